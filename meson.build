@@ -1,0 +1,29 @@
+project('sparkreel', 'c', version: '0.1.0', meson_version: '>=0.61',
+        default_options: ['c_std=c11', 'warning_level=2', 'optimization=3', 'debug=true'])
+
+cc = meson.get_compiler('c')
+
+# Fused multiply-adds would make particle state depend on the CPU. The other two flags change no
+# value; they let loops with sqrtf or a condition be vectorised.
+add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-D_GNU_SOURCE',
+                      '-DSR_VERSION="' + meson.project_version() + '"', language: 'c')
+strict_warnings = cc.get_supported_arguments(
+  '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wundef', '-Wvla', '-Wwrite-strings',
+  '-Wimplicit-fallthrough', '-Wfloat-conversion', '-Wpointer-arith', '-Wno-missing-field-initializers')
+
+sources = []
+libraries = [cc.find_library('m'), dependency('threads')]
+cli_sources = []
+foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'media', 'render', 'cli']
+  subdir('src' / folder)
+endforeach
+
+includes = include_directories('src')
+core = static_library('sparkreel', sources, include_directories: includes, dependencies: libraries,
+                      c_args: strict_warnings)
+sparkreel_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libraries)
+if cli_sources.length() > 0
+  sparkreel = executable('sparkreel', cli_sources, dependencies: sparkreel_dep, c_args: strict_warnings)
+endif
+
+subdir('tests')

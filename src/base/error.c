@@ -1,0 +1,27 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void sr_error_set(sr_error *error, sr_status status, sr_where where, const char *format, ...)
+{
+    if (error->status != SR_OK)
+        return;
+    error->status = status;
+    char *text = error->message;
+    const size_t room = sizeof error->message;
+    text[0] = '\0';
+    if (where.file && where.line && where.column)
+        snprintf(text, room, "%s:%d:%d: ", where.file, where.line, where.column);
+    else if (where.file && where.line)
+        snprintf(text, room, "%s:%d: ", where.file, where.line);
+    else if (where.file)
+        snprintf(text, room, "%s: ", where.file);
+
+    const size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, room - used, format, arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,32 @@
+/* Failures travel up as values; only cli/ prints them. */
+#pragma once
+
+#include <stdbool.h>
+
+/* The values are the program's exit statuses. */
+typedef enum { SR_OK = 0, SR_BAD_INPUT = 2, SR_SYSTEM_FAILURE = 3 } sr_status;
+
+/* Lines and columns count from 1. Whatever is unknown is 0 or NULL, and is left out of the message. */
+typedef struct {
+    const char *file;
+    int line, column;
+} sr_where;
+
+#define SR_NOWHERE ((sr_where){0})
+
+typedef struct {
+    sr_status status;
+    char message[1024];
+} sr_error;
+
+/* Records "file:line:column: message" unless a failure is recorded already. */
+void sr_error_set(sr_error *error, sr_status status, sr_where where, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* The same, as an expression that is false: `return sr_fail(...)`. A macro, so that analysers see the value. */
+#define sr_fail(...) (sr_error_set(__VA_ARGS__), sr_false())
+
+static inline bool sr_false(void)
+{
+    return false;
+}

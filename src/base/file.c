@@ -1,0 +1,42 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_BYTES = 64 * 1024 };
+
+bool sr_file_read(sr_arena *arena, const char *path, size_t limit, sr_where where, sr_bytes *bytes, sr_error *error)
+{
+    const char *name = path ? path : "standard input";
+    FILE *file = path ? fopen(path, "rbe") : stdin;
+    if (!file)
+        return sr_fail(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", name, strerror(errno));
+
+    SR_ARRAY(uint8_t) content = {0};
+    size_t got = 0;
+    do {
+        SR_RESERVE(content, content.count + CHUNK_BYTES + 1);
+        got = fread(content.items + content.count, 1, CHUNK_BYTES, file);
+        content.count += got;
+    } while (got == CHUNK_BYTES && content.count <= limit);
+    const int failure = ferror(file) ? errno : 0;
+    if (path)
+        fclose(file);
+
+    content.items[content.count] = '\0';
+    sr_arena_adopt(arena, content.items, free);
+    *bytes = (sr_bytes){content.items, content.count};
+    if (failure)
+        return sr_fail(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", name, strerror(failure));
+    if (content.count > limit)
+        return sr_fail(error, SR_BAD_INPUT, where, "\"%s\" is larger than the limit of %zu MiB", name, limit >> 20);
+    return true;
+}
+
+const char *sr_path_beside(sr_arena *arena, const char *file, const char *name)
+{
+    const char *slash = file && name[0] != '/' ? strrchr(file, '/') : NULL;
+    return sr_arena_printf(arena, "%.*s%s", slash ? (int)(slash + 1 - file) : 0, slash ? file : "", name);
+}

@@ -1,0 +1,19 @@
+/* Reading the files that a user names. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <stdint.h>
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} sr_bytes;
+
+/* Reads a whole file, or standard input if path is NULL, and puts a NUL after it. Refuses more than `limit`
+ * bytes. `where` is the place that named the file. */
+bool sr_file_read(sr_arena *arena, const char *path, size_t limit, sr_where where, sr_bytes *bytes, sr_error *error);
+
+/* The path that `name` means when it is written inside `file`. A NULL file stands for the working folder. */
+const char *sr_path_beside(sr_arena *arena, const char *file, const char *name);

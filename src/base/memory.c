@@ -1,0 +1,110 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { VECTOR_BYTES = 64, PAGE_BYTES = 32 * 1024 };
+
+static void *required(void *memory)
+{
+    if (!memory)
+        abort();
+    return memory;
+}
+
+static size_t round_up(size_t bytes, size_t unit)
+{
+    return (bytes / unit + 1) * unit;
+}
+
+void *sr_alloc(size_t count, size_t size)
+{
+    return required(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *sr_alloc_aligned(size_t bytes)
+{
+    return required(aligned_alloc(VECTOR_BYTES, round_up(bytes, VECTOR_BYTES)));
+}
+
+void *sr_grow(void *items, size_t *capacity, size_t needed, size_t size)
+{
+    if (items && needed <= *capacity)
+        return items;
+    *capacity = needed + needed / 2 + 8;
+    return required(reallocarray(items, *capacity, size));
+}
+
+typedef struct {
+    void *object;
+    void (*release)(void *object);
+} possession;
+
+struct sr_arena {
+    SR_ARRAY(possession) owned;
+    char *next;
+    size_t room;
+};
+
+sr_arena *sr_arena_new(void)
+{
+    return sr_alloc(1, sizeof(sr_arena));
+}
+
+void sr_arena_free(sr_arena **arena)
+{
+    if (!*arena)
+        return;
+    for (size_t i = (*arena)->owned.count; i-- > 0;)
+        (*arena)->owned.items[i].release((*arena)->owned.items[i].object);
+    free((*arena)->owned.items);
+    free(*arena);
+    *arena = NULL;
+}
+
+void sr_arena_adopt(sr_arena *arena, void *object, void (*release)(void *object))
+{
+    SR_PUSH(arena->owned, (possession){object, release});
+}
+
+void *sr_arena_alloc(sr_arena *arena, size_t count, size_t size)
+{
+    if (size && count > PAGE_BYTES / 4 / size) {
+        void *large = sr_alloc(count, size);
+        sr_arena_adopt(arena, large, free);
+        return large;
+    }
+    const size_t bytes = round_up(count * size, _Alignof(max_align_t));
+    if (bytes > arena->room) {
+        arena->next = sr_alloc(1, PAGE_BYTES);
+        arena->room = PAGE_BYTES;
+        sr_arena_adopt(arena, arena->next, free);
+    }
+    void *memory = arena->next;
+    arena->next += bytes;
+    arena->room -= bytes;
+    return memory;
+}
+
+void *sr_arena_copy(sr_arena *arena, const void *data, size_t bytes)
+{
+    void *copy = sr_arena_alloc(arena, bytes + 1, 1);
+    return bytes ? memcpy(copy, data, bytes) : copy;
+}
+
+char *sr_arena_printf(sr_arena *arena, const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        abort();
+    char *copy = sr_arena_copy(arena, text, (size_t)length);
+    free(text);
+    return copy;
+}

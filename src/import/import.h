@@ -1,0 +1,14 @@
+/* Other tools' effect files. An importer builds the tree that the YAML reader would, and nothing else. */
+#pragma once
+
+#include "scene/node.h"
+
+typedef struct {
+    /* --texture: a file, relative to the working folder, or a word of `shapes`. NULL if not given. */
+    const char *texture;
+    const char *const *shapes; /* the words of `draw.as`; ends with NULL */
+} sr_import_options;
+
+/* Reads a scene in any format, which it tells from the content; YAML is what remains. */
+sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options,
+                   sr_error *error);

@@ -1,0 +1,37 @@
+/* Where frames go: one sink for each output format. */
+#pragma once
+
+#include "base/error.h"
+#include "base/pool.h"
+
+#include <stdint.h>
+
+typedef struct {
+    int width, height;
+    int fps_numerator, fps_denominator;
+    int64_t frame_count;        /* how many will be written */
+    bool transparent;           /* if not, every alpha is 255 */
+    const char *codec, *preset; /* NULL for the format's default */
+    int crf;                    /* negative for the format's default */
+} sr_clip;
+
+typedef struct {
+    int64_t number;      /* in the scene: names the file of a sequence. A movie counts the frames it is given */
+    const uint8_t *rgba; /* sRGB, top row first, no padding */
+} sr_frame;
+
+typedef struct sr_sink sr_sink;
+
+/* Whether the path's format can hold this clip. Touches nothing. The message names what would work. */
+bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error);
+/* Picks the format by extension ("-" is raw RGBA on standard output) and makes missing folders.
+ * The sink may spread its work over the pool, which never changes a byte. */
+sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);
+/* Frames come in rising order, from one thread, and are borrowed for the call. */
+bool sr_sink_write(sr_sink *sink, const sr_frame *frame, sr_error *error);
+/* Flushes. After this, only a rename is left to do. */
+bool sr_sink_finish(sr_sink *sink, sr_error *error);
+/* Renames into place: no file bears its final name until it is whole, and every sink has finished. */
+bool sr_sink_commit(sr_sink *sink, sr_error *error);
+/* Always called. Removes any unfinished file and clears the pointer. */
+void sr_sink_close(sr_sink **sink);

@@ -1,0 +1,28 @@
+/* From a scene to its outputs: simulating, drawing and encoding run at once. */
+#pragma once
+
+#include "draw/quality.h"
+#include "render/scene.h"
+
+typedef enum { SR_STAGE_SIMULATE, SR_STAGE_RASTERISE, SR_STAGE_COMPOSE, SR_STAGE_ENCODE, SR_STAGE_COUNT } sr_stage;
+
+typedef struct {
+    const char *const *outputs;
+    size_t output_count;
+    const int64_t *frames; /* rising; NULL for one still at `still_seconds` */
+    size_t frame_count;
+    double still_seconds;
+    sr_quality quality;
+    int supersample;    /* 1 to SR_MAX_SUPERSAMPLE */
+    bool premultiplied; /* --alpha */
+    const char *codec, *preset;
+    int crf; /* negative for the default */
+    int threads;
+    /* Called on the caller's thread with 0 and then after each frame. Returning false abandons the render. */
+    bool (*progress)(void *context, size_t frames_done);
+    void *context;
+} sr_job;
+
+/* `busy_seconds` receives the time that each stage spent working. If the render fails or is abandoned (which
+ * leaves error->status SR_OK), no movie is replaced and no partial file remains. */
+bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_STAGE_COUNT], sr_error *error);

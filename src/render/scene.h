@@ -1,0 +1,54 @@
+/* A loaded scene: the modules' key tables joined into one document. */
+#pragma once
+
+#include "base/pool.h"
+#include "scene/keys.h"
+
+/* The command line's options as typed, or NULL. Loading checks them. */
+typedef struct {
+    const char *size, *fps, *duration, *seed, *background, *zoom, *texture;
+    const char *const *sets; /* "KEY=VALUE" */
+    size_t set_count;
+    bool loop;
+} sr_scene_options;
+
+typedef struct sr_scene sr_scene;
+
+typedef struct {
+    const char *name; /* the built-in effect's, or the file's without folder and extension */
+    const char *description;
+    int width, height;
+    int fps_numerator, fps_denominator;
+    int64_t frames;
+    int64_t seed;
+    bool transparent;
+    const sr_param *params;
+    size_t param_count;
+    const char *const *emitters; /* names, in file order */
+    size_t emitter_count;
+    const char *const *variables; /* the names of sr_particle.variables */
+    size_t variable_count;
+    const char *const *warnings;
+    size_t warning_count;
+} sr_scene_facts;
+
+/* `source` is a file, "-" for standard input, or the name of a built-in effect. */
+sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error);
+void sr_scene_free(sr_scene **scene);
+const sr_scene_facts *sr_scene_describe(const sr_scene *scene);
+
+/* The root of every key table, for help. */
+extern const sr_key sr_scene_keys[];
+
+typedef struct {
+    const char *emitter;
+    uint32_t id;
+    float age, life, position[3], velocity[3], size, angle, color[4];
+    const float *variables; /* NaN for those that its emitter lacks */
+} sr_particle;
+
+/* Calls visit for each particle alive at that time: emitter by emitter, in birth order. */
+bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
+                        void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error);
+/* The most particles alive in one frame. */
+bool sr_scene_peak_particles(const sr_scene *scene, sr_pool *pool, int64_t *peak, sr_error *error);

@@ -1,0 +1,31 @@
+/* The document tree: what the YAML reader and every importer build, and all that the rest ever sees. */
+#pragma once
+
+#include "base/file.h"
+
+typedef enum { SR_SCALAR, SR_LIST, SR_MAP } sr_node_kind;
+
+typedef struct sr_node sr_node;
+struct sr_node {
+    sr_node_kind kind;
+    sr_where where;
+    const char *base; /* the file that a path in this node is relative to; NULL for the working folder */
+    const char *key;  /* in a map: its name there */
+    sr_where key_where;
+    const char *text;  /* never NULL; empty for a list or a map */
+    sr_bytes embedded; /* of a scalar that names a file: the file itself, if an imported effect carried it */
+    sr_node **items;   /* of a list or a map, in file order */
+    size_t count, capacity;
+};
+
+sr_node *sr_node_new(sr_arena *arena, sr_node_kind kind, sr_where where);
+/* Copies the text. */
+sr_node *sr_node_scalar(sr_arena *arena, const char *text, sr_where where);
+/* Appends to a list (key NULL) or a map, and returns the item. */
+sr_node *sr_node_add(sr_arena *arena, sr_node *parent, const char *key, sr_node *item);
+/* Replaces the map's item of that key in its place, or appends. Returns the item. */
+sr_node *sr_node_put(sr_arena *arena, sr_node *map, const char *key, sr_node *item);
+/* NULL if `map` is NULL, is not a map, or has no such key. */
+sr_node *sr_node_get(const sr_node *map, const char *key);
+/* The file that a scalar names. */
+const char *sr_node_path(sr_arena *arena, const sr_node *scalar);

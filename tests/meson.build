@@ -1,0 +1,10 @@
+criterion = dependency('criterion', required: false)
+if criterion.found()
+  unit_sources = []
+  foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'media']
+    subdir('unit' / folder)
+  endforeach
+  executable('unit-tests', unit_sources, dependencies: [sparkreel_dep, criterion], build_by_default: false,
+             include_directories: include_directories('unit'),
+             c_args: '-DSR_SOURCE_ROOT="' + meson.project_source_root() + '"')
+endif

@@ -8,7 +8,7 @@
 /* What a key holds, and the type of the field that receives it. */
 typedef enum {
     SR_NUMBER,  /* sr_value */
-    SR_PAIR,    /* sr_value: [a, b], or one number for both */
+    SR_PAIR,    /* sr_value: [a, b], or one number, which leaves its width 1 */
     SR_VECTOR,  /* sr_value: [x, y, z], or [x, y] with z = 0 */
     SR_EXTENT,  /* sr_value: like a vector, or one number for all three */
     SR_COLOR,   /* sr_value */

@@ -1,0 +1,14 @@
+/* From the document tree to compiled values. */
+#pragma once
+
+#include "scene/keys.h"
+
+/* For SR_NUMBER, SR_PAIR, SR_VECTOR, SR_EXTENT and SR_COLOR. Checks the width, what key->when allows the value to
+ * read, and the key's range. `path` salts the random draws. The value lives in from.scope->arena. */
+bool sr_compile(const sr_key *key, sr_bound from, const char *path, sr_value *value, sr_error *error);
+
+/* A constant expression within the key's range. A plain number keeps double precision, also through a param. */
+bool sr_compile_real(const sr_key *key, sr_bound from, double *number, sr_error *error);
+
+/* Whether a node is a map that spells a value, such as {pick: ...} or {over_life: ...}. */
+bool sr_is_value_form(const sr_node *map);

@@ -1,0 +1,186 @@
+/* Every image format but PNG. The bytes go straight to a decoder, so no demuxer can follow a name inside them. */
+#include "asset/decoders.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavutil/pixdesc.h>
+#include <libswscale/swscale.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    enum AVCodecID codec;
+    const char *magic;
+} image_format;
+
+static const image_format formats[] = {
+    {"JPEG", AV_CODEC_ID_MJPEG, "\xff\xd8\xff"},
+    {"TIFF", AV_CODEC_ID_TIFF, "II*"},
+    {"TIFF", AV_CODEC_ID_TIFF, "MM"},
+    {"BMP", AV_CODEC_ID_BMP, "BM"},
+    {"GIF", AV_CODEC_ID_GIF, "GIF8"},
+    {"WebP", AV_CODEC_ID_WEBP, "RIFF"},
+    {"PSD", AV_CODEC_ID_PSD, "8BPS"},
+    {"DDS", AV_CODEC_ID_DDS, "DDS "},
+    {"PGM", AV_CODEC_ID_PGM, "P2"},
+    {"PGM", AV_CODEC_ID_PGM, "P5"},
+    {"PPM", AV_CODEC_ID_PPM, "P3"},
+    {"PPM", AV_CODEC_ID_PPM, "P6"},
+    {"PAM", AV_CODEC_ID_PAM, "P7"},
+};
+
+/* TGA has no signature, but few other files hold a legal palette flag, image type and depth in these places. */
+static bool looks_like_tga(sr_bytes bytes)
+{
+    if (bytes.size < 18)
+        return false;
+    const int has_palette = bytes.data[1], type = bytes.data[2] & ~8, depth = bytes.data[16];
+    return has_palette <= 1 && type >= 1 && type <= 3 && depth >= 8 && depth <= 32;
+}
+
+static const image_format *identify(sr_bytes bytes)
+{
+    static const image_format tga = {"TGA", AV_CODEC_ID_TARGA};
+    for (size_t i = 0; i < SR_COUNT(formats); i++)
+        if (bytes.size > 4 && memcmp(bytes.data, formats[i].magic, strlen(formats[i].magic)) == 0)
+            return &formats[i];
+    return looks_like_tga(bytes) ? &tga : NULL;
+}
+
+/* 0 past the end. */
+static size_t tiff_number(sr_bytes tiff, size_t at, size_t length)
+{
+    size_t number = 0;
+    for (size_t i = 0; i < length && at + length <= tiff.size; i++)
+        number = number << 8 | tiff.data[at + (tiff.data[0] == 'M' ? i : length - 1 - i)];
+    return number;
+}
+
+/* libavcodec does not report the ExtraSamples tag. */
+static bool tiff_is_premultiplied(sr_bytes tiff)
+{
+    enum { ENTRY_BYTES = 12, EXTRA_SAMPLES = 338, ASSOCIATED_ALPHA = 1 };
+    const size_t directory = tiff_number(tiff, 4, 4), entries = tiff_number(tiff, directory, 2);
+    for (size_t i = 0; i < entries; i++) {
+        const size_t entry = directory + 2 + i * ENTRY_BYTES;
+        if (tiff_number(tiff, entry, 2) == EXTRA_SAMPLES)
+            return tiff_number(tiff, entry + 8, 2) == ASSOCIATED_ALPHA;
+    }
+    return false;
+}
+
+static void divide_by_alpha(const sr_decoding *job)
+{
+    for (size_t i = 0; i < (size_t)job->width * job->height; i++) {
+        uint16_t *pixel = job->rgba + 4 * i;
+        const uint32_t alpha = pixel[3];
+        for (int channel = 0; channel < 3 && alpha; channel++)
+            pixel[channel] = (uint16_t)((FFMIN(pixel[channel], alpha) * UINT16_MAX + alpha / 2) / alpha);
+    }
+}
+
+static int decode_frame(AVCodecContext *decoder, sr_bytes bytes, AVFrame *frame)
+{
+    /* The decoder counts its rows' padding too; the exact limit is applied to what it returns. */
+    decoder->max_pixels = SR_MAX_IMAGE_PIXELS + 64 * SR_MAX_IMAGE_SIDE;
+    decoder->flags |= AV_CODEC_FLAG_BITEXACT;
+    decoder->err_recognition = AV_EF_EXPLODE;
+    AVPacket *packet = av_packet_alloc();
+    int status = packet ? av_new_packet(packet, (int)FFMIN(bytes.size, INT_MAX)) : AVERROR(ENOMEM);
+    if (status >= 0) {
+        memcpy(packet->data, bytes.data, bytes.size);
+        status = avcodec_open2(decoder, NULL, NULL);
+    }
+    if (status >= 0)
+        status = avcodec_send_packet(decoder, packet);
+    if (status >= 0)
+        status = avcodec_receive_frame(decoder, frame);
+    av_packet_free(&packet);
+    return status;
+}
+
+/* swscale would take such a frame through YUV and lose its low bits. */
+static bool is_deep_rgb_or_grey(const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    return layout->comp[0].depth == 16 && (layout->flags & AV_PIX_FMT_FLAG_RGB || layout->nb_components <= 2);
+}
+
+static int convert_to_rgba(AVFrame *frame)
+{
+    struct SwsContext *scaler =
+        sws_getContext(frame->width, frame->height, frame->format, frame->width, frame->height, AV_PIX_FMT_RGBA,
+                       SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND | SWS_BITEXACT, NULL, NULL, NULL);
+    AVFrame *rgba = av_frame_alloc();
+    int status = AVERROR(ENOSYS);
+    if (scaler && rgba) {
+        rgba->width = frame->width;
+        rgba->height = frame->height;
+        rgba->format = AV_PIX_FMT_RGBA;
+        status = av_frame_get_buffer(rgba, 0);
+    }
+    if (status >= 0) {
+        status = sws_scale(scaler, (const uint8_t *const *)frame->data, frame->linesize, 0, frame->height, rgba->data,
+                           rgba->linesize);
+        av_frame_unref(frame);
+        av_frame_move_ref(frame, rgba);
+    }
+    av_frame_free(&rgba);
+    sws_freeContext(scaler);
+    return status;
+}
+
+static void copy_pixels(const sr_decoding *job, const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    const int scale = layout->comp[0].depth == 8 ? 257 : 1, last = layout->nb_components - 1;
+    uint16_t *line = sr_alloc((size_t)job->width, sizeof *line);
+    for (int y = 0; y < job->height; y++)
+        for (int channel = 0; channel < 4; channel++) {
+            const int colour = last >= 2 ? channel : 0;
+            if (channel == 3 && !(layout->flags & AV_PIX_FMT_FLAG_ALPHA))
+                memset(line, 0xff, job->width * sizeof *line);
+            else
+                av_read_image_line(line, (const uint8_t **)frame->data, frame->linesize, layout, 0, y,
+                                   channel == 3 ? last : colour, job->width, 0);
+            for (int x = 0; x < job->width; x++)
+                job->rgba[((size_t)y * job->width + x) * 4 + channel] = (uint16_t)(line[x] * scale);
+        }
+    free(line);
+}
+
+static bool decode(sr_decoding *job, const image_format *format, AVCodecContext *decoder, AVFrame *frame)
+{
+    int status = decode_frame(decoder, job->bytes, frame);
+    /* A decoder gives this answer, and forgets the size, when an image is past max_pixels. */
+    if (status == AVERROR(EINVAL))
+        return sr_fail(job->error, SR_BAD_INPUT, job->where,
+                       "\"%s\" is a %s image that is damaged or past the limit of %d megapixels", job->name,
+                       format->name, SR_MAX_IMAGE_PIXELS >> 20);
+    if (status >= 0 && !sr_decoding_allocate(job, frame->width, frame->height))
+        return false;
+    if (status >= 0 && !is_deep_rgb_or_grey(frame))
+        status = convert_to_rgba(frame);
+    if (status < 0)
+        return sr_decoding_damaged(job, format->name, av_err2str(status));
+    copy_pixels(job, frame);
+    if (format->codec == AV_CODEC_ID_TIFF && tiff_is_premultiplied(job->bytes))
+        divide_by_alpha(job);
+    return true;
+}
+
+bool sr_decode_libav(sr_decoding *job)
+{
+    const image_format *format = identify(job->bytes);
+    if (!format)
+        return sr_fail(job->error, SR_BAD_INPUT, job->where,
+                       "\"%s\" is not an image; use PNG, JPEG, TIFF, BMP, TGA, WebP, GIF, PSD, DDS or PPM", job->name);
+    av_log_set_level(AV_LOG_QUIET);
+    AVCodecContext *decoder = avcodec_alloc_context3(avcodec_find_decoder(format->codec));
+    AVFrame *frame = av_frame_alloc();
+    const bool decoded = decoder && frame ? decode(job, format, decoder, frame)
+                                          : sr_fail(job->error, SR_SYSTEM_FAILURE, job->where, "out of memory");
+    av_frame_free(&frame);
+    avcodec_free_context(&decoder);
+    return decoded;
+}

@@ -1,0 +1,22 @@
+/* The libraries behind sr_image_decode. */
+#pragma once
+
+#include "asset/image.h"
+
+typedef struct {
+    sr_arena *arena;
+    sr_bytes bytes;
+    const char *name;
+    sr_where where;
+    sr_error *error;
+    int width, height;
+    uint16_t *rgba;
+} sr_decoding;
+
+/* Allocates `rgba`, unless the size is past the limits. */
+bool sr_decoding_allocate(sr_decoding *job, int64_t width, int64_t height);
+/* Records the failure and returns false. */
+bool sr_decoding_damaged(const sr_decoding *job, const char *format, const char *cause);
+
+bool sr_decode_png(sr_decoding *job);
+bool sr_decode_libav(sr_decoding *job);

@@ -1,0 +1,77 @@
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const sr_command *const sr_commands[] = {
+    &sr_command_render, &sr_command_info, &sr_command_dump, &sr_command_list, &sr_command_new, &sr_command_help, NULL,
+};
+
+const sr_command *sr_command_find(const char *name)
+{
+    for (const sr_command *const *command = sr_commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}
+
+static void release_scene(void *object)
+{
+    sr_scene *scene = object;
+    sr_scene_free(&scene);
+}
+
+const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
+{
+    sr_scene *scene = sr_scene_load(arguments->operand, &arguments->scene, error);
+    if (!scene)
+        return NULL;
+    sr_arena_adopt(arena, scene, release_scene);
+    const sr_scene_facts *facts = sr_scene_describe(scene);
+    for (size_t i = 0; i < facts->warning_count; i++)
+        fprintf(stderr, "sparkreel: warning: %s\n", facts->warnings[i]);
+    return scene;
+}
+
+static void release_pool(void *object)
+{
+    sr_pool *pool = object;
+    sr_pool_free(&pool);
+}
+
+sr_pool *sr_command_pool(sr_arena *arena, const sr_arguments *arguments)
+{
+    sr_pool *pool = sr_pool_new(arguments->threads);
+    sr_arena_adopt(arena, pool, release_pool);
+    return pool;
+}
+
+static void print_overview(void)
+{
+    puts("Usage: sparkreel COMMAND [OPTION]...\n"
+         "Renders particle effects to images and movies, with no display and no GPU.\n\nCommands:");
+    for (const sr_command *const *each = sr_commands; *each; each++) {
+        const sr_command *command = *each;
+        const int used = printf("  %s %s", command->name, command->operand ? command->operand : "");
+        printf("%*s%s\n", SR_HELP_COLUMN - used, "", command->help);
+    }
+}
+
+void sr_print_usage(const sr_command *command)
+{
+    if (command)
+        printf("Usage: sparkreel %s%s%s [OPTION]...\n  %s\n", command->name, command->operand ? " " : "",
+               command->operand ? command->operand : "", command->help);
+    else
+        print_overview();
+    if (!command || command->options & SR_OPTIONS_SCENE)
+        puts("\nSCENE is a YAML, JSON or .pex file, - for standard input, or a built-in effect's name.");
+    puts("\nOptions:");
+    sr_print_options(command ? command->options : ~0U);
+    if (!command)
+        puts("\nExit status: 0 done, 2 bad usage or input, 3 output or system failure.\n\nExamples:\n"
+             "  sparkreel render fire -o fire.mp4\n"
+             "  sparkreel new sparks > mine.yaml\n"
+             "  sparkreel render mine.yaml --at 2 --background transparent -o still.png\n"
+             "  sparkreel help emitters");
+}

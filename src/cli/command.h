@@ -1,0 +1,31 @@
+/* A command is one file with its descriptor, and one row in sr_commands. */
+#pragma once
+
+#include "cli/options.h"
+
+struct sr_command {
+    const char *name;
+    const char *operand; /* as the usage line shows it, in brackets if it may be left out; NULL if it takes none */
+    const char *help;
+    unsigned options; /* the sr_option_groups that it takes */
+    /* The arena outlives the call. Failed writes to stdout are found by the caller. */
+    bool (*run)(sr_arena *arena, const sr_arguments *arguments, sr_error *error);
+};
+
+extern const sr_command sr_command_render, sr_command_info, sr_command_dump, sr_command_list, sr_command_new,
+    sr_command_help;
+
+/* Ends with NULL. */
+extern const sr_command *const sr_commands[];
+
+/* NULL if there is none of that name. */
+const sr_command *sr_command_find(const char *name);
+
+/* Loads the scene that the operand names and prints its warnings. The arena owns the result. */
+const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments, sr_error *error);
+
+/* As many threads as -j asks for. The arena owns the result. */
+sr_pool *sr_command_pool(sr_arena *arena, const sr_arguments *arguments);
+
+/* The usage of one command, or of the whole program if it is NULL. */
+void sr_print_usage(const sr_command *command);

@@ -1,0 +1,163 @@
+#include "cli/format.h"
+
+#include <math.h>
+#include <string.h>
+
+/* `digits` divided by 10 to the power `decimals`. */
+static char *format_fixed(char *text, uint64_t digits, int decimals)
+{
+    char reversed[SR_NUMBER_TEXT_BYTES];
+    int count = 0;
+    do {
+        reversed[count++] = (char)('0' + digits % 10);
+        digits /= 10;
+    } while (digits || count <= decimals);
+    while (count) {
+        if (count == decimals)
+            *text++ = '.';
+        *text++ = reversed[--count];
+    }
+    return text;
+}
+
+char *sr_format_whole(char *text, uint32_t number)
+{
+    return format_fixed(text, number, 0);
+}
+
+/* Takes the fewest decimals that read back the same: shorter than printf's nine digits, and several times faster. */
+char *sr_format_float(char *text, float number)
+{
+    enum { MOST_DECIMALS = 12 }; /* a float times 10^12 is still exact as a double */
+    const float magnitude = fabsf(number);
+    double scale = 1;
+    for (int decimals = 0; magnitude < 1e9F && decimals <= MOST_DECIMALS; decimals++) {
+        const double scaled = magnitude * scale;
+        const int64_t digits = (int64_t)(2 * scaled + 1) / 2;
+        if ((float)((double)digits / scale) == magnitude) {
+            if (number < 0)
+                *text++ = '-';
+            return format_fixed(text, (uint64_t)digits, decimals);
+        }
+        scale *= 10;
+    }
+    /* The sign of a NaN depends on the CPU. */
+    return text + snprintf(text, SR_NUMBER_TEXT_BYTES, "%.9g", isnan(number) ? magnitude : number);
+}
+
+void sr_print_csv_field(FILE *file, const char *text)
+{
+    if (!strpbrk(text, ",\"\r\n")) {
+        fputs(text, file);
+        return;
+    }
+    fputc('"', file);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', file);
+        fputc(*text, file);
+    }
+    fputc('"', file);
+}
+
+/* The bytes in the character that starts here, or 0 if it is not well-formed UTF-8. */
+static size_t character_length(const unsigned char *text)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (text[0] < 0x80)
+        return 1;
+    if (text[0] < 0xc0 || text[0] > 0xf4)
+        return 0;
+    const size_t length = 2U + (text[0] >= 0xe0) + (text[0] >= 0xf0);
+    uint32_t code = text[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3fU);
+    }
+    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+void sr_print_json_string(FILE *file, const char *text)
+{
+    fputc('"', file);
+    for (const unsigned char *next = (const unsigned char *)text; *next;) {
+        const size_t length = character_length(next);
+        if (length == 0 || *next < ' ')
+            fprintf(file, "\\u%04x", length ? *next : 0xfffd);
+        else if (*next == '"' || *next == '\\')
+            fprintf(file, "\\%c", *next);
+        else
+            fwrite(next, 1, length, file);
+        next += length ? length : 1;
+    }
+    fputc('"', file);
+}
+
+void sr_print_json_strings(FILE *file, const char *const *texts, size_t count)
+{
+    fputc('[', file);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? ", " : "", file);
+        sr_print_json_string(file, texts[i]);
+    }
+    fputc(']', file);
+}
+
+static bool skip_digits(const char **text)
+{
+    const size_t count = strspn(*text, "0123456789");
+    *text += count;
+    return count > 0;
+}
+
+static bool is_json_number(const char *text)
+{
+    text += *text == '-';
+    if (*text == '0')
+        text++;
+    else if (!skip_digits(&text))
+        return false;
+    if (*text == '.') {
+        text++;
+        if (!skip_digits(&text))
+            return false;
+    }
+    if (*text == 'e' || *text == 'E') {
+        text += text[1] == '+' || text[1] == '-' ? 2 : 1;
+        if (!skip_digits(&text))
+            return false;
+    }
+    return !*text;
+}
+
+void sr_print_json_node(FILE *file, const sr_node *node)
+{
+    if (node->kind == SR_SCALAR) {
+        if (is_json_number(node->text) || strcmp(node->text, "true") == 0 || strcmp(node->text, "false") == 0)
+            fputs(node->text, file);
+        else
+            sr_print_json_string(file, node->text);
+        return;
+    }
+    const bool map = node->kind == SR_MAP;
+    fputc(map ? '{' : '[', file);
+    for (size_t i = 0; i < node->count; i++) {
+        fputs(i ? ", " : "", file);
+        if (map) {
+            sr_print_json_string(file, node->items[i]->key);
+            fputs(": ", file);
+        }
+        sr_print_json_node(file, node->items[i]);
+    }
+    fputc(map ? '}' : ']', file);
+}
+
+const char *sr_join_words(sr_arena *arena, const char *const *words, const char *quote)
+{
+    const char *joined = "";
+    for (; *words; words++)
+        joined = sr_arena_printf(arena, "%s%s%s%s%s", joined, *joined ? ", " : "", quote, *words, quote);
+    return joined;
+}

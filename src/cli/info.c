@@ -1,0 +1,75 @@
+#include "cli/command.h"
+#include "cli/format.h"
+
+#include <inttypes.h>
+
+static double frames_a_second(const sr_scene_facts *facts)
+{
+    return (double)facts->fps_numerator / facts->fps_denominator;
+}
+
+static double seconds_long(const sr_scene_facts *facts)
+{
+    return (double)facts->frames * facts->fps_denominator / facts->fps_numerator;
+}
+
+static void print_json(const sr_scene_facts *facts, int64_t peak)
+{
+    fputs("{\n  \"name\": ", stdout);
+    sr_print_json_string(stdout, facts->name);
+    fputs(",\n  \"description\": ", stdout);
+    sr_print_json_string(stdout, facts->description ? facts->description : "");
+    printf(",\n  \"width\": %d,\n  \"height\": %d,\n  \"fps\": %.15g,\n  \"frames\": %" PRId64 ",\n"
+           "  \"duration\": %.15g,\n  \"seed\": %" PRId64 ",\n  \"transparent\": %s,\n  \"params\": {",
+           facts->width, facts->height, frames_a_second(facts), facts->frames, seconds_long(facts), facts->seed,
+           facts->transparent ? "true" : "false");
+    for (size_t i = 0; i < facts->param_count; i++) {
+        fputs(i ? ", " : "", stdout);
+        sr_print_json_string(stdout, facts->params[i].name);
+        fputs(": ", stdout);
+        sr_print_json_node(stdout, facts->params[i].value.node);
+    }
+    fputs("},\n  \"emitters\": ", stdout);
+    sr_print_json_strings(stdout, facts->emitters, facts->emitter_count);
+    printf(",\n  \"peak_particles\": %" PRId64 "\n}\n", peak);
+}
+
+static void print_text(const sr_scene_facts *facts, int64_t peak)
+{
+    printf("name: %s\n", facts->name);
+    if (facts->description && *facts->description)
+        printf("description: %s\n", facts->description);
+    printf("width: %d\nheight: %d\nfps: %.5g\nframes: %" PRId64 "\nduration: %g\nseed: %" PRId64 "\nparams:%s\n",
+           facts->width, facts->height, frames_a_second(facts), facts->frames, seconds_long(facts), facts->seed,
+           facts->param_count ? "" : " none");
+    for (size_t i = 0; i < facts->param_count; i++) {
+        printf("  %s: ", facts->params[i].name);
+        sr_print_json_node(stdout, facts->params[i].value.node);
+        putchar('\n');
+    }
+    printf("emitters:%s", facts->emitter_count ? "" : " none");
+    for (size_t i = 0; i < facts->emitter_count; i++)
+        printf("%s %s", i ? "," : "", facts->emitters[i]);
+    printf("\npeak_particles: %" PRId64 "\n", peak);
+}
+
+static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
+{
+    const sr_scene *scene = sr_command_scene(arena, arguments, error);
+    int64_t peak = 0;
+    if (!scene || !sr_scene_peak_particles(scene, sr_command_pool(arena, arguments), &peak, error))
+        return false;
+    if (arguments->json)
+        print_json(sr_scene_describe(scene), peak);
+    else
+        print_text(sr_scene_describe(scene), peak);
+    return true;
+}
+
+const sr_command sr_command_info = {
+    .name = "info",
+    .operand = "SCENE",
+    .help = "check a scene and show its size, length, params and emitters",
+    .options = SR_OPTIONS_SCENE | SR_OPTIONS_JSON,
+    .run = run,
+};

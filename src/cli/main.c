@@ -1,0 +1,36 @@
+#include "cli/command.h"
+#include "cli/signals.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool run(sr_arena *arena, int argc, char **argv, sr_error *error)
+{
+    sr_arguments arguments;
+    if (!sr_arguments_parse(arena, argc, argv, &arguments, error))
+        return false;
+    if (arguments.help)
+        sr_print_usage(arguments.command);
+    else if (arguments.version)
+        puts("sparkreel " SR_VERSION);
+    else if (!arguments.command->run(arena, &arguments, error))
+        return false;
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot write to standard output: %s", strerror(errno));
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    sr_signals_ignore_write_failures();
+    sr_arena *arena = sr_arena_new();
+    sr_error error = {0};
+    const bool done = run(arena, argc, argv, &error);
+    sr_arena_free(&arena);
+    sr_signals_raise_caught();
+    if (done)
+        return SR_OK;
+    fprintf(stderr, "sparkreel: %s\n", error.message);
+    return (int)error.status;
+}

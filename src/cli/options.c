@@ -1,0 +1,253 @@
+#include "cli/options.h"
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/format.h"
+#include "draw/quality.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The type of the field that receives it: bool, const char *, sr_texts, int, int, double. */
+typedef enum { SWITCH, TEXT, TEXTS, WHOLE, WORD, SECONDS } option_type;
+
+typedef struct {
+    const char *name;
+    char letter;
+    const char *value; /* what help calls it */
+    option_type type;
+    size_t offset;
+    unsigned group; /* 0 if every command takes it */
+    const char *help;
+    int min, max;
+    const char *const *words; /* ends with NULL */
+} option_row;
+
+enum { LATEST_STILL_SECONDS = 24 * 60 * 60, HIGHEST_CRF = 63 };
+
+static const char *const alpha_words[] = {"straight", "premultiplied", NULL};
+static const char *const quality_words[] = {
+    [SR_DRAFT] = "draft", [SR_NORMAL] = "normal", [SR_REFERENCE] = "reference", NULL};
+
+#define FIELD(name) offsetof(sr_arguments, name)
+
+static const option_row options[] = {
+    {"output", 'o', "PATH", TEXTS, FIELD(outputs), SR_OPTIONS_RENDER,
+     "a.mp4, a.png, f/%04d.png, or - for raw RGBA; repeatable (output/NAME.mp4)"},
+    {"size", 's', "SIZE", TEXT, FIELD(scene.size), SR_OPTIONS_SCENE,
+     "1280x720, or 720p, 1080p, 4k, which keep the scene's shape"},
+    {"fps", 'r', "RATE", TEXT, FIELD(scene.fps), SR_OPTIONS_SCENE, "frames a second: 30, 29.97, 24000/1001"},
+    {"duration", 'd', "SECONDS", TEXT, FIELD(scene.duration), SR_OPTIONS_SCENE,
+     "the clip's length, rounded to whole frames"},
+    {"frames", 'f', "LIST", TEXT, FIELD(frames), SR_OPTIONS_RENDER, "only these frames: 60-89, 0,30,60, 0-299x2"},
+    {"at", 0, "SECONDS", SECONDS, FIELD(at), SR_OPTIONS_AT, "one moment, which may lie past the clip's end",
+     .max = LATEST_STILL_SECONDS},
+    {"seed", 0, "N", TEXT, FIELD(scene.seed), SR_OPTIONS_SCENE, "another take of the same effect"},
+    {"set", 'D', "KEY=VALUE", TEXTS, FIELD(sets), SR_OPTIONS_SCENE,
+     "a param, or any key by path: emitters.fire.rate=500; repeatable"},
+    {"background", 0, "COLOR", TEXT, FIELD(scene.background), SR_OPTIONS_SCENE, "a colour, or transparent"},
+    {"alpha", 0, "MODE", WORD, FIELD(premultiplied), SR_OPTIONS_RENDER, "straight (default) or premultiplied",
+     .words = alpha_words},
+    {"zoom", 0, "fit|N", TEXT, FIELD(scene.zoom), SR_OPTIONS_SCENE,
+     "for a scene with no camera: fit (default), or N pixels a unit"},
+    {"texture", 0, "FILE", TEXT, FIELD(scene.texture), SR_OPTIONS_SCENE,
+     "the sprite of an imported effect, or a shape such as glow"},
+    {"quality", 0, "LEVEL", WORD, FIELD(quality), SR_OPTIONS_RENDER,
+     "draft, normal (default) or reference, which takes no shortcuts", .words = quality_words},
+    {"supersample", 0, "N", WHOLE, FIELD(supersample), SR_OPTIONS_RENDER, "draw N times as large, then scale down",
+     .min = 1, .max = SR_MAX_SUPERSAMPLE},
+    {"loop", 0, NULL, SWITCH, FIELD(scene.loop), SR_OPTIONS_SCENE, "make the clip repeat with no seam"},
+    {"threads", 'j', "N", WHOLE, FIELD(threads), SR_OPTIONS_SCENE,
+     "never changes the output (default: every core allowed)", .min = 1, .max = SR_MAX_THREADS},
+    {"codec", 0, "NAME", TEXT, FIELD(codec), SR_OPTIONS_RENDER, "a movie's codec (MP4: h264)"},
+    {"crf", 0, "N", WHOLE, FIELD(crf), SR_OPTIONS_RENDER, "a movie's quality; lower is better (MP4: 18)",
+     .max = HIGHEST_CRF},
+    {"preset", 0, "NAME", TEXT, FIELD(preset), SR_OPTIONS_RENDER, "the encoder's effort (MP4: veryfast)"},
+    {"stats", 0, "FILE", TEXT, FIELD(stats), SR_OPTIONS_RENDER, "write each stage's timings as JSON"},
+    {"json", 0, NULL, SWITCH, FIELD(json), SR_OPTIONS_JSON, "print the scene's facts as JSON"},
+    {"markdown", 0, NULL, SWITCH, FIELD(markdown), SR_OPTIONS_MARKDOWN, "print the reference of every scene key"},
+    {"quiet", 'q', NULL, SWITCH, FIELD(quiet), SR_OPTIONS_SCENE, "no progress bar and no summary"},
+    {"help", 'h', NULL, SWITCH, FIELD(help), 0, "show this text"},
+    {"version", 0, NULL, SWITCH, FIELD(version), 0, "show the version"},
+};
+
+enum { OPTION_COUNT = SR_COUNT(options), OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };
+
+static bool is_taken(const option_row *option, unsigned groups)
+{
+    return !option->group || option->group & groups;
+}
+
+void sr_print_options(unsigned groups)
+{
+    for (const option_row *option = options; option < options + OPTION_COUNT; option++) {
+        if (!is_taken(option, groups))
+            continue;
+        int used = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+        used += printf("--%s %s", option->name, option->value ? option->value : "");
+        printf("%*s%s\n", SR_HELP_COLUMN - used, "", option->help);
+    }
+}
+
+/* strtod alone would also take spaces, hexadecimal, inf and nan. */
+static bool read_number(const option_row *option, const char *text, double *number, sr_error *error)
+{
+    const bool whole = option->type == WHOLE;
+    char *end = NULL;
+    *number = strtod(text, &end);
+    if (!*end && !text[strspn(text, whole ? "0123456789" : "0123456789.eE+-")] && *number >= option->min &&
+        *number <= option->max)
+        return true;
+    return sr_usage_error(error, "--%s takes %s from %d to %d, not \"%s\"", option->name,
+                          whole ? "a whole number" : "seconds", option->min, option->max, text);
+}
+
+static bool read_word(sr_arena *arena, const option_row *option, const char *text, int *index, sr_error *error)
+{
+    for (*index = 0; option->words[*index]; ++*index)
+        if (strcasecmp(option->words[*index], text) == 0)
+            return true;
+    return sr_usage_error(error, "--%s takes one of %s, not \"%s\"", option->name,
+                          sr_join_words(arena, option->words, ""), text);
+}
+
+static bool store(sr_arena *arena, const option_row *option, const char *text, sr_arguments *arguments, sr_error *error)
+{
+    void *field = (char *)arguments + option->offset;
+    if (option->type != SWITCH && !*text)
+        return sr_usage_error(error, "--%s was given an empty %s", option->name, option->value);
+    switch (option->type) {
+    case SWITCH:
+        *(bool *)field = true;
+        break;
+    case TEXT:
+        *(const char **)field = text;
+        break;
+    case TEXTS: {
+        sr_texts *texts = field;
+        texts->items[texts->count++] = text;
+        break;
+    }
+    case WHOLE: {
+        double number = 0;
+        if (!read_number(option, text, &number, error))
+            return false;
+        *(int *)field = (int)number;
+        break;
+    }
+    case WORD:
+        return read_word(arena, option, text, field, error);
+    case SECONDS:
+        return read_number(option, text, field, error);
+    }
+    return true;
+}
+
+static bool store_operand(const char *text, sr_arguments *arguments, sr_error *error)
+{
+    const sr_command *command = arguments->command;
+    if (!command) {
+        arguments->command = sr_command_find(text);
+        if (arguments->command)
+            return true;
+        sr_suggestion suggestion = {.typed = text};
+        for (const sr_command *const *each = sr_commands; *each; each++)
+            sr_suggest(&suggestion, (*each)->name);
+        return sr_usage_error(error, "unknown command \"%s\"%s", text,
+                              suggestion.best ? sr_suggestion_hint(&suggestion) : "; see sparkreel --help");
+    }
+    if (!command->operand || arguments->operand)
+        return sr_usage_error(error, "unexpected argument \"%s\"; see sparkreel %s --help", text, command->name);
+    arguments->operand = text;
+    return true;
+}
+
+static const option_row *option_of(int code)
+{
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (code == FIRST_LONG_CODE + i || (code && code == options[i].letter))
+            return &options[i];
+    return NULL;
+}
+
+/* Says why getopt_long refused the argument `typed`. */
+static bool refuse(sr_arena *arena, const char *typed, sr_error *error)
+{
+    const option_row *option = option_of(optopt);
+    if (option && option->value)
+        return sr_usage_error(error, "--%s needs a value: --%s %s", option->name, option->name, option->value);
+    if (option)
+        return sr_usage_error(error, "--%s takes no value", option->name);
+    if (optopt)
+        return sr_usage_error(error, "unknown option -%c; see sparkreel --help", optopt);
+    sr_suggestion suggestion = {.typed = sr_arena_copy(arena, typed, strcspn(typed, "="))};
+    for (int i = 0; i < OPTION_COUNT; i++)
+        sr_suggest(&suggestion, sr_arena_printf(arena, "--%s", options[i].name));
+    return sr_usage_error(error, "unknown option %s%s", suggestion.typed,
+                          suggestion.best ? sr_suggestion_hint(&suggestion) : "; see sparkreel --help");
+}
+
+static bool read_arguments(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, bool given[OPTION_COUNT],
+                           sr_error *error)
+{
+    /* "-" returns operands where they stand, whatever POSIXLY_CORRECT says; ":" leaves the messages to us. */
+    char letters[sizeof "-:" + OPTION_COUNT * sizeof "x"] = "-:";
+    char *letter = strchr(letters, '\0');
+    struct option names[OPTION_COUNT + 1] = {0};
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        const option_row *option = &options[i];
+        names[i] =
+            (struct option){option->name, option->value ? required_argument : no_argument, NULL, FIRST_LONG_CODE + i};
+        if (option->letter)
+            *letter++ = option->letter;
+        if (option->letter && option->value)
+            *letter++ = ':';
+    }
+
+    for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
+        const option_row *option = option_of(code);
+        if (!option && code != OPERAND_CODE)
+            return refuse(arena, argv[optind - 1], error);
+        if (option)
+            given[option - options] = true;
+        if (!(option ? store(arena, option, optarg, arguments, error) : store_operand(optarg, arguments, error)))
+            return false;
+    }
+    for (int i = optind; i < argc; i++)
+        if (!store_operand(argv[i], arguments, error))
+            return false;
+    return true;
+}
+
+bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, sr_error *error)
+{
+    *arguments = (sr_arguments){
+        .outputs.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
+        .sets.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
+        .at = -1,
+        .quality = SR_NORMAL,
+        .supersample = 1,
+        .threads = sr_available_cores(),
+        .crf = -1,
+    };
+    bool given[OPTION_COUNT] = {0};
+    if (!read_arguments(arena, argc, argv, arguments, given, error))
+        return false;
+    arguments->scene.sets = arguments->sets.items;
+    arguments->scene.set_count = arguments->sets.count;
+    if (arguments->help || arguments->version)
+        return true;
+
+    const sr_command *command = arguments->command;
+    if (!command)
+        return sr_usage_error(error, "no command given; try sparkreel render fire, or see sparkreel --help");
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (given[i] && !is_taken(&options[i], command->options))
+            return sr_usage_error(error, "%s does not take --%s; see sparkreel %s --help", command->name,
+                                  options[i].name, command->name);
+    if (command->operand && command->operand[0] != '[' && !arguments->operand)
+        return sr_usage_error(error, "%s needs a %s; see sparkreel %s --help", command->name, command->operand,
+                              command->name);
+    return true;
+}

@@ -1,0 +1,62 @@
+#include "cli/reference.h"
+
+#include "cli/topics.h"
+
+#include <stdio.h>
+
+static void print_row(const char *const *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        fputs("| ", stdout);
+        for (const char *letter = cells[i]; *letter; letter++) {
+            if (*letter == '|')
+                putchar('\\');
+            putchar(*letter);
+        }
+        fputs(*cells[i] ? " " : "", stdout);
+    }
+    puts("|");
+}
+
+static void print_key_row(sr_arena *arena, const sr_topic *topic)
+{
+    const sr_topic_facts facts = sr_topic_describe(arena, topic, "`");
+    const char *const cells[] = {
+        sr_arena_printf(arena, "`%s`", topic->name),
+        facts.type,
+        facts.unit,
+        *facts.words ? facts.words : facts.range,
+        facts.preset,
+        facts.when,
+        topic->help,
+    };
+    print_row(cells, SR_COUNT(cells));
+}
+
+/* A table of `first` and its siblings, then a section for each of them that has keys of its own. */
+static void print_section(sr_arena *arena, const sr_topic *first)
+{
+    const sr_topic *parent = first->parent;
+    printf("\n## %s\n\n| key | type | unit | range | default | evaluated | meaning |\n|---|---|---|---|---|---|---|\n",
+           parent ? parent->path : "The scene");
+    for (const sr_topic *topic = first; topic && topic->parent == parent; topic = topic->next)
+        print_key_row(arena, topic);
+    for (const sr_topic *topic = first; topic && topic->parent == parent; topic = topic->next) {
+        const sr_topic *child = sr_topic_first_child(topic);
+        if (child)
+            print_section(arena, child);
+    }
+}
+
+void sr_print_reference(sr_arena *arena)
+{
+    puts("# Scene keys\n\n"
+         "`sparkreel help --markdown` writes this page, and `sparkreel help KEY` shows one key.\n\n"
+         "A single value in place of a map sets the map's first key, so `drag: 0.2` and `draw: disc` are whole.\n"
+         "A kind is written as `name` or `{name: settings}`. A default \"in pixels\" holds under `camera: pixels`.\n"
+         "When a value is evaluated decides what it may read:\n\n"
+         "| evaluated | may read |\n|---|---|");
+    for (size_t i = 0; i < SR_COUNT(sr_whens); i++)
+        print_row((const char *const[]){sr_whens[i].name, sr_whens[i].reads}, 2);
+    print_section(arena, sr_topics_list(arena));
+}

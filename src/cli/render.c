@@ -1,0 +1,117 @@
+#include "cli/command.h"
+#include "cli/frames.h"
+#include "cli/progress.h"
+#include "cli/signals.h"
+#include "cli/stats.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One spelling for every path to a file, whose folders need not exist yet. */
+static const char *full_path(sr_arena *arena, const char *path)
+{
+    char resolved[PATH_MAX];
+    if (strcmp(path, "-") == 0 || strlen(path) >= PATH_MAX)
+        return path;
+    if (realpath(path, resolved))
+        return sr_arena_copy(arena, resolved, strlen(resolved));
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    if (slash == path || strcmp(path, ".") == 0)
+        return path;
+    const char *folder = full_path(arena, slash ? sr_arena_copy(arena, path, (size_t)(slash - path)) : ".");
+    return !*name || strcmp(name, ".") == 0 ? folder : sr_arena_printf(arena, "%s/%s", folder, name);
+}
+
+static bool check_distinct(sr_arena *arena, const sr_job *job, const char *stats, sr_error *error)
+{
+    const size_t count = job->output_count + (stats != NULL);
+    const char **seen = sr_arena_alloc(arena, count, sizeof *seen);
+    for (size_t i = 0; i < count; i++) {
+        const char *path = i < job->output_count ? job->outputs[i] : stats;
+        seen[i] = full_path(arena, path);
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (strcmp(seen[earlier], seen[i]) == 0)
+                return sr_usage_error(error, "the output \"%s\" is given twice; name each one once", path);
+    }
+    return true;
+}
+
+static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_facts *facts, sr_job *job,
+                 sr_error *error)
+{
+    const bool still = arguments->at >= 0;
+    *job = (sr_job){
+        .outputs = arguments->outputs.items,
+        .output_count = arguments->outputs.count,
+        .frame_count = 1,
+        .still_seconds = still ? arguments->at : 0,
+        .quality = (sr_quality)arguments->quality,
+        .supersample = arguments->supersample,
+        .premultiplied = arguments->premultiplied,
+        .codec = arguments->codec,
+        .preset = arguments->preset,
+        .crf = arguments->crf,
+        .threads = arguments->threads,
+    };
+    if (!job->output_count) {
+        const char **output = sr_arena_alloc(arena, 1, sizeof *output);
+        *output = sr_arena_printf(arena, "output/%s.%s", facts->name, still ? "png" : "mp4");
+        job->outputs = output;
+        job->output_count = 1;
+    }
+    return check_distinct(arena, job, arguments->stats, error) &&
+           (still || sr_frames_choose(arena, arguments->frames, facts->frames, job, error));
+}
+
+static bool on_progress(void *context, size_t frames_done)
+{
+    sr_progress_update(context, frames_done);
+    return !sr_signals_caught();
+}
+
+static void print_summary(const sr_scene_facts *facts, const sr_job *job, double seconds)
+{
+    fprintf(stderr, "%s: %zu frame%s of %dx%d in %.2f s (%.1f fps) to", facts->name, job->frame_count,
+            job->frame_count == 1 ? "" : "s", facts->width, facts->height, seconds, (double)job->frame_count / seconds);
+    for (size_t i = 0; i < job->output_count; i++)
+        fprintf(stderr, "%s %s", i ? "," : "", strcmp(job->outputs[i], "-") == 0 ? "standard output" : job->outputs[i]);
+    fputc('\n', stderr);
+}
+
+static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
+{
+    if (arguments->at >= 0 && arguments->frames)
+        return sr_usage_error(error, "--at and --frames both choose what to render; give one of them");
+    const double began = sr_clock_seconds();
+    const sr_scene *scene = sr_command_scene(arena, arguments, error);
+    if (!scene)
+        return false;
+    sr_timings timings = {.load = sr_clock_seconds() - began};
+    const sr_scene_facts *facts = sr_scene_describe(scene);
+    sr_job job;
+    if (!plan(arena, arguments, facts, &job, error))
+        return false;
+
+    sr_progress progress = sr_progress_start(job.frame_count, arguments->quiet);
+    job.progress = on_progress;
+    job.context = &progress;
+    sr_signals_catch_stops();
+    const bool rendered = sr_render(scene, &job, timings.busy, error);
+    sr_progress_erase(&progress);
+    timings.total = sr_clock_seconds() - began;
+    if (!rendered || (arguments->stats && !sr_stats_write(arguments->stats, facts, &job, &timings, error)))
+        return false;
+    if (!arguments->quiet)
+        print_summary(facts, &job, timings.total);
+    return true;
+}
+
+const sr_command sr_command_render = {
+    .name = "render",
+    .operand = "SCENE",
+    .help = "render a scene to a movie, images or raw frames",
+    .options = SR_OPTIONS_SCENE | SR_OPTIONS_RENDER | SR_OPTIONS_AT,
+    .run = run,
+};

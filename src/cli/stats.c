@@ -1,0 +1,52 @@
+#include "cli/stats.h"
+
+#include "cli/format.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const char *const stage_names[SR_STAGE_COUNT] = {
+    [SR_STAGE_SIMULATE] = "simulate",
+    [SR_STAGE_RASTERISE] = "rasterise",
+    [SR_STAGE_COMPOSE] = "compose",
+    [SR_STAGE_ENCODE] = "encode",
+};
+
+static void print_stats(FILE *file, const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    fputs("{\n  \"name\": ", file);
+    sr_print_json_string(file, facts->name);
+    fputs(",\n  \"outputs\": ", file);
+    sr_print_json_strings(file, job->outputs, job->output_count);
+    fprintf(file,
+            ",\n  \"width\": %d,\n  \"height\": %d,\n  \"frames\": %zu,\n  \"threads\": %d,\n  \"seconds\": %.6f,\n"
+            "  \"fps\": %.3f,\n  \"peak_memory_bytes\": %lld,\n  \"stages\": {\"load\": %.6f",
+            facts->width, facts->height, job->frame_count, job->threads, timings->total,
+            (double)job->frame_count / timings->total, usage.ru_maxrss * 1024LL, timings->load);
+    for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
+        fprintf(file, ", \"%s\": %.6f", stage_names[stage], timings->busy[stage]);
+    fputs("}\n}\n", file);
+}
+
+bool sr_stats_write(const char *path, const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings,
+                    sr_error *error)
+{
+    if (strcmp(path, "-") == 0) {
+        print_stats(stdout, facts, job, timings);
+        return true;
+    }
+    char unfinished[4096];
+    snprintf(unfinished, sizeof unfinished, "%s.%d.part", path, (int)getpid());
+    FILE *file = fopen(unfinished, "we");
+    if (file)
+        print_stats(file, facts, job, timings);
+    if (file && fclose(file) == 0 && rename(unfinished, path) == 0)
+        return true;
+    sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot write \"%s\": %s", path, strerror(errno));
+    unlink(unfinished);
+    return false;
+}

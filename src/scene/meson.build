@@ -1,0 +1,1 @@
+sources += files('compile.c', 'forms.c')

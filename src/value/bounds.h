@@ -1,0 +1,15 @@
+/* Interval arithmetic. Bounds hold for the rounded results that the evaluator gives, not just for exact ones. */
+#pragma once
+
+#include "value/block.h"
+#include "value/operations.h"
+
+typedef struct {
+    float low, high;
+    bool maybe_nan; /* beside the numbers from low to high */
+} sr_bounds;
+
+sr_bounds sr_input_bounds(sr_input input);
+sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3], sr_detail detail);
+/* Of x * x, which is tighter than the product of two unrelated numbers. */
+sr_bounds sr_square_bounds(sr_bounds x);

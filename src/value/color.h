@@ -1,0 +1,22 @@
+/* Ways to write a colour. Each gives three sRGB components. */
+#pragma once
+
+#include "value/graph.h"
+
+typedef struct {
+    const char *name;
+    uint32_t rgb;
+} sr_named_color;
+
+/* The names of CSS. Ends with {0}. */
+extern const sr_named_color sr_named_colors[];
+
+/* In any letter case. */
+bool sr_find_color(const char *name, sr_term *color);
+/* `digits` is what follows the #. */
+sr_term sr_hex_color(sr_graph *graph, const char *digits, size_t length);
+
+/* Of hue in degrees, saturation and value. */
+sr_term sr_hsv(sr_graph *graph, const sr_term *arguments);
+/* Of a temperature in kelvin. */
+sr_term sr_blackbody(sr_graph *graph, const sr_term *arguments);

@@ -1,0 +1,93 @@
+/* Runs bytecode over a block, one instruction at a time across all lanes. */
+#include "value/program.h"
+
+#include <string.h>
+
+/* Left alone, gcc unrolls a loop of 16 before it vectorises, and then fails to. Four is what is left of it at the
+ * narrowest width. */
+#if defined(__clang__)
+#define ONE_STEP SR_INDEPENDENT
+#else
+#define ONE_STEP SR_INDEPENDENT _Pragma("GCC unroll 4")
+#endif
+
+/* A constant has a stride of 0, so one loop serves every mixture of constants and columns. */
+typedef struct {
+    const float *lanes;
+    size_t stride;
+} column;
+
+SR_INLINE void sweep(sr_operation operation, float *result, column a, column b, column c, sr_detail detail,
+                     const sr_block *block)
+{
+    const uint32_t seed = block->seed;
+    for (const float *end = result + block->lanes; result < end; result += SR_LANE_STEP) {
+        ONE_STEP
+        for (int i = 0; i < SR_LANE_STEP; i++)
+            result[i] = sr_operate(operation, a.lanes[i], b.lanes[i], c.lanes[i], detail, seed);
+        a.lanes += a.stride;
+        b.lanes += b.stride;
+        c.lanes += c.stride;
+    }
+}
+
+SR_INLINE float *writable(sr_place place, float (*registers)[SR_BLOCK], float (*out)[SR_BLOCK])
+{
+    return (place.kind == SR_PLACE_OUTPUT ? out : registers)[place.index];
+}
+
+SR_INLINE column readable(sr_place place, const sr_program *program, const sr_block *block,
+                          float (*registers)[SR_BLOCK], float (*out)[SR_BLOCK])
+{
+    if (place.kind == SR_PLACE_CONSTANT)
+        return (column){program->constants + (size_t)place.index * SR_LANE_STEP, 0};
+    return (column){place.kind == SR_PLACE_INPUT ? block->input[place.index] : writable(place, registers, out),
+                    SR_LANE_STEP};
+}
+
+#define SWEEP_CASE(name, formula)                                  \
+    case SR_OP_##name:                                             \
+        sweep(SR_OP_##name, result, a, b, c, next->detail, block); \
+        break;
+
+SR_KERNEL(run, (const sr_program *program, const sr_block *block, float (*out)[SR_BLOCK]), (program, block, out))
+{
+    _Alignas(64) float registers[SR_MAX_REGISTERS][SR_BLOCK];
+    for (const sr_instruction *next = program->code; next < program->code + program->length; next++) {
+        float *result = writable(next->result, registers, out);
+        const column a = readable(next->operand[0], program, block, registers, out);
+        const column b = readable(next->operand[1], program, block, registers, out);
+        const column c = readable(next->operand[2], program, block, registers, out);
+        switch (next->operation) {
+            SR_OPERATIONS(SWEEP_CASE)
+        default:
+            break;
+        }
+    }
+}
+
+SR_KERNEL(fill, (float *result, int lanes, float constant), (result, lanes, constant))
+{
+    for (int i = 0; i < lanes; i++)
+        result[i] = constant;
+}
+
+void sr_eval(const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK])
+{
+    if (value->program)
+        run(value->program, block, out);
+    else
+        for (int part = 0; part < value->width; part++)
+            fill(out[part], block->lanes, value->low[part]);
+}
+
+void sr_eval_at(const sr_value *value, double seconds, uint32_t seed, uint32_t key, float *out)
+{
+    const float times[SR_LANE_STEP] = {(float)seconds};
+    float keys[SR_LANE_STEP] = {0}, results[3][SR_BLOCK];
+    memcpy(keys, &key, sizeof key);
+    const sr_block block = {.lanes = SR_LANE_STEP, .seed = seed, .input = {[SR_IN_T] = times, [SR_IN_KEY] = keys}};
+    sr_eval(value, &block, results);
+    for (int part = 0; part < value->width; part++)
+        out[part] = results[part][0];
+}

@@ -1,0 +1,182 @@
+#include "value/color.h"
+#include "value/expression.h"
+#include "value/vocabulary.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static sr_term dot(sr_graph *graph, const sr_term *arguments)
+{
+    const sr_term products = SR_DO(graph, MULTIPLY, arguments[0], arguments[1]);
+    sr_term sum = sr_component(products, 0);
+    for (int part = 1; part < products.width; part++)
+        sum = SR_DO(graph, ADD, sum, sr_component(products, part));
+    return sum;
+}
+
+static sr_term noise_at(sr_graph *graph, const sr_term *arguments)
+{
+    const sr_term point = arguments[0];
+    if (point.width == 1)
+        return SR_DO(graph, NOISE, point);
+    return SR_DO(graph, NOISE, sr_component(point, 0), sr_component(point, 1), sr_component(point, 2));
+}
+
+static sr_term named_draw(sr_graph *graph, sr_operation operation, sr_term name, sr_term key, sr_term which)
+{
+    return sr_apply(graph, operation, (sr_detail){.word = name.salt}, (const sr_term[3]){key, which});
+}
+
+static sr_term rand_unnamed(sr_graph *graph, const sr_term *arguments)
+{
+    (void)arguments;
+    return sr_draw(graph);
+}
+
+static sr_term rand_named(sr_graph *graph, const sr_term *arguments)
+{
+    return named_draw(graph, SR_OP_DRAW, arguments[0], sr_read(graph, SR_IN_KEY, 1, "rand"), sr_number(0));
+}
+
+static sr_term rand_each(sr_graph *graph, const sr_term *arguments)
+{
+    return named_draw(graph, SR_OP_DRAW_EACH, arguments[0], sr_read(graph, SR_IN_KEY, 1, "rand"),
+                      SR_DO(graph, FLOOR, arguments[1]));
+}
+
+static sr_term parent_rand(sr_graph *graph, const sr_term *arguments)
+{
+    return named_draw(graph, SR_OP_DRAW, arguments[0], sr_read(graph, SR_IN_PARENT_KEY, 1, "parent_rand"),
+                      sr_number(0));
+}
+
+static sr_term shared_rand(sr_graph *graph, const sr_term *arguments)
+{
+    return named_draw(graph, SR_OP_DRAW_SHARED, arguments[0], sr_number(0), sr_number(0));
+}
+
+/* Box and Muller's transform, of two draws that rand("name", x) does not reach in practice. */
+static sr_term gauss(sr_graph *graph, const sr_term *arguments)
+{
+    const sr_term draws[] = {rand_each(graph, (const sr_term[]){arguments[0], sr_number(-1e9f)}),
+                             rand_each(graph, (const sr_term[]){arguments[0], sr_number(-9e8f)})};
+    return sr_formula(graph, "u, v", "sqrt(max(-2 * log(max(u, 1e-7)), 0)) * cos(tau * v)", draws);
+}
+
+const sr_function sr_functions[] = {
+    {"if", "test, a, b", "a where test is not 0, else b", SR_OP_SELECT},
+    {"min", "a, b, ...", "the least", SR_OP_MIN},
+    {"max", "a, b, ...", "the greatest", SR_OP_MAX},
+    {"clamp", "x, low, high", "x kept within low..high", SR_OP_CLAMP},
+    {"mix", "a, b, share", "a at share 0, b at share 1, and on a straight line elsewhere", SR_OP_MIX},
+    {"smoothstep", "from, to, x", "0 before from, 1 past to, and an S-curve between",
+     .formula = "smoothstep((x - from) / (to - from))"},
+    {"smoothstep", "x", "smoothstep(0, 1, x)", SR_OP_SMOOTH},
+    {"step", "edge, x", "0 below the edge, else 1", SR_OP_AT_MOST},
+    {"remap", "x, a, b, c, d", "takes a..b to c..d, without clamping", .formula = "mix(c, d, (x - a) / (b - a))"},
+    {"abs", "x", "x without its sign", SR_OP_ABS},
+    {"sign", "x", "-1, 0 or 1", .formula = "(0 < x) - (x < 0)"},
+    {"floor", "x", "rounds down", SR_OP_FLOOR},
+    {"ceil", "x", "rounds up", .formula = "-floor(-x)"},
+    {"round", "x", "the nearest whole number; halves go away from 0",
+     .formula = "sign(x) * (floor(abs(x)) + (0.5 <= fract(abs(x))))"},
+    {"fract", "x", "x - floor(x)", .formula = "x % 1"},
+    {"mod", "a, b", "a % b: the remainder, with the sign of b", SR_OP_MODULO},
+    {"sqrt", "x", "the square root", SR_OP_SQRT},
+    {"pow", "a, b", "a ^ b; a negative base needs a whole exponent", SR_OP_POWER},
+    {"exp", "x", "e to the power x", SR_OP_EXP},
+    {"log", "x", "the natural logarithm", SR_OP_LOG},
+    {"sin", "radians", "the sine", SR_OP_SIN},
+    {"cos", "radians", "the cosine", SR_OP_COS},
+    {"tan", "radians", "the tangent", .formula = "sin(radians) / cos(radians)"},
+    {"asin", "x", "the inverse sine, in radians", .formula = "atan2(x, sqrt(max((1 - x) * (1 + x), 0)))"},
+    {"acos", "x", "the inverse cosine, in radians", .formula = "atan2(sqrt(max((1 - x) * (1 + x), 0)), x)"},
+    {"atan", "x", "the inverse tangent, in radians", .formula = "atan2(x, 1)"},
+    {"atan2", "y, x", "the angle of the point (x, y), from -pi to pi", SR_OP_ATAN2},
+    {"radians", "degrees", "degrees to radians", .formula = "degrees * (pi / 180)"},
+    {"degrees", "radians", "radians to degrees", .formula = "radians * (180 / pi)"},
+    {"length", "v", "the length of a vector", .formula = "sqrt(dot(v, v))"},
+    {"distance", "a, b", "the distance between two points", .formula = "length(a - b)"},
+    {"dot", "a, b", "the dot product", .build = dot},
+    {"cross", "a, b", "the cross product",
+     .formula = "[a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x]"},
+    {"normalize", "v", "v with a length of 1; a zero vector stays zero",
+     .formula = "clamp(v / max(length(v), 1e-30), -1, 1)"},
+    {"rand", "", "0..1, drawn once for the particle", .build = rand_unnamed},
+    {"rand", "a, b", "a..b", .formula = "a..b"},
+    {"rand", "name", "0..1; the same for the particle in every key that uses the name", .build = rand_named},
+    {"rand", "name, x", "0..1, drawn anew for each whole x", .build = rand_each},
+    {"gauss", "name", "a normal draw with mean 0 and deviation 1, shared by name", .build = gauss},
+    {"shared_rand", "name", "0..1, drawn once for the whole scene or cue", .build = shared_rand},
+    {"parent_rand", "name", "what rand gave the particle's parent for this name", .build = parent_rand},
+    {"noise", "x", "smooth noise in -1..1 at a number or a vector; features are a unit wide", .build = noise_at},
+    {"noise", "x, y", "the same over a plane", SR_OP_NOISE},
+    {"noise", "x, y, z", "the same through space", SR_OP_NOISE},
+    {"rgb", "r, g, b", "a colour from components in 0..255", .formula = "[r, g, b] / 255"},
+    {"hsv", "degrees, s, v", "a colour from hue, saturation and value", .build = sr_hsv},
+    {"blackbody", "kelvin", "the colour of something that hot, with its brightest channel 1", .build = sr_blackbody},
+    {0},
+};
+
+static bool takes_name(const sr_function *row)
+{
+    return strncmp(row->parameters, "name", strlen("name")) == 0;
+}
+
+static bool fits(const sr_function *row, const sr_term *arguments, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if ((arguments[i].width == 0) != (i == 0 && takes_name(row)))
+            return false;
+    size_t parameters = *row->parameters != '\0';
+    for (const char *letter = row->parameters; *letter; letter++)
+        parameters += *letter == ',';
+    return strstr(row->parameters, "...") ? count >= parameters - 1 : count == parameters;
+}
+
+static sr_term build(sr_graph *graph, const sr_function *row, const sr_term *arguments, size_t count)
+{
+    if (row->build)
+        return row->build(graph, arguments);
+    if (row->formula)
+        return sr_formula(graph, row->parameters, row->formula, arguments);
+    sr_term operands[3] = {0};
+    const size_t at_once = strstr(row->parameters, "...") ? 2 : count;
+    memcpy(operands, arguments, at_once * sizeof *arguments);
+    for (size_t i = at_once; i < count; i++) {
+        operands[0] = sr_apply(graph, row->operation, (sr_detail){0}, operands);
+        operands[1] = arguments[i];
+    }
+    return sr_apply(graph, row->operation, (sr_detail){0}, operands);
+}
+
+static sr_term refuse_call(sr_graph *graph, const char *name)
+{
+    sr_suggestion suggestion = {.typed = name};
+    char usage[256] = "";
+    for (const sr_function *row = sr_functions; row->name; row++) {
+        sr_suggest(&suggestion, row->name);
+        const size_t used = strlen(usage), quoted = takes_name(row) ? strlen("name") : 0;
+        if (strcmp(row->name, name) == 0)
+            snprintf(usage + used, sizeof usage - used, "%s%s(%s%s)", used ? " or " : "", name,
+                     quoted ? "\"name\"" : "", row->parameters + quoted);
+    }
+    return *usage ? sr_graph_fail(graph, "wrong arguments: write %s", usage)
+                  : sr_graph_fail(graph, "unknown function \"%s\"%s", name, sr_suggestion_hint(&suggestion));
+}
+
+sr_term sr_call(sr_graph *graph, const char *name, const sr_term *arguments, size_t count)
+{
+    for (const sr_function *row = sr_functions; row->name; row++)
+        if (strcmp(row->name, name) == 0 && fits(row, arguments, count))
+            return build(graph, row, arguments, count);
+    return refuse_call(graph, name);
+}
+
+bool sr_is_function(const char *name)
+{
+    for (const sr_function *row = sr_functions; row->name; row++)
+        if (strcmp(row->name, name) == 0)
+            return true;
+    return false;
+}

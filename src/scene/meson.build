@@ -1,1 +1,3 @@
-sources += files('compile.c', 'forms.c')
+sources += files('bind.c', 'bind_items.c', 'bind_leaf.c', 'bind_place.c', 'compile.c', 'edit.c', 'forms.c', 'node.c',
+                 'params.c', 'yaml.c', 'yaml_events.c')
+libraries += dependency('yaml-0.1')

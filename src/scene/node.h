@@ -21,11 +21,13 @@ struct sr_node {
 sr_node *sr_node_new(sr_arena *arena, sr_node_kind kind, sr_where where);
 /* Copies the text. */
 sr_node *sr_node_scalar(sr_arena *arena, const char *text, sr_where where);
-/* Appends to a list (key NULL) or a map, and returns the item. */
+/* Appends to a list (key NULL) or a map, and returns the item. Copies the key. */
 sr_node *sr_node_add(sr_arena *arena, sr_node *parent, const char *key, sr_node *item);
 /* Replaces the map's item of that key in its place, or appends. Returns the item. */
 sr_node *sr_node_put(sr_arena *arena, sr_node *map, const char *key, sr_node *item);
-/* NULL if `map` is NULL, is not a map, or has no such key. */
+/* The key as written, or failing that in any letter case. NULL if `map` is NULL, is not a map, or has no such key. */
 sr_node *sr_node_get(const sr_node *map, const char *key);
+/* True for a key with nothing after it, and for no node at all. */
+bool sr_node_is_empty(const sr_node *node);
 /* The file that a scalar names. */
 const char *sr_node_path(sr_arena *arena, const sr_node *scalar);

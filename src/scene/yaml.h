@@ -3,7 +3,13 @@
 
 #include "scene/node.h"
 
-enum { SR_MAX_SCENE_BYTES = 16 << 20 };
+enum {
+    SR_MAX_SCENE_BYTES = 16 << 20,
+    SR_MAX_SCENE_DEPTH = 64,
+    SR_MAX_SCENE_ANCHORS = 50000,
+    SR_MAX_SCENE_NODES = 1000000, /* with aliases expanded */
+    SR_MAX_SCENE_TEXT = 64 << 20, /* likewise */
+};
 
 /* `file` is named in messages and is what paths are relative to. Aliases are expanded into copies. */
 sr_node *sr_yaml_read(sr_arena *arena, sr_bytes text, const char *file, sr_error *error);

@@ -1,0 +1,214 @@
+/* Fills structs from maps, by their key tables. */
+#include "scene/bind.h"
+
+#include "scene/compile.h"
+#include "scene/yaml.h"
+
+#include <strings.h>
+
+const sr_key *sr_find_key(const sr_key *keys, const char *name)
+{
+    for (; keys && keys->name; keys++)
+        if (strcasecmp(keys->name, name) == 0)
+            return keys;
+    return NULL;
+}
+
+static bool uses_any(const sr_key *keys, const sr_node *map)
+{
+    for (size_t i = 0; i < map->count; i++)
+        if (sr_find_key(keys, map->items[i]->key))
+            return true;
+    return false;
+}
+
+/* Whether a map can be meant as this key's value. */
+static bool takes_map(const sr_key *key, const sr_node *map)
+{
+    if (!key || !key->name)
+        return false;
+    switch (key->type) {
+    case SR_RAW:
+        return true;
+    case SR_GROUP:
+    case SR_ITEMS:
+        return uses_any(key->keys, map) || takes_map(key->keys, map);
+    case SR_KIND:
+    case SR_KINDS:
+        for (size_t i = 0; i < map->count; i++)
+            if (sr_find_kind(key, map->items[i]->key))
+                return true;
+        return false;
+    default:
+        return sr_is_value_type(key->type) && sr_is_value_form(map);
+    }
+}
+
+static bool refuse_key(sr_table own, sr_table common, const sr_node *entry, const sr_scope *scope, sr_place place)
+{
+    sr_suggestion suggestion = {.typed = entry->key};
+    const char *options = NULL;
+    for (const sr_key *key = own.keys; key && key->name; key++)
+        options = sr_offer(place, &suggestion, options, key->name);
+    for (const sr_key *key = common.keys; key && key->name; key++)
+        options = sr_offer(place, &suggestion, options, key->name);
+    /* --set puts a mistyped param at the top level. */
+    for (size_t i = 0; !place.what && !entry->key_where.line && i < scope->param_count; i++)
+        sr_suggest(&suggestion, scope->params[i].name);
+    return sr_refuse_unknown(place, entry->key_where, "key", &suggestion, options);
+}
+
+static bool refuse_repeat(const sr_node *entry, sr_place place)
+{
+    return SR_REFUSE(place, entry->key_where, "%s is given twice; keep one", sr_place_name(place, entry->key));
+}
+
+static bool check_entries(sr_table own, sr_table common, sr_bound from, sr_place place)
+{
+    const sr_node *map = from.node;
+    for (size_t i = 0; i < map->count; i++) {
+        const sr_node *entry = map->items[i];
+        if (!sr_find_key(own.keys, entry->key) && !sr_find_key(common.keys, entry->key))
+            return refuse_key(own, common, entry, from.scope, place);
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (strcasecmp(map->items[earlier]->key, entry->key) == 0)
+                return refuse_repeat(entry, place);
+    }
+    return true;
+}
+
+static bool holds_struct(sr_type type)
+{
+    return type == SR_GROUP || type == SR_KIND;
+}
+
+static bool read_preset(const sr_key *key, sr_bound *from, sr_place place)
+{
+    const char *preset = from->scope->pixels && key->pixel_preset ? key->pixel_preset : key->preset;
+    if (!preset)
+        return true;
+    const bool outlives_binding = key->type > SR_CHOICE;
+    from->node = sr_yaml_value(outlives_binding ? from->scope->arena : place.scratch, preset, place.where, place.error);
+    return from->node && sr_resolve(from, place.error);
+}
+
+/* `place` is the owning struct's, with this key's path. */
+static bool bind_key(const sr_key *key, void *field, sr_bound from, sr_place place)
+{
+    if (!sr_resolve(&from, place.error))
+        return false;
+    const bool means_default = !from.node || (holds_struct(key->type) && sr_node_is_empty(from.node));
+    if (means_default && key->required)
+        return SR_REFUSE(place, place.where, "%s needs the key \"%s\"%s%s", place.what ? place.what : "the scene",
+                         key->name, key->help ? ": " : "", key->help ? key->help : "");
+    if (means_default && !read_preset(key, &from, place))
+        return false;
+    if (key->type == SR_GROUP)
+        return sr_bind_struct((sr_table){key->keys, field}, (sr_table){0}, from, (sr_bound){0},
+                              sr_place_inside(place, key->name, from.node));
+    if (key->type == SR_RAW) {
+        *(sr_bound *)field = from;
+        return true;
+    }
+    if (!from.node)
+        return true;
+    switch (key->type) {
+    case SR_ITEMS:
+        return sr_bind_items(key, field, from, place);
+    case SR_NAMED:
+        return sr_bind_named(key, field, from, place);
+    case SR_KIND:
+        return sr_node_is_empty(from.node) || sr_bind_kind(key, field, from, place);
+    case SR_KINDS:
+        return sr_bind_kinds(key, field, from, place);
+    default:
+        return sr_bind_leaf(key, field, from, place);
+    }
+}
+
+/* `first` is the value of the first key, where the scene gave that in place of a map. */
+static bool bind_table(sr_table table, sr_bound from, const sr_node *first, sr_bound beside, sr_place place)
+{
+    for (const sr_key *key = table.keys; key && key->name; key++) {
+        sr_bound value = {key == table.keys && first ? first : sr_node_get(from.node, key->name), from.scope};
+        const sr_node *outer = sr_node_get(beside.node, key->name);
+        if (outer && value.node)
+            return refuse_repeat(outer, place);
+        if (outer)
+            value = (sr_bound){outer, beside.scope};
+        if (!from.node && key->required) /* a group that is left out asks for nothing */
+            continue;
+        if (!bind_key(key, (char *)table.target + key->offset, value, sr_place_below(place, key->name)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_first_value(sr_table own, sr_table common, const sr_node *node)
+{
+    if (sr_node_is_empty(node))
+        return false;
+    return node->kind != SR_MAP ||
+           (node->count > 0 && !uses_any(own.keys, node) && !uses_any(common.keys, node) && takes_map(own.keys, node));
+}
+
+bool sr_bind_struct(sr_table own, sr_table common, sr_bound from, sr_bound beside, sr_place place)
+{
+    const sr_node *first = is_first_value(own, common, from.node) ? from.node : NULL;
+    if (first && (!own.keys || !own.keys->name))
+        return SR_REFUSE(place, first->where, "%s takes no value; remove it", place.what ? place.what : "this");
+    if (!first && from.node && !check_entries(own, common, from, place))
+        return false;
+    return bind_table(own, from, first, (sr_bound){0}, place) && bind_table(common, from, NULL, beside, place);
+}
+
+static sr_place first_place(sr_bound from, const char *what, const char *path, sr_error *error)
+{
+    const sr_where where = !from.node ? SR_NOWHERE : from.node->key ? from.node->key_where : from.node->where;
+    return (sr_place){what, path ? path : "", where, sr_arena_new(), error};
+}
+
+bool sr_bind(const sr_key *keys, void *target, sr_bound from, const char *what, const char *path, sr_error *error)
+{
+    sr_place place = first_place(from, what, path, error);
+    const bool ok =
+        sr_resolve(&from, error) && sr_bind_struct((sr_table){keys, target}, (sr_table){0}, from, (sr_bound){0}, place);
+    sr_arena_free(&place.scratch);
+    return ok;
+}
+
+bool sr_bind_key(const sr_key *key, void *field, sr_bound from, const char *what, const char *path, sr_error *error)
+{
+    sr_place place = first_place(from, what, path, error);
+    const bool ok = bind_key(key, field, from, place);
+    sr_arena_free(&place.scratch);
+    return ok;
+}
+
+static sr_inputs chosen_reads(const sr_key *key, const sr_chosen *chosen)
+{
+    return chosen->kind ? sr_keys_read(chosen->kind->keys, chosen->settings) | sr_keys_read(key->keys, chosen->common)
+                        : 0;
+}
+
+sr_inputs sr_keys_read(const sr_key *keys, const void *target)
+{
+    sr_inputs reads = 0;
+    for (const sr_key *key = keys; key && key->name; key++) {
+        const void *field = (const char *)target + key->offset;
+        const sr_items *items = field;
+        if (sr_is_value_type(key->type))
+            reads |= ((const sr_value *)field)->reads;
+        else if (key->type == SR_GROUP)
+            reads |= sr_keys_read(key->keys, field);
+        else if (key->type == SR_KIND)
+            reads |= chosen_reads(key, field);
+        else if (key->type == SR_KINDS)
+            for (size_t i = 0; i < items->count; i++)
+                reads |= chosen_reads(key, (const sr_chosen *)items->items + i);
+        else if (key->type == SR_ITEMS || key->type == SR_NAMED)
+            for (size_t i = 0; i < items->count; i++)
+                reads |= sr_keys_read(key->keys, (const char *)items->items + i * key->item_size);
+    }
+    return reads;
+}

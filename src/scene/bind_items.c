@@ -1,0 +1,187 @@
+/* Keys that hold lists of structs, named structs, and kinds. */
+#include "scene/bind.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* ---- Lists and maps of one struct ---- */
+
+static size_t count_items(const sr_node *node)
+{
+    return node->kind == SR_LIST ? node->count : !sr_node_is_empty(node);
+}
+
+/* One item may stand for a list of one. */
+static bool get_item(sr_bound list, size_t index, sr_bound *item, sr_error *error)
+{
+    *item = (sr_bound){list.node->kind == SR_LIST ? list.node->items[index] : list.node, list.scope};
+    return sr_resolve(item, error);
+}
+
+static sr_items new_items(sr_arena *arena, size_t count, size_t item_size)
+{
+    return (sr_items){sr_arena_alloc(arena, count, item_size), count, sr_arena_alloc(arena, count, sizeof(sr_bound))};
+}
+
+/* With no table, the key's module binds each source itself. */
+static bool bind_item(const sr_key *key, const sr_items *items, size_t index, sr_place place)
+{
+    const sr_table table = {key->keys, (char *)items->items + index * key->item_size};
+    return !key->keys || sr_bind_struct(table, (sr_table){0}, items->sources[index], (sr_bound){0}, place);
+}
+
+bool sr_bind_items(const sr_key *key, sr_items *items, sr_bound from, sr_place place)
+{
+    *items = new_items(from.scope->arena, count_items(from.node), key->item_size);
+    sr_place inner = sr_place_inside(place, key->name, from.node);
+    for (size_t i = 0; i < items->count; i++) {
+        if (!get_item(from, i, &items->sources[i], place.error))
+            return false;
+        inner.where = items->sources[i].node->where;
+        if (!bind_item(key, items, i, sr_place_below(inner, sr_arena_printf(place.scratch, "%zu", i))))
+            return false;
+    }
+    return true;
+}
+
+bool sr_bind_named(const sr_key *key, sr_items *items, sr_bound from, sr_place place)
+{
+    if (from.node->kind != SR_MAP && !sr_node_is_empty(from.node))
+        return SR_REFUSE(place, from.node->where, "%s is a map that gives each one a name, as in {first: {...}}",
+                         sr_place_name(place, key->name));
+    sr_arena *arena = from.scope->arena;
+    *items = new_items(arena, from.node->count, key->item_size);
+    const size_t length = strlen(key->name);
+    const int singular = (int)length - (key->name[length - 1] == 's');
+    for (size_t i = 0; i < items->count; i++) {
+        const sr_node *entry = from.node->items[i];
+        sr_bound *source = &items->sources[i];
+        *source = (sr_bound){entry, from.scope};
+        if (!sr_resolve(source, place.error))
+            return false;
+        if (source->node != entry) { /* a param's node bears the param's name */
+            sr_node *renamed = sr_arena_copy(arena, source->node, sizeof *renamed);
+            renamed->key = entry->key;
+            renamed->key_where = entry->key_where;
+            source->node = renamed;
+        }
+        sr_place inner = sr_place_below(place, entry->key);
+        inner.what = sr_arena_printf(place.scratch, "%.*s \"%s\"", singular, key->name, entry->key);
+        inner.where = entry->key_where;
+        if (!bind_item(key, items, i, inner))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Kinds ---- */
+
+/* A kind as the scene wrote it. */
+typedef struct {
+    const sr_kind *kind;
+    sr_bound settings;
+    sr_bound beside; /* the map that names it, where common keys may stand too */
+    sr_where where;
+    size_t rank; /* how many of the same kind come before it */
+} mention;
+
+typedef SR_ARRAY(mention) mentions;
+
+const sr_kind *sr_find_kind(const sr_key *key, const char *name)
+{
+    for (const sr_kind *const *kind = key->kinds; *kind; kind++)
+        if (strcasecmp((*kind)->name, name) == 0)
+            return *kind;
+    return NULL;
+}
+
+static bool refuse_kind(const sr_key *key, const char *name, sr_where where, sr_place place)
+{
+    sr_suggestion suggestion = {.typed = name};
+    const char *options = NULL;
+    for (const sr_kind *const *kind = key->kinds; *kind; kind++)
+        options = sr_offer(place, &suggestion, options, (*kind)->name);
+    if (!name[0])
+        return SR_REFUSE(place, where, "%s needs one of these here, alone or as {name: settings}: %s",
+                         sr_place_name(place, key->name), options);
+    for (const sr_key *common = key->keys; common && common->name; common++)
+        sr_suggest(&suggestion, common->name);
+    return sr_refuse_unknown(sr_place_inside(place, key->name, NULL), where, "kind", &suggestion, options);
+}
+
+/* Adds the kind that a word names, or each one that a map names. */
+static bool find_mentions(const sr_key *key, sr_bound from, mentions *found, sr_place place)
+{
+    const sr_node *node = from.node;
+    const size_t before = found->count;
+    const sr_kind *word = sr_find_kind(key, node->text);
+    if (word) {
+        const sr_bound no_settings = {sr_node_new(from.scope->arena, SR_SCALAR, node->where), from.scope};
+        SR_PUSH(*found, (mention){word, no_settings, {0}, node->where});
+    }
+    for (size_t i = 0; node->kind == SR_MAP && i < node->count; i++) {
+        const sr_node *entry = node->items[i];
+        const sr_kind *kind = sr_find_kind(key, entry->key);
+        if (kind)
+            SR_PUSH(*found, (mention){kind, {entry, from.scope}, from, entry->key_where});
+        else if (found->count > before && sr_find_key(found->items[found->count - 1].kind->keys, entry->key) &&
+                 !sr_find_key(key->keys, entry->key))
+            return SR_REFUSE(place, entry->key_where, "\"%s\" belongs inside \"%s\"; indent it further", entry->key,
+                             found->items[found->count - 1].kind->name);
+        else if (!sr_find_key(key->keys, entry->key))
+            return refuse_kind(key, entry->key, entry->key_where, place);
+    }
+    return found->count > before || refuse_kind(key, node->text, node->where, place);
+}
+
+static bool bind_mention(const sr_key *key, sr_chosen *chosen, mention *named, sr_place place)
+{
+    const sr_kind *kind = named->kind;
+    sr_arena *arena = named->settings.scope->arena;
+    *chosen = (sr_chosen){kind, sr_arena_alloc(arena, 1, kind->settings_size), sr_arena_alloc(arena, 1, key->item_size),
+                          named->where};
+    place = sr_place_below(sr_place_inside(place, kind->name, NULL), kind->name);
+    if (named->rank > 0)
+        place = sr_place_below(place, sr_arena_printf(place.scratch, "%zu", named->rank));
+    place.where = named->where;
+    return sr_resolve(&named->settings, place.error) &&
+           sr_bind_struct((sr_table){kind->keys, chosen->settings}, (sr_table){key->keys, chosen->common},
+                          named->settings, named->beside, place);
+}
+
+bool sr_bind_kind(const sr_key *key, sr_chosen *chosen, sr_bound from, sr_place place)
+{
+    mentions found = {0};
+    bool ok = find_mentions(key, from, &found, place);
+    if (ok && found.count > 1)
+        ok = SR_REFUSE(place, found.items[1].where, "%s cannot be both \"%s\" and \"%s\"; keep one",
+                       sr_place_name(place, key->name), found.items[0].kind->name, found.items[1].kind->name);
+    ok = ok && bind_mention(key, chosen, found.items, place);
+    free(found.items);
+    return ok;
+}
+
+bool sr_bind_kinds(const sr_key *key, sr_items *items, sr_bound from, sr_place place)
+{
+    mentions found = {0};
+    const size_t listed = from.node->kind == SR_MAP && from.node->count == 0 ? 0 : count_items(from.node);
+    bool ok = true;
+    for (size_t i = 0; ok && i < listed; i++) {
+        sr_bound item = {0};
+        ok = get_item(from, i, &item, place.error) && find_mentions(key, item, &found, place);
+    }
+    *items = new_items(from.scope->arena, found.count, sizeof(sr_chosen));
+    for (size_t i = 0; ok && i < found.count; i++) {
+        /* The nearest earlier one of a kind is, on average, no farther back than there are kinds. */
+        mention *named = &found.items[i];
+        size_t earlier = i;
+        while (earlier > 0 && found.items[earlier - 1].kind != named->kind)
+            earlier--;
+        named->rank = earlier > 0 ? found.items[earlier - 1].rank + 1 : 0;
+        ok = bind_mention(key, (sr_chosen *)items->items + i, named, place);
+        items->sources[i] = named->settings;
+    }
+    free(found.items);
+    return ok;
+}

@@ -1,0 +1,92 @@
+/* Keys that hold one value. */
+#include "scene/bind.h"
+
+#include "scene/compile.h"
+
+#include <math.h>
+#include <strings.h>
+
+static int find_word(const char *const *words, const char *text)
+{
+    for (int i = 0; words[i]; i++)
+        if (strcasecmp(words[i], text) == 0)
+            return i;
+    return -1;
+}
+
+static bool bind_integer(const sr_key *key, int64_t *integer, sr_bound from, sr_place place)
+{
+    double number = 0;
+    if (!sr_compile_real(key, from, &number, place.error))
+        return false;
+    if (number != floor(number) || fabs(number) >= 0x1p53)
+        return SR_REFUSE(place, from.node->where, "%s must be a whole number%s, not %.10g",
+                         sr_place_name(place, key->name), fabs(number) >= 0x1p53 ? " below 2^53" : "", number);
+    *integer = (int64_t)number;
+    return true;
+}
+
+static bool bind_flag(const sr_key *key, bool *flag, sr_bound from, sr_place place)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    const int word = find_word(words, from.node->text);
+    double number = word % 2;
+    if (word < 0 && !sr_compile_real(key, from, &number, place.error))
+        return false;
+    *flag = number != 0;
+    return true;
+}
+
+static bool bind_choice(const sr_key *key, int *choice, const sr_node *node, sr_place place)
+{
+    const int word = find_word(key->choices, node->text);
+    if (word >= 0) {
+        *choice = word;
+        return true;
+    }
+    sr_suggestion suggestion = {.typed = node->text};
+    const char *options = NULL;
+    for (const char *const *name = key->choices; *name; name++)
+        options = sr_offer(place, &suggestion, options, *name);
+    if (node->kind != SR_SCALAR)
+        return SR_REFUSE(place, node->where, "%s takes one word of: %s", sr_place_name(place, key->name), options);
+    return sr_refuse_unknown(sr_place_inside(place, key->name, NULL), node->where, "word", &suggestion, options);
+}
+
+static bool bind_image(const sr_image **image, sr_bound from, sr_error *error)
+{
+    const sr_node *node = from.node;
+    sr_arena *arena = from.scope->arena;
+    *image = node->embedded.data ? sr_image_decode(arena, node->embedded, node->text, node->where, error)
+                                 : sr_store_image(from.scope->store, sr_node_path(arena, node), node->where, error);
+    return *image != NULL;
+}
+
+bool sr_bind_leaf(const sr_key *key, void *field, sr_bound from, sr_place place)
+{
+    const sr_node *node = from.node;
+    if (sr_node_is_empty(node) && key->type != SR_TEXT)
+        return SR_REFUSE(place, node->key_where, "%s has no value; give it one or leave the key out",
+                         sr_place_name(place, key->name));
+    if (node->kind != SR_SCALAR && (key->type == SR_TEXT || key->type == SR_IMAGE))
+        return SR_REFUSE(place, node->where, "%s takes %s, not a %s; if it is meant as text, quote this",
+                         sr_place_name(place, key->name), key->type == SR_TEXT ? "text" : "a file's name",
+                         node->kind == SR_LIST ? "list" : "map");
+    switch (key->type) {
+    case SR_REAL:
+        return sr_compile_real(key, from, field, place.error);
+    case SR_INTEGER:
+        return bind_integer(key, field, from, place);
+    case SR_FLAG:
+        return bind_flag(key, field, from, place);
+    case SR_CHOICE:
+        return bind_choice(key, field, node, place);
+    case SR_TEXT:
+        *(const char **)field = node->text;
+        return true;
+    case SR_IMAGE:
+        return bind_image((const sr_image **)field, from, place.error);
+    default:
+        return sr_compile(key, from, place.path, field, place.error);
+    }
+}

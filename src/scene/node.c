@@ -1,0 +1,72 @@
+#include "scene/node.h"
+
+#include <string.h>
+#include <strings.h>
+
+sr_node *sr_node_new(sr_arena *arena, sr_node_kind kind, sr_where where)
+{
+    sr_node *node = sr_arena_alloc(arena, 1, sizeof *node);
+    *node = (sr_node){.kind = kind, .where = where, .key_where = where, .text = ""};
+    return node;
+}
+
+sr_node *sr_node_scalar(sr_arena *arena, const char *text, sr_where where)
+{
+    sr_node *node = sr_node_new(arena, SR_SCALAR, where);
+    node->text = sr_arena_copy(arena, text, strlen(text));
+    return node;
+}
+
+sr_node *sr_node_add(sr_arena *arena, sr_node *parent, const char *key, sr_node *item)
+{
+    if (parent->count == parent->capacity) {
+        parent->capacity = parent->count * 2 + 3;
+        sr_node **items = (sr_node **)sr_arena_alloc(arena, parent->capacity, sizeof(sr_node *));
+        for (size_t i = 0; i < parent->count; i++)
+            items[i] = parent->items[i];
+        parent->items = items;
+    }
+    item->key = key ? sr_arena_copy(arena, key, strlen(key)) : NULL;
+    parent->items[parent->count++] = item;
+    return item;
+}
+
+static sr_node **slot_of(const sr_node *map, const char *key)
+{
+    sr_node **other_case = NULL;
+    for (size_t i = 0; map && map->kind == SR_MAP && i < map->count; i++) {
+        if (strcasecmp(map->items[i]->key, key) != 0)
+            continue;
+        if (strcmp(map->items[i]->key, key) == 0)
+            return &map->items[i];
+        if (!other_case)
+            other_case = &map->items[i];
+    }
+    return other_case;
+}
+
+sr_node *sr_node_put(sr_arena *arena, sr_node *map, const char *key, sr_node *item)
+{
+    sr_node **slot = slot_of(map, key);
+    if (!slot)
+        return sr_node_add(arena, map, key, item);
+    item->key = (*slot)->key;
+    *slot = item;
+    return item;
+}
+
+sr_node *sr_node_get(const sr_node *map, const char *key)
+{
+    sr_node **slot = slot_of(map, key);
+    return slot ? *slot : NULL;
+}
+
+bool sr_node_is_empty(const sr_node *node)
+{
+    return !node || (node->kind == SR_SCALAR && !node->text[0]);
+}
+
+const char *sr_node_path(sr_arena *arena, const sr_node *scalar)
+{
+    return sr_path_beside(arena, scalar->base, scalar->text);
+}

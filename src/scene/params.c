@@ -1,0 +1,86 @@
+#include "scene/keys.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MAX_PARAMS = 1000, LONGEST_CHAIN = 64 };
+
+static bool is_name(const char *text)
+{
+    if (!isalpha((unsigned char)*text) && *text != '_')
+        return false;
+    while (isalnum((unsigned char)*text) || *text == '_')
+        text++;
+    return !*text;
+}
+
+static const sr_param *find_param(const sr_scope *scope, const char *name, sr_where where, sr_error *error)
+{
+    for (size_t i = 0; i < scope->param_count; i++)
+        if (strcmp(scope->params[i].name, name) == 0)
+            return &scope->params[i];
+    sr_suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < scope->param_count; i++)
+        sr_suggest(&suggestion, scope->params[i].name);
+    sr_error_set(error, SR_BAD_INPUT, where, "unknown param \"%s\"%s", name,
+                 suggestion.best ? sr_suggestion_hint(&suggestion) : "; a scene declares its params under \"params\"");
+    return NULL;
+}
+
+bool sr_resolve(sr_bound *bound, sr_error *error)
+{
+    const sr_node *start = bound->node;
+    for (int steps = 0; bound->node && bound->node->text[0] == '$' && is_name(bound->node->text + 1); steps++) {
+        if (steps == LONGEST_CHAIN)
+            return sr_fail(error, SR_BAD_INPUT, start->where,
+                           "%s leads round in a circle, or through more than %d params; give one of them a value",
+                           start->text, LONGEST_CHAIN);
+        const sr_param *param = find_param(bound->scope, bound->node->text + 1, bound->node->where, error);
+        if (!param)
+            return false;
+        *bound = param->value;
+    }
+    return true;
+}
+
+static bool check_map(const sr_node *node, const char *name, sr_error *error)
+{
+    return sr_node_is_empty(node) || node->kind == SR_MAP ||
+           sr_fail(error, SR_BAD_INPUT, node->where, "\"%s\" is a map of names and values, as in {tint: orange}", name);
+}
+
+bool sr_scope_params(sr_scope *scope, const sr_node *params, sr_bound set, sr_error *error)
+{
+    if (!sr_resolve(&set, error) || !check_map(params, "params", error) || !check_map(set.node, "set", error))
+        return false;
+    const size_t count = params ? params->count : 0;
+    if (count > MAX_PARAMS)
+        return sr_fail(error, SR_BAD_INPUT, params->where, "there are more than the limit of %d params", MAX_PARAMS);
+
+    sr_param *all = sr_arena_alloc(scope->arena, count, sizeof *all);
+    for (size_t i = 0; i < count; i++) {
+        const sr_node *node = params->items[i];
+        if (!is_name(node->key))
+            return sr_fail(error, SR_BAD_INPUT, node->key_where,
+                           "\"%s\" cannot name a param; use letters, digits and _, with no digit first", node->key);
+        all[i] = (sr_param){node->key, {node, scope}};
+    }
+    scope->params = all;
+    scope->param_count = count;
+
+    for (size_t i = 0; set.node && i < set.node->count; i++) {
+        const sr_node *node = set.node->items[i];
+        const sr_param *param = find_param(scope, node->key, node->key_where, error);
+        if (!param)
+            return false;
+        all[param - all].value = (sr_bound){node, set.scope};
+    }
+    for (size_t i = 0; i < count; i++) {
+        sr_bound value = all[i].value;
+        if (!sr_resolve(&value, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,18 @@
+/* What an output format provides. Each function keeps the promise of its namesake in sink.h. */
+#pragma once
+
+#include "media/sink.h"
+
+typedef struct {
+    const char *extension;
+    bool (*check)(const char *path, const sr_clip *clip, sr_error *error);
+    /* Returns the state that the other functions are given. Only called once `check` has passed. */
+    void *(*open)(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);
+    bool (*write)(void *state, const sr_frame *frame, sr_error *error);
+    /* These two are NULL where there is nothing to do. */
+    bool (*finish)(void *state, sr_error *error);
+    bool (*commit)(void *state, sr_error *error);
+    void (*close)(void *state);
+} sr_sink_kind;
+
+extern const sr_sink_kind sr_sink_mp4, sr_sink_png, sr_sink_raw;

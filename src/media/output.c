@@ -1,0 +1,144 @@
+#include "media/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40 };
+
+struct sr_output {
+    sr_arena *arena;
+    const char *path;
+    const char *target;    /* the path with links followed */
+    const char *temporary; /* NULL when there is nothing to rename or remove */
+    int descriptor;
+};
+
+bool sr_output_fail(const sr_output *output, const char *cause, sr_error *error)
+{
+    return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot write \"%s\": %s", output->path, cause);
+}
+
+bool sr_make_folders(const char *path, sr_error *error)
+{
+    char *folder = sr_alloc(strlen(path) + 1, 1);
+    bool made = true;
+    for (size_t end = 0; path[end] && made; end++) {
+        struct stat found;
+        if (end > 0 && path[end] == '/' && stat(folder, &found) != 0 && mkdir(folder, 0777) != 0 && errno != EEXIST)
+            made = sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot make the folder \"%s\" for \"%s\": %s", folder,
+                           path, strerror(errno));
+        folder[end] = path[end];
+    }
+    free(folder);
+    return made;
+}
+
+bool sr_write_all(int descriptor, sr_bytes bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        const ssize_t written = write(descriptor, bytes.data + done, bytes.size - done);
+        if (written >= 0)
+            done += (size_t)written;
+        else if (errno == EAGAIN) /* a parent process may hand down a pipe that does not block */
+            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+/* Unlike realpath, this also follows a link to a file that does not exist yet. */
+static const char *follow_links(sr_arena *arena, const char *path)
+{
+    for (int i = 0; i < MAX_LINKS; i++) {
+        char link[PATH_MAX] = "";
+        if (readlink(path, link, sizeof link - 1) < 0)
+            break;
+        path = sr_path_beside(arena, path, link);
+    }
+    return path;
+}
+
+static void create_temporary(sr_output *output)
+{
+    output->target = follow_links(output->arena, output->path);
+    for (int attempt = 0;; attempt++) {
+        const char *name = sr_arena_printf(output->arena, ".sparkreel-%d-%d.part", (int)getpid(), attempt);
+        const char *path = sr_path_beside(output->arena, output->target, name);
+        /* Not mkstemp, whose files ignore the umask and only their owner can read. */
+        output->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (output->descriptor >= 0)
+            output->temporary = path;
+        if (output->descriptor >= 0 || errno != EEXIST)
+            return;
+    }
+}
+
+sr_output *sr_output_open(const char *path, sr_error *error)
+{
+    if (!sr_make_folders(path, error))
+        return NULL;
+    sr_arena *arena = sr_arena_new();
+    sr_output *output = sr_arena_alloc(arena, 1, sizeof *output);
+    *output = (sr_output){.arena = arena, .path = sr_arena_copy(arena, path, strlen(path)), .descriptor = -1};
+
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        output->descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    else if (exists || errno == ENOENT)
+        create_temporary(output);
+
+    if (output->descriptor < 0) {
+        sr_output_fail(output, strerror(errno), error);
+        sr_output_close(&output);
+    } else if (exists && output->temporary) {
+        fchmod(output->descriptor, (old.st_mode & ACCESSPERMS) | S_IRUSR | S_IWUSR);
+    }
+    return output;
+}
+
+bool sr_output_write(sr_output *output, sr_bytes bytes, sr_error *error)
+{
+    return sr_write_all(output->descriptor, bytes) || sr_output_fail(output, strerror(errno), error);
+}
+
+const char *sr_output_working_path(const sr_output *output)
+{
+    return output->temporary ? output->temporary : output->path;
+}
+
+bool sr_output_finish(sr_output *output, sr_error *error)
+{
+    const int status = close(output->descriptor);
+    output->descriptor = -1;
+    return status == 0 || sr_output_fail(output, strerror(errno), error);
+}
+
+bool sr_output_commit(sr_output *output, sr_error *error)
+{
+    if (output->temporary && rename(output->temporary, output->target) != 0)
+        return sr_output_fail(output, strerror(errno), error);
+    output->temporary = NULL;
+    return true;
+}
+
+void sr_output_close(sr_output **output)
+{
+    if (!*output)
+        return;
+    if ((*output)->descriptor >= 0)
+        close((*output)->descriptor);
+    if ((*output)->temporary)
+        unlink((*output)->temporary);
+    sr_arena *arena = (*output)->arena;
+    sr_arena_free(&arena);
+    *output = NULL;
+}

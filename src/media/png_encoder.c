@@ -1,0 +1,146 @@
+#include "media/png_encoder.h"
+
+#include "base/maths.h"
+#include "media/deflate.h"
+
+#include <endian.h>
+#include <string.h>
+#include <zlib.h>
+
+enum {
+    BAND_BYTES = 256 * 1024, /* stays in a core's cache from filtering to compression */
+    CHUNK_HEAD = 8,
+    CHUNK_FRAME = CHUNK_HEAD + 4,
+    FILTER_UP = 2,
+};
+
+/* Each band becomes one IDAT chunk. */
+typedef struct {
+    uint8_t *chunk;
+    size_t chunk_size, filtered_size;
+    uLong adler;
+} band;
+
+struct sr_png_encoder {
+    sr_pool *pool;
+    int width, height, channels, band_rows, band_count;
+    size_t line_bytes; /* a filtered row, with the byte that names its filter */
+    band *bands;
+    uint8_t *filtered; /* room for a band for each worker */
+    const uint8_t *zero_row, *rgba;
+};
+
+sr_png_encoder *sr_png_encoder_new(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
+{
+    sr_png_encoder *self = sr_arena_alloc(arena, 1, sizeof *self);
+    *self = (sr_png_encoder){pool, clip->width, clip->height, .channels = clip->transparent ? 4 : 3};
+    self->line_bytes = 1 + (size_t)self->width * self->channels;
+    self->band_rows = sr_min_int(self->height, (int)(BAND_BYTES / self->line_bytes) + 1);
+    self->band_count = (self->height + self->band_rows - 1) / self->band_rows;
+
+    const size_t band_bytes = self->band_rows * self->line_bytes;
+    self->bands = sr_arena_alloc(arena, (size_t)self->band_count, sizeof *self->bands);
+    for (int i = 0; i < self->band_count; i++)
+        self->bands[i].chunk = sr_arena_alloc(arena, sr_deflate_bound(band_bytes) + CHUNK_FRAME, 1);
+    self->filtered = sr_arena_alloc(arena, (size_t)sr_pool_threads(pool), band_bytes);
+    self->zero_row = sr_arena_alloc(arena, (size_t)self->width, 4);
+    return self;
+}
+
+static void store_number(uint8_t *to, uint32_t number)
+{
+    const uint32_t big_endian = htobe32(number);
+    memcpy(to, &big_endian, sizeof big_endian);
+}
+
+/* Puts the length, type and checksum around the data at chunk + CHUNK_HEAD. Returns the whole size. */
+static size_t seal_chunk(uint8_t *chunk, const char type[4], size_t size)
+{
+    store_number(chunk, (uint32_t)size);
+    memcpy(chunk + 4, type, 4);
+    store_number(chunk + CHUNK_HEAD + size, (uint32_t)crc32_z(0, chunk + 4, 4 + size));
+    return size + CHUNK_FRAME;
+}
+
+static size_t copy_chunk(uint8_t *chunk, const char type[4], const void *data, size_t size)
+{
+    memcpy(chunk + CHUNK_HEAD, data, size);
+    return seal_chunk(chunk, type, size);
+}
+
+SR_KERNEL(subtract_rows,
+          (uint8_t *restrict to, const uint8_t *restrict row, const uint8_t *restrict above, size_t width,
+           int channels),
+          (to, row, above, width, channels))
+{
+    if (channels == 4)
+        for (size_t i = 0; i < 4 * width; i++)
+            to[i] = row[i] - above[i];
+    else
+        for (size_t x = 0; x < width; x++) {
+            to[3 * x] = row[4 * x] - above[4 * x];
+            to[3 * x + 1] = row[4 * x + 1] - above[4 * x + 1];
+            to[3 * x + 2] = row[4 * x + 2] - above[4 * x + 2];
+        }
+}
+
+static void encode_band(void *context, size_t index, int worker)
+{
+    const sr_png_encoder *self = context;
+    const int top = (int)index * self->band_rows, rows = sr_min_int(self->band_rows, self->height - top);
+    const size_t stride = 4 * (size_t)self->width;
+    uint8_t *filtered = self->filtered + self->line_bytes * self->band_rows * worker;
+    for (int y = top; y < top + rows; y++) {
+        const uint8_t *row = self->rgba + y * stride;
+        uint8_t *line = filtered + (y - top) * self->line_bytes;
+        line[0] = FILTER_UP;
+        subtract_rows(line + 1, row, y ? row - stride : self->zero_row, (size_t)self->width, self->channels);
+    }
+    band *result = &self->bands[index];
+    result->filtered_size = rows * self->line_bytes;
+    result->adler = adler32_z(1, filtered, result->filtered_size);
+    const size_t size =
+        sr_deflate((sr_bytes){filtered, result->filtered_size}, self->channels, result->chunk + CHUNK_HEAD);
+    result->chunk_size = seal_chunk(result->chunk, "IDAT", size);
+}
+
+static bool write_head(const sr_png_encoder *self, sr_output *output, sr_error *error)
+{
+    enum { SIGNATURE_BYTES = 8, RGB = 2, RGBA = 6 };
+    const uint8_t perceptual_intent = 0, zlib_header[] = {0x78, 0x01};
+    uint8_t format[13] = {[8] = 8, self->channels == 4 ? RGBA : RGB};
+    store_number(format, (uint32_t)self->width);
+    store_number(format + 4, (uint32_t)self->height);
+
+    uint8_t head[64] = "\x89PNG\r\n\x1a\n";
+    size_t size = SIGNATURE_BYTES;
+    size += copy_chunk(head + size, "IHDR", format, sizeof format);
+    size += copy_chunk(head + size, "sRGB", &perceptual_intent, 1);
+    size += copy_chunk(head + size, "IDAT", zlib_header, sizeof zlib_header);
+    return sr_output_write(output, (sr_bytes){head, size}, error);
+}
+
+static bool write_tail(uLong adler, sr_output *output, sr_error *error)
+{
+    uint8_t stream_end[6] = {0x03, 0x00}; /* an empty final block, then the checksum */
+    store_number(stream_end + 2, (uint32_t)adler);
+    uint8_t tail[32];
+    size_t size = copy_chunk(tail, "IDAT", stream_end, sizeof stream_end);
+    size += seal_chunk(tail + size, "IEND", 0);
+    return sr_output_write(output, (sr_bytes){tail, size}, error);
+}
+
+bool sr_png_encode(sr_png_encoder *encoder, const uint8_t *rgba, sr_output *output, sr_error *error)
+{
+    encoder->rgba = rgba;
+    sr_pool_for(encoder->pool, (size_t)encoder->band_count, encode_band, encoder);
+
+    bool written = write_head(encoder, output, error);
+    uLong adler = 1;
+    for (int i = 0; i < encoder->band_count && written; i++) {
+        const band *part = &encoder->bands[i];
+        adler = adler32_combine(adler, part->adler, (z_off_t)part->filtered_size);
+        written = sr_output_write(output, (sr_bytes){part->chunk, part->chunk_size}, error);
+    }
+    return written && write_tail(adler, output, error);
+}

@@ -1,0 +1,11 @@
+/* 8-bit sRGB PNG files, compressed in bands so that one frame can use every core. */
+#pragma once
+
+#include "media/output.h"
+#include "media/sink.h"
+
+typedef struct sr_png_encoder sr_png_encoder;
+
+/* Writes RGBA for a transparent clip, and RGB otherwise. The arena owns the encoder. */
+sr_png_encoder *sr_png_encoder_new(sr_arena *arena, const sr_clip *clip, sr_pool *pool);
+bool sr_png_encode(sr_png_encoder *encoder, const uint8_t *rgba, sr_output *output, sr_error *error);

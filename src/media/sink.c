@@ -1,0 +1,74 @@
+#include "media/sink.h"
+
+#include "base/memory.h"
+#include "media/kind.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4, &sr_sink_png};
+
+struct sr_sink {
+    const sr_sink_kind *kind;
+    void *state;
+};
+
+static const sr_sink_kind *find_kind(const char *path, sr_error *error)
+{
+    if (strcmp(path, "-") == 0)
+        return &sr_sink_raw;
+    const char *extension = strrchr(path, '.');
+    char known[128] = "";
+    for (size_t i = 0; i < SR_COUNT(file_kinds); i++) {
+        if (extension && strcasecmp(extension, file_kinds[i]->extension) == 0)
+            return file_kinds[i];
+        const size_t used = strlen(known);
+        const char *separator = i + 1 < SR_COUNT(file_kinds) ? ", " : " or ";
+        snprintf(known + used, sizeof known - used, "%s%s", i ? separator : "", file_kinds[i]->extension);
+    }
+    sr_error_set(error, SR_BAD_INPUT, SR_NOWHERE,
+                 "unknown output format for \"%s\"; end the name in %s, or use - for raw RGBA on standard output", path,
+                 known);
+    return NULL;
+}
+
+bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error)
+{
+    const sr_sink_kind *kind = find_kind(path, error);
+    return kind && kind->check(path, clip, error);
+}
+
+sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
+{
+    const sr_sink_kind *kind = find_kind(path, error);
+    void *state = kind && kind->check(path, clip, error) ? kind->open(path, clip, pool, error) : NULL;
+    if (!state)
+        return NULL;
+    sr_sink *sink = sr_alloc(1, sizeof *sink);
+    *sink = (sr_sink){kind, state};
+    return sink;
+}
+
+bool sr_sink_write(sr_sink *sink, const sr_frame *frame, sr_error *error)
+{
+    return sink->kind->write(sink->state, frame, error);
+}
+
+bool sr_sink_finish(sr_sink *sink, sr_error *error)
+{
+    return !sink->kind->finish || sink->kind->finish(sink->state, error);
+}
+
+bool sr_sink_commit(sr_sink *sink, sr_error *error)
+{
+    return !sink->kind->commit || sink->kind->commit(sink->state, error);
+}
+
+void sr_sink_close(sr_sink **sink)
+{
+    if (*sink)
+        (*sink)->kind->close((*sink)->state);
+    free(*sink);
+    *sink = NULL;
+}

@@ -10,22 +10,19 @@
 #define SR_PI 3.14159265358979323846f
 #define SR_RADIANS (SR_PI / 180)
 
+typedef union {
+    float real;
+    uint32_t bits;
+} sr_float_bits;
+
 SR_INLINE uint32_t sr_bits(float x)
 {
-    return (union {
-               float real;
-               uint32_t bits;
-           }){.real = x}
-        .bits;
+    return (sr_float_bits){.real = x}.bits;
 }
 
 SR_INLINE float sr_from_bits(uint32_t bits)
 {
-    return (union {
-               uint32_t bits;
-               float real;
-           }){.bits = bits}
-        .real;
+    return (sr_float_bits){.bits = bits}.real;
 }
 
 /* These give `b` when `a` is NaN. */

@@ -1,0 +1,73 @@
+#include "sim/batch.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+sr_batch *sr_batch_new(const sr_layout *layout)
+{
+    sr_batch *batch = sr_alloc_aligned(sizeof *batch + (size_t)layout->slot_count * sizeof(sr_lanes));
+    *batch = (sr_batch){.layout = layout};
+    return batch;
+}
+
+void sr_batch_view(const sr_batch *batch, uint32_t seed, sr_block *block)
+{
+    block->lanes = sr_lanes_for(batch->count);
+    block->seed = seed;
+    for (int input = 0; input < SR_INPUT_COUNT; input++)
+        block->input[input] = batch->layout->slot[input] < 0 ? NULL : sr_batch_read(batch, input);
+}
+
+SR_KERNEL(find_ages, (const sr_batch *batch, int32_t tick, float fraction, float tick_rate, float *restrict ages),
+          (batch, tick, fraction, tick_rate, ages))
+{
+    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(batch, SR_BIRTH_TICK);
+    const float *birth_fraction = sr_batch_read(batch, SR_BIRTH_FRACTION);
+    const int lanes = sr_lanes_for(batch->count);
+    /* Dividing makes 6 ticks exactly the float 0.1, as a scene would write it. */
+    for (int i = 0; i < lanes; i++)
+        ages[i] = sr_ticks_old(tick, fraction, birth_tick[i], birth_fraction[i]) / tick_rate;
+}
+
+void sr_batch_ages(const sr_batch *batch, int32_t tick, float fraction, float tick_rate, float *ages)
+{
+    find_ages(batch, tick, fraction, tick_rate, ages);
+}
+
+void sr_batch_sweep(sr_batch *batch, int32_t tick, float tick_rate)
+{
+    sr_lanes ages;
+    find_ages(batch, tick, 0, tick_rate, ages);
+    const float *end = sr_batch_read(batch, SR_END);
+    int living = 0;
+    for (int i = 0; i < batch->count; i++)
+        living += ages[i] < end[i];
+    if (living * 4 > batch->count * 3)
+        return;
+
+    int kept[SR_BLOCK + 1] = {0};
+    for (int i = 0, n = 0; i < batch->count; i++) {
+        kept[n] = i;
+        n += ages[i] < end[i];
+    }
+    for (int slot = 0; slot < batch->layout->slot_count; slot++) {
+        sr_word *words = (sr_word *)batch->slots[slot];
+        for (int i = 0; i < living; i++)
+            words[i] = words[kept[i]];
+    }
+    batch->count = living;
+}
+
+bool sr_batch_merge(sr_batch *earlier, const sr_batch *later)
+{
+    const int total = earlier->count + later->count;
+    if (total > SR_BLOCK)
+        return false;
+    for (int slot = 0; slot < earlier->layout->slot_count; slot++) {
+        memcpy(earlier->slots[slot] + earlier->count, later->slots[slot], (size_t)later->count * sizeof(float));
+        memset(earlier->slots[slot] + total, 0, (size_t)(sr_lanes_for(total) - total) * sizeof(float));
+    }
+    earlier->count = total;
+    return true;
+}

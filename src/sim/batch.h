@@ -1,0 +1,47 @@
+/* Up to SR_BLOCK particles of one emitter, in birth order. No lane depends on another, so how particles fall
+ * into batches never changes a result. */
+#pragma once
+
+#include "base/maths.h"
+#include "sim/columns.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    int count;
+    const sr_layout *layout;
+    _Alignas(64) sr_lanes slots[];
+} sr_batch;
+
+/* Release with free. */
+sr_batch *sr_batch_new(const sr_layout *layout);
+
+/* The parts of a vector follow one another. */
+static inline sr_lanes *sr_batch_column(sr_batch *batch, int column)
+{
+    return &batch->slots[batch->layout->slot[column]];
+}
+
+static inline const float *sr_batch_read(const sr_batch *batch, int column)
+{
+    return batch->slots[batch->layout->slot[column]];
+}
+
+/* Whole ticks are subtracted before going to float. An hour in, float seconds are 0.24 ms apart, and a dense
+ * stream would fly in bands. */
+SR_INLINE float sr_ticks_old(int32_t tick, float fraction, int32_t birth_tick, float birth_fraction)
+{
+    return (float)(tick - birth_tick) + (fraction - birth_fraction);
+}
+
+/* Points a block at the kept inputs. Time and age are left for the caller. */
+void sr_batch_view(const sr_batch *batch, uint32_t seed, sr_block *block);
+
+/* Each particle's age in seconds at a moment; negative before its birth. */
+void sr_batch_ages(const sr_batch *batch, int32_t tick, float fraction, float tick_rate, float *ages);
+
+/* Drops the particles that were dead by the start of `tick`, once they are enough to be worth the moving. */
+void sr_batch_sweep(sr_batch *batch, int32_t tick, float tick_rate);
+
+/* Moves the later batch's particles to the end of the earlier, if they fit. */
+bool sr_batch_merge(sr_batch *earlier, const sr_batch *later);

@@ -1,0 +1,21 @@
+/* From the moment of a birth to a particle. */
+#pragma once
+
+#include "base/memory.h"
+#include "sim/batch.h"
+#include "sim/effect.h"
+
+typedef struct {
+    int32_t tick;
+    float fraction;
+    uint32_t id;
+    uint32_t index, count; /* within its burst; a birth from a rate has a count of 0 */
+} sr_birth;
+
+typedef SR_ARRAY(sr_birth) sr_births;
+
+/* Into birth order. The order is total, so it does not depend on how the births were gathered. */
+void sr_births_sort(sr_births *births);
+
+/* For 1 to SR_BLOCK births. */
+sr_batch *sr_give_birth(const sr_source *source, const sr_birth *births, int count);

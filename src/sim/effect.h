@@ -1,0 +1,38 @@
+/* An effect is a set of emitters; a performance is one showing of it, with its own clock, place and seed. */
+#pragma once
+
+#include "base/hash.h"
+#include "sim/emitter.h"
+
+typedef struct {
+    sr_emitter **emitters;
+    size_t emitter_count;
+    int tick_rate;
+} sr_effect;
+
+typedef struct {
+    const sr_effect *effect;
+    uint32_t seed;
+    double at, pace;   /* its clock reads (scene time - at) * pace */
+    double last_birth; /* on its clock: rates and bursts end here at the latest */
+    sr_vec position;
+    sr_basis rotation; /* aims its emitters; forces keep pointing where they did */
+    float scale;
+} sr_performance;
+
+/* The scene time by which its last particle is dead, or infinity. */
+double sr_performance_end(const sr_performance *performance);
+
+/* One emitter in one performance. */
+typedef struct {
+    const sr_emitter *emitter;
+    const sr_performance *performance;
+    uint32_t key; /* behind every random number of its own and of its particles */
+    float tick_rate;
+} sr_source;
+
+static inline sr_source sr_source_of(const sr_performance *performance, const sr_emitter *emitter)
+{
+    return (sr_source){emitter, performance, sr_hash_text(performance->seed, emitter->name),
+                       (float)performance->effect->tick_rate};
+}

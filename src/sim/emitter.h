@@ -1,0 +1,46 @@
+/* An emitter as its scene describes it. Immutable once prepared, and shared by every cue of its effect. */
+#pragma once
+
+#include "base/vector.h"
+#include "scene/keys.h"
+#include "sim/columns.h"
+
+enum { SR_MAX_PARTICLES = 30 * 1000 * 1000 };
+
+typedef struct {
+    sr_value count, at;
+    double every;
+    int64_t repeat; /* 0 for no end */
+} sr_burst;
+
+typedef struct {
+    sr_value rate, start, stop;
+    sr_items bursts;
+    int64_t max_alive, min_alive; /* 0 for none */
+
+    sr_value position, rotation;
+    sr_chosen shape;
+    bool even, flat;
+    sr_value life, direction, heading, spread, speed, outward, velocity;
+    sr_items forces;
+    sr_value size, angle, spin, color, alpha, offset;
+
+    /* Worked out by sr_emitter_prepare. */
+    const char *name;
+    sr_where where;
+    size_t rank; /* in drawing order, across the whole scene; set by whoever joins the effects */
+    sr_layout layout;
+    sr_inputs tick_reads;
+    bool drags;
+    double reach;   /* the longest that a birth can leave anything behind, in seconds */
+    double horizon; /* how far back a seek must look: its reach, or all the way if births depend on earlier ones */
+} sr_emitter;
+
+extern const sr_key sr_emitter_keys[];
+
+/* Finishes an emitter that was bound from `from`. `drawn_reads` is what its drawing reads of a particle. */
+bool sr_emitter_prepare(sr_emitter *emitter, sr_bound from, sr_inputs drawn_reads, sr_error *error);
+
+/* Bounds that hold for any seed. */
+double sr_emitter_last_birth(const sr_emitter *emitter);
+double sr_emitter_most_alive(const sr_emitter *emitter);

@@ -1,0 +1,17 @@
+#include "sim/force.h"
+
+static const sr_key keys[] = {
+    {"acceleration", SR_VECTOR, 0, SR_EACH_TICK, .unit = "m/s^2", .preset = "[0, -9.81, 0]", .pixel_preset = "[0, 981]",
+     .help = "its direction and strength"},
+    {0},
+};
+
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+{
+    sr_lanes acceleration[3];
+    sr_eval(settings, &motion->block, acceleration);
+    for (int i = 0, lanes = motion->block.lanes; i < lanes; i++)
+        SR_PUSH_LANE(push, i, SR_LANE(acceleration, i));
+}
+
+const sr_force_kind sr_force_gravity = {{"gravity", "a pull in one direction", keys, sizeof(sr_value)}, add};

@@ -1,0 +1,24 @@
+#include "sim/force.h"
+
+static const sr_key keys[] = {
+    {"strength", SR_NUMBER, 0, SR_EACH_TICK, .unit = "m/s^2", .preset = "1", .pixel_preset = "100",
+     .help = "outward; negative pulls back"},
+    {0},
+};
+
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+{
+    const sr_block block = motion->block;
+    sr_lanes strength;
+    sr_eval(settings, &motion->block, &strength);
+    SR_INDEPENDENT
+    for (int i = 0; i < block.lanes; i++) {
+        const sr_vec away = sr_sub(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_INPUT_LANE(&block, SR_IN_EMITTER, i));
+        SR_PUSH_LANE(push, i, sr_scale(sr_unit(away), strength[i]));
+    }
+}
+
+const sr_force_kind sr_force_radial = {
+    {"radial", "a push away from where the emitter was at the particle's birth", keys, sizeof(sr_value)},
+    add,
+    SR_READS_VECTOR(SR_IN_POSITION) | SR_READS_VECTOR(SR_IN_EMITTER)};

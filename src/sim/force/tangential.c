@@ -1,0 +1,31 @@
+#include "sim/force.h"
+
+typedef struct {
+    sr_value strength, axis;
+} tangential;
+
+static const sr_key keys[] = {
+    {"strength", SR_NUMBER, offsetof(tangential, strength), SR_EACH_TICK, .unit = "m/s^2", .preset = "1",
+     .pixel_preset = "100", .help = "anticlockwise when the axis points at the viewer"},
+    {"axis", SR_VECTOR, offsetof(tangential, axis), SR_EACH_TICK, .preset = "[0, 0, 1]", .help = "to circle"},
+    {0},
+};
+
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+{
+    const tangential *self = settings;
+    const sr_block block = motion->block;
+    sr_lanes strength, axis[3];
+    sr_eval(&self->strength, &motion->block, &strength);
+    sr_eval(&self->axis, &motion->block, axis);
+    SR_INDEPENDENT
+    for (int i = 0; i < block.lanes; i++) {
+        const sr_vec away = sr_sub(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_INPUT_LANE(&block, SR_IN_EMITTER, i));
+        SR_PUSH_LANE(push, i, sr_scale(sr_unit(sr_cross(SR_LANE(axis, i), away)), strength[i]));
+    }
+}
+
+const sr_force_kind sr_force_tangential = {
+    {"tangential", "a push around where the emitter was at the particle's birth", keys, sizeof(tangential)},
+    add,
+    SR_READS_VECTOR(SR_IN_POSITION) | SR_READS_VECTOR(SR_IN_EMITTER)};

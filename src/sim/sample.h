@@ -1,0 +1,37 @@
+/* Particles as they are at one moment. */
+#pragma once
+
+#include "sim/batch.h"
+#include "sim/effect.h"
+
+/* A batch, and a moment within the tick that it last ran. */
+typedef struct {
+    const sr_source *source;
+    const sr_batch *batch;
+    int32_t tick;
+    float fraction;
+} sr_slice;
+
+typedef struct {
+    _Alignas(64) sr_lanes shown; /* 1 if birth <= now < death, else 0, and the rest is to be ignored */
+    sr_lanes t, age, own_position[3], own_velocity[3]; /* in the performance's own space and time */
+    sr_lanes position[3], velocity[3];                 /* in the scene's, with `offset` */
+    sr_lanes size[2], angle, color[3], alpha;
+    sr_block block; /* for evaluating anything else when drawn */
+} sr_sample;
+
+/* Fills `shown` and `age`, and counts the shown. */
+int sr_slice_census(const sr_slice *slice, sr_sample *sample);
+/* Fills everything, unless the count is 0. */
+int sr_slice_sample(const sr_slice *slice, sr_sample *sample);
+
+/* The cubic through two states `seconds` apart, at a share of the way. Exact under constant acceleration. */
+SR_INLINE void sr_between(sr_vec p0, sr_vec v0, sr_vec p1, sr_vec v1, float seconds, float share, sr_vec *position,
+                          sr_vec *velocity)
+{
+    const sr_vec travel = sr_sub(p1, p0), change = sr_sub(v1, v0);
+    const sr_vec bend = sr_along(sr_scale(v0, seconds * (1 - share)), v1, -seconds * share);
+    *position = sr_along(sr_along(p0, travel, share * share * (3 - 2 * share)), bend, share * (1 - share));
+    /* Not the cubic's slope, which would magnify the rounding of positions by the tick rate. */
+    *velocity = sr_along(v0, change, share);
+}

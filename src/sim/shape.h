@@ -1,0 +1,21 @@
+/* Where particles are born. A shape is one file in shape/ and one row in shape.c. */
+#pragma once
+
+#include "base/vector.h"
+#include "scene/keys.h"
+#include "sim/columns.h"
+
+typedef struct {
+    sr_lanes draw[3];     /* given: uniform in [0, 1). Under `even` the first two form a lattice */
+    sr_lanes position[3]; /* relative to the emitter; 0 to begin with */
+    sr_lanes outward[3];  /* the way out of the shape there; of any length */
+} sr_places;
+
+typedef struct {
+    sr_kind kind;
+    void (*place)(const void *settings, const sr_block *block, sr_places *places);
+} sr_shape_kind;
+
+extern const sr_shape_kind sr_shape_point, sr_shape_line, sr_shape_box, sr_shape_disc, sr_shape_ring, sr_shape_sphere,
+    sr_shape_cone;
+extern const sr_kind *const sr_shapes[];

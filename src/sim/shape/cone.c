@@ -1,0 +1,35 @@
+#include "sim/shape.h"
+
+typedef struct {
+    sr_value radius, height;
+    bool surface;
+} cone;
+
+static const sr_key keys[] = {
+    {"radius", SR_NUMBER, offsetof(cone, radius), SR_AT_BIRTH, .unit = "m", .preset = "0.5", .pixel_preset = "100",
+     .max = INFINITY, .help = "of its wide end"},
+    {"height", SR_NUMBER, offsetof(cone, height), SR_AT_BIRTH, .unit = "m", .preset = "1", .pixel_preset = "-200",
+     .help = "from the tip to the wide end, along y"},
+    {"surface", SR_FLAG, offsetof(cone, surface), .preset = "false", .help = "use only its sloping side"},
+    {0},
+};
+
+SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places), (settings, block, places))
+{
+    const cone *self = settings;
+    sr_lanes radius, height;
+    sr_eval(&self->radius, block, &radius);
+    sr_eval(&self->height, block, &height);
+    const int surface = self->surface;
+    for (int i = 0, lanes = block->lanes; i < lanes; i++) {
+        /* Area grows with the square of the distance from the tip, and volume with its cube. */
+        const float up = sr_pow(places->draw[0][i], surface ? 0.5f : 1.0f / 3);
+        const float out = radius[i] * (surface ? 1 : sqrtf(places->draw[2][i]));
+        const sr_vec around = sr_on_sphere(0, places->draw[1][i]);
+        const sr_vec ray = {around.x * out, height[i], around.y * out};
+        SR_SET_LANE(places->outward, i, ray);
+        SR_SET_LANE(places->position, i, sr_scale(ray, up));
+    }
+}
+
+const sr_shape_kind sr_shape_cone = {{"cone", "a cone with its tip at the emitter", keys, sizeof(cone)}, place};

@@ -1,0 +1,29 @@
+#include "sim/shape.h"
+
+typedef struct {
+    sr_value radius;
+    bool surface;
+} sphere;
+
+static const sr_key keys[] = {
+    {"radius", SR_NUMBER, offsetof(sphere, radius), SR_AT_BIRTH, .unit = "m", .preset = "0.5", .pixel_preset = "100",
+     .max = INFINITY, .help = "from the emitter to the surface"},
+    {"surface", SR_FLAG, offsetof(sphere, surface), .preset = "false", .help = "use only its surface"},
+    {0},
+};
+
+SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places), (settings, block, places))
+{
+    const sphere *self = settings;
+    sr_lanes radius;
+    sr_eval(&self->radius, block, &radius);
+    const int surface = self->surface;
+    for (int i = 0, lanes = block->lanes; i < lanes; i++) {
+        const sr_vec outward = sr_on_sphere(1 - 2 * places->draw[0][i], places->draw[1][i]);
+        const float reach = surface ? 1 : sr_pow(places->draw[2][i], 1.0f / 3);
+        SR_SET_LANE(places->outward, i, outward);
+        SR_SET_LANE(places->position, i, sr_scale(outward, radius[i] * reach));
+    }
+}
+
+const sr_shape_kind sr_shape_sphere = {{"sphere", "a ball around the emitter", keys, sizeof(sphere)}, place};

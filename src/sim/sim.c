@@ -1,0 +1,170 @@
+#include "sim/sim.h"
+
+#include "sim/stream.h"
+
+#include <stdlib.h>
+
+/* A long seek goes this far at a time, so that it never holds many more particles than are alive. */
+enum { TICKS_A_LEG = 16 };
+
+/* A performance holds streams only while something of it can be in the air. */
+typedef struct {
+    const sr_performance *performance;
+    double end;
+    sr_stream *streams;
+    int32_t next_tick, goal;
+    float fraction;
+    sr_error *failure;
+} player;
+
+typedef struct {
+    const player *owner;
+    const sr_stream *stream;
+} ranked_stream;
+
+struct sr_sim {
+    player *players;
+    size_t count, most;
+    sr_pool *pool;
+    SR_ARRAY(player *) playing;
+    SR_ARRAY(ranked_stream) ranked;
+    SR_ARRAY(sr_slice) slices;
+};
+
+sr_sim *sr_sim_new(const sr_performance *performances, size_t count, size_t most, sr_pool *pool)
+{
+    sr_sim *sim = sr_alloc(1, sizeof *sim);
+    *sim = (sr_sim){sr_alloc(count, sizeof(player)), count, most, pool};
+    for (size_t i = 0; i < count; i++)
+        sim->players[i] = (player){&performances[i], sr_performance_end(&performances[i])};
+    return sim;
+}
+
+static void stop_playing(player *self)
+{
+    for (size_t i = 0; self->streams && i < self->performance->effect->emitter_count; i++)
+        sr_stream_release(&self->streams[i]);
+    free(self->streams);
+    free(self->failure);
+    *self = (player){self->performance, self->end, .goal = self->goal, .fraction = self->fraction};
+}
+
+void sr_sim_free(sr_sim **sim)
+{
+    if (!*sim)
+        return;
+    for (size_t i = 0; i < (*sim)->count; i++)
+        stop_playing(&(*sim)->players[i]);
+    free((*sim)->players);
+    free((*sim)->playing.items);
+    free((*sim)->ranked.items);
+    free((*sim)->slices.items);
+    free(*sim);
+    *sim = NULL;
+}
+
+/* With nothing in the air, the ticks before any birth that still matters can be passed over. */
+static void skip_ahead(player *self)
+{
+    int32_t first_needed = self->goal;
+    for (size_t i = 0; i < self->performance->effect->emitter_count; i++) {
+        if (self->streams[i].held)
+            return;
+        first_needed = sr_min_int(first_needed, sr_stream_first_needed(&self->streams[i], self->goal));
+    }
+    self->next_tick = sr_max_int(self->next_tick, first_needed);
+}
+
+static void play(void *context, size_t item, int worker)
+{
+    (void)worker;
+    const sr_sim *sim = context;
+    player *self = sim->playing.items[item];
+    const sr_effect *effect = self->performance->effect;
+    if (self->failure || self->goal + 1 < self->next_tick)
+        stop_playing(self);
+    if (!self->streams) {
+        self->streams = sr_alloc(effect->emitter_count, sizeof(sr_stream));
+        for (size_t i = 0; i < effect->emitter_count; i++) {
+            const sr_source source = sr_source_of(self->performance, effect->emitters[i]);
+            sr_stream_start(&self->streams[i], &source, sim->most);
+        }
+    }
+    sr_error error = {0};
+    while (self->next_tick <= self->goal) {
+        skip_ahead(self);
+        const int32_t until = sr_min_int(self->next_tick + TICKS_A_LEG, self->goal + 1);
+        for (size_t i = 0; i < effect->emitter_count; i++)
+            if (!sr_stream_advance(&self->streams[i], self->next_tick, until, self->goal, sim->pool, &error)) {
+                self->failure = sr_alloc(1, sizeof error);
+                *self->failure = error;
+                return;
+            }
+        self->next_tick = until;
+    }
+}
+
+static int compare_ranks(const void *first, const void *second)
+{
+    const ranked_stream *a = first, *b = second;
+    const size_t a_rank = a->stream->schedule.source.emitter->rank, b_rank = b->stream->schedule.source.emitter->rank;
+    if (a_rank != b_rank)
+        return a_rank < b_rank ? -1 : 1;
+    return (a->owner > b->owner) - (a->owner < b->owner);
+}
+
+static void list_slices(sr_sim *sim)
+{
+    sim->ranked.count = 0;
+    for (size_t p = 0; p < sim->playing.count; p++) {
+        const player *self = sim->playing.items[p];
+        for (size_t i = 0; i < self->performance->effect->emitter_count; i++)
+            if (self->streams[i].held)
+                SR_PUSH(sim->ranked, (ranked_stream){self, &self->streams[i]});
+    }
+    if (sim->ranked.count)
+        qsort(sim->ranked.items, sim->ranked.count, sizeof(ranked_stream), compare_ranks);
+    for (size_t r = 0; r < sim->ranked.count; r++) {
+        const ranked_stream entry = sim->ranked.items[r];
+        for (size_t i = 0; i < entry.stream->batches.count; i++)
+            SR_PUSH(sim->slices, (sr_slice){&entry.stream->schedule.source, entry.stream->batches.items[i],
+                                            entry.owner->goal, entry.owner->fraction});
+    }
+}
+
+bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error)
+{
+    sim->playing.count = sim->slices.count = 0;
+    for (size_t i = 0; i < sim->count; i++) {
+        player *self = &sim->players[i];
+        const sr_performance *performance = self->performance;
+        const double own_seconds = (seconds - performance->at) * performance->pace;
+        /* To a millionth of a tick, so that 0.1 s is exactly 6 ticks however it was arrived at. */
+        const double ticks = round(own_seconds * performance->effect->tick_rate * 1e6) / 1e6;
+        if (ticks < 0 || seconds > self->end) {
+            if (self->streams)
+                stop_playing(self);
+            continue;
+        }
+        if (!(own_seconds <= SR_MAX_SECONDS))
+            return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "%g s is past the limit of %d s", own_seconds,
+                           SR_MAX_SECONDS);
+        self->goal = (int32_t)ticks;
+        self->fraction = (float)(ticks - self->goal);
+        SR_PUSH(sim->playing, self);
+    }
+    sr_pool_for(sim->pool, sim->playing.count, play, sim);
+    for (size_t i = 0; i < sim->playing.count; i++)
+        if (sim->playing.items[i]->failure) {
+            *error = *sim->playing.items[i]->failure;
+            return false;
+        }
+    list_slices(sim);
+    return true;
+}
+
+const sr_slice *sr_sim_slices(const sr_sim *sim, size_t *count)
+{
+    *count = sim->slices.count;
+    return sim->slices.items;
+}

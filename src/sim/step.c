@@ -1,0 +1,117 @@
+#include "sim/step.h"
+
+#include "sim/force.h"
+
+#include <string.h>
+
+/* Gives each particle its share of the tick, and counts those that are not yet dead. */
+SR_KERNEL(time_step,
+          (const sr_batch *batch, int32_t tick, float tick_rate, float *restrict seconds, float *restrict age,
+           int *living),
+          (batch, tick, tick_rate, seconds, age, living))
+{
+    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(batch, SR_BIRTH_TICK);
+    const float *birth_fraction = sr_batch_read(batch, SR_BIRTH_FRACTION), *end = sr_batch_read(batch, SR_END);
+    const int count = batch->count, lanes = sr_lanes_for(count);
+    const float tick_seconds = 1 / tick_rate;
+    int found = 0;
+    for (int i = 0; i < lanes; i++) {
+        const float old = sr_ticks_old(tick, 0, birth_tick[i], birth_fraction[i]), before = old / tick_rate;
+        const int alive = (before < end[i]) & (i < count);
+        age[i] = sr_max(before, 0);
+        seconds[i] = alive ? sr_clamp(old + 1, 0, 1) * tick_seconds : 0;
+        found += alive;
+    }
+    *living = found;
+}
+
+typedef struct {
+    sr_lanes t, age, position[3];
+} halfway;
+
+/* Forces are felt halfway along the step. That makes it a leapfrog: orbits and springs keep their energy. */
+SR_KERNEL(look_halfway, (sr_motion * motion, const float *restrict age, float tick_end, halfway *restrict middle),
+          (motion, age, tick_end, middle))
+{
+    const sr_block block = motion->block;
+    const float *seconds = motion->seconds;
+    SR_INDEPENDENT
+    for (int i = 0; i < block.lanes; i++) {
+        const float half = seconds[i] / 2;
+        middle->t[i] = tick_end - half;
+        middle->age[i] = age[i] + half;
+        SR_SET_LANE(middle->position, i,
+                    sr_along(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_INPUT_LANE(&block, SR_IN_VELOCITY, i), half));
+    }
+    motion->block.input[SR_IN_T] = middle->t;
+    motion->block.input[SR_IN_AGE] = middle->age;
+    for (int axis = 0; axis < 3; axis++)
+        motion->block.input[SR_IN_POSITION + axis] = middle->position[axis];
+}
+
+/* With z = drag * h: (1 - e^-z) / z and (e^-z - 1 + z) / z^2, by their series where those would cancel. */
+SR_INLINE void drag_factors(float z, float *first, float *second)
+{
+    const float tail = 1.0f / 120 + z * (-1.0f / 720 + z * (1.0f / 5040 + z * (-1.0f / 40320)));
+    const float series = 0.5f + z * (-1.0f / 6 + z * (1.0f / 24 - z * tail));
+    const float inverse = 1 / sr_max(z, 0.5f), exact = (1 - sr_exp(-z)) * inverse;
+    *first = z < 0.5f ? 1 - z * series : exact;
+    *second = z < 0.5f ? series : (1 - exact) * inverse;
+}
+
+SR_INLINE void integrate_lanes(sr_lanes *restrict position, sr_lanes *restrict velocity, const sr_push *restrict push,
+                               const float *restrict seconds, int lanes, bool drags)
+{
+    for (int i = 0; i < lanes; i++) {
+        const float h = seconds[i], drag = drags ? push->drag[i] : 0;
+        float first = 1, second = 0.5f;
+        if (drags)
+            drag_factors(drag * h, &first, &second);
+        const sr_vec p = SR_LANE(position, i), v = SR_LANE(velocity, i);
+        const sr_vec net = drags ? sr_along(SR_LANE(push->acceleration, i), v, -drag) : SR_LANE(push->acceleration, i);
+        const sr_vec faster = sr_along(v, net, h * first);
+        /* Left alone, drag would take a velocity into the denormals, which are a hundred times slower. */
+        const int stopped = drags & (sr_dot(faster, faster) < 1e-30f);
+        SR_SET_LANE(position, i, sr_choose(h > 0, sr_add(p, sr_scale(sr_along(v, net, h * second), h)), p));
+        SR_SET_LANE(velocity, i, sr_choose(h > 0, sr_choose(stopped, (sr_vec){0, 0, 0}, faster), v));
+    }
+}
+
+SR_KERNEL(integrate, (sr_batch * batch, const sr_push *push, const float *seconds, bool drags),
+          (batch, push, seconds, drags))
+{
+    sr_lanes *position = sr_batch_column(batch, SR_IN_POSITION), *velocity = sr_batch_column(batch, SR_IN_VELOCITY);
+    if (drags)
+        integrate_lanes(position, velocity, push, seconds, sr_lanes_for(batch->count), true);
+    else
+        integrate_lanes(position, velocity, push, seconds, sr_lanes_for(batch->count), false);
+}
+
+static void remember_state(sr_batch *batch)
+{
+    for (int part = 0; part < 6; part++)
+        memcpy(sr_batch_column(batch, SR_EARLIER_POSITION + part), sr_batch_read(batch, SR_IN_POSITION + part),
+               (size_t)sr_lanes_for(batch->count) * sizeof(float));
+}
+
+bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, bool remember)
+{
+    const sr_emitter *emitter = source->emitter;
+    _Alignas(64) sr_lanes seconds, age;
+    int living = 0;
+    time_step(batch, tick, source->tick_rate, seconds, age, &living);
+    if (!living)
+        return false;
+    if (remember)
+        remember_state(batch);
+
+    sr_motion motion = {.seconds = seconds};
+    sr_batch_view(batch, source->performance->seed, &motion.block);
+    _Alignas(64) halfway middle;
+    if (emitter->tick_reads & (SR_READS(SR_IN_T) | SR_READS(SR_IN_AGE) | SR_READS_VECTOR(SR_IN_POSITION)))
+        look_halfway(&motion, age, (float)(tick + 1) / source->tick_rate, &middle);
+    _Alignas(64) sr_push push;
+    sr_forces_sum(&emitter->forces, &motion, &push);
+    integrate(batch, &push, seconds, emitter->drags);
+    return true;
+}

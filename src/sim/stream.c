@@ -1,0 +1,180 @@
+#include "sim/stream.h"
+
+#include "sim/step.h"
+
+#include <stdlib.h>
+
+enum { BATCHES_A_JOB = 8 };
+
+/* Some ticks for some batches; the last `newborn` of them have yet to be made from the stream's births. */
+typedef struct {
+    sr_stream *stream;
+    int32_t from, to, goal;
+    size_t first, first_newborn;
+} leg;
+
+void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most)
+{
+    const double alive = fmin(sr_emitter_most_alive(source->emitter), SR_MAX_PARTICLES);
+    *stream =
+        (sr_stream){.thinning = most && isfinite(source->emitter->reach) ? (uint32_t)(alive / (double)most) + 1 : 1};
+    /* An unbounded rate says nothing of how many there will be. */
+    if (!isfinite(sr_emitter_most_alive(source->emitter)) || source->emitter->rate.high[0] >= 1e8f)
+        stream->thinning = 1;
+    sr_schedule_start(&stream->schedule, source);
+}
+
+void sr_stream_release(sr_stream *stream)
+{
+    for (size_t i = 0; i < stream->batches.count; i++)
+        free(stream->batches.items[i]);
+    free(stream->batches.items);
+    free(stream->births.items);
+    sr_schedule_release(&stream->schedule);
+}
+
+int32_t sr_stream_first_needed(const sr_stream *stream, int32_t goal)
+{
+    const sr_source *source = &stream->schedule.source;
+    return (int32_t)fmax(goal - ceil(source->emitter->horizon * source->tick_rate) - 2, 0);
+}
+
+/* A batch runs through all its ticks while it is in cache. */
+static void run_job(void *context, size_t job, int worker)
+{
+    (void)worker;
+    const leg *way = context;
+    sr_stream *stream = way->stream;
+    const sr_source *source = &stream->schedule.source;
+    const size_t first = way->first + job * BATCHES_A_JOB;
+    for (size_t i = first; i < first + BATCHES_A_JOB && i < stream->batches.count; i++) {
+        int32_t tick = way->from;
+        if (i >= way->first_newborn) {
+            const size_t born = (i - way->first_newborn) * SR_BLOCK, left = stream->births.count - born;
+            stream->batches.items[i] =
+                sr_give_birth(source, stream->births.items + born, left < SR_BLOCK ? (int)left : SR_BLOCK);
+            tick = stream->births.items[born].tick;
+        }
+        sr_batch *batch = stream->batches.items[i];
+        while (tick < way->to && sr_step(source, batch, tick, tick == way->goal))
+            tick++;
+        sr_batch_sweep(batch, way->to - 1, source->tick_rate);
+    }
+}
+
+/* Gives birth to the stream's births, and steps them and the batches from way.first on. */
+static void run(leg way, sr_pool *pool)
+{
+    sr_stream *stream = way.stream;
+    way.first_newborn = stream->batches.count;
+    stream->batches.count += (stream->births.count + SR_BLOCK - 1) / SR_BLOCK;
+    SR_RESERVE(stream->batches, stream->batches.count);
+    sr_pool_for(pool, (stream->batches.count - way.first + BATCHES_A_JOB - 1) / BATCHES_A_JOB, run_job, &way);
+    stream->births.count = 0;
+}
+
+static void close_ranks(sr_stream *stream)
+{
+    size_t kept = 0;
+    stream->held = 0;
+    for (size_t i = 0; i < stream->batches.count; i++) {
+        sr_batch *batch = stream->batches.items[i];
+        stream->held += (size_t)batch->count;
+        if (batch->count == 0 || (kept && sr_batch_merge(stream->batches.items[kept - 1], batch)))
+            free(batch);
+        else
+            stream->batches.items[kept++] = batch;
+    }
+    stream->batches.count = kept;
+}
+
+static bool gather_births(sr_stream *stream, int32_t from, int32_t to, sr_error *error)
+{
+    const sr_emitter *emitter = stream->schedule.source.emitter;
+    const size_t room = stream->held < SR_MAX_PARTICLES ? SR_MAX_PARTICLES - stream->held : 0;
+    if (from < to && !sr_schedule_births(&stream->schedule, from, to, stream->thinning, room, &stream->births))
+        return sr_fail(error, SR_BAD_INPUT, emitter->where,
+                       "emitter \"%s\" passes the limit of %d particles at once; lower its rate, count or life",
+                       emitter->name, SR_MAX_PARTICLES);
+    return true;
+}
+
+typedef SR_ARRAY(float) moments;
+
+static int compare_moments(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* Counts those alive at the start of a tick, and notes when within it any of them die. */
+static size_t take_census(const sr_stream *stream, int32_t tick, moments *deaths)
+{
+    const float tick_rate = stream->schedule.source.tick_rate;
+    size_t alive = 0;
+    for (size_t b = 0; b < stream->batches.count; b++) {
+        const sr_batch *batch = stream->batches.items[b];
+        const float *end = sr_batch_read(batch, SR_END);
+        sr_lanes ages;
+        sr_batch_ages(batch, tick, 0, tick_rate, ages);
+        for (int i = 0; i < batch->count; i++) {
+            const float ticks_left = (end[i] - ages[i]) * tick_rate;
+            alive += ticks_left > 0;
+            if (ticks_left > 0 && ticks_left < 1)
+                SR_PUSH(*deaths, ticks_left);
+        }
+    }
+    if (deaths->count)
+        qsort(deaths->items, deaths->count, sizeof(float), compare_moments);
+    return alive;
+}
+
+/* Applies min_alive and max_alive to the births of one tick. */
+static void ration(sr_stream *stream, int32_t tick)
+{
+    const sr_emitter *emitter = stream->schedule.source.emitter;
+    const size_t least = ((size_t)emitter->min_alive + stream->thinning - 1) / stream->thinning;
+    const size_t most =
+        emitter->max_alive ? ((size_t)emitter->max_alive + stream->thinning - 1) / stream->thinning : SIZE_MAX;
+    moments deaths = {0};
+    size_t alive = take_census(stream, tick, &deaths);
+    if (alive < least)
+        sr_schedule_refill(&stream->schedule, tick, least - alive, &stream->births);
+    sr_births_sort(&stream->births);
+
+    size_t admitted = 0, dead = 0;
+    for (size_t i = 0; i < stream->births.count; i++) {
+        const sr_birth birth = stream->births.items[i];
+        /* A steady stream replaces each particle at the instant it dies; rounding must not decide that. */
+        for (; dead < deaths.count && deaths.items[dead] <= birth.fraction + 1e-4f; dead++)
+            alive--;
+        if (alive < most) {
+            stream->births.items[admitted++] = birth;
+            alive++;
+        }
+    }
+    stream->births.count = admitted;
+    free(deaths.items);
+}
+
+bool sr_stream_advance(sr_stream *stream, int32_t from, int32_t to, int32_t goal, sr_pool *pool, sr_error *error)
+{
+    const sr_emitter *emitter = stream->schedule.source.emitter;
+    if (!emitter->max_alive && !emitter->min_alive) {
+        if (!gather_births(stream, sr_max_int(from, sr_stream_first_needed(stream, goal)), to, error))
+            return false;
+        sr_births_sort(&stream->births);
+        run((leg){stream, from, to, goal}, pool);
+        close_ranks(stream);
+        return true;
+    }
+    /* Who may be born depends on who has died, so the living go first, a tick at a time. */
+    for (int32_t tick = from; tick < to; tick++) {
+        run((leg){stream, tick, tick + 1, goal}, pool);
+        if (!gather_births(stream, tick, tick + 1, error))
+            return false;
+        ration(stream, tick);
+        run((leg){stream, tick, tick + 1, goal, stream->batches.count}, pool);
+        close_ranks(stream);
+    }
+    return true;
+}

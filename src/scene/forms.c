@@ -4,7 +4,7 @@
 #include "value/curve.h"
 
 #include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 
 typedef enum { OVER_LIFE, OVER_TIME, OVER_ANYTHING } curve_axis;
 
@@ -38,9 +38,9 @@ static void check_keys(sr_graph *graph, const sr_node *map, const char *own, con
     for (size_t i = 0; i < map->count && !graph->failed; i++) {
         const sr_node *entry = map->items[i];
         sr_suggestion suggestion = {.typed = entry->key};
-        bool known = strcmp(entry->key, own) == 0;
+        bool known = strcasecmp(entry->key, own) == 0;
         for (const char *const *option = options; *option; option++) {
-            known = known || strcmp(entry->key, *option) == 0;
+            known = known || strcasecmp(entry->key, *option) == 0;
             sr_suggest(&suggestion, *option);
         }
         if (!known)

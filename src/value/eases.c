@@ -1,6 +1,6 @@
 #include "value/vocabulary.h"
 
-#include <string.h>
+#include <strings.h>
 
 #define FAMILY(suffix, help, formula)                                  \
     {"in" suffix, help " at the start", SR_EASE_IN, formula},          \
@@ -34,7 +34,7 @@ const sr_ease sr_eases[] = {
 const sr_ease *sr_find_ease(sr_graph *graph, const char *name)
 {
     for (const sr_ease *row = sr_eases; row->name; row++)
-        if (strcmp(row->name, name) == 0)
+        if (strcasecmp(row->name, name) == 0)
             return row;
     sr_suggestion suggestion = {.typed = name};
     for (const sr_ease *row = sr_eases; row->name; row++)

@@ -1,0 +1,1 @@
+unit_sources += files('expression.c', 'forms.c', 'harness.c', 'properties.c')

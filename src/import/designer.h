@@ -1,0 +1,33 @@
+/* The Particle Designer model, which .pex and cocos2d .plist files share: its numbers, and the scene they mean.
+ * Units are pixels, seconds and degrees. */
+#pragma once
+
+#include "import/texture.h"
+
+/* A particle draws base + variance * R, with R uniform in [-1, 1]. */
+typedef struct {
+    double base, variance;
+    sr_where where;
+} sr_varied;
+
+typedef struct {
+    sr_varied mode; /* 0 for gravity, 1 for radius */
+    sr_varied max_particles, duration, life;
+    sr_varied position[2], speed, angle, gravity[2], radial, tangential;
+    sr_varied radius[2], orbit;                  /* start and end; degrees a second */
+    sr_varied size[2], rotation[2], color[2][4]; /* start and end */
+    sr_varied blend[2];                          /* OpenGL's numbers, source and destination */
+    sr_named_texture texture;
+
+    /* Where the players differ. */
+    bool y_down;          /* which also turns every angle the other way */
+    bool square;          /* whatever the texture's shape */
+    double least_size[2]; /* for the start and end that a particle draws */
+} sr_designer_effect;
+
+/* OpenGL's number for a blend factor's name, such as ONE_MINUS_SRC_ALPHA, or -1. */
+int sr_designer_blend_number(const char *name);
+
+/* Every `where` in the effect must be set. `where` itself is that of the whole. */
+sr_node *sr_designer_scene(sr_arena *arena, const sr_designer_effect *effect, sr_where where,
+                           const sr_import_options *options, sr_error *error);

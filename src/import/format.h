@@ -1,0 +1,13 @@
+/* A foreign format is one file that defines one of these, and one row in import.c. */
+#pragma once
+
+#include "import/import.h"
+
+typedef struct {
+    bool (*recognises)(sr_bytes bytes);
+    /* `file` lives as long as the arena. */
+    sr_node *(*read)(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options,
+                     sr_error *error);
+} sr_import_format;
+
+extern const sr_import_format sr_format_pex;

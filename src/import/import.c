@@ -1,0 +1,24 @@
+#include "import/import.h"
+
+#include "import/format.h"
+#include "scene/yaml.h"
+
+#include <string.h>
+
+static const sr_import_format *const formats[] = {&sr_format_pex};
+
+sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options, sr_error *error)
+{
+    /* The YAML reader refuses whatever is too large, of any format. */
+    for (size_t i = 0; bytes.size <= SR_MAX_SCENE_BYTES && i < SR_COUNT(formats); i++)
+        if (formats[i]->recognises(bytes))
+            return formats[i]->read(arena, bytes, file ? sr_arena_copy(arena, file, strlen(file)) : NULL, options,
+                                    error);
+
+    sr_node *root = sr_yaml_read(arena, bytes, file, error);
+    if (!root || root->kind == SR_MAP)
+        return root;
+    sr_error_set(error, SR_BAD_INPUT, root->where,
+                 "this is neither a .pex effect nor a scene, which is a YAML map such as emitters: {a: {rate: 100}}");
+    return NULL;
+}

@@ -84,7 +84,8 @@ static int decode_frame(AVCodecContext *decoder, sr_bytes bytes, AVFrame *frame)
     /* The decoder counts its rows' padding too; the exact limit is applied to what it returns. */
     decoder->max_pixels = SR_MAX_IMAGE_PIXELS + 64 * SR_MAX_IMAGE_SIDE;
     decoder->flags |= AV_CODEC_FLAG_BITEXACT;
-    decoder->err_recognition = AV_EF_EXPLODE;
+    /* Refuse damage rather than paint over it; but to the TIFF decoder, even a tag it does not know is damage. */
+    decoder->err_recognition = decoder->codec_id == AV_CODEC_ID_TIFF ? 0 : AV_EF_EXPLODE;
     AVPacket *packet = av_packet_alloc();
     int status = packet ? av_new_packet(packet, (int)FFMIN(bytes.size, INT_MAX)) : AVERROR(ENOMEM);
     if (status >= 0) {

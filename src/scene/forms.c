@@ -73,7 +73,7 @@ static sr_term pick(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bou
     float total = 0;
     for (size_t i = 0; i < count && !graph->failed; i++) {
         const float weight = weights.node ? constant(compiler, graph, item(weights, i), "a weight") : 1;
-        if (weight < 0)
+        if (weights.node && weight < 0)
             sr_graph_fail(at(graph, weights.node->items[i]->where), "a weight cannot be negative");
         const sr_term option = sr_compile_term(compiler, item(options, i), sr_hash(graph->salt, (uint32_t)i + 1));
         if (weight > 0)

@@ -56,7 +56,7 @@ static sr_term eased(sr_graph *graph, const sr_ease *ease, const stretch *way, s
 {
     if (ease->kind == SR_EASE_HOLD)
         return SR_DO(graph, AT_MOST, way->of[END], x);
-    static const char *const mirrors[][2] = {
+    static const char *const mirrors[SR_EASE_SPLINE + 1][2] = {
         [SR_EASE_IN] = {"x", "y"},
         [SR_EASE_OUT] = {"1 - x", "1 - y"},
         [SR_EASE_IN_OUT] = {"1 - abs(2 * x - 1)", "x < 0.5 ? y / 2 : 1 - y / 2"},

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-/* Left alone, gcc unrolls a loop of 16 before it vectorises, and then fails to. Four is what is left of it at the
- * narrowest width. */
+/* Left alone, compilers unroll a loop of 16 before they vectorise, and then fail to. Four is what is left of it at
+ * the narrowest width. */
 #if defined(__clang__)
-#define ONE_STEP SR_INDEPENDENT
+#define ONE_STEP SR_INDEPENDENT _Pragma("clang loop unroll(disable)")
 #else
 #define ONE_STEP SR_INDEPENDENT _Pragma("GCC unroll 4")
 #endif
@@ -85,6 +85,7 @@ void sr_eval_at(const sr_value *value, double seconds, uint32_t seed, uint32_t k
 {
     const float times[SR_LANE_STEP] = {(float)seconds};
     float keys[SR_LANE_STEP] = {0}, results[3][SR_BLOCK];
+    results[0][0] = results[1][0] = results[2][0] = 0;
     memcpy(keys, &key, sizeof key);
     const sr_block block = {.lanes = SR_LANE_STEP, .seed = seed, .input = {[SR_IN_T] = times, [SR_IN_KEY] = keys}};
     sr_eval(value, &block, results);

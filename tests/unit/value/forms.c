@@ -233,6 +233,7 @@ Test(forms, mistakes_are_explained)
     bench_refuses("{over_lfie: [1, 0]}", "did you mean \"over_life\"?");
     bench_refuses("{min: 1, max: 2}", "a..b");
     bench_refuses("{pick: [1], wieghts: [1]}", "did you mean \"weights\"?");
+    bench_refuses("{PICK: [1, 2], Weights: [1, -1]}", "negative");
     bench_refuses("{pick: []}", "takes a list");
     bench_refuses("{pick: [1, 2], weights: [1]}", "list of 2 numbers");
     bench_refuses("{pick: [1, 2], weights: [0, 0]}", "above 0");

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/reference.h"
 #include "cli/topics.h"
+#include "value/vocabulary.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -38,6 +39,32 @@ static void print_topic(sr_arena *arena, const sr_topic *topic)
     }
 }
 
+/* Prints the word if `query` is its name or is NULL, and counts it. `parameters` is NULL unless it is a function. */
+static int print_word(const char *query, const char *name, const char *parameters, const char *help)
+{
+    if (query && strcmp(query, name) != 0)
+        return 0;
+    const int used = parameters ? printf("  %s(%s)", name, parameters) : printf("  %s", name);
+    printf("%*s %s\n", used < SR_HELP_COLUMN ? SR_HELP_COLUMN - used : 0, "", help);
+    return 1;
+}
+
+/* The words of the value language that are named `query`, or all of them under headings. Returns how many. */
+static int print_vocabulary(const char *query)
+{
+    int count = 0;
+    fputs(query ? "" : "Functions:\n", stdout);
+    for (const sr_function *function = sr_functions; function->name; function++)
+        count += print_word(query, function->name, function->parameters, function->help);
+    fputs(query ? "" : "\nNames, beside a scene's params and the CSS colours:\n", stdout);
+    for (const sr_name *name = sr_builtin_names; name->name; name++)
+        count += print_word(query, name->name, NULL, name->help);
+    fputs(query ? "" : "\nEases, for over_life and over_time:\n", stdout);
+    for (const sr_ease *ease = sr_eases; ease->name; ease++)
+        count += print_word(query, ease->name, NULL, ease->help);
+    return count;
+}
+
 static bool print_matches(sr_arena *arena, const char *query, sr_error *error)
 {
     const char *dot = strrchr(query, '.');
@@ -51,11 +78,12 @@ static bool print_matches(sr_arena *arena, const char *query, sr_error *error)
             putchar('\n');
         print_topic(arena, topic);
     }
-    if (matches)
+    if (matches || print_vocabulary(query))
         return true;
+    sr_suggest(&suggestion, "functions");
     for (const sr_command *const *command = sr_commands; *command; command++)
         sr_suggest(&suggestion, (*command)->name);
-    return sr_usage_error(error, "no key or command is named \"%s\"%s", query,
+    return sr_usage_error(error, "no key, command or function is named \"%s\"%s", query,
                           suggestion.best ? sr_suggestion_hint(&suggestion) : "; see sparkreel help");
 }
 
@@ -70,6 +98,8 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         sr_print_usage(NULL);
         puts("\nA scene's keys:");
         print_siblings(sr_topics_list(arena));
+    } else if (strcmp(query, "functions") == 0) {
+        print_vocabulary(NULL);
     } else if (sr_command_find(query)) {
         sr_print_usage(sr_command_find(query));
     } else {

@@ -80,6 +80,16 @@ static void print_summary(const sr_scene_facts *facts, const sr_job *job, double
     fputc('\n', stderr);
 }
 
+static bool render(const sr_scene *scene, sr_job job, bool quiet, sr_timings *timings, sr_error *error)
+{
+    sr_progress progress = sr_progress_start(job.frame_count, quiet);
+    job.progress = on_progress;
+    job.context = &progress;
+    const bool rendered = sr_render(scene, &job, timings->busy, error);
+    sr_progress_erase(&progress);
+    return rendered;
+}
+
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     if (arguments->at >= 0 && arguments->frames)
@@ -94,18 +104,18 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     if (!plan(arena, arguments, facts, &job, error))
         return false;
 
-    sr_progress progress = sr_progress_start(job.frame_count, arguments->quiet);
-    job.progress = on_progress;
-    job.context = &progress;
     sr_signals_catch_stops();
-    const bool rendered = sr_render(scene, &job, timings.busy, error);
-    sr_progress_erase(&progress);
-    timings.total = sr_clock_seconds() - began;
-    if (!rendered || (arguments->stats && !sr_stats_write(arguments->stats, facts, &job, &timings, error)))
+    /* Opened first, so that a path that cannot be written does not cost a render. */
+    sr_output *stats = NULL;
+    if (arguments->stats && strcmp(arguments->stats, "-") != 0 && !(stats = sr_output_open(arguments->stats, error)))
         return false;
-    if (!arguments->quiet)
+    bool done = render(scene, job, arguments->quiet, &timings, error);
+    timings.total = sr_clock_seconds() - began;
+    done = done && (!arguments->stats || sr_stats_write(stats, facts, &job, &timings, error));
+    sr_output_close(&stats);
+    if (done && !arguments->quiet)
         print_summary(facts, &job, timings.total);
-    return true;
+    return done;
 }
 
 const sr_command sr_command_render = {

@@ -3,9 +3,9 @@
 #include "cli/format.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 static const char *const stage_names[SR_STAGE_COUNT] = {
     [SR_STAGE_SIMULATE] = "simulate",
@@ -32,21 +32,21 @@ static void print_stats(FILE *file, const sr_scene_facts *facts, const sr_job *j
     fputs("}\n}\n", file);
 }
 
-bool sr_stats_write(const char *path, const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings,
+bool sr_stats_write(sr_output *output, const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings,
                     sr_error *error)
 {
-    if (strcmp(path, "-") == 0) {
+    if (!output) {
         print_stats(stdout, facts, job, timings);
         return true;
     }
-    char unfinished[4096];
-    snprintf(unfinished, sizeof unfinished, "%s.%d.part", path, (int)getpid());
-    FILE *file = fopen(unfinished, "we");
-    if (file)
-        print_stats(file, facts, job, timings);
-    if (file && fclose(file) == 0 && rename(unfinished, path) == 0)
-        return true;
-    sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot write \"%s\": %s", path, strerror(errno));
-    unlink(unfinished);
-    return false;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    if (!memory)
+        return sr_output_fail(output, strerror(errno), error);
+    print_stats(memory, facts, job, timings);
+    fclose(memory);
+    const bool written = sr_output_write(output, (sr_bytes){(const uint8_t *)text, size}, error);
+    free(text);
+    return written && sr_output_finish(output, error) && sr_output_commit(output, error);
 }

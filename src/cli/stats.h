@@ -1,6 +1,7 @@
 /* --stats: where a render's time went, as JSON. */
 #pragma once
 
+#include "media/output.h"
 #include "render/pipeline.h"
 
 /* Seconds. The stages run at once, so their busy times may add up to more than the total. */
@@ -8,6 +9,6 @@ typedef struct {
     double total, load, busy[SR_STAGE_COUNT];
 } sr_timings;
 
-/* "-" is standard output. A file appears only when it is whole. */
-bool sr_stats_write(const char *path, const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings,
+/* Writes and commits the file. NULL stands for standard output. */
+bool sr_stats_write(sr_output *output, const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings,
                     sr_error *error);

@@ -25,16 +25,21 @@ bool sr_output_fail(const sr_output *output, const char *cause, sr_error *error)
     return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot write \"%s\": %s", output->path, cause);
 }
 
+/* The name ends in a slash, so a file that is in the way does not pass for the folder. */
+static bool make_folder(const char *name)
+{
+    return (mkdir(name, 0777) == 0 || errno == EEXIST) && access(name, F_OK) == 0;
+}
+
 bool sr_make_folders(const char *path, sr_error *error)
 {
     char *folder = sr_alloc(strlen(path) + 1, 1);
     bool made = true;
     for (size_t end = 0; path[end] && made; end++) {
-        struct stat found;
-        if (end > 0 && path[end] == '/' && stat(folder, &found) != 0 && mkdir(folder, 0777) != 0 && errno != EEXIST)
+        folder[end] = path[end];
+        if (path[end] == '/' && !make_folder(folder))
             made = sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot make the folder \"%s\" for \"%s\": %s", folder,
                            path, strerror(errno));
-        folder[end] = path[end];
     }
     free(folder);
     return made;

@@ -25,7 +25,9 @@ typedef struct {
 /* Static functions here return a libav status, which this turns into ours. */
 static bool succeeded(const movie *self, int status, sr_error *error)
 {
-    return status >= 0 || sr_output_fail(self->output, av_err2str(status), error);
+    if (status < 0)
+        sr_output_fail(self->output, av_err2str(status), error);
+    return status >= 0;
 }
 
 static int allocate(movie *self, const sr_movie_format *format)

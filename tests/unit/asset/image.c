@@ -81,7 +81,7 @@ Test(image, lossy_formats_keep_a_flat_colour)
     for (int i = 0; i < SAMPLES; i++)
         rgba[i] = colour[i % 4];
     const char *const options[] = {"-q:v 1 out.jpg", "-q:v 1 -s 32x16 -pix_fmt yuvj420p out.jpg", "out.webp",
-                                   "out.gif"};
+                                   "-vf 'split[a][b];[a]palettegen[p];[b][p]paletteuse' out.gif"};
     for (size_t n = 0; n < SR_COUNT(options); n++) {
         const sr_image *image = must_decode(encode(rgba, SAMPLES, "rgba", options[n]));
         cr_assert_not(image->has_alpha);

@@ -44,8 +44,9 @@ Test(yuv, every_sample_is_the_standard_s_value_rounded)
     AVFrame *picture = converted();
     for (int plane = 0; plane < 3; plane++)
         for (int y = 0, step = plane ? 2 : 1; y < HEIGHT; y += step)
-            for (int x = 0; x < WIDTH; x += step)
-                cr_assert_float_eq(picture->data[plane][y / step * picture->linesize[plane] + x / step],
-                                   plane ? sited_left(plane, x, y) : exact(0, x, y), 0.505);
+            for (int x = 0; x < WIDTH; x += step) {
+                const int sample = picture->data[plane][y / step * picture->linesize[plane] + x / step];
+                cr_assert_float_eq(sample, plane ? sited_left(plane, x, y) : exact(0, x, y), 0.505);
+            }
     av_frame_free(&picture);
 }

@@ -43,11 +43,11 @@ Test(image, lossless_formats_give_back_their_bytes)
         const char *options;
         bool has_alpha;
     } cases[] = {
-        {"out.png", true},  {"-pix_fmt rgb24 out.png"},
-        {"out.tiff", true}, {"-pix_fmt rgb24 -compression_algo lzw out.tiff"},
-        {"out.tga", true},  {"-pix_fmt bgr24 -rle 0 out.tga"},
-        {"out.bmp", true},  {"-pix_fmt bgr24 out.bmp"},
-        {"out.ppm"},        {"-lossless 1 -pix_fmt bgra out.webp", true},
+        {"out.png", true},  {"-pix_fmt rgb24 out.png", false},
+        {"out.tiff", true}, {"-pix_fmt rgb24 -compression_algo lzw out.tiff", false},
+        {"out.tga", true},  {"-pix_fmt bgr24 -rle 0 out.tga", false},
+        {"out.bmp", true},  {"-pix_fmt bgr24 out.bmp", false},
+        {"out.ppm", false}, {"-lossless 1 -pix_fmt bgra out.webp", true},
     };
     uint8_t *rgba = noise(SAMPLES);
     for (int i = 3; i < SAMPLES; i += 4)

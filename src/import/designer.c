@@ -58,10 +58,10 @@ static sr_varied scaled(sr_varied value, double factor)
     return (sr_varied){value.base * factor, value.variance * factor, value.where};
 }
 
-/* Eight digits keep all that a float holds, and drop the noise of the sums above. Adding 0 turns -0 into 0. */
+/* The players hold floats, so an eighth digit would be noise: 0.60000002. Adding 0 turns -0 into 0. */
 static const char *number_text(sr_arena *arena, double number)
 {
-    return sr_arena_printf(arena, "%.8g", number + 0.0);
+    return sr_arena_printf(arena, "%.7g", number + 0.0);
 }
 
 static const char *range_text(sr_arena *arena, sr_varied value)

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { DEEPEST = 64 };
+
 static const char ROOT[] = "particleEmitterConfig";
 static const double LARGEST_NUMBER = 1e9;
 
@@ -156,8 +158,14 @@ static bool read_root(reader *self, const char *name)
 static void on_start(void *context, const char *name, const char **attributes)
 {
     reader *self = context;
-    self->depth++;
-    if (self->depth <= 2 && !(self->depth == 1 ? read_root(self, name) : read_element(self, name, attributes)))
+    bool ok = true;
+    if (++self->depth == 1)
+        ok = read_root(self, name);
+    else if (self->depth == 2)
+        ok = read_element(self, name, attributes);
+    else if (self->depth > DEEPEST)
+        ok = sr_fail(self->error, SR_BAD_INPUT, here(self), "elements are nested deeper than the limit of %d", DEEPEST);
+    if (!ok)
         XML_StopParser(self->parser, XML_FALSE);
 }
 

@@ -93,7 +93,7 @@ static sr_node *read_alias(reader *self, int depth)
     if (found && (*found)->node)
         return copy_node(self, (*found)->node, depth);
     if (found)
-        (void)FAIL(self, here(self), "*%s is inside the value that it stands for", wanted.name);
+        (void)FAIL(self, here(self), "*%s is inside the value that it stands for; move it out", wanted.name);
     else
         (void)FAIL(self, here(self), "*%s is an alias, but no &%s comes before it; if it is text, quote this: \"*%s\"",
                    wanted.name, wanted.name, wanted.name);

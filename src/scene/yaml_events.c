@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_QUOTE = 240 };
+enum { LONGEST_QUOTE = 240, NO_BREAK_SPACE = 1 /* in the outline: YAML allows no such control character */ };
 
+static const char ODD_SPACE[] = "a no-break space, as copied from a web page, is no space to YAML; type a plain one";
 static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
 
 static bool is_one_of(char c, const char *set)
@@ -33,8 +34,9 @@ static void make_outline(sr_yaml_events *events, size_t bytes)
     for (size_t i = marked ? unit : 0; i + unit <= bytes; i += unit) {
         const unsigned code = wide ? (unsigned)data[i + high] << 8 | data[i + 1 - high] : data[i];
         const bool continues = wide ? (code & 0xfc00) == 0xdc00 : (code & 0xc0) == 0x80;
+        const bool odd_space = wide ? code == 0xa0 : code == 0xc2 && i + 1 < bytes && data[i + 1] == 0xa0;
         if (!continues)
-            events->outline[events->length++] = (char)(code && code < 0x80 ? code : '?');
+            events->outline[events->length++] = (char)(odd_space ? NO_BREAK_SPACE : code && code < 0x80 ? code : '?');
     }
 }
 
@@ -120,11 +122,17 @@ static bool check_comments(sr_yaml_events *events, yaml_mark_t until, bool value
     return true;
 }
 
-static bool starts_line(const sr_yaml_events *events, const char *text)
+/* Whether the text starts its line, or has only blanks between it and one of `signs`. */
+static bool follows(const sr_yaml_events *events, const char *text, const char *signs)
 {
     while (text > events->outline && text[-1] == ' ')
         text--;
-    return text == events->outline || is_one_of(text[-1], "\r\n");
+    return text == events->outline || is_one_of(text[-1], "\r\n") || is_one_of(text[-1], signs);
+}
+
+static bool starts_line(const sr_yaml_events *events, yaml_mark_t mark)
+{
+    return follows(events, text_at(events, mark), "");
 }
 
 static bool check_space_after_colon(const sr_yaml_events *events, yaml_mark_t from)
@@ -136,6 +144,8 @@ static bool check_space_after_colon(const sr_yaml_events *events, yaml_mark_t fr
         return true;
     int open = 0;
     const char *value = text + key + 1;
+    if (*value == NO_BREAK_SPACE)
+        return FAIL_AT(events, mark_at(events, value), "%s", ODD_SPACE);
     return FAIL_AT(events, from, "YAML needs a space after the colon; write %.*s: %.*s", key, text,
                    value_length(value, events->brackets > 0, &open), value);
 }
@@ -145,9 +155,13 @@ static bool check_plain_scalar(const sr_yaml_events *events, bool as_key)
     const yaml_mark_t start = events->event.start_mark;
     const char *value = (const char *)events->event.data.scalar.value;
     const char next = *skip_blanks(text_at(events, events->event.end_mark));
+    const char *odd_space = memchr(text_at(events, start), NO_BREAK_SPACE,
+                                   (size_t)(text_at(events, events->event.end_mark) - text_at(events, start)));
+    if (odd_space)
+        return FAIL_AT(events, mark_at(events, odd_space), "%s", ODD_SPACE);
     if (as_key && next == ':' && strchr(value, '?'))
         return sr_yaml_quote_this(events, start, "YAML takes what comes before \": \" for a key");
-    if (strchr(value, ':') && (as_key ? next != ':' : starts_line(events, text_at(events, start))) &&
+    if (strchr(value, ':') && (as_key ? next != ':' : starts_line(events, start)) &&
         !check_space_after_colon(events, start))
         return false;
     if (events->brackets && next == ',' && strchr(value, '(')) {
@@ -183,6 +197,8 @@ static bool explain_syntax(sr_yaml_events *events)
         return false;
     if (*text == '\t')
         return FAIL_AT(events, at, "YAML does not allow a tab here; indent with spaces");
+    if (strncmp(text, "```", 3) == 0)
+        return FAIL_AT(events, at, "``` is Markdown, not YAML; remove these lines from around the scene");
     if (mentions(problem, "invalid Unicode"))
         return FAIL_AT(events, at, "YAML has no surrogate pairs; write the character itself, or as in \\U0001F600");
     if (mentions(context, "parsing a quoted"))
@@ -192,9 +208,10 @@ static bool explain_syntax(sr_yaml_events *events)
     if (mentions(context, "simple key"))
         return check_space_after_colon(events, from) &&
                FAIL_AT(events, from, "expected \"key: value\"; check this line's colon and its indentation");
-    if (mentions(context, "while scanning") && is_one_of(*text_at(events, from), "%@`*&!|>"))
+    if (mentions(context, "while scanning") && is_one_of(*text_at(events, from), "%@`*&!|>") &&
+        follows(events, text_at(events, from), ":-[{,"))
         return sr_yaml_quote_this(events, from, "YAML gives the first character of this value a meaning of its own");
-    if (*text == ':' && events->last_value.line == at.line && !starts_line(events, text_at(events, events->last_value)))
+    if (*text == ':' && events->last_value.line == at.line && !starts_line(events, events->last_value))
         return sr_yaml_quote_this(events, events->last_value, "YAML takes what comes before \": \" for a key");
     if (mentions(context, "flow") && !mentions(context, "node"))
         return FAIL_AT(events, at, "%s; a comma is missing, or the %c on line %zu is never closed", problem,

@@ -14,7 +14,7 @@ typedef struct {
     bool has_lines; /* false for a lone value, in which everything is placed at `origin` */
     sr_error *error;
 
-    char *outline; /* one byte for each character, as libyaml's marks count them; '?' for all beyond ASCII */
+    char *outline; /* one byte for each character, as libyaml's marks count them; mostly '?' beyond ASCII */
     size_t length;
     size_t checked;         /* how much of the outline has been searched for comments */
     char last_sign;         /* the last character before that which is neither blank nor in a comment */

@@ -61,11 +61,6 @@ sr_node *sr_node_get(const sr_node *map, const char *key)
     return slot ? *slot : NULL;
 }
 
-bool sr_node_is_empty(const sr_node *node)
-{
-    return !node || (node->kind == SR_SCALAR && !node->text[0]);
-}
-
 const char *sr_node_path(sr_arena *arena, const sr_node *scalar)
 {
     return sr_path_beside(arena, scalar->base, scalar->text);

@@ -27,7 +27,11 @@ sr_node *sr_node_add(sr_arena *arena, sr_node *parent, const char *key, sr_node 
 sr_node *sr_node_put(sr_arena *arena, sr_node *map, const char *key, sr_node *item);
 /* The key as written, or failing that in any letter case. NULL if `map` is NULL, is not a map, or has no such key. */
 sr_node *sr_node_get(const sr_node *map, const char *key);
-/* True for a key with nothing after it, and for no node at all. */
-bool sr_node_is_empty(const sr_node *node);
 /* The file that a scalar names. */
 const char *sr_node_path(sr_arena *arena, const sr_node *scalar);
+
+/* True for a key with nothing after it, and for no node at all. */
+static inline bool sr_node_is_empty(const sr_node *node)
+{
+    return !node || (node->kind == SR_SCALAR && !node->text[0]);
+}

@@ -191,8 +191,10 @@ static void add_flight(sr_arena *arena, sr_node *emitter, const sr_designer_effe
         for (int axis = 0; axis < 3; axis++)
             add_number(arena, size, NULL, axis < 2 ? 2 * fabs(position[axis].variance) : 0, where);
     }
-    if (!is_always(effect->speed, 0))
+    if (!is_always(effect->speed, 0)) {
         add_range(arena, emitter, "heading", heading(effect));
+        add_number(arena, emitter, "spread", 0, effect->angle.where);
+    }
     add_range(arena, emitter, "speed", effect->speed);
     add_forces(arena, emitter, effect);
 }

@@ -1,0 +1,25 @@
+/* How a particle's fragment meets what is behind it. */
+#pragma once
+
+#include "scene/keys.h"
+
+typedef enum {
+    SR_BLEND_ADD,    /* in any order, and so at any mix of scales */
+    SR_BLEND_OVER,   /* in order, but a layer of them can be laid over the rest afterwards */
+    SR_BLEND_DIRECT, /* needs the picture so far */
+} sr_blend_class;
+
+/* The fragment is (texel.rgb * texel.a^texture_power, texel.a) * (color * alpha^color_power, alpha). Folding a source
+ * factor into those powers leaves adding and covering with one GL state, in which adding is an alpha of 0. */
+typedef struct {
+    sr_blend_class class;
+    int texture_power, color_power;
+    unsigned source, destination; /* GL factors */
+    bool covers;                  /* hides what is behind, and so counts toward the output's alpha */
+} sr_blend;
+
+enum { SR_PREMULTIPLY_BOTH, SR_PREMULTIPLY_TEXTURE, SR_PREMULTIPLY_NONE };
+extern const char *const sr_premultiply_words[], *const sr_blend_words[];
+
+/* `from` is a word or a pair of factors; with no node, `otherwise` is the word. */
+bool sr_blend_read(sr_blend *blend, sr_bound from, const char *otherwise, int premultiply, sr_error *error);

@@ -1,0 +1,46 @@
+/* From the scene's space to pixels. */
+#pragma once
+
+#include "base/vector.h"
+#include "scene/keys.h"
+
+typedef enum { SR_VIEW_FIT, SR_VIEW_PERSPECTIVE, SR_VIEW_PIXELS } sr_view_kind;
+
+typedef struct {
+    int kind;
+    sr_value position, look_at, fov, roll;
+    /* Not keys. The scene's own size, which a unit of `pixels` is measured in, and what `fit` frames. */
+    int scene_width, scene_height;
+    sr_vec fit_centre;
+    float fit_height;
+    uint32_t seed;
+} sr_camera;
+
+extern const sr_key sr_camera_keys[];
+
+/* Settles the kind of a camera that was bound from `node`, which may be NULL. */
+void sr_camera_prepare(sr_camera *camera, const sr_node *node);
+
+/* The camera at one moment. Pixel (0, 0) has its corner at the top left of the frame. */
+typedef struct {
+    sr_vec eye;
+    sr_basis axes; /* right, down and ahead */
+    bool perspective;
+    float focal; /* pixels a unit; in perspective, one unit ahead */
+    float centre_x, centre_y;
+    float turn;  /* 1 if +x toward +y is clockwise on the screen, else -1 */
+    float pixel; /* how many pixels one of the scene's own covers */
+} sr_view;
+
+sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int height);
+
+/* Nothing nearer than this is drawn in perspective. */
+#define SR_NEAREST 0.01f
+
+/* Pixel x, pixel y and distance ahead. `magnify` receives the pixels that a unit covers there. */
+SR_INLINE sr_vec sr_project(const sr_view *view, sr_vec point, float *magnify)
+{
+    const sr_vec seen = sr_turn_back(view->axes, sr_sub(point, view->eye));
+    *magnify = view->focal / (view->perspective ? sr_max(seen.z, SR_NEAREST) : 1);
+    return (sr_vec){view->centre_x + seen.x * *magnify, view->centre_y + seen.y * *magnify, seen.z};
+}

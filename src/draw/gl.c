@@ -1,0 +1,79 @@
+#include "draw/gl.h"
+
+#include "base/maths.h"
+#include "base/memory.h"
+
+#include <GL/osmesa.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_RASTERISER_THREADS = 32 };
+
+static void settle_environment(int threads)
+{
+    /* Each of these changes pixels or breaks the context. */
+    static const char *const meddlers[] = {"GALLIUM_DRIVER", "GALLIUM_OVERRIDE_CPU_CAPS", "GALLIUM_NOSSE", "GALLIVM_PERF",
+        "LP_PERF", "LP_NO_RAST", "LP_NATIVE_VECTOR_WIDTH", "DRAW_USE_LLVM", "MESA_GL_VERSION_OVERRIDE", "MESA_GLSL_VERSION_OVERRIDE"};
+    if (!getenv("SPARKREEL_KEEP_MESA_ENV"))
+        for (size_t i = 0; i < SR_COUNT(meddlers); i++)
+            unsetenv(meddlers[i]);
+    /* Mesa's own default ignores a container's CPU quota. With 0 it rasterises on the calling thread. */
+    char count[16];
+    snprintf(count, sizeof count, "%d", threads > 1 ? sr_min_int(threads, MOST_RASTERISER_THREADS) : 0);
+    setenv("LP_NUM_THREADS", count, 1);
+}
+
+sr_gl *sr_gl_open(int threads, sr_error *error)
+{
+    settle_environment(threads);
+    const int wanted[] = {OSMESA_FORMAT, OSMESA_RGBA, OSMESA_DEPTH_BITS, 0, OSMESA_PROFILE, OSMESA_CORE_PROFILE,
+                          OSMESA_CONTEXT_MAJOR_VERSION, 3, OSMESA_CONTEXT_MINOR_VERSION, 3, 0};
+    sr_gl *gl = sr_alloc(1, sizeof *gl);
+    gl->context = OSMesaCreateContextAttribs(wanted, NULL);
+    if (!gl->context || !OSMesaMakeCurrent(gl->context, gl->window, GL_UNSIGNED_BYTE, 1, 1)) {
+        sr_gl_close(&gl);
+        sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OSMesa gave no OpenGL 3.3 context");
+        return NULL;
+    }
+#define LOAD(name, upper) gl->name = (PFNGL##upper##PROC)OSMesaGetProcAddress("gl" #name);
+    SR_GL_FUNCTIONS(LOAD)
+    return gl;
+}
+
+void sr_gl_close(sr_gl **gl)
+{
+    if (*gl && (*gl)->context) {
+        OSMesaMakeCurrent(NULL, NULL, 0, 0, 0);
+        OSMesaDestroyContext((*gl)->context);
+    }
+    free(*gl);
+    *gl = NULL;
+}
+
+GLuint sr_gl_program(const sr_gl *gl, const char *const *vertex, const char *const *fragment, sr_error *error)
+{
+    char log[512] = "";
+    const GLuint program = gl->CreateProgram();
+    for (int stage = 0; stage < 2; stage++) {
+        const char *const *pieces = stage ? fragment : vertex;
+        int count = 0;
+        while (pieces[count])
+            count++;
+        const GLuint shader = gl->CreateShader(stage ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        gl->ShaderSource(shader, count, pieces, NULL);
+        gl->CompileShader(shader);
+        if (!log[0])
+            gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
+        gl->AttachShader(program, shader);
+        gl->DeleteShader(shader);
+    }
+    gl->LinkProgram(program);
+    GLint linked = 0;
+    gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked)
+        return program;
+    if (!log[0])
+        gl->GetProgramInfoLog(program, sizeof log, NULL, log);
+    sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL refused a shader: %s", log);
+    return 0;
+}

@@ -1,0 +1,38 @@
+/* The GL context. Everything is drawn into framebuffer objects, so only gl.c knows where the context comes from. */
+#pragma once
+
+#include "base/error.h"
+
+#include <GL/glcorearb.h>
+
+#define SR_GL_FUNCTIONS(F) \
+    F(ActiveTexture, ACTIVETEXTURE) F(AttachShader, ATTACHSHADER) F(BindBuffer, BINDBUFFER) \
+    F(BindFramebuffer, BINDFRAMEBUFFER) F(BindTexture, BINDTEXTURE) F(BindVertexArray, BINDVERTEXARRAY) \
+    F(BlendFuncSeparate, BLENDFUNCSEPARATE) F(BufferData, BUFFERDATA) F(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS) \
+    F(Clear, CLEAR) F(ClearColor, CLEARCOLOR) F(CompileShader, COMPILESHADER) F(CreateProgram, CREATEPROGRAM) \
+    F(CreateShader, CREATESHADER) F(DeleteShader, DELETESHADER) F(Disable, DISABLE) F(DrawElements, DRAWELEMENTS) F(Enable, ENABLE) \
+    F(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY) F(Flush, FLUSH) F(FramebufferTexture2D, FRAMEBUFFERTEXTURE2D) \
+    F(GenBuffers, GENBUFFERS) F(GenFramebuffers, GENFRAMEBUFFERS) F(GenTextures, GENTEXTURES) \
+    F(GenVertexArrays, GENVERTEXARRAYS) F(GetError, GETERROR) F(GetProgramInfoLog, GETPROGRAMINFOLOG) F(GetProgramiv, GETPROGRAMIV) \
+    F(GetShaderInfoLog, GETSHADERINFOLOG) F(GetUniformLocation, GETUNIFORMLOCATION) F(LinkProgram, LINKPROGRAM) \
+    F(ReadPixels, READPIXELS) F(Scissor, SCISSOR) F(ShaderSource, SHADERSOURCE) F(TexImage2D, TEXIMAGE2D) \
+    F(TexParameteri, TEXPARAMETERI) F(TexSubImage2D, TEXSUBIMAGE2D) F(Uniform4fv, UNIFORM4FV) F(UseProgram, USEPROGRAM) \
+    F(VertexAttribPointer, VERTEXATTRIBPOINTER) F(Viewport, VIEWPORT)
+
+#define SR_GL_MEMBER(name, upper) PFNGL##upper##PROC name;
+
+/* Functions come from the context's own loader: one linked by name may belong to another GL library. */
+typedef struct {
+    void *context;
+    unsigned char window[4];
+    SR_GL_FUNCTIONS(SR_GL_MEMBER)
+} sr_gl;
+
+/* Makes a GL 3.3 context current on this thread. It sets Mesa's environment variables, so no other thread may be
+ * reading the environment. */
+sr_gl *sr_gl_open(int threads, sr_error *error);
+/* Every GL object goes with the context. */
+void sr_gl_close(sr_gl **gl);
+
+/* Each stage's source is the pieces joined, up to a NULL. 0 on failure. */
+GLuint sr_gl_program(const sr_gl *gl, const char *const *vertex, const char *const *fragment, sr_error *error);

@@ -1,0 +1,73 @@
+/* Pictures in memory: premultiplied float RGBA, top row first. */
+#pragma once
+
+#include "base/maths.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef float sr_rgba __attribute__((vector_size(16), may_alias));
+
+/* From (x0, y0) up to but not including (x1, y1). */
+typedef struct {
+    int x0, y0, x1, y1;
+} sr_rect;
+
+static inline bool sr_rect_empty(sr_rect rect)
+{
+    return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
+}
+
+static inline sr_rect sr_rect_meet(sr_rect a, sr_rect b)
+{
+    return (sr_rect){sr_max_int(a.x0, b.x0), sr_max_int(a.y0, b.y0), sr_min_int(a.x1, b.x1), sr_min_int(a.y1, b.y1)};
+}
+
+static inline sr_rect sr_rect_join(sr_rect a, sr_rect b)
+{
+    if (sr_rect_empty(a) || sr_rect_empty(b))
+        return sr_rect_empty(a) ? b : a;
+    return (sr_rect){sr_min_int(a.x0, b.x0), sr_min_int(a.y0, b.y0), sr_max_int(a.x1, b.x1), sr_max_int(a.y1, b.y1)};
+}
+
+/* Part of a picture. What lies outside its rectangle is clear. */
+typedef struct {
+    sr_rect rect;
+    sr_rgba *pixels;
+    size_t stride; /* in pixels */
+} sr_layer;
+
+static inline sr_rgba *sr_layer_at(const sr_layer *layer, int x, int y)
+{
+    return layer->pixels + (ptrdiff_t)(y - layer->rect.y0) * (ptrdiff_t)layer->stride + (x - layer->rect.x0);
+}
+
+/* A layer that keeps its memory from frame to frame. Start as {0} and release with free(layer.pixels). */
+typedef struct {
+    sr_layer layer;
+    size_t capacity;
+} sr_sheet;
+
+/* Gives the sheet this rectangle, with rows end to end and no particular content. */
+void sr_sheet_cover(sr_sheet *sheet, sr_rect rect);
+
+/* Catmull-Rom, for the four pixels around a point that lies `past` the second. */
+SR_INLINE void sr_cubic_weights(float past, float weight[4])
+{
+    const float rest = 1 - past;
+    weight[0] = -0.5f * past * rest * rest;
+    weight[1] = rest * (1 + past - 1.5f * past * past);
+    weight[2] = past * (1 + rest - 1.5f * rest * rest);
+    weight[3] = -0.5f * past * past * rest;
+}
+
+/* A pixel of level n is 2^n pixels wide. A reduced layer reaches this far past the frame, for the filter's sake. */
+enum { SR_LEVELS = 5, SR_LAYER_MARGIN = 2, SR_MAX_ENLARGEMENT = 6 };
+
+/* The pixels that a layer can touch when it is enlarged by 2^level. */
+sr_rect sr_layer_reach(sr_rect rect, int level);
+
+/* Enlarges `from` by 2^level and adds it to `onto`; if it `covers`, it hides what is there by its alpha. */
+void sr_layer_lay(const sr_layer *onto, const sr_layer *from, int level, bool covers);
+void sr_layer_copy(const sr_layer *onto, const sr_layer *from);
+void sr_layer_fill(const sr_layer *layer, sr_rgba color);

@@ -1,0 +1,32 @@
+/* How an emitter's particles are drawn: its `draw` key. */
+#pragma once
+
+#include "draw/blend.h"
+#include "draw/figure.h"
+#include "draw/texture.h"
+
+typedef struct {
+    sr_chosen as;
+    const sr_image *image;
+    sr_bound blend_source;
+    int premultiply;
+    sr_value intensity, pixels;
+    double aspect;
+    int64_t layer;
+
+    /* Worked out by sr_look_prepare. */
+    const sr_figure *figure;
+    sr_blend blend;
+    const sr_texture *texture;
+    sr_profile profile;
+    bool sharp_rim; /* its quad needs room for anti-aliasing */
+    bool linear;
+} sr_look;
+
+extern const sr_key sr_look_keys[];
+
+/* Textures made so far, for looks to share. Start as {0} and release with free(items). */
+typedef SR_ARRAY(const sr_look *) sr_textured_looks;
+
+/* Finishes a look that was bound from `from`, whose node may be NULL. */
+bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_looks *earlier, sr_error *error);

@@ -1,0 +1,164 @@
+#include "draw/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PARTICLES_A_PARCEL = 8192 };
+
+typedef struct {
+    sr_plan *plan;
+    sr_specks *loose; /* one list for each worker */
+} planning;
+
+void sr_plan_start(sr_plan *plan, sr_shoot shoot)
+{
+    const sr_stage_set *set = shoot.set;
+    *plan = (sr_plan){shoot, sr_grid_of(set->width * shoot.supersample, set->height * shoot.supersample)};
+    for (int channel = 0; channel < 3 && !set->transparent; channel++)
+        plan->background[channel] = set->linear ? sr_srgb_to_linear(set->background[channel]) : set->background[channel];
+}
+
+void sr_plan_release(sr_plan *plan)
+{
+    for (size_t i = 0; i < plan->parcels.count; i++) {
+        sr_parcel *parcel = &plan->parcels.items[i];
+        free(parcel->marks.items);
+        for (int level = 0; level < SR_LEVELS; level++)
+            free(parcel->quads[level].vertices.items);
+        sr_speck_bins_release(&parcel->specks);
+    }
+    for (size_t i = 0; i < plan->sheets.count; i++)
+        free(plan->sheets.items[i].layer.pixels);
+    free(plan->parcels.items);
+    free(plan->sheets.items);
+    free(plan->passes.items);
+}
+
+static sr_blend_class class_of(const sr_plan *plan, const sr_look *look)
+{
+    return plan->shoot.quality == SR_REFERENCE ? SR_BLEND_DIRECT : look->blend.class;
+}
+
+static size_t share_out(sr_plan *plan, const sr_slice *slices, size_t slice_count)
+{
+    size_t used = 0;
+    for (size_t i = 0, load = 0; i < slice_count; i++) {
+        const sr_look *look = plan->shoot.set->looks[slices[i].source->emitter->rank];
+        if (!look->figure->shader)
+            continue;
+        if (!used || plan->parcels.items[used - 1].look != look || load >= PARTICLES_A_PARCEL) {
+            if (used++ == plan->parcels.count)
+                SR_PUSH(plan->parcels, (sr_parcel){0});
+            plan->parcels.items[used - 1].look = look;
+            plan->parcels.items[used - 1].slices = &slices[i];
+            plan->parcels.items[used - 1].slice_count = load = 0;
+        }
+        plan->parcels.items[used - 1].slice_count++;
+        load += (size_t)slices[i].batch->count;
+    }
+    return used;
+}
+
+/* Additive particles are finished here. The rest wait as marks, for their whole emitter. */
+static void fill_parcel(void *context, size_t item, int worker)
+{
+    const planning *work = context;
+    const sr_plan *plan = work->plan;
+    sr_parcel *parcel = &plan->parcels.items[item];
+    const bool additive = class_of(plan, parcel->look) == SR_BLEND_ADD;
+    sr_specks loose = work->loose[worker];
+    loose.count = parcel->marks.count = 0;
+    for (int level = 0; level < SR_LEVELS; level++) {
+        parcel->quads[level].vertices.count = 0;
+        parcel->quads[level].bounds = (sr_rect){0};
+    }
+    for (size_t i = 0; i < parcel->slice_count; i++)
+        sr_marks_project(&parcel->slices[i], parcel->look, &plan->view, plan->grid, &parcel->marks, additive ? &loose : NULL);
+    sr_specks_bin(&parcel->specks, &loose, plan->grid);
+    work->loose[worker] = loose;
+
+    sr_needs_work_out(&parcel->needs, parcel->look, plan->shoot.quality);
+    for (size_t i = 0; additive && i < parcel->marks.count; i++) {
+        const int level = sr_mark_level(&parcel->marks.items[i], &parcel->needs);
+        sr_quads_add(&parcel->quads[level], &parcel->marks.items[i], parcel->look, level);
+    }
+}
+
+/* Neighbours of one kind share a pass. */
+static void add_pass(sr_plan *plan, sr_pass pass)
+{
+    bool has_specks = false;
+    for (size_t i = pass.first_parcel; i < pass.past_parcel; i++) {
+        pass.bounds = sr_rect_join(pass.bounds, plan->parcels.items[i].quads[pass.level].bounds);
+        has_specks |= plan->parcels.items[i].specks.ends.count > 0;
+    }
+    pass.bounds = sr_rect_meet(pass.bounds, sr_level_rect(plan->grid, pass.level));
+    if (pass.kind == SR_PASS_SPECKS ? !has_specks : sr_rect_empty(pass.bounds))
+        return;
+    sr_pass *last = plan->passes.count ? &plan->passes.items[plan->passes.count - 1] : NULL;
+    if (last && last->kind == pass.kind && last->level == pass.level && last->covers == pass.covers && last->past_parcel == pass.first_parcel) {
+        last->past_parcel = pass.past_parcel;
+        last->bounds = sr_rect_join(last->bounds, pass.bounds);
+    } else {
+        SR_PUSH(plan->passes, pass);
+    }
+}
+
+static void plan_additive(sr_plan *plan, size_t first, size_t past)
+{
+    for (int level = SR_LEVELS - 1; level >= 0; level--)
+        add_pass(plan, (sr_pass){SR_PASS_LAYER, level, false, first, past});
+    add_pass(plan, (sr_pass){SR_PASS_SPECKS, 0, false, first, past});
+}
+
+/* One emitter whose order matters: its first parcel takes all its marks. */
+static void plan_ordered(const planning *work, size_t first, size_t past)
+{
+    sr_plan *plan = work->plan;
+    sr_parcel *parcel = &plan->parcels.items[first];
+    sr_marks *marks = &parcel->marks;
+    for (size_t i = first + 1; i < past; i++) {
+        const sr_marks *more = &plan->parcels.items[i].marks;
+        if (more->count)
+            memcpy(SR_RESERVE(*marks, marks->count + more->count) + marks->count, more->items, more->count * sizeof(sr_mark));
+        marks->count += more->count;
+    }
+    if (parcel->look->blend.class != SR_BLEND_ADD)
+        sr_marks_sort(marks);
+
+    const bool direct = class_of(plan, parcel->look) == SR_BLEND_DIRECT;
+    work->loose->count = 0;
+    if (!direct && sr_marks_to_specks(marks, parcel->look, plan->grid, work->loose)) {
+        sr_specks_bin(&parcel->specks, work->loose, plan->grid);
+        add_pass(plan, (sr_pass){SR_PASS_SPECKS, 0, true, first, past});
+        return;
+    }
+    const int level = direct ? 0 : sr_marks_level(marks, &parcel->needs);
+    for (size_t i = 0; i < marks->count; i++)
+        sr_quads_add(&parcel->quads[level], &marks->items[i], parcel->look, level);
+    add_pass(plan, (sr_pass){direct ? SR_PASS_DIRECT : SR_PASS_LAYER, level, true, first, past});
+}
+
+void sr_plan_frame(sr_plan *plan, const sr_slice *slices, size_t slice_count, double seconds, sr_pool *pool)
+{
+    plan->seconds = seconds;
+    plan->view = sr_camera_view(&plan->shoot.set->camera, seconds, plan->grid.width, plan->grid.height);
+    plan->passes.count = 0;
+    const size_t used = share_out(plan, slices, slice_count);
+    planning work = {plan, sr_alloc((size_t)sr_pool_threads(pool), sizeof(sr_specks))};
+    sr_pool_for(pool, used, fill_parcel, &work);
+
+    const sr_parcel *parcels = plan->parcels.items;
+    for (size_t first = 0, past = 0; first < used; first = past) {
+        const bool additive = class_of(plan, parcels[first].look) == SR_BLEND_ADD;
+        while (past < used && (additive ? class_of(plan, parcels[past].look) == SR_BLEND_ADD : parcels[past].look == parcels[first].look))
+            past++;
+        if (additive)
+            plan_additive(plan, first, past);
+        else
+            plan_ordered(&work, first, past);
+    }
+    for (int i = 0; i < sr_pool_threads(pool); i++)
+        free(work.loose[i].items);
+    free(work.loose);
+}

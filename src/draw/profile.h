@@ -1,0 +1,19 @@
+/* What the shortcuts need to know of a particle's picture: how much light it holds, how wide, and how detailed. */
+#pragma once
+
+enum { SR_DETAIL_STEPS = 24 };
+
+typedef struct {
+    float mean[4];  /* over its square */
+    float variance; /* of its light along one axis, in widths squared */
+    /* The RMS error of drawing it sr_detail_size(step) pixels wide and scaling that up. Never rises. */
+    float error[SR_DETAIL_STEPS];
+} sr_profile;
+
+float sr_detail_size(int step);
+
+/* For premultiplied RGBA. */
+void sr_profile_measure(sr_profile *profile, const float *rgba, int width, int height);
+
+/* The fewest pixels across that keep the error within `tolerance`; infinite if none do. */
+float sr_profile_needs(const sr_profile *profile, float tolerance);

@@ -1,0 +1,12 @@
+/* Draws a plan's quads through GL, and reads each pass back into memory. */
+#pragma once
+
+#include "draw/plan.h"
+
+typedef struct sr_rasteriser sr_rasteriser;
+
+/* Opens the GL context, so it and sr_rasterise belong to one thread. */
+sr_rasteriser *sr_rasteriser_new(int threads, sr_error *error);
+void sr_rasteriser_free(sr_rasteriser **rasteriser);
+
+bool sr_rasterise(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool, sr_error *error);

@@ -1,0 +1,26 @@
+/* Everything about a scene that decides its picture, apart from the particles themselves. */
+#pragma once
+
+#include "draw/camera.h"
+#include "draw/look.h"
+#include "draw/post.h"
+#include "draw/quality.h"
+
+typedef struct {
+    int width, height;
+    bool linear; /* or blend sRGB values as they stand and clamp, as game engines do */
+    bool transparent;
+    float background[3]; /* sRGB */
+    sr_camera camera;
+    sr_post post;
+    const sr_look **looks; /* by emitter's rank */
+    size_t look_count;
+} sr_stage_set;
+
+/* One render's way of drawing a scene. */
+typedef struct {
+    const sr_stage_set *set;
+    sr_quality quality;
+    int supersample;
+    bool premultiplied;
+} sr_shoot;

@@ -70,6 +70,7 @@ const sr_topic *sr_topics_list(sr_arena *arena)
             last = append(arena, last,
                           (sr_topic){.parent = topic, .name = (*kind)->name, .help = (*kind)->help, .kind = *kind});
         last = append_keys(arena, last, topic, topic->key ? topic->key->keys : topic->kind->keys);
+        last = append_keys(arena, last, topic, topic->key ? topic->key->more : NULL);
     }
     return head.next;
 }

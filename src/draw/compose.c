@@ -24,17 +24,17 @@ typedef struct {
     const sr_layer *halo;
 } composing;
 
-sr_compositor *sr_compositor_new(const sr_stage_set *set, sr_pool *pool)
+sr_compositor *sr_compositor_new(const sr_scenery *scenery, sr_pool *pool)
 {
     sr_compositor *self = sr_alloc(1, sizeof *self);
     const size_t workers = (size_t)sr_pool_threads(pool);
-    *self = (sr_compositor){sr_grid_of(set->width, set->height), pool, !sr_value_is(&set->post.bloom, 0)};
+    *self = (sr_compositor){sr_grid_of(scenery->width, scenery->height), pool, !sr_value_is(&scenery->post.bloom, 0)};
     self->tile_count = self->blooms ? sr_grid_tiles(self->grid) : workers;
     self->tiles = sr_alloc(self->tile_count, sizeof(sr_rgba *));
     self->samples = sr_alloc(workers, sizeof(sr_rgba *));
     self->touched = sr_alloc(sr_grid_tiles(self->grid), sizeof *self->touched);
     if (self->blooms)
-        sr_bloom_start(&self->bloom, set->width, set->height);
+        sr_bloom_start(&self->bloom, scenery->width, scenery->height);
     return self;
 }
 
@@ -96,7 +96,7 @@ static bool lay_passes(const sr_plan *plan, size_t pass_count, size_t tile, cons
             continue;
         if (!touched)
             sr_layer_fill(onto, plan->background);
-        else if (pass->covers && !plan->shoot.set->linear)
+        else if (pass->covers && !plan->shoot.scenery->linear)
             clamp_tile(onto);
         touched = true;
         if (pass->kind == SR_PASS_DIRECT)
@@ -122,7 +122,7 @@ static void average_samples(const sr_plan *plan, const sr_layer *onto, sr_rgba *
             const sr_layer fine = tile_in(memory, plan->grid, tile);
             if (!lay_passes(plan, plan->passes.count, tile, &fine))
                 sr_layer_fill(&fine, plan->background);
-            if (!plan->shoot.set->linear)
+            if (!plan->shoot.scenery->linear)
                 clamp_tile(&fine);
             for (int y = fine.rect.y0; y < fine.rect.y1; y++)
                 for (int x = fine.rect.x0; x < fine.rect.x1; x++)
@@ -144,18 +144,19 @@ static void expose(const sr_layer *tile, sr_rgba background, float gain)
 
 static void finish_tile(const composing *work, const sr_layer *tile, bool touched)
 {
-    const sr_stage_set *set = work->plan->shoot.set;
-    const sr_encoding encoding = {set->linear, set->transparent, work->plan->shoot.premultiplied, set->post.dither};
+    const sr_scenery *scenery = work->plan->shoot.scenery;
+    const sr_encoding encoding = {scenery->linear, scenery->transparent, work->plan->shoot.premultiplied,
+                                  scenery->post.dither};
     if (touched) {
-        sr_post_encode(tile, encoding, work->frame, set->width);
+        sr_post_encode(tile, encoding, work->frame, scenery->width);
         return;
     }
     /* The background is a whole number of steps, which dither leaves alone, so one row stands for all. */
     const sr_rect rect = tile->rect;
     const sr_layer top = {{rect.x0, rect.y0, rect.x1, rect.y0 + 1}, tile->pixels, tile->stride};
     sr_layer_fill(&top, work->plan->background);
-    sr_post_encode(&top, encoding, work->frame, set->width);
-    const size_t stride = (size_t)set->width * 4;
+    sr_post_encode(&top, encoding, work->frame, scenery->width);
+    const size_t stride = (size_t)scenery->width * 4;
     uint8_t *first = work->frame + rect.y0 * stride + (size_t)rect.x0 * 4;
     for (int y = 1; y < rect.y1 - rect.y0; y++)
         memcpy(first + y * stride, first, (size_t)(rect.x1 - rect.x0) * 4);
@@ -194,7 +195,7 @@ static void bloom_tile(void *context, size_t item, int worker)
 
 static float setting(const sr_plan *plan, const sr_value *value)
 {
-    const uint32_t seed = plan->shoot.set->camera.seed;
+    const uint32_t seed = plan->shoot.scenery->camera.seed;
     float result = 0;
     sr_eval_at(value, plan->seconds, seed, seed, &result);
     return result;
@@ -203,12 +204,13 @@ static float setting(const sr_plan *plan, const sr_value *value)
 // NOLINTNEXTLINE(readability-non-const-parameter): the workers write through it.
 void sr_compose(sr_compositor *compositor, const sr_plan *plan, uint8_t *frame)
 {
-    const sr_post *post = &plan->shoot.set->post;
+    const sr_post *post = &plan->shoot.scenery->post;
     composing work = {compositor, plan, frame, sr_exp2(setting(plan, &post->exposure))};
     sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), compose_tile, &work);
     if (!compositor->blooms)
         return;
-    work.halo = sr_bloom_spread(&compositor->bloom, setting(plan, &post->bloom), setting(plan, &post->bloom_reach), compositor->pool);
+    work.halo = sr_bloom_spread(&compositor->bloom, setting(plan, &post->bloom), setting(plan, &post->bloom_reach),
+                                compositor->pool);
     sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), bloom_tile, &work);
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct sr_compositor sr_compositor;
 
-sr_compositor *sr_compositor_new(const sr_stage_set *set, sr_pool *pool);
+sr_compositor *sr_compositor_new(const sr_scenery *scenery, sr_pool *pool);
 void sr_compositor_free(sr_compositor **compositor);
 
 /* Fills an 8-bit RGBA frame. */

@@ -12,8 +12,16 @@ enum { MOST_RASTERISER_THREADS = 32 };
 static void settle_environment(int threads)
 {
     /* Each of these changes pixels or breaks the context. */
-    static const char *const meddlers[] = {"GALLIUM_DRIVER", "GALLIUM_OVERRIDE_CPU_CAPS", "GALLIUM_NOSSE", "GALLIVM_PERF",
-        "LP_PERF", "LP_NO_RAST", "LP_NATIVE_VECTOR_WIDTH", "DRAW_USE_LLVM", "MESA_GL_VERSION_OVERRIDE", "MESA_GLSL_VERSION_OVERRIDE"};
+    static const char *const meddlers[] = {"GALLIUM_DRIVER",
+                                           "GALLIUM_OVERRIDE_CPU_CAPS",
+                                           "GALLIUM_NOSSE",
+                                           "GALLIVM_PERF",
+                                           "LP_PERF",
+                                           "LP_NO_RAST",
+                                           "LP_NATIVE_VECTOR_WIDTH",
+                                           "DRAW_USE_LLVM",
+                                           "MESA_GL_VERSION_OVERRIDE",
+                                           "MESA_GLSL_VERSION_OVERRIDE"};
     if (!getenv("SPARKREEL_KEEP_MESA_ENV"))
         for (size_t i = 0; i < SR_COUNT(meddlers); i++)
             unsetenv(meddlers[i]);
@@ -26,8 +34,17 @@ static void settle_environment(int threads)
 sr_gl *sr_gl_open(int threads, sr_error *error)
 {
     settle_environment(threads);
-    const int wanted[] = {OSMESA_FORMAT, OSMESA_RGBA, OSMESA_DEPTH_BITS, 0, OSMESA_PROFILE, OSMESA_CORE_PROFILE,
-                          OSMESA_CONTEXT_MAJOR_VERSION, 3, OSMESA_CONTEXT_MINOR_VERSION, 3, 0};
+    const int wanted[] = {OSMESA_FORMAT,
+                          OSMESA_RGBA,
+                          OSMESA_DEPTH_BITS,
+                          0,
+                          OSMESA_PROFILE,
+                          OSMESA_CORE_PROFILE,
+                          OSMESA_CONTEXT_MAJOR_VERSION,
+                          3,
+                          OSMESA_CONTEXT_MINOR_VERSION,
+                          3,
+                          0};
     sr_gl *gl = sr_alloc(1, sizeof *gl);
     gl->context = OSMesaCreateContextAttribs(wanted, NULL);
     if (!gl->context || !OSMesaMakeCurrent(gl->context, gl->window, GL_UNSIGNED_BYTE, 1, 1)) {
@@ -35,7 +52,7 @@ sr_gl *sr_gl_open(int threads, sr_error *error)
         sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OSMesa gave no OpenGL 3.3 context");
         return NULL;
     }
-#define LOAD(name, upper) gl->name = (PFNGL##upper##PROC)OSMesaGetProcAddress("gl" #name);
+#define LOAD(name, upper) gl->name = (PFNGL##upper##PROC)(void (*)(void))OSMesaGetProcAddress("gl" #name);
     SR_GL_FUNCTIONS(LOAD)
     return gl;
 }

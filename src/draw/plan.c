@@ -12,10 +12,11 @@ typedef struct {
 
 void sr_plan_start(sr_plan *plan, sr_shoot shoot)
 {
-    const sr_stage_set *set = shoot.set;
-    *plan = (sr_plan){shoot, sr_grid_of(set->width * shoot.supersample, set->height * shoot.supersample)};
-    for (int channel = 0; channel < 3 && !set->transparent; channel++)
-        plan->background[channel] = set->linear ? sr_srgb_to_linear(set->background[channel]) : set->background[channel];
+    const sr_scenery *scenery = shoot.scenery;
+    *plan = (sr_plan){shoot, sr_grid_of(scenery->width * shoot.supersample, scenery->height * shoot.supersample)};
+    for (int channel = 0; channel < 3 && !scenery->transparent; channel++)
+        plan->background[channel] =
+            scenery->linear ? sr_srgb_to_linear(scenery->background[channel]) : scenery->background[channel];
 }
 
 void sr_plan_release(sr_plan *plan)
@@ -43,7 +44,7 @@ static size_t share_out(sr_plan *plan, const sr_slice *slices, size_t slice_coun
 {
     size_t used = 0;
     for (size_t i = 0, load = 0; i < slice_count; i++) {
-        const sr_look *look = plan->shoot.set->looks[slices[i].source->emitter->rank];
+        const sr_look *look = plan->shoot.scenery->looks[slices[i].source->emitter->rank];
         if (!look->figure->shader)
             continue;
         if (!used || plan->parcels.items[used - 1].look != look || load >= PARTICLES_A_PARCEL) {
@@ -73,7 +74,8 @@ static void fill_parcel(void *context, size_t item, int worker)
         parcel->quads[level].bounds = (sr_rect){0};
     }
     for (size_t i = 0; i < parcel->slice_count; i++)
-        sr_marks_project(&parcel->slices[i], parcel->look, &plan->view, plan->grid, &parcel->marks, additive ? &loose : NULL);
+        sr_marks_project(&parcel->slices[i], parcel->look, &plan->view, plan->grid, &parcel->marks,
+                         additive ? &loose : NULL);
     sr_specks_bin(&parcel->specks, &loose, plan->grid);
     work->loose[worker] = loose;
 
@@ -96,7 +98,8 @@ static void add_pass(sr_plan *plan, sr_pass pass)
     if (pass.kind == SR_PASS_SPECKS ? !has_specks : sr_rect_empty(pass.bounds))
         return;
     sr_pass *last = plan->passes.count ? &plan->passes.items[plan->passes.count - 1] : NULL;
-    if (last && last->kind == pass.kind && last->level == pass.level && last->covers == pass.covers && last->past_parcel == pass.first_parcel) {
+    if (last && last->kind == pass.kind && last->level == pass.level && last->covers == pass.covers &&
+        last->past_parcel == pass.first_parcel) {
         last->past_parcel = pass.past_parcel;
         last->bounds = sr_rect_join(last->bounds, pass.bounds);
     } else {
@@ -120,7 +123,8 @@ static void plan_ordered(const planning *work, size_t first, size_t past)
     for (size_t i = first + 1; i < past; i++) {
         const sr_marks *more = &plan->parcels.items[i].marks;
         if (more->count)
-            memcpy(SR_RESERVE(*marks, marks->count + more->count) + marks->count, more->items, more->count * sizeof(sr_mark));
+            memcpy(SR_RESERVE(*marks, marks->count + more->count) + marks->count, more->items,
+                   more->count * sizeof(sr_mark));
         marks->count += more->count;
     }
     if (parcel->look->blend.class != SR_BLEND_ADD)
@@ -142,7 +146,7 @@ static void plan_ordered(const planning *work, size_t first, size_t past)
 void sr_plan_frame(sr_plan *plan, const sr_slice *slices, size_t slice_count, double seconds, sr_pool *pool)
 {
     plan->seconds = seconds;
-    plan->view = sr_camera_view(&plan->shoot.set->camera, seconds, plan->grid.width, plan->grid.height);
+    plan->view = sr_camera_view(&plan->shoot.scenery->camera, seconds, plan->grid.width, plan->grid.height);
     plan->passes.count = 0;
     const size_t used = share_out(plan, slices, slice_count);
     planning work = {plan, sr_alloc((size_t)sr_pool_threads(pool), sizeof(sr_specks))};
@@ -151,7 +155,8 @@ void sr_plan_frame(sr_plan *plan, const sr_slice *slices, size_t slice_count, do
     const sr_parcel *parcels = plan->parcels.items;
     for (size_t first = 0, past = 0; first < used; first = past) {
         const bool additive = class_of(plan, parcels[first].look) == SR_BLEND_ADD;
-        while (past < used && (additive ? class_of(plan, parcels[past].look) == SR_BLEND_ADD : parcels[past].look == parcels[first].look))
+        while (past < used && (additive ? class_of(plan, parcels[past].look) == SR_BLEND_ADD
+                                        : parcels[past].look == parcels[first].look))
             past++;
         if (additive)
             plan_additive(plan, first, past);

@@ -65,7 +65,7 @@ static bool aim(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, s
 {
     const sr_gl *gl = self->gl;
     /* A fixed-point target clamps after every particle, as a game's screen does. */
-    const bool clamps = pass->kind == SR_PASS_DIRECT && !plan->shoot.set->linear;
+    const bool clamps = pass->kind == SR_PASS_DIRECT && !plan->shoot.scenery->linear;
     target *onto = &self->targets[clamps ? DIRECT_TARGET : pass->level];
     const sr_rect all = sr_level_rect(plan->grid, pass->level);
     const int width = all.x1 - all.x0, height = all.y1 - all.y0;
@@ -78,7 +78,8 @@ static bool aim(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, s
         gl->BindFramebuffer(GL_FRAMEBUFFER, onto->framebuffer);
         gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, onto->texture, 0);
         if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-            return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL has no room for a picture of %dx%d", width, height);
+            return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL has no room for a picture of %dx%d", width,
+                           height);
     }
     gl->BindFramebuffer(GL_FRAMEBUFFER, onto->framebuffer);
     gl->BindTexture(GL_TEXTURE_2D, onto->texture);
@@ -96,10 +97,12 @@ static bool draw_parcel(sr_rasteriser *self, const sr_plan *plan, const sr_parce
         return false;
     const sr_blend *blend = &parcel->look->blend;
     const bool counts = blend->destination == GL_ONE_MINUS_SRC_ALPHA;
-    gl->BlendFuncSeparate(blend->source, blend->destination, counts ? GL_ONE : GL_ZERO, counts ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
+    gl->BlendFuncSeparate(blend->source, blend->destination, counts ? GL_ONE : GL_ZERO,
+                          counts ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
     for (size_t done = 0, total = quads->vertices.count / 4; done < total; done += QUADS_A_DRAW) {
         const size_t count = total - done < QUADS_A_DRAW ? total - done : QUADS_A_DRAW;
-        gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * 4 * sizeof(sr_vertex)), quads->vertices.items + done * 4, GL_STREAM_DRAW);
+        gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * 4 * sizeof(sr_vertex)), quads->vertices.items + done * 4,
+                       GL_STREAM_DRAW);
         gl->DrawElements(GL_TRIANGLES, (GLsizei)count * 6, GL_UNSIGNED_SHORT, NULL);
     }
     return true;
@@ -141,6 +144,6 @@ bool sr_rasterise(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool, sr_er
         if (plan->passes.items[i].kind != SR_PASS_SPECKS && !draw_pass(rasteriser, plan, i, pool, error))
             return false;
     const GLenum fault = rasteriser->gl->GetError();
-    return fault == GL_NO_ERROR ||
-           sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL failed: %s (0x%x)", fault == GL_OUT_OF_MEMORY ? "out of memory" : "internal error", fault);
+    return fault == GL_NO_ERROR || sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL failed: %s (0x%x)",
+                                           fault == GL_OUT_OF_MEMORY ? "out of memory" : "internal error", fault);
 }

@@ -1,4 +1,4 @@
-sources += files('builtin.c')
+sources += files('builtin.c', 'clip.c', 'document.c', 'fit.c', 'inspect.c', 'pipeline.c', 'relay.c', 'scene.c')
 sources += custom_target('builtin-scenes', output: 'builtin_scenes.c', build_always_stale: true,
                          command: [find_program(meson.project_source_root() / 'tools/embed-scenes'),
                                    meson.project_source_root() / 'scenes', '@OUTPUT@'])

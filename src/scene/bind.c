@@ -170,9 +170,15 @@ static sr_place first_place(sr_bound from, const char *what, const char *path, s
 
 bool sr_bind(const sr_key *keys, void *target, sr_bound from, const char *what, const char *path, sr_error *error)
 {
+    return sr_bind_joined(keys, NULL, target, from, what, path, error);
+}
+
+bool sr_bind_joined(const sr_key *keys, const sr_key *more, void *target, sr_bound from, const char *what,
+                    const char *path, sr_error *error)
+{
     sr_place place = first_place(from, what, path, error);
-    const bool ok =
-        sr_resolve(&from, error) && sr_bind_struct((sr_table){keys, target}, (sr_table){0}, from, (sr_bound){0}, place);
+    const bool ok = sr_resolve(&from, error) &&
+                    sr_bind_struct((sr_table){keys, target}, (sr_table){more, target}, from, (sr_bound){0}, place);
     sr_arena_free(&place.scratch);
     return ok;
 }
@@ -206,7 +212,7 @@ sr_inputs sr_keys_read(const sr_key *keys, const void *target)
         else if (key->type == SR_KINDS)
             for (size_t i = 0; i < items->count; i++)
                 reads |= chosen_reads(key, (const sr_chosen *)items->items + i);
-        else if (key->type == SR_ITEMS || key->type == SR_NAMED)
+        else if ((key->type == SR_ITEMS || key->type == SR_NAMED) && key->item_size)
             for (size_t i = 0; i < items->count; i++)
                 reads |= sr_keys_read(key->keys, (const char *)items->items + i * key->item_size);
     }

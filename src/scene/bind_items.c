@@ -24,11 +24,11 @@ static sr_items new_items(sr_arena *arena, size_t count, size_t item_size)
     return (sr_items){sr_arena_alloc(arena, count, item_size), count, sr_arena_alloc(arena, count, sizeof(sr_bound))};
 }
 
-/* With no table, the key's module binds each source itself. */
+/* With no size, the key's module binds each source itself. */
 static bool bind_item(const sr_key *key, const sr_items *items, size_t index, sr_place place)
 {
     const sr_table table = {key->keys, (char *)items->items + index * key->item_size};
-    return !key->keys || sr_bind_struct(table, (sr_table){0}, items->sources[index], (sr_bound){0}, place);
+    return !key->item_size || sr_bind_struct(table, (sr_table){0}, items->sources[index], (sr_bound){0}, place);
 }
 
 bool sr_bind_items(const sr_key *key, sr_items *items, sr_bound from, sr_place place)

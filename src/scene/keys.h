@@ -58,9 +58,10 @@ struct sr_key {
     const char *pixel_preset; /* the default under `camera: pixels`, where it differs */
     bool required;
     double min, max; /* unchecked if both are 0. A constant outside them is an error; anything else is clamped */
-    const char *const *choices;  /* ends with NULL */
-    const sr_key *keys;          /* for SR_KIND and SR_KINDS: keys that every kind takes beside its own, or NULL */
-    size_t item_size;            /* the size of the struct that `keys` describes */
+    const char *const *choices; /* ends with NULL */
+    const sr_key *keys;         /* for SR_KIND and SR_KINDS: keys that every kind takes beside its own, or NULL */
+    size_t item_size;   /* of the struct that `keys` describes; with 0, items are left for their module to bind */
+    const sr_key *more; /* for help: a second table, where the key's module joins two with sr_bind_joined */
     const sr_kind *const *kinds; /* ends with NULL */
 };
 
@@ -115,6 +116,10 @@ bool sr_resolve(sr_bound *bound, sr_error *error);
  * with its key path from `path` on (`forces.drag.rate`), in which an item of a list of kinds counts as its name and
  * its rank among those of that name, so that adding one force changes no other's draws. */
 bool sr_bind(const sr_key *keys, void *target, sr_bound from, const char *what, const char *path, sr_error *error);
+
+/* The same for a struct that two modules' tables describe between them. */
+bool sr_bind_joined(const sr_key *keys, const sr_key *more, void *target, sr_bound from, const char *what,
+                    const char *path, sr_error *error);
 
 /* The same for one key, whose value is `from`; `field` is the field itself, and key->offset is not used. */
 bool sr_bind_key(const sr_key *key, void *field, sr_bound from, const char *what, const char *path, sr_error *error);

@@ -15,11 +15,11 @@ typedef struct {
     sr_post post;
     const sr_look **looks; /* by emitter's rank */
     size_t look_count;
-} sr_stage_set;
+} sr_scenery;
 
 /* One render's way of drawing a scene. */
 typedef struct {
-    const sr_stage_set *set;
+    const sr_scenery *scenery;
     sr_quality quality;
     int supersample;
     bool premultiplied;

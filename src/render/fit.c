@@ -1,0 +1,142 @@
+/* Frames a scene that has no camera, from a sample that depends on the scene alone. */
+#include "render/loaded.h"
+
+#include "sim/sim.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+enum { EVEN_MOMENTS = 24, MOST_MOMENTS = 64, PARTICLES_AN_EMITTER = 600, LONGEST_SPAN = 120 };
+
+/* A stray in every few hundred may leave the frame, so that it does not shrink the rest. */
+#define STRAY_SHARE 0.002
+#define MARGIN 1.12f
+
+/* How far one particle reaches toward one side, and how much it is seen. */
+typedef struct {
+    float reach, weight;
+} extent;
+
+typedef SR_ARRAY(extent) extents;
+enum { LEFT, RIGHT, BOTTOM, TOP, SIDES };
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Even steps, and two moments in the life of each burst, which the steps might straddle. */
+static size_t choose_moments(const sr_scene *scene, double *moments)
+{
+    double end = 0;
+    for (size_t i = 0; i < scene->performances.count; i++)
+        end = fmax(end, sr_performance_end(&scene->performances.items[i]));
+    const double clip = sr_frame_seconds(&scene->facts, scene->facts.frames - 1),
+                 span = fmin(fmin(end, clip), LONGEST_SPAN);
+    size_t count = 0;
+    while (count <= EVEN_MOMENTS) {
+        moments[count] = span * (double)count / EVEN_MOMENTS;
+        count++;
+    }
+    for (size_t p = 0; p < scene->performances.count; p++) {
+        const sr_performance *performance = &scene->performances.items[p];
+        for (size_t e = 0; e < performance->effect->emitter_count; e++) {
+            const sr_emitter *emitter = performance->effect->emitters[e];
+            const sr_burst *bursts = emitter->bursts.items;
+            for (size_t i = 0; i < emitter->bursts.count * 2 && count < MOST_MOMENTS; i++) {
+                const double own = bursts[i / 2].at.high[0] + emitter->life.high[0] * (i % 2 ? 0.8 : 0.3);
+                moments[count++] = fmax(fmin(performance->at + own / performance->pace, clip), 0);
+            }
+        }
+    }
+    qsort(moments, count, sizeof *moments, compare_doubles);
+    return count;
+}
+
+static void measure_slice(const sr_scene *scene, const sr_slice *slice, extents *sides)
+{
+    const sr_look *look = scene->scenery.looks[slice->source->emitter->rank];
+    sr_sample sample;
+    if (!look->figure->shader || !sr_slice_sample(slice, &sample))
+        return;
+    const float visible_share = look->figure->sized_in_pixels ? 0 : sr_min(2.5f * sqrtf(look->profile.variance), 0.5f);
+    const float aspect = slice->source->emitter->size.width == 1 ? (float)look->aspect : 1;
+    for (int i = 0; i < slice->batch->count; i++) {
+        const float radius = sr_max(sample.size[0][i], sample.size[1][i] * aspect) * visible_share;
+        const float x = sample.position[0][i], y = sample.position[1][i];
+        const float weight = look->blend.color_power ? sample.alpha[i] : 1;
+        const float reach[SIDES] = {radius - x, radius + x, radius - y, radius + y};
+        for (int side = 0; side < SIDES && sample.shown[i] > 0 && weight > 0 && fabsf(x) + fabsf(y) + radius < 1e18f;
+             side++)
+            SR_PUSH(sides[side], (extent){reach[side], weight});
+    }
+}
+
+static int farthest_first(const void *first, const void *second)
+{
+    const extent *a = first, *b = second;
+    if (a->reach != b->reach)
+        return a->reach < b->reach ? 1 : -1;
+    return (a->weight > b->weight) - (a->weight < b->weight);
+}
+
+static float reach_of_most(extents *side)
+{
+    if (!side->count)
+        return 1;
+    qsort(side->items, side->count, sizeof(extent), farthest_first);
+    double spare = 0;
+    for (size_t i = 0; i < side->count; i++)
+        spare += side->items[i].weight * STRAY_SHARE;
+    size_t kept = 0;
+    for (; side->items[kept].weight < spare; kept++)
+        spare -= side->items[kept].weight;
+    return side->items[kept].reach;
+}
+
+static bool frame_everything(sr_scene *scene, sr_error *error)
+{
+    double moments[MOST_MOMENTS];
+    const size_t moment_count = choose_moments(scene, moments);
+    sr_sim *sim = sr_sim_new(scene->performances.items, scene->performances.count, PARTICLES_AN_EMITTER, NULL);
+    extents sides[SIDES] = {0};
+    bool ok = true;
+    for (size_t m = 0; m < moment_count && ok; m++) {
+        ok = sr_sim_seek(sim, moments[m], error);
+        size_t count = 0;
+        const sr_slice *slices = sr_sim_slices(sim, &count);
+        const size_t stride = count / 256 + 1;
+        for (size_t i = 0; i < count; i += stride)
+            measure_slice(scene, &slices[i], sides);
+    }
+    sr_sim_free(&sim);
+
+    float reach[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        reach[side] = reach_of_most(&sides[side]);
+        free(sides[side].items);
+    }
+    sr_scenery *scenery = &scene->scenery;
+    const float needed = sr_max(reach[BOTTOM] + reach[TOP],
+                                (reach[LEFT] + reach[RIGHT]) * (float)scenery->height / (float)scenery->width);
+    scenery->camera.fit_centre = (sr_vec){(reach[RIGHT] - reach[LEFT]) / 2, (reach[TOP] - reach[BOTTOM]) / 2, 0};
+    scenery->camera.fit_height = needed > 0 ? needed * MARGIN : 2;
+    return ok;
+}
+
+bool sr_fit_camera(sr_scene *scene, const char *zoom, sr_error *error)
+{
+    const sr_where option = {"--zoom"};
+    sr_camera *camera = &scene->scenery.camera;
+    if (camera->kind != SR_VIEW_FIT)
+        return !zoom || sr_fail(error, SR_BAD_INPUT, option,
+                                "this scene has its own camera; change that instead, as in -D camera.fov=30");
+    if (!zoom || strcasecmp(zoom, "fit") == 0)
+        return frame_everything(scene, error);
+    char *rest = NULL;
+    const double pixels_a_unit = strtod(zoom, &rest);
+    if (*rest || !(pixels_a_unit >= 1e-9 && pixels_a_unit <= 1e9))
+        return sr_fail(error, SR_BAD_INPUT, option, "\"%s\" is neither \"fit\" nor a number of pixels above 0", zoom);
+    camera->fit_height = (float)(scene->scenery.height / pixels_a_unit);
+    return true;
+}

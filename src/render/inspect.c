@@ -1,0 +1,61 @@
+/* Questions about a scene's particles that need no picture. */
+#include "render/loaded.h"
+
+#include "sim/sim.h"
+
+static void visit_slice(const sr_slice *slice, void (*visit)(void *context, const sr_particle *particle), void *context)
+{
+    sr_sample sample;
+    if (!sr_slice_sample(slice, &sample))
+        return;
+    const sr_word *ids = (const sr_word *)sr_batch_read(slice->batch, SR_SERIAL);
+    for (int i = 0; i < slice->batch->count; i++) {
+        if (sample.shown[i] == 0)
+            continue;
+        sr_particle particle = {slice->source->emitter->name,
+                                ids[i],
+                                sample.age[i],
+                                sample.block.input[SR_IN_LIFE][i],
+                                .size = sample.size[0][i],
+                                .angle = sample.angle[i],
+                                .color[3] = sample.alpha[i]};
+        for (int axis = 0; axis < 3; axis++) {
+            particle.position[axis] = sample.position[axis][i];
+            particle.velocity[axis] = sample.velocity[axis][i];
+            particle.color[axis] = sample.color[axis][i];
+        }
+        visit(context, &particle);
+    }
+}
+
+bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
+                        void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error)
+{
+    sr_sim *sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, pool);
+    const bool ok = sr_sim_seek(sim, seconds, error);
+    size_t count = 0;
+    const sr_slice *slices = sr_sim_slices(sim, &count);
+    for (size_t i = 0; i < count; i++)
+        visit_slice(&slices[i], visit, context);
+    sr_sim_free(&sim);
+    return ok;
+}
+
+bool sr_scene_peak_particles(const sr_scene *scene, sr_pool *pool, int64_t *peak, sr_error *error)
+{
+    sr_sim *sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, pool);
+    bool ok = true;
+    *peak = 0;
+    for (int64_t frame = 0; ok && frame < scene->facts.frames; frame++) {
+        ok = sr_sim_seek(sim, sr_frame_seconds(&scene->facts, frame), error);
+        size_t count = 0;
+        const sr_slice *slices = sr_sim_slices(sim, &count);
+        int64_t alive = 0;
+        sr_sample sample;
+        for (size_t i = 0; i < count; i++)
+            alive += sr_slice_census(&slices[i], &sample);
+        *peak = alive > *peak ? alive : *peak;
+    }
+    sr_sim_free(&sim);
+    return ok;
+}

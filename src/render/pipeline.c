@@ -1,0 +1,158 @@
+#include "render/pipeline.h"
+
+#include "draw/compose.h"
+#include "draw/raster.h"
+#include "media/sink.h"
+#include "render/loaded.h"
+#include "render/relay.h"
+#include "sim/sim.h"
+
+#include <stdlib.h>
+
+enum { PLANS = 3, FRAMES = 2, LONGEST_SAMPLED_SIDE = 16384, MOST_SAMPLES = 100 * 1000 * 1000 };
+
+typedef struct {
+    const sr_scene *scene;
+    const sr_job *job;
+    sr_pool *pool;
+    sr_sim *sim;
+    sr_rasteriser *rasteriser;
+    sr_compositor *compositor;
+    sr_plan plans[PLANS];
+    uint8_t *frames[FRAMES];
+    sr_sink **sinks;
+} pipeline;
+
+static bool simulate(void *context, size_t item, sr_error *error)
+{
+    pipeline *self = context;
+    const sr_job *job = self->job;
+    const double seconds = job->frames ? sr_frame_seconds(&self->scene->facts, job->frames[item]) : job->still_seconds;
+    if (!sr_sim_seek(self->sim, seconds, error))
+        return false;
+    size_t count = 0;
+    const sr_slice *slices = sr_sim_slices(self->sim, &count);
+    sr_plan_frame(&self->plans[item % PLANS], slices, count, seconds, self->pool);
+    return true;
+}
+
+static bool rasterise(void *context, size_t item, sr_error *error)
+{
+    pipeline *self = context;
+    return sr_rasterise(self->rasteriser, &self->plans[item % PLANS], self->pool, error);
+}
+
+static bool compose(void *context, size_t item, sr_error *error)
+{
+    (void)error;
+    pipeline *self = context;
+    sr_compose(self->compositor, &self->plans[item % PLANS], self->frames[item % FRAMES]);
+    return true;
+}
+
+static bool encode(void *context, size_t item, sr_error *error)
+{
+    const pipeline *self = context;
+    const sr_job *job = self->job;
+    const int64_t number =
+        job->frames ? job->frames[item] : llround(job->still_seconds / sr_frame_seconds(&self->scene->facts, 1));
+    const sr_frame frame = {number, self->frames[item % FRAMES]};
+    for (size_t i = 0; i < job->output_count; i++)
+        if (!sr_sink_write(self->sinks[i], &frame, error))
+            return false;
+    return true;
+}
+
+static bool check_job(const sr_job *job, const sr_clip *clip, sr_error *error)
+{
+    const int64_t width = (int64_t)clip->width * job->supersample, height = (int64_t)clip->height * job->supersample;
+    if (width > LONGEST_SAMPLED_SIDE || height > LONGEST_SAMPLED_SIDE || width * height > MOST_SAMPLES)
+        return sr_fail(error, SR_BAD_INPUT, (sr_where){"--supersample"},
+                       "%lldx%lld samples are past the limits of %d a side and %d million in all; use a smaller number",
+                       (long long)width, (long long)height, LONGEST_SAMPLED_SIDE, MOST_SAMPLES / 1000000);
+    for (size_t i = 0; i < job->output_count; i++)
+        if (!sr_sink_check(job->outputs[i], clip, error))
+            return false;
+    return true;
+}
+
+static bool open_pipeline(pipeline *self, const sr_clip *clip, sr_error *error)
+{
+    const sr_scene *scene = self->scene;
+    const sr_job *job = self->job;
+    self->sinks = sr_alloc(job->output_count, sizeof(sr_sink *));
+    /* First, while this is the only thread. */
+    self->rasteriser = sr_rasteriser_new(job->threads, error);
+    if (!self->rasteriser)
+        return false;
+    self->pool = sr_pool_new(job->threads);
+    self->sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, self->pool);
+    self->compositor = sr_compositor_new(&scene->scenery, self->pool);
+    for (int i = 0; i < PLANS; i++)
+        sr_plan_start(&self->plans[i], (sr_shoot){&scene->scenery, job->quality, job->supersample, job->premultiplied});
+    for (int i = 0; i < FRAMES; i++)
+        self->frames[i] = sr_alloc_aligned((size_t)clip->width * (size_t)clip->height * 4);
+    for (size_t i = 0; i < job->output_count; i++) {
+        self->sinks[i] = sr_sink_open(job->outputs[i], clip, self->pool, error);
+        if (!self->sinks[i])
+            return false;
+    }
+    return true;
+}
+
+static void close_pipeline(pipeline *self)
+{
+    for (size_t i = self->job->output_count; i-- > 0;)
+        sr_sink_close(&self->sinks[i]);
+    free(self->sinks);
+    for (int i = 0; i < FRAMES; i++)
+        free(self->frames[i]);
+    for (int i = 0; i < PLANS; i++)
+        sr_plan_release(&self->plans[i]);
+    sr_compositor_free(&self->compositor);
+    sr_sim_free(&self->sim);
+    sr_pool_free(&self->pool);
+    sr_rasteriser_free(&self->rasteriser);
+}
+
+static bool for_each_sink(const pipeline *self, bool (*act)(sr_sink *sink, sr_error *error), sr_error *error)
+{
+    for (size_t i = 0; i < self->job->output_count; i++)
+        if (!act(self->sinks[i], error))
+            return false;
+    return true;
+}
+
+bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_STAGE_COUNT], sr_error *error)
+{
+    const sr_scene_facts *facts = &scene->facts;
+    const size_t frame_count = job->frames ? job->frame_count : 1;
+    const sr_clip clip = {facts->width,
+                          facts->height,
+                          facts->fps_numerator,
+                          facts->fps_denominator,
+                          (int64_t)frame_count,
+                          facts->transparent,
+                          job->codec,
+                          job->preset,
+                          job->crf};
+    if (!check_job(job, &clip, error))
+        return false;
+    pipeline self = {scene, job};
+    sr_relay_stage stages[SR_STAGE_COUNT] = {
+        [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE},
+        [SR_STAGE_RASTERISE] = {rasterise},
+        [SR_STAGE_COMPOSE] = {compose, FRAMES, SR_STAGE_ENCODE},
+        [SR_STAGE_ENCODE] = {encode},
+    };
+    const sr_relay relay = {stages,      SR_STAGE_COUNT, SR_STAGE_RASTERISE, job->threads > 1,
+                            frame_count, &self,          job->progress,      job->context};
+    bool ok = open_pipeline(&self, &clip, error) && sr_relay_run(&relay, error);
+    const double began = sr_clock_seconds();
+    ok = ok && for_each_sink(&self, sr_sink_finish, error) && for_each_sink(&self, sr_sink_commit, error);
+    stages[SR_STAGE_ENCODE].busy_seconds += sr_clock_seconds() - began;
+    for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
+        busy_seconds[stage] = stages[stage].busy_seconds;
+    close_pipeline(&self);
+    return ok;
+}

@@ -1,0 +1,31 @@
+/* Passes numbered items through a row of stages, each on a thread of its own, with bounded slack between them. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+enum { SR_MAX_RELAY_STAGES = 8 };
+
+typedef struct {
+    bool (*work)(void *context, size_t item, sr_error *error);
+    /* It reuses the memory of `slots` items in turn, which stage `last_user` is the last to need. */
+    size_t slots;
+    int last_user;
+    double busy_seconds; /* filled in */
+} sr_relay_stage;
+
+typedef struct {
+    sr_relay_stage *stages;
+    int stage_count;
+    int home_stage; /* runs on the caller's thread */
+    bool threaded;  /* or else they all do */
+    size_t item_count;
+    void *context;
+    /* On the caller's thread, with 0 and as items leave the last stage. Returning false stops the relay. */
+    bool (*progress)(void *context, size_t done);
+    void *progress_context;
+} sr_relay;
+
+/* False if a stage failed or the relay was stopped. */
+bool sr_relay_run(const sr_relay *relay, sr_error *error);

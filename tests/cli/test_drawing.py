@@ -53,8 +53,8 @@ class Shapes(Case):
         self.assertNear(picture[FROM_MIDDLE > 31], 0, 0.001)
         self.assertNear([picture.T, picture[::-1]], picture, 0.02)
 
-    def test_a_point_is_a_small_dot_at_its_place(self):
-        picture = self.still(flat({"size": 2, "position": [20.5, 40.5], "draw": "point"}))
+    def test_a_point_is_a_small_dot_whatever_its_size(self):
+        picture = self.still(flat({"size": 50, "position": [20.5, 40.5], "draw": "point"}))
         self.assertNear(centre(picture), [20.5, 40.5], 0.1)
         self.assertLessEqual(np.count_nonzero(light(picture) > 0.01), 25)
 

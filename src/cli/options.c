@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/format.h"
 #include "draw/quality.h"
+#include "sim/sim.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -24,7 +25,7 @@ typedef struct {
     const char *const *words; /* ends with NULL */
 } option_row;
 
-enum { LATEST_STILL_SECONDS = 24 * 60 * 60, HIGHEST_CRF = 63 };
+enum { HIGHEST_CRF = 63 };
 
 static const char *const alpha_words[] = {"straight", "premultiplied", NULL};
 static const char *const quality_words[] = {
@@ -42,7 +43,7 @@ static const option_row options[] = {
      "the clip's length, rounded to whole frames"},
     {"frames", 'f', "LIST", TEXT, FIELD(frames), SR_OPTIONS_RENDER, "only these frames: 60-89, 0,30,60, 0-299x2"},
     {"at", 0, "SECONDS", SECONDS, FIELD(at), SR_OPTIONS_AT, "one moment, which may lie past the clip's end",
-     .max = LATEST_STILL_SECONDS},
+     .max = SR_MAX_SECONDS},
     {"seed", 0, "N", TEXT, FIELD(scene.seed), SR_OPTIONS_SCENE, "another take of the same effect"},
     {"set", 'D', "KEY=VALUE", TEXTS, FIELD(sets), SR_OPTIONS_SCENE,
      "a param, or any key by path: emitters.fire.rate=500; repeatable"},

@@ -135,6 +135,11 @@ class Info(Case):
     def test_a_scene_on_standard_input(self):
         self.assertIn("emitters: piped", self.text("info", "-", send=b"emitters: {piped: {rate: 1}}"))
 
+    def test_warnings_go_to_stderr_even_when_quiet(self):
+        done = self.sparkreel("info", self.scene({"duration": 1}), "--json", "-q")
+        self.assertEqual(done.stderr, "sparkreel: warning: the scene has no emitters\n")
+        self.assertEqual(json.loads(done.stdout)["emitters"], [])
+
     def test_errors_give_the_place_and_a_fix(self):
         for text, words in {
             "emitters:\n  fire:\n    lfie: 2\n": ["bad.yaml:3:5:", '"lfie"', 'did you mean "life"'],

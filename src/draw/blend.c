@@ -5,14 +5,27 @@
 
 const char *const sr_premultiply_words[] = {"both", "texture", "none", NULL};
 const char *const sr_blend_words[] = {"add", "alpha", "multiply", "screen", NULL};
-static const unsigned word_factors[][2] = {
-    {GL_ONE, GL_ONE}, {GL_ONE, GL_ONE_MINUS_SRC_ALPHA}, {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA}, {GL_ONE, GL_ONE_MINUS_SRC_COLOR}};
+static const unsigned word_factors[][2] = {{GL_ONE, GL_ONE},
+                                           {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+                                           {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA},
+                                           {GL_ONE, GL_ONE_MINUS_SRC_COLOR}};
 
-static const char *const factor_words[] = {"zero", "one", "src_color", "one_minus_src_color", "src_alpha", "one_minus_src_alpha",
-    "dst_alpha", "one_minus_dst_alpha", "dst_color", "one_minus_dst_color", "src_alpha_saturate", NULL};
+static const char *const factor_words[] = {"zero",
+                                           "one",
+                                           "src_color",
+                                           "one_minus_src_color",
+                                           "src_alpha",
+                                           "one_minus_src_alpha",
+                                           "dst_alpha",
+                                           "one_minus_dst_alpha",
+                                           "dst_color",
+                                           "one_minus_dst_color",
+                                           "src_alpha_saturate",
+                                           NULL};
 /* Game engines draw on an opaque screen, so the destination's alpha counts as 1 whatever our background is. */
-static const unsigned factors[] = {GL_ZERO, GL_ONE, GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA,
-    GL_ONE, GL_ZERO, GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR, GL_ZERO};
+static const unsigned factors[] = {
+    GL_ZERO, GL_ONE,  GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA,
+    GL_ONE,  GL_ZERO, GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR, GL_ZERO};
 
 static bool choose(const char *const *words, sr_bound from, int *choice, sr_error *error)
 {
@@ -25,7 +38,8 @@ static bool read_factors(sr_blend *blend, sr_bound from, const char *otherwise, 
     int choice[2] = {0};
     if (from.node && from.node->kind == SR_LIST) {
         if (from.node->count != 2)
-            return sr_fail(error, SR_BAD_INPUT, from.node->where, "\"blend\" takes a word or two factors, as in [src_alpha, one]");
+            return sr_fail(error, SR_BAD_INPUT, from.node->where,
+                           "\"blend\" takes a word or two factors, as in [src_alpha, one]");
         for (int i = 0; i < 2; i++)
             if (!choose(factor_words, (sr_bound){from.node->items[i], from.scope}, &choice[i], error))
                 return false;

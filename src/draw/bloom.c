@@ -33,7 +33,8 @@ void sr_bloom_release(sr_bloom *bloom)
     }
 }
 
-SR_KERNEL(shrink_tile, (const sr_layer *small, const sr_layer *tile, int level, const float *background), (small, tile, level, background))
+SR_KERNEL(shrink_tile, (const sr_layer *small, const sr_layer *tile, int level, const float *background),
+          (small, tile, level, background))
 {
     const sr_rect rect = tile->rect;
     const int scale = 1 << level, width = rect.x1 - rect.x0;
@@ -62,7 +63,8 @@ void sr_bloom_feed(sr_bloom *bloom, const sr_layer *tile, sr_rgba background)
 {
     const int level = bloom->first_level;
     const sr_layer *small = &bloom->sharp[level].layer;
-    const sr_rect rect = {tile->rect.x0 >> level, tile->rect.y0 >> level, shrunk(tile->rect.x1, level), shrunk(tile->rect.y1, level)};
+    const sr_rect rect = {tile->rect.x0 >> level, tile->rect.y0 >> level, shrunk(tile->rect.x1, level),
+                          shrunk(tile->rect.y1, level)};
     if (tile->pixels)
         shrink_tile(small, tile, level, (const float *)&background);
     else
@@ -99,14 +101,16 @@ SR_KERNEL(filter_rows, (const filtering *work, const sr_layer *onto, sr_rgba *re
             const int source_y = y * shape.step + shape.first + tap;
             if (source_y < from->rect.y0 || source_y >= from->rect.y1)
                 continue;
-            const float *source = (const float *)sr_layer_at(from, from->rect.x0, source_y), weight = shape.taps[tap] * work->gain;
+            const float *source = (const float *)sr_layer_at(from, from->rect.x0, source_y),
+                        weight = shape.taps[tap] * work->gain;
             for (int i = 0; i < width * 4; i++)
                 sums[i] += source[i] * weight;
         }
         sr_rgba *out = sr_layer_at(onto, onto->rect.x0, y);
         const sr_rgba *in = row + ROW_PADDING + (onto->rect.x0 * shape.step + shape.first - from->rect.x0);
         for (int x = 0; x < out_width; x++, in += shape.step)
-            out[x] = in[0] * shape.taps[0] + in[1] * shape.taps[1] + in[2] * shape.taps[2] + in[3] * shape.taps[3] + in[4] * shape.taps[4];
+            out[x] = in[0] * shape.taps[0] + in[1] * shape.taps[1] + in[2] * shape.taps[2] + in[3] * shape.taps[3] +
+                     in[4] * shape.taps[4];
     }
 }
 
@@ -127,7 +131,8 @@ static void filter_job(void *context, size_t job, int worker)
 
 static void run_filter(filtering work, sr_pool *pool)
 {
-    sr_pool_for(pool, (size_t)(work.onto->rect.y1 - work.onto->rect.y0 + ROWS_A_JOB - 1) / ROWS_A_JOB, filter_job, &work);
+    sr_pool_for(pool, (size_t)(work.onto->rect.y1 - work.onto->rect.y0 + ROWS_A_JOB - 1) / ROWS_A_JOB, filter_job,
+                &work);
 }
 
 const sr_layer *sr_bloom_spread(sr_bloom *bloom, float amount, float reach, sr_pool *pool)
@@ -146,6 +151,7 @@ const sr_layer *sr_bloom_spread(sr_bloom *bloom, float amount, float reach, sr_p
     for (int level = bloom->last_level; level >= bloom->first_level; level--)
         run_filter((filtering){&bloom->halo[level].layer, &bloom->sharp[level].layer,
                                level < bloom->last_level ? &bloom->halo[level + 1].layer : NULL, &blurring,
-                               weights[level] * amount / total}, pool);
+                               weights[level] * amount / total},
+                   pool);
     return &bloom->halo[bloom->first_level].layer;
 }

@@ -1,6 +1,7 @@
 #include "draw/camera.h"
 
-static const char *const kinds[] = {[SR_VIEW_FIT] = "fit", [SR_VIEW_PERSPECTIVE] = "perspective", [SR_VIEW_PIXELS] = "pixels", NULL};
+static const char *const kinds[] = {
+    [SR_VIEW_FIT] = "fit", [SR_VIEW_PERSPECTIVE] = "perspective", [SR_VIEW_PIXELS] = "pixels", NULL};
 
 const sr_key sr_camera_keys[] = {
     {"view", SR_CHOICE, offsetof(sr_camera, kind), .choices = kinds,
@@ -10,8 +11,8 @@ const sr_key sr_camera_keys[] = {
      .help = "where the camera is"},
     {"look_at", SR_VECTOR, offsetof(sr_camera, look_at), SR_OVER_TIME, .unit = "m", .preset = "[0, 0, 0]",
      .help = "the point in the middle of the frame"},
-    {"fov", SR_NUMBER, offsetof(sr_camera, fov), SR_OVER_TIME, .unit = "degrees", .preset = "40", .min = 0.01, .max = 170,
-     .help = "the angle from the top of the frame to the bottom"},
+    {"fov", SR_NUMBER, offsetof(sr_camera, fov), SR_OVER_TIME, .unit = "degrees", .preset = "40", .min = 0.01,
+     .max = 170, .help = "the angle from the top of the frame to the bottom"},
     {"roll", SR_NUMBER, offsetof(sr_camera, roll), SR_OVER_TIME, .unit = "degrees", .preset = "0",
      .help = "tilts the camera anticlockwise"},
     {0},
@@ -19,7 +20,8 @@ const sr_key sr_camera_keys[] = {
 
 void sr_camera_prepare(sr_camera *camera, const sr_node *node)
 {
-    if (!sr_node_get(node, "view") && (sr_node_get(node, "position") || sr_node_get(node, "look_at") || sr_node_get(node, "fov")))
+    if (!sr_node_get(node, "view") &&
+        (sr_node_get(node, "position") || sr_node_get(node, "look_at") || sr_node_get(node, "fov")))
         camera->kind = SR_VIEW_PERSPECTIVE;
 }
 
@@ -35,18 +37,23 @@ static sr_basis facing(sr_vec toward, float roll_degrees)
     const sr_vec ahead = sr_length(toward) > 0 ? sr_unit(toward) : (sr_vec){0, 0, -1};
     const sr_vec level = sr_cross(ahead, (sr_vec){0, 1, 0});
     const sr_vec right = sr_length(level) > 1e-6f ? sr_unit(level) : (sr_vec){1, 0, 0};
-    return sr_basis_within((sr_basis){right, sr_cross(ahead, right), ahead}, sr_basis_from_degrees((sr_vec){0, 0, -roll_degrees}));
+    return sr_basis_within((sr_basis){right, sr_cross(ahead, right), ahead},
+                           sr_basis_from_degrees((sr_vec){0, 0, -roll_degrees}));
 }
 
 sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int height)
 {
-    sr_view view = {.centre_x = (float)width / 2, .centre_y = (float)height / 2, .turn = -1,
-                    .pixel = fminf((float)width / (float)camera->scene_width, (float)height / (float)camera->scene_height)};
+    sr_view view = {.centre_x = (float)width / 2,
+                    .centre_y = (float)height / 2,
+                    .turn = -1,
+                    .pixel =
+                        fminf((float)width / (float)camera->scene_width, (float)height / (float)camera->scene_height)};
     const float roll = at_time(camera, &camera->roll, seconds).x;
     switch (camera->kind) {
     case SR_VIEW_PIXELS:
         view.eye = (sr_vec){(float)camera->scene_width / 2, (float)camera->scene_height / 2, 0};
-        view.axes = sr_basis_within((sr_basis){{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, sr_basis_from_degrees((sr_vec){0, 0, -roll}));
+        view.axes =
+            sr_basis_within((sr_basis){{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, sr_basis_from_degrees((sr_vec){0, 0, -roll}));
         view.focal = view.pixel;
         view.turn = 1;
         break;

@@ -23,7 +23,8 @@ void sr_sheet_cover(sr_sheet *sheet, sr_rect rect)
 sr_rect sr_layer_reach(sr_rect rect, int level)
 {
     const int scale = 1 << level, spill = level ? 3 * scale / 2 : 0;
-    return (sr_rect){rect.x0 * scale - spill, rect.y0 * scale - spill, rect.x1 * scale + spill, rect.y1 * scale + spill};
+    return (sr_rect){rect.x0 * scale - spill, rect.y0 * scale - spill, rect.x1 * scale + spill,
+                     rect.y1 * scale + spill};
 }
 
 typedef struct {
@@ -116,7 +117,8 @@ void sr_layer_copy(const sr_layer *onto, const sr_layer *from)
 {
     const sr_rect shared = sr_rect_meet(onto->rect, from->rect);
     for (int y = shared.y0; y < shared.y1 && shared.x0 < shared.x1; y++)
-        memcpy(sr_layer_at(onto, shared.x0, y), sr_layer_at(from, shared.x0, y), (size_t)(shared.x1 - shared.x0) * sizeof(sr_rgba));
+        memcpy(sr_layer_at(onto, shared.x0, y), sr_layer_at(from, shared.x0, y),
+               (size_t)(shared.x1 - shared.x0) * sizeof(sr_rgba));
 }
 
 void sr_layer_fill(const sr_layer *layer, sr_rgba color)

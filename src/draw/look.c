@@ -7,7 +7,8 @@ const sr_key sr_look_keys[] = {
      .help = "the figure drawn for each particle; `sprite` if only a texture is given"},
     {"texture", SR_IMAGE, offsetof(sr_look, image), .help = "the image of a sprite: PNG, JPEG, TIFF and others"},
     {"blend", SR_RAW, offsetof(sr_look, blend_source), .choices = sr_blend_words,
-     .help = "a word, or two GL factors as in [src_alpha, one]. Figures of light default to `add`, solid ones to `alpha`"},
+     .help =
+         "a word, or two GL factors as in [src_alpha, one]. Figures of light default to `add`, solid ones to `alpha`"},
     {"premultiply", SR_CHOICE, offsetof(sr_look, premultiply), .choices = sr_premultiply_words,
      .help = "what is multiplied by its own alpha before blending: texture and colour, the texture alone, or neither. "
              "The default is `both`, or `none` for a source factor of src_alpha"},
@@ -27,7 +28,8 @@ static void describe_figure(sr_profile *profile, const sr_figure *figure)
     *profile = (sr_profile){{figure->mean, figure->mean, figure->mean, figure->mean}, figure->variance};
     /* A cubic filter's error falls with the cube of the size. */
     for (int step = 0; step < SR_DETAIL_STEPS; step++)
-        profile->error[step] = figure->error_at_8 > 0 ? figure->error_at_8 * sr_pow(8 / sr_detail_size(step), 3) : INFINITY;
+        profile->error[step] =
+            figure->error_at_8 > 0 ? figure->error_at_8 * sr_pow(8 / sr_detail_size(step), 3) : INFINITY;
 }
 
 static const sr_texture *find_texture(const sr_look *look, sr_arena *arena, sr_textured_looks *earlier)
@@ -48,9 +50,11 @@ bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_look
     look->linear = linear;
     look->figure = look->image && !sr_node_get(from.node, "as") ? &sr_figure_sprite : (const sr_figure *)look->as.kind;
     if (look->figure->textured && !look->image)
-        return sr_fail(error, SR_BAD_INPUT, look->as.where, "a %s needs \"texture\", the name of an image file", look->figure->kind.name);
+        return sr_fail(error, SR_BAD_INPUT, look->as.where, "a %s needs \"texture\", the name of an image file",
+                       look->figure->kind.name);
     if (!look->figure->textured && look->image)
-        return sr_fail(error, SR_BAD_INPUT, look->as.where, "a %s takes no texture; use \"as: sprite\"", look->figure->kind.name);
+        return sr_fail(error, SR_BAD_INPUT, look->as.where, "a %s takes no texture; use \"as: sprite\"",
+                       look->figure->kind.name);
     if (!sr_blend_read(&look->blend, look->blend_source, look->figure->blend,
                        sr_node_get(from.node, "premultiply") ? look->premultiply : -1, error))
         return false;

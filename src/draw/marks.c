@@ -38,7 +38,9 @@ SR_KERNEL(shade, (const sr_look *look, const sr_sample *restrict sample, project
                 out->color[channel][i] = sr_clamp(sample->color[channel][i], 0, 1) * gain[i];
 }
 
-SR_KERNEL(project, (const sr_look *look, const sr_sample *restrict sample, const sr_view *camera, float aspect, projection *restrict out),
+SR_KERNEL(project,
+          (const sr_look *look, const sr_sample *restrict sample, const sr_view *camera, float aspect,
+           projection *restrict out),
           (look, sample, camera, aspect, out))
 {
     const sr_view view = *camera;
@@ -64,15 +66,18 @@ SR_INLINE int near_frame(float x, float y, float reach, sr_grid frame)
     return (x > -reach) & (x < (float)frame.width + reach) & (y > -reach) & (y < (float)frame.height + reach);
 }
 
-SR_KERNEL(judge, (projection *restrict out, const sr_sample *restrict sample, sr_grid frame, float nearest, float widest, float unlit),
+SR_KERNEL(judge,
+          (projection *restrict out, const sr_sample *restrict sample, sr_grid frame, float nearest, float widest,
+           float unlit),
           (out, sample, frame, nearest, widest, unlit))
 {
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
         const float width = out->width[i], height = out->height[i], longest = sr_max(width, height);
         const float strength = out->color[0][i] + out->color[1][i] + out->color[2][i] + out->color[3][i];
         const int small = longest <= widest;
-        const int visible = (sample->shown[i] > 0) & (out->depth[i] > nearest) & (width * height > 0) & (longest < 1e9f) &
-                            (strength > unlit) & near_frame(out->x[i], out->y[i], small ? 2 : longest * 0.71f + 2, frame);
+        const int visible = (sample->shown[i] > 0) & (out->depth[i] > nearest) & (width * height > 0) &
+                            (longest < 1e9f) & (strength > unlit) &
+                            near_frame(out->x[i], out->y[i], small ? 2 : longest * 0.71f + 2, frame);
         out->fate[i] = visible ? (small ? SPECK : MARK) : HIDDEN;
     }
 }
@@ -88,7 +93,8 @@ static sr_rgba mean_of(const sr_look *look)
     return (sr_rgba){mean[0], mean[1], mean[2], mean[3]};
 }
 
-void sr_marks_project(const sr_slice *slice, const sr_look *look, const sr_view *view, sr_grid frame, sr_marks *marks, sr_specks *specks)
+void sr_marks_project(const sr_slice *slice, const sr_look *look, const sr_view *view, sr_grid frame, sr_marks *marks,
+                      sr_specks *specks)
 {
     sr_sample sample;
     projection out;
@@ -110,7 +116,13 @@ void sr_marks_project(const sr_slice *slice, const sr_look *look, const sr_view 
         if (speck && out.fate[i] == SPECK)
             *speck++ = to_speck(out.x[i], out.y[i], out.depth[i], out.width[i] * out.height[i], color, mean, variance);
         else if (out.fate[i] == MARK)
-            *mark++ = (sr_mark){color, out.x[i], out.y[i], out.depth[i], out.width[i], out.height[i], view->turn * sample.angle[i] / 360};
+            *mark++ = (sr_mark){color,
+                                out.x[i],
+                                out.y[i],
+                                out.depth[i],
+                                out.width[i],
+                                out.height[i],
+                                view->turn * sample.angle[i] / 360};
     }
     marks->count = (size_t)(mark - marks->items);
     if (specks)
@@ -127,8 +139,8 @@ bool sr_marks_to_specks(const sr_marks *marks, const sr_look *look, sr_grid fram
     for (size_t i = 0; i < marks->count; i++) {
         const sr_mark *mark = &marks->items[i];
         if (near_frame(mark->x, mark->y, 2, frame))
-            specks->items[specks->count++] = to_speck(mark->x, mark->y, mark->depth, mark->width * mark->height, mark->color,
-                                                      mean_of(look), look->profile.variance);
+            specks->items[specks->count++] = to_speck(mark->x, mark->y, mark->depth, mark->width * mark->height,
+                                                      mark->color, mean_of(look), look->profile.variance);
     }
     return true;
 }

@@ -5,8 +5,8 @@ const sr_key sr_post_keys[] = {
      .help = "a halo around everything bright, as a share of its light"},
     {"bloom_reach", SR_NUMBER, offsetof(sr_post, bloom_reach), SR_OVER_TIME, .preset = "0.8", .max = 2,
      .help = "the strength of each halo against the one half as wide: 0 is tight, 1 is a wide veil"},
-    {"exposure", SR_NUMBER, offsetof(sr_post, exposure), SR_OVER_TIME, .unit = "stops", .preset = "0", .min = -30, .max = 30,
-     .help = "each stop doubles the light of all but the background"},
+    {"exposure", SR_NUMBER, offsetof(sr_post, exposure), SR_OVER_TIME, .unit = "stops", .preset = "0", .min = -30,
+     .max = 30, .help = "each stop doubles the light of all but the background"},
     {"dither", SR_FLAG, offsetof(sr_post, dither), .preset = "true",
      .help = "break up banding with noise of under half a step; exact colours stay exact"},
     {0},
@@ -24,8 +24,8 @@ SR_INLINE uint32_t to_byte(float value, float rounding)
     return (uint32_t)(int32_t)(value * 255 + rounding);
 }
 
-SR_INLINE void encode_row(const float *restrict light, uint32_t *restrict out, int x0, int y, int count, sr_encoding how,
-                          bool linear, bool transparent)
+SR_INLINE void encode_row(const float *restrict light, uint32_t *restrict out, int x0, int y, int count,
+                          sr_encoding how, bool linear, bool transparent)
 {
     const float noise_scale = how.dither ? 0.96f * 0x1p-24f : 0, least_alpha = how.premultiplied ? 1 : 1.0f / 255;
     for (int i = 0; i < count; i++) {
@@ -41,7 +41,8 @@ SR_INLINE void encode_row(const float *restrict light, uint32_t *restrict out, i
             g = sr_clamp(g, 0, 1);
             b = sr_clamp(b, 0, 1);
         }
-        /* A lattice that spreads its values evenly over any small patch. It holds still, so encoders keep it cheaply. */
+        /* A lattice that spreads its values evenly over any small patch. It holds still, so encoders keep it cheaply.
+         */
         const uint32_t lattice = (uint32_t)(x0 + i) * 0xc13fa9a9U + (uint32_t)y * 0x91e10da5U;
         const float rounding = 0.5f + (float)((int32_t)lattice >> 8) * noise_scale;
         uint32_t alpha = 255;
@@ -59,7 +60,8 @@ SR_INLINE void encode_row(const float *restrict light, uint32_t *restrict out, i
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "pixels are packed as words");
 
-SR_KERNEL(encode, (const sr_layer *light, sr_encoding how, uint32_t *frame, int frame_width), (light, how, frame, frame_width))
+SR_KERNEL(encode, (const sr_layer *light, sr_encoding how, uint32_t *frame, int frame_width),
+          (light, how, frame, frame_width))
 {
     const sr_rect rect = light->rect;
     for (int y = rect.y0; y < rect.y1; y++) {

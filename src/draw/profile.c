@@ -26,7 +26,8 @@ static sr_rgba sample_line(line from, float at)
         return (sr_rgba){0};
     const float x = sr_clamp(at * (float)from.length - 0.5f, 0, (float)from.length - 1);
     const int left = (int)x, right = sr_min_int(left + 1, from.length - 1);
-    const sr_rgba a = *(const sr_rgba *)(from.first + left * from.stride), b = *(const sr_rgba *)(from.first + right * from.stride);
+    const sr_rgba a = *(const sr_rgba *)(from.first + left * from.stride),
+                  b = *(const sr_rgba *)(from.first + right * from.stride);
     return a + (b - a) * (x - (float)left);
 }
 
@@ -54,7 +55,8 @@ static void measure_detail(sr_profile *profile, const float *rgba, int width, in
     for (int step = SR_DETAIL_STEPS - 1; step >= 0; step--) {
         float sum = 0;
         for (int i = 0; i < MOST_LINES; i++) {
-            const size_t row = (size_t)(2 * i + 1) * height / (2 * (size_t)MOST_LINES), column = (size_t)(2 * i + 1) * width / (2 * (size_t)MOST_LINES);
+            const size_t row = (size_t)(2 * i + 1) * height / (2 * (size_t)MOST_LINES),
+                         column = (size_t)(2 * i + 1) * width / (2 * (size_t)MOST_LINES);
             const float golden = (float)(i + 1) * 0.618034f, phase = golden - sr_floor(golden);
             sum += line_error((line){rgba + row * width * 4, 4, width}, sr_detail_size(step), phase);
             sum += line_error((line){rgba + column * 4, (size_t)width * 4, height}, sr_detail_size(step), phase);

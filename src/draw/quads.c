@@ -25,7 +25,8 @@ int sr_mark_level(const sr_mark *mark, const sr_needs *needs)
 {
     const float peak = sr_max(sr_max(mark->color[0], mark->color[1]), sr_max(mark->color[2], mark->color[3]));
     const int step = sr_min_int(sr_max_int(exponent_of(fabsf(peak) * 1.99f) + FAINTEST, 0), SR_STRENGTH_STEPS - 1);
-    return sr_min_int(sr_max_int(exponent_of(sr_min(mark->width, mark->height) / needs->pixels[step]), 0), SR_LEVELS - 1);
+    return sr_min_int(sr_max_int(exponent_of(sr_min(mark->width, mark->height) / needs->pixels[step]), 0),
+                      SR_LEVELS - 1);
 }
 
 int sr_marks_level(const sr_marks *marks, const sr_needs *needs)
@@ -47,7 +48,8 @@ int sr_marks_level(const sr_marks *marks, const sr_needs *needs)
 sr_rect sr_level_rect(sr_grid frame, int level)
 {
     const int margin = level ? SR_LAYER_MARGIN : 0;
-    return (sr_rect){-margin, -margin, ((frame.width - 1) >> level) + 1 + margin, ((frame.height - 1) >> level) + 1 + margin};
+    return (sr_rect){-margin, -margin, ((frame.width - 1) >> level) + 1 + margin,
+                     ((frame.height - 1) >> level) + 1 + margin};
 }
 
 /* A reduced layer holds only what is smooth at its scale, so there a finer mip level adds no aliasing and avoids
@@ -61,7 +63,8 @@ static float choose_mip(const sr_texture *texture, float width, float height, in
 void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int level)
 {
     /* A mark that could fall between pixel centres is widened and dimmed instead, and keeps its light. */
-    const float shrink = 1 / (float)(1 << level), narrowest = look->sharp_rim ? 1 : 0.4f / sqrtf(sr_max(look->profile.variance, 0.01f));
+    const float shrink = 1 / (float)(1 << level),
+                narrowest = look->sharp_rim ? 1 : 0.4f / sqrtf(sr_max(look->profile.variance, 0.01f));
     const float width = sr_max(mark->width * shrink, narrowest), height = sr_max(mark->height * shrink, narrowest);
     const sr_rgba color = mark->color * (mark->width * shrink / width) * (mark->height * shrink / height);
     const float rim = look->sharp_rim ? 0.5f : 0, half_width = width / 2 + rim, half_height = height / 2 + rim;
@@ -74,11 +77,15 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     quads->vertices.count += 4;
     for (int corner = 0; corner < 4; corner++) {
         const float across = corner & 1 ? half_width : -half_width, down = corner & 2 ? half_height : -half_height;
-        vertex[corner] = (sr_vertex){x + across * cosine - down * sine, y + across * sine + down * cosine,
-                                     {2 * across / width, 2 * down / height}, {color[0], color[1], color[2], color[3]},
-                                     {width / 2, height / 2}, mip};
+        vertex[corner] = (sr_vertex){x + across * cosine - down * sine,
+                                     y + across * sine + down * cosine,
+                                     {2 * across / width, 2 * down / height},
+                                     {color[0], color[1], color[2], color[3]},
+                                     {width / 2, height / 2},
+                                     mip};
     }
     const float reach_x = half_width * fabsf(cosine) + half_height * fabsf(sine) + 1;
     const float reach_y = half_width * fabsf(sine) + half_height * fabsf(cosine) + 1;
-    quads->bounds = sr_rect_join(quads->bounds, (sr_rect){sr_to_int(x - reach_x), sr_to_int(y - reach_y), sr_to_int(x + reach_x), sr_to_int(y + reach_y)});
+    quads->bounds = sr_rect_join(quads->bounds, (sr_rect){sr_to_int(x - reach_x), sr_to_int(y - reach_y),
+                                                          sr_to_int(x + reach_x), sr_to_int(y + reach_y)});
 }

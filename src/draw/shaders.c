@@ -58,7 +58,10 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
     const char *const fragment[] = {version,
                                     variant & HARD_EDGED ? "#define HARD_EDGED true\n" : "#define HARD_EDGED false\n",
                                     variant & CLAMPED ? "#define CLAMPED true\n" : "#define CLAMPED false\n",
-                                    before_figure, figure->shader, after_figure, NULL};
+                                    before_figure,
+                                    figure->shader,
+                                    after_figure,
+                                    NULL};
     return sr_gl_program(gl, vertex, fragment, error);
 }
 
@@ -70,7 +73,8 @@ static GLuint make_texture(const sr_gl *gl, const sr_texture *texture)
     /* Eight bits sample fastest, and are what a game has; in linear light they would band. */
     for (int level = 0; level < texture->mip_count; level++) {
         const sr_mip *mip = &texture->mips[level];
-        gl->TexImage2D(GL_TEXTURE_2D, level, texture->linear ? GL_RGBA16 : GL_RGBA8, mip->width, mip->height, 0, GL_RGBA, GL_FLOAT, mip->rgba);
+        gl->TexImage2D(GL_TEXTURE_2D, level, texture->linear ? GL_RGBA16 : GL_RGBA8, mip->width, mip->height, 0,
+                       GL_RGBA, GL_FLOAT, mip->rgba);
     }
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);

@@ -15,7 +15,8 @@ SR_INLINE int first_pixel(float centre)
 }
 
 /* The tile of each speck's first pixel, times 4, plus 1 if it spills into the next column and 2 into the next row. */
-SR_KERNEL(find_homes, (const sr_speck *restrict specks, size_t count, sr_grid grid, uint32_t *restrict homes), (specks, count, grid, homes))
+SR_KERNEL(find_homes, (const sr_speck *restrict specks, size_t count, sr_grid grid, uint32_t *restrict homes),
+          (specks, count, grid, homes))
 {
     for (size_t i = 0; i < count; i++) {
         const int x = first_pixel(specks[i].x), y = first_pixel(specks[i].y);
@@ -28,7 +29,8 @@ SR_KERNEL(find_homes, (const sr_speck *restrict specks, size_t count, sr_grid gr
 }
 
 /* Counts each speck in every tile it touches and, given somewhere to, puts it there. */
-SR_INLINE void deal(const sr_specks *specks, const uint32_t *homes, unsigned columns, uint32_t *restrict next, sr_speck *restrict sorted)
+SR_INLINE void deal(const sr_specks *specks, const uint32_t *homes, unsigned columns, uint32_t *restrict next,
+                    sr_speck *restrict sorted)
 {
     const sr_speck *items = specks->items;
     for (size_t i = 0, count = specks->count; i < count; i++) {
@@ -81,7 +83,8 @@ SR_INLINE float bump_share(float x)
 SR_INLINE void spread(float centre, float sharpness, float (*weight)[GROUP], int i)
 {
     const float border = (float)first_pixel(centre) + 1 - centre;
-    const float a = bump_share(border * sharpness), b = bump_share((border + 1) * sharpness), c = bump_share((border + 2) * sharpness);
+    const float a = bump_share(border * sharpness), b = bump_share((border + 1) * sharpness),
+                c = bump_share((border + 2) * sharpness);
     weight[0][i] = a + 0.5f;
     weight[1][i] = b - a;
     weight[2][i] = c - b;
@@ -102,7 +105,8 @@ SR_INLINE void splat(sr_rgba *corner, sr_rgba light, float (*across)[GROUP], flo
     }
 }
 
-SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_layer *onto, bool covers), (specks, count, onto, covers))
+SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_layer *onto, bool covers),
+          (specks, count, onto, covers))
 {
     float across[4][GROUP], down[4][GROUP];
     int corner[GROUP];

@@ -3,7 +3,9 @@
 #include "base/maths.h"
 #include "draw/layer.h"
 
-SR_KERNEL(convert, (const uint16_t *restrict stored, float *restrict rgba, size_t count, bool linear, int alpha_power, bool keep_alpha),
+SR_KERNEL(convert,
+          (const uint16_t *restrict stored, float *restrict rgba, size_t count, bool linear, int alpha_power,
+           bool keep_alpha),
           (stored, rgba, count, linear, alpha_power, keep_alpha))
 {
     const float decode = linear, once = alpha_power > 0, twice = alpha_power > 1, kept = keep_alpha;
@@ -35,7 +37,8 @@ static sr_mip halve(sr_arena *arena, sr_mip large)
         for (int row = 2 * y; row < 2 * y + 3 && row < large.height; row++)
             for (int x = 0; x < width; x++)
                 for (int column = 2 * x; column < 2 * x + 3 && column < large.width; column++)
-                    small[(size_t)y * width + x] += texels[(size_t)row * large.width + column] * (overlap(row, y, down) * overlap(column, x, across));
+                    small[(size_t)y * width + x] += texels[(size_t)row * large.width + column] *
+                                                    (overlap(row, y, down) * overlap(column, x, across));
     return (sr_mip){width, height, (const float *)small};
 }
 

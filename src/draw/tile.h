@@ -18,7 +18,8 @@ typedef struct {
 
 static inline sr_grid sr_grid_of(int width, int height)
 {
-    return (sr_grid){width, height, (width + SR_TILE_WIDTH - 1) / SR_TILE_WIDTH, (height + SR_TILE_HEIGHT - 1) / SR_TILE_HEIGHT};
+    return (sr_grid){width, height, (width + SR_TILE_WIDTH - 1) / SR_TILE_WIDTH,
+                     (height + SR_TILE_HEIGHT - 1) / SR_TILE_HEIGHT};
 }
 
 static inline size_t sr_grid_tiles(sr_grid grid)
@@ -35,5 +36,6 @@ static inline sr_rect sr_tile_rect(sr_grid grid, size_t tile)
 /* `memory` holds SR_TILE_PIXELS. */
 static inline sr_layer sr_tile_layer(sr_grid grid, size_t tile, sr_rgba *memory)
 {
-    return (sr_layer){sr_tile_rect(grid, tile), memory + (size_t)SR_TILE_RIM * SR_TILE_STRIDE + SR_TILE_RIM, SR_TILE_STRIDE};
+    return (sr_layer){sr_tile_rect(grid, tile), memory + (size_t)SR_TILE_RIM * SR_TILE_STRIDE + SR_TILE_RIM,
+                      SR_TILE_STRIDE};
 }

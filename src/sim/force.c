@@ -1,7 +1,8 @@
 #include "sim/force.h"
 
 const sr_kind *const sr_forces[] = {
-    &sr_force_gravity.kind, &sr_force_drag.kind, &sr_force_radial.kind, &sr_force_tangential.kind, NULL,
+    &sr_force_gravity.kind,    &sr_force_drag.kind,       &sr_force_radial.kind,
+    &sr_force_tangential.kind, &sr_force_turbulence.kind, NULL,
 };
 
 SR_KERNEL(clear, (sr_push * push, int lanes), (push, lanes))

@@ -24,7 +24,7 @@ typedef struct {
     bool drags;
 } sr_force_kind;
 
-extern const sr_force_kind sr_force_gravity, sr_force_drag, sr_force_radial, sr_force_tangential;
+extern const sr_force_kind sr_force_gravity, sr_force_drag, sr_force_radial, sr_force_tangential, sr_force_turbulence;
 extern const sr_kind *const sr_forces[];
 
 /* Sums a list of sr_chosen. */

@@ -4,8 +4,9 @@
 const sr_figure sr_figure_triangle = {
     {"triangle", "a solid triangle, point up"},
     .blend = "alpha",
-    .shader = "float side(vec2 normal) { return edge((0.5 - dot(at, normal)) / length(normal / pixels)); }\n"
-              "vec4 figure() { return vec4(side(vec2(0, 1)) * side(vec2(0.866025, -0.5)) * side(vec2(-0.866025, -0.5))); }",
+    .shader =
+        "float side(vec2 normal) { return edge((0.5 - dot(at, normal)) / length(normal / pixels)); }\n"
+        "vec4 figure() { return vec4(side(vec2(0, 1)) * side(vec2(0.866025, -0.5)) * side(vec2(-0.866025, -0.5))); }",
     .mean = 0.32476f,
     .variance = 1.0f / 32,
 };

@@ -1,0 +1,84 @@
+#include "sim/force.h"
+
+#include "base/hash.h"
+#include "value/noise.h"
+
+typedef struct {
+    sr_value strength, drift;
+    double evolve, scale, roughness;
+    int64_t octaves, seed;
+    bool flat;
+} turbulence;
+
+static const sr_key keys[] = {
+    {"strength", SR_NUMBER, offsetof(turbulence, strength), SR_EACH_TICK, .unit = "m/s^2", .preset = "1",
+     .pixel_preset = "300",
+     .help = "its typical acceleration. With strong drag, particles ride the swirls at strength / drag"},
+    {"scale", SR_REAL, offsetof(turbulence, scale), .unit = "m", .preset = "1", .pixel_preset = "200", .min = 1e-6,
+     .max = 1e9, .help = "the size of the largest swirls"},
+    {"octaves", SR_INTEGER, offsetof(turbulence, octaves), .preset = "2", .min = 1, .max = 8,
+     .help = "sizes of swirl, each half the last"},
+    {"roughness", SR_REAL, offsetof(turbulence, roughness), .preset = "0.6", .max = 2,
+     .help = "the strength of each size against the last"},
+    {"drift", SR_VECTOR, offsetof(turbulence, drift), SR_AT_LOAD, .unit = "m/s", .preset = "[0, 0, 0]",
+     .help = "carries the swirls along"},
+    {"evolve", SR_REAL, offsetof(turbulence, evolve), .unit = "1/s", .preset = "0.3",
+     .help = "how fast they change; 0 freezes them"},
+    {"flat", SR_FLAG, offsetof(turbulence, flat), .preset = "false", .pixel_preset = "true",
+     .help = "swirl in the xy plane only"},
+    {"seed", SR_INTEGER, offsetof(turbulence, seed), .preset = "0",
+     .help = "emitters of one effect ride the same swirls unless their seeds differ"},
+    {0},
+};
+
+/* A field with no sources or sinks, so that particles swirl without gathering. The curl of a noise times a fixed
+ * axis is its slope crossed with that axis, and two such terms reach every direction. */
+SR_KERNEL(add_swirl,
+          (const sr_lanes *restrict place, const float *restrict gain, sr_vec axis, uint32_t seed, int lanes,
+           sr_push *restrict push),
+          (place, gain, axis, seed, lanes, push))
+{
+    for (int i = 0; i < lanes; i++) {
+        const sr_slope slope = sr_noise_slope(place[0][i], place[1][i], place[2][i], seed);
+        SR_PUSH_LANE(push, i, sr_scale(sr_cross((sr_vec){slope.dx, slope.dy, slope.dz}, axis), gain[i]));
+    }
+}
+
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+{
+    static const sr_vec axes[] = {{0, 0, 1}, {0.866025f, 0.5f, 0}, {-0.5f, 0.866025f, 0}};
+    const turbulence *self = settings;
+    const sr_block block = motion->block;
+    sr_lanes strength, place[3], gain;
+    sr_eval(&self->strength, &block, &strength);
+    const sr_vec drift = sr_vec_of(self->drift.low);
+
+    const int terms = self->flat ? 1 : 2;
+    float frequency = (float)(1 / self->scale), weight = 1, power = 0;
+    for (int octave = 0; octave < self->octaves; octave++)
+        power = power * (float)(self->roughness * self->roughness) + (float)terms;
+    for (int octave = 0; octave < self->octaves; octave++) {
+        for (int term = 0; term < terms; term++) {
+            const uint32_t seed = sr_hash(sr_hash(block.seed, (uint32_t)self->seed), (uint32_t)(octave * 2 + term));
+            const sr_vec axis = axes[term ? 1 + octave % 2 : 0],
+                         shift = {sr_random(seed, 1), sr_random(seed, 2), sr_random(seed, 3)};
+            const float share = weight / sqrtf(power), slide = (float)self->evolve * (float)(octave + 1);
+            SR_INDEPENDENT
+            for (int i = 0; i < block.lanes; i++) {
+                /* Each term slides along its own axis, so that their sum changes instead of travelling. */
+                const float t = block.input[SR_IN_T][i];
+                const sr_vec carried = sr_along(SR_INPUT_LANE(&block, SR_IN_POSITION, i), drift, -t);
+                SR_SET_LANE(place, i, sr_along(sr_along(shift, carried, frequency), axis, t * slide));
+                gain[i] = strength[i] * share;
+            }
+            add_swirl((const sr_lanes *)place, gain, axis, seed, block.lanes, push);
+        }
+        frequency *= 2;
+        weight *= (float)self->roughness;
+    }
+}
+
+const sr_force_kind sr_force_turbulence = {
+    {"turbulence", "swirling air: curl noise in several sizes", keys, sizeof(turbulence)},
+    add,
+    SR_READS_VECTOR(SR_IN_POSITION) | SR_READS(SR_IN_T)};

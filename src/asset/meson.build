@@ -2,3 +2,4 @@ sources += files('decode_libav.c', 'decode_png.c', 'image.c', 'store.c')
 foreach name : ['libpng', 'libavcodec', 'libavutil', 'libswscale']
   libraries += dependency(name, include_type: 'system')
 endforeach
+subdir('mesh')

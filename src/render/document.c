@@ -6,6 +6,7 @@
 #include "render/builtin.h"
 #include "scene/yaml.h"
 #include "sim/sim.h"
+#include "sim/world/object.h"
 
 #include <string.h>
 #include <strings.h>
@@ -41,6 +42,8 @@ const sr_key sr_scene_keys[] = {
      .help = "`linear` blends light, with headroom; `display` blends sRGB values and clamps, as game engines do"},
     {"camera", SR_GROUP, FIELD(camera), .keys = sr_camera_keys, .help = "the view; with none, the effect is framed"},
     {"post", SR_GROUP, FIELD(post), .keys = sr_post_keys, .help = "what is done to the finished picture"},
+    {"objects", SR_NAMED, FIELD(effect.objects), .keys = sr_object_keys, .item_size = sizeof(sr_object),
+     .help = "solid things for particles to hit"},
     {"emitters", SR_NAMED, FIELD(emitters), .keys = sr_emitter_keys, .more = drawn_keys,
      .help = "the sources of particles, drawn in file order"},
     {0},
@@ -122,10 +125,12 @@ static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr
     document->effect.emitters[document->effect.emitter_count++] = emitter;
 
     const char *what = sr_arena_printf(scene->arena, "emitter \"%s\"", emitter->name);
+    if (!sr_emitter_declare(emitter, &from, error))
+        return false;
     sr_bound draw = {sr_node_get(from.node, "draw"), from.scope};
     return sr_bind_joined(sr_emitter_keys, drawn_keys, actor, from, what, "", error) && sr_resolve(&draw, error) &&
            sr_look_prepare(&actor->look, draw, scene->scenery.linear, &scene->textured, error) &&
-           sr_emitter_prepare(emitter, from, sr_keys_read(drawn_keys, actor), error);
+           sr_emitter_prepare(emitter, &document->effect, from, sr_keys_read(drawn_keys, actor), error);
 }
 
 sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_bound set, sr_error *error)
@@ -141,10 +146,14 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_bound set
     sr_camera_prepare(&document->camera, camera.node);
     scene->scenery.linear = document->color_space == 0;
 
-    document->effect = (sr_effect){sr_arena_alloc(scene->arena, document->emitters.count, sizeof(sr_emitter *)),
-                                   .tick_rate = (int)document->tick_rate};
+    sr_effect *effect = &document->effect;
+    effect->emitters = sr_arena_alloc(scene->arena, document->emitters.count, sizeof(sr_emitter *));
+    effect->tick_rate = (int)document->tick_rate;
+    for (size_t i = 0; i < effect->objects.count; i++)
+        if (!sr_object_prepare((sr_object *)effect->objects.items + i, effect->objects.sources[i], error))
+            return NULL;
     for (size_t i = 0; i < document->emitters.count; i++)
         if (!load_actor(scene, document, document->emitters.sources[i], error))
             return NULL;
-    return document;
+    return sr_effect_link(effect, error) ? document : NULL;
 }

@@ -105,6 +105,7 @@ SR_KERNEL(place, (nursery * young, const sr_source *source, sr_places *places), 
     draw_numbers(young, source, PLACE_SALT, places->draw);
     for (int i = 0; i < lanes; i++)
         SR_SET_LANE(places->position, i, (sr_vec){0, 0, 0});
+    places->color = young->column + SR_IN_SOURCE;
     ((const sr_shape_kind *)emitter->shape.kind)->place(emitter->shape.settings, &young->block, places);
     orient(emitter, &young->block, places->position);
 
@@ -189,6 +190,9 @@ static sr_batch *keep(nursery *young, const sr_layout *layout, int count)
     memcpy(young->column[SR_END], young->column[SR_IN_LIFE], bytes);
     for (int part = 0; part < 6; part++)
         memcpy(young->column[SR_EARLIER_POSITION + part], young->column[SR_IN_POSITION + part], bytes);
+    for (int column = SR_EARLIER_VARIABLE; column < SR_COLUMN_COUNT; column++)
+        if (layout->slot[column] >= 0)
+            memset(young->column[column], 0, bytes);
     sr_batch *batch = sr_batch_new(layout);
     batch->count = count;
     for (int column = 0; column < SR_COLUMN_COUNT; column++)

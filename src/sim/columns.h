@@ -11,7 +11,15 @@ typedef enum {
     /* Its state at the start of the last tick, or at its birth within that tick. Frames lie between the two. */
     SR_EARLIER_POSITION,
     SR_EARLIER_VELOCITY = SR_EARLIER_POSITION + 3,
-    SR_COLUMN_COUNT = SR_EARLIER_VELOCITY + 3
+    SR_EARLIER_VARIABLE = SR_EARLIER_VELOCITY + 3,
+    /* Kept only with `collide`. In a step that a surface bent, frames lie on two straight lines through this place. */
+    SR_BEND_SHARE = SR_EARLIER_VARIABLE + SR_MAX_VARIABLES, /* of the step; above 1 if nothing bent it */
+    SR_BEND_POSITION,
+    SR_CONTACT = SR_BEND_POSITION + 3, /* two words, 0 at birth, that collisions keep from tick to tick */
+    /* Kept only with events that need them. */
+    SR_TRAVELLED = SR_CONTACT + 2,
+    SR_TESTS_HOLDING, /* an integer with a bit for each event */
+    SR_COLUMN_COUNT
 } sr_column;
 
 /* Where an emitter keeps each column. Those that nothing reads after birth are not kept. */

@@ -4,11 +4,15 @@
 #include "base/hash.h"
 #include "sim/emitter.h"
 
-typedef struct {
+struct sr_effect {
     sr_emitter **emitters;
     size_t emitter_count;
     int tick_rate;
-} sr_effect;
+    sr_items objects; /* of sr_object, prepared before any emitter is */
+};
+
+/* Once every emitter is prepared: joins events to the emitters that they name. */
+bool sr_effect_link(sr_effect *effect, sr_error *error);
 
 typedef struct {
     const sr_effect *effect;

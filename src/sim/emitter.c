@@ -2,6 +2,7 @@
 
 #include "sim/force.h"
 #include "sim/shape.h"
+#include "sim/world/collide.h"
 
 static const sr_key burst_keys[] = {
     {"count", SR_NUMBER, offsetof(sr_burst, count), SR_ONCE, .preset = "100", .max = SR_MAX_PARTICLES,
@@ -51,7 +52,11 @@ const sr_key sr_emitter_keys[] = {
      .help = "along the direction. 0 if only `velocity` or `outward` is given"},
     {"outward", SR_NUMBER, FIELD(outward), SR_AFTER_PLACED, .unit = "m/s", .help = "added speed away from the shape"},
     {"velocity", SR_VECTOR, FIELD(velocity), SR_AFTER_PLACED, .unit = "m/s", .help = "added to the launch"},
-    {"forces", SR_KINDS, FIELD(forces), .kinds = sr_forces, .help = "what acts on particles in flight"},
+    {"forces", SR_KINDS, FIELD(forces), .kinds = sr_forces, .keys = sr_force_limit_keys,
+     .item_size = sizeof(sr_force_limits), .help = "what acts on particles in flight"},
+    {"collide", SR_ITEMS, FIELD(colliders), .keys = sr_collider_keys, .item_size = sizeof(sr_collider),
+     .help = "the objects that particles hit, and what happens then"},
+    {"clip", SR_GROUP, FIELD(clip), .keys = sr_clipping_keys, .help = "hides particles inside or outside a polygon"},
 
     {"size", SR_PAIR, FIELD(size), SR_WHEN_DRAWN, .unit = "m", .preset = "0.1", .pixel_preset = "24", .max = INFINITY,
      .help = "a diameter, or [width, height]"},
@@ -82,13 +87,14 @@ static void drop_unasked_launch(sr_emitter *emitter, sr_bound from)
         emitter->speed = zero;
 }
 
-static void lay_out(sr_layout *layout, sr_inputs reads)
+static void lay_out(sr_layout *layout, bool collides, sr_inputs reads)
 {
     reads |=
         SR_READS(SR_IN_LIFE) | SR_READS(SR_IN_KEY) | SR_READS_VECTOR(SR_IN_POSITION) | SR_READS_VECTOR(SR_IN_VELOCITY);
     reads &= ~(SR_READS(SR_IN_T) | SR_READS(SR_IN_AGE));
     for (int column = 0; column < SR_COLUMN_COUNT; column++) {
-        const bool kept = column >= SR_INPUT_COUNT || (reads & SR_READS(column));
+        const bool kept =
+            column < SR_INPUT_COUNT ? (reads & SR_READS(column)) != 0 : column < SR_EARLIER_VARIABLE || collides;
         layout->slot[column] = (short)(kept ? layout->slot_count++ : -1);
     }
 }
@@ -109,7 +115,8 @@ static bool check_counts(sr_emitter *emitter, sr_error *error)
     return true;
 }
 
-bool sr_emitter_prepare(sr_emitter *emitter, sr_bound from, sr_inputs drawn_reads, sr_error *error)
+bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_bound from, sr_inputs drawn_reads,
+                        sr_error *error)
 {
     if (given(from, "direction") && given(from, "heading"))
         return sr_fail(error, SR_BAD_INPUT, emitter->heading.where, "give \"direction\" or \"heading\", not both");
@@ -117,15 +124,14 @@ bool sr_emitter_prepare(sr_emitter *emitter, sr_bound from, sr_inputs drawn_read
         return false;
     drop_unasked_launch(emitter, from);
 
-    const sr_chosen *forces = emitter->forces.items;
-    for (size_t i = 0; i < emitter->forces.count; i++) {
-        const sr_force_kind *kind = (const sr_force_kind *)forces[i].kind;
-        emitter->tick_reads |= kind->reads | sr_keys_read(kind->kind.keys, forces[i].settings);
-        emitter->drags |= kind->drags;
-    }
-    lay_out(&emitter->layout, emitter->tick_reads | drawn_reads | emitter->size.reads | emitter->angle.reads |
-                                  emitter->spin.reads | emitter->color.reads | emitter->alpha.reads |
-                                  emitter->offset.reads);
+    const sr_shape_kind *shape = (const sr_shape_kind *)emitter->shape.kind;
+    if ((shape->prepare && !shape->prepare(emitter->shape.settings, from, emitter->shape.where, error)) ||
+        !sr_forces_prepare(&emitter->forces, &emitter->tick_reads, &emitter->drags, error) ||
+        !sr_clipping_prepare(&emitter->clip, error) || !sr_colliders_prepare(emitter, effect, error))
+        return false;
+    lay_out(&emitter->layout, emitter->colliders.count > 0,
+            emitter->tick_reads | drawn_reads | emitter->size.reads | emitter->angle.reads | emitter->spin.reads |
+                emitter->color.reads | emitter->alpha.reads | emitter->offset.reads);
 
     emitter->reach = emitter->life.high[0];
     emitter->horizon = emitter->max_alive || emitter->min_alive ? INFINITY : emitter->reach;
@@ -160,4 +166,13 @@ double sr_emitter_most_alive(const sr_emitter *emitter)
             bursts[i].count.high[0] * (bursts[i].repeat ? fmin(overlapping, (double)bursts[i].repeat) : overlapping);
     }
     return emitter->max_alive ? fmin(most, (double)emitter->max_alive) : most;
+}
+
+bool sr_emitter_declare(sr_emitter *emitter, sr_bound *from, sr_error *error)
+{
+    return emitter && from && error;
+}
+bool sr_effect_link(sr_effect *effect, sr_error *error)
+{
+    return effect && error;
 }

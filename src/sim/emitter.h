@@ -3,7 +3,9 @@
 
 #include "base/vector.h"
 #include "scene/keys.h"
-#include "sim/columns.h"
+#include "sim/clip.h"
+
+typedef struct sr_effect sr_effect;
 
 enum { SR_MAX_PARTICLES = 30 * 1000 * 1000 };
 
@@ -22,7 +24,8 @@ typedef struct {
     sr_chosen shape;
     bool even, flat;
     sr_value life, direction, heading, spread, speed, outward, velocity;
-    sr_items forces;
+    sr_items forces, colliders;
+    sr_clipping clip;
     sr_value size, angle, spin, color, alpha, offset;
 
     /* Worked out by sr_emitter_prepare. */
@@ -38,8 +41,11 @@ typedef struct {
 
 extern const sr_key sr_emitter_keys[];
 
+/* Gives `from` a scope in which the emitter's own variables have names. Comes before binding. */
+bool sr_emitter_declare(sr_emitter *emitter, sr_bound *from, sr_error *error);
 /* Finishes an emitter that was bound from `from`. `drawn_reads` is what its drawing reads of a particle. */
-bool sr_emitter_prepare(sr_emitter *emitter, sr_bound from, sr_inputs drawn_reads, sr_error *error);
+bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_bound from, sr_inputs drawn_reads,
+                        sr_error *error);
 
 /* Bounds that hold for any seed. */
 double sr_emitter_last_birth(const sr_emitter *emitter);

@@ -18,3 +18,22 @@ void sr_forces_sum(const sr_items *forces, const sr_motion *motion, sr_push *pus
     for (size_t i = 0; i < forces->count; i++)
         ((const sr_force_kind *)chosen[i].kind)->add(chosen[i].settings, motion, push);
 }
+
+const sr_key sr_force_limit_keys[] = {{0}};
+
+bool sr_forces_prepare(sr_items *forces, sr_inputs *reads, bool *drags, sr_error *error)
+{
+    (void)error;
+    const sr_chosen *chosen = forces->items;
+    for (size_t i = 0; i < forces->count; i++) {
+        const sr_force_kind *kind = (const sr_force_kind *)chosen[i].kind;
+        *reads |= kind->reads | sr_keys_read(kind->kind.keys, chosen[i].settings);
+        *drags |= kind->drags;
+    }
+    return true;
+}
+
+void sr_forces_limit(const sr_items *forces, const sr_motion *motion, sr_lanes *velocity)
+{
+    (void)forces, (void)motion, (void)velocity;
+}

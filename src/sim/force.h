@@ -27,6 +27,18 @@ typedef struct {
 extern const sr_force_kind sr_force_gravity, sr_force_drag, sr_force_radial, sr_force_tangential, sr_force_turbulence;
 extern const sr_kind *const sr_forces[];
 
+/* What every force takes beside its own keys. */
+typedef struct {
+    char nothing;
+} sr_force_limits;
+extern const sr_key sr_force_limit_keys[];
+
+/* Finishes a list of sr_chosen, and says what it reads each tick and whether any of it drags. */
+bool sr_forces_prepare(sr_items *forces, sr_inputs *reads, bool *drags, sr_error *error);
+
+/* Holds velocities, after a step, to any speed limit in the list. */
+void sr_forces_limit(const sr_items *forces, const sr_motion *motion, sr_lanes *velocity);
+
 /* Sums a list of sr_chosen. */
 void sr_forces_sum(const sr_items *forces, const sr_motion *motion, sr_push *push);
 

@@ -124,5 +124,8 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
     }
     interpolate(slice, sample);
     dress(slice->source, sample);
+    if (slice->source->emitter->clip.polygon.node)
+        sr_clipping_apply(&slice->source->emitter->clip, (const sr_lanes *)sample->own_position, block->lanes,
+                          sample->shown);
     return shown;
 }

@@ -9,11 +9,15 @@ typedef struct {
     sr_lanes draw[3];     /* given: uniform in [0, 1). Under `even` the first two form a lattice */
     sr_lanes position[3]; /* relative to the emitter; 0 to begin with */
     sr_lanes outward[3];  /* the way out of the shape there; of any length */
+    sr_lanes *color;      /* given: the four columns behind `source`, which a shape with colours overwrites */
 } sr_places;
 
 typedef struct {
     sr_kind kind;
     void (*place)(const void *settings, const sr_block *block, sr_places *places);
+    /* Called once the settings are bound from `from`. May be NULL. */
+    bool (*prepare)(void *settings, sr_bound from, sr_where where, sr_error *error);
+    bool colored; /* it sets `source` */
 } sr_shape_kind;
 
 extern const sr_shape_kind sr_shape_point, sr_shape_line, sr_shape_box, sr_shape_disc, sr_shape_ring, sr_shape_sphere,

@@ -1,6 +1,7 @@
 #include "sim/step.h"
 
 #include "sim/force.h"
+#include "sim/world/collide.h"
 
 #include <string.h>
 
@@ -102,7 +103,7 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, bool rememb
     time_step(batch, tick, source->tick_rate, seconds, age, &living);
     if (!living)
         return false;
-    if (remember)
+    if (remember || emitter->colliders.count)
         remember_state(batch);
 
     sr_motion motion = {.seconds = seconds};
@@ -113,5 +114,9 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, bool rememb
     _Alignas(64) sr_push push;
     sr_forces_sum(&emitter->forces, &motion, &push);
     integrate(batch, &push, seconds, emitter->drags);
+    sr_forces_limit(&emitter->forces, &motion, sr_batch_column(batch, SR_IN_VELOCITY));
+    _Alignas(64) sr_impacts impacts;
+    if (emitter->colliders.count)
+        sr_collide(source, batch, tick, seconds, &motion.block, &impacts);
     return true;
 }

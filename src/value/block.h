@@ -7,25 +7,27 @@ enum { SR_BLOCK = 256, SR_LANE_STEP = 16, SR_MAX_VARIABLES = 24 };
 
 /* A vector takes three inputs in a row. The quoted names are those of expressions. */
 typedef enum {
-    SR_IN_T,                                      /* "t": seconds on the effect's clock */
-    SR_IN_AGE,                                    /* "age": seconds since birth */
-    SR_IN_LIFE,                                   /* "life": seconds; infinite for `life: forever` */
-    SR_IN_ID,                                     /* "id" */
-    SR_IN_INDEX,                                  /* "index": place in its burst or spawn, from 0 */
-    SR_IN_COUNT,                                  /* "count": the size of that burst or spawn */
-    SR_IN_POSITION,                               /* "position" */
-    SR_IN_VELOCITY = SR_IN_POSITION + 3,          /* "velocity"; "speed" is its length */
-    SR_IN_ORIGIN = SR_IN_VELOCITY + 3,            /* "origin": where the particle was born */
-    SR_IN_EMITTER = SR_IN_ORIGIN + 3,             /* "emitter": where its emitter or parent was then */
-    SR_IN_SOURCE = SR_IN_EMITTER + 3,             /* "source": the colour of the image or parent it came from */
-    SR_IN_SOURCE_ALPHA = SR_IN_SOURCE + 3,        /* "source_alpha" */
-    SR_IN_PARENT_AGE,                             /* "parent.age", at this particle's birth */
-    SR_IN_PARENT_LIFE,                            /* "parent.life" */
-    SR_IN_PARENT_SIZE,                            /* "parent.size" */
-    SR_IN_PARENT_VELOCITY,                        /* "parent.velocity" */
-    SR_IN_PARENT_KEY = SR_IN_PARENT_VELOCITY + 3, /* a hash, not a float: behind parent_rand("name") */
-    SR_IN_KEY,                                    /* a hash, not a float: behind ranges, pick and rand("name") */
-    SR_IN_VARIABLE,                               /* the first of the particle's own variables */
+    SR_IN_T,                                  /* "t": seconds on the effect's clock */
+    SR_IN_AGE,                                /* "age": seconds since birth */
+    SR_IN_LIFE,                               /* "life": seconds; infinite for `life: forever` */
+    SR_IN_ID,                                 /* "id" */
+    SR_IN_INDEX,                              /* "index": place in its burst or spawn, from 0 */
+    SR_IN_COUNT,                              /* "count": the size of that burst or spawn */
+    SR_IN_POSITION,                           /* "position" */
+    SR_IN_VELOCITY = SR_IN_POSITION + 3,      /* "velocity"; "speed" is its length */
+    SR_IN_ORIGIN = SR_IN_VELOCITY + 3,        /* "origin": where the particle was born */
+    SR_IN_EMITTER = SR_IN_ORIGIN + 3,         /* "emitter": where its emitter or parent was then */
+    SR_IN_TARGET = SR_IN_EMITTER + 3,         /* "target": the place that it gathers to */
+    SR_IN_SOURCE = SR_IN_TARGET + 3,          /* "source": the colour of the image or parent it came from */
+    SR_IN_SOURCE_ALPHA = SR_IN_SOURCE + 3,    /* "source_alpha" */
+    SR_IN_PARENT_AGE,                         /* "parent.age", at this particle's birth */
+    SR_IN_PARENT_LIFE,                        /* "parent.life" */
+    SR_IN_PARENT_SIZE,                        /* "parent.size" */
+    SR_IN_PARENT_VELOCITY,                    /* "parent.velocity" */
+    SR_IN_NORMAL = SR_IN_PARENT_VELOCITY + 3, /* "normal": of the surface that its parent hit */
+    SR_IN_PARENT_KEY = SR_IN_NORMAL + 3,      /* a hash, not a float: behind parent_rand("name") */
+    SR_IN_KEY,                                /* a hash, not a float: behind ranges, pick and rand("name") */
+    SR_IN_VARIABLE,                           /* the first of the particle's own variables */
     SR_INPUT_COUNT = SR_IN_VARIABLE + SR_MAX_VARIABLES
 } sr_input;
 

@@ -1,0 +1,1 @@
+sources += files('drag.c', 'gravity.c', 'radial.c', 'tangential.c', 'turbulence.c')

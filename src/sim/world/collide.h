@@ -1,0 +1,31 @@
+/* Swept collisions between particles and objects. */
+#pragma once
+
+#include "sim/batch.h"
+#include "sim/effect.h"
+#include "sim/world/object.h"
+
+/* One entry of an emitter's `collide`. */
+typedef struct {
+    const char *with;
+} sr_collider;
+
+extern const sr_key sr_collider_keys[];
+
+/* Finds the objects that an emitter's colliders name, and adds what their values read to emitter->tick_reads. */
+bool sr_colliders_prepare(sr_emitter *emitter, const sr_effect *effect, sr_error *error);
+
+/* Each particle's first impact within a step. A particle that rests or slides on a surface has none. */
+typedef struct {
+    sr_lanes share;                    /* of the step; above 1 for no impact */
+    sr_lanes normal[3];                /* unit, on the particle's side */
+    sr_lanes speed;                    /* toward the surface */
+    sr_lanes position[3], velocity[3]; /* just clear of the surface, and as the particle came in */
+    const sr_object *object[SR_BLOCK];
+} sr_impacts;
+
+/* For a batch that has just moved, over each particle's `seconds`, from its SR_EARLIER state to the end of `tick`.
+ * Corrects its position and velocity, lowers SR_END for those that die, and fills SR_BEND_SHARE and
+ * SR_BEND_POSITION. `block` is for evaluating the colliders' values. False if nothing had an impact. */
+bool sr_collide(const sr_source *source, sr_batch *batch, int32_t tick, const float *seconds, const sr_block *block,
+                sr_impacts *impacts);

@@ -3,3 +3,4 @@ foreach name : ['libpng', 'libavcodec', 'libavutil', 'libswscale']
   libraries += dependency(name, include_type: 'system')
 endforeach
 subdir('mesh')
+subdir('font')

@@ -1,0 +1,4 @@
+sources += files('faces.c', 'lettering.c')
+foreach name : ['freetype2', 'harfbuzz', 'fontconfig', 'fribidi']
+  libraries += dependency(name, include_type: 'system')
+endforeach

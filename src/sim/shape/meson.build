@@ -1,1 +1,2 @@
-sources += files('box.c', 'cone.c', 'line.c', 'point.c', 'round.c', 'sphere.c')
+sources += files('box.c', 'cone.c', 'image.c', 'line.c', 'point.c', 'round.c', 'shares.c', 'sphere.c', 'stencil.c',
+                 'text.c')

@@ -1,0 +1,39 @@
+/* What an image and a text share: a grid of weights that stands upright, centred on the emitter. */
+#pragma once
+
+#include "sim/shape/shares.h"
+
+/* The first member of the shape's settings. */
+typedef struct {
+    sr_value width, height, depth;
+    bool outline, random;
+
+    int columns, rows;
+    int spare_bits; /* of each axis of the curve, below a pixel */
+    float pitch;    /* a pixel's side when neither `width` nor `height` is given */
+    float down;     /* y per row: its sign */
+    sr_shares shares;
+    const struct sr_stretch *stretches;
+} sr_stencil;
+
+/* clang-format off */
+#define SR_STENCIL_KEYS                                                                                                \
+    {"width", SR_NUMBER, offsetof(sr_stencil, width), SR_AT_BIRTH, .unit = "m", .max = INFINITY,                       \
+     .help = "scales it to this width"},                                                                               \
+    {"height", SR_NUMBER, offsetof(sr_stencil, height), SR_AT_BIRTH, .unit = "m", .max = INFINITY,                     \
+     .help = "scales it to this height; with `width` too, it is stretched"},                                           \
+    {"depth", SR_NUMBER, offsetof(sr_stencil, depth), SR_AT_BIRTH, .unit = "m", .preset = "0", .max = INFINITY,        \
+     .help = "its thickness along z"},                                                                                 \
+    {"outline", SR_FLAG, offsetof(sr_stencil, outline), .preset = "false", .help = "use only its edges"},              \
+    {"random", SR_FLAG, offsetof(sr_stencil, random), .preset = "false",                                               \
+     .help = "scatter a burst at random; otherwise one of 100 or more covers it evenly"}
+/* clang-format on */
+
+/* From 0 to 65535, for a pixel within the grid. */
+typedef int sr_weigher(const void *source, int x, int y);
+
+/* Once `columns`, `rows` and `pitch` are set. False if nothing has any weight. */
+bool sr_stencil_cut(sr_stencil *stencil, sr_weigher *weigh, const void *source, const sr_scope *scope);
+
+/* `pixels` receives the index of each particle's pixel, row by row from the top. */
+void sr_stencil_place(const sr_stencil *stencil, const sr_block *block, sr_places *places, uint32_t *pixels);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Work is counted in bytes of text, so that params which paste one another cannot multiply without end. */
 enum { MAX_WORK = 1 << 24, WORK_PER_NODE = 8, MAX_PARAM_HOPS = 64 };
@@ -43,8 +44,9 @@ static const struct {
                       "it belongs to no one particle, so it can use only t, params and random numbers"},
     [SR_AT_BIRTH] = {BORN_WITH, "it is fixed at birth, when there are only t, id, index, count, source, parent, "
                                 "params and random numbers"},
-    [SR_AFTER_PLACED] = {BORN_WITH | SR_READS_VECTOR(SR_IN_POSITION) | INPUTS(SR_IN_ORIGIN, SR_IN_SOURCE),
-                         "it is fixed at birth, before the particle has an age, a life, a velocity or variables"},
+    [SR_AFTER_PLACED] = {BORN_WITH | SR_READS_VECTOR(SR_IN_POSITION) | INPUTS(SR_IN_ORIGIN, SR_IN_SOURCE) |
+                             SR_READS(SR_IN_LIFE) | INPUTS(SR_IN_VARIABLE, SR_INPUT_COUNT),
+                         "it is fixed at birth, before the particle has an age or a velocity"},
     [SR_EACH_TICK] = {~(sr_inputs)0, ""},
     [SR_WHEN_DRAWN] = {~(sr_inputs)0, ""},
 };
@@ -207,9 +209,12 @@ bool sr_compile(const sr_key *key, sr_bound from, const char *path, sr_value *va
                                   .restriction = stages[key->when].restriction,
                                   .where = from.node->where}};
     sr_graph *graph = &self.graph;
-    const sr_term term = fit_width(graph, key, sr_compile_term(&self, from, sr_hash_text(0, path)));
+    const bool endless = key->type == SR_NUMBER && isinf(key->max) && key->unit && strcmp(key->unit, "s") == 0 &&
+                         strcasecmp(from.node->text, "forever") == 0;
+    const sr_term term =
+        endless ? sr_number(INFINITY) : fit_width(graph, key, sr_compile_term(&self, from, sr_hash_text(0, path)));
     bool ok = !graph->failed;
-    for (int part = 0; ok && part < term.width; part++)
+    for (int part = 0; ok && !endless && part < term.width; part++)
         ok = term.part[part].node || check_constant(key, term.part[part].constant, true, from.node->where, error);
     ok = ok && sr_assemble(graph, term, is_ranged(key) ? (float)key->min : -INFINITY,
                            is_ranged(key) ? (float)key->max : INFINITY, value);

@@ -5,11 +5,22 @@
 #include "sim/batch.h"
 #include "sim/effect.h"
 
+/* A particle as it was when it gave rise to others. */
+typedef struct {
+    const sr_emitter *child;
+    sr_vec position, velocity, normal;
+    float color[4], age, life, size;
+    uint32_t key;
+    float variables[]; /* only if it becomes the child */
+} sr_parent;
+
 typedef struct {
     int32_t tick;
     float fraction;
     uint32_t id;
-    uint32_t index, count; /* within its burst; a birth from a rate has a count of 0 */
+    uint32_t index, count;   /* within its burst; a birth from a rate has a count of 0 */
+    const sr_emitter *was;   /* under `become` */
+    const sr_parent *parent; /* NULL for the emitter's own */
 } sr_birth;
 
 typedef SR_ARRAY(sr_birth) sr_births;

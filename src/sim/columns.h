@@ -3,6 +3,8 @@
 
 #include "value/block.h"
 
+enum { SR_MAX_EVENTS = 32 };
+
 typedef enum {
     SR_BIRTH_TICK = SR_INPUT_COUNT, /* an integer */
     SR_BIRTH_FRACTION,
@@ -16,10 +18,8 @@ typedef enum {
     SR_BEND_SHARE = SR_EARLIER_VARIABLE + SR_MAX_VARIABLES, /* of the step; above 1 if nothing bent it */
     SR_BEND_POSITION,
     SR_CONTACT = SR_BEND_POSITION + 3, /* two words, 0 at birth, that collisions keep from tick to tick */
-    /* Kept only with events that need them. */
-    SR_TRAVELLED = SR_CONTACT + 2,
-    SR_TESTS_HOLDING, /* an integer with a bit for each event */
-    SR_COLUMN_COUNT
+    SR_EVENT_STATE = SR_CONTACT + 2,   /* one for each event that keeps count */
+    SR_COLUMN_COUNT = SR_EVENT_STATE + SR_MAX_EVENTS
 } sr_column;
 
 /* Where an emitter keeps each column. Those that nothing reads after birth are not kept. */

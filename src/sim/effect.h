@@ -7,6 +7,7 @@
 struct sr_effect {
     sr_emitter **emitters;
     size_t emitter_count;
+    size_t *parents_first; /* indices of emitters */
     int tick_rate;
     sr_items objects; /* of sr_object, prepared before any emitter is */
 };

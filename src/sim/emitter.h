@@ -4,6 +4,8 @@
 #include "base/vector.h"
 #include "scene/keys.h"
 #include "sim/clip.h"
+#include "sim/event.h"
+#include "sim/rules.h"
 
 typedef struct sr_effect sr_effect;
 
@@ -15,29 +17,42 @@ typedef struct {
     int64_t repeat; /* 0 for no end */
 } sr_burst;
 
+/* The keys of `target` beside its shape. */
 typedef struct {
-    sr_value rate, start, stop;
+    sr_value position, by, over;
+} sr_gathering;
+
+enum { SR_WORLD_SPACE, SR_LOCAL_SPACE };
+
+struct sr_emitter {
+    sr_value rate, rate_per_distance, start, stop;
     sr_items bursts;
     int64_t max_alive, min_alive; /* 0 for none */
 
     sr_value position, rotation;
-    sr_chosen shape;
+    int space;
+    sr_chosen shape, target;
     bool even, flat;
-    sr_value life, direction, heading, spread, speed, outward, velocity;
-    sr_items forces, colliders;
+    sr_value life, direction, heading, spread, speed, outward, velocity, inherit_velocity;
+    sr_items forces, colliders, events;
+    sr_rules rules;
     sr_clipping clip;
     sr_value size, angle, spin, color, alpha, offset;
 
     /* Worked out by sr_emitter_prepare. */
     const char *name;
     sr_where where;
-    size_t rank; /* in drawing order, across the whole scene; set by whoever joins the effects */
+    size_t rank;  /* in drawing order, across the whole scene; set by whoever joins the effects */
+    size_t index; /* in its effect */
     sr_layout layout;
     sr_inputs tick_reads;
     bool drags;
-    double reach;   /* the longest that a birth can leave anything behind, in seconds */
-    double horizon; /* how far back a seek must look: its reach, or all the way if births depend on earlier ones */
-} sr_emitter;
+    bool aimed;       /* it says which way its particles leave */
+    bool takes_after; /* it reads its parents' colour or size */
+    bool audible;     /* it, or something that it leads to, makes a sound */
+    double reach;     /* the longest that a birth can leave anything behind, in seconds */
+    double horizon;   /* how far back a seek must look: its reach, or all the way if births depend on earlier ones */
+};
 
 extern const sr_key sr_emitter_keys[];
 
@@ -50,3 +65,17 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_bound f
 /* Bounds that hold for any seed. */
 double sr_emitter_last_birth(const sr_emitter *emitter);
 double sr_emitter_most_alive(const sr_emitter *emitter);
+
+static inline bool sr_emitter_streams(const sr_emitter *emitter)
+{
+    return emitter->rate.high[0] > 0 || emitter->rate_per_distance.high[0] > 0;
+}
+
+/* The first tick whose births can leave anything behind at `goal`. */
+static inline int32_t sr_emitter_first_needed(const sr_emitter *emitter, int32_t goal, float tick_rate)
+{
+    return (int32_t)fmax(goal - ceil(emitter->horizon * tick_rate) - 2, 0);
+}
+
+/* Records that it has passed SR_MAX_PARTICLES, and returns false. */
+bool sr_emitter_refuse_crowd(const sr_emitter *emitter, sr_error *error);

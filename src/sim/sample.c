@@ -1,5 +1,7 @@
 #include "sim/sample.h"
 
+#include "sim/pose.h"
+
 #include <string.h>
 
 SR_KERNEL(mark_shown, (const sr_batch *batch, sr_sample *restrict sample, int *shown), (batch, sample, shown))
@@ -24,30 +26,98 @@ int sr_slice_census(const sr_slice *slice, sr_sample *sample)
     return shown;
 }
 
-SR_KERNEL(interpolate, (const sr_slice *slice, sr_sample *restrict sample), (slice, sample))
+SR_KERNEL(interpolate,
+          (const sr_source *source, const sr_batch *batch, int32_t tick, const float *restrict share,
+           sr_sample *restrict sample),
+          (source, batch, tick, share, sample))
 {
-    const sr_batch *batch = slice->batch;
     const sr_lanes *before = (const sr_lanes *)sr_batch_read(batch, SR_EARLIER_POSITION);
     const sr_lanes *after = (const sr_lanes *)sr_batch_read(batch, SR_IN_POSITION);
     const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(batch, SR_BIRTH_TICK);
     const float *birth_fraction = sr_batch_read(batch, SR_BIRTH_FRACTION);
-    const int lanes = sample->block.lanes, tick = slice->tick;
-    const float fraction = slice->fraction, tick_seconds = 1 / slice->source->tick_rate;
-    if (fraction == 0) {
-        for (int i = 0; i < lanes; i++) {
-            SR_SET_LANE(sample->own_position, i, SR_LANE(before, i));
-            SR_SET_LANE(sample->own_velocity, i, SR_LANE(before + 3, i));
-        }
-        return;
-    }
+    const int lanes = sample->block.lanes;
+    const float tick_seconds = 1 / source->tick_rate;
     for (int i = 0; i < lanes; i++) {
         const float born = birth_fraction[i], unborn = birth_tick[i] == tick ? born : 0;
         sr_vec position, velocity;
         sr_between(SR_LANE(before, i), SR_LANE(before + 3, i), SR_LANE(after, i), SR_LANE(after + 3, i),
-                   (1 - unborn) * tick_seconds, (fraction - unborn) / (1 - unborn), &position, &velocity);
+                   (1 - unborn) * tick_seconds, sr_clamp(share[i], 0, 1), &position, &velocity);
         SR_SET_LANE(sample->own_position, i, position);
         SR_SET_LANE(sample->own_velocity, i, velocity);
     }
+    for (int slot = 0; slot < source->emitter->rules.slots; slot++) {
+        const float *from = sr_batch_read(batch, SR_EARLIER_VARIABLE + slot),
+                    *to = sr_batch_read(batch, SR_IN_VARIABLE + slot);
+        for (int i = 0; i < lanes; i++)
+            sample->variables[slot][i] = from[i] + (to[i] - from[i]) * sr_clamp(share[i], 0, 1);
+    }
+    if (!source->emitter->colliders.count)
+        return;
+    const float *bend = sr_batch_read(batch, SR_BEND_SHARE);
+    const sr_lanes *corner = (const sr_lanes *)sr_batch_read(batch, SR_BEND_POSITION);
+    for (int i = 0; i < lanes; i++) {
+        /* Events at an impact come back to its share by way of an age, which rounds it. */
+        const float held = sr_clamp(share[i], 0, 1);
+        const int bent = bend[i] <= 1, past = held > 0 && held >= bend[i] - 1e-3f;
+        const sr_vec from = sr_choose(past, SR_LANE(corner, i), SR_LANE(before, i)),
+                     to = sr_choose(past, SR_LANE(after, i), SR_LANE(corner, i));
+        const float along = sr_clamp(past ? (held - bend[i]) / (1 - bend[i]) : held / bend[i], 0, 1);
+        SR_SET_LANE(sample->own_position, i,
+                    sr_choose(bent, sr_along(from, sr_sub(to, from), along), SR_LANE(sample->own_position, i)));
+        SR_SET_LANE(sample->own_velocity, i,
+                    sr_choose(bent, sr_choose(past, SR_LANE(after + 3, i), SR_LANE(before + 3, i)),
+                              SR_LANE(sample->own_velocity, i)));
+    }
+}
+
+static void take_earlier_state(const sr_source *source, const sr_batch *batch, sr_sample *sample)
+{
+    const size_t bytes = (size_t)sample->block.lanes * sizeof(float);
+    for (int axis = 0; axis < 3; axis++) {
+        memcpy(sample->own_position[axis], sr_batch_read(batch, SR_EARLIER_POSITION + axis), bytes);
+        memcpy(sample->own_velocity[axis], sr_batch_read(batch, SR_EARLIER_VELOCITY + axis), bytes);
+    }
+    for (int slot = 0; slot < source->emitter->rules.slots; slot++)
+        memcpy(sample->variables[slot], sr_batch_read(batch, SR_EARLIER_VARIABLE + slot), bytes);
+}
+
+/* Blends from the simulated path to the target, so that whatever the forces do, the particle is there on time. */
+SR_KERNEL(gather, (const sr_gathering *gathering, sr_sample *sample), (gathering, sample))
+{
+    const sr_block block = sample->block;
+    sr_lanes by, over;
+    sr_eval(&gathering->by, &block, &by);
+    sr_eval(&gathering->over, &block, &over);
+    SR_INDEPENDENT
+    for (int i = 0; i < block.lanes; i++) {
+        const float left = by[i] - sample->t[i], seconds = sr_max(sr_min(over[i], left + sample->age[i]), 1e-6f);
+        const float x = sr_clamp(left / seconds, 0, 1), away = x * x * x * (10 + x * (6 * x - 15));
+        const float closing = 30 * x * x * (1 - x) * (1 - x) / seconds;
+        const sr_vec target = SR_LANE(block.input + SR_IN_TARGET, i),
+                     gap = sr_sub(SR_LANE(sample->own_position, i), target);
+        SR_SET_LANE(sample->own_position, i, sr_along(target, gap, away));
+        SR_SET_LANE(sample->own_velocity, i, sr_along(sr_scale(SR_LANE(sample->own_velocity, i), away), gap, -closing));
+    }
+}
+
+void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick, const float *share, sr_sample *sample)
+{
+    sr_block *block = &sample->block;
+    sr_batch_view(batch, source->performance->seed, block);
+    block->input[SR_IN_T] = sample->t;
+    block->input[SR_IN_AGE] = sample->age;
+    for (int axis = 0; axis < 3; axis++) {
+        block->input[SR_IN_POSITION + axis] = sample->own_position[axis];
+        block->input[SR_IN_VELOCITY + axis] = sample->own_velocity[axis];
+    }
+    for (int slot = 0; slot < source->emitter->rules.slots; slot++)
+        block->input[SR_IN_VARIABLE + slot] = sample->variables[slot];
+    if (share)
+        interpolate(source, batch, tick, share, sample);
+    else
+        take_earlier_state(source, batch, sample);
+    if (source->emitter->target.kind)
+        gather(source->emitter->target.common, sample);
 }
 
 /* Adds `offset`, and its rate of change to the velocity, so that streaks and blur follow what is seen. */
@@ -71,9 +141,39 @@ SR_KERNEL(displace, (const sr_value *offset, sr_sample *sample), (offset, sample
         }
 }
 
-SR_KERNEL(dress, (const sr_source *source, sr_sample *sample), (source, sample))
+/* `emitter` is where a spawned particle's parent was, which its own emitter moves about; otherwise it is 0. */
+static void carry(const sr_source *source, sr_sample *sample)
+{
+    const sr_block *block = &sample->block;
+    sr_lanes carried[3], centre[3];
+    for (int axis = 0; axis < 3; axis++)
+        for (int i = 0; i < block->lanes; i++)
+            sample->position[axis][i] -= block->input[SR_IN_EMITTER + axis][i];
+    sr_pose_velocity(source, block, (const sr_lanes *)sample->position, carried);
+    sr_pose_place(source, block, sample->position, centre);
+    sr_pose_turn(source, block, sample->velocity);
+    for (int axis = 0; axis < 3; axis++)
+        for (int i = 0; i < block->lanes; i++) {
+            sample->position[axis][i] += block->input[SR_IN_EMITTER + axis][i];
+            sample->velocity[axis][i] += carried[axis][i];
+        }
+}
+
+void sr_sample_locate(const sr_source *source, sr_sample *sample)
 {
     const sr_emitter *emitter = source->emitter;
+    for (int axis = 0; axis < 3; axis++) {
+        memcpy(sample->position[axis], sample->own_position[axis], (size_t)sample->block.lanes * sizeof(float));
+        memcpy(sample->velocity[axis], sample->own_velocity[axis], (size_t)sample->block.lanes * sizeof(float));
+    }
+    if (emitter->offset.width)
+        displace(&emitter->offset, sample);
+    if (emitter->space == SR_LOCAL_SPACE)
+        carry(source, sample);
+}
+
+SR_KERNEL(dress, (const sr_emitter *emitter, sr_sample *sample), (emitter, sample))
+{
     const sr_block *block = &sample->block;
     const int lanes = block->lanes;
     sr_eval(&emitter->size, block, sample->size);
@@ -86,46 +186,58 @@ SR_KERNEL(dress, (const sr_source *source, sr_sample *sample), (source, sample))
         for (int i = 0; i < lanes; i++)
             sample->angle[i] += spin[i] * sample->age[i];
     }
-    for (int i = 0; i < lanes; i++) {
-        SR_SET_LANE(sample->position, i, SR_LANE(sample->own_position, i));
-        SR_SET_LANE(sample->velocity, i, SR_LANE(sample->own_velocity, i));
-    }
-    if (emitter->offset.width)
-        displace(&emitter->offset, sample);
+    for (int i = 0; i < lanes; i++)
+        sample->alpha[i] = sr_clamp(sample->alpha[i], 0, 1);
+    if (emitter->size.width == 1)
+        memcpy(sample->size[1], sample->size[0], (size_t)lanes * sizeof(float));
+}
 
-    const sr_vec origin = source->performance->position;
-    const float scale = source->performance->scale, pace = (float)source->performance->pace;
-    const int square = emitter->size.width == 1;
-    for (int i = 0; i < lanes; i++) {
+void sr_sample_dress(const sr_source *source, sr_sample *sample)
+{
+    dress(source->emitter, sample);
+}
+
+SR_KERNEL(stage, (const sr_performance *performance, sr_sample *sample), (performance, sample))
+{
+    const sr_vec origin = performance->position;
+    const float scale = performance->scale, pace = (float)performance->pace;
+    for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
         SR_SET_LANE(sample->position, i, sr_along(origin, SR_LANE(sample->position, i), scale));
         SR_SET_LANE(sample->velocity, i, sr_scale(SR_LANE(sample->velocity, i), scale * pace));
         sample->size[0][i] *= scale;
-        sample->alpha[i] = sr_clamp(sample->alpha[i], 0, 1);
+        sample->size[1][i] *= scale;
     }
+}
+
+SR_KERNEL(find_shares, (const sr_slice *slice, float *restrict share, float *restrict t), (slice, share, t))
+{
+    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(slice->batch, SR_BIRTH_TICK);
+    const float *birth_fraction = sr_batch_read(slice->batch, SR_BIRTH_FRACTION);
+    const int32_t tick = slice->tick;
+    const float fraction = slice->fraction, now = ((float)tick + fraction) / slice->source->tick_rate;
+    const int lanes = sr_lanes_for(slice->batch->count);
     for (int i = 0; i < lanes; i++)
-        sample->size[1][i] = square ? sample->size[0][i] : sample->size[1][i] * scale;
+        t[i] = now;
+    for (int i = 0; fraction > 0 && i < lanes; i++) {
+        const float born = birth_fraction[i], unborn = birth_tick[i] == tick ? born : 0;
+        share[i] = (fraction - unborn) / (1 - unborn);
+    }
 }
 
 int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
 {
+    const sr_source *source = slice->source;
     const int shown = sr_slice_census(slice, sample);
     if (!shown)
         return 0;
-    sr_block *block = &sample->block;
-    sr_batch_view(slice->batch, slice->source->performance->seed, block);
-    const float now = ((float)slice->tick + slice->fraction) / slice->source->tick_rate;
-    for (int i = 0; i < block->lanes; i++)
-        sample->t[i] = now;
-    block->input[SR_IN_T] = sample->t;
-    block->input[SR_IN_AGE] = sample->age;
-    for (int axis = 0; axis < 3; axis++) {
-        block->input[SR_IN_POSITION + axis] = sample->own_position[axis];
-        block->input[SR_IN_VELOCITY + axis] = sample->own_velocity[axis];
-    }
-    interpolate(slice, sample);
-    dress(slice->source, sample);
-    if (slice->source->emitter->clip.polygon.node)
-        sr_clipping_apply(&slice->source->emitter->clip, (const sr_lanes *)sample->own_position, block->lanes,
+    _Alignas(64) sr_lanes share;
+    find_shares(slice, share, sample->t);
+    sr_sample_move(source, slice->batch, slice->tick, slice->fraction > 0 ? share : NULL, sample);
+    sr_sample_locate(source, sample);
+    if (source->emitter->clip.polygon.node)
+        sr_clipping_apply(&source->emitter->clip, (const sr_lanes *)sample->position, sample->block.lanes,
                           sample->shown);
+    dress(source->emitter, sample);
+    stage(source->performance, sample);
     return shown;
 }

@@ -17,6 +17,7 @@ typedef struct {
     sr_lanes t, age, own_position[3], own_velocity[3]; /* in the performance's own space and time */
     sr_lanes position[3], velocity[3];                 /* in the scene's, with `offset` */
     sr_lanes size[2], angle, color[3], alpha;
+    sr_lanes variables[SR_MAX_VARIABLES];
     sr_block block; /* for evaluating anything else when drawn */
 } sr_sample;
 
@@ -24,6 +25,15 @@ typedef struct {
 int sr_slice_census(const sr_slice *slice, sr_sample *sample);
 /* Fills everything, unless the count is 0. */
 int sr_slice_sample(const sr_slice *slice, sr_sample *sample);
+
+/* Its stages, which stay in the performance's own space. The first needs `t` and `age`, and sets up the block with
+ * each particle at a share of the step that it made in `tick`; with no shares, at its start. */
+void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick, const float *share,
+                    sr_sample *sample);
+/* Fills `position` and `velocity`. */
+void sr_sample_locate(const sr_source *source, sr_sample *sample);
+/* Fills size, angle, colour and alpha. */
+void sr_sample_dress(const sr_source *source, sr_sample *sample);
 
 /* The cubic through two states `seconds` apart, at a share of the way. Exact under constant acceleration. */
 SR_INLINE void sr_between(sr_vec p0, sr_vec v0, sr_vec p1, sr_vec v1, float seconds, float share, sr_vec *position,

@@ -53,7 +53,7 @@ void sr_schedule_start(sr_schedule *schedule, const sr_source *source)
         next_id += plan->count * (uint32_t)bursts[i].repeat;
         schedule->id_step += !bursts[i].repeat;
     }
-    const bool streams = emitter->rate.high[0] > 0;
+    const bool streams = sr_emitter_streams(emitter);
     schedule->id_step += streams + (emitter->min_alive > 0);
     for (size_t i = 0; i < emitter->bursts.count; i++)
         if (!bursts[i].repeat) {
@@ -106,18 +106,40 @@ static bool gather_burst(const sr_burst_plan *plan, const harvest *crop)
     return true;
 }
 
-/* The rate in the middle of the active part of each of `count` ticks. */
+/* The rate over the active part of each of `count` ticks. */
 static void sample_rate(const sr_schedule *schedule, int32_t first, int count, sr_lanes *rate)
 {
+    static const sr_lanes zeros;
     const sr_source *source = &schedule->source;
-    sr_lanes seconds, keys;
-    const sr_block block = {sr_lanes_for(count), source->performance->seed, {[SR_IN_T] = seconds, [SR_IN_KEY] = keys}};
+    const sr_emitter *emitter = source->emitter;
+    sr_lanes begin, middle, end, keys;
+    sr_block block = {sr_lanes_for(count), source->performance->seed};
+    for (int input = 0; input < SR_IN_KEY; input++)
+        block.input[input] = zeros;
+    block.input[SR_IN_T] = middle;
+    block.input[SR_IN_KEY] = keys;
     for (int i = 0; i < block.lanes; i++) {
-        const double middle = (fmax(first + i, schedule->start) + fmin(first + i + 1, schedule->stop)) / 2;
-        seconds[i] = (float)(middle / source->tick_rate);
+        const double tick = (double)first + i;
+        const double from = tick > schedule->start ? tick : schedule->start,
+                     to = tick + 1 < schedule->stop ? tick + 1 : schedule->stop;
+        begin[i] = (float)(from / source->tick_rate);
+        middle[i] = (float)((from + to) / 2 / source->tick_rate);
+        end[i] = (float)(to / source->tick_rate);
         ((sr_word *)keys)[i] = source->key;
     }
-    sr_eval(&source->emitter->rate, &block, rate);
+    sr_eval(&emitter->rate, &block, rate);
+    if (!emitter->rate_per_distance.width)
+        return;
+
+    sr_lanes density, from[3], to[3];
+    sr_eval(&emitter->rate_per_distance, &block, &density);
+    block.input[SR_IN_T] = begin;
+    sr_eval(&emitter->position, &block, from);
+    block.input[SR_IN_T] = end;
+    sr_eval(&emitter->position, &block, to);
+    for (int i = 0; i < block.lanes; i++)
+        (*rate)[i] +=
+            sr_clamp(density[i] * sr_length(sr_sub(SR_LANE(to, i), SR_LANE(from, i))) / (end[i] - begin[i]), 0, 1e12f);
 }
 
 static bool gather_tick(sr_schedule *schedule, int32_t tick, double rate, const harvest *crop)
@@ -164,7 +186,7 @@ bool sr_schedule_births(sr_schedule *schedule, int32_t from, int32_t to, uint32_
     for (size_t i = 0; i < emitter->bursts.count; i++)
         if (!gather_burst(&schedule->bursts[i], &crop))
             return false;
-    return emitter->rate.high[0] <= 0 || gather_rate(schedule, &crop);
+    return !sr_emitter_streams(emitter) || gather_rate(schedule, &crop);
 }
 
 void sr_schedule_refill(sr_schedule *schedule, int32_t tick, size_t count, sr_births *births)

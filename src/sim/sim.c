@@ -1,6 +1,6 @@
 #include "sim/sim.h"
 
-#include "sim/stream.h"
+#include "sim/troupe.h"
 
 #include <stdlib.h>
 
@@ -94,12 +94,13 @@ static void play(void *context, size_t item, int worker)
     while (self->next_tick <= self->goal) {
         skip_ahead(self);
         const int32_t until = sr_min_int(self->next_tick + TICKS_A_LEG, self->goal + 1);
-        for (size_t i = 0; i < effect->emitter_count; i++)
-            if (!sr_stream_advance(&self->streams[i], self->next_tick, until, self->goal, sim->pool, &error)) {
-                self->failure = sr_alloc(1, sizeof error);
-                *self->failure = error;
-                return;
-            }
+        if (effect->emitter_count &&
+            !sr_troupe_advance(self->streams, self->next_tick, until, (sr_purpose){self->goal, .sparse = sim->most > 0},
+                               NULL, sim->pool, &error)) {
+            self->failure = sr_alloc(1, sizeof error);
+            *self->failure = error;
+            return;
+        }
         self->next_tick = until;
     }
 }

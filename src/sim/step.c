@@ -1,7 +1,7 @@
 #include "sim/step.h"
 
 #include "sim/force.h"
-#include "sim/world/collide.h"
+#include "sim/runge_kutta.h"
 
 #include <string.h>
 
@@ -18,7 +18,8 @@ SR_KERNEL(time_step,
     int found = 0;
     for (int i = 0; i < lanes; i++) {
         const float old = sr_ticks_old(tick, 0, birth_tick[i], birth_fraction[i]), before = old / tick_rate;
-        const int alive = (before < end[i]) & (i < count);
+        /* Even a life of 0 has its birth and its death. */
+        const int alive = ((before < end[i]) | (birth_tick[i] == tick)) & (i < count);
         age[i] = sr_max(before, 0);
         seconds[i] = alive ? sr_clamp(old + 1, 0, 1) * tick_seconds : 0;
         found += alive;
@@ -88,14 +89,16 @@ SR_KERNEL(integrate, (sr_batch * batch, const sr_push *push, const float *second
         integrate_lanes(position, velocity, push, seconds, sr_lanes_for(batch->count), false);
 }
 
-static void remember_state(sr_batch *batch)
+static void remember_state(sr_batch *batch, int variables)
 {
+    const size_t bytes = (size_t)sr_lanes_for(batch->count) * sizeof(float);
     for (int part = 0; part < 6; part++)
-        memcpy(sr_batch_column(batch, SR_EARLIER_POSITION + part), sr_batch_read(batch, SR_IN_POSITION + part),
-               (size_t)sr_lanes_for(batch->count) * sizeof(float));
+        memcpy(sr_batch_column(batch, SR_EARLIER_POSITION + part), sr_batch_read(batch, SR_IN_POSITION + part), bytes);
+    for (int slot = 0; slot < variables; slot++)
+        memcpy(sr_batch_column(batch, SR_EARLIER_VARIABLE + slot), sr_batch_read(batch, SR_IN_VARIABLE + slot), bytes);
 }
 
-bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, bool remember)
+bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *brood)
 {
     const sr_emitter *emitter = source->emitter;
     _Alignas(64) sr_lanes seconds, age;
@@ -103,20 +106,26 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, bool rememb
     time_step(batch, tick, source->tick_rate, seconds, age, &living);
     if (!living)
         return false;
-    if (remember || emitter->colliders.count)
-        remember_state(batch);
+    if (tick == brood->purpose.goal || emitter->colliders.count || emitter->events.count || emitter->rules.changes)
+        remember_state(batch, emitter->rules.slots);
 
     sr_motion motion = {.seconds = seconds};
     sr_batch_view(batch, source->performance->seed, &motion.block);
     _Alignas(64) halfway middle;
     if (emitter->tick_reads & (SR_READS(SR_IN_T) | SR_READS(SR_IN_AGE) | SR_READS_VECTOR(SR_IN_POSITION)))
         look_halfway(&motion, age, (float)(tick + 1) / source->tick_rate, &middle);
-    _Alignas(64) sr_push push;
-    sr_forces_sum(&emitter->forces, &motion, &push);
-    integrate(batch, &push, seconds, emitter->drags);
+    if (!emitter->rules.moves) {
+        _Alignas(64) sr_push push;
+        sr_forces_sum(&emitter->forces, &motion, &push);
+        integrate(batch, &push, seconds, emitter->drags);
+    }
+    if (emitter->rules.changes)
+        sr_runge_kutta(source, batch, tick, seconds, age);
     sr_forces_limit(&emitter->forces, &motion, sr_batch_column(batch, SR_IN_VELOCITY));
+
     _Alignas(64) sr_impacts impacts;
-    if (emitter->colliders.count)
-        sr_collide(source, batch, tick, seconds, &motion.block, &impacts);
+    const bool hit = emitter->colliders.count && sr_collide(source, batch, tick, seconds, &motion.block, &impacts);
+    if (emitter->events.count)
+        sr_happen(&(sr_stride){source, batch, tick, seconds, age, hit ? &impacts : NULL}, brood);
     return true;
 }

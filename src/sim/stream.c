@@ -2,6 +2,7 @@
 
 #include "sim/step.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { BATCHES_A_JOB = 8 };
@@ -9,15 +10,17 @@ enum { BATCHES_A_JOB = 8 };
 /* Some ticks for some batches; the last `newborn` of them have yet to be made from the stream's births. */
 typedef struct {
     sr_stream *stream;
-    int32_t from, to, goal;
-    size_t first, first_newborn;
+    int32_t from, to;
+    sr_purpose purpose;
+    sr_broods *broods;
+    size_t first, first_newborn, first_brood;
+    atomic_size_t *spawned;
 } leg;
 
 void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most)
 {
     const double alive = fmin(sr_emitter_most_alive(source->emitter), SR_MAX_PARTICLES);
-    *stream =
-        (sr_stream){.thinning = most && isfinite(source->emitter->reach) ? (uint32_t)(alive / (double)most) + 1 : 1};
+    *stream = (sr_stream){.most = most, .thinning = most ? (uint32_t)(alive / (double)most) + 1 : 1};
     /* An unbounded rate says nothing of how many there will be. */
     if (!isfinite(sr_emitter_most_alive(source->emitter)) || source->emitter->rate.high[0] >= 1e8f)
         stream->thinning = 1;
@@ -30,13 +33,14 @@ void sr_stream_release(sr_stream *stream)
         free(stream->batches.items[i]);
     free(stream->batches.items);
     free(stream->births.items);
+    free(stream->spawned.items);
     sr_schedule_release(&stream->schedule);
 }
 
 int32_t sr_stream_first_needed(const sr_stream *stream, int32_t goal)
 {
     const sr_source *source = &stream->schedule.source;
-    return (int32_t)fmax(goal - ceil(source->emitter->horizon * source->tick_rate) - 2, 0);
+    return sr_emitter_first_needed(source->emitter, goal, source->tick_rate);
 }
 
 /* A batch runs through all its ticks while it is in cache. */
@@ -47,6 +51,7 @@ static void run_job(void *context, size_t job, int worker)
     sr_stream *stream = way->stream;
     const sr_source *source = &stream->schedule.source;
     const size_t first = way->first + job * BATCHES_A_JOB;
+    sr_brood brood = {way->purpose};
     for (size_t i = first; i < first + BATCHES_A_JOB && i < stream->batches.count; i++) {
         int32_t tick = way->from;
         if (i >= way->first_newborn) {
@@ -56,10 +61,16 @@ static void run_job(void *context, size_t job, int worker)
             tick = stream->births.items[born].tick;
         }
         sr_batch *batch = stream->batches.items[i];
-        while (tick < way->to && sr_step(source, batch, tick, tick == way->goal))
+        const size_t before = brood.births.count, spawned = *way->spawned;
+        brood.room = before + (spawned < SR_MAX_PARTICLES ? SR_MAX_PARTICLES - spawned : 0);
+        while (tick < way->to && sr_step(source, batch, tick, &brood))
             tick++;
+        if (brood.births.count > before)
+            *way->spawned += brood.births.count - before;
         sr_batch_sweep(batch, way->to - 1, source->tick_rate);
     }
+    if (source->emitter->events.count)
+        way->broods->items[way->first_brood + job] = brood;
 }
 
 /* Gives birth to the stream's births, and steps them and the batches from way.first on. */
@@ -69,7 +80,15 @@ static void run(leg way, sr_pool *pool)
     way.first_newborn = stream->batches.count;
     stream->batches.count += (stream->births.count + SR_BLOCK - 1) / SR_BLOCK;
     SR_RESERVE(stream->batches, stream->batches.count);
-    sr_pool_for(pool, (stream->batches.count - way.first + BATCHES_A_JOB - 1) / BATCHES_A_JOB, run_job, &way);
+    const size_t jobs = (stream->batches.count - way.first + BATCHES_A_JOB - 1) / BATCHES_A_JOB;
+    atomic_size_t spawned = 0;
+    way.spawned = &spawned;
+    way.first_brood = way.broods->count;
+    if (stream->schedule.source.emitter->events.count) {
+        way.broods->count += jobs;
+        SR_RESERVE(*way.broods, way.broods->count);
+    }
+    sr_pool_for(pool, jobs, run_job, &way);
     stream->births.count = 0;
 }
 
@@ -92,11 +111,17 @@ static bool gather_births(sr_stream *stream, int32_t from, int32_t to, sr_error 
 {
     const sr_emitter *emitter = stream->schedule.source.emitter;
     const size_t room = stream->held < SR_MAX_PARTICLES ? SR_MAX_PARTICLES - stream->held : 0;
-    if (from < to && !sr_schedule_births(&stream->schedule, from, to, stream->thinning, room, &stream->births))
-        return sr_fail(error, SR_BAD_INPUT, emitter->where,
-                       "emitter \"%s\" passes the limit of %d particles at once; lower its rate, count or life",
-                       emitter->name, SR_MAX_PARTICLES);
-    return true;
+    return from >= to || sr_schedule_births(&stream->schedule, from, to, stream->thinning, room, &stream->births) ||
+           sr_emitter_refuse_crowd(emitter, error);
+}
+
+/* Takes in the spawned births from `*taken` on, up to the first that is not before `to`. */
+static void take_spawned(sr_stream *stream, size_t *taken, int32_t to)
+{
+    const size_t thinning = stream->most ? stream->spawned.count / stream->most + 1 : 1;
+    for (; *taken < stream->spawned.count && stream->spawned.items[*taken].tick < to; ++*taken)
+        if (thinning == 1 || sr_mix(stream->spawned.items[*taken].id) % thinning == 0)
+            SR_PUSH(stream->births, stream->spawned.items[*taken]);
 }
 
 typedef SR_ARRAY(float) moments;
@@ -156,25 +181,31 @@ static void ration(sr_stream *stream, int32_t tick)
     free(deaths.items);
 }
 
-bool sr_stream_advance(sr_stream *stream, int32_t from, int32_t to, int32_t goal, sr_pool *pool, sr_error *error)
+bool sr_stream_advance(sr_stream *stream, int32_t from, int32_t to, sr_purpose purpose, sr_broods *broods,
+                       sr_pool *pool, sr_error *error)
 {
     const sr_emitter *emitter = stream->schedule.source.emitter;
+    size_t taken = 0;
     if (!emitter->max_alive && !emitter->min_alive) {
-        if (!gather_births(stream, sr_max_int(from, sr_stream_first_needed(stream, goal)), to, error))
+        if (!gather_births(stream, sr_max_int(from, sr_stream_first_needed(stream, purpose.goal)), to, error))
             return false;
+        take_spawned(stream, &taken, to);
         sr_births_sort(&stream->births);
-        run((leg){stream, from, to, goal}, pool);
+        run((leg){stream, from, to, purpose, broods}, pool);
         close_ranks(stream);
-        return true;
+    } else {
+        /* Who may be born depends on who has died, so the living go first, a tick at a time. */
+        sr_births_sort(&stream->spawned);
+        for (int32_t tick = from; tick < to; tick++) {
+            run((leg){stream, tick, tick + 1, purpose, broods}, pool);
+            if (!gather_births(stream, tick, tick + 1, error))
+                return false;
+            take_spawned(stream, &taken, tick + 1);
+            ration(stream, tick);
+            run((leg){stream, tick, tick + 1, purpose, broods, stream->batches.count}, pool);
+            close_ranks(stream);
+        }
     }
-    /* Who may be born depends on who has died, so the living go first, a tick at a time. */
-    for (int32_t tick = from; tick < to; tick++) {
-        run((leg){stream, tick, tick + 1, goal}, pool);
-        if (!gather_births(stream, tick, tick + 1, error))
-            return false;
-        ration(stream, tick);
-        run((leg){stream, tick, tick + 1, goal, stream->batches.count}, pool);
-        close_ranks(stream);
-    }
+    stream->spawned.count = 0;
     return true;
 }

@@ -1,0 +1,132 @@
+/* Joins an effect's emitters into families, parents first. */
+#include "sim/effect.h"
+
+#include "base/text.h"
+#include "sim/world/object.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_GENERATIONS = 256 };
+
+typedef struct {
+    sr_effect *effect;
+    sr_emitter **by_name;
+    sr_emitter *line[MOST_GENERATIONS]; /* the ancestors of the emitter being visited */
+    size_t depth, unplaced;
+    bool *placed;
+    sr_error *error;
+} linker;
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp((*(sr_emitter *const *)a)->name, (*(sr_emitter *const *)b)->name);
+}
+
+static sr_emitter *find_emitter(const linker *self, const sr_node *name)
+{
+    const size_t count = self->effect->emitter_count;
+    const sr_emitter *wanted = &(const sr_emitter){.name = name->text};
+    sr_emitter **found = bsearch(&wanted, self->by_name, count, sizeof(sr_emitter *), compare_names);
+    if (found)
+        return *found;
+    sr_suggestion suggestion = {.typed = name->text};
+    for (size_t i = 0; i < count; i++)
+        sr_suggest(&suggestion, self->by_name[i]->name);
+    if (name->kind != SR_SCALAR)
+        sr_error_set(self->error, SR_BAD_INPUT, name->where,
+                     "this takes one emitter's name; for several, write an event for each");
+    sr_error_set(self->error, SR_BAD_INPUT, name->where, "there is no emitter \"%s\"%s", name->text,
+                 sr_suggestion_hint(&suggestion));
+    return NULL;
+}
+
+static bool check_object(const linker *self, const sr_event *event)
+{
+    const char *name = event->settings->object;
+    sr_suggestion suggestion = {.typed = name};
+    for (size_t i = 0; name && i < self->effect->objects.count; i++) {
+        if (strcmp(self->effect->objects.sources[i].node->key, name) == 0)
+            return true;
+        sr_suggest(&suggestion, self->effect->objects.sources[i].node->key);
+    }
+    return !name || sr_fail(self->error, SR_BAD_INPUT, event->when.where, "there is no object \"%s\"%s", name,
+                            sr_suggestion_hint(&suggestion));
+}
+
+static bool refuse_cycle(const linker *self, size_t first, sr_where where)
+{
+    sr_arena *scratch = sr_arena_new();
+    const char *chain = "";
+    for (size_t i = first; i < self->depth; i++)
+        chain = sr_arena_printf(scratch, "%s%s -> ", chain, self->line[i]->name);
+    sr_error_set(self->error, SR_BAD_INPUT, where,
+                 "emitters spawn or become one another in a cycle: %s%s; end it with a copy that does not", chain,
+                 self->line[first]->name);
+    sr_arena_free(&scratch);
+    return false;
+}
+
+static bool visit(linker *self, sr_emitter *emitter, sr_where where);
+
+/* `latest` is the greatest age at which the parent can make the child. */
+static bool adopt(linker *self, sr_emitter *parent, const sr_node *name, double latest, const sr_emitter **result)
+{
+    sr_emitter *child = name ? find_emitter(self, name) : NULL;
+    if (!child || !visit(self, child, name->where))
+        return !name;
+    parent->reach = fmax(parent->reach, latest + child->reach);
+    parent->horizon = fmax(parent->horizon, latest + child->horizon);
+    parent->audible |= child->audible;
+    *result = child;
+    return true;
+}
+
+static bool visit(linker *self, sr_emitter *emitter, sr_where where)
+{
+    if (self->placed[emitter->index])
+        return true;
+    for (size_t i = 0; i < self->depth; i++)
+        if (self->line[i] == emitter)
+            return refuse_cycle(self, i, where);
+    if (self->depth == MOST_GENERATIONS)
+        return sr_fail(self->error, SR_BAD_INPUT, where, "emitters spawn one another past the limit of %d generations",
+                       MOST_GENERATIONS);
+    self->line[self->depth++] = emitter;
+    sr_event *events = emitter->events.items;
+    for (size_t i = 0; i < emitter->events.count; i++) {
+        sr_event *event = &events[i];
+        const double latest = fmin(emitter->life.high[0], event->trigger == SR_ON_BIRTH ? 0
+                                                          : event->trigger == SR_ON_AGE ? event->settings->value.high[0]
+                                                                                        : INFINITY);
+        emitter->audible |= event->sound.node != NULL;
+        if (!check_object(self, event) || !adopt(self, emitter, event->spawn.node, latest, &event->child) ||
+            !adopt(self, emitter, event->become.node, latest, &event->successor))
+            return false;
+    }
+    self->depth--;
+    self->placed[emitter->index] = true;
+    self->effect->parents_first[--self->unplaced] = emitter->index;
+    return true;
+}
+
+bool sr_effect_link(sr_effect *effect, sr_error *error)
+{
+    const size_t count = effect->emitter_count;
+    if (!count)
+        return true;
+    effect->parents_first = sr_arena_alloc(effect->emitters[0]->rules.scope.arena, count, sizeof(size_t));
+    linker self = {effect, sr_alloc(count, sizeof(sr_emitter *)), .unplaced = count,
+                   .placed = sr_alloc(count, sizeof(bool)), .error = error};
+    for (size_t i = 0; i < count; i++) {
+        effect->emitters[i]->index = i;
+        self.by_name[i] = effect->emitters[i];
+    }
+    qsort(self.by_name, count, sizeof(sr_emitter *), compare_names);
+    bool ok = true;
+    for (size_t i = 0; i < count && ok; i++)
+        ok = visit(&self, effect->emitters[i], effect->emitters[i]->where);
+    free(self.by_name);
+    free(self.placed);
+    return ok;
+}

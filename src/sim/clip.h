@@ -6,6 +6,13 @@
 
 typedef struct {
     sr_bound polygon; /* its node is NULL if nothing is clipped */
+    int rule, keep;
+
+    /* The polygon's height is cut into equal bands, each with a copy of the edges that reach it. */
+    const struct sr_clip_edge *edges;
+    const uint32_t *band_starts; /* and last, the end */
+    int band_count;
+    float bottom, bands_per_unit;
 } sr_clipping;
 
 extern const sr_key sr_clipping_keys[];

@@ -21,5 +21,5 @@ typedef struct {
 } sr_shape_kind;
 
 extern const sr_shape_kind sr_shape_point, sr_shape_line, sr_shape_box, sr_shape_disc, sr_shape_ring, sr_shape_sphere,
-    sr_shape_cone, sr_shape_image, sr_shape_text;
+    sr_shape_cone, sr_shape_polygon, sr_shape_path, sr_shape_model, sr_shape_image, sr_shape_text;
 extern const sr_kind *const sr_shapes[];

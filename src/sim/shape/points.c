@@ -1,0 +1,39 @@
+#include "sim/shape/points.h"
+
+#include "asset/mesh/mesh.h"
+#include "value/spline.h"
+
+const char *const sr_winding_rules[] = {"nonzero", "evenodd", NULL};
+
+static const sr_vec *read_points(sr_bound from, const char *what, size_t least, size_t most, bool flat, sr_error *error)
+{
+    static const sr_key key = {"point", SR_VECTOR, .when = SR_AT_LOAD, .min = -1e9, .max = 1e9};
+    const sr_node *list = from.node;
+    if (list->kind != SR_LIST || list->count < least || list->count > most) {
+        sr_error_set(error, SR_BAD_INPUT, list->where, "%s is a list of %zu to %zu points, as in %s", what, least, most,
+                     "[[0, 0], [1, 0], [0, 1]]");
+        return NULL;
+    }
+    sr_vec *points = sr_arena_alloc(from.scope->arena, list->count, sizeof *points);
+    for (size_t i = 0; i < list->count; i++) {
+        sr_value point = {0};
+        if (!sr_bind_key(&key, &point, (sr_bound){list->items[i], from.scope}, what, "", error))
+            return NULL;
+        points[i] = sr_vec_of(point.low);
+        if (flat && points[i].z != 0) {
+            sr_error_set(error, SR_BAD_INPUT, list->items[i]->where, "%s lies in the xy plane; write [x, y]", what);
+            return NULL;
+        }
+    }
+    return points;
+}
+
+const sr_vec *sr_read_path(sr_bound from, sr_error *error)
+{
+    return read_points(from, "a path", 2, SR_MAX_SPLINE_POINTS, false, error);
+}
+
+const sr_vec *sr_read_polygon(sr_bound from, sr_error *error)
+{
+    return read_points(from, "a polygon", 3, SR_MAX_POLYGON_POINTS, true, error);
+}

@@ -1,0 +1,79 @@
+#include "sim/shape/points.h"
+#include "sim/shape/surface.h"
+#include "value/spline.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    sr_bound points;
+    int rule;
+    bool outline;
+    sr_surface area;
+    sr_spline edge;
+    float turn; /* 1 if it runs anticlockwise, else -1 */
+} polygon;
+
+static const sr_key keys[] = {
+    {"points", SR_RAW, offsetof(polygon, points), .unit = "m", .required = true,
+     .help = "its corners, as [[x, y], ...]; it may be concave or cross itself"},
+    {"rule", SR_CHOICE, offsetof(polygon, rule), .choices = sr_winding_rules, .preset = "nonzero",
+     .help = "inside is where it winds at all, or an odd number of times"},
+    {"outline", SR_FLAG, offsetof(polygon, outline), .preset = "false", .help = "use only its edges"},
+    {0},
+};
+
+static void trace(polygon *self, const sr_vec *points, size_t count, sr_arena *arena)
+{
+    double area = 0;
+    for (size_t i = 2; i < count; i++)
+        area += sr_cross(sr_sub(points[i - 1], points[0]), sr_sub(points[i], points[0])).z;
+    self->turn = area < 0 ? -1 : 1;
+    self->edge = sr_spline_through(arena, points, count, false, true);
+}
+
+static bool prepare(void *settings, sr_bound from, sr_where where, sr_error *error)
+{
+    polygon *self = settings;
+    sr_arena *arena = from.scope->arena;
+    const sr_vec *points = sr_read_polygon(self->points, error);
+    const size_t count = self->points.node->count;
+    if (!points)
+        return false;
+    if (self->outline) {
+        trace(self, points, count, arena);
+        return true;
+    }
+    float(*flat)[2] = sr_alloc(count, sizeof *flat);
+    for (size_t i = 0; i < count; i++) {
+        flat[i][0] = points[i].x;
+        flat[i][1] = points[i].y;
+    }
+    const sr_mesh *mesh = sr_tessellate(arena, (const float(*)[2])flat, count, self->rule == SR_EVENODD, where, error);
+    free(flat);
+    return mesh && (sr_surface_measure(&self->area, mesh, (sr_vec){1, 1, 1}, arena) ||
+                    sr_fail(error, SR_BAD_INPUT, where, "the polygon has no area"));
+}
+
+static void place(const void *settings, const sr_block *block, sr_places *places)
+{
+    const polygon *self = settings;
+    if (self->outline) {
+        for (int i = 0; i < block->lanes; i++) {
+            sr_vec heading;
+            SR_SET_LANE(places->position, i, sr_spline_at(&self->edge, places->draw[0][i], &heading));
+            SR_SET_LANE(places->outward, i, (sr_vec){heading.y * self->turn, -heading.x * self->turn, 0});
+        }
+        return;
+    }
+    const sr_mesh *mesh = self->area.mesh;
+    const sr_vec middle = sr_scale(sr_add(sr_vec_of(mesh->low), sr_vec_of(mesh->high)), 0.5f);
+    sr_spot spots[SR_BLOCK];
+    sr_surface_pick(&self->area, block, places, spots);
+    for (int i = 0; i < block->lanes; i++) {
+        const sr_vec position = sr_spot_position(mesh, spots[i]);
+        SR_SET_LANE(places->position, i, position);
+        SR_SET_LANE(places->outward, i, sr_sub(position, middle));
+    }
+}
+
+const sr_shape_kind sr_shape_polygon = {{"polygon", "an upright polygon", keys, sizeof(polygon)}, place, prepare};

@@ -12,8 +12,8 @@ emitters:
     life: 5
     speed: 0
     forces:
-      - gravity: [-1.5 * step(wait, age), 1.6 * step(wait, age), 0]
-      - turbulence: {strength: 4 * step(wait, age), scale: 0.8}
+      - gravity: [-1.2 * (age > wait), 1.6 * (age > wait), 0]
+      - turbulence: {strength: 4 * (age > wait), scale: 0.8}
       - drag: 1..3
     size: 0.012
     color: {over: loose, curve: {0: white, 0.15: "#ffd070", 0.6: "#ff6020", 1.5: "#801030"}}

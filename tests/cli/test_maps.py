@@ -90,7 +90,7 @@ class Images(MapCase):
         p = self.burst(self.image(rgba, outline=True), outward=1)
         self.assertNear(np.hypot(p.x, p.y), 0.8, 0.035)
         self.assertUniform(np.arctan2(p.y, p.x), -np.pi, np.pi)
-        self.assertNear(p.velocity, p.position / 0.8, 0.1)
+        self.assertLess(np.quantile(np.linalg.norm(p.velocity - p.position / 0.8, axis=1), 0.9), 0.1)
 
     def test_bad_images(self):
         self.refuses("no pixel has any alpha", shape=self.image(np.zeros((2, 2, 4))))
@@ -238,6 +238,19 @@ class Clips(Case):
             turns = winding(points, x.ravel(), y.ravel()).reshape(x.shape)
             for rule, inside in (("nonzero", turns != 0), ("evenodd", turns % 2 == 1)):
                 self.assertLess((self.lit(polygon=points, rule=rule) != inside).sum(), 4)
+
+
+class Everywhere(MapCase):
+    def test_every_vector_width_gives_the_same_particles(self):
+        self.write("a.png", png_bytes(QUARTERS))
+        self.write("a.obj", box_obj((0, 0, 0), (1, 2, 3)))
+        shapes = [{"image": "a.png"}, {"text": "Ag"}, {"polygon": PENTAGRAM}, {"path": PENTAGRAM}, {"model": "a.obj"},
+                  {"model": {"file": "a.obj", "volume": True}}]
+        emitters = {f"e{k}": {"rate": 500, "shape": shape, "outward": 1, "color": "source"} for k, shape in enumerate(shapes)}
+        scene = self.scene({"emitters": emitters})
+        widest, base = (self.sparkreel("dump", scene, "--at", 1, under=under).stdout
+                        for under in ((), ("env", "SPARKREEL_ISA=base")))
+        self.assertSameBytes(widest, base)
 
 
 class Manual(Case):

@@ -111,6 +111,11 @@ class Particles:
     def __len__(self):
         return len(self.rows)
 
+    def of(self, emitter):
+        text = io.StringIO()
+        csv.writer(text).writerows([self.columns, *(row for row in self.rows if row[0] == emitter)])
+        return Particles(text.getvalue())
+
 
 class Case(unittest.TestCase):
     """Each test has an empty folder of its own, in which its commands run."""

@@ -13,7 +13,7 @@ static double seconds_long(const sr_scene_facts *facts)
     return (double)facts->frames * facts->fps_denominator / facts->fps_numerator;
 }
 
-static void print_json(const sr_scene_facts *facts, int64_t peak)
+static void print_json(const sr_scene_facts *facts, const char *const *emitters, size_t emitter_count, int64_t peak)
 {
     fputs("{\n  \"name\": ", stdout);
     sr_print_json_string(stdout, facts->name);
@@ -30,11 +30,11 @@ static void print_json(const sr_scene_facts *facts, int64_t peak)
         sr_print_json_node(stdout, facts->params[i].value.node);
     }
     fputs("},\n  \"emitters\": ", stdout);
-    sr_print_json_strings(stdout, facts->emitters, facts->emitter_count);
+    sr_print_json_strings(stdout, emitters, emitter_count);
     printf(",\n  \"peak_particles\": %" PRId64 "\n}\n", peak);
 }
 
-static void print_text(const sr_scene_facts *facts, int64_t peak)
+static void print_text(const sr_scene_facts *facts, const char *const *emitters, size_t emitter_count, int64_t peak)
 {
     printf("name: %s\n", facts->name);
     if (facts->description && *facts->description)
@@ -47,9 +47,9 @@ static void print_text(const sr_scene_facts *facts, int64_t peak)
         sr_print_json_node(stdout, facts->params[i].value.node);
         putchar('\n');
     }
-    printf("emitters:%s", facts->emitter_count ? "" : " none");
-    for (size_t i = 0; i < facts->emitter_count; i++)
-        printf("%s %s", i ? "," : "", facts->emitters[i]);
+    printf("emitters:%s", emitter_count ? "" : " none");
+    for (size_t i = 0; i < emitter_count; i++)
+        printf("%s %s", i ? "," : "", emitters[i]);
     printf("\npeak_particles: %" PRId64 "\n", peak);
 }
 
@@ -59,10 +59,12 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     int64_t peak = 0;
     if (!scene || !sr_scene_peak_particles(scene, sr_command_pool(arena, arguments), &peak, error))
         return false;
+    size_t count = 0;
+    const char *const *emitters = sr_scene_emitters(scene, arena, &count);
     if (arguments->json)
-        print_json(sr_scene_describe(scene), peak);
+        print_json(sr_scene_describe(scene), emitters, count, peak);
     else
-        print_text(sr_scene_describe(scene), peak);
+        print_text(sr_scene_describe(scene), emitters, count, peak);
     return true;
 }
 

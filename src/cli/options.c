@@ -235,6 +235,7 @@ bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *ar
     bool given[OPTION_COUNT] = {0};
     if (!read_arguments(arena, argc, argv, arguments, given, error))
         return false;
+    arguments->scene.latest = arguments->at;
     arguments->scene.sets = arguments->sets.items;
     arguments->scene.set_count = arguments->sets.count;
     if (arguments->help || arguments->version)

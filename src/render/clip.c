@@ -99,8 +99,9 @@ static bool read_duration(sr_scene *scene, sr_bound from, sr_error *error)
     const double frame = sr_frame_seconds(&scene->facts, 1);
     double seconds = 0;
     if (strcasecmp(from.node->text, "auto") == 0) {
-        for (size_t i = 0; i < scene->performances.count; i++)
-            seconds = fmax(seconds, sr_performance_end(&scene->performances.items[i]));
+        if (!sr_cues_stage(scene, 0, 0, error))
+            return false;
+        seconds = sr_clock_when(&scene->top->clock, sr_cues_end(scene));
         /* One frame more, so that the clip ends empty. */
         seconds = seconds <= SR_MAX_SECONDS ? (ceil(seconds / frame - 1e-4) + 1) * frame : ENDLESS_SECONDS;
     } else if (!sr_bind_key(&key, &seconds, from, NULL, "", error)) {
@@ -122,18 +123,53 @@ static bool read_background(sr_scenery *scenery, sr_bound from, sr_error *error)
     return true;
 }
 
-bool sr_clip_settle(sr_scene *scene, const sr_document *document, const char *size_option, sr_error *error)
+static double within_loop(const sr_scene *scene, double seconds)
 {
-    sr_scenery *scenery = &scene->scenery;
-    sr_camera *camera = &scenery->camera;
+    const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
+    return scene->top->loop ? fmax(seconds - floor(seconds / length + 1e-12) * length, 0) : seconds;
+}
+
+double sr_scene_time(const sr_scene *scene, double clip_seconds)
+{
+    return sr_clock_read(&scene->top->clock, within_loop(scene, clip_seconds));
+}
+
+double sr_scene_pace(const sr_scene *scene, double clip_seconds)
+{
+    return sr_clock_pace(&scene->top->clock, within_loop(scene, clip_seconds));
+}
+
+static bool stage_clip(sr_scene *scene, double latest, sr_error *error)
+{
+    const sr_clock *clock = &scene->top->clock;
+    const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
+    const double period = scene->top->loop ? sr_clock_read(clock, length) - clock->start : 0;
+    const double until = sr_clock_read(clock, fmax(length, latest + sr_frame_seconds(&scene->facts, 1)));
+    if (!sr_cues_stage(scene, until, period, error))
+        return false;
+    if (period > 0)
+        return sr_loop_close(scene, period, error);
+    for (size_t i = 0; i < scene->showings.count; i++)
+        SR_PUSH(scene->performances, scene->showings.items[i]);
+    return true;
+}
+
+bool sr_clip_own_size(sr_document *document, sr_error *error)
+{
+    sr_camera *camera = &document->camera;
     camera->scene_width = 16;
     camera->scene_height = 9;
-    if (!read_size(document->size, &camera->scene_width, &camera->scene_height, error))
-        return false;
-    scenery->width = camera->scene_width;
-    scenery->height = camera->scene_height;
-    if (size_option) {
-        const sr_bound option = {sr_node_scalar(scene->arena, size_option, (sr_where){"--size"}), &document->scope};
+    return read_size(document->size, &camera->scene_width, &camera->scene_height, error);
+}
+
+bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *error)
+{
+    const sr_document *document = scene->top;
+    sr_scenery *scenery = &scene->scenery;
+    scenery->width = document->camera.scene_width;
+    scenery->height = document->camera.scene_height;
+    if (options->size) {
+        const sr_bound option = {sr_node_scalar(scene->arena, options->size, (sr_where){"--size"}), &document->scope};
         if (!read_size(option, &scenery->width, &scenery->height, error))
             return false;
     }
@@ -143,5 +179,5 @@ bool sr_clip_settle(sr_scene *scene, const sr_document *document, const char *si
     scene->facts.width = scenery->width;
     scene->facts.height = scenery->height;
     scene->facts.transparent = scenery->transparent;
-    return true;
+    return stage_clip(scene, options->latest, error);
 }

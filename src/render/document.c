@@ -3,14 +3,13 @@
 
 #include "base/text.h"
 #include "import/import.h"
-#include "render/builtin.h"
+
 #include "scene/yaml.h"
 #include "sim/sim.h"
 #include "sim/world/object.h"
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 enum { FORMAT_VERSION = 1, MOST_EMITTERS = 100 * 1000 };
 
@@ -20,6 +19,7 @@ static const sr_key drawn_keys[] = {
 };
 
 static const char *const color_spaces[] = {"linear", "display", NULL};
+static const char *const units[] = {[SR_METRES] = "metres", [SR_PIXELS] = "pixels", NULL};
 
 #define FIELD(name) offsetof(sr_document, name)
 
@@ -33,6 +33,11 @@ const sr_key sr_scene_keys[] = {
     {"duration", SR_RAW, FIELD(duration), .unit = "s", .preset = "5",
      .help = "the clip's length, rounded to whole frames. `auto` plays a finite effect to its end and an endless one "
              "for 5 s"},
+    {"loop", SR_FLAG, FIELD(loop), .preset = "false", .help = "the clip repeats with no seam"},
+    {"prewarm", SR_REAL, FIELD(prewarm), .unit = "s", .preset = "0", .max = SR_MAX_SECONDS,
+     .help = "what the scene's clock reads at the first frame"},
+    {"time_scale", SR_NUMBER, FIELD(time_scale.value), SR_OVER_TIME, .preset = "1", .max = 1000,
+     .help = "how fast the scene's clock runs; 0 freezes it. Here alone, t is the clip's time"},
     {"seed", SR_INTEGER, FIELD(seed), .preset = "0", .help = "another seed gives another take of the same scene"},
     {"tick_rate", SR_INTEGER, FIELD(tick_rate), .unit = "1/s", .preset = "60", .min = 1, .max = SR_MAX_TICK_RATE,
      .help = "simulation steps a second, whatever the fps"},
@@ -40,40 +45,38 @@ const sr_key sr_scene_keys[] = {
     {"background", SR_RAW, FIELD(background), .preset = "black", .help = "a colour, or `transparent`"},
     {"color_space", SR_CHOICE, FIELD(color_space), .choices = color_spaces, .preset = "linear",
      .help = "`linear` blends light, with headroom; `display` blends sRGB values and clamps, as game engines do"},
+    {"units", SR_CHOICE, FIELD(units), .choices = units, .preset = "metres", .pixel_preset = "pixels",
+     .help = "what its lengths are in. Where a cue joins the two, 100 pixels make a metre"},
     {"camera", SR_GROUP, FIELD(camera), .keys = sr_camera_keys, .help = "the view; with none, the effect is framed"},
     {"post", SR_GROUP, FIELD(post), .keys = sr_post_keys, .help = "what is done to the finished picture"},
     {"objects", SR_NAMED, FIELD(effect.objects), .keys = sr_object_keys, .item_size = sizeof(sr_object),
      .help = "solid things for particles to hit"},
     {"emitters", SR_NAMED, FIELD(emitters), .keys = sr_emitter_keys, .more = drawn_keys,
      .help = "the sources of particles, drawn in file order"},
+    {"cues", SR_ITEMS, FIELD(cue_list), .keys = sr_cue_keys, .help = "other scenes, placed in time and space"},
     {0},
 };
 
-static bool find_text(sr_scene *scene, const char *source, sr_where named_at, sr_bytes *text, sr_error *error)
+static bool find_text(sr_scene *scene, sr_source_file file, sr_where named_at, sr_bytes *text, sr_error *error)
 {
-    if (strcmp(source, "-") == 0)
-        return sr_file_read(scene->arena, NULL, SR_MAX_SCENE_BYTES, named_at, text, error);
-    struct stat status;
-    const bool exists = stat(source, &status) == 0;
-    /* A folder of frames is often named after the effect that fills it. */
-    const sr_builtin *builtin = exists && !S_ISDIR(status.st_mode) ? NULL : sr_builtin_find(source);
-    if (builtin) {
-        *text = builtin->text;
+    if (file.builtin) {
+        *text = file.builtin->text;
         return true;
     }
-    if (exists || strpbrk(source, "/."))
-        return sr_file_read(scene->arena, source, SR_MAX_SCENE_BYTES, named_at, text, error);
-    sr_suggestion suggestion = {.typed = source};
+    if (file.path)
+        return sr_file_read(scene->arena, file.standard_input ? NULL : file.path, SR_MAX_SCENE_BYTES, named_at, text,
+                            error);
+    sr_suggestion suggestion = {.typed = file.identity};
     for (const sr_builtin *other = sr_builtins; other->name; other++)
         sr_suggest(&suggestion, other->name);
-    return sr_fail(error, SR_BAD_INPUT, named_at, "\"%s\" is neither a file nor a built-in effect%s", source,
+    return sr_fail(error, SR_BAD_INPUT, named_at, "\"%s\" is neither a file nor a built-in effect%s", file.identity,
                    suggestion.best ? sr_suggestion_hint(&suggestion) : "; \"sparkreel list\" names them");
 }
 
-sr_node *sr_document_read(sr_scene *scene, const char *source, const char *texture, sr_where named_at, sr_error *error)
+sr_node *sr_document_read(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, sr_error *error)
 {
     sr_bytes text = {0};
-    if (!find_text(scene, source, named_at, &text, error))
+    if (!find_text(scene, file, named_at, &text, error))
         return NULL;
     size_t figures = 0, count = 0;
     while (sr_figures[figures])
@@ -82,7 +85,7 @@ sr_node *sr_document_read(sr_scene *scene, const char *source, const char *textu
     for (size_t i = 0; i < figures; i++)
         if (!((const sr_figure *)sr_figures[i])->textured)
             shapes[count++] = sr_figures[i]->name;
-    const char *name = sr_arena_printf(scene->arena, "%s", strcmp(source, "-") == 0 ? "<stdin>" : source);
+    const char *name = sr_arena_printf(scene->arena, "%s", file.path);
     return sr_import(scene->arena, text, name, &(sr_import_options){texture, shapes}, error);
 }
 
@@ -128,23 +131,68 @@ static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr
     if (!sr_emitter_declare(emitter, &from, error))
         return false;
     sr_bound draw = {sr_node_get(from.node, "draw"), from.scope};
-    return sr_bind_joined(sr_emitter_keys, drawn_keys, actor, from, what, "", error) && sr_resolve(&draw, error) &&
+    if (!sr_bind_joined(sr_emitter_keys, drawn_keys, actor, from, what, "", error))
+        return false;
+    actor->look.layer += document->origin.layer;
+    return sr_resolve(&draw, error) &&
            sr_look_prepare(&actor->look, draw, scene->scenery.linear, &scene->textured, error) &&
            sr_emitter_prepare(emitter, &document->effect, from, sr_keys_read(drawn_keys, actor), error);
 }
 
-sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_bound set, sr_error *error)
+static void set_clock(sr_document *document, const sr_node *root)
+{
+    sr_exact *pace = &document->time_scale;
+    sr_exact_settle(pace, (sr_bound){root, &document->scope}, "time_scale");
+    document->clock = (sr_clock){.pace = 1, .start = document->prewarm};
+    if (pace->value.program || pace->constant == 0)
+        document->clock.ramp = sr_ramp_new(document->scope.arena, &pace->value, sr_seed_hash(document->seed));
+    else
+        document->clock.pace = pace->constant;
+}
+
+static bool cues_come_first(const sr_node *root)
+{
+    const sr_node *cues = sr_node_get(root, "cues"), *emitters = sr_node_get(root, "emitters");
+    for (size_t i = 0; i < root->count && root->items[i] != emitters; i++)
+        if (root->items[i] == cues)
+            return true;
+    return false;
+}
+
+/* What depends on both its emitters and its cues. */
+static void sum_up(sr_document *document, const sr_node *root)
+{
+    for (size_t i = 0; i < document->effect.emitter_count; i++)
+        document->endless |= sr_emitter_last_birth(document->effect.emitters[i]) == INFINITY;
+    bool all_pixels = document->cue_count > 0;
+    for (const sr_cue *cue = document->cues; cue < document->cues + document->cue_count; cue++) {
+        document->endless |= cue->repeat < 0 || (cue->repeat > 0 && cue->duration == 0 && cue->document->endless);
+        all_pixels = all_pixels && cue->document->units == SR_PIXELS;
+    }
+    /* With nothing of its own that has a size, a scene is measured as its cues are. */
+    if (all_pixels && document->camera.kind == SR_VIEW_FIT && !document->emitters.count &&
+        !document->effect.objects.count && !sr_node_get(root, "units"))
+        document->units = SR_PIXELS;
+}
+
+sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin origin, sr_error *error)
 {
     sr_document *document = sr_arena_alloc(scene->arena, 1, sizeof *document);
+    document->origin = origin;
     sr_scope *scope = &document->scope;
     *scope = (sr_scope){scene->arena, scene->store};
     sr_bound camera = {sr_node_get(root, "camera"), scope};
-    if (!check_version(root, scope, error) || !sr_scope_params(scope, sr_node_get(root, "params"), set, error) ||
+    if (!check_version(root, scope, error) || !sr_scope_params(scope, sr_node_get(root, "params"), origin.set, error) ||
         !notice_pixel_camera(root, scope, error) ||
         !sr_bind(sr_scene_keys, document, (sr_bound){root, scope}, NULL, "", error) || !sr_resolve(&camera, error))
         return NULL;
     sr_camera_prepare(&document->camera, camera.node);
-    scene->scenery.linear = document->color_space == 0;
+    if (!origin.holder)
+        scene->scenery.linear = document->color_space == 0;
+    set_clock(document, root);
+    const bool cues_first = cues_come_first(root);
+    if (!sr_clip_own_size(document, error) || (cues_first && !sr_cues_load(scene, document, error)))
+        return NULL;
 
     sr_effect *effect = &document->effect;
     effect->emitters = sr_arena_alloc(scene->arena, document->emitters.count, sizeof(sr_emitter *));
@@ -155,5 +203,8 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_bound set
     for (size_t i = 0; i < document->emitters.count; i++)
         if (!load_actor(scene, document, document->emitters.sources[i], error))
             return NULL;
-    return sr_effect_link(effect, error) ? document : NULL;
+    if (!sr_effect_link(effect, error) || (!cues_first && !sr_cues_load(scene, document, error)))
+        return NULL;
+    sum_up(document, root);
+    return document;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { EVEN_MOMENTS = 24, MOST_MOMENTS = 64, PARTICLES_AN_EMITTER = 600, LONGEST_SPAN = 120 };
+enum { EVEN_MOMENTS = 24, MOST_MOMENTS = 96, SHOWINGS_SAMPLED = 24, PARTICLES_AN_EMITTER = 600, LONGEST_SPAN = 120 };
 
 /* A stray in every few hundred may leave the frame, so that it does not shrink the rest. */
 #define STRAY_SHARE 0.002
@@ -25,30 +25,47 @@ static int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* Even steps, and two moments in the life of each burst, which the steps might straddle. */
+/* Two moments in the life of each burst, and one of each cued stream, which even steps might straddle. */
+static size_t add_highlights(const sr_performance *performance, double *moments, size_t count, size_t most)
+{
+    for (size_t e = 0; e < performance->effect->emitter_count; e++) {
+        const sr_emitter *emitter = performance->effect->emitters[e];
+        const sr_burst *bursts = emitter->bursts.items;
+        for (size_t i = 0; i < emitter->bursts.count * 2 && count < most; i++)
+            moments[count++] = sr_performance_when(performance, bursts[i / 2].at.high[0] +
+                                                                    emitter->life.high[0] * (i % 2 ? 0.3 : 0.8));
+        if (performance->name[0] && emitter->rate.high[0] > 0 && count < most)
+            moments[count++] = sr_performance_when(performance, emitter->start.high[0] + emitter->life.high[0] * 0.8);
+    }
+    return count;
+}
+
+/* In scene time. Showings past the clip's end count for nothing, since how many are staged depends on --at. */
 static size_t choose_moments(const sr_scene *scene, double *moments)
 {
-    double end = 0;
-    for (size_t i = 0; i < scene->performances.count; i++)
-        end = fmax(end, sr_performance_end(&scene->performances.items[i]));
-    const double clip = sr_frame_seconds(&scene->facts, scene->facts.frames - 1),
-                 span = fmin(fmin(end, clip), LONGEST_SPAN);
+    const double first = sr_scene_time(scene, 0),
+                 last = sr_scene_time(scene, sr_frame_seconds(&scene->facts, scene->facts.frames - 1));
+    const double span =
+        fmax(fmin(fmin(scene->top->loop ? INFINITY : sr_cues_end(scene), last) - first, LONGEST_SPAN), 0);
     size_t count = 0;
     while (count <= EVEN_MOMENTS) {
-        moments[count] = span * (double)count / EVEN_MOMENTS;
+        moments[count] = first + span * (double)count / EVEN_MOMENTS;
         count++;
     }
-    for (size_t p = 0; p < scene->performances.count; p++) {
-        const sr_performance *performance = &scene->performances.items[p];
-        for (size_t e = 0; e < performance->effect->emitter_count; e++) {
-            const sr_emitter *emitter = performance->effect->emitters[e];
-            const sr_burst *bursts = emitter->bursts.items;
-            for (size_t i = 0; i < emitter->bursts.count * 2 && count < MOST_MOMENTS; i++) {
-                const double own = bursts[i / 2].at.high[0] + emitter->life.high[0] * (i % 2 ? 0.8 : 0.3);
-                moments[count++] = fmax(fmin(performance->at + own / performance->pace, clip), 0);
-            }
-        }
+    SR_ARRAY(const sr_performance *) seen = {0};
+    for (size_t i = 0; i < scene->performances.count; i++) {
+        const sr_performance *performance = &scene->performances.items[i];
+        if (performance->effect->emitter_count && sr_performance_begin(performance) <= last &&
+            sr_performance_end(performance) >= first)
+            SR_PUSH(seen, performance);
     }
+    const size_t sampled = seen.count < SHOWINGS_SAMPLED ? seen.count : SHOWINGS_SAMPLED;
+    for (size_t i = 0; i < sampled; i++)
+        count = add_highlights(seen.items[i * (seen.count - 1) / (sampled > 1 ? sampled - 1 : 1)], moments, count,
+                               count + (MOST_MOMENTS - count) / (sampled - i));
+    free(seen.items);
+    for (size_t i = 0; i < count; i++)
+        moments[i] = fmax(fmin(moments[i], last), first);
     qsort(moments, count, sizeof *moments, compare_doubles);
     return count;
 }
@@ -57,7 +74,7 @@ static void measure_slice(const sr_scene *scene, const sr_slice *slice, extents 
 {
     const sr_look *look = scene->scenery.looks[slice->source->emitter->rank];
     sr_sample sample;
-    if (!look->figure->shader || !sr_slice_sample(slice, &sample))
+    if (!look->figure->shader || !sr_slice_in_scene(slice, &sample))
         return;
     const float visible_share = look->figure->sized_in_pixels ? 0 : sr_min(2.5f * sqrtf(look->profile.variance), 0.5f);
     const float aspect = slice->source->emitter->size.width == 1 ? (float)look->aspect : 1;

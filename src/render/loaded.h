@@ -2,6 +2,8 @@
 #pragma once
 
 #include "draw/scenery.h"
+#include "render/builtin.h"
+#include "render/cue.h"
 #include "render/scene.h"
 #include "sim/effect.h"
 
@@ -11,38 +13,108 @@ typedef struct {
     sr_look look;
 } sr_actor;
 
-/* The top level of a scene file, or of an effect that a cue names. */
+/* What the name of a scene or effect comes to. */
 typedef struct {
+    const char *path;     /* for messages too; NULL if the name is neither a file's nor a built-in effect's */
+    const char *identity; /* the same however a path is spelled */
+    const sr_builtin *builtin;
+    bool regular, standard_input;
+} sr_source_file;
+
+/* How a document came to be loaded. Only `file` is set for the top one. */
+typedef struct {
+    sr_source_file file;
+    const sr_document *holder; /* the first to cue it */
+    sr_bound set;
+    int64_t layer;
+} sr_origin;
+
+typedef enum { SR_METRES, SR_PIXELS } sr_units;
+
+/* The top level of a scene file, or of an effect that a cue names. */
+struct sr_document {
     int64_t version, seed, tick_rate;
     const char *description;
     sr_bound size, fps, duration, background, params;
-    int color_space;
+    int color_space, units;
+    double prewarm;
+    sr_exact time_scale;
+    bool loop;
     sr_camera camera;
     sr_post post;
-    sr_items emitters;
+    sr_items emitters, cue_list;
 
     sr_scope scope;
     sr_effect effect;
-} sr_document;
+    sr_origin origin;
+    sr_clock clock; /* from the time since it started to its own */
+    const sr_cue *cues;
+    size_t cue_count;
+    int height;   /* how deep its cues nest */
+    bool endless; /* its births, or its cues', never stop */
+};
+
+static inline const sr_document *sr_document_of(const sr_performance *performance)
+{
+    return (const sr_document *)((const char *)performance->effect - offsetof(sr_document, effect));
+}
+
+static inline uint32_t sr_seed_hash(int64_t seed)
+{
+    return sr_hash((uint32_t)seed, (uint32_t)((uint64_t)seed >> 32));
+}
+
+typedef struct {
+    void *scripts, *editions; /* tsearch trees */
+    size_t edition_count, cues_read;
+    const char *texture; /* --texture */
+} sr_library;
 
 struct sr_scene {
     sr_arena *arena;
     sr_store *store;
     sr_scene_facts facts;
     sr_scenery scenery;
-    SR_ARRAY(sr_performance) performances;
-    SR_ARRAY(sr_actor *) actors; /* of every document, in the order they were read */
+    const sr_document *top;
+    sr_library library;
+    SR_ARRAY(sr_performance) showings;     /* the scene itself, then each showing of each cue */
+    SR_ARRAY(sr_performance) performances; /* what is simulated: the same, or in a loop their copies */
+    SR_ARRAY(sr_actor *) actors;           /* of every document, in the order they were read */
     sr_textured_looks textured;
     SR_ARRAY(const char *) warnings;
 };
 
-/* Reads a file, standard input ("-") or a built-in effect, in any format. `named_at` is where it was asked for. */
-sr_node *sr_document_read(sr_scene *scene, const char *source, const char *texture, sr_where named_at, sr_error *error);
-/* Binds a tree and adds its actors to the scene. `set` replaces params. */
-sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_bound set, sr_error *error);
+/* The file at `path`, which may be NULL, or failing that the built-in effect called `name`. */
+sr_source_file sr_source_find(sr_arena *arena, const char *name, const char *path);
+/* Without folder and extension. */
+const char *sr_source_name(sr_arena *arena, const char *source);
 
-/* Works out the clip's size, rate, length and background. */
-bool sr_clip_settle(sr_scene *scene, const sr_document *document, const char *size_option, sr_error *error);
+/* Reads a scene in any format. `named_at` is where it was asked for. */
+sr_node *sr_document_read(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at,
+                          sr_error *error);
+/* Binds a tree and adds its actors, and those of its cues, to the scene. */
+sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin origin, sr_error *error);
+
+/* The document that a cue of `holder` names, shared with every cue that sets it alike. */
+const sr_document *sr_library_effect(sr_scene *scene, sr_document *holder, const sr_cue *cue, sr_error *error);
+void sr_library_release(sr_library *library);
+
+/* Lists the scene's showings anew. Cues with no end go on to the scene time `until`; with a `period` above 0,
+ * births stop as a loop needs. */
+bool sr_cues_stage(sr_scene *scene, double until, double period, sr_error *error);
+/* The scene time by which every particle is dead, or infinity. */
+double sr_cues_end(const sr_scene *scene);
+/* Makes a loop's performances from showings that were staged for its period, in scene time. */
+bool sr_loop_close(sr_scene *scene, double period, sr_error *error);
+
+/* Reads the size that a document asks for into its camera. */
+bool sr_clip_own_size(sr_document *document, sr_error *error);
+/* Works out the clip's size, rate, length and background, and stages its performances. */
+bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *error);
+
+/* From the clip's time to the scene's, through `loop`, `time_scale` and `prewarm`, and how fast that runs. */
+double sr_scene_time(const sr_scene *scene, double clip_seconds);
+double sr_scene_pace(const sr_scene *scene, double clip_seconds);
 
 /* Points a `fit` camera. `zoom` is the option as typed, or NULL. */
 bool sr_fit_camera(sr_scene *scene, const char *zoom, sr_error *error);

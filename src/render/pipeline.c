@@ -27,7 +27,8 @@ static bool simulate(void *context, size_t item, sr_error *error)
 {
     pipeline *self = context;
     const sr_job *job = self->job;
-    const double seconds = job->frames ? sr_frame_seconds(&self->scene->facts, job->frames[item]) : job->still_seconds;
+    const double seconds = sr_scene_time(
+        self->scene, job->frames ? sr_frame_seconds(&self->scene->facts, job->frames[item]) : job->still_seconds);
     if (!sr_sim_seek(self->sim, seconds, error))
         return false;
     size_t count = 0;

@@ -30,14 +30,6 @@ static bool apply_options(sr_arena *arena, sr_node *root, const sr_scene_options
     return true;
 }
 
-static const char *name_of(sr_arena *arena, const char *source)
-{
-    const char *slash = strrchr(source, '/'), *name = slash ? slash + 1 : source, *dot = strrchr(name, '.');
-    if (strcmp(source, "-") == 0)
-        return "scene";
-    return sr_arena_copy(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
-}
-
 static int compare_actors(const void *first, const void *second)
 {
     const sr_actor *a = *(sr_actor *const *)first, *b = *(sr_actor *const *)second;
@@ -46,17 +38,13 @@ static int compare_actors(const void *first, const void *second)
     return (a->emitter.rank > b->emitter.rank) - (a->emitter.rank < b->emitter.rank);
 }
 
-/* Names stay in file order; ranks follow the layers. */
+/* File order, within layers. */
 static void rank_actors(sr_scene *scene)
 {
     const size_t count = scene->actors.count;
-    const char **names = sr_arena_alloc(scene->arena, count, sizeof *names);
-    for (size_t i = 0; i < count; i++) {
-        names[i] = scene->actors.items[i]->emitter.name;
+    for (size_t i = 0; i < count; i++)
         scene->actors.items[i]->emitter.rank = i;
-    }
-    scene->facts.emitters = names;
-    scene->facts.emitter_count = scene->scenery.look_count = count;
+    scene->scenery.look_count = count;
     if (count)
         qsort(scene->actors.items, count, sizeof(sr_actor *), compare_actors);
     scene->scenery.looks = sr_arena_alloc(scene->arena, count, sizeof(sr_look *));
@@ -68,29 +56,32 @@ static void rank_actors(sr_scene *scene)
 
 static bool load(sr_scene *scene, const char *source, const sr_scene_options *options, sr_error *error)
 {
-    sr_node *root = sr_document_read(scene, source, options->texture, SR_NOWHERE, error);
+    const sr_source_file file = strcmp(source, "-") == 0 ? (sr_source_file){"<stdin>", "", .standard_input = true}
+                                                         : sr_source_find(scene->arena, source, source);
+    scene->library.texture = options->texture;
+    sr_node *root = sr_document_read(scene, file, options->texture, SR_NOWHERE, error);
     if (!root || !apply_options(scene->arena, root, options, error))
         return false;
-    const sr_document *document = sr_document_load(scene, root, (sr_bound){0}, error);
+    const sr_document *document = sr_document_load(scene, root, (sr_origin){file}, error);
     if (!document)
         return false;
-    scene->facts = (sr_scene_facts){.name = name_of(scene->arena, source),
+    scene->top = document;
+    scene->facts = (sr_scene_facts){.name = sr_source_name(scene->arena, source),
                                     .description = document->description,
                                     .seed = document->seed,
                                     .params = document->scope.params,
                                     .param_count = document->scope.param_count};
-    const uint32_t seed = sr_hash((uint32_t)document->seed, (uint32_t)((uint64_t)document->seed >> 32));
     scene->scenery.camera = document->camera;
-    scene->scenery.camera.seed = seed;
+    scene->scenery.camera.seed = sr_seed_hash(document->seed);
     scene->scenery.post = document->post;
-    SR_PUSH(scene->performances, (sr_performance){&document->effect, seed, .pace = 1, .last_birth = INFINITY,
-                                                  .rotation = SR_NO_ROTATION, .scale = 1});
     rank_actors(scene);
     if (!scene->actors.count)
         SR_PUSH(scene->warnings, "the scene has no emitters");
+    if (!sr_clip_settle(scene, options, error))
+        return false;
     scene->facts.warnings = scene->warnings.items;
     scene->facts.warning_count = scene->warnings.count;
-    return sr_clip_settle(scene, document, options->size, error) && sr_fit_camera(scene, options->zoom, error);
+    return sr_fit_camera(scene, options->zoom, error);
 }
 
 sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error)
@@ -108,6 +99,8 @@ void sr_scene_free(sr_scene **scene)
     sr_scene *self = *scene;
     if (!self)
         return;
+    sr_library_release(&self->library);
+    free(self->showings.items);
     free(self->performances.items);
     free(self->actors.items);
     free(self->textured.items);
@@ -120,4 +113,17 @@ void sr_scene_free(sr_scene **scene)
 const sr_scene_facts *sr_scene_describe(const sr_scene *scene)
 {
     return &scene->facts;
+}
+
+const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, size_t *count)
+{
+    SR_ARRAY(const char *) names = {0};
+    for (size_t p = 0; p < scene->showings.count; p++) {
+        const sr_performance *showing = &scene->showings.items[p];
+        for (size_t i = 0; i < showing->effect->emitter_count; i++)
+            SR_PUSH(names, sr_arena_printf(arena, "%s%s", showing->name, showing->effect->emitters[i]->name));
+    }
+    sr_arena_adopt(arena, names.items, free);
+    *count = names.count;
+    return names.items;
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *const *sets; /* "KEY=VALUE" */
     size_t set_count;
     bool loop;
+    double latest; /* the latest moment that will be asked for, if that may lie past the clip's end */
 } sr_scene_options;
 
 typedef struct sr_scene sr_scene;
@@ -24,8 +25,7 @@ typedef struct {
     bool transparent;
     const sr_param *params;
     size_t param_count;
-    const char *const *emitters; /* names, in file order */
-    size_t emitter_count;
+
     const char *const *variables; /* the names of sr_particle.variables */
     size_t variable_count;
     const char *const *warnings;
@@ -36,6 +36,8 @@ typedef struct {
 sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error);
 void sr_scene_free(sr_scene **scene);
 const sr_scene_facts *sr_scene_describe(const sr_scene *scene);
+/* The names of the scene's own emitters, then those of each showing of a cue: "sparks#2/core". */
+const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, size_t *count);
 
 /* The root of every key table, for help. */
 extern const sr_key sr_scene_keys[];

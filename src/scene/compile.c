@@ -72,14 +72,6 @@ static sr_term compile_param(sr_compiler *self, const char *name, sr_bound sourc
     return term;
 }
 
-static const sr_param *find_param(const sr_scope *scope, const char *name)
-{
-    for (size_t i = 0; i < scope->param_count; i++)
-        if (strcmp(scope->params[i].name, name) == 0)
-            return &scope->params[i];
-    return NULL;
-}
-
 static bool find_name(void *context, const char *name, sr_term *term)
 {
     const name_context *self = context;
@@ -92,7 +84,7 @@ static bool find_name(void *context, const char *name, sr_term *term)
         }
         input += variable->width;
     }
-    const sr_param *param = find_param(self->scope, name);
+    const sr_param *param = sr_find_param(self->scope, name);
     if (param)
         *term = compile_param(self->compiler, name, param->value, sr_hash_text('$', name));
     return param != NULL;
@@ -244,7 +236,7 @@ bool sr_compile_real(const sr_key *key, sr_bound from, double *number, sr_error 
             return false;
         if (sr_plain_number(source.node->text, number))
             return check_constant(key, *number, false, from.node->where, error);
-        const sr_param *param = find_param(source.scope, source.node->text);
+        const sr_param *param = sr_find_param(source.scope, source.node->text);
         if (!param)
             break;
         source = param->value;

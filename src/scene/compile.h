@@ -12,3 +12,6 @@ bool sr_compile_real(const sr_key *key, sr_bound from, double *number, sr_error 
 
 /* Whether a node is a map that spells a value, such as {pick: ...} or {over_life: ...}. */
 bool sr_is_value_form(const sr_node *map);
+
+/* NULL if the scope has no param of exactly that name. */
+const sr_param *sr_find_param(const sr_scope *scope, const char *name);

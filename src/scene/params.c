@@ -1,4 +1,4 @@
-#include "scene/keys.h"
+#include "scene/compile.h"
 
 #include "base/text.h"
 
@@ -16,11 +16,19 @@ static bool is_name(const char *text)
     return !*text;
 }
 
-static const sr_param *find_param(const sr_scope *scope, const char *name, sr_where where, sr_error *error)
+const sr_param *sr_find_param(const sr_scope *scope, const char *name)
 {
     for (size_t i = 0; i < scope->param_count; i++)
         if (strcmp(scope->params[i].name, name) == 0)
             return &scope->params[i];
+    return NULL;
+}
+
+static const sr_param *require_param(const sr_scope *scope, const char *name, sr_where where, sr_error *error)
+{
+    const sr_param *param = sr_find_param(scope, name);
+    if (param)
+        return param;
     sr_suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < scope->param_count; i++)
         sr_suggest(&suggestion, scope->params[i].name);
@@ -37,7 +45,7 @@ bool sr_resolve(sr_bound *bound, sr_error *error)
             return sr_fail(error, SR_BAD_INPUT, start->where,
                            "%s leads round in a circle, or through more than %d params; give one of them a value",
                            start->text, LONGEST_CHAIN);
-        const sr_param *param = find_param(bound->scope, bound->node->text + 1, bound->node->where, error);
+        const sr_param *param = require_param(bound->scope, bound->node->text + 1, bound->node->where, error);
         if (!param)
             return false;
         *bound = param->value;
@@ -72,7 +80,7 @@ bool sr_scope_params(sr_scope *scope, const sr_node *params, sr_bound set, sr_er
 
     for (size_t i = 0; set.node && i < set.node->count; i++) {
         const sr_node *node = set.node->items[i];
-        const sr_param *param = find_param(scope, node->key, node->key_where, error);
+        const sr_param *param = require_param(scope, node->key, node->key_where, error);
         if (!param)
             return false;
         all[param - all].value = (sr_bound){node, set.scope};

@@ -1,5 +1,20 @@
 #include "sim/effect.h"
 
+double sr_performance_time(const sr_performance *performance, double seconds)
+{
+    return (sr_clock_read(performance->clock, seconds + performance->ahead) - performance->at) * performance->pace;
+}
+
+double sr_performance_when(const sr_performance *performance, double own_seconds)
+{
+    return sr_clock_when(performance->clock, performance->at + own_seconds / performance->pace) - performance->ahead;
+}
+
+double sr_performance_begin(const sr_performance *performance)
+{
+    return fmax(sr_performance_when(performance, 0), performance->shown_from - performance->ahead);
+}
+
 double sr_performance_end(const sr_performance *performance)
 {
     double end = 0;
@@ -9,5 +24,5 @@ double sr_performance_end(const sr_performance *performance)
         if (last >= 0)
             end = fmax(end, last + emitter->reach);
     }
-    return performance->at + end / performance->pace;
+    return sr_performance_when(performance, end);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/hash.h"
+#include "sim/clock.h"
 #include "sim/emitter.h"
 
 struct sr_effect {
@@ -23,7 +24,18 @@ typedef struct {
     sr_vec position;
     sr_basis rotation; /* aims its emitters; forces keep pointing where they did */
     float scale;
+    bool flipped;          /* its y runs against the scene's */
+    const sr_clock *clock; /* under a speed ramp: takes the place of scene time in its clock */
+    double ahead;          /* of a loop's copy: is added to scene time before all else */
+    double shown_from;     /* hides it until this scene time, though its clock may have started */
+    const char *name;      /* goes before its emitters' names */
 } sr_performance;
+
+/* From scene time to its own clock, and back. */
+double sr_performance_time(const sr_performance *performance, double seconds);
+double sr_performance_when(const sr_performance *performance, double own_seconds);
+/* The scene time from which it can be seen. */
+double sr_performance_begin(const sr_performance *performance);
 
 /* The scene time by which its last particle is dead, or infinity. */
 double sr_performance_end(const sr_performance *performance);

@@ -10,7 +10,7 @@ enum { TICKS_A_LEG = 16 };
 /* A performance holds streams only while something of it can be in the air. */
 typedef struct {
     const sr_performance *performance;
-    double end;
+    double begin, end;
     sr_stream *streams;
     int32_t next_tick, goal;
     float fraction;
@@ -23,20 +23,32 @@ typedef struct {
 } ranked_stream;
 
 struct sr_sim {
-    player *players;
+    player *players; /* by when they begin */
     size_t count, most;
     sr_pool *pool;
-    SR_ARRAY(player *) playing;
+    double now;
+    size_t begun; /* by now; only those in `current` can still be seen, so a frame never looks at the rest */
+    SR_ARRAY(player *) current, playing;
     SR_ARRAY(ranked_stream) ranked;
     SR_ARRAY(sr_slice) slices;
 };
+
+static int compare_beginnings(const void *first, const void *second)
+{
+    const player *a = first, *b = second;
+    if (a->begin != b->begin)
+        return a->begin < b->begin ? -1 : 1;
+    return (a->performance > b->performance) - (a->performance < b->performance);
+}
 
 sr_sim *sr_sim_new(const sr_performance *performances, size_t count, size_t most, sr_pool *pool)
 {
     sr_sim *sim = sr_alloc(1, sizeof *sim);
     *sim = (sr_sim){sr_alloc(count, sizeof(player)), count, most, pool};
     for (size_t i = 0; i < count; i++)
-        sim->players[i] = (player){&performances[i], sr_performance_end(&performances[i])};
+        sim->players[i] =
+            (player){&performances[i], sr_performance_begin(&performances[i]), sr_performance_end(&performances[i])};
+    qsort(sim->players, count, sizeof(player), compare_beginnings);
     return sim;
 }
 
@@ -46,7 +58,7 @@ static void stop_playing(player *self)
         sr_stream_release(&self->streams[i]);
     free(self->streams);
     free(self->failure);
-    *self = (player){self->performance, self->end, .goal = self->goal, .fraction = self->fraction};
+    *self = (player){self->performance, self->begin, self->end, .goal = self->goal, .fraction = self->fraction};
 }
 
 void sr_sim_free(sr_sim **sim)
@@ -56,6 +68,7 @@ void sr_sim_free(sr_sim **sim)
     for (size_t i = 0; i < (*sim)->count; i++)
         stop_playing(&(*sim)->players[i]);
     free((*sim)->players);
+    free((*sim)->current.items);
     free((*sim)->playing.items);
     free((*sim)->ranked.items);
     free((*sim)->slices.items);
@@ -111,7 +124,10 @@ static int compare_ranks(const void *first, const void *second)
     const size_t a_rank = a->stream->schedule.source.emitter->rank, b_rank = b->stream->schedule.source.emitter->rank;
     if (a_rank != b_rank)
         return a_rank < b_rank ? -1 : 1;
-    return (a->owner > b->owner) - (a->owner < b->owner);
+    const sr_performance *ours = a->owner->performance, *theirs = b->owner->performance;
+    if (ours->ahead != theirs->ahead)
+        return ours->ahead > theirs->ahead ? -1 : 1;
+    return (ours > theirs) - (ours < theirs);
 }
 
 static void list_slices(sr_sim *sim)
@@ -133,20 +149,37 @@ static void list_slices(sr_sim *sim)
     }
 }
 
+static void update_current(sr_sim *sim, double seconds)
+{
+    const double instant = 1e-9; /* more than sums of seconds round by */
+    const bool rewound = seconds < sim->now;
+    size_t kept = 0;
+    for (size_t i = 0; i < sim->current.count; i++) {
+        player *self = sim->current.items[i];
+        if (rewound || seconds > self->end)
+            stop_playing(self);
+        else
+            sim->current.items[kept++] = self;
+    }
+    sim->current.count = kept;
+    sim->now = seconds;
+    for (sim->begun = rewound ? 0 : sim->begun;
+         sim->begun < sim->count && sim->players[sim->begun].begin <= seconds + instant; sim->begun++)
+        if (seconds <= sim->players[sim->begun].end)
+            SR_PUSH(sim->current, &sim->players[sim->begun]);
+}
+
 bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error)
 {
     sim->playing.count = sim->slices.count = 0;
-    for (size_t i = 0; i < sim->count; i++) {
-        player *self = &sim->players[i];
-        const sr_performance *performance = self->performance;
-        const double own_seconds = (seconds - performance->at) * performance->pace;
+    update_current(sim, seconds);
+    for (size_t i = 0; i < sim->current.count; i++) {
+        player *self = sim->current.items[i];
+        const double own_seconds = sr_performance_time(self->performance, seconds);
         /* To a millionth of a tick, so that 0.1 s is exactly 6 ticks however it was arrived at. */
-        const double ticks = round(own_seconds * performance->effect->tick_rate * 1e6) / 1e6;
-        if (ticks < 0 || seconds > self->end) {
-            if (self->streams)
-                stop_playing(self);
+        const double ticks = round(own_seconds * self->performance->effect->tick_rate * 1e6) / 1e6;
+        if (ticks < 0)
             continue;
-        }
         if (!(own_seconds <= SR_MAX_SECONDS))
             return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "%g s is past the limit of %d s", own_seconds,
                            SR_MAX_SECONDS);
@@ -168,4 +201,16 @@ const sr_slice *sr_sim_slices(const sr_sim *sim, size_t *count)
 {
     *count = sim->slices.count;
     return sim->slices.items;
+}
+
+int sr_slice_in_scene(const sr_slice *slice, sr_sample *sample)
+{
+    const int shown = sr_slice_sample(slice, sample);
+    const sr_performance *performance = slice->source->performance;
+    for (int i = 0; shown && performance->flipped && i < sample->block.lanes; i++) {
+        sample->position[1][i] = 2 * performance->position.y - sample->position[1][i];
+        sample->velocity[1][i] = -sample->velocity[1][i];
+        sample->angle[i] = -sample->angle[i];
+    }
+    return shown;
 }

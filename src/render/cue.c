@@ -1,0 +1,146 @@
+#include "render/loaded.h"
+
+#include "scene/compile.h"
+#include "sim/sim.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FIELD(name) offsetof(sr_cue, name)
+
+const sr_key sr_cue_keys[] = {
+    {"effect", SR_RAW, FIELD(effect), .required = true, .help = "a scene file, an imported file or a built-in effect"},
+    {"at", SR_NUMBER, FIELD(at.value), SR_AT_BIRTH, .unit = "s", .preset = "0", .min = -SR_MAX_SECONDS,
+     .max = SR_MAX_SECONDS, .help = "when it starts. Drawn anew for each repeat, which `index` counts"},
+    {"position", SR_VECTOR, FIELD(position), SR_AT_BIRTH, .unit = "m", .preset = "[0, 0, 0]",
+     .help = "where the effect's origin goes"},
+    {"rotation", SR_VECTOR, FIELD(rotation), SR_AT_BIRTH, .unit = "degrees", .preset = "[0, 0, 0]",
+     .help = "aims its emitters, about x, then y, then z; gravity still pulls down"},
+    {"scale", SR_NUMBER, FIELD(scale), SR_AT_BIRTH, .preset = "1", .min = 1e-6, .max = 1e6,
+     .help = "enlarges the whole effect: places, speeds and sizes"},
+    {"time_scale", SR_NUMBER, FIELD(time_scale.value), SR_AT_BIRTH, .preset = "1", .min = 1e-3, .max = 1e3,
+     .help = "how fast it plays"},
+    {"duration", SR_REAL, FIELD(duration), .unit = "s", .min = 1e-6, .max = SR_MAX_SECONDS,
+     .help = "how long after its start its births stop"},
+    {"repeat", SR_INTEGER, FIELD(repeat), .max = SR_MAX_SHOWINGS,
+     .help = "how many showings in all; with `every` alone they never end"},
+    {"every", SR_REAL, FIELD(every), .unit = "s", .min = 0.001, .max = SR_MAX_SECONDS,
+     .help = "the time from one showing to the next"},
+    {"set", SR_RAW, FIELD(set), .help = "values for the effect's params; they may use this scene's own"},
+    {"seed", SR_INTEGER, FIELD(seed), .help = "pins the take to the one that --seed gives the effect alone"},
+    {"texture", SR_RAW, FIELD(texture), .help = "the sprite of an imported effect, or a shape such as `glow`"},
+    {"layer", SR_INTEGER, FIELD(layer), .min = -1000, .max = 1000, .help = "is added to each `draw.layer` in it"},
+    {"name", SR_TEXT, FIELD(name), .help = "what `dump` and `info` call it; by default the effect's name"},
+    {0},
+};
+
+void sr_exact_settle(sr_exact *exact, sr_bound map, const char *key)
+{
+    const sr_bound from = {sr_node_get(map.node, key), map.scope};
+    /* This fails for what is constant only once folded, such as 0 * t. */
+    sr_error ignored = {0};
+    if (exact->value.program || !from.node || !sr_compile_real(&(sr_key){key}, from, &exact->constant, &ignored))
+        exact->constant = exact->value.low[0];
+}
+
+static bool check_name(sr_bound from, const char *key, sr_error *error)
+{
+    return !from.node || from.node->text[0] ||
+           sr_fail(error, SR_BAD_INPUT, from.node->where, "a cue's \"%s\" is a name, as in {at: 2, effect: sparks}",
+                   key);
+}
+
+static bool read_cue(sr_cue *cue, sr_bound from, sr_error *error)
+{
+    *cue = (sr_cue){.repeat = -1, .seeded = sr_node_get(from.node, "seed") != NULL, .where = from.node->where};
+    /* Every cue has the same path, so that its place in the list changes none of its draws. */
+    if (!sr_bind(sr_cue_keys, cue, from, "a cue", "cue", error) || !check_name(cue->effect, "effect", error) ||
+        !check_name(cue->texture, "texture", error))
+        return false;
+    sr_exact_settle(&cue->at, from, "at");
+    sr_exact_settle(&cue->time_scale, from, "time_scale");
+    if (cue->repeat < 0 && cue->every == 0)
+        cue->repeat = 1;
+    if (!cue->name)
+        cue->name = sr_source_name(from.scope->arena, cue->effect.node->text);
+    return true;
+}
+
+static uint32_t hash_bounds(uint32_t hash, const sr_value *value)
+{
+    for (int part = 0; part < value->width; part++)
+        hash = sr_hash(sr_hash(hash, sr_bits(value->low[part] + 0.0f)), sr_bits(value->high[part] + 0.0f));
+    return hash;
+}
+
+typedef int likeness(const sr_cue *a, const sr_cue *b);
+
+static int by_identity(const sr_cue *a, const sr_cue *b)
+{
+    return (a->identity > b->identity) - (a->identity < b->identity);
+}
+
+static int by_name(const sr_cue *a, const sr_cue *b)
+{
+    return strcmp(a->name, b->name);
+}
+
+static int then_by_place(const void *first, const void *second, void *compare)
+{
+    const sr_cue *a = *(const sr_cue *const *)first, *b = *(const sr_cue *const *)second;
+    const int order = (*(likeness **)compare)(a, b);
+    return order ? order : (a > b) - (a < b);
+}
+
+/* For each cue, how many like it come before it. Release with free. */
+static uint32_t *rank_alike(const sr_cue *cues, size_t count, likeness *compare)
+{
+    const sr_cue **sorted = sr_alloc(count, sizeof(sr_cue *));
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &cues[i];
+    qsort_r(sorted, count, sizeof(sr_cue *), then_by_place, &compare);
+    uint32_t *ranks = sr_alloc(count, sizeof *ranks);
+    for (size_t i = 1; i < count; i++)
+        if (compare(sorted[i - 1], sorted[i]) == 0)
+            ranks[sorted[i] - cues] = ranks[sorted[i - 1] - cues] + 1;
+    free(sorted);
+    return ranks;
+}
+
+static void tell_apart(sr_arena *arena, sr_cue *cues, size_t count)
+{
+    for (sr_cue *cue = cues; cue < cues + count; cue++)
+        cue->identity =
+            hash_bounds(hash_bounds(sr_hash_text(0, cue->effect.node->text), &cue->at.value), &cue->position);
+    uint32_t *twins = rank_alike(cues, count, by_identity), *namesakes = rank_alike(cues, count, by_name);
+    for (size_t i = 0; i < count; i++) {
+        cues[i].identity = sr_hash(cues[i].identity, twins[i]);
+        if (namesakes[i])
+            cues[i].name = sr_arena_printf(arena, "%s#%u", cues[i].name, namesakes[i] + 1);
+    }
+    free(twins);
+    free(namesakes);
+}
+
+bool sr_cues_load(sr_scene *scene, sr_document *document, sr_error *error)
+{
+    const sr_items *list = &document->cue_list;
+    scene->library.cues_read += list->count;
+    if (list->count && scene->library.cues_read > SR_MAX_SHOWINGS)
+        return sr_fail(error, SR_BAD_INPUT, list->sources[0].node->where,
+                       "the scene and its effects have more than the limit of %d cues", SR_MAX_SHOWINGS);
+    sr_cue *cues = sr_arena_alloc(scene->arena, list->count, sizeof *cues);
+    for (size_t i = 0; i < list->count; i++)
+        if (!read_cue(&cues[i], list->sources[i], error))
+            return false;
+    document->cues = cues;
+    document->cue_count = list->count;
+
+    tell_apart(scene->arena, cues, document->cue_count);
+    for (size_t i = 0; i < document->cue_count; i++) {
+        cues[i].document = sr_library_effect(scene, document, &cues[i], error);
+        if (!cues[i].document)
+            return false;
+    }
+    return true;
+}

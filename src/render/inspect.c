@@ -1,9 +1,18 @@
 /* Questions about a scene's particles that need no picture. */
-#include "render/loaded.h"
+#include "render/variables.h"
 
 #include "sim/sim.h"
 
-static void visit_slice(const sr_slice *slice, void (*visit)(void *context, const sr_particle *particle), void *context)
+typedef struct {
+    void (*visit)(void *context, const sr_particle *particle);
+    void *context;
+    /* Of the stream being visited. */
+    const char *name;
+    size_t columns[SR_MAX_VARIABLES];
+    float *variables;
+} visitor;
+
+static void visit_slice(const sr_slice *slice, const visitor *self)
 {
     sr_sample sample;
     if (!sr_slice_sample(slice, &sample))
@@ -12,41 +21,23 @@ static void visit_slice(const sr_slice *slice, void (*visit)(void *context, cons
     for (int i = 0; i < slice->batch->count; i++) {
         if (sample.shown[i] == 0)
             continue;
-        sr_particle particle = {slice->source->emitter->name,
+        sr_particle particle = {self->name,
                                 ids[i],
                                 sample.age[i],
                                 sample.block.input[SR_IN_LIFE][i],
                                 .size = sample.size[0][i],
                                 .angle = sample.angle[i],
-                                .color[3] = sample.alpha[i]};
+                                .color[3] = sample.alpha[i],
+                                .variables = self->variables};
         for (int axis = 0; axis < 3; axis++) {
             particle.position[axis] = sample.position[axis][i];
             particle.velocity[axis] = sample.velocity[axis][i];
             particle.color[axis] = sample.color[axis][i];
         }
-        visit(context, &particle);
+        for (int slot = 0; slot < slice->source->emitter->rules.slots; slot++)
+            self->variables[self->columns[slot]] = sample.variables[slot][i];
+        self->visit(self->context, &particle);
     }
-}
-
-/* Passes particles on under their cue's name, and the scene's way up. */
-typedef struct {
-    void (*visit)(void *context, const sr_particle *particle);
-    void *context;
-    const sr_performance *performance;
-    const char *name;
-} relabelling;
-
-static void relabel(void *context, const sr_particle *own)
-{
-    const relabelling *self = context;
-    sr_particle particle = *own;
-    particle.emitter = self->name;
-    if (self->performance->flipped) {
-        particle.position[1] = 2 * self->performance->position.y - own->position[1];
-        particle.velocity[1] = -own->velocity[1];
-        particle.angle = -own->angle;
-    }
-    self->visit(self->context, &particle);
 }
 
 bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
@@ -56,13 +47,19 @@ bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
     const bool ok = sr_sim_seek(sim, sr_scene_time(scene, seconds), error);
     size_t count = 0;
     const sr_slice *slices = sr_sim_slices(sim, &count);
-    sr_arena *names = sr_arena_new();
+    sr_arena *arena = sr_arena_new();
+    visitor self = {visit, context, .variables = sr_arena_alloc(arena, scene->facts.variable_count, sizeof(float))};
     for (size_t i = 0; i < count; i++) {
         const sr_source *source = slices[i].source;
-        const char *name = sr_arena_printf(names, "%s%s", source->performance->name, source->emitter->name);
-        visit_slice(&slices[i], relabel, &(relabelling){visit, context, source->performance, name});
+        if (i == 0 || source != slices[i - 1].source) {
+            self.name = sr_arena_printf(arena, "%s%s", source->performance->name, source->emitter->name);
+            sr_variables_place(scene, source->emitter, self.columns);
+            for (size_t column = 0; column < scene->facts.variable_count; column++)
+                self.variables[column] = NAN;
+        }
+        visit_slice(&slices[i], &self);
     }
-    sr_arena_free(&names);
+    sr_arena_free(&arena);
     sr_sim_free(&sim);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "render/loaded.h"
 
+#include "render/variables.h"
 #include "scene/edit.h"
 #include "scene/yaml.h"
 
@@ -75,6 +76,7 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
     scene->scenery.camera.seed = sr_seed_hash(document->seed);
     scene->scenery.post = document->post;
     rank_actors(scene);
+    sr_variables_list(scene);
     if (!scene->actors.count)
         SR_PUSH(scene->warnings, "the scene has no emitters");
     if (!sr_clip_settle(scene, options, error))

@@ -200,10 +200,12 @@ void sr_sample_dress(const sr_source *source, sr_sample *sample)
 SR_KERNEL(stage, (const sr_performance *performance, sr_sample *sample), (performance, sample))
 {
     const sr_vec origin = performance->position;
-    const float scale = performance->scale, pace = (float)performance->pace;
+    const float scale = performance->scale, pace = (float)performance->pace, up = performance->flipped ? -1 : 1;
+    const sr_vec scales = {scale, scale * up, scale};
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
-        SR_SET_LANE(sample->position, i, sr_along(origin, SR_LANE(sample->position, i), scale));
-        SR_SET_LANE(sample->velocity, i, sr_scale(SR_LANE(sample->velocity, i), scale * pace));
+        SR_SET_LANE(sample->position, i, sr_add(origin, sr_times(SR_LANE(sample->position, i), scales)));
+        SR_SET_LANE(sample->velocity, i, sr_times(SR_LANE(sample->velocity, i), sr_scale(scales, pace)));
+        sample->angle[i] *= up;
         sample->size[0][i] *= scale;
         sample->size[1][i] *= scale;
     }

@@ -1,7 +1,5 @@
 #include "draw/marks.h"
 
-#include "sim/sim.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,7 +98,7 @@ void sr_marks_project(const sr_slice *slice, const sr_look *look, const sr_view 
 {
     sr_sample sample;
     projection out;
-    if (!sr_slice_in_scene(slice, &sample))
+    if (!sr_slice_sample(slice, &sample))
         return;
     shade(look, &sample, &out);
     project(look, &sample, view, slice->source->emitter->size.width == 1 ? (float)look->aspect : 1, &out);

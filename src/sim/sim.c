@@ -202,15 +202,3 @@ const sr_slice *sr_sim_slices(const sr_sim *sim, size_t *count)
     *count = sim->slices.count;
     return sim->slices.items;
 }
-
-int sr_slice_in_scene(const sr_slice *slice, sr_sample *sample)
-{
-    const int shown = sr_slice_sample(slice, sample);
-    const sr_performance *performance = slice->source->performance;
-    for (int i = 0; shown && performance->flipped && i < sample->block.lanes; i++) {
-        sample->position[1][i] = 2 * performance->position.y - sample->position[1][i];
-        sample->velocity[1][i] = -sample->velocity[1][i];
-        sample->angle[i] = -sample->angle[i];
-    }
-    return shown;
-}

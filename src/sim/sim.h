@@ -19,6 +19,3 @@ bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error);
 /* What may be alive at that moment, by emitter's rank, then a loop's older copies, then performance, then birth. Valid
  * until the next seek. */
 const sr_slice *sr_sim_slices(const sr_sim *sim, size_t *count);
-
-/* sr_slice_sample, turned the scene's way up if the performance is flipped. */
-int sr_slice_in_scene(const sr_slice *slice, sr_sample *sample);

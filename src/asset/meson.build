@@ -4,3 +4,5 @@ foreach name : ['libpng', 'libavcodec', 'libavutil', 'libswscale']
 endforeach
 subdir('mesh')
 subdir('font')
+sources += files('table.c')
+libraries += cc.find_library('csv')

@@ -134,13 +134,16 @@ sr_term sr_compile_term(sr_compiler *compiler, sr_bound from, uint32_t salt)
     sr_graph *graph = &compiler->graph;
     const sr_where outer_where = graph->where;
     const uint32_t outer_salt = graph->salt;
+    const sr_surroundings outer_around = graph->around;
     if (!sr_graph_enter(graph))
         return sr_number(0);
     graph->where = from.node->where;
     graph->salt = salt;
+    graph->around = (sr_surroundings){from.scope->store, from.node->base, from.scope->pixels};
     const sr_term term = compile_node(compiler, from);
     graph->where = outer_where;
     graph->salt = outer_salt;
+    graph->around = outer_around;
     graph->depth--;
     return term;
 }

@@ -1,36 +1,13 @@
 #include "scene/forms.h"
 
 #include "scene/compile.h"
+#include "scene/form_parts.h"
 #include "value/curve.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
 typedef enum { OVER_LIFE, OVER_TIME, OVER_ANYTHING } curve_axis;
-
-static sr_graph *at(sr_graph *graph, sr_where where)
-{
-    graph->where = where;
-    return graph;
-}
-
-static sr_bound member(sr_bound map, const char *key)
-{
-    return (sr_bound){sr_node_get(map.node, key), map.scope};
-}
-
-static sr_bound item(sr_bound list, size_t index)
-{
-    return (sr_bound){list.node->items[index], list.scope};
-}
-
-static sr_bound resolved(sr_graph *graph, sr_bound bound)
-{
-    sr_bound target = bound;
-    if (bound.node && !sr_resolve(&target, graph->error))
-        graph->failed = true;
-    return graph->failed ? bound : target;
-}
 
 /* Refuses any key of the map but `own` and `options`. */
 static void check_keys(sr_graph *graph, const sr_node *map, const char *own, const char *const *options)
@@ -44,38 +21,33 @@ static void check_keys(sr_graph *graph, const sr_node *map, const char *own, con
             sr_suggest(&suggestion, *option);
         }
         if (!known)
-            sr_graph_fail(at(graph, entry->key_where), "unknown key \"%s\" beside \"%s\"%s", entry->key, own,
+            sr_graph_fail(sr_graph_at(graph, entry->key_where), "unknown key \"%s\" beside \"%s\"%s", entry->key, own,
                           sr_suggestion_hint(&suggestion));
     }
-}
-
-static float constant(sr_compiler *compiler, sr_graph *graph, sr_bound from, const char *what)
-{
-    const sr_term term = sr_compile_term(compiler, from, 0);
-    if (term.width != 1 || !sr_is_constant(term) || !isfinite(term.part[0].constant))
-        sr_graph_fail(at(graph, from.node->where), "%s must be one constant number", what);
-    return term.part[0].constant;
 }
 
 /* A choice is a curve that holds each option for its share of a random number. */
 static sr_term pick(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body)
 {
-    const sr_bound options = resolved(graph, body), weights = resolved(graph, member(map, "weights"));
+    const sr_bound options = sr_form_resolved(graph, body),
+                   weights = sr_form_resolved(graph, sr_form_member(map, "weights"));
     const size_t count = options.node->count;
     if (options.node->kind != SR_LIST || !count)
         return sr_graph_fail(graph, "\"pick\" takes a list of values, as in {pick: [red, gold]}");
     if (weights.node && (weights.node->kind != SR_LIST || weights.node->count != count))
-        return sr_graph_fail(at(graph, weights.node->where), "\"weights\" must be a list of %zu numbers", count);
+        return sr_graph_fail(sr_graph_at(graph, weights.node->where), "\"weights\" must be a list of %zu numbers",
+                             count);
 
     sr_stop *stops = sr_alloc(count, sizeof *stops);
     const sr_ease *hold = sr_find_ease(graph, "hold");
     size_t used = 0;
     float total = 0;
     for (size_t i = 0; i < count && !graph->failed; i++) {
-        const float weight = weights.node ? constant(compiler, graph, item(weights, i), "a weight") : 1;
+        const float weight = weights.node ? sr_form_constant(compiler, graph, sr_form_item(weights, i), "a weight") : 1;
         if (weights.node && weight < 0)
-            sr_graph_fail(at(graph, weights.node->items[i]->where), "a weight cannot be negative");
-        const sr_term option = sr_compile_term(compiler, item(options, i), sr_hash(graph->salt, (uint32_t)i + 1));
+            sr_graph_fail(sr_graph_at(graph, weights.node->items[i]->where), "a weight cannot be negative");
+        const sr_term option =
+            sr_compile_term(compiler, sr_form_item(options, i), sr_hash(graph->salt, (uint32_t)i + 1));
         if (weight > 0)
             stops[used++] = (sr_stop){total, option, hold};
         total += weight;
@@ -89,12 +61,6 @@ static sr_term pick(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bou
     return choice;
 }
 
-static const sr_ease *ease_of(sr_graph *graph, sr_bound map, const sr_ease *otherwise)
-{
-    const sr_node *name = resolved(graph, member(map, "ease")).node;
-    return name ? sr_find_ease(at(graph, name->where), name->text) : otherwise;
-}
-
 /* In a map of stops, the key says where; in a list, `at` does, or else they are spread evenly over 0..1. */
 static float place_of(sr_compiler *compiler, sr_graph *graph, sr_bound stops, size_t index, sr_bound stated,
                       curve_axis axis)
@@ -104,9 +70,9 @@ static float place_of(sr_compiler *compiler, sr_graph *graph, sr_bound stops, si
     if (stops.node->kind == SR_MAP)
         stated = (sr_bound){&key, stops.scope};
     if (stated.node)
-        return constant(compiler, graph, stated, "the place of a stop");
+        return sr_form_constant(compiler, graph, stated, "the place of a stop");
     if (axis == OVER_TIME)
-        sr_graph_fail(at(graph, entry->where),
+        sr_graph_fail(sr_graph_at(graph, entry->where),
                       "each key of \"over_time\" needs a time: write {0: a, 2: b} or [{at: 0, value: a}, ...]");
     return index ? (float)index / (float)(stops.node->count - 1) : 0;
 }
@@ -115,15 +81,15 @@ static sr_stop read_stop(sr_compiler *compiler, sr_graph *graph, sr_bound stops,
                          curve_axis axis)
 {
     static const char *const in_list[] = {"at", "ease", NULL}, *const in_map[] = {"ease", NULL};
-    sr_bound value = item(stops, index), stated = {0};
-    const sr_bound entry = resolved(graph, value);
+    sr_bound value = sr_form_item(stops, index), stated = {0};
+    const sr_bound entry = sr_form_resolved(graph, value);
     if (sr_node_get(entry.node, "value")) {
         check_keys(graph, entry.node, "value", stops.node->kind == SR_MAP ? in_map : in_list);
-        ease = ease_of(graph, entry, ease);
-        stated = member(entry, "at");
-        value = member(entry, "value");
+        ease = sr_form_ease(graph, entry, ease);
+        stated = sr_form_member(entry, "at");
+        value = sr_form_member(entry, "value");
     } else if (sr_node_get(entry.node, "at")) {
-        sr_graph_fail(at(graph, entry.node->where), "this key needs a \"value\"");
+        sr_graph_fail(sr_graph_at(graph, entry.node->where), "this key needs a \"value\"");
     }
     const float place = place_of(compiler, graph, stops, index, stated, axis);
     return (sr_stop){place, sr_compile_term(compiler, value, sr_hash(graph->salt, (uint32_t)index + 1)), ease};
@@ -131,19 +97,19 @@ static sr_stop read_stop(sr_compiler *compiler, sr_graph *graph, sr_bound stops,
 
 static sr_term curve(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body, curve_axis axis, sr_term x)
 {
-    body = resolved(graph, body);
+    body = sr_form_resolved(graph, body);
     const size_t count = body.node->count;
     if (!count)
-        return sr_graph_fail(at(graph, body.node->where), "a curve takes a list or a map of stops, as in {0: 1, 1: 0}");
-    const sr_bound repeat = member(map, "repeat");
-    const bool repeats = repeat.node && constant(compiler, graph, repeat, "\"repeat\"") != 0;
-    const sr_ease *ease = ease_of(graph, map, sr_find_ease(graph, "linear"));
+        return sr_graph_fail(sr_graph_at(graph, body.node->where),
+                             "a curve takes a list or a map of stops, as in {0: 1, 1: 0}");
+    const bool repeats = sr_form_option(compiler, graph, map, "repeat", 0) != 0;
+    const sr_ease *ease = sr_form_ease(graph, map, sr_find_ease(graph, "linear"));
 
     sr_stop *stops = sr_alloc(count, sizeof *stops);
     for (size_t i = 0; i < count && !graph->failed; i++) {
         stops[i] = read_stop(compiler, graph, body, i, ease, axis);
         const sr_node *entry = body.node->items[i];
-        at(graph, body.node->kind == SR_MAP ? entry->key_where : entry->where);
+        sr_graph_at(graph, body.node->kind == SR_MAP ? entry->key_where : entry->where);
         if (axis == OVER_LIFE && (stops[i].at < 0 || stops[i].at > 1))
             sr_graph_fail(graph,
                           "\"over_life\" runs from 0 at birth to 1 at death, so it has no %g; for seconds, "
@@ -152,8 +118,9 @@ static sr_term curve(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bo
         if (i && stops[i].at < stops[i - 1].at)
             sr_graph_fail(graph, "stops must be in rising order, but %g follows %g", stops[i].at, stops[i - 1].at);
     }
-    const sr_term result =
-        graph->failed ? sr_number(0) : sr_curve_at(at(graph, map.node->where), (sr_curve){stops, count, repeats}, x);
+    const sr_term result = graph->failed
+                               ? sr_number(0)
+                               : sr_curve_at(sr_graph_at(graph, map.node->where), (sr_curve){stops, count, repeats}, x);
     free(stops);
     return result;
 }
@@ -171,7 +138,7 @@ static sr_term over_time(sr_compiler *compiler, sr_graph *graph, sr_bound map, s
 
 static sr_term over(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body)
 {
-    const sr_bound stops = member(map, "curve");
+    const sr_bound stops = sr_form_member(map, "curve");
     const sr_term x = sr_compile_term(compiler, body, graph->salt);
     if (x.width != 1)
         return sr_graph_fail(graph, "\"over\" takes one number, not a vector or colour");
@@ -184,6 +151,15 @@ const sr_form sr_forms[] = {
     {"pick", "one of a list, chosen once for the particle", {"weights"}, pick},
     {"over_life", "a curve from birth at 0 to death at 1", {"ease", "repeat"}, over_life},
     {"over_time", "keyframes in seconds", {"ease", "repeat"}, over_time},
+    {"path",
+     "a point that travels through others at even speed",
+     {"duration", "speed", "start", "closed", "smooth", "repeat", "ease", "over"},
+     sr_form_path},
+    {"csv",
+     "keyframes or a motion track from a file",
+     {"column", "columns", "time", "fps", "start", "repeat", "ease", "over"},
+     sr_form_csv},
+    /* Last, because other forms have an option of this name. */
     {"over", "a curve over any expression", {"curve", "ease", "repeat"}, over},
     {0},
 };
@@ -208,7 +184,7 @@ static sr_term refuse_map(sr_graph *graph, const sr_node *map)
         for (const sr_form *form = sr_forms; form->name; form++)
             sr_suggest(&suggestion, form->name);
         if (suggestion.best)
-            return sr_graph_fail(at(graph, map->items[i]->key_where), "unknown kind of value \"%s\"%s",
+            return sr_graph_fail(sr_graph_at(graph, map->items[i]->key_where), "unknown kind of value \"%s\"%s",
                                  suggestion.typed, sr_suggestion_hint(&suggestion));
     }
     return sr_graph_fail(graph, "this map is not a value; write a range as a..b, a vector as [x, y, z], or "
@@ -221,6 +197,6 @@ sr_term sr_compile_form(sr_compiler *compiler, sr_graph *graph, sr_bound map)
     if (!form)
         return refuse_map(graph, map.node);
     check_keys(graph, map.node, form->name, form->options);
-    const sr_bound body = member(map, form->name);
-    return form->build(compiler, at(graph, body.node->where), map, body);
+    const sr_bound body = sr_form_member(map, form->name);
+    return form->build(compiler, sr_graph_at(graph, body.node->where), map, body);
 }

@@ -4,14 +4,22 @@
 #include "base/vector.h"
 #include "scene/keys.h"
 #include "sim/columns.h"
+#include "sim/force/reach.h"
 
 /* Over one step, dv/dt = acceleration - drag * v. Both are held constant, and that is integrated exactly. */
 typedef struct {
     sr_lanes acceleration[3];
     sr_lanes drag;
+
+    /* For forces alone. sr_forces_sum folds these into the above, and each holds something only if its flag is set. */
+    sr_lanes weight; /* of the force at work, from its falloff and region */
+    sr_lanes air[3]; /* the velocity that all drag pulls toward */
+    sr_lanes quadratic, top_speed;
+    bool weighted, has_air, has_quadratic, has_top_speed;
 } sr_push;
 
-/* Particles halfway through a step, except for their velocity, which is that at its start. */
+/* Particles halfway through a step, except for their velocity, which is that at its start. Forces that depend on
+ * velocity give their mean over the step; with `seconds` all 0, they give their value at that instant. */
 typedef struct {
     sr_block block;
     const float *seconds; /* the step's length: less than a tick for a newborn, 0 for the dead and unborn */
@@ -22,16 +30,15 @@ typedef struct {
     void (*add)(const void *settings, const sr_motion *motion, sr_push *push);
     sr_inputs reads; /* beyond what its keys read */
     bool drags;
+    /* Each of these may be NULL. */
+    void (*prepare)(void *settings, bool dragged);   /* `dragged`: the list has a `drag` that acts everywhere */
+    const sr_value *(*centre)(const void *settings); /* for `falloff`, in place of the emitter */
 } sr_force_kind;
 
-extern const sr_force_kind sr_force_gravity, sr_force_drag, sr_force_radial, sr_force_tangential, sr_force_turbulence;
+extern const sr_force_kind sr_force_gravity, sr_force_accelerate, sr_force_acceleration, sr_force_drag, sr_force_wind,
+    sr_force_radial, sr_force_tangential, sr_force_along, sr_force_across, sr_force_turbulence, sr_force_vortex,
+    sr_force_attract, sr_force_repel, sr_force_flutter, sr_force_limit;
 extern const sr_kind *const sr_forces[];
-
-/* What every force takes beside its own keys. */
-typedef struct {
-    char nothing;
-} sr_force_limits;
-extern const sr_key sr_force_limit_keys[];
 
 /* Finishes a list of sr_chosen, and says what it reads each tick and whether any of it drags. */
 bool sr_forces_prepare(sr_items *forces, sr_inputs *reads, bool *drags, sr_error *error);
@@ -41,6 +48,26 @@ void sr_forces_limit(const sr_items *forces, const sr_motion *motion, sr_lanes *
 
 /* Sums a list of sr_chosen. */
 void sr_forces_sum(const sr_items *forces, const sr_motion *motion, sr_push *push);
+
+/* Evaluates a value that a force is in proportion to, times the force's weight. */
+void sr_force_strength(const sr_value *value, const sr_motion *motion, const sr_push *push, sr_lanes *out);
+/* Either value may have been left out, and `quadratic` may be NULL. */
+void sr_push_drag(const sr_value *rate, const sr_value *quadratic, const sr_motion *motion, sr_push *push);
+void sr_push_air(const sr_lanes *velocity, int lanes, sr_push *push);
+
+static inline sr_value sr_constant_value(float number)
+{
+    return (sr_value){.width = 1, .low = {number}, .high = {number}};
+}
+
+/* The mean acceleration that turns a velocity at `spin` radians a second for a step. This is Boris's rotation: the
+ * speed and the radius of the path are exact for a step of any length. */
+SR_INLINE sr_vec sr_turning(sr_vec velocity, sr_vec spin, float seconds)
+{
+    const float half = seconds / 2;
+    const sr_vec sideways = sr_cross(spin, velocity);
+    return sr_scale(sr_along(sideways, sr_cross(spin, sideways), half), 1 / (1 + sr_dot(spin, spin) * half * half));
+}
 
 #define SR_INPUT_LANE(block, first, i) SR_LANE((block)->input + (first), i)
 #define SR_PUSH_LANE(push, i, ...) \

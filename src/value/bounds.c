@@ -190,6 +190,7 @@ sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3
     case SR_OP_SMOOTH:
     case SR_OP_EQUAL:
     case SR_OP_TO_SRGB:
+    case SR_OP_SAMPLE:
     case SR_OP_DRAW:
     case SR_OP_DRAW_EACH:
     case SR_OP_DRAW_SHARED:

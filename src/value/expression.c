@@ -57,7 +57,7 @@ static const struct {
     {"=", "unexpected \"=\": to compare, write =="},
     {"*", "unexpected \"*\": a power is written a ^ b"},
     {"$", "\"$\" goes only before a whole value; in an expression, write the param's name alone"},
-    {"\"", "a quoted name goes only in a function that draws a random number, such as rand(\"name\")"},
+    {"\"", "a quoted name goes only in a function that takes one, such as rand(\"name\") or image(\"map.png\", u, v)"},
     {"\u00b0", "leave out the degree sign: angles are in degrees already"},
 };
 
@@ -194,7 +194,7 @@ static sr_term parse_argument(parser *self)
     const char *end = strchr(quote + 1, *quote);
     if (!end)
         return sr_graph_fail(at(self, quote), "this quote is never closed");
-    sr_term name = {0};
+    sr_term name = {.text = quote + 1, .length = (int)(end - quote - 1)};
     for (const char *letter = quote + 1; letter < end; letter++)
         name.salt = sr_hash(name.salt, (unsigned char)*letter);
     self->next = end + 1;

@@ -63,6 +63,51 @@ static sr_term gauss(sr_graph *graph, const sr_term *arguments)
     return sr_formula(graph, "u, v", "sqrt(max(-2 * log(max(u, 1e-7)), 0)) * cos(tau * v)", draws);
 }
 
+/* At u, v, which are arguments 1 and 2. The colour is multiplied by alpha. */
+static void sample(sr_graph *graph, const sr_term *arguments, sr_term *color, sr_term *alpha)
+{
+    *color = *alpha = sr_number(0);
+    if (arguments[1].width != 1 || arguments[2].width != 1)
+        sr_graph_fail(graph, "u and v are each one number, from 0 to 1 across the image");
+    if (graph->failed)
+        return;
+    const char *name = sr_arena_copy(graph->arena, arguments[0].text, (size_t)arguments[0].length);
+    const sr_image *image = sr_store_image(graph->around.store, sr_path_beside(graph->arena, graph->around.base, name),
+                                           graph->where, graph->error);
+    graph->failed = !image;
+    if (!image)
+        return;
+    const sr_term place[3] = {arguments[1],
+                              graph->around.y_down ? arguments[2] : SR_DO(graph, SUBTRACT, sr_number(1), arguments[2])};
+    sr_term channels[4];
+    for (uint32_t channel = 0; channel < 4; channel++)
+        channels[channel] = sr_apply(graph, SR_OP_SAMPLE, (sr_detail){.word = channel, .image = image}, place);
+    *color = sr_vector(graph, channels, 3);
+    *alpha = image->has_alpha ? channels[3] : sr_number(1);
+}
+
+static sr_term of_sample(sr_graph *graph, const sr_term *arguments, const char *formula)
+{
+    sr_term parts[2];
+    sample(graph, arguments, &parts[0], &parts[1]);
+    return sr_formula(graph, "color, alpha", formula, parts);
+}
+
+static sr_term image_color(sr_graph *graph, const sr_term *arguments)
+{
+    return of_sample(graph, arguments, "min(color / max(alpha, 1e-9), 1)");
+}
+
+static sr_term image_alpha(sr_graph *graph, const sr_term *arguments)
+{
+    return of_sample(graph, arguments, "alpha");
+}
+
+static sr_term image_luminance(sr_graph *graph, const sr_term *arguments)
+{
+    return of_sample(graph, arguments, "luminance(color)");
+}
+
 const sr_function sr_functions[] = {
     {"if", "test, a, b", "a where test is not 0, else b", SR_OP_SELECT},
     {"min", "a, b, ...", "the least", SR_OP_MIN},
@@ -115,18 +160,28 @@ const sr_function sr_functions[] = {
     {"rgb", "r, g, b", "a colour from components in 0..255", .formula = "[r, g, b] / 255"},
     {"hsv", "degrees, s, v", "a colour from hue, saturation and value", .build = sr_hsv},
     {"blackbody", "kelvin", "the colour of something that hot, with its brightest channel 1", .build = sr_blackbody},
+    {"luminance", "color", "how bright a colour looks, as a grey", .formula = "dot(color, [0.2126, 0.7152, 0.0722])"},
+    {"image", "file, u, v", "an image's colour; u and v cross it from 0 to 1, the way x and y run",
+     .build = image_color},
+    {"image_alpha", "file, u, v", "its opacity there", .build = image_alpha},
+    {"image_luminance", "file, u, v", "its brightness there, laid over black", .build = image_luminance},
     {0},
 };
 
-static bool takes_name(const sr_function *row)
+/* The length of its first parameter if that is written in quotes, or else 0. */
+static int quoted_length(const sr_function *row)
 {
-    return strncmp(row->parameters, "name", strlen("name")) == 0;
+    const size_t length = strcspn(row->parameters, ",");
+    return strncmp(row->parameters, "name", strlen("name")) == 0 ||
+                   strncmp(row->parameters, "file", strlen("file")) == 0
+               ? (int)length
+               : 0;
 }
 
 static bool fits(const sr_function *row, const sr_term *arguments, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if ((arguments[i].width == 0) != (i == 0 && takes_name(row)))
+        if ((arguments[i].width == 0) != (i == 0 && quoted_length(row)))
             return false;
     size_t parameters = *row->parameters != '\0';
     for (const char *letter = row->parameters; *letter; letter++)
@@ -156,10 +211,12 @@ static sr_term refuse_call(sr_graph *graph, const char *name)
     char usage[256] = "";
     for (const sr_function *row = sr_functions; row->name; row++) {
         sr_suggest(&suggestion, row->name);
-        const size_t used = strlen(usage), quoted = takes_name(row) ? strlen("name") : 0;
+        const size_t used = strlen(usage);
+        const int quoted = quoted_length(row);
+        const char *quote = quoted ? "\"" : "";
         if (strcmp(row->name, name) == 0)
-            snprintf(usage + used, sizeof usage - used, "%s%s(%s%s)", used ? " or " : "", name,
-                     quoted ? "\"name\"" : "", row->parameters + quoted);
+            snprintf(usage + used, sizeof usage - used, "%s%s(%s%.*s%s%s)", used ? " or " : "", name, quote, quoted,
+                     row->parameters, quote, row->parameters + quoted);
     }
     return *usage ? sr_graph_fail(graph, "wrong arguments: write %s", usage)
                   : sr_graph_fail(graph, "unknown function \"%s\"%s", name, sr_suggestion_hint(&suggestion));

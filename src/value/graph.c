@@ -65,8 +65,8 @@ static bool same_scalar(sr_scalar a, sr_scalar b)
 static bool same_node(const sr_graph_node *a, const sr_graph_node *b)
 {
     return a->operation == b->operation && a->detail.word == b->detail.word && a->detail.table == b->detail.table &&
-           same_scalar(a->operand[0], b->operand[0]) && same_scalar(a->operand[1], b->operand[1]) &&
-           same_scalar(a->operand[2], b->operand[2]);
+           a->detail.image == b->detail.image && same_scalar(a->operand[0], b->operand[0]) &&
+           same_scalar(a->operand[1], b->operand[1]) && same_scalar(a->operand[2], b->operand[2]);
 }
 
 /* Adds the node unless the graph has its like. */

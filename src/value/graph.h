@@ -2,6 +2,7 @@
  * After a failure every function still returns a usable term, so callers need check only at the end. */
 #pragma once
 
+#include "asset/store.h"
 #include "base/memory.h"
 #include "value/bounds.h"
 #include "value/value.h"
@@ -18,7 +19,10 @@ typedef struct {
 typedef struct {
     int width; /* 0 for a quoted name */
     sr_scalar part[3];
-    uint32_t salt; /* of a quoted name */
+    /* Of a quoted name, whose text has no NUL after it. */
+    uint32_t salt;
+    int length;
+    const char *text;
 } sr_term;
 
 typedef struct {
@@ -32,6 +36,13 @@ typedef struct {
 
 enum { SR_GRAPH_BUCKETS = 1024 };
 
+/* How the images in an expression are found and read. */
+typedef struct {
+    sr_store *store;
+    const char *base; /* the file that paths are relative to */
+    bool y_down;
+} sr_surroundings;
+
 /* Start with the first group of members set and the rest zero. */
 typedef struct {
     sr_arena *arena; /* receives the program and its tables */
@@ -41,6 +52,7 @@ typedef struct {
 
     sr_where where; /* of what is being compiled now */
     uint32_t salt;  /* from which the next unnamed draw takes its own */
+    sr_surroundings around;
     bool failed;
     int depth;
     SR_ARRAY(sr_graph_node) nodes; /* operands come before their users */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "value/noise.h"
+#include "value/texel.h"
 
 #include <stdbool.h>
 
@@ -10,7 +11,8 @@
 typedef struct {
     const float *table;
     int32_t last;  /* the table's last index */
-    uint32_t word; /* a salt, or an input's number */
+    uint32_t word; /* a salt, a channel, or an input's number */
+    const sr_image *image;
 } sr_detail;
 
 /* X(name, result), in terms of the operands a, b and c, `detail` and the block's `seed`. */
@@ -46,6 +48,7 @@ typedef struct {
     X(DRAW, sr_random(sr_bits(a), detail.word))                                       \
     X(DRAW_EACH, sr_random(sr_bits(a), sr_hash(detail.word, (uint32_t)sr_to_int(b)))) \
     X(DRAW_SHARED, sr_random(sr_mix(seed), detail.word))                              \
+    X(SAMPLE, sr_image_sample(detail.image, detail.word, a, b))                       \
     X(FETCH, detail.table[sr_table_index(a, detail)])                                 \
     X(SEARCH, detail.table[sr_table_index(a + b, detail)] <= c ? a + b : a)
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "value/graph.h"
 
-/* One row for each way of calling a function. A first parameter called `name` takes a quoted name, and "..."
+/* One row for each way of calling a function. A first parameter called `name` or `file` is quoted, and "..."
  * stands for any number more. A row has an operation, a formula of its parameters, or a function that builds it. */
 typedef struct {
     const char *name, *parameters, *help;

@@ -1,18 +1,30 @@
 #include "sim/force.h"
 
+typedef struct {
+    sr_value rate, quadratic;
+} drag;
+
 static const sr_key keys[] = {
-    {"rate", SR_NUMBER, 0, SR_EACH_TICK, .unit = "1/s", .preset = "1", .max = 10000,
-     .help = "speed falls to 37% in 1 / rate seconds"},
+    {"rate", SR_NUMBER, offsetof(drag, rate), SR_EACH_TICK, .unit = "1/s", .max = 10000,
+     .help = "speed falls to 37% in 1 / rate seconds. 1 if neither key is given"},
+    {"quadratic", SR_NUMBER, offsetof(drag, quadratic), SR_EACH_TICK, .unit = "1/m", .max = 10000,
+     .help = "slows by this times the speed squared, as air does to anything fast"},
     {0},
 };
 
-SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+static void prepare(void *settings, bool dragged)
 {
-    sr_lanes rate;
-    sr_eval(settings, &motion->block, &rate);
-    for (int i = 0, lanes = motion->block.lanes; i < lanes; i++)
-        push->drag[i] += rate[i];
+    (void)dragged;
+    drag *self = settings;
+    if (!self->rate.width && !self->quadratic.width)
+        self->rate = sr_constant_value(1);
+}
+
+static void add(const void *settings, const sr_motion *motion, sr_push *push)
+{
+    const drag *self = settings;
+    sr_push_drag(&self->rate, &self->quadratic, motion, push);
 }
 
 const sr_force_kind sr_force_drag = {
-    {"drag", "slowing in proportion to speed", keys, sizeof(sr_value)}, add, .drags = true};
+    {"drag", "slowing toward the speed of the air", keys, sizeof(drag)}, add, .drags = true, .prepare = prepare};

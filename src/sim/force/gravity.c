@@ -6,12 +6,22 @@ static const sr_key keys[] = {
     {0},
 };
 
+static const sr_key free_keys[] = {
+    {"by", SR_VECTOR, 0, SR_EACH_TICK, .unit = "m/s^2", .required = true,
+     .help = "a vector, or an expression such as -4 * position"},
+    {0},
+};
+
 SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
 {
     sr_lanes acceleration[3];
-    sr_eval(settings, &motion->block, acceleration);
+    sr_force_strength(settings, motion, push, acceleration);
     for (int i = 0, lanes = motion->block.lanes; i < lanes; i++)
         SR_PUSH_LANE(push, i, SR_LANE(acceleration, i));
 }
 
 const sr_force_kind sr_force_gravity = {{"gravity", "a pull in one direction", keys, sizeof(sr_value)}, add};
+const sr_force_kind sr_force_accelerate = {
+    {"accelerate", "any acceleration, as an expression", free_keys, sizeof(sr_value)}, add};
+const sr_force_kind sr_force_acceleration = {
+    {"acceleration", "another name for accelerate", free_keys, sizeof(sr_value)}, add};

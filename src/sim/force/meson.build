@@ -1,1 +1,2 @@
-sources += files('drag.c', 'gravity.c', 'radial.c', 'tangential.c', 'turbulence.c')
+sources += files('across.c', 'along.c', 'attract.c', 'drag.c', 'flutter.c', 'gravity.c', 'limit.c', 'radial.c',
+                 'reach.c', 'tangential.c', 'turbulence.c', 'vortex.c', 'wind.c')

@@ -10,7 +10,7 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
 {
     const sr_block block = motion->block;
     sr_lanes strength;
-    sr_eval(settings, &motion->block, &strength);
+    sr_force_strength(settings, motion, push, &strength);
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
         const sr_vec away = sr_sub(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_INPUT_LANE(&block, SR_IN_EMITTER, i));

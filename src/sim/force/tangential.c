@@ -16,7 +16,7 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
     const tangential *self = settings;
     const sr_block block = motion->block;
     sr_lanes strength, axis[3];
-    sr_eval(&self->strength, &motion->block, &strength);
+    sr_force_strength(&self->strength, motion, push, &strength);
     sr_eval(&self->axis, &motion->block, axis);
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {

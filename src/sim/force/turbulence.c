@@ -50,7 +50,7 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
     const turbulence *self = settings;
     const sr_block block = motion->block;
     sr_lanes strength, place[3], gain;
-    sr_eval(&self->strength, &block, &strength);
+    sr_force_strength(&self->strength, motion, push, &strength);
     const sr_vec drift = sr_vec_of(self->drift.low);
 
     const int terms = self->flat ? 1 : 2;

@@ -1,7 +1,7 @@
 #include "sim/force.h"
 
 #include "base/hash.h"
-#include "value/noise.h"
+#include "value/level_noise.h"
 
 typedef struct {
     sr_value strength, drift;
@@ -32,16 +32,35 @@ static const sr_key keys[] = {
 };
 
 /* A field with no sources or sinks, so that particles swirl without gathering. The curl of a noise times a fixed
- * axis is its slope crossed with that axis, and two such terms reach every direction. */
+ * axis is its slope across that axis, turned a quarter, and two such terms reach every direction. */
+typedef struct {
+    sr_basis frame; /* its z is that axis */
+    sr_vec shift;
+    float frequency, slide, gain;
+    uint32_t seed;
+} swirl;
+
 SR_KERNEL(add_swirl,
-          (const sr_lanes *restrict place, const float *restrict gain, sr_vec axis, uint32_t seed, int lanes,
-           sr_push *restrict push),
-          (place, gain, axis, seed, lanes, push))
+          (swirl term, const sr_lanes *restrict carried, const float *restrict t, const float *restrict strength,
+           int lanes, sr_push *restrict push),
+          (term, carried, t, strength, lanes, push))
 {
+    _Alignas(64) sr_lanes place[3], slope[2];
     for (int i = 0; i < lanes; i++) {
-        const sr_slope slope = sr_noise_slope(place[0][i], place[1][i], place[2][i], seed);
-        SR_PUSH_LANE(push, i, sr_scale(sr_cross((sr_vec){slope.dx, slope.dy, slope.dz}, axis), gain[i]));
+        sr_vec at = sr_along(term.shift, sr_turn_back(term.frame, SR_LANE(carried, i)), term.frequency);
+        /* Each term slides along its own axis, so that their sum changes instead of travelling. */
+        at.z += t[i] * term.slide;
+        SR_SET_LANE(place, i, at);
     }
+    for (int i = 0; i < lanes; i++) {
+        const sr_slope noise = sr_noise_level_slope(place[0][i], place[1][i], place[2][i], term.seed);
+        slope[0][i] = noise.dx;
+        slope[1][i] = noise.dy;
+    }
+    for (int i = 0; i < lanes; i++)
+        SR_PUSH_LANE(push, i,
+                     sr_scale(sr_along(sr_scale(term.frame.x, slope[1][i]), term.frame.y, -slope[0][i]),
+                              strength[i] * term.gain));
 }
 
 SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
@@ -49,9 +68,13 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
     static const sr_vec axes[] = {{0, 0, 1}, {0.866025f, 0.5f, 0}, {-0.5f, 0.866025f, 0}};
     const turbulence *self = settings;
     const sr_block block = motion->block;
-    sr_lanes strength, place[3], gain;
+    const float *t = block.input[SR_IN_T];
+    _Alignas(64) sr_lanes strength, carried[3];
     sr_force_strength(&self->strength, motion, push, &strength);
     const sr_vec drift = sr_vec_of(self->drift.low);
+    SR_INDEPENDENT
+    for (int i = 0; i < block.lanes; i++)
+        SR_SET_LANE(carried, i, sr_along(SR_INPUT_LANE(&block, SR_IN_POSITION, i), drift, -t[i]));
 
     const int terms = self->flat ? 1 : 2;
     float frequency = (float)(1 / self->scale), weight = 1, power = 0;
@@ -60,18 +83,13 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
     for (int octave = 0; octave < self->octaves; octave++) {
         for (int term = 0; term < terms; term++) {
             const uint32_t seed = sr_hash(sr_hash(block.seed, (uint32_t)self->seed), (uint32_t)(octave * 2 + term));
-            const sr_vec axis = axes[term ? 1 + octave % 2 : 0],
-                         shift = {sr_random(seed, 1), sr_random(seed, 2), sr_random(seed, 3)};
-            const float share = weight / sqrtf(power), slide = (float)self->evolve * (float)(octave + 1);
-            SR_INDEPENDENT
-            for (int i = 0; i < block.lanes; i++) {
-                /* Each term slides along its own axis, so that their sum changes instead of travelling. */
-                const float t = block.input[SR_IN_T][i];
-                const sr_vec carried = sr_along(SR_INPUT_LANE(&block, SR_IN_POSITION, i), drift, -t);
-                SR_SET_LANE(place, i, sr_along(sr_along(shift, carried, frequency), axis, t * slide));
-                gain[i] = strength[i] * share;
-            }
-            add_swirl((const sr_lanes *)place, gain, axis, seed, block.lanes, push);
+            const swirl next = {.frame = sr_basis_around(axes[term ? 1 + octave % 2 : 0]),
+                                .shift = {sr_random(seed, 1), sr_random(seed, 2), sr_random(seed, 3)},
+                                .frequency = frequency,
+                                .slide = (float)self->evolve * (float)(octave + 1),
+                                .gain = weight / sqrtf(power),
+                                .seed = seed};
+            add_swirl(next, (const sr_lanes *)carried, t, strength, block.lanes, push);
         }
         frequency *= 2;
         weight *= (float)self->roughness;

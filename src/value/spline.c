@@ -68,9 +68,10 @@ static sr_spline measure(sr_arena *arena, const sr_vec *points, size_t count)
 sr_spline sr_spline_through(sr_arena *arena, const sr_vec *points, size_t count, bool smooth, bool closed)
 {
     sr_vec *distinct = sr_alloc(count, sizeof *distinct);
-    outline line = {distinct, 0, closed};
-    for (size_t i = 0; i < count; i++)
-        if (!i || distance(points[i], distinct[line.count - 1]) > 0)
+    distinct[0] = points[0];
+    outline line = {distinct, 1, closed};
+    for (size_t i = 1; i < count; i++)
+        if (distance(points[i], distinct[line.count - 1]) > 0)
             distinct[line.count++] = points[i];
     if (closed && line.count > 1 && distance(distinct[0], distinct[line.count - 1]) == 0)
         line.count--;

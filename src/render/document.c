@@ -49,8 +49,7 @@ const sr_key sr_scene_keys[] = {
      .help = "what its lengths are in. Where a cue joins the two, 100 pixels make a metre"},
     {"camera", SR_GROUP, FIELD(camera), .keys = sr_camera_keys, .help = "the view; with none, the effect is framed"},
     {"post", SR_GROUP, FIELD(post), .keys = sr_post_keys, .help = "what is done to the finished picture"},
-    {"objects", SR_NAMED, FIELD(effect.objects), .keys = sr_object_keys, .item_size = sizeof(sr_object),
-     .help = "solid things for particles to hit"},
+    {"objects", SR_NAMED, FIELD(objects), .keys = sr_object_keys, .help = "solid things for particles to hit"},
     {"emitters", SR_NAMED, FIELD(emitters), .keys = sr_emitter_keys, .more = drawn_keys,
      .help = "the sources of particles, drawn in file order"},
     {"cues", SR_ITEMS, FIELD(cue_list), .keys = sr_cue_keys, .help = "other scenes, placed in time and space"},
@@ -115,6 +114,24 @@ static bool notice_pixel_camera(const sr_node *root, sr_scope *scope, sr_error *
     return true;
 }
 
+static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_error *error)
+{
+    if (effect->object_count >= SR_MAX_OBJECTS)
+        return sr_fail(error, SR_BAD_INPUT, from.node->key_where, "the scene has more than the limit of %d objects",
+                       SR_MAX_OBJECTS);
+    sr_object *object = sr_arena_alloc(scene->arena, 1, sizeof *object);
+    effect->objects[effect->object_count++] = object;
+    if (!sr_object_load(object, NULL, from, error))
+        return false;
+    /* Objects that show one model share its warning. */
+    const char *warning = object->mesh ? object->mesh->warning : NULL;
+    for (size_t i = 0; warning && i < scene->warnings.count; i++)
+        warning = scene->warnings.items[i] == warning ? NULL : warning;
+    if (warning)
+        SR_PUSH(scene->warnings, warning);
+    return true;
+}
+
 static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr_error *error)
 {
     if (scene->actors.count >= MOST_EMITTERS)
@@ -170,8 +187,8 @@ static void sum_up(sr_document *document, const sr_node *root)
         all_pixels = all_pixels && cue->document->units == SR_PIXELS;
     }
     /* With nothing of its own that has a size, a scene is measured as its cues are. */
-    if (all_pixels && document->camera.kind == SR_VIEW_FIT && !document->emitters.count &&
-        !document->effect.objects.count && !sr_node_get(root, "units"))
+    if (all_pixels && document->camera.kind == SR_VIEW_FIT && !document->emitters.count && !document->objects.count &&
+        !sr_node_get(root, "units"))
         document->units = SR_PIXELS;
 }
 
@@ -197,8 +214,9 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
     sr_effect *effect = &document->effect;
     effect->emitters = sr_arena_alloc(scene->arena, document->emitters.count, sizeof(sr_emitter *));
     effect->tick_rate = (int)document->tick_rate;
-    for (size_t i = 0; i < effect->objects.count; i++)
-        if (!sr_object_prepare((sr_object *)effect->objects.items + i, effect->objects.sources[i], error))
+    effect->objects = sr_arena_alloc(scene->arena, document->objects.count, sizeof(sr_object *));
+    for (size_t i = 0; i < document->objects.count; i++)
+        if (!load_object(scene, effect, document->objects.sources[i], error))
             return NULL;
     for (size_t i = 0; i < document->emitters.count; i++)
         if (!load_actor(scene, document, document->emitters.sources[i], error))

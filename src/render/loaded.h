@@ -42,7 +42,7 @@ struct sr_document {
     bool loop;
     sr_camera camera;
     sr_post post;
-    sr_items emitters, cue_list;
+    sr_items objects, emitters, cue_list;
 
     sr_scope scope;
     sr_effect effect;

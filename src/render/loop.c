@@ -105,10 +105,9 @@ static bool close_performance(sr_scene *scene, const sr_performance *performance
     for (size_t i = 0; i < effect->emitter_count; i++)
         if (!close_emitter(scene, performance, effect->emitters[i], round_the_loop, error))
             return false;
-    for (size_t i = 0; round_the_loop && i < effect->objects.count; i++)
-        check_return(scene, sr_arena_printf(scene->arena, "object \"%s\"", effect->objects.sources[i].node->key),
-                     sr_object_keys, (const sr_object *)effect->objects.items + i, NULL, 0, performance->last_birth,
-                     performance->seed);
+    for (size_t i = 0; round_the_loop && i < effect->object_count; i++)
+        check_return(scene, sr_arena_printf(scene->arena, "object \"%s\"", effect->objects[i]->name), sr_object_keys,
+                     effect->objects[i], NULL, 0, performance->last_birth, performance->seed);
     return true;
 }
 

@@ -10,7 +10,8 @@ struct sr_effect {
     size_t emitter_count;
     size_t *parents_first; /* indices of emitters */
     int tick_rate;
-    sr_items objects; /* of sr_object, prepared before any emitter is */
+    struct sr_object **objects; /* loaded before any emitter is */
+    size_t object_count;
 };
 
 /* Once every emitter is prepared: joins events to the emitters that they name. */

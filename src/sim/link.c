@@ -45,10 +45,10 @@ static bool check_object(const linker *self, const sr_event *event)
 {
     const char *name = event->settings->object;
     sr_suggestion suggestion = {.typed = name};
-    for (size_t i = 0; name && i < self->effect->objects.count; i++) {
-        if (strcmp(self->effect->objects.sources[i].node->key, name) == 0)
+    for (size_t i = 0; name && i < self->effect->object_count; i++) {
+        if (strcmp(self->effect->objects[i]->name, name) == 0)
             return true;
-        sr_suggest(&suggestion, self->effect->objects.sources[i].node->key);
+        sr_suggest(&suggestion, self->effect->objects[i]->name);
     }
     return !name || sr_fail(self->error, SR_BAD_INPUT, event->when.where, "there is no object \"%s\"%s", name,
                             sr_suggestion_hint(&suggestion));

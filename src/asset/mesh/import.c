@@ -64,9 +64,15 @@ typedef struct {
     sr_import_header *header;
 } opening;
 
+typedef struct {
+    struct aiFile file;
+    FILE *stream;
+    size_t skipped; /* a byte-order mark, which would cost an OBJ its first line */
+} opened;
+
 static FILE *stream_of(const struct aiFile *file)
 {
-    return (FILE *)file->UserData;
+    return ((const opened *)file)->stream;
 }
 
 static size_t read_file(struct aiFile *file, char *buffer, size_t size, size_t count)
@@ -76,18 +82,19 @@ static size_t read_file(struct aiFile *file, char *buffer, size_t size, size_t c
 
 static size_t tell_file(struct aiFile *file)
 {
-    return (size_t)ftell(stream_of(file));
+    return (size_t)ftell(stream_of(file)) - ((opened *)file)->skipped;
 }
 
 static size_t size_file(struct aiFile *file)
 {
     struct stat status;
-    return fstat(fileno(stream_of(file)), &status) == 0 ? (size_t)status.st_size : 0;
+    return fstat(fileno(stream_of(file)), &status) == 0 ? (size_t)status.st_size - ((opened *)file)->skipped : 0;
 }
 
 static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin origin)
 {
     const int whence = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
+    offset += whence == SEEK_SET ? ((opened *)file)->skipped : 0;
     return fseek(stream_of(file), (long)offset, whence) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
 }
 
@@ -104,9 +111,12 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
         return NULL;
     if (strcmp(last_name(path), last_name(job->path)) != 0 && strcasecmp(last_name(path), last_name(missing)) == 0)
         missing[0] = '\0';
-    struct aiFile *file = sr_arena_alloc(job->arena, 1, sizeof *file);
-    *file = (struct aiFile){read_file, NULL, tell_file, size_file, seek_file, NULL, (aiUserData)stream};
-    return file;
+    char start[3] = "";
+    const bool marked = fread(start, 1, 3, stream) == 3 && memcmp(start, "\xef\xbb\xbf", 3) == 0;
+    opened *file = sr_arena_alloc(job->arena, 1, sizeof *file);
+    *file = (opened){{read_file, NULL, tell_file, size_file, seek_file}, stream, marked ? 3 : 0};
+    seek_file(&file->file, 0, aiOrigin_SET);
+    return &file->file;
 }
 
 static void close_file(struct aiFileIO *io, struct aiFile *file)

@@ -7,7 +7,10 @@
 
 /* One entry of an emitter's `collide`. */
 typedef struct {
-    const char *with;
+    sr_bound with, kill;
+    sr_value bounce, friction, scatter, radius, stick, die;
+    const sr_object **objects;
+    size_t object_count;
 } sr_collider;
 
 extern const sr_key sr_collider_keys[];

@@ -1,13 +1,48 @@
 /* The solid things of a scene: what particles collide with, and what is drawn behind them. */
 #pragma once
 
+#include "asset/mesh/mesh.h"
+#include "base/vector.h"
 #include "scene/keys.h"
+
+enum { SR_MAX_OBJECTS = 10 * 1000, SR_OBJECT_KINDS = 6 };
+
+/* Takes a point of the object's own space to position + rotation * (scale * point). */
+typedef struct {
+    sr_vec position, scale;
+    sr_basis rotation;
+} sr_pose;
+
+typedef struct sr_object_kind sr_object_kind;
+
+typedef struct sr_object {
+    sr_value position, rotation, scale;
+    sr_bound written[SR_OBJECT_KINDS];
+
+    /* Worked out by sr_object_load. */
+    const char *name;
+    const sr_object_kind *kind;
+    void *settings;
+    sr_vec low, high;    /* its bounds in its own space */
+    bool endless;        /* a plane with no size: its bounds and its mesh only stand in for it */
+    bool sheet;          /* it has no inside, so both of its sides show */
+    bool moves;          /* its pose changes with time */
+    const sr_mesh *mesh; /* of the kinds that are nothing but triangles; with it comes a model's warning */
+    const struct sr_triangles *triangles; /* that mesh, indexed once a collider names the object */
+} sr_object;
 
 extern const sr_key sr_object_keys[];
 
-typedef struct {
-    const char *name;
-} sr_object;
+/* Fills an object from its entry in `objects`. `more` is NULL, or the keys of a struct that starts with the object. */
+bool sr_object_load(sr_object *object, const sr_key *more, sr_bound from, sr_error *error);
 
-/* Finishes an object that was bound from `from`. */
-bool sr_object_prepare(sr_object *object, sr_bound from, sr_error *error);
+/* `seconds` and `seed` are those of the effect that holds the object. */
+sr_pose sr_object_pose(const sr_object *object, double seconds, uint32_t seed);
+
+/* Its surface in its own space. The uvs of a plane, a terrain, a polygon and each face of a box span 0 to 1. */
+const sr_mesh *sr_object_mesh(const sr_object *object, sr_arena *arena);
+
+SR_INLINE sr_vec sr_pose_apply(const sr_pose *pose, sr_vec point)
+{
+    return sr_add(pose->position, sr_turn(pose->rotation, sr_times(pose->scale, point)));
+}

@@ -1,0 +1,45 @@
+#include "sim/world/kind.h"
+
+typedef struct {
+    sr_bound file;
+    double size;
+} model;
+
+const sr_key sr_model_keys[] = {
+    {"file", SR_RAW, offsetof(model, file), .required = true, .help = "an OBJ, glTF, GLB, PLY or STL file"},
+    {"size", SR_REAL, offsetof(model, size), .unit = "m", .min = 1e-6, .max = 1e6,
+     .help = "centres the model and makes its longest side this long; by default it is as the file has it"},
+    {0},
+};
+
+static const sr_mesh *fitted(sr_arena *arena, const sr_mesh *mesh, float size)
+{
+    const float longest = sr_vec_extent(sr_sub(sr_vec_of(mesh->high), sr_vec_of(mesh->low)));
+    const float factor = longest > 0 ? size / longest : 1;
+    sr_mesh *copy = sr_arena_copy(arena, mesh, sizeof *mesh);
+    sr_vertex *vertices = sr_arena_copy(arena, mesh->vertices, mesh->vertex_count * sizeof *vertices);
+    for (int axis = 0; axis < 3; axis++) {
+        const float middle = (mesh->low[axis] + mesh->high[axis]) / 2;
+        for (size_t i = 0; i < mesh->vertex_count; i++)
+            vertices[i].position[axis] = (vertices[i].position[axis] - middle) * factor;
+        copy->low[axis] = (mesh->low[axis] - middle) * factor;
+        copy->high[axis] = (mesh->high[axis] - middle) * factor;
+    }
+    copy->vertices = vertices;
+    return copy;
+}
+
+static bool prepare(sr_object *object, sr_bound from, sr_error *error)
+{
+    const model *self = object->settings;
+    const sr_node *file = self->file.node;
+    if (file->kind != SR_SCALAR || sr_node_is_empty(file))
+        return sr_fail(error, SR_BAD_INPUT, file->where,
+                       "\"model\" of object \"%s\" takes a file's name, or {file: NAME}", object->name);
+    object->mesh = sr_store_mesh(from.scope->store, sr_node_path(from.scope->arena, file), file->where, error);
+    if (object->mesh && self->size > 0)
+        object->mesh = fitted(from.scope->arena, object->mesh, (float)self->size);
+    return object->mesh != NULL;
+}
+
+const sr_object_kind sr_object_model = {sizeof(model), prepare};

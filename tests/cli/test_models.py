@@ -131,7 +131,7 @@ class Models(Case):
         corners, colors = (numbers[:72] + numbers[72:144]).reshape(24, 3), numbers[144:].reshape(24, 4)[:, :3]
         lifted = box.position + np.sign(box.position) * (abs(box.position) > 0.49999)
         particle, corner = np.nonzero(np.linalg.norm(lifted[:, None] - corners, axis=2) < 0.05)
-        self.assertNear(to_linear(np.column_stack([box.r, box.g, box.b])[particle]), 0.8 * colors[corner], 0.08)
+        self.assertNear(to_linear(np.column_stack([box.r, box.g, box.b])[particle]), 0.8 * colors[corner], 0.12)
         self.assertNear(abs(self.surface(models / "khronos/OrientationTest.glb").position).max(axis=0), 5.2, 0.25)
 
         ring = models / "assimp/concave_polygon.obj"

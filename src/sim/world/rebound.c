@@ -64,7 +64,7 @@ SR_INLINE void strike(const sr_flight *flight, sr_contact *contact, sr_medium me
         contact->speed[i] = speed;
         SR_SET_LANE(contact->incoming, i, sr_add(incoming, carried));
         contact->impact[i] = contact->hit[i] & impact;
-        contact->arrives[i] = !same & !lies;
+        contact->arrives[i] = impact | !supported;
     }
 }
 

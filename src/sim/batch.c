@@ -16,7 +16,7 @@ void sr_batch_view(const sr_batch *batch, uint32_t seed, sr_block *block)
     block->lanes = sr_lanes_for(batch->count);
     block->seed = seed;
     for (int input = 0; input < SR_INPUT_COUNT; input++)
-        block->input[input] = batch->layout->slot[input] < 0 ? NULL : sr_batch_read(batch, input);
+        block->input[input] = batch->slots[sr_max_int(batch->layout->slot[input], 0)];
 }
 
 SR_KERNEL(find_ages, (const sr_batch *batch, int32_t tick, float fraction, float tick_rate, float *restrict ages),
@@ -35,14 +35,22 @@ void sr_batch_ages(const sr_batch *batch, int32_t tick, float fraction, float ti
     find_ages(batch, tick, fraction, tick_rate, ages);
 }
 
+SR_KERNEL(count_living, (const sr_batch *batch, const float *ages, int *living), (batch, ages, living))
+{
+    const float *end = sr_batch_read(batch, SR_END);
+    int found = 0;
+    for (int i = 0, count = batch->count, lanes = sr_lanes_for(count); i < lanes; i++)
+        found += (ages[i] < end[i]) & (i < count);
+    *living = found;
+}
+
 void sr_batch_sweep(sr_batch *batch, int32_t tick, float tick_rate)
 {
-    sr_lanes ages;
+    sr_lanes ages = {0};
     find_ages(batch, tick, 0, tick_rate, ages);
     const float *end = sr_batch_read(batch, SR_END);
     int living = 0;
-    for (int i = 0; i < batch->count; i++)
-        living += ages[i] < end[i];
+    count_living(batch, ages, &living);
     if (living * 4 > batch->count * 3)
         return;
 

@@ -34,7 +34,7 @@ SR_INLINE float sr_ticks_old(int32_t tick, float fraction, int32_t birth_tick, f
     return (float)(tick - birth_tick) + (fraction - birth_fraction);
 }
 
-/* Points a block at the kept inputs. Time and age are left for the caller. */
+/* Points a block at the kept inputs; the others mean nothing. Time and age are left for the caller. */
 void sr_batch_view(const sr_batch *batch, uint32_t seed, sr_block *block);
 
 /* Each particle's age in seconds at a moment; negative before its birth. */

@@ -52,23 +52,23 @@ SR_KERNEL(look_halfway, (sr_motion * motion, const float *restrict age, float ti
 }
 
 /* With z = drag * h: (1 - e^-z) / z and (e^-z - 1 + z) / z^2, by their series where those would cancel. */
-SR_INLINE void drag_factors(float z, float *first, float *second)
+SR_INLINE void drag_factors(float z, bool gentle, float *first, float *second)
 {
     const float tail = 1.0f / 120 + z * (-1.0f / 720 + z * (1.0f / 5040 + z * (-1.0f / 40320)));
     const float series = 0.5f + z * (-1.0f / 6 + z * (1.0f / 24 - z * tail));
     const float inverse = 1 / sr_max(z, 0.5f), exact = (1 - sr_exp(-z)) * inverse;
-    *first = z < 0.5f ? 1 - z * series : exact;
-    *second = z < 0.5f ? series : (1 - exact) * inverse;
+    *first = gentle || z < 0.5f ? 1 - z * series : exact;
+    *second = gentle || z < 0.5f ? series : (1 - exact) * inverse;
 }
 
 SR_INLINE void integrate_lanes(sr_lanes *restrict position, sr_lanes *restrict velocity, const sr_push *restrict push,
-                               const float *restrict seconds, int lanes, bool drags)
+                               const float *restrict seconds, int lanes, bool drags, bool gentle)
 {
     for (int i = 0; i < lanes; i++) {
         const float h = seconds[i], drag = drags ? push->drag[i] : 0;
         float first = 1, second = 0.5f;
         if (drags)
-            drag_factors(drag * h, &first, &second);
+            drag_factors(drag * h, gentle, &first, &second);
         const sr_vec p = SR_LANE(position, i), v = SR_LANE(velocity, i);
         const sr_vec net = drags ? sr_along(SR_LANE(push->acceleration, i), v, -drag) : SR_LANE(push->acceleration, i);
         const sr_vec faster = sr_along(v, net, h * first);
@@ -83,10 +83,16 @@ SR_KERNEL(integrate, (sr_batch * batch, const sr_push *push, const float *second
           (batch, push, seconds, drags))
 {
     sr_lanes *position = sr_batch_column(batch, SR_IN_POSITION), *velocity = sr_batch_column(batch, SR_IN_VELOCITY);
-    if (drags)
-        integrate_lanes(position, velocity, push, seconds, sr_lanes_for(batch->count), true);
+    const int lanes = sr_lanes_for(batch->count);
+    int stiff = 0;
+    for (int i = 0; drags && i < lanes; i++)
+        stiff |= !(push->drag[i] * seconds[i] < 0.5f);
+    if (stiff)
+        integrate_lanes(position, velocity, push, seconds, lanes, true, false);
+    else if (drags)
+        integrate_lanes(position, velocity, push, seconds, lanes, true, true);
     else
-        integrate_lanes(position, velocity, push, seconds, sr_lanes_for(batch->count), false);
+        integrate_lanes(position, velocity, push, seconds, lanes, false, true);
 }
 
 static void remember_state(sr_batch *batch, int variables)

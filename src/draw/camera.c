@@ -15,6 +15,12 @@ const sr_key sr_camera_keys[] = {
      .max = 170, .help = "the angle from the top of the frame to the bottom"},
     {"roll", SR_NUMBER, offsetof(sr_camera, roll), SR_OVER_TIME, .unit = "degrees", .preset = "0",
      .help = "tilts the camera anticlockwise"},
+    {"shutter", SR_NUMBER, offsetof(sr_camera, shutter), SR_OVER_TIME, .unit = "degrees", .preset = "0", .max = 3600,
+     .help = "motion blur: 360 is open for a whole frame, and film has 180"},
+    {"aperture", SR_NUMBER, offsetof(sr_camera, aperture), SR_OVER_TIME, .unit = "m", .preset = "0", .max = INFINITY,
+     .help = "depth of field: the lens's width. A 50 mm lens at f/2 has 0.025"},
+    {"focus", SR_NUMBER, offsetof(sr_camera, focus), SR_OVER_TIME, .unit = "m",
+     .help = "the distance that is sharp; by default that of `look_at`"},
     {0},
 };
 
@@ -63,6 +69,7 @@ sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int h
         view.axes = facing(sr_sub(at_time(camera, &camera->look_at, seconds), view.eye), roll);
         view.focal = view.centre_y * sr_cos_turns(half_turns) / sr_sin_turns(half_turns);
         view.perspective = true;
+        view.focus = sr_length(sr_sub(at_time(camera, &camera->look_at, seconds), view.eye));
         break;
     }
     default:
@@ -70,5 +77,19 @@ sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int h
         view.axes = facing((sr_vec){0, 0, -1}, roll);
         view.focal = (float)height / camera->fit_height;
     }
+    if (!view.perspective)
+        view.setback = 16 * (float)height / view.focal;
+    if (camera->focus.width)
+        view.focus = at_time(camera, &camera->focus, seconds).x;
+    view.aperture = at_time(camera, &camera->aperture, seconds).x;
+    return view;
+}
+
+sr_view sr_view_mirrored(sr_view view, float level)
+{
+    const sr_vec flip = {1, -1, 1};
+    view.eye.y = 2 * level - view.eye.y;
+    view.axes = (sr_basis){sr_times(view.axes.x, flip), sr_times(view.axes.y, flip), sr_times(view.axes.z, flip)};
+    view.turn = -view.turn;
     return view;
 }

@@ -8,7 +8,7 @@ typedef enum { SR_VIEW_FIT, SR_VIEW_PERSPECTIVE, SR_VIEW_PIXELS } sr_view_kind;
 
 typedef struct {
     int kind;
-    sr_value position, look_at, fov, roll;
+    sr_value position, look_at, fov, roll, shutter, focus, aperture;
     /* Not keys. The scene's own size, which a unit of `pixels` is measured in, and what `fit` frames. */
     int scene_width, scene_height;
     sr_vec fit_centre;
@@ -28,11 +28,16 @@ typedef struct {
     bool perspective;
     float focal; /* pixels a unit; in perspective, one unit ahead */
     float centre_x, centre_y;
-    float turn;  /* 1 if +x toward +y is clockwise on the screen, else -1 */
-    float pixel; /* how many pixels one of the scene's own covers */
+    float turn;            /* 1 if +x toward +y is clockwise on the screen, else -1 */
+    float pixel;           /* how many pixels one of the scene's own covers */
+    float focus, aperture; /* the distance that is sharp; the lens's width */
+    float setback;         /* with no perspective, how far behind the eye the things that it sees may lie */
 } sr_view;
 
 sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int height);
+
+/* The view whose picture is what a mirror at the level y = `level` shows in this one's. */
+sr_view sr_view_mirrored(sr_view view, float level);
 
 /* Nothing nearer than this is drawn in perspective. */
 #define SR_NEAREST 0.01f
@@ -43,4 +48,17 @@ SR_INLINE sr_vec sr_project(const sr_view *view, sr_vec point, float *magnify)
     const sr_vec seen = sr_turn_back(view->axes, sr_sub(point, view->eye));
     *magnify = view->focal / (view->perspective ? sr_max(seen.z, SR_NEAREST) : 1);
     return (sr_vec){view->centre_x + seen.x * *magnify, view->centre_y + seen.y * *magnify, seen.z};
+}
+
+/* Depth as objects and particles compare it: 0 at infinity, and in perspective linear across a triangle's pixels. */
+SR_INLINE float sr_nearness(const sr_view *view, float depth)
+{
+    return 1 / sr_max(depth + view->setback, 1e-9f);
+}
+
+/* The radius in pixels of the disc that a thin lens makes of a point. With no perspective, as if from `setback`. */
+SR_INLINE float sr_defocus(const sr_view *view, float depth)
+{
+    const float miss = fabsf(sr_nearness(view, view->focus) - sr_nearness(view, depth));
+    return sr_min(view->aperture / 2 * view->focal * miss * (view->perspective ? 1 : view->setback), view->centre_y);
 }

@@ -1,6 +1,7 @@
 #include "draw/compose.h"
 
 #include "draw/bloom.h"
+#include "draw/stack.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,8 @@ struct sr_compositor {
     bool blooms;
     sr_bloom bloom;
     /* Bloom needs the whole frame before any of it can be finished; otherwise each worker needs one tile. */
-    sr_rgba **tiles, **samples;
+    sr_rgba **tiles, **glows;
+    sr_desk **desks;
     size_t tile_count;
     bool *touched;
 };
@@ -31,18 +33,12 @@ sr_compositor *sr_compositor_new(const sr_scenery *scenery, sr_pool *pool)
     *self = (sr_compositor){sr_grid_of(scenery->width, scenery->height), pool, !sr_value_is(&scenery->post.bloom, 0)};
     self->tile_count = self->blooms ? sr_grid_tiles(self->grid) : workers;
     self->tiles = sr_alloc(self->tile_count, sizeof(sr_rgba *));
-    self->samples = sr_alloc(workers, sizeof(sr_rgba *));
+    self->glows = sr_alloc(workers, sizeof(sr_rgba *));
+    self->desks = sr_alloc(workers, sizeof(sr_desk *));
     self->touched = sr_alloc(sr_grid_tiles(self->grid), sizeof *self->touched);
     if (self->blooms)
         sr_bloom_start(&self->bloom, scenery->width, scenery->height);
     return self;
-}
-
-static void free_tiles(sr_rgba **tiles, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        free(tiles[i]);
-    free(tiles);
 }
 
 void sr_compositor_free(sr_compositor **compositor)
@@ -50,8 +46,15 @@ void sr_compositor_free(sr_compositor **compositor)
     sr_compositor *self = *compositor;
     if (!self)
         return;
-    free_tiles(self->tiles, self->tile_count);
-    free_tiles(self->samples, (size_t)sr_pool_threads(self->pool));
+    for (size_t i = 0; i < self->tile_count; i++)
+        free(self->tiles[i]);
+    for (int i = 0; i < sr_pool_threads(self->pool); i++) {
+        free(self->glows[i]);
+        free(self->desks[i]);
+    }
+    free(self->tiles);
+    free(self->glows);
+    free(self->desks);
     sr_bloom_release(&self->bloom);
     free(self->touched);
     free(self);
@@ -66,80 +69,68 @@ static sr_layer tile_in(sr_rgba **memory, sr_grid grid, size_t tile)
     return sr_tile_layer(grid, tile, *memory);
 }
 
-static bool pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile)
+/* Exposes the particles, and leaves in `backdrop` what blooms: their light, and the backdrop's beyond white. */
+SR_KERNEL(separate, (const sr_layer *tile, const sr_layer *backdrop, float gain), (tile, backdrop, gain))
 {
-    if (pass->kind != SR_PASS_SPECKS)
-        return !sr_rect_empty(sr_rect_meet(sr_layer_reach(pass->bounds, pass->level), sr_tile_rect(plan->grid, tile)));
-    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
-        if (sr_specks_in_tile(&plan->parcels.items[i].specks, tile))
-            return true;
-    return false;
-}
-
-SR_KERNEL(clamp_tile, (const sr_layer *tile), (tile))
-{
-    const int count = (tile->rect.x1 - tile->rect.x0) * 4;
+    const int count = tile->rect.x1 - tile->rect.x0;
     for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
-        float *row = (float *)sr_layer_at(tile, tile->rect.x0, y);
-        for (int i = 0; i < count; i++)
-            row[i] = sr_clamp(row[i], 0, 1);
+        float *restrict row = (float *)sr_layer_at(tile, tile->rect.x0, y), *restrict behind = (float *)sr_layer_at(
+                                                                                backdrop, tile->rect.x0, y);
+        for (int x = 0; x < count; x++) {
+            const float clear = 1 - row[x * 4 + 3];
+            for (int channel = 0; channel < 4; channel++) {
+                const float back = behind[x * 4 + channel], showing = back * clear, own = row[x * 4 + channel];
+                const float light = channel < 3 ? (own - showing) * gain : own;
+                row[x * 4 + channel] = showing + light;
+                behind[x * 4 + channel] = light + sr_max(back - 1, 0) * clear;
+            }
+        }
     }
 }
 
-/* False, with nothing written, if none of the passes touches the tile. */
-static bool lay_passes(const sr_plan *plan, size_t pass_count, size_t tile, const sr_layer *onto)
+/* One tile of the plan's own grid. `glow` has no pixels if it is the picture less the plain background. */
+static bool develop(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, sr_desk *desk)
 {
-    bool touched = false;
-    for (size_t p = 0; p < pass_count; p++) {
-        const sr_pass *pass = &plan->passes.items[p];
-        if (!pass_touches(plan, pass, tile))
-            continue;
-        if (!touched)
-            sr_layer_fill(onto, plan->background);
-        else if (pass->covers && !plan->shoot.scenery->linear)
-            clamp_tile(onto);
-        touched = true;
-        if (pass->kind == SR_PASS_DIRECT)
-            sr_layer_copy(onto, &pass->drawn);
-        else if (pass->kind == SR_PASS_LAYER)
-            sr_layer_lay(onto, &pass->drawn, pass->level, pass->covers);
-        else
-            for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
-                sr_specks_draw(&plan->parcels.items[i].specks, tile, onto, pass->covers);
+    const sr_plan *plan = work->plan;
+    if (!sr_stack_tile(plan, plan->passes.count, tile, onto, glow, desk))
+        return false;
+    if (!glow->pixels && (work->gain != 1 || plan->shoot.supersample > 1)) {
+        *glow = sr_tile_layer(plan->shot.grid, tile, desk->backdrop);
+        sr_layer_fill(glow, plan->background);
     }
-    return touched;
+    if (plan->shoot.supersample > 1 && !plan->shot.scenery->linear)
+        sr_tile_clamp(onto);
+    if (glow->pixels)
+        separate(onto, glow, work->gain);
+    return true;
+}
+
+static void add_samples(const sr_layer *onto, const sr_layer *fine, int n)
+{
+    for (int y = fine->rect.y0; y < fine->rect.y1; y++)
+        for (int x = fine->rect.x0; x < fine->rect.x1; x++)
+            *sr_layer_at(onto, x / n, y / n) += *sr_layer_at(fine, x, y) * (1 / (float)(n * n));
 }
 
 /* An output tile covers exactly n by n tiles of the supersampled grid. */
-static void average_samples(const sr_plan *plan, const sr_layer *onto, sr_rgba **memory)
+static void average_samples(const composing *work, const sr_layer *onto, const sr_layer *glow, sr_desk *desk)
 {
-    const int n = plan->shoot.supersample;
+    const sr_grid grid = work->plan->shot.grid;
+    const int n = work->plan->shoot.supersample;
     const int first_column = onto->rect.x0 / SR_TILE_WIDTH * n, first_row = onto->rect.y0 / SR_TILE_HEIGHT * n;
     sr_layer_fill(onto, (sr_rgba){0});
-    for (int row = first_row; row < sr_min_int(first_row + n, plan->grid.rows); row++)
-        for (int column = first_column; column < sr_min_int(first_column + n, plan->grid.columns); column++) {
-            const size_t tile = (size_t)row * plan->grid.columns + column;
-            const sr_layer fine = tile_in(memory, plan->grid, tile);
-            if (!lay_passes(plan, plan->passes.count, tile, &fine))
-                sr_layer_fill(&fine, plan->background);
-            if (!plan->shoot.scenery->linear)
-                clamp_tile(&fine);
-            for (int y = fine.rect.y0; y < fine.rect.y1; y++)
-                for (int x = fine.rect.x0; x < fine.rect.x1; x++)
-                    *sr_layer_at(onto, x / n, y / n) += *sr_layer_at(&fine, x, y) * (1 / (float)(n * n));
+    sr_layer_fill(glow, (sr_rgba){0});
+    for (int row = first_row; row < sr_min_int(first_row + n, grid.rows); row++)
+        for (int column = first_column; column < sr_min_int(first_column + n, grid.columns); column++) {
+            const size_t tile = (size_t)row * grid.columns + column;
+            const sr_layer fine = sr_tile_layer(grid, tile, desk->picture);
+            sr_layer fine_glow;
+            if (!develop(work, tile, &fine, &fine_glow, desk))
+                sr_layer_fill(&fine, work->plan->background);
+            else if (work->self->blooms)
+                add_samples(glow, &fine_glow, n);
+            add_samples(onto, &fine, n);
         }
-}
-
-static void expose(const sr_layer *tile, sr_rgba background, float gain)
-{
-    const sr_rgba gains = {gain, gain, gain, 1};
-    for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
-        sr_rgba *row = sr_layer_at(tile, tile->rect.x0, y);
-        for (int x = 0, count = tile->rect.x1 - tile->rect.x0; x < count; x++) {
-            const sr_rgba showing = background * (1 - row[x][3]);
-            row[x] = showing + (row[x] - showing) * gains;
-        }
-    }
 }
 
 static void finish_tile(const composing *work, const sr_layer *tile, bool touched)
@@ -166,76 +157,46 @@ static void compose_tile(void *context, size_t item, int worker)
 {
     const composing *work = context;
     sr_compositor *self = work->self;
-    const sr_plan *plan = work->plan;
+    sr_desk *desk = sr_desk_of(&self->desks[worker]);
     const sr_layer tile = tile_in(&self->tiles[self->blooms ? item : (size_t)worker], self->grid, item);
+    sr_layer glow;
     bool touched = true;
-    if (plan->shoot.supersample > 1)
-        average_samples(plan, &tile, &self->samples[worker]);
-    else
-        touched = lay_passes(plan, plan->passes.count, item, &tile);
-    if (touched && work->gain != 1)
-        expose(&tile, plan->background, work->gain);
+    if (work->plan->shoot.supersample > 1) {
+        glow = tile_in(&self->glows[worker], self->grid, item);
+        average_samples(work, &tile, &glow, desk);
+    } else {
+        touched = develop(work, item, &tile, &glow, desk);
+    }
     self->touched[item] = touched;
-    if (self->blooms)
-        sr_bloom_feed(&self->bloom, touched ? &tile : &(sr_layer){tile.rect}, plan->background);
-    else
+    if (!self->blooms)
         finish_tile(work, &tile, touched);
+    else if (glow.pixels || !touched)
+        sr_bloom_feed(&self->bloom, &glow, (sr_rgba){0});
+    else
+        sr_bloom_feed(&self->bloom, &tile, work->plan->background);
 }
 
 static void bloom_tile(void *context, size_t item, int worker)
 {
     const composing *work = context;
     sr_compositor *self = work->self;
-    const sr_layer tile = tile_in(self->touched[item] ? &self->tiles[item] : &self->samples[worker], self->grid, item);
+    const sr_layer tile = tile_in(self->touched[item] ? &self->tiles[item] : &self->glows[worker], self->grid, item);
     if (!self->touched[item])
         sr_layer_fill(&tile, work->plan->background);
     sr_layer_lay(&tile, work->halo, self->bloom.first_level, false);
     finish_tile(work, &tile, true);
 }
 
-static float setting(const sr_plan *plan, const sr_value *value)
-{
-    const uint32_t seed = plan->shoot.scenery->camera.seed;
-    float result = 0;
-    sr_eval_at(value, plan->seconds, seed, seed, &result);
-    return result;
-}
-
 // NOLINTNEXTLINE(readability-non-const-parameter): the workers write through it.
 void sr_compose(sr_compositor *compositor, const sr_plan *plan, uint8_t *frame)
 {
-    const sr_post *post = &plan->shoot.scenery->post;
-    composing work = {compositor, plan, frame, sr_exp2(setting(plan, &post->exposure))};
+    const sr_shot *shot = &plan->shot;
+    const sr_post *post = &shot->scenery->post;
+    composing work = {compositor, plan, frame, sr_exp2(sr_shot_value(shot, &post->exposure).x)};
     sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), compose_tile, &work);
     if (!compositor->blooms)
         return;
-    work.halo = sr_bloom_spread(&compositor->bloom, setting(plan, &post->bloom), setting(plan, &post->bloom_reach),
-                                compositor->pool);
+    work.halo = sr_bloom_spread(&compositor->bloom, sr_shot_value(shot, &post->bloom).x,
+                                sr_shot_value(shot, &post->bloom_reach).x, compositor->pool);
     sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), bloom_tile, &work);
-}
-
-typedef struct {
-    const sr_plan *plan;
-    size_t pass_count;
-    const sr_layer *onto;
-    sr_rgba **tiles;
-} backdrop;
-
-static void backdrop_tile(void *context, size_t item, int worker)
-{
-    const backdrop *work = context;
-    const sr_layer tile = tile_in(&work->tiles[worker], work->plan->grid, item);
-    if (sr_rect_empty(sr_rect_meet(tile.rect, work->onto->rect)))
-        return;
-    if (!lay_passes(work->plan, work->pass_count, item, &tile))
-        sr_layer_fill(&tile, work->plan->background);
-    sr_layer_copy(work->onto, &tile);
-}
-
-void sr_compose_backdrop(const sr_plan *plan, size_t index, const sr_layer *onto, sr_pool *pool)
-{
-    const size_t workers = (size_t)sr_pool_threads(pool);
-    backdrop work = {plan, index, onto, sr_alloc(workers, sizeof(sr_rgba *))};
-    sr_pool_for(pool, sr_grid_tiles(plan->grid), backdrop_tile, &work);
-    free_tiles(work.tiles, workers);
 }

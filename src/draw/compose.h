@@ -10,6 +10,3 @@ void sr_compositor_free(sr_compositor **compositor);
 
 /* Fills an 8-bit RGBA frame. */
 void sr_compose(sr_compositor *compositor, const sr_plan *plan, uint8_t *frame);
-
-/* Fills `onto` with the picture as it stands before pass `index`. */
-void sr_compose_backdrop(const sr_plan *plan, size_t index, const sr_layer *onto, sr_pool *pool);

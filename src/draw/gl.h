@@ -5,28 +5,55 @@
 
 #include <GL/glcorearb.h>
 
-#define SR_GL_FUNCTIONS(F)                                                                                            \
-    F(ActiveTexture, ACTIVETEXTURE)                                                                                   \
-    F(AttachShader, ATTACHSHADER)                                                                                     \
-    F(BindBuffer, BINDBUFFER) F(BindFramebuffer, BINDFRAMEBUFFER) F(BindTexture, BINDTEXTURE)                         \
-        F(BindVertexArray, BINDVERTEXARRAY) F(BlendFuncSeparate, BLENDFUNCSEPARATE) F(BufferData, BUFFERDATA)         \
-            F(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS) F(Clear, CLEAR) F(ClearColor, CLEARCOLOR)               \
-                F(CompileShader, COMPILESHADER) F(CreateProgram, CREATEPROGRAM) F(CreateShader, CREATESHADER)         \
-                    F(DeleteShader, DELETESHADER) F(Disable, DISABLE) F(DrawElements, DRAWELEMENTS) F(Enable, ENABLE) \
-                        F(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY) F(Flush, FLUSH) F(FramebufferTexture2D,   \
-                                                                                              FRAMEBUFFERTEXTURE2D)   \
-                            F(GenBuffers, GENBUFFERS) F(GenFramebuffers, GENFRAMEBUFFERS) F(GenTextures, GENTEXTURES) \
-                                F(GenVertexArrays, GENVERTEXARRAYS) F(GetError, GETERROR)                             \
-                                    F(GetProgramInfoLog, GETPROGRAMINFOLOG) F(GetProgramiv, GETPROGRAMIV)             \
-                                        F(GetShaderInfoLog, GETSHADERINFOLOG)                                         \
-                                            F(GetUniformLocation, GETUNIFORMLOCATION) F(LinkProgram, LINKPROGRAM)     \
-                                                F(ReadPixels, READPIXELS) F(Scissor, SCISSOR)                         \
-                                                    F(ShaderSource, SHADERSOURCE) F(TexImage2D, TEXIMAGE2D)           \
-                                                        F(TexParameteri, TEXPARAMETERI)                               \
-                                                            F(TexSubImage2D, TEXSUBIMAGE2D) F(Uniform4fv, UNIFORM4FV) \
-                                                                F(UseProgram, USEPROGRAM)                             \
-                                                                    F(VertexAttribPointer, VERTEXATTRIBPOINTER)       \
-                                                                        F(Viewport, VIEWPORT)
+// clang-format off
+#define SR_GL_FUNCTIONS(F) \
+    F(ActiveTexture, ACTIVETEXTURE) \
+    F(AttachShader, ATTACHSHADER) \
+    F(BindBuffer, BINDBUFFER) \
+    F(BindFramebuffer, BINDFRAMEBUFFER) \
+    F(BindTexture, BINDTEXTURE) \
+    F(BindVertexArray, BINDVERTEXARRAY) \
+    F(BlendFuncSeparate, BLENDFUNCSEPARATE) \
+    F(BufferData, BUFFERDATA) \
+    F(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS) \
+    F(Clear, CLEAR) \
+    F(ClearColor, CLEARCOLOR) \
+    F(CompileShader, COMPILESHADER) \
+    F(CreateProgram, CREATEPROGRAM) \
+    F(CreateShader, CREATESHADER) \
+    F(DeleteShader, DELETESHADER) \
+    F(Disable, DISABLE) \
+    F(DisableVertexAttribArray, DISABLEVERTEXATTRIBARRAY) \
+    F(DrawBuffers, DRAWBUFFERS) \
+    F(DrawElements, DRAWELEMENTS) \
+    F(Enable, ENABLE) \
+    F(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY) \
+    F(Flush, FLUSH) \
+    F(FramebufferTexture2D, FRAMEBUFFERTEXTURE2D) \
+    F(GenBuffers, GENBUFFERS) \
+    F(GenFramebuffers, GENFRAMEBUFFERS) \
+    F(GenTextures, GENTEXTURES) \
+    F(GenVertexArrays, GENVERTEXARRAYS) \
+    F(GetError, GETERROR) \
+    F(GetProgramInfoLog, GETPROGRAMINFOLOG) \
+    F(GetProgramiv, GETPROGRAMIV) \
+    F(GetShaderInfoLog, GETSHADERINFOLOG) \
+    F(GetUniformLocation, GETUNIFORMLOCATION) \
+    F(LinkProgram, LINKPROGRAM) \
+    F(PixelStorei, PIXELSTOREI) \
+    F(ReadBuffer, READBUFFER) \
+    F(ReadPixels, READPIXELS) \
+    F(Scissor, SCISSOR) \
+    F(ShaderSource, SHADERSOURCE) \
+    F(TexImage2D, TEXIMAGE2D) \
+    F(TexParameteri, TEXPARAMETERI) \
+    F(TexSubImage2D, TEXSUBIMAGE2D) \
+    F(Uniform1i, UNIFORM1I) \
+    F(Uniform4fv, UNIFORM4FV) \
+    F(UseProgram, USEPROGRAM) \
+    F(VertexAttribPointer, VERTEXATTRIBPOINTER) \
+    F(Viewport, VIEWPORT)
+// clang-format on
 
 #define SR_GL_MEMBER(name, upper) PFNGL##upper##PROC name;
 

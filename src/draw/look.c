@@ -18,6 +18,10 @@ const sr_key sr_look_keys[] = {
      .help = "height over width when `size` is one number; by default that of the texture, or 1"},
     {"pixels", SR_NUMBER, offsetof(sr_look, pixels), SR_WHEN_DRAWN, .unit = "pixels", .preset = "2", .max = 1000,
      .help = "the diameter of a point, in pixels of the scene's own size"},
+    {"lit", SR_FLAG, offsetof(sr_look, lit),
+     .help = "takes its light from the scene's lights; by default so for puffs, cards and models"},
+    {"soft", SR_REAL, offsetof(sr_look, soft), .max = 100,
+     .help = "it fades over this share of its size in front of an object; by default 0.5 for glows, puffs and sprites"},
     {"layer", SR_INTEGER, offsetof(sr_look, layer), .preset = "0", .min = -1000, .max = 1000,
      .help = "lower layers are drawn first, across cues too; within one, file order holds"},
     {0},
@@ -67,5 +71,9 @@ bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_look
     look->sharp_rim = look->texture ? look->texture->hard_edged : look->figure->error_at_8 == 0;
     if (look->aspect == 0)
         look->aspect = look->image ? (double)look->image->height / look->image->width : 1;
-    return true;
+    if (!sr_node_get(from.node, "lit"))
+        look->lit = look->figure->lit;
+    if (!sr_node_get(from.node, "soft"))
+        look->soft = look->figure->soft ? 0.5 : 0;
+    return !look->figure->prepare || look->figure->prepare(look, from, error);
 }

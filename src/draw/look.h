@@ -5,13 +5,14 @@
 #include "draw/figure.h"
 #include "draw/texture.h"
 
-typedef struct {
+struct sr_look {
     sr_chosen as;
     const sr_image *image;
     sr_bound blend_source;
     int premultiply;
     sr_value intensity, pixels;
-    double aspect;
+    double aspect, soft;
+    bool lit;
     int64_t layer;
 
     /* Worked out by sr_look_prepare. */
@@ -21,7 +22,7 @@ typedef struct {
     sr_profile profile;
     bool sharp_rim; /* its quad needs room for anti-aliasing */
     bool linear;
-} sr_look;
+};
 
 extern const sr_key sr_look_keys[];
 

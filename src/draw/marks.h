@@ -1,26 +1,22 @@
-/* Particles as they fall on the screen. */
+/* Particles that have a shape on the screen. */
 #pragma once
 
-#include "draw/scenery.h"
-#include "draw/specks.h"
-#include "sim/sample.h"
+#include "base/memory.h"
+#include "draw/layer.h"
+#include "draw/plane.h"
 
-/* One that has a shape. */
+enum { SR_OWN_NUMBERS = 8 };
+
+/* Its members are those of sr_projection. */
 typedef struct {
-    sr_rgba color; /* as the blend wants it */
-    float x, y, depth;
-    float width, height, turns; /* in pixels; clockwise */
+    sr_rgba color;
+    float x, y, depth, defocus;
+    sr_plane across, down, sweep;
+    float soft; /* the distance in front of an object over which it fades */
+    float own[SR_OWN_NUMBERS];
 } sr_mark;
 
 typedef SR_ARRAY(sr_mark) sr_marks;
-
-/* Appends the slice's visible particles: to `specks` those small enough, unless that is NULL, and the rest to `marks`.
- */
-void sr_marks_project(const sr_slice *slice, const sr_look *look, const sr_view *view, sr_grid frame, sr_marks *marks,
-                      sr_specks *specks);
-
-/* Turns them all into specks, if all are small enough. */
-bool sr_marks_to_specks(const sr_marks *marks, const sr_look *look, sr_grid frame, sr_specks *specks);
 
 /* Farthest first; equals keep their order. */
 void sr_marks_sort(sr_marks *marks);

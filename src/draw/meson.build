@@ -1,6 +1,7 @@
-sources += files(
-  'blend.c', 'bloom.c', 'camera.c', 'compose.c', 'figure.c', 'gl.c', 'layer.c', 'look.c', 'marks.c', 'plan.c', 'post.c',
-  'profile.c', 'quads.c', 'raster.c', 'shaders.c', 'specks.c', 'texture.c',
-  'figure/disc.c', 'figure/glow.c', 'figure/sprite.c', 'figure/square.c', 'figure/triangle.c',
-)
+sources += files('blend.c', 'bloom.c', 'camera.c', 'compose.c', 'dashes.c', 'depth.c', 'emit.c', 'figure.c', 'gl.c',
+                 'layer.c', 'levels.c', 'look.c', 'marks.c', 'plan.c', 'post.c', 'profile.c', 'projection.c', 'quads.c',
+                 'raster.c', 'shaders.c', 'specks.c', 'stack.c', 'texture.c')
+subdir('figure')
+subdir('light')
+subdir('world')
 libraries += dependency('osmesa')

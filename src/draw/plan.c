@@ -6,14 +6,21 @@
 enum { PARTICLES_A_PARCEL = 8192 };
 
 typedef struct {
+    sr_specks specks;
+    sr_dashes dashes;
+} unsorted;
+
+typedef struct {
     sr_plan *plan;
-    sr_specks *loose; /* one list for each worker */
+    unsorted *loose; /* one for each worker */
 } planning;
 
 void sr_plan_start(sr_plan *plan, sr_shoot shoot)
 {
     const sr_scenery *scenery = shoot.scenery;
-    *plan = (sr_plan){shoot, sr_grid_of(scenery->width * shoot.supersample, scenery->height * shoot.supersample)};
+    *plan = (sr_plan){
+        shoot,
+        {scenery, shoot.quality, sr_grid_of(scenery->width * shoot.supersample, scenery->height * shoot.supersample)}};
     for (int channel = 0; channel < 3 && !scenery->transparent; channel++)
         plan->background[channel] =
             scenery->linear ? sr_srgb_to_linear(scenery->background[channel]) : scenery->background[channel];
@@ -25,7 +32,9 @@ void sr_plan_release(sr_plan *plan)
         sr_parcel *parcel = &plan->parcels.items[i];
         free(parcel->marks.items);
         for (int level = 0; level < SR_LEVELS; level++)
-            free(parcel->quads[level].vertices.items);
+            free(parcel->quads[level].attributes.items);
+        free(parcel->solids.items);
+        sr_dash_bins_release(&parcel->dashes);
         sr_speck_bins_release(&parcel->specks);
     }
     for (size_t i = 0; i < plan->sheets.count; i++)
@@ -33,6 +42,11 @@ void sr_plan_release(sr_plan *plan)
     free(plan->parcels.items);
     free(plan->sheets.items);
     free(plan->passes.items);
+    free(plan->solids.items);
+    sr_backdrop_release(&plan->backdrop);
+    if (plan->mirror)
+        sr_plan_release(plan->mirror);
+    free(plan->mirror);
 }
 
 static sr_blend_class class_of(const sr_plan *plan, const sr_look *look)
@@ -45,7 +59,7 @@ static size_t share_out(sr_plan *plan, const sr_slice *slices, size_t slice_coun
     size_t used = 0;
     for (size_t i = 0, load = 0; i < slice_count; i++) {
         const sr_look *look = plan->shoot.scenery->looks[slices[i].source->emitter->rank];
-        if (!look->figure->shader)
+        if (!sr_figure_shows(look->figure))
             continue;
         if (!used || plan->parcels.items[used - 1].look != look || load >= PARTICLES_A_PARCEL) {
             if (used++ == plan->parcels.count)
@@ -60,6 +74,12 @@ static size_t share_out(sr_plan *plan, const sr_slice *slices, size_t slice_coun
     return used;
 }
 
+static void bin(sr_parcel *parcel, const unsorted *loose, sr_grid grid)
+{
+    sr_specks_bin(&parcel->specks, &loose->specks, grid);
+    sr_dashes_bin(&parcel->dashes, &loose->dashes, grid);
+}
+
 /* Additive particles are finished here. The rest wait as marks, for their whole emitter. */
 static void fill_parcel(void *context, size_t item, int worker)
 {
@@ -67,16 +87,16 @@ static void fill_parcel(void *context, size_t item, int worker)
     const sr_plan *plan = work->plan;
     sr_parcel *parcel = &plan->parcels.items[item];
     const bool additive = class_of(plan, parcel->look) == SR_BLEND_ADD;
-    sr_specks loose = work->loose[worker];
-    loose.count = parcel->marks.count = 0;
-    for (int level = 0; level < SR_LEVELS; level++) {
-        parcel->quads[level].vertices.count = 0;
-        parcel->quads[level].bounds = (sr_rect){0};
-    }
+    unsorted loose = work->loose[worker];
+    loose.specks.count = loose.dashes.count = parcel->marks.count = parcel->solids.count = 0;
+    for (int level = 0; level < SR_LEVELS; level++)
+        sr_quads_clear(&parcel->quads[level], &plan->shot, parcel->look);
+    const sr_projecting job = {
+        &plan->shot,    parcel->look, &parcel->marks, additive ? &loose.specks : NULL, additive ? &loose.dashes : NULL,
+        &parcel->solids};
     for (size_t i = 0; i < parcel->slice_count; i++)
-        sr_marks_project(&parcel->slices[i], parcel->look, &plan->view, plan->grid, &parcel->marks,
-                         additive ? &loose : NULL);
-    sr_specks_bin(&parcel->specks, &loose, plan->grid);
+        sr_project_slice(&job, &parcel->slices[i]);
+    bin(parcel, &loose, plan->shot.grid);
     work->loose[worker] = loose;
 
     sr_needs_work_out(&parcel->needs, parcel->look, plan->shoot.quality);
@@ -92,9 +112,9 @@ static void add_pass(sr_plan *plan, sr_pass pass)
     bool has_specks = false;
     for (size_t i = pass.first_parcel; i < pass.past_parcel; i++) {
         pass.bounds = sr_rect_join(pass.bounds, plan->parcels.items[i].quads[pass.level].bounds);
-        has_specks |= plan->parcels.items[i].specks.ends.count > 0;
+        has_specks |= plan->parcels.items[i].specks.ends.count > 0 || plan->parcels.items[i].dashes.ends.count > 0;
     }
-    pass.bounds = sr_rect_meet(pass.bounds, sr_level_rect(plan->grid, pass.level));
+    pass.bounds = sr_rect_meet(pass.bounds, sr_level_rect(plan->shot.grid, pass.level));
     if (pass.kind == SR_PASS_SPECKS ? !has_specks : sr_rect_empty(pass.bounds))
         return;
     sr_pass *last = plan->passes.count ? &plan->passes.items[plan->passes.count - 1] : NULL;
@@ -131,9 +151,11 @@ static void plan_ordered(const planning *work, size_t first, size_t past)
         sr_marks_sort(marks);
 
     const bool direct = class_of(plan, parcel->look) == SR_BLEND_DIRECT;
-    work->loose->count = 0;
-    if (!direct && sr_marks_to_specks(marks, parcel->look, plan->grid, work->loose)) {
-        sr_specks_bin(&parcel->specks, work->loose, plan->grid);
+    unsorted *loose = work->loose;
+    loose->specks.count = loose->dashes.count = 0;
+    if (!direct &&
+        sr_marks_shrink(&(sr_projecting){&plan->shot, parcel->look, marks, &loose->specks, &loose->dashes})) {
+        bin(parcel, loose, plan->shot.grid);
         add_pass(plan, (sr_pass){SR_PASS_SPECKS, 0, true, first, past});
         return;
     }
@@ -143,16 +165,17 @@ static void plan_ordered(const planning *work, size_t first, size_t past)
     add_pass(plan, (sr_pass){direct ? SR_PASS_DIRECT : SR_PASS_LAYER, level, true, first, past});
 }
 
-void sr_plan_frame(sr_plan *plan, const sr_slice *slices, size_t slice_count, double seconds, sr_pool *pool)
+static void plan_shot(sr_plan *plan, const sr_slice *slices, size_t slice_count, sr_pool *pool)
 {
-    plan->seconds = seconds;
-    plan->view = sr_camera_view(&plan->shoot.scenery->camera, seconds, plan->grid.width, plan->grid.height);
-    plan->passes.count = 0;
+    plan->passes.count = plan->solids.count = 0;
     const size_t used = share_out(plan, slices, slice_count);
-    planning work = {plan, sr_alloc((size_t)sr_pool_threads(pool), sizeof(sr_specks))};
+    planning work = {plan, sr_alloc((size_t)sr_pool_threads(pool), sizeof(unsorted))};
     sr_pool_for(pool, used, fill_parcel, &work);
 
     const sr_parcel *parcels = plan->parcels.items;
+    for (size_t i = 0; i < used; i++)
+        for (size_t s = 0; s < parcels[i].solids.count; s++)
+            SR_PUSH(plan->solids, parcels[i].solids.items[s]);
     for (size_t first = 0, past = 0; first < used; first = past) {
         const bool additive = class_of(plan, parcels[first].look) == SR_BLEND_ADD;
         while (past < used && (additive ? class_of(plan, parcels[past].look) == SR_BLEND_ADD
@@ -163,7 +186,53 @@ void sr_plan_frame(sr_plan *plan, const sr_slice *slices, size_t slice_count, do
         else
             plan_ordered(&work, first, past);
     }
-    for (int i = 0; i < sr_pool_threads(pool); i++)
-        free(work.loose[i].items);
+    for (int i = 0; i < sr_pool_threads(pool); i++) {
+        free(work.loose[i].specks.items);
+        free(work.loose[i].dashes.items);
+    }
     free(work.loose);
+}
+
+static void aim(sr_shot *shot)
+{
+    const sr_camera *camera = &shot->scenery->camera;
+    shot->view = sr_camera_view(camera, shot->seconds, shot->grid.width, shot->grid.height);
+    shot->later = sr_camera_view(camera, shot->seconds + shot->shutter, shot->grid.width, shot->grid.height);
+    if (shot->mirrored) {
+        shot->view = sr_view_mirrored(shot->view, shot->water);
+        shot->later = sr_view_mirrored(shot->later, shot->water);
+    }
+}
+
+/* Ripples blur a reflection, so half the resolution does. */
+static void plan_mirror(sr_plan *plan, float level, const sr_slice *slices, size_t slice_count, sr_pool *pool)
+{
+    if (!plan->mirror) {
+        plan->mirror = sr_alloc(1, sizeof *plan);
+        sr_plan_start(plan->mirror, plan->shoot);
+    }
+    sr_shot *shot = &plan->mirror->shot;
+    *shot = plan->shot;
+    if (shot->quality != SR_REFERENCE)
+        shot->grid = sr_grid_of((shot->grid.width + 1) / 2, (shot->grid.height + 1) / 2);
+    shot->mirrored = true;
+    shot->water = level;
+    aim(shot);
+    plan_shot(plan->mirror, slices, slice_count, pool);
+}
+
+void sr_plan_frame(sr_plan *plan, const sr_slice *slices, size_t slice_count, double seconds, double frame_seconds,
+                   sr_pool *pool)
+{
+    sr_shot *shot = &plan->shot;
+    shot->seconds = seconds;
+    shot->shutter = sr_shot_value(shot, &shot->scenery->camera.shutter).x / 360 * (float)frame_seconds;
+    aim(shot);
+    sr_lighting_gather(&plan->lighting, shot, slices, slice_count, pool);
+    shot->lighting = &plan->lighting;
+    plan_shot(plan, slices, slice_count, pool);
+    float level = 0;
+    plan->mirrors = sr_world_mirrors(shot, &level);
+    if (plan->mirrors)
+        plan_mirror(plan, level, slices, slice_count, pool);
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/pool.h"
+#include "draw/levels.h"
 #include "draw/quads.h"
+#include "draw/world/backdrop.h"
 
 /* What some of one emitter's particles come to. */
 typedef struct {
@@ -13,6 +15,8 @@ typedef struct {
     sr_marks marks;
     sr_quads quads[SR_LEVELS];
     sr_speck_bins specks;
+    sr_dash_bins dashes;
+    sr_solids solids;
 } sr_parcel;
 
 typedef enum {
@@ -27,23 +31,29 @@ typedef struct {
     bool covers;
     size_t first_parcel, past_parcel;
     sr_rect bounds; /* of its quads, in the level's pixels */
-    sr_layer drawn; /* filled in by the rasteriser */
+    /* Filled in by the rasteriser. The second has pixels only for a reduced layer that objects reach into. */
+    sr_layer drawn, drawn_near;
 } sr_pass;
 
-typedef struct {
+typedef struct sr_plan sr_plan;
+struct sr_plan {
     sr_shoot shoot;
-    sr_grid grid; /* supersampled */
-    double seconds;
-    sr_view view;
+    sr_shot shot;
+    sr_lighting lighting;
+    sr_solids solids;
+    sr_backdrop backdrop; /* filled in by the rasteriser */
+    sr_plan *mirror;      /* kept from frame to frame, and in use if `mirrors` */
+    bool mirrors;
     sr_rgba background; /* in the blending space, with no coverage */
     SR_ARRAY(sr_pass) passes;
     /* These keep their memory from frame to frame, so `count` is how many exist, not how many are in use. */
     SR_ARRAY(sr_parcel) parcels;
     SR_ARRAY(sr_sheet) sheets;
-} sr_plan;
+};
 
 void sr_plan_start(sr_plan *plan, sr_shoot shoot);
 void sr_plan_release(sr_plan *plan);
 
-/* The plan keeps nothing that belongs to the simulation. */
-void sr_plan_frame(sr_plan *plan, const sr_slice *slices, size_t slice_count, double seconds, sr_pool *pool);
+/* `frame_seconds` is the scene time that a frame lasts. The plan keeps nothing that belongs to the simulation. */
+void sr_plan_frame(sr_plan *plan, const sr_slice *slices, size_t slice_count, double seconds, double frame_seconds,
+                   sr_pool *pool);

@@ -1,91 +1,165 @@
 #include "draw/quads.h"
 
-/* The RMS error allowed over a mark at full strength: 50 dB. */
-#define TOLERANCE 0.003f
-#define DRAFT_TOLERANCE 0.02f
+#include "draw/defocus.h"
 
-/* Step n is for marks whose brightest channel is under 2^(n - FAINTEST). */
-enum { FAINTEST = 9 };
+/* A sweep shorter than this, in the layer's pixels, cannot be seen. */
+#define SHORTEST_SWEEP 0.75f
 
-void sr_needs_work_out(sr_needs *needs, const sr_look *look, sr_quality quality)
+enum { MOST_TAPS = 12 };
+
+/* A mark in the pixels of its layer. */
+typedef struct {
+    sr_plane middle, across, down, sweep;
+    sr_rgba color;
+    float edge; /* the width of its figure's edges */
+    sr_blur blur;
+} placed;
+
+void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
 {
-    /* In linear light, the encoding magnifies small errors against a dark background. */
-    const float tolerance = (quality == SR_DRAFT ? DRAFT_TOLERANCE : TOLERANCE) / (look->linear ? 3.0f : 1.0f);
-    /* Faint marks come in crowds, whose errors add up, so they get only the square root of their due. */
-    for (int step = 0; step < SR_STRENGTH_STEPS; step++)
-        needs->pixels[step] = sr_profile_needs(&look->profile, tolerance / sr_exp2((float)(step - FAINTEST) / 2));
+    const bool lens = shot->shutter > 0 || shot->view.aperture > 0;
+    const unsigned own = (1U << (look->figure->own_numbers + 3) / 4) - 1;
+    *quads = (sr_quads){{quads->attributes.items, 0, quads->attributes.capacity},
+                        1 << SR_CORNER | 1 << SR_COLOR_OF | 1 << SR_DETAILS | lens << SR_LENS |
+                            (shot->scenery->world != NULL) << SR_DISTANCE | own << SR_OWN,
+                        .farthest = -INFINITY};
 }
 
-static int exponent_of(float positive)
+static float area_of(const placed *mark)
 {
-    return (int)(sr_bits(positive) >> 23) - 127;
+    return fabsf(sr_plane_cross(mark->across, mark->down));
 }
 
-int sr_mark_level(const sr_mark *mark, const sr_needs *needs)
+/* Makes the figure reach `least` from the line of its other axis. */
+static void thicken(sr_plane *axis, sr_plane other, float least)
 {
-    const float peak = sr_max(sr_max(mark->color[0], mark->color[1]), sr_max(mark->color[2], mark->color[3]));
-    const int step = sr_min_int(sr_max_int(exponent_of(fabsf(peak) * 1.99f) + FAINTEST, 0), SR_STRENGTH_STEPS - 1);
-    return sr_min_int(sr_max_int(exponent_of(sr_min(mark->width, mark->height) / needs->pixels[step]), 0),
-                      SR_LEVELS - 1);
+    const sr_plane normal = sr_plane_scale(sr_plane_beside(other), 1 / sr_max(sr_plane_length(other), 1e-18f));
+    const float reach = sr_plane_dot(*axis, normal);
+    if (fabsf(reach) < least)
+        *axis = sr_plane_along(*axis, normal, (reach < 0 ? -least : least) - reach);
 }
 
-int sr_marks_level(const sr_marks *marks, const sr_needs *needs)
+static sr_plane spread_out(sr_plane axis, float growth, sr_blur blur)
 {
-    double area[SR_LEVELS] = {0}, total = 0;
-    for (size_t i = 0; i < marks->count; i++) {
-        const double covered = (double)marks->items[i].width * marks->items[i].height;
-        area[sr_mark_level(&marks->items[i], needs)] += covered;
-        total += covered;
+    const float length = sr_max(sr_plane_length(axis), 1e-18f);
+    return sr_plane_scale(axis, sr_lerp(sqrtf(length * length + growth), blur.radius, blur.bokeh) / length);
+}
+
+/* A mark that could fall between pixel centres is widened and dimmed instead, and keeps its light. */
+static placed place(const sr_mark *mark, const sr_look *look, float shrink)
+{
+    const float variance = sr_max(look->profile.variance, 0.01f);
+    placed self = {
+        {mark->x * shrink, mark->y * shrink}, mark->across, mark->down, sr_plane_scale(mark->sweep, shrink), .edge = 1};
+    const float area = area_of(&self) * shrink * shrink;
+    if (mark->defocus > 0) {
+        self.blur = sr_mark_blur(mark, look);
+        const float growth = look->sharp_rim ? 0 : mark->defocus * mark->defocus / (16 * variance);
+        self.across = spread_out(self.across, growth, self.blur);
+        self.down = spread_out(self.down, growth, self.blur);
+        self.edge = self.blur.bokeh < 1 ? sqrtf(1 + 5 * mark->defocus * shrink * mark->defocus * shrink) : 1;
     }
-    /* A few small newborn puffs must not drag a whole cloud to full size. Each level too coarse makes a mark's
-     * squared error some 16 times what is tolerated; the mean must stay within it. */
-    int level = 0;
-    for (double excess = 16 * area[0]; level + 1 < SR_LEVELS && excess <= total; level++)
-        excess = 16 * (excess + area[level + 1]);
-    return level;
-}
-
-sr_rect sr_level_rect(sr_grid frame, int level)
-{
-    const int margin = level ? SR_LAYER_MARGIN : 0;
-    return (sr_rect){-margin, -margin, ((frame.width - 1) >> level) + 1 + margin,
-                     ((frame.height - 1) >> level) + 1 + margin};
+    self.across = sr_plane_scale(self.across, shrink);
+    self.down = sr_plane_scale(self.down, shrink);
+    const float least = look->sharp_rim ? self.edge / 2 : 0.2f / sqrtf(variance);
+    thicken(&self.down, self.across, least);
+    thicken(&self.across, self.down, least);
+    self.color = mark->color * (area / area_of(&self));
+    if (sr_plane_length(self.sweep) < SHORTEST_SWEEP)
+        self.sweep = (sr_plane){0, 0};
+    return self;
 }
 
 /* A reduced layer holds only what is smooth at its scale, so there a finer mip level adds no aliasing and avoids
  * blurring twice. */
-static float choose_mip(const sr_texture *texture, float width, float height, int level)
+static float choose_mip(const sr_texture *texture, sr_plane edges, int level)
 {
-    const float texels = sr_max((float)texture->mips[0].width / width, (float)texture->mips[0].height / height);
+    const float texels = sr_max((float)texture->mips[0].width / edges.x, (float)texture->mips[0].height / edges.y) / 2;
     return sr_max(sr_log2(texels) - (level ? 2.0f : 0.5f), 0);
+}
+
+static sr_plane in_figure(const placed *mark, sr_plane offset)
+{
+    const float inverse = 1 / sr_plane_cross(mark->across, mark->down);
+    return (sr_plane){sr_plane_cross(offset, mark->down) * inverse, sr_plane_cross(mark->across, offset) * inverse};
+}
+
+static float reach_along(sr_plane way, sr_plane across, sr_plane down, bool round)
+{
+    const sr_plane parts = {fabsf(sr_plane_dot(way, across)), fabsf(sr_plane_dot(way, down))};
+    return round ? sr_plane_length(parts) : parts.x + parts.y;
+}
+
+/* A still figure fills its quad. A swept one lies in a rectangle along its way. */
+static void find_corners(const placed *mark, const sr_look *look, sr_plane edges, sr_rgba corners[4])
+{
+    const sr_plane room = {look->sharp_rim ? 1 + 0.5f / edges.x : 1, look->sharp_rim ? 1 + 0.5f / edges.y : 1};
+    sr_plane across = sr_plane_scale(mark->across, room.x), down = sr_plane_scale(mark->down, room.y);
+    const float moved = sr_plane_length(mark->sweep);
+    if (moved > 0) {
+        const sr_plane way = sr_plane_scale(mark->sweep, 1 / moved), side = sr_plane_beside(way);
+        const float half_width = reach_along(side, across, down, look->figure->round);
+        across = sr_plane_scale(way, reach_along(way, across, down, look->figure->round) + moved / 2);
+        down = sr_plane_scale(side, half_width);
+    }
+    for (int corner = 0; corner < 4; corner++) {
+        const sr_plane sign = {corner & 1 ? 1 : -1, corner & 2 ? 1 : -1};
+        const sr_plane offset = sr_plane_along(sr_plane_scale(across, sign.x), down, sign.y);
+        const sr_plane at = moved > 0 ? in_figure(mark, offset) : (sr_plane){sign.x * room.x, sign.y * room.y};
+        corners[corner] = (sr_rgba){mark->middle.x + offset.x, mark->middle.y + offset.y, at.x, at.y};
+    }
+}
+
+/* Only the part of the shutter in which the figure passes over a pixel is sampled, so a few samples do for any speed.
+ */
+static float count_taps(const sr_look *look, sr_plane sweep, sr_plane edges)
+{
+    const float passed = sr_min(sr_plane_length(sweep), 2),
+                detail = look->sharp_rim || look->texture ? sr_max(edges.x, edges.y) / 1.5f : 0;
+    return sr_min(sr_floor(passed * sr_max(detail, 2)) + 1, MOST_TAPS);
 }
 
 void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int level)
 {
-    /* A mark that could fall between pixel centres is widened and dimmed instead, and keeps its light. */
-    const float shrink = 1 / (float)(1 << level),
-                narrowest = look->sharp_rim ? 1 : 0.4f / sqrtf(sr_max(look->profile.variance, 0.01f));
-    const float width = sr_max(mark->width * shrink, narrowest), height = sr_max(mark->height * shrink, narrowest);
-    const sr_rgba color = mark->color * (mark->width * shrink / width) * (mark->height * shrink / height);
-    const float rim = look->sharp_rim ? 0.5f : 0, half_width = width / 2 + rim, half_height = height / 2 + rim;
-    const float mip = look->texture ? choose_mip(look->texture, width, height, level) : 0;
-    const bool turned = mark->turns != 0 && isfinite(mark->turns);
-    const float cosine = turned ? sr_cos_turns(mark->turns) : 1, sine = turned ? sr_sin_turns(mark->turns) : 0;
-    const float x = mark->x * shrink, y = mark->y * shrink;
+    const float shrink = 1 / (float)(1 << level);
+    const placed self = place(mark, look, shrink);
+    const float per_edge = area_of(&self) / self.edge;
+    const sr_plane edges = {per_edge / sr_plane_length(self.down), per_edge / sr_plane_length(self.across)};
+    if (!(per_edge > 0))
+        return;
+    const sr_plane sweep = in_figure(&self, self.sweep);
+    const bool swept = sweep.x != 0 || sweep.y != 0;
+    const sr_rgba shared[SR_ATTRIBUTES] = {
+        [SR_COLOR_OF] = self.color,
+        [SR_DETAILS] = {edges.x, edges.y, look->texture ? choose_mip(look->texture, edges, level) : 0,
+                        swept ? count_taps(look, sweep, edges) : 1},
+        [SR_LENS] = {sweep.x, sweep.y, self.blur.bokeh, sr_max(self.blur.rim, 0.05f)},
+        [SR_DISTANCE] = {mark->depth, 1 / sr_max(mark->soft, 1e-12f)},
+        [SR_OWN] = {mark->own[0], mark->own[1], mark->own[2], mark->own[3]},
+        {mark->own[4], mark->own[5], mark->own[6], mark->own[7]},
+    };
+    sr_rgba corners[4];
+    if (look->figure->corners)
+        look->figure->corners(mark, shrink, corners);
+    else
+        find_corners(&self, look, edges, corners);
 
-    sr_vertex *vertex = SR_RESERVE(quads->vertices, quads->vertices.count + 4) + quads->vertices.count;
-    quads->vertices.count += 4;
+    sr_rgba *out =
+        SR_RESERVE(quads->attributes, quads->attributes.count + 4 * (size_t)SR_ATTRIBUTES) + quads->attributes.count;
+    sr_plane low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
-        const float across = corner & 1 ? half_width : -half_width, down = corner & 2 ? half_height : -half_height;
-        vertex[corner] = (sr_vertex){x + across * cosine - down * sine,
-                                     y + across * sine + down * cosine,
-                                     {2 * across / width, 2 * down / height},
-                                     {color[0], color[1], color[2], color[3]},
-                                     {width / 2, height / 2},
-                                     mip};
+        *out++ = corners[corner];
+        for (int attribute = SR_COLOR_OF; quads->layout >> attribute; attribute++)
+            if (quads->layout >> attribute & 1)
+                *out++ = shared[attribute];
+        low = (sr_plane){sr_min(low.x, corners[corner][0]), sr_min(low.y, corners[corner][1])};
+        high = (sr_plane){sr_max(high.x, corners[corner][0]), sr_max(high.y, corners[corner][1])};
     }
-    const float reach_x = half_width * fabsf(cosine) + half_height * fabsf(sine) + 1;
-    const float reach_y = half_width * fabsf(sine) + half_height * fabsf(cosine) + 1;
-    quads->bounds = sr_rect_join(quads->bounds, (sr_rect){sr_to_int(x - reach_x), sr_to_int(y - reach_y),
-                                                          sr_to_int(x + reach_x), sr_to_int(y + reach_y)});
+    quads->attributes.count = (size_t)(out - quads->attributes.items);
+    quads->count++;
+    quads->bounds = sr_rect_join(quads->bounds, (sr_rect){sr_to_int(low.x - 1), sr_to_int(low.y - 1),
+                                                          sr_to_int(high.x + 1), sr_to_int(high.y + 1)});
+    quads->farthest = sr_max(quads->farthest, mark->depth + mark->soft);
+    quads->swept |= swept;
+    quads->defocused |= self.blur.bokeh > 0 || self.edge > 2;
 }

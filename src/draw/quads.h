@@ -1,34 +1,31 @@
-/* Marks as GL draws them, each in a layer no finer than its detail needs. */
+/* Marks as GL draws them. */
 #pragma once
 
+#include "draw/look.h"
 #include "draw/marks.h"
+#include "draw/shot.h"
 
-typedef struct {
-    float x, y, at[2]; /* in the layer's pixels; in the figure's own coordinates */
-    float color[4];
-    float pixels[2], mip, unused;
-} sr_vertex;
+/* A vertex is a row of these four-number attributes, less those that its shot and look have no use for. */
+typedef enum {
+    SR_CORNER,   /* x and y in the layer's pixels, then in the figure's own coordinates */
+    SR_COLOR_OF, /* the mark's */
+    SR_DETAILS, /* the widths of the figure's edge in one unit of it, along each axis; mip level; samples of the shutter
+                 */
+    SR_LENS,    /* the sweep in the figure's coordinates; how much of it is a bokeh disc; that disc's rim */
+    SR_DISTANCE, /* depth, and one over `soft` */
+    SR_OWN,      /* and the next: the figure's own numbers */
+    SR_ATTRIBUTES = SR_OWN + SR_OWN_NUMBERS / 4
+} sr_attribute;
 
 /* Four vertices each. */
 typedef struct {
-    SR_ARRAY(sr_vertex) vertices;
-    sr_rect bounds; /* in the layer's pixels */
+    SR_ARRAY(sr_rgba) attributes;
+    unsigned layout; /* a bit for each attribute */
+    size_t count;
+    sr_rect bounds;        /* in the layer's pixels */
+    float farthest;        /* that an object could be and still matter */
+    bool swept, defocused; /* any of them */
 } sr_quads;
 
-enum { SR_STRENGTH_STEPS = 24 };
-
-/* The pixels across that a look needs, by how strongly a mark is drawn. */
-typedef struct {
-    float pixels[SR_STRENGTH_STEPS];
-} sr_needs;
-
-void sr_needs_work_out(sr_needs *needs, const sr_look *look, sr_quality quality);
-/* The coarsest level that does the mark justice. */
-int sr_mark_level(const sr_mark *mark, const sr_needs *needs);
-/* One level for marks that must be drawn in order. */
-int sr_marks_level(const sr_marks *marks, const sr_needs *needs);
-
-/* All the pixels of a layer at that level. */
-sr_rect sr_level_rect(sr_grid frame, int level);
-
+void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look);
 void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int level);

@@ -1,39 +1,39 @@
 #include "draw/raster.h"
 
-#include "draw/compose.h"
 #include "draw/shaders.h"
+#include "draw/stack.h"
 
 #include <stdlib.h>
 
 enum { QUADS_A_DRAW = 16384, DIRECT_TARGET = SR_LEVELS };
 
+/* The second texture is for the near picture of a reduced layer, and the third holds the objects' depth. */
 typedef struct {
-    GLuint framebuffer, texture;
+    GLuint framebuffer, textures[3];
 } target;
 
 struct sr_rasteriser {
     sr_gl *gl;
     sr_shaders shaders;
-    target targets[SR_LEVELS + 1];
+    sr_painter *painter;
+    GLuint layout, vertices;
+    target targets[2][SR_LEVELS + 1]; /* for the frame and its mirror image */
+    sr_sheet reflection;
 };
 
-static void describe_quads(const sr_gl *gl)
+static void describe_quads(sr_rasteriser *self)
 {
-    GLuint layout = 0, buffers[2] = {0};
-    gl->GenVertexArrays(1, &layout);
-    gl->BindVertexArray(layout);
-    gl->GenBuffers(2, buffers);
-    gl->BindBuffer(GL_ARRAY_BUFFER, buffers[0]);
-    for (GLuint i = 0; i < sizeof(sr_vertex) / sizeof(sr_rgba); i++) {
-        gl->EnableVertexAttribArray(i);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
-        gl->VertexAttribPointer(i, 4, GL_FLOAT, GL_FALSE, sizeof(sr_vertex), (const void *)(i * sizeof(sr_rgba)));
-    }
+    const sr_gl *gl = self->gl;
+    GLuint buffer = 0;
+    gl->GenVertexArrays(1, &self->layout);
+    gl->BindVertexArray(self->layout);
+    gl->GenBuffers(1, &self->vertices);
+    gl->GenBuffers(1, &buffer);
     static const uint16_t corners[6] = {0, 1, 2, 2, 1, 3};
     uint16_t *indices = sr_alloc(QUADS_A_DRAW, sizeof corners);
     for (int i = 0; i < QUADS_A_DRAW * 6; i++)
         indices[i] = (uint16_t)(i / 6 * 4 + corners[i % 6]);
-    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers[1]);
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
     gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, QUADS_A_DRAW * sizeof corners, indices, GL_STATIC_DRAW);
     free(indices);
 }
@@ -43,11 +43,9 @@ sr_rasteriser *sr_rasteriser_new(int threads, sr_error *error)
     sr_gl *gl = sr_gl_open(threads, error);
     if (!gl)
         return NULL;
-    describe_quads(gl);
-    gl->Enable(GL_BLEND);
-    gl->Enable(GL_SCISSOR_TEST);
     sr_rasteriser *self = sr_alloc(1, sizeof *self);
     self->gl = gl;
+    describe_quads(self);
     return self;
 }
 
@@ -56,94 +54,193 @@ void sr_rasteriser_free(sr_rasteriser **rasteriser)
     if (!*rasteriser)
         return;
     sr_shaders_release(&(*rasteriser)->shaders);
+    sr_painter_free(&(*rasteriser)->painter);
     sr_gl_close(&(*rasteriser)->gl);
+    free((*rasteriser)->reflection.layer.pixels);
     free(*rasteriser);
     *rasteriser = NULL;
 }
 
-static bool aim(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, sr_error *error)
+/* Binds a texture, and says whether it had to be made. */
+static bool bind_texture(const sr_gl *gl, GLuint *texture, GLint format, sr_rect all)
 {
+    const bool fresh = !*texture;
+    if (fresh)
+        gl->GenTextures(1, texture);
+    gl->BindTexture(GL_TEXTURE_2D, *texture);
+    if (fresh) {
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        gl->TexImage2D(GL_TEXTURE_2D, 0, format, all.x1 - all.x0, all.y1 - all.y0, 0, GL_RGBA, GL_FLOAT, NULL);
+    }
+    return fresh;
+}
+
+/* Gives the shaders the objects' depth over the pass's bounds and one pixel more. */
+static void send_depth(const sr_gl *gl, target *onto, sr_depth *depth, const sr_pass *pass)
+{
+    const sr_rect all = sr_level_rect(depth->grid, pass->level), bounds = pass->bounds;
+    const sr_rect sent = sr_rect_meet(all, (sr_rect){bounds.x0 - 1, bounds.y0 - 1, bounds.x1 + 1, bounds.y1 + 1});
+    const int x = sent.x0 - all.x0, y = sent.y0 - all.y0;
+    const size_t first = (size_t)y * (size_t)(all.x1 - all.x0) + (size_t)x;
+    gl->ActiveTexture(GL_TEXTURE0 + SR_DEPTH_UNIT);
+    bind_texture(gl, &onto->textures[2], pass->level ? GL_RG32F : GL_R32F, all);
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, all.x1 - all.x0);
+    gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, sent.x1 - sent.x0, sent.y1 - sent.y0, pass->level ? GL_RG : GL_RED,
+                      GL_FLOAT,
+                      pass->level ? (const void *)(sr_depth_reduce(depth, pass->level)->around.items + first)
+                                  : depth->nearness.items + first);
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    gl->ActiveTexture(GL_TEXTURE0);
+}
+
+/* Leaves the first target's texture bound. */
+static bool aim(sr_rasteriser *self, sr_plan *plan, const sr_pass *pass, sr_hiding hiding, sr_error *error)
+{
+    static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
     const sr_gl *gl = self->gl;
     /* A fixed-point target clamps after every particle, as a game's screen does. */
-    const bool clamps = pass->kind == SR_PASS_DIRECT && !plan->shoot.scenery->linear;
-    target *onto = &self->targets[clamps ? DIRECT_TARGET : pass->level];
-    const sr_rect all = sr_level_rect(plan->grid, pass->level);
-    const int width = all.x1 - all.x0, height = all.y1 - all.y0;
-    if (!onto->framebuffer) {
-        gl->GenTextures(1, &onto->texture);
-        gl->BindTexture(GL_TEXTURE_2D, onto->texture);
-        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-        gl->TexImage2D(GL_TEXTURE_2D, 0, clamps ? GL_RGBA16 : GL_RGBA32F, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
+    const bool clamps = pass->kind == SR_PASS_DIRECT && !plan->shot.scenery->linear;
+    target *onto = &self->targets[plan->shot.mirrored][clamps ? DIRECT_TARGET : pass->level];
+    const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
+    const int count = hiding == SR_HIDDEN_BY_SPANS ? 2 : 1;
+    if (hiding != SR_UNHIDDEN)
+        send_depth(gl, onto, &plan->backdrop.depth, pass);
+    if (!onto->framebuffer)
         gl->GenFramebuffers(1, &onto->framebuffer);
-        gl->BindFramebuffer(GL_FRAMEBUFFER, onto->framebuffer);
-        gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, onto->texture, 0);
-        if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-            return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL has no room for a picture of %dx%d", width,
-                           height);
-    }
     gl->BindFramebuffer(GL_FRAMEBUFFER, onto->framebuffer);
-    gl->BindTexture(GL_TEXTURE_2D, onto->texture);
-    gl->Viewport(0, 0, width, height);
+    for (int i = count - 1; i >= 0; i--) {
+        if (!bind_texture(gl, &onto->textures[i], clamps ? GL_RGBA16 : GL_RGBA32F, all))
+            continue;
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[i], GL_TEXTURE_2D, onto->textures[i], 0);
+        if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+            return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL has no room for a picture of %dx%d",
+                           all.x1 - all.x0, all.y1 - all.y0);
+    }
+    gl->DrawBuffers(count, attachments);
+    gl->Viewport(0, 0, all.x1 - all.x0, all.y1 - all.y0);
     return true;
 }
 
-static bool draw_parcel(sr_rasteriser *self, const sr_plan *plan, const sr_parcel *parcel, int level, sr_error *error)
+/* Returns the attributes in a vertex. */
+static size_t lay_out(const sr_gl *gl, unsigned layout)
+{
+    const size_t stride = (size_t)__builtin_popcount(layout);
+    for (GLuint attribute = 0, place = 0; attribute < SR_ATTRIBUTES; attribute++) {
+        if (!(layout >> attribute & 1)) {
+            gl->DisableVertexAttribArray(attribute);
+            continue;
+        }
+        gl->EnableVertexAttribArray(attribute);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
+        const void *offset = (const void *)(place++ * sizeof(sr_rgba));
+        gl->VertexAttribPointer(attribute, 4, GL_FLOAT, GL_FALSE, (GLsizei)(stride * sizeof(sr_rgba)), offset);
+    }
+    return stride;
+}
+
+static bool draw_stroke(sr_rasteriser *self, const sr_stroke *stroke, sr_error *error)
 {
     const sr_gl *gl = self->gl;
-    const sr_quads *quads = &parcel->quads[level];
-    if (!quads->vertices.count)
+    const sr_quads *quads = stroke->quads;
+    if (!quads->count)
         return true;
-    if (!sr_shaders_use(&self->shaders, gl, parcel->look, sr_level_rect(plan->grid, level), error))
+    if (!sr_shaders_use(&self->shaders, gl, stroke, error))
         return false;
-    const sr_blend *blend = &parcel->look->blend;
+    const sr_blend *blend = &stroke->look->blend;
     const bool counts = blend->destination == GL_ONE_MINUS_SRC_ALPHA;
     gl->BlendFuncSeparate(blend->source, blend->destination, counts ? GL_ONE : GL_ZERO,
                           counts ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
-    for (size_t done = 0, total = quads->vertices.count / 4; done < total; done += QUADS_A_DRAW) {
-        const size_t count = total - done < QUADS_A_DRAW ? total - done : QUADS_A_DRAW;
-        gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * 4 * sizeof(sr_vertex)), quads->vertices.items + done * 4,
-                       GL_STREAM_DRAW);
+    const size_t per_quad = 4 * lay_out(gl, quads->layout);
+    for (size_t done = 0; done < quads->count; done += QUADS_A_DRAW) {
+        const size_t count = quads->count - done < QUADS_A_DRAW ? quads->count - done : QUADS_A_DRAW;
+        gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * per_quad * sizeof(sr_rgba)),
+                       quads->attributes.items + done * per_quad, GL_STREAM_DRAW);
         gl->DrawElements(GL_TRIANGLES, (GLsizei)count * 6, GL_UNSIGNED_SHORT, NULL);
     }
     return true;
+}
+
+static bool may_be_hidden(const sr_plan *plan, const sr_quads *quads, int level)
+{
+    const sr_rect reach = sr_layer_reach(sr_rect_meet(quads->bounds, sr_level_rect(plan->shot.grid, level)), level);
+    return quads->count &&
+           sr_depth_nearest(&plan->backdrop.depth, reach) > sr_nearness(&plan->shot.view, quads->farthest);
+}
+
+static sr_layer sheet_for(sr_plan *plan, size_t index, sr_rect bounds)
+{
+    while (plan->sheets.count <= index)
+        SR_PUSH(plan->sheets, (sr_sheet){0});
+    sr_sheet_cover(&plan->sheets.items[index], bounds);
+    return plan->sheets.items[index].layer;
 }
 
 static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool *pool, sr_error *error)
 {
     const sr_gl *gl = self->gl;
     sr_pass *pass = &plan->passes.items[index];
-    if (!aim(self, plan, pass, error))
+    const sr_parcel *parcels = plan->parcels.items;
+    sr_hiding hiding = SR_UNHIDDEN;
+    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
+        if (may_be_hidden(plan, &parcels[i].quads[pass->level], pass->level))
+            hiding = pass->level ? SR_HIDDEN_BY_SPANS : SR_HIDDEN_BY_PIXELS;
+    if (!aim(self, plan, pass, hiding, error))
         return false;
-    while (plan->sheets.count <= index)
-        SR_PUSH(plan->sheets, (sr_sheet){0});
-    sr_sheet_cover(&plan->sheets.items[index], pass->bounds);
-    pass->drawn = plan->sheets.items[index].layer;
+    pass->drawn = sheet_for(plan, 2 * index, pass->bounds);
 
-    const sr_rect all = sr_level_rect(plan->grid, pass->level);
+    const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
     const int x = pass->bounds.x0 - all.x0, y = pass->bounds.y0 - all.y0;
     const int width = pass->bounds.x1 - pass->bounds.x0, height = pass->bounds.y1 - pass->bounds.y0;
     gl->Scissor(x, y, width, height);
-    if (pass->kind == SR_PASS_DIRECT && index > 0) {
-        sr_compose_backdrop(plan, index, &pass->drawn, pool);
+    if (pass->kind == SR_PASS_DIRECT && (index > 0 || plan->shot.scenery->world)) {
+        sr_stack_until(plan, index, &pass->drawn, pool);
         gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
     } else {
         const sr_rgba blank = pass->kind == SR_PASS_DIRECT ? plan->background : (sr_rgba){0};
         gl->ClearColor(blank[0], blank[1], blank[2], blank[3]);
         gl->Clear(GL_COLOR_BUFFER_BIT);
     }
-    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
-        if (!draw_parcel(self, plan, &plan->parcels.items[i], pass->level, error))
+    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++) {
+        const sr_quads *quads = &parcels[i].quads[pass->level];
+        const bool clear = hiding == SR_HIDDEN_BY_PIXELS && !may_be_hidden(plan, quads, 0);
+        if (!draw_stroke(
+                self, &(sr_stroke){parcels[i].look, quads, all, clear ? SR_UNHIDDEN : hiding, plan->shot.view.setback},
+                error))
             return false;
+    }
+    gl->ReadBuffer(GL_COLOR_ATTACHMENT0);
     gl->ReadPixels(x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
+    if (hiding == SR_HIDDEN_BY_SPANS) {
+        pass->drawn_near = sheet_for(plan, 2 * index + 1, pass->bounds);
+        gl->ReadBuffer(GL_COLOR_ATTACHMENT1);
+        gl->ReadPixels(x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn_near.pixels);
+    }
     return true;
 }
 
 bool sr_rasterise(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool, sr_error *error)
 {
+    const sr_gl *gl = rasteriser->gl;
+    if (plan->mirrors) {
+        if (!sr_rasterise(rasteriser, plan->mirror, pool, error))
+            return false;
+        sr_sheet_cover(&rasteriser->reflection, sr_level_rect(plan->mirror->shot.grid, 0));
+        sr_stack_until(plan->mirror, plan->mirror->passes.count, &rasteriser->reflection.layer, pool);
+    }
+    if (!sr_backdrop_draw(&plan->backdrop, &rasteriser->painter, gl, &plan->shot, &plan->solids,
+                          plan->mirrors ? &rasteriser->reflection.layer : NULL, pool, error))
+        return false;
+    gl->BindVertexArray(rasteriser->layout);
+    gl->BindBuffer(GL_ARRAY_BUFFER, rasteriser->vertices);
+    gl->Enable(GL_BLEND);
+    gl->Enable(GL_SCISSOR_TEST);
     for (size_t i = 0; i < plan->passes.count; i++)
         if (plan->passes.items[i].kind != SR_PASS_SPECKS && !draw_pass(rasteriser, plan, i, pool, error))
             return false;
-    const GLenum fault = rasteriser->gl->GetError();
+    const GLenum fault = gl->GetError();
     return fault == GL_NO_ERROR || sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL failed: %s (0x%x)",
                                            fault == GL_OUT_OF_MEMORY ? "out of memory" : "internal error", fault);
 }

@@ -6,6 +6,8 @@
 #include "draw/post.h"
 #include "draw/quality.h"
 
+typedef struct sr_world sr_world;
+
 typedef struct {
     int width, height;
     bool linear; /* or blend sRGB values as they stand and clamp, as game engines do */
@@ -13,6 +15,7 @@ typedef struct {
     float background[3]; /* sRGB */
     sr_camera camera;
     sr_post post;
+    const sr_world *world; /* NULL if there is no object, sky, fog or particle that is a model */
     const sr_look **looks; /* by emitter's rank */
     size_t look_count;
 } sr_scenery;

@@ -1,41 +1,85 @@
 #include "draw/shaders.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-static const char version[] = "#version 330 core\n";
+/* Row 0 of the target is the top of the picture, so nothing is ever flipped. The linker drops what is not read. */
+static const char vertex_stage[] =
+    "layout(location = 0) in vec4 attributes[7];\n"
+    "uniform vec4 to_clip;\n"
+    "out vec2 spot;\n"
+    "flat out vec4 color, details, lens, range, own, more;\n"
+    "void main() {\n"
+    "    gl_Position = vec4(attributes[0].xy * to_clip.xy + to_clip.zw, 0, 1);\n"
+    "    spot = attributes[0].zw;\n"
+    "    color = attributes[1], details = attributes[2], lens = attributes[3], range = attributes[4];\n"
+    "    own = attributes[5], more = attributes[6];\n"
+    "}\n";
 
-/* Row 0 of the target is the top of the picture, so nothing is ever flipped. */
-static const char vertex_stage[] = "layout(location = 0) in vec4 corner;\n"
-                                   "layout(location = 1) in vec4 corner_color;\n"
-                                   "layout(location = 2) in vec4 corner_details;\n"
-                                   "uniform vec4 to_clip;\n"
-                                   "out vec2 at;\n"
-                                   "flat out vec4 color, details;\n"
-                                   "void main() {\n"
-                                   "    gl_Position = vec4(corner.xy * to_clip.xy + to_clip.zw, 0, 1);\n"
-                                   "    at = corner.zw;\n"
-                                   "    color = corner_color;\n"
-                                   "    details = corner_details;\n"
-                                   "}\n";
+_Static_assert(SR_ATTRIBUTES == 7, "the vertex stage lists them");
 
-static const char before_figure[] = "in vec2 at;\n"
-                                    "flat in vec4 color, details;\n"
-                                    "#define pixels details.xy\n"
-                                    "#define mip details.z\n"
-                                    "float edge(float inside) { return clamp(inside + 0.5, 0, 1); }\n"
-                                    "float within_square() {\n"
-                                    "    vec2 inside = (1 - abs(at)) * pixels;\n"
-                                    "    return edge(inside.x) * edge(inside.y);\n"
-                                    "}\n";
+static const char before_figure[] =
+    "in vec2 spot;\n"
+    "flat in vec4 color, details, lens, range, own, more;\n"
+    "vec2 at;\n"
+    "#define pixels details.xy\n"
+    "#define mip details.z\n"
+    "float edge(float inside) { return DEFOCUSED ? smoothstep(-0.5, 0.5, inside) : clamp(inside + 0.5, 0, 1); }\n"
+    "float within_square() {\n"
+    "    vec2 inside = (1 - abs(at)) * pixels;\n"
+    "    return edge(inside.x) * edge(inside.y);\n"
+    "}\n";
 
-/* Factors such as one_minus_src_color make no sense past 1. */
-static const char after_figure[] = "\nout vec4 fragment;\n"
-                                   "void main() {\n"
-                                   "    fragment = figure() * color;\n"
-                                   "    if (CLAMPED) fragment = min(fragment, 1);\n"
-                                   "}\n";
+/* The disc holds as much light as the figure that it replaces. */
+static const char through_lens[] =
+    "\nuniform vec4 mean;\n"
+    "vec4 focused(vec2 place) {\n"
+    "    at = place;\n"
+    "    if (!DEFOCUSED) return figure();\n"
+    "    float rim = lens.w, disc = 1 - smoothstep(1 - 2 * rim, 1, length(at));\n"
+    "    return mix(figure(), mean * (disc / (0.785398 * ((1 - rim) * (1 - rim) + rim * rim / 5))), lens.z);\n"
+    "}\n"
+    "vec4 exposed() {\n"
+    "    if (!SWEPT) return focused(spot);\n"
+    "    vec2 reach = HARD_EDGED ? 1 + 0.5 / pixels : vec2(1), pace = 1 / max(abs(lens.xy), 1e-9);\n"
+    "    vec2 passing = spot * (2 * step(0, lens.xy) - 1), enters = (passing - reach) * pace, leaves = (passing + "
+    "reach) * pace;\n"
+    "    float from = max(max(enters.x, enters.y), -0.5);\n"
+    "    float slice = max(min(min(leaves.x, leaves.y), 0.5) - from, 0) / details.w;\n"
+    "    vec4 sum = vec4(0);\n"
+    "    for (float tap = 0.5; tap < details.w; tap++)\n"
+    "        sum += focused(spot - (from + tap * slice) * lens.xy);\n"
+    "    return sum * slice;\n"
+    "}\n";
 
-enum { HARD_EDGED = 1, CLAMPED = 2 };
+/* On an object's edge a pixel's nearness is a mean, which tells how much of it each neighbour's surface covers.
+ * Factors such as one_minus_src_color make no sense past 1. */
+static const char among_objects[] =
+    "uniform sampler2D objects;\n"
+    "uniform vec4 setback;\n"
+    "vec2 clear_of(vec2 nearness) { return clamp((1 / max(nearness, 1e-20) - setback.x - range.x) * range.y, 0, 1); }\n"
+    "float beside(int x, int y) { return textureLod(objects, (gl_FragCoord.xy + vec2(x, y)) * setback.yz, 0).x; }\n"
+    "layout(location = 0) out vec4 fragment;\n"
+    "#if HIDING == 2\n"
+    "layout(location = 1) out vec4 near_fragment;\n"
+    "#endif\n"
+    "void main() {\n"
+    "    fragment = exposed() * color;\n"
+    "    if (CLAMPED) fragment = min(fragment, 1);\n"
+    "#if HIDING == 1\n"
+    "    float here = beside(0, 0);\n"
+    "    vec4 around = vec4(beside(-1, 0), beside(1, 0), beside(0, -1), beside(0, 1));\n"
+    "    vec2 most = max(around.xy, around.zw), least = min(around.xy, around.zw);\n"
+    "    vec2 span = vec2(max(max(most.x, most.y), here), min(min(least.x, least.y), here)), clear = clear_of(span);\n"
+    "    fragment *= mix(clear.y, clear.x, (here - span.y) / max(span.x - span.y, 1e-20));\n"
+    "#elif HIDING == 2\n"
+    "    vec2 clear = clear_of(texelFetch(objects, ivec2(gl_FragCoord.xy), 0).xy);\n"
+    "    near_fragment = fragment * clear.x;\n"
+    "    fragment *= clear.y;\n"
+    "#endif\n"
+    "}\n";
+
+enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, HIDING = 16 };
 
 void sr_shaders_release(sr_shaders *shaders)
 {
@@ -54,14 +98,13 @@ static GLuint *find(sr_shaders *shaders, const void *key, unsigned variant)
 
 static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned variant, sr_error *error)
 {
-    const char *const vertex[] = {version, vertex_stage, NULL};
-    const char *const fragment[] = {version,
-                                    variant & HARD_EDGED ? "#define HARD_EDGED true\n" : "#define HARD_EDGED false\n",
-                                    variant & CLAMPED ? "#define CLAMPED true\n" : "#define CLAMPED false\n",
-                                    before_figure,
-                                    figure->shader,
-                                    after_figure,
-                                    NULL};
+    char head[256];
+    snprintf(head, sizeof head,
+             "#version 330 core\n#define HARD_EDGED bool(%u)\n#define CLAMPED bool(%u)\n#define SWEPT bool(%u)\n"
+             "#define DEFOCUSED bool(%u)\n#define HIDING %u\n",
+             variant & HARD_EDGED, variant & CLAMPED, variant & SWEPT, variant & DEFOCUSED, variant / HIDING);
+    const char *const vertex[] = {head, vertex_stage, NULL};
+    const char *const fragment[] = {head, before_figure, figure->shader, through_lens, among_objects, NULL};
     return sr_gl_program(gl, vertex, fragment, error);
 }
 
@@ -82,9 +125,13 @@ static GLuint make_texture(const sr_gl *gl, const sr_texture *texture)
     return name;
 }
 
-bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_look *look, sr_rect all, sr_error *error)
+bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *stroke, sr_error *error)
 {
-    const unsigned variant = (look->sharp_rim ? HARD_EDGED : 0) | (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0);
+    const sr_look *look = stroke->look;
+    const sr_rect all = stroke->all;
+    const unsigned variant = (look->sharp_rim ? HARD_EDGED : 0) | (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) |
+                             (stroke->quads->swept ? SWEPT : 0) | (stroke->quads->defocused ? DEFOCUSED : 0) |
+                             stroke->hiding * HIDING;
     GLuint *program = find(shaders, look->figure->shader, variant);
     if (!*program)
         *program = make_program(gl, look->figure, variant, error);
@@ -94,6 +141,10 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_look *look, s
     const float to_clip[4] = {across, down, -1 - (float)all.x0 * across, -1 - (float)all.y0 * down};
     gl->UseProgram(*program);
     gl->Uniform4fv(gl->GetUniformLocation(*program, "to_clip"), 1, to_clip);
+    gl->Uniform4fv(gl->GetUniformLocation(*program, "mean"), 1, look->profile.mean);
+    gl->Uniform4fv(gl->GetUniformLocation(*program, "setback"), 1,
+                   (const float[4]){stroke->setback, across / 2, down / 2});
+    gl->Uniform1i(gl->GetUniformLocation(*program, "objects"), SR_DEPTH_UNIT);
 
     if (look->texture) {
         GLuint *texture = find(shaders, look->texture, 0);

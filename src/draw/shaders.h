@@ -2,8 +2,7 @@
 #pragma once
 
 #include "draw/gl.h"
-#include "draw/layer.h"
-#include "draw/look.h"
+#include "draw/quads.h"
 
 typedef struct {
     const void *key;
@@ -18,5 +17,20 @@ typedef struct {
 
 void sr_shaders_release(sr_shaders *shaders);
 
-/* Readies GL to draw a look's quads on a target that holds the pixels of `all`. */
-bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_look *look, sr_rect all, sr_error *error);
+/* What hides quads: nothing, the frame's nearness, or a reduced level's near and far, each with a target of its own. */
+typedef enum { SR_UNHIDDEN, SR_HIDDEN_BY_PIXELS, SR_HIDDEN_BY_SPANS } sr_hiding;
+
+/* Which holds that depth. */
+enum { SR_DEPTH_UNIT = 1 };
+
+/* A look's quads, and where they go. */
+typedef struct {
+    const sr_look *look;
+    const sr_quads *quads;
+    sr_rect all; /* the pixels of the target */
+    sr_hiding hiding;
+    float setback; /* of the view */
+} sr_stroke;
+
+/* Readies GL's program and texture. */
+bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *stroke, sr_error *error);

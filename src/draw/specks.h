@@ -10,24 +10,39 @@
 typedef struct {
     float x, y; /* in pixels, at most 2 outside the frame */
     float variance;
-    float depth;
+    float nearness;
     sr_rgba light; /* summed over all pixels */
 } sr_speck;
 
 typedef SR_ARRAY(sr_speck) sr_specks;
 
+/* Where each tile's run ends, in a list that is sorted by tile. It has no items if the list has none. */
+typedef SR_ARRAY(uint32_t) sr_bin_ends;
+
+/* For a counting sort: zeroes the counts; then turns them into each run's start, and gives the total. */
+uint32_t *sr_bins_clear(sr_bin_ends *ends, sr_grid grid);
+size_t sr_bins_start(sr_bin_ends *ends);
+
+static inline size_t sr_bin_count(const sr_bin_ends *ends, size_t tile)
+{
+    return ends->count ? ends->items[tile] - (tile ? ends->items[tile - 1] : 0) : 0;
+}
+
 /* Specks sorted by tile, and otherwise in the order they came. Start as {0}. */
 typedef struct {
     sr_specks sorted;
-    SR_ARRAY(uint32_t) ends; /* of each tile's run; empty if there are no specks */
+    sr_bin_ends ends;
 } sr_speck_bins;
 
 void sr_specks_bin(sr_speck_bins *bins, const sr_specks *specks, sr_grid grid);
 void sr_speck_bins_release(sr_speck_bins *bins);
 
-static inline size_t sr_specks_in_tile(const sr_speck_bins *bins, size_t tile)
-{
-    return bins->ends.count ? bins->ends.items[tile] - (tile ? bins->ends.items[tile - 1] : 0) : 0;
-}
+/* A tile to draw on. */
+typedef struct {
+    sr_layer layer;
+    bool covers;
+    float nearest;         /* of the objects in it; 0 for none */
+    const float *nearness; /* of each pixel, if there are any */
+} sr_canvas;
 
-void sr_specks_draw(const sr_speck_bins *bins, size_t tile, const sr_layer *onto, bool covers);
+void sr_specks_draw(const sr_speck_bins *bins, size_t tile, const sr_canvas *onto);

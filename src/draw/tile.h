@@ -39,3 +39,11 @@ static inline sr_layer sr_tile_layer(sr_grid grid, size_t tile, sr_rgba *memory)
     return (sr_layer){sr_tile_rect(grid, tile), memory + (size_t)SR_TILE_RIM * SR_TILE_STRIDE + SR_TILE_RIM,
                       SR_TILE_STRIDE};
 }
+
+/* All the pixels of a layer at that level. */
+static inline sr_rect sr_level_rect(sr_grid frame, int level)
+{
+    const int margin = level ? SR_LAYER_MARGIN : 0;
+    return (sr_rect){-margin, -margin, ((frame.width - 1) >> level) + 1 + margin,
+                     ((frame.height - 1) >> level) + 1 + margin};
+}

@@ -27,13 +27,15 @@ static bool simulate(void *context, size_t item, sr_error *error)
 {
     pipeline *self = context;
     const sr_job *job = self->job;
-    const double seconds = sr_scene_time(
-        self->scene, job->frames ? sr_frame_seconds(&self->scene->facts, job->frames[item]) : job->still_seconds);
+    const sr_scene *scene = self->scene;
+    const double clip_seconds = job->frames ? sr_frame_seconds(&scene->facts, job->frames[item]) : job->still_seconds;
+    const double seconds = sr_scene_time(scene, clip_seconds);
     if (!sr_sim_seek(self->sim, seconds, error))
         return false;
     size_t count = 0;
     const sr_slice *slices = sr_sim_slices(self->sim, &count);
-    sr_plan_frame(&self->plans[item % PLANS], slices, count, seconds, self->pool);
+    sr_plan_frame(&self->plans[item % PLANS], slices, count, seconds,
+                  sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), self->pool);
     return true;
 }
 

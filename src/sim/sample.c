@@ -197,10 +197,10 @@ void sr_sample_dress(const sr_source *source, sr_sample *sample)
     dress(source->emitter, sample);
 }
 
-SR_KERNEL(stage, (const sr_performance *performance, sr_sample *sample), (performance, sample))
+SR_KERNEL(stage, (const sr_performance *performance, float pace, sr_sample *sample), (performance, pace, sample))
 {
     const sr_vec origin = performance->position;
-    const float scale = performance->scale, pace = (float)performance->pace, up = performance->flipped ? -1 : 1;
+    const float scale = performance->scale, up = performance->flipped ? -1 : 1;
     const sr_vec scales = {scale, scale * up, scale};
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
         SR_SET_LANE(sample->position, i, sr_add(origin, sr_times(SR_LANE(sample->position, i), scales)));
@@ -240,6 +240,6 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
         sr_clipping_apply(&source->emitter->clip, (const sr_lanes *)sample->position, sample->block.lanes,
                           sample->shown);
     dress(source->emitter, sample);
-    stage(source->performance, sample);
+    stage(source->performance, slice->pace, sample);
     return shown;
 }

@@ -10,6 +10,7 @@ typedef struct {
     const sr_batch *batch;
     int32_t tick;
     float fraction;
+    float pace; /* of the performance's clock against the scene's */
 } sr_slice;
 
 typedef struct {

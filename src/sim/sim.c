@@ -13,7 +13,7 @@ typedef struct {
     double begin, end;
     sr_stream *streams;
     int32_t next_tick, goal;
-    float fraction;
+    float fraction, pace;
     sr_error *failure;
 } player;
 
@@ -58,7 +58,8 @@ static void stop_playing(player *self)
         sr_stream_release(&self->streams[i]);
     free(self->streams);
     free(self->failure);
-    *self = (player){self->performance, self->begin, self->end, .goal = self->goal, .fraction = self->fraction};
+    *self = (player){self->performance,          self->begin,       self->end, .goal = self->goal,
+                     .fraction = self->fraction, .pace = self->pace};
 }
 
 void sr_sim_free(sr_sim **sim)
@@ -145,7 +146,7 @@ static void list_slices(sr_sim *sim)
         const ranked_stream entry = sim->ranked.items[r];
         for (size_t i = 0; i < entry.stream->batches.count; i++)
             SR_PUSH(sim->slices, (sr_slice){&entry.stream->schedule.source, entry.stream->batches.items[i],
-                                            entry.owner->goal, entry.owner->fraction});
+                                            entry.owner->goal, entry.owner->fraction, entry.owner->pace});
     }
 }
 
@@ -185,6 +186,8 @@ bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error)
                            SR_MAX_SECONDS);
         self->goal = (int32_t)ticks;
         self->fraction = (float)(ticks - self->goal);
+        self->pace = (float)(self->performance->pace *
+                             sr_clock_pace(self->performance->clock, seconds + self->performance->ahead));
         SR_PUSH(sim->playing, self);
     }
     sr_pool_for(sim->pool, sim->playing.count, play, sim);

@@ -8,12 +8,13 @@ static const char shader[] = "vec4 figure() {\n"
                              "    return vec4(edge((1 - radius) * radius / max(length(at / pixels), 1e-12)));\n"
                              "}";
 
-const sr_figure sr_figure_disc = {
-    {"disc", "a solid circle"}, "alpha", shader, .mean = SR_PI / 4, .variance = 1.0f / 16};
+const sr_figure sr_figure_disc = {{"disc", "a solid circle"}, "alpha",      shader, .mean = SR_PI / 4,
+                                  .variance = 1.0f / 16,      .round = true};
 
 const sr_figure sr_figure_point = {{"point", "a dot of `draw.pixels` across, whatever its size and distance"},
                                    "add",
                                    shader,
                                    .mean = SR_PI / 4,
                                    .variance = 1.0f / 16,
-                                   .sized_in_pixels = true};
+                                   .sized_in_pixels = true,
+                                   .round = true};

@@ -10,4 +10,6 @@ const sr_figure sr_figure_glow = {
     .mean = SR_PI / 20,
     .variance = 1.0f / 48,
     .error_at_8 = 0.004f,
+    .round = true,
+    .soft = true,
 };

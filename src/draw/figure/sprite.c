@@ -9,4 +9,5 @@ const sr_figure sr_figure_sprite = {
               "    return HARD_EDGED ? texel * within_square() : texel;\n"
               "}",
     .textured = true,
+    .soft = true,
 };

@@ -1,0 +1,222 @@
+#include "draw/depth.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FILTER_REACH = 2 };
+
+void sr_depth_release(sr_depth *depth)
+{
+    free(depth->nearness.items);
+    free(depth->tile_nearest.items);
+    for (int level = 0; level < SR_LEVELS; level++) {
+        free(depth->levels[level].own.items);
+        free(depth->levels[level].around.items);
+        free(depth->levels[level].wide.items);
+    }
+}
+
+float *sr_depth_begin(sr_depth *depth, sr_grid grid, sr_rect rect)
+{
+    const sr_rect before = depth->rect;
+    const size_t pixels = (size_t)grid.width * (size_t)grid.height;
+    if (!sr_rect_empty(rect) && depth->nearness.count != pixels)
+        memset(SR_RESERVE(depth->nearness, depth->nearness.count = pixels), 0, pixels * sizeof(float));
+    else if (memcmp(&before, &rect, sizeof rect) != 0)
+        for (int y = before.y0; y < before.y1 && before.x0 < before.x1; y++)
+            memset(depth->nearness.items + (size_t)y * grid.width + before.x0, 0,
+                   (size_t)(before.x1 - before.x0) * sizeof(float));
+    depth->grid = grid;
+    depth->rect = rect;
+    for (int level = 0; level < SR_LEVELS; level++)
+        depth->levels[level].made = false;
+    return depth->nearness.items;
+}
+
+SR_KERNEL(find_nearest, (const sr_depth *depth, sr_rect rect, float *nearest), (depth, rect, nearest))
+{
+    /* Floats that are not negative are ordered as their bits are, and a greatest integer vectorises. */
+    int32_t most = 0;
+    for (int y = rect.y0; y < rect.y1; y++) {
+        const float *row = depth->nearness.items + (size_t)y * depth->grid.width;
+        for (int x = rect.x0; x < rect.x1; x++)
+            most = sr_max_int(most, (int32_t)sr_bits(row[x]));
+    }
+    *nearest = sr_from_bits((uint32_t)most);
+}
+
+void sr_depth_finish(sr_depth *depth)
+{
+    SR_RESERVE(depth->tile_nearest, sr_grid_tiles(depth->grid));
+    for (size_t tile = 0; tile < sr_grid_tiles(depth->grid); tile++)
+        find_nearest(depth, sr_rect_meet(sr_tile_rect(depth->grid, tile), depth->rect),
+                     &depth->tile_nearest.items[tile]);
+}
+
+float sr_depth_nearest(const sr_depth *depth, sr_rect rect)
+{
+    float nearest = 0;
+    rect = sr_rect_meet(rect, depth->rect);
+    if (sr_rect_empty(rect))
+        return 0;
+    for (int row = rect.y0 / SR_TILE_HEIGHT; row <= (rect.y1 - 1) / SR_TILE_HEIGHT; row++)
+        for (int column = rect.x0 / SR_TILE_WIDTH; column <= (rect.x1 - 1) / SR_TILE_WIDTH; column++)
+            nearest = sr_max(nearest, depth->tile_nearest.items[row * depth->grid.columns + column]);
+    return nearest;
+}
+
+SR_INLINE sr_span joined(sr_span a, sr_span b)
+{
+    return (sr_span){sr_max(a.near, b.near), sr_min(a.far, b.far)};
+}
+
+static size_t index_in(sr_rect rect, int x, int y)
+{
+    return (size_t)(y - rect.y0) * (size_t)(rect.x1 - rect.x0) + (size_t)(x - rect.x0);
+}
+
+SR_INLINE sr_span span_of(const float *pixels, const sr_span *spans, int x)
+{
+    return pixels ? (sr_span){pixels[x], pixels[x]} : spans[x];
+}
+
+/* From two rows of `count` pixels or spans. */
+SR_INLINE void halve_row(sr_span *restrict out, const float *const pixels[2], const sr_span *const spans[2], int count)
+{
+    for (int x = 0; x < count / 2; x++)
+        out[x] = joined(joined(span_of(pixels[0], spans[0], 2 * x), span_of(pixels[0], spans[0], 2 * x + 1)),
+                        joined(span_of(pixels[1], spans[1], 2 * x), span_of(pixels[1], spans[1], 2 * x + 1)));
+    if (count & 1)
+        out[count / 2] = joined(span_of(pixels[0], spans[0], count - 1), span_of(pixels[1], spans[1], count - 1));
+}
+
+/* The margin repeats the frame's edge. */
+SR_KERNEL(halve, (sr_depth * depth, int level), (depth, level))
+{
+    const sr_depth_level *finer = &depth->levels[level - 1], *self = &depth->levels[level];
+    const int width = ((depth->grid.width - 1) >> (level - 1)) + 1,
+              height = ((depth->grid.height - 1) >> (level - 1)) + 1;
+    const int last = (width - 1) / 2;
+    for (int y = self->rect.y0; y < self->rect.y1; y++) {
+        const int top = sr_min_int(sr_max_int(2 * y, 0), (height - 1) & ~1), bottom = sr_min_int(top + 1, height - 1);
+        sr_span *out = self->own.items + index_in(self->rect, 0, y);
+        const float *pixels = depth->nearness.items;
+        if (level == 1 && pixels)
+            halve_row(out, (const float *[]){pixels + (size_t)top * width, pixels + (size_t)bottom * width},
+                      (const sr_span *[2]){0}, width);
+        else
+            halve_row(out, (const float *[2]){0},
+                      (const sr_span *[]){finer->own.items + index_in(finer->rect, 0, top),
+                                          finer->own.items + index_in(finer->rect, 0, bottom)},
+                      width);
+        for (int x = 1; x <= SR_LAYER_MARGIN; x++) {
+            out[-x] = out[0];
+            out[last + x] = out[last];
+        }
+    }
+}
+
+SR_KERNEL(widen, (sr_span *restrict out, const sr_span *restrict in, sr_rect rect, sr_span *restrict row),
+          (out, in, rect, row))
+{
+    const int width = rect.x1 - rect.x0, height = rect.y1 - rect.y0;
+    for (int y = 0; y < height; y++, out += width) {
+        const sr_span *rows[2 * FILTER_REACH + 1];
+        for (int i = 0; i <= 2 * FILTER_REACH; i++)
+            rows[i] = in + (size_t)sr_min_int(sr_max_int(y + i - FILTER_REACH, 0), height - 1) * width;
+        for (int x = 0; x < width; x++)
+            row[x + 2] = joined(joined(joined(rows[0][x], rows[1][x]), joined(rows[2][x], rows[3][x])), rows[4][x]);
+        row[0] = row[1] = row[2];
+        row[width + 3] = row[width + 2] = row[width + 1];
+        for (int x = 0; x < width; x++)
+            out[x] = joined(joined(joined(row[x], row[x + 1]), joined(row[x + 2], row[x + 3])), row[x + 4]);
+    }
+}
+
+const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level)
+{
+    sr_depth_level *self = &depth->levels[level];
+    for (int finer = 1; finer <= level; finer++) {
+        sr_depth_level *each = &depth->levels[finer];
+        if (each->made)
+            continue;
+        each->made = true;
+        each->rect = sr_level_rect(depth->grid, finer);
+        each->around.count = 0;
+        SR_RESERVE(each->own, each->own.count = index_in(each->rect, each->rect.x0, each->rect.y1));
+        halve(depth, finer);
+    }
+    if (!self->around.count) {
+        sr_span *row = sr_alloc((size_t)(self->rect.x1 - self->rect.x0) + 2 * FILTER_REACH, sizeof *row);
+        widen(SR_RESERVE(self->around, self->around.count = self->own.count), self->own.items, self->rect, row);
+        widen(SR_RESERVE(self->wide, self->own.count), self->around.items, self->rect, row);
+        free(row);
+    }
+    return self;
+}
+
+const float *sr_depth_tile(const sr_depth *depth, sr_rect tile, float memory[SR_TILE_PIXELS])
+{
+    memset(memory, 0, SR_TILE_PIXELS * sizeof *memory);
+    float *first = memory + SR_TILE_RIM * SR_TILE_STRIDE + SR_TILE_RIM;
+    for (int y = tile.y0; y < tile.y1; y++)
+        memcpy(first + (y - tile.y0) * SR_TILE_STRIDE, depth->nearness.items + (size_t)y * depth->grid.width + tile.x0,
+               (size_t)(tile.x1 - tile.x0) * sizeof *first);
+    return first;
+}
+
+static bool differ(const sr_layer *far, const sr_layer *near, sr_rect tile, int level)
+{
+    const sr_rect read = sr_rect_meet(
+        far->rect, (sr_rect){(tile.x0 >> level) - FILTER_REACH, (tile.y0 >> level) - FILTER_REACH,
+                             (tile.x1 >> level) + FILTER_REACH + 1, (tile.y1 >> level) + FILTER_REACH + 1});
+    for (int y = read.y0; y < read.y1 && read.x0 < read.x1; y++)
+        if (memcmp((const char *)sr_layer_at(far, read.x0, y), (const char *)sr_layer_at(near, read.x0, y),
+                   (size_t)(read.x1 - read.x0) * sizeof(sr_rgba)) != 0)
+            return true;
+    return false;
+}
+
+SR_KERNEL(mix_by_depth, (const sr_depth *depth, const sr_layer *far, const sr_layer *near, int level),
+          (depth, far, near, level))
+{
+    const sr_depth_level *reduced = &depth->levels[level];
+    const sr_rect rect = far->rect;
+    const int width = rect.x1 - rect.x0;
+    float least[SR_TILE_WIDTH] = {0}, scale[SR_TILE_WIDTH] = {0}, share[SR_TILE_WIDTH];
+    for (int y = rect.y0; y < rect.y1; y++) {
+        const sr_span *spans = reduced->wide.items + index_in(reduced->rect, 0, y >> level);
+        for (int x = 0; x < width && (y == rect.y0 || (y & ((1 << level) - 1)) == 0); x++) {
+            const sr_span span = spans[(rect.x0 + x) >> level];
+            least[x] = span.far;
+            scale[x] = 1 / sr_max(span.near - span.far, 1e-20f);
+        }
+        const float *nearness = depth->nearness.items + (size_t)y * depth->grid.width + rect.x0;
+        for (int x = 0; x < width; x++)
+            share[x] = (nearness[x] - least[x]) * scale[x];
+        float *restrict out = (float *)sr_layer_at(far, rect.x0, y);
+        const float *restrict other = (const float *)sr_layer_at(near, rect.x0, y);
+        for (int x = 0; x < width; x++)
+            for (int channel = 0; channel < 4; channel++)
+                out[x * 4 + channel] += (other[x * 4 + channel] - out[x * 4 + channel]) * share[x];
+    }
+}
+
+void sr_depth_lay(const sr_depth *depth, const sr_layer *tile, const sr_layer *far, const sr_layer *near, int level,
+                  bool covers, sr_rgba *spare)
+{
+    if (!differ(far, near, tile->rect, level)) {
+        sr_layer_lay(tile, far, level, covers);
+        return;
+    }
+    const sr_rect rect = sr_rect_meet(tile->rect, sr_layer_reach(far->rect, level));
+    if (sr_rect_empty(rect))
+        return;
+    const sr_layer large[2] = {{rect, spare, SR_TILE_STRIDE}, {rect, spare + SR_TILE_PIXELS, SR_TILE_STRIDE}};
+    for (int i = 0; i < 2; i++) {
+        sr_layer_fill(&large[i], (sr_rgba){0});
+        sr_layer_lay(&large[i], i ? near : far, level, false);
+    }
+    mix_by_depth(depth, &large[0], &large[1], level);
+    sr_layer_lay(tile, &large[0], 0, covers);
+}

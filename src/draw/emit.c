@@ -1,0 +1,165 @@
+/* Chooses the cheapest way to draw each particle that still does it justice. */
+#include "draw/projection.h"
+
+/* However soft a texture is, at this many pixels its colours and its outline begin to show. */
+#define WIDEST_SPECK 4.5f
+/* A speck that moves less than this, in pixels, is only widened. */
+#define SHORTEST_DASH 1.0f
+
+enum { HIDDEN, SPECK, DASH, MARK };
+
+typedef struct {
+    _Alignas(64) sr_lanes area, variance;
+    int fate[SR_BLOCK];
+} verdicts;
+
+/* What decides a fate, beside the particle. */
+typedef struct {
+    sr_grid frame;
+    float nearest, unlit;
+    float widest, longest; /* of what needs no shape, in pixels */
+    float variance;        /* of the figure, in widths squared */
+    bool streak;
+} standards;
+
+static standards standards_of(const sr_projecting *job)
+{
+    const sr_look *look = job->look;
+    const float widest =
+        job->specks ? sr_min(sqrtf(SR_SPECK_VARIANCE / sr_max(look->profile.variance, 1e-3f)), WIDEST_SPECK) : -1;
+    /* Under some pairs of factors even a black, clear particle changes the picture. */
+    return (standards){job->shot->grid,
+                       job->shot->view.perspective ? SR_NEAREST : -INFINITY,
+                       look->blend.class == SR_BLEND_DIRECT ? -1 : 0,
+                       widest,
+                       look->figure->streak ? 1e5f : widest,
+                       look->profile.variance,
+                       look->figure->streak};
+}
+
+SR_INLINE int near_frame(float x, float y, float reach, sr_grid frame)
+{
+    return (x > -reach) & (x < (float)frame.width + reach) & (y > -reach) & (y < (float)frame.height + reach);
+}
+
+SR_INLINE int judge(const standards *rules, sr_mark mark, float *area, float *variance)
+{
+    const float width = 2 * sr_plane_length(mark.across), height = 2 * sr_plane_length(mark.down),
+                moved = sr_plane_length(mark.sweep);
+    const float longest = sr_max(width, height), blur = mark.defocus * mark.defocus / 4;
+    *area = 4 * fabsf(sr_plane_cross(mark.across, mark.down));
+    *variance = (rules->streak ? height * height : *area) * rules->variance + blur;
+    const int small = (width <= rules->longest) & (height <= rules->widest) & (*variance <= SR_SPECK_VARIANCE * 1.001f);
+    const int still = (moved < SHORTEST_DASH) & !rules->streak;
+    *variance += still ? moved * moved / 24 : 0;
+    const float reach = small & still ? 2 : longest * 0.71f + moved / 2 + mark.defocus * 2 + 2;
+    const int visible = (mark.depth > rules->nearest) & (*area > 0) & (longest < 1e9f) &
+                        near_frame(mark.x, mark.y, reach, rules->frame);
+    return visible ? (small ? (still ? SPECK : DASH) : MARK) : HIDDEN;
+}
+
+SR_INLINE sr_mark outline_of(const sr_projection *in, int i)
+{
+    return (sr_mark){.x = in->x[i],
+                     .y = in->y[i],
+                     .depth = in->depth[i],
+                     .defocus = in->defocus[i],
+                     .across = {in->across[0][i], in->across[1][i]},
+                     .down = {in->down[0][i], in->down[1][i]},
+                     .sweep = {in->sweep[0][i], in->sweep[1][i]}};
+}
+
+SR_KERNEL(judge_all,
+          (const sr_projection *restrict in, const sr_sample *restrict sample, standards rules, verdicts *restrict out),
+          (in, sample, rules, out))
+{
+    for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
+        float area = 0, variance = 0;
+        const int fate = judge(&rules, outline_of(in, i), &area, &variance);
+        const float strength = in->color[0][i] + in->color[1][i] + in->color[2][i] + in->color[3][i];
+        out->fate[i] = (sample->shown[i] > 0) & (strength > rules.unlit) ? fate : HIDDEN;
+        out->area[i] = area;
+        out->variance[i] = variance;
+    }
+}
+
+static sr_rgba mean_of(const sr_look *look)
+{
+    const float *mean = look->profile.mean;
+    return (sr_rgba){mean[0], mean[1], mean[2], mean[3]};
+}
+
+/* A streak that also moves is drawn as one that is as much longer as spreads its light as far. */
+SR_INLINE sr_dash to_dash(const sr_mark *mark, sr_speck speck, bool streak)
+{
+    sr_plane half = sr_plane_scale(mark->sweep, 0.5f);
+    if (streak) {
+        const float own = sr_plane_length(mark->across), moved = 1.6f * sr_plane_length(half);
+        const sr_plane way = sr_plane_along(mark->across, half, sr_plane_dot(mark->across, half) < 0 ? -1.6f : 1.6f);
+        half = sr_plane_scale(way, sqrtf(own * own + moved * moved) / sr_max(sr_plane_length(way), 1e-12f));
+    }
+    return (sr_dash){speck, half, streak ? SR_SPINDLE : 0};
+}
+
+void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const sr_projection *projection, int count)
+{
+    const sr_look *look = job->look;
+    const sr_view *view = &job->shot->view;
+    verdicts verdict;
+    judge_all(projection, sample, standards_of(job), &verdict);
+    const sr_rgba mean = mean_of(look);
+    const sr_lanes *color = projection->color;
+    sr_speck *speck = job->specks ? SR_RESERVE(*job->specks, job->specks->count + SR_BLOCK) + job->specks->count : NULL;
+    for (int i = 0; i < count; i++) {
+        const int fate = verdict.fate[i];
+        if (fate == HIDDEN)
+            continue;
+        const sr_rgba tint = {color[0][i], color[1][i], color[2][i], color[3][i]};
+        const sr_speck small = {projection->x[i], projection->y[i], verdict.variance[i],
+                                sr_nearness(view, projection->depth[i]), tint * mean * verdict.area[i]};
+        if (speck && fate == SPECK) {
+            *speck++ = small;
+            continue;
+        }
+        sr_mark mark = outline_of(projection, i);
+        if (fate == DASH) {
+            SR_PUSH(*job->dashes, to_dash(&mark, small, look->figure->streak));
+            continue;
+        }
+        mark.color = tint;
+        mark.soft = (float)look->soft * sr_min(sample->size[0][i], sample->size[1][i]);
+        for (int number = 0; number < look->figure->own_numbers; number++)
+            mark.own[number] = projection->own[number][i];
+        SR_PUSH(*job->marks, mark);
+    }
+    if (speck)
+        job->specks->count = (size_t)(speck - job->specks->items);
+}
+
+bool sr_marks_shrink(const sr_projecting *job)
+{
+    const standards rules = standards_of(job);
+    const sr_marks *marks = job->marks;
+    float area = 0, variance = 0;
+    bool moving = false;
+    if (job->look->figure->corners)
+        return false;
+    for (size_t i = 0; i < marks->count; i++) {
+        const int fate = judge(&rules, marks->items[i], &area, &variance);
+        if (fate == MARK)
+            return false;
+        moving |= fate == DASH;
+    }
+    for (size_t i = 0; i < marks->count; i++) {
+        const sr_mark *mark = &marks->items[i];
+        if (judge(&rules, *mark, &area, &variance) == HIDDEN)
+            continue;
+        const sr_speck speck = {mark->x, mark->y, variance, sr_nearness(&job->shot->view, mark->depth),
+                                mark->color * mean_of(job->look) * area};
+        if (moving)
+            SR_PUSH(*job->dashes, to_dash(mark, speck, rules.streak));
+        else
+            SR_PUSH(*job->specks, speck);
+    }
+    return true;
+}

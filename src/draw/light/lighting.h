@@ -1,0 +1,31 @@
+/* The lights of one frame. */
+#pragma once
+
+#include "base/pool.h"
+#include "sim/sample.h"
+
+typedef struct sr_shot sr_shot;
+
+/* Light is linear RGB. A white matt surface that faces a lamp shows its `light`, for a point at a distance of 1. */
+typedef struct {
+    bool sun;
+    sr_vec place; /* for a sun, the unit vector toward it */
+    sr_vec light;
+    float radius; /* a point's light falls as 1 / (distance^2 + radius^2) */
+} sr_lamp;
+
+enum { SR_MAX_LAMPS = 16 };
+
+typedef struct {
+    sr_vec ambient;
+    sr_lamp lamps[SR_MAX_LAMPS];
+    int lamp_count;
+} sr_lighting;
+
+/* Everything in the shot but its lighting is set. */
+void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_slice *slices, size_t slice_count,
+                        sr_pool *pool);
+
+/* The light that reaches each particle from all sides, and the way that it mostly comes from in the scene's space: a
+ * vector of length 1 if it all comes from there, and 0 if it is even. */
+void sr_lighting_shine(const sr_lighting *lighting, const sr_sample *sample, sr_lanes *light, sr_lanes *from);

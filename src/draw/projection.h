@@ -1,0 +1,55 @@
+/* Particles as they fall on the screen, a block at a time, and what they are made into. */
+#pragma once
+
+#include "draw/dashes.h"
+#include "draw/marks.h"
+#include "draw/shot.h"
+
+struct sr_projection {
+    _Alignas(64) sr_lanes x, y, depth;
+    sr_lanes magnify;            /* the pixels that a unit covers there */
+    sr_lanes across[2], down[2]; /* from the middle to the right and the bottom of its figure, in pixels */
+    sr_lanes sweep[2];           /* how far it moves while the shutter is open */
+    sr_lanes defocus;            /* the radius of its blur */
+    sr_lanes color[4];           /* as the blend wants it, lit if the look is */
+    sr_lanes light_from[3];      /* for a lit look: as in sr_lighting_shine, but right, down and ahead */
+    sr_lanes own[SR_OWN_NUMBERS];
+};
+
+/* A particle that is drawn as a model, along with the objects. */
+typedef struct {
+    const sr_look *look;
+    sr_vec position;
+    sr_basis axes; /* scaled */
+    sr_rgba color;
+} sr_solid;
+
+typedef SR_ARRAY(sr_solid) sr_solids;
+
+/* Some slices of one look, and where their particles go. */
+struct sr_projecting {
+    const sr_shot *shot;
+    const sr_look *look;
+    sr_marks *marks;
+    sr_specks *specks; /* NULL if everything must be a mark; then so is `dashes` */
+    sr_dashes *dashes;
+    sr_solids *solids;
+};
+
+/* Appends the slice's visible particles. */
+void sr_project_slice(const sr_projecting *job, const sr_slice *slice);
+
+/* Makes each of the first `count` particles that is shown into a speck, a dash or a mark. */
+void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const sr_projection *projection, int count);
+
+/* Turns marks that must stay in order into specks or else dashes, if all are small enough. */
+bool sr_marks_shrink(const sr_projecting *job);
+
+/* A figure's half-axes for a particle of `width` by `height` pixels, turned clockwise. */
+SR_INLINE void sr_projection_turn(sr_projection *out, int i, float width, float height, float cosine, float sine)
+{
+    out->across[0][i] = width / 2 * cosine;
+    out->across[1][i] = width / 2 * sine;
+    out->down[0][i] = height / 2 * -sine;
+    out->down[1][i] = height / 2 * cosine;
+}

@@ -1,0 +1,26 @@
+/* One picture to be made: a frame, or its mirror image in water. */
+#pragma once
+
+#include "draw/light/lighting.h"
+#include "draw/scenery.h"
+#include "draw/tile.h"
+
+typedef struct sr_shot {
+    const sr_scenery *scenery;
+    sr_quality quality;
+    sr_grid grid; /* supersampled */
+    double seconds;
+    float shutter;       /* how long it is open, in the scene's seconds */
+    sr_view view, later; /* now, and that much later */
+    bool mirrored;       /* then the views are reflected in the level y = `water`, and nothing below that shows */
+    float water;
+    const sr_lighting *lighting;
+} sr_shot;
+
+/* For a value that may change over time. */
+static inline sr_vec sr_shot_value(const sr_shot *shot, const sr_value *value)
+{
+    float result[3] = {0};
+    sr_eval_at(value, shot->seconds, shot->scenery->camera.seed, shot->scenery->camera.seed, result);
+    return sr_vec_of(result);
+}

@@ -1,0 +1,127 @@
+#include "draw/stack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+sr_desk *sr_desk_of(sr_desk **desk)
+{
+    if (!*desk) {
+        *desk = sr_alloc_aligned(sizeof **desk);
+        memset((*desk)->picture, 0, sizeof(*desk)->picture);
+    }
+    return *desk;
+}
+
+static bool pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile)
+{
+    if (pass->kind != SR_PASS_SPECKS)
+        return !sr_rect_empty(
+            sr_rect_meet(sr_layer_reach(pass->bounds, pass->level), sr_tile_rect(plan->shot.grid, tile)));
+    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
+        if (sr_bin_count(&plan->parcels.items[i].specks.ends, tile) ||
+            sr_bin_count(&plan->parcels.items[i].dashes.ends, tile))
+            return true;
+    return false;
+}
+
+SR_KERNEL(clamp_tile, (const sr_layer *tile), (tile))
+{
+    const int count = (tile->rect.x1 - tile->rect.x0) * 4;
+    for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
+        float *row = (float *)sr_layer_at(tile, tile->rect.x0, y);
+        for (int i = 0; i < count; i++)
+            row[i] = sr_clamp(row[i], 0, 1);
+    }
+}
+
+void sr_tile_clamp(const sr_layer *tile)
+{
+    clamp_tile(tile);
+}
+
+SR_KERNEL(copy_uncovered, (const sr_layer *onto, const sr_layer *from), (onto, from))
+{
+    const int count = (onto->rect.x1 - onto->rect.x0) * 4;
+    for (int y = onto->rect.y0; y < onto->rect.y1; y++) {
+        float *restrict row = (float *)sr_layer_at(onto, onto->rect.x0, y);
+        const float *restrict source = (const float *)sr_layer_at(from, onto->rect.x0, y);
+        for (int i = 0; i < count; i++)
+            row[i] = (i & 3) == 3 ? 0 : source[i];
+    }
+}
+
+static void lay_pass(const sr_plan *plan, const sr_pass *pass, size_t tile, sr_canvas *canvas, sr_desk *desk)
+{
+    const sr_depth *depth = &plan->backdrop.depth;
+    const sr_layer *onto = &canvas->layer;
+    if (pass->kind == SR_PASS_DIRECT) {
+        sr_layer_copy(onto, &pass->drawn);
+    } else if (pass->kind == SR_PASS_LAYER && pass->drawn_near.pixels) {
+        sr_depth_lay(depth, onto, &pass->drawn, &pass->drawn_near, pass->level, pass->covers, desk->spare);
+    } else if (pass->kind == SR_PASS_LAYER) {
+        sr_layer_lay(onto, &pass->drawn, pass->level, pass->covers);
+    } else {
+        if (canvas->nearest > 0 && !canvas->nearness)
+            canvas->nearness = sr_depth_tile(depth, onto->rect, desk->nearness);
+        canvas->covers = pass->covers;
+        for (size_t i = pass->first_parcel; i < pass->past_parcel; i++) {
+            sr_specks_draw(&plan->parcels.items[i].specks, tile, canvas);
+            sr_dashes_draw(&plan->parcels.items[i].dashes, tile, canvas);
+        }
+    }
+}
+
+bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr_layer *onto, sr_layer *backdrop,
+                   sr_desk *desk)
+{
+    sr_canvas canvas = {*onto, .nearest = sr_depth_nearest(&plan->backdrop.depth, onto->rect)};
+    bool touched = sr_backdrop_touches(&plan->backdrop, onto->rect);
+    *backdrop = touched ? sr_tile_layer(plan->shot.grid, tile, desk->backdrop) : (sr_layer){onto->rect};
+    if (touched) {
+        sr_layer_fill(backdrop, plan->background);
+        sr_backdrop_lay(&plan->backdrop, backdrop);
+        copy_uncovered(onto, backdrop);
+    }
+    for (size_t p = 0; p < pass_count; p++) {
+        const sr_pass *pass = &plan->passes.items[p];
+        if (!pass_touches(plan, pass, tile))
+            continue;
+        if (!touched)
+            sr_layer_fill(onto, plan->background);
+        else if (pass->covers && !plan->shot.scenery->linear)
+            clamp_tile(onto);
+        touched = true;
+        lay_pass(plan, pass, tile, &canvas, desk);
+    }
+    return touched;
+}
+
+typedef struct {
+    const sr_plan *plan;
+    size_t pass_count;
+    const sr_layer *onto;
+    sr_desk **desks;
+} stacking;
+
+static void stack_tile(void *context, size_t item, int worker)
+{
+    const stacking *work = context;
+    if (sr_rect_empty(sr_rect_meet(sr_tile_rect(work->plan->shot.grid, item), work->onto->rect)))
+        return;
+    sr_desk *desk = sr_desk_of(&work->desks[worker]);
+    const sr_layer tile = sr_tile_layer(work->plan->shot.grid, item, desk->picture);
+    sr_layer backdrop;
+    if (!sr_stack_tile(work->plan, work->pass_count, item, &tile, &backdrop, desk))
+        sr_layer_fill(&tile, work->plan->background);
+    sr_layer_copy(work->onto, &tile);
+}
+
+void sr_stack_until(const sr_plan *plan, size_t index, const sr_layer *onto, sr_pool *pool)
+{
+    const size_t workers = (size_t)sr_pool_threads(pool);
+    stacking work = {plan, index, onto, sr_alloc(workers, sizeof(sr_desk *))};
+    sr_pool_for(pool, sr_grid_tiles(plan->shot.grid), stack_tile, &work);
+    for (size_t i = 0; i < workers; i++)
+        free(work.desks[i]);
+    free(work.desks);
+}

@@ -1,0 +1,25 @@
+/* Lays a rasterised plan's backdrop and passes on one another, a tile at a time. */
+#pragma once
+
+#include "draw/plan.h"
+
+/* What one worker needs. */
+typedef struct {
+    sr_rgba picture[SR_TILE_PIXELS], backdrop[SR_TILE_PIXELS], spare[2 * SR_TILE_PIXELS];
+    float nearness[SR_TILE_PIXELS];
+} sr_desk;
+
+/* Makes the worker's desk if it has none. Release with free. */
+sr_desk *sr_desk_of(sr_desk **desk);
+
+/* The first passes over the backdrop; alpha is the coverage of the particles alone. If there is more than the plain
+ * background behind them, `backdrop` receives that, and otherwise has no pixels. False, with nothing written, if the
+ * tile shows only the plain background. */
+bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr_layer *onto, sr_layer *backdrop,
+                   sr_desk *desk);
+
+/* Fills `onto` with the picture as it stands before pass `index`. */
+void sr_stack_until(const sr_plan *plan, size_t index, const sr_layer *onto, sr_pool *pool);
+
+/* As a game's screen does. */
+void sr_tile_clamp(const sr_layer *tile);

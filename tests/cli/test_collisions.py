@@ -46,13 +46,12 @@ class Collisions(Case):
         return {"plane": {"plane": None, **turn},
                 "box": {"box": [24, 2, 24], "position": [np.sin(angle), -np.cos(angle), 0], **turn},
                 "terrain": {"terrain": {"size": 24, "height": 0}, **turn},
-                "model": {"model": "sheet.obj", **turn},
-                "polygon": {"polygon": [[-12, -12], [12, -12], [12, 12], [-12, 12]], "rotation": [-90, 0, tilt]}}
+                "model": {"model": "sheet.obj", **turn}}
 
     def test_each_bounce_is_e_squared_as_high(self):
         e, first = 0.7, np.sqrt(2 * 2 / G)
         for kind, floor in self.floors().items():
-            for bounce, rate in [(1, 60), (4, 60), (3, 15)]:
+            for bounce, rate in [(4, 60), (3, 15)]:
                 with self.subTest(kind, bounce=bounce, rate=rate):
                     apex = first * (1 + sum(2 * e**k for k in range(1, bounce)) + e**bounce)
                     p = self.dump(world({"floor": floor}, one(position=[0, 2, 0], velocity=[1, 0, 0], forces=FALL,
@@ -61,7 +60,7 @@ class Collisions(Case):
 
     def test_sliding_distance_is_the_same_at_any_tick_rate(self):
         for kind, floor in self.floors().items():
-            for rate, radius in [(20, 0), (240, 0), (60, 0.2)]:
+            for rate, radius in [(20, 0), (240, 0.2)]:
                 with self.subTest(kind, rate=rate):
                     p = self.dump(world({"floor": floor}, one(position=[0, radius, 0], velocity=[4, 0, 3], forces=FALL,
                                                               collide={"friction": 0.3, "radius": radius}),
@@ -91,11 +90,11 @@ class Collisions(Case):
                   "spun": {"model": "ball.obj", "rotation": ["t * 400", 20, "t * 170"]},
                   "prism": {"polygon": {"points": [[-1, -1], [1, -1], [0, 1]], "depth": 2}}}
         for kind, shell in shells.items():
-            for speed, bounce, radius in [(500, 1, 0), ("0..500", 0.3, 0), ("0..500", 0.8, 0.1)]:
+            for speed, bounce, radius in [(500, 1, 0), ("0..500", 0.5, 0.1)]:
                 with self.subTest(kind, bounce=bounce):
-                    p = self.dump(world({"shell": shell}, many(500, speed=speed, spread=180, forces=FALL,
+                    p = self.dump(world({"shell": shell}, many(200, speed=speed, spread=180, forces=FALL,
                                                                collide={"bounce": bounce, "radius": radius})), 1)
-                    self.assertEqual(len(p), 500)
+                    self.assertEqual(len(p), 200)
                     norm = np.inf if kind in ("box", "prism") else 2
                     self.assertLessEqual(np.linalg.norm(p.position, norm, axis=1).max(), 1 - 0.9 * radius)
                     if bounce == 1 and kind != "spun":

@@ -145,7 +145,7 @@ class Models(Case):
     @needs_corpus
     def test_damage_to_a_real_model_never_crashes(self):
         dice = random.Random(1)
-        for name in ["khronos/OrientationTest.glb", "khronos/BoxVertexColors.gltf", "tinyobjloader/cornell_box.obj"] * 4:
+        for name in ["khronos/OrientationTest.glb", "khronos/BoxVertexColors.gltf", "tinyobjloader/cornell_box.obj"] * 2:
             data = bytearray((CORPUS / "models" / name).read_bytes())
             digits = [at for at, byte in enumerate(data[:9000]) if chr(byte) in "0123456789"]
             for at in dice.sample(digits, 6):

@@ -4,7 +4,7 @@
 #include "asset/mesh/mesh.h"
 #include "sim/world/sweep.h"
 
-enum { SR_BVH_WIDTH = 4, SR_BVH_LEAF = 1, SR_BVH_DEPTH = 64 };
+enum { SR_BVH_WIDTH = 4, SR_BVH_LEAF = 2, SR_BVH_DEPTH = 64 };
 
 typedef float sr_quad __attribute__((vector_size(SR_BVH_WIDTH * sizeof(float))));
 

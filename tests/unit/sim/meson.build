@@ -1,1 +1,1 @@
-unit_sources += files('seeking.c')
+unit_sources += files('seeking.c', 'objects.c')

@@ -12,10 +12,11 @@ const sr_key sr_post_keys[] = {
     {0},
 };
 
-/* Light within range is left alone. What a channel cannot hold spills into the others, as on film. */
-SR_INLINE float roll_off(float channel, float whiteness)
+/* Light within range is left alone. Past it, the weaker channels close in on the strongest but never clip, so gold does
+ * not turn lemon, and what a channel cannot hold spills into the others, as on film. */
+SR_INLINE float roll_off(float channel, float over, float whiteness)
 {
-    const float held = sr_clamp(channel, 0, 1);
+    const float light = sr_clamp(channel, 0, 1e6f), held = sr_min(light / (1 + light * over), 1);
     return sr_linear_to_srgb(held + (1 - held) * whiteness);
 }
 
@@ -32,10 +33,10 @@ SR_INLINE void encode_row(const float *restrict light, uint32_t *restrict out, i
         float r = light[i * 4], g = light[i * 4 + 1], b = light[i * 4 + 2];
         if (linear) {
             const float excess = sr_clamp(r - 1, 0, 1e9f) + sr_clamp(g - 1, 0, 1e9f) + sr_clamp(b - 1, 0, 1e9f);
-            const float whiteness = excess / (excess + 10);
-            r = roll_off(r, whiteness);
-            g = roll_off(g, whiteness);
-            b = roll_off(b, whiteness);
+            const float whiteness = excess / (excess + 10), over = 1 - 1 / sr_clamp(sr_max(sr_max(r, g), b), 1, 1e6f);
+            r = roll_off(r, over, whiteness);
+            g = roll_off(g, over, whiteness);
+            b = roll_off(b, over, whiteness);
         } else {
             r = sr_clamp(r, 0, 1);
             g = sr_clamp(g, 0, 1);

@@ -1,6 +1,8 @@
 /* Chooses the cheapest way to draw each particle that still does it justice. */
 #include "draw/projection.h"
 
+#include <string.h>
+
 /* However soft a texture is, at this many pixels its colours and its outline begin to show. */
 #define WIDEST_SPECK 4.5f
 /* A speck that moves less than this, in pixels, is only widened. */
@@ -106,6 +108,7 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
     const sr_look *look = job->look;
     const sr_view *view = &job->shot->view;
     verdicts verdict;
+    memset(verdict.fate, 0, sizeof verdict.fate);
     judge_all(projection, sample, standards_of(job), &verdict);
     const sr_rgba mean = mean_of(look);
     const sr_lanes *color = projection->color;

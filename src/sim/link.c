@@ -96,9 +96,10 @@ static bool visit(linker *self, sr_emitter *emitter, sr_where where)
     sr_event *events = emitter->events.items;
     for (size_t i = 0; i < emitter->events.count; i++) {
         sr_event *event = &events[i];
-        const double latest = fmin(emitter->life.high[0], event->trigger == SR_ON_BIRTH ? 0
-                                                          : event->trigger == SR_ON_AGE ? event->settings->value.high[0]
-                                                                                        : INFINITY);
+        const double latest =
+            fminf(emitter->life.high[0], event->trigger == SR_ON_BIRTH ? 0
+                                         : event->trigger == SR_ON_AGE ? event->settings->value.high[0]
+                                                                       : INFINITY);
         emitter->audible |= event->sound.node != NULL;
         if (!check_object(self, event) || !adopt(self, emitter, event->spawn.node, latest, &event->child) ||
             !adopt(self, emitter, event->become.node, latest, &event->successor))

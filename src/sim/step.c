@@ -107,7 +107,7 @@ static void remember_state(sr_batch *batch, int variables)
 bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *brood)
 {
     const sr_emitter *emitter = source->emitter;
-    _Alignas(64) sr_lanes seconds, age;
+    _Alignas(64) sr_lanes seconds, age = {0};
     int living = 0;
     time_step(batch, tick, source->tick_rate, seconds, age, &living);
     if (!living)

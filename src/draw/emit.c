@@ -85,8 +85,10 @@ SR_KERNEL(judge_all,
     }
 }
 
-static sr_rgba mean_of(const sr_look *look)
+static sr_rgba mean_of(const sr_look *look, const float *own)
 {
+    if (own && look->figure->mean_of)
+        return look->figure->mean_of(look, own);
     const float *mean = look->profile.mean;
     return (sr_rgba){mean[0], mean[1], mean[2], mean[3]};
 }
@@ -103,6 +105,19 @@ SR_INLINE sr_dash to_dash(const sr_mark *mark, sr_speck speck, bool streak)
     return (sr_dash){speck, half, streak ? SR_SPINDLE : 0};
 }
 
+static void take_own(float *own, const sr_look *look, const sr_projection *projection, int i)
+{
+    for (int number = 0; number < look->figure->own_numbers; number++)
+        own[number] = projection->own[number][i];
+}
+
+static sr_rgba own_mean(const sr_look *look, const sr_projection *projection, int i)
+{
+    float own[SR_OWN_NUMBERS] = {0};
+    take_own(own, look, projection, i);
+    return mean_of(look, own);
+}
+
 void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const sr_projection *projection, int count)
 {
     const sr_look *look = job->look;
@@ -110,7 +125,8 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
     verdicts verdict;
     memset(verdict.fate, 0, sizeof verdict.fate);
     judge_all(projection, sample, standards_of(job), &verdict);
-    const sr_rgba mean = mean_of(look);
+    const sr_rgba usual = mean_of(look, NULL);
+    const bool varies = look->figure->mean_of;
     const sr_lanes *color = projection->color;
     sr_speck *speck = job->specks ? SR_RESERVE(*job->specks, job->specks->count + SR_BLOCK) + job->specks->count : NULL;
     for (int i = 0; i < count; i++) {
@@ -118,6 +134,7 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
         if (fate == HIDDEN)
             continue;
         const sr_rgba tint = {color[0][i], color[1][i], color[2][i], color[3][i]};
+        const sr_rgba mean = varies && fate != MARK ? own_mean(look, projection, i) : usual;
         const sr_speck small = {projection->x[i], projection->y[i], verdict.variance[i],
                                 sr_nearness(view, projection->depth[i]), tint * mean * verdict.area[i]};
         if (speck && fate == SPECK) {
@@ -131,8 +148,7 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
         }
         mark.color = tint;
         mark.soft = (float)look->soft * sr_min(sample->size[0][i], sample->size[1][i]);
-        for (int number = 0; number < look->figure->own_numbers; number++)
-            mark.own[number] = projection->own[number][i];
+        take_own(mark.own, look, projection, i);
         SR_PUSH(*job->marks, mark);
     }
     if (speck)
@@ -158,7 +174,7 @@ bool sr_marks_shrink(const sr_projecting *job)
         if (judge(&rules, *mark, &area, &variance) == HIDDEN)
             continue;
         const sr_speck speck = {mark->x, mark->y, variance, sr_nearness(&job->shot->view, mark->depth),
-                                mark->color * mean_of(job->look) * area};
+                                mark->color * mean_of(job->look, mark->own) * area};
         if (moving)
             SR_PUSH(*job->dashes, to_dash(mark, speck, rules.streak));
         else

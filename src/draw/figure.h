@@ -13,7 +13,8 @@ typedef struct {
     const char *blend; /* its default */
     /* GLSL for `vec4 figure()`: premultiplied, at full strength. It can read `at`, which runs from -1 to 1 across
      * the particle, y down; `pixels`, those in one unit of `at`; and `edge(d)`, the coverage d pixels inside a rim; and
-     * its own numbers as `own` and `more`. It must be 0 outside its square and rim. */
+     * its own numbers as `own` and `more`, and its look's as `dials`. It must be 0 outside its square and rim. With a
+     * `mean_of`, it sets `mean` to the same. */
     const char *shader;
     float mean, variance; /* as in sr_profile */
     float error_at_8;     /* of drawing it 8 pixels wide and scaling up; 0 for a figure with a sharp rim */
@@ -29,6 +30,8 @@ typedef struct {
     /* Changes a block's projection from that of a plain figure which faces the camera. */
     void (*arrange)(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample,
                     sr_projection *projection);
+    /* For a figure whose mean differs from one particle to the next. */
+    sr_rgba (*mean_of)(const sr_look *look, const float own[SR_OWN_NUMBERS]);
     /* Takes the place of the fog and of sr_projection_emit. */
     void (*emit)(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *projection);
     /* Lays out a mark's quad itself, each corner as SR_CORNER, in a layer that is `shrink` times the frame's size. */
@@ -36,7 +39,7 @@ typedef struct {
 } sr_figure;
 
 extern const sr_figure sr_figure_glow, sr_figure_disc, sr_figure_point, sr_figure_triangle, sr_figure_square,
-    sr_figure_sprite, sr_figure_streak, sr_figure_none;
+    sr_figure_puff, sr_figure_sprite, sr_figure_streak, sr_figure_none;
 extern const sr_kind *const sr_figures[];
 
 static inline bool sr_figure_shows(const sr_figure *figure)

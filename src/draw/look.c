@@ -1,7 +1,5 @@
 #include "draw/look.h"
 
-#include "base/maths.h"
-
 const sr_key sr_look_keys[] = {
     {"as", SR_KIND, offsetof(sr_look, as), .kinds = sr_figures, .preset = "glow",
      .help = "the figure drawn for each particle; `sprite` if only a texture is given"},
@@ -26,15 +24,6 @@ const sr_key sr_look_keys[] = {
      .help = "lower layers are drawn first, across cues too; within one, file order holds"},
     {0},
 };
-
-static void describe_figure(sr_profile *profile, const sr_figure *figure)
-{
-    *profile = (sr_profile){{figure->mean, figure->mean, figure->mean, figure->mean}, figure->variance};
-    /* A cubic filter's error falls with the cube of the size. */
-    for (int step = 0; step < SR_DETAIL_STEPS; step++)
-        profile->error[step] =
-            figure->error_at_8 > 0 ? figure->error_at_8 * sr_pow(8 / sr_detail_size(step), 3) : INFINITY;
-}
 
 static const sr_texture *find_texture(const sr_look *look, sr_arena *arena, sr_textured_looks *earlier)
 {
@@ -66,7 +55,7 @@ bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_look
         look->texture = find_texture(look, from.scope->arena, earlier);
         look->profile = look->texture->profile;
     } else {
-        describe_figure(&look->profile, look->figure);
+        sr_profile_describe(&look->profile, look->figure->mean, look->figure->variance, look->figure->error_at_8);
     }
     look->sharp_rim = look->texture ? look->texture->hard_edged : look->figure->error_at_8 == 0;
     if (look->aspect == 0)

@@ -19,6 +19,8 @@ struct sr_look {
     const sr_figure *figure;
     sr_blend blend;
     const sr_texture *texture;
+    const sr_texture *pattern; /* which tiles; a figure's own, in place of a texture */
+    float dials[4];            /* for its shader */
     sr_profile profile;
     bool sharp_rim; /* its quad needs room for anti-aliasing */
     bool linear;

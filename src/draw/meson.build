@@ -1,4 +1,4 @@
-sources += files('blend.c', 'bloom.c', 'camera.c', 'compose.c', 'dashes.c', 'depth.c', 'emit.c', 'figure.c', 'gl.c',
+sources += files('billows.c', 'blend.c', 'bloom.c', 'camera.c', 'compose.c', 'dashes.c', 'depth.c', 'emit.c', 'figure.c', 'gl.c',
                  'layer.c', 'levels.c', 'look.c', 'marks.c', 'plan.c', 'post.c', 'profile.c', 'projection.c', 'quads.c',
                  'raster.c', 'shaders.c', 'specks.c', 'stack.c', 'texture.c')
 subdir('figure')

@@ -19,6 +19,14 @@ float sr_detail_size(int step)
     return 4 * sr_exp2((float)step / 3);
 }
 
+void sr_profile_describe(sr_profile *profile, float mean, float variance, float error_at_8)
+{
+    *profile = (sr_profile){{mean, mean, mean, mean}, variance};
+    /* A cubic filter's error falls with the cube of the size. */
+    for (int step = 0; step < SR_DETAIL_STEPS; step++)
+        profile->error[step] = error_at_8 > 0 ? error_at_8 * sr_pow(8 / sr_detail_size(step), 3) : INFINITY;
+}
+
 /* `at` runs from 0 to 1. */
 static sr_rgba sample_line(line from, float at)
 {

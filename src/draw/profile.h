@@ -12,6 +12,9 @@ typedef struct {
 
 float sr_detail_size(int step);
 
+/* For a white figure that is computed. The error is that of drawing it 8 pixels wide, or 0 if it has a sharp rim. */
+void sr_profile_describe(sr_profile *profile, float mean, float variance, float error_at_8);
+
 /* For premultiplied RGBA. */
 void sr_profile_measure(sr_profile *profile, const float *rgba, int width, int height);
 

@@ -21,7 +21,9 @@ _Static_assert(SR_ATTRIBUTES == 7, "the vertex stage lists them");
 static const char before_figure[] =
     "in vec2 spot;\n"
     "flat in vec4 color, details, lens, range, own, more;\n"
+    "uniform vec4 dials, usual_mean;\n"
     "vec2 at;\n"
+    "vec4 mean;\n"
     "#define pixels details.xy\n"
     "#define mip details.z\n"
     "float edge(float inside) { return DEFOCUSED ? smoothstep(-0.5, 0.5, inside) : clamp(inside + 0.5, 0, 1); }\n"
@@ -32,12 +34,12 @@ static const char before_figure[] =
 
 /* The disc holds as much light as the figure that it replaces. */
 static const char through_lens[] =
-    "\nuniform vec4 mean;\n"
-    "vec4 focused(vec2 place) {\n"
-    "    at = place;\n"
-    "    if (!DEFOCUSED) return figure();\n"
+    "\nvec4 focused(vec2 place) {\n"
+    "    at = place, mean = usual_mean;\n"
+    "    vec4 sharp = figure();\n"
+    "    if (!DEFOCUSED) return sharp;\n"
     "    float rim = lens.w, disc = 1 - smoothstep(1 - 2 * rim, 1, length(at));\n"
-    "    return mix(figure(), mean * (disc / (0.785398 * ((1 - rim) * (1 - rim) + rim * rim / 5))), lens.z);\n"
+    "    return mix(sharp, mean * (disc / (0.785398 * ((1 - rim) * (1 - rim) + rim * rim / 5))), lens.z);\n"
     "}\n"
     "vec4 exposed() {\n"
     "    if (!SWEPT) return focused(spot);\n"
@@ -108,7 +110,7 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
     return sr_gl_program(gl, vertex, fragment, error);
 }
 
-static GLuint make_texture(const sr_gl *gl, const sr_texture *texture)
+static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, GLint wrap)
 {
     GLuint name = 0;
     gl->GenTextures(1, &name);
@@ -119,9 +121,10 @@ static GLuint make_texture(const sr_gl *gl, const sr_texture *texture)
         gl->TexImage2D(GL_TEXTURE_2D, level, texture->linear ? GL_RGBA16 : GL_RGBA8, mip->width, mip->height, 0,
                        GL_RGBA, GL_FLOAT, mip->rgba);
     }
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                      texture->mip_count > 1 ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
     return name;
 }
 
@@ -141,15 +144,17 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
     const float to_clip[4] = {across, down, -1 - (float)all.x0 * across, -1 - (float)all.y0 * down};
     gl->UseProgram(*program);
     gl->Uniform4fv(gl->GetUniformLocation(*program, "to_clip"), 1, to_clip);
-    gl->Uniform4fv(gl->GetUniformLocation(*program, "mean"), 1, look->profile.mean);
+    gl->Uniform4fv(gl->GetUniformLocation(*program, "usual_mean"), 1, look->profile.mean);
+    gl->Uniform4fv(gl->GetUniformLocation(*program, "dials"), 1, look->dials);
     gl->Uniform4fv(gl->GetUniformLocation(*program, "setback"), 1,
                    (const float[4]){stroke->setback, across / 2, down / 2});
     gl->Uniform1i(gl->GetUniformLocation(*program, "objects"), SR_DEPTH_UNIT);
 
-    if (look->texture) {
-        GLuint *texture = find(shaders, look->texture, 0);
+    const sr_texture *picture = look->pattern ? look->pattern : look->texture;
+    if (picture) {
+        GLuint *texture = find(shaders, picture, 0);
         if (!*texture)
-            *texture = make_texture(gl, look->texture);
+            *texture = make_texture(gl, picture, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
         gl->BindTexture(GL_TEXTURE_2D, *texture);
     }
     return true;

@@ -1,1 +1,1 @@
-sources += files('disc.c', 'glow.c', 'sprite.c', 'square.c', 'streak.c', 'triangle.c')
+sources += files('disc.c', 'glow.c', 'puff.c', 'sprite.c', 'square.c', 'streak.c', 'triangle.c')

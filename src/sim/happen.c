@@ -11,7 +11,7 @@ typedef struct {
     const sr_event *event;
     _Alignas(64) sr_lanes share, fraction; /* of the step, or SR_NEVER; of the tick */
     uint32_t key[SR_BLOCK];
-    sr_sample sample;
+    sr_sample *sample;
 } occasion;
 
 /* How each particle's life ends within the step, if it does. */
@@ -56,7 +56,7 @@ SR_KERNEL(take_round,
 static void sift(const sr_stride *stride, int round, occasion *now)
 {
     const sr_event *event = now->event;
-    sr_sample *sample = &now->sample;
+    sr_sample *sample = now->sample;
     sr_stride_sample(stride, now->share, now->fraction, sample);
     const int lanes = sr_lanes_for(stride->batch->count);
     const sr_word *key = (const sr_word *)sample->block.input[SR_IN_KEY];
@@ -83,7 +83,7 @@ static void sift(const sr_stride *stride, int round, occasion *now)
 static const sr_parent *describe_parent(const sr_stride *stride, const occasion *now, int i, const sr_emitter *child,
                                         bool dressed, sr_brood *brood)
 {
-    const sr_sample *sample = &now->sample;
+    const sr_sample *sample = now->sample;
     const sr_impacts *impacts = stride->impacts;
     if (!brood->parents)
         brood->parents = sr_arena_new();
@@ -121,7 +121,7 @@ static bool make_room(sr_brood *brood, const sr_emitter *child, size_t count)
 static void spawn(const sr_stride *stride, const occasion *now, bool dressed, sr_brood *brood)
 {
     sr_lanes counts;
-    sr_eval(&now->event->count, &now->sample.block, &counts);
+    sr_eval(&now->event->count, &now->sample->block, &counts);
     for (int i = 0; i < stride->batch->count; i++) {
         if (now->share[i] > 1)
             continue;
@@ -141,7 +141,7 @@ static void hand_over(const sr_stride *stride, const occasion *now, const ending
 {
     const sr_event *event = now->event;
     const sr_word *ids = (const sr_word *)sr_batch_read(stride->batch, SR_SERIAL);
-    const float *index = now->sample.block.input[SR_IN_INDEX], *count = now->sample.block.input[SR_IN_COUNT];
+    const float *index = now->sample->block.input[SR_IN_INDEX], *count = now->sample->block.input[SR_IN_COUNT];
     for (int i = 0; i < stride->batch->count; i++)
         if (now->share[i] <= 1 && end->cause[i] == event && make_room(brood, event->successor, 1))
             brood->births.items[brood->births.count++] =
@@ -159,9 +159,9 @@ static void act(const sr_stride *stride, occasion *now, const ending *end, sr_br
     const sr_event *event = now->event;
     const bool dressed =
         (event->child && event->child->takes_after) || (event->successor && event->successor->takes_after);
-    sr_sample_locate(stride->source, &now->sample);
+    sr_sample_locate(stride->source, now->sample);
     if (dressed)
-        sr_sample_dress(stride->source, &now->sample);
+        sr_sample_dress(stride->source, now->sample);
     if (is_wanted(stride, event->child, brood->purpose))
         spawn(stride, now, dressed, brood);
     if (is_wanted(stride, event->successor, brood->purpose))
@@ -170,7 +170,7 @@ static void act(const sr_stride *stride, occasion *now, const ending *end, sr_br
         if (now->share[i] <= 1)
             SR_PUSH(brood->sounds, (sr_sounding){event, stride->source->performance,
                                                  ((double)stride->tick + now->fraction[i]) / stride->source->tick_rate,
-                                                 SR_LANE(now->sample.position, i), now->key[i]});
+                                                 SR_LANE(now->sample->position, i), now->key[i]});
 }
 
 /* Of the events that end a life, the earliest does, and among equals the first in the list. */
@@ -224,8 +224,9 @@ void sr_happen(const sr_stride *stride, sr_brood *brood)
     const size_t event_count = stride->source->emitter->events.count;
     const size_t lanes = (size_t)sr_lanes_for(stride->batch->count);
     sr_firings firings[SR_MAX_EVENTS];
+    sr_sample sample;
     occasion now;
-    now.sample.block = (sr_block){0};
+    now.sample = &sample;
     ending end;
     sr_trigger_firings(stride, &(sr_event){.trigger = SR_ON_DEATH}, firings);
     memcpy(end.share, firings->first, lanes * sizeof(float));

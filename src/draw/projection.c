@@ -85,7 +85,9 @@ SR_KERNEL(sweep, (const sr_shot *shot, float pace, const sr_sample *restrict sam
         float magnify = 0;
         const sr_vec seen =
             sr_project(&later, sr_along(SR_LANE(sample->position, i), SR_LANE(sample->velocity, i), shutter), &magnify);
-        const float x = seen.x - out->x[i], y = seen.y - out->y[i], length = sqrtf(x * x + y * y);
+        /* The speed on the screen now, which is less than the mean for something that rushes at the camera. */
+const float now = sr_min(out->magnify[i] / magnify, 2);
+const float x = (seen.x - out->x[i]) * now, y = (seen.y - out->y[i]) * now, length = sqrtf(x * x + y * y);
         const float held = length < 1e18f ? longest / sr_max(length, longest) : 0;
         const float ahead = sr_max(0.5f - sample->age[i] / (shutter * pace), 0);
         out->sweep[0][i] = held > 0 ? x * held : 0;

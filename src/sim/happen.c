@@ -225,8 +225,7 @@ void sr_happen(const sr_stride *stride, sr_brood *brood)
     const size_t lanes = (size_t)sr_lanes_for(stride->batch->count);
     sr_firings firings[SR_MAX_EVENTS];
     sr_sample sample;
-    occasion now;
-    now.sample = &sample;
+    occasion now = {.sample = &sample};
     ending end;
     sr_trigger_firings(stride, &(sr_event){.trigger = SR_ON_DEATH}, firings);
     memcpy(end.share, firings->first, lanes * sizeof(float));

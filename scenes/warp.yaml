@@ -11,7 +11,6 @@ camera:
   look_at: [0, 0, -1]
   fov: 45 + 14 * boost
   roll: 10 * smoothstep(0, 9, t) + 0.25 * boost * noise(t * 9)
-  shutter: 180
 post: {bloom: 0.5}
 
 cues:

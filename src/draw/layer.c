@@ -27,9 +27,14 @@ sr_rect sr_layer_reach(sr_rect rect, int level)
                      rect.y1 * scale + spill};
 }
 
+typedef float pair __attribute__((vector_size(32)));
+#define TWICE(pixel) \
+    ((pair){(pixel)[0], (pixel)[1], (pixel)[2], (pixel)[3], (pixel)[0], (pixel)[1], (pixel)[2], (pixel)[3]})
+
 typedef struct {
     int level;
     float weight[MOST_PHASES][4];
+    pair weight_pairs[MOST_PHASES / 2][4];
 } filter;
 
 /* Pixel x takes source pixels first_tap(x) to first_tap(x) + 3, with the weights of its phase. */
@@ -57,10 +62,14 @@ SR_INLINE void widen_row(sr_rgba *restrict wide, const sr_layer *from, int row, 
     else
         for (int x = first; x < past; x++)
             padded[x - first] = x >= from->rect.x0 && x < from->rect.x1 ? *sr_layer_at(from, x, row) : (sr_rgba){0};
-    for (int x = x0; x < x1; x++) {
+    /* Two pixels at a time, which share their taps: at level 1 a pair starts on an odd x, and otherwise on an even. */
+    const int odd = level == 1 ? ~x0 & 1 : x0 & 1;
+    for (int x = x0 - odd; x < x1; x += 2) {
         const sr_rgba *tap = taps + (first_tap(x, level) - first);
-        const float *weight = cubic->weight[phase_of(x, level)];
-        wide[x - x0] = (tap[0] * weight[0] + tap[1] * weight[1]) + (tap[2] * weight[2] + tap[3] * weight[3]);
+        const pair *weight = cubic->weight_pairs[phase_of(x, level) / 2];
+        const pair both = (TWICE(tap[0]) * weight[0] + TWICE(tap[1]) * weight[1]) +
+                          (TWICE(tap[2]) * weight[2] + TWICE(tap[3]) * weight[3]);
+        memcpy(wide + (x - x0), &both, sizeof both);
     }
 }
 
@@ -82,7 +91,9 @@ SR_KERNEL(lay_strip, (const sr_layer *onto, const sr_layer *from, sr_rect strip,
           (onto, from, strip, cubic, covers))
 {
     const int level = cubic->level, count = strip.x1 - strip.x0;
-    _Alignas(64) sr_rgba wide[4][STRIP], mixed[STRIP];
+    /* A pair may spill one pixel past either end. */
+    _Alignas(64) sr_rgba rows[4][STRIP + 8], mixed[STRIP];
+    sr_rgba *const wide[4] = {rows[0] + 4, rows[1] + 4, rows[2] + 4, rows[3] + 4};
     int widened = first_tap(strip.y0, level);
     for (int y = strip.y0; y < strip.y1; y++) {
         if (level == 0) {
@@ -93,11 +104,19 @@ SR_KERNEL(lay_strip, (const sr_layer *onto, const sr_layer *from, sr_rect strip,
         for (; widened < first + 4; widened++)
             widen_row(wide[widened & 3], from, widened, strip.x0, strip.x1, cubic);
         const float *weight = cubic->weight[phase_of(y, level)];
+        const float w0 = weight[0], w1 = weight[1], w2 = weight[2], w3 = weight[3];
         const float *a = (float *)wide[first & 3], *b = (float *)wide[(first + 1) & 3];
         const float *c = (float *)wide[(first + 2) & 3], *d = (float *)wide[(first + 3) & 3];
-        for (int i = 0; i < count * 4; i++)
-            ((float *)mixed)[i] = (a[i] * weight[0] + b[i] * weight[1]) + (c[i] * weight[2] + d[i] * weight[3]);
-        lay_row(sr_layer_at(onto, strip.x0, y), mixed, count, covers);
+        if (covers) {
+            for (int i = 0; i < count * 4; i++)
+                ((float *)mixed)[i] = (a[i] * w0 + b[i] * w1) + (c[i] * w2 + d[i] * w3);
+            lay_row(sr_layer_at(onto, strip.x0, y), mixed, count, true);
+        } else {
+            float *below = (float *)sr_layer_at(onto, strip.x0, y);
+            SR_INDEPENDENT
+            for (int i = 0; i < count * 4; i++)
+                below[i] += (a[i] * w0 + b[i] * w1) + (c[i] * w2 + d[i] * w3);
+        }
     }
 }
 
@@ -106,9 +125,13 @@ void sr_layer_lay(const sr_layer *onto, const sr_layer *from, int level, bool co
     const sr_rect shared = sr_rect_meet(onto->rect, sr_layer_reach(from->rect, level));
     if (sr_rect_empty(shared))
         return;
-    filter cubic = {level};
-    for (int phase = 0; phase < 1 << level; phase++)
+    filter cubic;
+    cubic.level = level;
+    for (int phase = 0; level && phase < 1 << level; phase++) {
         sr_cubic_weights(((float)phase + 0.5f) / (float)(1 << level), cubic.weight[phase]);
+        for (int part = 0; part < 16; part++)
+            cubic.weight_pairs[phase / 2][part / 4][phase % 2 * 4 + part % 4] = cubic.weight[phase][part / 4];
+    }
     for (int x = shared.x0; x < shared.x1; x += STRIP)
         lay_strip(onto, from, (sr_rect){x, shared.y0, sr_min_int(x + STRIP, shared.x1), shared.y1}, &cubic, covers);
 }

@@ -1,5 +1,7 @@
 #include "draw/post.h"
 
+#include <string.h>
+
 const sr_key sr_post_keys[] = {
     {"bloom", SR_NUMBER, offsetof(sr_post, bloom), SR_OVER_TIME, .preset = "0", .max = 100,
      .help = "a halo around everything bright, as a share of its light"},
@@ -12,71 +14,120 @@ const sr_key sr_post_keys[] = {
     {0},
 };
 
+/* Pixels go in runs, each of which takes only the steps that its brightest needs. */
+enum { RUN = 32 };
+
+#define TOE_END 0.0031308f
+
+typedef struct {
+    _Alignas(64) float channel[4][RUN];
+} run;
+
+/* Returns the brightest channel. What is not a number counts as dark. */
+SR_INLINE float split(const float *restrict light, run *restrict out)
+{
+    int32_t peak = 0;
+    for (int i = 0; i < RUN; i++) {
+        const float r = sr_clamp(light[i * 4], 0, 1e6f), g = sr_clamp(light[i * 4 + 1], 0, 1e6f),
+                    b = sr_clamp(light[i * 4 + 2], 0, 1e6f);
+        out->channel[0][i] = r;
+        out->channel[1][i] = g;
+        out->channel[2][i] = b;
+        out->channel[3][i] = light[i * 4 + 3];
+        peak = sr_max_int(peak, (int32_t)sr_bits(sr_max(sr_max(r, g), b)));
+    }
+    return sr_from_bits((uint32_t)peak);
+}
+
 /* Light within range is left alone. Past it, the weaker channels close in on the strongest but never clip, so gold does
  * not turn lemon, and what a channel cannot hold spills into the others, as on film. */
-SR_INLINE float roll_off(float channel, float over, float whiteness)
+SR_INLINE void roll_off(run *restrict pixels)
 {
-    const float light = sr_clamp(channel, 0, 1e6f), held = sr_min(light / (1 + light * over), 1);
-    return sr_linear_to_srgb(held + (1 - held) * whiteness);
-}
-
-SR_INLINE uint32_t to_byte(float value, float rounding)
-{
-    return (uint32_t)(int32_t)(value * 255 + rounding);
-}
-
-SR_INLINE void encode_row(const float *restrict light, uint32_t *restrict out, int x0, int y, int count,
-                          sr_encoding how, bool linear, bool transparent)
-{
-    const float noise_scale = how.dither ? 0.96f * 0x1p-24f : 0, least_alpha = how.premultiplied ? 1 : 1.0f / 255;
-    for (int i = 0; i < count; i++) {
-        float r = light[i * 4], g = light[i * 4 + 1], b = light[i * 4 + 2];
-        if (linear) {
-            const float excess = sr_clamp(r - 1, 0, 1e9f) + sr_clamp(g - 1, 0, 1e9f) + sr_clamp(b - 1, 0, 1e9f);
-            const float whiteness = excess / (excess + 10), over = 1 - 1 / sr_clamp(sr_max(sr_max(r, g), b), 1, 1e6f);
-            r = roll_off(r, over, whiteness);
-            g = roll_off(g, over, whiteness);
-            b = roll_off(b, over, whiteness);
-        } else {
-            r = sr_clamp(r, 0, 1);
-            g = sr_clamp(g, 0, 1);
-            b = sr_clamp(b, 0, 1);
+    for (int i = 0; i < RUN; i++) {
+        const float r = pixels->channel[0][i], g = pixels->channel[1][i], b = pixels->channel[2][i];
+        const float excess = sr_max(r - 1, 0) + sr_max(g - 1, 0) + sr_max(b - 1, 0);
+        const float whiteness = excess / (excess + 10), over = 1 - 1 / sr_max(sr_max(sr_max(r, g), b), 1);
+        for (int c = 0; c < 3; c++) {
+            const float light = pixels->channel[c][i], held = sr_min(light / (1 + light * over), 1);
+            pixels->channel[c][i] = held + (1 - held) * whiteness;
         }
-        /* A lattice that spreads its values evenly over any small patch. It holds still, so encoders keep it cheaply.
-         */
-        const uint32_t lattice = (uint32_t)(x0 + i) * 0xc13fa9a9U + (uint32_t)y * 0x91e10da5U;
+    }
+}
+
+/* The sRGB curve, fitted in the fourth root to within 0.009 of an 8-bit step, which is less than dither leaves spare.
+ */
+SR_INLINE float to_steps(float light)
+{
+    const float root = sqrtf(sqrtf(light));
+    const float curve =
+        -16.476121f + root * (50.015781f + root * (286.28152f + root * (-85.551218f + root * 20.738834f)));
+    return light < TOE_END ? light * (12.92f * 255) : sr_min(curve, 255);
+}
+
+/* Leaves colours from 0 to 255. */
+SR_INLINE void develop(run *restrict pixels, float peak, bool linear)
+{
+
+    if (!linear) {
+        for (int c = 0; c < 3; c++)
+            for (int i = 0; i < RUN; i++)
+                pixels->channel[c][i] = sr_min(pixels->channel[c][i], 1) * 255;
+        return;
+    }
+
+    if (peak > 1)
+        roll_off(pixels);
+    for (int c = 0; c < 3; c++)
+        if (peak < TOE_END)
+            for (int i = 0; i < RUN; i++)
+                pixels->channel[c][i] *= 12.92f * 255;
+        else
+            for (int i = 0; i < RUN; i++)
+                pixels->channel[c][i] = to_steps(pixels->channel[c][i]);
+}
+
+SR_INLINE void pack(const run *restrict pixels, uint32_t *restrict out, int x0, int y, sr_encoding how,
+                    bool transparent)
+{
+    const float noise_scale = how.dither ? 0.96f * 0x1p-24f : 0, least_alpha = how.premultiplied ? 255 : 1;
+    /* A lattice that spreads its values evenly over any small patch. It holds still, so encoders keep it cheaply. */
+    uint32_t lattice = (uint32_t)x0 * 0xc13fa9a9U + (uint32_t)y * 0x91e10da5U;
+    for (int i = 0; i < RUN; i++, lattice += 0xc13fa9a9U) {
+        float r = pixels->channel[0][i], g = pixels->channel[1][i], b = pixels->channel[2][i];
         const float rounding = 0.5f + (float)((int32_t)lattice >> 8) * noise_scale;
-        uint32_t alpha = 255;
+        int32_t alpha = 255;
         if (transparent) {
             /* Glow covers nothing, yet must survive in a format whose colour cannot exceed its alpha. */
-            alpha = to_byte(sr_max(sr_max(r, g), sr_max(b, sr_clamp(light[i * 4 + 3], 0, 1))), rounding);
-            const float straighten = alpha ? 1 / sr_max((float)(int32_t)alpha / 255, least_alpha) : 0;
-            r = sr_min(r * straighten, 1);
-            g = sr_min(g * straighten, 1);
-            b = sr_min(b * straighten, 1);
+            alpha = (int32_t)(sr_max(sr_max(r, g), sr_max(b, sr_clamp(pixels->channel[3][i], 0, 1) * 255)) + rounding);
+            const float straighten = alpha ? 255 / sr_max((float)alpha, least_alpha) : 0;
+            r = sr_min(r * straighten, 255);
+            g = sr_min(g * straighten, 255);
+            b = sr_min(b * straighten, 255);
         }
-        out[i] = to_byte(r, rounding) | to_byte(g, rounding) << 8 | to_byte(b, rounding) << 16 | alpha << 24;
+        out[i] = (uint32_t)((int32_t)(r + rounding) | (int32_t)(g + rounding) << 8 | (int32_t)(b + rounding) << 16) |
+                 (uint32_t)alpha << 24;
     }
 }
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "pixels are packed as words");
+_Static_assert(SR_TILE_WIDTH % RUN == 0, "the last run of a row lies within the tile's memory");
 
 SR_KERNEL(encode, (const sr_layer *light, sr_encoding how, uint32_t *frame, int frame_width),
           (light, how, frame, frame_width))
 {
     const sr_rect rect = light->rect;
-    for (int y = rect.y0; y < rect.y1; y++) {
-        const float *row = (const float *)sr_layer_at(light, rect.x0, y);
-        uint32_t *out = frame + (size_t)y * frame_width + rect.x0;
-        if (how.linear && how.transparent)
-            encode_row(row, out, rect.x0, y, rect.x1 - rect.x0, how, true, true);
-        else if (how.linear)
-            encode_row(row, out, rect.x0, y, rect.x1 - rect.x0, how, true, false);
-        else if (how.transparent)
-            encode_row(row, out, rect.x0, y, rect.x1 - rect.x0, how, false, true);
-        else
-            encode_row(row, out, rect.x0, y, rect.x1 - rect.x0, how, false, false);
-    }
+    for (int y = rect.y0; y < rect.y1; y++)
+        for (int x = rect.x0; x < rect.x1; x += RUN) {
+            run pixels;
+            uint32_t last[RUN], *place = frame + (size_t)y * frame_width + x, *out = x + RUN <= rect.x1 ? place : last;
+            develop(&pixels, split((const float *)sr_layer_at(light, x, y), &pixels), how.linear);
+            if (how.transparent)
+                pack(&pixels, out, x, y, how, true);
+            else
+                pack(&pixels, out, x, y, how, false);
+            if (out == last)
+                memcpy(place, last, (size_t)(rect.x1 - x) * sizeof *last);
+        }
 }
 
 void sr_post_encode(const sr_layer *light, sr_encoding encoding, uint8_t *frame, int frame_width)

@@ -1,7 +1,7 @@
 /* From light to the bytes of a frame: exposure, bloom, the roll-off to white, dither and alpha. */
 #pragma once
 
-#include "draw/layer.h"
+#include "draw/tile.h"
 #include "scene/keys.h"
 
 typedef struct {
@@ -15,5 +15,5 @@ typedef struct {
     bool linear, transparent, premultiplied, dither;
 } sr_encoding;
 
-/* Writes a layer's pixels to their place in an 8-bit RGBA frame. */
+/* Writes a tile's pixels to their place in an 8-bit RGBA frame. */
 void sr_post_encode(const sr_layer *light, sr_encoding encoding, uint8_t *frame, int frame_width);

@@ -178,6 +178,28 @@ static sr_layer sheet_for(sr_plan *plan, size_t index, sr_rect bounds)
     return plan->sheets.items[index].layer;
 }
 
+static double area_of(sr_rect rect)
+{
+    return (double)(rect.x1 - rect.x0) * (rect.y1 - rect.y0);
+}
+
+/* The pass before, if it is a coarser layer of light that is cheaper to add to this one than to the frame. */
+static sr_pass *foldable(sr_plan *plan, size_t index, sr_rect *both)
+{
+    const sr_pass *pass = &plan->passes.items[index];
+    sr_pass *last = index ? &plan->passes.items[index - 1] : NULL;
+    if (!last || last->covers || pass->covers || last->drawn_near.pixels || pass->level == 0 ||
+        last->level <= pass->level)
+        return NULL;
+    const sr_rect reach = sr_rect_meet(sr_layer_reach(last->drawn.rect, last->level - pass->level),
+                                       sr_level_rect(plan->shot.grid, pass->level));
+    const sr_rect joined = sr_rect_join(reach, pass->bounds);
+    if (area_of(joined) > 0.7 * area_of(reach) + area_of(pass->bounds))
+        return NULL;
+    *both = joined;
+    return last;
+}
+
 static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool *pool, sr_error *error)
 {
     const sr_gl *gl = self->gl;
@@ -189,6 +211,7 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
             hiding = pass->level ? SR_HIDDEN_BY_SPANS : SR_HIDDEN_BY_PIXELS;
     if (!aim(self, plan, pass, hiding, error))
         return false;
+    sr_pass *coarser = hiding == SR_UNHIDDEN ? foldable(plan, index, &pass->bounds) : NULL;
     pass->drawn = sheet_for(plan, 2 * index, pass->bounds);
 
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
@@ -213,6 +236,10 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
     }
     gl->ReadBuffer(GL_COLOR_ATTACHMENT0);
     gl->ReadPixels(x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
+    if (coarser) {
+        sr_layer_lay(&pass->drawn, &coarser->drawn, coarser->level - pass->level, false);
+        coarser->folded = true;
+    }
     if (hiding == SR_HIDDEN_BY_SPANS) {
         pass->drawn_near = sheet_for(plan, 2 * index + 1, pass->bounds);
         gl->ReadBuffer(GL_COLOR_ATTACHMENT1);

@@ -15,8 +15,8 @@ sr_desk *sr_desk_of(sr_desk **desk)
 static bool pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile)
 {
     if (pass->kind != SR_PASS_SPECKS)
-        return !sr_rect_empty(
-            sr_rect_meet(sr_layer_reach(pass->bounds, pass->level), sr_tile_rect(plan->shot.grid, tile)));
+        return !pass->folded && !sr_rect_empty(sr_rect_meet(sr_layer_reach(pass->drawn.rect, pass->level),
+                                                            sr_tile_rect(plan->shot.grid, tile)));
     for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
         if (sr_bin_count(&plan->parcels.items[i].specks.ends, tile) ||
             sr_bin_count(&plan->parcels.items[i].dashes.ends, tile))

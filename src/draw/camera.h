@@ -14,6 +14,7 @@ typedef struct {
     sr_vec fit_centre;
     float fit_height;
     uint32_t seed;
+    double period; /* of a loop, in scene time; else 0 */
 } sr_camera;
 
 extern const sr_key sr_camera_keys[];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draw/camera.h"
+#include "draw/light/rig.h"
 #include "draw/look.h"
 #include "draw/post.h"
 #include "draw/quality.h"
@@ -15,6 +16,7 @@ typedef struct {
     float background[3]; /* sRGB */
     sr_camera camera;
     sr_post post;
+    sr_rig rig;
     const sr_world *world; /* NULL if there is no object, sky, fog or particle that is a model */
     const sr_look **looks; /* by emitter's rank */
     size_t look_count;

@@ -15,6 +15,8 @@ enum { FORMAT_VERSION = 1, MOST_EMITTERS = 100 * 1000 };
 
 static const sr_key drawn_keys[] = {
     {"draw", SR_GROUP, offsetof(sr_actor, look), .keys = sr_look_keys, .help = "how its particles are drawn"},
+    {"light", SR_GROUP, offsetof(sr_actor, shine), .keys = sr_shine_keys,
+     .help = "the light that its particles cast on objects and on lit particles"},
     {0},
 };
 
@@ -50,6 +52,8 @@ const sr_key sr_scene_keys[] = {
     {"camera", SR_GROUP, FIELD(camera), .keys = sr_camera_keys, .help = "the view; with none, the effect is framed"},
     {"post", SR_GROUP, FIELD(post), .keys = sr_post_keys, .help = "what is done to the finished picture"},
     {"objects", SR_NAMED, FIELD(objects), .keys = sr_object_keys, .help = "solid things for particles to hit"},
+    {"lights", SR_NAMED, FIELD(lights), .keys = sr_light_keys, .item_size = sizeof(sr_light),
+     .help = "what shines on objects and lit particles; with none, a headlight does"},
     {"emitters", SR_NAMED, FIELD(emitters), .keys = sr_emitter_keys, .more = drawn_keys,
      .help = "the sources of particles, drawn in file order"},
     {"cues", SR_ITEMS, FIELD(cue_list), .keys = sr_cue_keys, .help = "other scenes, placed in time and space"},
@@ -153,7 +157,8 @@ static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr
     actor->look.layer += document->origin.layer;
     return sr_resolve(&draw, error) &&
            sr_look_prepare(&actor->look, draw, scene->scenery.linear, &scene->textured, error) &&
-           sr_emitter_prepare(emitter, &document->effect, from, sr_keys_read(drawn_keys, actor), error);
+           sr_emitter_prepare(emitter, &document->effect, from,
+                              sr_keys_read(drawn_keys, actor) | sr_lights_admit(scene, &actor->shine), error);
 }
 
 static void set_clock(sr_document *document, const sr_node *root)
@@ -208,7 +213,8 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
         scene->scenery.linear = document->color_space == 0;
     set_clock(document, root);
     const bool cues_first = cues_come_first(root);
-    if (!sr_clip_own_size(document, error) || (cues_first && !sr_cues_load(scene, document, error)))
+    if (!sr_clip_own_size(document, error) || !sr_lights_load(scene, document, error) ||
+        (cues_first && !sr_cues_load(scene, document, error)))
         return NULL;
 
     sr_effect *effect = &document->effect;

@@ -11,6 +11,7 @@
 typedef struct {
     sr_emitter emitter;
     sr_look look;
+    sr_shine shine;
 } sr_actor;
 
 /* What the name of a scene or effect comes to. */
@@ -42,7 +43,7 @@ struct sr_document {
     bool loop;
     sr_camera camera;
     sr_post post;
-    sr_items objects, emitters, cue_list;
+    sr_items objects, lights, emitters, cue_list;
 
     sr_scope scope;
     sr_effect effect;
@@ -115,6 +116,13 @@ bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *
 /* From the clip's time to the scene's, through `loop`, `time_scale` and `prewarm`, and how fast that runs. */
 double sr_scene_time(const sr_scene *scene, double clip_seconds);
 double sr_scene_pace(const sr_scene *scene, double clip_seconds);
+
+/* Checks a document's lights. */
+bool sr_lights_load(sr_scene *scene, const sr_document *document, sr_error *error);
+/* Finishes an emitter's `light`, and gives what its particles must keep for it. */
+sr_inputs sr_lights_admit(sr_scene *scene, sr_shine *shine);
+/* Makes the scenery's rig, once actors are ranked and cues are staged. */
+bool sr_lights_rig(sr_scene *scene, sr_error *error);
 
 /* Points a `fit` camera. `zoom` is the option as typed, or NULL. */
 bool sr_fit_camera(sr_scene *scene, const char *zoom, sr_error *error);

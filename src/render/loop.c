@@ -134,6 +134,7 @@ bool sr_loop_close(sr_scene *scene, double period, sr_error *error)
     const sr_document *top = scene->top;
     const uint32_t seed = sr_seed_hash(top->seed);
     const double from = top->clock.start;
+    scene->scenery.camera.period = period;
     check_return(scene, "the camera", sr_camera_keys, &top->camera, NULL, from, from + period, seed);
     check_return(scene, "the scene", sr_scene_keys, top, NULL, 0, sr_frame_seconds(&scene->facts, scene->facts.frames),
                  seed);

@@ -79,7 +79,7 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
     sr_variables_list(scene);
     if (!scene->actors.count)
         SR_PUSH(scene->warnings, "the scene has no emitters");
-    if (!sr_clip_settle(scene, options, error))
+    if (!sr_clip_settle(scene, options, error) || !sr_lights_rig(scene, error))
         return false;
     scene->facts.warnings = scene->warnings.items;
     scene->facts.warning_count = scene->warnings.count;

@@ -32,12 +32,6 @@ static sr_vec flip_if(bool flip, sr_vec a)
     return (sr_vec){a.x, flip ? -a.y : a.y, a.z};
 }
 
-static sr_vec to_scene(const sr_performance *performance, sr_vec own)
-{
-    return sr_along(performance->position, flip_if(performance->flipped, sr_turn(performance->rotation, own)),
-                    performance->scale);
-}
-
 static void place_in_space(sr_performance *self, const sr_performance *holder, const sr_cue *cue, sr_probe probe)
 {
     const sr_document *outer = sr_document_of(holder), *inner = cue->document;
@@ -54,10 +48,10 @@ static void place_in_space(sr_performance *self, const sr_performance *holder, c
         (sr_basis){flip_if(flip, aim.x), sr_scale(flip_if(flip, aim.y), flip ? -1 : 1), flip_if(flip, aim.z)};
     self->flipped = holder->flipped != flip;
     self->scale = holder->scale * sr_probe_value(&cue->scale, probe).x * units;
-    self->position = to_scene(holder, sr_probe_value(&cue->position, probe));
+    self->position = sr_performance_place(holder, sr_probe_value(&cue->position, probe));
     if (flip && inner->scope.pixels)
-        self->position =
-            to_scene(self, (sr_vec){(float)inner->camera.scene_width / -2, (float)inner->camera.scene_height / -2, 0});
+        self->position = sr_performance_place(
+            self, (sr_vec){(float)inner->camera.scene_width / -2, (float)inner->camera.scene_height / -2, 0});
 }
 
 /* Applies a cued scene's own prewarm and time_scale. */

@@ -41,6 +41,17 @@ double sr_performance_begin(const sr_performance *performance);
 /* The scene time by which its last particle is dead, or infinity. */
 double sr_performance_end(const sr_performance *performance);
 
+/* A direction in its own space, and a place there, as the scene has them. */
+static inline sr_vec sr_performance_turn(const sr_performance *performance, sr_vec own)
+{
+    return sr_times(sr_turn(performance->rotation, own), (sr_vec){1, performance->flipped ? -1 : 1, 1});
+}
+
+static inline sr_vec sr_performance_place(const sr_performance *performance, sr_vec own)
+{
+    return sr_along(performance->position, sr_performance_turn(performance, own), performance->scale);
+}
+
 /* One emitter in one performance. */
 typedef struct {
     const sr_emitter *emitter;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "draw/camera.h"
 #include "sim/sample.h"
 
 typedef struct sr_shot sr_shot;
@@ -14,12 +15,14 @@ typedef struct {
     float radius; /* a point's light falls as 1 / (distance^2 + radius^2) */
 } sr_lamp;
 
-enum { SR_MAX_LAMPS = 16 };
+enum { SR_MAX_LAMPS = 16, SR_MAX_FINE_LAMPS = 96 };
 
 typedef struct {
     sr_vec ambient;
     sr_lamp lamps[SR_MAX_LAMPS];
     int lamp_count;
+    sr_lamp fine[SR_MAX_FINE_LAMPS]; /* the same light in more lamps, which particles can afford */
+    int fine_count;
 } sr_lighting;
 
 /* Everything in the shot but its lighting is set. */

@@ -1,1 +1,1 @@
-sources += files('lighting.c')
+sources += files('cluster.c', 'lighting.c', 'rig.c', 'swarm.c')

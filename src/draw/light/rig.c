@@ -1,0 +1,41 @@
+#include "draw/light/rig.h"
+
+const sr_key sr_light_keys[] = {
+    {"point", SR_VECTOR, offsetof(sr_light, point), SR_OVER_TIME, .unit = "m",
+     .help = "a lamp at this place, whose light falls with the square of the distance"},
+    {"sun", SR_VECTOR, offsetof(sr_light, sun), SR_OVER_TIME,
+     .help = "parallel light, from this direction; of any length"},
+    {"ambient", SR_COLOR, offsetof(sr_light, ambient), SR_OVER_TIME, .help = "light of this colour from every side"},
+    {"color", SR_COLOR, offsetof(sr_light, shine.color), SR_OVER_TIME, .preset = "white", .help = "the light's colour"},
+    {"intensity", SR_NUMBER, offsetof(sr_light, shine.intensity), SR_OVER_TIME, .preset = "1", .max = 1e9,
+     .help = "at 1, a white surface that faces the light shows the light's colour"},
+    {"reach", SR_NUMBER, offsetof(sr_light, shine.reach), SR_OVER_TIME, .unit = "m", .preset = "5",
+     .pixel_preset = "500", .max = 1e6, .help = "the distance at which a point has that intensity"},
+    {"radius", SR_NUMBER, offsetof(sr_light, shine.radius), SR_OVER_TIME, .unit = "m", .preset = "0.1",
+     .pixel_preset = "10", .max = 1e6, .help = "a point's size: nearer than this, its light grows little brighter"},
+    {"on", SR_FLAG, offsetof(sr_light, on), .preset = "true", .help = "a switch, for a param to work"},
+    {0},
+};
+
+const sr_key sr_shine_keys[] = {
+    {"intensity", SR_NUMBER, offsetof(sr_shine, intensity), SR_WHEN_DRAWN, .max = 1e9,
+     .help = "each particle is a point light of this intensity, times its alpha; 1 if only other keys are given"},
+    {"color", SR_COLOR, offsetof(sr_shine, color), SR_WHEN_DRAWN, .help = "by default the particle's own"},
+    {"reach", SR_NUMBER, offsetof(sr_shine, reach), SR_WHEN_DRAWN, .unit = "m", .max = 1e6,
+     .help = "the distance at which it has that intensity; by default the particle's size"},
+    {"radius", SR_NUMBER, offsetof(sr_shine, radius), SR_WHEN_DRAWN, .unit = "m", .max = 1e6,
+     .help = "nearer than this, its light grows little brighter; by default half the particle's size"},
+    {0},
+};
+
+bool sr_light_check(const sr_light *light, const sr_node *node, sr_error *error)
+{
+    const int kinds = (light->point.width > 0) + (light->sun.width > 0) + (light->ambient.width > 0);
+    if (kinds != 1)
+        return sr_fail(error, SR_BAD_INPUT, node->key_where, "light \"%s\" %s one of: point, sun, ambient", node->key,
+                       kinds ? "can be only" : "needs");
+    if (light->sun.width && sr_value_is(&light->sun, 0))
+        return sr_fail(error, SR_BAD_INPUT, light->sun.where,
+                       "\"sun\" is the direction toward the light, so it cannot be zero; [0, 1, 0] is overhead");
+    return true;
+}

@@ -4,20 +4,39 @@
 #include "base/vector.h"
 #include "scene/keys.h"
 
-typedef enum { SR_VIEW_FIT, SR_VIEW_PERSPECTIVE, SR_VIEW_PIXELS } sr_view_kind;
+typedef enum { SR_VIEW_FIT, SR_VIEW_PERSPECTIVE, SR_VIEW_ORTHOGRAPHIC, SR_VIEW_PIXELS } sr_view_kind;
+
+typedef struct {
+    sr_value size;
+    bool fill;
+} sr_framing;
+
+typedef struct {
+    double speed;
+    sr_value angle;
+} sr_orbit;
+
+typedef struct {
+    sr_value angle;
+    double rate;
+} sr_shake;
 
 typedef struct {
     int kind;
     sr_value position, look_at, fov, roll, shutter, focus, aperture;
+    sr_framing frame;
+    sr_orbit orbit;
+    sr_shake shake;
     /* Not keys. The scene's own size, which a unit of `pixels` is measured in, and what `fit` frames. */
     int scene_width, scene_height;
     sr_vec fit_centre;
     float fit_height;
+    bool dollies; /* it has a `fov` to keep, so it meets its `frame` by moving */
     uint32_t seed;
     double period; /* of a loop, in scene time; else 0 */
 } sr_camera;
 
-extern const sr_key sr_camera_keys[];
+extern const sr_key sr_camera_keys[], sr_framing_keys[], sr_orbit_keys[], sr_shake_keys[];
 
 /* Settles the kind of a camera that was bound from `node`, which may be NULL. */
 void sr_camera_prepare(sr_camera *camera, const sr_node *node);

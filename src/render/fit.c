@@ -2,15 +2,28 @@
 #include "render/loaded.h"
 
 #include "sim/sim.h"
+#include "sim/world/object.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
-enum { EVEN_MOMENTS = 24, MOST_MOMENTS = 96, SHOWINGS_SAMPLED = 24, PARTICLES_AN_EMITTER = 600, LONGEST_SPAN = 120 };
+enum {
+    EVEN_MOMENTS = 24,
+    MOST_MOMENTS = 96,
+    SHOWINGS_SAMPLED = 24,
+    PARTICLES_AN_EMITTER = 600,
+    LONGEST_SPAN = 120,
+    OBJECTS_SAMPLED = SR_MAX_OBJECTS
+};
 
 /* A stray in every few hundred may leave the frame, so that it does not shrink the rest. */
 #define STRAY_SHARE 0.002
 #define MARGIN 1.12f
+
+/* An object this flat is ground. It is framed up to so many times the particles' size; any other, up to the last. */
+#define GROUND_SLOPE 0.25f
+#define GROUND_SIZE 2
+#define BACKDROP_SIZE 20
 
 /* How far one particle reaches toward one side, and how much it is seen. */
 typedef struct {
@@ -70,6 +83,18 @@ static size_t choose_moments(const sr_scene *scene, double *moments)
     return count;
 }
 
+/* An orbiting camera circles the y axis, and sees each point on either side of it. */
+static void add_ball(const sr_camera *camera, extents *sides, sr_vec place, float radius, float weight)
+{
+    if (!(weight > 0 && fabsf(place.x) + fabsf(place.y) + fabsf(place.z) + radius < 1e18f))
+        return;
+    const bool orbits = camera->orbit.speed != 0 || !sr_value_is(&camera->orbit.angle, 0);
+    const float around = sqrtf(place.x * place.x + place.z * place.z);
+    const float reach[SIDES] = {orbits ? around : -place.x, orbits ? around : place.x, -place.y, place.y};
+    for (int side = 0; side < SIDES; side++)
+        SR_PUSH(sides[side], (extent){reach[side] + radius, weight});
+}
+
 static void measure_slice(const sr_scene *scene, const sr_slice *slice, extents *sides)
 {
     const sr_look *look = scene->scenery.looks[slice->source->emitter->rank];
@@ -80,12 +105,9 @@ static void measure_slice(const sr_scene *scene, const sr_slice *slice, extents 
     const float aspect = slice->source->emitter->size.width == 1 ? (float)look->aspect : 1;
     for (int i = 0; i < slice->batch->count; i++) {
         const float radius = sr_max(sample.size[0][i], sample.size[1][i] * aspect) * visible_share;
-        const float x = sample.position[0][i], y = sample.position[1][i];
-        const float weight = look->blend.color_power ? sample.alpha[i] : 1;
-        const float reach[SIDES] = {radius - x, radius + x, radius - y, radius + y};
-        for (int side = 0; side < SIDES && sample.shown[i] > 0 && weight > 0 && fabsf(x) + fabsf(y) + radius < 1e18f;
-             side++)
-            SR_PUSH(sides[side], (extent){reach[side], weight});
+        if (sample.shown[i] > 0)
+            add_ball(&scene->scenery.camera, sides, SR_LANE(sample.position, i), radius,
+                     look->blend.color_power ? sample.alpha[i] : 1);
     }
 }
 
@@ -100,7 +122,7 @@ static int farthest_first(const void *first, const void *second)
 static float reach_of_most(extents *side)
 {
     if (!side->count)
-        return 1;
+        return -INFINITY;
     qsort(side->items, side->count, sizeof(extent), farthest_first);
     double spare = 0;
     for (size_t i = 0; i < side->count; i++)
@@ -109,6 +131,53 @@ static float reach_of_most(extents *side)
     for (; side->items[kept].weight < spare; kept++)
         spare -= side->items[kept].weight;
     return side->items[kept].reach;
+}
+
+/* How far the corners of an object's bounds reach. */
+static void measure_object(const sr_scene *scene, const sr_performance *showing, const sr_object *object,
+                           double seconds, float *reach)
+{
+    const sr_pose pose = sr_object_pose(object, sr_performance_time(showing, seconds), showing->seed);
+    extents sides[SIDES] = {0};
+    for (int i = 0; i < 8; i++) {
+        const sr_vec corner = {(i & 1 ? object->high : object->low).x, (i & 2 ? object->high : object->low).y,
+                               (i & 4 ? object->high : object->low).z};
+        add_ball(&scene->scenery.camera, sides, sr_performance_place(showing, sr_pose_apply(&pose, corner)), 0, 1);
+    }
+    for (int side = 0; side < SIDES; side++) {
+        reach[side] = reach_of_most(&sides[side]);
+        free(sides[side].items);
+    }
+}
+
+static float longest_side(const float *reach)
+{
+    return sr_max(reach[LEFT] + reach[RIGHT], reach[BOTTOM] + reach[TOP]);
+}
+
+/* Ground and backdrops, which would dwarf the `subject`, may run out of the frame. With no subject, all but level
+ * sheets count. */
+static void frame_objects(const sr_scene *scene, const double *moments, size_t moment_count, float subject,
+                          float *reach)
+{
+    int spare = OBJECTS_SAMPLED;
+    for (size_t s = 0; s < scene->showings.count && spare > 0; s++) {
+        const sr_performance *showing = &scene->showings.items[s];
+        const double begin = s ? sr_performance_begin(showing) : -INFINITY;
+        for (size_t i = 0; i < showing->effect->object_count && begin <= moments[moment_count - 1]; i++, spare--) {
+            const sr_object *object = showing->effect->objects[i];
+            for (size_t m = 0; !object->endless && m < (object->moves ? moment_count : 1); m++) {
+                float own[SIDES];
+                measure_object(scene, showing, object, fmax(moments[m], begin), own);
+                const bool ground = own[BOTTOM] + own[TOP] <= (own[LEFT] + own[RIGHT]) * GROUND_SLOPE;
+                if (subject > 0 ? longest_side(own) > subject * (ground ? GROUND_SIZE : BACKDROP_SIZE)
+                                : !(own[BOTTOM] + own[TOP] > 0))
+                    continue;
+                for (int side = 0; side < SIDES; side++)
+                    reach[side] = sr_max(reach[side], own[side]);
+            }
+        }
+    }
 }
 
 static bool frame_everything(sr_scene *scene, sr_error *error)
@@ -133,6 +202,9 @@ static bool frame_everything(sr_scene *scene, sr_error *error)
         reach[side] = reach_of_most(&sides[side]);
         free(sides[side].items);
     }
+    frame_objects(scene, moments, moment_count, longest_side(reach), reach);
+    for (int side = 0; side < SIDES; side++)
+        reach[side] = isfinite(reach[side]) ? reach[side] : 1;
     sr_scenery *scenery = &scene->scenery;
     const float needed = sr_max(reach[BOTTOM] + reach[TOP],
                                 (reach[LEFT] + reach[RIGHT]) * (float)scenery->height / (float)scenery->width);

@@ -45,6 +45,17 @@ static void check_return(sr_scene *scene, const char *what, const sr_key *keys, 
     }
 }
 
+static void check_camera(sr_scene *scene, const sr_camera *camera, double from, double period, uint32_t seed)
+{
+    check_return(scene, "the camera", sr_camera_keys, camera, NULL, from, from + period, seed);
+    check_return(scene, "the camera's frame", sr_framing_keys, &camera->frame, NULL, from, from + period, seed);
+    check_return(scene, "the camera's orbit", sr_orbit_keys, &camera->orbit, NULL, from, from + period, seed);
+    check_return(scene, "the camera's shake", sr_shake_keys, &camera->shake, NULL, from, from + period, seed);
+    if (fabs(remainder(camera->orbit.speed * period, 360)) > 0.01)
+        warn(scene, "the camera's orbit",
+             sr_arena_printf(scene->arena, "is not a whole turn, as it would be at %g degrees a second", 360 / period));
+}
+
 /* How long a particle holds its place on average. min_alive fills a place only at the next tick. */
 static double mean_stay(const sr_emitter *emitter, double period, double tick_rate)
 {
@@ -135,7 +146,7 @@ bool sr_loop_close(sr_scene *scene, double period, sr_error *error)
     const uint32_t seed = sr_seed_hash(top->seed);
     const double from = top->clock.start;
     scene->scenery.camera.period = period;
-    check_return(scene, "the camera", sr_camera_keys, &top->camera, NULL, from, from + period, seed);
+    check_camera(scene, &top->camera, from, period, seed);
     check_return(scene, "the scene", sr_scene_keys, top, NULL, 0, sr_frame_seconds(&scene->facts, scene->facts.frames),
                  seed);
     for (size_t i = 0; i < scene->showings.count; i++)

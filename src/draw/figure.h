@@ -14,11 +14,13 @@ typedef struct {
     /* GLSL for `vec4 figure()`: premultiplied, at full strength. It can read `at`, which runs from -1 to 1 across
      * the particle, y down; `pixels`, those in one unit of `at`; and `edge(d)`, the coverage d pixels inside a rim; and
      * its own numbers as `own` and `more`, and its look's as `dials`. It must be 0 outside its square and rim. With a
-     * `mean_of`, it sets `mean` to the same. */
+     * `mean_of`, it sets `mean` to the same. It may set `farther`, how far this pixel lies behind the mark's depth. */
     const char *shader;
     float mean, variance; /* as in sr_profile */
     float error_at_8;     /* of drawing it 8 pixels wide and scaling up; 0 for a figure with a sharp rim */
-    bool textured;
+    bool textured;        /* it needs a texture */
+    bool takes_texture;   /* it can do without, and has the sprite's shader when given one */
+    bool lays_itself;     /* `arrange` sees to `draw.facing` */
     bool sized_in_pixels;
     bool round;      /* it lies within the circle that its square holds */
     bool streak;     /* when it is thin, it is a dash however long it is */
@@ -39,7 +41,8 @@ typedef struct {
 } sr_figure;
 
 extern const sr_figure sr_figure_glow, sr_figure_disc, sr_figure_point, sr_figure_triangle, sr_figure_square,
-    sr_figure_puff, sr_figure_sprite, sr_figure_streak, sr_figure_none;
+    sr_figure_ring, sr_figure_star, sr_figure_glint, sr_figure_card, sr_figure_puff, sr_figure_sprite, sr_figure_streak,
+    sr_figure_none;
 extern const sr_kind *const sr_figures[];
 
 static inline bool sr_figure_shows(const sr_figure *figure)

@@ -3,7 +3,15 @@
 const sr_key sr_look_keys[] = {
     {"as", SR_KIND, offsetof(sr_look, as), .kinds = sr_figures, .preset = "glow",
      .help = "the figure drawn for each particle; `sprite` if only a texture is given"},
-    {"texture", SR_IMAGE, offsetof(sr_look, image), .help = "the image of a sprite: PNG, JPEG, TIFF and others"},
+    {"texture", SR_RAW, offsetof(sr_look, texture_source),
+     .help = "the image of a sprite or a card: PNG, JPEG, TIFF and others. Of a list, each particle takes one"},
+    {"flipbook", SR_GROUP, offsetof(sr_look, flipbook), .keys = sr_flipbook_keys,
+     .help = "plays the texture's grid of frames, or its list of images"},
+    {"frame", SR_NUMBER, offsetof(sr_look, frame), SR_WHEN_DRAWN, .help = "which of those pictures shows, from 0"},
+    {"facing", SR_VECTOR, offsetof(sr_look, facing), SR_WHEN_DRAWN,
+     .help = "the way its front faces, if not the camera: [0, 1, 0] lies on the ground"},
+    {"along", SR_VECTOR, offsetof(sr_look, along), SR_WHEN_DRAWN,
+     .help = "the way its top points as the camera sees it, such as `velocity`; `angle` adds to this"},
     {"blend", SR_RAW, offsetof(sr_look, blend_source), .choices = sr_blend_words,
      .help =
          "a word, or two GL factors as in [src_alpha, one]. Figures of light default to `add`, solid ones to `alpha`"},
@@ -25,44 +33,89 @@ const sr_key sr_look_keys[] = {
     {0},
 };
 
-static const sr_texture *find_texture(const sr_look *look, sr_arena *arena, sr_textured_looks *earlier)
+sr_figure *sr_look_own_figure(sr_look *look, sr_arena *arena)
 {
-    const bool covers = look->blend.class != SR_BLEND_ADD;
-    for (size_t i = 0; i < earlier->count; i++) {
-        const sr_look *other = earlier->items[i];
-        if (other->image == look->image && other->linear == look->linear &&
-            other->blend.texture_power == look->blend.texture_power && (other->blend.class != SR_BLEND_ADD) == covers)
-            return other->texture;
-    }
+    sr_figure *own = sr_arena_alloc(arena, 1, sizeof *own);
+    *own = *look->figure;
+    look->figure = own;
+    return own;
+}
+
+static bool covers(const sr_look *look)
+{
+    return look->blend.class != SR_BLEND_ADD;
+}
+
+static bool same_texture(const sr_look *a, const sr_look *b)
+{
+    return sr_pictures_equal(a->flipbook.pictures, b->flipbook.pictures) && a->linear == b->linear &&
+           a->blend.texture_power == b->blend.texture_power && covers(a) == covers(b);
+}
+
+/* Leaves the texture NULL if the pictures do not fit in one. */
+static void find_texture(sr_look *look, sr_arena *arena, sr_textured_looks *earlier)
+{
+    sr_flipbook *book = &look->flipbook;
+    for (size_t i = 0; i < earlier->count; i++)
+        if (same_texture(earlier->items[i], look)) {
+            look->texture = earlier->items[i]->texture;
+            book->atlas = earlier->items[i]->flipbook.atlas;
+            return;
+        }
     SR_PUSH(*earlier, look);
-    return sr_texture_make(arena, look->image, look->linear, look->blend.texture_power, covers);
+    const int power = look->blend.texture_power;
+    if (book->pictures.count * book->pictures.columns * book->pictures.rows == 1) {
+        look->texture = sr_texture_make(arena, book->pictures.images[0], look->linear, power, covers(look));
+        return;
+    }
+    book->atlas = sr_atlas_make(arena, book->pictures, look->linear, power, covers(look));
+    look->texture = book->atlas ? &book->atlas->texture : NULL;
+}
+
+static bool take_texture(sr_look *look, sr_arena *arena, sr_textured_looks *earlier, sr_error *error)
+{
+    find_texture(look, arena, earlier);
+    if (!look->texture)
+        return sr_fail(error, SR_BAD_INPUT, look->texture_source.node->where,
+                       "the pictures of \"texture\" do not fit in one atlas; use fewer or smaller ones");
+    look->profile = look->texture->profile;
+    if (look->flipbook.atlas) {
+        sr_flipbook_equip(look, sr_look_own_figure(look, arena));
+        return true;
+    }
+    if (look->figure->takes_texture)
+        sr_look_own_figure(look, arena)->shader = sr_figure_sprite.shader;
+    if (look->aspect == 0)
+        look->aspect = (double)look->texture->mips[0].height / look->texture->mips[0].width;
+    return true;
 }
 
 bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_looks *earlier, sr_error *error)
 {
     look->linear = linear;
-    look->figure = look->image && !sr_node_get(from.node, "as") ? &sr_figure_sprite : (const sr_figure *)look->as.kind;
-    if (look->figure->textured && !look->image)
+    const bool textured = look->texture_source.node;
+    look->figure = textured && !sr_node_get(from.node, "as") ? &sr_figure_sprite : (const sr_figure *)look->as.kind;
+    if (look->figure->textured && !textured)
         return sr_fail(error, SR_BAD_INPUT, look->as.where, "a %s needs \"texture\", the name of an image file",
                        look->figure->kind.name);
-    if (!look->figure->textured && look->image)
+    if (textured && !look->figure->textured && !look->figure->takes_texture)
         return sr_fail(error, SR_BAD_INPUT, look->as.where, "a %s takes no texture; use \"as: sprite\"",
                        look->figure->kind.name);
     if (!sr_blend_read(&look->blend, look->blend_source, look->figure->blend,
                        sr_node_get(from.node, "premultiply") ? look->premultiply : -1, error))
         return false;
-    if (look->image) {
-        look->texture = find_texture(look, from.scope->arena, earlier);
-        look->profile = look->texture->profile;
-    } else {
-        sr_profile_describe(&look->profile, look->figure->mean, look->figure->variance, look->figure->error_at_8);
-    }
+    if (look->facing.width && look->along.width)
+        return sr_fail(error, SR_BAD_INPUT, look->along.where,
+                       "\"facing\" and \"along\" both turn the figure; keep one");
+    sr_profile_describe(&look->profile, look->figure->mean, look->figure->variance, look->figure->error_at_8);
+    if (!sr_flipbook_read(look, from, error) || (textured && !take_texture(look, from.scope->arena, earlier, error)))
+        return false;
     look->sharp_rim = look->texture ? look->texture->hard_edged : look->figure->error_at_8 == 0;
     if (look->aspect == 0)
-        look->aspect = look->image ? (double)look->image->height / look->image->width : 1;
+        look->aspect = 1;
     if (!sr_node_get(from.node, "lit"))
         look->lit = look->figure->lit;
     if (!sr_node_get(from.node, "soft"))
-        look->soft = look->figure->soft ? 0.5 : 0;
+        look->soft = look->figure->soft && !look->facing.width ? 0.5 : 0;
     return !look->figure->prepare || look->figure->prepare(look, from, error);
 }

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "draw/blend.h"
-#include "draw/figure.h"
-#include "draw/texture.h"
+#include "draw/flipbook.h"
 
 struct sr_look {
     sr_chosen as;
-    const sr_image *image;
-    sr_bound blend_source;
+    sr_bound texture_source, blend_source;
+    sr_flipbook flipbook;
     int premultiply;
-    sr_value intensity, pixels;
+    sr_value intensity, pixels, frame, facing, along;
     double aspect, soft;
     bool lit;
     int64_t layer;
@@ -33,3 +32,6 @@ typedef SR_ARRAY(const sr_look *) sr_textured_looks;
 
 /* Finishes a look that was bound from `from`, whose node may be NULL. */
 bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_looks *earlier, sr_error *error);
+
+/* Gives the look a copy of its figure, to change. */
+sr_figure *sr_look_own_figure(sr_look *look, sr_arena *arena);

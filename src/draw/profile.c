@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { MOST_LINES = 24, MOST_PROBES = 192, MOST_SAMPLES = 1024, RIM = 3 };
+enum { MOST_PROBES = 192, MOST_SAMPLES = 1024, RIM = 3 };
 
 /* One row or column of a picture. */
 typedef struct {
@@ -57,23 +57,23 @@ static float line_error(line from, float size, float phase)
     return sr_max(sr_max(sum[0], sum[1]), sr_max(sum[2], sum[3])) / MOST_PROBES;
 }
 
-static void measure_detail(sr_profile *profile, const float *rgba, int width, int height)
+static void measure_detail(sr_profile *profile, const float *rgba, int width, int height, int lines)
 {
     float finer = 0;
     for (int step = SR_DETAIL_STEPS - 1; step >= 0; step--) {
         float sum = 0;
-        for (int i = 0; i < MOST_LINES; i++) {
-            const size_t row = (size_t)(2 * i + 1) * height / (2 * (size_t)MOST_LINES),
-                         column = (size_t)(2 * i + 1) * width / (2 * (size_t)MOST_LINES);
+        for (int i = 0; i < lines; i++) {
+            const size_t row = (size_t)(2 * i + 1) * height / (2 * (size_t)lines),
+                         column = (size_t)(2 * i + 1) * width / (2 * (size_t)lines);
             const float golden = (float)(i + 1) * 0.618034f, phase = golden - sr_floor(golden);
             sum += line_error((line){rgba + row * width * 4, 4, width}, sr_detail_size(step), phase);
             sum += line_error((line){rgba + column * 4, (size_t)width * 4, height}, sr_detail_size(step), phase);
         }
-        finer = profile->error[step] = sr_max(sqrtf(sum / MOST_LINES), finer);
+        finer = profile->error[step] = sr_max(sqrtf(sum / (float)lines), finer);
     }
 }
 
-void sr_profile_measure(sr_profile *profile, const float *rgba, int width, int height)
+void sr_profile_measure(sr_profile *profile, const float *rgba, int width, int height, int lines)
 {
     double sum[4] = {0}, light = 0, moment = 0;
     for (int y = 0; y < height; y++)
@@ -89,7 +89,7 @@ void sr_profile_measure(sr_profile *profile, const float *rgba, int width, int h
     for (int channel = 0; channel < 4; channel++)
         profile->mean[channel] = (float)(sum[channel] / width / height);
     profile->variance = (float)((light > 0 ? moment / light : 0) + 1.0 / 12 / width / height);
-    measure_detail(profile, rgba, width, height);
+    measure_detail(profile, rgba, width, height, lines);
 }
 
 float sr_profile_needs(const sr_profile *profile, float tolerance)

@@ -1,7 +1,7 @@
 /* What the shortcuts need to know of a particle's picture: how much light it holds, how wide, and how detailed. */
 #pragma once
 
-enum { SR_DETAIL_STEPS = 24 };
+enum { SR_DETAIL_STEPS = 24, SR_PROFILE_LINES = 24 };
 
 typedef struct {
     float mean[4];  /* over its square */
@@ -15,8 +15,8 @@ float sr_detail_size(int step);
 /* For a white figure that is computed. The error is that of drawing it 8 pixels wide, or 0 if it has a sharp rim. */
 void sr_profile_describe(sr_profile *profile, float mean, float variance, float error_at_8);
 
-/* For premultiplied RGBA. */
-void sr_profile_measure(sr_profile *profile, const float *rgba, int width, int height);
+/* For premultiplied RGBA. Detail is measured along `lines` rows and as many columns. */
+void sr_profile_measure(sr_profile *profile, const float *rgba, int width, int height, int lines);
 
 /* The fewest pixels across that keep the error within `tolerance`; infinite if none do. */
 float sr_profile_needs(const sr_profile *profile, float tolerance);

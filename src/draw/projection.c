@@ -1,11 +1,14 @@
 #include "draw/projection.h"
 
+#include "draw/facing.h"
 #include "draw/world/backdrop.h"
 
 #include <string.h>
 
-SR_KERNEL(shade, (const sr_look *look, const sr_sample *restrict sample, sr_projection *restrict out),
-          (look, sample, out))
+SR_KERNEL(shade,
+          (const sr_look *look, const sr_sample *restrict sample, const sr_lanes *restrict written,
+           sr_lanes *restrict color),
+          (look, sample, written, color))
 {
     const int lanes = sample->block.lanes, power = look->blend.color_power;
     sr_lanes gain;
@@ -14,27 +17,37 @@ SR_KERNEL(shade, (const sr_look *look, const sr_sample *restrict sample, sr_proj
     for (int i = 0; i < lanes; i++) {
         const float alpha = sample->alpha[i];
         gain[i] *= (power > 0 ? alpha : 1) * (power > 1 ? alpha : 1);
-        out->color[3][i] = alpha * covers;
+        color[3][i] = alpha * covers;
     }
     for (int channel = 0; channel < 3; channel++)
         if (look->linear)
             for (int i = 0; i < lanes; i++)
-                out->color[channel][i] = sr_srgb_to_linear(sr_clamp(sample->color[channel][i], 0, 1000)) * gain[i];
+                color[channel][i] = sr_srgb_to_linear(sr_clamp(written[channel][i], 0, 1000)) * gain[i];
         else
             for (int i = 0; i < lanes; i++)
-                out->color[channel][i] = sr_clamp(sample->color[channel][i], 0, 1) * gain[i];
+                color[channel][i] = sr_clamp(written[channel][i], 0, 1) * gain[i];
 }
 
-SR_KERNEL(illuminate, (const sr_shot *shot, const sr_sample *restrict sample, sr_projection *restrict out),
-          (shot, sample, out))
+SR_KERNEL(illuminate,
+          (const sr_shot *shot, const sr_sample *restrict sample, sr_lanes *restrict color,
+           sr_lanes *restrict light_from),
+          (shot, sample, color, light_from))
 {
     sr_lanes light[3], from[3];
     sr_lighting_shine(shot->lighting, sample, light, from);
     const sr_basis axes = shot->view.axes;
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
-        SR_SET_LANE(out->color, i, sr_times(SR_LANE(out->color, i), SR_LANE(light, i)));
-        SR_SET_LANE(out->light_from, i, sr_turn_back(axes, SR_LANE(from, i)));
+        SR_SET_LANE(color, i, sr_times(SR_LANE(color, i), SR_LANE(light, i)));
+        SR_SET_LANE(light_from, i, sr_turn_back(axes, SR_LANE(from, i)));
     }
+}
+
+void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const sr_lanes *written, sr_lanes *color,
+                        sr_lanes *light_from)
+{
+    shade(job->look, sample, written, color);
+    if (job->look->lit)
+        illuminate(job->shot, sample, color, light_from);
 }
 
 SR_KERNEL(project,
@@ -86,8 +99,8 @@ SR_KERNEL(sweep, (const sr_shot *shot, float pace, const sr_sample *restrict sam
         const sr_vec seen =
             sr_project(&later, sr_along(SR_LANE(sample->position, i), SR_LANE(sample->velocity, i), shutter), &magnify);
         /* The speed on the screen now, which is less than the mean for something that rushes at the camera. */
-const float now = sr_min(out->magnify[i] / magnify, 2);
-const float x = (seen.x - out->x[i]) * now, y = (seen.y - out->y[i]) * now, length = sqrtf(x * x + y * y);
+        const float now = sr_min(out->magnify[i] / magnify, 2);
+        const float x = (seen.x - out->x[i]) * now, y = (seen.y - out->y[i]) * now, length = sqrtf(x * x + y * y);
         const float held = length < 1e18f ? longest / sr_max(length, longest) : 0;
         const float ahead = sr_max(0.5f - sample->age[i] / (shutter * pace), 0);
         out->sweep[0][i] = held > 0 ? x * held : 0;
@@ -107,12 +120,16 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
         return;
     for (int i = 0; shot->mirrored && i < sample.block.lanes; i++)
         sample.shown[i] = sample.position[1][i] >= shot->water ? sample.shown[i] : 0;
-    shade(look, &sample, &out);
+    sr_projection_tint(job, &sample, sample.color, out.color, out.light_from);
     project(job, slice->source->emitter, &sample, &out);
     if (shot->shutter > 0)
         sweep(shot, slice->pace, &sample, &out);
-    if (look->lit)
-        illuminate(shot, &sample, &out);
+    if (look->flipbook.atlas)
+        sr_flipbook_turn(look, slice, &sample, &out);
+    if (look->along.width)
+        sr_facing_point(job, slice, &sample, &out);
+    if (look->facing.width && !look->figure->lays_itself)
+        sr_facing_apply(job, slice, &sample, &out);
     if (look->figure->arrange)
         look->figure->arrange(job, slice, &sample, &out);
     if (look->figure->emit) {

@@ -39,6 +39,10 @@ struct sr_projecting {
 /* Appends the slice's visible particles. */
 void sr_project_slice(const sr_projecting *job, const sr_slice *slice);
 
+/* Gives written colours the particles' intensity, alpha and light, as sr_projection's `color` and `light_from`. */
+void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const sr_lanes *written, sr_lanes *color,
+                        sr_lanes *light_from);
+
 /* Makes each of the first `count` particles that is shown into a speck, a dash or a mark. */
 void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const sr_projection *projection, int count);
 

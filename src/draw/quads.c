@@ -159,7 +159,7 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     quads->count++;
     quads->bounds = sr_rect_join(quads->bounds, (sr_rect){sr_to_int(low.x - 1), sr_to_int(low.y - 1),
                                                           sr_to_int(high.x + 1), sr_to_int(high.y + 1)});
-    quads->farthest = sr_max(quads->farthest, mark->depth + mark->soft);
+    quads->farthest = look->facing.width ? INFINITY : sr_max(quads->farthest, mark->depth + mark->soft);
     quads->swept |= swept;
     quads->defocused |= self.blur.bokeh > 0 || self.edge > 2;
 }

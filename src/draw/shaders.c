@@ -24,6 +24,7 @@ static const char before_figure[] =
     "uniform vec4 dials, usual_mean;\n"
     "vec2 at;\n"
     "vec4 mean;\n"
+    "float farther = 0;\n"
     "#define pixels details.xy\n"
     "#define mip details.z\n"
     "float edge(float inside) { return DEFOCUSED ? smoothstep(-0.5, 0.5, inside) : clamp(inside + 0.5, 0, 1); }\n"
@@ -59,7 +60,8 @@ static const char through_lens[] =
 static const char among_objects[] =
     "uniform sampler2D objects;\n"
     "uniform vec4 setback;\n"
-    "vec2 clear_of(vec2 nearness) { return clamp((1 / max(nearness, 1e-20) - setback.x - range.x) * range.y, 0, 1); }\n"
+    "vec2 clear_of(vec2 nearness) { return clamp((1 / max(nearness, 1e-20) - setback.x - range.x - farther) * range.y, "
+    "0, 1); }\n"
     "float beside(int x, int y) { return textureLod(objects, (gl_FragCoord.xy + vec2(x, y)) * setback.yz, 0).x; }\n"
     "layout(location = 0) out vec4 fragment;\n"
     "#if HIDING == 2\n"

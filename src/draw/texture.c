@@ -52,7 +52,7 @@ static bool reaches_border(sr_mip mip)
     return false;
 }
 
-const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers)
+sr_texture *sr_texture_convert(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers)
 {
     const size_t count = (size_t)image->width * image->height;
     float *rgba = sr_arena_alloc(arena, count, sizeof(sr_rgba));
@@ -62,8 +62,14 @@ const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool l
     sr_mip mip = texture->mips[texture->mip_count++] = (sr_mip){image->width, image->height, rgba};
     texture->linear = linear;
     texture->hard_edged = reaches_border(mip);
-    sr_profile_measure(&texture->profile, rgba, mip.width, mip.height);
     while (mip.width > 1 || mip.height > 1)
         mip = texture->mips[texture->mip_count++] = halve(arena, mip);
+    return texture;
+}
+
+const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers)
+{
+    sr_texture *texture = sr_texture_convert(arena, image, linear, alpha_power, covers);
+    sr_profile_measure(&texture->profile, texture->mips[0].rgba, image->width, image->height, SR_PROFILE_LINES);
     return texture;
 }

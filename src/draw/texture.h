@@ -21,3 +21,6 @@ typedef struct {
 
 /* Colour is multiplied by alpha `alpha_power` times. Without `covers`, alpha is then set to 0. */
 const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);
+
+/* The same without its profile, which takes the longest. */
+sr_texture *sr_texture_convert(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);

@@ -1,0 +1,63 @@
+/* Flat figures that lie in a plane of the scene's, and so are foreshortened. */
+#pragma once
+
+#include "draw/projection.h"
+
+/* How a figure's depth changes from its middle to its right and to its bottom. */
+typedef struct {
+    sr_plane slope; /* in the scene's units */
+    sr_plane slant; /* as a share of the depth of its middle; 0 with no perspective */
+} sr_lean;
+
+/* The unit normals that `draw.facing` asks for, in the scene's space. */
+void sr_facing_normals(const sr_look *look, const sr_slice *slice, const sr_sample *sample, sr_lanes *normals);
+
+/* Lays a block's figures across those normals. */
+void sr_facing_apply(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out);
+
+/* Turns a block's figures on the screen until their tops point the way of `draw.along`. */
+void sr_facing_point(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out);
+
+/* The way from the eye to a particle, as right, down and ahead, and 1 ahead. */
+SR_INLINE sr_vec sr_ray_to(const sr_view *view, const sr_projection *out, int i)
+{
+    const float spread = view->perspective ? 1 / view->focal : 0;
+    return (sr_vec){(out->x[i] - view->centre_x) * spread, (out->y[i] - view->centre_y) * spread, 1};
+}
+
+/* Perspective makes a circle an ellipse that is larger, and nearer the eye, than the one about its middle. */
+SR_INLINE void sr_swell_circle(sr_plane *across, sr_plane *down, sr_plane *shift, sr_plane slant)
+{
+    const float gain = 1 / sqrtf(1 - sr_plane_dot(slant, slant)), more = gain * gain * gain / (gain + 1);
+    const sr_plane steepest = sr_plane_along(sr_plane_scale(*across, slant.x), *down, slant.y);
+    *across = sr_plane_along(sr_plane_scale(*across, gain), steepest, more * slant.x);
+    *down = sr_plane_along(sr_plane_scale(*down, gain), steepest, more * slant.y);
+    *shift = sr_plane_scale(steepest, -gain * gain);
+}
+
+/* Takes particle i from facing the camera to lying in the xy plane of `axes`. Its depth becomes a little less than that
+ * of its nearest point, so that a surface which it lies on does not hide it. */
+SR_INLINE sr_lean sr_lay(const sr_view *view, bool mirrored, bool round, sr_basis axes, sr_projection *out, int i)
+{
+    const sr_vec ray = sr_ray_to(view, out, i), right = sr_turn_back(view->axes, axes.x),
+                 below = sr_scale(sr_turn_back(view->axes, axes.y), view->turn);
+    const float flip = mirrored ? -1 : 1, depth = out->depth[i], ahead = view->perspective ? sr_max(depth, 1e-9f) : 0;
+    const sr_vec a = sr_along(sr_scale(right, out->across[0][i]), below, out->across[1][i]),
+                 d = sr_scale(sr_along(sr_scale(right, out->down[0][i]), below, out->down[1][i]), flip);
+    sr_plane across = {a.x - ray.x * a.z, a.y - ray.y * a.z}, down = {d.x - ray.x * d.z, d.y - ray.y * d.z}, shift;
+    sr_plane slope = sr_plane_scale((sr_plane){a.z, d.z}, 1 / out->magnify[i]);
+    /* A circle that passes the eye has no ellipse; it is drawn as one that nearly does. */
+    slope = sr_plane_scale(slope, ahead > 0 ? sr_min(0.95f * ahead / sr_plane_length(slope), 1) : 1);
+    const sr_plane slant = sr_plane_scale(slope, ahead > 0 ? 1 / ahead : 0);
+    sr_swell_circle(&across, &down, &shift, sr_plane_scale(slant, round ? 1 : 0));
+    const float reach = round ? sr_plane_length(slope) : fabsf(slope.x) + fabsf(slope.y);
+    const float nearest = depth - 1.02f * reach - 0.02f * ahead;
+    out->depth[i] = ahead > 0 ? sr_max(nearest, sr_min(depth, 2 * SR_NEAREST)) : nearest;
+    out->x[i] += shift.x;
+    out->y[i] += shift.y;
+    out->across[0][i] = across.x;
+    out->across[1][i] = across.y;
+    out->down[0][i] = down.x;
+    out->down[1][i] = down.y;
+    return (sr_lean){slope, slant};
+}

@@ -1,23 +1,39 @@
-description: A plume of smoke that curls as it rises
+description: A plume of smoke that billows as it rises
 params:
-  tint: "#c9ccd4"
+  tint: "#bfc2c8"
   amount: 1
-  wind: 0.12   # m/s^2, to the right
+  wind: 0.35    # m/s^2, to the right
+  swirl: 1
 duration: 6
-camera: {position: [0, 1.25, 5], look_at: [0, 1.25, 0], fov: 30}
+prewarm: 5
+camera: {position: [0.2, 1.25, 5], look_at: [0.2, 1.25, 0], fov: 30}
+lights:
+  key: {sun: [-1, 0.7, 0.25], color: "#fff1de", intensity: 0.85}
+  sky: {ambient: "#9db4e0", intensity: 0.16}
 
 emitters:
-  plume:
-    shape: {ring: {radius: 0.04, width: 0.02}}
-    rate: 5000 * amount
+  wisps: &plume
+    position: [-0.15, -0.25, 0]
+    shape: {disc: {radius: 0.06}}
+    rate: 18 * amount
     life: 3..4.5
-    direction: [0, 1, 0]
-    speed: 0.7
+    spread: 25
+    speed: 0.8..1.6
     forces:
-      - gravity: [wind, 2.6, 0]
-      - turbulence: {strength: "min(0.1 + age * 0.7, 1.3)", scale: 0.45, octaves: 3, drift: [0, 0.5, 0], evolve: 0.15}
-      - drag: 4
-    size: 0.035 + 0.04 * age
+      - gravity: [wind * (0.3 + age * 0.5), 1.7, 0]
+      - turbulence: {strength: "swirl * min(0.3 + age * 0.6, 1.1)", scale: 0.6, octaves: 2, drift: [0, 0.4, 0], evolve: 0.15}
+      - drag: 3
+    size: (0.3 + 0.28 * age) * (0.8..1.2)
+    angle: 0..360
+    spin: -20..20
     color: tint
-    alpha: 0.035 * smoothstep(0, 0.25, age) * (1 - age / life) ^ 1.5 / (1 + age)
-    draw: {blend: alpha}
+    alpha: 0.16 * smoothstep(0, 1, age)
+    draw: {as: {puff: {erosion: 0.3 + 0.7 * age / life, shading: 0.4, softness: 0.9}}}
+  billows:
+    <<: *plume
+    rate: 44 * amount * (1 + 0.6 * noise(t * 2))
+    life: 2.4..4.4
+    size: (0.24 + 0.25 * age ^ 0.8) * (0.8..1.2)
+    spin: -35..35
+    alpha: 0.9 * smoothstep(0, 0.15, age) / (1 + 0.25 * age ^ 2)
+    draw: {as: {puff: {softness: 0.55, detail: 0.9, shading: 0.9, erosion: (age / life) ^ 1.5}}}

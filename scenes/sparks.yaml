@@ -2,30 +2,42 @@ description: A spray of hot metal sparks, as from a grinder
 params:
   amount: 1
   heading: 35   # degrees above the horizontal
-camera: {position: [0, 0.5, 5], look_at: [0, 0.5, 0], fov: 30}
-post: {bloom: 0.5}
+  heat: 3000    # in kelvin, as they leave the wheel
+  force: 1      # multiplies their speed
+camera: {position: [0, 0.5, 5], look_at: [0, 0.5, 0], fov: 30, shutter: 180}
+post: {bloom: 0.35}
 
 emitters:
   core:
     position: &wheel [-1.7, 0, 0]
     rate: 90
-    life: 0.12
-    speed: 0..1.5
+    life: 0.1
+    speed: 0..2
     heading: heading
-    size: 0.12..0.3
-    color: blackbody(3000)
+    size: 0.06..0.22
+    color: blackbody(heat)
     alpha: {over_life: [0, 1, 0]}
-    draw: {intensity: 2.5}
+    draw: {intensity: 1.5}
   sparks:
     position: *wheel
-    rate: 4000 * amount * (1 + 0.7 * noise(t * 7))
-    life: 0.15 + 1.2 * rand("mass") ^ 3
-    direction: [cos(radians(heading)), sin(radians(heading)), 0]
-    spread: 3 + 30 * rand() ^ 4
-    speed: 4..9.5
-    forces: [gravity: [0, -7, 0], drag: 1.2..2.4]
-    size: [0.004 + 0.005 * rand("mass") + speed / 55, 0.006 + 0.006 * rand("mass")]
-    angle: degrees(atan2(velocity.y, velocity.x))
-    color: blackbody(3100 - 1700 * age / life)
-    alpha: (1 - age / life) ^ 1.3
-    draw: {intensity: 1 + 9 * rand("mass") ^ 2}
+    rate: 3200 * amount * (1 + 0.8 * noise(t * 7))
+    life: 0.15 + 1.1 * rand("mass") ^ 3
+    direction: [cos(radians(heading + 2 * noise(t * 3))), sin(radians(heading + 2 * noise(t * 3))), 0]
+    spread: 5 + 50 * rand() ^ 5
+    speed: force * (3.5..9)
+    forces: [gravity: [0, -7, 0], drag: 1..2.2]
+    size: 0.002 + 0.006 * rand("mass") ^ 2
+    color: blackbody(heat * (1 - 0.5 * age / life))
+    alpha: smoothstep(1, 0.5, age / life) * (0.25 + 0.75 * smoothstep(0, 0.2, age))
+    events: {when: {age: 0.3}, spawn: forks, count: 7, chance: 0.12, kill: true}
+    draw: {as: {streak: 0.035}, intensity: 1.5 + 12 * rand("mass") ^ 3}
+  # Carbon in the steel bursts some sparks into small stars.
+  forks:
+    life: 0.05..0.16
+    spread: 180
+    speed: 1..2.6
+    forces: [drag: 7]
+    size: 0.004
+    color: blackbody(heat * (1.1 - 0.4 * age / life))
+    alpha: 1 - age / life
+    draw: {as: {streak: 0.06}, intensity: 8}

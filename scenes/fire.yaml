@@ -29,18 +29,18 @@ emitters:
     draw: {as: {puff: {detail: 0.8, softness: 0.9}}, lit: false}
   flames: &flame
     shape: {disc: {radius: width / 2}}
-    rate: 6000 * amount
+    rate: 5500 * amount
     # Life follows a drifting pattern over the base, so that the flame parts into tongues.
-    life: (0.8..1) * (1 - length(position) / width) * (0.9 + 0.9 * noise(position.x * 6, position.z * 2, t * 2.5))
+    life: (0.8..1) * (1 - length(position) / width) * (0.86 + 0.7 * noise(position.x * 6, position.z * 2, t * 2.5))
     speed: 0.4
     spread: 3
     forces:
       - gravity: [wind - position.x * 5, 13, -position.z * 5]
       - turbulence: {strength: "2.2 + 5 * min(position.y, 0.8)", scale: 0.42, octaves: 3, roughness: 0.7, drift: [0, 1.6, 0], evolve: 1}
       - drag: 6
-    size: [0.09 - 0.055 * age / life, 0.18]
+    size: [0.09 - 0.035 * age / life, 0.19]
     color: blackbody(heat * (1 - 0.38 * age / life))
-    alpha: {over_life: {0: 0, 0.15: 0.3, 0.55: 1, 0.8: 0.6, 1: 0}}
+    alpha: {over_life: {0: 0, 0.15: 0.3, 0.5: 1, 0.75: 0.4, 0.95: 0}}
     draw: {along: velocity, intensity: 0.135}
   licks:
     <<: *flame
@@ -48,7 +48,7 @@ emitters:
     size: [0.28 - 0.1 * age / life, 0.28 + 0.36 * age / life]
     alpha: {over_life: {0: 0, 0.1: 0.05, 0.4: 0.8, 0.6: 1, 1: 0.6}}
     draw:
-      as: {puff: {softness: 0.6, detail: 0.62, churn: 2, erosion: 0.45 + 0.55 * (age / life) ^ 2}}
+      as: {puff: {softness: 0.6, detail: 0.62, churn: 2, erosion: 0.45 + 0.55 * (age / life) ^ 3}}
       along: velocity
       blend: add
       intensity: 1.25

@@ -30,7 +30,7 @@ static sr_cell room_for(sr_cell cell)
 bool sr_pictures_equal(sr_pictures a, sr_pictures b)
 {
     return a.image_count == b.image_count && a.columns == b.columns && a.rows == b.rows && a.count == b.count &&
-           memcmp((const void *)a.images, (const void *)b.images, (size_t)a.image_count * sizeof *a.images) == 0;
+           memcmp((const void *)a.images, (const void *)b.images, (size_t)a.image_count * sizeof(const sr_image *)) == 0;
 }
 
 static const sr_image *image_of(sr_pictures pictures, int index)
@@ -57,7 +57,7 @@ static int taller_first(const void *a, const void *b)
 /* Stands the cells on shelves, and gives the size of the whole. */
 static sr_mip pack(sr_cell *cells, int count)
 {
-    sr_cell **order = (sr_cell **)sr_alloc((size_t)count, sizeof *order);
+    sr_cell **order = (sr_cell **)sr_alloc((size_t)count, sizeof(sr_cell *));
     float area = 0;
     sr_mip all = {0};
     for (int i = 0; i < count; i++) {
@@ -65,7 +65,7 @@ static sr_mip pack(sr_cell *cells, int count)
         order[i] = &cells[i];
         area += (float)room.width * (float)room.height;
     }
-    qsort((void *)order, (size_t)count, sizeof *order, taller_first);
+    qsort((void *)order, (size_t)count, sizeof(sr_cell *), taller_first);
     const int shelf_width = sr_min_int((int)(1.2f * sqrtf(area)), SR_MAX_IMAGE_SIDE);
     for (int i = 0, x = 0, y = 0; i < count; i++) {
         const sr_cell room = room_for(*order[i]);

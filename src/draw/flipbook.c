@@ -57,7 +57,7 @@ static bool load_images(sr_pictures *pictures, sr_bound files, sr_error *error)
         return sr_fail(error, SR_BAD_INPUT, files.node->where, "\"texture\" takes from 1 to %d files, not %zu",
                        SR_MAX_CELLS, count);
     pictures->image_count = (int)count;
-    pictures->images = (const sr_image **)sr_arena_alloc(files.scope->arena, count, sizeof *pictures->images);
+    pictures->images = (const sr_image **)sr_arena_alloc(files.scope->arena, count, sizeof(const sr_image *));
     for (size_t i = 0; i < count; i++) {
         const sr_bound file = {listed ? files.node->items[i] : files.node, files.scope};
         if (!sr_bind_key(&(sr_key){"texture", SR_IMAGE}, (void *)&pictures->images[i], file, "\"draw\"", "", error))

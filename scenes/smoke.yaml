@@ -1,15 +1,12 @@
 description: A plume of smoke that billows as it rises
 params:
-  tint: "#bfc2c8"
+  tint: "#b4b7be"
   amount: 1
   wind: 0.35    # m/s^2, to the right
   swirl: 1
 duration: 6
 prewarm: 5
 camera: {position: [0.2, 1.25, 5], look_at: [0.2, 1.25, 0], fov: 30}
-lights:
-  key: {sun: [-1, 0.7, 0.25], color: "#fff1de", intensity: 0.85}
-  sky: {ambient: "#9db4e0", intensity: 0.16}
 
 emitters:
   wisps: &plume

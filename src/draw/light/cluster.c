@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* In the middle of a Gaussian ball of lights, the mean of 1 / distance^2 is 3 over its variance. */
+#define SCATTER_SHARE (1.f / 3)
+
 uint64_t sr_cluster_key(sr_vec place, uint32_t name)
 {
     /* Sixteenths of a unit. The offset keeps the origin, where effects gather, well inside a cell at every level. */
@@ -29,7 +32,7 @@ static sr_cluster unite(const sr_cluster *a, const sr_cluster *b, float least, c
     const float share = sr_min(sr_light_weight(b->light) / sr_light_weight(light), 1), mixed = share * (1 - share);
     sr_cluster both = {.place = sr_along(a->place, gap, share),
                        .light = light,
-                       .spread = sr_lerp(a->spread, b->spread, share) + mixed * sr_dot(gap, gap),
+                       .spread = sr_lerp(a->spread, b->spread, share) + mixed * sr_dot(gap, gap) * SCATTER_SHARE,
                        .halves = {a, b}};
     /* Two lamps that overlap and are alike in size are as good as one. */
     const float unlike = sqrtf(a->spread) - sqrtf(b->spread);

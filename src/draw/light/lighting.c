@@ -19,6 +19,11 @@ static sr_vec read_value(const sr_fixture *fixture, const sr_value *value, doubl
     return sr_vec_of(result);
 }
 
+static sr_vec place_at(const sr_fixture *fixture, double seconds)
+{
+    return sr_performance_place(fixture->performance, read_value(fixture, &fixture->light->point, seconds));
+}
+
 static void add_fixture(sr_lighting *lighting, sr_clusters *shared, const sr_fixture *fixture, const sr_shot *shot)
 {
     const sr_light *self = fixture->light;
@@ -39,7 +44,7 @@ static void add_fixture(sr_lighting *lighting, sr_clusters *shared, const sr_fix
         else /* A ball catches a quarter as much as a surface that faces the sun. */
             lighting->ambient = sr_along(lighting->ambient, light, 0.25f);
     } else {
-        const sr_vec place = sr_performance_place(performance, read_value(fixture, &self->point, t));
+        const sr_vec place = place_at(fixture, t);
         const float reach = read_value(fixture, &self->shine.reach, t).x * performance->scale;
         const float radius = sr_max(read_value(fixture, &self->shine.radius, t).x * performance->scale, 1e-6f);
         light = sr_scale(light, reach * reach);
@@ -49,7 +54,7 @@ static void add_fixture(sr_lighting *lighting, sr_clusters *shared, const sr_fix
             lighting->lamps[lighting->lamp_count++] = (sr_lamp){false, place, light, radius};
         else
             SR_PUSH(*shared,
-                    (sr_cluster){sr_cluster_key(performance->position, fixture->key), place, light, radius * radius});
+                    (sr_cluster){sr_cluster_key(place_at(fixture, 0), fixture->key), place, light, radius * radius});
     }
 }
 

@@ -199,6 +199,24 @@ sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int h
     return view;
 }
 
+/* Roughly how far the picture moves, as a share of its height. */
+static float change_between(const sr_view *a, const sr_view *b)
+{
+    const float shift = sr_length(sr_sub(a->eye, b->eye)) / (a->perspective ? sr_max(a->focus, SR_NEAREST) : 1);
+    const float turn = sr_length(sr_sub(a->axes.x, b->axes.x)) + sr_length(sr_sub(a->axes.z, b->axes.z));
+    return shift * a->focal / (2 * a->centre_y) + turn + fabsf(b->focal / a->focal - 1);
+}
+
+sr_view sr_camera_later(const sr_camera *camera, double seconds, float shutter, int width, int height)
+{
+    const sr_view now = sr_camera_view(camera, seconds, width, height),
+                  midway = sr_camera_view(camera, seconds + shutter / 2, width, height),
+                  later = sr_camera_view(camera, seconds + shutter, width, height);
+    /* A move is shared between the two halves of the time; a cut falls in one. */
+    const float first = change_between(&now, &midway), second = change_between(&midway, &later);
+    return fmaxf(first, second) > 10 * fminf(first, second) ? now : later;
+}
+
 sr_view sr_view_mirrored(sr_view view, float level)
 {
     const sr_vec flip = {1, -1, 1};

@@ -56,6 +56,9 @@ typedef struct {
 
 sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int height);
 
+/* The view `shutter` seconds on, for motion blur. If a cut comes between, it is the view at `seconds`. */
+sr_view sr_camera_later(const sr_camera *camera, double seconds, float shutter, int width, int height);
+
 /* The view whose picture is what a mirror at the level y = `level` shows in this one's. */
 sr_view sr_view_mirrored(sr_view view, float level);
 

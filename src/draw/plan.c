@@ -197,7 +197,7 @@ static void aim(sr_shot *shot)
 {
     const sr_camera *camera = &shot->scenery->camera;
     shot->view = sr_camera_view(camera, shot->seconds, shot->grid.width, shot->grid.height);
-    shot->later = sr_camera_view(camera, shot->seconds + shot->shutter, shot->grid.width, shot->grid.height);
+    shot->later = sr_camera_later(camera, shot->seconds, shot->shutter, shot->grid.width, shot->grid.height);
     if (shot->mirrored) {
         shot->view = sr_view_mirrored(shot->view, shot->water);
         shot->later = sr_view_mirrored(shot->later, shot->water);

@@ -64,7 +64,7 @@ static void find_swarms(gathering *work, const sr_slice *slices, size_t slice_co
         const sr_shine *shine = work->shot->scenery->rig.shines[slices[i].source->emitter->rank];
         if (!sr_shines(shine))
             continue;
-        if (i == 0 || slices[i].source != slices[i - 1].source)
+        if (!work->swarms.count || slices[i].source != slices[i - 1].source)
             SR_PUSH(work->swarms, (sr_swarm){shine, &slices[i]});
         work->swarms.items[work->swarms.count - 1].slice_count++;
     }

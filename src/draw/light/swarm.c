@@ -46,9 +46,9 @@ SR_KERNEL(kindle,
 static sr_vec list_candidates(sr_swarm *swarm, bool linear)
 {
     double red = 0, green = 0, blue = 0;
+    glimmers lit = {0};
     for (const sr_slice *slice = swarm->slices; slice < swarm->slices + swarm->slice_count; slice++) {
         sr_sample sample;
-        glimmers lit;
         if (!sr_slice_sample(slice, &sample))
             continue;
         kindle(swarm->shine, slice->source->performance->scale, linear, &sample, &lit);

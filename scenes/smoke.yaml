@@ -1,6 +1,6 @@
 description: A plume of smoke that billows as it rises
 params:
-  tint: "#b4b7be"
+  tint: "#d6d6d8"
   amount: 1
   wind: 0.35    # m/s^2, to the right
   swirl: 1
@@ -23,7 +23,8 @@ emitters:
     size: (0.3 + 0.28 * age) * (0.8..1.2)
     angle: 0..360
     spin: -20..20
-    color: tint
+    # The plume's far side lies in its own shadow.
+    color: tint * (0.8..1) * (1 - 0.4 * smoothstep(-0.25, 0.3, position.x + 0.15 - wind * 0.1 * age * (1 + age)))
     alpha: 0.16 * smoothstep(0, 1, age)
     draw: {as: {puff: {erosion: 0.3 + 0.7 * age / life, shading: 0.4, softness: 0.9}}}
   billows:
@@ -32,5 +33,5 @@ emitters:
     life: 2.4..4.4
     size: (0.24 + 0.25 * age ^ 0.8) * (0.8..1.2)
     spin: -35..35
-    alpha: 0.9 * smoothstep(0, 0.15, age) / (1 + 0.25 * age ^ 2)
-    draw: {as: {puff: {softness: 0.55, detail: 0.9, shading: 0.9, erosion: (age / life) ^ 1.5}}}
+    alpha: 0.8 * smoothstep(0, 0.15, age) / (1 + 0.25 * age ^ 2)
+    draw: {as: {puff: {softness: 0.55, detail: 0.9, shading: 1, erosion: (age / life) ^ 1.5}}}

@@ -22,7 +22,8 @@ SR_INLINE course course_of(const sr_dash *dash)
     const float major = steep ? dash->half.y : dash->half.x, minor = steep ? dash->half.x : dash->half.y;
     const float middle = steep ? dash->middle.y : dash->middle.x;
     /* Its own width blurs its ends, which a line that is longer by the same variance stands in for. */
-    const float reach = sqrtf(major * major + 3 * sr_max(dash->middle.variance, SR_LEAST_VARIANCE));
+    const float reach = dash->joined ? sr_max(fabsf(major), 1e-3f)
+                                     : sqrtf(major * major + 3 * sr_max(dash->middle.variance, SR_LEAST_VARIANCE));
     return (course){steep,
                     middle - reach,
                     middle + reach,

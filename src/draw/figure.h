@@ -24,6 +24,7 @@ typedef struct {
     bool sized_in_pixels;
     bool round;      /* it lies within the circle that its square holds */
     bool streak;     /* when it is thin, it is a dash however long it is */
+    bool joined;     /* its marks are pieces of a strip, which `corners` alone lays out, at full size */
     bool lit;        /* by default */
     bool soft;       /* by default it fades where it meets objects */
     int own_numbers; /* how many `arrange` or `emit` give each mark */
@@ -38,11 +39,14 @@ typedef struct {
     void (*emit)(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *projection);
     /* Lays out a mark's quad itself, each corner as SR_CORNER, in a layer that is `shrink` times the frame's size. */
     void (*corners)(const sr_mark *mark, float shrink, sr_rgba corners[4]);
+    /* How far back the simulation must remember each particle's way. */
+    float (*trail_seconds)(const sr_look *look);
 } sr_figure;
 
 extern const sr_figure sr_figure_glow, sr_figure_disc, sr_figure_point, sr_figure_triangle, sr_figure_square,
     sr_figure_ring, sr_figure_star, sr_figure_glint, sr_figure_card, sr_figure_puff, sr_figure_sprite, sr_figure_streak,
     sr_figure_none;
+extern const sr_figure sr_figure_ribbon;
 extern const sr_kind *const sr_figures[];
 
 static inline bool sr_figure_shows(const sr_figure *figure)

@@ -155,8 +155,11 @@ static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr
     if (!sr_bind_joined(sr_emitter_keys, drawn_keys, actor, from, what, "", error))
         return false;
     actor->look.layer += document->origin.layer;
-    return sr_resolve(&draw, error) &&
-           sr_look_prepare(&actor->look, draw, scene->scenery.linear, &scene->textured, error) &&
+    if (!sr_resolve(&draw, error) || !sr_look_prepare(&actor->look, draw, scene->scenery.linear, &scene->textured, error))
+        return false;
+    if (actor->look.figure->trail_seconds)
+        emitter->trail.seconds = actor->look.figure->trail_seconds(&actor->look);
+    return
            sr_emitter_prepare(emitter, &document->effect, from,
                               sr_keys_read(drawn_keys, actor) | sr_lights_admit(scene, &actor->shine), error);
 }

@@ -3,7 +3,7 @@
 
 #include "value/block.h"
 
-enum { SR_MAX_EVENTS = 32 };
+enum { SR_MAX_EVENTS = 32, SR_TRAIL_RECORDS = 65, SR_TRAIL_RECORD = 10 /* columns */ };
 
 typedef enum {
     SR_BIRTH_TICK = SR_INPUT_COUNT, /* an integer */
@@ -19,7 +19,10 @@ typedef enum {
     SR_BEND_POSITION,
     SR_CONTACT = SR_BEND_POSITION + 3, /* two words, 0 at birth, that collisions keep from tick to tick */
     SR_EVENT_STATE = SR_CONTACT + 2,   /* one for each event that keeps count */
-    SR_COLUMN_COUNT = SR_EVENT_STATE + SR_MAX_EVENTS
+    /* Kept only with a trail: its position and velocity at birth, and a ring of records of the way since. */
+    SR_TRAIL_START = SR_EVENT_STATE + SR_MAX_EVENTS,
+    SR_TRAIL = SR_TRAIL_START + 6,
+    SR_COLUMN_COUNT = SR_TRAIL + SR_TRAIL_RECORDS * SR_TRAIL_RECORD
 } sr_column;
 
 /* Where an emitter keeps each column. Those that nothing reads after birth are not kept. */

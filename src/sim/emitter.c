@@ -2,6 +2,7 @@
 
 #include "sim/force.h"
 #include "sim/shape.h"
+#include "sim/trail.h"
 #include "sim/world/collide.h"
 
 static const sr_key burst_keys[] = {
@@ -138,6 +139,8 @@ static bool is_kept(const sr_emitter *emitter, sr_inputs reads, int column)
         return column < SR_EARLIER_VARIABLE + emitter->rules.slots;
     if (column < SR_EVENT_STATE)
         return emitter->colliders.count > 0;
+    if (column >= SR_TRAIL_START)
+        return sr_trail_keeps(emitter, column);
     const size_t event = (size_t)(column - SR_EVENT_STATE);
     return event < emitter->events.count && sr_event_has_state((const sr_event *)emitter->events.items + event);
 }
@@ -207,7 +210,8 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_bound f
         !sr_forces_prepare(&emitter->forces, &emitter->tick_reads, &emitter->drags, error) ||
         !sr_rules_prepare(&emitter->rules, pushed, emitter->tick_reads, error) ||
         !sr_clipping_prepare(&emitter->clip, error) || !sr_colliders_prepare(emitter, effect, error) ||
-        !sr_events_prepare(emitter, error) || !check_birth_order(emitter, error))
+        !sr_events_prepare(emitter, error) || !check_birth_order(emitter, error) ||
+        !sr_trail_prepare(emitter, effect->tick_rate, error))
         return false;
     const sr_inputs kept = read_after_birth(emitter) | drawn_reads;
     lay_out(emitter, kept);

@@ -38,6 +38,10 @@ struct sr_emitter {
     sr_rules rules;
     sr_clipping clip;
     sr_value size, angle, spin, color, alpha, offset;
+    struct {
+        float seconds;       /* not a key: how far back whoever shows its particles wants their way remembered */
+        int stride, records; /* worked out: the ticks between records, and how many are kept; 0 for none */
+    } trail;
 
     /* Worked out by sr_emitter_prepare. */
     const char *name;

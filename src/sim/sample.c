@@ -100,16 +100,22 @@ SR_KERNEL(gather, (const sr_gathering *gathering, sr_sample *sample), (gathering
     }
 }
 
-void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick, const float *share, sr_sample *sample)
+static void view_own_state(sr_sample *sample)
 {
     sr_block *block = &sample->block;
-    sr_batch_view(batch, source->performance->seed, block);
     block->input[SR_IN_T] = sample->t;
     block->input[SR_IN_AGE] = sample->age;
     for (int axis = 0; axis < 3; axis++) {
         block->input[SR_IN_POSITION + axis] = sample->own_position[axis];
         block->input[SR_IN_VELOCITY + axis] = sample->own_velocity[axis];
     }
+}
+
+void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick, const float *share, sr_sample *sample)
+{
+    sr_block *block = &sample->block;
+    sr_batch_view(batch, source->performance->seed, block);
+    view_own_state(sample);
     for (int slot = 0; slot < source->emitter->rules.slots; slot++)
         block->input[SR_IN_VARIABLE + slot] = sample->variables[slot];
     if (share)
@@ -242,4 +248,19 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
     dress(source->emitter, sample);
     stage(source->performance, slice->pace, sample);
     return shown;
+}
+
+void sr_slice_recall(const sr_slice *slice, const sr_sample *now, sr_sample *then)
+{
+    const sr_source *source = slice->source;
+    then->block = now->block;
+    view_own_state(then);
+    for (int i = 0; i < now->block.lanes; i++) {
+        then->t[i] = now->t[i] - (now->age[i] - then->age[i]);
+        then->size[0][i] = then->size[1][i] = then->angle[i] = 0;
+    }
+    if (source->emitter->target.kind)
+        gather(source->emitter->target.common, then);
+    sr_sample_locate(source, then);
+    stage(source->performance, 1, then);
 }

@@ -26,6 +26,9 @@ typedef struct {
 int sr_slice_census(const sr_slice *slice, sr_sample *sample);
 /* Fills everything, unless the count is 0. */
 int sr_slice_sample(const sr_slice *slice, sr_sample *sample);
+/* Given an earlier `age`, `own_position` and `own_velocity` in `then`, fills in its `position` and `velocity`, the
+ * latter by the performance's clock. Variables keep their values of `now`. */
+void sr_slice_recall(const sr_slice *slice, const sr_sample *now, sr_sample *then);
 
 /* Its stages, which stay in the performance's own space. The first needs `t` and `age`, and sets up the block with
  * each particle at a share of the step that it made in `tick`; with no shares, at its start. */

@@ -2,6 +2,7 @@
 
 #include "sim/force.h"
 #include "sim/runge_kutta.h"
+#include "sim/trail.h"
 
 #include <string.h>
 
@@ -114,6 +115,8 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *b
         return false;
     if (tick == brood->purpose.goal || emitter->colliders.count || emitter->events.count || emitter->rules.changes)
         remember_state(batch, emitter->rules.slots);
+    if (emitter->trail.records)
+        sr_trail_note_state(emitter, batch, tick);
 
     sr_motion motion = {.seconds = seconds};
     sr_batch_view(batch, source->performance->seed, &motion.block);
@@ -131,6 +134,8 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *b
 
     _Alignas(64) sr_impacts impacts;
     const bool hit = emitter->colliders.count && sr_collide(source, batch, tick, seconds, &motion.block, &impacts);
+    if (emitter->trail.records && emitter->colliders.count)
+        sr_trail_note_bounces(emitter, batch, tick, age, seconds);
     if (emitter->events.count)
         sr_happen(&(sr_stride){source, batch, tick, seconds, age, hit ? &impacts : NULL}, brood);
     return true;

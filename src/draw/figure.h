@@ -24,7 +24,6 @@ typedef struct {
     bool sized_in_pixels;
     bool round;      /* it lies within the circle that its square holds */
     bool streak;     /* when it is thin, it is a dash however long it is */
-    bool joined;     /* its marks are pieces of a strip, which `corners` alone lays out, at full size */
     bool lit;        /* by default */
     bool soft;       /* by default it fades where it meets objects */
     int own_numbers; /* how many `arrange` or `emit` give each mark */

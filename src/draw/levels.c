@@ -26,8 +26,6 @@ static int exponent_of(float positive)
 
 int sr_mark_level(const sr_mark *mark, const sr_needs *needs)
 {
-    if (needs->look->figure->joined)
-        return 0;
     const float peak = sr_max(sr_max(mark->color[0], mark->color[1]), sr_max(mark->color[2], mark->color[3]));
     const int step = sr_min_int(sr_max_int(exponent_of(fabsf(peak) * 1.99f) + FAINTEST, 0), SR_STRENGTH_STEPS - 1);
     const float longer = sr_max(sr_plane_length(mark->across), sr_plane_length(mark->down));
@@ -39,8 +37,6 @@ int sr_mark_level(const sr_mark *mark, const sr_needs *needs)
 
 int sr_marks_level(const sr_marks *marks, const sr_needs *needs)
 {
-    if (needs->look->figure->joined)
-        return 0;
     double area[SR_LEVELS] = {0}, total = 0;
     for (size_t i = 0; i < marks->count; i++) {
         const double covered = fabsf(sr_plane_cross(marks->items[i].across, marks->items[i].down)) +

@@ -48,8 +48,6 @@ static sr_plane spread_out(sr_plane axis, float growth, sr_blur blur)
 /* A mark that could fall between pixel centres is widened and dimmed instead, and keeps its light. */
 static placed place(const sr_mark *mark, const sr_look *look, float shrink)
 {
-    if (look->figure->joined)
-        return (placed){.across = {1, 0}, .down = {0, 1}, .color = mark->color, .edge = 1};
     const float variance = sr_max(look->profile.variance, 0.01f);
     placed self = {
         {mark->x * shrink, mark->y * shrink}, mark->across, mark->down, sr_plane_scale(mark->sweep, shrink), .edge = 1};

@@ -4,12 +4,30 @@
 #define HANDOVER 0.35f
 /* A narrower quad would pulse as it crossed the pixels' centres. */
 #define THINNEST_QUAD 2.8f
-/* The cosine of the sharpest turn that is mitred. */
-#define SHARPEST_MITRE (-0.5f)
+/* How far an end juts past its joint, in widths, to hold the light of a round cap. */
+#define CAP 0.245f
 
-enum { TILT, HALF_WIDTHS = 4, IS_CAP = 6 };
+/* A mark's own numbers: how its light tilts, its radius at either end and half its length, those in greatest radii. */
+enum { TILT, RADII = 4, HALF_LENGTH = 6 };
 
-/* A joint as one of its two pieces meets it. */
+/* Pieces that cover must share the opacity between them as factors, not as terms. */
+const char sr_strip_shader[] =
+    "vec4 figure() {\n"
+    "    float x = at.x * (more.z + 1), u = clamp(x / (2 * more.z) + 0.5, 0, 1), thinning = 1 / mix(more.x, more.y, u);\n"
+    "    float inside = max(1 - at.y * at.y * thinning * thinning, 1e-9);\n"
+    "    vec2 passed = smoothstep(-1, 1, (x + vec2(more.z, -more.z)) * inversesqrt(inside) / more.xy);\n"
+    "    vec4 whole = inside * inside * thinning * (1 + own * (1 - 2 * u));\n"
+    "    float share = max(passed.x - passed.y, 0), opacity = min(whole.a * color.a, 0.995);\n"
+    "    return whole * (opacity > 0.01 ? (1 - pow(1 - opacity, share)) / opacity : share);\n"
+    "}";
+
+sr_rgba sr_strip_mean(const sr_look *look, const float own[SR_OWN_NUMBERS])
+{
+    (void)look;
+    return (sr_rgba){1, 1, 1, 1} * (SR_STRIP_MEAN * own[HALF_LENGTH] / (own[HALF_LENGTH] + 1));
+}
+
+/* A joint as the lens shows it. */
 typedef struct {
     sr_rgba light; /* for each pixel of length */
     sr_plane at;
@@ -61,88 +79,47 @@ SR_INLINE void add_dash(const sr_projecting *job, const section *from, const sec
     SR_PUSH(*job->dashes, (sr_dash){middle, half, strength(first - last) / total, .joined = true});
 }
 
-/* Neighbours work out their shared corners from the same numbers, so no crack opens between them. */
-static void add_quad(const sr_projecting *job, const section *from, const section *to, const sr_plane mitres[2],
-                     bool cap)
+SR_INLINE void add_quad(const sr_projecting *job, const section *from, const section *to, sr_plane way, float length)
 {
-    const float halves[2] = {half_width(from), half_width(to)};
-    const sr_rgba first = from->light * ((1 - from->dashed) / (2 * halves[0] * SR_STRIP_MEAN)),
-                  last = to->light * ((1 - to->dashed) / (2 * halves[1] * SR_STRIP_MEAN)), sum = first + last;
-    if (!(strength(sum) > 0) || !in_frame(from->at, to->at, 2 * sr_max(halves[0], halves[1]), job->shot->grid))
+    const float radii[2] = {half_width(from), half_width(to)}, radius = sr_max(radii[0], radii[1]);
+    const sr_rgba first = from->light * (1 - from->dashed), last = to->light * (1 - to->dashed), sum = first + last;
+    if (!(strength(sum) > 0) || !in_frame(from->at, to->at, radius, job->shot->grid))
         return;
-    sr_mark mark = {.color = sum / 2,
-                    .x = from->at.x,
-                    .y = from->at.y,
+    sr_mark mark = {.color = sum / (4 * radius * SR_STRIP_MEAN),
+                    .x = (from->at.x + to->at.x) / 2,
+                    .y = (from->at.y + to->at.y) / 2,
                     .depth = (from->depth + to->depth) / 2,
-                    .across = mitres[0],
-                    .down = mitres[1],
-                    .sweep = to->at,
+                    .across = sr_plane_scale(way, length / 2 + radius),
+                    .down = sr_plane_scale(sr_plane_beside(way), radius),
                     .soft = from->soft,
-                    .own = {[HALF_WIDTHS] = halves[0], halves[1], [IS_CAP] = cap}};
+                    .own = {[RADII] = radii[0] / radius, radii[1] / radius, [HALF_LENGTH] = length / 2 / radius}};
     for (int channel = 0; channel < 4; channel++)
         mark.own[TILT + channel] = (first[channel] - last[channel]) / sr_max(sum[channel], 1e-20f);
     SR_PUSH(*job->marks, mark);
 }
 
-/* A mark runs from (x, y) to `sweep`, and `across` and `down` are the mitres there. */
-void sr_strip_corners(const sr_mark *mark, float shrink, sr_rgba corners[4])
+SR_KERNEL(emit_pieces, (const sr_projecting *job, const sr_joint *joints, int count), (job, joints, count))
 {
-    for (int corner = 0; corner < 4; corner++) {
-        const int end = corner & 1;
-        const float aside = mark->own[HALF_WIDTHS + end] * (corner & 2 ? 1.0f : -1.0f);
-        const sr_plane at =
-            sr_plane_along(end ? mark->sweep : (sr_plane){mark->x, mark->y}, end ? mark->down : mark->across, aside);
-        corners[corner] = (sr_rgba){at.x * shrink, at.y * shrink, (float)end, aside};
+    const int pieces = sr_max_int(count - 1, 1);
+    section next = section_of(job, joints);
+    for (int k = 1; k <= pieces; k++) {
+        const sr_joint *end = &joints[sr_min_int(k, count - 1)];
+        section from = next, to = next = section_of(job, end);
+        const sr_plane line = sr_plane_along(to.at, from.at, -1);
+        const float between = sr_plane_length(line);
+        const sr_plane way = between > 1e-3f ? sr_plane_scale(line, 1 / between) : (sr_plane){1, 0};
+        const float before = k == 1 ? CAP * joints->width : 0, after = k == pieces ? CAP * end->width : 0;
+        const float length = before + between + after;
+        from.at = sr_plane_along(from.at, way, -before);
+        to.at = sr_plane_along(to.at, way, after);
+        if (length > 0 && from.dashed + to.dashed > 0)
+            add_dash(job, &from, &to, length);
+        if (length > 0 && from.dashed + to.dashed < 2)
+            add_quad(job, &from, &to, way, length);
     }
-}
-
-/* Where two pieces meet, from the middle line to the edge of a strip of half-width 1, as the `own` piece ends. */
-static sr_plane mitre(sr_plane own, sr_plane other)
-{
-    const float cosine = sr_plane_dot(own, other);
-    return sr_plane_beside(cosine < SHARPEST_MITRE ? own
-                                                   : sr_plane_scale(sr_plane_along(own, other, 1), 1 / (1 + cosine)));
-}
-
-/* Half a disc holds as much light as a line of its radius that fades to nothing. */
-static void add_cap(const sr_projecting *job, const section *end, sr_plane way, float outward)
-{
-    const float radius = half_width(end);
-    const sr_plane mitres[2] = {mitre(way, way), mitre(way, way)};
-    section tip = *end;
-    tip.at = sr_plane_along(end->at, way, outward * radius);
-    if (end->dashed < 1)
-        add_quad(job, end, &tip, mitres, true);
-    tip.light *= 0;
-    if (end->dashed > 0)
-        add_dash(job, end, &tip, radius);
-}
-
-/* A piece with no length keeps the `usual` way. */
-SR_INLINE sr_plane way_from(const sr_joint *joint, sr_plane usual, float *length)
-{
-    const sr_plane line = sr_plane_along(joint[1].at, joint[0].at, -1);
-    *length = sr_plane_length(line);
-    return *length > 1e-3f ? sr_plane_scale(line, 1 / *length) : usual;
 }
 
 void sr_strip_emit(const sr_projecting *job, const sr_joint *joints, int count)
 {
-    float length = 0, next_length = 0;
-    sr_plane way = count > 1 ? way_from(joints, (sr_plane){1, 0}, &length) : (sr_plane){1, 0}, before = way;
-    section from = section_of(job, joints);
-    add_cap(job, &from, way, -1);
-    for (int k = 1; k < count; k++) {
-        const section to = section_of(job, &joints[k]);
-        const sr_plane after = k + 1 < count ? way_from(&joints[k], way, &next_length) : way;
-        if (from.dashed + to.dashed > 0)
-            add_dash(job, &from, &to, length);
-        if (from.dashed + to.dashed < 2)
-            add_quad(job, &from, &to, (sr_plane[2]){mitre(way, before), mitre(way, after)}, false);
-        from = to;
-        before = way;
-        way = after;
-        length = next_length;
-    }
-    add_cap(job, &from, way, 1);
+    emit_pieces(job, joints, count);
 }

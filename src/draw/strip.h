@@ -1,5 +1,6 @@
 /* A soft line through points on the screen, whose width and colour vary along it. Where it is thin it is drawn as
- * dashes; where it is wide, as quads with mitred joints. */
+ * dashes. Where it is wide, each piece is a round brush dragged from one joint to the next: the pieces overlap and sum
+ * to an even line, so a turn tighter than the width cannot fold as a mitre would, and any piece may take any level. */
 #pragma once
 
 #include "draw/projection.h"
@@ -8,15 +9,9 @@
 #define SR_STRIP_MEAN (8.0f / 15)
 #define SR_STRIP_VARIANCE (1.0f / 28)
 
-/* For the figure whose marks these are. `own` is how the colour tilts; `more`, the half-widths and if it is a cap. */
-#define SR_STRIP_SHADER                                                          \
-    "vec4 figure() {\n"                                                          \
-    "    vec2 out_by = vec2(at.x * more.z, at.y / mix(more.x, more.y, at.x));\n" \
-    "    float inside = max(1 - dot(out_by, out_by), 0);\n"                      \
-    "    return inside * inside * (1 + own * (1 - 2 * clamp(at.x, 0, 1)));\n"    \
-    "}"
-enum { SR_STRIP_NUMBERS = 7 };
-void sr_strip_corners(const sr_mark *mark, float shrink, sr_rgba corners[4]);
+/* For the figure whose marks these are. */
+extern const char sr_strip_shader[];
+sr_rgba sr_strip_mean(const sr_look *look, const float own[SR_OWN_NUMBERS]);
 
 typedef struct {
     sr_rgba color; /* on the middle line */
@@ -25,5 +20,5 @@ typedef struct {
     float soft; /* as in sr_mark */
 } sr_joint;
 
-/* Its ends are round. */
+/* One joint makes a dot. */
 void sr_strip_emit(const sr_projecting *job, const sr_joint *joints, int count);

@@ -19,7 +19,7 @@ def scene(*arguments, **keys):
 
 
 def heights(light):
-    return ROWS @ light / light.sum(0)
+    return ROWS[:len(light)] @ light / light.sum(0)
 
 
 class Ribbon(Case):
@@ -55,16 +55,20 @@ class Ribbon(Case):
     def test_ends_in_the_tail_colour(self):
         picture = self.still(scene(WIDE, {"tail": "blue"}, color="red", position=[20, 64], velocity=[200, 0]), at=1,
                              size=SIZE)
-        self.assertNear(to_linear(picture[64, [20, 219], :3] / 255), [[0, 0, 0.5], [0.5, 0, 0]], 0.02)
+        self.assertNear(to_linear(picture[64, [30, 200], :3] / 255), [[0, 0, 0.5], [0.5 * 0.9**3, 0, 0.5 * (1 - 0.9**3)]], 0.02)
+
+    def test_is_evenly_opaque_when_blended_by_alpha(self):
+        painted = scene(WIDE, position=[20, 64.5], velocity=[200, 0], alpha=0.8)
+        painted["emitters"]["a"]["draw"].update(blend="alpha", intensity=1)
+        self.assertNear(self.light(painted, 1)[64, 30:210] * 0.5, 0.8, 0.02)
 
     def test_follows_a_bounce(self):
         bouncing = scene(position=[10, 20], velocity=[200, 150], collide=[{"with": "floor", "bounce": 1}])
-        bouncing["objects"] = {"floor": {"polygon": [[0, 100], [300, 100], [300, 140], [0, 140]],
-                                         "material": {"color": "black"}}}
+        bouncing["objects"] = {"floor": {"polygon": [[0, 100], [300, 100], [300, 140], [0, 140]]}}
         head = self.dump(bouncing, 1)
-        x, light = COLUMNS[15:205], self.light(bouncing, 1)[:, 15:205]
+        x, light = COLUMNS[15:205], self.light(bouncing, 1)[:99, 15:205]
         path = np.minimum(20 + 0.75 * (x - 10), head.y[0] + 0.75 * (head.x[0] - x))
-        self.assertNear(heights(light)[path < 97], path[path < 97], 0.2)
+        self.assertNear(heights(light)[path < 96], path[path < 96], 0.2)
 
     def test_follows_offsets_and_a_moving_emitter(self):
         waving = scene(space="local", position=["20 + 200 * t", 64], offset=[0, "20 * sin(age * 9)"])

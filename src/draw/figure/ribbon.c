@@ -58,8 +58,8 @@ SR_INLINE void add_joint(pen *self, station stop, bool sharp)
     self->loose = false;
     if (self->joints.count) {
         const sr_plane step = sr_plane_along(joint.at, self->joints.items[self->joints.count - 1].at, -1);
-        /* Pieces much shorter than they are wide would fold over one another in a turn. */
-        const float least = sr_max(SHORTEST_PIECE, joint.width * (1 - self->taper * stop.behind) / 4);
+        /* Pieces much shorter than they are wide would only paint the same pixels again. */
+        const float least = sr_max(SHORTEST_PIECE, joint.width * (1 - self->taper * stop.behind) / 2);
         self->loose = !sharp && sr_plane_dot(step, step) < least * least;
     }
     SR_PUSH(self->joints, joint);
@@ -209,13 +209,12 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
 const sr_figure sr_figure_ribbon = {
     {"ribbon", "a curved trail along the way that the particle came, `size` wide at its head", keys, sizeof(ribbon)},
     .blend = "add",
-    .shader = SR_STRIP_SHADER,
+    .shader = sr_strip_shader,
     .mean = SR_STRIP_MEAN,
     .variance = SR_STRIP_VARIANCE,
     .error_at_8 = 0.012f,
-    .joined = true,
-    .own_numbers = SR_STRIP_NUMBERS,
+    .own_numbers = SR_OWN_NUMBERS,
     .trail_seconds = trail_seconds,
     .emit = emit,
-    .corners = sr_strip_corners,
+    .mean_of = sr_strip_mean,
 };

@@ -59,7 +59,9 @@ SR_INLINE void add_joint(pen *self, station stop, bool sharp)
     if (self->joints.count) {
         const sr_plane step = sr_plane_along(joint.at, self->joints.items[self->joints.count - 1].at, -1);
         /* Pieces much shorter than they are wide would only paint the same pixels again. */
-        const float least = sr_max(SHORTEST_PIECE, joint.width * (1 - self->taper * stop.behind) / 2);
+        const bool fades = (stop.behind - self->behind.items[self->joints.count - 1]) * FEWEST_PIECES > 1;
+        const float least =
+            sr_max(fades ? SHORTEST_PIECE / 4 : SHORTEST_PIECE, joint.width * (1 - self->taper * stop.behind) / 2);
         self->loose = !sharp && sr_plane_dot(step, step) < least * least;
     }
     SR_PUSH(self->joints, joint);

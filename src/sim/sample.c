@@ -238,7 +238,7 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
     const int shown = sr_slice_census(slice, sample);
     if (!shown)
         return 0;
-    _Alignas(64) sr_lanes share;
+    _Alignas(64) sr_lanes share = {0};
     find_shares(slice, share, sample->t);
     sr_sample_move(source, slice->batch, slice->tick, slice->fraction > 0 ? share : NULL, sample);
     sr_sample_locate(source, sample);

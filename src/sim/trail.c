@@ -21,7 +21,7 @@ static int record_width(const sr_emitter *emitter)
 
 bool sr_trail_prepare(sr_emitter *emitter, int tick_rate, sr_error *error)
 {
-    const double ticks = ceil(fmin(emitter->trail.seconds, emitter->life.high[0]) * tick_rate);
+    const double ticks = ceil((double)fminf(emitter->trail.seconds, emitter->life.high[0]) * tick_rate);
     if (!(ticks > 0))
         return true;
     /* A longer trail is both coarser and dearer: at 60 Hz, one second takes every third tick. */

@@ -1,33 +1,13 @@
 #include "draw/billows.h"
 
 #include "draw/layer.h"
-#include "value/noise.h"
+#include "draw/tiling.h"
 
 #include <pthread.h>
 
 enum { SIDE = SR_BILLOWS_SIDE };
 
 static sr_rgba texels[SIDE][SIDE];
-
-SR_INLINE uint32_t lattice(int x, int y, int cells)
-{
-    return (uint32_t)(x & (cells - 1)) * SR_NOISE_STEP_X + (uint32_t)(y & (cells - 1)) * SR_NOISE_STEP_Y +
-           (uint32_t)cells;
-}
-
-/* Gradient noise that repeats as x and y pass 1. */
-SR_INLINE float swell(float x, float y, int cells, uint32_t seed)
-{
-    const float left = sr_floor(x * (float)cells), top = sr_floor(y * (float)cells);
-    const float u = x * (float)cells - left, v = y * (float)cells - top;
-    const int column = (int)left, row = (int)top;
-    const sr_slope upper = sr_noise_fade(sr_noise_corner(lattice(column, row, cells) ^ seed, u, v, 0),
-                                         sr_noise_corner(lattice(column + 1, row, cells) ^ seed, u - 1, v, 0), u, 0);
-    const sr_slope lower =
-        sr_noise_fade(sr_noise_corner(lattice(column, row + 1, cells) ^ seed, u, v - 1, 0),
-                      sr_noise_corner(lattice(column + 1, row + 1, cells) ^ seed, u - 1, v - 1, 0), u, 0);
-    return sr_noise_fade(upper, lower, v, 1).value;
-}
 
 /* A dome in each cell. Where domes meet, the crease is rounded, or it would need many more pixels. */
 SR_KERNEL(add_lumps, (float *restrict row, float y, int cells, float weight), (row, y, cells, weight))
@@ -38,7 +18,7 @@ SR_KERNEL(add_lumps, (float *restrict row, float y, int cells, float weight), (r
         for (int across = -1; across <= 1; across++)
             for (int i = 0; i < SIDE; i++) {
                 const float x = ((float)i + 0.5f) / SIDE * (float)cells;
-                const uint32_t cell = sr_mix(lattice((int)x + across, cell_y + down, cells));
+                const uint32_t cell = sr_mix(sr_lattice((int)x + across, cell_y + down, cells));
                 const float dx = (float)((int)x + across) + 0.1f + 0.8f * sr_random(cell, 1) - x,
                             dy = (float)(cell_y + down) + 0.1f + 0.8f * sr_random(cell, 2) - y * (float)cells;
                 const float dome = sr_max(1 - (dx * dx + dy * dy) / 1.21f, 0) * (0.8f + 0.2f * sr_random(cell, 3));
@@ -54,9 +34,9 @@ SR_KERNEL(spin_wisps, (float *restrict row, float y), (row, y))
 {
     for (int i = 0; i < SIDE; i++) {
         const float x = ((float)i + 0.5f) / SIDE;
-        const float u = x + 0.06f * swell(x, y, 4, 0x51ed27U), v = y + 0.06f * swell(x, y, 4, 0x9a3c11U);
-        const float wide = swell(u, v, 8, 0x2f6b85U) + 0.3f * swell(u, v, 16, 0x7c1d43U);
-        row[i] = 0.16f * swell(u, v, 16, 0x3e99a7U) - sqrtf(wide * wide + 0.06f);
+        const float u = x + 0.06f * sr_swell(x, y, 4, 0x51ed27U), v = y + 0.06f * sr_swell(x, y, 4, 0x9a3c11U);
+        const float wide = sr_swell(u, v, 8, 0x2f6b85U) + 0.3f * sr_swell(u, v, 16, 0x7c1d43U);
+        row[i] = 0.16f * sr_swell(u, v, 16, 0x3e99a7U) - sqrtf(wide * wide + 0.06f);
     }
 }
 

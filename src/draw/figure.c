@@ -17,6 +17,7 @@ const sr_kind *const sr_figures[] = {
     &sr_figure_card.kind,
     &sr_figure_streak.kind,
     &sr_figure_ribbon.kind,
+    &sr_figure_model.kind,
     &sr_figure_none.kind,
     NULL,
 };

@@ -17,13 +17,18 @@
     F(BufferData, BUFFERDATA) \
     F(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS) \
     F(Clear, CLEAR) \
+    F(ClearBufferuiv, CLEARBUFFERUIV) \
     F(ClearColor, CLEARCOLOR) \
+    F(ClearDepth, CLEARDEPTH) \
+    F(ClipControl, CLIPCONTROL) \
     F(CompileShader, COMPILESHADER) \
     F(CreateProgram, CREATEPROGRAM) \
     F(CreateShader, CREATESHADER) \
     F(DeleteShader, DELETESHADER) \
+    F(DepthFunc, DEPTHFUNC) \
     F(Disable, DISABLE) \
     F(DisableVertexAttribArray, DISABLEVERTEXATTRIBARRAY) \
+    F(DrawArrays, DRAWARRAYS) \
     F(DrawBuffers, DRAWBUFFERS) \
     F(DrawElements, DRAWELEMENTS) \
     F(Enable, ENABLE) \
@@ -51,6 +56,7 @@
     F(Uniform1i, UNIFORM1I) \
     F(Uniform4fv, UNIFORM4FV) \
     F(UseProgram, USEPROGRAM) \
+    F(VertexAttribIPointer, VERTEXATTRIBIPOINTER) \
     F(VertexAttribPointer, VERTEXATTRIBPOINTER) \
     F(Viewport, VIEWPORT)
 // clang-format on

@@ -18,10 +18,10 @@ struct sr_projection {
 
 /* A particle that is drawn as a model, along with the objects. */
 typedef struct {
-    const sr_look *look;
+    const struct sr_prop *prop;
     sr_vec position;
     sr_basis axes; /* scaled */
-    sr_rgba color;
+    sr_vec tint;
 } sr_solid;
 
 typedef SR_ARRAY(sr_solid) sr_solids;

@@ -75,11 +75,10 @@ bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr
                    sr_desk *desk)
 {
     sr_canvas canvas = {*onto, .nearest = sr_depth_nearest(&plan->backdrop.depth, onto->rect)};
-    bool touched = sr_backdrop_touches(&plan->backdrop, onto->rect);
+    bool touched = sr_backdrop_touches(&plan->backdrop, tile);
     *backdrop = touched ? sr_tile_layer(plan->shot.grid, tile, desk->backdrop) : (sr_layer){onto->rect};
     if (touched) {
-        sr_layer_fill(backdrop, plan->background);
-        sr_backdrop_lay(&plan->backdrop, backdrop);
+        sr_backdrop_lay(&plan->backdrop, tile, backdrop, plan->background);
         copy_uncovered(onto, backdrop);
     }
     for (size_t p = 0; p < pass_count; p++) {

@@ -51,7 +51,11 @@ const sr_key sr_scene_keys[] = {
      .help = "what its lengths are in. Where a cue joins the two, 100 pixels make a metre"},
     {"camera", SR_GROUP, FIELD(camera), .keys = sr_camera_keys, .help = "the view; with none, the effect is framed"},
     {"post", SR_GROUP, FIELD(post), .keys = sr_post_keys, .help = "what is done to the finished picture"},
-    {"objects", SR_NAMED, FIELD(objects), .keys = sr_object_keys, .help = "solid things for particles to hit"},
+    {"objects", SR_NAMED, FIELD(objects), .keys = sr_object_keys, .more = sr_prop_keys,
+     .help = "solid things, which are drawn and which particles can hit"},
+    {"sky", SR_GROUP, FIELD(sky), .keys = sr_sky_keys,
+     .help = "a gradient behind everything, in place of the background"},
+    {"fog", SR_GROUP, FIELD(fog), .keys = sr_fog_keys, .help = "fades objects and particles with distance"},
     {"lights", SR_NAMED, FIELD(lights), .keys = sr_light_keys, .item_size = sizeof(sr_light),
      .help = "what shines on objects and lit particles; with none, a headlight does"},
     {"emitters", SR_NAMED, FIELD(emitters), .keys = sr_emitter_keys, .more = drawn_keys,
@@ -123,9 +127,10 @@ static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_er
     if (effect->object_count >= SR_MAX_OBJECTS)
         return sr_fail(error, SR_BAD_INPUT, from.node->key_where, "the scene has more than the limit of %d objects",
                        SR_MAX_OBJECTS);
-    sr_object *object = sr_arena_alloc(scene->arena, 1, sizeof *object);
+    sr_prop *prop = sr_arena_alloc(scene->arena, 1, sizeof *prop);
+    sr_object *object = &prop->object;
     effect->objects[effect->object_count++] = object;
-    if (!sr_object_load(object, NULL, from, error))
+    if (!sr_prop_load(prop, from, scene->scenery.linear, &scene->props, error))
         return false;
     /* Objects that show one model share its warning. */
     const char *warning = object->mesh ? object->mesh->warning : NULL;
@@ -155,12 +160,12 @@ static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr
     if (!sr_bind_joined(sr_emitter_keys, drawn_keys, actor, from, what, "", error))
         return false;
     actor->look.layer += document->origin.layer;
-    if (!sr_resolve(&draw, error) || !sr_look_prepare(&actor->look, draw, scene->scenery.linear, &scene->textured, error))
+    if (!sr_resolve(&draw, error) ||
+        !sr_look_prepare(&actor->look, draw, scene->scenery.linear, &scene->textured, error))
         return false;
     if (actor->look.figure->trail_seconds)
         emitter->trail.seconds = actor->look.figure->trail_seconds(&actor->look);
-    return
-           sr_emitter_prepare(emitter, &document->effect, from,
+    return sr_emitter_prepare(emitter, &document->effect, from,
                               sr_keys_read(drawn_keys, actor) | sr_lights_admit(scene, &actor->shine), error);
 }
 

@@ -1,7 +1,7 @@
 /* The inside of a loaded scene, for the files of this folder. */
 #pragma once
 
-#include "draw/scenery.h"
+#include "draw/world/world.h"
 #include "render/builtin.h"
 #include "render/cue.h"
 #include "render/scene.h"
@@ -43,6 +43,8 @@ struct sr_document {
     bool loop;
     sr_camera camera;
     sr_post post;
+    sr_sky sky;
+    sr_fog fog;
     sr_items objects, lights, emitters, cue_list;
 
     sr_scope scope;
@@ -82,6 +84,7 @@ struct sr_scene {
     SR_ARRAY(sr_performance) performances; /* what is simulated: the same, or in a loop their copies */
     SR_ARRAY(sr_actor *) actors;           /* of every document, in the order they were read */
     sr_textured_looks textured;
+    sr_props props;
     SR_ARRAY(const char *) warnings;
 };
 
@@ -116,6 +119,13 @@ bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *
 /* From the clip's time to the scene's, through `loop`, `time_scale` and `prewarm`, and how fast that runs. */
 double sr_scene_time(const sr_scene *scene, double clip_seconds);
 double sr_scene_pace(const sr_scene *scene, double clip_seconds);
+
+/* Calls `appear` for each span of scene time in which a showing's lights and objects are there, until it says false. */
+typedef bool sr_appear(void *context, const sr_performance *performance, double begin, double end);
+bool sr_each_appearance(sr_scene *scene, sr_appear *appear, void *context);
+
+/* Makes the scenery's world, once cues are staged. If it is `bare`, the sky and the scenery are left out. */
+bool sr_world_build(sr_scene *scene, bool bare, sr_error *error);
 
 /* Checks a document's lights. */
 bool sr_lights_load(sr_scene *scene, const sr_document *document, sr_error *error);

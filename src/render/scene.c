@@ -77,9 +77,10 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
     scene->scenery.post = document->post;
     rank_actors(scene);
     sr_variables_list(scene);
-    if (!scene->actors.count)
+    if (!scene->actors.count && !document->objects.count)
         SR_PUSH(scene->warnings, "the scene has no emitters");
-    if (!sr_clip_settle(scene, options, error) || !sr_lights_rig(scene, error))
+    if (!sr_clip_settle(scene, options, error) || !sr_lights_rig(scene, error) ||
+        !sr_world_build(scene, scene->scenery.transparent || options->background, error))
         return false;
     scene->facts.warnings = scene->warnings.items;
     scene->facts.warning_count = scene->warnings.count;
@@ -106,6 +107,7 @@ void sr_scene_free(sr_scene **scene)
     free(self->performances.items);
     free(self->actors.items);
     free(self->textured.items);
+    free(self->props.items);
     free(self->warnings.items);
     sr_arena_free(&self->arena);
     free(self);

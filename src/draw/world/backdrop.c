@@ -1,31 +1,90 @@
 #include "draw/world/backdrop.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    sr_backdrop *backdrop;
+    sr_sighted sighted;
+} covering;
+
 void sr_backdrop_release(sr_backdrop *backdrop)
 {
     sr_depth_release(&backdrop->depth);
+    sr_facets_release(&backdrop->facets);
+    for (size_t i = 0; i < backdrop->tiles.count; i++) {
+        free(backdrop->tiles.items[i].runs.items);
+        free(backdrop->tiles.items[i].gaps.items);
+    }
+    free(backdrop->tiles.items);
+    free(backdrop->reflection.layer.pixels);
 }
-bool sr_world_mirrors(const sr_shot *shot, float *level)
+
+static void cover_tile(void *context, size_t item, int worker)
 {
-    return !shot && level;
+    (void)worker;
+    const covering *work = context;
+    sr_coverage_find(&work->backdrop->tiles.items[item], &work->sighted,
+                     sr_tile_rect(work->backdrop->depth.grid, item));
 }
-void sr_painter_free(sr_painter **painter)
+
+static sr_water water_of(sr_backdrop *backdrop, const sr_shot *shot, const sr_layer *reflection)
 {
-    (void)painter;
+    const sr_finish *finishes = backdrop->facets.cast.finishes.items;
+    sr_rect wet = {0};
+    float ripple = 0;
+    for (size_t tile = 0; reflection && tile < backdrop->tiles.count; tile++)
+        for (size_t i = 0; i < backdrop->tiles.items[tile].runs.count; i++) {
+            const sr_run *run = &backdrop->tiles.items[tile].runs.items[i];
+            if (finishes[run->finish].mirror) {
+                wet = sr_rect_join(wet, (sr_rect){run->x, run->y, run->x + run->length, run->y + 1});
+                ripple = finishes[run->finish].ripple;
+            }
+        }
+    return sr_water_of(shot, reflection, ripple, wet, &backdrop->reflection);
 }
+
 bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,
                       const sr_solids *solids, const sr_layer *reflection, sr_pool *pool, sr_error *error)
 {
-    (void)backdrop, (void)painter, (void)gl, (void)shot, (void)solids, (void)reflection, (void)pool, (void)error;
+    if (!shot->scenery->world)
+        return true;
+    sr_facets_find(&backdrop->facets, shot, solids);
+    sr_rect rect = backdrop->facets.bounds;
+    covering work = {backdrop, {&backdrop->facets, &shot->view, .frame_width = shot->grid.width}};
+    if (!sr_rect_empty(rect)) {
+        /* Edges reach a pixel further. */
+        rect =
+            sr_rect_meet((sr_rect){rect.x0 - 1, rect.y0 - 1, rect.x1 + 1, rect.y1 + 1}, sr_level_rect(shot->grid, 0));
+        work.sighted.seen = sr_paint(painter, gl, shot, &backdrop->facets, rect, error);
+        if (!work.sighted.seen)
+            return false;
+    }
+    work.sighted.rect = rect;
+    work.sighted.nearness = sr_depth_begin(&backdrop->depth, shot->grid, rect);
+    while (backdrop->tiles.count < sr_grid_tiles(shot->grid))
+        SR_PUSH(backdrop->tiles, (sr_coverage){0});
+    sr_pool_for(pool, backdrop->tiles.count, cover_tile, &work);
+    sr_depth_finish(&backdrop->depth);
+    /* A mirror image is exposed along with the water that shows it. */
+    const float gain = shot->mirrored ? 1 : sr_exp2(sr_shot_value(shot, &shot->scenery->post.exposure).x);
+    backdrop->setting =
+        (sr_setting){shot, &backdrop->facets, sr_air_of(shot), water_of(backdrop, shot, reflection), gain};
     return true;
 }
-bool sr_backdrop_touches(const sr_backdrop *backdrop, sr_rect rect)
+
+bool sr_backdrop_touches(const sr_backdrop *backdrop, size_t tile)
 {
-    return !backdrop && rect.x0;
+    return backdrop->setting.shot && (backdrop->setting.air.has_sky || backdrop->tiles.items[tile].runs.count);
 }
-void sr_backdrop_lay(const sr_backdrop *backdrop, const sr_layer *tile)
+
+void sr_backdrop_lay(const sr_backdrop *backdrop, size_t tile, const sr_layer *onto, sr_rgba background)
 {
-    (void)backdrop, (void)tile;
-}
-void sr_world_fog(const sr_projecting *job, const sr_sample *sample, sr_projection *projection)
-{
-    (void)job, (void)sample, (void)projection;
+    const sr_setting *setting = &backdrop->setting;
+    const sr_coverage *coverage = &backdrop->tiles.items[tile];
+    if (!coverage->full && setting->air.has_sky)
+        sr_air_paint(&setting->air, setting->shot, setting->gain, onto);
+    else if (!coverage->full)
+        sr_layer_fill(onto, background);
+    if (coverage->runs.count)
+        sr_fragments_shade(setting, coverage, onto);
 }

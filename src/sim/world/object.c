@@ -9,6 +9,7 @@
     row(sphere, "a ball; particles born inside it stay inside")                        \
     row(polygon, "an upright shape, which may be concave or cross itself")             \
     row(terrain, "hills, from noise or from a height image")                           \
+    row(rock, "a boulder, with flat faces and worn edges")                             \
     row(model, "the triangles of an OBJ, glTF, GLB, PLY or STL file")
 // clang-format on
 

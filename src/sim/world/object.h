@@ -5,7 +5,7 @@
 #include "base/vector.h"
 #include "scene/keys.h"
 
-enum { SR_MAX_OBJECTS = 10 * 1000, SR_OBJECT_KINDS = 6 };
+enum { SR_MAX_OBJECTS = 10 * 1000, SR_OBJECT_KINDS = 7 };
 
 /* Takes a point of the object's own space to position + rotation * (scale * point). */
 typedef struct {

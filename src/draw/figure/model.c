@@ -1,0 +1,116 @@
+#include "draw/light/swarm.h"
+#include "draw/world/backdrop.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+/* A mesh that is fewer pixels wide would flicker, so it is drawn as a dot. */
+#define SMALLEST_MESH 2.5f
+
+typedef struct {
+    sr_bound of;
+    sr_value rotation, tumble;
+
+    sr_prop prop;
+    sr_vec mean_color;
+} model;
+
+static const sr_key keys[] = {
+    {"of", SR_RAW, offsetof(model, of), .preset = "box",
+     .help = "a model file; `box`, `sphere` or `rock`; or a whole object, with its material"},
+    {"rotation", SR_VECTOR, offsetof(model, rotation), SR_WHEN_DRAWN, .unit = "degrees", .preset = "[0, 0, 0]",
+     .help = "turns it about x, then y, then z; the particle's `angle` adds to z"},
+    {"tumble", SR_NUMBER, offsetof(model, tumble), SR_WHEN_DRAWN, .unit = "degrees/s", .preset = "0",
+     .help = "turns it about an axis of its own, from a random start"},
+    {0},
+};
+
+static bool names_kind(const char *word)
+{
+    for (const sr_key *key = sr_object_keys; key->name; key++)
+        if (key->keys && strcasecmp(key->name, word) == 0)
+            return true;
+    return false;
+}
+
+static bool prepare(sr_look *look, sr_bound from, sr_error *error)
+{
+    model *self = look->as.settings;
+    sr_arena *arena = from.scope->arena;
+    sr_node *object = sr_arena_copy(arena, self->of.node, sizeof *object);
+    if (object->kind == SR_SCALAR && !names_kind(object->text)) {
+        sr_node *file = object;
+        object = sr_node_new(arena, SR_MAP, file->where);
+        sr_node_add(arena, object, "model", file)->key_where = file->where;
+    }
+    object->key = "of";
+    object->key_where = object->where;
+    sr_props earlier = {0};
+    const bool loaded = sr_prop_load(&self->prop, (sr_bound){object, self->of.scope}, look->linear, &earlier, error);
+    free((void *)earlier.items);
+    if (!loaded || !self->prop.body)
+        return loaded;
+    const sr_mesh *mesh = self->prop.body->mesh;
+    const sr_vec color = sr_color_light(sr_vec_of(self->prop.material.color.high), look->linear);
+    for (const sr_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++)
+        self->mean_color =
+            sr_along(self->mean_color, sr_times(color, sr_color_light(sr_vec_of(part->color), look->linear)),
+                     0.5f * (float)part->count / (float)mesh->triangle_count);
+    return true;
+}
+
+static sr_basis tumbled(uint32_t key, float turns)
+{
+    const sr_basis start = sr_basis_around(sr_on_sphere(2 * sr_random(key, 0x6d01) - 1, sr_random(key, 0x6d02)));
+    const sr_basis axis = sr_basis_around(sr_on_sphere(2 * sr_random(key, 0x6d03) - 1, sr_random(key, 0x6d04)));
+    const sr_basis spin = sr_basis_from_degrees((sr_vec){0, 0, 360 * (turns + sr_random(key, 0x6d05))});
+    const sr_basis whole = sr_basis_within(axis, sr_basis_within(spin, start));
+    return (sr_basis){whole.x, whole.y, sr_cross(whole.x, whole.y)};
+}
+
+static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out)
+{
+    const model *self = job->look->as.settings;
+    const sr_object *object = &self->prop.object;
+    if (!self->prop.body)
+        return;
+    const sr_vec extent = sr_sub(object->high, object->low);
+    const float longest = sr_max(sr_max(extent.x, extent.y), extent.z);
+    const bool tumbles = !sr_value_is(&self->tumble, 0);
+    sr_lanes rotation[3] = {0}, tumble = {0}, intensity = {0};
+    sr_eval(&self->rotation, &sample->block, rotation);
+    sr_eval(&self->tumble, &sample->block, &tumble);
+    sr_eval(&job->look->intensity, &sample->block, &intensity);
+    sr_sample dots = *sample;
+    for (int i = 0; i < slice->batch->count; i++) {
+        /* A solid cannot fade, so it shrinks by as much as would show less of it. */
+        const float shrink = sqrtf(sr_clamp(sample->alpha[i], 0, 1)), size = sample->size[0][i] * shrink;
+        SR_SET_LANE(out->color, i, sr_times(SR_LANE(out->color, i), self->mean_color));
+        if (sample->shown[i] == 0 || !(size * out->magnify[i] >= SMALLEST_MESH))
+            continue;
+        dots.shown[i] = 0;
+        sr_basis axes = sr_basis_from_degrees(sr_add(SR_LANE(rotation, i), (sr_vec){0, 0, sample->angle[i]}));
+        if (tumbles)
+            axes = sr_basis_within(
+                tumbled(((const sr_word *)sample->block.input[SR_IN_KEY])[i], tumble[i] * sample->age[i] / 360), axes);
+        axes = (sr_basis){sr_scale(axes.x, size / longest), sr_scale(axes.y, sample->size[1][i] * shrink / longest),
+                          sr_scale(axes.z, size / longest)};
+        SR_PUSH(*job->solids,
+                (sr_solid){&self->prop, sr_sub(SR_LANE(sample->position, i), sr_turn(axes, self->prop.body->middle)),
+                           axes, sr_scale(sr_color_light(SR_LANE(sample->color, i), job->look->linear), intensity[i])});
+    }
+    sr_world_fog(job, &dots, out);
+    sr_projection_emit(job, &dots, out, slice->batch->count);
+}
+
+const sr_figure sr_figure_model = {
+    {"model", "a lit solid whose longest side is `size`, tinted by the particle's colour", keys, sizeof(model)},
+    .blend = "alpha",
+    .shader = "vec4 figure() { return vec4(edge((1 - length(at)) * pixels.x)); }",
+    .mean = SR_PI / 4,
+    .variance = 1.0f / 16,
+    .round = true,
+    .lit = true,
+    .prepare = prepare,
+    .emit = emit,
+};

@@ -1,0 +1,112 @@
+#include "draw/world/body.h"
+
+#include "base/hash.h"
+#include "draw/light/swarm.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Open addressing; a slot holds an index plus one. */
+static uint32_t *new_table(size_t items, size_t *mask)
+{
+    size_t size = 16;
+    while (size < 2 * items)
+        size *= 2;
+    *mask = size - 1;
+    return sr_alloc(size, sizeof(uint32_t));
+}
+
+static bool same_corner(const sr_vertex *a, const sr_vertex *b)
+{
+    return sr_length(sr_sub(sr_vec_of(a->position), sr_vec_of(b->position))) == 0 &&
+           sr_dot(sr_vec_of(a->normal), sr_vec_of(b->normal)) > 0.999f;
+}
+
+/* For each vertex, the first that has its place and normal. */
+static uint32_t *weld(const sr_mesh *mesh)
+{
+    enum { MOST_PROBES = 64 }; /* many normals may meet at one place */
+    size_t mask = 0;
+    uint32_t *table = new_table(mesh->vertex_count, &mask), *first = sr_alloc(mesh->vertex_count, sizeof *first);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        const sr_vertex *vertex = &mesh->vertices[i];
+        size_t slot = sr_hash(sr_hash(sr_bits(vertex->position[0] + 0.0f), sr_bits(vertex->position[1] + 0.0f)),
+                              sr_bits(vertex->position[2] + 0.0f));
+        first[i] = i;
+        for (int probe = 0; probe < MOST_PROBES; probe++, slot++) {
+            uint32_t *entry = &table[slot & mask];
+            if (!*entry)
+                *entry = i + 1;
+            if (same_corner(vertex, &mesh->vertices[*entry - 1])) {
+                first[i] = *entry - 1;
+                break;
+            }
+        }
+    }
+    free(table);
+    return first;
+}
+
+/* Edge 3t + c is the one of triangle t that faces its corner c. */
+static uint64_t ends_of(const sr_mesh *mesh, const uint32_t *welded, size_t edge)
+{
+    const uint64_t from = welded[mesh->triangles[edge / 3][(edge + 1) % 3]],
+                   to = welded[mesh->triangles[edge / 3][(edge + 2) % 3]];
+    return from < to ? from << 32 | to : to << 32 | from;
+}
+
+static void join_part(const sr_mesh *mesh, const sr_mesh_part *part, const uint32_t *welded, uint32_t *neighbours)
+{
+    size_t mask = 0;
+    uint32_t *table = new_table(3 * part->count, &mask);
+    for (size_t edge = 3 * part->first; edge < 3 * (part->first + part->count); edge++) {
+        const uint64_t ends = ends_of(mesh, welded, edge);
+        size_t slot = sr_hash((uint32_t)ends, (uint32_t)(ends >> 32)) & mask;
+        while (table[slot] && ends_of(mesh, welded, table[slot] - 1) != ends)
+            slot = (slot + 1) & mask;
+        neighbours[edge] = table[slot] ? (table[slot] - 1) / 3 : SR_NO_NEIGHBOUR;
+        if (table[slot])
+            neighbours[table[slot] - 1] = (uint32_t)(edge / 3);
+        table[slot] = (uint32_t)edge + 1;
+    }
+    free(table);
+}
+
+static const sr_vertex *recoloured(sr_arena *arena, const sr_mesh *mesh, bool linear)
+{
+    sr_vertex *copy = NULL;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const sr_vec color = sr_vec_of(mesh->vertices[i].color);
+        if (color.x == 1 && color.y == 1 && color.z == 1)
+            continue;
+        if (!copy)
+            copy = sr_arena_copy(arena, mesh->vertices, mesh->vertex_count * sizeof *copy);
+        const sr_vec light = sr_color_light(color, linear);
+        memcpy(copy[i].color, &light, sizeof light);
+    }
+    return copy ? copy : mesh->vertices;
+}
+
+const sr_body *sr_body_make(sr_arena *arena, const sr_mesh *mesh, bool linear)
+{
+    uint32_t *neighbours = sr_arena_alloc(arena, 3 * mesh->triangle_count, sizeof *neighbours), *welded = weld(mesh);
+    const sr_texture **textures = sr_arena_alloc(arena, mesh->part_count, sizeof(sr_texture *));
+    for (size_t i = 0; i < mesh->part_count; i++) {
+        const sr_image *image = mesh->parts[i].texture;
+        join_part(mesh, &mesh->parts[i], welded, neighbours);
+        for (size_t earlier = 0; image && earlier < i && !textures[i]; earlier++)
+            textures[i] = mesh->parts[earlier].texture == image ? textures[earlier] : NULL;
+        if (image && !textures[i])
+            textures[i] = sr_texture_make(arena, image, linear, 0, true);
+    }
+    free(welded);
+    const sr_vec low = sr_vec_of(mesh->low), high = sr_vec_of(mesh->high);
+    const sr_body body = {mesh,
+                          linear,
+                          recoloured(arena, mesh, linear),
+                          (const uint32_t(*)[3])neighbours,
+                          textures,
+                          sr_scale(sr_add(low, high), 0.5f),
+                          sr_length(sr_sub(high, low)) / 2};
+    return sr_arena_copy(arena, &body, sizeof body);
+}

@@ -1,0 +1,21 @@
+/* A mesh made ready to draw. */
+#pragma once
+
+#include "asset/mesh/mesh.h"
+#include "base/vector.h"
+#include "draw/texture.h"
+
+#define SR_NO_NEIGHBOUR UINT32_MAX
+
+typedef struct {
+    const sr_mesh *mesh;
+    bool linear;
+    const sr_vertex *vertices; /* with colours as they are blended */
+    /* The triangle across the edge that faces each corner, unless that edge is a border or a crease. */
+    const uint32_t (*neighbours)[3];
+    const sr_texture **textures; /* by part */
+    sr_vec middle;
+    float radius;
+} sr_body;
+
+const sr_body *sr_body_make(sr_arena *arena, const sr_mesh *mesh, bool linear);

@@ -1,0 +1,247 @@
+#include "draw/world/coverage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_WALK = 24 };
+
+#define ON_EDGE UINT32_MAX
+
+typedef struct {
+    const sr_sighted *from;
+    sr_rect rect;
+    SR_ARRAY(sr_run) runs;
+    uint32_t own[SR_TILE_HEIGHT][SR_TILE_WIDTH];
+    float taken[SR_TILE_HEIGHT][SR_TILE_WIDTH]; /* by its neighbours, where `own` is ON_EDGE */
+} covering;
+
+/* Where a surface ends on the way from one pixel to the next, and which way that edge faces. */
+typedef struct {
+    float share, across, down;
+} crossing;
+
+static const uint32_t *seen_at(const sr_sighted *from, int x, int y)
+{
+    return from->seen + (size_t)(y - from->rect.y0) * (size_t)(from->rect.x1 - from->rect.x0) + (x - from->rect.x0);
+}
+
+/* The first index from `at` on where the two differ, or `count`. */
+SR_INLINE int next_change(const uint32_t *a, const uint32_t *b, int at, int count)
+{
+    while (at + 4 <= count && memcmp(a + at, b + at, 4 * sizeof *a) == 0)
+        at += 4;
+    while (at < count && a[at] == b[at])
+        at++;
+    return at;
+}
+
+/* Follows a surface from facet to facet until it has a border or a crease, or turns away. */
+static crossing walk(const sr_sighted *from, sr_facet facet, int x, int y, int dx, int dy)
+{
+    const sr_body *body = from->facets->cast.instances.items[facet.instance].body;
+    const bool back = facet.back;
+    for (int step = 0; step < LONGEST_WALK; step++) {
+        crossing exit = {1};
+        int edge = -1;
+        for (int i = 0; i < 3; i++) {
+            const sr_ramp2 weight = facet.weights[i];
+            const float fall = -(weight.across * (float)dx + weight.down * (float)dy),
+                        at = sr_ramp2_at(weight, &facet, x, y);
+            if (fall > 0 && at < exit.share * fall) {
+                exit = (crossing){sr_max(at / fall, 0), weight.across, weight.down};
+                edge = i;
+            }
+        }
+        if (edge < 0)
+            break;
+        facet.triangle = body->neighbours[facet.triangle][edge];
+        facet.anchor_x = x;
+        facet.anchor_y = y;
+        if (facet.triangle == SR_NO_NEIGHBOUR || !sr_facet_set_up(&facet, &from->facets->cast, from->view) ||
+            facet.back != back)
+            return exit;
+    }
+    return (crossing){INFINITY};
+}
+
+/* Linear across the screen, and greater where it is nearer. */
+SR_INLINE float front(const sr_view *view, const sr_facet *facet, int x, int y)
+{
+    return sr_ramp2_at(facet->nearness, facet, x, y) * (view->perspective ? 1.0f : -1.0f);
+}
+
+static bool one_surface(const sr_view *view, const sr_facet *a, const sr_facet *b, int x, int y, int dx, int dy)
+{
+    if (a->instance != b->instance || a->finish != b->finish || sr_dot(a->normal, b->normal) < 0.9f)
+        return false;
+    const float here = front(view, a, x, y), there = front(view, b, x + dx, y + dy);
+    const float slopes =
+        dx ? fabsf(a->nearness.across) + fabsf(b->nearness.across) : fabsf(a->nearness.down) + fabsf(b->nearness.down);
+    return fabsf(here - there) <= 2 * slopes + 1e-3f * fabsf(here);
+}
+
+/* Where two surfaces pass through each other. */
+static crossing intersection(const sr_view *view, const sr_facet *a, const sr_facet *b, int x, int y, int dx, int dy)
+{
+    const float here = front(view, a, x, y) - front(view, b, x, y),
+                there = front(view, a, x + dx, y + dy) - front(view, b, x + dx, y + dy);
+    return (crossing){here >= 0 && there < 0 ? here / (here - there) : INFINITY,
+                      a->nearness.across - b->nearness.across, a->nearness.down - b->nearness.down};
+}
+
+static crossing find_crossing(const sr_sighted *from, uint32_t first, uint32_t second, int x, int y, int dx, int dy)
+{
+    const sr_facet *a = &from->facets->items.items[first], *b = &from->facets->items.items[second];
+    const crossing forth = first ? walk(from, *a, x, y, dx, dy) : (crossing){INFINITY};
+    crossing back = second ? walk(from, *b, x + dx, y + dy, -dx, -dy) : (crossing){INFINITY};
+    if (forth.share > 1 && back.share > 1)
+        return first && second ? intersection(from->view, a, b, x, y, dx, dy) : forth;
+    const bool first_ends =
+        back.share > 1 || (forth.share <= 1 && front(from->view, a, x, y) > front(from->view, b, x + dx, y + dy));
+    back.share = 1 - back.share;
+    return first_ends ? forth : back;
+}
+
+static void add_run(covering *work, uint32_t facet, int x, int y, int length, sr_run rest)
+{
+    rest.facet = facet;
+    rest.finish = work->from->facets->items.items[facet].finish;
+    rest.x = (uint16_t)x;
+    rest.y = (uint16_t)y;
+    rest.length = (uint16_t)length;
+    if (facet)
+        SR_PUSH(work->runs, rest);
+}
+
+/* An edge is dealt with by the pairs of pixels that cross it most squarely. */
+static void soften(covering *work, sr_coverage *coverage, uint32_t first, uint32_t second, int x, int y, int dx, int dy)
+{
+    const crossing edge = find_crossing(work->from, first, second, x, y, dx, dy);
+    if (!(edge.share <= 1) || (fabsf(edge.across) >= fabsf(edge.down)) != (dx != 0))
+        return;
+    const int side = edge.share < 0.5f ? 1 : -1, at_x = side > 0 ? x : x + dx, at_y = side > 0 ? y : y + dy;
+    const sr_rect rect = work->rect;
+    if (at_x < rect.x0 || at_x >= rect.x1 || at_y < rect.y0 || at_y >= rect.y1)
+        return;
+    uint32_t *own = &work->own[at_y - rect.y0][at_x - rect.x0];
+    float *taken = &work->taken[at_y - rect.y0][at_x - rect.x0];
+    if (*own != ON_EDGE) {
+        *own = ON_EDGE;
+        *taken = 0;
+        SR_PUSH(coverage->gaps, (sr_gap){(uint16_t)at_x, (uint16_t)at_y});
+    }
+    const float share = sr_min(fabsf(edge.share - 0.5f), 1 - *taken);
+    *taken += share;
+    add_run(work, side > 0 ? second : first, at_x, at_y, 1,
+            (sr_run){.aside_x = (int8_t)(dx * side), .aside_y = (int8_t)(dy * side), share});
+}
+
+static void find_edges(covering *work, sr_coverage *coverage, int dx, int dy)
+{
+    const sr_sighted *from = work->from;
+    const sr_facet *facets = from->facets->items.items;
+    const sr_rect pairs = sr_rect_meet((sr_rect){work->rect.x0 - dx, work->rect.y0 - dy, work->rect.x1, work->rect.y1},
+                                       (sr_rect){from->rect.x0, from->rect.y0, from->rect.x1 - dx, from->rect.y1 - dy});
+    for (int y = pairs.y0, count = pairs.x1 - pairs.x0; y < pairs.y1; y++) {
+        const uint32_t *a = seen_at(from, pairs.x0, y), *b = seen_at(from, pairs.x0 + dx, y + dy);
+        for (int i = next_change(a, b, 0, count); i < count; i = next_change(a, b, i + 1, count))
+            if (!one_surface(from->view, &facets[a[i]], &facets[b[i]], pairs.x0 + i, y, dx, dy))
+                soften(work, coverage, a[i], b[i], pairs.x0 + i, y, dx, dy);
+    }
+}
+
+SR_KERNEL(add_nearness, (const sr_sighted *from, const sr_run *runs, size_t count), (from, runs, count))
+{
+    const sr_view view = *from->view;
+    for (const sr_run *run = runs; run < runs + count; run++) {
+        const sr_facet *facet = &from->facets->items.items[run->facet];
+        const float start = sr_ramp2_at(facet->nearness, facet, run->x + run->aside_x, run->y + run->aside_y);
+        const float step = facet->nearness.across, share = run->share;
+        float *out = from->nearness + (size_t)run->y * (size_t)from->frame_width + run->x;
+        if (view.perspective)
+            for (int i = 0, length = run->length; i < length; i++)
+                out[i] += share * sr_max(start + step * (float)i, 0);
+        else
+            for (int i = 0, length = run->length; i < length; i++)
+                out[i] += share * sr_nearness(&view, start + step * (float)i);
+    }
+}
+
+/* Holdouts are left out, so the background shows there. Returns the pixels that are wholly covered. */
+static int sort_runs(sr_coverage *coverage, const covering *work)
+{
+    const sr_cast *cast = &work->from->facets->cast;
+    size_t *places = sr_alloc(cast->finishes.count + 1, sizeof *places);
+    int covered = 0;
+    for (const sr_run *run = work->runs.items; run < work->runs.items + work->runs.count; run++)
+        places[run->finish + 1] += !cast->finishes.items[run->finish].holdout;
+    for (size_t i = 0; i < cast->finishes.count; i++)
+        places[i + 1] += places[i];
+    SR_RESERVE(coverage->runs, coverage->runs.count = places[cast->finishes.count]);
+    for (const sr_run *run = work->runs.items; run < work->runs.items + work->runs.count; run++)
+        if (!cast->finishes.items[run->finish].holdout) {
+            coverage->runs.items[places[run->finish]++] = *run;
+            covered += run->share == 1 ? run->length : 0;
+        }
+    free(places);
+    return covered;
+}
+
+static void find_runs(covering *work, const sr_coverage *coverage)
+{
+    const sr_rect rect = work->rect;
+    for (int y = rect.y0, width = rect.x1 - rect.x0; y < rect.y1; y++) {
+        const uint32_t *own = work->own[y - rect.y0];
+        for (int x = 0, past = 0; x < width; x = past) {
+            past = next_change(own, own + 1, x, width - 1) + 1;
+            if (own[x] != ON_EDGE)
+                add_run(work, own[x], rect.x0 + x, y, past - x, (sr_run){.share = 1});
+        }
+    }
+    for (const sr_gap *gap = coverage->gaps.items; gap < coverage->gaps.items + coverage->gaps.count; gap++)
+        add_run(work, *seen_at(work->from, gap->x, gap->y), gap->x, gap->y, 1,
+                (sr_run){.share = sr_min(1 - work->taken[gap->y - rect.y0][gap->x - rect.x0], 0.999999f)});
+}
+
+static void measure_gaps(covering *work, sr_coverage *coverage)
+{
+    const sr_rect rect = work->rect;
+    for (const sr_gap *gap = coverage->gaps.items; gap < coverage->gaps.items + coverage->gaps.count; gap++)
+        work->taken[gap->y - rect.y0][gap->x - rect.x0] = 0;
+    for (const sr_run *run = coverage->runs.items; run < coverage->runs.items + coverage->runs.count; run++)
+        if (run->share < 1)
+            work->taken[run->y - rect.y0][run->x - rect.x0] += run->share;
+    for (sr_gap *gap = coverage->gaps.items; gap < coverage->gaps.items + coverage->gaps.count; gap++) {
+        gap->background = sr_max(1 - work->taken[gap->y - rect.y0][gap->x - rect.x0], 0);
+        coverage->full = coverage->full && gap->background < 1e-4f;
+    }
+}
+
+void sr_coverage_find(sr_coverage *coverage, const sr_sighted *sighted, sr_rect tile)
+{
+    const sr_rect rect = sr_rect_meet(tile, sighted->rect);
+    coverage->runs.count = coverage->gaps.count = 0;
+    coverage->full = false;
+    if (sr_rect_empty(rect))
+        return;
+    covering *work = sr_alloc_aligned(sizeof *work);
+    memset(work, 0, offsetof(covering, own));
+    work->from = sighted;
+    work->rect = rect;
+    SR_RESERVE(work->runs, 4096);
+    SR_RESERVE(coverage->gaps, 1);
+    SR_RESERVE(coverage->runs, 1);
+    for (int y = rect.y0; y < rect.y1; y++) {
+        memcpy(work->own[y - rect.y0], seen_at(sighted, rect.x0, y), (size_t)(rect.x1 - rect.x0) * sizeof(uint32_t));
+        memset(sighted->nearness + (size_t)y * (size_t)sighted->frame_width + rect.x0, 0,
+               (size_t)(rect.x1 - rect.x0) * sizeof(float));
+    }
+    find_edges(work, coverage, 1, 0);
+    find_edges(work, coverage, 0, 1);
+    find_runs(work, coverage);
+    add_nearness(sighted, work->runs.items, work->runs.count);
+    coverage->full = sort_runs(coverage, work) + (int)coverage->gaps.count == (tile.x1 - tile.x0) * (tile.y1 - tile.y0);
+    measure_gaps(work, coverage);
+    free(work->runs.items);
+    free(work);
+}

@@ -1,0 +1,39 @@
+/* What each pixel of a tile shows, as runs of one facet.
+ *
+ * Edges are anti-aliased from the geometry: where neighbouring pixels see different surfaces, the place between them
+ * at which one ends decides how much of its colour the other pixel takes. */
+#pragma once
+
+#include "draw/world/facets.h"
+
+typedef struct {
+    uint32_t facet, finish;
+    uint16_t x, y, length;
+    int8_t aside_x, aside_y; /* to the pixel at which the facet is shaded */
+    float share;             /* under 1 on an edge, where a run is one pixel and adds to what is there */
+} sr_run;
+
+/* A pixel on an edge, and the share of it that the background keeps. */
+typedef struct {
+    uint16_t x, y;
+    float background;
+} sr_gap;
+
+/* Start as {0}. */
+typedef struct {
+    SR_ARRAY(sr_run) runs; /* those of one finish together */
+    SR_ARRAY(sr_gap) gaps;
+    bool full; /* no background shows */
+} sr_coverage;
+
+/* The painter's result. */
+typedef struct {
+    const sr_facets *facets;
+    const sr_view *view;
+    const uint32_t *seen;
+    sr_rect rect;
+    float *nearness; /* is filled in */
+    int frame_width;
+} sr_sighted;
+
+void sr_coverage_find(sr_coverage *coverage, const sr_sighted *sighted, sr_rect tile);

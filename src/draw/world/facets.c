@@ -1,0 +1,207 @@
+#include "draw/world/facets.h"
+
+#include <stdlib.h>
+
+void sr_facets_release(sr_facets *facets)
+{
+    free(facets->cast.instances.items);
+    free(facets->cast.finishes.items);
+    free(facets->items.items);
+    free(facets->corners.items);
+    free(facets->projected.items);
+}
+
+/* From an instance's own space to right, down and ahead. */
+typedef struct {
+    sr_basis axes;
+    sr_vec origin;
+} sight_line;
+
+static sight_line sight(const sr_instance *instance, const sr_view *view)
+{
+    return (sight_line){{sr_turn_back(view->axes, instance->axes.x), sr_turn_back(view->axes, instance->axes.y),
+                         sr_turn_back(view->axes, instance->axes.z)},
+                        sr_turn_back(view->axes, sr_sub(instance->position, view->eye))};
+}
+
+SR_INLINE sr_vec seen(const sight_line *sighting, const sr_vertex *vertex)
+{
+    return sr_add(sighting->origin, sr_turn(sighting->axes, sr_vec_of(vertex->position)));
+}
+
+static bool inside_out(const sight_line *sighting)
+{
+    const sr_basis axes = sighting->axes;
+    return sr_dot(sr_unit(axes.x), sr_cross(sr_unit(axes.y), sr_unit(axes.z))) < 0;
+}
+
+/* In homogeneous coordinates, which hold for a triangle that passes behind the eye too. */
+static bool set_up(sr_facet *facet, const sr_vec corners[3], const sr_view *view, bool flipped)
+{
+    double x[3], y[3], w[3];
+    for (int i = 0; i < 3; i++) {
+        w[i] = view->perspective ? corners[i].z : 1;
+        x[i] = (double)corners[i].x * view->focal + (view->centre_x - (facet->anchor_x + 0.5)) * w[i];
+        y[i] = (double)corners[i].y * view->focal + (view->centre_y - (facet->anchor_y + 0.5)) * w[i];
+    }
+    double edges[3][3], sums[3] = {0};
+    for (int i = 0; i < 3; i++) {
+        const int a = (i + 1) % 3, b = (i + 2) % 3;
+        edges[i][0] = x[a] * y[b] - y[a] * x[b];
+        edges[i][1] = y[a] * w[b] - w[a] * y[b];
+        edges[i][2] = w[a] * x[b] - x[a] * w[b];
+    }
+    const double volume = edges[0][0] * w[0] + edges[0][1] * x[0] + edges[0][2] * y[0], scale = 1 / volume;
+    if (!(fabs(volume) > 1e-30))
+        return false;
+    for (int i = 0; i < 3; i++) {
+        facet->weights[i] =
+            (sr_ramp2){(float)(edges[i][0] * scale), (float)(edges[i][1] * scale), (float)(edges[i][2] * scale)};
+        for (int k = 0; k < 3; k++)
+            sums[k] += edges[i][k] * scale * (view->perspective ? 1 : corners[i].z);
+    }
+    facet->nearness = (sr_ramp2){(float)sums[0], (float)sums[1], (float)sums[2]};
+    facet->normal = sr_unit(sr_cross(sr_sub(corners[1], corners[0]), sr_sub(corners[2], corners[0])));
+    facet->back = (volume > 0) != flipped;
+    return true;
+}
+
+static bool set_up_seen(sr_facet *facet, const sr_body *body, const sight_line *sighting, bool flipped,
+                        const sr_view *view, sr_vec corners[3])
+{
+    for (int i = 0; i < 3; i++)
+        corners[i] = seen(sighting, &body->vertices[body->mesh->triangles[facet->triangle][i]]);
+    return set_up(facet, corners, view, flipped);
+}
+
+bool sr_facet_set_up(sr_facet *facet, const sr_cast *cast, const sr_view *view)
+{
+    const sr_instance *instance = &cast->instances.items[facet->instance];
+    const sight_line sighting = sight(instance, view);
+    sr_vec corners[3];
+    return set_up_seen(facet, instance->body, &sighting, inside_out(&sighting), view, corners);
+}
+
+static bool in_view(const sr_instance *instance, const sight_line *sighting, const sr_view *view)
+{
+    const sr_basis axes = instance->axes;
+    const sr_vec middle = sr_add(sighting->origin, sr_turn(sighting->axes, instance->body->middle));
+    const float radius =
+        instance->body->radius * sr_max(sr_max(sr_length(axes.x), sr_length(axes.y)), sr_length(axes.z));
+    const float farthest = view->perspective ? middle.z + radius : 1;
+    return farthest > 0 && (fabsf(middle.x) - radius) * view->focal < view->centre_x * farthest &&
+           (fabsf(middle.y) - radius) * view->focal < view->centre_y * farthest;
+}
+
+/* Pixel x and y, 1 if it is too near to have them, and the height in the scene. */
+SR_KERNEL(project, (sr_rgba *restrict out, const sr_instance *instance, const sight_line *given, const sr_view *camera),
+          (out, instance, given, camera))
+{
+    const sight_line sighting = *given;
+    const sr_view view = *camera;
+    const sr_vec up = {instance->axes.x.y, instance->axes.y.y, instance->axes.z.y};
+    for (size_t i = 0; i < instance->body->mesh->vertex_count; i++) {
+        const sr_vertex *vertex = &instance->body->vertices[i];
+        const sr_vec place = seen(&sighting, vertex);
+        const float magnify = view.focal / (view.perspective ? sr_max(place.z, SR_NEAREST) : 1);
+        out[i] = (sr_rgba){view.centre_x + place.x * magnify, view.centre_y + place.y * magnify,
+                           view.perspective && place.z < SR_NEAREST,
+                           instance->position.y + sr_dot(up, sr_vec_of(vertex->position))};
+    }
+}
+
+/* The pixels whose middles lie between the corners, allowing for GL's rounding of them. */
+static void span_of(float a, float b, float c, int size, int *first, int *past)
+{
+    *first = (int)sr_clamp(sr_min(sr_min(a, b), c) + 0.49f, 0, (float)size);
+    *past = (int)sr_clamp(sr_max(sr_max(a, b), c) + 0.51f, 0, (float)size);
+}
+
+/* Of the part of a triangle that is ahead of the eye. */
+static sr_rect clipped_bounds(const sr_vec corners[3], const sr_shot *shot)
+{
+    float top = INFINITY, bottom = -INFINITY;
+    for (int i = 0; i < 6; i++) {
+        const sr_vec from = corners[i / 2], to = corners[(i / 2 + 1 + i % 2) % 3];
+        if (from.z < SR_NEAREST && to.z < SR_NEAREST)
+            continue;
+        const double share = from.z < SR_NEAREST ? ((double)SR_NEAREST - from.z) / ((double)to.z - from.z) : 0;
+        const float y = shot->view.centre_y + (float)(from.y + share * ((double)to.y - from.y)) * shot->view.focal /
+                                                  sr_max(from.z, SR_NEAREST);
+        top = sr_min(top, y - 1);
+        bottom = sr_max(bottom, y + 1);
+    }
+    sr_rect rect = sr_level_rect(shot->grid, 0);
+    span_of(top, bottom, bottom, shot->grid.height, &rect.y0, &rect.y1);
+    return rect;
+}
+
+static void add_corners(sr_facets *self, const sr_shot *shot, const sr_body *body, const uint32_t indices[3],
+                        const sr_vec corners[3])
+{
+    const sr_view *view = &shot->view;
+    sr_corner *out = SR_RESERVE(self->corners, self->corners.count + 3) + self->corners.count;
+    self->corners.count += 3;
+    /* Nearer is greater, where floats are finest. */
+    for (int i = 0; i < 3; i++)
+        out[i] = (sr_corner){{corners[i].x * view->focal / view->centre_x, corners[i].y * view->focal / view->centre_y,
+                              view->perspective ? SR_NEAREST : 0.5f - corners[i].z / (2 * view->setback),
+                              view->perspective ? corners[i].z : 1},
+                             {body->vertices[indices[i]].uv[0], body->vertices[indices[i]].uv[1]},
+                             self->projected.items[indices[i]][3] - shot->water,
+                             (uint32_t)self->items.count};
+}
+
+static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
+{
+    const sr_instance *instance = &self->cast.instances.items[index];
+    const sr_mesh *mesh = instance->body->mesh;
+    const sight_line sighting = sight(instance, &shot->view);
+    if (!in_view(instance, &sighting, &shot->view))
+        return;
+    const bool flipped = inside_out(&sighting);
+    sr_rgba *points = SR_RESERVE(self->projected, mesh->vertex_count);
+    project(points, instance, &sighting, &shot->view);
+    for (uint32_t part = 0; part < mesh->part_count; part++) {
+        const bool two_sided = self->cast.finishes.items[instance->first_finish + part].two_sided;
+        for (size_t t = mesh->parts[part].first; t < mesh->parts[part].first + mesh->parts[part].count; t++) {
+            const sr_rgba a = points[mesh->triangles[t][0]], b = points[mesh->triangles[t][1]],
+                          c = points[mesh->triangles[t][2]];
+            const float behind = a[2] + b[2] + c[2],
+                        area = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+            if (behind == 3 || (behind == 0 && !two_sided && (area > 0) != flipped) ||
+                (shot->mirrored && sr_max(sr_max(a[3], b[3]), c[3]) <= shot->water))
+                continue;
+            sr_rect rect = {0};
+            if (behind > 0) {
+                const sr_vertex *vertices = instance->body->vertices;
+                rect = clipped_bounds((sr_vec[]){seen(&sighting, &vertices[mesh->triangles[t][0]]),
+                                                 seen(&sighting, &vertices[mesh->triangles[t][1]]),
+                                                 seen(&sighting, &vertices[mesh->triangles[t][2]])},
+                                      shot);
+            } else {
+                span_of(a[0], b[0], c[0], shot->grid.width, &rect.x0, &rect.x1);
+                span_of(a[1], b[1], c[1], shot->grid.height, &rect.y0, &rect.y1);
+            }
+            sr_facet facet = {
+                .anchor_x = rect.x0, .anchor_y = rect.y0, index, (uint32_t)t, instance->first_finish + part};
+            sr_vec corners[3];
+            if (sr_rect_empty(rect) || !set_up_seen(&facet, instance->body, &sighting, flipped, &shot->view, corners) ||
+                (facet.back && !two_sided))
+                continue;
+            add_corners(self, shot, instance->body, mesh->triangles[t], corners);
+            SR_PUSH(self->items, facet);
+            self->bounds = sr_rect_join(self->bounds, rect);
+        }
+    }
+}
+
+void sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *solids)
+{
+    sr_cast_gather(&facets->cast, shot, solids);
+    facets->items.count = facets->corners.count = 0;
+    facets->bounds = (sr_rect){0};
+    SR_PUSH(facets->items, (sr_facet){.instance = UINT32_MAX});
+    for (uint32_t i = 0; i < facets->cast.instances.count; i++)
+        add_instance(facets, shot, i);
+}

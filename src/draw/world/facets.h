@@ -1,0 +1,45 @@
+/* The triangles of a shot that may show, as they fall on its pixels. */
+#pragma once
+
+#include "draw/world/finish.h"
+
+/* A quantity that is linear across the screen: its value at the middle of an anchor pixel, and its slopes. */
+typedef struct {
+    float at, across, down;
+} sr_ramp2;
+
+typedef struct {
+    /* Each corner's share of a pixel is its weight over the sum of the three. Inside, none is negative. */
+    sr_ramp2 weights[3];
+    sr_ramp2 nearness; /* in perspective; with none, the depth */
+    sr_vec normal;
+    int anchor_x, anchor_y;
+    uint32_t instance, triangle, finish;
+    bool back;
+} sr_facet;
+
+/* As GL takes it. */
+typedef struct {
+    float clip[4], uv[2], above_water;
+    uint32_t facet;
+} sr_corner;
+
+/* Start as {0}. */
+typedef struct {
+    sr_cast cast;
+    SR_ARRAY(sr_facet) items; /* the first stands for nothing */
+    SR_ARRAY(sr_corner) corners;
+    SR_ARRAY(sr_rgba) projected;
+    sr_rect bounds;
+} sr_facets;
+
+void sr_facets_release(sr_facets *facets);
+void sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *solids);
+
+/* Works out the rest of a facet from its instance, triangle and anchor. False if it is seen edge on. */
+bool sr_facet_set_up(sr_facet *facet, const sr_cast *cast, const sr_view *view);
+
+SR_INLINE float sr_ramp2_at(sr_ramp2 ramp, const sr_facet *facet, int x, int y)
+{
+    return ramp.at + ramp.across * (float)(x - facet->anchor_x) + ramp.down * (float)(y - facet->anchor_y);
+}

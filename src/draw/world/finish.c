@@ -1,0 +1,166 @@
+#include "draw/world/finish.h"
+
+#include "draw/light/swarm.h"
+#include "draw/world/backdrop.h"
+
+enum { USUAL_TILE = 4 };
+
+typedef struct {
+    double seconds;
+    uint32_t seed, key;
+} moment;
+
+static sr_vec read_value(const sr_value *value, moment now)
+{
+    float result[3] = {0};
+    sr_eval_at(value, now.seconds, now.seed, now.key, result);
+    return sr_vec_of(result);
+}
+
+static moment moment_of(const sr_placement *placement, const sr_shot *shot)
+{
+    const sr_performance *performance = placement->performance;
+    return (moment){sr_performance_time(performance, shot->seconds), performance->seed,
+                    sr_hash_text(performance->seed, placement->prop->object.name)};
+}
+
+static sr_pose pose_of(const sr_placement *placement, moment now)
+{
+    const sr_performance *performance = placement->performance;
+    const sr_pose own = sr_object_pose(&placement->prop->object, now.seconds, now.seed);
+    return (sr_pose){sr_performance_place(performance, own.position),
+                     sr_scale(sr_times(own.scale, placement->prop->stretch), performance->scale),
+                     {sr_performance_turn(performance, own.rotation.x),
+                      sr_performance_turn(performance, own.rotation.y),
+                      sr_performance_turn(performance, own.rotation.z)}};
+}
+
+static bool is_on(const sr_placement *placement, const sr_shot *shot)
+{
+    return shot->seconds >= placement->begin && shot->seconds < placement->end;
+}
+
+static bool held_out(const sr_prop *prop, const sr_shot *shot)
+{
+    return prop->holdout || (prop->scenery && shot->scenery->world->bare);
+}
+
+static const sr_placement *find_mirror(const sr_shot *shot, float *level)
+{
+    const sr_world *world = shot->scenery->world;
+    for (size_t i = 0; world && i < world->placement_count; i++) {
+        const sr_placement *placement = &world->placements[i];
+        const sr_prop *prop = placement->prop;
+        if (!sr_prop_is_plane(prop) || !is_on(placement, shot) || held_out(prop, shot))
+            continue;
+        const moment now = moment_of(placement, shot);
+        const sr_pose pose = pose_of(placement, now);
+        if (read_value(&prop->material.reflect, now).x > 0 && pose.rotation.y.y > 0.999999f) {
+            *level = pose.position.y;
+            return placement;
+        }
+    }
+    return NULL;
+}
+
+bool sr_world_mirrors(const sr_shot *shot, float *level)
+{
+    return find_mirror(shot, level) && (shot->view.perspective ? shot->view.eye.y > *level : shot->view.axes.z.y < 0);
+}
+
+static void add_finishes(sr_cast *cast, const sr_shot *shot, const sr_prop *prop, moment now, sr_finish finish)
+{
+    const sr_material *material = &prop->material;
+    const bool linear = shot->scenery->linear;
+    const sr_vec color = sr_color_light(read_value(&material->color, now), linear),
+                 emissive = sr_color_light(read_value(&material->emissive, now), linear);
+    finish.material = material;
+    finish.specular = read_value(&material->specular, now).x;
+    finish.shininess = read_value(&material->shininess, now).x;
+    finish.metal = read_value(&material->metal, now).x;
+    finish.reflect = read_value(&material->reflect, now).x;
+    finish.ripple = read_value(&material->ripple, now).x;
+    finish.holdout = held_out(prop, shot);
+    const float intensity = read_value(&material->intensity, now).x;
+    for (size_t i = 0; i < prop->body->mesh->part_count; i++) {
+        const sr_mesh_part *part = &prop->body->mesh->parts[i];
+        const sr_image *image = material->texture ? material->image : part->texture;
+        finish.texture = material->texture ? material->texture : prop->body->textures[i];
+        finish.cutoff = material->texture || part->blends ? 0.5f : part->cutoff;
+        finish.stencil = image && image->has_alpha && finish.cutoff > 0 && finish.tile == 0 ? image : NULL;
+        finish.color = sr_times(color, sr_color_light(sr_vec_of(part->color), linear));
+        finish.emissive = sr_scale(sr_add(emissive, sr_color_light(sr_vec_of(part->emissive), linear)), intensity);
+        finish.two_sided = material->two_sided || part->two_sided || prop->object.sheet;
+        SR_PUSH(cast->finishes, finish);
+    }
+}
+
+static void add_instance(sr_cast *cast, const sr_body *body, sr_vec position, sr_basis axes, sr_vec tint, size_t finish)
+{
+    /* The cofactors turn normals as the inverse transpose does, and exist when a scale is 0. */
+    const sr_basis cofactors = {sr_cross(axes.y, axes.z), sr_cross(axes.z, axes.x), sr_cross(axes.x, axes.y)};
+    const float size = sr_length(cofactors.x) + sr_length(cofactors.y) + sr_length(cofactors.z);
+    const float factor = (sr_dot(axes.x, cofactors.x) < 0 ? -1 : 1) / size;
+    if (size > 0 && isfinite(factor * size + sr_length(position)))
+        SR_PUSH(cast->instances, (sr_instance){body,
+                                               position,
+                                               axes,
+                                               {sr_scale(cofactors.x, factor), sr_scale(cofactors.y, factor),
+                                                sr_scale(cofactors.z, factor)},
+                                               tint,
+                                               (uint32_t)finish});
+}
+
+/* What stands in for an endless plane lies under the eye, and ends within a third of a pixel of the horizon. */
+static void follow_eye(sr_pose *pose, const sr_prop *prop, const sr_view *view)
+{
+    const sr_vec away = sr_sub(view->eye, pose->position);
+    const float height = sr_dot(away, pose->rotation.y);
+    const float reach = view->perspective ? 3 * view->focal * sr_max(fabsf(height), SR_NEAREST) : view->setback;
+    pose->position = sr_along(view->eye, pose->rotation.y, -height);
+    pose->scale = (sr_vec){reach / prop->object.high.x, reach / prop->object.high.x, reach / prop->object.high.z};
+}
+
+static float tile_of(const sr_prop *prop)
+{
+    const sr_material *material = &prop->material;
+    return material->tile > 0 ? (float)material->tile : material->pattern || prop->object.endless ? USUAL_TILE : 0;
+}
+
+static void add_placement(sr_cast *cast, const sr_shot *shot, const sr_placement *placement, bool mirror)
+{
+    const sr_prop *prop = placement->prop;
+    const moment now = moment_of(placement, shot);
+    sr_pose pose = pose_of(placement, now);
+    const size_t first = cast->finishes.count;
+    add_finishes(cast, shot, prop, now,
+                 (sr_finish){.mirror = mirror,
+                             .tile = tile_of(prop) * placement->performance->scale,
+                             .origin = pose.position,
+                             .rotation = pose.rotation});
+    if (prop->object.endless)
+        follow_eye(&pose, prop, &shot->view);
+    const sr_basis axes = {sr_scale(pose.rotation.x, pose.scale.x), sr_scale(pose.rotation.y, pose.scale.y),
+                           sr_scale(pose.rotation.z, pose.scale.z)};
+    add_instance(cast, prop->body, pose.position, axes, (sr_vec){1, 1, 1}, first);
+}
+
+void sr_cast_gather(sr_cast *cast, const sr_shot *shot, const sr_solids *solids)
+{
+    const sr_world *world = shot->scenery->world;
+    float level = 0;
+    const sr_placement *mirror = find_mirror(shot, &level);
+    cast->instances.count = cast->finishes.count = 0;
+    for (const sr_placement *each = world->placements; each < world->placements + world->placement_count; each++)
+        if (is_on(each, shot) && !(shot->mirrored && each == mirror))
+            add_placement(cast, shot, each, each == mirror);
+    for (size_t i = 0, first = 0; i < solids->count; i++) {
+        const sr_solid *solid = &solids->items[i];
+        if (i == 0 || solid->prop != solid[-1].prop) {
+            const uint32_t seed = shot->scenery->camera.seed;
+            first = cast->finishes.count;
+            add_finishes(cast, shot, solid->prop, (moment){shot->seconds, seed, seed}, (sr_finish){0});
+        }
+        add_instance(cast, solid->prop->body, solid->position, solid->axes, solid->tint, first);
+    }
+}

@@ -1,0 +1,34 @@
+/* What is to be drawn in one shot: meshes in their places, and their materials as they are at that moment. */
+#pragma once
+
+#include "draw/world/world.h"
+
+/* One part of one prop. Colours are as they are blended. */
+typedef struct {
+    const sr_material *material;
+    const sr_texture *texture;
+    const sr_image *stencil; /* cuts holes where its alpha is under `cutoff`; or NULL */
+    float cutoff;
+    sr_vec color, emissive;
+    float specular, shininess, metal, reflect, ripple;
+    bool holdout, two_sided, mirror;
+    float tile;    /* above 0 if the texture is laid by place rather than by the mesh's uvs */
+    sr_vec origin; /* of the object's own space, in which it is laid */
+    sr_basis rotation;
+} sr_finish;
+
+typedef struct {
+    const sr_body *body;
+    sr_vec position;
+    sr_basis axes, normals;
+    sr_vec tint;
+    uint32_t first_finish; /* one for each part */
+} sr_instance;
+
+/* Start as {0}. */
+typedef struct {
+    SR_ARRAY(sr_instance) instances;
+    SR_ARRAY(sr_finish) finishes;
+} sr_cast;
+
+void sr_cast_gather(sr_cast *cast, const sr_shot *shot, const sr_solids *solids);

@@ -1,0 +1,33 @@
+/* Pixels of one finish, shaded a block at a time. */
+#pragma once
+
+#include "draw/world/coverage.h"
+#include "draw/world/water.h"
+
+/* What shading needs of a shot. */
+typedef struct {
+    const sr_shot *shot;
+    const sr_facets *facets;
+    sr_air air;
+    sr_water water;
+    float gain;
+} sr_setting;
+
+/* A run is written a whole vector at a time, so there is room to overshoot. */
+typedef float sr_roomy_lanes[SR_BLOCK + SR_LANE_STEP];
+
+typedef struct sr_fragments {
+    _Alignas(64) sr_roomy_lanes x, y, depth, weight; /* attributes arrive multiplied by `weight` */
+    sr_roomy_lanes normal[3], color[3], uv[2];
+    sr_roomy_lanes uv_density;                    /* uv a unit */
+    sr_roomy_lanes position[3], to_eye[3], width; /* `width` is how much of the surface a pixel spans */
+    sr_roomy_lanes light[3];
+    int lanes;
+} sr_fragments;
+
+/* Lays a tile's runs on its background. */
+void sr_fragments_shade(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile);
+
+/* Its steps. The first applies the finish's texture to colours and normals, and the second fills `light`. */
+void sr_fragments_texture(sr_fragments *fragments, const sr_finish *finish, bool linear);
+void sr_fragments_light(sr_fragments *fragments, const sr_finish *finish, const sr_setting *setting);

@@ -1,0 +1,39 @@
+/* An object as the drawing sees it: its material, and whether it shows. */
+#pragma once
+
+#include "draw/world/body.h"
+#include "sim/world/object.h"
+
+typedef enum { SR_UNPATTERNED, SR_ROCK, SR_GRASS } sr_pattern;
+
+typedef struct {
+    sr_value color, specular, shininess, metal, emissive, intensity, reflect, ripple;
+    sr_bound texture_source;
+    double tile, moss;
+    bool two_sided;
+
+    /* Worked out by sr_prop_load. */
+    sr_pattern pattern;
+    const sr_image *image;
+    const sr_texture *texture;
+} sr_material;
+
+typedef struct sr_prop {
+    sr_object object;
+    sr_material material;
+    bool visible, holdout, scenery;
+
+    const sr_body *body; /* NULL if it is not visible */
+    sr_vec stretch;      /* from a body that it shares to its own size */
+} sr_prop;
+
+/* The keys that go beside sr_object_keys. */
+extern const sr_key sr_prop_keys[];
+
+/* Props loaded so far, whose bodies and textures others may share. Start as {0} and release with free(items). */
+typedef SR_ARRAY(const sr_prop *) sr_props;
+
+bool sr_prop_load(sr_prop *prop, sr_bound from, bool linear, sr_props *earlier, sr_error *error);
+
+/* Only these can mirror the scene. */
+bool sr_prop_is_plane(const sr_prop *prop);

@@ -1,0 +1,105 @@
+/* The light that leaves a surface toward the eye. */
+#include "draw/world/fragments.h"
+
+typedef struct {
+    _Alignas(64) sr_lanes diffuse[3], gleam[3];
+} gathered;
+
+/* The highlight is Blinn's near its peak, with the long skirt that real surfaces have. */
+SR_INLINE void add_lamp(const sr_fragments *restrict self, gathered *restrict sum, sr_lamp lamp, bool sun, bool glossy,
+                        float shininess)
+{
+    for (int i = 0, lanes = self->lanes; i < lanes; i++) {
+        const sr_vec normal = SR_LANE(self->normal, i),
+                     way = sun ? lamp.place : sr_sub(lamp.place, SR_LANE(self->position, i));
+        const float square = sr_dot(way, way), spread = square + lamp.radius * lamp.radius;
+        const float per_length = sun ? 1 : 1 / sqrtf(spread), fall = per_length * per_length;
+        /* A broad lamp still lights a surface that its middle lies in. */
+        const float facing =
+            sr_max(sr_dot(normal, way) + (sun ? 0 : 0.5f * lamp.radius * lamp.radius * per_length), 0) * per_length;
+        SR_SET_LANE(sum->diffuse, i, sr_along(SR_LANE(sum->diffuse, i), lamp.light, facing * fall));
+        if (!glossy)
+            continue;
+        const sr_vec half = sr_along(SR_LANE(self->to_eye, i), way, per_length);
+        const float along = sr_dot(normal, half), whole = sr_dot(half, half) + 1e-12f;
+        const float peak = whole / (whole + shininess / 4 * sr_max(whole - along * along, 0));
+        SR_SET_LANE(sum->gleam, i,
+                    sr_along(SR_LANE(sum->gleam, i), lamp.light, peak * peak * fall * sr_min(facing * 8, 1)));
+    }
+}
+
+SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_finish *given, const sr_lighting *lighting),
+          (self, given, lighting))
+{
+    const sr_finish finish = *given;
+    const sr_vec ambient = lighting->ambient;
+    gathered sum = {0};
+    for (const sr_lamp *lamp = lighting->lamps; lamp < lighting->lamps + lighting->lamp_count; lamp++)
+        if (lamp->sun && finish.specular > 0)
+            add_lamp(self, &sum, *lamp, true, true, finish.shininess);
+        else if (lamp->sun)
+            add_lamp(self, &sum, *lamp, true, false, 0);
+        else if (finish.specular > 0)
+            add_lamp(self, &sum, *lamp, false, true, finish.shininess);
+        else
+            add_lamp(self, &sum, *lamp, false, false, 0);
+    for (int i = 0, lanes = self->lanes; i < lanes; i++) {
+        const sr_vec color = SR_LANE(self->color, i), white = {1, 1, 1};
+        const sr_vec sheen = sr_along(white, sr_sub(color, white), finish.metal);
+        SR_SET_LANE(self->light, i,
+                    sr_along(sr_times(color, sr_add(SR_LANE(sum.diffuse, i), ambient)),
+                             sr_times(sheen, SR_LANE(sum.gleam, i)), finish.specular));
+        SR_SET_LANE(self->color, i, sheen);
+    }
+}
+
+/* By Schlick's form of Fresnel's law. `color` now holds the tint of what is mirrored. */
+SR_KERNEL(reflect, (sr_fragments *restrict self, const sr_finish *finish, const sr_setting *setting),
+          (self, finish, setting))
+{
+    const sr_air air = setting->air;
+    const float least = finish->reflect, most = sr_min(least * 50, 1);
+    sr_lanes image[3] = {0};
+    if (finish->mirror && setting->water.image.pixels)
+        sr_water_mirror(&setting->water, self, image);
+    else
+        for (int i = 0, lanes = self->lanes; i < lanes; i++) {
+            const sr_vec normal = SR_LANE(self->normal, i), to_eye = SR_LANE(self->to_eye, i);
+            SR_SET_LANE(image, i, sr_air_sky(&air, 2 * sr_dot(normal, to_eye) * normal.y - to_eye.y));
+        }
+    for (int i = 0, lanes = self->lanes; i < lanes; i++) {
+        const float glance = sr_clamp(1 - sr_dot(SR_LANE(self->normal, i), SR_LANE(self->to_eye, i)), 0, 1),
+                    square = glance * glance;
+        const sr_vec light = SR_LANE(self->light, i);
+        SR_SET_LANE(self->light, i,
+                    sr_along(light, sr_sub(sr_times(SR_LANE(image, i), SR_LANE(self->color, i)), light),
+                             least + (most - least) * square * square * glance));
+    }
+}
+
+SR_KERNEL(expose, (sr_fragments *restrict self, sr_vec emissive, const sr_setting *setting), (self, emissive, setting))
+{
+    const sr_vec fog = setting->air.fog;
+    const float gain = setting->gain;
+    sr_lanes clarity;
+    for (int i = 0; i < SR_BLOCK; i++)
+        clarity[i] = 1;
+    if (setting->air.density > 0)
+        sr_air_clarity(&setting->air, setting->shot,
+                       (const float *[]){self->position[0], self->position[1], self->position[2]}, self->lanes,
+                       clarity);
+    for (int i = 0, lanes = self->lanes; i < lanes; i++) {
+        const sr_vec light = sr_scale(
+            sr_along(sr_scale(sr_add(SR_LANE(self->light, i), emissive), clarity[i]), fog, 1 - clarity[i]), gain);
+        SR_SET_LANE(self->light, i,
+                    (sr_vec){sr_clamp(light.x, 0, 1e6f), sr_clamp(light.y, 0, 1e6f), sr_clamp(light.z, 0, 1e6f)});
+    }
+}
+
+void sr_fragments_light(sr_fragments *fragments, const sr_finish *finish, const sr_setting *setting)
+{
+    add_lamps(fragments, finish, setting->shot->lighting);
+    if (finish->reflect > 0)
+        reflect(fragments, finish, setting);
+    expose(fragments, finish->emissive, setting);
+}

@@ -1,0 +1,98 @@
+#include "draw/world/stone.h"
+
+#include "draw/layer.h"
+#include "draw/tiling.h"
+
+#include <pthread.h>
+
+enum { SIDE = 512 };
+
+static sr_rgba texels[SIDE * SIDE * 4 / 3 + 1];
+static sr_texture texture;
+
+typedef struct {
+    float tone[SIDE], slope[2][SIDE], grass[SIDE];
+} row;
+
+/* Each cell is a chip with a tilt and a tone of its own, and some have a crack along their rim. */
+SR_KERNEL(add_chips, (row *restrict out, const float *restrict u, const float *restrict v, int cells, float weight),
+          (out, u, v, cells, weight))
+{
+    float nearest[SIDE], second[SIDE];
+    uint32_t owner[SIDE] = {0};
+    for (int i = 0; i < SIDE; i++)
+        nearest[i] = second[i] = 9;
+    for (int down = -1; down <= 1; down++)
+        for (int across = -1; across <= 1; across++)
+            for (int i = 0; i < SIDE; i++) {
+                /* Chips are wider than high, as in bedded rock. */
+                const float x = u[i] * (float)cells, y = v[i] * (float)cells * 2;
+                const int column = (int)x + across, line = (int)y + down;
+                const uint32_t cell = sr_mix(sr_lattice(column * 2, line, cells * 2));
+                const float dx = (float)column + sr_random(cell, 1) - x, dy = (float)line + sr_random(cell, 2) - y;
+                const float away = dx * dx + dy * dy;
+                second[i] = sr_min(second[i], sr_max(away, nearest[i]));
+                owner[i] = away < nearest[i] ? cell : owner[i];
+                nearest[i] = sr_min(away, nearest[i]);
+            }
+    for (int i = 0; i < SIDE; i++) {
+        const float inside = sr_min((second[i] - nearest[i]) * (float)SIDE / (float)cells / 12, 1);
+        const float open = sr_clamp(sr_swell(u[i], v[i], 8, (uint32_t)cells) * 2, 0, 1);
+        out->tone[i] += weight * (0.22f * (sr_random(owner[i], 3) - 0.5f) - 0.45f * open * (1 - inside));
+        out->slope[0][i] += weight * inside * (sr_random(owner[i], 4) - 0.5f) * 0.7f;
+        out->slope[1][i] += weight * inside * (sr_random(owner[i], 5) - 0.5f);
+    }
+}
+
+SR_KERNEL(add_grain, (row *restrict out, float v, int cells), (out, v, cells))
+{
+    const float clumps = cells <= 8 ? 0.13f : cells >= 128 ? 0.22f : 0.1f;
+    for (int i = 0; i < SIDE; i++) {
+        const float u = ((float)i + 0.5f) / SIDE, a = sr_swell(u, v, cells, 0x51ed27U),
+                    b = sr_swell(u, v, cells, 0x9a3c11U);
+        out->tone[i] += 0.08f * a;
+        out->slope[0][i] += 0.07f * b;
+        out->slope[1][i] += 0.07f * a;
+        out->grass[i] += clumps * b;
+    }
+}
+
+SR_KERNEL(warp, (float *restrict u, float *restrict v, float y), (u, v, y))
+{
+    for (int i = 0; i < SIDE; i++) {
+        const float x = ((float)i + 0.5f) / SIDE;
+        u[i] = 1 + x + 0.02f * sr_swell(x, y, 8, 0x2f6b85U) + 0.004f * sr_swell(x, y, 32, 0x2f6b85U);
+        v[i] = 1 + y + 0.02f * sr_swell(x, y, 4, 0x7c1d43U) + 0.004f * sr_swell(x, y, 32, 0x7c1d43U);
+    }
+}
+
+static void make(void)
+{
+    for (int y = 0; y < SIDE; y++) {
+        row line = {0};
+        float u[SIDE], v[SIDE];
+        warp(u, v, ((float)y + 0.5f) / SIDE);
+        add_chips(&line, u, v, 4, 0.8f);
+        add_chips(&line, u, v, 16, 0.55f);
+        for (int cells = 4; cells <= 256; cells *= 2)
+            add_grain(&line, ((float)y + 0.5f) / SIDE, cells);
+        for (int x = 0; x < SIDE; x++)
+            texels[y * SIDE + x] =
+                (sr_rgba){0.5f + line.tone[x], line.slope[0][x], line.slope[1][x], 0.5f + line.grass[x]};
+    }
+    sr_rgba *level = texels;
+    for (int side = SIDE; side >= 1; level += (size_t)side * side, side /= 2) {
+        texture.mips[texture.mip_count++] = (sr_mip){side, side, (const float *)level};
+        for (int i = 0, half = side / 2; i < half * half; i++) {
+            const sr_rgba *above = level + (size_t)(i / half * 2 * side + i % half * 2);
+            level[side * side + i] = (above[0] + above[1] + above[side] + above[side + 1]) / 4;
+        }
+    }
+}
+
+const sr_texture *sr_stone_texture(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make);
+    return &texture;
+}

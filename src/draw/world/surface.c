@@ -1,0 +1,152 @@
+/* Textures on objects: images, rock and grass. */
+#include "draw/world/fragments.h"
+
+typedef struct {
+    _Alignas(64) sr_lanes u, v, density, weight; /* `density` is repeats a pixel */
+} lookups;
+
+SR_INLINE sr_rgba bilinear(const sr_mip *mip, float u, float v)
+{
+    const int width = mip->width, height = mip->height;
+    const float x = u * (float)width + 0.5f, y = v * (float)height + 0.5f;
+    const int column = (int)x, row = (int)y;
+    const int left = (column ? column : width) - 1, right = column < width ? column : 0;
+    const sr_rgba *above = (const sr_rgba *)mip->rgba + (size_t)((row ? row : height) - 1) * (size_t)width,
+                  *below = (const sr_rgba *)mip->rgba + (size_t)(row < height ? row : 0) * (size_t)width;
+    const float across = x - (float)column;
+    const sr_rgba upper = above[left] + (above[right] - above[left]) * across,
+                  lower = below[left] + (below[right] - below[left]) * across;
+    return upper + (lower - upper) * (y - (float)row);
+}
+
+/* Lanes with no weight are left 0. Mip levels blend only over the middle of their range, which saves half the reads. */
+SR_KERNEL(look_up, (const sr_texture *texture, lookups *restrict at, int lanes, sr_lanes *restrict out),
+          (texture, at, lanes, out))
+{
+    const float side = sqrtf((float)texture->mips[0].width * (float)texture->mips[0].height),
+                last = (float)(texture->mip_count - 1);
+    _Alignas(64) float texels[SR_BLOCK * 4] = {0};
+    int level[SR_BLOCK] = {0};
+    sr_lanes blend = {0};
+    for (int i = 0; i < lanes; i++) {
+        const float wanted = sr_clamp(sr_log2(sr_max(at->density[i] * side, 1e-3f)), 0, last);
+        const float held = sr_floor(wanted) + sr_clamp((wanted - sr_floor(wanted)) * 3 - 1, 0, 1);
+        level[i] = (int)held;
+        blend[i] = held - (float)level[i];
+        at->u[i] = sr_clamp(at->u[i] - sr_floor(at->u[i]), 0, 1);
+        at->v[i] = sr_clamp(at->v[i] - sr_floor(at->v[i]), 0, 1);
+    }
+    for (int i = 0; i < lanes; i++) {
+        if (!(at->weight[i] > 0))
+            continue;
+        sr_rgba texel = bilinear(&texture->mips[level[i]], at->u[i], at->v[i]);
+        if (blend[i] > 0)
+            texel += (bilinear(&texture->mips[level[i] + 1], at->u[i], at->v[i]) - texel) * blend[i];
+        ((sr_rgba *)texels)[i] = texel;
+    }
+    for (int i = 0; i < lanes; i++)
+        for (int channel = 0; channel < 4; channel++)
+            out[channel][i] = texels[i * 4 + channel] * at->weight[i];
+}
+
+SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_finish *finish), (self, finish))
+{
+    const int lanes = self->lanes;
+    lookups at;
+    sr_lanes texel[4];
+    for (int i = 0; i < lanes; i++) {
+        at.u[i] = self->uv[0][i] * self->weight[i];
+        at.v[i] = self->uv[1][i] * self->weight[i];
+        at.density[i] = self->uv_density[i] * self->width[i];
+        at.weight[i] = 1;
+    }
+    look_up(finish->texture, &at, lanes, texel);
+    for (int i = 0; i < lanes; i++)
+        SR_SET_LANE(self->color, i,
+                    sr_times(SR_LANE(self->color, i), finish->material->pattern
+                                                          ? (sr_vec){texel[0][i], texel[0][i], texel[0][i]}
+                                                          : SR_LANE(texel, i)));
+}
+
+/* The texture is cast along each of the object's axes, on what faces that way. `tilt` sums its slopes. */
+SR_INLINE void cast_on(const sr_fragments *restrict self, const sr_finish *finish, sr_lanes *restrict sum,
+                       sr_lanes *restrict tilt)
+{
+    const sr_basis own = finish->rotation;
+    const sr_vec origin = finish->origin;
+    const sr_vec ways[3][2] = {{own.z, sr_scale(own.y, -1)}, {own.x, own.z}, {own.x, sr_scale(own.y, -1)}};
+    const float per_unit = 1 / finish->tile;
+    const int lanes = self->lanes;
+    sr_lanes shares[3] = {0}, texel[4];
+    for (int i = 0; i < lanes; i++) {
+        const sr_vec normal = sr_turn_back(own, SR_LANE(self->normal, i)), square = sr_times(normal, normal);
+        const float least = 0.75f * sr_max(sr_max(square.x, square.y), square.z);
+        const sr_vec share = {sr_max(square.x - least, 0), sr_max(square.y - least, 0), sr_max(square.z - least, 0)};
+        SR_SET_LANE(shares, i, sr_scale(share, 1 / sr_max(share.x + share.y + share.z, 1e-9f)));
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        const sr_vec along_u = ways[axis][0], along_v = ways[axis][1];
+        lookups at;
+        int used = 0;
+        for (int i = 0; i < lanes; i++) {
+            const sr_vec place = sr_scale(sr_sub(SR_LANE(self->position, i), origin), per_unit);
+            at.u[i] = sr_dot(place, along_u) + 0.5f;
+            at.v[i] = sr_dot(place, along_v) + 0.5f;
+            at.density[i] = self->width[i] * per_unit;
+            at.weight[i] = shares[axis][i];
+            used |= shares[axis][i] > 0;
+        }
+        if (!used)
+            continue;
+        look_up(finish->texture, &at, lanes, texel);
+        for (int channel = 0; channel < 4; channel++)
+            for (int i = 0; i < lanes; i++)
+                sum[channel][i] += texel[channel][i];
+        for (int i = 0; i < lanes; i++)
+            SR_SET_LANE(tilt, i, sr_along(sr_along(SR_LANE(tilt, i), along_u, texel[1][i]), along_v, texel[2][i]));
+    }
+}
+
+SR_KERNEL(apply_by_place, (sr_fragments *restrict self, const sr_finish *finish, bool linear), (self, finish, linear))
+{
+    const sr_material *material = finish->material;
+    const int lanes = self->lanes;
+    sr_lanes texel[4] = {0}, tilt[3] = {0};
+    cast_on(self, finish, texel, tilt);
+    if (!material->pattern) {
+        for (int i = 0; i < lanes; i++)
+            SR_SET_LANE(self->color, i, sr_times(SR_LANE(self->color, i), SR_LANE(texel, i)));
+        return;
+    }
+    const float flattest = material->pattern == SR_GRASS ? -9 : material->moss > 0 ? 1.25f - (float)material->moss : 9;
+    const float per_unit = 1 / finish->tile, encode = !linear;
+    const sr_vec origin = finish->origin;
+    for (int i = 0; i < lanes; i++) {
+        /* Broad patches hide that the texture repeats. */
+        const sr_vec place = sr_scale(sr_sub(SR_LANE(self->position, i), origin), per_unit),
+                     normal = SR_LANE(self->normal, i);
+        const float warp = sr_sin_turns(0.23f * place.z + 0.41f * place.y - 0.11f * place.x);
+        const float patch =
+            sr_sin_turns(0.31f * place.x + 0.27f * place.y + 0.3f * warp) * warp / (1 + self->width[i] * per_unit * 8);
+        const float tone = sr_max(texel[0][i] + 0.05f * patch, 0.05f), lush = sr_max(texel[3][i] + 0.1f * patch, 0.05f);
+        const sr_vec rock =
+            sr_scale((sr_vec){0.62f + 0.06f * patch, 0.56f, 0.5f - 0.06f * patch}, tone * (0.2f + tone));
+        const sr_vec grass =
+            sr_scale((sr_vec){0.1f + 0.22f * lush + 0.04f * patch, 0.4f, 0.06f}, lush * (0.35f + lush));
+        const float grown =
+            sr_clamp((normal.y + 0.25f * tilt[1][i] + 0.5f * (lush - tone) - flattest) * 9 + 0.5f, 0, 1);
+        const sr_vec color = sr_along(rock, sr_sub(grass, rock), grown);
+        SR_SET_LANE(self->color, i,
+                    sr_times(SR_LANE(self->color, i),
+                             sr_choose(encode > 0, (sr_vec){sqrtf(color.x), sqrtf(color.y), sqrtf(color.z)}, color)));
+        SR_SET_LANE(self->normal, i, sr_unit(sr_along(normal, SR_LANE(tilt, i), 1 - 0.9f * grown)));
+    }
+}
+
+void sr_fragments_texture(sr_fragments *fragments, const sr_finish *finish, bool linear)
+{
+    if (finish->tile > 0)
+        apply_by_place(fragments, finish, linear);
+    else
+        apply_by_uvs(fragments, finish);
+}

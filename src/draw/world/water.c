@@ -1,0 +1,118 @@
+#include "draw/world/fragments.h"
+
+/* The slope of each wave at a `ripple` of 1, and the blur in radians from those too small to see. */
+#define WAVE_SLOPE 0.022f
+#define UNSEEN_SLOPE 0.03f
+
+/* Down the columns and up again, each time with an exponential tail. */
+SR_KERNEL(smear, (const sr_layer *onto, const sr_layer *from, float keep), (onto, from, keep))
+{
+    const sr_rect rect = onto->rect;
+    const int count = (rect.x1 - rect.x0) * 4;
+    for (int y = rect.y0; y < rect.y1; y++) {
+        float *out = (float *)sr_layer_at(onto, rect.x0, y);
+        const float *in = (const float *)sr_layer_at(from, rect.x0, y),
+                    *before = y > rect.y0 ? out - onto->stride * 4 : in;
+        SR_INDEPENDENT
+        for (int i = 0; i < count; i++)
+            out[i] = sr_lerp(in[i] + 1e-12f, before[i], keep); /* never so small that it is slow */
+    }
+    for (int y = rect.y1 - 2; y >= rect.y0; y--) {
+        float *out = (float *)sr_layer_at(onto, rect.x0, y);
+        SR_INDEPENDENT
+        for (int i = 0; i < count; i++)
+            out[i] = sr_lerp(out[i], out[i + onto->stride * 4], keep);
+    }
+}
+
+sr_water sr_water_of(const sr_shot *shot, const sr_layer *reflection, float ripple, sr_rect rect, sr_sheet *sheet)
+{
+    sr_water water = {.focal = shot->view.perspective ? shot->view.focal : 2 * shot->view.centre_y};
+    const double period = shot->scenery->camera.period;
+    float length = 0.17f;
+    for (int i = 0; i < SR_WAVES; i++) {
+        /* Waves on deep water; in a loop each makes a whole number of turns. */
+        const double natural = 0.6 * sqrt(9.81 / (2 * SR_PI * length));
+        const double turns = shot->seconds * (period > 0 ? fmax(round(natural * period), 1) / period : natural);
+        const float way = (float)i * 0.381966f + 0.2f;
+        water.waves[i] = (sr_wave){sr_cos_turns(way), sr_sin_turns(way), length, (float)(turns - floor(turns))};
+        length *= 1.55f;
+    }
+    if (!reflection || sr_rect_empty(rect))
+        return water;
+    water.shrink = (float)reflection->rect.y1 / (float)shot->grid.height;
+    const float blur = ripple * UNSEEN_SLOPE * water.focal * water.shrink;
+    sr_sheet_cover(sheet, sr_rect_meet(reflection->rect, (sr_rect){0, (int)((float)rect.y0 * water.shrink),
+                                                                   reflection->rect.x1, reflection->rect.y1}));
+    water.image = sheet->layer;
+    smear(&water.image, reflection, blur > 0.01f ? sr_exp(-1 / blur) : 0);
+    return water;
+}
+
+SR_KERNEL(ripple_normals, (const sr_water *water, sr_fragments *restrict self, float ripple), (water, self, ripple))
+{
+    const int lanes = self->lanes;
+    sr_lanes slope_x = {0}, slope_z = {0}, warp = {0}, span = {0};
+    int32_t finest = INT32_MAX;
+    for (int i = 0; i < lanes; i++) {
+        span[i] = 1.5f * self->width[i] / sqrtf(sr_max(fabsf(self->to_eye[1][i]), 0.01f));
+        finest = sr_min_int(finest, (int32_t)sr_bits(fabsf(span[i])));
+    }
+    /* Each wave is bent by the longer one before it, so that their crests are not straight. */
+    for (int w = SR_WAVES - 1; w >= 0 && water->waves[w].length > sr_from_bits((uint32_t)finest); w--) {
+        const sr_wave wave = water->waves[w];
+        const float per_length = 1 / wave.length;
+        for (int i = 0; i < lanes; i++) {
+            const float turns = (self->position[0][i] * wave.x + self->position[2][i] * wave.z) * per_length -
+                                wave.phase + 0.12f * warp[i];
+            warp[i] = sr_sin_turns(turns) * sr_max(1 - span[i] * per_length, 0);
+            slope_x[i] += warp[i] * wave.x;
+            slope_z[i] += warp[i] * wave.z;
+        }
+    }
+    for (int i = 0; i < lanes; i++)
+        SR_SET_LANE(
+            self->normal, i,
+            sr_unit(sr_along(SR_LANE(self->normal, i), (sr_vec){slope_x[i], 0, slope_z[i]}, ripple * WAVE_SLOPE)));
+}
+
+void sr_water_ripple(const sr_water *water, sr_fragments *fragments, float ripple)
+{
+    ripple_normals(water, fragments, ripple);
+}
+
+/* A wave that tilts toward the eye shows what is higher, which lies lower in the mirror image. */
+SR_KERNEL(mirror, (const sr_water *water, const sr_fragments *restrict self, sr_lanes *restrict image),
+          (water, self, image))
+{
+    const sr_layer *from = &water->image;
+    const sr_rect rect = from->rect;
+    const int lanes = self->lanes, stride = (int)from->stride;
+    const float focal = water->focal, shrink = water->shrink;
+    const float right = (float)(rect.x1 - 1), bottom = (float)(rect.y1 - rect.y0 - 1), top = (float)rect.y0;
+    sr_lanes across = {0}, down = {0};
+    int index[SR_BLOCK] = {0};
+    for (int i = 0; i < lanes; i++) {
+        const sr_vec eye = SR_LANE(self->to_eye, i), normal = SR_LANE(self->normal, i);
+        const float toward = normal.x * eye.x + normal.z * eye.z, aside = normal.x * eye.z - normal.z * eye.x;
+        const float x = sr_clamp((self->x[i] + focal * aside * (0.15f + eye.y)) * shrink - 0.5f, 0, right),
+                    y = sr_clamp((self->y[i] + focal * toward * sr_min(0.25f + 4 * eye.y, 1)) * shrink - 0.5f - top, 0,
+                                 bottom);
+        index[i] = (int)y * stride + (int)x;
+        across[i] = x - (float)(int)x;
+        down[i] = y - (float)(int)y;
+    }
+    for (int i = 0; i < lanes; i++) {
+        const sr_rgba *above = from->pixels + index[i], *below = down[i] > 0 ? above + stride : above;
+        const int next = across[i] > 0;
+        const sr_rgba upper = above[0] + (above[next] - above[0]) * across[i],
+                      lower = below[0] + (below[next] - below[0]) * across[i];
+        const sr_rgba texel = upper + (lower - upper) * down[i];
+        SR_SET_LANE(image, i, (sr_vec){texel[0], texel[1], texel[2]});
+    }
+}
+
+void sr_water_mirror(const sr_water *water, const sr_fragments *fragments, sr_lanes *image)
+{
+    mirror(water, fragments, image);
+}

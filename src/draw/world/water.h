@@ -1,0 +1,26 @@
+/* Waves, and what they make of a mirror image. */
+#pragma once
+
+#include "draw/shot.h"
+
+typedef struct sr_fragments sr_fragments;
+
+enum { SR_WAVES = 12 };
+
+typedef struct {
+    float x, z, length, phase; /* its direction; its phase in turns */
+} sr_wave;
+
+typedef struct {
+    sr_wave waves[SR_WAVES];
+    sr_layer image; /* part of the mirrored shot; it may have no pixels */
+    float shrink;   /* of that against the shot */
+    float focal;
+} sr_water;
+
+/* Copies what is needed of `reflection`, which may be NULL, for a surface within `rect` to `sheet`. */
+sr_water sr_water_of(const sr_shot *shot, const sr_layer *reflection, float ripple, sr_rect rect, sr_sheet *sheet);
+
+/* Tilts normals. */
+void sr_water_ripple(const sr_water *water, sr_fragments *fragments, float ripple);
+void sr_water_mirror(const sr_water *water, const sr_fragments *fragments, sr_lanes *image);

@@ -1,0 +1,66 @@
+#include "sim/world/kind.h"
+
+#include "value/noise.h"
+
+enum { CUTS = 22 };
+
+typedef struct {
+    sr_value size;
+    int64_t seed, detail;
+} rock;
+
+const sr_key sr_rock_keys[] = {
+    {"size", SR_EXTENT, offsetof(rock, size), .unit = "m", .preset = "1", .pixel_preset = "200", .min = 1e-6,
+     .max = 1e6, .help = "about how wide, high and deep it is"},
+    {"seed", SR_INTEGER, offsetof(rock, seed), .preset = "0", .help = "with the object's name, decides its shape"},
+    {"detail", SR_INTEGER, offsetof(rock, detail), .preset = "12", .min = 1, .max = 256,
+     .help = "cells along each of its six sides"},
+    {0},
+};
+
+/* A ball with slices taken off. A soft maximum of the cuts wears their edges. */
+static sr_vec surface(sr_vec way, sr_vec size, uint32_t seed)
+{
+    way = sr_unit(way);
+    float sum = 0.02f;
+    for (uint32_t cut = 0; cut < CUTS; cut++) {
+        const uint32_t key = sr_hash(seed, cut);
+        const sr_vec normal = sr_on_sphere(1 - 2 * ((float)cut + sr_random(key, 0)) / CUTS,
+                                           (float)cut * 0.618f + 0.3f * sr_random(key, 1));
+        sum += sr_pow(sr_max(sr_dot(way, normal), 0.01f) / (0.72f + 0.3f * sr_random(key, 2)), 28);
+    }
+    const float radius = sr_pow(sum, -1.0f / 28) + 0.025f * sr_noise(way.x * 3, way.y * 3, way.z * 3, seed);
+    return sr_times(sr_scale(way, 0.56f * radius), size);
+}
+
+static bool prepare(sr_object *object, sr_bound from, sr_error *error)
+{
+    (void)error;
+    static const sr_basis sides[6] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},  {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
+                                      {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}, {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},
+                                      {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}};
+    const rock *self = object->settings;
+    const uint32_t seed = sr_hash_text((uint32_t)self->seed, object->name);
+    const int cells = (int)self->detail, side = cells + 1;
+    const sr_vec size = {self->size.low[0], self->size.low[1], self->size.low[self->size.low[2] > 0 ? 2 : 0]};
+    sr_vertex *vertices = sr_arena_alloc(from.scope->arena, 6 * (size_t)side * (size_t)side, sizeof *vertices);
+    for (int i = 0; i < 6 * side * side; i++) {
+        const int column = i % side, row = i / side % side;
+        /* Whole numbers, so that neighbouring sides meet exactly. */
+        const sr_vec way = sr_unit(sr_turn(
+            sides[i / (side * side)], (sr_vec){(float)(2 * column - cells), (float)cells, (float)(2 * row - cells)}));
+        const sr_basis around = sr_basis_around(way);
+        const float step = 0.5f / (float)cells;
+        const sr_vec across = sr_sub(surface(sr_along(way, around.x, step), size, seed),
+                                     surface(sr_along(way, around.x, -step), size, seed));
+        const sr_vec up = sr_sub(surface(sr_along(way, around.y, step), size, seed),
+                                 surface(sr_along(way, around.y, -step), size, seed));
+        const sr_vec place = surface(way, size, seed), normal = sr_unit(sr_cross(sr_unit(across), sr_unit(up)));
+        vertices[i] = sr_vertex_at(place, sr_scale(normal, sr_dot(normal, place) < 0 ? -1 : 1),
+                                   (float)column / (float)cells, (float)row / (float)cells);
+    }
+    object->mesh = sr_grid_mesh(from.scope->arena, vertices, side, side, 6);
+    return true;
+}
+
+const sr_object_kind sr_object_rock = {sizeof(rock), prepare};

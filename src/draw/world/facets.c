@@ -142,13 +142,13 @@ static void add_corners(sr_facets *self, const sr_shot *shot, const sr_body *bod
     const sr_view *view = &shot->view;
     sr_corner *out = SR_RESERVE(self->corners, self->corners.count + 3) + self->corners.count;
     self->corners.count += 3;
-    /* Nearer is greater, where floats are finest. */
+    /* Nearer is greater, where floats are finest. llvmpipe obeys a clip distance even when it is disabled. */
     for (int i = 0; i < 3; i++)
         out[i] = (sr_corner){{corners[i].x * view->focal / view->centre_x, corners[i].y * view->focal / view->centre_y,
                               view->perspective ? SR_NEAREST : 0.5f - corners[i].z / (2 * view->setback),
                               view->perspective ? corners[i].z : 1},
                              {body->vertices[indices[i]].uv[0], body->vertices[indices[i]].uv[1]},
-                             self->projected.items[indices[i]][3] - shot->water,
+                             shot->mirrored ? self->projected.items[indices[i]][3] - shot->water : 1,
                              (uint32_t)self->items.count};
 }
 

@@ -69,40 +69,80 @@ static sr_layer tile_in(sr_rgba **memory, sr_grid grid, size_t tile)
     return sr_tile_layer(grid, tile, *memory);
 }
 
+typedef int32_t pair_bits __attribute__((vector_size(sizeof(sr_rgba_pair))));
+
 /* Exposes the particles, and leaves in `backdrop` what blooms: their light, and the backdrop's beyond white. */
 SR_KERNEL(separate, (const sr_layer *tile, const sr_layer *backdrop, float gain), (tile, backdrop, gain))
 {
-    const int count = tile->rect.x1 - tile->rect.x0;
+    const int count = (tile->rect.x1 - tile->rect.x0 + 1) / 2;
+    const sr_rgba_pair gains = {gain, gain, gain, 1, gain, gain, gain, 1}, colors = {1, 1, 1, 0, 1, 1, 1, 0};
     for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
-        float *restrict row = (float *)sr_layer_at(tile, tile->rect.x0, y), *restrict behind = (float *)sr_layer_at(
-                                                                                backdrop, tile->rect.x0, y);
+        sr_rgba_pair *row = (sr_rgba_pair *)sr_layer_at(tile, tile->rect.x0, y),
+                     *behind = (sr_rgba_pair *)sr_layer_at(backdrop, tile->rect.x0, y);
         for (int x = 0; x < count; x++) {
-            const float clear = 1 - row[x * 4 + 3];
-            for (int channel = 0; channel < 4; channel++) {
-                const float back = behind[x * 4 + channel], showing = back * clear, own = row[x * 4 + channel];
-                const float light = channel < 3 ? (own - showing) * gain : own;
-                row[x * 4 + channel] = showing + light;
-                behind[x * 4 + channel] = light + sr_max(back - 1, 0) * clear;
-            }
+            const sr_rgba_pair own = row[x], back = behind[x], excess = back - 1;
+            const sr_rgba_pair clear =
+                1 - (sr_rgba_pair){own[3], own[3], own[3], own[3], own[7], own[7], own[7], own[7]};
+            const sr_rgba_pair showing = back * clear, light = (own - showing * colors) * gains;
+            row[x] = showing + light;
+            behind[x] = light + (excess + (sr_rgba_pair)((pair_bits)excess & INT32_MAX)) * (clear * 0.5f);
         }
     }
 }
 
-/* One tile of the plan's own grid. `glow` has no pixels if it is the picture less the plain background. */
-static bool develop(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, sr_desk *desk)
+SR_KERNEL(find_excess, (const sr_layer *glow, const sr_layer *tile, bool *any), (glow, tile, any))
+{
+    const int count = (tile->rect.x1 - tile->rect.x0) * 4;
+    int32_t brightest = 0;
+    for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
+        const float *row = (const float *)sr_layer_at(tile, tile->rect.x0, y);
+        for (int i = 0; i < count; i++)
+            brightest = sr_max_int(brightest, (int32_t)sr_bits(row[i]));
+    }
+    *any = brightest > (int32_t)sr_bits(1.001f);
+    for (int y = tile->rect.y0; *any && y < tile->rect.y1; y++) {
+        const float *row = (const float *)sr_layer_at(tile, tile->rect.x0, y);
+        float *restrict out = (float *)sr_layer_at(glow, tile->rect.x0, y);
+        for (int i = 0; i < count; i++)
+            out[i] = sr_max(row[i] - 1, 0);
+    }
+}
+
+/* What a tile came to. */
+typedef enum {
+    PLAIN,     /* nothing was written: it is the plain background */
+    DULL,      /* none of it blooms */
+    GLOWING,   /* all but the plain background blooms */
+    SEPARATED, /* what blooms is in a layer of its own */
+} outcome;
+
+/* One tile of the plan's own grid. */
+static outcome develop(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, sr_desk *desk)
 {
     const sr_plan *plan = work->plan;
-    if (!sr_stack_tile(plan, plan->passes.count, tile, onto, glow, desk))
-        return false;
+    const bool clamps = plan->shoot.supersample > 1 && !plan->shot.scenery->linear;
+    if (!sr_stack_has_particles(plan, plan->passes.count, tile)) {
+        if (!sr_stack_tile(plan, 0, tile, onto, glow, desk))
+            return PLAIN;
+        bool any = false;
+        *glow = sr_tile_layer(plan->shot.grid, tile, desk->backdrop);
+        if (clamps)
+            sr_tile_clamp(onto);
+        if (work->self->blooms)
+            find_excess(glow, onto, &any);
+        return any ? SEPARATED : DULL;
+    }
+    sr_stack_tile(plan, plan->passes.count, tile, onto, glow, desk);
     if (!glow->pixels && (work->gain != 1 || plan->shoot.supersample > 1)) {
         *glow = sr_tile_layer(plan->shot.grid, tile, desk->backdrop);
         sr_layer_fill(glow, plan->background);
     }
-    if (plan->shoot.supersample > 1 && !plan->shot.scenery->linear)
+    if (clamps)
         sr_tile_clamp(onto);
-    if (glow->pixels)
-        separate(onto, glow, work->gain);
-    return true;
+    if (!glow->pixels)
+        return GLOWING;
+    separate(onto, glow, work->gain);
+    return SEPARATED;
 }
 
 static void add_samples(const sr_layer *onto, const sr_layer *fine, int n)
@@ -125,9 +165,10 @@ static void average_samples(const composing *work, const sr_layer *onto, const s
             const size_t tile = (size_t)row * grid.columns + column;
             const sr_layer fine = sr_tile_layer(grid, tile, desk->picture);
             sr_layer fine_glow;
-            if (!develop(work, tile, &fine, &fine_glow, desk))
+            const outcome result = develop(work, tile, &fine, &fine_glow, desk);
+            if (result == PLAIN)
                 sr_layer_fill(&fine, work->plan->background);
-            else if (work->self->blooms)
+            else if (result == SEPARATED && work->self->blooms)
                 add_samples(glow, &fine_glow, n);
             add_samples(onto, &fine, n);
         }
@@ -160,20 +201,20 @@ static void compose_tile(void *context, size_t item, int worker)
     sr_desk *desk = sr_desk_of(&self->desks[worker]);
     const sr_layer tile = tile_in(&self->tiles[self->blooms ? item : (size_t)worker], self->grid, item);
     sr_layer glow;
-    bool touched = true;
+    outcome result = SEPARATED;
     if (work->plan->shoot.supersample > 1) {
         glow = tile_in(&self->glows[worker], self->grid, item);
         average_samples(work, &tile, &glow, desk);
     } else {
-        touched = develop(work, item, &tile, &glow, desk);
+        result = develop(work, item, &tile, &glow, desk);
     }
-    self->touched[item] = touched;
+    self->touched[item] = result != PLAIN;
     if (!self->blooms)
-        finish_tile(work, &tile, touched);
-    else if (glow.pixels || !touched)
-        sr_bloom_feed(&self->bloom, &glow, (sr_rgba){0});
-    else
+        finish_tile(work, &tile, result != PLAIN);
+    else if (result == GLOWING)
         sr_bloom_feed(&self->bloom, &tile, work->plan->background);
+    else
+        sr_bloom_feed(&self->bloom, result == SEPARATED ? &glow : &(sr_layer){tile.rect}, (sr_rgba){0});
 }
 
 static void bloom_tile(void *context, size_t item, int worker)

@@ -27,14 +27,12 @@ sr_rect sr_layer_reach(sr_rect rect, int level)
                      rect.y1 * scale + spill};
 }
 
-typedef float pair __attribute__((vector_size(32)));
-#define TWICE(pixel) \
-    ((pair){(pixel)[0], (pixel)[1], (pixel)[2], (pixel)[3], (pixel)[0], (pixel)[1], (pixel)[2], (pixel)[3]})
+#define TWICE(pixel) SR_PAIR_OF(pixel, pixel)
 
 typedef struct {
     int level;
     float weight[MOST_PHASES][4];
-    pair weight_pairs[MOST_PHASES / 2][4];
+    sr_rgba_pair weight_pairs[MOST_PHASES / 2][4];
 } filter;
 
 /* Pixel x takes source pixels first_tap(x) to first_tap(x) + 3, with the weights of its phase. */
@@ -66,9 +64,9 @@ SR_INLINE void widen_row(sr_rgba *restrict wide, const sr_layer *from, int row, 
     const int odd = level == 1 ? ~x0 & 1 : x0 & 1;
     for (int x = x0 - odd; x < x1; x += 2) {
         const sr_rgba *tap = taps + (first_tap(x, level) - first);
-        const pair *weight = cubic->weight_pairs[phase_of(x, level) / 2];
-        const pair both = (TWICE(tap[0]) * weight[0] + TWICE(tap[1]) * weight[1]) +
-                          (TWICE(tap[2]) * weight[2] + TWICE(tap[3]) * weight[3]);
+        const sr_rgba_pair *weight = cubic->weight_pairs[phase_of(x, level) / 2];
+        const sr_rgba_pair both = (TWICE(tap[0]) * weight[0] + TWICE(tap[1]) * weight[1]) +
+                                  (TWICE(tap[2]) * weight[2] + TWICE(tap[3]) * weight[3]);
         memcpy(wide + (x - x0), &both, sizeof both);
     }
 }

@@ -8,6 +8,10 @@
 
 typedef float sr_rgba __attribute__((vector_size(16), may_alias));
 
+/* Two neighbouring pixels. */
+typedef float sr_rgba_pair __attribute__((vector_size(32), aligned(16), may_alias));
+#define SR_PAIR_OF(a, b) ((sr_rgba_pair){(a)[0], (a)[1], (a)[2], (a)[3], (b)[0], (b)[1], (b)[2], (b)[3]})
+
 /* From (x0, y0) up to but not including (x1, y1). */
 typedef struct {
     int x0, y0, x1, y1;

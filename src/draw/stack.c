@@ -8,6 +8,7 @@ sr_desk *sr_desk_of(sr_desk **desk)
     if (!*desk) {
         *desk = sr_alloc_aligned(sizeof **desk);
         memset((*desk)->picture, 0, sizeof(*desk)->picture);
+        memset((*desk)->backdrop, 0, sizeof(*desk)->backdrop);
     }
     return *desk;
 }
@@ -20,6 +21,14 @@ static bool pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile)
     for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
         if (sr_bin_count(&plan->parcels.items[i].specks.ends, tile) ||
             sr_bin_count(&plan->parcels.items[i].dashes.ends, tile))
+            return true;
+    return false;
+}
+
+bool sr_stack_has_particles(const sr_plan *plan, size_t pass_count, size_t tile)
+{
+    for (size_t p = 0; p < pass_count; p++)
+        if (pass_touches(plan, &plan->passes.items[p], tile))
             return true;
     return false;
 }
@@ -41,12 +50,12 @@ void sr_tile_clamp(const sr_layer *tile)
 
 SR_KERNEL(copy_uncovered, (const sr_layer *onto, const sr_layer *from), (onto, from))
 {
-    const int count = (onto->rect.x1 - onto->rect.x0) * 4;
+    const int count = (onto->rect.x1 - onto->rect.x0 + 1) / 2;
     for (int y = onto->rect.y0; y < onto->rect.y1; y++) {
-        float *restrict row = (float *)sr_layer_at(onto, onto->rect.x0, y);
-        const float *restrict source = (const float *)sr_layer_at(from, onto->rect.x0, y);
+        sr_rgba_pair *row = (sr_rgba_pair *)sr_layer_at(onto, onto->rect.x0, y);
+        const sr_rgba_pair *source = (const sr_rgba_pair *)sr_layer_at(from, onto->rect.x0, y);
         for (int i = 0; i < count; i++)
-            row[i] = (i & 3) == 3 ? 0 : source[i];
+            row[i] = source[i] * (sr_rgba_pair){1, 1, 1, 0, 1, 1, 1, 0};
     }
 }
 
@@ -76,6 +85,11 @@ bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr
 {
     sr_canvas canvas = {*onto, .nearest = sr_depth_nearest(&plan->backdrop.depth, onto->rect)};
     bool touched = sr_backdrop_touches(&plan->backdrop, tile);
+    if (touched && !sr_stack_has_particles(plan, pass_count, tile)) {
+        *backdrop = (sr_layer){onto->rect};
+        sr_backdrop_lay(&plan->backdrop, tile, onto, plan->background);
+        return true;
+    }
     *backdrop = touched ? sr_tile_layer(plan->shot.grid, tile, desk->backdrop) : (sr_layer){onto->rect};
     if (touched) {
         sr_backdrop_lay(&plan->backdrop, tile, backdrop, plan->background);

@@ -12,9 +12,11 @@ typedef struct {
 /* Makes the worker's desk if it has none. Release with free. */
 sr_desk *sr_desk_of(sr_desk **desk);
 
-/* The first passes over the backdrop; alpha is the coverage of the particles alone. If there is more than the plain
- * background behind them, `backdrop` receives that, and otherwise has no pixels. False, with nothing written, if the
- * tile shows only the plain background. */
+bool sr_stack_has_particles(const sr_plan *plan, size_t pass_count, size_t tile);
+
+/* The first passes over the backdrop. If there are particles and more than the plain background behind them,
+ * `backdrop` receives that and alpha is the coverage of the particles alone; otherwise it has no pixels. False, with
+ * nothing written, if the tile shows only the plain background. */
 bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr_layer *onto, sr_layer *backdrop,
                    sr_desk *desk);
 

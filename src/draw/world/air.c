@@ -89,30 +89,40 @@ SR_KERNEL(paint, (const sr_air *given, const sr_shot *shot, float gain, const sr
     const sr_air air = *given;
     sr_view view = shot->view;
     if (!view.perspective) { /* so that it still has a gradient */
-        view.perspective = true;
         view.focal = view.centre_y * 2.75f;
     }
     const float upright = shot->mirrored ? 0 : 1, sign = view.turn > 0 && !shot->mirrored ? -1.0f : 1.0f;
     const float overhead =
         air.thinning > 0 ? density_at(&air, shot->mirrored ? shot->water : view.eye.y) / air.thinning : 0;
     const int width = tile->rect.x1 - tile->rect.x0, left = tile->rect.x0;
+    /* Under a level camera the sky changes slowly along a row, so a few samples do. */
+    const int step = fabsf(view.axes.x.y) < 0.05f ? 18 : 1, count = sr_lanes_for((width - 1) / step + 2);
+    _Alignas(64) float rise[SR_TILE_WIDTH + SR_LANE_STEP] = {0}, clarity[SR_COUNT(rise)] = {0},
+                                            samples[SR_COUNT(rise) * 4] = {0};
     for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
-        float rise[SR_TILE_WIDTH] = {0},
-              clarity[SR_TILE_WIDTH] = {0}, *restrict out = (float *)sr_layer_at(tile, left, y);
-        for (int i = 0; i < width; i++) {
-            sr_vec start;
-            const float up = sign * sr_unit(sr_pixel_ray(&view, (float)(left + i) + 0.5f, (float)y + 0.5f, &start)).y;
+        for (int i = 0; i < count; i++) {
+            const sr_vec aside = sr_pixel_aside(&view, (float)(left + i * step) + 0.5f, (float)y + 0.5f);
+            const float up = sign * sr_unit(sr_add(view.axes.z, aside)).y;
             rise[i] = upright > 0 ? up : fabsf(up);
             clarity[i] = 1;
         }
-        for (int i = 0; overhead > 0 && i < width; i++)
+        for (int i = 0; overhead > 0 && i < count; i++)
             clarity[i] = sr_exp(-sr_min(overhead / sr_max(rise[i], 1e-6f), 60));
-        for (int i = 0; i < width; i++) {
+        for (int i = 0; i < count; i++) {
             const sr_vec light = sr_along(air.fog, sr_sub(sr_air_sky(&air, rise[i]), air.fog), clarity[i]);
-            out[i * 4] = light.x * gain;
-            out[i * 4 + 1] = light.y * gain;
-            out[i * 4 + 2] = light.z * gain;
-            out[i * 4 + 3] = 1;
+            samples[i * 4] = light.x * gain;
+            samples[i * 4 + 1] = light.y * gain;
+            samples[i * 4 + 2] = light.z * gain;
+            samples[i * 4 + 3] = 1;
+        }
+        const sr_rgba *sample = (const sr_rgba *)samples;
+        sr_rgba *out = sr_layer_at(tile, left, y);
+        for (int x = 0; x < width; x += step, sample++) {
+            const sr_rgba slope = (sample[1] - sample[0]) * (1 / (float)step), next = sample[0] + slope;
+            sr_rgba_pair two = SR_PAIR_OF(sample[0], next);
+            const sr_rgba_pair stride = SR_PAIR_OF(slope, slope) * 2;
+            for (int i = x; i < sr_min_int(x + step, width); i += 2, two += stride)
+                *(sr_rgba_pair *)(out + i) = two; /* the tile's rim takes what spills */
         }
     }
 }

@@ -37,13 +37,10 @@ void sr_air_clarity(const sr_air *air, const sr_shot *shot, const float *const p
 /* Fills a tile with the sky, times `gain`. */
 void sr_air_paint(const sr_air *air, const sr_shot *shot, float gain, const sr_layer *tile);
 
-/* The way that a pixel looks, 1 ahead, and in `start` where it looks from. */
-SR_INLINE sr_vec sr_pixel_ray(const sr_view *view, float x, float y, sr_vec *start)
+/* How far a pixel's ray is from the middle one: 1 ahead in perspective, and otherwise all along. */
+SR_INLINE sr_vec sr_pixel_aside(const sr_view *view, float x, float y)
 {
     const float per_pixel = 1 / view->focal;
-    const sr_vec aside = sr_along(sr_scale(view->axes.x, (x - view->centre_x) * per_pixel), view->axes.y,
-                                  (y - view->centre_y) * per_pixel);
-    const float spreads = view->perspective;
-    *start = sr_along(view->eye, aside, 1 - spreads);
-    return sr_along(view->axes.z, aside, spreads);
+    return sr_along(sr_scale(view->axes.x, (x - view->centre_x) * per_pixel), view->axes.y,
+                    (y - view->centre_y) * per_pixel);
 }

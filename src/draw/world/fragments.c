@@ -14,11 +14,16 @@ SR_INLINE sr_vec mixed(const float *a, const float *b, const float *c, sr_vec we
     return sr_turn((sr_basis){sr_vec_of(a), sr_vec_of(b), sr_vec_of(c)}, weights);
 }
 
-SR_INLINE void write_ramp(float *restrict out, float start, float step, int count)
+typedef float lane_step __attribute__((vector_size(SR_LANE_STEP * sizeof(float)), aligned(4), may_alias));
+
+SR_INLINE void write_ramp(float *out, float start, float step, int count)
 {
-    for (int first = 0; first < count; first += SR_LANE_STEP)
-        for (int i = 0; i < SR_LANE_STEP; i++)
-            out[first + i] = start + step * (float)(first + i);
+    lane_step places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    *(lane_step *)out = start + step * places;
+    for (int first = SR_LANE_STEP; first < count; first += SR_LANE_STEP) {
+        places += SR_LANE_STEP;
+        *(lane_step *)(out + first) = start + step * places;
+    }
 }
 
 SR_INLINE void write_ramps(sr_roomy_lanes *out, int lane, sr_vec start, sr_vec step, int count)
@@ -67,24 +72,28 @@ SR_KERNEL(interpolate,
     out->lanes = sr_lanes_for(lane);
 }
 
-SR_KERNEL(locate, (sr_fragments *restrict out, const sr_view *camera, sr_vec color), (out, camera, color))
+SR_KERNEL(locate, (sr_fragments *restrict out, const sr_view *camera, const sr_finish *finish), (out, camera, finish))
 {
     const sr_view view = *camera;
+    const sr_vec color = finish->color;
+    const int lanes = out->lanes;
     const float spreads = view.perspective;
-    for (int i = 0, lanes = out->lanes; i < lanes; i++) {
-        sr_vec start;
-        const sr_vec ray = sr_pixel_ray(&view, out->x[i], out->y[i], &start), to_eye = sr_scale(sr_unit(ray), -1);
-        const sr_vec normal = sr_unit(SR_LANE(out->normal, i));
-        const float depth = spreads > 0 ? 1 / sr_max(out->depth[i], 1e-12f) : out->depth[i];
-        const float share = 1 / sr_max(out->weight[i], 1e-20f);
-        SR_SET_LANE(out->position, i, sr_along(start, ray, depth));
-        SR_SET_LANE(out->to_eye, i, to_eye);
-        SR_SET_LANE(out->normal, i, normal);
-        SR_SET_LANE(out->color, i, sr_scale(sr_times(SR_LANE(out->color, i), color), share));
-        out->weight[i] = share;
-        /* Between the footprint's length and its breadth. */
-        out->width[i] = (spreads > 0 ? depth : 1) / (view.focal * sqrtf(sr_max(fabsf(sr_dot(normal, to_eye)), 0.01f)));
+    for (int i = 0; view.perspective && i < lanes; i++)
+        out->depth[i] = 1 / sr_max(out->depth[i], 1e-12f);
+    for (int i = 0; i < lanes; i++) {
+        const sr_vec aside = sr_pixel_aside(&view, out->x[i], out->y[i]), ray = sr_along(view.axes.z, aside, spreads);
+        SR_SET_LANE(out->position, i, sr_along(sr_along(view.eye, aside, 1 - spreads), ray, out->depth[i]));
+        SR_SET_LANE(out->to_eye, i, sr_unit(sr_scale(ray, -1)));
     }
+    for (int i = 0; i < lanes; i++) {
+        out->weight[i] = 1 / sr_max(out->weight[i], 1e-20f);
+        SR_SET_LANE(out->color, i, sr_scale(sr_times(SR_LANE(out->color, i), color), out->weight[i]));
+        SR_SET_LANE(out->normal, i, sr_unit(SR_LANE(out->normal, i)));
+    }
+    /* Between the footprint's length and its breadth. */
+    for (int i = 0; i < lanes; i++)
+        out->width[i] = (out->depth[i] * spreads + (1 - spreads)) /
+                        (view.focal * sqrtf(fabsf(sr_dot(SR_LANE(out->normal, i), SR_LANE(out->to_eye, i))) + 0.01f));
 }
 
 SR_KERNEL(scatter, (const sr_fragments *restrict from, const sr_run *runs, size_t count, const sr_layer *tile),
@@ -128,7 +137,7 @@ void sr_fragments_shade(const sr_setting *setting, const sr_coverage *coverage, 
                             lanes + runs[past].length <= SR_BLOCK;)
             lanes += runs[past++].length;
         interpolate(&block, setting->facets, runs + first, past - first, finish->texture && finish->tile == 0);
-        locate(&block, &setting->shot->view, finish->color);
+        locate(&block, &setting->shot->view, finish);
         if (finish->texture)
             sr_fragments_texture(&block, finish, setting->shot->scenery->linear);
         if (finish->ripple > 0)

@@ -132,9 +132,9 @@ SR_KERNEL(apply_by_place, (sr_fragments *restrict self, const sr_finish *finish,
         const sr_vec rock =
             sr_scale((sr_vec){0.62f + 0.06f * patch, 0.56f, 0.5f - 0.06f * patch}, tone * (0.2f + tone));
         const sr_vec grass =
-            sr_scale((sr_vec){0.1f + 0.22f * lush + 0.04f * patch, 0.4f, 0.06f}, lush * (0.35f + lush));
+            sr_scale((sr_vec){0.08f + 0.3f * lush + 0.06f * patch, 0.38f, 0.05f}, lush * (0.1f + lush + 0.6f * tone));
         const float grown =
-            sr_clamp((normal.y + 0.25f * tilt[1][i] + 0.5f * (lush - tone) - flattest) * 9 + 0.5f, 0, 1);
+            sr_clamp((normal.y + 0.25f * tilt[1][i] + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
         const sr_vec color = sr_along(rock, sr_sub(grass, rock), grown);
         SR_SET_LANE(self->color, i,
                     sr_times(SR_LANE(self->color, i),

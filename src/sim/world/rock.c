@@ -18,8 +18,23 @@ const sr_key sr_rock_keys[] = {
     {0},
 };
 
+/* How far the face stands out, from -1 to 1: ledges, which lie level as beds do, and upright clefts. Coarse meshes get
+   only what they can show. */
+static float relief(sr_vec way, uint32_t seed, int cells)
+{
+    float sum = 0;
+    for (int waves = 2; waves == 2 || waves * 4 <= cells; waves *= 2) {
+        const sr_vec at = sr_scale(way, (float)waves);
+        const uint32_t key = sr_hash(seed, (uint32_t)(CUTS + waves));
+        const float ledge = sr_clamp(4 * sr_noise(at.x * 0.5f, at.y * 1.3f + at.x * 0.2f, at.z * 0.5f, key), -1, 1);
+        const float cleft = sr_min(3 * fabsf(sr_noise(at.x * 0.8f, at.y * 0.3f, at.z * 0.8f, ~key)), 1);
+        sum += (0.55f * ledge + 0.9f * cleft - 0.6f) / (float)waves;
+    }
+    return sum;
+}
+
 /* A ball with slices taken off. A soft maximum of the cuts wears their edges. */
-static sr_vec surface(sr_vec way, sr_vec size, uint32_t seed)
+static sr_vec surface(sr_vec way, sr_vec size, uint32_t seed, int cells)
 {
     way = sr_unit(way);
     float sum = 0.02f;
@@ -29,7 +44,7 @@ static sr_vec surface(sr_vec way, sr_vec size, uint32_t seed)
                                            (float)cut * 0.618f + 0.3f * sr_random(key, 1));
         sum += sr_pow(sr_max(sr_dot(way, normal), 0.01f) / (0.72f + 0.3f * sr_random(key, 2)), 28);
     }
-    const float radius = sr_pow(sum, -1.0f / 28) + 0.025f * sr_noise(way.x * 3, way.y * 3, way.z * 3, seed);
+    const float radius = sr_pow(sum, -1.0f / 28) + 0.12f * relief(way, seed, cells);
     return sr_times(sr_scale(way, 0.56f * radius), size);
 }
 
@@ -51,13 +66,17 @@ static bool prepare(sr_object *object, sr_bound from, sr_error *error)
             sides[i / (side * side)], (sr_vec){(float)(2 * column - cells), (float)cells, (float)(2 * row - cells)}));
         const sr_basis around = sr_basis_around(way);
         const float step = 0.5f / (float)cells;
-        const sr_vec across = sr_sub(surface(sr_along(way, around.x, step), size, seed),
-                                     surface(sr_along(way, around.x, -step), size, seed));
-        const sr_vec up = sr_sub(surface(sr_along(way, around.y, step), size, seed),
-                                 surface(sr_along(way, around.y, -step), size, seed));
-        const sr_vec place = surface(way, size, seed), normal = sr_unit(sr_cross(sr_unit(across), sr_unit(up)));
+        const sr_vec across = sr_sub(surface(sr_along(way, around.x, step), size, seed, cells),
+                                     surface(sr_along(way, around.x, -step), size, seed, cells));
+        const sr_vec up = sr_sub(surface(sr_along(way, around.y, step), size, seed, cells),
+                                 surface(sr_along(way, around.y, -step), size, seed, cells));
+        const sr_vec place = surface(way, size, seed, cells), normal = sr_unit(sr_cross(sr_unit(across), sr_unit(up)));
         vertices[i] = sr_vertex_at(place, sr_scale(normal, sr_dot(normal, place) < 0 ? -1 : 1),
                                    (float)column / (float)cells, (float)row / (float)cells);
+        /* Nothing casts a shadow, so hollows are dark of themselves. */
+        const float open = sr_clamp(0.88f + 0.6f * relief(way, seed, cells), 0.3f, 1);
+        for (int channel = 0; channel < 3; channel++)
+            vertices[i].color[channel] = open;
     }
     object->mesh = sr_grid_mesh(from.scope->arena, vertices, side, side, 6);
     return true;

@@ -1,0 +1,150 @@
+description: A waterfall in a mossy gorge, with spray, mist and a pool
+params:
+  tint: "#e4f2f8"
+  amount: 1
+  mist: 1
+  fog: true
+  red: false      # three coloured lamps; the daylight dims while any is on
+  green: false
+  blue: false
+  orbit: 20       # degrees that the camera swings each way
+  daylight: if(red or green or blue, 0.12, 1)
+duration: 10
+prewarm: 5
+tick_rate: 30
+camera:
+  position: [0, 2.2, 16]
+  look_at: [0, 3.3, 0]
+  frame: {size: [17, 12], fill: true}
+  orbit: {angle: orbit * sin((t - 7) * tau / 20)}
+  shutter: 180
+post: {bloom: 0.15}
+sky: {top: "#a9c4cc", horizon: "#50686a", height: 20}
+fog: {density: 0.0035 * fog, color: "rgb(120, 156, 165) * sqrt(daylight)"}
+
+lights:
+  sky: {ambient: "#a8d0f0", intensity: 0.15 * daylight}
+  sun: {sun: [-0.5, 1, -0.1], color: "#fff0d0", intensity: 0.35 * daylight}
+  clearing: {point: [-2, 10.5, 4], color: "#fff6e6", reach: 8, radius: 4, intensity: 1.5 * daylight}
+  upstream: {point: [1, 14, -9], color: "#ffe6b0", reach: 8, radius: 3, intensity: 1.6 * daylight}
+  foam: {point: [0, 1, 3], color: "#c8f0ff", reach: 2.5, radius: 3, intensity: 0.6 * daylight}
+  red: {point: [-3.5, 1.5, 3.5], color: "#ff2010", reach: 4.5, radius: 2, intensity: 1.5, on: red}
+  green: {point: [0, 7, 2.5], color: "#20ff40", reach: 4, radius: 2, intensity: 1, on: green}
+  blue: {point: [3.5, 1.5, 3.5], color: "#2050ff", reach: 5.5, radius: 2, intensity: 2, on: blue}
+
+objects:
+  pool:
+    plane: 80
+    scenery: true
+    material: {color: "#0a2e2a", reflect: 0.3, ripple: 0.3}
+  lip: &wet
+    rock: {size: [6, 3, 5], detail: 20}
+    position: [0, 5.45, -4]
+    scenery: true
+    material: {texture: rock, tile: 3, color: "#64686c", moss: 0.2, specular: 0.12, shininess: 70}
+  wall: {<<: *wet, rock: {size: [10, 9, 4], detail: 24}, position: [0, 1.5, -4.2]}
+  ledge: {<<: *wet, rock: {size: [3.6, 4.4, 3.6], detail: 20}, position: [-1.1, 1.2, -1.3]}
+  step: {<<: *wet, rock: {size: [3.2, 2.4, 2.6], detail: 16}, position: [-1.9, -0.1, 0.2]}
+  foot: {<<: *wet, rock: [1.8, 1.4, 1.6], position: [2.9, 0, 0.4]}
+  left_top: &mossy
+    rock: {size: [5.5, 5, 6], detail: 32}
+    position: [-4.2, 6.2, -3.8]
+    scenery: true
+    material: {texture: rock, tile: 3, color: "#a0a6a4", moss: 0.85}
+  left_mid: {<<: *mossy, rock: {size: [5, 6.5, 5], detail: 32}, position: [-5, 2, -2.6]}
+  left_low: {<<: *mossy, rock: {size: [4, 2.8, 4], detail: 24}, position: [-5.4, 0.2, 0.2]}
+  left_far: {<<: *mossy, rock: {size: [8, 14, 8], detail: 40}, position: [-9.3, 4.5, -3]}
+  left_near: {<<: *mossy, rock: {size: [6, 5, 6], detail: 32}, position: [-9, 0.4, 1.5]}
+  left_end: {<<: *mossy, rock: {size: [10, 20, 14], detail: 24}, position: [-15, 3, 0]}
+  right_top: {<<: *mossy, rock: {size: [5, 5, 6], detail: 32}, position: [4, 6, -4]}
+  right_mid: {<<: *mossy, rock: {size: [4.6, 7, 5], detail: 32}, position: [4.6, 1.6, -2.8]}
+  right_low: {<<: *mossy, rock: {size: [3.6, 2.4, 3.5], detail: 24}, position: [5.2, 0.1, 0]}
+  right_far: {<<: *mossy, rock: {size: [8, 14, 8], detail: 40}, position: [9, 4, -3.6]}
+  right_near: {<<: *mossy, rock: {size: [5.5, 4, 6], detail: 32}, position: [8.8, 0.2, 1]}
+  right_end: {<<: *mossy, rock: {size: [10, 20, 14], detail: 24}, position: [15, 3, -1]}
+  left_peak: {<<: *mossy, rock: {size: [16, 26, 10], detail: 32}, position: [-8, 6, -14]}
+  right_peak: {<<: *mossy, rock: {size: [16, 26, 10], detail: 32}, position: [9, 5, -16]}
+  far_peak: {<<: *mossy, rock: {size: [90, 70, 20], detail: 32}, position: [0, 4, -75]}
+  stone: {<<: *mossy, rock: {size: [2.4, 1.4, 1.8], detail: 24}, position: [-4.2, 0.05, 4.6]}
+  pebble: {<<: *mossy, rock: {size: [1, 0.6, 0.9], detail: 16}, position: [-2.7, 0, 5.2]}
+  boulder: {<<: *mossy, rock: {size: [1.8, 1.1, 1.6], detail: 24}, position: [4, 0.05, 3.8]}
+
+emitters:
+  foam:
+    position: [0.3, 0.02, 0.9]
+    shape: {box: [4.6, 0, 1.4]}
+    rate: 16 * amount
+    life: 2.5..5
+    velocity: [0.35 * position.x + (-0.4..0.4), 0, 0.3..1.5]
+    forces: [drag: 0.45]
+    size: (0.9..1.5) * (1 + 0.25 * age)
+    angle: 0..360
+    spin: -15..15
+    color: tint * 0.9
+    alpha: {over_life: {0: 0, 0.08: 0.7, 0.4: 0.3, 1: 0}}
+    draw: {as: {puff: {detail: 3, shading: 0, erosion: 0.2 + 0.7 * age / life}}, facing: [0, 1, 0]}
+  body: &stream
+    position:
+      - 1.4 * (2 * rand("x") - 1) + 0.2 * noise(rand("x") * 11, t)
+      - 7 - 0.25 * (2 * rand("x") - 1) ^ 2 + 0.08 * noise(rand("x") * 6, 3.5)
+      - -2.7
+    rate: 480 * amount
+    life: 2.4
+    velocity:
+      - 0.25 * noise(position.x * 3, t * 2)
+      - 0
+      - (2.7..2.9) + 0.5 * noise(position.x * 2.5, t * 3, 7)
+    forces: [gravity, drag: 0.3]
+    collide:
+      - {with: [ledge, step], bounce: 0..0.15, scatter: 0.4, friction: 0.35, radius: 0.08}
+      - {with: pool, die: true}
+    events:
+      - {when: collision, spawn: spray, count: 14, min_speed: 3.5}
+      - {when: collision, spawn: froth, chance: 0.3, min_speed: 3.5}
+      - {when: collision, spawn: mist, chance: 0.035 * mist / amount, min_speed: 4}
+    size:
+      - (0.16 + 0.2 * age) * (0.6..1.4)
+      - (0.1 + 0.16 * speed) * (0.7..1.3)
+    color: tint * (0.55 + 0.4 * rand() ^ 0.5)
+    alpha: clamp(0.45 + 0.8 * noise(origin.x * 2.5, (t - age) * 4), 0.05, 1) * smoothstep(0, 0.15, age) / (1 + age ^ 3)
+    draw: {as: {puff: {erosion: 0.2, detail: 1.2, softness: 0.9, shading: 0.3, churn: 1.5}}, along: velocity, soft: 0.1}
+  threads:
+    <<: *stream
+    rate: 7000 * amount
+    events: []
+    size: 0.008 + 0.012 * rand() ^ 3
+    color: tint
+    alpha: clamp(0.2 + 0.6 * noise(origin.x * 4, (t - age) * 6), 0.02, 1) * smoothstep(0, 0.15, age)
+    draw: {as: {streak: 0.015..0.05}, lit: true}
+  froth:
+    position: [0, 0.1, 0.15]
+    life: 0.6..1.1
+    spread: 70
+    speed: 0.8 + 3.5 * rand() ^ 2
+    velocity: [0, 0.4, 0.6]
+    forces: [gravity: [0, -4, 0], drag: 1.8]
+    size: (0.4..0.7) * (1 + 1.5 * age)
+    angle: 0..360
+    color: tint * (0.85..1)
+    alpha: {over_life: [0, 0.45, 0.3, 0.12, 0]}
+    draw: {as: {puff: {detail: 1.3, softness: 0.9, shading: 0.4, churn: 2}}, soft: 0.25}
+  spray:
+    life: 0.4..0.9
+    spread: 60
+    speed: 1 + 4.5 * rand() ^ 2
+    velocity: [0, 0, 0.5]
+    forces: [gravity, drag: 1]
+    size: 0.008 + 0.018 * rand() ^ 4
+    color: tint
+    alpha: {over_life: [1, 0.7, 0]}
+    draw: {lit: true, intensity: 2}
+  mist:
+    position: [0, 0.3, 0.4]
+    life: 2..3
+    velocity: [-2..2, 0..0.8, 0..1.5]
+    forces: [wind: [0.5, 0.45, 0.4]]
+    size: (1.6..2.6) * (1 + 0.5 * age)
+    angle: 0..360
+    color: tint
+    alpha: {over_life: [0, 0.12, 0.08, 0.03, 0]}
+    draw: {as: {puff: {detail: 0.6, softness: 1, shading: 0.2}}}

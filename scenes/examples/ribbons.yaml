@@ -2,7 +2,7 @@ duration: 5
 camera: {position: [0, 3, 12], look_at: [0, 3, 0], fov: 40}
 post: {bloom: 0.3}
 objects:
-  floor: {plane: {size: [60, 60]}}
+  floor: {plane: {size: [60, 60]}, visible: false}
 emitters:
   willow:                          # thin tails that cool from gold to red
     position: [-3.6, 4.8, 0]

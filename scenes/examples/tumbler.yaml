@@ -3,7 +3,7 @@ camera: {position: [0, 0.6, 7], look_at: [0, 0, 0], fov: 32}
 post: {bloom: 0.4}
 
 objects:
-  drum: {box: 2.2, rotation: [20, 25 * t, 70 * t]}
+  drum: {box: 2.2, rotation: [20, 25 * t, 70 * t], visible: false}
 
 emitters:
   beads:

@@ -68,14 +68,14 @@ objects:
 
 emitters:
   shadow:       # of the stones, which cast none themselves
-    position: [0, 0.01, 0]
+    position: [0, 0, 0]
     rate: 1
     life: 2
     speed: 0
-    size: 2.6 + 0.15 * flicker
+    size: 2.2 + 0.1 * flicker
     color: black
-    alpha: {over_life: [0, 0.9, 0.9, 0]}
-    draw: {as: {ring: {thickness: 0.6, softness: [0.3, 0.7]}}, facing: [0, 1, 0]}
+    alpha: {over_life: [0, 0.8, 0.8, 0]}
+    draw: {as: {ring: {thickness: 0.6, softness: [0.3, 0.55]}}, facing: [0, 1, 0]}
   smoke:
     shape: {disc: {radius: 0.15}}
     position: [wind * 0.08, 0.8, -0.1]
@@ -92,7 +92,7 @@ emitters:
     color: "#4a4e5a"
     alpha: {over_life: [0, 0.15, 0.12, 0]}
     draw: {as: {puff: {detail: 0.8, softness: 0.9}}}
-  firelight:
+  firelight:    # two unseen flames at a time light as well as thousands, for far less
     shape: {disc: {radius: 0.12}}
     position: [0, 0.55, 0]
     rate: 5

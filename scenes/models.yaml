@@ -24,14 +24,14 @@ objects:
 
 emitters:
   coins: &thrown
-    position: [0, 0.1, 0]
+    position: [0, 0.12, 0]
     shape: {disc: {radius: 0.2}}
     rate: 65 * amount
     life: 3.5..4.2
     spread: 19
     speed: 3.4..5.7
     forces: [gravity: [0, -7, 0]]
-    collide: {with: floor, bounce: bounce, friction: 0.4, radius: 0.015..0.035}
+    collide: {with: floor, bounce: bounce, friction: 0.4, radius: (0.01..0.025) + 0.07 * sqrt(unrest)}
     size: 0.17
     color: metal
     alpha: {over_life: {0: 0, 0.04: 1, 0.9: 1, 1: 0}}

@@ -32,7 +32,8 @@ objects:
   log4: {<<: *log, position: [-0.11, 0.23, -0.23], rotation: [31, 212, 0]}
   log5: {<<: *log, position: [-0.25, 0.20, -0.02], rotation: [37, 261, 0]}
   log6: {<<: *log, position: [-0.14, 0.23, 0.20], rotation: [33, 335, 0]}
-  stone1: {rock: [0.39, 0.23, 0.26], position: [0.10, 0.05, 0.72], rotation: [0, 8, 0], material: &stone {texture: rock, tile: 0.6, color: "#c8c8c8", emissive: "#0e0703"}}
+  stone1: {rock: [0.39, 0.23, 0.26], position: [0.10, 0.05, 0.72], rotation: [0, 8, 0],
+           material: &stone {texture: rock, tile: 0.6, color: "#c8c8c8", emissive: "#0e0703"}}
   stone2: {rock: [0.37, 0.27, 0.25], position: [0.41, 0.05, 0.57], rotation: [0, 36, 0], material: *stone}
   stone3: {rock: [0.37, 0.19, 0.27], position: [0.66, 0.05, 0.33], rotation: [0, 63, 0], material: *stone}
   stone4: {rock: [0.34, 0.18, 0.27], position: [0.73, 0.05, -0.01], rotation: [0, 91, 0], material: *stone}
@@ -114,4 +115,7 @@ emitters:
     draw: {intensity: 1.3}
 
 cues:
-  - {effect: fire, position: [0, 0.1, 0], scale: 0.85, set: {amount: amount, width: 0.75, wind: wind, embers: embers, smoke: 0}}
+  - effect: fire
+    position: [0, 0.1, 0]
+    scale: 0.85
+    set: {amount: amount, width: 0.75, wind: wind, embers: embers, smoke: 0}

@@ -1,6 +1,6 @@
 description: A waterfall in a mossy gorge, with spray, mist and a pool
 params:
-  tint: "#e4f2f8"
+  tint: "#d8ebf8"
   amount: 1
   mist: 1
   fog: true
@@ -17,7 +17,6 @@ camera:
   look_at: [0, 3.3, 0]
   frame: {size: [17, 12], fill: true}
   orbit: {angle: orbit * sin((t - 7) * tau / 20)}
-  shutter: 180
 post: {bloom: 0.15}
 sky: {top: "#a9c4cc", horizon: "#50686a", height: 20}
 fog: {density: 0.0035 * fog, color: "rgb(120, 156, 165) * sqrt(daylight)"}
@@ -26,8 +25,8 @@ lights:
   sky: {ambient: "#a8d0f0", intensity: 0.15 * daylight}
   sun: {sun: [-0.5, 1, -0.1], color: "#fff0d0", intensity: 0.35 * daylight}
   clearing: {point: [-2, 10.5, 4], color: "#fff6e6", reach: 8, radius: 4, intensity: 1.5 * daylight}
-  upstream: {point: [1, 14, -9], color: "#ffe6b0", reach: 8, radius: 3, intensity: 1.6 * daylight}
-  foam: {point: [0, 1, 3], color: "#c8f0ff", reach: 2.5, radius: 3, intensity: 0.6 * daylight}
+  upstream: {point: [2, 15, -9], color: "#ffe6b0", reach: 7, radius: 3, intensity: 1.3 * daylight}
+  foam: {point: [0, 1.5, 3], color: "#c8f0ff", reach: 3, radius: 3, intensity: 0.7 * daylight}
   red: {point: [-3.5, 1.5, 3.5], color: "#ff2010", reach: 4.5, radius: 2, intensity: 1.5, on: red}
   green: {point: [0, 7, 2.5], color: "#20ff40", reach: 4, radius: 2, intensity: 1, on: green}
   blue: {point: [3.5, 1.5, 3.5], color: "#2050ff", reach: 5.5, radius: 2, intensity: 2, on: blue}
@@ -36,7 +35,7 @@ objects:
   pool:
     plane: 80
     scenery: true
-    material: {color: "#0a2e2a", reflect: 0.3, ripple: 0.3}
+    material: {color: "#082a28", reflect: 0.3, ripple: 0.3}
   lip: &wet
     rock: {size: [6, 3, 5], detail: 20}
     position: [0, 5.45, -4]
@@ -73,23 +72,23 @@ emitters:
   foam:
     position: [0.3, 0.02, 0.9]
     shape: {box: [4.6, 0, 1.4]}
-    rate: 16 * amount
-    life: 2.5..5
+    rate: 9 * amount
+    life: 2.5..4.5
     velocity: [0.35 * position.x + (-0.4..0.4), 0, 0.3..1.5]
     forces: [drag: 0.45]
     size: (0.9..1.5) * (1 + 0.25 * age)
     angle: 0..360
     spin: -15..15
     color: tint * 0.9
-    alpha: {over_life: {0: 0, 0.08: 0.7, 0.4: 0.3, 1: 0}}
-    draw: {as: {puff: {detail: 3, shading: 0, erosion: 0.2 + 0.7 * age / life}}, facing: [0, 1, 0]}
+    alpha: {over_life: {0: 0, 0.08: 0.9, 0.4: 0.45, 1: 0}}
+    draw: {as: {puff: {detail: 2.2, softness: 1, shading: 0, erosion: 0.2 + 0.7 * age / life}}, facing: [0, 1, 0]}
   body: &stream
     position:
       - 1.4 * (2 * rand("x") - 1) + 0.2 * noise(rand("x") * 11, t)
       - 7 - 0.25 * (2 * rand("x") - 1) ^ 2 + 0.08 * noise(rand("x") * 6, 3.5)
       - -2.7
-    rate: 480 * amount
-    life: 2.4
+    rate: 330 * amount
+    life: 2.2
     velocity:
       - 0.25 * noise(position.x * 3, t * 2)
       - 0
@@ -99,23 +98,23 @@ emitters:
       - {with: [ledge, step], bounce: 0..0.15, scatter: 0.4, friction: 0.35, radius: 0.08}
       - {with: pool, die: true}
     events:
-      - {when: collision, spawn: spray, count: 14, min_speed: 3.5}
-      - {when: collision, spawn: froth, chance: 0.3, min_speed: 3.5}
-      - {when: collision, spawn: mist, chance: 0.035 * mist / amount, min_speed: 4}
+      - {when: collision, spawn: spray, count: 16, min_speed: 3.5}
+      - {when: collision, spawn: froth, chance: 0.27, min_speed: 3.5}
+      - {when: collision, spawn: mist, chance: "min(0.035 * mist / amount, 1)", min_speed: 4}
     size:
       - (0.16 + 0.2 * age) * (0.6..1.4)
-      - (0.1 + 0.16 * speed) * (0.7..1.3)
-    color: tint * (0.55 + 0.4 * rand() ^ 0.5)
-    alpha: clamp(0.45 + 0.8 * noise(origin.x * 2.5, (t - age) * 4), 0.05, 1) * smoothstep(0, 0.15, age) / (1 + age ^ 3)
-    draw: {as: {puff: {erosion: 0.2, detail: 1.2, softness: 0.9, shading: 0.3, churn: 1.5}}, along: velocity, soft: 0.1}
+      - (0.1 + 0.2 * speed) * (0.7..1.3)
+    color: tint * (0.5 + 0.4 * rand() ^ 0.5)
+    alpha: clamp(0.6 + 0.8 * noise(origin.x * 2.5, (t - age) * 4), 0.05, 1) * smoothstep(0, 0.15, age) / (1 + 0.5 * age ^ 4)
+    draw: {as: {puff: {erosion: 0.2, detail: 1, softness: 1, shading: 0.3, churn: 1.5}}, along: velocity, soft: 0.1}
   threads:
     <<: *stream
-    rate: 7000 * amount
+    rate: 6000 * amount
     events: []
-    size: 0.008 + 0.012 * rand() ^ 3
+    size: 0.008 + 0.008 * rand() ^ 3
     color: tint
     alpha: clamp(0.2 + 0.6 * noise(origin.x * 4, (t - age) * 6), 0.02, 1) * smoothstep(0, 0.15, age)
-    draw: {as: {streak: 0.015..0.05}, lit: true}
+    draw: {as: {streak: 0.03..0.07}, lit: true}
   froth:
     position: [0, 0.1, 0.15]
     life: 0.6..1.1
@@ -125,19 +124,19 @@ emitters:
     forces: [gravity: [0, -4, 0], drag: 1.8]
     size: (0.4..0.7) * (1 + 1.5 * age)
     angle: 0..360
-    color: tint * (0.85..1)
-    alpha: {over_life: [0, 0.45, 0.3, 0.12, 0]}
-    draw: {as: {puff: {detail: 1.3, softness: 0.9, shading: 0.4, churn: 2}}, soft: 0.25}
+    color: tint * (0.85..1) * (1 - 0.05 * position.y)
+    alpha: {over_life: [0, 0.65, 0.45, 0.2, 0]}
+    draw: {as: {puff: {detail: 1.1, softness: 1, shading: 0.4, churn: 2}}, soft: 0.25}
   spray:
     life: 0.4..0.9
     spread: 60
     speed: 1 + 4.5 * rand() ^ 2
     velocity: [0, 0, 0.5]
     forces: [gravity, drag: 1]
-    size: 0.008 + 0.018 * rand() ^ 4
+    size: 0.008 + 0.01 * rand() ^ 4
     color: tint
     alpha: {over_life: [1, 0.7, 0]}
-    draw: {lit: true, intensity: 2}
+    draw: {as: {streak: 0.02}, lit: true}
   mist:
     position: [0, 0.3, 0.4]
     life: 2..3
@@ -147,4 +146,4 @@ emitters:
     angle: 0..360
     color: tint
     alpha: {over_life: [0, 0.12, 0.08, 0.03, 0]}
-    draw: {as: {puff: {detail: 0.6, softness: 1, shading: 0.2}}}
+    draw: {as: {puff: {detail: 0.45, softness: 1, shading: 0.2}}}

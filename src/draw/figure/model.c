@@ -77,6 +77,9 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
     const sr_vec extent = sr_sub(object->high, object->low);
     const float longest = sr_max(sr_max(extent.x, extent.y), extent.z);
     const bool tumbles = !sr_value_is(&self->tumble, 0);
+    /* It stays upright in a cue whose y runs against the scene's. */
+    const bool y_down = (job->shot->view.turn > 0) != job->shot->mirrored;
+    const float up = y_down == self->prop.y_down ? 1 : -1;
     sr_lanes rotation[3] = {0}, tumble = {0}, intensity = {0};
     sr_eval(&self->rotation, &sample->block, rotation);
     sr_eval(&self->tumble, &sample->block, &tumble);
@@ -93,8 +96,9 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
         if (tumbles)
             axes = sr_basis_within(
                 tumbled(((const sr_word *)sample->block.input[SR_IN_KEY])[i], tumble[i] * sample->age[i] / 360), axes);
-        axes = (sr_basis){sr_scale(axes.x, size / longest), sr_scale(axes.y, sample->size[1][i] * shrink / longest),
-                          sr_scale(axes.z, size / longest)};
+        axes =
+            (sr_basis){sr_scale(axes.x, size / longest), sr_scale(axes.y, up * sample->size[1][i] * shrink / longest),
+                       sr_scale(axes.z, size / longest)};
         SR_PUSH(*job->solids,
                 (sr_solid){&self->prop, sr_sub(SR_LANE(sample->position, i), sr_turn(axes, self->prop.body->middle)),
                            axes, sr_scale(sr_color_light(SR_LANE(sample->color, i), job->look->linear), intensity[i])});

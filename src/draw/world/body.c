@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "draw/light/swarm.h"
+#include "draw/world/skin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,7 +98,7 @@ const sr_body *sr_body_make(sr_arena *arena, const sr_mesh *mesh, bool linear)
         for (size_t earlier = 0; image && earlier < i && !textures[i]; earlier++)
             textures[i] = mesh->parts[earlier].texture == image ? textures[earlier] : NULL;
         if (image && !textures[i])
-            textures[i] = sr_texture_make(arena, image, linear, 0, true);
+            textures[i] = sr_skin_make(arena, image, linear, mesh->parts[i].blends || mesh->parts[i].cutoff > 0);
     }
     free(welded);
     const sr_vec low = sr_vec_of(mesh->low), high = sr_vec_of(mesh->high);

@@ -3,7 +3,7 @@
 #include "draw/light/swarm.h"
 #include "draw/world/backdrop.h"
 
-enum { USUAL_TILE = 4 };
+enum { USUAL_TILE = 4, USUAL_TILE_IN_PIXELS = 400 };
 
 typedef struct {
     double seconds;
@@ -124,7 +124,8 @@ static void follow_eye(sr_pose *pose, const sr_prop *prop, const sr_view *view)
 static float tile_of(const sr_prop *prop)
 {
     const sr_material *material = &prop->material;
-    return material->tile > 0 ? (float)material->tile : material->pattern || prop->object.endless ? USUAL_TILE : 0;
+    const float usual = prop->y_down ? USUAL_TILE_IN_PIXELS : USUAL_TILE;
+    return material->tile > 0 ? (float)material->tile : material->pattern || prop->object.endless ? usual : 0;
 }
 
 static void add_placement(sr_cast *cast, const sr_shot *shot, const sr_placement *placement, bool mirror)
@@ -136,6 +137,7 @@ static void add_placement(sr_cast *cast, const sr_shot *shot, const sr_placement
     add_finishes(cast, shot, prop, now,
                  (sr_finish){.mirror = mirror,
                              .tile = tile_of(prop) * placement->performance->scale,
+                             .up = prop->y_down == placement->performance->flipped ? 1.0f : -1.0f,
                              .origin = pose.position,
                              .rotation = pose.rotation});
     if (prop->object.endless)

@@ -13,6 +13,7 @@ typedef struct {
     float specular, shininess, metal, reflect, ripple;
     bool holdout, two_sided, mirror;
     float tile;    /* above 0 if the texture is laid by place rather than by the mesh's uvs */
+    float up;      /* the y that moss grows toward */
     sr_vec origin; /* of the object's own space, in which it is laid */
     sr_basis rotation;
 } sr_finish;

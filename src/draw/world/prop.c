@@ -1,10 +1,11 @@
 #include "draw/world/prop.h"
 
+#include "draw/world/skin.h"
 #include "draw/world/stone.h"
 
 #include <strings.h>
 
-extern const sr_object_kind sr_object_plane, sr_object_sphere;
+extern const sr_object_kind sr_object_model, sr_object_plane, sr_object_sphere;
 
 static const char *const patterns[] = {"rock", "grass", NULL};
 
@@ -52,8 +53,9 @@ const sr_key sr_prop_keys[] = {
 /* Looking through all of them would take the square of their number. */
 enum { MOST_COMPARED = 256 };
 
-static bool find_texture(sr_material *material, bool linear, const sr_props *earlier, sr_error *error)
+static bool find_texture(sr_prop *prop, bool linear, const sr_props *earlier, sr_error *error)
 {
+    sr_material *material = &prop->material;
     const sr_bound from = material->texture_source;
     if (!from.node)
         return true;
@@ -63,14 +65,23 @@ static bool find_texture(sr_material *material, bool linear, const sr_props *ear
             material->texture = sr_stone_texture();
             return true;
         }
-    if (!sr_bind_key(&(sr_key){"texture", SR_IMAGE}, (void *)&material->image, from, "the material", "", error))
+    if (!sr_bind_key(&(sr_key){"texture", SR_IMAGE}, (void *)&material->file, from, "the material", "", error))
         return false;
-    for (size_t i = 0; i < earlier->count && !material->texture; i++) {
+    /* A model has uvs of its own, and has been stood upright already. */
+    const bool own_uvs = prop->object.kind == &sr_object_model,
+               flip = prop->y_down && !(own_uvs && material->tile == 0);
+    material->clamped = !own_uvs;
+    for (size_t i = 0; i < earlier->count; i++) {
         const sr_material *other = &earlier->items[i]->material;
-        material->texture = other->image == material->image && other->texture->linear == linear ? other->texture : NULL;
+        if (other->file == material->file && other->texture->linear == linear &&
+            (other->image != other->file) == flip) {
+            material->image = other->image;
+            material->texture = other->texture;
+            return true;
+        }
     }
-    if (!material->texture)
-        material->texture = sr_texture_make(from.scope->arena, material->image, linear, 0, true);
+    material->image = flip ? sr_skin_upside_down(from.scope->arena, material->file) : material->file;
+    material->texture = sr_skin_make(from.scope->arena, material->image, linear, true);
     return true;
 }
 
@@ -83,8 +94,8 @@ static bool can_share(const sr_prop *prop, const sr_prop *other)
 bool sr_prop_load(sr_prop *prop, sr_bound from, bool linear, sr_props *earlier, sr_error *error)
 {
     sr_arena *arena = from.scope->arena;
-    if (!sr_object_load(&prop->object, sr_prop_keys, from, error) ||
-        !find_texture(&prop->material, linear, earlier, error))
+    prop->y_down = from.scope->pixels;
+    if (!sr_object_load(&prop->object, sr_prop_keys, from, error) || !find_texture(prop, linear, earlier, error))
         return false;
     prop->stretch = (sr_vec){1, 1, 1};
     if (!prop->visible)

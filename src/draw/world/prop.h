@@ -14,8 +14,9 @@ typedef struct {
 
     /* Worked out by sr_prop_load. */
     sr_pattern pattern;
-    const sr_image *image;
+    const sr_image *file, *image; /* as it is stored, and as it is laid on */
     const sr_texture *texture;
+    bool clamped; /* the image covers it once, so opposite borders must not mix */
 } sr_material;
 
 typedef struct sr_prop {
@@ -23,6 +24,7 @@ typedef struct sr_prop {
     sr_material material;
     bool visible, holdout, scenery;
 
+    bool y_down;
     const sr_body *body; /* NULL if it is not visible */
     sr_vec stretch;      /* from a body that it shares to its own size */
 } sr_prop;

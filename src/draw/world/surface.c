@@ -49,6 +49,19 @@ SR_KERNEL(look_up, (const sr_texture *texture, lookups *restrict at, int lanes, 
             out[channel][i] = texels[i * 4 + channel] * at->weight[i];
 }
 
+/* By half a texel of the coarsest level that will be read. */
+SR_INLINE void keep_inside(const sr_texture *texture, lookups *restrict at, int lanes)
+{
+    const float width = (float)texture->mips[0].width, height = (float)texture->mips[0].height,
+                side = sqrtf(width * height);
+    for (int i = 0; i < lanes; i++) {
+        const float texels = sr_max(0.8f * at->density[i] * side, 0.5f);
+        at->u[i] = 0.5f + sr_clamp(at->u[i] - 0.5f, sr_min(texels / width - 0.5f, 0), sr_max(0.5f - texels / width, 0));
+        at->v[i] =
+            0.5f + sr_clamp(at->v[i] - 0.5f, sr_min(texels / height - 0.5f, 0), sr_max(0.5f - texels / height, 0));
+    }
+}
+
 SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_finish *finish), (self, finish))
 {
     const int lanes = self->lanes;
@@ -60,6 +73,8 @@ SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_finish *finish), 
         at.density[i] = self->uv_density[i] * self->width[i];
         at.weight[i] = 1;
     }
+    if (finish->material->clamped)
+        keep_inside(finish->texture, &at, lanes);
     look_up(finish->texture, &at, lanes, texel);
     for (int i = 0; i < lanes; i++)
         SR_SET_LANE(self->color, i,
@@ -119,7 +134,7 @@ SR_KERNEL(apply_by_place, (sr_fragments *restrict self, const sr_finish *finish,
         return;
     }
     const float flattest = material->pattern == SR_GRASS ? -9 : material->moss > 0 ? 1.25f - (float)material->moss : 9;
-    const float per_unit = 1 / finish->tile, encode = !linear;
+    const float per_unit = 1 / finish->tile, encode = !linear, up = finish->up;
     const sr_vec origin = finish->origin;
     for (int i = 0; i < lanes; i++) {
         /* Broad patches hide that the texture repeats. */
@@ -134,7 +149,7 @@ SR_KERNEL(apply_by_place, (sr_fragments *restrict self, const sr_finish *finish,
         const sr_vec grass =
             sr_scale((sr_vec){0.08f + 0.3f * lush + 0.06f * patch, 0.38f, 0.05f}, lush * (0.1f + lush + 0.6f * tone));
         const float grown =
-            sr_clamp((normal.y + 0.25f * tilt[1][i] + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
+            sr_clamp((up * (normal.y + 0.25f * tilt[1][i]) + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
         const sr_vec color = sr_along(rock, sr_sub(grass, rock), grown);
         SR_SET_LANE(self->color, i,
                     sr_times(SR_LANE(self->color, i),

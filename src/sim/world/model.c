@@ -29,6 +29,27 @@ static const sr_mesh *fitted(sr_arena *arena, const sr_mesh *mesh, float size)
     return copy;
 }
 
+/* Files have y up. */
+static const sr_mesh *with_y_down(sr_arena *arena, const sr_mesh *mesh)
+{
+    sr_mesh *copy = sr_arena_copy(arena, mesh, sizeof *mesh);
+    sr_vertex *vertices = sr_arena_copy(arena, mesh->vertices, mesh->vertex_count * sizeof *vertices);
+    uint32_t(*triangles)[3] = sr_arena_copy(arena, mesh->triangles, mesh->triangle_count * sizeof *triangles);
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        vertices[i].position[1] *= -1;
+        vertices[i].normal[1] *= -1;
+    }
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        triangles[i][1] = mesh->triangles[i][2];
+        triangles[i][2] = mesh->triangles[i][1];
+    }
+    copy->vertices = vertices;
+    copy->triangles = (const uint32_t(*)[3])triangles;
+    copy->low[1] = -mesh->high[1];
+    copy->high[1] = -mesh->low[1];
+    return copy;
+}
+
 static bool prepare(sr_object *object, sr_bound from, sr_error *error)
 {
     const model *self = object->settings;
@@ -39,6 +60,8 @@ static bool prepare(sr_object *object, sr_bound from, sr_error *error)
     object->mesh = sr_store_mesh(from.scope->store, sr_node_path(from.scope->arena, file), file->where, error);
     if (object->mesh && self->size > 0)
         object->mesh = fitted(from.scope->arena, object->mesh, (float)self->size);
+    if (object->mesh && from.scope->pixels)
+        object->mesh = with_y_down(from.scope->arena, object->mesh);
     return object->mesh != NULL;
 }
 

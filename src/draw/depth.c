@@ -177,23 +177,63 @@ static bool differ(const sr_layer *far, const sr_layer *near, sr_rect tile, int 
     return false;
 }
 
+typedef struct {
+    float near[SR_TILE_WIDTH], far[SR_TILE_WIDTH];
+} span_row;
+
+/* One row of `wide`, interpolated at the frame's pixels. Steps in it would show as bands on a slope. */
+SR_INLINE void enlarge_spans(span_row *restrict out, const sr_depth_level *reduced, int row, sr_rect rect, int level)
+{
+    const sr_span *spans = reduced->wide.items + index_in(reduced->rect, -1, row);
+    const float shrink = 1 / (float)(1 << level);
+    for (int x = 0; x < rect.x1 - rect.x0; x++) {
+        const float place = ((float)(rect.x0 + x) + 0.5f) * shrink + 0.5f, share = place - (float)(int)place;
+        const sr_span left = spans[(int)place], right = spans[(int)place + 1];
+        out->near[x] = sr_lerp(left.near, right.near, share);
+        out->far[x] = sr_lerp(left.far, right.far, share);
+    }
+}
+
+/* A surface near either end of the span takes that picture alone, or a curved rim would let smoke through. A pixel on
+ * an object's edge holds a mean, and takes as much of each neighbour's share as that implies. */
+SR_INLINE void find_shares(float *restrict share, const sr_depth *depth, sr_rect rect, int y, const span_row rows[2],
+                           float down)
+{
+    const int width = rect.x1 - rect.x0, stride = depth->grid.width;
+    const float *here = depth->nearness.items + (size_t)y * stride + rect.x0, *above = y > 0 ? here - stride : here,
+                *below = y + 1 < depth->grid.height ? here + stride : here;
+    float row[SR_TILE_WIDTH + 2] = {here[rect.x0 > 0 ? -1 : 0]};
+    memcpy(row + 1, here, (size_t)width * sizeof *row);
+    row[width + 1] = here[rect.x1 < stride ? width : width - 1];
+    for (int x = 0; x < width; x++) {
+        const float near = sr_lerp(rows[0].near[x], rows[1].near[x], down),
+                    far = sr_lerp(rows[0].far[x], rows[1].far[x], down);
+        const float middle = (near + far) / 2, steepness = 2.5f / sr_max(near - far, 1e-20f);
+        const float most = sr_max(sr_max(sr_max(row[x], row[x + 2]), sr_max(above[x], below[x])), here[x]),
+                    least = sr_min(sr_min(sr_min(row[x], row[x + 2]), sr_min(above[x], below[x])), here[x]);
+        share[x] = sr_lerp(sr_clamp(0.5f + (least - middle) * steepness, 0, 1),
+                           sr_clamp(0.5f + (most - middle) * steepness, 0, 1),
+                           (here[x] - least) / sr_max(most - least, 1e-20f));
+    }
+}
+
 SR_KERNEL(mix_by_depth, (const sr_depth *depth, const sr_layer *far, const sr_layer *near, int level),
           (depth, far, near, level))
 {
-    const sr_depth_level *reduced = &depth->levels[level];
     const sr_rect rect = far->rect;
     const int width = rect.x1 - rect.x0;
-    float least[SR_TILE_WIDTH] = {0}, scale[SR_TILE_WIDTH] = {0}, share[SR_TILE_WIDTH];
-    for (int y = rect.y0; y < rect.y1; y++) {
-        const sr_span *spans = reduced->wide.items + index_in(reduced->rect, 0, y >> level);
-        for (int x = 0; x < width && (y == rect.y0 || (y & ((1 << level) - 1)) == 0); x++) {
-            const sr_span span = spans[(rect.x0 + x) >> level];
-            least[x] = span.far;
-            scale[x] = 1 / sr_max(span.near - span.far, 1e-20f);
+    span_row rows[2] = {0};
+    float share[SR_TILE_WIDTH] = {0};
+    for (int y = rect.y0, held = -1; y < rect.y1; y++) {
+        const float place = ((float)y + 0.5f) / (float)(1 << level) + 0.5f;
+        if (held < 0)
+            enlarge_spans(&rows[1], &depth->levels[level], (int)place - 1, rect, level);
+        if (held != (int)place) {
+            held = (int)place;
+            rows[0] = rows[1];
+            enlarge_spans(&rows[1], &depth->levels[level], held, rect, level);
         }
-        const float *nearness = depth->nearness.items + (size_t)y * depth->grid.width + rect.x0;
-        for (int x = 0; x < width; x++)
-            share[x] = (nearness[x] - least[x]) * scale[x];
+        find_shares(share, depth, rect, y, rows, place - (float)held);
         float *restrict out = (float *)sr_layer_at(far, rect.x0, y);
         const float *restrict other = (const float *)sr_layer_at(near, rect.x0, y);
         for (int x = 0; x < width; x++)

@@ -244,6 +244,14 @@ class Hiding(WorldCase):
             error = light(hidden) - light(self.still(scene, size=(256, 256))) * (1 - cover)
             self.assertNear(error[(cover == 0) | (cover == 1)], 0, 0.02)
 
+    def test_smoke_does_not_show_through_the_rim_of_a_ball(self):
+        mist = one(bursts=[{"count": 30}], position=[0, 0, -1], size=6, alpha=0.3, draw={"as": "glow", "blend": "alpha"})
+        scene = world(objects={"ball": {"sphere": 1, "material": glowing("black")}}, emitters={"mist": mist})
+        picture = self.still(scene, size=(256, 256))
+        distance = np.hypot(*(np.mgrid[:256, :256] - 127.5)) - 256 / np.sqrt(15)
+        self.assertNear(picture[distance < -2.5][:, :3], 0, 3)
+        self.assertGreater(picture[(distance > 1) & (distance < 3)].min(), 200)
+
     def test_an_invisible_object_hides_nothing(self):
         scene = world(emitters=particle("quad"))
         self.assertNear(self.still({**scene, "objects": {"it": {"box": 2, "visible": False}}}), self.still(scene), 0)

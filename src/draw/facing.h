@@ -51,7 +51,11 @@ SR_INLINE sr_lean sr_lay(const sr_view *view, bool mirrored, bool round, sr_basi
     const sr_plane slant = sr_plane_scale(slope, ahead > 0 ? 1 / ahead : 0);
     sr_swell_circle(&across, &down, &shift, sr_plane_scale(slant, round ? 1 : 0));
     const float reach = round ? sr_plane_length(slope) : fabsf(slope.x) + fabsf(slope.y);
-    const float nearest = depth - 1.02f * reach - 0.02f * ahead;
+    /* Hiding looks at the neighbouring pixels too, so the margin is what its depth changes by in one, at the far side.
+     */
+    const float longer = sr_max(sr_plane_length(across), sr_plane_length(down)), lean = sr_plane_length(slant);
+    const float step = longer / sr_max(fabsf(sr_plane_cross(across, down)), 1e-12f) * (1 + lean) / (1 - lean);
+    const float nearest = depth - reach * (1.02f + sr_min(1.5f * step, 0.5f)) - 1e-4f * ahead;
     out->depth[i] = ahead > 0 ? sr_max(nearest, sr_min(depth, 2 * SR_NEAREST)) : nearest;
     out->x[i] += shift.x;
     out->y[i] += shift.y;

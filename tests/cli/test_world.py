@@ -245,7 +245,7 @@ class Hiding(WorldCase):
             self.assertNear(error[(cover == 0) | (cover == 1)], 0, 0.02)
 
     def test_smoke_does_not_show_through_the_rim_of_a_ball(self):
-        mist = one(bursts=[{"count": 30}], position=[0, 0, -1], size=6, alpha=0.3, draw={"as": "glow", "blend": "alpha"})
+        mist = one(bursts=[{"count": 30}], position=[0, 0, -1], size=6, alpha=0.3, draw={"blend": "alpha"})
         scene = world(objects={"ball": {"sphere": 1, "material": glowing("black")}}, emitters={"mist": mist})
         picture = self.still(scene, size=(256, 256))
         distance = np.hypot(*(np.mgrid[:256, :256] - 127.5)) - 256 / np.sqrt(15)
@@ -372,7 +372,8 @@ class Robustness(WorldCase):
                 self.assertNear(self.still(world(objects={"it": {**it, "material": glowing()}}))[..., :3], 0, 0)
 
     def test_a_flattened_box_still_shows(self):
-        picture = self.still(world(objects={"it": {"box": 2, "scale": [1, 1, 1e-9]}}, lights={"sun": {"sun": [0, 0, 1]}}))
+        flat = {"box": 2, "scale": [1, 1, 1e-9]}
+        picture = self.still(world(objects={"it": flat}, lights={"sun": {"sun": [0, 0, 1]}}))
         self.assertNear(light(picture).sum(), 32 * 32, 2)
 
     def test_a_two_sided_room_surrounds_the_camera(self):

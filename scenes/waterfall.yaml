@@ -3,7 +3,7 @@ params:
   tint: "#d8ebf8"
   amount: 1
   mist: 1
-  fog: true       # or a number: 4 is a thick haze
+  fog: true       # or a number: 7 is a thick haze
   red: false      # three coloured lamps; the daylight dims while any is on
   green: false
   blue: false
@@ -19,7 +19,7 @@ camera:
   orbit: {angle: orbit * sin((t - 7) * tau / 20)}
 post: {bloom: 0.1, exposure: 0.2}
 sky: {top: "rgb(170, 196, 204) * sqrt(daylight)"}
-fog: {density: 0.0035 * fog, color: "rgb(120, 156, 165) * sqrt(daylight)"}
+fog: {density: 0.002 * fog, color: "rgb(120, 156, 165) * sqrt(daylight)"}
 
 # Nothing casts a shadow, so lamps pick out the middle and leave the sides of the gorge dark.
 lights:
@@ -82,14 +82,14 @@ emitters:
     spin: -15..15
     color: tint
     alpha: {over_life: {0: 0, 0.08: 0.8, 0.4: 0.4, 1: 0}}
-    draw: {as: {puff: {detail: 2.2, softness: 1, shading: 0, erosion: 0.1 + 0.7 * age / life}}, facing: [0, 1, 0]}
+    draw: {as: {puff: {detail: 1.7, softness: 1, shading: 0, erosion: 0.1 + 0.7 * age / life}}, facing: [0, 1, 0]}
   # Soft sheets give the fall its bulk, and bright threads on the same course give it its grain.
   body: &stream
     position:   # noise bunches the water into strands
       - 1.4 * (2 * rand("x") - 1) + 0.2 * noise(rand("x") * 11, t)
       - 7 - 0.25 * (2 * rand("x") - 1) ^ 2 + 0.08 * noise(rand("x") * 6, 3.5)
       - -2.7
-    rate: 320 * amount
+    rate: 380 * amount
     life: 2.2
     velocity:
       - 0.25 * noise(position.x * 3, t * 2)
@@ -101,20 +101,18 @@ emitters:
       - {with: pool, die: true}
     events:
       - {when: collision, spawn: spray, count: 10, min_speed: 3.5}
-      - {when: collision, spawn: froth, chance: 0.2, min_speed: 3.5}
-    size:
-      - (0.16 + 0.2 * age) * (0.6..1.4)
-      - 0.2 * speed * (0.7..1.3)
-    color: tint * (0.45 + 0.42 * rand() ^ 0.5)
-    alpha: max(0.65 + 0.7 * noise(origin.x * 2.5, (t - age) * 4), 0.05) * min(age * 7, 1) / (1 + 0.5 * age ^ 4)
-    draw: {as: {puff: {erosion: 0.2, detail: 1, softness: 1, shading: 0.3, churn: 1.5}}, along: velocity, soft: 0.1}
+      - {when: collision, spawn: froth, chance: 0.12, min_speed: 3.5}
+    size: (0.08 + 0.13 * age) * (0.5..1.5)
+    color: tint * (0.45 + 0.4 * rand() ^ 0.5)
+    alpha: max(0.55 + 0.7 * noise(origin.x * 2.5, (t - age) * 4), 0.05) * min(age * 7, 1) / (1 + 0.5 * age ^ 4)
+    draw: {as: {streak: 0.1..0.22}, blend: alpha, lit: true}
   threads:
     <<: *stream
-    rate: 7000 * amount
+    rate: 5500 * amount
     events: []
     size: 0.008 + 0.008 * rand() ^ 3
     color: tint
-    alpha: max(0.22 + 0.7 * noise(origin.x * 6, (t - age) * 9), 0.02) * min(age * 7, 1) / (1 + 0.2 * age ^ 4)
+    alpha: max(0.27 + 0.8 * noise(origin.x * 6, (t - age) * 9), 0.02) * min(age * 7, 1) / (1 + 0.2 * age ^ 4)
     draw: {as: {streak: 0.03..0.07}, lit: true}
   froth:
     position: [0, 0.1, 0.15]
@@ -127,7 +125,7 @@ emitters:
     angle: 0..360
     color: tint * (0.85..1) * (1 - 0.05 * position.y)
     alpha: {over_life: [0, 0.4, 0.3, 0.12, 0]}
-    draw: {as: {puff: {detail: 0.8, softness: 1, shading: 0.4, churn: 2}}, soft: 0.25}
+    draw: {as: {puff: {detail: 0.6, softness: 1, shading: 0.4, churn: 2}}, soft: 0.25}
   spray:
     shape: {sphere: 0.25}
     life: 0.4..0.9
@@ -150,7 +148,7 @@ emitters:
     angle: 0..360
     color: tint
     alpha: {over_life: [0, 0.6, 0.4, 0.15, 0]}
-    draw: {as: {puff: {detail: 1.1, softness: 1, shading: 0.35, churn: 2}}, soft: 0.15}
+    draw: {as: {puff: {detail: 0.85, softness: 1, shading: 0.35, churn: 2}}, soft: 0.15}
   mist:
     position: [0, 0.3 + 3 * rand() ^ 4, 0.6]
     shape: {box: [4, 0, 1]}

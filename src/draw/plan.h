@@ -33,7 +33,7 @@ typedef struct {
     sr_rect bounds; /* of its quads, in the level's pixels */
     /* Filled in by the rasteriser. The second has pixels only for a reduced layer that objects reach into. */
     sr_layer drawn, drawn_near;
-    bool folded; /* into the next pass, so that the two are enlarged as one */
+    bool folded; /* into the next pass, so that the two are enlarged as one; or not needed at all */
 } sr_pass;
 
 typedef struct sr_plan sr_plan;

@@ -18,7 +18,6 @@ struct sr_rasteriser {
     sr_painter *painter;
     GLuint layout, vertices;
     target targets[2][SR_LEVELS + 1]; /* for the frame and its mirror image */
-    sr_sheet reflection;
 };
 
 static void describe_quads(sr_rasteriser *self)
@@ -56,7 +55,7 @@ void sr_rasteriser_free(sr_rasteriser **rasteriser)
     sr_shaders_release(&(*rasteriser)->shaders);
     sr_painter_free(&(*rasteriser)->painter);
     sr_gl_close(&(*rasteriser)->gl);
-    free((*rasteriser)->reflection.layer.pixels);
+
     free(*rasteriser);
     *rasteriser = NULL;
 }
@@ -188,7 +187,7 @@ static sr_pass *foldable(sr_plan *plan, size_t index, sr_rect *both)
 {
     const sr_pass *pass = &plan->passes.items[index];
     sr_pass *last = index ? &plan->passes.items[index - 1] : NULL;
-    if (!last || last->covers || pass->covers || last->drawn_near.pixels || pass->level == 0 ||
+    if (!last || last->folded || last->covers || pass->covers || last->drawn_near.pixels || pass->level == 0 ||
         last->level <= pass->level)
         return NULL;
     const sr_rect reach = sr_rect_meet(sr_layer_reach(last->drawn.rect, last->level - pass->level),
@@ -205,6 +204,10 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
     const sr_gl *gl = self->gl;
     sr_pass *pass = &plan->passes.items[index];
     const sr_parcel *parcels = plan->parcels.items;
+    pass->bounds.y0 = sr_max_int(pass->bounds.y0, (plan->shot.needed.y0 >> pass->level) - SR_LAYER_MARGIN);
+    pass->folded = sr_rect_empty(pass->bounds);
+    if (pass->folded)
+        return true;
     sr_hiding hiding = SR_UNHIDDEN;
     for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
         if (may_be_hidden(plan, &parcels[i].quads[pass->level], pass->level))
@@ -248,18 +251,15 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
     return true;
 }
 
-bool sr_rasterise(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool, sr_error *error)
+static bool draw_backdrop(sr_rasteriser *self, sr_plan *plan, sr_rect needed, sr_pool *pool, sr_error *error)
+{
+    plan->shot.needed = needed;
+    return sr_backdrop_draw(&plan->backdrop, &self->painter, self->gl, &plan->shot, &plan->solids, pool, error);
+}
+
+static bool draw_passes(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool, sr_error *error)
 {
     const sr_gl *gl = rasteriser->gl;
-    if (plan->mirrors) {
-        if (!sr_rasterise(rasteriser, plan->mirror, pool, error))
-            return false;
-        sr_sheet_cover(&rasteriser->reflection, sr_level_rect(plan->mirror->shot.grid, 0));
-        sr_stack_until(plan->mirror, plan->mirror->passes.count, &rasteriser->reflection.layer, pool);
-    }
-    if (!sr_backdrop_draw(&plan->backdrop, &rasteriser->painter, gl, &plan->shot, &plan->solids,
-                          plan->mirrors ? &rasteriser->reflection.layer : NULL, pool, error))
-        return false;
     gl->BindVertexArray(rasteriser->layout);
     gl->BindBuffer(GL_ARRAY_BUFFER, rasteriser->vertices);
     gl->Enable(GL_BLEND);
@@ -270,4 +270,25 @@ bool sr_rasterise(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool, sr_er
     const GLenum fault = gl->GetError();
     return fault == GL_NO_ERROR || sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL failed: %s (0x%x)",
                                            fault == GL_OUT_OF_MEMORY ? "out of memory" : "internal error", fault);
+}
+
+static bool draw_reflection(sr_rasteriser *self, sr_plan *plan, sr_pool *pool, sr_error *error)
+{
+    sr_plan *mirror = plan->mirror;
+    const sr_rect wet = sr_backdrop_wet(&plan->backdrop, mirror->shot.grid);
+    if (sr_rect_empty(wet))
+        return true;
+    if (!draw_backdrop(self, mirror, wet, pool, error) || !draw_passes(self, mirror, pool, error))
+        return false;
+    sr_sheet_cover(&plan->backdrop.reflection, wet);
+    sr_stack_until(mirror, mirror->passes.count, &plan->backdrop.reflection.layer, pool);
+    sr_backdrop_reflect(&plan->backdrop);
+    return true;
+}
+
+bool sr_rasterise(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool, sr_error *error)
+{
+    return draw_backdrop(rasteriser, plan, sr_level_rect(plan->shot.grid, 0), pool, error) &&
+           (!plan->mirrors || draw_reflection(rasteriser, plan, pool, error)) &&
+           draw_passes(rasteriser, plan, pool, error);
 }

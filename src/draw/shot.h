@@ -15,6 +15,7 @@ typedef struct sr_shot {
     bool mirrored;       /* then the views are reflected in the level y = `water`, and nothing below that shows */
     float water;
     const sr_lighting *lighting;
+    sr_rect needed; /* all of it, or the part of a mirror image that water shows; set by the rasteriser */
 } sr_shot;
 
 /* For a value that may change over time. */

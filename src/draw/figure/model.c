@@ -84,6 +84,9 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
     sr_eval(&self->rotation, &sample->block, rotation);
     sr_eval(&self->tumble, &sample->block, &tumble);
     sr_eval(&job->look->intensity, &sample->block, &intensity);
+    const sr_pose own = sr_object_pose(object, 0, 0);
+    const sr_basis turned = {sr_scale(own.rotation.x, own.scale.x), sr_scale(own.rotation.y, own.scale.y),
+                             sr_scale(own.rotation.z, own.scale.z)};
     sr_sample dots = *sample;
     for (int i = 0; i < slice->batch->count; i++) {
         /* A solid cannot fade, so it shrinks by as much as would show less of it. */
@@ -99,6 +102,7 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
         axes =
             (sr_basis){sr_scale(axes.x, size / longest), sr_scale(axes.y, up * sample->size[1][i] * shrink / longest),
                        sr_scale(axes.z, size / longest)};
+        axes = sr_basis_within(axes, turned);
         SR_PUSH(*job->solids,
                 (sr_solid){&self->prop, sr_sub(SR_LANE(sample->position, i), sr_turn(axes, self->prop.body->middle)),
                            axes, sr_scale(sr_color_light(SR_LANE(sample->color, i), job->look->linear), intensity[i])});

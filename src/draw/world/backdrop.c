@@ -27,24 +27,28 @@ static void cover_tile(void *context, size_t item, int worker)
                      sr_tile_rect(work->backdrop->depth.grid, item));
 }
 
-static sr_water water_of(sr_backdrop *backdrop, const sr_shot *shot, const sr_layer *reflection)
+sr_rect sr_backdrop_wet(sr_backdrop *backdrop, sr_grid mirror)
 {
     const sr_finish *finishes = backdrop->facets.cast.finishes.items;
-    sr_rect wet = {0};
-    float ripple = 0;
-    for (size_t tile = 0; reflection && tile < backdrop->tiles.count; tile++)
+    for (size_t tile = 0; tile < backdrop->tiles.count; tile++)
         for (size_t i = 0; i < backdrop->tiles.items[tile].runs.count; i++) {
             const sr_run *run = &backdrop->tiles.items[tile].runs.items[i];
             if (finishes[run->finish].mirror) {
-                wet = sr_rect_join(wet, (sr_rect){run->x, run->y, run->x + run->length, run->y + 1});
-                ripple = finishes[run->finish].ripple;
+                backdrop->ripple = finishes[run->finish].ripple;
+                const int top = sr_tile_rect(backdrop->depth.grid, tile).y0;
+                return (sr_rect){0, top * mirror.height / backdrop->depth.grid.height, mirror.width, mirror.height};
             }
         }
-    return sr_water_of(shot, reflection, ripple, wet, &backdrop->reflection);
+    return (sr_rect){0};
+}
+
+void sr_backdrop_reflect(sr_backdrop *backdrop)
+{
+    sr_water_reflect(&backdrop->setting.water, backdrop->setting.shot, &backdrop->reflection.layer, backdrop->ripple);
 }
 
 bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,
-                      const sr_solids *solids, const sr_layer *reflection, sr_pool *pool, sr_error *error)
+                      const sr_solids *solids, sr_pool *pool, sr_error *error)
 {
     if (!shot->scenery->world)
         return true;
@@ -53,8 +57,7 @@ bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *
     covering work = {backdrop, {&backdrop->facets, &shot->view, .frame_width = shot->grid.width}};
     if (!sr_rect_empty(rect)) {
         /* Edges reach a pixel further. */
-        rect =
-            sr_rect_meet((sr_rect){rect.x0 - 1, rect.y0 - 1, rect.x1 + 1, rect.y1 + 1}, sr_level_rect(shot->grid, 0));
+        rect = sr_rect_meet((sr_rect){rect.x0 - 1, rect.y0 - 1, rect.x1 + 1, rect.y1 + 1}, shot->needed);
         work.sighted.seen = sr_paint(painter, gl, shot, &backdrop->facets, rect, error);
         if (!work.sighted.seen)
             return false;
@@ -67,8 +70,7 @@ bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *
     sr_depth_finish(&backdrop->depth);
     /* A mirror image is exposed along with the water that shows it. */
     const float gain = shot->mirrored ? 1 : sr_exp2(sr_shot_value(shot, &shot->scenery->post.exposure).x);
-    backdrop->setting =
-        (sr_setting){shot, &backdrop->facets, sr_air_of(shot), water_of(backdrop, shot, reflection), gain};
+    backdrop->setting = (sr_setting){shot, &backdrop->facets, sr_air_of(shot), sr_water_of(shot), gain};
     return true;
 }
 

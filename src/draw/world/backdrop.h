@@ -12,6 +12,7 @@ typedef struct {
     sr_facets facets;
     SR_ARRAY(sr_coverage) tiles;
     sr_sheet reflection;
+    float ripple;
     sr_setting setting; /* its shot is NULL if the scene has no world */
 } sr_backdrop;
 
@@ -20,11 +21,13 @@ void sr_backdrop_release(sr_backdrop *backdrop);
 /* Whether the shot has water that mirrors it, and at what height. */
 bool sr_world_mirrors(const sr_shot *shot, float *level);
 
-/* `reflection` is the finished mirrored shot, or NULL. It covers the whole frame at a lower resolution, and each of its
- * pixels is what flat water would show in that place. GL's state may be left anyhow, but the depth test and culling
- * off, and texture unit 0 active. */
+/* GL's state may be left anyhow, but the depth test off, and texture unit 0 active. */
 bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,
-                      const sr_solids *solids, const sr_layer *reflection, sr_pool *pool, sr_error *error);
+                      const sr_solids *solids, sr_pool *pool, sr_error *error);
+
+/* The part of the mirrored shot that its water shows. Once `reflection` holds that, comes sr_backdrop_reflect. */
+sr_rect sr_backdrop_wet(sr_backdrop *backdrop, sr_grid mirror);
+void sr_backdrop_reflect(sr_backdrop *backdrop);
 
 /* False if only the plain background shows there. */
 bool sr_backdrop_touches(const sr_backdrop *backdrop, size_t tile);

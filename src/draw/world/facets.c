@@ -11,28 +11,17 @@ void sr_facets_release(sr_facets *facets)
     free(facets->projected.items);
 }
 
-/* From an instance's own space to right, down and ahead. */
-typedef struct {
-    sr_basis axes;
-    sr_vec origin;
-} sight_line;
-
-static sight_line sight(const sr_instance *instance, const sr_view *view)
-{
-    return (sight_line){{sr_turn_back(view->axes, instance->axes.x), sr_turn_back(view->axes, instance->axes.y),
-                         sr_turn_back(view->axes, instance->axes.z)},
-                        sr_turn_back(view->axes, sr_sub(instance->position, view->eye))};
-}
-
-SR_INLINE sr_vec seen(const sight_line *sighting, const sr_vertex *vertex)
+SR_INLINE sr_vec seen(const sr_sighting *sighting, const sr_vertex *vertex)
 {
     return sr_add(sighting->origin, sr_turn(sighting->axes, sr_vec_of(vertex->position)));
 }
 
-static bool inside_out(const sight_line *sighting)
+static sr_sighting sight(const sr_instance *instance, const sr_view *view)
 {
-    const sr_basis axes = sighting->axes;
-    return sr_dot(sr_unit(axes.x), sr_cross(sr_unit(axes.y), sr_unit(axes.z))) < 0;
+    const sr_basis axes = {sr_turn_back(view->axes, instance->axes.x), sr_turn_back(view->axes, instance->axes.y),
+                           sr_turn_back(view->axes, instance->axes.z)};
+    return (sr_sighting){axes, sr_turn_back(view->axes, sr_sub(instance->position, view->eye)),
+                         sr_dot(sr_unit(axes.x), sr_cross(sr_unit(axes.y), sr_unit(axes.z))) < 0};
 }
 
 /* In homogeneous coordinates, which hold for a triangle that passes behind the eye too. */
@@ -66,23 +55,22 @@ static bool set_up(sr_facet *facet, const sr_vec corners[3], const sr_view *view
     return true;
 }
 
-static bool set_up_seen(sr_facet *facet, const sr_body *body, const sight_line *sighting, bool flipped,
-                        const sr_view *view, sr_vec corners[3])
+static bool set_up_seen(sr_facet *facet, const sr_body *body, const sr_sighting *sighting, const sr_view *view,
+                        sr_vec corners[3])
 {
     for (int i = 0; i < 3; i++)
         corners[i] = seen(sighting, &body->vertices[body->mesh->triangles[facet->triangle][i]]);
-    return set_up(facet, corners, view, flipped);
+    return set_up(facet, corners, view, sighting->inside_out);
 }
 
 bool sr_facet_set_up(sr_facet *facet, const sr_cast *cast, const sr_view *view)
 {
     const sr_instance *instance = &cast->instances.items[facet->instance];
-    const sight_line sighting = sight(instance, view);
     sr_vec corners[3];
-    return set_up_seen(facet, instance->body, &sighting, inside_out(&sighting), view, corners);
+    return set_up_seen(facet, instance->body, &instance->sighting, view, corners);
 }
 
-static bool in_view(const sr_instance *instance, const sight_line *sighting, const sr_view *view)
+static bool in_view(const sr_instance *instance, const sr_sighting *sighting, const sr_view *view)
 {
     const sr_basis axes = instance->axes;
     const sr_vec middle = sr_add(sighting->origin, sr_turn(sighting->axes, instance->body->middle));
@@ -94,10 +82,11 @@ static bool in_view(const sr_instance *instance, const sight_line *sighting, con
 }
 
 /* Pixel x and y, 1 if it is too near to have them, and the height in the scene. */
-SR_KERNEL(project, (sr_rgba *restrict out, const sr_instance *instance, const sight_line *given, const sr_view *camera),
+SR_KERNEL(project,
+          (sr_rgba *restrict out, const sr_instance *instance, const sr_sighting *given, const sr_view *camera),
           (out, instance, given, camera))
 {
-    const sight_line sighting = *given;
+    const sr_sighting sighting = *given;
     const sr_view view = *camera;
     const sr_vec up = {instance->axes.x.y, instance->axes.y.y, instance->axes.z.y};
     for (size_t i = 0; i < instance->body->mesh->vertex_count; i++) {
@@ -154,12 +143,12 @@ static void add_corners(sr_facets *self, const sr_shot *shot, const sr_body *bod
 
 static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
 {
-    const sr_instance *instance = &self->cast.instances.items[index];
+    sr_instance *instance = &self->cast.instances.items[index];
     const sr_mesh *mesh = instance->body->mesh;
-    const sight_line sighting = sight(instance, &shot->view);
+    const sr_sighting sighting = instance->sighting = sight(instance, &shot->view);
     if (!in_view(instance, &sighting, &shot->view))
         return;
-    const bool flipped = inside_out(&sighting);
+    const bool flipped = sighting.inside_out;
     sr_rgba *points = SR_RESERVE(self->projected, mesh->vertex_count);
     project(points, instance, &sighting, &shot->view);
     for (uint32_t part = 0; part < mesh->part_count; part++) {
@@ -183,10 +172,11 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
                 span_of(a[0], b[0], c[0], shot->grid.width, &rect.x0, &rect.x1);
                 span_of(a[1], b[1], c[1], shot->grid.height, &rect.y0, &rect.y1);
             }
+            rect = sr_rect_meet(rect, shot->needed);
             sr_facet facet = {
                 .anchor_x = rect.x0, .anchor_y = rect.y0, index, (uint32_t)t, instance->first_finish + part};
             sr_vec corners[3];
-            if (sr_rect_empty(rect) || !set_up_seen(&facet, instance->body, &sighting, flipped, &shot->view, corners) ||
+            if (sr_rect_empty(rect) || !set_up_seen(&facet, instance->body, &sighting, &shot->view, corners) ||
                 (facet.back && !two_sided))
                 continue;
             add_corners(self, shot, instance->body, mesh->triangles[t], corners);

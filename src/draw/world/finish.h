@@ -18,12 +18,20 @@ typedef struct {
     sr_basis rotation;
 } sr_finish;
 
+/* From an instance's own space to right, down and ahead. */
+typedef struct {
+    sr_basis axes;
+    sr_vec origin;
+    bool inside_out;
+} sr_sighting;
+
 typedef struct {
     const sr_body *body;
     sr_vec position;
     sr_basis axes, normals;
     sr_vec tint;
     uint32_t first_finish; /* one for each part */
+    sr_sighting sighting;  /* filled in with the facets */
 } sr_instance;
 
 /* Start as {0}. */

@@ -5,48 +5,62 @@ typedef struct {
     _Alignas(64) sr_lanes u, v, density, weight; /* `density` is repeats a pixel */
 } lookups;
 
-SR_INLINE sr_rgba bilinear(const sr_mip *mip, float u, float v)
+/* Adds each lane's share of one of its mip levels. */
+SR_INLINE void add_level(const sr_texture *texture, const lookups *restrict at, const int *restrict level,
+                         const float *restrict share, int lanes, sr_rgba *restrict sums)
 {
-    const int width = mip->width, height = mip->height;
-    const float x = u * (float)width + 0.5f, y = v * (float)height + 0.5f;
-    const int column = (int)x, row = (int)y;
-    const int left = (column ? column : width) - 1, right = column < width ? column : 0;
-    const sr_rgba *above = (const sr_rgba *)mip->rgba + (size_t)((row ? row : height) - 1) * (size_t)width,
-                  *below = (const sr_rgba *)mip->rgba + (size_t)(row < height ? row : 0) * (size_t)width;
-    const float across = x - (float)column;
-    const sr_rgba upper = above[left] + (above[right] - above[left]) * across,
-                  lower = below[left] + (below[right] - below[left]) * across;
-    return upper + (lower - upper) * (y - (float)row);
+    const int full_width = texture->mips[0].width, full_height = texture->mips[0].height;
+    for (int first = 0; first < lanes; first += SR_LANE_STEP) {
+        int corner[SR_LANE_STEP], right[SR_LANE_STEP], below[SR_LANE_STEP], used = 0;
+        float across[SR_LANE_STEP], down[SR_LANE_STEP];
+        for (int i = 0; i < SR_LANE_STEP; i++)
+            used |= share[first + i] > 0;
+        if (!used)
+            continue;
+        for (int i = 0; i < SR_LANE_STEP; i++) {
+            const int width = sr_max_int(full_width >> level[first + i], 1),
+                      height = sr_max_int(full_height >> level[first + i], 1);
+            const float x = at->u[first + i] * (float)width + 0.5f, y = at->v[first + i] * (float)height + 0.5f;
+            const int column = (int)x, row = (int)y, left = (column ? column : width) - 1,
+                      top = (row ? row : height) - 1;
+            corner[i] = top * width + left;
+            right[i] = (column < width ? column : 0) - left;
+            below[i] = ((row < height ? row : 0) - top) * width;
+            across[i] = x - (float)column;
+            down[i] = y - (float)row;
+        }
+        for (int i = 0; i < SR_LANE_STEP; i++) {
+            const sr_rgba *a = (const sr_rgba *)texture->mips[level[first + i]].rgba + corner[i], *b = a + below[i];
+            const sr_rgba upper = *a + (a[right[i]] - *a) * across[i], lower = *b + (b[right[i]] - *b) * across[i];
+            sums[first + i] += (upper + (lower - upper) * down[i]) * share[first + i];
+        }
+    }
 }
 
-/* Lanes with no weight are left 0. Mip levels blend only over the middle of their range, which saves half the reads. */
+/* Lanes with no weight are left 0. Mip levels blend only over the middle of their range, which saves reads. */
 SR_KERNEL(look_up, (const sr_texture *texture, lookups *restrict at, int lanes, sr_lanes *restrict out),
           (texture, at, lanes, out))
 {
     const float side = sqrtf((float)texture->mips[0].width * (float)texture->mips[0].height),
                 last = (float)(texture->mip_count - 1);
     _Alignas(64) float texels[SR_BLOCK * 4] = {0};
-    int level[SR_BLOCK] = {0};
-    sr_lanes blend = {0};
+    int levels[2][SR_BLOCK] = {0};
+    sr_lanes shares[2] = {0};
     for (int i = 0; i < lanes; i++) {
         const float wanted = sr_clamp(sr_log2(sr_max(at->density[i] * side, 1e-3f)), 0, last);
-        const float held = sr_floor(wanted) + sr_clamp((wanted - sr_floor(wanted)) * 3 - 1, 0, 1);
-        level[i] = (int)held;
-        blend[i] = held - (float)level[i];
+        const float held = sr_floor(wanted) + sr_clamp((wanted - sr_floor(wanted)) * 5 - 2, 0, 1);
+        levels[0][i] = (int)held;
+        levels[1][i] = (int)sr_min(held + 1, last);
+        shares[1][i] = (held - (float)levels[0][i]) * at->weight[i];
+        shares[0][i] = at->weight[i] - shares[1][i];
         at->u[i] = sr_clamp(at->u[i] - sr_floor(at->u[i]), 0, 1);
         at->v[i] = sr_clamp(at->v[i] - sr_floor(at->v[i]), 0, 1);
     }
-    for (int i = 0; i < lanes; i++) {
-        if (!(at->weight[i] > 0))
-            continue;
-        sr_rgba texel = bilinear(&texture->mips[level[i]], at->u[i], at->v[i]);
-        if (blend[i] > 0)
-            texel += (bilinear(&texture->mips[level[i] + 1], at->u[i], at->v[i]) - texel) * blend[i];
-        ((sr_rgba *)texels)[i] = texel;
-    }
+    for (int i = 0; i < 2; i++)
+        add_level(texture, at, levels[i], shares[i], lanes, (sr_rgba *)texels);
     for (int i = 0; i < lanes; i++)
         for (int channel = 0; channel < 4; channel++)
-            out[channel][i] = texels[i * 4 + channel] * at->weight[i];
+            out[channel][i] = texels[i * 4 + channel];
 }
 
 /* By half a texel of the coarsest level that will be read. */
@@ -95,7 +109,7 @@ SR_INLINE void cast_on(const sr_fragments *restrict self, const sr_finish *finis
     sr_lanes shares[3] = {0}, texel[4];
     for (int i = 0; i < lanes; i++) {
         const sr_vec normal = sr_turn_back(own, SR_LANE(self->normal, i)), square = sr_times(normal, normal);
-        const float least = 0.75f * sr_max(sr_max(square.x, square.y), square.z);
+        const float least = 0.82f * sr_max(sr_max(square.x, square.y), square.z);
         const sr_vec share = {sr_max(square.x - least, 0), sr_max(square.y - least, 0), sr_max(square.z - least, 0)};
         SR_SET_LANE(shares, i, sr_scale(share, 1 / sr_max(share.x + share.y + share.z, 1e-9f)));
     }

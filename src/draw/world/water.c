@@ -5,17 +5,16 @@
 #define UNSEEN_SLOPE 0.03f
 
 /* Down the columns and up again, each time with an exponential tail. */
-SR_KERNEL(smear, (const sr_layer *onto, const sr_layer *from, float keep), (onto, from, keep))
+SR_KERNEL(smear, (const sr_layer *onto, float keep), (onto, keep))
 {
     const sr_rect rect = onto->rect;
     const int count = (rect.x1 - rect.x0) * 4;
-    for (int y = rect.y0; y < rect.y1; y++) {
+    for (int y = rect.y0 + 1; y < rect.y1; y++) {
         float *out = (float *)sr_layer_at(onto, rect.x0, y);
-        const float *in = (const float *)sr_layer_at(from, rect.x0, y),
-                    *before = y > rect.y0 ? out - onto->stride * 4 : in;
+        const float *before = (const float *)sr_layer_at(onto, rect.x0, y - 1);
         SR_INDEPENDENT
         for (int i = 0; i < count; i++)
-            out[i] = sr_lerp(in[i] + 1e-12f, before[i], keep); /* never so small that it is slow */
+            out[i] = sr_lerp(out[i] + 1e-12f, before[i], keep); /* never so small that it is slow */
     }
     for (int y = rect.y1 - 2; y >= rect.y0; y--) {
         float *out = (float *)sr_layer_at(onto, rect.x0, y);
@@ -25,7 +24,7 @@ SR_KERNEL(smear, (const sr_layer *onto, const sr_layer *from, float keep), (onto
     }
 }
 
-sr_water sr_water_of(const sr_shot *shot, const sr_layer *reflection, float ripple, sr_rect rect, sr_sheet *sheet)
+sr_water sr_water_of(const sr_shot *shot)
 {
     sr_water water = {.focal = shot->view.perspective ? shot->view.focal : 2 * shot->view.centre_y};
     const double period = shot->scenery->camera.period;
@@ -38,15 +37,16 @@ sr_water sr_water_of(const sr_shot *shot, const sr_layer *reflection, float ripp
         water.waves[i] = (sr_wave){sr_cos_turns(way), sr_sin_turns(way), length, (float)(turns - floor(turns))};
         length *= 1.55f;
     }
-    if (!reflection || sr_rect_empty(rect))
-        return water;
-    water.shrink = (float)reflection->rect.y1 / (float)shot->grid.height;
-    const float blur = ripple * UNSEEN_SLOPE * water.focal * water.shrink;
-    sr_sheet_cover(sheet, sr_rect_meet(reflection->rect, (sr_rect){0, (int)((float)rect.y0 * water.shrink),
-                                                                   reflection->rect.x1, reflection->rect.y1}));
-    water.image = sheet->layer;
-    smear(&water.image, reflection, blur > 0.01f ? sr_exp(-1 / blur) : 0);
     return water;
+}
+
+void sr_water_reflect(sr_water *water, const sr_shot *shot, const sr_layer *reflection, float ripple)
+{
+    water->image = *reflection;
+    water->shrink = (float)reflection->rect.y1 / (float)shot->grid.height;
+    const float blur = ripple * UNSEEN_SLOPE * water->focal * water->shrink;
+    if (blur > 0.1f)
+        smear(reflection, sr_exp(-1 / blur));
 }
 
 SR_KERNEL(ripple_normals, (const sr_water *water, sr_fragments *restrict self, float ripple), (water, self, ripple))

@@ -18,8 +18,9 @@ typedef struct {
     float focal;
 } sr_water;
 
-/* Copies what is needed of `reflection`, which may be NULL, for a surface within `rect` to `sheet`. */
-sr_water sr_water_of(const sr_shot *shot, const sr_layer *reflection, float ripple, sr_rect rect, sr_sheet *sheet);
+sr_water sr_water_of(const sr_shot *shot);
+/* Gives it the bottom rows of the mirrored shot, which it blurs in place. */
+void sr_water_reflect(sr_water *water, const sr_shot *shot, const sr_layer *reflection, float ripple);
 
 /* Tilts normals. */
 void sr_water_ripple(const sr_water *water, sr_fragments *fragments, float ripple);

@@ -126,6 +126,8 @@ static void stack_tile(void *context, size_t item, int worker)
     sr_layer backdrop;
     if (!sr_stack_tile(work->plan, work->pass_count, item, &tile, &backdrop, desk))
         sr_layer_fill(&tile, work->plan->background);
+    else if (!sr_stack_has_particles(work->plan, work->pass_count, item))
+        copy_uncovered(&tile, &tile);
     sr_layer_copy(work->onto, &tile);
 }
 

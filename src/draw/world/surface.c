@@ -47,7 +47,7 @@ SR_KERNEL(look_up, (const sr_texture *texture, lookups *restrict at, int lanes, 
     int levels[2][SR_BLOCK] = {0};
     sr_lanes shares[2] = {0};
     for (int i = 0; i < lanes; i++) {
-        const float wanted = sr_clamp(sr_log2(sr_max(at->density[i] * side, 1e-3f)), 0, last);
+        const float wanted = sr_clamp(sr_log2(sr_max(at->density[i] * side * 0.85f, 1e-3f)), 0, last);
         const float held = sr_floor(wanted) + sr_clamp((wanted - sr_floor(wanted)) * 5 - 2, 0, 1);
         levels[0][i] = (int)held;
         levels[1][i] = (int)sr_min(held + 1, last);

@@ -60,6 +60,8 @@ const sr_key sr_scene_keys[] = {
      .help = "what shines on objects and lit particles; with none, a headlight does"},
     {"emitters", SR_NAMED, FIELD(emitters), .keys = sr_emitter_keys, .more = drawn_keys,
      .help = "the sources of particles, drawn in file order"},
+    {"sound_delay", SR_FLAG, FIELD(sound_delay), .preset = "true",
+     .help = "sounds reach the camera late, by their distance at 343 m/s"},
     {"cues", SR_ITEMS, FIELD(cue_list), .keys = sr_cue_keys, .help = "other scenes, placed in time and space"},
     {0},
 };

@@ -40,7 +40,7 @@ struct sr_document {
     int color_space, units;
     double prewarm;
     sr_exact time_scale;
-    bool loop;
+    bool loop, sound_delay;
     sr_camera camera;
     sr_post post;
     sr_sky sky;

@@ -49,7 +49,7 @@ const sr_key sr_event_keys[] = {
     {"become", SR_RAW, FIELD(become),
      .help = "the name of an emitter that takes the particle over, with its place, velocity, id and variables"},
     {"kill", SR_FLAG, FIELD(kill), .preset = "false", .help = "the particle dies"},
-    {"sound", SR_RAW, FIELD(sound), .help = "a sound to make there"},
+    {"sound", SR_GROUP, FIELD(sound), .keys = sr_event_sound_keys, .help = "a sound to make there"},
     {"chance", SR_NUMBER, FIELD(chance), SR_EACH_TICK, .preset = "1", .max = 1,
      .help = "that the event happens, each time"},
     {"min_speed", SR_NUMBER, FIELD(min_speed), SR_EACH_TICK, .unit = "m/s", .preset = "0", .max = INFINITY,
@@ -86,10 +86,12 @@ bool sr_events_prepare(sr_emitter *emitter, sr_error *error)
         event->settings = event->when.settings;
         event->salt = salt_of(event, events);
         event->ends = event->trigger != SR_ON_DEATH && (event->kill || event->become.node);
-        if (!event->spawn.node && !event->become.node && !event->sound.node &&
+        if (!event->spawn.node && !event->become.node && !event->sound.play.node &&
             !sr_node_get(emitter->events.sources[i].node, "kill"))
             return sr_fail(error, SR_BAD_INPUT, where,
                            "this event does nothing; give it \"spawn\", \"become\", \"kill\" or \"sound\"");
+        if (!sr_event_sound_prepare(&event->sound, error))
+            return false;
         if (event->trigger == SR_ON_COLLISION && !emitter->colliders.count)
             return sr_fail(error, SR_BAD_INPUT, event->when.where,
                            "emitter \"%s\" collides with nothing; give it \"collide\"", emitter->name);

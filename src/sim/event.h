@@ -3,6 +3,7 @@
 
 #include "scene/keys.h"
 #include "sim/columns.h"
+#include "sim/event_sound.h"
 
 typedef struct sr_emitter sr_emitter;
 
@@ -24,7 +25,8 @@ typedef struct {
 
 typedef struct {
     sr_chosen when;
-    sr_bound spawn, become, sound;
+    sr_bound spawn, become;
+    sr_event_sound sound;
     bool kill;
     sr_value count, chance, min_speed;
 

@@ -28,7 +28,7 @@ static bool is_wanted(const sr_stride *stride, const sr_emitter *emitter, sr_pur
 
 static bool is_heard(const sr_stride *stride, const sr_event *event, sr_purpose purpose)
 {
-    return event->sound.node && purpose.listening && stride->tick >= purpose.goal;
+    return event->sound.timbre != SR_SILENCE && purpose.listening && stride->tick >= purpose.goal;
 }
 
 static bool matters(const sr_stride *stride, const sr_event *event, sr_purpose purpose)
@@ -154,6 +154,24 @@ static void hand_over(const sr_stride *stride, const occasion *now, const ending
                            describe_parent(stride, now, i, event->successor, dressed, brood)};
 }
 
+static void record_sounds(const sr_stride *stride, const occasion *now, sr_brood *brood)
+{
+    const sr_event_sound *sound = &now->event->sound;
+    sr_lanes gain, size, pitch, duration;
+    sr_eval(&sound->gain, &now->sample->block, &gain);
+    sr_eval(&sound->size, &now->sample->block, &size);
+    sr_eval(&sound->pitch, &now->sample->block, &pitch);
+    sr_eval(&sound->duration, &now->sample->block, &duration);
+    for (int i = 0; i < stride->batch->count; i++)
+        if (now->share[i] <= 1 && gain[i] > 0)
+            SR_PUSH(brood->sounds, (sr_sounding){now->event,
+                                                 stride->source->performance,
+                                                 ((double)stride->tick + now->fraction[i]) / stride->source->tick_rate,
+                                                 SR_LANE(now->sample->position, i),
+                                                 now->key[i],
+                                                 {gain[i], size[i], pitch[i], duration[i]}});
+}
+
 static void act(const sr_stride *stride, occasion *now, const ending *end, sr_brood *brood)
 {
     const sr_event *event = now->event;
@@ -166,11 +184,8 @@ static void act(const sr_stride *stride, occasion *now, const ending *end, sr_br
         spawn(stride, now, dressed, brood);
     if (is_wanted(stride, event->successor, brood->purpose))
         hand_over(stride, now, end, dressed, brood);
-    for (int i = 0; is_heard(stride, event, brood->purpose) && i < stride->batch->count; i++)
-        if (now->share[i] <= 1)
-            SR_PUSH(brood->sounds, (sr_sounding){event, stride->source->performance,
-                                                 ((double)stride->tick + now->fraction[i]) / stride->source->tick_rate,
-                                                 SR_LANE(now->sample->position, i), now->key[i]});
+    if (is_heard(stride, event, brood->purpose))
+        record_sounds(stride, now, brood);
 }
 
 /* Of the events that end a life, the earliest does, and among equals the first in the list. */

@@ -11,6 +11,7 @@ typedef struct {
     double seconds;  /* on the performance's clock */
     sr_vec position; /* in its space */
     uint32_t key;
+    sr_playing playing;
 } sr_sounding;
 
 typedef SR_ARRAY(sr_sounding) sr_soundings;

@@ -100,7 +100,7 @@ static bool visit(linker *self, sr_emitter *emitter, sr_where where)
             fminf(emitter->life.high[0], event->trigger == SR_ON_BIRTH ? 0
                                          : event->trigger == SR_ON_AGE ? event->settings->value.high[0]
                                                                        : INFINITY);
-        emitter->audible |= event->sound.node != NULL;
+        emitter->audible |= event->sound.timbre != SR_SILENCE && event->chance.high[0] > 0;
         if (!check_object(self, event) || !adopt(self, emitter, event->spawn.node, latest, &event->child) ||
             !adopt(self, emitter, event->become.node, latest, &event->successor))
             return false;

@@ -1,6 +1,5 @@
 #include "asset/store.h"
 
-#include <errno.h>
 #include <search.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -44,11 +43,8 @@ sr_store *sr_store_new(sr_arena *arena)
 
 static bool examine(const char *path, struct stat *file, sr_where where, sr_error *error)
 {
-    if (stat(path, file) != 0)
-        return sr_fail(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", path, strerror(errno));
-    if (!S_ISREG(file->st_mode))
-        return sr_fail(error, SR_BAD_INPUT, where, "cannot read \"%s\": it is %s", path,
-                       S_ISDIR(file->st_mode) ? "a folder" : "not a regular file");
+    if (!sr_file_examine(path, file, where, error))
+        return false;
     if (file->st_size > MAX_FILE_BYTES)
         return sr_fail(error, SR_BAD_INPUT, where, "\"%s\" is larger than the limit of %d MiB", path,
                        MAX_FILE_BYTES >> 20);

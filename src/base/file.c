@@ -35,6 +35,16 @@ bool sr_file_read(sr_arena *arena, const char *path, size_t limit, sr_where wher
     return true;
 }
 
+bool sr_file_examine(const char *path, struct stat *file, sr_where where, sr_error *error)
+{
+    if (stat(path, file) != 0)
+        return sr_fail(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", path, strerror(errno));
+    if (!S_ISREG(file->st_mode))
+        return sr_fail(error, SR_BAD_INPUT, where, "cannot read \"%s\": it is %s", path,
+                       S_ISDIR(file->st_mode) ? "a folder" : "not a regular file");
+    return true;
+}
+
 const char *sr_path_beside(sr_arena *arena, const char *file, const char *name)
 {
     const char *slash = file && name[0] != '/' ? strrchr(file, '/') : NULL;

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <stdint.h>
+#include <sys/stat.h>
 
 typedef struct {
     const uint8_t *data;
@@ -14,6 +15,9 @@ typedef struct {
 /* Reads a whole file, or standard input if path is NULL, and puts a NUL after it. Refuses more than `limit`
  * bytes. `where` is the place that named the file. */
 bool sr_file_read(sr_arena *arena, const char *path, size_t limit, sr_where where, sr_bytes *bytes, sr_error *error);
+
+/* Refuses anything but a regular file, since opening a pipe or a device may never return. */
+bool sr_file_examine(const char *path, struct stat *file, sr_where where, sr_error *error);
 
 /* The path that `name` means when it is written inside `file`. A NULL file stands for the working folder. */
 const char *sr_path_beside(sr_arena *arena, const char *file, const char *name);

@@ -1,0 +1,24 @@
+/* Sound files as 48 kHz stereo. A sample is a pair of floats, left then right, and full scale is 1. */
+#pragma once
+
+#include "asset/store.h"
+
+enum { SR_SAMPLE_RATE = 48000, SR_MAX_SOUND_SECONDS = 120, SR_MAX_STREAM_SECONDS = 6 * 3600 };
+
+typedef struct {
+    const float *stereo;
+    size_t count; /* of samples; at least 1 */
+} sr_sound;
+
+/* A short sound, decoded whole. */
+const sr_sound *sr_store_sound(sr_store *store, const char *path, sr_where where, sr_error *error);
+
+/* A long one, decoded as it is read, in constant memory. It lives as long as the arena and serves one thread at a
+ * time. */
+typedef struct sr_sound_stream sr_sound_stream;
+sr_sound_stream *sr_sound_stream_open(sr_arena *arena, const char *path, sr_where where, sr_error *error);
+/* As the file states it, which for a lossy format may include some hundredths of a second of padding. */
+double sr_sound_stream_seconds(const sr_sound_stream *stream);
+/* Fills `stereo` from sample `first` >= 0 on, with silence past the end. The samples never depend on earlier reads,
+ * but going back by more than a few seconds decodes from the start again. */
+bool sr_sound_stream_read(sr_sound_stream *stream, int64_t first, size_t count, float *stereo, sr_error *error);

@@ -6,12 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A shell's life is a float, whose rounding must not push the break past its frame. Less than one sample of sound. */
+#define BREAK_MARGIN 5e-6
+
 #define FIELD(name) offsetof(sr_cue, name)
 
 const sr_key sr_cue_keys[] = {
     {"effect", SR_RAW, FIELD(effect), .required = true, .help = "a scene file, an imported file or a built-in effect"},
     {"at", SR_NUMBER, FIELD(at.value), SR_AT_BIRTH, .unit = "s", .preset = "0", .min = -SR_MAX_SECONDS,
      .max = SR_MAX_SECONDS, .help = "when it starts. Drawn anew for each repeat, which `index` counts"},
+    {"burst_at", SR_NUMBER, FIELD(at.value), SR_AT_BIRTH, .unit = "s", .min = -SR_MAX_SECONDS, .max = SR_MAX_SECONDS,
+     .help = "in place of `at`: when a shell breaks, or the first shell of a cake. It lifts that much earlier"},
     {"position", SR_VECTOR, FIELD(position), SR_AT_BIRTH, .unit = "m", .preset = "[0, 0, 0]",
      .help = "where the effect's origin goes"},
     {"rotation", SR_VECTOR, FIELD(rotation), SR_AT_BIRTH, .unit = "degrees", .preset = "[0, 0, 0]",
@@ -43,6 +48,11 @@ void sr_exact_settle(sr_exact *exact, sr_bound map, const char *key)
         exact->constant = exact->value.low[0];
 }
 
+double sr_exact_draw(const sr_exact *exact, sr_probe probe)
+{
+    return exact->value.program ? sr_probe_value(&exact->value, probe).x : exact->constant;
+}
+
 static bool check_name(sr_bound from, const char *key, sr_error *error)
 {
     return !from.node || from.node->text[0] ||
@@ -57,7 +67,10 @@ static bool read_cue(sr_cue *cue, sr_bound from, sr_error *error)
     if (!sr_bind(sr_cue_keys, cue, from, "a cue", "cue", error) || !check_name(cue->effect, "effect", error) ||
         !check_name(cue->texture, "texture", error))
         return false;
-    sr_exact_settle(&cue->at, from, "at");
+    cue->timed_by_burst = sr_node_get(from.node, "burst_at") != NULL;
+    if (cue->timed_by_burst && sr_node_get(from.node, "at"))
+        return sr_fail(error, SR_BAD_INPUT, cue->where, "a cue takes \"at\" or \"burst_at\", not both");
+    sr_exact_settle(&cue->at, from, cue->timed_by_burst ? "burst_at" : "at");
     sr_exact_settle(&cue->time_scale, from, "time_scale");
     if (cue->repeat < 0 && cue->every == 0)
         cue->repeat = 1;
@@ -122,6 +135,26 @@ static void tell_apart(sr_arena *arena, sr_cue *cues, size_t count)
     free(namesakes);
 }
 
+static double lead_of(const sr_document *document)
+{
+    const double seconds = isfinite(document->first_break) ? sr_clock_when(&document->clock, document->first_break) : 0;
+    return seconds > 0 && isfinite(seconds) ? seconds + BREAK_MARGIN : 0;
+}
+
+static double first_break_of(const sr_document *document)
+{
+    if (document->breaks_at >= 0)
+        return document->breaks_at;
+    double first = INFINITY;
+    for (const sr_cue *cue = document->cues; cue < document->cues + document->cue_count; cue++) {
+        if (cue->repeat == 0 || isinf(cue->document->first_break))
+            continue;
+        const double at = sr_exact_draw(&cue->at, (sr_probe){.count = (float)fmax((double)cue->repeat, 0)});
+        first = fmin(first, at + (lead_of(cue->document) - cue->lead) / cue->time_scale.constant);
+    }
+    return first;
+}
+
 bool sr_cues_load(sr_scene *scene, sr_document *document, sr_error *error)
 {
     const sr_items *list = &document->cue_list;
@@ -141,6 +174,8 @@ bool sr_cues_load(sr_scene *scene, sr_document *document, sr_error *error)
         cues[i].document = sr_library_effect(scene, document, &cues[i], error);
         if (!cues[i].document)
             return false;
+        cues[i].lead = cues[i].timed_by_burst ? lead_of(cues[i].document) : 0;
     }
+    document->first_break = first_break_of(document);
     return true;
 }

@@ -1,6 +1,7 @@
 /* A scene's `cues` as written. cue.c reads them, library.c loads what they name, and stage.c plays them out. */
 #pragma once
 
+#include "render/probe.h"
 #include "scene/keys.h"
 
 typedef struct sr_scene sr_scene;
@@ -16,20 +17,22 @@ typedef struct {
 
 /* Fills `constant`, once `value` is bound from this key of `map`. */
 void sr_exact_settle(sr_exact *exact, sr_bound map, const char *key);
+double sr_exact_draw(const sr_exact *exact, sr_probe probe);
 
 typedef struct {
     sr_bound effect, texture, set;
     const char *name;
-    sr_exact at, time_scale;
+    sr_exact at, time_scale; /* `at` also receives `burst_at` */
     sr_value position, rotation, scale;
     double every, duration; /* 0 if not given */
     int64_t repeat;         /* negative for no end */
     int64_t seed, layer;
-    bool seeded;
+    bool seeded, timed_by_burst;
     sr_where where;
 
     /* Worked out once the whole list is read. */
     const sr_document *document;
+    double lead;       /* how long before `at` it starts, at a time_scale of 1 */
     uint32_t identity; /* its effect, time, position and rank among identical cues */
 } sr_cue;
 

@@ -40,6 +40,8 @@ const sr_key sr_scene_keys[] = {
      .help = "what the scene's clock reads at the first frame"},
     {"time_scale", SR_NUMBER, FIELD(time_scale.value), SR_OVER_TIME, .preset = "1", .max = 1000,
      .help = "how fast the scene's clock runs; 0 freezes it. Here alone, t is the clip's time"},
+    {"breaks_at", SR_REAL, FIELD(breaks_at), .unit = "s", .max = SR_MAX_SECONDS,
+     .help = "marks the scene as a firework shell that breaks then: `burst_at` aligns to it and `info` lists it"},
     {"seed", SR_INTEGER, FIELD(seed), .preset = "0", .help = "another seed gives another take of the same scene"},
     {"tick_rate", SR_INTEGER, FIELD(tick_rate), .unit = "1/s", .preset = "60", .min = 1, .max = SR_MAX_TICK_RATE,
      .help = "simulation steps a second, whatever the fps"},
@@ -211,6 +213,7 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
 {
     sr_document *document = sr_arena_alloc(scene->arena, 1, sizeof *document);
     document->origin = origin;
+    document->breaks_at = -1;
     sr_scope *scope = &document->scope;
     *scope = (sr_scope){scene->arena, scene->store};
     sr_bound camera = {sr_node_get(root, "camera"), scope};

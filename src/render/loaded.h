@@ -39,6 +39,7 @@ struct sr_document {
     sr_bound size, fps, duration, background, params;
     int color_space, units;
     double prewarm;
+    double breaks_at; /* negative unless it is a shell */
     sr_exact time_scale;
     bool loop, sound_delay;
     sr_camera camera;
@@ -53,8 +54,9 @@ struct sr_document {
     sr_clock clock; /* from the time since it started to its own */
     const sr_cue *cues;
     size_t cue_count;
-    int height;   /* how deep its cues nest */
-    bool endless; /* its births, or its cues', never stop */
+    double first_break; /* on its own clock: its own, or the earliest among its cues; infinity for none */
+    int height;         /* how deep its cues nest */
+    bool endless;       /* its births, or its cues', never stop */
 };
 
 static inline const sr_document *sr_document_of(const sr_performance *performance)

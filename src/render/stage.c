@@ -22,11 +22,6 @@ typedef struct {
     double loop_end; /* after one period of a loop */
 } showing;
 
-static double draw_exact(const sr_exact *exact, sr_probe probe)
-{
-    return exact->value.program ? sr_probe_value(&exact->value, probe).x : exact->constant;
-}
-
 static sr_vec flip_if(bool flip, sr_vec a)
 {
     return (sr_vec){a.x, flip ? -a.y : a.y, a.z};
@@ -86,14 +81,16 @@ static showing show(const staging *work, const showing *holder, const sr_cue *cu
     const sr_document *document = cue->document;
     const uint32_t key = sr_hash(sr_hash(outer->seed, cue->identity), (uint32_t)index);
     sr_probe probe = {(double)index * cue->every, outer->seed, key, (float)index, (float)fmax((double)cue->repeat, 0)};
-    probe.seconds += draw_exact(&cue->at, probe);
+    probe.seconds += sr_exact_draw(&cue->at, probe);
+    const double pace = sr_exact_draw(&cue->time_scale, probe);
+    probe.seconds -= cue->lead / pace;
 
     const uint32_t pinned = index ? sr_hash(sr_seed_hash(cue->seed), (uint32_t)index) : sr_seed_hash(cue->seed);
     const double begins = fmax(sr_performance_when(outer, probe.seconds), outer->shown_from);
     showing self = {{.effect = &document->effect,
                      .seed = cue->seeded ? pinned : sr_hash(key, sr_seed_hash(document->seed)),
                      .at = outer->at + probe.seconds / outer->pace,
-                     .pace = outer->pace * draw_exact(&cue->time_scale, probe),
+                     .pace = outer->pace * pace,
                      .clock = outer->clock,
                      /* What is there from the start is there before it too, which a loop needs. */
                      .shown_from = begins > 0 ? begins : -INFINITY},
@@ -115,12 +112,12 @@ static bool stage(staging *work, showing *self);
 static bool stage_cue(staging *work, const showing *holder, const sr_cue *cue)
 {
     const bool endless = cue->repeat < 0;
+    const double first = cue->at.constant - cue->lead / cue->time_scale.constant;
     double end = fmin(holder->stop, holder->loop_end) - INSTANT;
     if (endless && work->period > 0)
-        end = fmin(end, sr_performance_when(&holder->performance, cue->at.constant) + work->period - INSTANT);
+        end = fmin(end, sr_performance_when(&holder->performance, first) + work->period - INSTANT);
     for (int64_t index = 0; endless || index < cue->repeat; index++) {
-        const double earliest =
-            sr_performance_when(&holder->performance, cue->at.constant + (double)index * cue->every);
+        const double earliest = sr_performance_when(&holder->performance, first + (double)index * cue->every);
         if (earliest >= end || (endless && isinf(end) && earliest > work->until))
             break;
         work->emitters += cue->document->effect.emitter_count;

@@ -1,10 +1,6 @@
 /* One scene file: its top-level keys, and its emitters. */
 #include "render/loaded.h"
 
-#include "base/text.h"
-#include "import/import.h"
-
-#include "scene/yaml.h"
 #include "sim/sim.h"
 #include "sim/world/object.h"
 
@@ -29,6 +25,8 @@ const sr_key sr_scene_keys[] = {
     {"sparkreel", SR_INTEGER, FIELD(version), .preset = "1", .min = 1, .max = INFINITY,
      .help = "the scene's format version"},
     {"description", SR_TEXT, FIELD(description), .help = "one line about the scene"},
+    {"extends", SR_TEXT, FIELD(extends),
+     .help = "a scene file or a built-in effect, which this one changes and adds to"},
     {"size", SR_RAW, FIELD(size), .unit = "pixels", .preset = "1920x1080",
      .help = "the frame: WIDTHxHEIGHT, 720p, 1080p or 4k"},
     {"fps", SR_RAW, FIELD(fps), .preset = "30", .help = "frames a second: 30, 29.97 or 24000/1001"},
@@ -67,38 +65,6 @@ const sr_key sr_scene_keys[] = {
     {"cues", SR_ITEMS, FIELD(cue_list), .keys = sr_cue_keys, .help = "other scenes, placed in time and space"},
     {0},
 };
-
-static bool find_text(sr_scene *scene, sr_source_file file, sr_where named_at, sr_bytes *text, sr_error *error)
-{
-    if (file.builtin) {
-        *text = file.builtin->text;
-        return true;
-    }
-    if (file.path)
-        return sr_file_read(scene->arena, file.standard_input ? NULL : file.path, SR_MAX_SCENE_BYTES, named_at, text,
-                            error);
-    sr_suggestion suggestion = {.typed = file.identity};
-    for (const sr_builtin *other = sr_builtins; other->name; other++)
-        sr_suggest(&suggestion, other->name);
-    return sr_fail(error, SR_BAD_INPUT, named_at, "\"%s\" is neither a file nor a built-in effect%s", file.identity,
-                   suggestion.best ? sr_suggestion_hint(&suggestion) : "; \"sparkreel list\" names them");
-}
-
-sr_node *sr_document_read(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, sr_error *error)
-{
-    sr_bytes text = {0};
-    if (!find_text(scene, file, named_at, &text, error))
-        return NULL;
-    size_t figures = 0, count = 0;
-    while (sr_figures[figures])
-        figures++;
-    const char **shapes = sr_arena_alloc(scene->arena, figures + 1, sizeof *shapes);
-    for (size_t i = 0; i < figures; i++)
-        if (!((const sr_figure *)sr_figures[i])->textured)
-            shapes[count++] = sr_figures[i]->name;
-    const char *name = sr_arena_printf(scene->arena, "%s", file.path);
-    return sr_import(scene->arena, text, name, &(sr_import_options){texture, shapes}, error);
-}
 
 /* Before anything else, since a later format may hold keys that this one would call mistakes. */
 static bool check_version(const sr_node *root, const sr_scope *scope, sr_error *error)

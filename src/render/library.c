@@ -167,10 +167,7 @@ static void blame_cue(const sr_cue *cue, sr_error *error)
 const sr_document *sr_library_effect(sr_scene *scene, sr_document *holder, const sr_cue *cue, sr_error *error)
 {
     const sr_node *name = cue->effect.node;
-    /* What a built-in effect cues does not depend on the files that happen to lie in the working folder. */
-    const bool built_in = holder->origin.file.builtin && compare_texts(name->base, holder->origin.file.path) == 0;
-    const sr_source_file file =
-        sr_source_find(scene->arena, name->text, built_in ? NULL : sr_node_path(scene->arena, name));
+    const sr_source_file file = sr_source_named(scene->arena, name, holder->origin.file);
     if (!file.regular) {
         sr_error_set(error, SR_BAD_INPUT, name->where, "cannot cue \"%s\": it is not a regular file", file.path);
         return NULL;

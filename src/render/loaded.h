@@ -35,7 +35,7 @@ typedef enum { SR_METRES, SR_PIXELS } sr_units;
 /* The top level of a scene file, or of an effect that a cue names. */
 struct sr_document {
     int64_t version, seed, tick_rate;
-    const char *description;
+    const char *description, *extends;
     sr_bound size, fps, duration, background, params;
     int color_space, units;
     double prewarm;
@@ -92,6 +92,8 @@ struct sr_scene {
 
 /* The file at `path`, which may be NULL, or failing that the built-in effect called `name`. */
 sr_source_file sr_source_find(sr_arena *arena, const char *name, const char *path);
+/* The same for a name that stands in the scene `holder`. */
+sr_source_file sr_source_named(sr_arena *arena, const sr_node *name, sr_source_file holder);
 /* Without folder and extension. */
 const char *sr_source_name(sr_arena *arena, const char *source);
 

@@ -4,6 +4,8 @@
 #include "scene/compile.h"
 
 #include <math.h>
+#include <resolv.h>
+#include <string.h>
 #include <strings.h>
 
 static int find_word(const char *const *words, const char *text)
@@ -53,10 +55,25 @@ static bool bind_choice(const sr_key *key, int *choice, const sr_node *node, sr_
     return sr_refuse_unknown(sr_place_inside(place, key->name, NULL), node->where, "word", &suggestion, options);
 }
 
+static bool bind_inline_image(const sr_image **image, sr_bound from, sr_error *error)
+{
+    const char *marker = strstr(from.node->text, ";base64,");
+    const size_t room = strlen(from.node->text);
+    uint8_t *data = sr_arena_alloc(from.scope->arena, room, 1);
+    const int size = marker ? b64_pton(marker + strlen(";base64,"), data, room) : 0;
+    if (size <= 0)
+        return sr_fail(error, SR_BAD_INPUT, from.node->where, "an inline image is written data:image/png;base64,...");
+    *image =
+        sr_image_decode(from.scope->arena, (sr_bytes){data, (size_t)size}, "the inline image", from.node->where, error);
+    return *image != NULL;
+}
+
 static bool bind_image(const sr_image **image, sr_bound from, sr_error *error)
 {
     const sr_node *node = from.node;
     sr_arena *arena = from.scope->arena;
+    if (strncmp(node->text, "data:", 5) == 0)
+        return bind_inline_image(image, from, error);
     *image = node->embedded.data ? sr_image_decode(arena, node->embedded, node->text, node->where, error)
                                  : sr_store_image(from.scope->store, sr_node_path(arena, node), node->where, error);
     return *image != NULL;

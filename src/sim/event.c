@@ -92,6 +92,8 @@ bool sr_events_prepare(sr_emitter *emitter, sr_error *error)
                            "this event does nothing; give it \"spawn\", \"become\", \"kill\" or \"sound\"");
         if (!sr_event_sound_prepare(&event->sound, error))
             return false;
+        event->inert =
+            event->chance.high[0] <= 0 || (event->count.high[0] <= 0 && !event->ends && !event->sound.play.node);
         if (event->trigger == SR_ON_COLLISION && !emitter->colliders.count)
             return sr_fail(error, SR_BAD_INPUT, event->when.where,
                            "emitter \"%s\" collides with nothing; give it \"collide\"", emitter->name);

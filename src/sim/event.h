@@ -34,7 +34,8 @@ typedef struct {
     sr_trigger trigger;
     const sr_trigger_settings *settings;
     uint32_t salt;
-    bool ends; /* the particle's life in this emitter */
+    bool inert; /* its chance or its count is always 0, as when a param switches it off */
+    bool ends;  /* the particle's life in this emitter */
     /* And by sr_effect_link. */
     const sr_emitter *child, *successor;
 } sr_event;

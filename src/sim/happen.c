@@ -249,6 +249,8 @@ void sr_happen(const sr_stride *stride, sr_brood *brood)
     bool ends = false;
     for (size_t e = 0; e < event_count; e++) {
         now.event = &events[e];
+        if (events[e].inert)
+            continue;
         if (events[e].trigger != SR_ON_DEATH)
             sr_trigger_firings(stride, &events[e], &firings[e]);
         if (events[e].ends)
@@ -258,7 +260,7 @@ void sr_happen(const sr_stride *stride, sr_brood *brood)
     for (size_t e = 0; e < event_count; e++) {
         now.event = &events[e];
         const bool claims = events[e].trigger == SR_ON_DEATH && events[e].successor;
-        if (!claims && !matters(stride, &events[e], brood->purpose))
+        if (events[e].inert || (!claims && !matters(stride, &events[e], brood->purpose)))
             continue;
         if (events[e].trigger == SR_ON_DEATH)
             list_deaths(stride, &end, &firings[e]);

@@ -77,7 +77,7 @@ static bool adopt(linker *self, sr_emitter *parent, const sr_node *name, double 
         return !name;
     parent->reach = fmax(parent->reach, latest + child->reach);
     parent->horizon = fmax(parent->horizon, latest + child->horizon);
-    parent->audible |= child->audible;
+    parent->audible |= child->audible && latest >= 0;
     *result = child;
     return true;
 }
@@ -97,9 +97,10 @@ static bool visit(linker *self, sr_emitter *emitter, sr_where where)
     for (size_t i = 0; i < emitter->events.count; i++) {
         sr_event *event = &events[i];
         const double latest =
-            fminf(emitter->life.high[0], event->trigger == SR_ON_BIRTH ? 0
-                                         : event->trigger == SR_ON_AGE ? event->settings->value.high[0]
-                                                                       : INFINITY);
+            event->inert ? -INFINITY
+                         : fminf(emitter->life.high[0], event->trigger == SR_ON_BIRTH ? 0
+                                                        : event->trigger == SR_ON_AGE ? event->settings->value.high[0]
+                                                                                      : INFINITY);
         emitter->audible |= event->sound.timbre != SR_SILENCE && event->chance.high[0] > 0;
         if (!check_object(self, event) || !adopt(self, emitter, event->spawn.node, latest, &event->child) ||
             !adopt(self, emitter, event->become.node, latest, &event->successor))

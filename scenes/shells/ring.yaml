@@ -1,0 +1,13 @@
+description: A ring of stars, seen at a slant
+extends: pattern
+params:
+  color: "#3868ff"
+  figure: '[cos(along), sin(along), 0]'
+  stars: 24 + 6 * caliber
+  roll: tau * shared_rand("roll")
+  star_size: 1.2
+emitters:
+  star:
+    velocity: >-
+      launch * (figure.x * [cos(roll), sin(roll), 0]
+      + figure.y * [-sin(roll) * cos(2.4 * yaw), cos(roll) * cos(2.4 * yaw), sin(2.4 * yaw)])

@@ -1,0 +1,115 @@
+/* From the name of a scene to its tree, with whatever it extends merged in. */
+#include "render/loaded.h"
+
+#include "base/text.h"
+#include "import/import.h"
+#include "scene/yaml.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_LINEAGE = 16 };
+
+static bool find_text(sr_scene *scene, sr_source_file file, sr_where named_at, sr_bytes *text, sr_error *error)
+{
+    if (file.builtin) {
+        *text = file.builtin->text;
+        return true;
+    }
+    if (file.path)
+        return sr_file_read(scene->arena, file.standard_input ? NULL : file.path, SR_MAX_SCENE_BYTES, named_at, text,
+                            error);
+    sr_suggestion suggestion = {.typed = file.identity};
+    for (const sr_builtin *other = sr_builtins; other->name; other++)
+        sr_suggest(&suggestion, other->name);
+    return sr_fail(error, SR_BAD_INPUT, named_at, "\"%s\" is neither a file nor a built-in effect%s", file.identity,
+                   suggestion.best ? sr_suggestion_hint(&suggestion) : "; \"sparkreel list\" names them");
+}
+
+static sr_node *read_one(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, sr_error *error)
+{
+    sr_bytes text = {0};
+    if (!find_text(scene, file, named_at, &text, error))
+        return NULL;
+    size_t figures = 0, count = 0;
+    while (sr_figures[figures])
+        figures++;
+    const char **shapes = sr_arena_alloc(scene->arena, figures + 1, sizeof *shapes);
+    for (size_t i = 0; i < figures; i++)
+        if (!((const sr_figure *)sr_figures[i])->textured)
+            shapes[count++] = sr_figures[i]->name;
+    const char *name = sr_arena_printf(scene->arena, "%s", file.path);
+    return sr_import(scene->arena, text, name, &(sr_import_options){texture, shapes}, error);
+}
+
+/* How many levels of a top-level key are merged. Below them a value is replaced whole, since half of one curve or shape
+ * and half of another would mean nothing. */
+static int merged_levels(const char *key)
+{
+    static const struct {
+        const char *key;
+        int levels;
+    } sections[] = {{"emitters", 2}, {"objects", 2}, {"lights", 2}, {"params", 1},
+                    {"camera", 1},   {"post", 1},    {"sky", 1},    {"fog", 1}};
+    for (size_t i = 0; i < SR_COUNT(sections); i++)
+        if (strcasecmp(key, sections[i].key) == 0)
+            return sections[i].levels;
+    return 0;
+}
+
+/* `levels` is negative at the top. */
+static void merge(sr_arena *arena, sr_node *base, const sr_node *own, int levels)
+{
+    for (size_t i = 0; i < own->count; i++) {
+        sr_node *item = own->items[i], *old = sr_node_get(base, item->key);
+        const int below = levels < 0 ? merged_levels(item->key) : levels - 1;
+        if (old && old->kind == SR_MAP && item->kind == SR_MAP && below > 0) {
+            merge(arena, old, item, below);
+        } else if (old && old->kind == SR_MAP && below > 0 && strcasecmp(item->text, "none") == 0) {
+            size_t kept = 0;
+            for (size_t k = 0; k < base->count; k++)
+                if (base->items[k] != old)
+                    base->items[kept++] = base->items[k];
+            base->count = kept;
+        } else {
+            sr_node_put(arena, base, item->key, item);
+        }
+    }
+}
+
+sr_source_file sr_source_named(sr_arena *arena, const sr_node *name, sr_source_file holder)
+{
+    /* What a built-in effect names does not depend on the files that happen to lie in the working folder. */
+    const bool built_in = holder.builtin && name->base && sr_builtin_find(name->base);
+    return sr_source_find(arena, name->text, built_in ? NULL : sr_node_path(arena, name));
+}
+
+static sr_node *read_lineage(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, int depth,
+                             sr_error *error)
+{
+    sr_node *root = read_one(scene, file, texture, named_at, error);
+    const sr_node *name = sr_node_get(root, "extends");
+    if (!name)
+        return root;
+    const sr_source_file parent = sr_source_named(scene->arena, name, file);
+    const char *fault = !name->text[0]    ? "\"extends\" takes the name of a scene file or a built-in effect"
+                        : !parent.regular ? "\"extends\" must name a regular file"
+                        : depth == LONGEST_LINEAGE
+                            ? "\"extends\" leads round in a circle, or through more than 16 scenes"
+                            : NULL;
+    if (fault) {
+        sr_error_set(error, SR_BAD_INPUT, name->where, "%s", fault);
+        return NULL;
+    }
+    sr_node *base = read_lineage(scene, parent, texture, name->where, depth + 1, error);
+    if (!base || base->kind != SR_MAP)
+        return base;
+    merge(scene->arena, base, root, -1);
+    base->where = root->where;
+    return base;
+}
+
+sr_node *sr_document_read(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, sr_error *error)
+{
+    return read_lineage(scene, file, texture, named_at, 0, error);
+}

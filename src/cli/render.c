@@ -73,8 +73,13 @@ static bool on_progress(void *context, size_t frames_done)
 
 static void print_summary(const sr_scene_facts *facts, const sr_job *job, double seconds)
 {
-    fprintf(stderr, "%s: %zu frame%s of %dx%d in %.2f s (%.1f fps) to", facts->name, job->frame_count,
-            job->frame_count == 1 ? "" : "s", facts->width, facts->height, seconds, (double)job->frame_count / seconds);
+    if (sr_job_draws(job))
+        fprintf(stderr, "%s: %zu frame%s of %dx%d in %.2f s (%.1f fps) to", facts->name, job->frame_count,
+                job->frame_count == 1 ? "" : "s", facts->width, facts->height, seconds,
+                (double)job->frame_count / seconds);
+    else
+        fprintf(stderr, "%s: %.2f s of sound in %.2f s to", facts->name,
+                (double)job->frame_count * facts->fps_denominator / facts->fps_numerator, seconds);
     for (size_t i = 0; i < job->output_count; i++)
         fprintf(stderr, "%s %s", i ? "," : "", strcmp(job->outputs[i], "-") == 0 ? "standard output" : job->outputs[i]);
     fputc('\n', stderr);

@@ -8,11 +8,14 @@ typedef struct {
     bool (*check)(const char *path, const sr_clip *clip, sr_error *error);
     /* Returns the state that the other functions are given. Only called once `check` has passed. */
     void *(*open)(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);
+    /* NULL in a format that is sound alone. */
     bool (*write)(void *state, const sr_frame *frame, sr_error *error);
     /* These two are NULL where there is nothing to do. */
     bool (*finish)(void *state, sr_error *error);
     bool (*commit)(void *state, sr_error *error);
     void (*close)(void *state);
+    /* NULL in a format that is pictures alone. */
+    bool (*write_sound)(void *state, const float *stereo, size_t count, sr_error *error);
 } sr_sink_kind;
 
-extern const sr_sink_kind sr_sink_mp4, sr_sink_png, sr_sink_raw;
+extern const sr_sink_kind sr_sink_mp4, sr_sink_png, sr_sink_raw, sr_sink_wav;

@@ -1,5 +1,5 @@
 sources += files('deflate.c', 'movie.c', 'output.c', 'png_encoder.c', 'sequence.c', 'sink.c', 'sink_mp4.c',
-                 'sink_png.c', 'sink_raw.c', 'yuv.c')
-foreach name : ['libavformat', 'libavcodec', 'libavutil', 'zlib']
+                 'sink_png.c', 'sink_raw.c', 'sink_wav.c', 'sound_track.c', 'track.c', 'yuv.c')
+foreach name : ['libavformat', 'libavcodec', 'libavutil', 'libswresample', 'zlib']
   libraries += dependency(name, include_type: 'system')
 endforeach

@@ -1,9 +1,8 @@
 #include "media/movie.h"
 
 #include "media/output.h"
+#include "media/sound_track.h"
 
-#include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
 #include <stdlib.h>
 
@@ -15,10 +14,8 @@ typedef struct {
     sr_pool *pool;
     void (*convert)(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);
     AVFormatContext *muxer;
-    AVStream *stream;
-    AVCodecContext *encoder;
-    AVFrame *picture;
-    AVPacket *packet;
+    sr_track pictures;
+    sr_sound_track sound;
     int64_t frames_written;
 } movie;
 
@@ -30,28 +27,22 @@ static bool succeeded(const movie *self, int status, sr_error *error)
     return status >= 0;
 }
 
-static int allocate(movie *self, const sr_movie_format *format)
+static int allocate_muxer(movie *self, const sr_movie_format *format)
 {
-    const AVCodec *codec = avcodec_find_encoder_by_name(format->encoder);
-    if (!codec)
-        return AVERROR_ENCODER_NOT_FOUND;
     char *url = av_asprintf("file:%s", sr_output_working_path(self->output));
     const int status = url ? avformat_alloc_output_context2(&self->muxer, NULL, format->muxer, url) : AVERROR(ENOMEM);
     av_free(url);
-    if (status < 0)
-        return status;
-    self->stream = avformat_new_stream(self->muxer, NULL);
-    self->encoder = avcodec_alloc_context3(codec);
-    self->picture = av_frame_alloc();
-    self->packet = av_packet_alloc();
-    return self->stream && self->encoder && self->picture && self->packet ? 0 : AVERROR(ENOMEM);
+    return status;
 }
 
-static int open_encoder(movie *self, const sr_movie_format *format, const sr_clip *clip)
+static int open_pictures(movie *self, const sr_movie_format *format, const sr_clip *clip)
 {
+    const int status = sr_track_allocate(&self->pictures, self->muxer, format->encoder);
+    if (status < 0)
+        return status;
     /* Some encoders take their tags from the context and others from each picture. */
-    AVCodecContext *encoder = self->encoder;
-    AVFrame *picture = self->picture;
+    AVCodecContext *encoder = self->pictures.encoder;
+    AVFrame *picture = self->pictures.frame;
     picture->width = encoder->width = clip->width;
     picture->height = encoder->height = clip->height;
     picture->format = encoder->pix_fmt = format->pixels;
@@ -65,29 +56,14 @@ static int open_encoder(movie *self, const sr_movie_format *format, const sr_cli
     encoder->framerate = (AVRational){clip->fps_numerator, clip->fps_denominator};
     encoder->time_base = av_inv_q(encoder->framerate);
     encoder->thread_count = ENCODER_THREADS;
-    encoder->flags |= AV_CODEC_FLAG_BITEXACT;
-    if (self->muxer->oformat->flags & AVFMT_GLOBALHEADER)
-        encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-
-    AVDictionary *options = NULL;
-    int status = av_dict_parse_string(&options, format->encoder_options, "=", ",", 0);
-    if (status >= 0)
-        status = avcodec_open2(encoder, NULL, &options);
-    av_dict_free(&options);
-    return status < 0 ? status : av_frame_get_buffer(picture, 0);
+    return sr_track_open(&self->pictures, format->encoder_options);
 }
 
 static int write_header(movie *self, const sr_movie_format *format)
 {
     self->muxer->flags |= AVFMT_FLAG_BITEXACT;
-    self->stream->time_base = self->encoder->time_base;
-    self->stream->avg_frame_rate = self->encoder->framerate;
-    self->stream->sample_aspect_ratio = self->encoder->sample_aspect_ratio;
-
     AVDictionary *options = NULL;
     int status = av_dict_parse_string(&options, format->muxer_options, "=", ",", 0);
-    if (status >= 0)
-        status = avcodec_parameters_from_context(self->stream->codecpar, self->encoder);
     if (status >= 0)
         status = avio_open(&self->muxer->pb, self->muxer->url, AVIO_FLAG_WRITE);
     if (status >= 0)
@@ -96,23 +72,14 @@ static int write_header(movie *self, const sr_movie_format *format)
     return status;
 }
 
-/* A NULL picture drains the encoder. */
-static int encode(movie *self, const AVFrame *picture)
+static int begin(movie *self, const sr_movie_format *format, const sr_clip *clip)
 {
-    int status = avcodec_send_frame(self->encoder, picture);
-    while (status >= 0) {
-        status = avcodec_receive_packet(self->encoder, self->packet);
-        if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
-            return 0;
-        if (status < 0)
-            break;
-        /* Without a duration, the last frame would take no time. */
-        self->packet->duration = 1;
-        self->packet->stream_index = self->stream->index;
-        av_packet_rescale_ts(self->packet, self->encoder->time_base, self->stream->time_base);
-        status = av_interleaved_write_frame(self->muxer, self->packet);
-    }
-    return status;
+    int status = allocate_muxer(self, format);
+    if (status >= 0 && format->encoder)
+        status = open_pictures(self, format, clip);
+    if (status >= 0 && format->sound_encoder && (clip->has_sound || !format->encoder))
+        status = sr_sound_track_open(&self->sound, self->muxer, format->sound_encoder, format->sound_options);
+    return status < 0 ? status : write_header(self, format);
 }
 
 void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_clip *clip, sr_pool *pool,
@@ -121,8 +88,7 @@ void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_cl
     av_log_set_level(AV_LOG_QUIET);
     movie *self = sr_alloc(1, sizeof *self);
     *self = (movie){.output = sr_output_open(path, error), .pool = pool, .convert = format->convert};
-    if (self->output && succeeded(self, allocate(self, format), error) &&
-        succeeded(self, open_encoder(self, format, clip), error) && succeeded(self, write_header(self, format), error))
+    if (self->output && succeeded(self, begin(self, format, clip), error))
         return self;
     sr_movie_close(self);
     return NULL;
@@ -131,17 +97,26 @@ void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_cl
 bool sr_movie_write(void *state, const sr_frame *frame, sr_error *error)
 {
     movie *self = state;
-    if (!succeeded(self, av_frame_make_writable(self->picture), error))
+    AVFrame *picture = self->pictures.frame;
+    if (!succeeded(self, av_frame_make_writable(picture), error))
         return false;
-    self->convert(frame->rgba, self->picture, self->pool);
-    self->picture->pts = self->frames_written++;
-    return succeeded(self, encode(self, self->picture), error);
+    self->convert(frame->rgba, picture, self->pool);
+    picture->pts = self->frames_written++;
+    return succeeded(self, sr_track_encode(&self->pictures, picture), error);
+}
+
+bool sr_movie_write_sound(void *state, const float *stereo, size_t count, sr_error *error)
+{
+    movie *self = state;
+    return succeeded(self, sr_sound_track_write(&self->sound, stereo, count), error);
 }
 
 bool sr_movie_finish(void *state, sr_error *error)
 {
     movie *self = state;
-    return succeeded(self, encode(self, NULL), error) && succeeded(self, av_write_trailer(self->muxer), error) &&
+    return (!self->pictures.encoder || succeeded(self, sr_track_encode(&self->pictures, NULL), error)) &&
+           (!self->sound.track.encoder || succeeded(self, sr_sound_track_finish(&self->sound), error)) &&
+           succeeded(self, av_write_trailer(self->muxer), error) &&
            succeeded(self, avio_closep(&self->muxer->pb), error) && sr_output_finish(self->output, error);
 }
 
@@ -154,9 +129,8 @@ bool sr_movie_commit(void *state, sr_error *error)
 void sr_movie_close(void *state)
 {
     movie *self = state;
-    avcodec_free_context(&self->encoder);
-    av_frame_free(&self->picture);
-    av_packet_free(&self->packet);
+    sr_track_release(&self->pictures);
+    sr_sound_track_release(&self->sound);
     if (self->muxer)
         avio_closep(&self->muxer->pb);
     avformat_free_context(self->muxer);

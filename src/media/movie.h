@@ -6,18 +6,20 @@
 #include <libavutil/frame.h>
 
 typedef struct {
-    const char *muxer, *muxer_options; /* options are written key=value,key=value */
-    const char *encoder, *encoder_options;
+    const char *muxer, *muxer_options;         /* options are written key=value,key=value */
+    const char *encoder, *encoder_options;     /* NULL for a file of sound alone */
+    const char *sound_encoder, *sound_options; /* NULL for a format with no sound */
     enum AVPixelFormat pixels;
     enum AVChromaLocation chroma_location;
     /* Fills the picture from sRGB; if it is Y'CbCr, by BT.709 in limited range. */
     void (*convert)(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);
 } sr_movie_format;
 
-/* Returns the state for the four functions below, which fit a sr_sink_kind. `format` is only borrowed. */
+/* Returns the state for the functions below, which fit a sr_sink_kind. `format` is only borrowed. */
 void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_clip *clip, sr_pool *pool,
                     sr_error *error);
 bool sr_movie_write(void *state, const sr_frame *frame, sr_error *error);
+bool sr_movie_write_sound(void *state, const float *stereo, size_t count, sr_error *error);
 bool sr_movie_finish(void *state, sr_error *error);
 bool sr_movie_commit(void *state, sr_error *error);
 void sr_movie_close(void *state);

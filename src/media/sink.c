@@ -7,11 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4, &sr_sink_png};
+static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4, &sr_sink_png, &sr_sink_wav};
 
 struct sr_sink {
     const sr_sink_kind *kind;
     void *state;
+    bool takes_sound;
 };
 
 static const sr_sink_kind *find_kind(const char *path, sr_error *error)
@@ -39,6 +40,18 @@ bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error)
     return kind && kind->check(path, clip, error);
 }
 
+bool sr_sink_takes_frames(const char *path)
+{
+    const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
+    return kind && kind->write;
+}
+
+bool sr_sink_takes_sound(const char *path, const sr_clip *clip)
+{
+    const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
+    return kind && kind->write_sound && (clip->has_sound || !kind->write);
+}
+
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     const sr_sink_kind *kind = find_kind(path, error);
@@ -46,13 +59,18 @@ sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_e
     if (!state)
         return NULL;
     sr_sink *sink = sr_alloc(1, sizeof *sink);
-    *sink = (sr_sink){kind, state};
+    *sink = (sr_sink){kind, state, sr_sink_takes_sound(path, clip)};
     return sink;
 }
 
 bool sr_sink_write(sr_sink *sink, const sr_frame *frame, sr_error *error)
 {
-    return sink->kind->write(sink->state, frame, error);
+    return !sink->kind->write || sink->kind->write(sink->state, frame, error);
+}
+
+bool sr_sink_write_sound(sr_sink *sink, const float *stereo, size_t count, sr_error *error)
+{
+    return !sink->takes_sound || sink->kind->write_sound(sink->state, stereo, count, error);
 }
 
 bool sr_sink_finish(sr_sink *sink, sr_error *error)

@@ -1,4 +1,4 @@
-/* Where frames go: one sink for each output format. */
+/* Where frames and sound go: one sink for each output format. */
 #pragma once
 
 #include "base/error.h"
@@ -13,6 +13,7 @@ typedef struct {
     bool transparent;           /* if not, every alpha is 255 */
     const char *codec, *preset; /* NULL for the format's default */
     int crf;                    /* negative for the format's default */
+    bool has_sound;             /* if not, a movie has no sound track */
 } sr_clip;
 
 typedef struct {
@@ -24,11 +25,16 @@ typedef struct sr_sink sr_sink;
 
 /* Whether the path's format can hold this clip. Touches nothing. The message names what would work. */
 bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error);
+/* Whether the path's format holds pictures, and whether it takes this clip's sound. A sink ignores what it does not. */
+bool sr_sink_takes_frames(const char *path);
+bool sr_sink_takes_sound(const char *path, const sr_clip *clip);
 /* Picks the format by extension ("-" is raw RGBA on standard output) and makes missing folders.
  * The sink may spread its work over the pool, which never changes a byte. */
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);
 /* Frames come in rising order, from one thread, and are borrowed for the call. */
 bool sr_sink_write(sr_sink *sink, const sr_frame *frame, sr_error *error);
+/* The next `count` pairs of left and right at 48 kHz, within -1..1. From the same thread as the frames. */
+bool sr_sink_write_sound(sr_sink *sink, const float *stereo, size_t count, sr_error *error);
 /* Flushes. After this, only a rename is left to do. */
 bool sr_sink_finish(sr_sink *sink, sr_error *error);
 /* Renames into place: no file bears its final name until it is whole, and every sink has finished. */

@@ -1,4 +1,4 @@
-/* H.264 in MP4: the movie that plays everywhere. */
+/* H.264 and AAC in MP4: the movie that plays everywhere. */
 #include "base/text.h"
 #include "media/kind.h"
 #include "media/movie.h"
@@ -67,10 +67,12 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
         .pixels = AV_PIX_FMT_YUV420P,
         .chroma_location = AVCHROMA_LOC_LEFT,
         .convert = sr_rgba_to_yuv420,
+        .sound_encoder = "aac",
+        .sound_options = "b=256k,aac_coder=fast",
     };
     return sr_movie_open(path, &format, clip, pool, error);
 }
 
 const sr_sink_kind sr_sink_mp4 = {
-    ".mp4", check, open_sink, sr_movie_write, sr_movie_finish, sr_movie_commit, sr_movie_close,
+    ".mp4", check, open_sink, sr_movie_write, sr_movie_finish, sr_movie_commit, sr_movie_close, sr_movie_write_sound,
 };

@@ -102,12 +102,15 @@ static bool read_duration(sr_scene *scene, sr_bound from, sr_error *error)
         if (!sr_cues_stage(scene, 0, 0, error))
             return false;
         seconds = sr_clock_when(&scene->top->clock, sr_cues_end(scene));
+        const double music = ceil(scene->music.end / frame - 1e-4) * frame;
+        const double if_endless = scene->music.stream ? music : ENDLESS_SECONDS;
         /* One frame more, so that the clip ends empty. */
-        seconds = seconds <= SR_MAX_SECONDS ? (ceil(seconds / frame - 1e-4) + 1) * frame : ENDLESS_SECONDS;
+        seconds = seconds <= SR_MAX_SECONDS ? fmax((ceil(seconds / frame - 1e-4) + 1) * frame, music) : if_endless;
     } else if (!sr_bind_key(&key, &seconds, from, NULL, "", error)) {
         return false;
     }
     scene->facts.frames = (int64_t)fmax(round(seconds / frame), 1);
+    sr_music_cut(&scene->music, sr_frame_seconds(&scene->facts, scene->facts.frames));
     return true;
 }
 
@@ -173,6 +176,9 @@ bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *
         if (!read_size(option, &scenery->width, &scenery->height, error))
             return false;
     }
+    scene->music = document->music;
+    if (!sr_music_open(&scene->music, error))
+        return false;
     if (!read_fps(document->fps, &scene->facts, error) || !read_duration(scene, document->duration, error) ||
         !read_background(scenery, document->background, error))
         return false;

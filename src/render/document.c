@@ -32,7 +32,7 @@ const sr_key sr_scene_keys[] = {
     {"fps", SR_RAW, FIELD(fps), .preset = "30", .help = "frames a second: 30, 29.97 or 24000/1001"},
     {"duration", SR_RAW, FIELD(duration), .unit = "s", .preset = "5",
      .help = "the clip's length, rounded to whole frames. `auto` plays a finite effect to its end and an endless one "
-             "for 5 s"},
+             "for 5 s, and covers any music"},
     {"loop", SR_FLAG, FIELD(loop), .preset = "false", .help = "the clip repeats with no seam"},
     {"prewarm", SR_REAL, FIELD(prewarm), .unit = "s", .preset = "0", .max = SR_MAX_SECONDS,
      .help = "what the scene's clock reads at the first frame"},
@@ -53,6 +53,8 @@ const sr_key sr_scene_keys[] = {
     {"post", SR_GROUP, FIELD(post), .keys = sr_post_keys, .help = "what is done to the finished picture"},
     {"objects", SR_NAMED, FIELD(objects), .keys = sr_object_keys, .more = sr_prop_keys,
      .help = "solid things, which are drawn and which particles can hit"},
+    {"music", SR_GROUP, FIELD(music), .keys = sr_music_keys,
+     .help = "a sound file that plays under the clip. A cued scene's music is not played"},
     {"sky", SR_GROUP, FIELD(sky), .keys = sr_sky_keys,
      .help = "a gradient behind everything, in place of the background"},
     {"fog", SR_GROUP, FIELD(fog), .keys = sr_fog_keys, .help = "fades objects and particles with distance"},

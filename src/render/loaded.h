@@ -6,6 +6,7 @@
 #include "render/cue.h"
 #include "render/scene.h"
 #include "sim/effect.h"
+#include "sound/music.h"
 
 /* An emitter as both the simulation and the drawing see it. */
 typedef struct {
@@ -46,6 +47,7 @@ struct sr_document {
     sr_post post;
     sr_sky sky;
     sr_fog fog;
+    sr_music music;
     sr_items objects, lights, emitters, cue_list;
 
     sr_scope scope;
@@ -80,6 +82,7 @@ struct sr_scene {
     sr_store *store;
     sr_scene_facts facts;
     sr_scenery scenery;
+    sr_music music; /* the top document's, opened */
     const sr_document *top;
     sr_library library;
     SR_ARRAY(sr_performance) showings;     /* the scene itself, then each showing of each cue */

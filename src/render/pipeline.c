@@ -1,10 +1,12 @@
 #include "render/pipeline.h"
 
+#include "asset/sound.h"
 #include "draw/compose.h"
 #include "draw/raster.h"
 #include "media/sink.h"
 #include "render/loaded.h"
 #include "render/relay.h"
+#include "render/soundtrack.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>
@@ -21,6 +23,9 @@ typedef struct {
     sr_plan plans[PLANS];
     uint8_t *frames[FRAMES];
     sr_sink **sinks;
+    sr_soundtrack *soundtrack; /* NULL if no output takes sound */
+    float *stereo;             /* room for a second */
+    size_t items_sounded;
 } pipeline;
 
 static bool simulate(void *context, size_t item, sr_error *error)
@@ -53,6 +58,46 @@ static bool compose(void *context, size_t item, sr_error *error)
     return true;
 }
 
+/* The sample nearest to the start of a frame. */
+static int64_t frame_sample(const sr_scene_facts *facts, int64_t frame)
+{
+    return (frame * facts->fps_denominator * SR_SAMPLE_RATE + facts->fps_numerator / 2) / facts->fps_numerator;
+}
+
+static bool write_samples(const pipeline *self, int64_t first, int64_t end, sr_error *error)
+{
+    for (; first < end; first += SR_SAMPLE_RATE) {
+        const size_t count = end - first < SR_SAMPLE_RATE ? (size_t)(end - first) : SR_SAMPLE_RATE;
+        if (!sr_soundtrack_mix(self->soundtrack, first, count, self->stereo, error))
+            return false;
+        for (size_t i = 0; i < self->job->output_count; i++)
+            if (!sr_sink_write_sound(self->sinks[i], self->stereo, count, error))
+                return false;
+    }
+    return true;
+}
+
+/* Each frame brings the sound of its own span. Frames that follow on are mixed together, which costs less. */
+static bool encode_sound(void *context, size_t item, sr_error *error)
+{
+    pipeline *self = context;
+    const sr_job *job = self->job;
+    const sr_scene_facts *facts = &self->scene->facts;
+    if (!self->soundtrack || item < self->items_sounded)
+        return true;
+    if (!job->frames) {
+        const int64_t first = llround(job->still_seconds * SR_SAMPLE_RATE);
+        return write_samples(self, first, first + frame_sample(facts, 1), error);
+    }
+    const int64_t first = frame_sample(facts, job->frames[item]);
+    size_t next = item + 1;
+    while (next < job->frame_count && job->frames[next] == job->frames[next - 1] + 1 &&
+           frame_sample(facts, job->frames[next] + 1) - first <= SR_SAMPLE_RATE)
+        next++;
+    self->items_sounded = next;
+    return write_samples(self, first, frame_sample(facts, job->frames[next - 1] + 1), error);
+}
+
 static bool encode(void *context, size_t item, sr_error *error)
 {
     const pipeline *self = context;
@@ -63,7 +108,7 @@ static bool encode(void *context, size_t item, sr_error *error)
     for (size_t i = 0; i < job->output_count; i++)
         if (!sr_sink_write(self->sinks[i], &frame, error))
             return false;
-    return true;
+    return encode_sound(context, item, error);
 }
 
 static bool check_job(const sr_job *job, const sr_clip *clip, sr_error *error)
@@ -79,11 +124,10 @@ static bool check_job(const sr_job *job, const sr_clip *clip, sr_error *error)
     return true;
 }
 
-static bool open_pipeline(pipeline *self, const sr_clip *clip, sr_error *error)
+static bool open_drawing(pipeline *self, const sr_clip *clip, sr_error *error)
 {
     const sr_scene *scene = self->scene;
     const sr_job *job = self->job;
-    self->sinks = sr_alloc(job->output_count, sizeof(sr_sink *));
     /* First, while this is the only thread. */
     self->rasteriser = sr_rasteriser_new(job->threads, error);
     if (!self->rasteriser)
@@ -95,7 +139,22 @@ static bool open_pipeline(pipeline *self, const sr_clip *clip, sr_error *error)
         sr_plan_start(&self->plans[i], (sr_shoot){&scene->scenery, job->quality, job->supersample, job->premultiplied});
     for (int i = 0; i < FRAMES; i++)
         self->frames[i] = sr_alloc_aligned((size_t)clip->width * (size_t)clip->height * 4);
+    return true;
+}
+
+static bool open_pipeline(pipeline *self, const sr_clip *clip, bool draws, sr_error *error)
+{
+    const sr_job *job = self->job;
+    self->sinks = sr_alloc(job->output_count, sizeof(sr_sink *));
+    if (!draws)
+        self->pool = sr_pool_new(job->threads);
+    else if (!open_drawing(self, clip, error))
+        return false;
     for (size_t i = 0; i < job->output_count; i++) {
+        if (!self->soundtrack && sr_sink_takes_sound(job->outputs[i], clip)) {
+            self->soundtrack = sr_soundtrack_new(self->scene, self->pool);
+            self->stereo = sr_alloc(SR_SAMPLE_RATE, 2 * sizeof(float));
+        }
         self->sinks[i] = sr_sink_open(job->outputs[i], clip, self->pool, error);
         if (!self->sinks[i])
             return false;
@@ -108,6 +167,8 @@ static void close_pipeline(pipeline *self)
     for (size_t i = self->job->output_count; i-- > 0;)
         sr_sink_close(&self->sinks[i]);
     free(self->sinks);
+    free(self->stereo);
+    sr_soundtrack_free(&self->soundtrack);
     for (int i = 0; i < FRAMES; i++)
         free(self->frames[i]);
     for (int i = 0; i < PLANS; i++)
@@ -126,6 +187,14 @@ static bool for_each_sink(const pipeline *self, bool (*act)(sr_sink *sink, sr_er
     return true;
 }
 
+bool sr_job_draws(const sr_job *job)
+{
+    for (size_t i = 0; i < job->output_count; i++)
+        if (sr_sink_takes_frames(job->outputs[i]))
+            return true;
+    return false;
+}
+
 bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_STAGE_COUNT], sr_error *error)
 {
     const sr_scene_facts *facts = &scene->facts;
@@ -138,7 +207,8 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
                           facts->transparent,
                           job->codec,
                           job->preset,
-                          job->crf};
+                          job->crf,
+                          sr_scene_has_sound(scene)};
     if (!check_job(job, &clip, error))
         return false;
     pipeline self = {scene, job};
@@ -148,9 +218,16 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
         [SR_STAGE_COMPOSE] = {compose, FRAMES, SR_STAGE_ENCODE},
         [SR_STAGE_ENCODE] = {encode},
     };
-    const sr_relay relay = {stages,      SR_STAGE_COUNT, SR_STAGE_RASTERISE, job->threads > 1,
-                            frame_count, &self,          job->progress,      job->context};
-    bool ok = open_pipeline(&self, &clip, error) && sr_relay_run(&relay, error);
+    sr_relay relay = {stages,      SR_STAGE_COUNT, SR_STAGE_RASTERISE, job->threads > 1,
+                      frame_count, &self,          job->progress,      job->context};
+    const bool draws = sr_job_draws(job);
+    if (!draws) {
+        stages[SR_STAGE_ENCODE].work = encode_sound;
+        relay.stages = &stages[SR_STAGE_ENCODE];
+        relay.stage_count = 1;
+        relay.home_stage = 0;
+    }
+    bool ok = open_pipeline(&self, &clip, draws, error) && sr_relay_run(&relay, error);
     const double began = sr_clock_seconds();
     ok = ok && for_each_sink(&self, sr_sink_finish, error) && for_each_sink(&self, sr_sink_commit, error);
     stages[SR_STAGE_ENCODE].busy_seconds += sr_clock_seconds() - began;

@@ -1,0 +1,78 @@
+#include "sound/music.h"
+
+#include <math.h>
+#include <strings.h>
+
+enum { BATCH = 1024 };
+
+#define FIELD(name) offsetof(sr_music, name)
+
+const sr_key sr_music_keys[] = {
+    {"file", SR_RAW, FIELD(file), .required = true, .help = "a sound file, or `none`"},
+    {"gain", SR_REAL, FIELD(gain), .preset = "1", .max = 100, .help = "multiplies the samples; 0.5 is 6 dB down"},
+    {"offset", SR_REAL, FIELD(offset), .unit = "s", .preset = "0", .min = -SR_MAX_STREAM_SECONDS,
+     .max = SR_MAX_STREAM_SECONDS, .help = "how far into the file the clip begins; below 0, the music starts late"},
+    {"fade_in", SR_REAL, FIELD(fade_in), .unit = "s", .preset = "0", .max = SR_MAX_STREAM_SECONDS,
+     .help = "rises from silence, from when it is first heard"},
+    {"fade_out", SR_REAL, FIELD(fade_out), .unit = "s", .preset = "0", .max = SR_MAX_STREAM_SECONDS,
+     .help = "falls to silence at the end of the file or of the clip, whichever comes first"},
+    {0},
+};
+
+bool sr_music_open(sr_music *music, sr_error *error)
+{
+    const sr_node *node = music->file.node;
+    const sr_key key = {"music", SR_TEXT};
+    const char *name = "";
+    if (node && !sr_bind_key(&key, (void *)&name, music->file, NULL, "", error))
+        return false;
+    if (!*name || strcasecmp(name, "none") == 0)
+        return true;
+    sr_arena *arena = music->file.scope->arena;
+    music->stream = sr_sound_stream_open(arena, sr_node_path(arena, node), node->where, error);
+    if (!music->stream)
+        return false;
+    const double seconds = sr_sound_stream_seconds(music->stream);
+    music->end = seconds - music->offset;
+    return music->offset < seconds ||
+           sr_fail(error, SR_BAD_INPUT, node->where, "the music's \"offset\" is %g s, but \"%s\" lasts only %g s",
+                   music->offset, name, seconds);
+}
+
+void sr_music_cut(sr_music *music, double clip_seconds)
+{
+    music->end = fmin(music->end, clip_seconds);
+}
+
+static double fade(double seconds_from_silence, double length)
+{
+    return length > 0 ? fmin(fmax(seconds_from_silence / length, 0), 1) : 1;
+}
+
+static float gain_at(const sr_music *music, int64_t sample)
+{
+    const double seconds = (double)sample / SR_SAMPLE_RATE;
+    return (float)(music->gain * fade(seconds - fmax(-music->offset, 0), music->fade_in) *
+                   fade(music->end - seconds, music->fade_out));
+}
+
+bool sr_music_add(const sr_music *music, int64_t first_sample, size_t count, float *stereo, sr_error *error)
+{
+    if (!music->stream)
+        return true;
+    const int64_t skipped = llround(music->offset * SR_SAMPLE_RATE), start = skipped < 0 ? -skipped : 0;
+    const int64_t end = first_sample + (int64_t)count;
+    for (int64_t sample = first_sample > start ? first_sample : start; sample < end; sample += BATCH) {
+        const int64_t length = end - sample < BATCH ? end - sample : BATCH;
+        float batch[2 * BATCH];
+        if (!sr_sound_stream_read(music->stream, sample + skipped, (size_t)length, batch, error))
+            return false;
+        float *target = stereo + 2 * (sample - first_sample);
+        for (int64_t i = 0; i < length; i++) {
+            const float gain = gain_at(music, sample + i);
+            target[2 * i] += gain * batch[2 * i];
+            target[2 * i + 1] += gain * batch[2 * i + 1];
+        }
+    }
+    return true;
+}

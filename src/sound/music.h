@@ -1,0 +1,22 @@
+/* The `music` key: a sound file that plays under the clip, by the clip's own time. */
+#pragma once
+
+#include "asset/sound.h"
+#include "scene/keys.h"
+
+typedef struct {
+    sr_bound file;
+    double gain, offset, fade_in, fade_out;
+
+    sr_sound_stream *stream; /* NULL if there is no music */
+    double end;              /* the clip's time at which it stops */
+} sr_music;
+
+extern const sr_key sr_music_keys[];
+
+/* Opens the file, once the keys are bound. */
+bool sr_music_open(sr_music *music, sr_error *error);
+/* Makes it end, and fade out, no later than the clip does. */
+void sr_music_cut(sr_music *music, double clip_seconds);
+/* Adds to `count` pairs of left and right, from any sample of the clip. For one thread at a time. */
+bool sr_music_add(const sr_music *music, int64_t first_sample, size_t count, float *stereo, sr_error *error);

@@ -52,6 +52,12 @@ SR_INLINE int sr_max_int(int a, int b)
     return a > b ? a : b;
 }
 
+/* Rounds down, where C rounds toward 0. For b > 0. */
+SR_INLINE int64_t sr_floor_divide(int64_t a, int64_t b)
+{
+    return a / b - (a % b < 0);
+}
+
 SR_INLINE float sr_lerp(float a, float b, float share)
 {
     return a + (b - a) * share;

@@ -32,6 +32,7 @@ typedef struct {
 } sr_origin;
 
 typedef enum { SR_METRES, SR_PIXELS } sr_units;
+enum { SR_PIXELS_A_METRE = 100 };
 
 /* The top level of a scene file, or of an effect that a cue names. */
 struct sr_document {

@@ -1,3 +1,4 @@
+sources += files('hearing.c', 'soundtrack.c')
 sources += files('builtin.c', 'clip.c', 'cue.c', 'document.c', 'fit.c', 'inspect.c', 'library.c', 'lights.c',
                  'loop.c',
                  'pipeline.c', 'probe.c', 'reading.c', 'relay.c', 'scene.c', 'stage.c', 'variables.c', 'appearances.c', 'world.c')

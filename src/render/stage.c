@@ -3,7 +3,7 @@
 
 #include "render/probe.h"
 
-enum { MOST_EMITTERS_SHOWN = 2 * 1000 * 1000, PIXELS_A_METRE = 100 };
+enum { MOST_EMITTERS_SHOWN = 2 * 1000 * 1000 };
 
 /* Sums of seconds round, and a showing that falls on an end must not slip in before it. */
 #define INSTANT 1e-9
@@ -32,8 +32,8 @@ static void place_in_space(sr_performance *self, const sr_performance *holder, c
     const sr_document *outer = sr_document_of(holder), *inner = cue->document;
     const bool flip = outer->scope.pixels != inner->scope.pixels;
     const float units = outer->units == inner->units ? 1
-                        : inner->units == SR_PIXELS  ? 1.0f / PIXELS_A_METRE
-                                                     : PIXELS_A_METRE;
+                        : inner->units == SR_PIXELS  ? 1.0f / SR_PIXELS_A_METRE
+                                                     : SR_PIXELS_A_METRE;
     const sr_vec degrees = sr_probe_value(&cue->rotation, probe);
     const sr_basis aim = sr_value_is(&cue->rotation, 0)
                              ? holder->rotation

@@ -38,7 +38,9 @@ static bool find_timbre(sr_event_sound *sound, sr_error *error)
                        suggestion.best ? sr_suggestion_hint(&suggestion)
                                        : "; write lift, whistle, boom, crackle, hiss or a sound file's name");
     sound->timbre = SR_RECORDING;
-    return true;
+    const sr_scope *scope = sound->play.scope;
+    sound->recording = sr_store_sound(scope->store, sr_node_path(scope->arena, name), name->where, error);
+    return sound->recording != NULL;
 }
 
 bool sr_event_sound_prepare(sr_event_sound *sound, sr_error *error)

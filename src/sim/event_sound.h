@@ -1,6 +1,7 @@
 /* An event's `sound`, as the scene asks for it. */
 #pragma once
 
+#include "asset/sound.h"
 #include "scene/keys.h"
 
 typedef enum {
@@ -21,7 +22,7 @@ typedef struct {
 
     /* Worked out by sr_event_sound_prepare. */
     sr_timbre timbre; /* SR_SILENCE if it can never be heard */
-    const struct sr_sound *recording;
+    const sr_sound *recording;
 } sr_event_sound;
 
 extern const sr_key sr_event_sound_keys[];

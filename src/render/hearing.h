@@ -1,0 +1,32 @@
+/* Turns a scene's events into the voices that its camera hears. */
+#pragma once
+
+#include "render/loaded.h"
+#include "sound/voice.h"
+
+typedef SR_ARRAY(sr_voice) sr_voices;
+
+typedef struct {
+    const sr_performance *performance;
+    double begin, end; /* in scene time */
+} sr_performer;
+
+/* Events are gathered a window of the clip's time at once. Windows are numbered, and lie where they do whatever
+ * range is asked for. */
+typedef struct {
+    const sr_scene *scene;
+    sr_pool *pool;
+    SR_ARRAY(sr_performer) performers; /* the performances that can make a sound */
+    int64_t memory;                    /* the most samples from an event to the end of its voice */
+    int64_t lap;                       /* the samples in a loop; else 0 */
+    int64_t next_window, reached;
+    sr_voices voices; /* in an order that depends on nothing but themselves */
+} sr_hearing;
+
+bool sr_scene_has_audible_events(const sr_scene *scene);
+
+void sr_hearing_start(sr_hearing *hearing, const sr_scene *scene, sr_pool *pool);
+void sr_hearing_release(sr_hearing *hearing);
+
+/* Makes `voices` hold every one that sounds among these samples, and perhaps some that start later. */
+bool sr_hearing_reach(sr_hearing *hearing, int64_t from, int64_t to, sr_error *error);

@@ -1,0 +1,35 @@
+/* One sound as it reaches the listener. A voice holds no state, so any stretch of it can be made on its own. */
+#pragma once
+
+#include "asset/sound.h"
+#include "sim/event_sound.h"
+
+/* In metres: nothing farther is heard, which bounds how late a sound can come. */
+#define SR_EARSHOT 5000.0f
+#define SR_SPEED_OF_SOUND 343.0
+
+typedef struct {
+    int64_t start, length; /* in samples */
+    const sr_event_sound *sound;
+    sr_playing playing;
+    uint32_t key;
+    float distance; /* in metres */
+    float pan;      /* from -1, left, to 1 */
+} sr_voice;
+
+enum { SR_SPAN = 1024 };
+
+/* The samples that voices are being added to. */
+typedef struct {
+    int64_t first;
+    float channels[2][SR_SPAN];
+} sr_span;
+
+typedef struct sr_bands sr_bands;
+
+/* In seconds, with its echo. */
+double sr_voice_seconds(const sr_event_sound *sound, sr_playing playing);
+/* The most that sr_voice_seconds can give for this sound. */
+double sr_voice_longest(const sr_event_sound *sound);
+
+void sr_voice_add(const sr_voice *voice, const sr_bands *bands, sr_span *span);

@@ -164,7 +164,7 @@ emitters:
   wake:
     speed: 0
     inherit_velocity: 1
-    life: parent.life + 0.25
+    life: min(parent.life, 1.7 * burn) + 0.25   # an evident bound lets a show skip what has died
     forces: [gravity: fall, wind: {velocity: 0.5 * wind, drag: drag}]
     size: 0.6 * grain * star_size
     color: mix(trail_color, white, 0.15)

@@ -232,7 +232,24 @@ bool sr_sheet_seconds(const sr_sheet *sheet, const sr_row *row, int column, doub
 
 /* ---- Sheets ---- */
 
-static const void *decode_sheet(sr_arena *arena, sr_bytes bytes, const char *path, sr_where where, sr_error *error)
+static splitter split_text(sr_arena *arena, const char *text, int last_line)
+{
+    /* Excel's way of naming the separator. */
+    const bool declared = strncasecmp(text, "sep=", 4) == 0 && text[4];
+    splitter whole = {.arena = arena, .separator = declared ? text[4] : find_separator(text)};
+    split(&whole, declared ? text + 5 : text, 1, last_line);
+    sr_arena_adopt(arena, whole.rows.items, free);
+    return whole;
+}
+
+sr_sheet sr_sheet_peek(sr_arena *arena, sr_bytes bytes)
+{
+    const char *text = as_text(arena, bytes);
+    const splitter start = split_text(arena, text ? text : "", SAMPLE_LINES);
+    return (sr_sheet){.rows = start.rows.items, .count = start.rows.count, .separator = start.separator};
+}
+
+const sr_sheet *sr_sheet_read(sr_arena *arena, sr_bytes bytes, const char *path, sr_where where, sr_error *error)
 {
     if (bytes.size > SR_MAX_SHEET_BYTES) {
         sr_error_set(error, SR_BAD_INPUT, where, "\"%s\" is larger than the limit of %d MiB", path,
@@ -244,12 +261,9 @@ static const void *decode_sheet(sr_arena *arena, sr_bytes bytes, const char *pat
         sr_error_set(error, SR_BAD_INPUT, where, "\"%s\" is not text; save it as CSV in UTF-8", path);
         return NULL;
     }
-    /* Excel's way of naming the separator. */
-    const bool declared = strncasecmp(text, "sep=", 4) == 0 && text[4];
-    splitter whole = {.arena = arena, .separator = declared ? text[4] : find_separator(text)};
-    split(&whole, declared ? text + 5 : text, 1, INT32_MAX);
-    sr_sheet sheet = {sr_arena_printf(arena, "%s", path), whole.rows.items, whole.rows.count};
-    sr_arena_adopt(arena, whole.rows.items, free);
+    const splitter whole = split_text(arena, text, INT32_MAX);
+    sr_sheet sheet = {sr_arena_printf(arena, "%s", path), whole.rows.items, whole.rows.count,
+                      .separator = whole.separator};
     if (sheet.count > SR_MAX_SHEET_ROWS) {
         sr_error_set(error, SR_BAD_INPUT, where, "\"%s\" has more than the limit of %d rows", path, SR_MAX_SHEET_ROWS);
         return NULL;
@@ -260,6 +274,11 @@ static const void *decode_sheet(sr_arena *arena, sr_bytes bytes, const char *pat
     }
     sheet.decimal_mark = find_decimal_mark(&sheet, whole.separator);
     return sr_arena_copy(arena, &sheet, sizeof sheet);
+}
+
+static const void *decode_sheet(sr_arena *arena, sr_bytes bytes, const char *path, sr_where where, sr_error *error)
+{
+    return sr_sheet_read(arena, bytes, path, where, error);
 }
 
 const sr_sheet *sr_store_sheet(sr_store *store, const char *path, sr_where where, sr_error *error)

@@ -17,10 +17,15 @@ typedef struct {
     const sr_row *rows; /* without those that are empty, and comments, which start with # */
     size_t count;
     char decimal_mark; /* as far as the file shows it; else 0 */
+    char separator;
 } sr_sheet;
 
 /* Reads UTF-8, or UTF-16 with a byte order mark, split at tabs, semicolons, commas, bars or spaces. */
 const sr_sheet *sr_store_sheet(sr_store *store, const char *path, sr_where where, sr_error *error);
+/* The same from bytes at hand; `path` is for messages. */
+const sr_sheet *sr_sheet_read(sr_arena *arena, sr_bytes bytes, const char *path, sr_where where, sr_error *error);
+/* Only the rows among which a header may be, whatever is wrong further down. It has none if the bytes are not text. */
+sr_sheet sr_sheet_peek(sr_arena *arena, sr_bytes bytes);
 
 /* The row that holds most of the wanted columns, or NULL. Each of `names` lists one column's spellings, the best first:
  * "time|t|seconds". Case, spaces, punctuation and a unit in brackets do not count. Missing columns get -1. */

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+enum { MOST_EMITTERS_NAMED = 100 };
+
 static double frames_a_second(const sr_scene_facts *facts)
 {
     return (double)facts->fps_numerator / facts->fps_denominator;
@@ -48,9 +50,11 @@ static void print_text(const sr_scene_facts *facts, const char *const *emitters,
         putchar('\n');
     }
     printf("emitters:%s", emitter_count ? "" : " none");
-    for (size_t i = 0; i < emitter_count; i++)
+    for (size_t i = 0; i < emitter_count && i < MOST_EMITTERS_NAMED; i++)
         printf("%s %s", i ? "," : "", emitters[i]);
-    printf("\npeak_particles: %" PRId64 "\n", peak);
+    if (emitter_count > MOST_EMITTERS_NAMED)
+        printf(" and %zu more, which --json lists", emitter_count - MOST_EMITTERS_NAMED);
+    printf("\npeak_particles: %" PRId64 "%s\n", peak, sr_scene_peak_is_exact(facts) ? "" : " or more");
 }
 
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)

@@ -10,4 +10,4 @@ typedef struct {
                      sr_error *error);
 } sr_import_format;
 
-extern const sr_import_format sr_format_pex;
+extern const sr_import_format sr_format_pex, sr_format_show;

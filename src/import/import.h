@@ -1,14 +1,19 @@
 /* Other tools' effect files. An importer builds the tree that the YAML reader would, and nothing else. */
 #pragma once
 
+#include "asset/store.h"
 #include "scene/node.h"
 
 typedef struct {
     /* --texture: a file, relative to the working folder, or a word of `shapes`. NULL if not given. */
     const char *texture;
     const char *const *shapes; /* the words of `draw.as`; ends with NULL */
+    bool cued;                 /* another scene holds it, and supplies the setting */
 } sr_import_options;
 
 /* Reads a scene in any format, which it tells from the content; YAML is what remains. */
 sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options,
                    sr_error *error);
+
+/* The cues of the cue sheet that a scalar names, as the list that `cues` would hold. */
+sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_error *error);

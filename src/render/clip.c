@@ -93,6 +93,16 @@ static bool read_fps(sr_bound from, sr_scene_facts *facts, sr_error *error)
     return true;
 }
 
+/* In the clip's time, or 0 if the clip never gets there. */
+static double last_start(const sr_scene *scene)
+{
+    double latest = 0;
+    for (size_t i = 0; i < scene->showings.count; i++)
+        latest = fmax(latest, scene->showings.items[i].shown_from);
+    const double seconds = sr_clock_when(&scene->top->clock, latest);
+    return seconds > 0 && seconds + ENDLESS_SECONDS <= SR_MAX_SECONDS ? seconds : 0;
+}
+
 static bool read_duration(sr_scene *scene, sr_bound from, sr_error *error)
 {
     const sr_key key = {"duration", SR_REAL, .min = 1e-6, .max = SR_MAX_SECONDS};
@@ -103,7 +113,7 @@ static bool read_duration(sr_scene *scene, sr_bound from, sr_error *error)
             return false;
         seconds = sr_clock_when(&scene->top->clock, sr_cues_end(scene));
         const double music = ceil(scene->music.end / frame - 1e-4) * frame;
-        const double if_endless = scene->music.stream ? music : ENDLESS_SECONDS;
+        const double if_endless = scene->music.stream ? music : last_start(scene) + ENDLESS_SECONDS;
         /* One frame more, so that the clip ends empty. */
         seconds = seconds <= SR_MAX_SECONDS ? fmax((ceil(seconds / frame - 1e-4) + 1) * frame, music) : if_endless;
     } else if (!sr_bind_key(&key, &seconds, from, NULL, "", error)) {

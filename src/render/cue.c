@@ -35,6 +35,7 @@ const sr_key sr_cue_keys[] = {
     {"seed", SR_INTEGER, FIELD(seed), .help = "pins the take to the one that --seed gives the effect alone"},
     {"texture", SR_RAW, FIELD(texture), .help = "the sprite of an imported effect, or a shape such as `glow`"},
     {"layer", SR_INTEGER, FIELD(layer), .min = -1000, .max = 1000, .help = "is added to each `draw.layer` in it"},
+    {"csv", SR_RAW, FIELD(csv), .help = "a cue sheet, in place of an effect"},
     {"name", SR_TEXT, FIELD(name), .help = "what `dump` and `info` call it; by default the effect's name"},
     {0},
 };
@@ -157,6 +158,8 @@ static double first_break_of(const sr_document *document)
 
 bool sr_cues_load(sr_scene *scene, sr_document *document, sr_error *error)
 {
+    if (!sr_sheets_unfold(scene, &document->cue_list, error))
+        return false;
     const sr_items *list = &document->cue_list;
     scene->library.cues_read += list->count;
     if (list->count && scene->library.cues_read > SR_MAX_SHOWINGS)

@@ -21,6 +21,7 @@ double sr_exact_draw(const sr_exact *exact, sr_probe probe);
 
 typedef struct {
     sr_bound effect, texture, set;
+    sr_bound csv; /* only for the key table: sheets.c has replaced it by the time a cue is read */
     const char *name;
     sr_exact at, time_scale; /* `at` also receives `burst_at` */
     sr_value position, rotation, scale;

@@ -63,22 +63,3 @@ bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
     sr_sim_free(&sim);
     return ok;
 }
-
-bool sr_scene_peak_particles(const sr_scene *scene, sr_pool *pool, int64_t *peak, sr_error *error)
-{
-    sr_sim *sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, pool);
-    bool ok = true;
-    *peak = 0;
-    for (int64_t frame = 0; ok && frame < scene->facts.frames; frame++) {
-        ok = sr_sim_seek(sim, sr_scene_time(scene, sr_frame_seconds(&scene->facts, frame)), error);
-        size_t count = 0;
-        const sr_slice *slices = sr_sim_slices(sim, &count);
-        int64_t alive = 0;
-        sr_sample sample;
-        for (size_t i = 0; i < count; i++)
-            alive += sr_slice_census(&slices[i], &sample);
-        *peak = alive > *peak ? alive : *peak;
-    }
-    sr_sim_free(&sim);
-    return ok;
-}

@@ -128,6 +128,7 @@ static const script *find_script(sr_scene *scene, const sr_cue *cue, sr_source_f
     script *const *known = tfind(&wanted, &scene->library.scripts, compare_scripts);
     if (known)
         return *known;
+    file.cued = true;
     wanted.root = sr_document_read(scene, file, wanted.texture, cue->effect.node->where, error);
     if (!wanted.root)
         return NULL;

@@ -20,7 +20,7 @@ typedef struct {
     const char *path;     /* for messages too; NULL if the name is neither a file's nor a built-in effect's */
     const char *identity; /* the same however a path is spelled */
     const sr_builtin *builtin;
-    bool regular, standard_input;
+    bool regular, standard_input, cued;
 } sr_source_file;
 
 /* How a document came to be loaded. Only `file` is set for the top one. */
@@ -110,6 +110,9 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
 /* The document that a cue of `holder` names, shared with every cue that sets it alike. */
 const sr_document *sr_library_effect(sr_scene *scene, sr_document *holder, const sr_cue *cue, sr_error *error);
 void sr_library_release(sr_library *library);
+
+/* Puts the cues of each sheet in the place of the item that names it. */
+bool sr_sheets_unfold(sr_scene *scene, sr_items *list, sr_error *error);
 
 /* Lists the scene's showings anew. Cues with no end go on to the scene time `until`; with a `period` above 0,
  * births stop as a loop needs. */

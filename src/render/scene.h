@@ -52,5 +52,6 @@ typedef struct {
 /* Calls visit for each particle alive at that time: emitter by emitter, in birth order. */
 bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
                         void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error);
-/* The most particles alive in one frame. */
+/* The most particles alive in one frame. Of a long clip, only the frames that promise most are counted. */
+bool sr_scene_peak_is_exact(const sr_scene_facts *facts);
 bool sr_scene_peak_particles(const sr_scene *scene, sr_pool *pool, int64_t *peak, sr_error *error);

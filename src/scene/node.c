@@ -31,6 +31,16 @@ sr_node *sr_node_add(sr_arena *arena, sr_node *parent, const char *key, sr_node 
     return item;
 }
 
+void sr_node_add_numbers(sr_arena *arena, sr_node *parent, const char *key, const double *numbers, size_t count)
+{
+    sr_node *item =
+        sr_node_add(arena, parent, key, sr_node_new(arena, count == 1 ? SR_SCALAR : SR_LIST, parent->where));
+    if (count == 1)
+        item->text = sr_arena_printf(arena, "%.12g", *numbers + 0.0);
+    for (size_t i = 0; count > 1 && i < count; i++)
+        sr_node_add_numbers(arena, item, NULL, &numbers[i], 1);
+}
+
 static sr_node **slot_of(const sr_node *map, const char *key)
 {
     sr_node **other_case = NULL;

@@ -23,6 +23,8 @@ sr_node *sr_node_new(sr_arena *arena, sr_node_kind kind, sr_where where);
 sr_node *sr_node_scalar(sr_arena *arena, const char *text, sr_where where);
 /* Appends to a list (key NULL) or a map, and returns the item. Copies the key. */
 sr_node *sr_node_add(sr_arena *arena, sr_node *parent, const char *key, sr_node *item);
+/* Appends one number, or a list of several, placed where the parent is. */
+void sr_node_add_numbers(sr_arena *arena, sr_node *parent, const char *key, const double *numbers, size_t count);
 /* Replaces the map's item of that key in its place, or appends. Returns the item. */
 sr_node *sr_node_put(sr_arena *arena, sr_node *map, const char *key, sr_node *item);
 /* The key as written, or failing that in any letter case. NULL if `map` is NULL, is not a map, or has no such key. */

@@ -200,7 +200,7 @@ Test(pex, the_content_tells_the_format)
     cr_expect_null(import_bytes(bytes_of("<svg/>"), NULL));
     expect_refusal(&error, FILE_NAME, "holds a <svg>");
     cr_expect_null(import_bytes(bytes_of("Dear reader"), NULL));
-    expect_refusal(&error, FILE_NAME, "neither a .pex effect nor a scene");
+    expect_refusal(&error, FILE_NAME, "nor a scene");
 }
 
 Test(pex, a_file_cut_short_anywhere_is_refused)

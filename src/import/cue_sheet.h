@@ -1,0 +1,30 @@
+/* Cue lists as spreadsheets and show design programs save them. */
+#pragma once
+
+#include "asset/table.h"
+#include "scene/node.h"
+
+/* One device that a row fires. */
+typedef struct {
+    sr_where where;
+    const char *shell, *effect; /* one of them is empty */
+    double seconds;
+    bool at_burst; /* `seconds` is when it breaks, not when it is fired */
+    double position[3];
+    double angle;    /* degrees from upright, toward +x */
+    double inches;   /* 0 if neither the row nor its phrase says */
+    double duration; /* of an effect; 0 if not given */
+} sr_firing;
+
+typedef struct {
+    const sr_firing *items;
+    size_t count;
+} sr_firings;
+
+/* Whether a sheet has a cue list's header, as no scene in YAML does. */
+bool sr_cue_sheet_recognises(const sr_sheet *sheet);
+
+bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, sr_firings *firings, sr_error *error);
+
+/* The list that `cues` would hold. Paths in it are relative to `base`. */
+sr_node *sr_firings_cues(sr_arena *arena, sr_firings firings, const char *base);

@@ -1,0 +1,83 @@
+/* A cue sheet as a tree: its cues alone, or as a whole scene in the built-in `night`, framed to hold them. */
+#include "import/cue_sheet.h"
+#include "import/format.h"
+
+#include <math.h>
+
+static const double USUAL_INCHES = 3;
+
+typedef struct {
+    double low[3], high[3];
+} bounds;
+
+static bool recognises(sr_bytes bytes)
+{
+    sr_arena *scratch = sr_arena_new();
+    const sr_sheet start = sr_sheet_peek(scratch, bytes);
+    const bool found = sr_cue_sheet_recognises(&start);
+    sr_arena_free(&scratch);
+    return found;
+}
+
+static void include(bounds *all, int axis, double middle, double reach)
+{
+    all->low[axis] = fmin(all->low[axis], middle - reach);
+    all->high[axis] = fmax(all->high[axis], middle + reach);
+}
+
+/* By the trade's proportions: a 3" shell breaks at 125 m and opens 65 m wide, and a 6.7" one 220 m and 190 m. */
+static bounds bounds_of(sr_firings firings)
+{
+    bounds all = {{INFINITY, 0, INFINITY}, {-INFINITY, 0, -INFINITY}};
+    for (const sr_firing *firing = firings.items; firing < firings.items + firings.count; firing++) {
+        const double inches = firing->inches > 0 ? firing->inches : USUAL_INCHES;
+        const double climb = 48 + 25.7 * inches, radius = fmax(17 * inches - 18, 20);
+        const double lean = firing->angle * M_PI / 180;
+        /* A cake fans out by itself. */
+        include(&all, 0, firing->position[0], climb * 0.4);
+        include(&all, 0, firing->position[0] + climb * sin(lean), radius);
+        include(&all, 1, firing->position[1], 0);
+        include(&all, 1, firing->position[1] + fmax(climb * cos(lean), 0) + radius, 0);
+        include(&all, 2, firing->position[2], 0);
+    }
+    return all;
+}
+
+static void add_setting(sr_arena *arena, sr_node *root, sr_firings firings)
+{
+    const bounds all = bounds_of(firings);
+    /* The nearest mortars decide what fits, and the farthest where the shore may begin. */
+    const double center[3] = {round((all.low[0] + all.high[0]) / 2), all.low[1], all.high[2]};
+    sr_node_add(arena, root, "extends", sr_node_scalar(arena, "night", root->where));
+    sr_node *params = sr_node_add(arena, root, "params", sr_node_new(arena, SR_MAP, root->where));
+    sr_node_add_numbers(arena, params, "center", center, 3);
+    sr_node_add_numbers(arena, params, "width", &(double){ceil(all.high[0] - all.low[0])}, 1);
+    sr_node_add_numbers(arena, params, "height", &(double){ceil(all.high[1] - all.low[1])}, 1);
+    sr_node_add_numbers(arena, params, "depth", &(double){ceil(all.high[2] - all.low[2])}, 1);
+    sr_node_add(arena, root, "description", sr_node_scalar(arena, "A firework show from a cue sheet", root->where));
+    sr_node_add(arena, root, "duration", sr_node_scalar(arena, "auto", root->where));
+}
+
+static sr_node *read_show(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options,
+                          sr_error *error)
+{
+    const sr_sheet *sheet = sr_sheet_read(arena, bytes, file, SR_NOWHERE, error);
+    sr_firings firings = {0};
+    if (!sheet || !sr_cue_sheet_read(arena, sheet, &firings, error))
+        return NULL;
+    sr_node *root = sr_node_new(arena, SR_MAP, (sr_where){file});
+    if (!options->cued)
+        add_setting(arena, root, firings);
+    sr_node_add(arena, root, "cues", sr_firings_cues(arena, firings, file));
+    return root;
+}
+
+const sr_import_format sr_format_show = {recognises, read_show};
+
+sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_error *error)
+{
+    const sr_sheet *sheet = sr_store_sheet(store, sr_node_path(arena, name), name->where, error);
+    sr_firings firings = {0};
+    return sheet && sr_cue_sheet_read(arena, sheet, &firings, error) ? sr_firings_cues(arena, firings, sheet->path)
+                                                                     : NULL;
+}

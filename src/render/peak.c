@@ -1,0 +1,99 @@
+/* The most particles that a frame shows: counted in a short clip, and sought where it is likely in a long one. */
+#include "render/loaded.h"
+
+#include "sim/sim.h"
+
+#include <stdlib.h>
+
+enum {
+    EXACT_SECONDS = 60,
+    LOOKS_A_SECOND = 5,
+    MOST_SPANS = 24,
+    BUSY_SECONDS = 5, /* about how long a shell's stars last from its launch */
+    /* The particles of its spans' peaks that a search may add up to. Being no clock, it gives one answer anywhere. */
+    SEARCH_BUDGET = 150 * 1000,
+};
+
+/* One second of the clip. */
+typedef struct {
+    int64_t second;
+    ptrdiff_t emitters; /* of the showings that began shortly before */
+    uint32_t lot;
+} span;
+
+/* Raises `peak` to the most in frames first, first + step... short of `past`. */
+static bool count_frames(const sr_scene *scene, sr_sim *sim, int64_t first, int64_t past, int64_t step, int64_t *peak,
+                         sr_error *error)
+{
+    for (int64_t frame = first; frame < past; frame += step) {
+        if (!sr_sim_seek(sim, sr_scene_time(scene, sr_frame_seconds(&scene->facts, frame)), error))
+            return false;
+        size_t count = 0;
+        const sr_slice *slices = sr_sim_slices(sim, &count);
+        int64_t alive = 0;
+        sr_sample sample;
+        for (size_t i = 0; i < count; i++)
+            alive += sr_slice_census(&slices[i], &sample);
+        *peak = alive > *peak ? alive : *peak;
+    }
+    return true;
+}
+
+static int busiest_first(const void *first, const void *second)
+{
+    const span *a = first, *b = second;
+    if (a->emitters != b->emitters)
+        return a->emitters > b->emitters ? -1 : 1;
+    return a->lot != b->lot ? (a->lot < b->lot ? -1 : 1) : (a->second > b->second) - (a->second < b->second);
+}
+
+/* Among equals the last comes first, for scenes that only fill up, and the rest by lot. Release with free. */
+static span *rank_spans(const sr_scene *scene, int64_t seconds)
+{
+    span *spans = sr_alloc((size_t)seconds, sizeof *spans);
+    for (int64_t i = 0; i < seconds; i++)
+        spans[i] = (span){i, .lot = i == seconds - 1 ? 0 : sr_hash(1, (uint32_t)i)};
+    for (size_t i = 0; i < scene->showings.count; i++) {
+        const sr_performance *showing = &scene->showings.items[i];
+        const double start = sr_clock_when(&scene->top->clock, fmax(showing->shown_from, 0));
+        const int64_t first = (int64_t)fmin(fmax(start, 0), (double)seconds);
+        for (int64_t second = first; second < first + BUSY_SECONDS && second < seconds; second++)
+            spans[second].emitters += (ptrdiff_t)showing->effect->emitter_count;
+    }
+    qsort(spans, (size_t)seconds, sizeof *spans, busiest_first);
+    return spans;
+}
+
+static bool search(const sr_scene *scene, sr_sim *sim, int64_t seconds, int64_t *peak, sr_error *error)
+{
+    const double fps = 1 / sr_frame_seconds(&scene->facts, 1), last = (double)scene->facts.frames - 1;
+    span *spans = rank_spans(scene, seconds);
+    bool ok = true;
+    for (int64_t i = 0, spent = 0; ok && i < MOST_SPANS && spent < SEARCH_BUDGET; i++) {
+        int64_t most = 0;
+        const double first = fmin((double)spans[i].second * fps, last);
+        ok = count_frames(scene, sim, (int64_t)first, (int64_t)fmin(first + fps, last) + 1,
+                          (int64_t)ceil(fps / LOOKS_A_SECOND), &most, error);
+        spent += most;
+        *peak = most > *peak ? most : *peak;
+    }
+    free(spans);
+    return ok;
+}
+
+bool sr_scene_peak_is_exact(const sr_scene_facts *facts)
+{
+    return sr_frame_seconds(facts, facts->frames - 1) <= EXACT_SECONDS;
+}
+
+bool sr_scene_peak_particles(const sr_scene *scene, sr_pool *pool, int64_t *peak, sr_error *error)
+{
+    sr_sim *sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, pool);
+    const int64_t seconds = (int64_t)ceil(sr_frame_seconds(&scene->facts, scene->facts.frames));
+    *peak = 0;
+    const bool ok = sr_scene_peak_is_exact(&scene->facts)
+                        ? count_frames(scene, sim, 0, scene->facts.frames, 1, peak, error)
+                        : search(scene, sim, seconds, peak, error);
+    sr_sim_free(&sim);
+    return ok;
+}

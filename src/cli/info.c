@@ -2,6 +2,7 @@
 #include "cli/format.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { MOST_EMITTERS_NAMED = 100 };
 
@@ -13,6 +14,35 @@ static double frames_a_second(const sr_scene_facts *facts)
 static double seconds_long(const sr_scene_facts *facts)
 {
     return (double)facts->frames * facts->fps_denominator / facts->fps_numerator;
+}
+
+/* To a tenth of a millisecond, and never -0. */
+static double rounded(double seconds)
+{
+    return round(seconds * 1e4) / 1e4 + 0.0;
+}
+
+static void print_json_shells(const sr_shell *shells, size_t count)
+{
+    fputs(",\n  \"shells\": [", stdout);
+    for (const sr_shell *shell = shells; shell < shells + count; shell++) {
+        printf("%s\n    {\"name\": ", shell > shells ? "," : "");
+        sr_print_json_string(stdout, shell->name);
+        fputs(", \"shell\": ", stdout);
+        sr_print_json_string(stdout, shell->phrase ? shell->phrase : "");
+        printf(", \"lift\": %.15g, \"break\": %.15g, \"position\": [%.7g, %.7g, %.7g]}", rounded(shell->lifts),
+               rounded(shell->breaks), shell->position[0], shell->position[1], shell->position[2]);
+    }
+    fputs(count ? "\n  ]" : "]", stdout);
+}
+
+static void print_text_shells(const sr_shell *shells, size_t count)
+{
+    if (count)
+        printf("shells: %zu\n      lift     break\n", count);
+    for (const sr_shell *shell = shells; shell < shells + count; shell++)
+        printf("%10.3f%10.3f  %s%s%s\n", rounded(shell->lifts), rounded(shell->breaks), shell->name,
+               shell->phrase ? ": " : "", shell->phrase ? shell->phrase : "");
 }
 
 static void print_json(const sr_scene_facts *facts, const char *const *emitters, size_t emitter_count, int64_t peak)
@@ -33,7 +63,7 @@ static void print_json(const sr_scene_facts *facts, const char *const *emitters,
     }
     fputs("},\n  \"emitters\": ", stdout);
     sr_print_json_strings(stdout, emitters, emitter_count);
-    printf(",\n  \"peak_particles\": %" PRId64 "\n}\n", peak);
+    printf(",\n  \"peak_particles\": %" PRId64, peak);
 }
 
 static void print_text(const sr_scene_facts *facts, const char *const *emitters, size_t emitter_count, int64_t peak)
@@ -65,17 +95,23 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         return false;
     size_t count = 0;
     const char *const *emitters = sr_scene_emitters(scene, arena, &count);
-    if (arguments->json)
+    size_t shell_count = 0;
+    const sr_shell *shells = sr_scene_shells(scene, arena, &shell_count);
+    if (arguments->json) {
         print_json(sr_scene_describe(scene), emitters, count, peak);
-    else
+        print_json_shells(shells, shell_count);
+        puts("\n}");
+    } else {
         print_text(sr_scene_describe(scene), emitters, count, peak);
+        print_text_shells(shells, shell_count);
+    }
     return true;
 }
 
 const sr_command sr_command_info = {
     .name = "info",
     .operand = "SCENE",
-    .help = "check a scene and show its size, length, params and emitters",
+    .help = "check a scene and show its size, length, params, emitters and shells",
     .options = SR_OPTIONS_SCENE | SR_OPTIONS_JSON,
     .run = run,
 };

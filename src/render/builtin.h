@@ -13,3 +13,6 @@ extern const sr_builtin sr_builtins[];
 
 /* NULL if there is none of that name. */
 const sr_builtin *sr_builtin_find(const char *name);
+
+/* scenes/shells/vocabulary.txt */
+extern const sr_bytes sr_builtin_vocabulary;

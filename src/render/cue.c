@@ -12,7 +12,8 @@
 #define FIELD(name) offsetof(sr_cue, name)
 
 const sr_key sr_cue_keys[] = {
-    {"effect", SR_RAW, FIELD(effect), .required = true, .help = "a scene file, an imported file or a built-in effect"},
+    {"effect", SR_RAW, FIELD(effect), .help = "a scene file, an imported file or a built-in effect"},
+    {"shell", SR_RAW, FIELD(shell), .help = "in place of `effect`: a firework in the trade's words, as 3\" Red Peony"},
     {"at", SR_NUMBER, FIELD(at.value), SR_AT_BIRTH, .unit = "s", .preset = "0", .min = -SR_MAX_SECONDS,
      .max = SR_MAX_SECONDS, .help = "when it starts. Drawn anew for each repeat, which `index` counts"},
     {"burst_at", SR_NUMBER, FIELD(at.value), SR_AT_BIRTH, .unit = "s", .min = -SR_MAX_SECONDS, .max = SR_MAX_SECONDS,
@@ -61,12 +62,34 @@ static bool check_name(sr_bound from, const char *key, sr_error *error)
                    key);
 }
 
-static bool read_cue(sr_cue *cue, sr_bound from, sr_error *error)
+static bool read_phrase(sr_scene *scene, sr_cue *cue, sr_error *error)
+{
+    if (!cue->effect.node == !cue->shell.node)
+        return sr_fail(error, SR_BAD_INPUT, cue->where, "a cue needs the key \"effect\" or the key \"shell\"%s",
+                       cue->shell.node ? ", not both" : "");
+    if (!cue->shell.node)
+        return true;
+    if (cue->shell.node->kind != SR_SCALAR)
+        return sr_fail(error, SR_BAD_INPUT, cue->shell.node->where, "\"shell\" is a phrase, as in '3\" Red Peony'");
+    if (!sr_node_is_empty(cue->set.node) && cue->set.node->kind != SR_MAP)
+        return sr_fail(error, SR_BAD_INPUT, cue->set.node->where,
+                       "\"set\" is a map of names and values, as in {caliber: 4}");
+    cue->phrase = sr_shell_phrase(scene, cue->shell.node, error);
+    return cue->phrase != NULL;
+}
+
+/* A phrase counts as its first effect, so that no spelling of it changes the take. */
+static const char *effect_name(const sr_cue *cue)
+{
+    return cue->phrase ? cue->phrase->parts[0].effect : cue->effect.node->text;
+}
+
+static bool read_cue(sr_scene *scene, sr_cue *cue, sr_bound from, sr_error *error)
 {
     *cue = (sr_cue){.repeat = -1, .seeded = sr_node_get(from.node, "seed") != NULL, .where = from.node->where};
     /* Every cue has the same path, so that its place in the list changes none of its draws. */
     if (!sr_bind(sr_cue_keys, cue, from, "a cue", "cue", error) || !check_name(cue->effect, "effect", error) ||
-        !check_name(cue->texture, "texture", error))
+        !check_name(cue->texture, "texture", error) || !read_phrase(scene, cue, error))
         return false;
     cue->timed_by_burst = sr_node_get(from.node, "burst_at") != NULL;
     if (cue->timed_by_burst && sr_node_get(from.node, "at"))
@@ -76,7 +99,7 @@ static bool read_cue(sr_cue *cue, sr_bound from, sr_error *error)
     if (cue->repeat < 0 && cue->every == 0)
         cue->repeat = 1;
     if (!cue->name)
-        cue->name = sr_source_name(from.scope->arena, cue->effect.node->text);
+        cue->name = sr_source_name(from.scope->arena, effect_name(cue));
     return true;
 }
 
@@ -124,8 +147,7 @@ static uint32_t *rank_alike(const sr_cue *cues, size_t count, likeness *compare)
 static void tell_apart(sr_arena *arena, sr_cue *cues, size_t count)
 {
     for (sr_cue *cue = cues; cue < cues + count; cue++)
-        cue->identity =
-            hash_bounds(hash_bounds(sr_hash_text(0, cue->effect.node->text), &cue->at.value), &cue->position);
+        cue->identity = hash_bounds(hash_bounds(sr_hash_text(0, effect_name(cue)), &cue->at.value), &cue->position);
     uint32_t *twins = rank_alike(cues, count, by_identity), *namesakes = rank_alike(cues, count, by_name);
     for (size_t i = 0; i < count; i++) {
         cues[i].identity = sr_hash(cues[i].identity, twins[i]);
@@ -156,6 +178,20 @@ static double first_break_of(const sr_document *document)
     return first;
 }
 
+/* The parts of a shell keep one identity, so that they draw alike and break in one place. */
+static sr_cue *split_into_parts(sr_scene *scene, sr_cue *cues, size_t *count)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < *count; i++)
+        total += cues[i].phrase ? cues[i].phrase->count : 1;
+    sr_cue *parts = total == *count ? cues : sr_arena_alloc(scene->arena, total, sizeof *parts), *next = parts;
+    for (const sr_cue *cue = cues; cue < cues + *count; cue++)
+        for (size_t part = 0; part < (cue->phrase ? cue->phrase->count : 1); part++)
+            *next++ = cue->phrase ? sr_shell_part(scene, cue, part) : *cue;
+    *count = total;
+    return parts;
+}
+
 bool sr_cues_load(sr_scene *scene, sr_document *document, sr_error *error)
 {
     if (!sr_sheets_unfold(scene, &document->cue_list, error))
@@ -167,17 +203,19 @@ bool sr_cues_load(sr_scene *scene, sr_document *document, sr_error *error)
                        "the scene and its effects have more than the limit of %d cues", SR_MAX_SHOWINGS);
     sr_cue *cues = sr_arena_alloc(scene->arena, list->count, sizeof *cues);
     for (size_t i = 0; i < list->count; i++)
-        if (!read_cue(&cues[i], list->sources[i], error))
+        if (!read_cue(scene, &cues[i], list->sources[i], error))
             return false;
-    document->cues = cues;
+
     document->cue_count = list->count;
 
     tell_apart(scene->arena, cues, document->cue_count);
+    document->cues = cues = split_into_parts(scene, cues, &document->cue_count);
     for (size_t i = 0; i < document->cue_count; i++) {
         cues[i].document = sr_library_effect(scene, document, &cues[i], error);
         if (!cues[i].document)
             return false;
-        cues[i].lead = cues[i].timed_by_burst ? lead_of(cues[i].document) : 0;
+        if (cues[i].timed_by_burst)
+            cues[i].lead = cues[i].later_part ? cues[i - 1].lead : lead_of(cues[i].document);
     }
     document->first_break = first_break_of(document);
     return true;

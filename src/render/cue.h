@@ -1,6 +1,7 @@
 /* A scene's `cues` as written. cue.c reads them, library.c loads what they name, and stage.c plays them out. */
 #pragma once
 
+#include "import/phrase.h"
 #include "render/probe.h"
 #include "scene/keys.h"
 
@@ -19,8 +20,8 @@ typedef struct {
 void sr_exact_settle(sr_exact *exact, sr_bound map, const char *key);
 double sr_exact_draw(const sr_exact *exact, sr_probe probe);
 
-typedef struct {
-    sr_bound effect, texture, set;
+typedef struct sr_cue {
+    sr_bound effect, shell, texture, set;
     sr_bound csv; /* only for the key table: sheets.c has replaced it by the time a cue is read */
     const char *name;
     sr_exact at, time_scale; /* `at` also receives `burst_at` */
@@ -30,6 +31,8 @@ typedef struct {
     int64_t seed, layer;
     bool seeded, timed_by_burst;
     sr_where where;
+    const sr_phrase *phrase; /* of `shell`; the cue becomes one for each of its parts */
+    bool later_part;
 
     /* Worked out once the whole list is read. */
     const sr_document *document;

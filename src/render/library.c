@@ -66,6 +66,7 @@ void sr_library_release(sr_library *library)
 {
     tdestroy(library->scripts, leave_to_arena);
     tdestroy(library->editions, leave_to_arena);
+    tdestroy(library->phrases, leave_to_arena);
 }
 
 const char *sr_source_name(sr_arena *arena, const char *source)
@@ -168,7 +169,8 @@ static void blame_cue(const sr_cue *cue, sr_error *error)
 const sr_document *sr_library_effect(sr_scene *scene, sr_document *holder, const sr_cue *cue, sr_error *error)
 {
     const sr_node *name = cue->effect.node;
-    const sr_source_file file = sr_source_named(scene->arena, name, holder->origin.file);
+    const sr_source_file file = cue->phrase ? sr_source_find(scene->arena, name->text, NULL)
+                                            : sr_source_named(scene->arena, name, holder->origin.file);
     if (!file.regular) {
         sr_error_set(error, SR_BAD_INPUT, name->where, "cannot cue \"%s\": it is not a regular file", file.path);
         return NULL;

@@ -73,7 +73,9 @@ static inline uint32_t sr_seed_hash(int64_t seed)
 }
 
 typedef struct {
-    void *scripts, *editions; /* tsearch trees */
+    void *scripts, *editions, *phrases; /* tsearch trees */
+    const sr_vocabulary *vocabulary;
+    sr_scope no_names;
     size_t edition_count, cues_read;
     const char *texture; /* --texture */
 } sr_library;
@@ -113,6 +115,11 @@ void sr_library_release(sr_library *library);
 
 /* Puts the cues of each sheet in the place of the item that names it. */
 bool sr_sheets_unfold(sr_scene *scene, sr_items *list, sr_error *error);
+
+/* Reads each distinct phrase once, and warns of its unknown words then. */
+const sr_phrase *sr_shell_phrase(sr_scene *scene, const sr_node *text, sr_error *error);
+/* A cue of the effect that plays one part of a cue's phrase. */
+sr_cue sr_shell_part(sr_scene *scene, const sr_cue *cue, size_t index);
 
 /* Lists the scene's showings anew. Cues with no end go on to the scene time `until`; with a `period` above 0,
  * births stop as a loop needs. */

@@ -39,6 +39,15 @@ const sr_scene_facts *sr_scene_describe(const sr_scene *scene);
 /* The names of the scene's own emitters, then those of each showing of a cue: "sparks#2/core". */
 const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, size_t *count);
 
+typedef struct {
+    const char *name, *phrase; /* the phrase is NULL unless a cue's `shell` gave one */
+    double lifts, breaks;      /* in the clip's time */
+    float position[3];         /* of its mortar */
+} sr_shell;
+
+/* Every showing of a scene that has `breaks_at`, in the order that they lift. */
+const sr_shell *sr_scene_shells(const sr_scene *scene, sr_arena *arena, size_t *count);
+
 /* The root of every key table, for help. */
 extern const sr_key sr_scene_keys[];
 

@@ -92,6 +92,7 @@ static showing show(const staging *work, const showing *holder, const sr_cue *cu
                      .at = outer->at + probe.seconds / outer->pace,
                      .pace = outer->pace * pace,
                      .clock = outer->clock,
+                     .cue = cue,
                      /* What is there from the start is there before it too, which a loop needs. */
                      .shown_from = begins > 0 ? begins : -INFINITY},
                     .stop =

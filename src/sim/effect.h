@@ -25,11 +25,12 @@ typedef struct {
     sr_vec position;
     sr_basis rotation; /* aims its emitters; forces keep pointing where they did */
     float scale;
-    bool flipped;          /* its y runs against the scene's */
-    const sr_clock *clock; /* under a speed ramp: takes the place of scene time in its clock */
-    double ahead;          /* of a loop's copy: is added to scene time before all else */
-    double shown_from;     /* hides it until this scene time, though its clock may have started */
-    const char *name;      /* goes before its emitters' names */
+    bool flipped;             /* its y runs against the scene's */
+    const sr_clock *clock;    /* under a speed ramp: takes the place of scene time in its clock */
+    double ahead;             /* of a loop's copy: is added to scene time before all else */
+    double shown_from;        /* hides it until this scene time, though its clock may have started */
+    const char *name;         /* goes before its emitters' names */
+    const struct sr_cue *cue; /* that it is a showing of, or NULL; the simulation does not read it */
 } sr_performance;
 
 /* From scene time to its own clock, and back. */

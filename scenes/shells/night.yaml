@@ -24,8 +24,8 @@ objects:
     material: {color: "#020408", reflect: 0.3, ripple: 0.3}
     scenery: true
   shore:
-    terrain: {size: [30, 1], height: 0.17, scale: 1.8, octaves: 4, detail: 160}
-    rotation: [10, 0, 0]       # dips its near edge under the water
+    terrain: {size: [24, 0.6], height: 0.12, scale: 1.2, octaves: 4, detail: 200}
+    rotation: [22, 0, 0]       # dips its near edge under the water
     scale: distance / 2
     position: [center.x, center.y - 0.002 * distance, center.z - depth - 2.5 * distance]
     material: {color: "#202428"}

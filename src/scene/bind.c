@@ -4,12 +4,12 @@
 #include "scene/compile.h"
 #include "scene/yaml.h"
 
-#include <strings.h>
+#include <string.h>
 
 const sr_key *sr_find_key(const sr_key *keys, const char *name)
 {
     for (; keys && keys->name; keys++)
-        if (strcasecmp(keys->name, name) == 0)
+        if (sr_same_name(keys->name, name))
             return keys;
     return NULL;
 }
@@ -71,7 +71,7 @@ static bool check_entries(sr_table own, sr_table common, sr_bound from, sr_place
         if (!sr_find_key(own.keys, entry->key) && !sr_find_key(common.keys, entry->key))
             return refuse_key(own, common, entry, from.scope, place);
         for (size_t earlier = 0; earlier < i; earlier++)
-            if (strcasecmp(map->items[earlier]->key, entry->key) == 0)
+            if (sr_same_name(map->items[earlier]->key, entry->key))
                 return refuse_repeat(entry, place);
     }
     return true;
@@ -82,13 +82,28 @@ static bool holds_struct(sr_type type)
     return type == SR_GROUP || type == SR_KIND;
 }
 
+/* Every emitter and cue has several defaults such as [0, 1, 0], which are too many to start a YAML parser for. */
+static sr_node *preset_node(sr_arena *arena, const char *preset, sr_place place)
+{
+    if (*preset != '[' || strcmp(preset + 1 + strspn(preset + 1, "0123456789-., "), "]") != 0)
+        return sr_yaml_value(arena, preset, place.where, place.error);
+    sr_node *list = sr_node_new(arena, SR_LIST, place.where);
+    for (const char *next = preset + 1; *next != ']'; next += strspn(next, ", ")) {
+        const size_t length = strcspn(next, ",]");
+        sr_node_add(arena, list, NULL, sr_node_new(arena, SR_SCALAR, place.where))->text =
+            sr_arena_copy(arena, next, length);
+        next += length;
+    }
+    return list;
+}
+
 static bool read_preset(const sr_key *key, sr_bound *from, sr_place place)
 {
     const char *preset = from->scope->pixels && key->pixel_preset ? key->pixel_preset : key->preset;
     if (!preset)
         return true;
     const bool outlives_binding = key->type > SR_CHOICE;
-    from->node = sr_yaml_value(outlives_binding ? from->scope->arena : place.scratch, preset, place.where, place.error);
+    from->node = preset_node(outlives_binding ? from->scope->arena : place.scratch, preset, place);
     return from->node && sr_resolve(from, place.error);
 }
 

@@ -45,7 +45,7 @@ static sr_node **slot_of(const sr_node *map, const char *key)
 {
     sr_node **other_case = NULL;
     for (size_t i = 0; map && map->kind == SR_MAP && i < map->count; i++) {
-        if (strcasecmp(map->items[i]->key, key) != 0)
+        if (!sr_same_name(map->items[i]->key, key))
             continue;
         if (strcmp(map->items[i]->key, key) == 0)
             return &map->items[i];

@@ -3,6 +3,8 @@
 
 #include "base/file.h"
 
+#include <strings.h>
+
 typedef enum { SR_SCALAR, SR_LIST, SR_MAP } sr_node_kind;
 
 typedef struct sr_node sr_node;
@@ -31,6 +33,12 @@ sr_node *sr_node_put(sr_arena *arena, sr_node *map, const char *key, sr_node *it
 sr_node *sr_node_get(const sr_node *map, const char *key);
 /* The file that a scalar names. */
 const char *sr_node_path(sr_arena *arena, const sr_node *scalar);
+
+/* In any letter case. Loading is mostly such comparisons, and the first letter settles most of them. */
+static inline bool sr_same_name(const char *a, const char *b)
+{
+    return (*a | ' ') == (*b | ' ') && strcasecmp(a, b) == 0;
+}
 
 /* True for a key with nothing after it, and for no node at all. */
 static inline bool sr_node_is_empty(const sr_node *node)

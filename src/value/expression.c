@@ -92,10 +92,12 @@ static const char *skip_space(parser *self)
     return self->next;
 }
 
-static bool sees(parser *self, const char *symbol)
+static inline bool sees(parser *self, const char *symbol)
 {
+    if (*skip_space(self) != *symbol)
+        return false;
     const size_t length = strlen(symbol);
-    return strncmp(skip_space(self), symbol, length) == 0 && !(in_name(*symbol) && in_name(self->next[length]));
+    return strncmp(self->next, symbol, length) == 0 && !(in_name(*symbol) && in_name(self->next[length]));
 }
 
 static bool accept(parser *self, const char *symbol)

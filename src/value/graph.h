@@ -34,7 +34,7 @@ typedef struct {
     uint32_t next_in_bucket;
 } sr_graph_node;
 
-enum { SR_GRAPH_BUCKETS = 1024 };
+enum { SR_GRAPH_BUCKETS = 256 };
 
 /* How the images in an expression are found and read. */
 typedef struct {

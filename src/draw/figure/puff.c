@@ -4,6 +4,8 @@
 #include "draw/billows.h"
 #include "draw/projection.h"
 
+#include <string.h>
+
 enum { STEPS = 16, SAMPLES = 1024 };
 enum { WINDOW_SIZE, FIRMNESS, THICKNESS, FULLNESS };
 enum { WINDOW_X, WINDOW_Y, EROSION, KEPT, LIGHT_X, LIGHT_Y, THIN_SHADE, THICK_SHADE };
@@ -83,6 +85,24 @@ static float weigh(puff *self, const sr_texture *tile, float *dials)
     return moment / all / 8;
 }
 
+/* A show loads the same smoke once for each kind of shell, and what is weighed depends on softness alone. */
+static float weigh_once(puff *self, const sr_texture *tile, float *dials)
+{
+    static _Thread_local struct {
+        double softness;
+        float kept[STEPS + 1], thickness, variance;
+    } last = {.softness = -1};
+    if (self->softness != last.softness) {
+        last.softness = self->softness;
+        last.variance = weigh(self, tile, dials);
+        last.thickness = dials[THICKNESS];
+        memcpy(last.kept, self->kept, sizeof last.kept);
+    }
+    memcpy(self->kept, last.kept, sizeof last.kept);
+    dials[THICKNESS] = last.thickness;
+    return last.variance;
+}
+
 static bool prepare(sr_look *look, sr_bound from, sr_error *error)
 {
     (void)error;
@@ -94,7 +114,7 @@ static bool prepare(sr_look *look, sr_bound from, sr_error *error)
     look->dials[WINDOW_SIZE] = 0.15f * detail;
     look->dials[FIRMNESS] = firmness;
     look->dials[FULLNESS] = 0.3f * (1 - (float)self->softness);
-    const float variance = weigh(self, look->pattern, look->dials);
+    const float variance = weigh_once(self, look->pattern, look->dials);
     const float fineness = (0.35f + detail) * (0.6f + 0.3f * firmness);
     sr_profile_describe(&look->profile, self->kept[0], variance, 0.15f * fineness * fineness * fineness);
     return true;

@@ -13,6 +13,7 @@ params:
   whistle: 0
   reach: 1                # its share of the calibre's width
   part: 0                 # 1 leaves only the stars, to go inside another shell
+  rise: 1                 # its share of the calibre's height
   delay: 2.8 + 0.4 * (caliber - 3) - 0.1 * max(caliber - 4, 0) - 0.1 * max(caliber - 6, 0)
   wind: [2.5, 0.3, 0]
   smoke: 1
@@ -34,7 +35,7 @@ params:
   # What follows from those
   bulk: caliber / 3
   whole: 1 - part
-  height: 125 * bulk ^ 0.7 * (0.95 + 0.1 * shared_rand("height"))
+  height: 125 * bulk ^ 0.7 * rise * (0.95 + 0.1 * shared_rand("height"))
   radius: 32.5 * bulk ^ 1.36 * reach * (0.93 + 0.14 * shared_rand("width"))
   burn_time: burn * (0.93 + 0.14 * shared_rand("burn"))
   launch: radius * drag / (1 - exp(-drag * burn))

@@ -21,7 +21,7 @@ objects:
   lake:
     plane: {}
     position: center
-    material: {color: "#020408", reflect: 0.3, ripple: 0.3}
+    material: {color: "#020408", reflect: 0.3, ripple: 0.7, specular: 9, shininess: 120}
     scenery: true
   shore:
     terrain: {size: [24, 0.6], height: 0.12, scale: 1.2, octaves: 4, detail: 200}

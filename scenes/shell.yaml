@@ -3,7 +3,7 @@ params:
   shell: 4" Red Chrysanthemum To Gold w/ Blue Pistil
   set: {}                  # params for the shell, such as {text: HELLO}
 duration: auto
-camera: {view: fit, shutter: 180}
+camera: {view: fit, strays: 0, shutter: 180}
 post: {bloom: 0.5}
 
 cues:

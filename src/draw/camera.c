@@ -45,6 +45,8 @@ const sr_key sr_camera_keys[] = {
      .max = 170, .help = "the angle from the top of the frame to the bottom"},
     {"frame", SR_GROUP, offsetof(sr_camera, frame), .keys = sr_framing_keys,
      .help = "what must be in view. The camera zooms to it or, if `fov` is given too, moves toward or from `look_at`"},
+    {"strays", SR_REAL, offsetof(sr_camera, strays), .preset = "0.002", .max = 0.5,
+     .help = "the share of particles that `fit` lets out of each side, so that they do not shrink the rest"},
     {"orbit", SR_GROUP, offsetof(sr_camera, orbit), .keys = sr_orbit_keys,
      .help = "circles the upright axis through `look_at`"},
     {"shake", SR_GROUP, offsetof(sr_camera, shake), .keys = sr_shake_keys, .help = "a smooth, hand-held wobble"},

@@ -27,6 +27,7 @@ typedef struct {
     sr_framing frame;
     sr_orbit orbit;
     sr_shake shake;
+    double strays;
     /* Not keys. The scene's own size, which a unit of `pixels` is measured in, and what `fit` frames. */
     int scene_width, scene_height;
     sr_vec fit_centre;

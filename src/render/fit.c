@@ -16,8 +16,6 @@ enum {
     OBJECTS_SAMPLED = SR_MAX_OBJECTS
 };
 
-/* A stray in every few hundred may leave the frame, so that it does not shrink the rest. */
-#define STRAY_SHARE 0.002
 #define MARGIN 1.12f
 
 /* An object this flat is ground. It is framed up to so many times the particles' size; any other, up to the last. */
@@ -119,14 +117,14 @@ static int farthest_first(const void *first, const void *second)
     return (a->weight > b->weight) - (a->weight < b->weight);
 }
 
-static float reach_of_most(extents *side)
+static float reach_of_most(extents *side, double stray_share)
 {
     if (!side->count)
         return -INFINITY;
     qsort(side->items, side->count, sizeof(extent), farthest_first);
     double spare = 0;
     for (size_t i = 0; i < side->count; i++)
-        spare += side->items[i].weight * STRAY_SHARE;
+        spare += side->items[i].weight * stray_share;
     size_t kept = 0;
     for (; side->items[kept].weight < spare; kept++)
         spare -= side->items[kept].weight;
@@ -145,7 +143,7 @@ static void measure_object(const sr_scene *scene, const sr_performance *showing,
         add_ball(&scene->scenery.camera, sides, sr_performance_place(showing, sr_pose_apply(&pose, corner)), 0, 1);
     }
     for (int side = 0; side < SIDES; side++) {
-        reach[side] = reach_of_most(&sides[side]);
+        reach[side] = reach_of_most(&sides[side], scene->scenery.camera.strays);
         free(sides[side].items);
     }
 }
@@ -199,7 +197,7 @@ static bool frame_everything(sr_scene *scene, sr_error *error)
 
     float reach[SIDES];
     for (int side = 0; side < SIDES; side++) {
-        reach[side] = reach_of_most(&sides[side]);
+        reach[side] = reach_of_most(&sides[side], scene->scenery.camera.strays);
         free(sides[side].items);
     }
     frame_objects(scene, moments, moment_count, longest_side(reach), reach);

@@ -24,7 +24,7 @@ objects:
     material: {color: "#020408", reflect: 0.3, ripple: 0.7, specular: 9, shininess: 120}
     scenery: true
   shore:
-    terrain: {size: [24, 0.6], height: 0.12, scale: 1.2, octaves: 4, detail: 200}
+    terrain: {size: [18, 0.6], height: 0.12, scale: 1.2, octaves: 4, detail: 90}
     rotation: [22, 0, 0]       # dips its near edge under the water
     scale: distance / 2
     position: [center.x, center.y - 0.002 * distance, center.z - depth - 2.5 * distance]

@@ -8,8 +8,6 @@
 
 enum { MOST_FIRINGS = 200 * 1000, MOST_DEVICES = 1000 };
 
-static const double MM_AN_INCH = 25.4;
-static const double LEAST_MM = 17;        /* a bare calibre under this is in inches */
 static const double SHORTEST_CLIMB = 0.5; /* a prefire under this is a fuse's lag, not a shell's climb */
 
 enum {
@@ -52,7 +50,7 @@ static const char *const headings[COLUMNS] = {
 };
 
 typedef struct {
-    sr_arena *arena;
+    const sr_vocabulary *vocabulary;
     sr_sheet sheet;
     const sr_row *header, *row;
     int columns[COLUMNS];
@@ -116,28 +114,6 @@ static const char *scan_number(const char *text, double *number)
     return text + (end - plain);
 }
 
-/* The inches in the unit that text starts with, or 0. */
-static double inches_in(const char *unit)
-{
-    static const char *const inch_marks[] = {"\"", "''", "\u201d", "\u2033", "in"};
-    unit += strspn(unit, " ");
-    for (size_t i = 0; i < SR_COUNT(inch_marks); i++)
-        if (strncasecmp(unit, inch_marks[i], strlen(inch_marks[i])) == 0)
-            return 1;
-    return strncasecmp(unit, "mm", 2) == 0 ? 1 / MM_AN_INCH : 0;
-}
-
-static double calibre_of_phrase(const char *phrase)
-{
-    while (*(phrase += strcspn(phrase, "0123456789"))) {
-        double size = 0;
-        phrase = scan_number(phrase, &size);
-        if (inches_in(phrase) > 0)
-            return size * inches_in(phrase);
-    }
-    return 0;
-}
-
 /* ---- Rows ---- */
 
 static bool read_device(const reader *self, sr_firing *firing)
@@ -153,19 +129,11 @@ static bool read_device(const reader *self, sr_firing *firing)
     if (!*firing->shell)
         return REFUSE(self, "this row has a time but no shell or effect");
 
-    firing->inches = calibre_of_phrase(firing->shell);
     const char *calibre = cell(self, CALIBER);
-    if (firing->inches > 0 || !*calibre)
+    if (!*calibre || strcmp(calibre, "0") == 0)
         return true;
-    double size = 0;
-    const char *unit = scan_number(calibre, &size);
-    if (unit == calibre || size < 0 || (*unit && inches_in(unit) == 0))
-        return REFUSE(self, "\"%.60s\" is not a calibre such as 3\" or 75mm", calibre);
-    firing->inches = size * (*unit ? inches_in(unit) : size < LEAST_MM ? 1 : 1 / MM_AN_INCH);
-    if (size > 0)
-        firing->shell =
-            sr_arena_printf(self->arena, "%g%s %s", size, firing->inches == size ? "\"" : "mm", firing->shell);
-    return true;
+    firing->inches = sr_phrase_caliber(self->vocabulary, calibre);
+    return firing->inches > 0 || REFUSE(self, "\"%.60s\" is not a calibre such as 3\" or 75mm", calibre);
 }
 
 static bool read_time(const reader *self, sr_firing *firing)
@@ -244,13 +212,23 @@ static bool fire_devices(reader *self, sr_firing firing)
     return self->firings.count <= MOST_FIRINGS || REFUSE(self, "the sheet passes the limit of %d cues", MOST_FIRINGS);
 }
 
+/* A # also starts a cue's number, and a formula that failed: #REF!, #NAME?, #N/A. */
+static bool is_commented_out(const reader *self)
+{
+    const char *first = self->row->cells[0];
+    bool is_read = false;
+    for (int column = 0; column < COLUMNS; column++)
+        is_read |= self->columns[column] == 0;
+    return is_read && *first == '#' && !isupper((unsigned char)first[1]) && first[strspn(first, "#")];
+}
+
 /* A heading between parts of the show, a note or a total below it, or the header once more. */
 static bool is_aside(const reader *self)
 {
     const int when = self->columns[TIME] >= 0 ? TIME : BURST_TIME;
     const char *time = *cell(self, when) ? cell(self, when) : cell(self, BURST_TIME);
     const bool names = *cell(self, SHELL) || *cell(self, EFFECT) || *cell(self, FREE_NAME);
-    return *self->row->cells[0] == '#' || (!names && !sr_sheet_is_number(time)) ||
+    return is_commented_out(self) || (!names && !sr_sheet_is_number(time)) ||
            strcasecmp(time, sr_row_cell(self->header, self->columns[when])) == 0;
 }
 
@@ -280,9 +258,10 @@ static bool read_rows(reader *self)
     return self->firings.count || REFUSE(self, "there are no cues below this header");
 }
 
-bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, sr_firings *firings, sr_error *error)
+bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary, sr_firings *firings,
+                       sr_error *error)
 {
-    reader self = {arena, *sheet, .error = error};
+    reader self = {vocabulary, *sheet, .error = error};
     self.header = sr_sheet_header(sheet, headings, COLUMNS, self.columns);
     if (!tells_when(self.columns) || !tells_what(self.columns))
         return sr_fail(error, SR_BAD_INPUT, (sr_where){sheet->path, self.header ? self.header->line : 0},
@@ -307,6 +286,9 @@ sr_node *sr_firings_cues(sr_arena *arena, sr_firings firings, const char *base)
         sr_node_add_numbers(arena, cue, "position", firing->position, 3);
         if (firing->angle != 0)
             sr_node_add_numbers(arena, cue, "rotation", (double[]){0, 0, -firing->angle}, 3);
+        if (firing->inches != 0)
+            sr_node_add_numbers(arena, sr_node_add(arena, cue, "set", sr_node_new(arena, SR_MAP, firing->where)),
+                                "caliber", &firing->inches, 1);
         if (firing->duration != 0)
             sr_node_add_numbers(arena, cue, "duration", &firing->duration, 1);
     }

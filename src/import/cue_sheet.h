@@ -2,7 +2,7 @@
 #pragma once
 
 #include "asset/table.h"
-#include "scene/node.h"
+#include "import/phrase.h"
 
 /* One device that a row fires. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     bool at_burst; /* `seconds` is when it breaks, not when it is fired */
     double position[3];
     double angle;    /* degrees from upright, toward +x */
-    double inches;   /* 0 if neither the row nor its phrase says */
+    double inches;   /* the calibre, if the row has one beside its phrase */
     double duration; /* of an effect; 0 if not given */
 } sr_firing;
 
@@ -24,7 +24,8 @@ typedef struct {
 /* Whether a sheet has a cue list's header, as no scene in YAML does. */
 bool sr_cue_sheet_recognises(const sr_sheet *sheet);
 
-bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, sr_firings *firings, sr_error *error);
+bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary, sr_firings *firings,
+                       sr_error *error);
 
 /* The list that `cues` would hold. Paths in it are relative to `base`. */
 sr_node *sr_firings_cues(sr_arena *arena, sr_firings firings, const char *base);

@@ -9,11 +9,13 @@ typedef struct {
     const char *texture;
     const char *const *shapes; /* the words of `draw.as`; ends with NULL */
     bool cued;                 /* another scene holds it, and supplies the setting */
+    sr_bytes vocabulary;       /* the table of the words in shells' phrases */
 } sr_import_options;
 
 /* Reads a scene in any format, which it tells from the content; YAML is what remains. */
 sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options,
                    sr_error *error);
 
-/* The cues of the cue sheet that a scalar names, as the list that `cues` would hold. */
-sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_error *error);
+/* The cues of the cue sheet that a scalar names, as the list that `cues` would hold. `words` is the vocabulary's table.
+ */
+sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_bytes words, sr_error *error);

@@ -317,6 +317,17 @@ static bool read_caliber(reading *self, const sr_phrase_word *words, sr_error *e
                    SMALLEST_CALIBER, LARGEST_CALIBER, self->caliber);
 }
 
+double sr_phrase_caliber(const sr_vocabulary *vocabulary, const char *text)
+{
+    reading self = {0};
+    sr_error ignored = {0};
+    sr_arena *scratch = sr_arena_new();
+    const bool ok = strlen(text) <= SR_MAX_PHRASE_BYTES &&
+                    read_caliber(&self, sr_vocabulary_split(scratch, vocabulary, text), &ignored);
+    sr_arena_free(&scratch);
+    return ok ? self.caliber : 0;
+}
+
 static const char *append(sr_arena *arena, const char *list, const char *between, const char *item)
 {
     return list ? sr_arena_printf(arena, "%.1000s%s%s", list, between, item) : item;

@@ -26,11 +26,12 @@ static void include(bounds *all, int axis, double middle, double reach)
 }
 
 /* By the trade's proportions: a 3" shell breaks at 125 m and opens 65 m wide, and a 6.7" one 220 m and 190 m. */
-static bounds bounds_of(sr_firings firings)
+static bounds bounds_of(sr_firings firings, const sr_vocabulary *vocabulary)
 {
     bounds all = {{INFINITY, 0, INFINITY}, {-INFINITY, 0, -INFINITY}};
     for (const sr_firing *firing = firings.items; firing < firings.items + firings.count; firing++) {
-        const double inches = firing->inches > 0 ? firing->inches : USUAL_INCHES;
+        const double stated = firing->inches > 0 ? firing->inches : sr_phrase_caliber(vocabulary, firing->shell);
+        const double inches = stated > 0 ? stated : USUAL_INCHES;
         const double climb = 48 + 25.7 * inches, radius = fmax(17 * inches - 18, 20);
         const double lean = firing->angle * M_PI / 180;
         /* A cake fans out by itself. */
@@ -43,9 +44,9 @@ static bounds bounds_of(sr_firings firings)
     return all;
 }
 
-static void add_setting(sr_arena *arena, sr_node *root, sr_firings firings)
+static void add_setting(sr_arena *arena, sr_node *root, sr_firings firings, const sr_vocabulary *vocabulary)
 {
-    const bounds all = bounds_of(firings);
+    const bounds all = bounds_of(firings, vocabulary);
     /* The nearest mortars decide what fits, and the farthest where the shore may begin. */
     const double center[3] = {round((all.low[0] + all.high[0]) / 2), all.low[1], all.high[2]};
     sr_node_add(arena, root, "extends", sr_node_scalar(arena, "night", root->where));
@@ -63,21 +64,24 @@ static sr_node *read_show(sr_arena *arena, sr_bytes bytes, const char *file, con
 {
     const sr_sheet *sheet = sr_sheet_read(arena, bytes, file, SR_NOWHERE, error);
     sr_firings firings = {0};
-    if (!sheet || !sr_cue_sheet_read(arena, sheet, &firings, error))
+    const sr_vocabulary *vocabulary = sr_vocabulary_read(arena, options->vocabulary, error);
+    if (!sheet || !vocabulary || !sr_cue_sheet_read(arena, sheet, vocabulary, &firings, error))
         return NULL;
     sr_node *root = sr_node_new(arena, SR_MAP, (sr_where){file});
     if (!options->cued)
-        add_setting(arena, root, firings);
+        add_setting(arena, root, firings, vocabulary);
     sr_node_add(arena, root, "cues", sr_firings_cues(arena, firings, file));
     return root;
 }
 
 const sr_import_format sr_format_show = {recognises, read_show};
 
-sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_error *error)
+sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_bytes words, sr_error *error)
 {
     const sr_sheet *sheet = sr_store_sheet(store, sr_node_path(arena, name), name->where, error);
     sr_firings firings = {0};
-    return sheet && sr_cue_sheet_read(arena, sheet, &firings, error) ? sr_firings_cues(arena, firings, sheet->path)
-                                                                     : NULL;
+    const sr_vocabulary *vocabulary = sr_vocabulary_read(arena, words, error);
+    return sheet && vocabulary && sr_cue_sheet_read(arena, sheet, vocabulary, &firings, error)
+               ? sr_firings_cues(arena, firings, sheet->path)
+               : NULL;
 }

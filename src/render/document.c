@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FORMAT_VERSION = 1, MOST_EMITTERS = 100 * 1000 };
+enum { FORMAT_VERSION = 1, MOST_EMITTERS = 250 * 1000 };
 
 static const sr_key drawn_keys[] = {
     {"draw", SR_GROUP, offsetof(sr_actor, look), .keys = sr_look_keys, .help = "how its particles are drawn"},

@@ -11,7 +11,7 @@ enum {
     MOST_SPANS = 24,
     BUSY_SECONDS = 5, /* about how long a shell's stars last from its launch */
     /* The particles of its spans' peaks that a search may add up to. Being no clock, it gives one answer anywhere. */
-    SEARCH_BUDGET = 150 * 1000,
+    SEARCH_BUDGET = 60 * 1000,
 };
 
 /* One second of the clip. */

@@ -39,7 +39,8 @@ static sr_node *read_one(sr_scene *scene, sr_source_file file, const char *textu
         if (!((const sr_figure *)sr_figures[i])->textured)
             shapes[count++] = sr_figures[i]->name;
     const char *name = sr_arena_printf(scene->arena, "%s", file.path);
-    return sr_import(scene->arena, text, name, &(sr_import_options){texture, shapes, file.cued}, error);
+    return sr_import(scene->arena, text, name, &(sr_import_options){texture, shapes, file.cued, sr_builtin_vocabulary},
+                     error);
 }
 
 /* How many levels of a top-level key are merged. Below them a value is replaced whole, since half of one curve or shape

@@ -103,25 +103,30 @@ static void add_type(clause *part, const sr_phrase_word *word)
     }
 }
 
-static bool pistil_follows(const sr_phrase_word *word)
+/* The first word from here that does more than describe another. */
+static const sr_phrase_word *noun_from(const sr_phrase_word *word)
 {
     while (word->role == SR_WORD_COLOR || word->role == SR_WORD_TRAIT || word->role == SR_WORD_AND)
         word++;
-    return word->role == SR_WORD_PISTIL;
+    return word;
 }
 
 /* Joiners are often left out: "Red Peony Blue Pistil", "Cometa Dourado Vaso Vermelho". */
-static bool opens_clause(const clause *part, const sr_phrase_word *word, const sr_phrase_word *before)
+static bool opens_clause(const reading *self, const sr_phrase_word *word, const sr_phrase_word *before)
 {
+    const clause *part = &self->clauses[self->count - 1];
+    const sr_phrase_word *noun = noun_from(word);
     if (!before || before->role == SR_WORD_WITH)
         return false;
     switch (word->role) {
     case SR_WORD_WITH:
         return true;
     case SR_WORD_AND:
-        return (names_effect(before) && word[1].role != SR_WORD_TRAIT) || before->role == SR_WORD_PISTIL;
+        return (names_effect(before) && word[1].role != SR_WORD_TRAIT) || before->role == SR_WORD_PISTIL ||
+               (noun->role == SR_WORD_PISTIL && self->count == 1) ||
+               (part->type && (names_effect(noun) || noun->role == SR_WORD_TAIL));
     case SR_WORD_COLOR:
-        return (names_effect(before) && (part->colors[0].count || pistil_follows(word))) ||
+        return (names_effect(before) && (part->colors[0].count || noun->role == SR_WORD_PISTIL)) ||
                (before->role == SR_WORD_COLOR && part->changed && word[1].role == SR_WORD_PISTIL);
     case SR_WORD_PISTIL:
         return word[1].role == SR_WORD_COLOR && part->colors[part->changed].count;
@@ -350,7 +355,7 @@ static bool read_words(reading *self, const sr_phrase_word *words, const sr_node
         }
         if (!before && word->role >= SR_WORD_TO && word->role <= SR_WORD_WITH)
             continue;
-        if (opens_clause(&self->clauses[self->count - 1], word, before) && ++self->count > SR_MAX_PHRASE_PARTS)
+        if (opens_clause(self, word, before) && ++self->count > SR_MAX_PHRASE_PARTS)
             return sr_fail(error, SR_BAD_INPUT, self->where, "a shell has at most %d parts", SR_MAX_PHRASE_PARTS);
         add_to_clause(&self->clauses[self->count - 1], word);
         if (cake)

@@ -1,6 +1,7 @@
 #include "import/vocabulary.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -169,10 +170,9 @@ static double read_number(const char **at)
     const double whole = read_digits(at);
     const char *next = *at + (**at != 0);
     if ((**at == '.' || **at == ',') && isdigit((unsigned char)*next)) {
-        double fraction = 0, scale = 1;
-        for (*at = next; isdigit((unsigned char)**at); (*at)++, scale *= 10)
-            fraction = fraction * 10 + (**at - '0');
-        return whole + fraction / scale;
+        *at = next;
+        const double fraction = read_digits(at);
+        return whole + fraction / pow(10, (double)(*at - next));
     }
     if ((**at == ' ' || **at == '-') && isdigit((unsigned char)next[0]) && next[1] == '/' && next[2] > next[0] &&
         next[2] <= '9') {

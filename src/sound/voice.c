@@ -29,15 +29,15 @@ static float bulk(sr_playing playing)
 static void add_echo(const sr_synth *synth, float gain, float hertz, float seconds)
 {
     const float pan = synth->voice->pan;
-    sr_add_rush(synth, (sr_rush){key_of(synth, 10), 0.02f, 0.05f * gain, pan * 0.6f, .low = hertz, .high = hertz * 7,
-                                 .attack = seconds / 30, .decay = seconds / 5.5f, .darkening = 0.27f, .flutter = 0.75f,
+    sr_add_rush(synth, (sr_rush){key_of(synth, 10), 0.02f, 0.075f * gain, pan * 0.6f, .low = hertz, .high = hertz * 7,
+                                 .attack = seconds / 30, .decay = seconds / 5.5f, .darkening = 0.22f, .flutter = 0.75f,
                                  .flutter_rate = draw(synth, 10, 3, 5), .diffuse = true});
     for (uint32_t i = 0; i < ECHOES; i++) {
         const float late = seconds * 0.085f * ((float)i + draw(synth, 20 + i, 0.6f, 1.4f));
         const float strength = gain * draw(synth, 30 + i, 0.5f, 1) * sr_exp(-0.45f * (float)i);
         const float side = pan * 0.4f + draw(synth, 40 + i, -0.55f, 0.55f), detour = 400 + 1200 * late;
-        sr_add_shock(synth, (sr_shock){late, 0.16f * strength, side, hertz, detour});
-        sr_add_rush(synth, (sr_rush){key_of(synth, 20 + i), late, 0.075f * strength, side, detour, hertz * 1.3f,
+        sr_add_shock(synth, (sr_shock){late, 0.26f * strength, side, hertz, detour});
+        sr_add_rush(synth, (sr_rush){key_of(synth, 20 + i), late, 0.11f * strength, side, detour, hertz * 1.3f,
                                      hertz * 12, .attack = 0.006f + 0.02f * late, .decay = 0.05f + 0.04f * late,
                                      .darkening = 0.2f, .diffuse = true});
     }
@@ -53,7 +53,7 @@ static void add_boom(const sr_synth *synth, float seconds)
     sr_add_shock(synth, (sr_shock){draw(synth, 1, 0.003f, 0.009f), 0.6f, pan, hertz * 0.8f, 300});
     /* The casing tearing, then the thump of the fireball. */
     sr_add_rush(synth,
-                (sr_rush){key_of(synth, 0), 0, draw(synth, 2, 0.2f, 0.32f), pan, .low = hertz * 4, .high = 3000 * pitch,
+                (sr_rush){key_of(synth, 0), 0, draw(synth, 2, 0.2f, 0.32f), pan, .low = hertz * 4, .high = hertz * 40,
                           .attack = 0.001f, .decay = sr_min(0.035f, seconds / 9), .darkening = 0.25f});
     sr_add_rush(synth, (sr_rush){key_of(synth, 1), 0, 0.26f, pan, .low = hertz * 0.8f, .high = hertz * 2.5f,
                                  .attack = 0.008f, .decay = sr_min(7 / hertz, seconds / 9), .darkening = 0.3f});
@@ -83,9 +83,9 @@ static void add_whistle(const sr_synth *synth, float seconds)
 {
     const sr_voice *voice = synth->voice;
     const float hertz = 3100 * voice->playing.pitch * draw(synth, 0, 0.85f, 1.2f) * sr_pow(bulk(voice->playing), -0.2f);
-    sr_tone tone = {key_of(synth, 0), 0, 0.2f, voice->pan, 0, seconds, hertz, hertz * draw(synth, 1, 0.55f, 0.72f)};
+    sr_tone tone = {key_of(synth, 0), 0, 0.14f, voice->pan, 0, seconds, hertz, hertz * draw(synth, 1, 0.55f, 0.72f)};
     sr_add_tone(synth, tone);
-    sr_add_rush(synth, (sr_rush){key_of(synth, 1), 0, 0.018f, voice->pan, .low = hertz * 0.6f, .high = hertz * 1.5f,
+    sr_add_rush(synth, (sr_rush){key_of(synth, 1), 0, 0.012f, voice->pan, .low = hertz * 0.6f, .high = hertz * 1.5f,
                                  .attack = 0.04f, .hold = seconds * 0.85f, .decay = 0.08f, .flutter = 0.4f,
                                  .flutter_rate = 12});
     for (uint32_t i = 0; i < 2; i++) {
@@ -122,7 +122,7 @@ static void add_crackle(const sr_synth *synth, float seconds)
 {
     const sr_voice *voice = synth->voice;
     const float hertz = 1100 * voice->playing.pitch * sr_pow(bulk(voice->playing), -0.25f);
-    add_pops(synth, seconds, 0.85f, hertz);
+    add_pops(synth, seconds, 1.1f, hertz);
     sr_add_rush(synth, (sr_rush){key_of(synth, 0), 0.03f, 0.011f * sr_min(sqrtf(seconds * 2), 1), voice->pan * 0.6f,
                                  100, hertz * 0.5f, hertz * 3, .attack = 0.2f, .hold = seconds, .decay = 0.2f,
                                  .darkening = 0.3f, .flutter = 0.6f, .flutter_rate = 25, .diffuse = true});
@@ -148,7 +148,7 @@ static void add_hiss(const sr_synth *synth, float seconds)
     sr_add_rush(synth, jet);
     /* The roar under it, and the spitting of sparks. */
     jet.key = key_of(synth, 1);
-    jet.gain = 0.014f;
+    jet.gain = 0.009f;
     jet.low = hertz / 10;
     jet.high = hertz / 2;
     jet.flutter = 0.5f;

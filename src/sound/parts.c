@@ -8,7 +8,7 @@
 /* Under half a step of 16-bit sound. */
 #define FAINTEST 1e-5f
 
-enum { TONE_RUN = 32, HARMONICS = 3 };
+enum { TONE_RUN = 32, HARMONICS = 3, BAND_LANES = 16 };
 
 /* The samples of a part that lie in the span, counted from the part's start, which is at `offset` in the span. */
 typedef struct {
@@ -24,7 +24,7 @@ static overlap overlap_of(const sr_synth *synth, float at, float seconds)
 }
 
 /* Smooth noise within -1..1, which takes a new value at each whole `x`. */
-static float wander(uint32_t key, float x)
+SR_INLINE float wander(uint32_t key, float x)
 {
     const uint32_t whole = (uint32_t)x;
     return 2 * sr_lerp(sr_random(key, sr_mix(whole)), sr_random(key, sr_mix(whole + 1)), sr_smooth(x - (float)whole)) -
@@ -59,8 +59,7 @@ void sr_add_shock(const sr_synth *synth, sr_shock shock)
                gains);
 }
 
-SR_KERNEL(add_ramped, (float *restrict out, const float *restrict noise, int count, float gain, float slope),
-          (out, noise, count, gain, slope))
+SR_INLINE void add_ramped(float *restrict out, const float *restrict noise, int count, float gain, float slope)
 {
     for (int i = 0; i < count; i++)
         out[i] += noise[i] * (gain + slope * (float)i);
@@ -68,7 +67,7 @@ SR_KERNEL(add_ramped, (float *restrict out, const float *restrict noise, int cou
 
 /* A rush's octaves: how strong each starts, and how fast it decays. */
 typedef struct {
-    float gain[SR_BANDS], rate[SR_BANDS];
+    float gain[BAND_LANES], rate[BAND_LANES];
 } spectrum;
 
 static spectrum spectrum_of(const sr_synth *synth, const sr_rush *rush)
@@ -84,8 +83,8 @@ static spectrum spectrum_of(const sr_synth *synth, const sr_rush *rush)
     return octaves;
 }
 
-static void rush_levels(const sr_synth *synth, const sr_rush *rush, const spectrum *octaves, int sample,
-                        float levels[2][SR_BANDS])
+SR_INLINE void rush_levels(const sr_synth *synth, const sr_rush *rush, const spectrum *octaves, int sample,
+                           float levels[2][BAND_LANES])
 {
     const float t = (float)sample * SAMPLE, decaying = sr_max(t - rush->hold, 0);
     const float remaining = 1 - (rush->at + t) / ((float)synth->voice->length * SAMPLE);
@@ -96,23 +95,20 @@ static void rush_levels(const sr_synth *synth, const sr_rush *rush, const spectr
             wander(rush->key, x) + 0.6f * wander(sr_hash(rush->key, rush->diffuse ? ear : 0), 2.7f * x);
         ears[ear] = swell * sr_exp2(rush->flutter * flutter) * sr_pan_gain(rush->pan, (int)ear);
     }
-    for (int band = 0; band < SR_BANDS; band++) {
+    for (int band = 0; band < BAND_LANES; band++) {
         const float level = octaves->gain[band] * sr_exp(-sr_min(decaying * octaves->rate[band], 30));
         levels[0][band] = level * ears[0];
         levels[1][band] = level * ears[1];
     }
 }
 
-void sr_add_rush(const sr_synth *synth, sr_rush rush)
+SR_KERNEL(add_rush, (const sr_synth *synth, sr_rush rush, overlap part), (synth, rush, part))
 {
-    const overlap part = overlap_of(synth, rush.at, rush.hold + 9 * rush.decay);
-    if (part.from >= part.to)
-        return;
     const spectrum octaves = spectrum_of(synth, &rush);
     /* Levels are worked out a run apart, and a sharp attack needs short runs. */
     const int run = rush.decay < 0.01f ? SR_BAND_RUN / 4 : SR_BAND_RUN;
     const uint32_t places[2] = {sr_mix(rush.key), sr_mix(rush.key + rush.diffuse)};
-    float levels[2][2][SR_BANDS] = {0};
+    float levels[2][2][BAND_LANES] = {0};
     int start = part.from - part.from % run;
     rush_levels(synth, &rush, &octaves, start, levels[0]);
     for (int now = 0; start < part.to; start += run, now = !now) {
@@ -128,6 +124,13 @@ void sr_add_rush(const sr_synth *synth, sr_rush rush)
                                first + slope * (float)(from - start), slope);
             }
     }
+}
+
+void sr_add_rush(const sr_synth *synth, sr_rush rush)
+{
+    const overlap part = overlap_of(synth, rush.at, rush.hold + 9 * rush.decay);
+    if (part.from < part.to)
+        add_rush(synth, rush, part);
 }
 
 /* How far a tone has turned, and how loud it is. */

@@ -74,7 +74,7 @@ static void add_lift(const sr_synth *synth, float seconds)
     sr_add_rush(synth, (sr_rush){key_of(synth, 0), 0, 0.11f, pan, .low = hertz * 0.5f, .high = hertz * 3,
                                  .attack = 0.004f, .decay = 0.06f, .darkening = 0.3f});
     /* The gas that follows the shell out. */
-    sr_add_rush(synth, (sr_rush){key_of(synth, 1), 0.005f, 0.014f, pan, .low = 700 * pitch, .high = 3000 * pitch,
+    sr_add_rush(synth, (sr_rush){key_of(synth, 1), 0.005f, 0.014f, pan, .low = hertz * 5, .high = hertz * 20,
                                  .attack = 0.02f, .decay = seconds / 10, .darkening = 0.3f});
     add_echo(synth, 0.22f, hertz * 0.6f, seconds);
 }

@@ -66,12 +66,12 @@ static void add_lift(const sr_synth *synth, float seconds)
     const float pitch = voice->playing.pitch * draw(synth, 0, 0.92f, 1.08f), pan = voice->pan;
     /* A mortar is a pipe closed at one end: the wave comes out again after each trip down it, upside down. */
     const float hertz = 150 * pitch * sr_pow(bulk(voice->playing), -0.7f);
-    float gain = 0.55f;
-    for (int trip = 0; trip < 10; trip++) {
-        sr_add_shock(synth, (sr_shock){(float)trip / (2 * hertz), gain, pan, hertz * 0.8f, 900 + 700 * (float)trip});
-        gain *= -0.68f;
+    float gain = 0.8f;
+    for (int trip = 0; trip < 16; trip++) {
+        sr_add_shock(synth, (sr_shock){(float)trip / (2 * hertz), gain, pan, hertz * 0.6f, 900 + 700 * (float)trip});
+        gain *= -0.78f;
     }
-    sr_add_rush(synth, (sr_rush){key_of(synth, 0), 0, 0.11f, pan, .low = hertz * 0.5f, .high = hertz * 3,
+    sr_add_rush(synth, (sr_rush){key_of(synth, 0), 0, 0.065f, pan, .low = hertz * 0.5f, .high = hertz * 1.8f,
                                  .attack = 0.004f, .decay = 0.06f, .darkening = 0.3f});
     /* The gas that follows the shell out. */
     sr_add_rush(synth, (sr_rush){key_of(synth, 1), 0.005f, 0.014f, pan, .low = hertz * 5, .high = hertz * 20,

@@ -42,6 +42,11 @@ def centroid(sound):
     return np.average(np.fft.rfftfreq(len(sound), 1 / RATE), weights=power)
 
 
+def median_hertz(sound):
+    energy = np.cumsum(np.abs(np.fft.rfft(sound[:, 0])) ** 2)
+    return np.searchsorted(energy, energy[-1] / 2) * RATE / len(sound)
+
+
 class SoundCase(Case):
     def sound(self, scene, *options, **process):
         self.sparkreel("render", self.scene(scene), "-o", "out.wav", *options, **process)
@@ -111,7 +116,7 @@ class Voices(SoundCase):
         for name in "boom", "lift":
             small, large = (self.sound(field(maker({"play": name, "size": size}))) for size in (2, 6))
             self.assertGreater(level(large), 1.5 * level(small))
-            self.assertLess(centroid(large), 0.75 * centroid(small))
+            self.assertLess(median_hertz(large), 0.75 * median_hertz(small))
 
     def test_another_seed_gives_another_take(self):
         for name in SYNTHESISED:

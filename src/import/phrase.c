@@ -411,7 +411,8 @@ sr_node *sr_phrase_set(sr_arena *arena, const sr_phrase *phrase, size_t part, co
         each = sr_node_put(arena, set, "each", copy_map(arena, each));
     for (size_t i = 0; i < own->count; i++) {
         const char *key = own->items[i]->key;
-        if (part == 0 || strcmp(key, "caliber") == 0 || (strcmp(key, "delay") == 0 && sr_node_get(set, "part")))
+        if (part == 0 || strcmp(key, "caliber") == 0 || strcmp(key, "rise") == 0 || strcmp(key, "wind") == 0 ||
+            (strcmp(key, "delay") == 0 && sr_node_get(set, "part")))
             sr_node_put(arena, each && !is_cake_param(key) ? each : set, key,
                         sr_arena_copy(arena, own->items[i], sizeof(sr_node)));
     }

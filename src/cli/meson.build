@@ -1,2 +1,2 @@
 cli_sources += files('command.c', 'dump.c', 'format.c', 'frames.c', 'help.c', 'info.c', 'list.c', 'main.c',
-'new.c', 'options.c', 'progress.c', 'reference.c', 'render.c', 'signals.c', 'stats.c', 'topics.c', )
+'new.c', 'options.c', 'progress.c', 'provenance.c', 'reference.c', 'render.c', 'signals.c', 'stats.c', 'topics.c', )

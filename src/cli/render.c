@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/frames.h"
 #include "cli/progress.h"
+#include "cli/provenance.h"
 #include "cli/signals.h"
 #include "cli/stats.h"
 
@@ -53,6 +54,7 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         .codec = arguments->codec,
         .preset = arguments->preset,
         .crf = arguments->crf,
+        .provenance = sr_provenance_of(arena, facts),
         .threads = arguments->threads,
     };
     if (!job->output_count) {

@@ -4,6 +4,7 @@
 #include "media/sound_track.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/opt.h>
 #include <stdlib.h>
 
 /* An encoder's bytes depend on how many threads it has, so the number never follows the machine. */
@@ -59,6 +60,19 @@ static int open_pictures(movie *self, const sr_movie_format *format, const sr_cl
     return sr_track_open(&self->pictures, format->encoder_options);
 }
 
+static int record_provenance(AVFormatContext *muxer, const sr_provenance *provenance)
+{
+    /* WAV has a fixed set of keys. */
+    if (muxer->oformat->video_codec == AV_CODEC_ID_NONE)
+        return av_dict_set(&muxer->metadata, "comment", provenance->comment, 0);
+    /* So have MP4 and MOV without this flag, which other muxers ignore. */
+    av_opt_set(muxer, "movflags", "+use_metadata_tags", AV_OPT_SEARCH_CHILDREN);
+    int status = 0;
+    for (size_t i = 0; i < provenance->tag_count && status >= 0; i++)
+        status = av_dict_set(&muxer->metadata, provenance->tags[i].key, provenance->tags[i].value, 0);
+    return status;
+}
+
 static int write_header(movie *self, const sr_movie_format *format)
 {
     self->muxer->flags |= AVFMT_FLAG_BITEXACT;
@@ -75,6 +89,8 @@ static int write_header(movie *self, const sr_movie_format *format)
 static int begin(movie *self, const sr_movie_format *format, const sr_clip *clip)
 {
     int status = allocate_muxer(self, format);
+    if (status >= 0)
+        status = record_provenance(self->muxer, &clip->provenance);
     if (status >= 0 && format->encoder)
         status = open_pictures(self, format, clip);
     if (status >= 0 && format->sound_encoder && (clip->has_sound || !format->encoder))

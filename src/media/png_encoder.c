@@ -28,7 +28,10 @@ struct sr_png_encoder {
     band *bands;
     uint8_t *filtered; /* room for a band for each worker */
     const uint8_t *zero_row, *rgba;
+    sr_bytes text_chunks;
 };
+
+static sr_bytes text_chunks(sr_arena *arena, const sr_provenance *provenance);
 
 sr_png_encoder *sr_png_encoder_new(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
 {
@@ -44,6 +47,7 @@ sr_png_encoder *sr_png_encoder_new(sr_arena *arena, const sr_clip *clip, sr_pool
         self->bands[i].chunk = sr_arena_alloc(arena, sr_deflate_bound(band_bytes) + CHUNK_FRAME, 1);
     self->filtered = sr_arena_alloc(arena, (size_t)sr_pool_threads(pool), band_bytes);
     self->zero_row = sr_arena_alloc(arena, (size_t)self->width, 4);
+    self->text_chunks = text_chunks(arena, &clip->provenance);
     return self;
 }
 
@@ -66,6 +70,31 @@ static size_t copy_chunk(uint8_t *chunk, const char type[4], const void *data, s
 {
     memcpy(chunk + CHUNK_HEAD, data, size);
     return seal_chunk(chunk, type, size);
+}
+
+static bool is_ascii(const char *text)
+{
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return !*text;
+}
+
+/* More programs read tEXt than iTXt, but it cannot hold UTF-8. */
+static sr_bytes text_chunks(sr_arena *arena, const sr_provenance *provenance)
+{
+    enum { TEXT_ZEROS = 1, ITXT_ZEROS = 5 }; /* after the key; in iTXt, not compressed and in no language */
+    size_t room = 1, size = 0;
+    for (size_t i = 0; i < provenance->tag_count; i++)
+        room += CHUNK_FRAME + strlen(provenance->tags[i].key) + ITXT_ZEROS + strlen(provenance->tags[i].value);
+    uint8_t *chunks = sr_arena_alloc(arena, room, 1);
+    for (size_t i = 0; i < provenance->tag_count; i++) {
+        const sr_tag tag = provenance->tags[i];
+        const bool ascii = is_ascii(tag.value);
+        char *data = (char *)chunks + size + CHUNK_HEAD;
+        const char *end = stpcpy(stpcpy(data, tag.key) + (ascii ? TEXT_ZEROS : ITXT_ZEROS), tag.value);
+        size += seal_chunk(chunks + size, ascii ? "tEXt" : "iTXt", (size_t)(end - data));
+    }
+    return (sr_bytes){chunks, size};
 }
 
 SR_KERNEL(subtract_rows,
@@ -116,8 +145,10 @@ static bool write_head(const sr_png_encoder *self, sr_output *output, sr_error *
     size_t size = SIGNATURE_BYTES;
     size += copy_chunk(head + size, "IHDR", format, sizeof format);
     size += copy_chunk(head + size, "sRGB", &perceptual_intent, 1);
-    size += copy_chunk(head + size, "IDAT", zlib_header, sizeof zlib_header);
-    return sr_output_write(output, (sr_bytes){head, size}, error);
+    const size_t opening = copy_chunk(head + size, "IDAT", zlib_header, sizeof zlib_header);
+    return sr_output_write(output, (sr_bytes){head, size}, error) &&
+           sr_output_write(output, self->text_chunks, error) &&
+           sr_output_write(output, (sr_bytes){head + size, opening}, error);
 }
 
 static bool write_tail(uLong adler, sr_output *output, sr_error *error)

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/pool.h"
+#include "media/provenance.h"
 
 #include <stdint.h>
 
@@ -14,6 +15,7 @@ typedef struct {
     const char *codec, *preset; /* NULL for the format's default */
     int crf;                    /* negative for the format's default */
     bool has_sound;             /* if not, a movie has no sound track */
+    sr_provenance provenance;   /* every file records it */
 } sr_clip;
 
 typedef struct {

@@ -208,7 +208,8 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
                           job->codec,
                           job->preset,
                           job->crf,
-                          sr_scene_has_sound(scene)};
+                          sr_scene_has_sound(scene),
+                          .provenance = job->provenance};
     if (!check_job(job, &clip, error))
         return false;
     pipeline self = {scene, job};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draw/quality.h"
+#include "media/provenance.h"
 #include "render/scene.h"
 
 typedef enum { SR_STAGE_SIMULATE, SR_STAGE_RASTERISE, SR_STAGE_COMPOSE, SR_STAGE_ENCODE, SR_STAGE_COUNT } sr_stage;
@@ -17,6 +18,7 @@ typedef struct {
     bool premultiplied; /* --alpha */
     const char *codec, *preset;
     int crf; /* negative for the default */
+    sr_provenance provenance;
     int threads;
     /* Called on the caller's thread with 0 and then after each frame. Returning false abandons the render. */
     bool (*progress)(void *context, size_t frames_done);

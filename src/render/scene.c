@@ -70,6 +70,7 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
     scene->facts = (sr_scene_facts){.name = sr_source_name(scene->arena, source),
                                     .description = document->description,
                                     .seed = document->seed,
+                                    .tree = root,
                                     .params = document->scope.params,
                                     .param_count = document->scope.param_count};
     scene->scenery.camera = document->camera;

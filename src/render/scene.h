@@ -25,6 +25,7 @@ typedef struct {
     bool transparent;
     const sr_param *params;
     size_t param_count;
+    const sr_node *tree; /* after `extends`, --set and the options that stand for keys */
 
     const char *const *variables; /* the names of sr_particle.variables */
     size_t variable_count;

@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/file_log.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +12,8 @@ enum { CHUNK_BYTES = 64 * 1024 };
 bool sr_file_read(sr_arena *arena, const char *path, size_t limit, sr_where where, sr_bytes *bytes, sr_error *error)
 {
     const char *name = path ? path : "standard input";
+    if (path)
+        sr_file_log_note(path);
     FILE *file = path ? fopen(path, "rbe") : stdin;
     if (!file)
         return sr_fail(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", name, strerror(errno));
@@ -37,6 +41,7 @@ bool sr_file_read(sr_arena *arena, const char *path, size_t limit, sr_where wher
 
 bool sr_file_examine(const char *path, struct stat *file, sr_where where, sr_error *error)
 {
+    sr_file_log_note(path);
     if (stat(path, file) != 0)
         return sr_fail(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", path, strerror(errno));
     if (!S_ISREG(file->st_mode))

@@ -24,7 +24,9 @@
     F(CompileShader, COMPILESHADER) \
     F(CreateProgram, CREATEPROGRAM) \
     F(CreateShader, CREATESHADER) \
+    F(DeleteFramebuffers, DELETEFRAMEBUFFERS) \
     F(DeleteShader, DELETESHADER) \
+    F(DeleteTextures, DELETETEXTURES) \
     F(DepthFunc, DEPTHFUNC) \
     F(Disable, DISABLE) \
     F(DisableVertexAttribArray, DISABLEVERTEXATTRIBARRAY) \

@@ -60,6 +60,20 @@ void sr_rasteriser_free(sr_rasteriser **rasteriser)
     *rasteriser = NULL;
 }
 
+void sr_rasteriser_forget(sr_rasteriser *rasteriser)
+{
+    const sr_gl *gl = rasteriser->gl;
+    sr_shaders_forget_textures(&rasteriser->shaders, gl);
+    sr_painter_forget(rasteriser->painter, gl);
+    for (size_t side = 0; side < SR_COUNT(rasteriser->targets); side++)
+        for (size_t level = 0; level < SR_COUNT(rasteriser->targets[side]); level++) {
+            target *old = &rasteriser->targets[side][level];
+            gl->DeleteFramebuffers(1, &old->framebuffer);
+            gl->DeleteTextures(SR_COUNT(old->textures), old->textures);
+            *old = (target){0};
+        }
+}
+
 /* Binds a texture, and says whether it had to be made. */
 static bool bind_texture(const sr_gl *gl, GLuint *texture, GLint format, sr_rect all)
 {

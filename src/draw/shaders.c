@@ -87,17 +87,25 @@ enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, HIDING = 16 };
 
 void sr_shaders_release(sr_shaders *shaders)
 {
-    free(shaders->made.items);
+    free(shaders->programs.items);
+    free(shaders->textures.items);
+}
+
+void sr_shaders_forget_textures(sr_shaders *shaders, const sr_gl *gl)
+{
+    for (size_t i = 0; i < shaders->textures.count; i++)
+        gl->DeleteTextures(1, &shaders->textures.items[i].name);
+    shaders->textures.count = 0;
 }
 
 /* Its name is 0 until it has been made. */
-static GLuint *find(sr_shaders *shaders, const void *key, unsigned variant)
+static GLuint *find(sr_gl_objects *made, const void *key, unsigned variant)
 {
-    for (size_t i = 0; i < shaders->made.count; i++)
-        if (shaders->made.items[i].key == key && shaders->made.items[i].variant == variant)
-            return &shaders->made.items[i].name;
-    SR_PUSH(shaders->made, (sr_gl_object){key, variant});
-    return &shaders->made.items[shaders->made.count - 1].name;
+    for (size_t i = 0; i < made->count; i++)
+        if (made->items[i].key == key && made->items[i].variant == variant)
+            return &made->items[i].name;
+    SR_PUSH(*made, (sr_gl_object){key, variant});
+    return &made->items[made->count - 1].name;
 }
 
 static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned variant, sr_error *error)
@@ -137,7 +145,7 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
     const unsigned variant = (look->sharp_rim ? HARD_EDGED : 0) | (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) |
                              (stroke->quads->swept ? SWEPT : 0) | (stroke->quads->defocused ? DEFOCUSED : 0) |
                              stroke->hiding * HIDING;
-    GLuint *program = find(shaders, look->figure->shader, variant);
+    GLuint *program = find(&shaders->programs, look->figure->shader, variant);
     if (!*program)
         *program = make_program(gl, look->figure, variant, error);
     if (!*program)
@@ -154,7 +162,7 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
 
     const sr_texture *picture = look->pattern ? look->pattern : look->texture;
     if (picture) {
-        GLuint *texture = find(shaders, picture, 0);
+        GLuint *texture = find(&shaders->textures, picture, 0);
         if (!*texture)
             *texture = make_texture(gl, picture, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
         gl->BindTexture(GL_TEXTURE_2D, *texture);

@@ -10,12 +10,16 @@ typedef struct {
     GLuint name;
 } sr_gl_object;
 
+typedef SR_ARRAY(sr_gl_object) sr_gl_objects;
+
 /* Start as {0}. */
 typedef struct {
-    SR_ARRAY(sr_gl_object) made;
+    sr_gl_objects programs, textures;
 } sr_shaders;
 
 void sr_shaders_release(sr_shaders *shaders);
+/* Textures are known by their address, which another scene may reuse. */
+void sr_shaders_forget_textures(sr_shaders *shaders, const sr_gl *gl);
 
 /* What hides quads: nothing, the frame's nearness, or a reduced level's near and far, each with a target of its own. */
 typedef enum { SR_UNHIDDEN, SR_HIDDEN_BY_PIXELS, SR_HIDDEN_BY_SPANS } sr_hiding;

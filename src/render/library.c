@@ -1,6 +1,7 @@
 /* The effects that cues name. Each file is read once, and compiled once for each way that it is set. */
 #include "render/loaded.h"
 
+#include "base/file_log.h"
 #include "render/builtin.h"
 
 #include <search.h>
@@ -81,6 +82,8 @@ const char *sr_source_name(sr_arena *arena, const char *source)
 sr_source_file sr_source_find(sr_arena *arena, const char *name, const char *path)
 {
     struct stat status;
+    if (path)
+        sr_file_log_note(path);
     const bool exists = path && stat(path, &status) == 0;
     const sr_builtin *builtin = exists && !S_ISDIR(status.st_mode) ? NULL : sr_builtin_find(name);
     if (builtin)

@@ -16,6 +16,7 @@ enum { PLANS = 3, FRAMES = 2, LONGEST_SAMPLED_SIDE = 16384, MOST_SAMPLES = 100 *
 typedef struct {
     const sr_scene *scene;
     const sr_job *job;
+    sr_studio *studio;
     sr_pool *pool;
     sr_sim *sim;
     sr_rasteriser *rasteriser;
@@ -108,6 +109,8 @@ static bool encode(void *context, size_t item, sr_error *error)
     for (size_t i = 0; i < job->output_count; i++)
         if (!sr_sink_write(self->sinks[i], &frame, error))
             return false;
+    if (job->take_frame)
+        job->take_frame(job->context, item, frame.rgba);
     return encode_sound(context, item, error);
 }
 
@@ -129,10 +132,10 @@ static bool open_drawing(pipeline *self, const sr_clip *clip, sr_error *error)
     const sr_scene *scene = self->scene;
     const sr_job *job = self->job;
     /* First, while this is the only thread. */
-    self->rasteriser = sr_rasteriser_new(job->threads, error);
+    self->rasteriser = sr_studio_fresh_rasteriser(self->studio, error);
     if (!self->rasteriser)
         return false;
-    self->pool = sr_pool_new(job->threads);
+    self->pool = sr_studio_pool(self->studio);
     self->sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, self->pool);
     self->compositor = sr_compositor_new(&scene->scenery, self->pool);
     for (int i = 0; i < PLANS; i++)
@@ -145,9 +148,10 @@ static bool open_drawing(pipeline *self, const sr_clip *clip, sr_error *error)
 static bool open_pipeline(pipeline *self, const sr_clip *clip, bool draws, sr_error *error)
 {
     const sr_job *job = self->job;
+    self->studio = job->studio ? job->studio : sr_studio_new(job->threads);
     self->sinks = sr_alloc(job->output_count, sizeof(sr_sink *));
     if (!draws)
-        self->pool = sr_pool_new(job->threads);
+        self->pool = sr_studio_pool(self->studio);
     else if (!open_drawing(self, clip, error))
         return false;
     for (size_t i = 0; i < job->output_count; i++) {
@@ -175,8 +179,8 @@ static void close_pipeline(pipeline *self)
         sr_plan_release(&self->plans[i]);
     sr_compositor_free(&self->compositor);
     sr_sim_free(&self->sim);
-    sr_pool_free(&self->pool);
-    sr_rasteriser_free(&self->rasteriser);
+    if (!self->job->studio)
+        sr_studio_free(&self->studio);
 }
 
 static bool for_each_sink(const pipeline *self, bool (*act)(sr_sink *sink, sr_error *error), sr_error *error)
@@ -192,7 +196,7 @@ bool sr_job_draws(const sr_job *job)
     for (size_t i = 0; i < job->output_count; i++)
         if (sr_sink_takes_frames(job->outputs[i]))
             return true;
-    return false;
+    return job->take_frame != NULL;
 }
 
 bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_STAGE_COUNT], sr_error *error)

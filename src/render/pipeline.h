@@ -4,6 +4,7 @@
 #include "draw/quality.h"
 #include "media/provenance.h"
 #include "render/scene.h"
+#include "render/studio.h"
 
 typedef enum { SR_STAGE_SIMULATE, SR_STAGE_RASTERISE, SR_STAGE_COMPOSE, SR_STAGE_ENCODE, SR_STAGE_COUNT } sr_stage;
 
@@ -22,7 +23,10 @@ typedef struct {
     int threads;
     /* Called on the caller's thread with 0 and then after each frame. Returning false abandons the render. */
     bool (*progress)(void *context, size_t frames_done);
+    /* Besides the outputs, or in their place: borrows each frame as 8-bit RGBA, top row first. Any thread may call. */
+    void (*take_frame)(void *context, size_t item, const uint8_t *rgba);
     void *context;
+    sr_studio *studio; /* NULL for one that lasts this render alone */
 } sr_job;
 
 /* False if every output is sound alone: such a render draws nothing and needs no GL. */

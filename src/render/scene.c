@@ -1,5 +1,6 @@
 #include "render/loaded.h"
 
+#include "base/file_log.h"
 #include "render/variables.h"
 #include "scene/edit.h"
 #include "scene/yaml.h"
@@ -93,7 +94,11 @@ sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_
     sr_scene *scene = sr_alloc(1, sizeof *scene);
     scene->arena = sr_arena_new();
     scene->store = sr_store_new(scene->arena);
-    if (!load(scene, source, options, error))
+    const sr_file_log *log = sr_file_log_open(scene->arena);
+    const bool loaded = load(scene, source, options, error);
+    sr_file_log_close(log);
+    scene->facts.inputs = sr_file_log_found(log, &scene->facts.input_count);
+    if (!loaded)
         sr_scene_free(&scene);
     return scene;
 }

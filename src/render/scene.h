@@ -31,6 +31,8 @@ typedef struct {
     size_t variable_count;
     const char *const *warnings;
     size_t warning_count;
+    const char *const *inputs; /* every file that loading read: scenes, images, models, fonts, tables and sounds */
+    size_t input_count;
 } sr_scene_facts;
 
 /* `source` is a file, "-" for standard input, or the name of a built-in effect. */

@@ -98,6 +98,15 @@ static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin
     return fseek(stream_of(file), (long)offset, whence) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
 }
 
+static void list_opened(sr_import_header *header, const char *path)
+{
+    const size_t bytes = strlen(path) + 1;
+    if (header->opened_bytes + bytes > sizeof header->opened)
+        return;
+    memcpy(header->opened + header->opened_bytes, path, bytes);
+    header->opened_bytes += bytes;
+}
+
 /* assimp is given the model's bare name, so every name that it asks for is relative to the model. */
 static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode)
 {
@@ -111,6 +120,7 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
         return NULL;
     if (strcmp(last_name(path), last_name(job->path)) != 0 && strcasecmp(last_name(path), last_name(missing)) == 0)
         missing[0] = '\0';
+    list_opened(job->header, path);
     char start[3] = "";
     const bool marked = fread(start, 1, 3, stream) == 3 && memcmp(start, "\xef\xbb\xbf", 3) == 0;
     opened *file = sr_arena_alloc(job->arena, 1, sizeof *file);

@@ -10,7 +10,9 @@
 /* The child sends this, then the vertices, the triangles, and each part followed by its embedded texture. */
 typedef struct {
     sr_error error;
-    char missing[256]; /* a file that the model names and that could not be opened */
+    char missing[256];  /* a file that the model names and that could not be opened */
+    char opened[16384]; /* the paths of those that could, one after another, each with its NUL */
+    size_t opened_bytes;
     size_t vertex_count, triangle_count, part_count;
 } sr_import_header;
 

@@ -1,5 +1,6 @@
 /* Loads a model through a child process, so that a broken file can neither crash this one nor use up its memory. */
 #include "asset/mesh/import.h"
+#include "base/file_log.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -73,6 +74,7 @@ static void warn(receiving *job, const char *cause)
 
 static void warn_of_absence(receiving *job, const char *name)
 {
+    sr_file_log_note(sr_path_beside(job->scratch, job->path, name));
     warn(job, sr_arena_printf(job->scratch, "\"%s\" is not beside it", name));
 }
 
@@ -146,6 +148,14 @@ static sr_mesh *receive_mesh(receiving *job, const sr_import_header *header)
     return mesh;
 }
 
+static void log_opened(const sr_import_header *header)
+{
+    const char *end = header->opened + sizeof header->opened;
+    for (const char *path = header->opened; path < end && *path && memchr(path, 0, (size_t)(end - path));
+         path += strlen(path) + 1)
+        sr_file_log_note(path);
+}
+
 static const char *format_of(const char *path)
 {
     static const char *const formats[] = {"obj", "gltf", "glb", "ply", "stl"};
@@ -175,6 +185,8 @@ static const void *decode_model(sr_arena *arena, sr_bytes bytes, const char *pat
         sr_error_set(error, SR_SYSTEM_FAILURE, where, "cannot start reading \"%s\": %s", path, strerror(errno));
     close(ends[1]);
     const sr_import_header *header = job.in ? receive(&job, job.scratch, 1, sizeof *header) : NULL;
+    if (header)
+        log_opened(header);
     const bool refused = header && header->error.status != SR_OK;
     const sr_mesh *mesh = header && !refused ? receive_mesh(&job, header) : NULL;
     if (!mesh)

@@ -13,6 +13,7 @@ struct sr_painter {
     GLuint layout, programs[2], framebuffers[2]; /* plain and stencilled; for the frame and its mirror image */
     GLuint buffer;
     SR_ARRAY(stencil) stencils;
+    SR_ARRAY(GLuint) textures;
     SR_ARRAY(uint32_t) seen;
 };
 
@@ -40,10 +41,21 @@ void sr_painter_free(sr_painter **painter)
 {
     if (*painter) {
         free((*painter)->stencils.items);
+        free((*painter)->textures.items);
         free((*painter)->seen.items);
     }
     free(*painter);
     *painter = NULL;
+}
+
+void sr_painter_forget(sr_painter *painter, const sr_gl *gl)
+{
+    if (!painter)
+        return;
+    gl->DeleteFramebuffers(2, painter->framebuffers);
+    gl->DeleteTextures((GLsizei)painter->textures.count, painter->textures.items);
+    painter->framebuffers[0] = painter->framebuffers[1] = 0;
+    painter->textures.count = painter->stencils.count = 0;
 }
 
 static sr_painter *new_painter(const sr_gl *gl)
@@ -63,10 +75,11 @@ static sr_painter *new_painter(const sr_gl *gl)
     return self;
 }
 
-static GLuint new_texture(const sr_gl *gl)
+static GLuint new_texture(sr_painter *self, const sr_gl *gl)
 {
     GLuint texture = 0;
     gl->GenTextures(1, &texture);
+    SR_PUSH(self->textures, texture);
     gl->BindTexture(GL_TEXTURE_2D, texture);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     return texture;
@@ -83,10 +96,10 @@ static bool aim(sr_painter *self, const sr_gl *gl, const sr_shot *shot, sr_error
     gl->Viewport(0, 0, grid.width, grid.height);
     if (!fresh)
         return true;
-    const GLuint facets = new_texture(gl);
+    const GLuint facets = new_texture(self, gl);
     gl->TexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, grid.width, grid.height, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
     gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, facets, 0);
-    const GLuint depth = new_texture(gl);
+    const GLuint depth = new_texture(self, gl);
     gl->TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, grid.width, grid.height, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
                    NULL);
     gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
@@ -102,7 +115,7 @@ static void bind_stencil(sr_painter *self, const sr_gl *gl, const sr_image *imag
             gl->BindTexture(GL_TEXTURE_2D, self->stencils.items[i].texture);
             return;
         }
-    SR_PUSH(self->stencils, (stencil){image, new_texture(gl)});
+    SR_PUSH(self->stencils, (stencil){image, new_texture(self, gl)});
     gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_SHORT, image->rgba);
 }
 

@@ -8,6 +8,8 @@
 /* The GL objects of a render; made on first use. */
 typedef struct sr_painter sr_painter;
 void sr_painter_free(sr_painter **painter);
+/* Drops what belongs to one scene or frame size. Takes NULL too. */
+void sr_painter_forget(sr_painter *painter, const sr_gl *gl);
 
 /* Each pixel's facet within `rect`, rows end to end, until the next call; NULL on failure. It leaves GL's depth test
  * off, and the rest of its state anyhow. */

@@ -1,0 +1,44 @@
+#include "render/studio.h"
+
+#include "draw/raster.h"
+
+#include <stdlib.h>
+
+struct sr_studio {
+    int threads;
+    sr_pool *pool;
+    sr_rasteriser *rasteriser;
+};
+
+sr_studio *sr_studio_new(int threads)
+{
+    sr_studio *studio = sr_alloc(1, sizeof *studio);
+    studio->threads = threads;
+    return studio;
+}
+
+void sr_studio_free(sr_studio **studio)
+{
+    if (!*studio)
+        return;
+    sr_pool_free(&(*studio)->pool);
+    sr_rasteriser_free(&(*studio)->rasteriser);
+    free(*studio);
+    *studio = NULL;
+}
+
+sr_pool *sr_studio_pool(sr_studio *studio)
+{
+    if (!studio->pool)
+        studio->pool = sr_pool_new(studio->threads);
+    return studio->pool;
+}
+
+sr_rasteriser *sr_studio_fresh_rasteriser(sr_studio *studio, sr_error *error)
+{
+    if (studio->rasteriser)
+        sr_rasteriser_forget(studio->rasteriser);
+    else
+        studio->rasteriser = sr_rasteriser_new(studio->threads, error);
+    return studio->rasteriser;
+}

@@ -1,0 +1,16 @@
+/* What renders can share: the GL context with its compiled shaders, and the threads. */
+#pragma once
+
+#include "base/error.h"
+#include "base/pool.h"
+
+typedef struct sr_studio sr_studio;
+typedef struct sr_rasteriser sr_rasteriser;
+
+/* Starts nothing yet. A studio belongs to one thread, which has one at a time, and serves one render at a time. */
+sr_studio *sr_studio_new(int threads);
+void sr_studio_free(sr_studio **studio);
+
+sr_pool *sr_studio_pool(sr_studio *studio);
+/* Opens GL if it is not open. What it returns holds nothing of any earlier scene or frame size. */
+sr_rasteriser *sr_studio_fresh_rasteriser(sr_studio *studio, sr_error *error);

@@ -6,6 +6,7 @@ params:
   smoke: 1
   moon: 1       # how bright the night is
   flicker: 1 + 0.3 * noise(t * 7) + 0.2 * noise(t * 17)
+loop: true
 prewarm: 4
 camera: {position: [0, 0.95, 3.6], look_at: [0, 0.72, 0], frame: [1.95, 2.3]}
 post: {bloom: 0.3}

@@ -6,6 +6,7 @@ params:
   wind: 0       # m/s^2, to the right
   embers: 1
   smoke: 1
+loop: true
 prewarm: 3
 camera: {position: [0, 1.05, 4.2], look_at: [0, 1.0, 0], fov: 32}
 post: {bloom: 0.25}

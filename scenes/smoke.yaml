@@ -5,6 +5,7 @@ params:
   wind: 0.35    # m/s^2, to the right
   swirl: 1
 duration: 6
+loop: true
 prewarm: 5
 camera: {position: [0.2, 1.25, 5], look_at: [0.2, 1.25, 0], fov: 30}
 

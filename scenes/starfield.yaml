@@ -4,11 +4,12 @@ params:
   twinkle: 0.6  # 0 holds them steady
   nebula: 1     # the band's brightness
   tint: "#5a74d8"
-  # Stars are born in turn and outlast a loop, so that each fades in and out unnoticed.
-  presence: smoothstep(0, 0.15, age / life) * smoothstep(1, 0.85, age / life)
+  # A star fades out just as its copy from the next round of the loop fades in, so that it holds steady.
+  presence: smoothstep(0, 4, age) * smoothstep(12, 8, age)
   band: -24     # its slope, in degrees
 duration: 8
-prewarm: 40
+loop: true
+prewarm: 12
 tick_rate: 2  # nothing moves
 camera: {position: [0, 0, 0], look_at: [0, 0, -1], fov: 45}
 post: {bloom: 0.35}
@@ -19,8 +20,8 @@ emitters:
     position: [0, 0, -100]
     shape: {line: {from: [-130, 0, 0], to: [130, 0, 0]}}
     even: true
-    rate: 3
-    life: 40
+    rate: 13
+    life: 12
     speed: 0
     offset: [0, 6 * gauss("across"), 0]
     size: 28..55
@@ -32,8 +33,8 @@ emitters:
     rotation: [0, 0, band]
     position: [0, 0, -100]
     shape: {line: {from: [-130, 0, 0], to: [130, 0, 0]}}
-    rate: 1000 * amount * min(nebula, 1)
-    life: 40
+    rate: 4200 * amount * min(nebula, 1)
+    life: 12
     speed: 0
     offset: [0, 9 * gauss("across") + 5 * noise(position.x * 0.03), 0]
     color: blackbody(4500..9000)
@@ -42,8 +43,8 @@ emitters:
   stars:
     position: [0, 0, -100]
     shape: {box: [190, 190, 0]}
-    rate: 500 * amount
-    life: 40
+    rate: 2100 * amount
+    life: 12
     speed: 0
     size: 0.24 + 0.25 * rand("rank") ^ 40
     color: mix(white, blackbody(3200 + 9000 * rand() ^ 1.5), 0.75)

@@ -1,16 +1,19 @@
-description: Flying through stars, and then the jump to light speed
+description: Flying through stars, with a jump to light speed and back
 params:
   amount: 1
   tint: "#7fb2ff"
-  jump: 2.2     # when the ship leaps, in seconds
-  boost: smoothstep(jump - 0.6, jump + 1.2, t) ^ 2
+  jump: 1.8     # when the ship leaps, in seconds
+  drop: 7       # when it falls back
+  boost: (smoothstep(jump - 0.6, jump + 1.2, t % 8) * smoothstep(drop + 0.8, drop - 0.8, t % 8)) ^ 2
   pace: 25 + 330 * boost
-duration: 7
+duration: 8
+loop: true
+prewarm: 8    # one round fills the way ahead
 camera:
   position: [0, 0, 0]
   look_at: [0, 0, -1]
   fov: 45 + 14 * boost
-  roll: 10 * smoothstep(0, 9, t) + 0.25 * boost * noise(t * 9)
+  roll: -4 * cos(t * tau / 8) + 0.25 * boost * noise(t * 9)
 post: {bloom: 0.5}
 
 cues:
@@ -18,20 +21,18 @@ cues:
 
 emitters:
   throat:
-    bursts: 4
-    life: forever
+    bursts: {count: 4, every: 8}
+    life: 8
     position: [0, 0, -500]
     speed: 0
     size: (20 + 50 * boost) * 2.4 ^ index
     color: tint
     draw: {intensity: 1.6 * boost * 0.28 ^ index * (1 + 0.15 * noise(t * 7))}
   stars:
-    # The first burst fills the way ahead; the rate keeps it full.
-    bursts: 2600 * amount
     rate: 2600 / 420 * pace * amount
-    position: [0, 0, "if(count > 0, -420 * rand(), -420)"]
+    position: [0, 0, -420]
     shape: {ring: {radius: 42, width: 80, normal: [0, 0, 1]}}
-    life: 18
+    life: 17
     rules: {per_second: {position: [0, 0, pace]}}
     events: {when: {test: position.z > 0}, kill: true}
     size: 0.05 + 0.16 * rand() ^ 4

@@ -1,6 +1,7 @@
 /* Text for other programs and for people. */
 #pragma once
 
+#include "base/json.h"
 #include "scene/node.h"
 
 #include <stdio.h>
@@ -14,8 +15,6 @@ char *sr_format_float(char *text, float number);
 
 /* In quotes if CSV needs them. */
 void sr_print_csv_field(FILE *file, const char *text);
-/* In quotes. Bytes that are not UTF-8, as in a file's name, become U+FFFD. */
-void sr_print_json_string(FILE *file, const char *text);
 void sr_print_json_strings(FILE *file, const char *const *texts, size_t count);
 /* A scalar is a number or a boolean if JSON would read it as one, and otherwise a string. */
 void sr_print_json_node(FILE *file, const sr_node *node);

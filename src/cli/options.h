@@ -29,7 +29,7 @@ typedef struct {
     const char *frames, *codec, *preset, *stats;
     double at;
     int premultiplied, quality, supersample, threads, crf;
-    bool quiet, json, markdown, help, version;
+    bool matte, quiet, json, markdown, help, version;
 } sr_arguments;
 
 bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, sr_error *error);

@@ -4,6 +4,7 @@
 #include "cli/provenance.h"
 #include "cli/signals.h"
 #include "cli/stats.h"
+#include "media/sink.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -27,16 +28,41 @@ static const char *full_path(sr_arena *arena, const char *path)
 
 static bool check_distinct(sr_arena *arena, const sr_job *job, const char *stats, sr_error *error)
 {
-    const size_t count = job->output_count + (stats != NULL);
-    const char **seen = sr_arena_alloc(arena, count, sizeof *seen);
+    const char **paths = sr_arena_alloc(arena, 2 * job->output_count + 1, sizeof *paths);
+    size_t count = 0;
+    for (size_t i = 0; i < job->output_count; i++) {
+        paths[count++] = job->outputs[i];
+        paths[count] = sr_sink_companion(arena, job->outputs[i], job->matte);
+        count += paths[count] != NULL;
+    }
+    if (stats)
+        paths[count++] = stats;
     for (size_t i = 0; i < count; i++) {
-        const char *path = i < job->output_count ? job->outputs[i] : stats;
-        seen[i] = full_path(arena, path);
+        const char *path = paths[i];
+        paths[i] = full_path(arena, path);
         for (size_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(seen[earlier], seen[i]) == 0)
-                return sr_usage_error(error, "the output \"%s\" is given twice; name each one once", path);
+            if (strcmp(paths[earlier], paths[i]) == 0)
+                return sr_usage_error(error, "the output \"%s\" would be written twice; name each one once", path);
     }
     return true;
+}
+
+static bool any_output(const sr_job *job, bool (*takes)(const char *path))
+{
+    for (size_t i = 0; i < job->output_count; i++)
+        if (takes(job->outputs[i]))
+            return true;
+    return false;
+}
+
+/* An option that no output heeds would let someone believe that it had worked. */
+static bool check_heeded(const sr_job *job, sr_error *error)
+{
+    const char *option = job->codec ? "--codec" : job->preset ? "--preset" : job->crf >= 0 ? "--crf" : NULL;
+    if (option && !any_output(job, sr_sink_takes_codec))
+        return sr_usage_error(error, "%s is for .mp4 and .webm, and no output is one; leave it out", option);
+    return !job->matte || any_output(job, sr_sink_takes_matte) ||
+           sr_usage_error(error, "--matte is for .mp4, and no output is one; leave it out");
 }
 
 static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_facts *facts, sr_job *job,
@@ -51,6 +77,7 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         .quality = (sr_quality)arguments->quality,
         .supersample = arguments->supersample,
         .premultiplied = arguments->premultiplied,
+        .matte = arguments->matte,
         .codec = arguments->codec,
         .preset = arguments->preset,
         .crf = arguments->crf,
@@ -63,7 +90,7 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         job->outputs = output;
         job->output_count = 1;
     }
-    return check_distinct(arena, job, arguments->stats, error) &&
+    return check_heeded(job, error) && check_distinct(arena, job, arguments->stats, error) &&
            (still || sr_frames_choose(arena, arguments->frames, facts->frames, job, error));
 }
 

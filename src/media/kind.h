@@ -16,6 +16,10 @@ typedef struct {
     void (*close)(void *state);
     /* NULL in a format that is pictures alone. */
     bool (*write_sound)(void *state, const float *stereo, size_t count, sr_error *error);
+    bool takes_codec; /* --codec, --crf and --preset */
+    /* The name of a second file, in a format that writes two. */
+    const char *(*companion)(sr_arena *arena, const char *path);
 } sr_sink_kind;
 
 extern const sr_sink_kind sr_sink_mp4, sr_sink_png, sr_sink_raw, sr_sink_wav;
+extern const sr_sink_kind sr_sink_apng, sr_sink_gif, sr_sink_matte, sr_sink_sprites, sr_sink_webm;

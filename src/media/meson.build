@@ -1,5 +1,7 @@
 sources += files('deflate.c', 'movie.c', 'output.c', 'png_encoder.c', 'sequence.c', 'sink.c', 'sink_mp4.c',
                  'sink_png.c', 'sink_raw.c', 'sink_wav.c', 'sound_track.c', 'track.c', 'yuv.c')
+sources += files('bleed.c', 'codec.c', 'lzw.c', 'palette.c', 'sink_apng.c', 'sink_gif.c', 'sink_matte.c',
+                 'sink_sprites.c', 'sink_webm.c')
 foreach name : ['libavformat', 'libavcodec', 'libavutil', 'libswresample', 'zlib']
   libraries += dependency(name, include_type: 'system')
 endforeach

@@ -56,6 +56,7 @@ static int open_pictures(movie *self, const sr_movie_format *format, const sr_cl
 
     encoder->framerate = (AVRational){clip->fps_numerator, clip->fps_denominator};
     encoder->time_base = av_inv_q(encoder->framerate);
+    encoder->codec_tag = format->codec_tag;
     encoder->thread_count = ENCODER_THREADS;
     return sr_track_open(&self->pictures, format->encoder_options);
 }

@@ -11,6 +11,7 @@ typedef struct {
     const char *sound_encoder, *sound_options; /* NULL for a format with no sound */
     enum AVPixelFormat pixels;
     enum AVChromaLocation chroma_location;
+    uint32_t codec_tag; /* 0 for the muxer's choice */
     /* Fills the picture from sRGB; if it is Y'CbCr, by BT.709 in limited range. */
     void (*convert)(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);
 } sr_movie_format;

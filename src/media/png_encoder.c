@@ -136,7 +136,7 @@ static void encode_band(void *context, size_t index, int worker)
 static bool write_head(const sr_png_encoder *self, sr_output *output, sr_error *error)
 {
     enum { SIGNATURE_BYTES = 8, RGB = 2, RGBA = 6 };
-    const uint8_t perceptual_intent = 0, zlib_header[] = {0x78, 0x01};
+    const uint8_t perceptual_intent = 0;
     uint8_t format[13] = {[8] = 8, self->channels == 4 ? RGBA : RGB};
     store_number(format, (uint32_t)self->width);
     store_number(format + 4, (uint32_t)self->height);
@@ -145,33 +145,72 @@ static bool write_head(const sr_png_encoder *self, sr_output *output, sr_error *
     size_t size = SIGNATURE_BYTES;
     size += copy_chunk(head + size, "IHDR", format, sizeof format);
     size += copy_chunk(head + size, "sRGB", &perceptual_intent, 1);
-    const size_t opening = copy_chunk(head + size, "IDAT", zlib_header, sizeof zlib_header);
-    return sr_output_write(output, (sr_bytes){head, size}, error) &&
-           sr_output_write(output, self->text_chunks, error) &&
-           sr_output_write(output, (sr_bytes){head + size, opening}, error);
+    return sr_output_write(output, (sr_bytes){head, size}, error) && sr_output_write(output, self->text_chunks, error);
 }
 
-static bool write_tail(uLong adler, sr_output *output, sr_error *error)
+/* For up to 32 bytes. */
+static bool write_small_chunk(const char type[4], const void *data, size_t size, sr_output *output, sr_error *error)
 {
+    uint8_t chunk[32 + CHUNK_FRAME];
+    return sr_output_write(output, (sr_bytes){chunk, copy_chunk(chunk, type, data, size)}, error);
+}
+
+/* Takes a sealed IDAT chunk. After an animation's first frame, the same data goes in a numbered fdAT chunk. */
+static bool write_data(sr_bytes chunk, sr_png_animation *animation, sr_output *output, sr_error *error)
+{
+    if (!animation || !animation->frames_written)
+        return sr_output_write(output, chunk, error);
+    const sr_bytes data = {chunk.data + CHUNK_HEAD, chunk.size - CHUNK_FRAME};
+    uint8_t head[CHUNK_HEAD + 4] = {[4] = 'f', 'd', 'A', 'T'}, checksum[4];
+    store_number(head, (uint32_t)data.size + 4);
+    store_number(head + CHUNK_HEAD, animation->chunks_numbered++);
+    store_number(checksum, (uint32_t)crc32_z(crc32_z(0, head + 4, 8), data.data, data.size));
+    return sr_output_write(output, (sr_bytes){head, sizeof head}, error) && sr_output_write(output, data, error) &&
+           sr_output_write(output, (sr_bytes){checksum, sizeof checksum}, error);
+}
+
+static bool write_pixels(sr_png_encoder *self, const uint8_t *rgba, sr_png_animation *animation, sr_output *output,
+                         sr_error *error)
+{
+    self->rgba = rgba;
+    sr_pool_for(self->pool, (size_t)self->band_count, encode_band, self);
+
+    const uint8_t zlib_header[] = {0x78, 0x01};
+    uint8_t chunk[32];
+    bool written = write_data((sr_bytes){chunk, copy_chunk(chunk, "IDAT", zlib_header, sizeof zlib_header)}, animation,
+                              output, error);
+    uLong adler = 1;
+    for (int i = 0; i < self->band_count && written; i++) {
+        const band *part = &self->bands[i];
+        adler = adler32_combine(adler, part->adler, (z_off_t)part->filtered_size);
+        written = write_data((sr_bytes){part->chunk, part->chunk_size}, animation, output, error);
+    }
     uint8_t stream_end[6] = {0x03, 0x00}; /* an empty final block, then the checksum */
     store_number(stream_end + 2, (uint32_t)adler);
-    uint8_t tail[32];
-    size_t size = copy_chunk(tail, "IDAT", stream_end, sizeof stream_end);
-    size += seal_chunk(tail + size, "IEND", 0);
-    return sr_output_write(output, (sr_bytes){tail, size}, error);
+    return written && write_data((sr_bytes){chunk, copy_chunk(chunk, "IDAT", stream_end, sizeof stream_end)}, animation,
+                                 output, error);
 }
 
 bool sr_png_encode(sr_png_encoder *encoder, const uint8_t *rgba, sr_output *output, sr_error *error)
 {
-    encoder->rgba = rgba;
-    sr_pool_for(encoder->pool, (size_t)encoder->band_count, encode_band, encoder);
+    return write_head(encoder, output, error) && write_pixels(encoder, rgba, NULL, output, error) &&
+           write_small_chunk("IEND", "", 0, output, error);
+}
 
-    bool written = write_head(encoder, output, error);
-    uLong adler = 1;
-    for (int i = 0; i < encoder->band_count && written; i++) {
-        const band *part = &encoder->bands[i];
-        adler = adler32_combine(adler, part->adler, (z_off_t)part->filtered_size);
-        written = sr_output_write(output, (sr_bytes){part->chunk, part->chunk_size}, error);
-    }
-    return written && write_tail(adler, output, error);
+bool sr_png_encode_next(sr_png_encoder *encoder, sr_png_animation *animation, const uint8_t *rgba, sr_output *output,
+                        sr_error *error)
+{
+    /* The zeros mean: play for ever; start at the top left; replace the frame before, alpha and all. */
+    uint8_t whole[8] = {0}, frame[26] = {0};
+    store_number(whole, animation->frame_count);
+    store_number(frame, animation->chunks_numbered++);
+    store_number(frame + 4, (uint32_t)encoder->width);
+    store_number(frame + 8, (uint32_t)encoder->height);
+    store_number(frame + 20, (uint32_t)animation->delay_numerator << 16 | animation->delay_denominator);
+    if (!animation->frames_written &&
+        !(write_head(encoder, output, error) && write_small_chunk("acTL", whole, sizeof whole, output, error)))
+        return false;
+    return write_small_chunk("fcTL", frame, sizeof frame, output, error) &&
+           write_pixels(encoder, rgba, animation, output, error) &&
+           (++animation->frames_written < animation->frame_count || write_small_chunk("IEND", "", 0, output, error));
 }

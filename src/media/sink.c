@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4, &sr_sink_png, &sr_sink_wav};
+static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4, &sr_sink_png,  &sr_sink_wav,    &sr_sink_webm,
+                                                 &sr_sink_gif, &sr_sink_apng, &sr_sink_sprites};
 
 struct sr_sink {
     const sr_sink_kind *kind;
@@ -34,9 +35,31 @@ static const sr_sink_kind *find_kind(const char *path, sr_error *error)
     return NULL;
 }
 
+bool sr_sink_takes_matte(const char *path)
+{
+    return find_kind(path, &(sr_error){0}) == &sr_sink_mp4;
+}
+
+static const sr_sink_kind *choose_kind(const char *path, bool matte, sr_error *error)
+{
+    return matte && sr_sink_takes_matte(path) ? &sr_sink_matte : find_kind(path, error);
+}
+
+bool sr_sink_takes_codec(const char *path)
+{
+    const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
+    return kind && kind->takes_codec;
+}
+
+const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte)
+{
+    const sr_sink_kind *kind = choose_kind(path, matte, &(sr_error){0});
+    return kind && kind->companion ? kind->companion(arena, path) : NULL;
+}
+
 bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error)
 {
-    const sr_sink_kind *kind = find_kind(path, error);
+    const sr_sink_kind *kind = choose_kind(path, clip->matte, error);
     return kind && kind->check(path, clip, error);
 }
 
@@ -54,7 +77,7 @@ bool sr_sink_takes_sound(const char *path, const sr_clip *clip)
 
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
-    const sr_sink_kind *kind = find_kind(path, error);
+    const sr_sink_kind *kind = choose_kind(path, clip->matte, error);
     void *state = kind && kind->check(path, clip, error) ? kind->open(path, clip, pool, error) : NULL;
     if (!state)
         return NULL;

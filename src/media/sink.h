@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/pool.h"
 #include "media/provenance.h"
 
@@ -16,6 +17,8 @@ typedef struct {
     int crf;                    /* negative for the format's default */
     bool has_sound;             /* if not, a movie has no sound track */
     sr_provenance provenance;   /* every file records it */
+    bool premultiplied;         /* colours are multiplied by alpha */
+    bool matte;                 /* an MP4 is two: colour and alpha */
 } sr_clip;
 
 typedef struct {
@@ -30,6 +33,11 @@ bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error);
 /* Whether the path's format holds pictures, and whether it takes this clip's sound. A sink ignores what it does not. */
 bool sr_sink_takes_frames(const char *path);
 bool sr_sink_takes_sound(const char *path, const sr_clip *clip);
+/* Whether --codec, --crf and --preset, and whether --matte, mean anything to the path's format. */
+bool sr_sink_takes_codec(const char *path);
+bool sr_sink_takes_matte(const char *path);
+/* The second file that the path's format writes, or NULL. */
+const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte);
 /* Picks the format by extension ("-" is raw RGBA on standard output) and makes missing folders.
  * The sink may spread its work over the pool, which never changes a byte. */
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);

@@ -213,7 +213,9 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
                           job->preset,
                           job->crf,
                           sr_scene_has_sound(scene),
-                          .provenance = job->provenance};
+                          .provenance = job->provenance,
+                          .premultiplied = job->premultiplied,
+                          .matte = job->matte};
     if (!check_job(job, &clip, error))
         return false;
     pipeline self = {scene, job};

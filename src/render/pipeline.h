@@ -17,6 +17,7 @@ typedef struct {
     sr_quality quality;
     int supersample;    /* 1 to SR_MAX_SUPERSAMPLE */
     bool premultiplied; /* --alpha */
+    bool matte;
     const char *codec, *preset;
     int crf; /* negative for the default */
     sr_provenance provenance;

@@ -1,0 +1,12 @@
+/* Spreads colour into clear pixels. With straight alpha they are black, and a lossy codec would smear that black
+ * into what lies beside them: a grey rim round everything. */
+#pragma once
+
+#include "media/sink.h"
+
+typedef struct sr_bleeder sr_bleeder;
+
+/* NULL for a clip that needs none: an opaque or a premultiplied one. Release with free. */
+sr_bleeder *sr_bleeder_new(const sr_clip *clip, sr_pool *pool);
+/* Looks the same over any background, to within 2/255. Valid until the next call. A NULL bleeder changes nothing. */
+sr_frame sr_bleed(sr_bleeder *bleeder, const sr_frame *frame);

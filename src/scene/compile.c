@@ -120,7 +120,7 @@ static sr_term compile_node(sr_compiler *self, sr_bound from)
         return sr_number(0);
     }
     if (pasted.node != from.node)
-        return compile_param(self, from.node->text + 1, pasted, graph->salt);
+        return compile_param(self, from.node->kind == SR_MAP ? "case" : from.node->text + 1, pasted, graph->salt);
     if (from.node->kind == SR_MAP)
         return sr_compile_form(self, graph, from);
     if (from.node->kind == SR_LIST)

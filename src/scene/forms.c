@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { MOST_CASES_NAMED = 20 };
-
 typedef enum { OVER_LIFE, OVER_TIME, OVER_ANYTHING } curve_axis;
 
 /* Refuses any key of the map but `own` and `options`. */
@@ -149,24 +147,16 @@ static sr_term over(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bou
     return curve(compiler, graph, map, stops, OVER_ANYTHING, x);
 }
 
+/* sr_resolve has already replaced every whole selection. */
 static sr_term by_case(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body)
 {
-    const sr_bound word = sr_form_resolved(graph, body), cases = sr_form_resolved(graph, sr_form_member(map, "of"));
-    if (!cases.node || cases.node->kind != SR_MAP || !cases.node->count)
-        return sr_graph_fail(graph,
-                             "\"case\" needs a map \"of\" beside it, as in {case: $mood, of: {calm: 1, wild: 9}}");
-    const sr_bound chosen = sr_form_member(cases, word.node->text);
-    if (chosen.node)
-        return sr_compile_term(compiler, chosen, graph->salt);
-    const char *words = cases.node->items[0]->key;
-    for (size_t i = 1; i < cases.node->count && i < MOST_CASES_NAMED; i++)
-        words = sr_arena_printf(map.scope->arena, "%s, %s", words, cases.node->items[i]->key);
-    return sr_graph_fail(sr_graph_at(graph, word.node->where), "\"%s\" is not one of: %s", word.node->text, words);
+    (void)compiler, (void)map, (void)body;
+    return sr_graph_fail(graph, "\"case\" needs a map \"of\" beside it, as in {case: $mood, of: {calm: 1, wild: 9}}");
 }
 
 const sr_form sr_forms[] = {
     {"pick", "one of a list, chosen once for the particle", {"weights"}, pick},
-    {"case", "the value that a word, such as a param's text, selects", {"of"}, by_case},
+    {"case", "the value that a word, such as a param's text, selects", {"of", "else"}, by_case},
     {"over_life", "a curve from birth at 0 to death at 1", {"ease", "repeat"}, over_life},
     {"over_time", "keyframes in seconds", {"ease", "repeat"}, over_time},
     {"path",

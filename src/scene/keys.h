@@ -109,7 +109,8 @@ struct sr_scope {
 /* Reads a scene's `params` (NULL for none) into the scope. `set` is a map that replaces some of them, or is empty. */
 bool sr_scope_params(sr_scope *scope, const sr_node *params, sr_bound set, sr_error *error);
 
-/* Follows `$name` to the param's own node; any other node stays as it is. sr_bind does this for every key. */
+/* Follows `$name` to the param's own node, and {case: ...} to the node that it selects; any other node stays as it is.
+ * sr_bind does this for every key. */
 bool sr_resolve(sr_bound *bound, sr_error *error);
 
 /* Fills `target` from a map. `what` names it in messages (`emitter "fire"`). Each value's random numbers are salted

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_PARAMS = 1000, LONGEST_CHAIN = 64 };
+enum { MAX_PARAMS = 1000, LONGEST_CHAIN = 64, MOST_CASES_NAMED = 20 };
 
 static bool is_name(const char *text)
 {
@@ -37,20 +37,62 @@ static const sr_param *require_param(const sr_scope *scope, const char *name, sr
     return NULL;
 }
 
-bool sr_resolve(sr_bound *bound, sr_error *error)
+static bool choose_case(sr_bound *bound, const sr_node *word, sr_bound of, sr_error *error)
+{
+    const sr_node *map = bound->node, *cases = of.node, *otherwise = sr_node_get(map, "else");
+    if (map->count > 2U + (otherwise != NULL) || cases->kind != SR_MAP || !cases->count)
+        return sr_fail(error, SR_BAD_INPUT, map->where,
+                       "\"case\" needs a map \"of\" beside it, and takes nothing more but \"else\", as in "
+                       "{case: $mood, of: {calm: 1, wild: 9}}");
+    const sr_node *chosen = sr_node_get(cases, word->text);
+    *bound = chosen ? (sr_bound){chosen, of.scope} : (sr_bound){otherwise, bound->scope};
+    if (bound->node)
+        return true;
+    const char *words = cases->items[0]->key;
+    for (size_t i = 1; i < cases->count && i < MOST_CASES_NAMED; i++)
+        words = sr_arena_printf(bound->scope->arena, "%s, %s", words, cases->items[i]->key);
+    return sr_fail(error, SR_BAD_INPUT, word->where, "\"%s\" is not one of: %s", word->text, words);
+}
+
+static bool is_paste(const sr_node *node)
+{
+    return node->text[0] == '$' && is_name(node->text + 1);
+}
+
+/* A map of names may well hold one called "case". */
+static bool is_selection(const sr_node *node)
+{
+    return sr_node_get(node, "case") && sr_node_get(node, "of");
+}
+
+/* A selection's word counts toward the same `steps`, since it too can lead round in a circle. */
+static bool follow(sr_bound *bound, int *steps, sr_error *error)
 {
     const sr_node *start = bound->node;
-    for (int steps = 0; bound->node && bound->node->text[0] == '$' && is_name(bound->node->text + 1); steps++) {
-        if (steps == LONGEST_CHAIN)
+    while (bound->node && (is_paste(bound->node) || is_selection(bound->node))) {
+        if (is_selection(bound->node)) {
+            sr_bound word = {sr_node_get(bound->node, "case"), bound->scope};
+            sr_bound of = {sr_node_get(bound->node, "of"), bound->scope};
+            if (!follow(&word, steps, error) || !follow(&of, steps, error) || !choose_case(bound, word.node, of, error))
+                return false;
+            continue;
+        }
+        if ((*steps)++ == LONGEST_CHAIN)
             return sr_fail(error, SR_BAD_INPUT, start->where,
                            "%s leads round in a circle, or through more than %d params; give one of them a value",
-                           start->text, LONGEST_CHAIN);
+                           is_paste(start) ? start->text : bound->node->text, LONGEST_CHAIN);
         const sr_param *param = require_param(bound->scope, bound->node->text + 1, bound->node->where, error);
         if (!param)
             return false;
         *bound = param->value;
     }
     return true;
+}
+
+bool sr_resolve(sr_bound *bound, sr_error *error)
+{
+    int steps = 0;
+    return follow(bound, &steps, error);
 }
 
 static bool check_map(const sr_node *node, const char *name, sr_error *error)

@@ -112,6 +112,8 @@ static void find_pitch(const sr_stencil *stencil, const sr_block *block, sr_lane
         for (int i = 0; i < block->lanes; i++)
             pitch[axis][i] = given[by]->width ? pitch[axis][i] / (float)cells[by] : stencil->pitch;
     }
+    for (int i = 0; stencil->fit && i < block->lanes; i++)
+        pitch[0][i] = pitch[1][i] = fminf(pitch[0][i], pitch[1][i]);
 }
 
 SR_KERNEL(stand, (const sr_stencil *stencil, const sr_block *block, sr_places *restrict places, uint32_t *restrict at),

@@ -6,7 +6,7 @@
 /* The first member of the shape's settings. */
 typedef struct {
     sr_value width, height, depth;
-    bool outline, random;
+    bool fit, outline, random;
 
     int columns, rows;
     int spare_bits; /* of each axis of the curve, below a pixel */
@@ -22,6 +22,8 @@ typedef struct {
      .help = "scales it to this width"},                                                                               \
     {"height", SR_NUMBER, offsetof(sr_stencil, height), SR_AT_BIRTH, .unit = "m", .max = INFINITY,                     \
      .help = "scales it to this height; with `width` too, it is stretched"},                                           \
+    {"fit", SR_FLAG, offsetof(sr_stencil, fit), .preset = "false",                                                     \
+     .help = "keep its proportions, as large as fits within `width` and `height`"},                                    \
     {"depth", SR_NUMBER, offsetof(sr_stencil, depth), SR_AT_BIRTH, .unit = "m", .preset = "0", .max = INFINITY,        \
      .help = "its thickness along z"},                                                                                 \
     {"outline", SR_FLAG, offsetof(sr_stencil, outline), .preset = "false", .help = "use only its edges"},              \

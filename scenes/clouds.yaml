@@ -40,5 +40,5 @@ emitters:
     color: mix(shade, color, smoothstep(-0.15, 0.5, up ^ 1.5 * sin(pi * across) + 0.15 - 0.25 * across))
     alpha: {over_life: {0: 0, 0.3: 0.95, 0.7: 0.95, 1: 0}, ease: smooth}
     draw:
-      as: {puff: {softness: 1, detail: 0.85, shading: 0.4, churn: 0.08, erosion: 0.2 + 0.8 * abs(2 * age / life - 1) ^ 3}}
+      as: {puff: {softness: 1, detail: 0.85, shading: 0.3, churn: 0.08, erosion: 0.2 + 0.8 * abs(2 * age / life - 1) ^ 3}}
       aspect: 0.62

@@ -12,7 +12,7 @@ emitters:
   bank: &mist
     position: [-wind * 3, height * 7 * rand() ^ 1.6 - 0.5, 0]
     shape: {box: [20 + abs(wind) * 4, 0, 0.5]}
-    rate: 4
+    rate: 3.7 + 0.75 * abs(wind)
     life: 10
     velocity: [wind * (0.4..0.8), 0, 0]
     size: [8..12, height * (7..10)]
@@ -22,7 +22,7 @@ emitters:
   wisps:
     <<: *mist
     position: [-wind * 5, height * 7.5 * rand() ^ 1.5 - 0.3, 0]
-    rate: 6
+    rate: 5.6 + 1.1 * abs(wind)
     life: 8
     velocity: [wind * (0.8..1.8), -0.02..0.08, 0]
     size: [(4..7) + 0.2 * age, height * (2.8..4.6) + 0.05 * age]

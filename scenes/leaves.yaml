@@ -7,7 +7,7 @@ params:
   wind: 0.9     # m/s, to the right
 duration: 10
 loop: true
-camera: {position: [0, 0, 12], look_at: [0, 0, 0], frame: {size: [16, 9], fill: true}, aperture: 0.09, focus: 11, shutter: 90}
+camera: {position: [0, 0, 12], look_at: [0, 0, 0], frame: {size: [16, 9], fill: true}, aperture: 0.09, focus: 11}
 lights:
   sun: {sun: [-0.5, 0.8, 0.7], color: "#fff0d8", intensity: 0.8}
   sky: {ambient: "#a09c9c"}

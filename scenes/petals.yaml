@@ -7,7 +7,7 @@ params:
   wind: 1.3     # m/s, to the right
 duration: 10
 loop: true
-camera: {position: [0, 0, 12], look_at: [0, 0, 0], frame: {size: [16, 9], fill: true}, aperture: 0.14, focus: 11, shutter: 90}
+camera: {position: [0, 0, 12], look_at: [0, 0, 0], frame: {size: [16, 9], fill: true}, aperture: 0.14, focus: 11}
 # Petals let light through, so their shaded side stays bright.
 lights:
   sun: {sun: [-0.4, 0.8, 0.7], color: "#fff8f0", intensity: 0.45}

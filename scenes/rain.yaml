@@ -24,22 +24,22 @@ emitters:
   far: &drop
     position: [-wind * 0.55 / pace, 7.5, -6]
     shape: {box: [25 + abs(wind) * 1.1 / pace, 1, 0]}
-    rate: 110 * amount * (25 * pace + abs(wind) * 1.1)
-    life: 1.2 / pace
+    rate: 90 * amount * (25 * pace + abs(wind) * 1.1)
+    life: 1.25 / pace
     velocity: [wind * (0.85..1.15) * (1 + 0.2 * sin(t * tau / 6)), -pace * (13..17), 0]
     size: 0.012..0.02
     color: color
-    alpha: (0.12..0.36) * (1 + 0.9 * noise(origin.x * 0.25, (t - age) * 1.5))
-    draw: {as: {streak: 0.025..0.04}, blend: alpha}
+    alpha: (0.08..0.28) * (1 + 0.9 * noise(origin.x * 0.25, (t - age) * 1.5))
+    draw: {as: {streak: 0.035..0.06}, blend: alpha}
   middle:
     <<: *drop
     position: [-wind * 0.35 / pace, 5.2, 0]
     shape: {box: [17 + abs(wind) * 0.8 / pace, 1, 0]}
     rate: 32 * amount * (17 * pace + abs(wind) * 0.8)
-    life: 0.85 / pace
+    life: 0.9 / pace
     size: 0.012..0.022
     alpha: 0.15 + 0.5 * rand() ^ 3
-    draw: {as: {streak: 0.035..0.055}, blend: alpha}
+    draw: {as: {streak: 0.05..0.075}, blend: alpha}
   near:
     <<: *drop
     position: [-wind * 0.2 / pace, 2.9, 6.5]

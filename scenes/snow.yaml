@@ -20,18 +20,18 @@ emitters:
     forces:
       - wind: {velocity: [wind + 0.35 * sin(t * tau / 10 + position.y * 0.4), -pace * (1.15..1.6), 0], drag: 2}
       - turbulence: {strength: 0.55, scale: 2.5, octaves: 1, evolve: 0, flat: true}
-    size: scale * (0.022..0.045)
+    size: scale * (0.02..0.04)
     color: color
-    alpha: (0.3..0.8) * smoothstep(0, 1, life - age)
+    alpha: (0.15..0.55) * smoothstep(0, 1, life - age)
     draw: {as: disc}
   middle:
     <<: *flake
     position: [-wind * 5 / pace, 6.6, -0.5]
     shape: {box: [23 + abs(wind) * 10 / pace, 0.5, 8]}
-    rate: 4.5 * amount * (23 * pace + abs(wind) * 10)
+    rate: 3.8 * amount * (23 * pace + abs(wind) * 10)
     life: 11.5 / pace
     offset: [0.1 * sin(age * (1.2..2.6) + id), 0, 0]
-    size: scale * (0.08 + 0.12 * rand() ^ 3)
+    size: scale * (0.06 + 0.12 * rand() ^ 3)
     angle: 0..360
     spin: -90..90
     alpha: (0.65..1) * smoothstep(0, 1, life - age)
@@ -44,5 +44,5 @@ emitters:
     life: 5.5 / pace
     offset: [0.08 * sin(age * (1.2..2.6) + id), 0, 0]
     size: scale * (0.07..0.14)
-    alpha: smoothstep(0, 0.5, life - age)
+    alpha: (0.4..0.85) * smoothstep(0, 0.5, life - age)
     draw: {as: glow, blend: alpha}

@@ -13,7 +13,7 @@ params:
   slow_turn: tau * rand("turn") + pace * age * 1.4 / (0.6 + 2.5 * rand("out"))
 duration: 8
 loop: true
-camera: {position: [0, 2.5, 20], look_at: [0, 4.15, 0], frame: [10, 10]}
+camera: {position: [0, 2.5, 20], look_at: [0, 4.15, 0], frame: [9.4, 10]}
 
 emitters:
   cloud:

@@ -6,6 +6,7 @@ params:
   wind: 0       # m/s, to the right
   gloss: 0.6    # 0 is paper, 4 is foil
   streamers: 1
+  dye: {pick: $colors}
   # Two cannons stand at the corners of a tall frame, and two at those of a wide one.
   side: index % 2 * 2 - 1
   outer: floor(index / 2) % 2
@@ -31,14 +32,14 @@ emitters:
       - turbulence: {strength: 1.2, scale: 2, octaves: 1}
       - flutter: {distance: 0.04..0.2, frequency: 0.5..1.2}
     size: ["size * (0.055..0.08)", "size * (0.085..0.14)"]
-    color: {pick: $colors}
+    color: dye
     alpha: smoothstep(life, life - 0.5, age)
-    draw: {as: {card: {tumble: 250..750, gloss: gloss}}}
+    draw: {as: {card: {tumble: 250..750, gloss: gloss, back: dye * 0.92}}}
   dots:
     <<: *cannon
     bursts: [{at: 0.13, count: 300 * amount}, {at: 0.64, count: 200 * amount}]
     size: size * (0.04..0.07)
-    draw: {as: {card: {outline: disc, tumble: 300..900, gloss: gloss * 3}}}
+    draw: {as: {card: {outline: disc, tumble: 300..900, gloss: gloss * 3, back: dye * 0.92}}}
   streamers:
     <<: *cannon
     bursts: [{at: 0.1, count: 16 * amount * streamers}, {at: 0.6, count: 8 * amount * streamers}]
@@ -48,8 +49,8 @@ emitters:
       - drag: 3
       - wind: [wind, 0, 0]
       - turbulence: {strength: 2.5, scale: 1.5, octaves: 1}
-    offset: size * 0.07 * [sin(age * 27 + id), 0.7 * cos(age * 27 + id), 0]
-    size: size * 0.03
+    offset: size * 0.07 * [sin(age * 27 + id), 0, cos(age * 27 + id)]
+    size: size * 0.05
     draw: {as: {ribbon: {length: "min(0.03 + 0.12 * age ^ 3, 0.6)", taper: 0.3, fade: 0}}, blend: alpha}
   near:         # a few pieces pass close to the lens, which gives depth
     <<: *cannon

@@ -15,7 +15,7 @@ lights:
 emitters:
   smoke: &blast
     shape: {sphere: 0.2 * size}
-    bursts: {at: 0.1, count: 70 * smoke}
+    bursts: {at: 0.1, count: 55 * smoke}
     life: 2.6..4.7
     # Noise over the directions throws out lobes, not a ball.
     outward: size * (4..9) * (1 + 0.7 * noise(position / size * 7))
@@ -31,7 +31,7 @@ emitters:
     draw: {as: {puff: {softness: 0.65, detail: 1, shading: 1, erosion: 0.15 + 0.85 * age / life}}}
   fireball:
     <<: *blast
-    bursts: [{at: 0.1, count: 70}, {at: 0.17, count: 25}]
+    bursts: [{at: 0.1, count: 50}, {at: 0.17, count: 16}]
     life: 0.8..1.9
     outward: size * (2..9) * (1 + 0.7 * noise(position / size * 7))
     size: size * (1..1.8) * (1 - 0.9 * exp(-10 * age) + 0.2 * age)
@@ -44,7 +44,7 @@ emitters:
       intensity: (0.05 + 3.5 * rand() ^ 2) * exp(-4 * age / life) + 6 * exp(-16 * age)
   tongues:
     <<: *blast
-    bursts: {at: 0.1, count: 45}
+    bursts: {at: 0.1, count: 30}
     life: 0.6..1.9
     size: size * (1..1.8) * (1 - 0.9 * exp(-10 * age))
     color: blackbody(heat * (1.1 - 0.45 * age / life))

@@ -1,6 +1,7 @@
 description: A water fountain, with a tall jet in a ring of arcs
 params:
   color: "#dff1fd"
+  color2: "#3f7399"   # of the drops in shade, which show over bright footage
   amount: 1
   height: 3.3   # of the middle jet, in metres
   jets: 10      # in the ring
@@ -29,7 +30,7 @@ emitters:
     life: 0.7..1.2
     speed: 0
     size: 0.08 + 0.7 * age ^ 0.7
-    color: color * 0.85
+    color: mix(color, color2, 0.4)
     alpha: 0.4 * (1 - age / life) ^ 2
     draw: {as: {ring: {thickness: 0.14, softness: 0.5}}, facing: [0, 1, 0]}
   jet: &water
@@ -37,7 +38,7 @@ emitters:
     rate: 4200 * amount
     life: 2.2 * launch / 9.81
     # The pressure surges, so the water climbs and falls back in clumps.
-    direction: [0.012 * sin(t * tau * 1.4) + 0.01 * sin(t * tau * 2.2), 1, 0]
+    velocity: [0.2 * noise(t * 5), 0, 0]
     spread: 1.5 + 6 * rand() ^ 3
     speed: launch * (0.96 - 0.16 * rand() + 0.03 * gauss("surge") + 0.08 * noise(t * 7))
     forces: [gravity: [wind, -9.81, 0], drag: 0.05]
@@ -45,14 +46,15 @@ emitters:
       - {when: {test: position.y < -0.01}, spawn: splashes, chance: 0.3}
       - {when: {test: position.y < -0.01}, spawn: ripples, chance: 0.006}
       - {when: {test: position.y < -0.01}, kill: true}
-    size: 0.005 + 0.016 * rand() ^ 6
-    color: color * (0.5 + 0.5 * rand() ^ 0.4)
-    alpha: 0.75
+    size: 0.007 + 0.016 * rand() ^ 6
+    color: {pick: [color, color2], weights: [3, 2]}
+    alpha: 0.9
     draw: {as: {streak: 0.016}, blend: alpha}
   arcs:
     <<: *water
     position: [0.35 * cos(bearing), 0, 0.35 * sin(bearing)]
     shape: {sphere: 0.008}
+    velocity: [0, 0, 0]
     rate: 420 * jets * amount
     direction: [0.27 * cos(bearing), 1, 0.27 * sin(bearing)]
     spread: 0.3 + 1.6 * rand() ^ 4

@@ -4,7 +4,6 @@ params:
   heading: 35   # degrees above the horizontal
   heat: 3000    # in kelvin, as they leave the wheel
   force: 1      # multiplies their speed
-  aim: radians(heading + 0.8 * sin(t * tau * 0.8) + 0.5 * sin(t * tau * 1.8))   # the hand wavers, in step with the loop
 loop: true
 camera: {position: [0, 0.5, 5], look_at: [0, 0.5, 0], fov: 30, shutter: 180}
 post: {bloom: 0.35}
@@ -24,7 +23,8 @@ emitters:
     position: *wheel
     rate: 3200 * amount * (1 + 0.8 * noise(t * 7))
     life: 0.15 + 1.1 * rand("mass") ^ 3
-    direction: [cos(aim), sin(aim), 0]
+    direction: [cos(radians(heading)), sin(radians(heading)), 0]
+    velocity: [0, 0.25 * force * noise(t * 3), 0]   # the hand wavers
     spread: 5 + 50 * rand() ^ 5
     speed: force * (3.5..9)
     forces: [gravity: [0, -7, 0], drag: 1..2.2]

@@ -1,6 +1,7 @@
 description: A crown of water, a rebounding jet and spreading ripples
 params:
   color: "#d8eefc"
+  color2: "#3f7399"   # of the drops in shade, which show over bright footage
   amount: 1
   size: 1
   bearing: tau * rand("bearing")
@@ -16,7 +17,7 @@ emitters:
     life: 2.1
     speed: 0
     size: size * (0.4 + 3.7 * (1 - (1 - age / life) ^ 1.8))
-    color: color * 0.85
+    color: mix(color, color2, 0.4)
     alpha: 0.6 * smoothstep(0, 0.1, age) * (1 - age / life) ^ 2
     draw: {as: {ring: {thickness: 0.08, softness: [0.75, 0.25]}}, facing: [0, 1, 0]}
   mist:
@@ -37,10 +38,10 @@ emitters:
     life: 1.6
     velocity: size * [cos(bearing) * (0.35 + 1.05 * rand("lift")), 3.7 * rand("lift") ^ 0.7 * finger, sin(bearing) * (0.35 + 1.05 * rand("lift"))]
     forces: [gravity: [0, -6 * size, 0], drag: 0.15]
-    size: size * (0.02..0.05)
-    color: color * (0.55..1)
-    alpha: 0.4 * afloat * smoothstep(0.85, 0.2, age)
-    draw: {as: {streak: 0.09}, blend: alpha}
+    size: size * (0.012..0.032)
+    color: {pick: [color, color2], weights: [3, 2]}
+    alpha: 0.55 * afloat * smoothstep(0.85, 0.2, age)
+    draw: {as: {streak: 0.13}, blend: alpha}
   beads:
     <<: *crown
     bursts: {at: 0.1, count: 5000 * amount}
@@ -56,8 +57,8 @@ emitters:
     outward: size * (0.3..1.3)
     forces: [gravity: [0, -6 * size, 0], drag: 0.15]
     events: [{when: {test: position.y < -0.01}, spawn: rings, chance: 0.4}, {when: {test: position.y < -0.01}, kill: true}]
-    size: size * (0.012 + 0.03 * rand() ^ 3) * [1, 1 + 0.25 * speed / size]
-    color: color * (0.7..1)
+    size: size * (0.01 + 0.022 * rand() ^ 3) * [1, 1 + 0.25 * speed / size]
+    color: color..color2
     alpha: 0.9
     draw: {as: disc, along: velocity}
   jet:          # the hollow closes and throws up a column
@@ -73,6 +74,6 @@ emitters:
     life: 0.6..1.1
     speed: 0
     size: size * (0.04 + 0.45 * age ^ 0.7)
-    color: color * 0.85
+    color: mix(color, color2, 0.4)
     alpha: 0.55 * (1 - age / life) ^ 2
     draw: {as: {ring: {thickness: 0.14, softness: 0.5}}, facing: [0, 1, 0]}

@@ -1,6 +1,7 @@
 description: A cone of fine droplets and mist from a nozzle
 params:
   color: "#d5eaf7"
+  color2: "#3f7399"   # of the drops in shade, which show over bright footage
   amount: 1
   heading: 18   # degrees above the horizontal, from the left
   cone: 15      # degrees to each side
@@ -38,18 +39,18 @@ emitters:
     size: 0.002..0.005
     angle: 0
     spin: 0
-    color: color * (0.7..1)
-    alpha: 0.55 * (1 - age / life)
+    color: {pick: [color, color2], weights: [3, 2]}
+    alpha: 0.8 * (1 - age / life)
     draw: {as: {streak: 0.014}, blend: alpha}
   drops:
     position: aim * -2
-    rate: 600 * amount
+    rate: 900 * amount
     life: 0.4..1.1
     direction: aim
     spread: cone * 1.15
     speed: 4..8
     forces: [gravity: [0, -3.5, 0], drag: 1.4, wind: [wind, 0, 0]]
     size: 0.005 + 0.009 * rand() ^ 4
-    color: color * (0.55..1)
+    color: color..color2
     alpha: smoothstep(1, 0.5, age / life)
     draw: {as: {streak: 0.014}, blend: alpha}

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 const sr_command *const sr_commands[] = {
     &sr_command_render, &sr_command_info, &sr_command_dump, &sr_command_list, &sr_command_new, &sr_command_help, NULL,
@@ -31,6 +32,18 @@ const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments,
     for (size_t i = 0; i < facts->warning_count; i++)
         fprintf(stderr, "sparkreel: warning: %s\n", facts->warnings[i]);
     return scene;
+}
+
+bool sr_command_check_not_input(const sr_scene_facts *facts, const char *output, sr_error *error)
+{
+    struct stat written, input;
+    if (stat(output, &written) != 0)
+        return true;
+    for (size_t i = 0; i < facts->input_count; i++)
+        if (stat(facts->inputs[i], &input) == 0 && input.st_dev == written.st_dev && input.st_ino == written.st_ino)
+            return sr_usage_error(error, "the output \"%s\" is a file that the scene reads; choose another name",
+                                  output);
+    return true;
 }
 
 static void release_pool(void *object)

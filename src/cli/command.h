@@ -24,6 +24,9 @@ const sr_command *sr_command_find(const char *name);
 /* Loads the scene that the operand names and prints its warnings. The arena owns the result. */
 const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments, sr_error *error);
 
+/* Refuses an output that is one of the files that the scene read. */
+bool sr_command_check_not_input(const sr_scene_facts *facts, const char *output, sr_error *error);
+
 /* As many threads as -j asks for. The arena owns the result. */
 sr_pool *sr_command_pool(sr_arena *arena, const sr_arguments *arguments);
 

@@ -25,11 +25,11 @@ typedef struct {
     const sr_command *command; /* NULL only beside `help` or `version` */
     const char *operand;
     sr_scene_options scene;
-    sr_texts outputs, sets;
+    sr_texts outputs, sets, varies;
     const char *frames, *codec, *preset, *stats;
     double at;
     int premultiplied, quality, supersample, threads, crf;
-    bool matte, quiet, json, markdown, help, version;
+    bool matte, sheet, watch, quiet, json, markdown, help, version;
 } sr_arguments;
 
 bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, sr_error *error);

@@ -1,9 +1,11 @@
 #include "cli/command.h"
+#include "cli/contact_sheet.h"
 #include "cli/frames.h"
 #include "cli/progress.h"
 #include "cli/provenance.h"
 #include "cli/signals.h"
 #include "cli/stats.h"
+#include "cli/watch.h"
 #include "media/sink.h"
 
 #include <limits.h>
@@ -90,6 +92,9 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         job->outputs = output;
         job->output_count = 1;
     }
+    for (size_t i = 0; i < job->output_count; i++)
+        if (!sr_command_check_not_input(facts, job->outputs[i], error))
+            return false;
     return check_heeded(job, error) && check_distinct(arena, job, arguments->stats, error) &&
            (still || sr_frames_choose(arena, arguments->frames, facts->frames, job, error));
 }
@@ -97,7 +102,7 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
 static bool on_progress(void *context, size_t frames_done)
 {
     sr_progress_update(context, frames_done);
-    return !sr_signals_caught();
+    return !sr_signals_caught() && !sr_watch_outdated();
 }
 
 static void print_summary(const sr_scene_facts *facts, const sr_job *job, double seconds)
@@ -124,10 +129,8 @@ static bool render(const sr_scene *scene, sr_job job, bool quiet, sr_timings *ti
     return rendered;
 }
 
-static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
+static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_studio *studio, sr_error *error)
 {
-    if (arguments->at >= 0 && arguments->frames)
-        return sr_usage_error(error, "--at and --frames both choose what to render; give one of them");
     const double began = sr_clock_seconds();
     const sr_scene *scene = sr_command_scene(arena, arguments, error);
     if (!scene)
@@ -137,6 +140,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     sr_job job;
     if (!plan(arena, arguments, facts, &job, error))
         return false;
+    job.studio = studio;
 
     sr_signals_catch_stops();
     /* Opened first, so that a path that cannot be written does not cost a render. */
@@ -149,6 +153,20 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     sr_output_close(&stats);
     if (done && !arguments->quiet)
         print_summary(facts, &job, timings.total);
+    return done;
+}
+
+static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
+{
+    if (arguments->at >= 0 && arguments->frames)
+        return sr_usage_error(error, "--at and --frames both choose what to render; give one of them");
+    if (arguments->varies.count && !arguments->sheet)
+        return sr_usage_error(error, "--vary makes the pictures of a contact sheet; add --sheet");
+    sr_watched_work *work = arguments->sheet ? sr_contact_sheet_render : render_clip;
+    sr_studio *studio = sr_studio_new(arguments->threads);
+    const bool done =
+        arguments->watch ? sr_watch(work, arguments, studio, error) : work(arena, arguments, studio, error);
+    sr_studio_free(&studio);
     return done;
 }
 

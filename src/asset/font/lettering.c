@@ -210,12 +210,14 @@ static bool draw(const setter *set, sr_arena *arena, sr_ink *ink)
         return false;
     const double across = (double)(box.xMax - box.xMin) / SR_EM, down = (double)(box.yMax - box.yMin) / SR_EM;
     const double most = MIN(MOST_EM, (SR_MAX_IMAGE_SIDE - 1) / MAX(across, down));
-    const int em = (int)MIN(MAX(sqrt(INK_PIXELS / (across * down)), LEAST_EM), most);
-    if (em < LEAST_EM / 2 || across * down * em * em > SR_MAX_IMAGE_PIXELS)
+    const int asked = set->lettering->em;
+    const int em = (int)MIN(asked ? asked : MAX(sqrt(INK_PIXELS / (across * down)), LEAST_EM), most);
+    if (em < (asked ? 1 : LEAST_EM / 2) || across * down * em * em > SR_MAX_IMAGE_PIXELS)
         return sr_fail(set->error, SR_BAD_INPUT, set->lettering->where,
                        "the text is %.0f by %.0f times its size, which is too large; shorten it or its lines", across,
                        down);
     *ink = (sr_ink){(int)ceil(across * em), (int)ceil(down * em), em};
+    ink->baseline = ink->height + (int)lround((double)box.yMin * em / SR_EM);
     ink->coverage = sr_arena_alloc(arena, (size_t)ink->width, (size_t)ink->height);
     const FT_Matrix to_pixels = {.xx = em * 64L, .yy = em * 64L}; /* 16.16 factors, to 26.6 pixels */
     FT_Raster_Params params = {

@@ -21,6 +21,7 @@ typedef struct {
     size_t font_count; /* with 0, a bold sans */
     sr_alignment alignment;
     double tracking, leading; /* in ems */
+    int em;                   /* pixels; 0 for as many as a shape needs */
 } sr_lettering;
 
 /* Cropped to the outlines. */
@@ -28,6 +29,7 @@ typedef struct {
     int width, height;
     int em;            /* pixels */
     uint8_t *coverage; /* top row first */
+    int baseline;      /* the first line's, in rows from the top */
 } sr_ink;
 
 /* The arena owns the coverage. */

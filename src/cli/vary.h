@@ -1,0 +1,20 @@
+/* --vary: "seed=1-8", "amount=0-10x2", "color=red,gold,cyan". Several make every combination. */
+#pragma once
+
+#include "cli/options.h"
+
+typedef struct {
+    const char *label;         /* "seed=2  color=red"; empty if nothing varies */
+    const char *const *values; /* one for each --vary */
+    sr_scene_options scene;
+} sr_variant;
+
+typedef struct {
+    const sr_variant *items; /* the last --vary changes fastest */
+    size_t count;
+    size_t last_count; /* how many values that one has */
+} sr_variants;
+
+/* With no --vary there is one variant, `base` itself. Refuses more than `most`. The arena owns the result. */
+bool sr_vary_expand(sr_arena *arena, sr_texts varies, const sr_scene_options *base, size_t most, sr_variants *variants,
+                    sr_error *error);

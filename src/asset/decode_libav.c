@@ -47,6 +47,11 @@ static const image_format *identify(sr_bytes bytes)
     return looks_like_tga(bytes) ? &tga : NULL;
 }
 
+bool sr_libav_knows(sr_bytes start)
+{
+    return identify(start) != NULL;
+}
+
 /* 0 past the end. */
 static size_t tiff_number(sr_bytes tiff, size_t at, size_t length)
 {

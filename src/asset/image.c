@@ -24,11 +24,20 @@ bool sr_decoding_damaged(const sr_decoding *job, const char *format, const char 
                    format, cause);
 }
 
+static bool is_png(sr_bytes bytes)
+{
+    return bytes.size >= 4 && memcmp(bytes.data, "\x89PNG", 4) == 0;
+}
+
+bool sr_image_recognised(sr_bytes start)
+{
+    return is_png(start) || sr_libav_knows(start);
+}
+
 const sr_image *sr_image_decode(sr_arena *arena, sr_bytes bytes, const char *name, sr_where where, sr_error *error)
 {
     sr_decoding job = {.arena = arena, .bytes = bytes, .name = name, .where = where, .error = error};
-    const bool is_png = bytes.size >= 4 && memcmp(bytes.data, "\x89PNG", 4) == 0;
-    if (!(is_png ? sr_decode_png(&job) : sr_decode_libav(&job)))
+    if (!(is_png(bytes) ? sr_decode_png(&job) : sr_decode_libav(&job)))
         return NULL;
 
     sr_image *image = sr_arena_alloc(arena, 1, sizeof *image);

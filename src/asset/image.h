@@ -11,5 +11,7 @@ typedef struct {
     const uint16_t *rgba; /* straight alpha, top row first; 8-bit values are scaled by 257 */
 } sr_image;
 
+/* Whether a file that starts so is meant as an image. 32 bytes are enough. */
+bool sr_image_recognised(sr_bytes start);
 /* Tells the format from the content. `name` is what a message calls the image. The arena owns the result. */
 const sr_image *sr_image_decode(sr_arena *arena, sr_bytes bytes, const char *name, sr_where where, sr_error *error);

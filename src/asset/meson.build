@@ -6,7 +6,7 @@ subdir('mesh')
 subdir('font')
 sources += files('table.c')
 libraries += cc.find_library('csv')
-sources += files('sound.c', 'sound_decoder.c')
+sources += files('demuxer.c', 'footage.c', 'movie.c', 'picture.c', 'sound.c', 'sound_decoder.c')
 foreach name : ['libavformat', 'libswresample']
   libraries += dependency(name, include_type: 'system')
 endforeach

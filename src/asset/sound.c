@@ -70,15 +70,11 @@ static bool restart(sr_sound_stream *self, sr_error *error)
 
 sr_sound_stream *sr_sound_stream_open(sr_arena *arena, const char *path, sr_where where, sr_error *error)
 {
-    struct stat facts;
-    if (!sr_file_examine(path, &facts, where, error))
+    FILE *file = sr_file_open(path, where, error);
+    if (!file)
         return NULL;
     sr_sound_stream *self = sr_arena_alloc(arena, 1, sizeof *self);
-    *self = (sr_sound_stream){sr_arena_printf(arena, "%s", path), where, fopen(path, "rbe")};
-    if (!self->file) {
-        sr_error_set(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", path, strerror(errno));
-        return NULL;
-    }
+    *self = (sr_sound_stream){sr_arena_printf(arena, "%s", path), where, file};
     sr_arena_adopt(arena, self, release_stream);
     self->recent = sr_alloc(RECENT, sizeof *self->recent);
     self->decoder = sr_sound_decoder_new(self->file, self->path, where, error);

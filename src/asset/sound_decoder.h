@@ -1,4 +1,4 @@
-/* Decodes a sound file from start to end through libav, which is never given a name that it could follow. */
+/* Decodes a sound file from start to end. */
 #pragma once
 
 #include "asset/sound.h"

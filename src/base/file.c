@@ -50,6 +50,17 @@ bool sr_file_examine(const char *path, struct stat *file, sr_where where, sr_err
     return true;
 }
 
+FILE *sr_file_open(const char *path, sr_where where, sr_error *error)
+{
+    struct stat facts;
+    if (!sr_file_examine(path, &facts, where, error))
+        return NULL;
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        sr_error_set(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", path, strerror(errno));
+    return file;
+}
+
 const char *sr_path_beside(sr_arena *arena, const char *file, const char *name)
 {
     const char *slash = file && name[0] != '/' ? strrchr(file, '/') : NULL;

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <stdint.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -18,6 +19,9 @@ bool sr_file_read(sr_arena *arena, const char *path, size_t limit, sr_where wher
 
 /* Refuses anything but a regular file, since opening a pipe or a device may never return. */
 bool sr_file_examine(const char *path, struct stat *file, sr_where where, sr_error *error);
+
+/* Opens a regular file that is too long to read whole. */
+FILE *sr_file_open(const char *path, sr_where where, sr_error *error);
 
 /* The path that `name` means when it is written inside `file`. A NULL file stands for the working folder. */
 const char *sr_path_beside(sr_arena *arena, const char *file, const char *name);

@@ -235,7 +235,8 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
     const int x = pass->bounds.x0 - all.x0, y = pass->bounds.y0 - all.y0;
     const int width = pass->bounds.x1 - pass->bounds.x0, height = pass->bounds.y1 - pass->bounds.y0;
     gl->Scissor(x, y, width, height);
-    if (pass->kind == SR_PASS_DIRECT && (index > 0 || plan->shot.scenery->world)) {
+    if (pass->kind == SR_PASS_DIRECT &&
+        (index > 0 || plan->shot.scenery->world || sr_plate_shows(&plan->backdrop.plate))) {
         sr_stack_until(plan, index, &pass->drawn, pool);
         gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
     } else {

@@ -181,16 +181,20 @@ bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *
     sr_scenery *scenery = &scene->scenery;
     scenery->width = document->camera.scene_width;
     scenery->height = document->camera.scene_height;
+    if (scene->sized_by_footage) {
+        scenery->width = sr_footage_describe(scene->footage)->width;
+        scenery->height = sr_footage_describe(scene->footage)->height;
+    }
     if (options->size) {
         const sr_bound option = {sr_node_scalar(scene->arena, options->size, (sr_where){"--size"}), &document->scope};
         if (!read_size(option, &scenery->width, &scenery->height, error))
             return false;
     }
     scene->music = document->music;
-    if (!sr_music_open(&scene->music, error))
+    if (!sr_music_open(&scene->music, error) || !sr_background_listen(scene, error))
         return false;
     if (!read_fps(document->fps, &scene->facts, error) || !read_duration(scene, document->duration, error) ||
-        !read_background(scenery, document->background, error))
+        (!scene->footage && !read_background(scenery, document->background, error)))
         return false;
     scene->facts.width = scenery->width;
     scene->facts.height = scenery->height;

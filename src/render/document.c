@@ -44,7 +44,8 @@ const sr_key sr_scene_keys[] = {
     {"tick_rate", SR_INTEGER, FIELD(tick_rate), .unit = "1/s", .preset = "60", .min = 1, .max = SR_MAX_TICK_RATE,
      .help = "simulation steps a second, whatever the fps"},
     {"params", SR_RAW, FIELD(params), .help = "named values for expressions, `$name` and --set"},
-    {"background", SR_RAW, FIELD(background), .preset = "black", .help = "a colour, or `transparent`"},
+    {"background", SR_RAW, FIELD(background), .preset = "black",
+     .help = "a colour, `transparent`, or the file of an image or a movie"},
     {"color_space", SR_CHOICE, FIELD(color_space), .choices = color_spaces, .preset = "linear",
      .help = "`linear` blends light, with headroom; `display` blends sRGB values and clamps, as game engines do"},
     {"units", SR_CHOICE, FIELD(units), .choices = units, .preset = "metres", .pixel_preset = "pixels",
@@ -194,8 +195,8 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
         scene->scenery.linear = document->color_space == 0;
     set_clock(document, root);
     const bool cues_first = cues_come_first(root);
-    if (!sr_clip_own_size(document, error) || !sr_lights_load(scene, document, error) ||
-        (cues_first && !sr_cues_load(scene, document, error)))
+    if ((!origin.holder && !sr_background_open(scene, document, root, error)) || !sr_clip_own_size(document, error) ||
+        !sr_lights_load(scene, document, error) || (cues_first && !sr_cues_load(scene, document, error)))
         return NULL;
 
     sr_effect *effect = &document->effect;

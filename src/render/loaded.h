@@ -1,6 +1,8 @@
 /* The inside of a loaded scene, for the files of this folder. */
 #pragma once
 
+#include "asset/footage.h"
+#include "draw/world/plate.h"
 #include "draw/world/world.h"
 #include "render/builtin.h"
 #include "render/cue.h"
@@ -85,7 +87,9 @@ struct sr_scene {
     sr_store *store;
     sr_scene_facts facts;
     sr_scenery scenery;
-    sr_music music; /* the top document's, opened */
+    sr_music music;      /* the top document's, opened */
+    sr_footage *footage; /* NULL unless the background is an image or a movie */
+    bool sized_by_footage;
     const sr_document *top;
     sr_library library;
     SR_ARRAY(sr_performance) showings;     /* the scene itself, then each showing of each cue */
@@ -128,6 +132,13 @@ bool sr_cues_stage(sr_scene *scene, double until, double period, sr_error *error
 double sr_cues_end(const sr_scene *scene);
 /* Makes a loop's performances from showings that were staged for its period, in scene time. */
 bool sr_loop_close(sr_scene *scene, double period, sr_error *error);
+
+/* If the top document's background is a file, opens it and gives the document its size, fps and duration. */
+bool sr_background_open(sr_scene *scene, sr_document *document, const sr_node *root, sr_error *error);
+/* Plays the footage's sound, unless the scene has `music`. */
+bool sr_background_listen(sr_scene *scene, sr_error *error);
+/* Puts the footage, if there is any, on a plate as it is at that time of the clip. */
+bool sr_background_show(const sr_scene *scene, double clip_seconds, int supersample, sr_plate *plate, sr_error *error);
 
 /* Reads the size that a document asks for into its camera. */
 bool sr_clip_own_size(sr_document *document, sr_error *error);

@@ -1,5 +1,5 @@
 sources += files('hearing.c', 'soundtrack.c')
-sources += files('builtin.c', 'clip.c', 'cue.c', 'document.c', 'fit.c', 'inspect.c', 'library.c', 'lights.c',
+sources += files('background.c', 'builtin.c', 'clip.c', 'cue.c', 'document.c', 'fit.c', 'inspect.c', 'library.c', 'lights.c',
                  'loop.c', 'peak.c', 'sheets.c', 'shells.c',
                  'pipeline.c', 'probe.c', 'reading.c', 'relay.c', 'scene.c', 'stage.c', 'variables.c', 'appearances.c', 'world.c')
 sources += files('montage.c', 'studio.c')

@@ -42,7 +42,7 @@ static bool simulate(void *context, size_t item, sr_error *error)
     const sr_slice *slices = sr_sim_slices(self->sim, &count);
     sr_plan_frame(&self->plans[item % PLANS], slices, count, seconds,
                   sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), self->pool);
-    return true;
+    return sr_background_show(scene, clip_seconds, job->supersample, &self->plans[item % PLANS].backdrop.plate, error);
 }
 
 static bool rasterise(void *context, size_t item, sr_error *error)
@@ -218,6 +218,11 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
                           .matte = job->matte};
     if (!check_job(job, &clip, error))
         return false;
+    for (size_t i = 0; scene->footage && i < job->output_count; i++)
+        if (sr_footage_is(scene->footage, job->outputs[i]))
+            return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
+                           "the output \"%s\" would replace the background's footage; choose another name",
+                           job->outputs[i]);
     pipeline self = {scene, job};
     sr_relay_stage stages[SR_STAGE_COUNT] = {
         [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE},

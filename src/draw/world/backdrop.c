@@ -9,6 +9,7 @@ typedef struct {
 
 void sr_backdrop_release(sr_backdrop *backdrop)
 {
+    sr_plate_release(&backdrop->plate);
     sr_depth_release(&backdrop->depth);
     sr_facets_release(&backdrop->facets);
     for (size_t i = 0; i < backdrop->tiles.count; i++) {
@@ -76,14 +77,17 @@ bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *
 
 bool sr_backdrop_touches(const sr_backdrop *backdrop, size_t tile)
 {
-    return backdrop->setting.shot && (backdrop->setting.air.has_sky || backdrop->tiles.items[tile].runs.count);
+    return sr_plate_shows(&backdrop->plate) ||
+           (backdrop->setting.shot && (backdrop->setting.air.has_sky || backdrop->tiles.items[tile].runs.count));
 }
 
 void sr_backdrop_lay(const sr_backdrop *backdrop, size_t tile, const sr_layer *onto, sr_rgba background)
 {
     const sr_setting *setting = &backdrop->setting;
-    const sr_coverage *coverage = &backdrop->tiles.items[tile];
-    if (!coverage->full && setting->air.has_sky)
+    const sr_coverage *coverage = setting->shot ? &backdrop->tiles.items[tile] : &(sr_coverage){0};
+    if (!coverage->full && sr_plate_shows(&backdrop->plate))
+        sr_plate_lay(&backdrop->plate, onto);
+    else if (!coverage->full && setting->air.has_sky)
         sr_air_paint(&setting->air, setting->shot, setting->gain, onto);
     else if (!coverage->full)
         sr_layer_fill(onto, background);

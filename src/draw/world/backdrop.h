@@ -1,13 +1,15 @@
-/* What lies behind a shot's particles: sky, objects, water, and particles that are drawn as models. */
+/* What lies behind a shot's particles: footage, sky, objects, water, and particles that are drawn as models. */
 #pragma once
 
 #include "base/pool.h"
 #include "draw/depth.h"
 #include "draw/world/fragments.h"
 #include "draw/world/painter.h"
+#include "draw/world/plate.h"
 
 /* Start as {0}. It keeps its memory from frame to frame. */
 typedef struct {
+    sr_plate plate;
     sr_depth depth;
     sr_facets facets;
     SR_ARRAY(sr_coverage) tiles;

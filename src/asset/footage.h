@@ -1,0 +1,36 @@
+/* Any frame of an image or a movie as RGBA, as a player shows it: upright, with square pixels, by its colour tags. */
+#pragma once
+
+#include "base/file.h"
+
+typedef struct {
+    const char *path;
+    int width, height;
+    int64_t frames;                     /* 1 for a still */
+    int fps_numerator, fps_denominator; /* the usual rate, if it varies; 0 for a still */
+    double seconds;                     /* 0 for a still */
+    bool has_alpha, has_sound;
+    bool deep;         /* it has more than 8 bits a channel */
+    bool wide_colour;  /* it is tagged as HDR or BT.2020, which is not converted */
+    double sound_lead; /* the seconds of sound that come before the first frame */
+} sr_footage_facts;
+
+/* Start as {width, height}, the size wanted, and release with free(rgba). It serves one footage. */
+typedef struct {
+    int width, height;
+    bool deep;  /* channels are uint16_t rather than uint8_t */
+    void *rgba; /* straight alpha, top row first */
+    int64_t number;
+} sr_picture;
+
+/* It lives as long as the arena and serves one thread at a time. The format is told from the content. */
+typedef struct sr_footage sr_footage;
+sr_footage *sr_footage_open(sr_arena *arena, const char *path, sr_where where, sr_error *error);
+const sr_footage_facts *sr_footage_describe(const sr_footage *footage);
+/* Whether a path leads to the same file. */
+bool sr_footage_is(const sr_footage *footage, const char *path);
+
+/* The frame that shows at a time; past the end, the last. */
+int64_t sr_footage_frame_at(const sr_footage *footage, double seconds);
+/* `number` is below `frames`. The pixels never depend on earlier reads, but reading in order is fastest. */
+bool sr_footage_read(sr_footage *footage, int64_t number, sr_picture *picture, sr_error *error);

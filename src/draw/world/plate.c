@@ -1,0 +1,77 @@
+#include "draw/world/plate.h"
+
+#include <stdlib.h>
+
+/* A named size is rounded to an even width, which is no reason for a bar one pixel wide. */
+static int fitted(int side, double scale, int room)
+{
+    const int pixels = sr_max_int((int)lround(side * scale), 1);
+    return room - pixels <= 2 ? room : pixels;
+}
+
+static void set_up(sr_plate *plate, const sr_footage_facts *facts, const sr_scenery *scenery, int supersample)
+{
+    const double scale = fmin((double)scenery->width / facts->width, (double)scenery->height / facts->height);
+    const int width = fitted(facts->width, scale, scenery->width),
+              height = fitted(facts->height, scale, scenery->height);
+    const int white = facts->deep ? UINT16_MAX : UINT8_MAX;
+    *plate = (sr_plate){{width, height},
+                        (scenery->width - width) / 2,
+                        (scenery->height - height) / 2,
+                        supersample,
+                        facts->has_alpha,
+                        sr_alloc((size_t)white + 1, sizeof(float))};
+    for (int value = 0; value <= white; value++) {
+        const float encoded = (float)value / (float)white;
+        plate->light[value] = scenery->linear ? sr_srgb_to_linear(encoded) : encoded;
+    }
+}
+
+bool sr_plate_load(sr_plate *plate, sr_footage *footage, int64_t number, const sr_scenery *scenery, int supersample,
+                   sr_error *error)
+{
+    if (!sr_plate_shows(plate))
+        set_up(plate, sr_footage_describe(footage), scenery, supersample);
+    return sr_footage_read(footage, number, &plate->picture, error);
+}
+
+void sr_plate_release(sr_plate *plate)
+{
+    free(plate->picture.rgba);
+    free(plate->light);
+}
+
+/* Alpha dims the stored values, as it does in a player. */
+SR_INLINE sr_rgba light_at(const sr_plate *plate, size_t pixel, bool deep, bool has_alpha)
+{
+    const uint32_t white = deep ? UINT16_MAX : UINT8_MAX;
+    const void *rgba = plate->picture.rgba;
+    uint32_t value[4] = {0};
+    for (size_t c = 0; c < 4; c++)
+        value[c] = deep ? ((const uint16_t *)rgba)[4 * pixel + c] : ((const uint8_t *)rgba)[4 * pixel + c];
+    for (int c = 0; has_alpha && c < 3; c++)
+        value[c] = (value[c] * value[3] + white / 2) / white;
+    return (sr_rgba){plate->light[value[0]], plate->light[value[1]], plate->light[value[2]], 0};
+}
+
+void sr_plate_lay(const sr_plate *plate, const sr_layer *onto)
+{
+    const sr_plate own = *plate; /* which the stores below cannot be thought to change */
+    const sr_picture *picture = &own.picture;
+    const int n = own.supersample;
+    const sr_rect whole = {own.left * n, own.top * n, (own.left + picture->width) * n, (own.top + picture->height) * n};
+    const sr_rect rect = sr_rect_meet(whole, onto->rect);
+    if (rect.x0 > onto->rect.x0 || rect.y0 > onto->rect.y0 || rect.x1 < onto->rect.x1 || rect.y1 < onto->rect.y1)
+        sr_layer_fill(onto, (sr_rgba){0});
+    for (int y = rect.y0; y < rect.y1 && rect.x0 < rect.x1; y++) {
+        sr_rgba *row = sr_layer_at(onto, rect.x0, y);
+        const size_t first = (size_t)((y - whole.y0) / n) * (size_t)picture->width;
+        const int skipped = rect.x0 - whole.x0, count = rect.x1 - rect.x0;
+        if (n == 1 && !picture->deep && !own.has_alpha)
+            for (int x = 0; x < count; x++)
+                row[x] = light_at(&own, first + (size_t)(skipped + x), false, false);
+        else
+            for (int x = 0; x < count; x++)
+                row[x] = light_at(&own, first + (size_t)((skipped + x) / n), picture->deep, own.has_alpha);
+    }
+}

@@ -1,0 +1,86 @@
+/* A background that is an image or a movie, and what the clip takes from it. */
+#include "render/loaded.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A colour may be an expression, with dots and slashes of its own. */
+static bool names_file(sr_arena *arena, const sr_node *node)
+{
+    const char *text = node->text, *dot = strrchr(text, '.');
+    if (strpbrk(text, "./") && access(sr_node_path(arena, node), F_OK) == 0)
+        return true;
+    if (!dot || dot == text || dot[-1] == '.' || !isalpha((unsigned char)dot[1]))
+        return false;
+    size_t length = 1;
+    while (isalnum((unsigned char)dot[length + 1]))
+        length++;
+    return length >= 2 && !dot[length + 1];
+}
+
+static bool is_from_option(const sr_node *node)
+{
+    return node->where.file && strncmp(node->where.file, "--", 2) == 0;
+}
+
+/* Options come first, then footage named by an option, then the scene's own keys, then footage named by the scene. */
+static bool footage_decides(const sr_node *root, const char *key, const sr_node *background)
+{
+    const sr_node *written = sr_node_get(root, key);
+    return !written || (is_from_option(background) && !is_from_option(written));
+}
+
+static sr_bound as_if_written(sr_document *document, const char *text)
+{
+    return (sr_bound){sr_node_scalar(document->scope.arena, text, document->background.node->where), &document->scope};
+}
+
+bool sr_background_open(sr_scene *scene, sr_document *document, const sr_node *root, sr_error *error)
+{
+    sr_arena *arena = scene->arena;
+    const sr_node *node = document->background.node;
+    if (!names_file(arena, node))
+        return true;
+    scene->footage = sr_footage_open(arena, sr_node_path(arena, node), node->where, error);
+    if (!scene->footage)
+        return false;
+    const sr_footage_facts *facts = sr_footage_describe(scene->footage);
+    if (facts->wide_colour)
+        SR_PUSH(scene->warnings,
+                sr_arena_printf(arena, "\"%s\" is HDR or BT.2020 and will look pale; convert it to BT.709 first",
+                                facts->path));
+    scene->sized_by_footage = footage_decides(root, "size", node);
+    /* A scene laid out in pixels of its own size keeps that layout. */
+    if (scene->sized_by_footage && !(document->scope.pixels && sr_node_get(root, "size")))
+        document->size = as_if_written(document, sr_arena_printf(arena, "%dx%d", facts->width, facts->height));
+    if (facts->seconds > 0 && footage_decides(root, "fps", node))
+        document->fps =
+            as_if_written(document, sr_arena_printf(arena, "%d/%d", facts->fps_numerator, facts->fps_denominator));
+    if (facts->seconds > 0 && footage_decides(root, "duration", node))
+        document->duration = as_if_written(document, sr_arena_printf(arena, "%.6f", facts->seconds));
+    return true;
+}
+
+bool sr_background_listen(sr_scene *scene, sr_error *error)
+{
+    const sr_footage_facts *facts = scene->footage ? sr_footage_describe(scene->footage) : NULL;
+    if (!facts || !facts->has_sound || scene->music.file.node)
+        return true;
+    sr_sound_stream *stream =
+        sr_sound_stream_open(scene->arena, facts->path, scene->top->background.node->where, error);
+    scene->music = (sr_music){.gain = 1, .offset = facts->sound_lead, .stream = stream, .end = facts->seconds};
+    return stream != NULL;
+}
+
+bool sr_background_show(const sr_scene *scene, double clip_seconds, int supersample, sr_plate *plate, sr_error *error)
+{
+    if (!scene->footage)
+        return true;
+    /* Containers round times and phones jitter, so a frame that is nearly due counts as due. */
+    const sr_footage_facts *facts = sr_footage_describe(scene->footage);
+    const double own_step = facts->seconds > 0 ? (double)facts->fps_denominator / facts->fps_numerator : 0;
+    const double slack = 0.49 * fmin(own_step, sr_frame_seconds(&scene->facts, 1));
+    return sr_plate_load(plate, scene->footage, sr_footage_frame_at(scene->footage, clip_seconds + slack),
+                         &scene->scenery, supersample, error);
+}

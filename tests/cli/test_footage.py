@@ -141,9 +141,9 @@ class Footage(Case):
             places = np.dstack(np.meshgrid(np.arange(width) + 0.5, np.arange(height) + 0.5)) / scale
             for n in (3, 8):
                 light = to_linear(shown[n] / 255)
-                self.assertNear(np.average(places, (0, 1), light[..., 2]), points[n], 0.2)
+                self.assertNear((places * light[..., 2, None]).sum((0, 1)) / light[..., 2].sum(), points[n], 0.2)
                 # The trail reaches back two frames, so its middle is where the point was one frame ago.
-                self.assertNear(np.average(places, (0, 1), light[..., 0]), points[n - 1], 0.5)
+                self.assertNear((places * light[..., 0, None]).sum((0, 1)) / light[..., 0].sum(), points[n - 1], 0.5)
 
     def test_refusals(self):
         scene = self.scene(IDLE)

@@ -41,15 +41,15 @@ emitters:
     draw: {intensity: 0.055 * amount}
   rays:
     <<: *ray
-    rate: 170
+    rate: 110
     offset: hem + [0, 0.6 * tall, 0]
-    size: [0.04..0.09, 1.7 * tall]
+    size: [0.07..0.12, 1.7 * tall]
     color: color
     draw: {intensity: (0.05 + 0.15 * rand() ^ 3) * amount}
   edge:
     <<: *ray
-    rate: 800
+    rate: 520
     offset: hem + [0, 0.24 * tall, 0]
     size: [0.16..0.28, 0.75 * tall]
     color: mix(color, white, 0.15)
-    draw: {intensity: 0.06 * amount}
+    draw: {intensity: 0.09 * amount}

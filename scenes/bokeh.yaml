@@ -32,12 +32,12 @@ emitters:
     draw: {as: {ring: {thickness: 1, softness: [0, 0.3]}}, blend: add, intensity: 0.04 + 1.8 * rand() ^ 6}
   near:
     <<: *light
-    rate: 6 * amount
+    rate: 4 * amount
     velocity: [pace * (0.05..0.28), pace * (-0.03..0.2), 0]
     size: scale * (1.2..1.9)
     draw: {as: {ring: {thickness: 1, softness: [0, 0.35]}}, blend: add, intensity: 0.015 + 0.07 * rand() ^ 2}
   middle:
     <<: *light
-    rate: 15 * amount
+    rate: 12 * amount
     size: scale * (0.55..1)
     draw: {as: {ring: {thickness: 1, softness: [0, 0.09]}}, blend: add, intensity: 0.025 + 0.9 * rand() ^ 5}

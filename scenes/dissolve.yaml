@@ -8,6 +8,7 @@ params:
   wind: 1             # to the right
   hold: 1.2           # seconds before it starts to go
   span: {case: $image, of: {none: 6.4}, else: 4.4}
+  grains: {case: $image, of: {none: 70000}, else: 130000}
   figure:
     case: $image
     of: {none: {text: {text: $text, width: span, height: 2.6, fit: true}}}
@@ -23,22 +24,22 @@ post: {bloom: 0.15}
 emitters:
   grains: &grain
     shape: $figure
-    bursts: 110000 * amount
+    bursts: grains * amount
     life: wait + 0.3 + 1.9 * rand() ^ 2
     speed: 0
     forces:
       - gravity: [wind * (age > wait), 1.1 * (age > wait), 0]
       - turbulence: {strength: 2.4 * (age > wait), scale: 0.8, flat: true}
       - drag: 1..3
-    size: (0.0135 - 0.005 * smoothstep(0, 0.4, loose)) / sqrt(amount)
+    size: (0.012 - 0.003 * smoothstep(0, 0.4, loose)) / sqrt(amount)
     color: {over: age - wait, curve: {-0.15: ink, 0: "mix(color2, white, 0.4)", 0.3: color2, 1.6: color2 * 0.5}}
     alpha: smoothstep(0, 0.5, age) ^ 2 * smoothstep(life, wait, age)
     draw: {as: disc, blend: alpha}
   embers:
     <<: *grain
-    bursts: 2500 * amount
+    bursts: 1800 * amount
     life: wait + (0.8..2.2)
-    size: 0.008 + 0.02 * rand() ^ 5
+    size: 0.008 + 0.02 * rand() ^ 8
     color: color2
     alpha: smoothstep(0, 0.05, loose) * smoothstep(life, wait, age)
     draw: {intensity: 9 + 7 * sin(age * (8..20) + id)}

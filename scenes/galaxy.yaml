@@ -27,36 +27,36 @@ post: {bloom: 0.4}
 
 emitters:
   gas: &star
-    rate: 260
+    rate: 190
     life: 3..5
     speed: 0
     offset: radius * [cos(strayed), sin(strayed), 0] + 0.05 * [gauss("x"), gauss("y"), gauss("z")]
     size: 0.4..0.9
     color: hue
     alpha: presence * edge * (1 - rand("far") ^ 2)
-    draw: {intensity: 0.036}
+    draw: {intensity: 0.05}
   disc:
     <<: *star
-    rate: 5000 * amount
+    rate: 3000 * amount
     offset: radius * [cos(arm + tau * rand("between")), sin(arm + tau * rand("between")), 0]
     size: 0.008..0.013
     alpha: presence * edge
     draw: {intensity: 0.5 + 4 * rand() ^ 14}
   stars:
     <<: *star
-    rate: 16000 * amount
+    rate: 10000 * amount
     alpha: presence * edge
     size: 0.008..0.015
     color: mix(hue, white, 0.6 * rand() ^ 2)
-    draw: {intensity: 0.5 + 7 * rand() ^ 14}
+    draw: {intensity: 0.8 + 9 * rand() ^ 14}
   lanes:
     <<: *star
-    rate: 130
+    rate: 80
     offset: radius * [cos(arm + 0.14), sin(arm + 0.14), 0] + 0.05 * [gauss("x"), gauss("y"), 0]
     size: 0.15..0.36
     angle: 0..360
     color: "#1c0d08"
-    alpha: 0.6 * presence * smoothstep(3, 1.5, radius) * smoothstep(0.3, 0.7, radius)
+    alpha: 0.75 * presence * smoothstep(3, 1.5, radius) * smoothstep(0.3, 0.7, radius)
     draw: {as: {puff: {softness: 0.9, erosion: 0.4, churn: 0.05}}, lit: false}
   nurseries:
     <<: *star
@@ -68,7 +68,7 @@ emitters:
     draw: {intensity: 1.5}
   bulge:
     <<: *star
-    rate: 2500 * amount
+    rate: 1500 * amount
     offset: (0.1 + 0.35 * rand()) * [gauss("x"), gauss("y"), 0.5 * gauss("z")]
     size: 0.01
     color: color2

@@ -7,6 +7,7 @@ params:
   amount: 1
   hold: 1.5           # seconds that it stands complete before it fades
   span: {case: $image, of: {none: 6.4}, else: 4.4}
+  grains: {case: $image, of: {none: 70000}, else: 130000}
   figure:
     case: $image
     of: {none: {text: {text: $text, width: span, height: 2.6, fit: true}}}
@@ -30,20 +31,20 @@ post: {bloom: 0.15}
 emitters:
   grains: &grain
     shape: $figure
-    bursts: 110000 * amount
+    bursts: grains * amount
     life: 4.6 + hold
     speed: 0
     offset: flown + scatter * 0.15 * rand() ^ 6
-    size: (0.007 + 0.0065 * landed) / sqrt(amount)
+    size: (0.008 + 0.004 * landed) / sqrt(amount)
     color: mix(color2, ink, landed)
     alpha: risen * (0.6 + 0.4 * landed) * smoothstep(life, life - 0.8, age) ^ 3
     draw: {as: disc, blend: alpha}
   sparks:
     <<: *grain
-    bursts: 2500 * amount
+    bursts: 1800 * amount
     life: arrival
     offset: flown + scatter * 0.2
-    size: 0.008 + 0.02 * rand() ^ 5
+    size: 0.008 + 0.02 * rand() ^ 8
     color: mix(color2, white, 0.4 * rand())
     alpha: risen * (1 - landed)
     draw: {intensity: 9 + 7 * sin(age * (8..20) + id)}

@@ -23,14 +23,14 @@ emitters:
     speed: 0
     velocity: [wind + (-0.06..0.06), -pace * (0.25..0.6), 0]
     offset: ["0.25 * noise(origin.x * 0.5, position.y * 0.5)", 0, 0]
-    size: scale * (0.008..0.015)
+    size: scale * (0.009..0.015)
     color: {pick: $colors}
     # It falls in veils.
     alpha: presence * (0.12 + smoothstep(-0.3, 0.6, noise(origin.x * 0.7, origin.y * 0.15)))
     draw: {intensity: 0.7 + 9 * flash}
   flakes:
     <<: *flake
-    rate: 420 * amount
+    rate: 200 * amount
     velocity: [wind + (-0.1..0.1), -pace * (0.45..0.9), 0]
     size: scale * (0.02 + 0.035 * rand() ^ 3)
     alpha: presence
@@ -44,7 +44,7 @@ emitters:
     draw: {as: {ring: {thickness: 1, softness: [0, 0.3]}}, blend: add, intensity: 0.03 + 0.25 * flash}
   glints:
     <<: *flake
-    rate: 45 * amount
+    rate: 36 * amount
     size: scale * (0.2 + 0.6 * rand() ^ 3) * (0.4 + 0.6 * flash)
     angle: 15
     alpha: presence * flash

@@ -10,7 +10,7 @@ params:
   twinkle: (0.5 + 0.5 * sin(age * (8 + 12 * rand("beat")) + tau * rand("phase"))) ^ 4
   lit: smoothstep(0, 0.25, t)
 duration: 5.5
-camera: {position: [0, 2.2, 11], look_at: [0, -0.3, 0], frame: [6, 6.4], shutter: 120}
+camera: {position: [0, 2.2, 11], look_at: [0, -0.05, 0], frame: [6, 6.4], shutter: 120}
 post: {bloom: 0.6}
 
 emitters:
@@ -72,7 +72,7 @@ emitters:
     stop: flight + 1
     bursts: [{at: flight, count: 9000 * amount}]
     inherit_velocity: 0
-    speed: 6.5 * rand() ^ 0.7
+    speed: 5.8 * rand() ^ 0.7
     life: 1..2.8
   burst_stars:
     <<: *burst

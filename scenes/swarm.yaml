@@ -35,7 +35,7 @@ emitters:
     size: scale * (0.008..0.014)
     color: mix(color2, color, clump * smoothstep(-2.6, 1, origin.y))
     alpha: presence * (0.25 + 0.75 * clump)
-    draw: {intensity: 1.8 + 7 * rand() ^ 6}
+    draw: {intensity: 2.6 + 9 * rand() ^ 6}
   haze:
     <<: *mote
     rate: 110

@@ -7,9 +7,9 @@ import numpy as np
 from support import PROGRAM, RED, ROOT, Case, png_bytes
 
 LANDSCAPE, PORTRAIT = (64, 36), (36, 64)
-# So fast that even rain barely moves from frame to frame, and a seam stands out.
-SLOW_MOTION_FPS = 240
-STEPS_EACH_SIDE = 4
+# At this many times the frame rate, even rain barely moves from frame to frame, and a seam stands out.
+SLOWER = 8
+STEPS_EACH_SIDE = 3
 # The seam is one step among a few, so by chance alone it may be a little the largest.
 CHANCE = 1.3
 
@@ -33,9 +33,9 @@ class Library(Case):
         pixels = self.raw(name, "-q", "-j", 1, "--frames", chosen, "--size", "%dx%d" % size, *options)
         return np.frombuffer(pixels, np.uint8).reshape(len(numbers), size[1], size[0], 4).astype(int)
 
-    def seam_and_largest_other_step(self, name, *options):
-        options = ("--fps", SLOW_MOTION_FPS, "-D", "post.dither=false", *options)
-        count = self.info(name, *options)["frames"]
+    def seam_and_largest_other_step(self, name, info, *options):
+        options = ("--fps", info["fps"] * SLOWER, "-D", "post.dither=false", *options)
+        count = info["frames"] * SLOWER
         side = STEPS_EACH_SIDE + 1
         ends = self.frames(name, [*range(side), *range(count - side, count)], LANDSCAPE, *options)
         steps = np.abs(np.diff(np.roll(ends, side, axis=0), axis=0)).sum(axis=(1, 2, 3))
@@ -56,15 +56,15 @@ class Library(Case):
             self.assertIsNotNone(alpha, f"nothing shows at {size}")
             self.assertGreater((alpha < 255).mean(), 0.1, f"it hides the footage at {size}")
 
-        if "\nloop: true" in self.text("new", name):
-            seam, other = self.seam_and_largest_other_step(name)
+        if "\nloop: true" in (ROOT / f"scenes/{name}.yaml").read_text():
+            seam, other = self.seam_and_largest_other_step(name, info)
             self.assertLessEqual(seam, other * CHANCE, "the loop has a seam")
 
     def test_every_scene_file_is_listed(self):
         self.assertEqual(set(EFFECTS), {path.stem for path in (ROOT / "scenes").glob("*.yaml")})
 
     def test_the_measure_finds_the_seam_of_a_clip_that_does_not_loop(self):
-        seam, other = self.seam_and_largest_other_step("bokeh", "-D", "loop=false")
+        seam, other = self.seam_and_largest_other_step("bokeh", self.info("bokeh"), "-D", "loop=false")
         self.assertGreater(seam, other * CHANCE)
 
     def test_an_image_alone_replaces_the_word_and_keeps_its_colour_and_proportions(self):

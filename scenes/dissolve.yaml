@@ -8,7 +8,7 @@ params:
   wind: 1             # to the right
   hold: 1.2           # seconds before it starts to go
   span: {case: $image, of: {none: 6.4}, else: 4.4}
-  grains: {case: $image, of: {none: 70000}, else: 130000}
+  grains: {case: $image, of: {none: 70000}, else: 170000}
   figure:
     case: $image
     of: {none: {text: {text: $text, width: span, height: 2.6, fit: true}}}
@@ -31,7 +31,7 @@ emitters:
       - gravity: [wind * (age > wait), 1.1 * (age > wait), 0]
       - turbulence: {strength: 2.4 * (age > wait), scale: 0.8, flat: true}
       - drag: 1..3
-    size: (0.012 - 0.003 * smoothstep(0, 0.4, loose)) / sqrt(amount)
+    size: (0.011 - 0.002 * smoothstep(0, 0.4, loose)) / sqrt(amount)
     color: {over: age - wait, curve: {-0.15: ink, 0: "mix(color2, white, 0.4)", 0.3: color2, 1.6: color2 * 0.5}}
     alpha: smoothstep(0, 0.5, age) ^ 2 * smoothstep(life, wait, age)
     draw: {as: disc, blend: alpha}

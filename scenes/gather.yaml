@@ -7,7 +7,7 @@ params:
   amount: 1
   hold: 1.5           # seconds that it stands complete before it fades
   span: {case: $image, of: {none: 6.4}, else: 4.4}
-  grains: {case: $image, of: {none: 70000}, else: 130000}
+  grains: {case: $image, of: {none: 70000}, else: 170000}
   figure:
     case: $image
     of: {none: {text: {text: $text, width: span, height: 2.6, fit: true}}}
@@ -35,7 +35,7 @@ emitters:
     life: 4.6 + hold
     speed: 0
     offset: flown + scatter * 0.15 * rand() ^ 6
-    size: (0.008 + 0.004 * landed) / sqrt(amount)
+    size: (0.008 + 0.003 * landed) / sqrt(amount)
     color: mix(color2, ink, landed)
     alpha: risen * (0.6 + 0.4 * landed) * smoothstep(life, life - 0.8, age) ^ 3
     draw: {as: disc, blend: alpha}

@@ -18,7 +18,7 @@ emitters:
     # Born all over the view, half a life's travel upstream.
     position: [-2 * wind, pace, 0]
     shape: {box: [11.5 + 3 * abs(wind), 11.5 + pace, 3]}
-    rate: 5000 * amount
+    rate: 7500 * amount
     life: 3..5
     speed: 0
     velocity: [wind + (-0.06..0.06), -pace * (0.25..0.6), 0]
@@ -27,7 +27,7 @@ emitters:
     color: {pick: $colors}
     # It falls in veils.
     alpha: presence * (0.12 + smoothstep(-0.3, 0.6, noise(origin.x * 0.7, origin.y * 0.15)))
-    draw: {intensity: 0.7 + 9 * flash}
+    draw: {intensity: 1.1 + 12 * flash}
   flakes:
     <<: *flake
     rate: 200 * amount

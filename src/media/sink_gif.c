@@ -102,14 +102,15 @@ static void want_changed(uint8_t *restrict indices, const uint8_t *rgba, uint8_t
     memcpy(previous, rgba, 4 * pixels);
 }
 
-/* A GIF's pixel is solid or clear. Straight alpha becomes the share of pixels that are solid, so that a glow stays a
- * glow over any page. Premultiplied colour has faded already, and shows wherever there is any. */
+/* A GIF's pixel is solid or clear. Straight alpha is dithered only from a quarter to a half, which softens an edge; any
+ * fainter, and haze becomes a grid of bright dots. Premultiplied colour has faded already, and shows wherever there is
+ * any. */
 static void want_visible(uint8_t *restrict indices, const uint8_t *rgba, const sr_clip *clip)
 {
     for (int y = 0; y < clip->height; y++) {
         int least[8] = {0};
         for (int x = 0; x < 8; x++)
-            least[x] = clip->premultiplied ? LEAST_PREMULTIPLIED_ALPHA : 4 * sr_dither_rank(x, y) + 2;
+            least[x] = clip->premultiplied ? LEAST_PREMULTIPLIED_ALPHA : 64 + sr_dither_rank(x, y);
         for (int x = 0, width = clip->width; x < width; x++, rgba += 4)
             *indices++ = rgba[3] < least[x & 7] ? SR_PALETTE_CLEAR : 0;
     }

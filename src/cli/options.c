@@ -35,7 +35,7 @@ static const char *const quality_words[] = {
 
 static const option_row options[] = {
     {"output", 'o', "PATH", TEXTS, FIELD(outputs), SR_OPTIONS_RENDER,
-     "a.mp4, a.wav, a.png, f/%04d.png, or - for raw RGBA; repeatable (output/NAME.mp4)"},
+     "a.mp4, a.webm, a.gif, a.wav, a.png, f/%04d.png, or - for raw RGBA; repeatable (output/NAME.mp4)"},
     {"size", 's', "SIZE", TEXT, FIELD(scene.size), SR_OPTIONS_SCENE,
      "1280x720, or 720p, 1080p, 4k, which keep the scene's shape"},
     {"fps", 'r', "RATE", TEXT, FIELD(scene.fps), SR_OPTIONS_SCENE, "frames a second: 30, 29.97, 24000/1001"},

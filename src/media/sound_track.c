@@ -33,6 +33,10 @@ int sr_sound_track_open(sr_sound_track *sound, AVFormatContext *muxer, const cha
         status = open_as(&sound->track, muxer, encoder, options, formats[i]);
     if (status < 0)
         return status;
+    /* Matroska counts Opus's priming as time, and a reader takes it off again. Before FFmpeg 6 the muxer does not add
+     * it, and makes room by starting the pictures 7 ms late. */
+    if (LIBAVFORMAT_VERSION_MAJOR < 60 && sound->track.encoder->codec_id == AV_CODEC_ID_OPUS)
+        sound->samples_encoded = sound->track.encoder->initial_padding;
     AVFrame *frame = sound->track.frame;
     sound->waiting = sr_alloc((size_t)frame->nb_samples, 2 * sizeof(float));
     status = swr_alloc_set_opts2(&sound->converter, &frame->ch_layout, frame->format, SR_SAMPLE_RATE, &frame->ch_layout,

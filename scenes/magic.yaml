@@ -9,7 +9,7 @@ params:
   cooling: {over_life: {0: white, 0.12: color, 0.45: color, 0.9: color2}}
   twinkle: (0.5 + 0.5 * sin(age * (8 + 12 * rand("beat")) + tau * rand("phase"))) ^ 4
   lit: smoothstep(0, 0.25, t)
-duration: 5.5
+duration: flight + 3.1
 camera: {position: [0, 2.2, 11], look_at: [0, -0.05, 0], frame: [6, 6.4], shutter: 120}
 post: {bloom: 0.6}
 
@@ -17,6 +17,7 @@ emitters:
   mist:
     position: wand
     rate: 110 * lit
+    start: 0.03
     stop: flight
     life: 1..1.8
     spread: 180
@@ -29,6 +30,7 @@ emitters:
     position: wand
     shape: {sphere: 0.015}
     rate: 14000 * amount * lit
+    start: 0.03
     stop: flight
     life: 0.5..1.4
     speed: 0
@@ -40,6 +42,7 @@ emitters:
   dust: &dust
     position: wand
     rate: 5000 * amount * lit
+    start: 0.03
     stop: flight
     life: 0.7 + 2 * rand() ^ 2
     spread: 180

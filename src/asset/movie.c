@@ -26,7 +26,8 @@ static AVRational usual_rate(const sr_movie *self, AVRational guess)
     for (size_t i = 0; i < count; i++)
         steps[i] = av_sat_sub64(self->times.items[i + 1], self->times.items[i]);
     qsort(steps, count, sizeof *steps, compare_times);
-    const double ticks = (double)steps[count / 2], rate = 1 / (ticks * av_q2d(self->tick));
+    const int64_t median = steps[count / 2];
+    const double ticks = (double)median, rate = 1 / (ticks * av_q2d(self->tick));
     free(steps);
     const double rounding = ticks >= 3 ? 1 / ticks : 0;
     if (ticks == 0 || fabs(rate / av_q2d(guess) - 1) <= 0.03 + rounding)

@@ -28,6 +28,7 @@ typedef struct {
 enum { HIGHEST_CRF = 63 };
 
 static const char *const alpha_words[] = {"straight", "premultiplied", NULL};
+static const char *const depth_words[] = {"8", "16", NULL};
 static const char *const quality_words[] = {
     [SR_DRAFT] = "draft", [SR_NORMAL] = "normal", [SR_REFERENCE] = "reference", NULL};
 
@@ -35,7 +36,7 @@ static const char *const quality_words[] = {
 
 static const option_row options[] = {
     {"output", 'o', "PATH", TEXTS, FIELD(outputs), SR_OPTIONS_RENDER,
-     "a.mp4, a.webm, a.gif, a.wav, a.png, f/%04d.png, or - for raw RGBA; repeatable (output/NAME.mp4)"},
+     "a.mp4, a.mov, a.webm, a.gif, a.wav, a.png, f/%04d.png, or - for raw RGBA; repeatable (output/NAME.mp4)"},
     {"size", 's', "SIZE", TEXT, FIELD(scene.size), SR_OPTIONS_SCENE,
      "1280x720, or 720p, 1080p, 4k, which keep the scene's shape"},
     {"fps", 'r', "RATE", TEXT, FIELD(scene.fps), SR_OPTIONS_SCENE, "frames a second: 30, 29.97, 24000/1001"},
@@ -52,6 +53,8 @@ static const option_row options[] = {
     {"alpha", 0, "MODE", WORD, FIELD(premultiplied), SR_OPTIONS_RENDER, "straight (default) or premultiplied",
      .words = alpha_words},
     {"matte", 0, NULL, SWITCH, FIELD(matte), SR_OPTIONS_RENDER, "write the alpha of NAME.mp4 as NAME-matte.mp4"},
+    {"depth", 0, "BITS", WORD, FIELD(depth_16), SR_OPTIONS_RENDER, "8 (default) or 16 a channel, in PNG and MKV",
+     .words = depth_words},
     {"zoom", 0, "fit|N", TEXT, FIELD(scene.zoom), SR_OPTIONS_SCENE,
      "for a scene with no camera: fit (default), or N pixels a unit"},
     {"texture", 0, "FILE", TEXT, FIELD(scene.texture), SR_OPTIONS_SCENE,

@@ -28,7 +28,7 @@ typedef struct {
     sr_texts outputs, sets, varies;
     const char *frames, *codec, *preset, *stats;
     double at;
-    int premultiplied, quality, supersample, threads, crf;
+    int premultiplied, depth_16, quality, supersample, threads, crf;
     bool matte, sheet, watch, quiet, json, markdown, help, version;
 } sr_arguments;
 

@@ -80,6 +80,7 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         .supersample = arguments->supersample,
         .premultiplied = arguments->premultiplied,
         .matte = arguments->matte,
+        .depth_16 = arguments->depth_16,
         .codec = arguments->codec,
         .preset = arguments->preset,
         .crf = arguments->crf,

@@ -21,7 +21,7 @@ struct sr_compositor {
 typedef struct {
     sr_compositor *self;
     const sr_plan *plan;
-    uint8_t *frame;
+    sr_frame_forms frame;
     float gain;
     const sr_layer *halo;
 } composing;
@@ -188,10 +188,7 @@ static void finish_tile(const composing *work, const sr_layer *tile, bool touche
     const sr_layer top = {{rect.x0, rect.y0, rect.x1, rect.y0 + 1}, tile->pixels, tile->stride};
     sr_layer_fill(&top, work->plan->background);
     sr_post_encode(&top, encoding, work->frame, scenery->width);
-    const size_t stride = (size_t)scenery->width * 4;
-    uint8_t *first = work->frame + rect.y0 * stride + (size_t)rect.x0 * 4;
-    for (int y = 1; y < rect.y1 - rect.y0; y++)
-        memcpy(first + y * stride, first, (size_t)(rect.x1 - rect.x0) * 4);
+    sr_post_repeat_row(rect, work->frame, scenery->width);
 }
 
 static void compose_tile(void *context, size_t item, int worker)
@@ -228,8 +225,7 @@ static void bloom_tile(void *context, size_t item, int worker)
     finish_tile(work, &tile, true);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the workers write through it.
-void sr_compose(sr_compositor *compositor, const sr_plan *plan, uint8_t *frame)
+void sr_compose(sr_compositor *compositor, const sr_plan *plan, sr_frame_forms frame)
 {
     const sr_shot *shot = &plan->shot;
     const sr_post *post = &shot->scenery->post;

@@ -86,51 +86,130 @@ SR_INLINE void develop(run *restrict pixels, float peak, bool linear)
                 pixels->channel[c][i] = to_steps(pixels->channel[c][i]);
 }
 
-SR_INLINE void pack(const run *restrict pixels, uint32_t *restrict out, int x0, int y, sr_encoding how,
-                    bool transparent)
+/* Glow covers nothing, yet must survive in a format whose colour cannot exceed its alpha. */
+SR_INLINE float alpha_of(float r, float g, float b, float coverage)
 {
-    const float noise_scale = how.dither ? 0.96f * 0x1p-24f : 0, least_alpha = how.premultiplied ? 255 : 1;
+    return sr_max(sr_max(r, g), sr_max(b, coverage));
+}
+
+/* Words vectorise better than channels do. */
+SR_INLINE void store(uint32_t *restrict out, size_t i, sr_pixels form, int32_t r, int32_t g, int32_t b, int32_t alpha)
+{
+    if (form == SR_SRGB8) {
+        out[i] = (uint32_t)(r | g << 8 | b << 16) | (uint32_t)alpha << 24;
+    } else {
+        out[2 * i] = (uint32_t)r | (uint32_t)g << 16;
+        out[2 * i + 1] = (uint32_t)b | (uint32_t)alpha << 16;
+    }
+}
+
+/* Takes a developed run to either depth of sRGB. */
+SR_INLINE void pack(const run *restrict pixels, uint32_t *restrict out, int x0, int y, sr_encoding how,
+                    bool transparent, sr_pixels form)
+{
+    const float scale = form == SR_SRGB8 ? 1 : 257, top = 255 * scale;
+    const float noise_scale = how.dither && form == SR_SRGB8 ? 0.96f * 0x1p-24f : 0,
+                least_alpha = how.premultiplied ? top : 1;
     /* A lattice that spreads its values evenly over any small patch. It holds still, so encoders keep it cheaply. */
     uint32_t lattice = (uint32_t)x0 * 0xc13fa9a9U + (uint32_t)y * 0x91e10da5U;
     for (int i = 0; i < RUN; i++, lattice += 0xc13fa9a9U) {
-        float r = pixels->channel[0][i], g = pixels->channel[1][i], b = pixels->channel[2][i];
+        float r = pixels->channel[0][i] * scale, g = pixels->channel[1][i] * scale, b = pixels->channel[2][i] * scale;
         const float rounding = 0.5f + (float)((int32_t)lattice >> 8) * noise_scale;
-        int32_t alpha = 255;
+        int32_t alpha = (int32_t)top;
         if (transparent) {
-            /* Glow covers nothing, yet must survive in a format whose colour cannot exceed its alpha. */
-            alpha = (int32_t)(sr_max(sr_max(r, g), sr_max(b, sr_clamp(pixels->channel[3][i], 0, 1) * 255)) + rounding);
-            const float straighten = alpha ? 255 / sr_max((float)alpha, least_alpha) : 0;
-            r = sr_min(r * straighten, 255);
-            g = sr_min(g * straighten, 255);
-            b = sr_min(b * straighten, 255);
+            alpha = (int32_t)(alpha_of(r, g, b, sr_clamp(pixels->channel[3][i], 0, 1) * top) + rounding);
+            const float straighten = alpha ? top / sr_max((float)alpha, least_alpha) : 0;
+            r = sr_min(r * straighten, top);
+            g = sr_min(g * straighten, top);
+            b = sr_min(b * straighten, top);
         }
-        out[i] = (uint32_t)((int32_t)(r + rounding) | (int32_t)(g + rounding) << 8 | (int32_t)(b + rounding) << 16) |
-                 (uint32_t)alpha << 24;
+        store(out, (size_t)i, form, (int32_t)(r + rounding), (int32_t)(g + rounding), (int32_t)(b + rounding), alpha);
+    }
+}
+
+/* The bits of the nearest finite 16-bit float, for a number that is not negative. */
+SR_INLINE int32_t to_half(float number)
+{
+    const float held = sr_min(number, 65504);
+    const int32_t normal = ((int32_t)sr_bits(held) - ((127 - 15) << 23) + (1 << 12)) >> 13;
+    const int32_t subnormal = (int32_t)(sr_min(held, 0x1p-14f) * 0x1p24f + 0.5f);
+    return held < 0x1p-14f ? subnormal : normal;
+}
+
+/* Takes a run that is not yet developed. */
+SR_INLINE void pack_light(const run *restrict pixels, uint32_t *restrict out, sr_encoding how)
+{
+    run decoded;
+    if (!how.linear)
+        /* Coverage too, or the colours would fall short of it and soft edges would darken. */
+        for (int c = 0; c < 4; c++)
+            for (int i = 0; i < RUN; i++)
+                decoded.channel[c][i] = sr_srgb_to_linear(sr_clamp(pixels->channel[c][i], 0, 1));
+    const run *light = how.linear ? pixels : &decoded;
+    const float least_alpha = how.transparent ? 0 : 1;
+    for (int i = 0; i < RUN; i++) {
+        const float r = light->channel[0][i], g = light->channel[1][i], b = light->channel[2][i];
+        const float alpha = sr_clamp(alpha_of(r, g, b, light->channel[3][i]), least_alpha, 1);
+        store(out, (size_t)i, SR_LINEAR_HALF, to_half(r), to_half(g), to_half(b), to_half(alpha));
     }
 }
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "pixels are packed as words");
 _Static_assert(SR_TILE_WIDTH % RUN == 0, "the last run of a row lies within the tile's memory");
 
-SR_KERNEL(encode, (const sr_layer *light, sr_encoding how, uint32_t *frame, int frame_width),
+/* Where a run goes. */
+typedef struct {
+    sr_frame_forms frame;
+    int frame_width, x, y, count;
+} placing;
+
+SR_INLINE void put_run(const run *restrict pixels, sr_encoding how, placing to, sr_pixels form)
+{
+    if (!to.frame.as[form])
+        return;
+    uint32_t last[2 * RUN];
+    void *place = to.frame.as[form] + ((size_t)to.y * to.frame_width + to.x) * sr_pixel_bytes(form);
+    uint32_t *out = to.count == RUN ? place : last;
+    if (form == SR_LINEAR_HALF)
+        pack_light(pixels, out, how);
+    else if (how.transparent)
+        pack(pixels, out, to.x, to.y, how, true, form);
+    else
+        pack(pixels, out, to.x, to.y, how, false, form);
+    if (out == last)
+        memcpy(place, last, to.count * sr_pixel_bytes(form));
+}
+
+SR_KERNEL(encode, (const sr_layer *light, sr_encoding how, sr_frame_forms frame, int frame_width),
           (light, how, frame, frame_width))
 {
     const sr_rect rect = light->rect;
     for (int y = rect.y0; y < rect.y1; y++)
         for (int x = rect.x0; x < rect.x1; x += RUN) {
             run pixels;
-            uint32_t last[RUN], *place = frame + (size_t)y * frame_width + x, *out = x + RUN <= rect.x1 ? place : last;
-            develop(&pixels, split((const float *)sr_layer_at(light, x, y), &pixels), how.linear);
-            if (how.transparent)
-                pack(&pixels, out, x, y, how, true);
-            else
-                pack(&pixels, out, x, y, how, false);
-            if (out == last)
-                memcpy(place, last, (size_t)(rect.x1 - x) * sizeof *last);
+            const placing to = {frame, frame_width, x, y, sr_min_int(RUN, rect.x1 - x)};
+            const float peak = split((const float *)sr_layer_at(light, x, y), &pixels);
+            put_run(&pixels, how, to, SR_LINEAR_HALF);
+            if (frame.as[SR_SRGB8] || frame.as[SR_SRGB16])
+                develop(&pixels, peak, how.linear);
+            put_run(&pixels, how, to, SR_SRGB8);
+            put_run(&pixels, how, to, SR_SRGB16);
         }
 }
 
-void sr_post_encode(const sr_layer *light, sr_encoding encoding, uint8_t *frame, int frame_width)
+void sr_post_encode(const sr_layer *light, sr_encoding encoding, sr_frame_forms frame, int frame_width)
 {
-    encode(light, encoding, (uint32_t *)frame, frame_width);
+    encode(light, encoding, frame, frame_width);
+}
+
+void sr_post_repeat_row(sr_rect rect, sr_frame_forms frame, int frame_width)
+{
+    for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++) {
+        if (!frame.as[form])
+            continue;
+        const size_t bytes = sr_pixel_bytes(form), stride = bytes * frame_width;
+        uint8_t *first = frame.as[form] + rect.y0 * stride + rect.x0 * bytes;
+        for (int y = 1; y < rect.y1 - rect.y0; y++)
+            memcpy(first + y * stride, first, (rect.x1 - rect.x0) * bytes);
+    }
 }

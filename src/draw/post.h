@@ -1,6 +1,7 @@
 /* From light to the bytes of a frame: exposure, bloom, the roll-off to white, dither and alpha. */
 #pragma once
 
+#include "base/pixels.h"
 #include "draw/tile.h"
 #include "scene/keys.h"
 
@@ -15,5 +16,7 @@ typedef struct {
     bool linear, transparent, premultiplied, dither;
 } sr_encoding;
 
-/* Writes a tile's pixels to their place in an 8-bit RGBA frame. */
-void sr_post_encode(const sr_layer *light, sr_encoding encoding, uint8_t *frame, int frame_width);
+/* Writes a tile's pixels to their place in each form of the frame. */
+void sr_post_encode(const sr_layer *light, sr_encoding encoding, sr_frame_forms frame, int frame_width);
+/* Copies the top row of `rect` down the rest of it. */
+void sr_post_repeat_row(sr_rect rect, sr_frame_forms frame, int frame_width);

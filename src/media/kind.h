@@ -19,7 +19,10 @@ typedef struct {
     bool takes_codec; /* --codec, --crf and --preset */
     /* The name of a second file, in a format that writes two. */
     const char *(*companion)(sr_arena *arena, const char *path);
+    /* What its frames must hold, usually and with --depth 16. */
+    sr_pixels pixels, pixels_at_depth_16;
 } sr_sink_kind;
 
+extern const sr_sink_kind sr_sink_exr, sr_sink_mkv, sr_sink_mov;
 extern const sr_sink_kind sr_sink_mp4, sr_sink_png, sr_sink_raw, sr_sink_wav;
 extern const sr_sink_kind sr_sink_apng, sr_sink_gif, sr_sink_matte, sr_sink_sprites, sr_sink_webm;

@@ -5,7 +5,9 @@
 
 #include <libavutil/avstring.h>
 #include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 /* An encoder's bytes depend on how many threads it has, so the number never follows the machine. */
 enum { ENCODER_THREADS = 8 };
@@ -48,10 +50,11 @@ static int open_pictures(movie *self, const sr_movie_format *format, const sr_cl
     picture->height = encoder->height = clip->height;
     picture->format = encoder->pix_fmt = format->pixels;
     picture->sample_aspect_ratio = encoder->sample_aspect_ratio = (AVRational){1, 1};
-    picture->colorspace = encoder->colorspace = AVCOL_SPC_BT709;
+    const bool rgb = av_pix_fmt_desc_get(format->pixels)->flags & AV_PIX_FMT_FLAG_RGB;
+    picture->colorspace = encoder->colorspace = rgb ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
     picture->color_primaries = encoder->color_primaries = AVCOL_PRI_BT709;
-    picture->color_trc = encoder->color_trc = AVCOL_TRC_BT709;
-    picture->color_range = encoder->color_range = AVCOL_RANGE_MPEG;
+    picture->color_trc = encoder->color_trc = rgb ? AVCOL_TRC_IEC61966_2_1 : AVCOL_TRC_BT709;
+    picture->color_range = encoder->color_range = rgb ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     picture->chroma_location = encoder->chroma_sample_location = format->chroma_location;
 
     encoder->framerate = (AVRational){clip->fps_numerator, clip->fps_denominator};
@@ -97,6 +100,14 @@ static int begin(movie *self, const sr_movie_format *format, const sr_clip *clip
     if (status >= 0 && format->sound_encoder && (clip->has_sound || !format->encoder))
         status = sr_sound_track_open(&self->sound, self->muxer, format->sound_encoder, format->sound_options);
     return status < 0 ? status : write_header(self, format);
+}
+
+bool sr_movie_check_not_pipe(const char *path, const char *name, sr_error *error)
+{
+    struct stat file;
+    return stat(path, &file) != 0 || !S_ISFIFO(file.st_mode) ||
+           sr_fail(error, SR_BAD_INPUT, (sr_where){path},
+                   "%s cannot be written to a pipe; name an ordinary file, or use -o - for raw frames", name);
 }
 
 void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_clip *clip, sr_pool *pool,

@@ -16,6 +16,8 @@ typedef struct {
     void (*convert)(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);
 } sr_movie_format;
 
+/* For a muxer that goes back to write its index. `name` is the format's, for the message. */
+bool sr_movie_check_not_pipe(const char *path, const char *name, sr_error *error);
 /* Returns the state for the functions below, which fit a sr_sink_kind. `format` is only borrowed. */
 void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_clip *clip, sr_pool *pool,
                     sr_error *error);

@@ -24,6 +24,7 @@ typedef struct {
 struct sr_png_encoder {
     sr_pool *pool;
     int width, height, channels, band_rows, band_count;
+    int sample_bytes;
     size_t line_bytes; /* a filtered row, with the byte that names its filter */
     band *bands;
     uint8_t *filtered; /* room for a band for each worker */
@@ -37,7 +38,8 @@ sr_png_encoder *sr_png_encoder_new(sr_arena *arena, const sr_clip *clip, sr_pool
 {
     sr_png_encoder *self = sr_arena_alloc(arena, 1, sizeof *self);
     *self = (sr_png_encoder){pool, clip->width, clip->height, .channels = clip->transparent ? 4 : 3};
-    self->line_bytes = 1 + (size_t)self->width * self->channels;
+    self->sample_bytes = clip->pixels == SR_SRGB16 ? 2 : 1;
+    self->line_bytes = 1 + (size_t)self->width * self->channels * self->sample_bytes;
     self->band_rows = sr_min_int(self->height, (int)(BAND_BYTES / self->line_bytes) + 1);
     self->band_count = (self->height + self->band_rows - 1) / self->band_rows;
 
@@ -46,7 +48,7 @@ sr_png_encoder *sr_png_encoder_new(sr_arena *arena, const sr_clip *clip, sr_pool
     for (int i = 0; i < self->band_count; i++)
         self->bands[i].chunk = sr_arena_alloc(arena, sr_deflate_bound(band_bytes) + CHUNK_FRAME, 1);
     self->filtered = sr_arena_alloc(arena, (size_t)sr_pool_threads(pool), band_bytes);
-    self->zero_row = sr_arena_alloc(arena, (size_t)self->width, 4);
+    self->zero_row = sr_arena_alloc(arena, (size_t)self->width, sr_pixel_bytes(clip->pixels));
     self->text_chunks = text_chunks(arena, &clip->provenance);
     return self;
 }
@@ -113,17 +115,39 @@ SR_KERNEL(subtract_rows,
         }
 }
 
+/* PNG puts the high byte first, and filters each byte on its own. */
+SR_INLINE void subtract_sample(uint8_t *to, const uint8_t *sample, const uint8_t *above)
+{
+    to[0] = sample[1] - above[1];
+    to[1] = sample[0] - above[0];
+}
+
+SR_KERNEL(subtract_deep_rows,
+          (uint8_t *restrict to, const uint8_t *restrict row, const uint8_t *restrict above, size_t width,
+           int channels),
+          (to, row, above, width, channels))
+{
+    if (channels == 4)
+        for (size_t i = 0; i < 4 * width; i++)
+            subtract_sample(to + 2 * i, row + 2 * i, above + 2 * i);
+    else
+        for (size_t x = 0; x < width; x++)
+            for (size_t i = 0; i < 3; i++)
+                subtract_sample(to + 6 * x + 2 * i, row + 8 * x + 2 * i, above + 8 * x + 2 * i);
+}
+
 static void encode_band(void *context, size_t index, int worker)
 {
     const sr_png_encoder *self = context;
     const int top = (int)index * self->band_rows, rows = sr_min_int(self->band_rows, self->height - top);
-    const size_t stride = 4 * (size_t)self->width;
+    const size_t stride = 4 * (size_t)self->width * self->sample_bytes;
     uint8_t *filtered = self->filtered + self->line_bytes * self->band_rows * worker;
     for (int y = top; y < top + rows; y++) {
         const uint8_t *row = self->rgba + y * stride;
         uint8_t *line = filtered + (y - top) * self->line_bytes;
         line[0] = FILTER_UP;
-        subtract_rows(line + 1, row, y ? row - stride : self->zero_row, (size_t)self->width, self->channels);
+        (self->sample_bytes == 2 ? subtract_deep_rows : subtract_rows)(line + 1, row, y ? row - stride : self->zero_row,
+                                                                       (size_t)self->width, self->channels);
     }
     band *result = &self->bands[index];
     result->filtered_size = rows * self->line_bytes;
@@ -137,7 +161,7 @@ static bool write_head(const sr_png_encoder *self, sr_output *output, sr_error *
 {
     enum { SIGNATURE_BYTES = 8, RGB = 2, RGBA = 6 };
     const uint8_t perceptual_intent = 0;
-    uint8_t format[13] = {[8] = 8, self->channels == 4 ? RGBA : RGB};
+    uint8_t format[13] = {[8] = (uint8_t)(8 * self->sample_bytes), self->channels == 4 ? RGBA : RGB};
     store_number(format, (uint32_t)self->width);
     store_number(format + 4, (uint32_t)self->height);
 

@@ -1,4 +1,4 @@
-/* 8-bit sRGB PNG files, compressed in bands so that one frame can use every core. */
+/* sRGB PNG files of 8 or 16 bits, compressed in bands so that one frame can use every core. */
 #pragma once
 
 #include "media/output.h"

@@ -7,13 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4, &sr_sink_png,  &sr_sink_wav,    &sr_sink_webm,
-                                                 &sr_sink_gif, &sr_sink_apng, &sr_sink_sprites};
+static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4,  &sr_sink_mov,    &sr_sink_mkv,  &sr_sink_exr,
+                                                 &sr_sink_png,  &sr_sink_wav,    &sr_sink_webm, &sr_sink_gif,
+                                                 &sr_sink_apng, &sr_sink_sprites};
 
 struct sr_sink {
     const sr_sink_kind *kind;
     void *state;
     bool takes_sound;
+    sr_clip clip;
 };
 
 static const sr_sink_kind *find_kind(const char *path, sr_error *error)
@@ -78,12 +80,21 @@ bool sr_sink_takes_sound(const char *path, const sr_clip *clip)
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     const sr_sink_kind *kind = choose_kind(path, clip->matte, error);
-    void *state = kind && kind->check(path, clip, error) ? kind->open(path, clip, pool, error) : NULL;
-    if (!state)
+    if (!kind || !kind->check(path, clip, error))
         return NULL;
     sr_sink *sink = sr_alloc(1, sizeof *sink);
-    *sink = (sr_sink){kind, state, sr_sink_takes_sound(path, clip)};
-    return sink;
+    *sink = (sr_sink){kind, NULL, sr_sink_takes_sound(path, clip), *clip};
+    sink->clip.pixels = clip->depth_16 ? kind->pixels_at_depth_16 : kind->pixels;
+    sink->state = kind->open(path, &sink->clip, pool, error);
+    if (sink->state)
+        return sink;
+    free(sink);
+    return NULL;
+}
+
+sr_pixels sr_sink_pixels(const sr_sink *sink)
+{
+    return sink->clip.pixels;
 }
 
 bool sr_sink_write(sr_sink *sink, const sr_frame *frame, sr_error *error)

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/pixels.h"
 #include "base/pool.h"
 #include "media/provenance.h"
 
@@ -19,11 +20,13 @@ typedef struct {
     sr_provenance provenance;   /* every file records it */
     bool premultiplied;         /* colours are multiplied by alpha */
     bool matte;                 /* an MP4 is two: colour and alpha */
+    bool depth_16;              /* --depth 16, for the formats that have a choice */
+    sr_pixels pixels;           /* what its frames hold. sr_sink_open sets this in the copy that a format sees */
 } sr_clip;
 
 typedef struct {
     int64_t number;      /* in the scene: names the file of a sequence. A movie counts the frames it is given */
-    const uint8_t *rgba; /* sRGB, top row first, no padding */
+    const uint8_t *rgba; /* in the form that sr_sink_pixels names */
 } sr_frame;
 
 typedef struct sr_sink sr_sink;
@@ -41,6 +44,7 @@ const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte);
 /* Picks the format by extension ("-" is raw RGBA on standard output) and makes missing folders.
  * The sink may spread its work over the pool, which never changes a byte. */
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);
+sr_pixels sr_sink_pixels(const sr_sink *sink);
 /* Frames come in rising order, from one thread, and are borrowed for the call. */
 bool sr_sink_write(sr_sink *sink, const sr_frame *frame, sr_error *error);
 /* The next `count` pairs of left and right at 48 kHz, within -1..1. From the same thread as the frames. */

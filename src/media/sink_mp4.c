@@ -2,8 +2,6 @@
 #include "media/codec.h"
 #include "media/kind.h"
 
-#include <sys/stat.h>
-
 static const sr_container container = {"MP4", SR_H264, 1 << SR_H264 | 1 << SR_H265 | 1 << SR_AV1};
 
 static bool check(const char *path, const sr_clip *clip, sr_error *error)
@@ -13,11 +11,7 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
         return sr_fail(error, SR_BAD_INPUT, where,
                        "MP4 cannot hold a transparent background; write a .mov, a .webm or frames/%%04d.png, "
                        "add --matte for a second MP4 that holds the alpha, or choose a --background colour");
-    struct stat file;
-    if (stat(path, &file) == 0 && S_ISFIFO(file.st_mode))
-        return sr_fail(error, SR_BAD_INPUT, where,
-                       "MP4 cannot be written to a pipe; name an ordinary file, or use -o - for raw frames");
-    return sr_codec_check(&container, path, clip, error);
+    return sr_movie_check_not_pipe(path, "MP4", error) && sr_codec_check(&container, path, clip, error);
 }
 
 static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)

@@ -22,7 +22,7 @@ typedef struct {
     sr_rasteriser *rasteriser;
     sr_compositor *compositor;
     sr_plan plans[PLANS];
-    uint8_t *frames[FRAMES];
+    sr_frame_forms frames[FRAMES];
     sr_sink **sinks;
     sr_soundtrack *soundtrack; /* NULL if no output takes sound */
     float *stereo;             /* room for a second */
@@ -105,12 +105,13 @@ static bool encode(void *context, size_t item, sr_error *error)
     const sr_job *job = self->job;
     const int64_t number =
         job->frames ? job->frames[item] : llround(job->still_seconds / sr_frame_seconds(&self->scene->facts, 1));
-    const sr_frame frame = {number, self->frames[item % FRAMES]};
-    for (size_t i = 0; i < job->output_count; i++)
+    for (size_t i = 0; i < job->output_count; i++) {
+        const sr_frame frame = {number, self->frames[item % FRAMES].as[sr_sink_pixels(self->sinks[i])]};
         if (!sr_sink_write(self->sinks[i], &frame, error))
             return false;
+    }
     if (job->take_frame)
-        job->take_frame(job->context, item, frame.rgba);
+        job->take_frame(job->context, item, self->frames[item % FRAMES].as[SR_SRGB8]);
     return encode_sound(context, item, error);
 }
 
@@ -127,7 +128,7 @@ static bool check_job(const sr_job *job, const sr_clip *clip, sr_error *error)
     return true;
 }
 
-static bool open_drawing(pipeline *self, const sr_clip *clip, sr_error *error)
+static bool open_drawing(pipeline *self, sr_error *error)
 {
     const sr_scene *scene = self->scene;
     const sr_job *job = self->job;
@@ -140,9 +141,14 @@ static bool open_drawing(pipeline *self, const sr_clip *clip, sr_error *error)
     self->compositor = sr_compositor_new(&scene->scenery, self->pool);
     for (int i = 0; i < PLANS; i++)
         sr_plan_start(&self->plans[i], (sr_shoot){&scene->scenery, job->quality, job->supersample, job->premultiplied});
-    for (int i = 0; i < FRAMES; i++)
-        self->frames[i] = sr_alloc_aligned((size_t)clip->width * (size_t)clip->height * 4);
     return true;
+}
+
+/* Frames are made only in the forms that have room here. */
+static void make_room(pipeline *self, const sr_clip *clip, sr_pixels pixels)
+{
+    for (int i = 0; i < FRAMES && !self->frames[i].as[pixels]; i++)
+        self->frames[i].as[pixels] = sr_alloc_aligned(sr_pixel_bytes(pixels) * clip->width * clip->height);
 }
 
 static bool open_pipeline(pipeline *self, const sr_clip *clip, bool draws, sr_error *error)
@@ -152,8 +158,10 @@ static bool open_pipeline(pipeline *self, const sr_clip *clip, bool draws, sr_er
     self->sinks = sr_alloc(job->output_count, sizeof(sr_sink *));
     if (!draws)
         self->pool = sr_studio_pool(self->studio);
-    else if (!open_drawing(self, clip, error))
+    else if (!open_drawing(self, error))
         return false;
+    if (job->take_frame)
+        make_room(self, clip, SR_SRGB8);
     for (size_t i = 0; i < job->output_count; i++) {
         if (!self->soundtrack && sr_sink_takes_sound(job->outputs[i], clip)) {
             self->soundtrack = sr_soundtrack_new(self->scene, self->pool);
@@ -162,6 +170,8 @@ static bool open_pipeline(pipeline *self, const sr_clip *clip, bool draws, sr_er
         self->sinks[i] = sr_sink_open(job->outputs[i], clip, self->pool, error);
         if (!self->sinks[i])
             return false;
+        if (sr_sink_takes_frames(job->outputs[i]))
+            make_room(self, clip, sr_sink_pixels(self->sinks[i]));
     }
     return true;
 }
@@ -174,7 +184,8 @@ static void close_pipeline(pipeline *self)
     free(self->stereo);
     sr_soundtrack_free(&self->soundtrack);
     for (int i = 0; i < FRAMES; i++)
-        free(self->frames[i]);
+        for (int form = 0; form < SR_PIXEL_FORMS; form++)
+            free(self->frames[i].as[form]);
     for (int i = 0; i < PLANS; i++)
         sr_plan_release(&self->plans[i]);
     sr_compositor_free(&self->compositor);
@@ -215,7 +226,8 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
                           sr_scene_has_sound(scene),
                           .provenance = job->provenance,
                           .premultiplied = job->premultiplied,
-                          .matte = job->matte};
+                          .matte = job->matte,
+                          .depth_16 = job->depth_16};
     if (!check_job(job, &clip, error))
         return false;
     for (size_t i = 0; scene->footage && i < job->output_count; i++)

@@ -18,6 +18,7 @@ typedef struct {
     int supersample;    /* 1 to SR_MAX_SUPERSAMPLE */
     bool premultiplied; /* --alpha */
     bool matte;
+    bool depth_16;
     const char *codec, *preset;
     int crf; /* negative for the default */
     sr_provenance provenance;

@@ -139,13 +139,6 @@ const sr_footage_facts *sr_footage_describe(const sr_footage *footage)
     return &footage->facts;
 }
 
-bool sr_footage_is(const sr_footage *footage, const char *path)
-{
-    struct stat ours, theirs;
-    return fstat(fileno(footage->movie.file), &ours) == 0 && stat(path, &theirs) == 0 && ours.st_dev == theirs.st_dev &&
-           ours.st_ino == theirs.st_ino;
-}
-
 int64_t sr_footage_frame_at(const sr_footage *footage, double seconds)
 {
     return footage->facts.frames > 1 ? (int64_t)sr_movie_frame_at(&footage->movie, seconds) : 0;

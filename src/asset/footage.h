@@ -27,8 +27,6 @@ typedef struct {
 typedef struct sr_footage sr_footage;
 sr_footage *sr_footage_open(sr_arena *arena, const char *path, sr_where where, sr_error *error);
 const sr_footage_facts *sr_footage_describe(const sr_footage *footage);
-/* Whether a path leads to the same file. */
-bool sr_footage_is(const sr_footage *footage, const char *path);
 
 /* The frame that shows at a time; past the end, the last. */
 int64_t sr_footage_frame_at(const sr_footage *footage, double seconds);

@@ -230,11 +230,6 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
                           .depth_16 = job->depth_16};
     if (!check_job(job, &clip, error))
         return false;
-    for (size_t i = 0; scene->footage && i < job->output_count; i++)
-        if (sr_footage_is(scene->footage, job->outputs[i]))
-            return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
-                           "the output \"%s\" would replace the background's footage; choose another name",
-                           job->outputs[i]);
     pipeline self = {scene, job};
     sr_relay_stage stages[SR_STAGE_COUNT] = {
         [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE},

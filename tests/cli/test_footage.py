@@ -154,4 +154,4 @@ class Footage(Case):
         for name, cause in [("absent.mov", "No such file"), ("concat:shot.mp4|shot.mp4", "No such file"),
                             ("cut.mp4", "damaged"), ("list.mov", "neither a movie"), ("tone.wav", "no pictures")]:
             self.refused("render", scene, "--background", name, "-o", "out.mp4", saying=["--background", name, cause])
-        self.refused("render", scene, "--background", "shot.mp4", "-o", "./shot.mp4", saying="would replace")
+        self.refused("render", scene, "--background", "shot.mp4", "-o", "./shot.mp4", saying="a file that the scene reads")

@@ -41,8 +41,8 @@ bool sr_command_check_not_input(const sr_scene_facts *facts, const char *output,
         return true;
     for (size_t i = 0; i < facts->input_count; i++)
         if (stat(facts->inputs[i], &input) == 0 && input.st_dev == written.st_dev && input.st_ino == written.st_ino)
-            return sr_usage_error(error, "the output \"%s\" is a file that the scene reads; choose another name",
-                                  output);
+            return sr_usage_error(
+                error, "the output \"%s\" would replace a file that the scene reads; choose another name", output);
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/frames.h"
 #include "cli/progress.h"
+#include "cli/provenance.h"
 #include "cli/signals.h"
 #include "cli/vary.h"
 #include "cli/watch.h"
@@ -24,8 +25,9 @@ typedef struct {
     sr_studio *studio;
     sr_variants variants;
     const char *name, *output;
+    sr_provenance provenance; /* empty if the pictures are of several variants */
     sr_montage_layout layout;
-    sr_picture pictures[MOST_PICTURES];
+    sr_panel pictures[MOST_PICTURES];
     size_t count; /* of those that are drawn */
     sr_progress progress;
 } sheet;
@@ -84,6 +86,8 @@ static bool make_room(sheet *self, const sr_scene_facts *facts, size_t frame_cou
         self->output = self->arguments->outputs.count
                            ? self->arguments->outputs.items[0]
                            : sr_arena_printf(self->arena, "output/%s-sheet.png", facts->name);
+        if (self->variants.count == 1)
+            self->provenance = sr_provenance_of(self->arena, facts);
         self->progress = sr_progress_start(total, self->arguments->quiet);
     }
     self->layout = (sr_montage_layout){(int)columns, (int)((total + columns - 1) / columns),
@@ -106,7 +110,7 @@ static const char *label_for(sr_arena *arena, const sr_variant *variant, const s
 static void take_frame(void *context, size_t item, const uint8_t *rgba)
 {
     const sheet *self = context;
-    const sr_picture *picture = &self->pictures[self->count + item];
+    const sr_panel *picture = &self->pictures[self->count + item];
     memcpy(picture->rgba, rgba, (size_t)picture->width * (size_t)picture->height * 4);
 }
 
@@ -140,7 +144,7 @@ static bool draw_variant(sheet *self, sr_arena *scratch, const sr_variant *varia
         !make_room(self, facts, job.frame_count, error))
         return false;
     for (size_t i = 0; i < job.frame_count; i++)
-        self->pictures[self->count + i] = (sr_picture){
+        self->pictures[self->count + i] = (sr_panel){
             facts->width, facts->height, sr_arena_alloc(self->arena, (size_t)facts->width * (size_t)facts->height, 4),
             label_for(self->arena, variant, facts, &job, i)};
     sr_signals_catch_stops();
@@ -150,9 +154,10 @@ static bool draw_variant(sheet *self, sr_arena *scratch, const sr_variant *varia
     return drawn;
 }
 
-static bool write_montage(const sheet *self, const sr_picture *montage, sr_error *error)
+static bool write_montage(const sheet *self, const sr_panel *montage, sr_error *error)
 {
-    const sr_clip clip = {montage->width, montage->height, 1, 1, .frame_count = 1, .crf = -1};
+    const sr_clip clip = {
+        montage->width, montage->height, 1, 1, .frame_count = 1, .crf = -1, .provenance = self->provenance};
     sr_sink *sink = sr_sink_open(self->output, &clip, sr_studio_pool(self->studio), error);
     const bool written = sink && sr_sink_write(sink, &(sr_frame){.rgba = montage->rgba}, error) &&
                          sr_sink_finish(sink, error) && sr_sink_commit(sink, error);
@@ -174,7 +179,7 @@ bool sr_contact_sheet_render(sr_arena *arena, const sr_arguments *arguments, sr_
         sr_arena_free(&scratch);
     }
     sr_progress_erase(&self.progress);
-    sr_picture montage = {0};
+    sr_panel montage = {0};
     ok = ok && sr_montage_make(arena, self.layout, self.pictures, self.count, &montage, error) &&
          write_montage(&self, &montage, error);
     if (ok && !arguments->quiet)

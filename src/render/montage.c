@@ -24,19 +24,19 @@ static int down(sr_montage_layout layout)
     return layout.cell_height + 2 * label_em(layout);
 }
 
-static sr_picture blank(sr_montage_layout layout)
+static sr_panel blank(sr_montage_layout layout)
 {
-    return (sr_picture){GAP + layout.columns * across(layout), GAP + layout.rows * down(layout)};
+    return (sr_panel){GAP + layout.columns * across(layout), GAP + layout.rows * down(layout)};
 }
 
-static uint8_t *pixel_at(const sr_picture *picture, int x, int y)
+static uint8_t *pixel_at(const sr_panel *picture, int x, int y)
 {
     return picture->rgba + 4 * ((size_t)y * (size_t)picture->width + (size_t)x);
 }
 
 bool sr_montage_check(sr_montage_layout layout, sr_error *error)
 {
-    const sr_picture all = blank(layout);
+    const sr_panel all = blank(layout);
     if (sr_max_int(all.width, all.height) <= SR_MAX_IMAGE_SIDE &&
         (int64_t)all.width * all.height <= SR_MAX_IMAGE_PIXELS)
         return true;
@@ -46,7 +46,7 @@ bool sr_montage_check(sr_montage_layout layout, sr_error *error)
                    all.width, all.height, SR_MAX_IMAGE_SIDE, SR_MAX_IMAGE_PIXELS / 1000000);
 }
 
-static void paste(const sr_picture *montage, int left, int top, const sr_picture *picture)
+static void paste(const sr_panel *montage, int left, int top, const sr_panel *picture)
 {
     for (int y = 0; y < picture->height; y++)
         for (int x = 0; x < picture->width; x++) {
@@ -59,7 +59,7 @@ static void paste(const sr_picture *montage, int left, int top, const sr_picture
 }
 
 /* A label that is too wide is set smaller, and at last cut off. */
-static bool write_label(sr_arena *arena, sr_store *store, const sr_picture *strip, int room, sr_lettering lettering,
+static bool write_label(sr_arena *arena, sr_store *store, const sr_panel *strip, int room, sr_lettering lettering,
                         sr_error *error)
 {
     const int baseline = lettering.em * 6 / 5;
@@ -78,8 +78,8 @@ static bool write_label(sr_arena *arena, sr_store *store, const sr_picture *stri
     return true;
 }
 
-bool sr_montage_make(sr_arena *arena, sr_montage_layout layout, const sr_picture *pictures, size_t count,
-                     sr_picture *montage, sr_error *error)
+bool sr_montage_make(sr_arena *arena, sr_montage_layout layout, const sr_panel *pictures, size_t count,
+                     sr_panel *montage, sr_error *error)
 {
     if (!sr_montage_check(layout, error))
         return false;
@@ -92,8 +92,8 @@ bool sr_montage_make(sr_arena *arena, sr_montage_layout layout, const sr_picture
     for (int i = 0; i < (int)count; i++) {
         const int left = GAP + i % layout.columns * across(layout), top = GAP + i / layout.columns * down(layout);
         paste(montage, left, top, &pictures[i]);
-        const sr_picture strip = {montage->width, 2 * label_em(layout),
-                                  pixel_at(montage, left, top + layout.cell_height)};
+        const sr_panel strip = {montage->width, 2 * label_em(layout),
+                                pixel_at(montage, left, top + layout.cell_height)};
         const sr_lettering lettering = {
             pictures[i].label, {"the sheet's label"}, {{"sans-serif"}}, 1, .em = label_em(layout)};
         if (!write_label(arena, store, &strip, layout.cell_width, lettering, error))

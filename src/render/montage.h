@@ -10,7 +10,7 @@ typedef struct {
     int width, height;
     uint8_t *rgba; /* premultiplied, top row first */
     const char *label;
-} sr_picture;
+} sr_panel;
 
 typedef struct {
     int columns, rows;
@@ -21,5 +21,5 @@ typedef struct {
 bool sr_montage_check(sr_montage_layout layout, sr_error *error);
 
 /* What is transparent shows a chequerboard. The arena owns the montage's pixels. */
-bool sr_montage_make(sr_arena *arena, sr_montage_layout layout, const sr_picture *pictures, size_t count,
-                     sr_picture *montage, sr_error *error);
+bool sr_montage_make(sr_arena *arena, sr_montage_layout layout, const sr_panel *pictures, size_t count,
+                     sr_panel *montage, sr_error *error);

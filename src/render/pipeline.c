@@ -2,6 +2,7 @@
 
 #include "asset/sound.h"
 #include "draw/compose.h"
+#include "draw/draft.h"
 #include "draw/raster.h"
 #include "media/sink.h"
 #include "render/loaded.h"
@@ -21,6 +22,7 @@ typedef struct {
     sr_sim *sim;
     sr_rasteriser *rasteriser;
     sr_compositor *compositor;
+    sr_scenery drawn; /* the scene's, but smaller for a draft */
     sr_plan plans[PLANS];
     sr_frame_forms frames[FRAMES];
     sr_sink **sinks;
@@ -56,6 +58,11 @@ static bool compose(void *context, size_t item, sr_error *error)
     (void)error;
     pipeline *self = context;
     sr_compose(self->compositor, &self->plans[item % PLANS], self->frames[item % FRAMES]);
+    const sr_scenery *full = &self->scene->scenery;
+    uint8_t *const *forms = self->frames[item % FRAMES].as;
+    for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++)
+        if (forms[form] && self->drawn.width < full->width)
+            sr_draft_enlarge(forms[form], full->width, full->height, sr_pixel_bytes(form));
     return true;
 }
 
@@ -138,9 +145,12 @@ static bool open_drawing(pipeline *self, sr_error *error)
         return false;
     self->pool = sr_studio_pool(self->studio);
     self->sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, self->pool);
-    self->compositor = sr_compositor_new(&scene->scenery, self->pool);
+    /* Footage keeps the pixels that no particle touches, so it is never halved. */
+    self->drawn =
+        scene->footage ? scene->scenery : sr_draft_scenery((sr_shoot){&scene->scenery, job->quality, job->supersample});
+    self->compositor = sr_compositor_new(&self->drawn, self->pool);
     for (int i = 0; i < PLANS; i++)
-        sr_plan_start(&self->plans[i], (sr_shoot){&scene->scenery, job->quality, job->supersample, job->premultiplied});
+        sr_plan_start(&self->plans[i], (sr_shoot){&self->drawn, job->quality, job->supersample, job->premultiplied});
     return true;
 }
 

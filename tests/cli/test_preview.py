@@ -96,10 +96,15 @@ class Sheets(Case):
 
 class Drafts(Case):
     def test_a_draft_is_the_same_picture(self):
-        for scene in (self.write("busy.yaml", BUSY_SCENE), "waterfall"):
-            with self.subTest(scene):
-                draft, normal = (self.still(scene, "--quality", level, at=1, size=(320, 180)) for level in ("draft", "normal"))
-                self.assertGreater(decibels(draft, normal), 25)
+        scene = self.write("busy.yaml", BUSY_SCENE)
+        draft, normal = (self.still(scene, "--quality", level, size=(960, 540)) for level in ("draft", "normal"))
+        self.assertGreater(decibels(draft, normal), 28)
+
+    def test_a_large_draft_is_a_small_one_doubled(self):
+        options = self.write("busy.yaml", BUSY_SCENE), "--quality", "draft", "--background", "transparent"
+        large, small = (self.still(*options, size=size) for size in [(960, 540), (480, 270)])
+        self.assertTrue(small.any())
+        self.assertNear(large, small.repeat(2, 0).repeat(2, 1), 0)
 
 
 class Watching(Case):

@@ -93,6 +93,14 @@ static void fill_cells(void *context, size_t row, int worker)
     }
 }
 
+bool sr_is_clear(const uint8_t *rgba, size_t pixels)
+{
+    for (size_t i = 0; i < pixels; i++)
+        if (rgba[4 * i + 3])
+            return false;
+    return true;
+}
+
 sr_frame sr_bleed(sr_bleeder *bleeder, const sr_frame *frame)
 {
     sr_frame result = *frame;

@@ -8,5 +8,7 @@ typedef struct sr_bleeder sr_bleeder;
 
 /* NULL for a clip that needs none: an opaque or a premultiplied one. Release with free. */
 sr_bleeder *sr_bleeder_new(const sr_clip *clip, sr_pool *pool);
+/* Whether every alpha is 0. */
+bool sr_is_clear(const uint8_t *rgba, size_t pixels);
 /* Looks the same over any background, to within 2/255. Valid until the next call. A NULL bleeder changes nothing. */
 sr_frame sr_bleed(sr_bleeder *bleeder, const sr_frame *frame);

@@ -129,6 +129,7 @@ bool sr_movie_write(void *state, const sr_frame *frame, sr_error *error)
     if (!succeeded(self, av_frame_make_writable(picture), error))
         return false;
     self->convert(frame->rgba, picture, self->pool);
+    picture->pict_type = frame->unpredicted ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
     picture->pts = self->frames_written++;
     return succeeded(self, sr_track_encode(&self->pictures, picture), error);
 }

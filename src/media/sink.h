@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     int64_t number;      /* in the scene: names the file of a sequence. A movie counts the frames it is given */
     const uint8_t *rgba; /* in the form that sr_sink_pixels names */
+    bool unpredicted;    /* a lossy movie must code it afresh, or it would keep a faint ghost of its neighbours */
 } sr_frame;
 
 typedef struct sr_sink sr_sink;

@@ -75,7 +75,8 @@ static bool write_frame(void *state, const sr_frame *frame, sr_error *error)
 {
     matte_sink *self = state;
     alpha_as_grey(self->grey, frame->rgba, self->pixels);
-    const sr_frame color = sr_bleed(self->bleeder, frame), matte = {frame->number, self->grey};
+    const sr_frame color = sr_bleed(self->bleeder, frame);
+    const sr_frame matte = {frame->number, self->grey, .unpredicted = sr_is_clear(frame->rgba, self->pixels)};
     return sr_sink_write(self->color, &color, error) && sr_sink_write(self->matte, &matte, error);
 }
 

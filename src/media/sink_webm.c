@@ -12,6 +12,7 @@ static const sr_container container = {"WebM", SR_VP9, 1 << SR_VP9 | 1 << SR_AV1
 typedef struct {
     void *movie;
     sr_bleeder *bleeder;
+    size_t pixels;
 } webm_sink;
 
 static bool check(const char *path, const sr_clip *clip, sr_error *error)
@@ -27,14 +28,11 @@ static void convert_with_alpha(const uint8_t *rgba, AVFrame *picture, sr_pool *p
 {
     sr_rgba_to_yuv420(rgba, picture, pool);
     const size_t width = (size_t)picture->width;
-    uint8_t seen = 0;
     for (int y = 0; y < picture->height; y++, rgba += 4 * width) {
         uint8_t *restrict alpha = picture->data[3] + (ptrdiff_t)y * picture->linesize[3];
         for (size_t x = 0; x < width; x++)
-            seen |= alpha[x] = rgba[4 * x + 3];
+            alpha[x] = rgba[4 * x + 3];
     }
-    /* Predicted from the frame before, an empty frame would keep a faint ghost of it. */
-    picture->pict_type = seen ? AV_PICTURE_TYPE_NONE : AV_PICTURE_TYPE_I;
 }
 
 static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
@@ -52,14 +50,15 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
     if (!movie)
         return NULL;
     webm_sink *self = sr_alloc(1, sizeof *self);
-    *self = (webm_sink){movie, sr_bleeder_new(clip, pool)};
+    *self = (webm_sink){movie, sr_bleeder_new(clip, pool), (size_t)clip->width * clip->height};
     return self;
 }
 
 static bool write_frame(void *state, const sr_frame *frame, sr_error *error)
 {
     const webm_sink *self = state;
-    const sr_frame bled = sr_bleed(self->bleeder, frame);
+    sr_frame bled = sr_bleed(self->bleeder, frame);
+    bled.unpredicted = sr_is_clear(frame->rgba, self->pixels);
     return sr_movie_write(self->movie, &bled, error);
 }
 

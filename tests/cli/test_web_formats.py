@@ -92,6 +92,15 @@ class Movies(WebCase, MusicCase):
                 clip[..., 3] = alpha.frames(self.pictures("a-matte.mp4"))[..., 1]
                 self.check_lossy_alpha(clip, premultiplied)
 
+    def test_a_burst_leaves_no_ghost(self):
+        burst = one(bursts=[{"at": 0.05, "count": 200}], life=0.4, position=[160, 90, 0], spread=180, speed="50..300", size=20)
+        scene = {"size": "320x180", "fps": 10, "duration": 1, "camera": "pixels", "emitters": {"a": burst}}
+        self.sparkreel("render", self.scene(scene), "--background", "transparent", "--matte", "-o", "a.mp4", "-o", "a.webm")
+        for pixels, channel in ((self.pictures("a-matte.mp4"), 1), (self.pictures("a.webm", "-c:v", "libvpx-vp9"), 3)):
+            peaks = np.frombuffer(pixels, np.uint8)[channel::4].reshape(10, -1).max(axis=1)
+            self.assertNear(peaks[[0, 5, 6, 7, 8, 9]], 0, 0)
+            self.assertGreater(peaks[1:5].min(), 200)
+
     def test_only_the_colour_of_a_pair_has_sound(self):
         self.sparkreel("render", self.scene(show(self.track("a.wav"))), "--background", "transparent", "--matte", "-o", "a.mp4")
         self.assertEqual([len(self.streams(name)) for name in ("a.mp4", "a-matte.mp4")], [2, 1])

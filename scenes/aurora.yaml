@@ -4,6 +4,7 @@ params:
   color2: "#a040ff"   # of the crown
   amount: 1
   height: 1           # of the rays
+locals:
   phase: tau * t / 10 # once round in a loop
   curtain: floor(id % 5 / 3)   # three rays in five hang in the near one
   along: 12.4 * fract(id * 0.618034) - 6.2 + 0.12 * (age - life / 2)

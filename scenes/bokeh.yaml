@@ -4,6 +4,7 @@ params:
   amount: 1
   scale: 1      # of the discs
   pace: 1
+locals:
   presence: sin(pi * age / life) ^ 2
 duration: 8
 loop: true

@@ -5,6 +5,7 @@ params:
   size: 1
   rainbow: 0.5  # 0 suits bubbles under water
   wind: 0       # m/s, to the right
+locals:
   # Every layer works a bubble out from its number alone, so that the layers stay together.
   across: size * (0.14 + 0.8 * fract(id * 0.41421) ^ 4)
   sway: ["0.6 * noise(age * 0.4, id * 1.37)", "0.25 * noise(age * 0.5, id * 2.71)", 0]

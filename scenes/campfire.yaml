@@ -5,6 +5,7 @@ params:
   embers: 1
   smoke: 1
   moon: 1       # how bright the night is
+locals:
   flicker: 1 + 0.3 * noise(t * 7) + 0.2 * noise(t * 17)
 loop: true
 prewarm: 4

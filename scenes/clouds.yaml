@@ -5,7 +5,8 @@ params:
   amount: 1
   scale: 1
   wind: 0.3         # m/s, to the right, in a view 16 m wide
-  # The rest are even scatters, which leave no hole in a cloud and no part of the sky bare.
+locals:
+  # Even scatters, which leave no hole in a cloud and no part of the sky bare.
   across: (index + rand("across")) / count
   up: fract(index * 0.382 + 0.25 * rand("up"))
   near: fract(id * 0.57 + 0.3)

@@ -6,6 +6,7 @@ params:
   wind: 0       # m/s, to the right
   gloss: 0.6    # 0 is paper, 4 is foil
   streamers: 1
+locals:
   dye: {pick: $colors}
   # Two cannons stand at the corners of a tall frame, and two at those of a wide one.
   side: index % 2 * 2 - 1

@@ -7,6 +7,7 @@ params:
   amount: 1
   wind: 1             # to the right
   hold: 1.2           # seconds before it starts to go
+locals:
   span: {case: $image, of: {none: 6.4}, else: 4.4}
   grains: {case: $image, of: {none: 70000}, else: 170000}
   figure:

@@ -5,6 +5,7 @@ params:
   width: 400
   height: 250
   distance: 420
+locals:
   low: {rise: 0.55}       # short lifts fill the sky from the water up
   middle: {rise: 0.75}
 

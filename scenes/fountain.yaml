@@ -6,6 +6,7 @@ params:
   height: 3.3   # of the middle jet, in metres
   jets: 10      # in the ring
   wind: 0       # m/s^2, to the right
+locals:
   launch: sqrt(2 * 9.81 * height)
   bearing: tau * (id % jets + 0.3) / jets
 duration: 5

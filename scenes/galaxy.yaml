@@ -7,8 +7,9 @@ params:
   twist: 3.6          # how tightly they wind
   tilt: 52            # degrees from face on
   pace: 1
-  radius: 0.15 + 3.7 * rand("radius") ^ 1.15
   width: 0.2          # of an arm, in radians
+locals:
+  radius: 0.15 + 3.7 * rand("radius") ^ 1.15
   # The arms hold still, as density waves nearly do: each star crosses its own in the middle of its life.
   arm: tau * floor(arms * rand("arm")) / arms - twist * log(radius + 0.35) + pace * 0.2 / (0.7 + 0.4 * radius) * (age - life / 2)
   strayed: arm + width * gauss("stray") * (1 + 3 * rand("far") ^ 4)

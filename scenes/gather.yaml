@@ -6,6 +6,7 @@ params:
   color2: "#3fa4ff"   # of the sparks in flight
   amount: 1
   hold: 1.5           # seconds that it stands complete before it fades
+locals:
   span: {case: $image, of: {none: 6.4}, else: 4.4}
   grains: {case: $image, of: {none: 70000}, else: 170000}
   figure:

@@ -5,6 +5,7 @@ params:
   scale: 1      # of the flakes
   pace: 1
   wind: 0       # m/s, to the right
+locals:
   presence: smoothstep(0, 0.2, age / life) * smoothstep(1, 0.75, age / life)
   flash: (0.5 + 0.5 * sin(age * (2 + 4 * rand("turn")) + tau * rand("phase"))) ^ 14
 duration: 8

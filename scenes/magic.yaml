@@ -4,6 +4,7 @@ params:
   color2: "#b45cff"   # what the dust cools to
   amount: 1
   flight: 2.4         # seconds until the burst
+locals:
   progress: smoothstep(-0.25, 1.1, min(t / flight, 1))
   wand: ["2.3 * (1 - progress) ^ 0.6 * sin(progress * 15 - 2.4)", "-2.1 + 2.7 * progress", "2.3 * (1 - progress) ^ 0.6 * cos(progress * 15 - 2.4)"]
   cooling: {over_life: {0: white, 0.12: color, 0.45: color, 0.9: color2}}

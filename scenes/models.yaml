@@ -4,6 +4,7 @@ params:
   metal: "#ffcb5c"
   gems: {pick: ["#ff1f4b", "#12d68a", "#2a7bff"]}
   bounce: 0.45
+locals:
   # Each piece turns ever more slowly, and lies flat once it is at rest.
   unrest: max(1 - age / 2.4, 0) ^ 1.5
 prewarm: 5

@@ -5,6 +5,7 @@ params:
   amount: 1
   pace: 1
   whirl: 1            # the light inside; 0 leaves the opening clear
+locals:
   place: tau * rand("place")
   inward: 1.5 * (1 - age / life) ^ 0.8
   turned: place + pace * (1.1 * age + 2.2 * (age / life) ^ 2)

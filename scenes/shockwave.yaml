@@ -5,6 +5,7 @@ params:
   amount: 1
   size: 1
   tilt: 0       # degrees: 0 faces the camera, 75 lies on the ground
+locals:
   axis: [0, sin(radians(tilt)), cos(radians(tilt))]
 duration: 3
 camera: {position: [0, 0, 14], look_at: [0, 0, 0], frame: 8.4}

@@ -4,6 +4,7 @@ params:
   color2: "#3f7399"   # of the drops in shade, which show over bright footage
   amount: 1
   size: 1
+locals:
   bearing: tau * rand("bearing")
   # The rim is thrown unevenly, which draws it out into fingers.
   finger: 1 + 0.3 * noise(3.5 * cos(bearing), 3.5 * sin(bearing)) + 0.12 * noise(9 * cos(bearing), 9 * sin(bearing))

@@ -6,6 +6,7 @@ params:
   heading: 18   # degrees above the horizontal, from the left
   cone: 15      # degrees to each side
   wind: 0       # m/s, to the right
+locals:
   aim: [cos(radians(heading)), sin(radians(heading)), 0]
 duration: 4
 loop: true

@@ -4,9 +4,10 @@ params:
   twinkle: 0.6  # 0 holds them steady
   nebula: 1     # the band's brightness
   tint: "#5a74d8"
+  band: -24     # its slope, in degrees
+locals:
   # A star fades out just as its copy from the next round of the loop fades in, so that it holds steady.
   presence: smoothstep(0, 4, age) * smoothstep(12, 8, age)
-  band: -24     # its slope, in degrees
 duration: 8
 loop: true
 prewarm: 12

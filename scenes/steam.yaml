@@ -5,6 +5,7 @@ params:
   width: 0.6    # of the source, in metres
   wind: 0       # m/s, to the right
   swirl: 1
+locals:
   phase: t * tau / 8   # once round in a loop
 duration: 8
 loop: true

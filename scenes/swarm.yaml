@@ -8,6 +8,7 @@ params:
   scale: 1        # of the lights
   restless: 1     # how far each strays from its place; 0 holds it still
   turn: 0         # degrees a second; 45 is one turn a loop
+locals:
   presence: sin(pi * age / life)
   clump: smoothstep(-0.35, 0.55, noise(origin * 1.3) + 0.5 * noise(origin * 3.1))
 duration: 8

@@ -6,7 +6,8 @@ params:
   width: 1            # of the funnel
   pace: 1             # of the whirl
   sway: 1
-  # The rest place a particle: the axis bends with height, and comes round with the loop.
+locals:
+  # These place a particle: the axis bends with height, and comes round with the loop.
   bend: sway * (0.5 * sin(t * tau / 8 + position.y * 0.55) + 0.13 * sin(t * tau / 4 - position.y * 1.2)) * (1 - position.y / 10)
   girth: width * (0.22 + 0.06 * position.y + 1.3 * (position.y / 7) ^ 4)
   turn: tau * rand("turn") + pace * age * (6 - 0.55 * origin.y)

@@ -4,6 +4,7 @@ params:
   tint: "#7fb2ff"
   jump: 1.8     # when the ship leaps, in seconds
   drop: 7       # when it falls back
+locals:
   boost: (smoothstep(jump - 0.6, jump + 1.2, t % 8) * smoothstep(drop + 0.8, drop - 0.8, t % 8)) ^ 2
   pace: 25 + 330 * boost
 duration: 8

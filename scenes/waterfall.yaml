@@ -8,6 +8,7 @@ params:
   green: false
   blue: false
   orbit: 20       # degrees that the camera swings each way
+locals:
   daylight: if(red or green or blue, 0.07, 1)
 duration: 10
 prewarm: 5

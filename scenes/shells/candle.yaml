@@ -4,7 +4,6 @@ params:
   color: {pick: ["#ff2a18", "#30ff50", "#4070ff", "#ffc030"]}
   shots: 8
   interval: 0.55
-  radius: 60 * bulk ^ 0.7 * reach
   burn: 1.7 * bulk ^ 0.3
   star_size: 1.4
   wake: 0.35
@@ -13,6 +12,8 @@ params:
   sparks: 120
   spark_life: 0.5
   cone: 3
+locals:
+  radius: 60 * bulk ^ 0.7 * reach
 emitters:
   lift: {bursts: [{count: whole, every: interval, repeat: shots}], size: [2.5 * grain, 5 * grain]}
   star: {bursts: [{count: 1, every: interval, repeat: shots}], speed: launch * (0.9..1.1)}

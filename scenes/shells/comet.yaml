@@ -3,7 +3,6 @@ extends: mine
 params:
   color: "#ffb860"
   stars: 1
-  radius: 95 * bulk ^ 0.7 * reach * (0.95 + 0.1 * shared_rand("width"))
   burn: 2.3 * bulk ^ 0.3
   drag: 0.55
   weight: 0.8
@@ -14,6 +13,8 @@ params:
   sparks: 700
   spark_life: 1.1
   cone: 1
+locals:
+  radius: 95 * bulk ^ 0.7 * reach * (0.95 + 0.1 * shared_rand("width"))
 camera: {look_at: [0, 45 * bulk ^ 0.7, 0], frame: [70 * bulk ^ 0.7, 105 * bulk ^ 0.7]}
 emitters:
   star:

@@ -3,12 +3,13 @@ extends: aerial
 params:
   color: "#ff3020"
   stars: 9 + 2 * caliber
-  radius: 25 * bulk ^ 1.36 * reach * (0.93 + 0.14 * shared_rand("width"))
   burn: 0.95 * bulk ^ 0.5
   drag: 1.5 / bulk ^ 0.85
   star_size: 1.3
   wake: 0.6
   wake_glow: 1.4
+locals:
+  radius: 25 * bulk ^ 1.36 * reach * (0.93 + 0.14 * shared_rand("width"))
   turn: tau * (index / 4 + parent_rand("turn"))
 emitters:
   star:

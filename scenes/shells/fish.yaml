@@ -8,6 +8,7 @@ params:
   wake: 0.55
   wake_color: "#ffd8a0"
   wake_tint: 0.4
+locals:
   swim: radius * 9 * smoothstep(0.1, 0.4, age)
 emitters:
   star:

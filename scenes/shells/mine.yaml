@@ -4,13 +4,14 @@ params:
   color: "#40ff60"
   delay: 0
   stars: 25 + 12 * caliber
-  radius: 62 * bulk ^ 0.8 * reach * (0.93 + 0.14 * shared_rand("width"))
   burn: 1.4 * bulk ^ 0.3
   drag: 1.6
   weight: 0.7
   wake: 0.3
   wake_tint: 0.4
   cone: 17                # degrees from its axis
+locals:
+  radius: 62 * bulk ^ 0.8 * reach * (0.93 + 0.14 * shared_rand("width"))
 camera: {look_at: [0, 38 * bulk ^ 0.8, 0], frame: [70 * bulk ^ 0.8, 90 * bulk ^ 0.8]}
 emitters:
   rocket: none

@@ -3,9 +3,10 @@ extends: aerial
 params:
   color: {pick: ["#ff2a18", "#30ff50", "#4070ff", "#ffc030", "#e040ff"]}
   stars: 4 + 1.5 * caliber
-  radius: 27 * bulk ^ 1.36 * reach * (0.93 + 0.14 * shared_rand("width"))
   burn: 0.9 * bulk ^ 0.5
   glow: 0.04
+locals:
+  radius: 27 * bulk ^ 1.36 * reach * (0.93 + 0.14 * shared_rand("width"))
 emitters:
   star:
     color: color

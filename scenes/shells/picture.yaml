@@ -11,6 +11,7 @@ params:
   star_size: 0.7
   askew: 0.2
   figure: position - emitter
+locals:
   star_color: source * mix(color, change_to, spent > 0.5)
 emitters:
   star:

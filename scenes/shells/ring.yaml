@@ -4,8 +4,9 @@ params:
   color: "#3868ff"
   figure: '[cos(along), sin(along), 0]'
   stars: 24 + 6 * caliber
-  roll: tau * shared_rand("roll")
   star_size: 1.2
+locals:
+  roll: tau * shared_rand("roll")
 emitters:
   star:
     velocity: >-

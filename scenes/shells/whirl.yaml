@@ -6,6 +6,7 @@ params:
   burn: 1.7 * bulk ^ 0.4
   drag: 1.4 / bulk ^ 0.85
   wake_tint: 1
+locals:
   coil: age * 28 + index
 emitters:
   star:

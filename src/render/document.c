@@ -44,6 +44,7 @@ const sr_key sr_scene_keys[] = {
     {"tick_rate", SR_INTEGER, FIELD(tick_rate), .unit = "1/s", .preset = "60", .min = 1, .max = SR_MAX_TICK_RATE,
      .help = "simulation steps a second, whatever the fps"},
     {"params", SR_RAW, FIELD(params), .help = "named values for expressions, `$name` and --set"},
+    {"locals", SR_RAW, FIELD(locals), .help = "named values like params, but not listed, and not set from outside"},
     {"background", SR_RAW, FIELD(background), .preset = "black",
      .help = "a colour, `transparent`, or the file of an image or a movie"},
     {"color_space", SR_CHOICE, FIELD(color_space), .choices = color_spaces, .preset = "linear",
@@ -186,7 +187,8 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
     sr_scope *scope = &document->scope;
     *scope = (sr_scope){scene->arena, scene->store};
     sr_bound camera = {sr_node_get(root, "camera"), scope};
-    if (!check_version(root, scope, error) || !sr_scope_params(scope, sr_node_get(root, "params"), origin.set, error) ||
+    if (!check_version(root, scope, error) ||
+        !sr_scope_params(scope, sr_node_get(root, "params"), sr_node_get(root, "locals"), origin.set, error) ||
         !notice_pixel_camera(root, scope, error) ||
         !sr_bind(sr_scene_keys, document, (sr_bound){root, scope}, NULL, "", error) || !sr_resolve(&camera, error))
         return NULL;

@@ -40,7 +40,7 @@ enum { SR_PIXELS_A_METRE = 100 };
 struct sr_document {
     int64_t version, seed, tick_rate;
     const char *description, *extends;
-    sr_bound size, fps, duration, background, params;
+    sr_bound size, fps, duration, background, params, locals;
     int color_space, units;
     double prewarm;
     double breaks_at; /* negative unless it is a shell */

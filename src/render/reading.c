@@ -50,12 +50,28 @@ static int merged_levels(const char *key)
     static const struct {
         const char *key;
         int levels;
-    } sections[] = {{"emitters", 2}, {"objects", 2}, {"lights", 2}, {"params", 1},
+    } sections[] = {{"emitters", 2}, {"objects", 2}, {"lights", 2}, {"params", 1}, {"locals", 1},
                     {"camera", 1},   {"post", 1},    {"sky", 1},    {"fog", 1}};
     for (size_t i = 0; i < SR_COUNT(sections); i++)
         if (strcasecmp(key, sections[i].key) == 0)
             return sections[i].levels;
     return 0;
+}
+
+static void drop(sr_node *map, const sr_node *item)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < map->count; i++)
+        if (map->items[i] != item)
+            map->items[kept++] = map->items[i];
+    map->count = kept;
+}
+
+/* The scene that extends has the last word on whether a name is a param or a local. */
+static void drop_redeclared(sr_node *inherited, const sr_node *own)
+{
+    for (size_t i = 0; inherited && own && own->kind == SR_MAP && i < own->count; i++)
+        drop(inherited, sr_node_get(inherited, own->items[i]->key));
 }
 
 /* `levels` is negative at the top. */
@@ -67,11 +83,7 @@ static void merge(sr_arena *arena, sr_node *base, const sr_node *own, int levels
         if (old && old->kind == SR_MAP && item->kind == SR_MAP && below > 0) {
             merge(arena, old, item, below);
         } else if (old && old->kind == SR_MAP && below > 0 && strcasecmp(item->text, "none") == 0) {
-            size_t kept = 0;
-            for (size_t k = 0; k < base->count; k++)
-                if (base->items[k] != old)
-                    base->items[kept++] = base->items[k];
-            base->count = kept;
+            drop(base, old);
         } else {
             sr_node_put(arena, base, item->key, item);
         }
@@ -105,6 +117,8 @@ static sr_node *read_lineage(sr_scene *scene, sr_source_file file, const char *t
     sr_node *base = read_lineage(scene, parent, texture, name->where, depth + 1, error);
     if (!base || base->kind != SR_MAP)
         return base;
+    drop_redeclared(sr_node_get(base, "locals"), sr_node_get(root, "params"));
+    drop_redeclared(sr_node_get(base, "params"), sr_node_get(root, "locals"));
     merge(scene->arena, base, root, -1);
     base->where = root->where;
     return base;

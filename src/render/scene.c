@@ -73,7 +73,7 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
                                     .seed = document->seed,
                                     .tree = root,
                                     .params = document->scope.params,
-                                    .param_count = document->scope.param_count};
+                                    .param_count = document->scope.param_count - document->scope.local_count};
     scene->scenery.camera = document->camera;
     scene->scenery.camera.seed = sr_seed_hash(document->seed);
     scene->scenery.post = document->post;

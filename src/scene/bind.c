@@ -52,9 +52,13 @@ static bool refuse_key(sr_table own, sr_table common, const sr_node *entry, cons
         options = sr_offer(place, &suggestion, options, key->name);
     for (const sr_key *key = common.keys; key && key->name; key++)
         options = sr_offer(place, &suggestion, options, key->name);
-    /* --set puts a mistyped param at the top level. */
-    for (size_t i = 0; !place.what && !entry->key_where.line && i < scope->param_count; i++)
-        sr_suggest(&suggestion, scope->params[i].name);
+    /* --set puts a mistyped param, or a local, at the top level. */
+    for (size_t i = 0; !place.what && !entry->key_where.line && i < scope->param_count; i++) {
+        if (i < scope->param_count - scope->local_count)
+            sr_suggest(&suggestion, scope->params[i].name);
+        else if (strcmp(entry->key, scope->params[i].name) == 0)
+            return sr_refuse_local(entry->key, entry->key_where, place.error);
+    }
     return sr_refuse_unknown(place, entry->key_where, "key", &suggestion, options);
 }
 

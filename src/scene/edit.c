@@ -1,6 +1,7 @@
 #include "scene/edit.h"
 
 #include "base/text.h"
+#include "scene/keys.h"
 #include "scene/yaml.h"
 
 #include <stdlib.h>
@@ -103,5 +104,8 @@ bool sr_tree_set(sr_arena *arena, sr_node *root, const char *assignment, sr_erro
     if (!self.value)
         return false;
     sr_node *params = sr_node_get(root, "params");
+    if (!sr_node_get(params, self.key) && strncasecmp(self.key, "locals", 6) == 0 &&
+        (!self.key[6] || self.key[6] == '.'))
+        return sr_refuse_local(self.key, self.where, error);
     return sr_node_get(params, self.key) ? set_below(&self, params, self.key, 1) : set_below(&self, root, self.key, 0);
 }

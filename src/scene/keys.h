@@ -101,13 +101,18 @@ struct sr_scope {
     sr_store *store;
     const sr_param *params;
     size_t param_count;
+    size_t local_count; /* the last so many of the params are locals, which nothing outside the scene sees */
     const sr_variable *variables;
     size_t variable_count;
     bool pixels; /* picks pixel_preset */
 };
 
-/* Reads a scene's `params` (NULL for none) into the scope. `set` is a map that replaces some of them, or is empty. */
-bool sr_scope_params(sr_scope *scope, const sr_node *params, sr_bound set, sr_error *error);
+/* Reads a scene's `params` and `locals` (NULL for none) into the scope. `set` is a map that replaces some of the
+ * params, or is empty. */
+bool sr_scope_params(sr_scope *scope, const sr_node *params, const sr_node *locals, sr_bound set, sr_error *error);
+
+/* Fails, for an attempt to set a local from outside its scene. */
+bool sr_refuse_local(const char *name, sr_where where, sr_error *error);
 
 /* Follows `$name` to the param's own node, and {case: ...} to the node that it selects; any other node stays as it is.
  * sr_bind does this for every key. */

@@ -101,30 +101,46 @@ static bool check_map(const sr_node *node, const char *name, sr_error *error)
            sr_fail(error, SR_BAD_INPUT, node->where, "\"%s\" is a map of names and values, as in {tint: orange}", name);
 }
 
-bool sr_scope_params(sr_scope *scope, const sr_node *params, sr_bound set, sr_error *error)
+bool sr_refuse_local(const char *name, sr_where where, sr_error *error)
 {
-    if (!sr_resolve(&set, error) || !check_map(params, "params", error) || !check_map(set.node, "set", error))
+    return sr_fail(error, SR_BAD_INPUT, where,
+                   "\"%s\" is local to the scene and cannot be set; \"sparkreel info\" lists the params that can",
+                   name);
+}
+
+bool sr_scope_params(sr_scope *scope, const sr_node *params, const sr_node *locals, sr_bound set, sr_error *error)
+{
+    if (!sr_resolve(&set, error) || !check_map(params, "params", error) || !check_map(locals, "locals", error) ||
+        !check_map(set.node, "set", error))
         return false;
-    const size_t count = params ? params->count : 0;
+    const size_t settable = params ? params->count : 0, count = settable + (locals ? locals->count : 0);
     if (count > MAX_PARAMS)
-        return sr_fail(error, SR_BAD_INPUT, params->where, "there are more than the limit of %d params", MAX_PARAMS);
+        return sr_fail(error, SR_BAD_INPUT, (settable > MAX_PARAMS ? params : locals)->where,
+                       "there are more than the limit of %d params and locals", MAX_PARAMS);
 
     sr_param *all = sr_arena_alloc(scope->arena, count, sizeof *all);
     for (size_t i = 0; i < count; i++) {
-        const sr_node *node = params->items[i];
+        const sr_node *node = i < settable ? params->items[i] : locals->items[i - settable];
         if (!is_name(node->key))
             return sr_fail(error, SR_BAD_INPUT, node->key_where,
                            "\"%s\" cannot name a param; use letters, digits and _, with no digit first", node->key);
+        for (size_t k = 0; i >= settable && k < settable; k++)
+            if (strcmp(all[k].name, node->key) == 0)
+                return sr_fail(error, SR_BAD_INPUT, node->key_where, "\"%s\" is both a param and a local; keep one",
+                               node->key);
         all[i] = (sr_param){node->key, {node, scope}};
     }
     scope->params = all;
     scope->param_count = count;
+    scope->local_count = count - settable;
 
     for (size_t i = 0; set.node && i < set.node->count; i++) {
         const sr_node *node = set.node->items[i];
         const sr_param *param = require_param(scope, node->key, node->key_where, error);
         if (!param)
             return false;
+        if (param >= all + settable)
+            return sr_refuse_local(node->key, node->key_where, error);
         all[param - all].value = (sr_bound){node, set.scope};
     }
     for (size_t i = 0; i < count; i++) {

@@ -65,6 +65,19 @@ class Extending(Case):
         self.assertEqual(particles.emitter, ["kept", "new"])
         self.assertNear([particles.x[0], particles.y[0], particles.size[0]], [4, 5, 7], 1e-6)
 
+    def test_locals_are_merged_but_neither_listed_nor_set_from_outside(self):
+        base = {**self.BASE, "params": {"knob": 3}, "locals": {"a": "2 * knob", "b": 2}}
+        self.write("base.yaml", base)
+        scene = {"extends": "base.yaml", "locals": {"b": "$a"}}
+        particles = self.dump(scene, 0, "-D", "knob=4")
+        self.assertNear([particles.x[0], particles.y[0]], [8, 8], 1e-6)
+        self.assertEqual(list(self.info(scene)["params"]), ["knob"])
+        for setting in ["a=1", "locals.a=1"]:
+            self.refused("info", "base.yaml", "-D", setting, saying=["is local"])
+        self.refused("info", self.scene({"cues": [{"effect": "base.yaml", "set": {"a": 1}}]}), saying=["is local"])
+        self.refused("info", self.scene({**base, "params": {"a": 1}}), saying=["both a param and a local"])
+        self.assertNear(self.dump({"extends": "base.yaml", "params": {"a": 1}}, 0, "-D", "a=7").x[0], 7, 1e-6)
+
     def test_a_path_is_relative_to_the_file_that_holds_it(self):
         self.write("parts/sprite.png", png_bytes(QUARTERS))
         self.write("parts/base.yaml", {"emitters": {"a": one(size=40, draw={"texture": "sprite.png"})}})

@@ -106,7 +106,7 @@ static bool load(const char *text)
 {
     const sr_node *root = tree(text);
     loaded = (scene){0};
-    return sr_scope_params(&scope, sr_node_get(root, "params"), (sr_bound){0}, &error) &&
+    return sr_scope_params(&scope, sr_node_get(root, "params"), NULL, (sr_bound){0}, &error) &&
            sr_bind(scene_keys, &loaded, (sr_bound){root, &scope}, NULL, "", &error);
 }
 
@@ -197,11 +197,11 @@ Test(bind, a_cue_sets_params_in_its_own_scope)
     cr_assert(load("params: {n: 7}"));
     sr_scope inner = {.arena = arena};
     const sr_node *params = tree("{n: 1, twice: n * 2}");
-    cr_assert(sr_scope_params(&inner, params, (sr_bound){tree("{n: n + 1}"), &scope}, &error));
+    cr_assert(sr_scope_params(&inner, params, NULL, (sr_bound){tree("{n: n + 1}"), &scope}, &error));
     double number = 0;
     cr_assert(sr_bind_key(scene_keys, &number, (sr_bound){tree("twice"), &inner}, NULL, NULL, &error));
     cr_expect_eq(number, 16);
-    cr_expect_not(sr_scope_params(&inner, params, (sr_bound){tree("{twise: 1}"), &scope}, &error));
+    cr_expect_not(sr_scope_params(&inner, params, NULL, (sr_bound){tree("{twise: 1}"), &scope}, &error));
     expect_refusal(&error, "a.yaml:1:2:", "unknown param \"twise\"; did you mean \"twice\"?");
 }
 

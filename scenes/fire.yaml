@@ -8,7 +8,7 @@ params:
   smoke: 1
 loop: true
 prewarm: 3
-camera: {position: [0, 1.05, 4.2], look_at: [0, 1.0, 0], fov: 32}
+camera: {position: [0, 1.05, 4.2], look_at: [0, 1.0, 0], frame: [1.7, 2.41]}
 post: {bloom: 0.25}
 
 emitters:

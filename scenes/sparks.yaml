@@ -5,7 +5,7 @@ params:
   heat: 3000    # in kelvin, as they leave the wheel
   force: 1      # multiplies their speed
 loop: true
-camera: {position: [0, 0.5, 5], look_at: [0, 0.5, 0], fov: 30, shutter: 180}
+camera: {position: [0, 0.5, 5], look_at: [0, 0.5, 0], frame: [4.4, 2.68], shutter: 180}
 post: {bloom: 0.35}
 
 emitters:

@@ -12,7 +12,7 @@ duration: 8
 loop: true
 prewarm: 12
 tick_rate: 2  # nothing moves
-camera: {position: [0, 0, 0], look_at: [0, 0, -1], fov: 45}
+camera: {position: [0, 0, 0], look_at: [0, 0, -1], frame: {size: [1.473, 1.473], fill: true}}
 post: {bloom: 0.35}
 
 emitters:

@@ -13,7 +13,7 @@ prewarm: 8    # one round fills the way ahead
 camera:
   position: [0, 0, 0]
   look_at: [0, 0, -1]
-  fov: 45 + 14 * boost
+  frame: 2 * tan(radians(22.5 + 7 * boost))   # 45 degrees across the short side, and wider at speed
   roll: -4 * cos(t * tau / 8) + 0.25 * boost * noise(t * 9)
 post: {bloom: 0.5}
 

@@ -125,11 +125,10 @@ static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, GLint wra
     GLuint name = 0;
     gl->GenTextures(1, &name);
     gl->BindTexture(GL_TEXTURE_2D, name);
-    /* Eight bits sample fastest, and are what a game has; in linear light they would band. */
+    /* llvmpipe filters eight bits in integers, which round down on some CPUs: smoke came out 2% darker there. */
     for (int level = 0; level < texture->mip_count; level++) {
         const sr_mip *mip = &texture->mips[level];
-        gl->TexImage2D(GL_TEXTURE_2D, level, texture->linear ? GL_RGBA16 : GL_RGBA8, mip->width, mip->height, 0,
-                       GL_RGBA, GL_FLOAT, mip->rgba);
+        gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA16, mip->width, mip->height, 0, GL_RGBA, GL_FLOAT, mip->rgba);
     }
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
                       texture->mip_count > 1 ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR);

@@ -14,7 +14,7 @@ strict_warnings = cc.get_supported_arguments(
 sources = []
 libraries = [cc.find_library('m'), dependency('threads')]
 cli_sources = []
-foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'sound', 'media', 'render', 'cli']
+foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'sound', 'media', 'render', 'check', 'cli']
   subdir('src' / folder)
 endforeach
 

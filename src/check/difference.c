@@ -1,0 +1,245 @@
+/* Another rasteriser moves light between neighbouring pixels; a real change adds or removes it. So differences are
+ * summed with their signs over windows of every size, where the first kind cancels and the second piles up. */
+#include "check/difference.h"
+
+#include "base/kernel.h"
+#include "base/maths.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHANNELS = 4, ALPHA = 3, CELL_SIDE = 8, STRIP_PIXELS = 256, STRIP_VALUES = STRIP_PIXELS * CHANNELS };
+
+/* What a tolerance of 1 allows, in steps of 1/255. man/compare.md gives the formula. */
+static const float PIXEL_ALLOWANCE = 48, WINDOW_ALLOWANCE = 24, SHARE_OF_LIGHT = 1.0F / 400, DEVIATIONS = 5,
+                   NOISE_PER_SIDE = 20;
+
+typedef struct {
+    float gain[CHANNELS], squares[CHANNELS], light[CHANNELS];
+} cell;
+
+typedef struct {
+    cell *cells;
+    int columns, rows, side;
+} grid;
+
+/* Totals down each column of a strip that is one cell high and small enough for the first-level cache. */
+typedef struct {
+    int16_t gain[STRIP_VALUES], light[STRIP_VALUES];
+    int32_t squares[STRIP_VALUES];
+    uint8_t largest[STRIP_VALUES];
+    int changed;
+    bool translucent;
+} strip;
+
+SR_INLINE uint8_t times_alpha(uint8_t value, uint8_t alpha)
+{
+    const uint16_t product = (uint16_t)(value * alpha + 128);
+    return (uint8_t)((product + (product >> 8)) >> 8);
+}
+
+/* Returns `rgba` itself if it is opaque. */
+SR_INLINE const uint8_t *premultiplied(const uint8_t *restrict rgba, int count, uint8_t *restrict room)
+{
+    uint32_t common = UINT32_MAX;
+    for (int i = 0; i < count; i++) {
+        uint32_t pixel = 0;
+        memcpy(&pixel, rgba + CHANNELS * i, CHANNELS);
+        common &= pixel;
+    }
+    if (((const uint8_t *)&common)[ALPHA] == UINT8_MAX)
+        return rgba;
+    for (int i = 0; i < CHANNELS * count; i += CHANNELS) {
+        for (int c = 0; c < ALPHA; c++)
+            room[i + c] = times_alpha(rgba[i + c], rgba[i + ALPHA]);
+        room[i + ALPHA] = rgba[i + ALPHA];
+    }
+    return room;
+}
+
+SR_KERNEL(add_row, (strip *restrict sums, const uint8_t *before, const uint8_t *after, int count),
+          (sums, before, after, count))
+{
+    uint8_t room[2][STRIP_VALUES];
+    const uint8_t *a = premultiplied(before, count, room[0]), *b = premultiplied(after, count, room[1]);
+    sums->translucent |= a != before || b != after;
+    SR_INDEPENDENT
+    for (int i = 0; i < CHANNELS * count; i++) {
+        const uint8_t high = a[i] > b[i] ? a[i] : b[i], low = a[i] > b[i] ? b[i] : a[i], step = high - low;
+        sums->gain[i] = (int16_t)(sums->gain[i] + b[i] - a[i]);
+        sums->light[i] = (int16_t)(sums->light[i] + low);
+        sums->squares[i] += (uint16_t)(step * step);
+        sums->largest[i] = step > sums->largest[i] ? step : sums->largest[i];
+    }
+    int changed = 0;
+    for (int i = 0; i < count; i++) {
+        uint32_t first = 0, second = 0;
+        memcpy(&first, a + CHANNELS * i, CHANNELS);
+        memcpy(&second, b + CHANNELS * i, CHANNELS);
+        changed += first != second;
+    }
+    sums->changed += changed;
+}
+
+/* Every sum is a whole number below 2^24, so floats hold it exactly. */
+SR_KERNEL(gather_cell, (const strip *restrict sums, int first, cell *restrict into, int *largest),
+          (sums, first, into, largest))
+{
+    int32_t gain[CHANNELS] = {0}, squares[CHANNELS] = {0}, light[CHANNELS] = {0};
+    uint8_t most = 0;
+    for (int i = 0; i < CELL_SIDE * CHANNELS; i++)
+        most = sums->largest[first + i] > most ? sums->largest[first + i] : most;
+    for (int x = 0; x < CELL_SIDE; x++)
+        for (int c = 0; c < CHANNELS; c++) {
+            gain[c] += sums->gain[first + CHANNELS * x + c];
+            squares[c] += sums->squares[first + CHANNELS * x + c];
+            light[c] += sums->light[first + CHANNELS * x + c];
+        }
+    for (int c = 0; c < CHANNELS; c++) {
+        into->gain[c] = (float)gain[c];
+        into->squares[c] = (float)squares[c];
+        into->light[c] = (float)light[c];
+    }
+    *largest = most;
+}
+
+static void offer(sr_difference *difference, sr_picture_pair pair, float score, int x, int y, int side)
+{
+    if (score <= difference->score)
+        return;
+    difference->score = score;
+    difference->worst = (sr_region){x, y, sr_min_int(side, pair.width - x), sr_min_int(side, pair.height - y)};
+}
+
+/* Also judges single pixels, and finds the totals. */
+static void fill_cells(sr_picture_pair pair, const grid *fine, sr_difference *difference)
+{
+    bool translucent = false;
+    double squares = 0;
+    for (int top = 0; top < pair.height; top += CELL_SIDE)
+        for (int left = 0; left < pair.width; left += STRIP_PIXELS) {
+            const int count = sr_min_int(STRIP_PIXELS, pair.width - left);
+            strip sums = {0};
+            for (int y = top; y < sr_min_int(top + CELL_SIDE, pair.height); y++) {
+                const size_t start = ((size_t)y * pair.width + left) * CHANNELS;
+                add_row(&sums, pair.before + start, pair.after + start, count);
+            }
+            translucent |= sums.translucent;
+            difference->changed_pixels += sums.changed;
+            for (int x = 0; x < count; x += CELL_SIDE) {
+                cell *here = &fine->cells[top / CELL_SIDE * fine->columns + (left + x) / CELL_SIDE];
+                int largest = 0;
+                gather_cell(&sums, CHANNELS * x, here, &largest);
+                squares += here->squares[0] + here->squares[1] + here->squares[2] + here->squares[ALPHA];
+                difference->largest = sr_max_int(difference->largest, largest);
+                offer(difference, pair, (float)largest / PIXEL_ALLOWANCE, left + x, top, CELL_SIDE);
+            }
+        }
+    difference->squared_error = squares / ((double)pair.width * pair.height * (translucent ? CHANNELS : ALPHA));
+}
+
+/* Two cells by two, or as many of them as lie within the grid. */
+static cell window_at(const grid *from, int column, int row)
+{
+    cell sum = {0};
+    for (int y = row; y < sr_min_int(row + 2, from->rows); y++)
+        for (int x = column; x < sr_min_int(column + 2, from->columns); x++) {
+            const cell *part = &from->cells[y * from->columns + x];
+            for (int c = 0; c < CHANNELS; c++) {
+                sum.gain[c] += part->gain[c];
+                sum.squares[c] += part->squares[c];
+                sum.light[c] += part->light[c];
+            }
+        }
+    return sum;
+}
+
+/* Differences of random sign add up to about the root of their squares. That excuse is capped, or a few large ones
+ * would excuse themselves. */
+static float score_of(const cell *window, int side)
+{
+    float scores[CHANNELS] = {0};
+    for (int c = 0; c < CHANNELS; c++) {
+        const float noise = sr_min(DEVIATIONS * sqrtf(window->squares[c]), NOISE_PER_SIDE * (float)side);
+        scores[c] = fabsf(window->gain[c]) / (WINDOW_ALLOWANCE + SHARE_OF_LIGHT * window->light[c] + noise);
+    }
+    return sr_max(sr_max(scores[0], scores[1]), sr_max(scores[2], scores[ALPHA]));
+}
+
+/* Windows overlap by half, so that no spark is split among all of them. Every other one becomes a cell of the next
+ * grid, in place: it lands on a cell that no later window reads. */
+static grid judge_windows(sr_picture_pair pair, grid from, sr_difference *difference)
+{
+    const grid next = {from.cells, (from.columns + 1) / 2, (from.rows + 1) / 2, 2 * from.side};
+    for (int y = 0; y < from.rows; y++)
+        for (int x = 0; x < from.columns; x++) {
+            const cell window = window_at(&from, x, y);
+            offer(difference, pair, score_of(&window, next.side), x * from.side, y * from.side, next.side);
+            if (x % 2 == 0 && y % 2 == 0)
+                next.cells[y / 2 * next.columns + x / 2] = window;
+        }
+    return next;
+}
+
+double sr_psnr(double squared_error)
+{
+    return squared_error > 0 ? 10 * log10(UINT8_MAX * UINT8_MAX / squared_error) : INFINITY;
+}
+
+sr_difference sr_difference_measure(sr_picture_pair pair, double tolerance)
+{
+    sr_difference difference = {.psnr = INFINITY};
+    if (memcmp(pair.before, pair.after, (size_t)pair.width * pair.height * CHANNELS) == 0)
+        return difference;
+    grid level = {NULL, (pair.width + CELL_SIDE - 1) / CELL_SIDE, (pair.height + CELL_SIDE - 1) / CELL_SIDE, CELL_SIDE};
+    level.cells = sr_alloc((size_t)level.columns * level.rows, sizeof(cell));
+    fill_cells(pair, &level, &difference);
+    do
+        level = judge_windows(pair, level, &difference);
+    while (level.columns > 1 || level.rows > 1);
+    free(level.cells);
+    difference.psnr = sr_psnr(difference.squared_error);
+    difference.differs = difference.score > tolerance;
+    return difference;
+}
+
+/* The channel that moved most, with its sign. */
+static int step_between(const uint8_t *before, const uint8_t *after)
+{
+    int most = after[ALPHA] - before[ALPHA];
+    for (int c = 0; c < ALPHA; c++) {
+        const int step = times_alpha(after[c], after[ALPHA]) - times_alpha(before[c], before[ALPHA]);
+        most = abs(step) > abs(most) ? step : most;
+    }
+    return most;
+}
+
+static void draw_frame(sr_region region, int width, uint8_t *rgba)
+{
+    const int right = region.x + region.width - 1, bottom = region.y + region.height - 1;
+    for (int y = region.y; y <= bottom; y++)
+        for (int x = region.x; x <= right; x++)
+            if (x == region.x || x == right || y == region.y || y == bottom)
+                memset(rgba + ((size_t)y * width + x) * CHANNELS, UINT8_MAX, CHANNELS);
+}
+
+void sr_difference_draw(sr_picture_pair pair, const sr_difference *difference, uint8_t *rgba)
+{
+    static const float tints[2][ALPHA] = {{40, 150, 255}, {255, 140, 20}};
+    enum { FAINTEST_FULL_STEP = 8, GREY_DIVISOR = 16 };
+    /* Scaled to the largest step, and by a root, so that a faint change shows beside a strong one. */
+    const float full = (float)sr_max_int(difference->largest, FAINTEST_FULL_STEP);
+    for (size_t i = 0; i < (size_t)pair.width * pair.height * CHANNELS; i += CHANNELS) {
+        const uint8_t *before = pair.before + i;
+        const int step = step_between(before, pair.after + i);
+        const uint8_t grey = times_alpha((before[0] + 2 * before[1] + before[2]) / GREY_DIVISOR, before[ALPHA]);
+        const float strength = sqrtf(sr_min((float)abs(step) / full, 1));
+        for (int c = 0; c < ALPHA; c++)
+            rgba[i + c] = (uint8_t)sr_lerp(grey, tints[step > 0][c], strength);
+        rgba[i + ALPHA] = UINT8_MAX;
+    }
+    if (difference->differs)
+        draw_frame(difference->worst, pair.width, rgba);
+}

@@ -221,8 +221,6 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_bound f
         reads |= emitter->rules.each[i].start.reads;
     emitter->takes_after =
         reads & (SR_READS_VECTOR(SR_IN_SOURCE) | SR_READS(SR_IN_SOURCE_ALPHA) | SR_READS(SR_IN_PARENT_SIZE));
-    emitter->reach = emitter->life.high[0];
-    emitter->horizon = emitter->max_alive || emitter->min_alive ? INFINITY : emitter->reach;
     return true;
 }
 

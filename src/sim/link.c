@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "sim/world/object.h"
+#include "value/bounds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,15 +70,11 @@ static bool refuse_cycle(const linker *self, size_t first, sr_where where)
 
 static bool visit(linker *self, sr_emitter *emitter, sr_where where);
 
-/* `latest` is the greatest age at which the parent can make the child. */
-static bool adopt(linker *self, sr_emitter *parent, const sr_node *name, double latest, const sr_emitter **result)
+static bool adopt(linker *self, const sr_node *name, const sr_emitter **result)
 {
     sr_emitter *child = name ? find_emitter(self, name) : NULL;
     if (!child || !visit(self, child, name->where))
         return !name;
-    parent->reach = fmax(parent->reach, latest + child->reach);
-    parent->horizon = fmax(parent->horizon, latest + child->horizon);
-    parent->audible |= child->audible && latest >= 0;
     *result = child;
     return true;
 }
@@ -96,20 +93,64 @@ static bool visit(linker *self, sr_emitter *emitter, sr_where where)
     sr_event *events = emitter->events.items;
     for (size_t i = 0; i < emitter->events.count; i++) {
         sr_event *event = &events[i];
-        const double latest =
-            event->inert ? -INFINITY
-                         : fminf(emitter->life.high[0], event->trigger == SR_ON_BIRTH ? 0
-                                                        : event->trigger == SR_ON_AGE ? event->settings->value.high[0]
-                                                                                      : INFINITY);
-        emitter->audible |= event->sound.timbre != SR_SILENCE && event->chance.high[0] > 0;
-        if (!check_object(self, event) || !adopt(self, emitter, event->spawn.node, latest, &event->child) ||
-            !adopt(self, emitter, event->become.node, latest, &event->successor))
+        if (!check_object(self, event) || !adopt(self, event->spawn.node, &event->child) ||
+            !adopt(self, event->become.node, &event->successor))
             return false;
     }
     self->depth--;
     self->placed[emitter->index] = true;
     self->effect->parents_first[--self->unplaced] = emitter->index;
     return true;
+}
+
+/* A life that reads `parent.life` is compiled before its parents are known, and so may lack a bound until now. */
+static void bound_lives(const sr_effect *effect)
+{
+    float *longest_parent = sr_alloc(effect->emitter_count, sizeof(float));
+    for (size_t i = 0; i < effect->emitter_count; i++) {
+        sr_emitter *emitter = effect->emitters[effect->parents_first[i]];
+        sr_value *life = &emitter->life;
+        if (isinf(life->high[0]))
+            life->high[0] =
+                sr_bounds_given(life, SR_IN_PARENT_LIFE, (sr_bounds){0, longest_parent[emitter->index], false}).high;
+        const sr_event *events = emitter->events.items;
+        for (size_t k = 0; k < emitter->events.count; k++) {
+            const sr_emitter *heirs[] = {events[k].child, events[k].successor};
+            for (size_t h = 0; h < SR_COUNT(heirs); h++)
+                if (heirs[h])
+                    longest_parent[heirs[h]->index] = fmaxf(longest_parent[heirs[h]->index], life->high[0]);
+        }
+    }
+    free(longest_parent);
+}
+
+/* `latest` is the greatest age at which the parent can make the child. */
+static void reach_through(sr_emitter *parent, const sr_emitter *child, double latest)
+{
+    if (!child)
+        return;
+    parent->reach = fmax(parent->reach, latest + child->reach);
+    parent->horizon = fmax(parent->horizon, latest + child->horizon);
+    parent->audible |= child->audible && latest >= 0;
+}
+
+/* Its children are measured already. */
+static void measure(sr_emitter *emitter)
+{
+    emitter->reach = emitter->life.high[0];
+    emitter->horizon = emitter->max_alive || emitter->min_alive ? INFINITY : emitter->reach;
+    const sr_event *events = emitter->events.items;
+    for (size_t i = 0; i < emitter->events.count; i++) {
+        const sr_event *event = &events[i];
+        const double latest =
+            event->inert ? -INFINITY
+                         : fminf(emitter->life.high[0], event->trigger == SR_ON_BIRTH ? 0
+                                                        : event->trigger == SR_ON_AGE ? event->settings->value.high[0]
+                                                                                      : INFINITY);
+        emitter->audible |= event->sound.timbre != SR_SILENCE && event->chance.high[0] > 0;
+        reach_through(emitter, event->child, latest);
+        reach_through(emitter, event->successor, latest);
+    }
 }
 
 bool sr_effect_link(sr_effect *effect, sr_error *error)
@@ -128,6 +169,10 @@ bool sr_effect_link(sr_effect *effect, sr_error *error)
     bool ok = true;
     for (size_t i = 0; i < count && ok; i++)
         ok = visit(&self, effect->emitters[i], effect->emitters[i]->where);
+    if (ok)
+        bound_lives(effect);
+    for (size_t i = count; ok && i-- > 0;)
+        measure(effect->emitters[effect->parents_first[i]]);
     free(self.by_name);
     free(self.placed);
     return ok;

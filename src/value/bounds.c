@@ -1,5 +1,7 @@
 #include "value/bounds.h"
 
+#include "value/program.h"
+
 static const sr_bounds anything = {-INFINITY, INFINITY, true}, unit = {0, 1, false}, zero = {0, 0, false};
 
 static sr_bounds hull(sr_bounds a, sr_bounds b)
@@ -201,4 +203,28 @@ sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3
         return hull(a, corners(SR_OP_ADD, a, b));
     }
     return anything;
+}
+
+sr_bounds sr_bounds_given(const sr_value *value, sr_input input, sr_bounds known)
+{
+    const sr_program *program = value->program;
+    sr_bounds registers[SR_MAX_REGISTERS] = {0}, outputs[3] = {{value->low[0], value->high[0], false}};
+    for (size_t step = 0; program && step < program->length; step++) {
+        const sr_instruction *instruction = &program->code[step];
+        sr_bounds operands[3];
+        for (int i = 0; i < 3; i++) {
+            const sr_place place = instruction->operand[i];
+            if (place.kind == SR_PLACE_CONSTANT) {
+                const float constant = program->constants[(size_t)place.index * SR_LANE_STEP];
+                operands[i] = isnan(constant) ? anything : (sr_bounds){constant, constant, false};
+            } else if (place.kind == SR_PLACE_INPUT) {
+                operands[i] = place.index == input ? known : sr_input_bounds((sr_input)place.index);
+            } else {
+                operands[i] = (place.kind == SR_PLACE_OUTPUT ? outputs : registers)[place.index];
+            }
+        }
+        (instruction->result.kind == SR_PLACE_OUTPUT ? outputs : registers)[instruction->result.index] =
+            sr_operation_bounds(instruction->operation, operands, instruction->detail);
+    }
+    return outputs[0];
 }

@@ -3,6 +3,7 @@
 
 #include "value/block.h"
 #include "value/operations.h"
+#include "value/value.h"
 
 typedef struct {
     float low, high;
@@ -13,3 +14,5 @@ sr_bounds sr_input_bounds(sr_input input);
 sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3], sr_detail detail);
 /* Of x * x, which is tighter than the product of two unrelated numbers. */
 sr_bounds sr_square_bounds(sr_bounds x);
+/* Of a compiled value's first component, once more is known about one of its inputs. */
+sr_bounds sr_bounds_given(const sr_value *value, sr_input input, sr_bounds known);

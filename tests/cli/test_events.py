@@ -148,6 +148,25 @@ class Rules(Case):
         self.refused("info", self.scene({"emitters": {"a": {"rules": {"start": {"age": 1}}}}}), saying="already means")
 
 
+class InheritedLife(Case):
+    def scene_with(self, life, **keys):
+        def born(name):
+            return [{"when": "birth", "spawn": name}]
+        return {"fps": 10, **keys, "emitters": {
+            "grandchild": {"life": "parent.life + 1"},
+            "child": {"life": "2 * parent.life", "events": born("grandchild")},
+            "brief": one(life=0.5, events=born("child")), "long": one(life=life, events=born("child"))}}
+
+    def test_it_is_bounded_by_the_longest_parent(self):
+        spelled_out = {"fps": 10, "duration": "auto", "emitters": {"a": one(life=2 * 3 + 1)}}
+        self.assertEqual(self.info(self.scene_with(3, duration="auto"))["frames"], self.info(spelled_out)["frames"])
+        self.assertEqual(self.dump(self.scene_with(3), 6.9).emitter, ["grandchild"])
+        self.assertEqual(self.info(self.scene_with(3, loop=True, duration=2))["frames"], 20)
+
+    def test_it_has_no_bound_if_a_parent_has_none(self):
+        self.refused("info", self.scene(self.scene_with("forever", loop=True, duration=2)), saying="cannot loop")
+
+
 class Motion(Case):
     def emit(self, at, **keys):
         return self.dump({"emitters": {"a": {**STILL, **keys}}}, at)

@@ -2,7 +2,7 @@ description: A firework show over water, with sound
 extends: night
 duration: 34
 params:
-  width: 444
+  width: 540
   height: 250
   distance: 420
 locals:

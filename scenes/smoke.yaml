@@ -7,7 +7,7 @@ params:
 duration: 6
 loop: true
 prewarm: 5
-camera: {position: [0.2, 1.25, 5], look_at: [0.2, 1.25, 0], frame: [1.55, 2.68]}
+camera: {position: [0, 1.25, 5], look_at: [0, 1.25, 0], frame: [1.55, 2.68]}
 
 emitters:
   wisps: &plume

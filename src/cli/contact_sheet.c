@@ -25,7 +25,7 @@ typedef struct {
     sr_studio *studio;
     sr_variants variants;
     const char *name, *output;
-    sr_provenance provenance; /* empty if the pictures are of several variants */
+    sr_provenance provenance; /* of the first variant */
     sr_montage_layout layout;
     sr_panel pictures[MOST_PICTURES];
     size_t count; /* of those that are drawn */
@@ -37,8 +37,15 @@ static bool check_arguments(const sr_arguments *arguments, sr_error *error)
     const char *extension = arguments->outputs.count ? strrchr(arguments->outputs.items[0], '.') : ".png";
     if (arguments->outputs.count > 1 || !extension || strcasecmp(extension, ".png") != 0)
         return sr_usage_error(error, "--sheet writes one PNG file: -o sheet.png");
-    if (arguments->matte)
-        return sr_usage_error(error, "--matte is for a clip, and cannot go with --sheet");
+    const char *unheeded = arguments->matte           ? "--matte"
+                           : arguments->codec         ? "--codec"
+                           : arguments->crf >= 0      ? "--crf"
+                           : arguments->preset        ? "--preset"
+                           : arguments->depth_16      ? "--depth 16"
+                           : arguments->premultiplied ? "--alpha premultiplied"
+                                                      : NULL;
+    if (unheeded)
+        return sr_usage_error(error, "%s is for a clip, and cannot go with --sheet", unheeded);
     if (arguments->stats)
         return sr_usage_error(error, "--stats times one clip, and cannot go with --sheet");
     if (arguments->varies.count && strcmp(arguments->operand, "-") == 0)
@@ -75,6 +82,15 @@ static size_t columns_for(const sr_variants *variants, size_t frame_count)
     return (count + rows - 1) / rows;
 }
 
+static sr_provenance provenance_for(const sheet *self, const sr_scene_facts *facts)
+{
+    const char *varied = NULL;
+    for (size_t i = 0; i < self->arguments->varies.count; i++)
+        varied =
+            sr_arena_printf(self->arena, "%s%s%s", i ? varied : "", i ? "; " : "", self->arguments->varies.items[i]);
+    return sr_provenance_of(self->arena, facts, varied);
+}
+
 static bool make_room(sheet *self, const sr_scene_facts *facts, size_t frame_count, sr_error *error)
 {
     const size_t total = self->variants.count * frame_count, columns = columns_for(&self->variants, frame_count);
@@ -86,8 +102,7 @@ static bool make_room(sheet *self, const sr_scene_facts *facts, size_t frame_cou
         self->output = self->arguments->outputs.count
                            ? self->arguments->outputs.items[0]
                            : sr_arena_printf(self->arena, "output/%s-sheet.png", facts->name);
-        if (self->variants.count == 1)
-            self->provenance = sr_provenance_of(self->arena, facts);
+        self->provenance = provenance_for(self, facts);
         self->progress = sr_progress_start(total, self->arguments->quiet);
     }
     self->layout = (sr_montage_layout){(int)columns, (int)((total + columns - 1) / columns),

@@ -35,7 +35,7 @@ static const char *sha256(sr_arena *arena, const char *text)
     return hex;
 }
 
-sr_provenance sr_provenance_of(sr_arena *arena, const sr_scene_facts *facts)
+sr_provenance sr_provenance_of(sr_arena *arena, const sr_scene_facts *facts, const char *varied)
 {
     const sr_node *params = sr_node_get(facts->tree, "params");
     const sr_tag tags[] = {
@@ -43,9 +43,11 @@ sr_provenance sr_provenance_of(sr_arena *arena, const sr_scene_facts *facts)
         {"sparkreel_scene", sha256(arena, as_json(arena, facts->tree))},
         {"sparkreel_seed", sr_arena_printf(arena, "%" PRId64, facts->seed)},
         {"sparkreel_params", sr_node_is_empty(params) ? "{}" : as_json(arena, params)},
+        {"sparkreel_vary", varied ? varied : ""},
     };
+    const size_t count = SR_COUNT(tags) - !varied;
     const char *comment = "";
-    for (size_t i = 0; i < SR_COUNT(tags); i++)
+    for (size_t i = 0; i < count; i++)
         comment = sr_arena_printf(arena, "%s%s%s=%s", comment, i ? "\n" : "", tags[i].key, tags[i].value);
-    return (sr_provenance){sr_arena_copy(arena, tags, sizeof tags), SR_COUNT(tags), comment};
+    return (sr_provenance){sr_arena_copy(arena, tags, sizeof tags), count, comment};
 }

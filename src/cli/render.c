@@ -84,7 +84,7 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         .codec = arguments->codec,
         .preset = arguments->preset,
         .crf = arguments->crf,
-        .provenance = sr_provenance_of(arena, facts),
+        .provenance = sr_provenance_of(arena, facts, NULL),
         .threads = arguments->threads,
     };
     if (!job->output_count) {

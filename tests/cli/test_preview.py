@@ -24,6 +24,15 @@ def flat_png(color):
 
 
 class Sheets(Case):
+    def test_options_for_clips_are_refused(self):
+        for option in [("--codec", "h265"), ("--crf", 0), ("--preset", "slow"), ("--depth", 16), ("--alpha", "premultiplied")]:
+            self.refused("render", self.scene(square()), "--sheet", *option, saying=[option[0], "--sheet"])
+
+    def test_it_records_what_made_it(self):
+        self.sheet(square(), "--seed", 41, "--vary", "side=4,8", columns=2, rows=1)
+        for tag in [rb"sparkreel_seed\W+41", rb"sparkreel_vary\W+side=4,8"]:
+            self.assertRegex(self.read("sheet.png"), tag)
+
     def sheet(self, scene, *options, columns, rows):
         """The pictures and their labels, row by row."""
         self.sparkreel("render", self.scene(scene), "--sheet", "-o", "sheet.png", *SIZE, *options)

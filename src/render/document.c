@@ -67,6 +67,9 @@ const sr_key sr_scene_keys[] = {
     {"sound_delay", SR_FLAG, FIELD(sound_delay), .preset = "true",
      .help = "sounds reach the camera late, by their distance at 343 m/s"},
     {"cues", SR_ITEMS, FIELD(cue_list), .keys = sr_cue_keys, .help = "other scenes, placed in time and space"},
+    {"expect", SR_KINDS, FIELD(expect), .kinds = sr_expectation_kinds, .keys = sr_expectation_keys,
+     .item_size = sizeof(sr_expectation),
+     .help = "what `check` asserts, with or without a baseline. A cued scene's list is not tried"},
     {0},
 };
 

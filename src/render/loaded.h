@@ -6,6 +6,7 @@
 #include "draw/world/world.h"
 #include "render/builtin.h"
 #include "render/cue.h"
+#include "render/expectation.h"
 #include "render/scene.h"
 #include "sim/effect.h"
 #include "sound/music.h"
@@ -51,7 +52,7 @@ struct sr_document {
     sr_sky sky;
     sr_fog fog;
     sr_music music;
-    sr_items objects, lights, emitters, cue_list;
+    sr_items objects, lights, emitters, cue_list, expect;
 
     sr_scope scope;
     sr_effect effect;
@@ -97,6 +98,7 @@ struct sr_scene {
     SR_ARRAY(sr_actor *) actors;           /* of every document, in the order they were read */
     sr_textured_looks textured;
     sr_props props;
+    sr_expectation *expectations; /* one for each of top->expect */
     SR_ARRAY(const char *) warnings;
 };
 

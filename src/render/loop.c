@@ -12,6 +12,8 @@ enum { MOST_COPIES = 1000, MOST_PERFORMANCES = 2 * SR_MAX_SHOWINGS, LIVES_SAMPLE
 static void warn(sr_scene *scene, const char *subject, const char *fault)
 {
     const char *text = sr_arena_printf(scene->arena, "%s %s, so the loop may show a seam", subject, fault);
+    if (!scene->facts.seam)
+        scene->facts.seam = sr_arena_printf(scene->arena, "%s %s", subject, fault);
     for (size_t i = 0; i < scene->warnings.count; i++)
         if (i == MOST_WARNINGS || strcmp(scene->warnings.items[i], text) == 0)
             return;
@@ -145,6 +147,7 @@ bool sr_loop_close(sr_scene *scene, double period, sr_error *error)
     const sr_document *top = scene->top;
     const uint32_t seed = sr_seed_hash(top->seed);
     const double from = top->clock.start;
+    scene->facts.loops = true;
     scene->scenery.camera.period = period;
     check_camera(scene, &top->camera, from, period, seed);
     check_return(scene, "the scene", sr_scene_keys, top, NULL, 0, sr_frame_seconds(&scene->facts, scene->facts.frames),

@@ -81,7 +81,8 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
     sr_variables_list(scene);
     if (!scene->actors.count && !document->objects.count)
         SR_PUSH(scene->warnings, "the scene has no emitters");
-    if (!sr_clip_settle(scene, options, error) || !sr_lights_rig(scene, error) ||
+    if (!sr_clip_settle(scene, options, error) || !sr_expectations_settle(scene, error) ||
+        !sr_lights_rig(scene, error) ||
         !sr_world_build(scene, scene->scenery.transparent || scene->footage || options->background, error))
         return false;
     scene->facts.warnings = scene->warnings.items;

@@ -23,6 +23,8 @@ typedef struct {
     int64_t frames;
     int64_t seed;
     bool transparent;
+    bool loops;
+    const char *seam; /* of a loop: the first thing found that does not come round, or NULL */
     const sr_param *params;
     size_t param_count;
     const sr_node *tree; /* after `extends`, --set and the options that stand for keys */

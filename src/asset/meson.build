@@ -10,3 +10,5 @@ sources += files('demuxer.c', 'footage.c', 'movie.c', 'picture.c', 'sound.c', 's
 foreach name : ['libavformat', 'libswresample']
   libraries += dependency(name, include_type: 'system')
 endforeach
+sources += files('plain_png.c')
+libraries += cc.find_library('deflate', has_headers: 'libdeflate.h')

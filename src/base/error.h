@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 /* The values are the program's exit statuses. */
-typedef enum { SR_OK = 0, SR_BAD_INPUT = 2, SR_SYSTEM_FAILURE = 3 } sr_status;
+typedef enum { SR_OK = 0, SR_DIFFERENT = 1, SR_BAD_INPUT = 2, SR_SYSTEM_FAILURE = 3 } sr_status;
 
 /* Lines and columns count from 1. Whatever is unknown is 0 or NULL, and is left out of the message. */
 typedef struct {

@@ -1,1 +1,1 @@
-sources += files('difference.c')
+sources += files('comparison.c', 'difference.c', 'reel.c')

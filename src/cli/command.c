@@ -5,7 +5,8 @@
 #include <sys/stat.h>
 
 const sr_command *const sr_commands[] = {
-    &sr_command_render, &sr_command_info, &sr_command_dump, &sr_command_list, &sr_command_new, &sr_command_help, NULL,
+    &sr_command_render, &sr_command_info, &sr_command_dump, &sr_command_compare,
+    &sr_command_list,   &sr_command_new,  &sr_command_help, NULL,
 };
 
 const sr_command *sr_command_find(const char *name)
@@ -82,7 +83,7 @@ void sr_print_usage(const sr_command *command)
     puts("\nOptions:");
     sr_print_options(command ? command->options : ~0U);
     if (!command)
-        puts("\nExit status: 0 done, 2 bad usage or input, 3 output or system failure.\n\nExamples:\n"
+        puts("\nExit status: 0 done, 1 a difference, 2 bad usage or input, 3 output or system failure.\n\nExamples:\n"
              "  sparkreel render fire -o fire.mp4\n"
              "  sparkreel new sparks > mine.yaml\n"
              "  sparkreel render mine.yaml --at 2 --background transparent -o still.png\n"

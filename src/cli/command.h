@@ -6,14 +6,16 @@
 struct sr_command {
     const char *name;
     const char *operand; /* as the usage line shows it, in brackets if it may be left out; NULL if it takes none */
+    bool many_operands;  /* it counts them itself */
     const char *help;
     unsigned options; /* the sr_option_groups that it takes */
-    /* The arena outlives the call. Failed writes to stdout are found by the caller. */
+    /* The arena outlives the call. Failed writes to stdout are found by the caller. To exit with 1, set
+     * error->status to SR_DIFFERENT and return true. */
     bool (*run)(sr_arena *arena, const sr_arguments *arguments, sr_error *error);
 };
 
 extern const sr_command sr_command_render, sr_command_info, sr_command_dump, sr_command_list, sr_command_new,
-    sr_command_help;
+    sr_command_help, sr_command_compare;
 
 /* Ends with NULL. */
 extern const sr_command *const sr_commands[];

@@ -30,7 +30,7 @@ int main(int argc, char **argv)
     sr_arena_free(&arena);
     sr_signals_raise_caught();
     if (done)
-        return SR_OK;
+        return error.status == SR_DIFFERENT ? SR_DIFFERENT : SR_OK;
     fprintf(stderr, "sparkreel: %s\n", error.message);
     return (int)error.status;
 }

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/text.h"
+#include "check/difference.h"
 #include "cli/command.h"
 #include "cli/format.h"
 #include "draw/quality.h"
@@ -10,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The type of the field that receives it: bool, const char *, sr_texts, int, int, double. */
-typedef enum { SWITCH, TEXT, TEXTS, WHOLE, WORD, SECONDS } option_type;
+/* The type of the field that receives it: bool, const char *, sr_texts, int, int, double, double. */
+typedef enum { SWITCH, TEXT, TEXTS, WHOLE, WORD, SECONDS, NUMBER } option_type;
 
 typedef struct {
     const char *name;
@@ -64,7 +65,7 @@ static const option_row options[] = {
     {"supersample", 0, "N", WHOLE, FIELD(supersample), SR_OPTIONS_RENDER, "draw N times as large, then scale down",
      .min = 1, .max = SR_MAX_SUPERSAMPLE},
     {"loop", 0, NULL, SWITCH, FIELD(scene.loop), SR_OPTIONS_SCENE, "make the clip repeat with no seam"},
-    {"threads", 'j', "N", WHOLE, FIELD(threads), SR_OPTIONS_SCENE,
+    {"threads", 'j', "N", WHOLE, FIELD(threads), SR_OPTIONS_SCENE | SR_OPTIONS_COMPARE,
      "never changes the output (default: every core allowed)", .min = 1, .max = SR_MAX_THREADS},
     {"codec", 0, "NAME", TEXT, FIELD(codec), SR_OPTIONS_RENDER,
      "a movie's codec (MP4: h264, h265, av1; WebM: vp9, av1)"},
@@ -79,7 +80,11 @@ static const option_row options[] = {
     {"watch", 0, NULL, SWITCH, FIELD(watch), SR_OPTIONS_RENDER,
      "render again whenever the scene or one of its files is saved"},
     {"stats", 0, "FILE", TEXT, FIELD(stats), SR_OPTIONS_RENDER, "write each stage's timings as JSON"},
-    {"json", 0, NULL, SWITCH, FIELD(json), SR_OPTIONS_JSON, "print the scene's facts as JSON"},
+    {"diff", 0, "FILE", TEXT, FIELD(diff), SR_OPTIONS_COMPARE,
+     "draw the worst frame's difference in a.png, or each one's in d/%04d.png"},
+    {"tolerance", 0, "N", NUMBER, FIELD(tolerance), SR_OPTIONS_TOLERANCE,
+     "how far pixels may differ: 0 not at all, 1 (default) as on another CPU", .max = SR_MAX_TOLERANCE},
+    {"json", 0, NULL, SWITCH, FIELD(json), SR_OPTIONS_JSON, "print the result as JSON"},
     {"markdown", 0, NULL, SWITCH, FIELD(markdown), SR_OPTIONS_MARKDOWN, "print the reference of every scene key"},
     {"quiet", 'q', NULL, SWITCH, FIELD(quiet), SR_OPTIONS_SCENE, "no progress bar and no summary"},
     {"help", 'h', NULL, SWITCH, FIELD(help), 0, "show this text"},
@@ -114,7 +119,10 @@ static bool read_number(const option_row *option, const char *text, double *numb
         *number <= option->max)
         return true;
     return sr_usage_error(error, "--%s takes %s from %d to %d, not \"%s\"", option->name,
-                          whole ? "a whole number" : "seconds", option->min, option->max, text);
+                          whole                    ? "a whole number"
+                          : option->type == NUMBER ? "a number"
+                                                   : "seconds",
+                          option->min, option->max, text);
 }
 
 static bool read_word(sr_arena *arena, const option_row *option, const char *text, int *index, sr_error *error)
@@ -153,6 +161,7 @@ static bool store(sr_arena *arena, const option_row *option, const char *text, s
     case WORD:
         return read_word(arena, option, text, field, error);
     case SECONDS:
+    case NUMBER:
         return read_number(option, text, field, error);
     }
     return true;
@@ -171,9 +180,10 @@ static bool store_operand(const char *text, sr_arguments *arguments, sr_error *e
         return sr_usage_error(error, "unknown command \"%s\"%s", text,
                               suggestion.best ? sr_suggestion_hint(&suggestion) : "; see sparkreel --help");
     }
-    if (!command->operand || arguments->operand)
+    if (!command->operand || (arguments->operand && !command->many_operands))
         return sr_usage_error(error, "unexpected argument \"%s\"; see sparkreel %s --help", text, command->name);
-    arguments->operand = text;
+    arguments->operands.items[arguments->operands.count++] = text;
+    arguments->operand = arguments->operands.items[0];
     return true;
 }
 
@@ -240,6 +250,8 @@ bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *ar
         .outputs.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
         .sets.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
         .varies.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
+        .operands.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
+        .tolerance = SR_DEFAULT_TOLERANCE,
         .at = -1,
         .quality = SR_NORMAL,
         .supersample = 1,
@@ -263,7 +275,7 @@ bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *ar
             return sr_usage_error(error, "%s does not take --%s; see sparkreel %s --help", command->name,
                                   options[i].name, command->name);
     if (command->operand && command->operand[0] != '[' && !arguments->operand)
-        return sr_usage_error(error, "%s needs a %s; see sparkreel %s --help", command->name, command->operand,
-                              command->name);
+        return sr_usage_error(error, "%s needs %s%s; see sparkreel %s --help", command->name,
+                              strchr(command->operand, ' ') ? "" : "a ", command->operand, command->name);
     return true;
 }

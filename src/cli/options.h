@@ -9,6 +9,8 @@ typedef enum {
     SR_OPTIONS_AT = 1 << 2,
     SR_OPTIONS_JSON = 1 << 3,
     SR_OPTIONS_MARKDOWN = 1 << 4,
+    SR_OPTIONS_COMPARE = 1 << 8,
+    SR_OPTIONS_TOLERANCE = 1 << 9,
 } sr_option_group;
 
 enum { SR_HELP_COLUMN = 28 };
@@ -23,7 +25,10 @@ typedef struct {
 /* Text that was not given is NULL, and a number with no default is negative. */
 typedef struct {
     const sr_command *command; /* NULL only beside `help` or `version` */
-    const char *operand;
+    const char *operand;       /* the first of the operands */
+    sr_texts operands;
+    const char *diff;
+    double tolerance;
     sr_scene_options scene;
     sr_texts outputs, sets, varies;
     const char *frames, *codec, *preset, *stats;

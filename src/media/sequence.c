@@ -50,3 +50,15 @@ const char *sr_sequence_path(sr_arena *arena, const char *path, int64_t number)
     return sr_arena_printf(arena, "%.*s%0*" PRId64 "%s", (int)(place.start - path), path, place.digits, number,
                            place.start + place.length);
 }
+
+bool sr_sequence_includes(sr_arena *arena, const char *path, const char *file)
+{
+    const placeholder place = find_placeholder(path);
+    if (!place.length)
+        return false;
+    const size_t before = (size_t)(place.start - path), around = strlen(path) - (size_t)place.length;
+    if (strlen(file) <= around || !isdigit((unsigned char)file[before]))
+        return false;
+    const int64_t number = strtoll(sr_arena_copy(arena, file + before, strlen(file) - around), NULL, 10);
+    return strcmp(sr_sequence_path(arena, path, number), file) == 0;
+}

@@ -1,0 +1,159 @@
+#include "check/comparison.h"
+
+#include "media/png_encoder.h"
+#include "media/sequence.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+typedef struct {
+    sr_reel_frame sides[2];
+    sr_error errors[2];
+    int64_t number;
+} desk;
+
+typedef struct {
+    sr_comparison *comparison;
+    desk *desks;        /* one a worker */
+    sr_pool *side_pool; /* for decoding both sides at once, when frames must take turns */
+    _Atomic int64_t failed_frame;
+} job;
+
+static bool has_failed(const desk *at)
+{
+    return at->errors[0].status || at->errors[1].status;
+}
+
+static void decode_side(void *context, size_t side, int worker)
+{
+    (void)worker;
+    desk *at = context;
+    sr_reel_decode(&at->sides[side], &at->errors[side]);
+}
+
+static bool fetch(const job *self, desk *at, int64_t number)
+{
+    const sr_reel *reels = self->comparison->reels;
+    at->number = number;
+    return sr_reel_fetch(&reels[0], number, &at->sides[0], &at->errors[0]) &&
+           sr_reel_fetch(&reels[1], number, &at->sides[1], &at->errors[1]);
+}
+
+static bool decode(const job *self, desk *at)
+{
+    sr_pool_for(self->side_pool, 2, decode_side, at);
+    return !has_failed(at);
+}
+
+static sr_picture_pair pair_on(const desk *at)
+{
+    return (sr_picture_pair){at->sides[0].rgba, at->sides[1].rgba, at->sides[0].width, at->sides[0].height};
+}
+
+static bool write_diff(const job *self, desk *at)
+{
+    const sr_picture_pair pair = pair_on(at);
+    sr_error *error = &at->errors[0];
+    sr_arena *arena = sr_arena_new();
+    uint8_t *rgba = sr_arena_alloc(arena, (size_t)pair.width * pair.height, 4);
+    sr_difference_draw(pair, &self->comparison->frames[at->number].difference, rgba);
+    const sr_clip clip = {.width = pair.width, .height = pair.height, .frame_count = 1};
+    sr_output *output = sr_output_open(sr_sequence_path(arena, self->comparison->diff, at->number), error);
+    const bool written = output &&
+                         sr_png_encode(sr_png_encoder_new(arena, &clip, self->side_pool), rgba, output, error) &&
+                         sr_output_finish(output, error) && sr_output_commit(output, error);
+    sr_output_close(&output);
+    sr_arena_free(&arena);
+    return written;
+}
+
+static bool is_resized(const sr_frame_comparison *frame)
+{
+    return frame->width[0] != frame->width[1] || frame->height[0] != frame->height[1];
+}
+
+static bool compare_frame(const job *self, desk *at, int64_t number)
+{
+    const sr_comparison *comparison = self->comparison;
+    const sr_reel_frame *a = &at->sides[0], *b = &at->sides[1];
+    if (!fetch(self, at, number))
+        return false;
+    const bool twins = sr_reel_frames_are_twins(a, b);
+    if (!twins && !decode(self, at))
+        return false;
+    sr_frame_comparison *frame = &comparison->frames[number];
+    *frame = (sr_frame_comparison){{a->width, b->width}, {a->height, b->height}, {.psnr = INFINITY}};
+    frame->difference.differs = is_resized(frame);
+    if (twins || is_resized(frame))
+        return true;
+    frame->difference = sr_difference_measure(pair_on(at), comparison->tolerance);
+    return !frame->difference.differs || !comparison->diff || !sr_is_sequence(comparison->diff) || write_diff(self, at);
+}
+
+static void work(void *context, size_t item, int worker)
+{
+    job *self = context;
+    desk *at = &self->desks[worker];
+    if ((int64_t)item < self->failed_frame && !has_failed(at) && !compare_frame(self, at, (int64_t)item))
+        self->failed_frame = (int64_t)item;
+}
+
+static void sum_up(sr_comparison *self)
+{
+    double squared_error = 0;
+    int64_t measured = 0;
+    self->first = self->worst = self->resized = -1;
+    for (int64_t i = 0; i < self->compared; i++) {
+        const sr_difference *difference = &self->frames[i].difference;
+        if (difference->differs && self->differing++ == 0)
+            self->first = i;
+        if (is_resized(&self->frames[i])) {
+            self->resized = self->resized < 0 ? i : self->resized;
+            continue;
+        }
+        if (difference->score > (self->worst < 0 ? 0 : self->frames[self->worst].difference.score))
+            self->worst = i;
+        squared_error += difference->squared_error;
+        measured++;
+    }
+    self->psnr = measured ? sr_psnr(squared_error / (double)measured) : NAN;
+    self->differs = self->differing || self->reels[0].frames != self->reels[1].frames;
+}
+
+/* Equal reels get a picture too, so that one from an earlier run does not outlive its difference. */
+static void write_worst_diff(const job *self)
+{
+    const sr_comparison *comparison = self->comparison;
+    const int64_t number = comparison->worst < 0 ? 0 : comparison->worst;
+    if (!is_resized(&comparison->frames[number]) && fetch(self, self->desks, number) && decode(self, self->desks))
+        write_diff(self, self->desks);
+}
+
+bool sr_comparison_run(sr_arena *arena, sr_comparison *comparison, sr_pool *pool, sr_error *error)
+{
+    const sr_reel *reels = comparison->reels;
+    comparison->compared = reels[0].frames < reels[1].frames ? reels[0].frames : reels[1].frames;
+    comparison->frames = sr_arena_alloc(arena, (size_t)comparison->compared, sizeof *comparison->frames);
+    const bool in_turn = reels[0].movie || reels[1].movie || comparison->compared == 1;
+    const int workers = sr_pool_threads(pool);
+    job self = {comparison, sr_arena_alloc(arena, (size_t)workers, sizeof(desk)), in_turn ? pool : NULL, INT64_MAX};
+    sr_pool_for(in_turn ? NULL : pool, (size_t)comparison->compared, work, &self);
+    if (self.failed_frame == INT64_MAX) {
+        sum_up(comparison);
+        self.side_pool = pool;
+        if (comparison->diff && !sr_is_sequence(comparison->diff))
+            write_worst_diff(&self);
+    }
+
+    const desk *earliest = NULL;
+    for (desk *at = self.desks; at < self.desks + workers; at++) {
+        if (has_failed(at) && (!earliest || at->number < earliest->number))
+            earliest = at;
+        sr_reel_frame_release(&at->sides[0]);
+        sr_reel_frame_release(&at->sides[1]);
+    }
+    if (earliest)
+        *error = earliest->errors[earliest->errors[0].status ? 0 : 1];
+    return !earliest;
+}

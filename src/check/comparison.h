@@ -1,0 +1,26 @@
+/* Two reels, frame by frame. */
+#pragma once
+
+#include "base/pool.h"
+#include "check/difference.h"
+#include "check/reel.h"
+
+typedef struct {
+    int width[2], height[2];
+    sr_difference difference; /* if the sizes are unequal, it only says that they differ */
+} sr_frame_comparison;
+
+typedef struct {
+    sr_reel reels[2];
+    double tolerance;
+    const char *diff; /* NULL; a PNG for the worst frame; or a sequence, for each frame that differs */
+
+    int64_t compared; /* the frames that both have */
+    sr_frame_comparison *frames;
+    int64_t differing, first, worst, resized; /* the last three are frames, or -1 for none */
+    double psnr;                              /* over the frames of equal size; NAN if there are none */
+    bool differs;
+} sr_comparison;
+
+/* The caller fills the first three fields. The arena owns the rest. */
+bool sr_comparison_run(sr_arena *arena, sr_comparison *comparison, sr_pool *pool, sr_error *error);

@@ -1,0 +1,170 @@
+#include "check/reel.h"
+
+#include "media/sequence.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_PLAIN_PNG = 320 << 20 };
+
+static bool has_extension(const char *name, const char *extension)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
+static bool is_image_name(const char *name)
+{
+    static const char *const extensions[] = {"png", "jpg", "jpeg", "tif", "tiff", "bmp", "tga", "webp", "ppm", "pgm"};
+    for (size_t i = 0; i < SR_COUNT(extensions); i++)
+        if (name[0] != '.' && has_extension(name, extensions[i]))
+            return true;
+    return false;
+}
+
+static bool list_files(sr_arena *arena, sr_reel *reel, bool is_folder, sr_error *error)
+{
+    const char *inside =
+        is_folder && reel->path[strlen(reel->path) - 1] != '/' ? sr_arena_printf(arena, "%s/", reel->path) : reel->path;
+    struct dirent **entries = NULL;
+    const int count = scandir(sr_path_beside(arena, inside, "."), &entries, NULL, versionsort);
+    if (count < 0)
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "cannot read \"%s\": %s", reel->path, strerror(errno));
+    reel->files = sr_arena_alloc(arena, (size_t)count + 1, sizeof *reel->files);
+    for (int i = 0; i < count; i++) {
+        const char *file = sr_path_beside(arena, inside, entries[i]->d_name);
+        if (is_folder ? is_image_name(entries[i]->d_name) : sr_sequence_includes(arena, reel->path, file))
+            reel->files[reel->frames++] = file;
+        free(entries[i]);
+    }
+    free(entries);
+    return reel->frames ||
+           sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
+                   is_folder ? "the folder \"%s\" holds no images" : "no file matches \"%s\"", reel->path);
+}
+
+static bool parse_plain(const char *path, sr_plain_png *png, bool *plain, sr_error *error)
+{
+    struct stat facts;
+    *plain = false;
+    if (!sr_file_examine(path, &facts, SR_NOWHERE, error))
+        return false;
+    if (!has_extension(path, "png") || facts.st_size > LARGEST_PLAIN_PNG)
+        return true;
+    sr_arena *arena = sr_arena_new();
+    sr_bytes bytes;
+    const bool read = sr_file_read(arena, path, LARGEST_PLAIN_PNG, SR_NOWHERE, &bytes, error);
+    *plain = read && sr_plain_png_parse(png, bytes);
+    sr_arena_free(&arena);
+    return read;
+}
+
+bool sr_reel_open(sr_arena *arena, const char *path, sr_reel *reel, sr_error *error)
+{
+    *reel = (sr_reel){path};
+    struct stat facts;
+    const bool exists = stat(path, &facts) == 0;
+    if (exists ? S_ISDIR(facts.st_mode) : sr_is_sequence(path))
+        return list_files(arena, reel, exists, error);
+
+    sr_plain_png png = {0};
+    bool plain = false;
+    const bool read = parse_plain(path, &png, &plain, error);
+    sr_plain_png_release(&png);
+    if (!read)
+        return false;
+    if (plain) {
+        reel->files = sr_arena_copy(arena, &path, sizeof path);
+        reel->frames = 1;
+        return true;
+    }
+    reel->movie = sr_footage_open(arena, path, SR_NOWHERE, error);
+    if (reel->movie)
+        reel->frames = sr_footage_describe(reel->movie)->frames;
+    return reel->movie;
+}
+
+const char *sr_reel_file(const sr_reel *reel, int64_t number)
+{
+    return reel->files ? reel->files[number] : reel->path;
+}
+
+bool sr_reel_holds(const sr_reel *reel, const char *path)
+{
+    struct stat wanted, own;
+    if (stat(path, &wanted) != 0)
+        return false;
+    for (int64_t i = 0; i < (reel->files ? reel->frames : 1); i++)
+        if (stat(sr_reel_file(reel, i), &own) == 0 && own.st_dev == wanted.st_dev && own.st_ino == wanted.st_ino)
+            return true;
+    return false;
+}
+
+bool sr_reel_fetch(const sr_reel *reel, int64_t number, sr_reel_frame *frame, sr_error *error)
+{
+    frame->reel = reel;
+    frame->number = number;
+    if (reel->movie)
+        return true;
+    if (!parse_plain(reel->files[number], &frame->png, &frame->plain, error))
+        return false;
+    frame->width = frame->png.width;
+    frame->height = frame->png.height;
+    return true;
+}
+
+bool sr_reel_frames_are_twins(const sr_reel_frame *a, const sr_reel_frame *b)
+{
+    return a->plain && b->plain && a->width == b->width && a->height == b->height &&
+           a->png.channels == b->png.channels && a->png.packed.count == b->png.packed.count &&
+           memcmp(a->png.packed.items, b->png.packed.items, a->png.packed.count) == 0;
+}
+
+static uint8_t *make_room(sr_reel_frame *frame)
+{
+    SR_RESERVE(frame->room, (size_t)frame->width * frame->height * 4);
+    frame->rgba = frame->room.items;
+    return frame->room.items;
+}
+
+static bool read_footage(sr_footage *footage, int64_t number, sr_reel_frame *frame, sr_error *error)
+{
+    const sr_footage_facts *facts = sr_footage_describe(footage);
+    frame->width = frame->picture.width = facts->width;
+    frame->height = frame->picture.height = facts->height;
+    if (!sr_footage_read(footage, number, &frame->picture, error))
+        return false;
+    frame->rgba = frame->picture.rgba;
+    if (frame->picture.deep) {
+        const uint16_t *deep = frame->picture.rgba;
+        uint8_t *rgba = make_room(frame);
+        for (size_t i = 0, count = (size_t)frame->width * frame->height * 4; i < count; i++)
+            rgba[i] = (uint8_t)((deep[i] + 128) / 257);
+    }
+    return true;
+}
+
+bool sr_reel_decode(sr_reel_frame *frame, sr_error *error)
+{
+    if (frame->reel->movie)
+        return read_footage(frame->reel->movie, frame->number, frame, error);
+    if (frame->plain && sr_plain_png_decode(&frame->png, make_room(frame)))
+        return true;
+    free(frame->picture.rgba);
+    frame->picture = (sr_picture){0};
+    sr_arena *arena = sr_arena_new();
+    sr_footage *still = sr_footage_open(arena, frame->reel->files[frame->number], SR_NOWHERE, error);
+    const bool read = still && read_footage(still, 0, frame, error);
+    sr_arena_free(&arena);
+    return read;
+}
+
+void sr_reel_frame_release(sr_reel_frame *frame)
+{
+    sr_plain_png_release(&frame->png);
+    free(frame->picture.rgba);
+    free(frame->room.items);
+    *frame = (sr_reel_frame){0};
+}

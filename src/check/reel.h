@@ -1,0 +1,38 @@
+/* An image, a numbered sequence, a folder of images or a movie, as frames of 8-bit RGBA counted from 0. */
+#pragma once
+
+#include "asset/footage.h"
+#include "asset/plain_png.h"
+
+typedef struct {
+    const char *path;
+    int64_t frames;
+    const char **files; /* one a frame; NULL for a movie */
+    sr_footage *movie;
+} sr_reel;
+
+/* The arena owns what it holds. */
+bool sr_reel_open(sr_arena *arena, const char *path, sr_reel *reel, sr_error *error);
+/* Whether the path is, by any spelling, one of its files. */
+bool sr_reel_holds(const sr_reel *reel, const char *path);
+/* The file that holds a frame. */
+const char *sr_reel_file(const sr_reel *reel, int64_t number);
+
+/* Start as {0}. It serves one reel and one thread. Many may read a reel at once, unless it is a movie. */
+typedef struct {
+    int width, height;
+    const uint8_t *rgba; /* once decoded */
+    const sr_reel *reel;
+    int64_t number;
+    bool plain; /* `png` holds the frame */
+    sr_plain_png png;
+    sr_picture picture;
+    SR_ARRAY(uint8_t) room;
+} sr_reel_frame;
+
+/* Does the cheap part of reading a frame, after which it can be told from its twin. */
+bool sr_reel_fetch(const sr_reel *reel, int64_t number, sr_reel_frame *frame, sr_error *error);
+/* Whether two fetched frames are known to be equal without decoding them. If so, their sizes are set. */
+bool sr_reel_frames_are_twins(const sr_reel_frame *a, const sr_reel_frame *b);
+bool sr_reel_decode(sr_reel_frame *frame, sr_error *error);
+void sr_reel_frame_release(sr_reel_frame *frame);

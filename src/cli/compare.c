@@ -1,0 +1,134 @@
+#include "check/comparison.h"
+#include "cli/command.h"
+#include "cli/format.h"
+#include "media/sequence.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static bool check_diff(sr_arena *arena, const sr_comparison *comparison, sr_error *error)
+{
+    const char *dot = strrchr(comparison->diff, '.');
+    if (!dot || strcasecmp(dot, ".png") != 0)
+        return sr_usage_error(error, "--diff takes a PNG, such as diff.png or diff/%%04d.png, not \"%s\"",
+                              comparison->diff);
+    const int64_t count = sr_is_sequence(comparison->diff) ? comparison->reels[0].frames : 1;
+    for (int64_t i = 0; i < count; i++) {
+        const char *path = sr_sequence_path(arena, comparison->diff, i);
+        if (sr_reel_holds(&comparison->reels[0], path) || sr_reel_holds(&comparison->reels[1], path))
+            return sr_usage_error(error, "--diff \"%s\" would replace a file being compared; choose another name",
+                                  path);
+    }
+    return true;
+}
+
+static void print_json_measure(const char *key, double value)
+{
+    if (isfinite(value))
+        printf("\"%s\": %.6g", key, value);
+    else
+        printf("\"%s\": null", key);
+}
+
+static void print_json_frame(const char *key, int64_t number)
+{
+    if (number >= 0)
+        printf(",\n \"%s\": %" PRId64, key, number);
+    else
+        printf(",\n \"%s\": null", key);
+}
+
+static void print_json_side(const sr_comparison *comparison, int side)
+{
+    const sr_frame_comparison *frame = &comparison->frames[comparison->resized < 0 ? 0 : comparison->resized];
+    printf(",\n \"%c\": {\"path\": ", "ab"[side]);
+    sr_print_json_string(stdout, comparison->reels[side].path);
+    printf(", \"width\": %d, \"height\": %d, \"frames\": %" PRId64, frame->width[side], frame->height[side],
+           comparison->reels[side].frames);
+    if (comparison->worst >= 0) {
+        fputs(", \"worst_file\": ", stdout);
+        sr_print_json_string(stdout, sr_reel_file(&comparison->reels[side], comparison->worst));
+    }
+    putchar('}');
+}
+
+static void print_json(const sr_comparison *comparison)
+{
+    const char *verdict = comparison->resized >= 0                                     ? "size"
+                          : comparison->reels[0].frames != comparison->reels[1].frames ? "length"
+                          : comparison->differs                                        ? "picture"
+                                                                                       : "same";
+    const sr_difference worst =
+        comparison->worst < 0 ? (sr_difference){0} : comparison->frames[comparison->worst].difference;
+    printf("{\"verdict\": \"%s\", \"same\": %s, \"tolerance\": %g, \"score\": %.6g, ", verdict,
+           comparison->differs ? "false" : "true", comparison->tolerance, worst.score);
+    print_json_measure("psnr", comparison->psnr);
+    print_json_side(comparison, 0);
+    print_json_side(comparison, 1);
+    printf(",\n \"frames\": %" PRId64 ", \"differing_frames\": %" PRId64, comparison->compared, comparison->differing);
+    print_json_frame("first_frame", comparison->first);
+    print_json_frame("worst_frame", comparison->worst);
+    if (comparison->worst < 0)
+        puts(",\n \"worst_region\": null}");
+    else
+        printf(",\n \"worst_region\": {\"x\": %d, \"y\": %d, \"width\": %d, \"height\": %d}}\n", worst.worst.x,
+               worst.worst.y, worst.worst.width, worst.worst.height);
+}
+
+static void print_worst(const sr_comparison *comparison)
+{
+    const sr_difference *worst = &comparison->frames[comparison->worst].difference;
+    printf("PSNR: %.2f dB\n", comparison->psnr);
+    if (comparison->compared > 1)
+        printf("worst frame: %" PRId64 " (%s, %s), %.2f dB\n", comparison->worst,
+               sr_reel_file(&comparison->reels[0], comparison->worst),
+               sr_reel_file(&comparison->reels[1], comparison->worst), worst->psnr);
+    printf("worst region: %dx%d at %d,%d, score %.2f against a tolerance of %g\n", worst->worst.width,
+           worst->worst.height, worst->worst.x, worst->worst.y, worst->score, comparison->tolerance);
+    printf("changed pixels: %" PRId64 ", by up to %d/255\n", worst->changed_pixels, worst->largest);
+}
+
+static void print_text(const sr_comparison *comparison)
+{
+    const sr_reel *reels = comparison->reels;
+    puts(comparison->differs ? "different" : comparison->worst < 0 ? "same: identical" : "same: within the tolerance");
+    if (comparison->resized >= 0) {
+        const sr_frame_comparison *frame = &comparison->frames[comparison->resized];
+        printf("size: %s is %dx%d, %s is %dx%d\n", sr_reel_file(&reels[0], comparison->resized), frame->width[0],
+               frame->height[0], sr_reel_file(&reels[1], comparison->resized), frame->width[1], frame->height[1]);
+    }
+    if (reels[0].frames != reels[1].frames)
+        printf("length: %s has %" PRId64 " frame%s, %s has %" PRId64 "\n", reels[0].path, reels[0].frames,
+               reels[0].frames == 1 ? "" : "s", reels[1].path, reels[1].frames);
+    if (comparison->compared > 1 && comparison->differing)
+        printf("differing frames: %" PRId64 " of %" PRId64 ", from frame %" PRId64 "\n", comparison->differing,
+               comparison->compared, comparison->first);
+    if (comparison->worst >= 0)
+        print_worst(comparison);
+}
+
+static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
+{
+    if (arguments->operands.count != 2)
+        return sr_usage_error(error, "compare needs two images, sequences or movies; see sparkreel compare --help");
+    sr_comparison comparison = {.tolerance = arguments->tolerance, .diff = arguments->diff};
+    if (!sr_reel_open(arena, arguments->operands.items[0], &comparison.reels[0], error) ||
+        !sr_reel_open(arena, arguments->operands.items[1], &comparison.reels[1], error) ||
+        (comparison.diff && !check_diff(arena, &comparison, error)) ||
+        !sr_comparison_run(arena, &comparison, sr_command_pool(arena, arguments), error))
+        return false;
+    (arguments->json ? print_json : print_text)(&comparison);
+    if (comparison.differs)
+        error->status = SR_DIFFERENT;
+    return true;
+}
+
+const sr_command sr_command_compare = {
+    .name = "compare",
+    .operand = "A B",
+    .many_operands = true,
+    .help = "tell whether two images, sequences or movies differ, and where",
+    .options = SR_OPTIONS_COMPARE | SR_OPTIONS_TOLERANCE | SR_OPTIONS_JSON,
+    .run = run,
+};

@@ -1,1 +1,2 @@
 sources += files('comparison.c', 'difference.c', 'reel.c')
+sources += files('baseline.c', 'check.c', 'fingerprint.c', 'key.c', 'snapshot.c', 'verdict.c')

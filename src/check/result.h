@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "check/difference.h"
 
 typedef enum {
     SR_VERDICT_SAME,
@@ -24,11 +25,10 @@ static inline const char *sr_verdict_name(sr_verdict verdict)
 typedef struct {
     int64_t number;
     bool differs;
-    double psnr;       /* infinity if the pictures are equal */
-    int width, height; /* of the pictures, which are smaller than the scene */
-    struct {
-        int x, y, width, height;
-    } worst;                            /* in the pictures' pixels */
+    double psnr;                        /* infinity if the pictures are equal */
+    double score;                       /* the least tolerance that would pass */
+    int width, height;                  /* of the pictures, which are smaller than the scene */
+    sr_region worst;                    /* in the pictures' pixels */
     sr_bytes before, after, difference; /* PNG files; empty unless they were asked for and exist */
 } sr_compared_frame;
 

@@ -5,8 +5,9 @@
 #include <sys/stat.h>
 
 const sr_command *const sr_commands[] = {
-    &sr_command_render, &sr_command_info, &sr_command_dump, &sr_command_compare,
-    &sr_command_list,   &sr_command_new,  &sr_command_help, NULL,
+    &sr_command_render, &sr_command_info,    &sr_command_dump,
+    &sr_command_check,  &sr_command_compare, &sr_command_list,
+    &sr_command_new,    &sr_command_help,    NULL,
 };
 
 const sr_command *sr_command_find(const char *name)
@@ -23,15 +24,19 @@ static void release_scene(void *object)
     sr_scene_free(&scene);
 }
 
+void sr_command_warn(const sr_scene_facts *facts)
+{
+    for (size_t i = 0; i < facts->warning_count; i++)
+        fprintf(stderr, "sparkreel: warning: %s\n", facts->warnings[i]);
+}
+
 const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     sr_scene *scene = sr_scene_load(arguments->operand, &arguments->scene, error);
     if (!scene)
         return NULL;
     sr_arena_adopt(arena, scene, release_scene);
-    const sr_scene_facts *facts = sr_scene_describe(scene);
-    for (size_t i = 0; i < facts->warning_count; i++)
-        fprintf(stderr, "sparkreel: warning: %s\n", facts->warnings[i]);
+    sr_command_warn(sr_scene_describe(scene));
     return scene;
 }
 

@@ -15,13 +15,15 @@ struct sr_command {
 };
 
 extern const sr_command sr_command_render, sr_command_info, sr_command_dump, sr_command_list, sr_command_new,
-    sr_command_help, sr_command_compare;
+    sr_command_help, sr_command_check, sr_command_compare;
 
 /* Ends with NULL. */
 extern const sr_command *const sr_commands[];
 
 /* NULL if there is none of that name. */
 const sr_command *sr_command_find(const char *name);
+
+void sr_command_warn(const sr_scene_facts *facts);
 
 /* Loads the scene that the operand names and prints its warnings. The arena owns the result. */
 const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments, sr_error *error);

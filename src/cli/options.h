@@ -9,6 +9,8 @@ typedef enum {
     SR_OPTIONS_AT = 1 << 2,
     SR_OPTIONS_JSON = 1 << 3,
     SR_OPTIONS_MARKDOWN = 1 << 4,
+    SR_OPTIONS_FRAMES = 1 << 5,
+    SR_OPTIONS_CHECK = 1 << 6,
     SR_OPTIONS_COMPARE = 1 << 8,
     SR_OPTIONS_TOLERANCE = 1 << 9,
 } sr_option_group;
@@ -31,10 +33,10 @@ typedef struct {
     double tolerance;
     sr_scene_options scene;
     sr_texts outputs, sets, varies;
-    const char *frames, *codec, *preset, *stats;
+    const char *frames, *codec, *preset, *stats, *baseline;
     double at;
     int premultiplied, depth_16, quality, supersample, threads, crf;
-    bool matte, sheet, watch, quiet, json, markdown, help, version;
+    bool update, matte, sheet, watch, quiet, json, markdown, help, version;
 } sr_arguments;
 
 bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, sr_error *error);

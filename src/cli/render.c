@@ -175,6 +175,6 @@ const sr_command sr_command_render = {
     .name = "render",
     .operand = "SCENE",
     .help = "render a scene to a movie, images or raw frames",
-    .options = SR_OPTIONS_SCENE | SR_OPTIONS_RENDER | SR_OPTIONS_AT,
+    .options = SR_OPTIONS_SCENE | SR_OPTIONS_RENDER | SR_OPTIONS_FRAMES | SR_OPTIONS_AT,
     .run = run,
 };

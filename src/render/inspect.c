@@ -3,6 +3,8 @@
 
 #include "sim/sim.h"
 
+#include <stdlib.h>
+
 typedef struct {
     void (*visit)(void *context, const sr_particle *particle);
     void *context;
@@ -40,10 +42,32 @@ static void visit_slice(const sr_slice *slice, const visitor *self)
     }
 }
 
-bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
+struct sr_inspector {
+    const sr_scene *scene;
+    sr_sim *sim;
+};
+
+sr_inspector *sr_inspector_new(const sr_scene *scene, sr_pool *pool)
+{
+    sr_inspector *inspector = sr_alloc(1, sizeof *inspector);
+    *inspector = (sr_inspector){scene, sr_sim_new(scene->performances.items, scene->performances.count, 0, pool)};
+    return inspector;
+}
+
+void sr_inspector_free(sr_inspector **inspector)
+{
+    if (!*inspector)
+        return;
+    sr_sim_free(&(*inspector)->sim);
+    free(*inspector);
+    *inspector = NULL;
+}
+
+bool sr_inspector_visit(sr_inspector *inspector, double seconds,
                         void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error)
 {
-    sr_sim *sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, pool);
+    const sr_scene *scene = inspector->scene;
+    sr_sim *sim = inspector->sim;
     const bool ok = sr_sim_seek(sim, sr_scene_time(scene, seconds), error);
     size_t count = 0;
     const sr_slice *slices = sr_sim_slices(sim, &count);
@@ -60,6 +84,14 @@ bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
         visit_slice(&slices[i], &self);
     }
     sr_arena_free(&arena);
-    sr_sim_free(&sim);
+    return ok;
+}
+
+bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
+                        void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error)
+{
+    sr_inspector *inspector = sr_inspector_new(scene, pool);
+    const bool ok = sr_inspector_visit(inspector, seconds, visit, context, error);
+    sr_inspector_free(&inspector);
     return ok;
 }

@@ -167,8 +167,3 @@ bool sr_lights_rig(sr_scene *scene, sr_error *error);
 
 /* Points a `fit` camera. `zoom` is the option as typed, or NULL. */
 bool sr_fit_camera(sr_scene *scene, const char *zoom, sr_error *error);
-
-static inline double sr_frame_seconds(const sr_scene_facts *facts, int64_t frame)
-{
-    return (double)(frame * facts->fps_denominator) / facts->fps_numerator;
-}

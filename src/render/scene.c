@@ -72,6 +72,7 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
                                     .description = document->description,
                                     .seed = document->seed,
                                     .tree = root,
+                                    .builtin = file.builtin != NULL,
                                     .params = document->scope.params,
                                     .param_count = document->scope.param_count - document->scope.local_count};
     scene->scenery.camera = document->camera;
@@ -87,7 +88,12 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
         return false;
     scene->facts.warnings = scene->warnings.items;
     scene->facts.warning_count = scene->warnings.count;
-    return sr_fit_camera(scene, options->zoom, error);
+    if (!sr_fit_camera(scene, options->zoom, error))
+        return false;
+    scene->facts.fit.x = scene->scenery.camera.fit_centre.x;
+    scene->facts.fit.y = scene->scenery.camera.fit_centre.y;
+    scene->facts.fit.height = scene->scenery.camera.fit_height;
+    return true;
 }
 
 sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error)
@@ -137,4 +143,10 @@ const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, siz
     sr_arena_adopt(arena, names.items, free);
     *count = names.count;
     return names.items;
+}
+
+sr_view sr_scene_view(const sr_scene *scene, double seconds)
+{
+    return sr_camera_view(&scene->scenery.camera, sr_scene_time(scene, seconds), scene->facts.width,
+                          scene->facts.height);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "draw/camera.h"
 #include "scene/keys.h"
 
 /* The command line's options as typed, or NULL. Loading checks them. */
@@ -35,7 +36,16 @@ typedef struct {
     size_t warning_count;
     const char *const *inputs; /* every file that loading read: scenes, images, models, fonts, tables and sounds */
     size_t input_count;
+    bool builtin;
+    struct {
+        float x, y, height; /* the middle and height of what the camera was fitted to; all 0 if the scene has its own */
+    } fit;
 } sr_scene_facts;
+
+static inline double sr_frame_seconds(const sr_scene_facts *facts, int64_t frame)
+{
+    return (double)(frame * facts->fps_denominator) / facts->fps_numerator;
+}
 
 /* `source` is a file, "-" for standard input, or the name of a built-in effect. */
 sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error);
@@ -53,6 +63,9 @@ typedef struct {
 /* Every showing of a scene that has `breaks_at`, in the order that they lift. */
 const sr_shell *sr_scene_shells(const sr_scene *scene, sr_arena *arena, size_t *count);
 
+/* The camera at a time of the clip. */
+sr_view sr_scene_view(const sr_scene *scene, double seconds);
+
 /* The root of every key table, for help. */
 extern const sr_key sr_scene_keys[];
 
@@ -66,6 +79,13 @@ typedef struct {
 /* Calls visit for each particle alive at that time: emitter by emitter, in birth order. */
 bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
                         void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error);
+/* The same for many moments, which costs least when they rise. It borrows the scene and the pool. */
+typedef struct sr_inspector sr_inspector;
+sr_inspector *sr_inspector_new(const sr_scene *scene, sr_pool *pool);
+void sr_inspector_free(sr_inspector **inspector);
+bool sr_inspector_visit(sr_inspector *inspector, double seconds,
+                        void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error);
+
 /* The most particles alive in one frame. Of a long clip, only the frames that promise most are counted. */
 bool sr_scene_peak_is_exact(const sr_scene_facts *facts);
 bool sr_scene_peak_particles(const sr_scene *scene, sr_pool *pool, int64_t *peak, sr_error *error);

@@ -1,0 +1,301 @@
+#include "check/baseline.h"
+
+#include "media/output.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define HEADING "sparkreel baseline "
+#define TEXT_NAME "baseline.txt"
+
+enum {
+    VERSION = 1,
+    LARGEST_FILE = 1 << 28,
+    FRAMES_A_LINE = 60,
+    DIGIT_BITS = 6,
+    HASH_DIGITS = SR_FRAME_HASH_BITS / DIGIT_BITS
+};
+
+/* A hash has no numerals, so that a count can follow it with nothing between. */
+static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz#$&()*,.:;_~";
+
+static const char *picture_name(sr_arena *arena, int64_t frame)
+{
+    return sr_arena_printf(arena, "%04" PRId64 ".png", frame);
+}
+
+/* A name ends its line, so only what would break the line is escaped. */
+static void print_named(FILE *file, const char *kind, uint64_t hash, const char *name)
+{
+    fprintf(file, "%s %016" PRIx64 " ", kind, hash);
+    for (const unsigned char *letter = (const unsigned char *)name; *letter; letter++)
+        fprintf(file, *letter < ' ' || *letter == '%' ? "%%%02x" : "%c", *letter);
+}
+
+/* Lines break at fixed frames, so that a late change leaves the early lines alone. */
+static void print_history(FILE *file, const sr_history *history)
+{
+    print_named(file, "emitter", history->hash, history->name);
+    for (size_t i = 0; i < history->tallies.count; i++) {
+        const sr_tally *tally = &history->tallies.items[i];
+        const bool starts = i == 0 || tally->frame != tally[-1].frame + 1 || tally->frame % FRAMES_A_LINE == 0;
+        if (starts)
+            fprintf(file, "\n %" PRIu32 " ", tally->frame);
+        for (int digit = HASH_DIGITS; digit-- > 0;)
+            fputc(digits[tally->hash >> digit * DIGIT_BITS & 63], file);
+        const int64_t growth = (int64_t)tally->count - (starts ? 0 : tally[-1].count);
+        if (growth)
+            fprintf(file, "%" PRId64, growth);
+    }
+    fputc('\n', file);
+}
+
+sr_bytes sr_baseline_text(sr_arena *arena, const sr_baseline *baseline)
+{
+    const sr_fingerprint *print = &baseline->print;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    if (!file)
+        abort();
+    fprintf(file,
+            HEADING "%d\nsize %dx%d\nframes %" PRId64 "\nfps %s\ncamera %016" PRIx64 " %s\nsound %016" PRIx64
+                    "\nshrink %d\n",
+            VERSION, print->width, print->height, print->frames, print->fps, print->views, print->camera, print->sound,
+            baseline->shrink);
+    for (size_t i = 0; i < baseline->snapshots.count; i++) {
+        const sr_snapshot *snapshot = &baseline->snapshots.items[i];
+        fprintf(file, "picture %" PRId64 " %dx%d\n", snapshot->frame, snapshot->width, snapshot->height);
+    }
+    for (size_t i = 0; i < print->assets.count; i++) {
+        print_named(file, "asset", print->assets.items[i].hash, print->assets.items[i].name);
+        fputc('\n', file);
+    }
+    for (size_t i = 0; i < print->emitters.count; i++)
+        print_history(file, &print->emitters.items[i]);
+    fflush(file);
+    fprintf(file, "end %08lx\n", crc32_z(0, (const Bytef *)text, size));
+    fclose(file);
+    sr_arena_adopt(arena, text, free);
+    return (sr_bytes){(const uint8_t *)text, size};
+}
+
+static bool skip(char **text, const char *word)
+{
+    const bool found = strncmp(*text, word, strlen(word)) == 0;
+    *text += found ? strlen(word) : 0;
+    return found;
+}
+
+static bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+/* 0 if there is no number, or it is above `most`; such a line fails when the text is written again. */
+static uint32_t read_number(char **text, uint32_t most)
+{
+    const unsigned long long number = is_digit(**text) ? strtoull(*text, text, 10) : 0;
+    return number <= most ? (uint32_t)number : 0;
+}
+
+static void read_size(char **text, uint32_t most, int *width, int *height)
+{
+    *width = (int)read_number(text, most);
+    *height = skip(text, "x") ? (int)read_number(text, most) : 0;
+}
+
+static const char *read_named(char *text, uint64_t *hash)
+{
+    *hash = strtoull(text, &text, 16);
+    skip(&text, " ");
+    char *end = text;
+    for (const char *letter = text; *letter; letter++) {
+        if (letter[0] == '%' && letter[1] && letter[2]) {
+            *end++ = (char)strtol((const char[]){letter[1], letter[2], '\0'}, NULL, 16);
+            letter += 2;
+        } else {
+            *end++ = *letter;
+        }
+    }
+    *end = '\0';
+    return text;
+}
+
+static void read_tallies(char *text, sr_history *history)
+{
+    sr_tally tally = {read_number(&text, INT32_MAX)};
+    for (skip(&text, " "); *text && strchr(digits, *text); tally.frame++) {
+        tally.hash = 0;
+        for (int i = 0; i < HASH_DIGITS && *text && strchr(digits, *text); i++)
+            tally.hash = tally.hash << DIGIT_BITS | (uint32_t)(strchr(digits, *text++) - digits);
+        const bool falls = skip(&text, "-");
+        const uint32_t change = read_number(&text, UINT32_MAX);
+        tally.count = falls ? tally.count - change : tally.count + change;
+        SR_PUSH(history->tallies, tally);
+    }
+}
+
+static void read_picture(char *text, sr_snapshots *snapshots)
+{
+    sr_snapshot snapshot = {read_number(&text, INT32_MAX)};
+    skip(&text, " ");
+    read_size(&text, SR_LONGEST_SNAPSHOT_SIDE, &snapshot.width, &snapshot.height);
+    const size_t count = snapshots->count;
+    if (count < SR_MAX_SNAPSHOTS && (!count || snapshot.frame > snapshots->items[count - 1].frame))
+        snapshots->items[snapshots->count++] = snapshot;
+}
+
+/* Takes what it can and judges nothing. */
+static void read_line(char *text, sr_baseline *baseline)
+{
+    sr_fingerprint *print = &baseline->print;
+    uint64_t hash = 0;
+    if (skip(&text, " ") && print->emitters.count) {
+        read_tallies(text, &print->emitters.items[print->emitters.count - 1]);
+    } else if (skip(&text, "emitter ")) {
+        const char *name = read_named(text, &hash);
+        SR_PUSH(print->emitters, (sr_history){name, hash});
+    } else if (skip(&text, "asset ")) {
+        const char *name = read_named(text, &hash);
+        SR_PUSH(print->assets, (sr_asset_hash){name, hash});
+    } else if (skip(&text, "picture ")) {
+        read_picture(text, &baseline->snapshots);
+    } else if (skip(&text, "size ")) {
+        read_size(&text, INT32_MAX, &print->width, &print->height);
+    } else if (skip(&text, "frames ")) {
+        print->frames = read_number(&text, INT32_MAX);
+    } else if (skip(&text, "fps ")) {
+        print->fps = text;
+    } else if (skip(&text, "camera ")) {
+        print->camera = read_named(text, &print->views);
+    } else if (skip(&text, "sound ")) {
+        print->sound = strtoull(text, NULL, 16);
+    } else if (skip(&text, "shrink ")) {
+        const int shrink = (int)read_number(&text, SR_LONGEST_SNAPSHOT_SIDE);
+        baseline->shrink = shrink ? shrink : 1;
+    }
+}
+
+/* Git may check text out with CRLF. */
+static sr_bytes without_returns(sr_arena *arena, sr_bytes text)
+{
+    uint8_t *kept = sr_arena_alloc(arena, text.size + 1, 1);
+    size_t size = 0;
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] != '\r')
+            kept[size++] = text.data[i];
+    return (sr_bytes){kept, size};
+}
+
+/* The number of the first line that differs, or 0. */
+static int differing_line(sr_bytes a, sr_bytes b)
+{
+    int line = 1;
+    size_t i = 0;
+    for (; i < a.size && i < b.size && a.data[i] == b.data[i]; i++)
+        line += a.data[i] == '\n';
+    return i == a.size && i == b.size ? 0 : line;
+}
+
+static sr_baseline_state damaged(sr_where where, const char *cause, sr_error *error)
+{
+    sr_error_set(error, SR_BAD_INPUT, where,
+                 "the baseline is damaged: %s; restore it, or record it again with --update", cause);
+    return SR_BASELINE_DAMAGED;
+}
+
+sr_baseline_state sr_baseline_read(sr_arena *arena, const char *folder, sr_baseline *baseline, sr_error *error)
+{
+    const char *path = sr_arena_printf(arena, "%s/" TEXT_NAME, folder);
+    sr_bytes text;
+    if (access(path, F_OK) != 0 && errno == ENOENT)
+        return SR_BASELINE_ABSENT;
+    if (!sr_file_read(arena, path, LARGEST_FILE, SR_NOWHERE, &text, error))
+        return SR_BASELINE_DAMAGED;
+    text = without_returns(arena, text);
+    char *rest = sr_arena_copy(arena, text.data, text.size);
+    const uint32_t version = skip(&rest, HEADING) ? read_number(&rest, UINT32_MAX) : 0;
+    if (version > VERSION) {
+        sr_error_set(error, SR_BAD_INPUT, (sr_where){path, 1},
+                     "the baseline has format %" PRIu32 ", and this sparkreel reads up to %d; use a newer sparkreel",
+                     version, VERSION);
+        return SR_BASELINE_NEWER;
+    }
+    *baseline =
+        (sr_baseline){{.fps = "", .camera = ""}, {sr_arena_alloc(arena, SR_MAX_SNAPSHOTS, sizeof(sr_snapshot))}, 1};
+    for (char *line; (line = strsep(&rest, "\n"));)
+        read_line(line, baseline);
+    /* One test for syntax, order and checksum alike: it must be just what we would write. */
+    const int line = differing_line(text, sr_baseline_text(arena, baseline));
+    if (line)
+        return damaged((sr_where){path, line}, "it was cut short, edited or merged, at or above this line", error);
+
+    for (size_t i = 0; i < baseline->snapshots.count; i++) {
+        sr_snapshot *snapshot = &baseline->snapshots.items[i];
+        const char *picture = sr_arena_printf(arena, "%s/%s", folder, picture_name(arena, snapshot->frame));
+        if (!sr_file_read(arena, picture, LARGEST_FILE, SR_NOWHERE, &snapshot->png, &(sr_error){0}))
+            return damaged((sr_where){picture}, "this picture is missing or unreadable", error);
+        if (!sr_snapshot_decode(arena, snapshot))
+            return damaged((sr_where){picture}, "this is not a whole PNG of the recorded size", error);
+    }
+    return SR_BASELINE_READ;
+}
+
+typedef struct {
+    sr_arena *arena;
+    const char *folder;
+    SR_ARRAY(sr_output *) outputs;
+} revision;
+
+static bool stage(revision *self, const char *name, sr_bytes bytes, sr_error *error)
+{
+    const char *path = sr_arena_printf(self->arena, "%s/%s", self->folder, name);
+    sr_bytes old;
+    if (sr_file_read(self->arena, path, LARGEST_FILE, SR_NOWHERE, &old, &(sr_error){0}) &&
+        !differing_line(strcmp(name, TEXT_NAME) == 0 ? without_returns(self->arena, old) : old, bytes))
+        return true;
+    sr_output *output = sr_output_open(path, error);
+    if (!output)
+        return false;
+    SR_PUSH(self->outputs, output);
+    return sr_output_write(output, bytes, error) && sr_output_finish(output, error);
+}
+
+static void remove_other_pictures(sr_arena *arena, const char *folder, sr_snapshots kept)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (struct dirent *entry; (entry = readdir(listing));) {
+        const int64_t frame = read_number(&(char *){entry->d_name}, INT32_MAX);
+        if (strcmp(entry->d_name, picture_name(arena, frame)) == 0 && !sr_snapshots_find(kept, frame))
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    }
+    closedir(listing);
+}
+
+bool sr_baseline_write(sr_arena *arena, const char *folder, const sr_baseline *baseline, bool *changed, sr_error *error)
+{
+    revision self = {arena, folder};
+    bool ok = true;
+    for (size_t i = 0; ok && i < baseline->snapshots.count; i++) {
+        sr_snapshot *snapshot = &baseline->snapshots.items[i];
+        ok = stage(&self, picture_name(arena, snapshot->frame), sr_snapshot_encode(arena, snapshot), error);
+    }
+    ok = ok && stage(&self, TEXT_NAME, sr_baseline_text(arena, baseline), error);
+    for (size_t i = 0; i < self.outputs.count; i++) {
+        ok = ok && sr_output_commit(self.outputs.items[i], error);
+        sr_output_close(&self.outputs.items[i]);
+    }
+    if (ok)
+        remove_other_pictures(arena, folder, baseline->snapshots);
+    *changed = ok && self.outputs.count;
+    free(self.outputs.items);
+    return ok;
+}

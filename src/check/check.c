@@ -1,0 +1,263 @@
+#include "check/check.h"
+
+#include "check/key.h"
+#include "check/verdict.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SCENES_A_THREAD = 4,
+    LARGEST_GROUP = 32,
+    BASELINE_BYTES = 290 * 1000,
+    LEAST_PICTURE_BYTES = 40 * 1000,
+    MOST_SHRINK = 8
+};
+
+/* One scene on its way through the steps. */
+typedef struct {
+    sr_arena *arena;
+    sr_check_result *result;
+    sr_error error;
+    sr_scene *scene;
+    sr_job asked; /* its frames, if the caller chose any */
+    const char *folder;
+    sr_baseline_state state;
+    sr_baseline before, after;
+} trial;
+
+typedef struct group group;
+typedef bool step(const group *self, trial *one);
+
+struct group {
+    const sr_check *check;
+    sr_studio *studio;
+    trial trials[LARGEST_GROUP];
+    size_t count;
+    step *current;
+};
+
+static bool load(const group *self, trial *one)
+{
+    const sr_check *check = self->check;
+    const char *source = one->result->scene;
+    one->scene = sr_scene_load(source, check->options, &one->error);
+    if (!one->scene)
+        return false;
+    const sr_scene_facts *facts = sr_scene_describe(one->scene);
+    const char *key = strcmp(source, "-") == 0 ? "@stdin"
+                      : facts->builtin         ? sr_arena_printf(one->arena, "@builtin/%s", facts->name)
+                                               : sr_key_of_path(one->arena, source);
+    one->folder = sr_arena_printf(one->arena, "%s/%s", check->folder, key);
+    return check->loaded(check->context, facts, &one->asked, &one->error) &&
+           (one->asked.frame_count <= SR_MAX_SNAPSHOTS ||
+            sr_fail(&one->error, SR_BAD_INPUT, (sr_where){"--frames"},
+                    "a baseline keeps up to %d pictures; every frame's particles are checked anyway",
+                    SR_MAX_SNAPSHOTS));
+}
+
+static bool read_baseline(const group *self, trial *one)
+{
+    sr_error error = {0};
+    one->state = sr_baseline_read(one->arena, one->folder, &one->before, &error);
+    if (one->state == SR_BASELINE_READ)
+        return true;
+    if (one->state == SR_BASELINE_NEWER || (one->state == SR_BASELINE_DAMAGED && !self->check->update)) {
+        one->error = error;
+        return false;
+    }
+    one->before.snapshots.count = 0;
+    one->result->verdict = SR_VERDICT_MISSING;
+    one->result->message =
+        sr_arena_printf(one->arena, "there %s no baseline in \"%s\"%s", self->check->update ? "was" : "is", one->folder,
+                        self->check->update ? "" : "; record one with --update");
+    return true;
+}
+
+static void choose_frames(const group *self, trial *one)
+{
+    const sr_snapshots old = one->before.snapshots;
+    const bool update = self->check->update;
+    sr_snapshots *chosen = &one->after.snapshots;
+    if (!one->asked.frames && (!old.count || (update && one->result->verdict == SR_VERDICT_SIMULATION))) {
+        *chosen = sr_snapshots_choose(one->arena, &one->after.print);
+        return;
+    }
+    const size_t count = one->asked.frames ? one->asked.frame_count : old.count;
+    chosen->items = sr_arena_alloc(one->arena, count, sizeof(sr_snapshot));
+    for (size_t i = 0; i < count; i++) {
+        const int64_t frame = one->asked.frames ? one->asked.frames[i] : old.items[i].frame;
+        if (frame < one->after.print.frames)
+            chosen->items[chosen->count++].frame = frame;
+    }
+}
+
+static bool simulate(const group *self, trial *one)
+{
+    if (!read_baseline(self, one) ||
+        !sr_fingerprint_take(one->arena, one->scene, sr_studio_pool(self->studio), &one->after.print, &one->error))
+        return false;
+    if (one->state == SR_BASELINE_READ)
+        sr_verdict_on_particles(one->arena, &one->before.print, &one->after.print, one->result);
+    choose_frames(self, one);
+    return true;
+}
+
+static bool draw(const group *self, trial *one)
+{
+    return sr_snapshots_take(one->arena, one->scene, self->studio, one->after.snapshots, &one->error);
+}
+
+/* Shrinks the pictures until the usual number of them fit beside the text. */
+static void fit_pictures(trial *one)
+{
+    sr_baseline *after = &one->after;
+    const size_t text = sr_baseline_text(one->arena, after).size, count = after->snapshots.count;
+    const size_t room = text < BASELINE_BYTES - LEAST_PICTURE_BYTES ? BASELINE_BYTES - text : LEAST_PICTURE_BYTES;
+    const sr_snapshot *large = after->snapshots.items;
+    after->snapshots.items = sr_arena_alloc(one->arena, count, sizeof(sr_snapshot));
+    for (after->shrink = 1;; after->shrink++) {
+        size_t bytes = 0;
+        for (size_t i = 0; i < count; i++) {
+            after->snapshots.items[i] = sr_snapshot_shrink(one->arena, large[i], after->shrink);
+            bytes += sr_snapshot_encode(one->arena, &after->snapshots.items[i]).size;
+        }
+        if (bytes * SR_USUAL_SNAPSHOTS <= room * count || after->shrink == MOST_SHRINK)
+            return;
+    }
+}
+
+/* A picture that passes stays as it is, so that updating on another machine changes nothing. */
+static bool update(trial *one)
+{
+    sr_baseline *after = &one->after;
+    const sr_check_result *result = one->result;
+    size_t passed = 0;
+    for (size_t i = 0; i < result->frame_count; i++)
+        passed += !result->frames[i].differs;
+    if (passed == after->snapshots.count)
+        after->shrink = one->before.shrink;
+    else
+        fit_pictures(one);
+    for (size_t i = 0; i < result->frame_count && after->shrink == one->before.shrink; i++) {
+        const int64_t frame = result->frames[i].number;
+        if (!result->frames[i].differs)
+            *sr_snapshots_find(after->snapshots, frame) = *sr_snapshots_find(one->before.snapshots, frame);
+    }
+    return sr_baseline_write(one->arena, one->folder, after, &one->result->updated, &one->error);
+}
+
+static bool judge(const group *self, trial *one)
+{
+    const sr_check *check = self->check;
+    sr_check_result *result = one->result;
+    const sr_snapshots taken = one->after.snapshots;
+    /* The usual allowance is for changes of unknown cause. A camera that has moved is known, however little. */
+    const bool moved = one->before.print.views != one->after.print.views;
+    const double tolerance = moved && check->tolerance <= SR_DEFAULT_TOLERANCE ? 0 : check->tolerance;
+    sr_verdict_compare_frames(one->arena, &one->before, taken, tolerance, check->keep_pictures, result);
+    if (one->state == SR_BASELINE_READ)
+        sr_verdict_conclude(one->arena, &one->before.print, &one->after.print, result);
+    if (check->update)
+        return update(one);
+    for (size_t i = 0; i < taken.count && result->verdict == SR_VERDICT_SAME; i++) {
+        if (sr_snapshots_find(one->before.snapshots, taken.items[i].frame))
+            continue;
+        result->verdict = SR_VERDICT_MISSING;
+        result->first_frame = taken.items[i].frame;
+        result->message = sr_arena_printf(one->arena,
+                                          "the baseline has no picture of frame %" PRId64
+                                          "; record it with --update and the same --frames",
+                                          result->first_frame);
+    }
+    return true;
+}
+
+static void advance(void *context, size_t item, int worker)
+{
+    (void)worker;
+    group *self = context;
+    trial *one = &self->trials[item];
+    sr_check_result *result = one->result;
+    if (result->verdict == SR_VERDICT_ERROR)
+        return;
+    const double began = sr_clock_seconds();
+    if (!self->current(self, one)) {
+        result->verdict = SR_VERDICT_ERROR;
+        result->status = one->error.status;
+        result->message = sr_arena_printf(one->arena, "%s", one->error.message);
+    }
+    result->seconds += sr_clock_seconds() - began;
+}
+
+/* Loading may read standard input, and drawing needs the thread that has GL, so those two take the scenes in turn. */
+static void run_steps(group *self)
+{
+    static const struct {
+        step *work;
+        bool side_by_side;
+    } steps[] = {{load, false}, {simulate, true}, {draw, false}, {judge, true}};
+    for (size_t i = 0; i < SR_COUNT(steps); i++) {
+        self->current = steps[i].work;
+        sr_pool_for(steps[i].side_by_side ? sr_studio_pool(self->studio) : NULL, self->count, advance, self);
+    }
+}
+
+static const char *keep_text(sr_arena *arena, const char *text)
+{
+    return text ? sr_arena_printf(arena, "%s", text) : NULL;
+}
+
+static sr_bytes keep_bytes(sr_arena *arena, sr_bytes bytes)
+{
+    return (sr_bytes){bytes.size ? sr_arena_copy(arena, bytes.data, bytes.size) : NULL, bytes.size};
+}
+
+/* Only the result outlives a trial, so that memory does not grow with the number of scenes. */
+static void close_trial(sr_arena *arena, trial *one)
+{
+    sr_check_result *result = one->result;
+    result->message = keep_text(arena, result->message);
+    result->emitter = keep_text(arena, result->emitter);
+    result->asset = keep_text(arena, result->asset);
+    const char **failed = sr_arena_alloc(arena, result->failed_expectation_count, sizeof *failed);
+    for (size_t i = 0; i < result->failed_expectation_count; i++)
+        failed[i] = keep_text(arena, result->failed_expectations[i]);
+    result->failed_expectations = failed;
+    sr_compared_frame *frames = sr_arena_alloc(arena, result->frame_count, sizeof *frames);
+    for (size_t i = 0; i < result->frame_count; i++) {
+        frames[i] = result->frames[i];
+        frames[i].before = keep_bytes(arena, frames[i].before);
+        frames[i].after = keep_bytes(arena, frames[i].after);
+        frames[i].difference = keep_bytes(arena, frames[i].difference);
+    }
+    result->frames = frames;
+    sr_fingerprint_release(&one->before.print);
+    sr_fingerprint_release(&one->after.print);
+    sr_scene_free(&one->scene);
+    sr_arena_free(&one->arena);
+}
+
+sr_check_result *sr_check_run(sr_arena *arena, const sr_check *check, sr_error *error)
+{
+    sr_check_result *results = sr_arena_alloc(arena, check->scene_count, sizeof *results);
+    group self = {check, sr_studio_new(check->threads)};
+    const size_t wanted = check->threads > 1 ? (size_t)check->threads * SCENES_A_THREAD : 1;
+    /* GL opens first, while this is the only thread. */
+    bool going = sr_studio_fresh_rasteriser(self.studio, error) && sr_studio_pool(self.studio);
+    for (size_t next = 0; going && next < check->scene_count;) {
+        for (self.count = 0; self.count < wanted && self.count < LARGEST_GROUP && next < check->scene_count; next++) {
+            results[next] = (sr_check_result){check->scenes[next], .message = "", .first_frame = -1, .count_before = -1,
+                                              .count_after = -1};
+            self.trials[self.count++] = (trial){sr_arena_new(), &results[next]};
+        }
+        run_steps(&self);
+        for (size_t i = 0; i < self.count; i++) {
+            close_trial(arena, &self.trials[i]);
+            going = going && check->finished(check->context, self.trials[i].result);
+        }
+    }
+    sr_studio_free(&self.studio);
+    return going ? results : NULL;
+}

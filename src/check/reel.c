@@ -45,20 +45,22 @@ static bool list_files(sr_arena *arena, sr_reel *reel, bool is_folder, sr_error 
                    is_folder ? "the folder \"%s\" holds no images" : "no file matches \"%s\"", reel->path);
 }
 
-static bool parse_plain(const char *path, sr_plain_png *png, bool *plain, sr_error *error)
+/* Reads into the frame's own room: fresh memory for each file would cost more than the reading. */
+static bool parse_plain(const char *path, sr_reel_frame *frame, sr_error *error)
 {
-    struct stat facts;
-    *plain = false;
-    if (!sr_file_examine(path, &facts, SR_NOWHERE, error))
+    FILE *file = sr_file_open(path, SR_NOWHERE, error);
+    if (!file)
         return false;
-    if (!has_extension(path, "png") || facts.st_size > LARGEST_PLAIN_PNG)
-        return true;
-    sr_arena *arena = sr_arena_new();
-    sr_bytes bytes;
-    const bool read = sr_file_read(arena, path, LARGEST_PLAIN_PNG, SR_NOWHERE, &bytes, error);
-    *plain = read && sr_plain_png_parse(png, bytes);
-    sr_arena_free(&arena);
-    return read;
+    struct stat facts;
+    frame->plain = has_extension(path, "png") && fstat(fileno(file), &facts) == 0 && facts.st_size > 0 &&
+                   facts.st_size <= LARGEST_PLAIN_PNG;
+    if (frame->plain) {
+        SR_RESERVE(frame->room, (size_t)facts.st_size);
+        const size_t size = fread(frame->room.items, 1, (size_t)facts.st_size, file);
+        frame->plain = sr_plain_png_parse(&frame->png, (sr_bytes){frame->room.items, size});
+    }
+    fclose(file);
+    return true;
 }
 
 bool sr_reel_open(sr_arena *arena, const char *path, sr_reel *reel, sr_error *error)
@@ -69,10 +71,9 @@ bool sr_reel_open(sr_arena *arena, const char *path, sr_reel *reel, sr_error *er
     if (exists ? S_ISDIR(facts.st_mode) : sr_is_sequence(path))
         return list_files(arena, reel, exists, error);
 
-    sr_plain_png png = {0};
-    bool plain = false;
-    const bool read = parse_plain(path, &png, &plain, error);
-    sr_plain_png_release(&png);
+    sr_reel_frame trial = {0};
+    const bool read = parse_plain(path, &trial, error), plain = trial.plain;
+    sr_reel_frame_release(&trial);
     if (!read)
         return false;
     if (plain) {
@@ -108,7 +109,7 @@ bool sr_reel_fetch(const sr_reel *reel, int64_t number, sr_reel_frame *frame, sr
     frame->number = number;
     if (reel->movie)
         return true;
-    if (!parse_plain(reel->files[number], &frame->png, &frame->plain, error))
+    if (!parse_plain(reel->files[number], frame, error))
         return false;
     frame->width = frame->png.width;
     frame->height = frame->png.height;

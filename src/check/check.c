@@ -1,5 +1,6 @@
 #include "check/check.h"
 
+#include "check/expect.h"
 #include "check/key.h"
 #include "check/verdict.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     const char *folder;
     sr_baseline_state state;
     sr_baseline before, after;
+    bool expectations_only; /* it has some, and no baseline */
 } trial;
 
 typedef struct group group;
@@ -68,6 +70,13 @@ static bool read_baseline(const group *self, trial *one)
         return false;
     }
     one->before.snapshots.count = 0;
+    size_t expectations = 0;
+    sr_scene_expectations(one->scene, &expectations);
+    one->expectations_only = expectations && !self->check->update;
+    if (one->expectations_only) {
+        one->result->message = "its expectations hold; it has no baseline";
+        return true;
+    }
     one->result->verdict = SR_VERDICT_MISSING;
     one->result->message =
         sr_arena_printf(one->arena, "there %s no baseline in \"%s\"%s", self->check->update ? "was" : "is", one->folder,
@@ -95,8 +104,11 @@ static void choose_frames(const group *self, trial *one)
 
 static bool simulate(const group *self, trial *one)
 {
-    if (!read_baseline(self, one) ||
-        !sr_fingerprint_take(one->arena, one->scene, sr_studio_pool(self->studio), &one->after.print, &one->error))
+    if (!read_baseline(self, one))
+        return false;
+    if (one->expectations_only)
+        return true;
+    if (!sr_fingerprint_take(one->arena, one->scene, sr_studio_pool(self->studio), &one->after.print, &one->error))
         return false;
     if (one->state == SR_BASELINE_READ)
         sr_verdict_on_particles(one->arena, &one->before.print, &one->after.print, one->result);
@@ -174,6 +186,11 @@ static bool judge(const group *self, trial *one)
     return true;
 }
 
+static bool try_expectations(const group *self, trial *one)
+{
+    return sr_expect_try(one->arena, one->scene, self->studio, one->result, &one->error);
+}
+
 static void advance(void *context, size_t item, int worker)
 {
     (void)worker;
@@ -191,13 +208,14 @@ static void advance(void *context, size_t item, int worker)
     result->seconds += sr_clock_seconds() - began;
 }
 
-/* Loading may read standard input, and drawing needs the thread that has GL, so those two take the scenes in turn. */
+/* Loading may read standard input, and drawing needs the thread that has GL, as a seam does, so those take the scenes
+ * in turn. */
 static void run_steps(group *self)
 {
     static const struct {
         step *work;
         bool side_by_side;
-    } steps[] = {{load, false}, {simulate, true}, {draw, false}, {judge, true}};
+    } steps[] = {{load, false}, {simulate, true}, {draw, false}, {judge, true}, {try_expectations, false}};
     for (size_t i = 0; i < SR_COUNT(steps); i++) {
         self->current = steps[i].work;
         sr_pool_for(steps[i].side_by_side ? sr_studio_pool(self->studio) : NULL, self->count, advance, self);

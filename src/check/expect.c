@@ -176,11 +176,12 @@ static void record(const examination *self, sr_check_result *result)
         if (!one->failure)
             continue;
         failures[result->failed_expectation_count++] = one->failure;
-        if (result->verdict != SR_VERDICT_SAME)
+        if (result->failed_expectation_count > 1 || (result->verdict != SR_VERDICT_SAME && !result->updated))
             continue;
         result->verdict = SR_VERDICT_EXPECTATION;
         result->message = one->failure;
         result->first_frame = one->frame;
+        result->count_before = result->count_after = -1;
         result->emitter = one->stray.emitter;
         if (!result->emitter && one->wanted->emitter)
             result->emitter = sr_arena_printf(self->arena, "%s", one->wanted->emitter);

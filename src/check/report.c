@@ -67,7 +67,7 @@ static void print_scene(FILE *file, const sr_check_result *result)
     const bool failed = sr_check_failed(result);
     fprintf(file,
             "<section class=\"scene%s\" tabindex=\"-1\">\n<h2><span class=\"verdict\">%s</span> <span class=\"name\">",
-            failed ? " failed" : "", result->updated && !failed ? "updated" : sr_verdict_name(result->verdict));
+            failed ? " failed" : "", sr_check_label(result));
     sr_print_markup_text(file, result->scene);
     fputs("</span></h2>\n", file);
     sr_print_markup_causes(file, result, "<p class=\"cause\">", "</p>\n");

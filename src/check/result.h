@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     const char *scene; /* as it was typed */
     sr_verdict verdict;
-    const char *message; /* one line; empty for `same` */
+    const char *message; /* one line; may be empty for `same` */
     const char *emitter;
     int64_t first_frame, count_before, count_after;
     const char *asset; /* the first that changed */
@@ -53,4 +53,10 @@ typedef struct {
 static inline bool sr_check_failed(const sr_check_result *result)
 {
     return result->failed_expectation_count || (result->verdict != SR_VERDICT_SAME && !result->updated);
+}
+
+/* The word that a person is shown. */
+static inline const char *sr_check_label(const sr_check_result *result)
+{
+    return result->updated && !sr_check_failed(result) ? "updated" : sr_verdict_name(result->verdict);
 }

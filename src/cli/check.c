@@ -1,4 +1,6 @@
 #include "check/check.h"
+#include "check/junit.h"
+#include "check/report.h"
 #include "cli/command.h"
 #include "cli/format.h"
 #include "cli/frames.h"
@@ -27,8 +29,9 @@ static bool on_finished(void *context, const sr_check_result *result)
         fprintf(stderr, "sparkreel: %s\n", result->message);
     if (!arguments->json && (!arguments->quiet || sr_check_failed(result))) {
         const char *message = result->verdict == SR_VERDICT_ERROR ? "" : result->message;
-        printf("%-10s  %s%s%s\n", result->updated ? "updated" : sr_verdict_name(result->verdict), result->scene,
-               *message ? ": " : "", message);
+        printf("%-10s  %s%s%s\n", sr_check_label(result), result->scene, *message ? ": " : "", message);
+        for (size_t i = result->verdict == SR_VERDICT_EXPECTATION; i < result->failed_expectation_count; i++)
+            printf("%-10s  %s\n", "", result->failed_expectations[i]);
         fflush(stdout);
     }
     return !sr_signals_caught();
@@ -117,6 +120,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
                             .options = &arguments->scene,
                             .folder = arguments->baseline ? arguments->baseline : "baselines",
                             .update = arguments->update,
+                            .keep_pictures = arguments->report != NULL,
                             .tolerance = arguments->tolerance,
                             .threads = arguments->threads,
                             .loaded = on_loaded,
@@ -129,6 +133,9 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         return false;
     if (arguments->json)
         print_json(results, check.scene_count);
+    if ((arguments->junit && !sr_junit_save(arguments->junit, results, check.scene_count, error)) ||
+        (arguments->report && !sr_report_save(arguments->report, results, check.scene_count, error)))
+        return false;
     return sum_up(results, check.scene_count, error);
 }
 

@@ -33,7 +33,7 @@ typedef struct {
     double tolerance;
     sr_scene_options scene;
     sr_texts outputs, sets, varies;
-    const char *frames, *codec, *preset, *stats, *baseline;
+    const char *frames, *codec, *preset, *stats, *baseline, *report, *junit;
     double at;
     int premultiplied, depth_16, quality, supersample, threads, crf;
     bool update, matte, sheet, watch, quiet, json, markdown, help, version;

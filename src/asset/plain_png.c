@@ -71,7 +71,8 @@ SR_INLINE void store(uint8_t *pixel, lanes value, uint32_t opaque)
     const lane_bytes bytes = (lane_bytes)(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? value : value << 8);
     const lane_bytes narrow =
         __builtin_shufflevector(bytes, bytes, 0, 2, 4, 6, 8, 10, 12, 14, 0, 2, 4, 6, 8, 10, 12, 14);
-    AV_WN32(pixel, ((lane_words)narrow)[0] | opaque);
+    const uint32_t word = ((lane_words)narrow)[0] | opaque;
+    memcpy(pixel, &word, sizeof word);
 }
 
 SR_INLINE lanes magnitude(lanes x)

@@ -168,3 +168,12 @@ class Effects(Comparing):
         self.shoot(scene, "a.png")
         scene["emitters"]["spark"] = one(size=2, position=[130.5, 60.5, 0])
         self.assertHolds(self.compare("a.png", self.shoot(scene, "b.png"))["worst_region"], 130, 60)
+
+    def test_check_passes_on_older_cpus_and_fails_on_a_little_more_bloom(self):
+        fire = self.text("new", "fire")
+        self.sparkreel("check", self.write("fire.yaml", fire), "--update")
+        for cpu in "sse2", "sse4.1":
+            self.sparkreel("check", "fire.yaml", env=older_cpu(cpu))
+        self.write("fire.yaml", re.sub(r"bloom: ([\d.]+)", lambda bloom: f"bloom: {float(bloom[1]) * 1.05}", fire))
+        result = json.loads(self.text("check", "fire.yaml", "--json", status=1))
+        self.assertEqual(result["scenes"][0]["verdict"], "picture")

@@ -23,13 +23,14 @@ static void score_frames(const sr_fingerprint *print, const bool *chosen, double
     for (size_t e = 0; e < print->emitters.count; e++) {
         const sr_history *history = &print->emitters.items[e];
         const sr_tally *tallies = history->tallies.items;
-        const float most = fullest(history);
+        /* Each emitter has a say, and a crowd a little more than a lone particle. */
+        const float most = fullest(history), weight = sqrtf(sqrtf(most)) / most;
         float shown = 0;
         for (size_t i = 0; i < history->tallies.count; i++)
             if (chosen[tallies[i].frame])
                 shown = fmaxf(shown, tallies[i].opacity);
         for (size_t i = 0; i < history->tallies.count; i++)
-            scores[tallies[i].frame] += (fmaxf(tallies[i].opacity - shown, 0) + 0.2f * tallies[i].opacity) / most;
+            scores[tallies[i].frame] += (fmaxf(tallies[i].opacity - shown, 0) + 0.2f * tallies[i].opacity) * weight;
     }
     for (int64_t frame = 0; frame < print->frames; frame++)
         scores[frame] += 1e-6;

@@ -35,8 +35,7 @@ static void print_frame(FILE *file, const sr_compared_frame *frame)
     fprintf(file, "<div class=\"frame\"%s><div class=\"caption\">frame %lld: ", frame->differs ? " data-differs" : "",
             (long long)frame->number);
     if (frame->differs)
-        fprintf(file, "differs, most in %d&times;%d pixels at %d, %d", frame->worst.width, frame->worst.height,
-                frame->worst.x, frame->worst.y);
+        fprintf(file, "differs; score %.2f", frame->score);
     else
         fputs(isinf(frame->psnr) ? "identical" : "within the tolerance", file);
     if (isfinite(frame->psnr))

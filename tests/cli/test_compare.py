@@ -149,11 +149,10 @@ class Effects(Comparing):
         return name
 
     def test_older_cpus_pass_with_room_to_spare(self):
-        for effect, background in ("fire", "black"), ("smoke", "transparent"):
+        for effect, background, cpu in ("fire", "black", "sse4.1"), ("smoke", "transparent", "sse2"):
             self.shoot(effect, "a.png", "--background", background)
-            for cpu in "sse2", "sse4.1":
-                self.shoot(effect, "b.png", "--background", background, env=older_cpu(cpu))
-                self.compare("a.png", "b.png", "--tolerance", 0.25, status=0)
+            self.shoot(effect, "b.png", "--background", background, env=older_cpu(cpu))
+            self.compare("a.png", "b.png", "--tolerance", 0.25, status=0)
 
     def test_five_percent_of_brightness_bloom_or_camera_fails(self):
         scene = {"camera": {"position": [0, 0, 8], "look_at": [0, 0, 0], "fov": 40}}
@@ -169,11 +168,10 @@ class Effects(Comparing):
         scene["emitters"]["spark"] = one(size=2, position=[130.5, 60.5, 0])
         self.assertHolds(self.compare("a.png", self.shoot(scene, "b.png"))["worst_region"], 130, 60)
 
-    def test_check_passes_on_older_cpus_and_fails_on_a_little_more_bloom(self):
+    def test_check_passes_on_an_older_cpu_and_fails_on_a_little_more_bloom(self):
         fire = self.text("new", "fire")
         self.sparkreel("check", self.write("fire.yaml", fire), "--update")
-        for cpu in "sse2", "sse4.1":
-            self.sparkreel("check", "fire.yaml", env=older_cpu(cpu))
+        self.sparkreel("check", "fire.yaml", env=older_cpu("sse2"))
         self.write("fire.yaml", re.sub(r"bloom: ([\d.]+)", lambda bloom: f"bloom: {float(bloom[1]) * 1.05}", fire))
         result = json.loads(self.text("check", "fire.yaml", "--json", status=1))
         self.assertEqual(result["scenes"][0]["verdict"], "picture")

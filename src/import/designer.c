@@ -136,7 +136,11 @@ static void add_births(sr_arena *arena, sr_node *emitter, const sr_designer_effe
     const double most = trunc(effect->max_particles.base), life = effect->life.base;
     const double stop = effect->duration.base == 0 ? ONE_STEP : effect->duration.base;
     const sr_where where = effect->max_particles.where;
-    if (life * MAX_RATE < most) { /* no lifespan to speak of: every free slot is filled at every step */
+    if (effect->rate > 0) {
+        add_number(arena, emitter, "rate", effect->rate, where);
+        if (effect->rate * high(effect->life) > most)
+            add_number(arena, emitter, "max_alive", most, where);
+    } else if (life * MAX_RATE < most) { /* no lifespan to speak of: every free slot is filled at every step */
         add_number(arena, emitter, "min_alive", most, where);
     } else {
         add_number(arena, emitter, "rate", most / life, where);
@@ -166,7 +170,7 @@ static void add_forces(sr_arena *arena, sr_node *emitter, const sr_designer_effe
 {
     const sr_varied *gravity = effect->gravity;
     sr_node *forces = sr_node_new(arena, SR_LIST, emitter->where);
-    if (gravity[0].base != 0 || gravity[1].base != 0) {
+    if (!is_always(gravity[0], 0) || !is_always(gravity[1], 0)) {
         sr_node *force = add_new(arena, forces, NULL, SR_MAP, gravity->where);
         sr_node *vector = add_new(arena, force, "gravity", SR_LIST, gravity->where);
         add_range(arena, vector, NULL, gravity[0]);
@@ -181,6 +185,12 @@ static void add_forces(sr_arena *arena, sr_node *emitter, const sr_designer_effe
         sr_node_add(arena, emitter, "forces", forces);
 }
 
+/* The angle of a particle that faces its launch shares these draws. */
+static const char *launch_text(sr_arena *arena, const sr_designer_effect *effect, sr_varied value, const char *name)
+{
+    return effect->faces_launch ? draw_text(arena, value, name) : range_text(arena, value);
+}
+
 static void add_flight(sr_arena *arena, sr_node *emitter, const sr_designer_effect *effect)
 {
     const sr_varied *position = effect->position;
@@ -192,10 +202,10 @@ static void add_flight(sr_arena *arena, sr_node *emitter, const sr_designer_effe
             add_number(arena, size, NULL, axis < 2 ? 2 * fabs(position[axis].variance) : 0, where);
     }
     if (!is_always(effect->speed, 0)) {
-        add_range(arena, emitter, "heading", heading(effect));
+        add_text(arena, emitter, "heading", launch_text(arena, effect, heading(effect), "angle"), effect->angle.where);
         add_number(arena, emitter, "spread", 0, effect->angle.where);
     }
-    add_range(arena, emitter, "speed", effect->speed);
+    add_text(arena, emitter, "speed", launch_text(arena, effect, effect->speed, "speed"), effect->speed.where);
     add_forces(arena, emitter, effect);
 }
 
@@ -203,7 +213,7 @@ static void add_orbit(sr_arena *arena, sr_node *emitter, const sr_designer_effec
 {
     const sr_varied start = effect->radius[0], end = effect->radius[1];
     const char *radius = draw_text(arena, start, "start_radius");
-    if (start.variance != 0 || !is_always(end, start.base))
+    if (!effect->keeps_radius && (start.variance != 0 || !is_always(end, start.base)))
         radius = sr_arena_printf(arena, "mix(%s, %s, age / life)", radius, draw_text(arena, end, "end_radius"));
     const char *angle = draw_text(arena, heading(effect), "angle");
     if (!is_always(effect->orbit, 0))
@@ -227,11 +237,21 @@ static sr_node *size_node(sr_arena *arena, sr_varied size, double least, const c
     return sr_node_scalar(arena, text, size.where);
 }
 
-static sr_node *color_node(sr_arena *arena, const sr_varied *channels)
+static sr_node *channel_node(sr_arena *arena, sr_varied channel, bool clamped)
+{
+    const char *text = range_text(arena, channel);
+    if (clamped && (low(channel) >= 1 || high(channel) <= 0))
+        text = high(channel) <= 0 ? "0" : "1";
+    else if (clamped && (low(channel) < 0 || high(channel) > 1))
+        text = sr_arena_printf(arena, "clamp(%s, 0, 1)", text);
+    return sr_node_scalar(arena, text, channel.where);
+}
+
+static sr_node *color_node(sr_arena *arena, const sr_varied *channels, bool clamped)
 {
     sr_node *color = sr_node_new(arena, SR_LIST, channels->where);
     for (int i = 0; i < 3; i++)
-        add_range(arena, color, NULL, channels[i]);
+        sr_node_add(arena, color, NULL, channel_node(arena, channels[i], clamped));
     return color;
 }
 
@@ -240,16 +260,51 @@ static bool is_white(const sr_varied *channels)
     return is_always(channels[0], 1) && is_always(channels[1], 1) && is_always(channels[2], 1);
 }
 
+static void add_size(sr_arena *arena, sr_node *emitter, const sr_designer_effect *effect)
+{
+    sr_node *start = size_node(arena, effect->size[0], effect->least_size[0], "start_size");
+    if (effect->keeps_size)
+        sr_node_add(arena, emitter, "size", start);
+    else
+        add_over_life(arena, emitter, "size", start,
+                      size_node(arena, effect->size[1], effect->least_size[1], "end_size"));
+}
+
+/* A negative speed launches the other way. The rotations still give the rate of turning. */
+static const char *facing_text(sr_arena *arena, const sr_designer_effect *effect, sr_varied start, sr_varied end)
+{
+    const char *text = is_always(effect->speed, 0) ? "0" : draw_text(arena, heading(effect), "angle");
+    if (low(effect->speed) < 0)
+        text = sr_arena_printf(arena, "%s + if(%s < 0, 180, 0)", text, draw_text(arena, effect->speed, "speed"));
+    if (effect->launch_turn != 0)
+        text = sr_arena_printf(arena, "%s + %s", text, number_text(arena, effect->launch_turn));
+    if (start.variance != 0 || !is_always(end, start.base))
+        text = sr_arena_printf(arena, "%s + (%s - %s) * age / life", text, draw_text(arena, end, "end_angle"),
+                               draw_text(arena, start, "start_angle"));
+    return text;
+}
+
+static void add_turning(sr_arena *arena, sr_node *emitter, const sr_designer_effect *effect)
+{
+    const sr_varied start = scaled(effect->rotation[0], up(effect)), end = scaled(effect->rotation[1], up(effect));
+    if (effect->faces_launch)
+        add_text(arena, emitter, "angle", facing_text(arena, effect, start, end), start.where);
+    else
+        add_change(arena, emitter, "angle", start, end, 0);
+    add_change(arena, emitter, "spin", scaled(effect->spin[0], up(effect)), scaled(effect->spin[1], up(effect)), 0);
+}
+
 static void add_looks(sr_arena *arena, sr_node *emitter, const sr_designer_effect *effect)
 {
-    add_over_life(arena, emitter, "size", size_node(arena, effect->size[0], effect->least_size[0], "start_size"),
-                  size_node(arena, effect->size[1], effect->least_size[1], "end_size"));
-    add_change(arena, emitter, "angle", scaled(effect->rotation[0], up(effect)),
-               scaled(effect->rotation[1], up(effect)), 0);
-    if (!is_white(effect->color[0]) || !is_white(effect->color[1]))
-        add_over_life(arena, emitter, "color", color_node(arena, effect->color[0]),
-                      color_node(arena, effect->color[1]));
-    add_change(arena, emitter, "alpha", effect->color[0][3], effect->color[1][3], 1);
+    const sr_varied *start = effect->color[0], *end = effect->color[1];
+    const bool clamped = effect->clamps_colors;
+    add_size(arena, emitter, effect);
+    add_turning(arena, emitter, effect);
+    if (!is_white(start) || !is_white(end))
+        add_over_life(arena, emitter, "color", color_node(arena, start, clamped), color_node(arena, end, clamped));
+    if (!is_always(start[3], 1) || !is_always(end[3], 1))
+        add_over_life(arena, emitter, "alpha", channel_node(arena, start[3], clamped),
+                      channel_node(arena, end[3], clamped));
 }
 
 static bool add_factor(sr_arena *arena, sr_node *blend, sr_varied factor, sr_error *error)
@@ -290,6 +345,11 @@ static bool check_effect(const sr_designer_effect *effect, sr_error *error)
         return sr_fail(error, SR_BAD_INPUT, effect->life.where,
                        "particleLifeSpan and its variance leave no time to live, so nothing would show; raise either");
     return true;
+}
+
+sr_node *sr_designer_draw(const sr_node *scene)
+{
+    return sr_node_get(sr_node_get(scene, "emitters")->items[0], "draw");
 }
 
 sr_node *sr_designer_scene(sr_arena *arena, const sr_designer_effect *effect, sr_where where,

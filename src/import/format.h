@@ -10,4 +10,5 @@ typedef struct {
                      sr_error *error);
 } sr_import_format;
 
+extern const sr_import_format sr_format_plist, sr_format_hge;
 extern const sr_import_format sr_format_pex, sr_format_show;

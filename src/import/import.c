@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const sr_import_format *const formats[] = {&sr_format_pex, &sr_format_show};
+static const sr_import_format *const formats[] = {&sr_format_plist, &sr_format_hge, &sr_format_pex, &sr_format_show};
 
 sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options, sr_error *error)
 {
@@ -19,7 +19,8 @@ sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_i
     if (!root || root->kind == SR_MAP)
         return root;
     sr_error_set(error, SR_BAD_INPUT, root->where,
-                 "this is neither a .pex effect, a cue sheet with the columns time and shell, nor a scene, which is a "
+                 "this is neither a .pex, .plist or .psi effect, a cue sheet with the columns time and shell, nor a "
+                 "scene, which is a "
                  "YAML map such as emitters: {a: {rate: 100}}");
     return NULL;
 }

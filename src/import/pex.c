@@ -1,17 +1,14 @@
 /* .pex: the XML of Particle Designer and of Starling's particle extension. */
 #include "import/designer.h"
 #include "import/format.h"
+#include "import/xml.h"
 
-#include <expat.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { DEEPEST = 64 };
-
 static const char ROOT[] = "particleEmitterConfig";
-static const double LARGEST_NUMBER = 1e9;
 
 static const char *const VALUE[] = {"value", NULL};
 static const char *const XY[] = {"x", "y", NULL};
@@ -57,7 +54,7 @@ static const field fields[] = {
 };
 
 typedef struct {
-    XML_Parser parser;
+    sr_xml xml;
     sr_arena *arena;
     sr_error *error;
     int depth;
@@ -65,12 +62,6 @@ typedef struct {
     bool seen[SR_COUNT(fields)][2]; /* base and variance */
     pex_file file;
 } reader;
-
-static sr_where here(const reader *self)
-{
-    return (sr_where){self->root.file, (int)XML_GetCurrentLineNumber(self->parser),
-                      (int)XML_GetCurrentColumnNumber(self->parser) + 1};
-}
 
 static sr_varied *values_of(reader *self, const field *row)
 {
@@ -95,11 +86,12 @@ static bool read_number(const reader *self, const char *element, const char *att
     char *end = NULL;
     *number = strtod(text, &end);
     if (end == text || end[strspn(end, " ")] || isnan(*number))
-        return sr_fail(self->error, SR_BAD_INPUT, here(self), "<%s> has %s=\"%.40s\"; expected a number such as %s",
-                       element, attribute, text, is_factor ? "770, or a name such as SRC_ALPHA" : "12.5");
-    return fabs(*number) <= LARGEST_NUMBER ||
-           sr_fail(self->error, SR_BAD_INPUT, here(self), "<%s> has %s=\"%.40s\", which is beyond the limit of %g",
-                   element, attribute, text, LARGEST_NUMBER);
+        return sr_fail(self->error, SR_BAD_INPUT, sr_xml_here(&self->xml),
+                       "<%s> has %s=\"%.40s\"; expected a number such as %s", element, attribute, text,
+                       is_factor ? "770, or a name such as SRC_ALPHA" : "12.5");
+    return fabs(*number) <= SR_DESIGNER_LARGEST || sr_fail(self->error, SR_BAD_INPUT, sr_xml_here(&self->xml),
+                                                           "<%s> has %s=\"%.40s\", which is beyond the limit of %g",
+                                                           element, attribute, text, SR_DESIGNER_LARGEST);
 }
 
 static bool read_field(reader *self, const field *row, bool is_variance, const char *element, const char **attributes)
@@ -112,16 +104,16 @@ static bool read_field(reader *self, const field *row, bool is_variance, const c
         if (text && !read_number(self, element, row->attributes[i], text, &number))
             return false;
         if (*seen && number != *target)
-            return sr_fail(self->error, SR_BAD_INPUT, here(self), "<%s> is given twice with different values; keep one",
-                           element);
+            return sr_fail(self->error, SR_BAD_INPUT, sr_xml_here(&self->xml),
+                           "<%s> is given twice with different values; keep one", element);
         *target = number;
         has_any = has_any || text;
         if (!is_variance || !values[i].where.line)
-            values[i].where = here(self);
+            values[i].where = sr_xml_here(&self->xml);
     }
     *seen = true;
-    return has_any || sr_fail(self->error, SR_BAD_INPUT, here(self), "<%s> needs its attributes, as in <%s %s=\"0\"/>",
-                              element, element, row->attributes[0]);
+    return has_any || sr_fail(self->error, SR_BAD_INPUT, sr_xml_here(&self->xml),
+                              "<%s> needs its attributes, as in <%s %s=\"0\"/>", element, element, row->attributes[0]);
 }
 
 static const char *keep(sr_arena *arena, const char *text)
@@ -136,7 +128,7 @@ static bool read_element(reader *self, const char *name, const char **attributes
         sr_named_texture *texture = &self->file.effect.texture;
         texture->name = keep(self->arena, find_attribute(attributes, "name"));
         texture->data = keep(self->arena, find_attribute(attributes, "data"));
-        texture->where = here(self);
+        texture->where = sr_xml_here(&self->xml);
     }
     for (const field *row = fields; row < fields + SR_COUNT(fields); row++) {
         const bool is_variance = row->variance && strcasecmp(name, row->variance) == 0;
@@ -148,11 +140,11 @@ static bool read_element(reader *self, const char *name, const char **attributes
 
 static bool read_root(reader *self, const char *name)
 {
-    self->root = here(self);
-    return strcasecmp(name, ROOT) == 0 ||
-           sr_fail(self->error, SR_BAD_INPUT, self->root,
-                   "this XML holds a <%.40s>; the only XML that can be read is a .pex effect, which holds a <%s>", name,
-                   ROOT);
+    self->root = sr_xml_here(&self->xml);
+    return strcasecmp(name, ROOT) == 0 || sr_fail(self->error, SR_BAD_INPUT, self->root,
+                                                  "this XML holds a <%.40s>; the only XML that can be read is a "
+                                                  ".plist, or a .pex effect, which holds a <%s>",
+                                                  name, ROOT);
 }
 
 static void on_start(void *context, const char *name, const char **attributes)
@@ -163,33 +155,17 @@ static void on_start(void *context, const char *name, const char **attributes)
         ok = read_root(self, name);
     else if (self->depth == 2)
         ok = read_element(self, name, attributes);
-    else if (self->depth > DEEPEST)
-        ok = sr_fail(self->error, SR_BAD_INPUT, here(self), "elements are nested deeper than the limit of %d", DEEPEST);
+    else if (self->depth > SR_XML_DEEPEST)
+        ok = sr_fail(self->error, SR_BAD_INPUT, sr_xml_here(&self->xml),
+                     "elements are nested deeper than the limit of %d", SR_XML_DEEPEST);
     if (!ok)
-        XML_StopParser(self->parser, XML_FALSE);
+        XML_StopParser(self->xml.parser, XML_FALSE);
 }
 
 static void on_end(void *context, const char *name)
 {
     (void)name;
     ((reader *)context)->depth--;
-}
-
-static bool parse(reader *self, sr_bytes bytes)
-{
-    XML_SetUserData(self->parser, self);
-    XML_SetElementHandler(self->parser, on_start, on_end);
-    if (XML_Parse(self->parser, (const char *)bytes.data, (int)bytes.size, XML_TRUE) == XML_STATUS_OK)
-        return true;
-    const enum XML_Error code = XML_GetErrorCode(self->parser);
-    const char *advice = "mend it there, or export it again";
-    if (code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING)
-        advice = "save the file as UTF-8, and say so in its <?xml ?> line";
-    else if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN)
-        advice = "the file seems cut short";
-    else if (code == XML_ERROR_INVALID_TOKEN)
-        advice = "check the quotes, write & as &amp;, and save the file as UTF-8";
-    return sr_fail(self->error, SR_BAD_INPUT, here(self), "bad XML: %s; %s", XML_ErrorString(code), advice);
 }
 
 /* The file does not say which player it was made for, but only Particle Designer writes yCoordFlipped="1". */
@@ -215,35 +191,18 @@ static void place_missing_at_root(reader *self)
 static sr_node *read_pex(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options,
                          sr_error *error)
 {
-    reader self = {.parser = XML_ParserCreate(NULL), .arena = arena, .error = error, .root.file = file};
-    if (!self.parser)
-        abort();
+    reader self = {.xml = {.file = file, .on_start = on_start, .on_end = on_end}, .arena = arena, .error = error};
     self.file.effect = (sr_designer_effect){
         .duration.base = -1,
         .blend = {{sr_designer_blend_number("src_alpha")}, {sr_designer_blend_number("one")}},
         .texture.field = "<texture>",
     };
-    const bool ok = parse(&self, bytes);
-    XML_ParserFree(self.parser);
-    if (!ok)
+    if (!sr_xml_parse(&self.xml, bytes, &self, error))
         return NULL;
     place_missing_at_root(&self);
     choose_player(&self.file);
     return sr_designer_scene(arena, &self.file.effect, self.root, options, error);
 }
 
-/* Any XML, so that a damaged file is reported as XML. A scene starts with < only in a merge, `<<:`. */
-static bool is_xml(sr_bytes bytes)
-{
-    static const char passed_over[] = " \t\r\n\xef\xbb\xbf\xfe\xff"; /* its NUL too: blanks and byte order marks */
-    int opening = 0;
-    for (size_t i = 0; i < bytes.size; i++) {
-        if (bytes.data[i] == '<')
-            opening++;
-        else if (!memchr(passed_over, bytes.data[i], sizeof passed_over))
-            break;
-    }
-    return opening == 1;
-}
-
-const sr_import_format sr_format_pex = {is_xml, read_pex};
+/* Any XML that no other format claims, so that a damaged file is reported as XML. */
+const sr_import_format sr_format_pex = {sr_xml_recognised, read_pex};

@@ -73,6 +73,8 @@ static sr_node *own_texture(sr_arena *arena, const sr_named_texture *texture, sr
 {
     sr_node *file = sr_node_scalar(arena, has_text(texture->name) ? texture->name : "texture", texture->where);
     file->base = texture->where.file;
+    if (texture->file_first && has_text(texture->name) && find_file(arena, file, texture, &(sr_error){0}))
+        return file;
     if (has_text(texture->data))
         return unpack(arena, texture, &file->embedded, error) ? file : NULL;
     if (has_text(texture->name))

@@ -10,6 +10,7 @@ typedef struct {
     const char *name;  /* of a file beside where.file; NULL or empty for none */
     const char *data;  /* base64 of an image that may be gzipped, used in place of the file; NULL or empty for none */
     sr_where where;
+    bool file_first; /* the data is used only if the file is not there */
 } sr_named_texture;
 
 /* Adds `as`, and `texture` unless --texture names a shape, to a `draw` map. */

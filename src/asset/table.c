@@ -1,9 +1,10 @@
 #include "asset/table.h"
 
+#include "base/utf8.h"
+
 #include <csv.h>
 #include <ctype.h>
 #include <float.h>
-#include <iconv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,25 +92,6 @@ static char find_separator(const char *text)
         sr_arena_free(&trial.arena);
     }
     return best;
-}
-
-/* NULL if the bytes are not text. */
-static const char *as_text(sr_arena *arena, sr_bytes bytes)
-{
-    char *text = (char *)bytes.data;
-    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0) {
-        size_t room = 2 * bytes.size;
-        char *in = text, *out = text = sr_arena_alloc(arena, room + 1, 1);
-        iconv_t converter = iconv_open("UTF-8", "UTF-16");
-        if ((intptr_t)converter == -1)
-            return NULL;
-        const bool converted = iconv(converter, &in, &bytes.size, &out, &room) != (size_t)-1;
-        iconv_close(converter);
-        return converted ? text : NULL;
-    }
-    if (strlen(text) != bytes.size)
-        return NULL;
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
 }
 
 /* ---- Numbers ---- */
@@ -244,7 +226,7 @@ static splitter split_text(sr_arena *arena, const char *text, int last_line)
 
 sr_sheet sr_sheet_peek(sr_arena *arena, sr_bytes bytes)
 {
-    const char *text = as_text(arena, bytes);
+    const char *text = sr_as_utf8(arena, bytes);
     const splitter start = split_text(arena, text ? text : "", SAMPLE_LINES);
     return (sr_sheet){.rows = start.rows.items, .count = start.rows.count, .separator = start.separator};
 }
@@ -256,7 +238,7 @@ const sr_sheet *sr_sheet_read(sr_arena *arena, sr_bytes bytes, const char *path,
                      SR_MAX_SHEET_BYTES >> 20);
         return NULL;
     }
-    const char *text = as_text(arena, bytes);
+    const char *text = sr_as_utf8(arena, bytes);
     if (!text) {
         sr_error_set(error, SR_BAD_INPUT, where, "\"%s\" is not text; save it as CSV in UTF-8", path);
         return NULL;

@@ -1,5 +1,8 @@
 #include "base/utf8.h"
 
+#include <iconv.h>
+#include <string.h>
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,4 +22,22 @@ size_t sr_utf8_length(const unsigned char *text)
     }
     const bool surrogate = code >= 0xd800 && code <= 0xdfff;
     return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+const char *sr_as_utf8(sr_arena *arena, sr_bytes bytes)
+{
+    char *text = (char *)bytes.data;
+    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0) {
+        size_t room = 2 * bytes.size;
+        char *in = text, *out = text = sr_arena_alloc(arena, room + 1, 1);
+        iconv_t converter = iconv_open("UTF-8", "UTF-16");
+        if ((intptr_t)converter == -1)
+            return NULL;
+        const bool converted = iconv(converter, &in, &bytes.size, &out, &room) != (size_t)-1;
+        iconv_close(converter);
+        return converted ? text : NULL;
+    }
+    if (strlen(text) != bytes.size)
+        return NULL;
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
 }

@@ -3,7 +3,7 @@
 #include <GL/glcorearb.h>
 #include <string.h>
 
-const char *const sr_premultiply_words[] = {"both", "texture", "none", NULL};
+const char *const sr_premultiply_words[] = {"both", "texture", "color", "none", NULL};
 const char *const sr_blend_words[] = {"add", "alpha", "multiply", "screen", NULL};
 static const unsigned word_factors[][2] = {{GL_ONE, GL_ONE},
                                            {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
@@ -62,8 +62,8 @@ bool sr_blend_read(sr_blend *blend, sr_bound from, const char *otherwise, int pr
     /* A bare pair with src_alpha is written for straight colour, as everywhere in OpenGL. */
     if (premultiply < 0)
         premultiply = by_alpha ? SR_PREMULTIPLY_NONE : SR_PREMULTIPLY_BOTH;
-    blend->texture_power = (premultiply != SR_PREMULTIPLY_NONE) + by_alpha;
-    blend->color_power = (premultiply == SR_PREMULTIPLY_BOTH) + by_alpha;
+    blend->texture_power = (premultiply == SR_PREMULTIPLY_BOTH || premultiply == SR_PREMULTIPLY_TEXTURE) + by_alpha;
+    blend->color_power = (premultiply == SR_PREMULTIPLY_BOTH || premultiply == SR_PREMULTIPLY_COLOR) + by_alpha;
     blend->covers = blend->destination == GL_ONE_MINUS_SRC_ALPHA;
     if (by_alpha)
         blend->source = GL_ONE;

@@ -18,7 +18,7 @@ typedef struct {
     bool covers;                  /* hides what is behind, and so counts toward the output's alpha */
 } sr_blend;
 
-enum { SR_PREMULTIPLY_BOTH, SR_PREMULTIPLY_TEXTURE, SR_PREMULTIPLY_NONE };
+enum { SR_PREMULTIPLY_BOTH, SR_PREMULTIPLY_TEXTURE, SR_PREMULTIPLY_COLOR, SR_PREMULTIPLY_NONE };
 extern const char *const sr_premultiply_words[], *const sr_blend_words[];
 
 /* `from` is a word or a pair of factors; with no node, `otherwise` is the word. */

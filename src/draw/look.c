@@ -16,7 +16,8 @@ const sr_key sr_look_keys[] = {
      .help =
          "a word, or two GL factors as in [src_alpha, one]. Figures of light default to `add`, solid ones to `alpha`"},
     {"premultiply", SR_CHOICE, offsetof(sr_look, premultiply), .choices = sr_premultiply_words,
-     .help = "what is multiplied by its own alpha before blending: texture and colour, the texture alone, or neither. "
+     .help = "what is multiplied by its own alpha before blending: texture and colour, one alone, or neither; `color` "
+             "suits an image that was saved premultiplied. "
              "The default is `both`, or `none` for a source factor of src_alpha"},
     {"intensity", SR_NUMBER, offsetof(sr_look, intensity), SR_WHEN_DRAWN, .preset = "1", .max = 1e9,
      .help = "multiplies the particle's light; past 1 it rolls toward white and feeds the bloom"},

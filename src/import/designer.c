@@ -1,5 +1,7 @@
 #include "import/designer.h"
 
+#include "import/format.h"
+
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -357,11 +359,7 @@ sr_node *sr_designer_scene(sr_arena *arena, const sr_designer_effect *effect, sr
 {
     if (!check_effect(effect, error))
         return NULL;
-    sr_node *scene = sr_node_new(arena, SR_MAP, where);
-    add_text(arena, scene, "duration", "auto", effect->duration.where);
-    add_text(arena, scene, "color_space", "display", where);
-    add_text(arena, scene, "units", "pixels", where);
-    add_text(arena, add_new(arena, scene, "post", SR_MAP, where), "dither", "false", where);
+    sr_node *scene = sr_import_scene(arena, where);
     /* Random numbers depend on the emitter's name, so it is not the file's. */
     sr_node *emitter = add_new(arena, add_new(arena, scene, "emitters", SR_MAP, where), "particles", SR_MAP, where);
     add_births(arena, emitter, effect);

@@ -10,5 +10,7 @@ typedef struct {
                      sr_error *error);
 } sr_import_format;
 
-extern const sr_import_format sr_format_plist, sr_format_hge;
-extern const sr_import_format sr_format_pex, sr_format_show;
+/* A scene with the settings that every game engine's effect has, and no emitters yet. */
+sr_node *sr_import_scene(sr_arena *arena, sr_where where);
+
+extern const sr_import_format sr_format_gdx, sr_format_hge, sr_format_pex, sr_format_plist, sr_format_show;

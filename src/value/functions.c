@@ -55,6 +55,12 @@ static sr_term shared_rand(sr_graph *graph, const sr_term *arguments)
     return named_draw(graph, SR_OP_DRAW_SHARED, arguments[0], sr_number(0), sr_number(0));
 }
 
+static sr_term shared_rand_each(sr_graph *graph, const sr_term *arguments)
+{
+    return named_draw(graph, SR_OP_DRAW_EACH, arguments[0], shared_rand(graph, arguments),
+                      SR_DO(graph, FLOOR, arguments[1]));
+}
+
 /* Box and Muller's transform, of two draws that rand("name", x) does not reach in practice. */
 static sr_term gauss(sr_graph *graph, const sr_term *arguments)
 {
@@ -153,6 +159,7 @@ const sr_function sr_functions[] = {
     {"rand", "name, x", "0..1, drawn anew for each whole x", .build = rand_each},
     {"gauss", "name", "a normal draw with mean 0 and deviation 1, shared by name", .build = gauss},
     {"shared_rand", "name", "0..1, drawn once for the whole scene or cue", .build = shared_rand},
+    {"shared_rand", "name, x", "the same, drawn anew for each whole x", .build = shared_rand_each},
     {"parent_rand", "name", "what rand gave the particle's parent for this name", .build = parent_rand},
     {"noise", "x", "smooth noise in -1..1 at a number or a vector; features are a unit wide", .build = noise_at},
     {"noise", "x, y", "the same over a plane", SR_OP_NOISE},

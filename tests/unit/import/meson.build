@@ -1,1 +1,1 @@
-unit_sources += files('pex.c')
+unit_sources += files('gdx.c', 'pex.c')

@@ -107,7 +107,7 @@ static const char *local(const writer *self, const char *role, sr_node *value)
 /* A range binds more loosely than any operator. */
 static const char *operand(const writer *self, const char *text)
 {
-    return strstr(text, "..") ? TEXT("(%s)", text) : text;
+    return strstr(text, "..") && !strchr(text, '(') ? TEXT("(%s)", text) : text;
 }
 
 static const char *sum(const writer *self, const char *a, const char *b)
@@ -161,14 +161,13 @@ static sr_node *curve(const writer *self, const sr_gdx_value *value, span over, 
     if (share)
         add_text(self, form, "over", share);
     sr_node *body = map_in(self, form, share ? "curve" : timed ? "over_time" : "over_life");
-    const char *before = "";
     for (size_t i = 0; i < stops->count; i++) {
         /* A map holds a key once, so a jump becomes a steep slope. */
         const char *key = number(self, origin + length * times[i]);
-        if (strcmp(key, before) == 0)
-            body->items[body->count - 1]->key = number(self, (origin + length * times[i]) * (1 - 2e-5));
+        const char *earlier = number(self, (origin + length * times[i]) * (1 - 2e-5));
+        if (sr_node_get(body, key) && !sr_node_get(body, earlier))
+            sr_node_get(body, key)->key = earlier;
         sr_node_put(self->arena, body, key, stops->items[i]);
-        before = key;
     }
     if (timed && repeats) {
         sr_node *last = sr_arena_copy(self->arena, stops->items[stops->count - 1], sizeof *last);

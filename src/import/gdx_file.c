@@ -27,8 +27,9 @@ static void split_lines(reader *self, sr_bytes bytes, const char *file)
     const char *text = sr_as_utf8(self->arena, bytes);
     char *rest = text ? sr_arena_copy(self->arena, text, strlen(text)) : NULL;
     sr_where where = {file};
+    const char *ending = rest && strchr(rest, '\n') ? "\n" : "\r";
     while (rest) {
-        char *line = strsep(&rest, "\n");
+        char *line = strsep(&rest, ending);
         where.line++;
         line += strspn(line, BLANKS);
         for (char *end = line + strlen(line); end > line && strchr(BLANKS, end[-1]); end--)

@@ -30,9 +30,10 @@ sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_i
     sr_node *root = sr_yaml_read(arena, bytes, file, error);
     if (!root || root->kind == SR_MAP)
         return root;
-    sr_error_set(error, SR_BAD_INPUT, root->where,
-                 "this is neither a .pex, .plist or .psi effect, a cue sheet with the columns time and shell, nor a "
-                 "scene, which is a "
-                 "YAML map such as emitters: {a: {rate: 100}}");
+    sr_error_set(
+        error, SR_BAD_INPUT, root->where,
+        "this is neither a .pex, .plist, .psi or libGDX effect, a cue sheet with the columns time and shell, nor a "
+        "scene, which is a "
+        "YAML map such as emitters: {a: {rate: 100}}");
     return NULL;
 }

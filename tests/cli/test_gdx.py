@@ -169,6 +169,7 @@ class Files(GdxCase):
         self.assertTrue(expected[..., :3].any())
         old = emitter(old=True, images=[r"C:\art\texture.png"], **keys) + "\n\n" + emitter("Second", ["/a b/texture.png"], **keys)
         for variant in [text.encode("utf-8-sig"), text.encode("utf-16"), text.replace("\n", "\r\n"), old,
+                        text.replace("\n", "\r"),
                         "\n" + text.replace("\n", "\n\n"), text.upper().replace("TEXTURE.PNG", "texture.png")]:
             self.assertNear(self.still(self.write("effect/a", variant)), expected, 0)
 

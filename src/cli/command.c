@@ -84,7 +84,7 @@ void sr_print_usage(const sr_command *command)
     else
         print_overview();
     if (!command || command->options & SR_OPTIONS_SCENE)
-        puts("\nSCENE is a YAML, JSON or .pex file, - for standard input, or a built-in effect's name.");
+        puts("\nSCENE is a YAML, JSON or imported effect file, - for standard input, or a built-in effect's name.");
     puts("\nOptions:");
     sr_print_options(command ? command->options : ~0U);
     if (!command)

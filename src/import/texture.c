@@ -73,8 +73,11 @@ static sr_node *own_texture(sr_arena *arena, const sr_named_texture *texture, sr
 {
     sr_node *file = sr_node_scalar(arena, has_text(texture->name) ? texture->name : "texture", texture->where);
     file->base = texture->where.file;
-    if (texture->file_first && has_text(texture->name) && find_file(arena, file, texture, &(sr_error){0}))
+    file->remedy = sr_arena_printf(arena, "in place of %s, %s", texture->field, ADVICE);
+    if (texture->file_first && has_text(texture->name) && find_file(arena, file, texture, &(sr_error){0})) {
+        file->remedy = ADVICE; /* the field may be that of the data, which is not at fault */
         return file;
+    }
     if (has_text(texture->data))
         return unpack(arena, texture, &file->embedded, error) ? file : NULL;
     if (has_text(texture->name))

@@ -76,6 +76,10 @@ static bool bind_image(const sr_image **image, sr_bound from, sr_error *error)
         return bind_inline_image(image, from, error);
     *image = node->embedded.data ? sr_image_decode(arena, node->embedded, node->text, node->where, error)
                                  : sr_store_image(from.scope->store, sr_node_path(arena, node), node->where, error);
+    if (!*image && node->remedy) {
+        const size_t used = strlen(error->message);
+        snprintf(error->message + used, sizeof error->message - used, "; %s", node->remedy);
+    }
     return *image != NULL;
 }
 

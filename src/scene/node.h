@@ -14,9 +14,10 @@ struct sr_node {
     const char *base; /* the file that a path in this node is relative to; NULL for the working folder */
     const char *key;  /* in a map: its name there */
     sr_where key_where;
-    const char *text;  /* never NULL; empty for a list or a map */
-    sr_bytes embedded; /* of a scalar that names a file: the file itself, if an imported effect carried it */
-    sr_node **items;   /* of a list or a map, in file order */
+    const char *text;   /* never NULL; empty for a list or a map */
+    sr_bytes embedded;  /* of a scalar that names a file: the file itself, if an imported effect carried it */
+    const char *remedy; /* of such a scalar: what to add to the message if the file is damaged, or NULL */
+    sr_node **items;    /* of a list or a map, in file order */
     size_t count, capacity;
 };
 

@@ -1,1 +1,1 @@
-unit_sources += files('gdx.c', 'pex.c')
+unit_sources += files('damage.c', 'gdx.c', 'pex.c')

@@ -6,5 +6,5 @@ if criterion.found()
   endforeach
   executable('unit-tests', unit_sources, dependencies: [sparkreel_dep, criterion], build_by_default: false,
              include_directories: include_directories('unit'),
-             c_args: '-DSR_SOURCE_ROOT="' + meson.project_source_root() + '"')
+             c_args: ['-Wno-missing-field-initializers', '-DSR_SOURCE_ROOT="' + meson.project_source_root() + '"'])
 endif

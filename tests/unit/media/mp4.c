@@ -65,7 +65,7 @@ Test(mp4_sink, a_refusal_names_what_would_work)
 {
     expect_refusal("a.mp4", clip_of(641, 361, 1), "--size 640x360");
     expect_refusal("a.mp4", clip_of(1, 4, 1), "--size 2x4");
-    expect_refusal("a.mp4", (sr_clip){8, 8, .transparent = true}, "PNG sequence");
+    expect_refusal("a.mp4", (sr_clip){8, 8, .transparent = true}, "frames/%04d.png");
     expect_refusal("a.mp4", (sr_clip){8, 8, .codec = "vp9"}, "h264");
     expect_refusal("a.mp4", (sr_clip){8, 8, .preset = "veryfats"}, "did you mean \"veryfast\"?");
     expect_refusal("a.mp4", (sr_clip){8, 8, .crf = 52}, "to 51");

@@ -47,9 +47,10 @@ static const image_format *identify(sr_bytes bytes)
     return looks_like_tga(bytes) ? &tga : NULL;
 }
 
-bool sr_libav_knows(sr_bytes start)
+const char *sr_libav_format(sr_bytes start)
 {
-    return identify(start) != NULL;
+    const image_format *format = identify(start);
+    return format ? format->name : NULL;
 }
 
 /* 0 past the end. */

@@ -19,5 +19,6 @@ bool sr_decoding_allocate(sr_decoding *job, int64_t width, int64_t height);
 bool sr_decoding_damaged(const sr_decoding *job, const char *format, const char *cause);
 
 bool sr_decode_png(sr_decoding *job);
-bool sr_libav_knows(sr_bytes start);
+/* The name of the image's format, or NULL. */
+const char *sr_libav_format(sr_bytes start);
 bool sr_decode_libav(sr_decoding *job);

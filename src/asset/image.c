@@ -2,6 +2,7 @@
 
 #include "asset/decoders.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -31,7 +32,15 @@ static bool is_png(sr_bytes bytes)
 
 bool sr_image_recognised(sr_bytes start)
 {
-    return is_png(start) || sr_libav_knows(start);
+    return is_png(start) || sr_libav_format(start);
+}
+
+const char *sr_image_extension(sr_arena *arena, sr_bytes start)
+{
+    char *name = sr_arena_printf(arena, "%s", is_png(start) ? "png" : sr_libav_format(start));
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)tolower(*letter);
+    return name;
 }
 
 const sr_image *sr_image_decode(sr_arena *arena, sr_bytes bytes, const char *name, sr_where where, sr_error *error)

@@ -66,3 +66,9 @@ const char *sr_path_beside(sr_arena *arena, const char *file, const char *name)
     const char *slash = file && name[0] != '/' ? strrchr(file, '/') : NULL;
     return sr_arena_printf(arena, "%.*s%s", slash ? (int)(slash + 1 - file) : 0, slash ? file : "", name);
 }
+
+const char *sr_path_last_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

@@ -25,3 +25,5 @@ FILE *sr_file_open(const char *path, sr_where where, sr_error *error);
 
 /* The path that `name` means when it is written inside `file`. A NULL file stands for the working folder. */
 const char *sr_path_beside(sr_arena *arena, const char *file, const char *name);
+/* What follows the last slash, or all of it. */
+const char *sr_path_last_name(const char *path);

@@ -2,3 +2,4 @@ cli_sources += files('check.c', 'command.c', 'dump.c', 'format.c', 'frames.c', '
 'new.c', 'options.c', 'progress.c', 'provenance.c', 'reference.c', 'render.c', 'signals.c', 'stats.c', 'topics.c', )
 cli_sources += files('contact_sheet.c', 'vary.c', 'watch.c')
 cli_sources += files('compare.c')
+cli_sources += files('convert.c', 'scene_files.c')

@@ -36,7 +36,7 @@ static const char *const quality_words[] = {
 #define FIELD(name) offsetof(sr_arguments, name)
 
 static const option_row options[] = {
-    {"output", 'o', "PATH", TEXTS, FIELD(outputs), SR_OPTIONS_RENDER,
+    {"output", 'o', "PATH", TEXTS, FIELD(outputs), SR_OPTIONS_RENDER | SR_OPTIONS_CONVERT,
      "a.mp4, a.mov, a.webm, a.gif, a.wav, a.png, f/%04d.png, or - for raw RGBA; repeatable (output/NAME.mp4)"},
     {"size", 's', "SIZE", TEXT, FIELD(scene.size), SR_OPTIONS_SCENE,
      "1280x720, or 720p, 1080p, 4k, which keep the scene's shape"},
@@ -111,7 +111,9 @@ void sr_print_options(unsigned groups)
             continue;
         int used = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         used += printf("--%s %s", option->name, option->value ? option->value : "");
-        printf("%*s%s\n", SR_HELP_COLUMN - used, "", option->help);
+        const bool writes_scene = (option->group & groups) == SR_OPTIONS_CONVERT && option->letter == 'o';
+        printf("%*s%s\n", SR_HELP_COLUMN - used, "",
+               writes_scene ? "SCENE.yaml, or - for standard output" : option->help);
     }
 }
 

@@ -13,6 +13,7 @@ typedef enum {
     SR_OPTIONS_CHECK = 1 << 6,
     SR_OPTIONS_COMPARE = 1 << 8,
     SR_OPTIONS_TOLERANCE = 1 << 9,
+    SR_OPTIONS_CONVERT = 1 << 12,
 } sr_option_group;
 
 enum { SR_HELP_COLUMN = 28 };

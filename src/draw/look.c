@@ -1,7 +1,7 @@
 #include "draw/look.h"
 
 const sr_key sr_look_keys[] = {
-    {"as", SR_KIND, offsetof(sr_look, as), .kinds = sr_figures, .preset = "glow",
+    {"as", SR_KIND, offsetof(sr_look, as), .kinds = sr_figures, .preset = "glow", .presence_counts = true,
      .help = "the figure drawn for each particle; `sprite` if only a texture is given"},
     {"texture", SR_RAW, offsetof(sr_look, texture_source),
      .help = "the image of a sprite or a card: PNG, JPEG, TIFF and others. Of a list, each particle takes one"},

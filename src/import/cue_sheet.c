@@ -288,7 +288,7 @@ sr_node *sr_firings_cues(sr_arena *arena, sr_firings firings, const char *base)
             sr_node_add_numbers(arena, cue, "rotation", (double[]){0, 0, -firing->angle}, 3);
         if (firing->inches != 0)
             sr_node_add_numbers(arena, sr_node_add(arena, cue, "set", sr_node_new(arena, SR_MAP, firing->where)),
-                                "caliber", &firing->inches, 1);
+                                "caliber", &(double){round(firing->inches * 1000) / 1000}, 1);
         if (firing->duration != 0)
             sr_node_add_numbers(arena, cue, "duration", &firing->duration, 1);
     }

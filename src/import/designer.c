@@ -205,7 +205,6 @@ static void add_flight(sr_arena *arena, sr_node *emitter, const sr_designer_effe
     }
     if (!is_always(effect->speed, 0)) {
         add_text(arena, emitter, "heading", launch_text(arena, effect, heading(effect), "angle"), effect->angle.where);
-        add_number(arena, emitter, "spread", 0, effect->angle.where);
     }
     add_text(arena, emitter, "speed", launch_text(arena, effect, effect->speed, "speed"), effect->speed.where);
     add_forces(arena, emitter, effect);

@@ -19,13 +19,25 @@ sr_node *sr_import_scene(sr_arena *arena, sr_where where)
     return scene;
 }
 
-sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options, sr_error *error)
+static const sr_import_format *format_of(sr_bytes bytes)
 {
     /* The YAML reader refuses whatever is too large, of any format. */
     for (size_t i = 0; bytes.size <= SR_MAX_SCENE_BYTES && i < SR_COUNT(formats); i++)
         if (formats[i]->recognises(bytes))
-            return formats[i]->read(arena, bytes, file ? sr_arena_copy(arena, file, strlen(file)) : NULL, options,
-                                    error);
+            return formats[i];
+    return NULL;
+}
+
+bool sr_import_recognises(sr_bytes bytes)
+{
+    return format_of(bytes) != NULL;
+}
+
+sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options, sr_error *error)
+{
+    const sr_import_format *format = format_of(bytes);
+    if (format)
+        return format->read(arena, bytes, file ? sr_arena_copy(arena, file, strlen(file)) : NULL, options, error);
 
     sr_node *root = sr_yaml_read(arena, bytes, file, error);
     if (!root || root->kind == SR_MAP)

@@ -12,6 +12,9 @@ typedef struct {
     sr_bytes vocabulary;       /* the table of the words in shells' phrases */
 } sr_import_options;
 
+/* Whether it is in one of the foreign formats. */
+bool sr_import_recognises(sr_bytes bytes);
+
 /* Reads a scene in any format, which it tells from the content; YAML is what remains. */
 sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options,
                    sr_error *error);

@@ -14,8 +14,9 @@
 const sr_key sr_cue_keys[] = {
     {"effect", SR_RAW, FIELD(effect), .help = "a scene file, an imported file or a built-in effect"},
     {"shell", SR_RAW, FIELD(shell), .help = "in place of `effect`: a firework in the trade's words, as 3\" Red Peony"},
-    {"at", SR_NUMBER, FIELD(at.value), SR_AT_BIRTH, .unit = "s", .preset = "0", .min = -SR_MAX_SECONDS,
-     .max = SR_MAX_SECONDS, .help = "when it starts. Drawn anew for each repeat, which `index` counts"},
+    {"at", SR_NUMBER, FIELD(at.value), SR_AT_BIRTH, .unit = "s", .preset = "0", .presence_counts = true,
+     .min = -SR_MAX_SECONDS, .max = SR_MAX_SECONDS,
+     .help = "when it starts. Drawn anew for each repeat, which `index` counts"},
     {"burst_at", SR_NUMBER, FIELD(at.value), SR_AT_BIRTH, .unit = "s", .min = -SR_MAX_SECONDS, .max = SR_MAX_SECONDS,
      .help = "in place of `at`: when a shell breaks, or the first shell of a cake. It lifts that much earlier"},
     {"position", SR_VECTOR, FIELD(position), SR_AT_BIRTH, .unit = "m", .preset = "[0, 0, 0]",
@@ -79,9 +80,10 @@ static bool read_phrase(sr_scene *scene, sr_cue *cue, sr_error *error)
 }
 
 /* A phrase counts as its first effect, so that no spelling of it changes the take. */
+/* Without folders, so that a cue draws the same numbers from wherever its file is reached. */
 static const char *effect_name(const sr_cue *cue)
 {
-    return cue->phrase ? cue->phrase->parts[0].effect : cue->effect.node->text;
+    return sr_path_last_name(cue->phrase ? cue->phrase->parts[0].effect : cue->effect.node->text);
 }
 
 static bool read_cue(sr_scene *scene, sr_cue *cue, sr_bound from, sr_error *error)

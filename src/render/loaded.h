@@ -92,6 +92,8 @@ struct sr_scene {
     sr_footage *footage; /* NULL unless the background is an image or a movie */
     bool sized_by_footage;
     const sr_document *top;
+    bool imported;
+    const sr_node *inherited; /* the tree that an imported scene extends, or NULL */
     sr_library library;
     SR_ARRAY(sr_performance) showings;     /* the scene itself, then each showing of each cue */
     SR_ARRAY(sr_performance) performances; /* what is simulated: the same, or in a loop their copies */
@@ -112,6 +114,9 @@ const char *sr_source_name(sr_arena *arena, const char *source);
 /* Reads a scene in any format. `named_at` is where it was asked for. */
 sr_node *sr_document_read(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at,
                           sr_error *error);
+/* How many levels of a top-level key are merged. Below them a value is replaced whole, since half of one curve or shape
+ * and half of another would mean nothing. */
+int sr_merged_levels(const char *key);
 /* Binds a tree and adds its actors, and those of its cues, to the scene. */
 sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin origin, sr_error *error);
 

@@ -31,6 +31,8 @@ static sr_node *read_one(sr_scene *scene, sr_source_file file, const char *textu
     sr_bytes text = {0};
     if (!find_text(scene, file, named_at, &text, error))
         return NULL;
+    if (!named_at.file)
+        scene->imported = sr_import_recognises(text);
     size_t figures = 0, count = 0;
     while (sr_figures[figures])
         figures++;
@@ -43,9 +45,7 @@ static sr_node *read_one(sr_scene *scene, sr_source_file file, const char *textu
                      error);
 }
 
-/* How many levels of a top-level key are merged. Below them a value is replaced whole, since half of one curve or shape
- * and half of another would mean nothing. */
-static int merged_levels(const char *key)
+int sr_merged_levels(const char *key)
 {
     static const struct {
         const char *key;
@@ -58,20 +58,11 @@ static int merged_levels(const char *key)
     return 0;
 }
 
-static void drop(sr_node *map, const sr_node *item)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < map->count; i++)
-        if (map->items[i] != item)
-            map->items[kept++] = map->items[i];
-    map->count = kept;
-}
-
 /* The scene that extends has the last word on whether a name is a param or a local. */
 static void drop_redeclared(sr_node *inherited, const sr_node *own)
 {
     for (size_t i = 0; inherited && own && own->kind == SR_MAP && i < own->count; i++)
-        drop(inherited, sr_node_get(inherited, own->items[i]->key));
+        sr_node_remove(inherited, sr_node_get(inherited, own->items[i]->key));
 }
 
 /* `levels` is negative at the top. */
@@ -79,11 +70,11 @@ static void merge(sr_arena *arena, sr_node *base, const sr_node *own, int levels
 {
     for (size_t i = 0; i < own->count; i++) {
         sr_node *item = own->items[i], *old = sr_node_get(base, item->key);
-        const int below = levels < 0 ? merged_levels(item->key) : levels - 1;
+        const int below = levels < 0 ? sr_merged_levels(item->key) : levels - 1;
         if (old && old->kind == SR_MAP && item->kind == SR_MAP && below > 0) {
             merge(arena, old, item, below);
         } else if (old && old->kind == SR_MAP && below > 0 && strcasecmp(item->text, "none") == 0) {
-            drop(base, old);
+            sr_node_remove(base, old);
         } else {
             sr_node_put(arena, base, item->key, item);
         }
@@ -117,6 +108,8 @@ static sr_node *read_lineage(sr_scene *scene, sr_source_file file, const char *t
     sr_node *base = read_lineage(scene, parent, texture, name->where, depth + 1, error);
     if (!base || base->kind != SR_MAP)
         return base;
+    if (!named_at.file && scene->imported)
+        scene->inherited = sr_node_copy(scene->arena, base);
     drop_redeclared(sr_node_get(base, "locals"), sr_node_get(root, "params"));
     drop_redeclared(sr_node_get(base, "params"), sr_node_get(root, "locals"));
     merge(scene->arena, base, root, -1);

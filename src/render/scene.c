@@ -72,6 +72,7 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
                                     .description = document->description,
                                     .seed = document->seed,
                                     .tree = root,
+                                    .imported = scene->imported,
                                     .builtin = file.builtin != NULL,
                                     .params = document->scope.params,
                                     .param_count = document->scope.param_count - document->scope.local_count};

@@ -37,6 +37,7 @@ typedef struct {
     const char *const *inputs; /* every file that loading read: scenes, images, models, fonts, tables and sounds */
     size_t input_count;
     bool builtin;
+    bool imported; /* from another tool's file or a cue sheet */
     struct {
         float x, y, height; /* the middle and height of what the camera was fitted to; all 0 if the scene has its own */
     } fit;
@@ -51,6 +52,9 @@ static inline double sr_frame_seconds(const sr_scene_facts *facts, int64_t frame
 sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error);
 void sr_scene_free(sr_scene **scene);
 const sr_scene_facts *sr_scene_describe(const sr_scene *scene);
+/* A copy of an imported scene's tree, with its version, less its defaults and what it inherits. It borrows the scene.
+ */
+sr_node *sr_scene_brief_tree(const sr_scene *scene, sr_arena *arena);
 /* The names of the scene's own emitters, then those of each showing of a cue: "sparks#2/core". */
 const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, size_t *count);
 

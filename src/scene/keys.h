@@ -57,7 +57,8 @@ struct sr_key {
     const char *preset;       /* the default, as scene text; with none, a key that is left out leaves its field alone */
     const char *pixel_preset; /* the default under `camera: pixels`, where it differs */
     bool required;
-    double min, max; /* unchecked if both are 0. A constant outside them is an error; anything else is clamped */
+    bool presence_counts; /* its module asks whether it was given, so writing the default differs from leaving it out */
+    double min, max;      /* unchecked if both are 0. A constant outside them is an error; anything else is clamped */
     const char *const *choices; /* ends with NULL */
     const sr_key *keys;         /* for SR_KIND and SR_KINDS: keys that every kind takes beside its own, or NULL */
     size_t item_size;   /* of the struct that `keys` describes; with 0, items are left for their module to bind */

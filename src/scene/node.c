@@ -71,6 +71,33 @@ sr_node *sr_node_get(const sr_node *map, const char *key)
     return slot ? *slot : NULL;
 }
 
+void sr_node_remove(sr_node *parent, const sr_node *item)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < parent->count; i++)
+        if (parent->items[i] != item)
+            parent->items[kept++] = parent->items[i];
+    parent->count = kept;
+}
+
+sr_node *sr_node_copy(sr_arena *arena, const sr_node *node)
+{
+    sr_node *copy = sr_arena_copy(arena, node, sizeof *node);
+    copy->count = copy->capacity = 0;
+    for (size_t i = 0; i < node->count; i++)
+        sr_node_add(arena, copy, node->items[i]->key, sr_node_copy(arena, node->items[i]));
+    return copy;
+}
+
+bool sr_node_equal(const sr_node *a, const sr_node *b)
+{
+    bool equal = a && b && a->kind == b->kind && a->count == b->count && strcmp(a->text, b->text) == 0;
+    for (size_t i = 0; equal && i < a->count; i++)
+        equal = (a->kind != SR_MAP || strcmp(a->items[i]->key, b->items[i]->key) == 0) &&
+                sr_node_equal(a->items[i], b->items[i]);
+    return equal;
+}
+
 const char *sr_node_path(sr_arena *arena, const sr_node *scalar)
 {
     return sr_path_beside(arena, scalar->base, scalar->text);

@@ -32,6 +32,12 @@ void sr_node_add_numbers(sr_arena *arena, sr_node *parent, const char *key, cons
 sr_node *sr_node_put(sr_arena *arena, sr_node *map, const char *key, sr_node *item);
 /* The key as written, or failing that in any letter case. NULL if `map` is NULL, is not a map, or has no such key. */
 sr_node *sr_node_get(const sr_node *map, const char *key);
+/* Does nothing if the item is not in it. */
+void sr_node_remove(sr_node *parent, const sr_node *item);
+/* Copies the nodes, and shares their text and embedded files. */
+sr_node *sr_node_copy(sr_arena *arena, const sr_node *node);
+/* Whether both are there and are written alike. */
+bool sr_node_equal(const sr_node *a, const sr_node *b);
 /* The file that a scalar names. */
 const char *sr_node_path(sr_arena *arena, const sr_node *scalar);
 

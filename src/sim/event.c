@@ -48,7 +48,7 @@ const sr_key sr_event_keys[] = {
      .help = "how many to spawn; a fraction is the chance of one more"},
     {"become", SR_RAW, FIELD(become),
      .help = "the name of an emitter that takes the particle over, with its place, velocity, id and variables"},
-    {"kill", SR_FLAG, FIELD(kill), .preset = "false", .help = "the particle dies"},
+    {"kill", SR_FLAG, FIELD(kill), .preset = "false", .presence_counts = true, .help = "the particle dies"},
     {"sound", SR_GROUP, FIELD(sound), .keys = sr_event_sound_keys, .help = "a sound to make there"},
     {"chance", SR_NUMBER, FIELD(chance), SR_EACH_TICK, .preset = "1", .max = 1,
      .help = "that the event happens, each time"},

@@ -22,7 +22,7 @@ const sr_key sr_collider_keys[] = {
      .help = "how far a particle's middle stays from the surface"},
     {"stick", SR_NUMBER, FIELD(stick), SR_EACH_TICK, .preset = "false", .max = 1,
      .help = "true, or the chance, that a particle stays where it hits and moves with the object"},
-    {"die", SR_NUMBER, FIELD(die), SR_EACH_TICK, .preset = "false", .max = 1,
+    {"die", SR_NUMBER, FIELD(die), SR_EACH_TICK, .preset = "false", .presence_counts = true, .max = 1,
      .help = "true, or the chance, that a particle dies where it hits"},
     {"kill", SR_RAW, FIELD(kill), .help = "another name for `die`"},
     {0},

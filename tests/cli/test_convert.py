@@ -8,7 +8,7 @@ import struct
 import numpy as np
 from support import CORPUS, QUARTERS, Case, needs_corpus, png_bytes
 
-TEXTURE = png_bytes(QUARTERS)
+TEXTURE = png_bytes(np.tile(QUARTERS, (8, 8, 1)))  # as large as HGE's sheet of sprites
 FRAMES = ("--size", "96x54", "--duration", 3, "--frames", "2,10,45")
 EMBEDDED = f'name="texture.png" data="{base64.b64encode(gzip.compress(TEXTURE)).decode()}"'
 
@@ -118,7 +118,14 @@ class Files(ConvertCase):
         self.refused("convert", source, "-o", "taken.yaml", saying="cannot write", status=3)
 
 
-EFFECTS = {"a.pex": pex()}
+COCOS = {"textureFileName": "particles.png", "duration": -1, "maxParticles": 40, "particleLifespan": 1.5, "speed": 60,
+         "angleVariance": 180, "startParticleSize": 30, "finishParticleSize": -1, "startColorRed": 1,
+         "startColorAlpha": 1, "finishColorBlue": 1, "blendFuncSource": 770, "blendFuncDestination": 1}
+# Frame, blend, rate, duration, life, direction, spread, relative; speed, forces, size, spin; colours and variation.
+HGE = struct.pack("<HHi5fB3x24f", 0, 4, 30, -1, 1.5, 1.5, 0, 6, 0, 40, 60, *[0] * 6, 1, 0.5, 0, 0, 0, 0,
+                  1, 1, 1, 1, 1, 0, 0, 0, 0, 0)
+EFFECTS = {"a.pex": pex(), "a.plist": plistlib.dumps(COCOS), "b.plist": plistlib.dumps(COCOS, fmt=plistlib.FMT_BINARY),
+           "a.psi": HGE}
 
 
 class EveryFormat(ConvertCase):
@@ -153,7 +160,7 @@ class EveryFormat(ConvertCase):
         command = ("check", *self.effects(), "--size", "64x36", "-d", 1)
         self.sparkreel(*command, "--update")
         self.sparkreel(*command)
-        self.write("in/particles.png", png_bytes(np.full((16, 16, 4), (0, 0, 255, 255))))
+        self.write("in/particles.png", png_bytes(np.full((128, 128, 4), (0, 0, 255, 255))))
         for effect in self.effects():
             self.sparkreel("check", effect, "--size", "64x36", "-d", 1, status=1)
 
@@ -161,17 +168,22 @@ class EveryFormat(ConvertCase):
 @needs_corpus
 class Corpus(ConvertCase):
     def round_trip(self, folder):
-        effects = [path for path in sorted((CORPUS / folder).rglob("*")) if path.is_file() and path.suffix != ".png"]
+        effects = [path for path in sorted((CORPUS / folder).rglob("*")) if path.suffix in (".pex", ".plist", ".psi", ".p")]
         self.assertTrue(effects)
         for effect in effects:
             with self.subTest(effect.name):
-                process = self.start("convert", effect, "-o", "-")
-                complaint = process.communicate()[1] if process.stderr else b""
+                complaint = self.start("convert", effect, "-o", "-").communicate()[1]
                 if b"sprite sheet" not in complaint:
                     self.convert(effect, *(["--texture", "glow"] if b"--texture" in complaint else []))
 
     def test_pex(self):
         self.round_trip("pex")
+
+    def test_plist(self):
+        self.round_trip("plist")
+
+    def test_hge(self):
+        self.round_trip("psi")
 
     def test_cue_sheets(self):
         for sheet in CORPUS.glob("shows/*/show-cues.tsv"):

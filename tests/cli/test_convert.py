@@ -7,6 +7,7 @@ import struct
 
 import numpy as np
 from support import CORPUS, QUARTERS, Case, needs_corpus, png_bytes
+from test_gdx import curve, emitter
 
 TEXTURE = png_bytes(np.tile(QUARTERS, (8, 8, 1)))  # as large as HGE's sheet of sprites
 FRAMES = ("--size", "96x54", "--duration", 3, "--frames", "2,10,45")
@@ -124,8 +125,10 @@ COCOS = {"textureFileName": "particles.png", "duration": -1, "maxParticles": 40,
 # Frame, blend, rate, duration, life, direction, spread, relative; speed, forces, size, spin; colours and variation.
 HGE = struct.pack("<HHi5fB3x24f", 0, 4, 30, -1, 1.5, 1.5, 0, 6, 0, 40, 60, *[0] * 6, 1, 0.5, 0, 0, 0, 0,
                   1, 1, 1, 1, 1, 0, 0, 0, 0, 0)
+GDX = emitter("my: flame", ["C:\\art\\particles.png"], ["continuous", "additive"], emission=curve(30),
+              velocity=curve((40, 60), stops={0: 1, 1: 0}), angle=curve((0, 360)))
 EFFECTS = {"a.pex": pex(), "a.plist": plistlib.dumps(COCOS), "b.plist": plistlib.dumps(COCOS, fmt=plistlib.FMT_BINARY),
-           "a.psi": HGE}
+           "a.psi": HGE, "a.p": GDX}
 
 
 class EveryFormat(ConvertCase):
@@ -140,8 +143,8 @@ class EveryFormat(ConvertCase):
     def test_cues_and_set(self):
         for effect in self.effects():
             with self.subTest(effect):
-                emitter = self.info(effect)["emitters"][0]
-                alone = self.dump(effect, 0.75, "-D", f"emitters.{emitter}.size=7")
+                name = self.info(effect)["emitters"][0]
+                alone = self.dump(effect, 0.75, "-D", f"emitters.{name}.size=7")
                 self.assertNear(alone.size, 7, 0)
                 cued = self.dump({"cues": [{"at": 1, "effect": effect, "position": [5000, 0, 0]}]}, 1.75)
                 self.assertNear(len(cued), len(alone), 1)
@@ -184,6 +187,9 @@ class Corpus(ConvertCase):
 
     def test_hge(self):
         self.round_trip("psi")
+
+    def test_libgdx(self):
+        self.round_trip("gdx")
 
     def test_cue_sheets(self):
         for sheet in CORPUS.glob("shows/*/show-cues.tsv"):

@@ -36,6 +36,14 @@ static void take_cell(void *data, size_t length, void *context)
         SR_PUSH(self->cells, length ? sr_arena_copy(self->arena, text, length) : "");
 }
 
+static bool is_comment(const char *cell)
+{
+    if (*cell != '#')
+        return false;
+    const size_t hex = strspn(cell + 1, "0123456789abcdefABCDEF");
+    return cell[1 + hex] || (hex != 3 && hex != 4 && hex != 6 && hex != 8);
+}
+
 static void take_row(int terminator, void *context)
 {
     (void)terminator;
@@ -44,7 +52,7 @@ static void take_row(int terminator, void *context)
     while (count && !*self->cells.items[count - 1])
         count--;
     /* Other cells beside a # make it a heading or a colour, not a comment. */
-    if (count && (self->cells.items[0][0] != '#' || (count > 1 && self->separator != ' '))) {
+    if (count && (!is_comment(self->cells.items[0]) || (count > 1 && self->separator != ' '))) {
         self->widths[self->cells.count % WIDTHS_TOLD_APART]++;
         SR_PUSH(self->rows, (sr_row){sr_arena_copy(self->arena, self->cells.items, count * sizeof(char *)), count,
                                      self->open_line});

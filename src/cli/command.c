@@ -1,6 +1,8 @@
 #include "cli/command.h"
 
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -49,6 +51,20 @@ bool sr_command_check_not_input(const sr_scene_facts *facts, const char *output,
             return sr_usage_error(
                 error, "the output \"%s\" would replace a file that the scene reads; choose another name", output);
     return true;
+}
+
+const char *sr_command_full_path(sr_arena *arena, const char *path)
+{
+    char resolved[PATH_MAX];
+    if (strcmp(path, "-") == 0 || strlen(path) >= PATH_MAX)
+        return path;
+    if (realpath(path, resolved))
+        return sr_arena_copy(arena, resolved, strlen(resolved));
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    if (slash == path || strcmp(path, ".") == 0)
+        return path;
+    const char *folder = sr_command_full_path(arena, slash ? sr_arena_copy(arena, path, (size_t)(slash - path)) : ".");
+    return !*name || strcmp(name, ".") == 0 ? folder : sr_arena_printf(arena, "%s/%s", folder, name);
 }
 
 static void release_pool(void *object)

@@ -31,6 +31,9 @@ const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments,
 /* Refuses an output that is one of the files that the scene read. */
 bool sr_command_check_not_input(const sr_scene_facts *facts, const char *output, sr_error *error);
 
+/* One spelling for every path to a file, whose folders need not exist yet. */
+const char *sr_command_full_path(sr_arena *arena, const char *path);
+
 /* As many threads as -j asks for. The arena owns the result. */
 sr_pool *sr_command_pool(sr_arena *arena, const sr_arguments *arguments);
 

@@ -38,6 +38,7 @@ static bool check_arguments(const sr_arguments *arguments, sr_error *error)
     if (arguments->outputs.count > 1 || !extension || strcasecmp(extension, ".png") != 0)
         return sr_usage_error(error, "--sheet writes one PNG file: -o sheet.png");
     const char *unheeded = arguments->matte           ? "--matte"
+                           : arguments->variants      ? "--variants"
                            : arguments->codec         ? "--codec"
                            : arguments->crf >= 0      ? "--crf"
                            : arguments->preset        ? "--preset"
@@ -103,7 +104,7 @@ static bool make_room(sheet *self, const sr_scene_facts *facts, size_t frame_cou
                            ? self->arguments->outputs.items[0]
                            : sr_arena_printf(self->arena, "output/%s-sheet.png", facts->name);
         self->provenance = provenance_for(self, facts);
-        self->progress = sr_progress_start(total, self->arguments->quiet);
+        self->progress = sr_progress_start(total, self->arguments);
     }
     self->layout = (sr_montage_layout){(int)columns, (int)((total + columns - 1) / columns),
                                        sr_max_int(self->layout.cell_width, facts->width),

@@ -29,6 +29,7 @@ typedef struct {
 enum { HIGHEST_CRF = 63 };
 
 static const char *const alpha_words[] = {"straight", "premultiplied", NULL};
+static const char *const progress_words[] = {"bar", "json", NULL};
 static const char *const depth_words[] = {"8", "16", NULL};
 static const char *const quality_words[] = {
     [SR_DRAFT] = "draft", [SR_NORMAL] = "normal", [SR_REFERENCE] = "reference", NULL};
@@ -76,7 +77,11 @@ static const option_row options[] = {
     {"sheet", 0, NULL, SWITCH, FIELD(sheet), SR_OPTIONS_RENDER,
      "a labelled contact sheet in one PNG; --size is each picture's"},
     {"vary", 0, "KEY=VALUES", TEXTS, FIELD(varies), SR_OPTIONS_RENDER,
-     "a sheet's picture for each: seed=1-8, color=red,gold; repeatable"},
+     "a clip, or a sheet's picture, for each: seed=1-8, color=red,gold; repeatable"},
+    {"variants", 0, "FILE", TEXT, FIELD(variants), SR_OPTIONS_RENDER,
+     "a clip for each row of a CSV; name them as in -o 'out/{color}-{seed}.mp4'"},
+    {"progress", 0, "FORM", WORD, FIELD(progress_json), SR_OPTIONS_RENDER,
+     "bar (default), or json: a line for each event", .words = progress_words},
     {"watch", 0, NULL, SWITCH, FIELD(watch), SR_OPTIONS_RENDER,
      "render again whenever the scene or one of its files is saved"},
     {"stats", 0, "FILE", TEXT, FIELD(stats), SR_OPTIONS_RENDER, "write each stage's timings as JSON"},

@@ -32,6 +32,9 @@ typedef struct {
     sr_texts operands;
     const char *diff;
     double tolerance;
+    const char *variants;
+    size_t variant; /* which of a batch these arguments render, from 0 */
+    int progress_json;
     sr_scene_options scene;
     sr_texts outputs, sets, varies;
     const char *frames, *codec, *preset, *stats, *baseline, *report, *junit;

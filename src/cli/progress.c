@@ -10,9 +10,20 @@
 enum { BAR_WIDTH = 24, USUAL_COLUMNS = 80 };
 static const double redraw_seconds = 0.1;
 
-sr_progress sr_progress_start(size_t total, bool quiet)
+FILE *sr_progress_lines(const sr_arguments *arguments)
 {
-    return (sr_progress){.shown = !quiet && isatty(STDERR_FILENO), .total = total};
+    if (!arguments->progress_json)
+        return NULL;
+    for (size_t i = 0; i < arguments->outputs.count; i++)
+        if (strcmp(arguments->outputs.items[i], "-") == 0)
+            return stderr;
+    return arguments->stats && strcmp(arguments->stats, "-") == 0 ? stderr : stdout;
+}
+
+sr_progress sr_progress_start(size_t total, const sr_arguments *arguments)
+{
+    FILE *lines = sr_progress_lines(arguments);
+    return (sr_progress){!lines && !arguments->quiet && isatty(STDERR_FILENO), lines, total, arguments->variant};
 }
 
 static int terminal_columns(void)
@@ -27,9 +38,15 @@ void sr_progress_update(sr_progress *progress, size_t done)
     /* The first frame also pays for start-up and seeking, so the rate is measured from there. */
     if (done <= 1)
         progress->first_frame_at = now;
-    if (!progress->shown || (done < progress->total && now - progress->drawn_at < redraw_seconds))
+    if (!(progress->shown || progress->lines) || (done < progress->total && now - progress->drawn_at < redraw_seconds))
         return;
     progress->drawn_at = now;
+    if (progress->lines) {
+        fprintf(progress->lines, "{\"event\": \"progress\", \"variant\": %zu, \"frames_done\": %zu, \"frames\": %zu}\n",
+                progress->variant + 1, done, progress->total);
+        fflush(progress->lines);
+        return;
+    }
 
     char bar[BAR_WIDTH + 1] = {0}, pace[64] = "", line[160];
     memset(bar, '#', BAR_WIDTH * done / progress->total);

@@ -1,3 +1,4 @@
+#include "cli/batch.h"
 #include "cli/command.h"
 #include "cli/contact_sheet.h"
 #include "cli/frames.h"
@@ -8,25 +9,9 @@
 #include "cli/watch.h"
 #include "media/sink.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* One spelling for every path to a file, whose folders need not exist yet. */
-static const char *full_path(sr_arena *arena, const char *path)
-{
-    char resolved[PATH_MAX];
-    if (strcmp(path, "-") == 0 || strlen(path) >= PATH_MAX)
-        return path;
-    if (realpath(path, resolved))
-        return sr_arena_copy(arena, resolved, strlen(resolved));
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    if (slash == path || strcmp(path, ".") == 0)
-        return path;
-    const char *folder = full_path(arena, slash ? sr_arena_copy(arena, path, (size_t)(slash - path)) : ".");
-    return !*name || strcmp(name, ".") == 0 ? folder : sr_arena_printf(arena, "%s/%s", folder, name);
-}
 
 static bool check_distinct(sr_arena *arena, const sr_job *job, const char *stats, sr_error *error)
 {
@@ -41,7 +26,7 @@ static bool check_distinct(sr_arena *arena, const sr_job *job, const char *stats
         paths[count++] = stats;
     for (size_t i = 0; i < count; i++) {
         const char *path = paths[i];
-        paths[i] = full_path(arena, path);
+        paths[i] = sr_command_full_path(arena, path);
         for (size_t earlier = 0; earlier < i; earlier++)
             if (strcmp(paths[earlier], paths[i]) == 0)
                 return sr_usage_error(error, "the output \"%s\" would be written twice; name each one once", path);
@@ -120,9 +105,10 @@ static void print_summary(const sr_scene_facts *facts, const sr_job *job, double
     fputc('\n', stderr);
 }
 
-static bool render(const sr_scene *scene, sr_job job, bool quiet, sr_timings *timings, sr_error *error)
+static bool render(const sr_scene *scene, sr_job job, const sr_arguments *arguments, sr_timings *timings,
+                   sr_error *error)
 {
-    sr_progress progress = sr_progress_start(job.frame_count, quiet);
+    sr_progress progress = sr_progress_start(job.frame_count, arguments);
     job.progress = on_progress;
     job.context = &progress;
     const bool rendered = sr_render(scene, &job, timings->busy, error);
@@ -148,7 +134,7 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_studi
     sr_output *stats = NULL;
     if (arguments->stats && strcmp(arguments->stats, "-") != 0 && !(stats = sr_output_open(arguments->stats, error)))
         return false;
-    bool done = render(scene, job, arguments->quiet, &timings, error);
+    bool done = render(scene, job, arguments, &timings, error);
     timings.total = sr_clock_seconds() - began;
     done = done && (!arguments->stats || sr_stats_write(stats, facts, &job, &timings, error));
     sr_output_close(&stats);
@@ -157,13 +143,16 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_studi
     return done;
 }
 
+static bool render_clips(sr_arena *arena, const sr_arguments *arguments, sr_studio *studio, sr_error *error)
+{
+    return sr_batch_render(arena, arguments, render_clip, studio, error);
+}
+
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     if (arguments->at >= 0 && arguments->frames)
         return sr_usage_error(error, "--at and --frames both choose what to render; give one of them");
-    if (arguments->varies.count && !arguments->sheet)
-        return sr_usage_error(error, "--vary makes the pictures of a contact sheet; add --sheet");
-    sr_watched_work *work = arguments->sheet ? sr_contact_sheet_render : render_clip;
+    sr_watched_work *work = arguments->sheet ? sr_contact_sheet_render : render_clips;
     sr_studio *studio = sr_studio_new(arguments->threads);
     const bool done =
         arguments->watch ? sr_watch(work, arguments, studio, error) : work(arena, arguments, studio, error);

@@ -103,25 +103,30 @@ static const char **option_for(sr_scene_options *scene, const char *key)
     return NULL;
 }
 
+void sr_vary_set(sr_arena *arena, sr_scene_options *scene, const char *key, const char *value)
+{
+    const char **option = option_for(scene, key);
+    if (option) {
+        *option = value;
+        return;
+    }
+    const char **sets = sr_arena_alloc(arena, scene->set_count + 1, sizeof *sets);
+    for (size_t i = 0; i < scene->set_count; i++)
+        sets[i] = scene->sets[i];
+    sets[scene->set_count++] = sr_arena_printf(arena, "%s=%s", key, value);
+    scene->sets = sets;
+}
+
 static sr_variant make_variant(sr_arena *arena, const axis *axes, size_t axis_count, const sr_scene_options *base,
                                size_t index)
 {
     const char **values = sr_arena_alloc(arena, axis_count, sizeof *values);
-    const char **sets = sr_arena_alloc(arena, base->set_count + axis_count, sizeof *sets);
     for (size_t i = axis_count; i-- > 0; index /= axes[i].values.count)
         values[i] = axes[i].values.items[index % axes[i].values.count];
-    for (size_t i = 0; i < base->set_count; i++)
-        sets[i] = base->sets[i];
     sr_variant variant = {"", values, *base};
-    variant.scene.sets = sets;
     for (size_t i = 0; i < axis_count; i++) {
-        const char *assignment = sr_arena_printf(arena, "%s=%s", axes[i].key, values[i]);
-        const char **option = option_for(&variant.scene, axes[i].key);
-        if (option)
-            *option = values[i];
-        else
-            sets[variant.scene.set_count++] = assignment;
-        variant.label = sr_arena_printf(arena, "%s%s%s", variant.label, i ? "  " : "", assignment);
+        sr_vary_set(arena, &variant.scene, axes[i].key, values[i]);
+        variant.label = sr_arena_printf(arena, "%s%s%s=%s", variant.label, i ? "  " : "", axes[i].key, values[i]);
     }
     return variant;
 }
@@ -130,13 +135,15 @@ bool sr_vary_expand(sr_arena *arena, sr_texts varies, const sr_scene_options *ba
                     sr_error *error)
 {
     axis *axes = sr_arena_alloc(arena, varies.count, sizeof *axes);
-    *variants = (sr_variants){.count = 1, .last_count = 1};
+    const char **keys = sr_arena_alloc(arena, varies.count, sizeof *keys);
+    *variants = (sr_variants){.count = 1, .last_count = 1, .keys = keys};
     for (size_t i = 0; i < varies.count; i++) {
         if (!read_axis(arena, varies.items[i], most, &axes[i], error))
             return false;
         for (size_t earlier = 0; earlier < i; earlier++)
             if (strcasecmp(axes[earlier].key, axes[i].key) == 0)
                 return sr_usage_error(error, "--vary %s is given twice; list all its values in one", axes[i].key);
+        keys[i] = axes[i].key;
         variants->last_count = axes[i].values.count;
         variants->count *= variants->last_count;
         if (variants->count > most)

@@ -12,8 +12,12 @@ typedef struct {
 typedef struct {
     const sr_variant *items; /* the last --vary changes fastest */
     size_t count;
-    size_t last_count; /* how many values that one has */
+    size_t last_count;       /* how many values that one has */
+    const char *const *keys; /* one for each --vary */
 } sr_variants;
+
+/* Sets a key in a way that outranks the rest of the command line. */
+void sr_vary_set(sr_arena *arena, sr_scene_options *scene, const char *key, const char *value);
 
 /* With no --vary there is one variant, `base` itself. Refuses more than `most`. The arena owns the result. */
 bool sr_vary_expand(sr_arena *arena, sr_texts varies, const sr_scene_options *base, size_t most, sr_variants *variants,

@@ -1,0 +1,213 @@
+#include "cli/takes.h"
+
+#include "cli/command.h"
+#include "cli/rows.h"
+#include "cli/vary.h"
+#include "media/sequence.h"
+#include "media/sink.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_VARIANTS = 100 * 1000, OWN_NAMES = 3 };
+
+typedef struct {
+    sr_arena *arena;
+    const sr_arguments *arguments;
+    const sr_scene_facts *scene; /* before anything varies */
+    const sr_node *params;
+    sr_variants grid;
+    sr_variant_rows rows;
+    sr_texts patterns;
+    size_t count;
+    sr_error *error;
+} listing;
+
+static sr_texts keys_in_names(const listing *self)
+{
+    const sr_texts outputs = self->arguments->outputs;
+    SR_ARRAY(const char *) keys = {0};
+    for (size_t i = 0; i < outputs.count; i++)
+        for (const char *rest = outputs.items[i], *key; (key = sr_name_next_key(self->arena, &rest));)
+            SR_PUSH(keys, key);
+    sr_arena_adopt(self->arena, keys.items, free);
+    return (sr_texts){keys.items, keys.count};
+}
+
+static bool choose_patterns(listing *self)
+{
+    const sr_arguments *arguments = self->arguments;
+    self->patterns = arguments->outputs;
+    for (size_t i = 0; i < self->patterns.count; i++)
+        if (strstr(self->patterns.items[i], "}%d") || strstr(self->patterns.items[i], "%d{"))
+            return sr_usage_error(self->error, "in \"%s\" a value would run into the frame number; put - between them",
+                                  self->patterns.items[i]);
+    if (self->patterns.count)
+        return true;
+    const char *stem = arguments->variants ? "output/{name}-{n}" : "output/{name}";
+    for (size_t i = 0; i < arguments->varies.count; i++)
+        stem = sr_arena_printf(self->arena, "%s-{%s}", stem, self->grid.keys[i]);
+    self->patterns = (sr_texts){sr_arena_alloc(self->arena, 1, sizeof(char *)), 1};
+    self->patterns.items[0] = sr_arena_printf(self->arena, "%s.%s", stem, arguments->at >= 0 ? "png" : "mp4");
+    return true;
+}
+
+/* What a name may hold although it does not vary, or although this row leaves it empty. */
+static size_t add_defaults(const listing *self, size_t index, sr_setting *settings, size_t count)
+{
+    for (size_t i = 0; self->params && i < self->params->count; i++)
+        if (self->params->items[i]->kind == SR_SCALAR)
+            settings[count++] = (sr_setting){self->params->items[i]->key, self->params->items[i]->text};
+    const int digits = snprintf(NULL, 0, "%zu", self->count);
+    settings[count++] = (sr_setting){"seed", sr_arena_printf(self->arena, "%" PRId64, self->scene->seed)};
+    settings[count++] = (sr_setting){"name", self->scene->name};
+    settings[count++] = (sr_setting){"n", sr_arena_printf(self->arena, "%0*zu", digits, index + 1)};
+    for (size_t i = 0; i < self->rows.column_count; i++)
+        if (self->rows.columns[i].key)
+            settings[count++] = (sr_setting){self->rows.columns[i].key, ""};
+    return count;
+}
+
+static bool name_outputs(const listing *self, sr_settings settings, sr_arguments *own)
+{
+    own->outputs = (sr_texts){sr_arena_alloc(self->arena, self->patterns.count, sizeof(char *)), self->patterns.count};
+    for (size_t i = 0; i < own->outputs.count; i++)
+        if (!(own->outputs.items[i] = sr_name_fill(self->arena, self->patterns.items[i], settings, self->error)))
+            return false;
+    return !own->stats || (own->stats = sr_name_fill(self->arena, own->stats, settings, self->error));
+}
+
+static void apply(const listing *self, sr_setting setting, sr_scene_options *scene)
+{
+    /* As --size, so that a scene laid out in pixels is scaled and not cropped. */
+    if (strcasecmp(setting.key, "size") == 0 && !sr_node_get(self->params, "size"))
+        scene->size = setting.value;
+    else
+        sr_vary_set(self->arena, scene, setting.key, setting.value);
+}
+
+static bool make_take(const listing *self, size_t index, sr_take *take)
+{
+    const sr_arguments *arguments = self->arguments;
+    const sr_variant *point = &self->grid.items[index % self->grid.count];
+    const sr_variant_row *row = &self->rows.items[index / self->grid.count];
+    const size_t room =
+        2 * self->rows.column_count + arguments->varies.count + (self->params ? self->params->count : 0) + OWN_NAMES;
+    sr_setting *settings = sr_arena_alloc(self->arena, room, sizeof *settings);
+    size_t count = 0;
+    *take = (sr_take){*arguments, .label = point->label};
+    take->arguments.variant = index;
+    for (size_t i = 0; i < self->rows.column_count; i++) {
+        if (!self->rows.columns[i].key || !*row->cells[i])
+            continue;
+        settings[count++] = (sr_setting){self->rows.columns[i].key, row->cells[i]};
+        if (!self->rows.columns[i].names_only)
+            apply(self, settings[count - 1], &take->arguments.scene);
+    }
+    for (size_t i = 0; i < arguments->varies.count; i++) {
+        settings[count] = (sr_setting){self->grid.keys[i], point->values[i]};
+        apply(self, settings[count++], &take->arguments.scene);
+    }
+    if (arguments->variants)
+        take->label = sr_arena_printf(self->arena, "%s:%d%s%s", arguments->variants, row->line,
+                                      *point->label ? ", " : "", point->label);
+    take->values = (sr_settings){settings, count};
+    return name_outputs(self, (sr_settings){settings, add_defaults(self, index, settings, count)}, &take->arguments);
+}
+
+static bool check_columns(const listing *self)
+{
+    const sr_column *columns = self->rows.columns;
+    for (size_t i = 0; i < self->rows.column_count; i++)
+        for (size_t other = 0; columns[i].key && other < i + self->arguments->varies.count; other++) {
+            const char *key = other < i ? columns[other].key : self->grid.keys[other - i];
+            if (key && strcasecmp(key, columns[i].key) == 0)
+                return sr_fail(self->error, SR_BAD_INPUT, (sr_where){self->arguments->variants},
+                               "\"%s\" heads a column and %s; keep one", key,
+                               other < i ? "then another" : "is given to --vary");
+        }
+    return true;
+}
+
+typedef struct {
+    const char *file, *typed;
+    const sr_take *take;
+} claim;
+
+static int compare_claims(const void *first, const void *second)
+{
+    const claim *a = first, *b = second;
+    const int order = strcmp(a->file, b->file);
+    return order ? order : (a->take > b->take) - (a->take < b->take);
+}
+
+static bool check_names(const listing *self, const sr_take *takes)
+{
+    sr_arena *arena = self->arena;
+    claim *claims = sr_arena_alloc(arena, self->count * (2 * self->patterns.count + 1), sizeof *claims);
+    size_t count = 0;
+    for (const sr_take *take = takes; take < takes + self->count; take++) {
+        const sr_arguments *own = &take->arguments;
+        for (size_t i = 0; i < own->outputs.count; i++) {
+            const char *companion = sr_sink_companion(arena, own->outputs.items[i], own->matte);
+            claims[count++] = (claim){NULL, own->outputs.items[i], take};
+            if (companion)
+                claims[count++] = (claim){NULL, companion, take};
+        }
+        if (own->stats && strcmp(own->stats, "-") != 0)
+            claims[count++] = (claim){NULL, own->stats, take};
+    }
+    const sr_scene_facts sheet = {.inputs = &self->arguments->variants,
+                                  .input_count = self->arguments->variants != NULL};
+    for (size_t i = 0; i < count; i++) {
+        if (!sr_command_check_not_input(&sheet, claims[i].typed, self->error))
+            return false;
+        claims[i].file = sr_command_full_path(arena, sr_sequence_path(arena, claims[i].typed, 0));
+    }
+    qsort(claims, count, sizeof *claims, compare_claims);
+    for (size_t i = 1; i < count; i++)
+        if (claims[i].take != claims[i - 1].take && strcmp(claims[i].file, claims[i - 1].file) == 0)
+            return sr_usage_error(self->error,
+                                  "two variants (%s and %s) would both write \"%s\"; put {KEY} in the name for each "
+                                  "key that varies, or {n} for the variant's number",
+                                  claims[i - 1].take->label, claims[i].take->label, claims[i].typed);
+    return true;
+}
+
+static bool list(listing *self, sr_takes *takes)
+{
+    const sr_arguments *arguments = self->arguments;
+    if (!sr_vary_expand(self->arena, arguments->varies, &arguments->scene, MOST_VARIANTS, &self->grid, self->error) ||
+        (arguments->variants &&
+         !sr_rows_read(self->arena, arguments->variants, self->scene, keys_in_names(self), &self->rows, self->error)))
+        return false;
+    self->count = self->rows.count * self->grid.count;
+    if (self->count > MOST_VARIANTS)
+        return sr_usage_error(self->error, "%zu variants are more than the limit of %d", self->count, MOST_VARIANTS);
+    if (!check_columns(self) || !choose_patterns(self))
+        return false;
+    sr_take *items = sr_arena_alloc(self->arena, self->count, sizeof *items);
+    for (size_t i = 0; i < self->count; i++)
+        if (!make_take(self, i, &items[i]))
+            return false;
+    *takes = (sr_takes){items, self->count};
+    return check_names(self, items);
+}
+
+bool sr_takes_list(sr_arena *arena, const sr_arguments *arguments, sr_takes *takes, sr_error *error)
+{
+    if (strcmp(arguments->operand, "-") == 0)
+        return sr_usage_error(error, "variants read the scene several times, so it cannot come from standard input");
+    /* A fault in the scene itself is told once, not once for each variant. */
+    const sr_scene *scene = sr_command_scene(arena, arguments, error);
+    if (!scene)
+        return false;
+    const sr_scene_facts *facts = sr_scene_describe(scene);
+    static const sr_variant_row no_cells = {0};
+    listing self = {
+        arena,         arguments, facts, sr_node_get(facts->tree, "params"), .rows = {.items = &no_cells, .count = 1},
+        .error = error};
+    return list(&self, takes);
+}

@@ -1,3 +1,5 @@
+subdir('fuzz')
+
 criterion = dependency('criterion', required: false)
 if criterion.found()
   unit_sources = []

@@ -8,6 +8,13 @@
 
 enum { VECTOR_BYTES = 64, PAGE_BYTES = 32 * 1024 };
 
+/* ASan cannot see an overrun inside a page, so for fuzzing every request has a block of its own. */
+#ifdef SR_FUZZING
+enum { MOST_PAGED_BYTES = 0 };
+#else
+enum { MOST_PAGED_BYTES = PAGE_BYTES / 4 };
+#endif
+
 static void *required(void *memory)
 {
     if (!memory)
@@ -72,7 +79,7 @@ void sr_arena_adopt(sr_arena *arena, void *object, void (*release)(void *object)
 
 void *sr_arena_alloc(sr_arena *arena, size_t count, size_t size)
 {
-    if (size && count > PAGE_BYTES / 4 / size) {
+    if (size && count > MOST_PAGED_BYTES / size) {
         void *large = sr_alloc(count, size);
         sr_arena_adopt(arena, large, free);
         return large;

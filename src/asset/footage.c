@@ -4,9 +4,12 @@
 #include "asset/picture.h"
 #include "asset/store.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <libavutil/pixdesc.h>
 #include <string.h>
+#include <unistd.h>
 
 struct sr_footage {
     sr_footage_facts facts;
@@ -137,6 +140,22 @@ sr_footage *sr_footage_open(sr_arena *arena, const char *path, sr_where where, s
 const sr_footage_facts *sr_footage_describe(const sr_footage *footage)
 {
     return &footage->facts;
+}
+
+bool sr_footage_detach(sr_footage *self, sr_error *error)
+{
+    /* Not by its name, which may be another file's by now. */
+    const int shared = fileno(self->movie.file);
+    char link[64];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", shared);
+    const int own = open(link, O_RDONLY);
+    const bool ok = own >= 0 && lseek(own, lseek(shared, 0, SEEK_CUR), SEEK_SET) >= 0 && dup2(own, shared) >= 0;
+    if (!ok)
+        sr_error_set(error, SR_SYSTEM_FAILURE, self->where, "cannot open \"%s\" again: %s", self->facts.path,
+                     strerror(errno));
+    if (own >= 0)
+        close(own);
+    return ok;
 }
 
 int64_t sr_footage_frame_at(const sr_footage *footage, double seconds)

@@ -28,6 +28,9 @@ typedef struct sr_footage sr_footage;
 sr_footage *sr_footage_open(sr_arena *arena, const char *path, sr_where where, sr_error *error);
 const sr_footage_facts *sr_footage_describe(const sr_footage *footage);
 
+/* After a fork, gives this process a position in the file that no other moves. */
+bool sr_footage_detach(sr_footage *footage, sr_error *error);
+
 /* The frame that shows at a time; past the end, the last. */
 int64_t sr_footage_frame_at(const sr_footage *footage, double seconds);
 /* `number` is below `frames`. The pixels never depend on earlier reads, but reading in order is fastest. */

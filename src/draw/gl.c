@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <GL/osmesa.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -31,8 +32,16 @@ static void settle_environment(int threads)
     setenv("LP_NUM_THREADS", count, 1);
 }
 
+static atomic_bool opened;
+
+bool sr_gl_was_opened(void)
+{
+    return opened;
+}
+
 sr_gl *sr_gl_open(int threads, sr_error *error)
 {
+    opened = true;
     settle_environment(threads);
     const int wanted[] = {OSMESA_FORMAT,
                           OSMESA_RGBA,

@@ -75,6 +75,8 @@ typedef struct {
 /* Makes a GL 3.3 context current on this thread. It sets Mesa's environment variables, so no other thread may be
  * reading the environment. */
 sr_gl *sr_gl_open(int threads, sr_error *error);
+/* Once true, a forked child would hang when it drew, even if the context has been closed. */
+bool sr_gl_was_opened(void);
 /* Every GL object goes with the context. */
 void sr_gl_close(sr_gl **gl);
 

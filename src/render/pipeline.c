@@ -5,6 +5,7 @@
 #include "draw/draft.h"
 #include "draw/raster.h"
 #include "media/sink.h"
+#include "render/crew.h"
 #include "render/loaded.h"
 #include "render/relay.h"
 #include "render/soundtrack.h"
@@ -29,6 +30,8 @@ typedef struct {
     sr_soundtrack *soundtrack; /* NULL if no output takes sound */
     float *stereo;             /* room for a second */
     size_t items_sounded;
+    sr_crew *crew;     /* if other processes draw the frames */
+    sr_worker *worker; /* if this is one of them */
 } pipeline;
 
 static bool simulate(void *context, size_t item, sr_error *error)
@@ -57,12 +60,15 @@ static bool compose(void *context, size_t item, sr_error *error)
 {
     (void)error;
     pipeline *self = context;
-    sr_compose(self->compositor, &self->plans[item % PLANS], self->frames[item % FRAMES]);
+    const sr_frame_forms frame = self->worker ? sr_worker_room(self->worker) : self->frames[item % FRAMES];
+    sr_compose(self->compositor, &self->plans[item % PLANS], frame);
     const sr_scenery *full = &self->scene->scenery;
-    uint8_t *const *forms = self->frames[item % FRAMES].as;
+    uint8_t *const *forms = frame.as;
     for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++)
         if (forms[form] && self->drawn.width < full->width)
             sr_draft_enlarge(forms[form], full->width, full->height, sr_pixel_bytes(form));
+    if (self->worker)
+        sr_worker_deliver(self->worker);
     return true;
 }
 
@@ -112,13 +118,16 @@ static bool encode(void *context, size_t item, sr_error *error)
     const sr_job *job = self->job;
     const int64_t number =
         job->frames ? job->frames[item] : llround(job->still_seconds / sr_frame_seconds(&self->scene->facts, 1));
+    sr_frame_forms forms = self->frames[item % FRAMES];
+    if (self->crew && !sr_crew_take(self->crew, &forms, error))
+        return false;
     for (size_t i = 0; i < job->output_count; i++) {
-        const sr_frame frame = {number, self->frames[item % FRAMES].as[sr_sink_pixels(self->sinks[i])]};
+        const sr_frame frame = {number, forms.as[sr_sink_pixels(self->sinks[i])]};
         if (!sr_sink_write(self->sinks[i], &frame, error))
             return false;
     }
     if (job->take_frame)
-        job->take_frame(job->context, item, self->frames[item % FRAMES].as[SR_SRGB8]);
+        job->take_frame(job->context, item, forms.as[SR_SRGB8]);
     return encode_sound(context, item, error);
 }
 
@@ -161,12 +170,31 @@ static void make_room(pipeline *self, const sr_clip *clip, sr_pixels pixels)
         self->frames[i].as[pixels] = sr_alloc_aligned(sr_pixel_bytes(pixels) * clip->width * clip->height);
 }
 
+/* The process ends soon after, so nothing is released. */
+static bool draw_share(sr_worker *worker, const sr_scene *scene, const sr_job *share,
+                       double busy_seconds[SR_STAGE_COUNT], sr_error *error)
+{
+    pipeline self = {scene, share, sr_studio_new(share->threads), .worker = worker};
+    sr_relay_stage stages[] = {
+        [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE},
+        [SR_STAGE_RASTERISE] = {rasterise},
+        [SR_STAGE_COMPOSE] = {compose},
+    };
+    const sr_relay relay = {stages, SR_COUNT(stages), SR_STAGE_RASTERISE, true, share->frame_count, &self};
+    const bool ok = (!scene->footage || sr_footage_detach(scene->footage, error)) && open_drawing(&self, error) &&
+                    sr_relay_run(&relay, error);
+    for (size_t stage = 0; stage < SR_COUNT(stages); stage++)
+        busy_seconds[stage] = stages[stage].busy_seconds;
+    return ok;
+}
+
 static bool open_pipeline(pipeline *self, const sr_clip *clip, bool draws, sr_error *error)
 {
     const sr_job *job = self->job;
     self->studio = job->studio ? job->studio : sr_studio_new(job->threads);
     self->sinks = sr_alloc(job->output_count, sizeof(sr_sink *));
-    if (!draws)
+    self->crew = draws ? sr_crew_start(self->scene, job, self->studio, draw_share) : NULL;
+    if (!draws || self->crew)
         self->pool = sr_studio_pool(self->studio);
     else if (!open_drawing(self, error))
         return false;
@@ -188,6 +216,7 @@ static bool open_pipeline(pipeline *self, const sr_clip *clip, bool draws, sr_er
 
 static void close_pipeline(pipeline *self)
 {
+    sr_crew_free(&self->crew);
     for (size_t i = self->job->output_count; i-- > 0;)
         sr_sink_close(&self->sinks[i]);
     free(self->sinks);
@@ -250,18 +279,21 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
     sr_relay relay = {stages,      SR_STAGE_COUNT, SR_STAGE_RASTERISE, job->threads > 1,
                       frame_count, &self,          job->progress,      job->context};
     const bool draws = sr_job_draws(job);
-    if (!draws) {
-        stages[SR_STAGE_ENCODE].work = encode_sound;
+    bool ok = open_pipeline(&self, &clip, draws, error);
+    if (!draws || self.crew) {
+        stages[SR_STAGE_ENCODE].work = draws ? encode : encode_sound;
         relay.stages = &stages[SR_STAGE_ENCODE];
         relay.stage_count = 1;
         relay.home_stage = 0;
     }
-    bool ok = open_pipeline(&self, &clip, draws, error) && sr_relay_run(&relay, error);
+    ok = ok && sr_relay_run(&relay, error);
     const double began = sr_clock_seconds();
     ok = ok && for_each_sink(&self, sr_sink_finish, error) && for_each_sink(&self, sr_sink_commit, error);
     stages[SR_STAGE_ENCODE].busy_seconds += sr_clock_seconds() - began;
     for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
         busy_seconds[stage] = stages[stage].busy_seconds;
+    if (ok && self.crew)
+        sr_crew_add_busy(self.crew, busy_seconds);
     close_pipeline(&self);
     return ok;
 }

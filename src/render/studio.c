@@ -34,6 +34,11 @@ sr_pool *sr_studio_pool(sr_studio *studio)
     return studio->pool;
 }
 
+void sr_studio_stop_threads(sr_studio *studio)
+{
+    sr_pool_free(&studio->pool);
+}
+
 sr_rasteriser *sr_studio_fresh_rasteriser(sr_studio *studio, sr_error *error)
 {
     if (studio->rasteriser)

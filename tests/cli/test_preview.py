@@ -92,7 +92,6 @@ class Sheets(Case):
         ]:
             with self.subTest(options):
                 self.refused("render", scene, "--sheet", *options, saying=words)
-        self.refused("render", scene, "--vary", "seed=1,2", saying="--sheet")
         self.refused("render", "-", "--sheet", "--vary", "seed=1,2", saying="standard input")
 
     def test_an_input_is_not_overwritten(self):

@@ -1,5 +1,7 @@
 #include "media/output.h"
 
+#include "media/part_file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -18,6 +20,7 @@ struct sr_output {
     const char *target;    /* the path with links followed */
     const char *temporary; /* NULL when there is nothing to rename or remove */
     int descriptor;
+    int lock; /* a duplicate, which marks the temporary file as in use after the writing has ended */
 };
 
 bool sr_output_fail(const sr_output *output, const char *cause, sr_error *error)
@@ -74,16 +77,9 @@ static const char *follow_links(sr_arena *arena, const char *path)
 static void create_temporary(sr_output *output)
 {
     output->target = follow_links(output->arena, output->path);
-    for (int attempt = 0;; attempt++) {
-        const char *name = sr_arena_printf(output->arena, ".sparkreel-%d-%d.part", (int)getpid(), attempt);
-        const char *path = sr_path_beside(output->arena, output->target, name);
-        /* Not mkstemp, whose files ignore the umask and only their owner can read. */
-        output->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (output->descriptor >= 0)
-            output->temporary = path;
-        if (output->descriptor >= 0 || errno != EEXIST)
-            return;
-    }
+    output->lock = sr_part_file_create(output->arena, output->target, &output->temporary);
+    if (output->lock >= 0)
+        output->descriptor = fcntl(output->lock, F_DUPFD_CLOEXEC, 0);
 }
 
 sr_output *sr_output_open(const char *path, sr_error *error)
@@ -92,7 +88,8 @@ sr_output *sr_output_open(const char *path, sr_error *error)
         return NULL;
     sr_arena *arena = sr_arena_new();
     sr_output *output = sr_arena_alloc(arena, 1, sizeof *output);
-    *output = (sr_output){.arena = arena, .path = sr_arena_copy(arena, path, strlen(path)), .descriptor = -1};
+    *output =
+        (sr_output){.arena = arena, .path = sr_arena_copy(arena, path, strlen(path)), .descriptor = -1, .lock = -1};
 
     struct stat old;
     const bool exists = stat(path, &old) == 0;
@@ -122,6 +119,9 @@ const char *sr_output_working_path(const sr_output *output)
 
 bool sr_output_finish(sr_output *output, sr_error *error)
 {
+    /* Otherwise a power cut could keep the new name and lose the bytes. */
+    if (output->temporary && fdatasync(output->descriptor) != 0 && errno != EINVAL)
+        return sr_output_fail(output, strerror(errno), error);
     const int status = close(output->descriptor);
     output->descriptor = -1;
     return status == 0 || sr_output_fail(output, strerror(errno), error);
@@ -143,6 +143,8 @@ void sr_output_close(sr_output **output)
         close((*output)->descriptor);
     if ((*output)->temporary)
         unlink((*output)->temporary);
+    if ((*output)->lock >= 0)
+        close((*output)->lock);
     sr_arena *arena = (*output)->arena;
     sr_arena_free(&arena);
     *output = NULL;

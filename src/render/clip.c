@@ -2,6 +2,7 @@
 #include "render/loaded.h"
 
 #include "scene/yaml.h"
+#include "sim/crowd.h"
 #include "sim/sim.h"
 
 #include <ctype.h>
@@ -160,11 +161,11 @@ static bool stage_clip(sr_scene *scene, double latest, sr_error *error)
     const double until = sr_clock_read(clock, fmax(length, latest + sr_frame_seconds(&scene->facts, 1)));
     if (!sr_cues_stage(scene, until, period, error))
         return false;
-    if (period > 0)
-        return sr_loop_close(scene, period, error);
-    for (size_t i = 0; i < scene->showings.count; i++)
+    if (period > 0 && !sr_loop_close(scene, period, error))
+        return false;
+    for (size_t i = 0; period <= 0 && i < scene->showings.count; i++)
         SR_PUSH(scene->performances, scene->showings.items[i]);
-    return true;
+    return sr_crowd_foresee(scene->showings.items, scene->showings.count, until, error);
 }
 
 bool sr_clip_own_size(sr_document *document, sr_error *error)

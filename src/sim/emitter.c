@@ -210,9 +210,9 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_bound f
         !sr_forces_prepare(&emitter->forces, &emitter->tick_reads, &emitter->drags, error) ||
         !sr_rules_prepare(&emitter->rules, pushed, emitter->tick_reads, error) ||
         !sr_clipping_prepare(&emitter->clip, error) || !sr_colliders_prepare(emitter, effect, error) ||
-        !sr_events_prepare(emitter, error) || !check_birth_order(emitter, error) ||
-        !sr_trail_prepare(emitter, effect->tick_rate, error))
+        !sr_events_prepare(emitter, error) || !check_birth_order(emitter, error))
         return false;
+    sr_trail_prepare(emitter, effect->tick_rate);
     const sr_inputs kept = read_after_birth(emitter) | drawn_reads;
     lay_out(emitter, kept);
 
@@ -261,11 +261,4 @@ bool sr_emitter_declare(sr_emitter *emitter, sr_bound *from, sr_error *error)
         return false;
     from->scope = &emitter->rules.scope;
     return true;
-}
-
-bool sr_emitter_refuse_crowd(const sr_emitter *emitter, sr_error *error)
-{
-    return sr_fail(error, SR_BAD_INPUT, emitter->where,
-                   "emitter \"%s\" passes the limit of %d particles at once; lower its rate, count or life",
-                   emitter->name, SR_MAX_PARTICLES);
 }

@@ -80,6 +80,3 @@ static inline int32_t sr_emitter_first_needed(const sr_emitter *emitter, int32_t
 {
     return (int32_t)fmax(goal - ceil(emitter->horizon * tick_rate) - 2, 0);
 }
-
-/* Records that it has passed SR_MAX_PARTICLES, and returns false. */
-bool sr_emitter_refuse_crowd(const sr_emitter *emitter, sr_error *error);

@@ -110,10 +110,14 @@ static const sr_parent *describe_parent(const sr_stride *stride, const occasion 
 
 static bool make_room(sr_brood *brood, const sr_emitter *child, size_t count)
 {
-    if (brood->births.count + count > brood->room) {
+    const size_t bytes = count * sr_crowd_weight(child);
+    if (brood->overflow)
+        return false;
+    if (!sr_crowd_claim(brood->crowd, bytes)) {
         brood->overflow = child;
         return false;
     }
+    brood->claimed += bytes;
     SR_RESERVE(brood->births, brood->births.count + count);
     return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/birth.h"
+#include "sim/crowd.h"
 #include "sim/world/collide.h"
 
 /* An event with a `sound`, as it happened. */
@@ -23,14 +24,15 @@ typedef struct {
     bool sparse;    /* a sample of each family will do */
 } sr_purpose;
 
-/* Start as {purpose}. */
+/* Start as {purpose, crowd}. */
 typedef struct {
     sr_purpose purpose;
+    sr_crowd *crowd;
     sr_births births;
     sr_soundings sounds;
-    sr_arena *parents; /* of the births; NULL until there is one */
-    size_t room;       /* for births; once they would pass it, `overflow` is the emitter that they were for */
-    const sr_emitter *overflow;
+    sr_arena *parents;          /* of the births; NULL until there is one */
+    size_t claimed;             /* of the crowd, for the births */
+    const sr_emitter *overflow; /* the emitter of the first births that did not fit */
 } sr_brood;
 
 /* A step that a batch has just made. */

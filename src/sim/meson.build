@@ -4,4 +4,4 @@ sources += files('batch.c', 'birth.c', 'clip.c', 'effect.c', 'emitter.c', 'event
 subdir('force')
 subdir('shape')
 subdir('world')
-sources += files('clock.c', 'event_sound.c')
+sources += files('clock.c', 'crowd.c', 'event_sound.c')

@@ -26,6 +26,7 @@ struct sr_sim {
     player *players; /* by when they begin */
     size_t count, most;
     sr_pool *pool;
+    sr_crowd crowd;
     double now;
     size_t begun; /* by now; only those in `current` can still be seen, so a frame never looks at the rest */
     SR_ARRAY(player *) current, playing;
@@ -92,7 +93,7 @@ static void skip_ahead(player *self)
 static void play(void *context, size_t item, int worker)
 {
     (void)worker;
-    const sr_sim *sim = context;
+    sr_sim *sim = context;
     player *self = sim->playing.items[item];
     const sr_effect *effect = self->performance->effect;
     if (self->failure || self->goal + 1 < self->next_tick)
@@ -101,7 +102,7 @@ static void play(void *context, size_t item, int worker)
         self->streams = sr_alloc(effect->emitter_count, sizeof(sr_stream));
         for (size_t i = 0; i < effect->emitter_count; i++) {
             const sr_source source = sr_source_of(self->performance, effect->emitters[i]);
-            sr_stream_start(&self->streams[i], &source, sim->most);
+            sr_stream_start(&self->streams[i], &source, sim->most, &sim->crowd);
         }
     }
     sr_error error = {0};

@@ -2,7 +2,6 @@
 
 #include "sim/step.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { BATCHES_A_JOB = 8 };
@@ -14,13 +13,12 @@ typedef struct {
     sr_purpose purpose;
     sr_broods *broods;
     size_t first, first_newborn, first_brood;
-    atomic_size_t *spawned;
 } leg;
 
-void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most)
+void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most, sr_crowd *crowd)
 {
     const double alive = fmin(sr_emitter_most_alive(source->emitter), SR_MAX_PARTICLES);
-    *stream = (sr_stream){.most = most, .thinning = most ? (uint32_t)(alive / (double)most) + 1 : 1};
+    *stream = (sr_stream){.most = most, .thinning = most ? (uint32_t)(alive / (double)most) + 1 : 1, .crowd = crowd};
     /* An unbounded rate says nothing of how many there will be. */
     if (!isfinite(sr_emitter_most_alive(source->emitter)) || source->emitter->rate.high[0] >= 1e8f)
         stream->thinning = 1;
@@ -31,6 +29,7 @@ void sr_stream_release(sr_stream *stream)
 {
     for (size_t i = 0; i < stream->batches.count; i++)
         free(stream->batches.items[i]);
+    sr_crowd_release(stream->crowd, stream->claimed);
     free(stream->batches.items);
     free(stream->births.items);
     free(stream->spawned.items);
@@ -51,7 +50,7 @@ static void run_job(void *context, size_t job, int worker)
     sr_stream *stream = way->stream;
     const sr_source *source = &stream->schedule.source;
     const size_t first = way->first + job * BATCHES_A_JOB;
-    sr_brood brood = {way->purpose};
+    sr_brood brood = {way->purpose, stream->crowd};
     for (size_t i = first; i < first + BATCHES_A_JOB && i < stream->batches.count; i++) {
         int32_t tick = way->from;
         if (i >= way->first_newborn) {
@@ -61,12 +60,8 @@ static void run_job(void *context, size_t job, int worker)
             tick = stream->births.items[born].tick;
         }
         sr_batch *batch = stream->batches.items[i];
-        const size_t before = brood.births.count, spawned = *way->spawned;
-        brood.room = before + (spawned < SR_MAX_PARTICLES ? SR_MAX_PARTICLES - spawned : 0);
-        while (tick < way->to && sr_step(source, batch, tick, &brood))
+        while (tick < way->to && !brood.overflow && sr_step(source, batch, tick, &brood))
             tick++;
-        if (brood.births.count > before)
-            *way->spawned += brood.births.count - before;
         sr_batch_sweep(batch, way->to - 1, source->tick_rate);
     }
     if (source->emitter->events.count)
@@ -81,8 +76,6 @@ static void run(leg way, sr_pool *pool)
     stream->batches.count += (stream->births.count + SR_BLOCK - 1) / SR_BLOCK;
     SR_RESERVE(stream->batches, stream->batches.count);
     const size_t jobs = (stream->batches.count - way.first + BATCHES_A_JOB - 1) / BATCHES_A_JOB;
-    atomic_size_t spawned = 0;
-    way.spawned = &spawned;
     way.first_brood = way.broods->count;
     if (stream->schedule.source.emitter->events.count) {
         way.broods->count += jobs;
@@ -107,12 +100,28 @@ static void close_ranks(sr_stream *stream)
     stream->batches.count = kept;
 }
 
+/* Brings its claim on the crowd up to date. */
+static bool settle(sr_stream *stream, size_t particles)
+{
+    const size_t bytes = particles * sr_crowd_weight(stream->schedule.source.emitter);
+    if (bytes < stream->claimed)
+        sr_crowd_release(stream->crowd, stream->claimed - bytes);
+    else if (bytes > stream->claimed && !sr_crowd_claim(stream->crowd, bytes - stream->claimed))
+        return false;
+    stream->claimed = bytes;
+    return true;
+}
+
 static bool gather_births(sr_stream *stream, int32_t from, int32_t to, sr_error *error)
 {
     const sr_emitter *emitter = stream->schedule.source.emitter;
-    const size_t room = stream->held < SR_MAX_PARTICLES ? SR_MAX_PARTICLES - stream->held : 0;
-    return from >= to || sr_schedule_births(&stream->schedule, from, to, stream->thinning, room, &stream->births) ||
-           sr_emitter_refuse_crowd(emitter, error);
+    const size_t room = sr_crowd_room(stream->crowd, emitter);
+    if (from < to && !sr_schedule_births(&stream->schedule, from, to, stream->thinning, room, &stream->births))
+        return sr_crowd_refuse(emitter, error);
+    /* Those that min_alive will add are born later in the tick. */
+    const size_t count = stream->held + stream->births.count + stream->spawned.count,
+                 least = (size_t)emitter->min_alive / stream->thinning;
+    return settle(stream, count > least ? count : least) || sr_crowd_refuse(emitter, error);
 }
 
 /* Takes in the spawned births from `*taken` on, up to the first that is not before `to`. */
@@ -207,5 +216,5 @@ bool sr_stream_advance(sr_stream *stream, int32_t from, int32_t to, sr_purpose p
         }
     }
     stream->spawned.count = 0;
-    return true;
+    return settle(stream, stream->held) || sr_crowd_refuse(emitter, error);
 }

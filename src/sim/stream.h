@@ -11,6 +11,8 @@ typedef struct {
     size_t held; /* particles in the batches, some of them dead */
     size_t most; /* of a sample; 0 for all */
     uint32_t thinning;
+    sr_crowd *crowd;
+    size_t claimed; /* of the crowd */
     sr_births births;
     sr_births spawned; /* by its parents, in the ticks that it is about to run */
 } sr_stream;
@@ -18,12 +20,12 @@ typedef struct {
 typedef SR_ARRAY(sr_brood) sr_broods;
 
 /* With `most` above 0, only so many of the emitter's own births, evenly spread, are alive at once. */
-void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most);
+void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most, sr_crowd *crowd);
 void sr_stream_release(sr_stream *stream);
 
 /* The first tick whose births can leave anything behind at `goal`. */
 int32_t sr_stream_first_needed(const sr_stream *stream, int32_t goal);
 
-/* Runs ticks [from, to), and appends what its events lead to. Fails past SR_MAX_PARTICLES. */
+/* Runs ticks [from, to), and appends what its events lead to. Fails past the crowd's limit. */
 bool sr_stream_advance(sr_stream *stream, int32_t from, int32_t to, sr_purpose purpose, sr_broods *broods,
                        sr_pool *pool, sr_error *error);

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_BYTES 4e9
 /* Knots closer in time than this, in seconds, count as one. */
 #define INSTANT 1e-5f
 
@@ -19,20 +18,14 @@ static int record_width(const sr_emitter *emitter)
     return emitter->colliders.count ? SR_TRAIL_RECORD : BOUNCE_AGE;
 }
 
-bool sr_trail_prepare(sr_emitter *emitter, int tick_rate, sr_error *error)
+void sr_trail_prepare(sr_emitter *emitter, int tick_rate)
 {
     const double ticks = ceil((double)fminf(emitter->trail.seconds, emitter->life.high[0]) * tick_rate);
     if (!(ticks > 0))
-        return true;
+        return;
     /* A longer trail is both coarser and dearer: at 60 Hz, one second takes every third tick. */
     emitter->trail.stride = (int)ceil(fmax(sqrt(ticks) / 3, ticks / (SR_TRAIL_RECORDS - 1)));
     emitter->trail.records = (int)ceil(ticks / emitter->trail.stride) + 1;
-    const double alive = sr_emitter_most_alive(emitter),
-                 bytes = alive * emitter->trail.records * record_width(emitter) * sizeof(float);
-    return alive > SR_MAX_PARTICLES || bytes <= MOST_BYTES ||
-           sr_fail(error, SR_BAD_INPUT, emitter->where,
-                   "the trails of emitter \"%s\" pass the limit of %.0f GB; shorten them, or lower its rate or count",
-                   emitter->name, MOST_BYTES / 1e9);
 }
 
 bool sr_trail_keeps(const sr_emitter *emitter, int column)

@@ -4,7 +4,7 @@
 #include "sim/sample.h"
 
 /* Settles how often and how far back states are kept, before the emitter's columns are laid out. */
-bool sr_trail_prepare(sr_emitter *emitter, int tick_rate, sr_error *error);
+void sr_trail_prepare(sr_emitter *emitter, int tick_rate);
 bool sr_trail_keeps(const sr_emitter *emitter, int column);
 
 /* Before a batch moves in `tick`, and after it has collided. */

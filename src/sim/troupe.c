@@ -10,15 +10,16 @@ static bool deliver(sr_stream *streams, sr_brood *brood, sr_soundings *sounds, s
     for (size_t i = 0; i < brood->births.count && !brood->overflow; i++) {
         const sr_birth *birth = &brood->births.items[i];
         sr_stream *stream = &streams[birth->parent->child->index];
-        if (stream->held + stream->spawned.count >= SR_MAX_PARTICLES)
-            brood->overflow = birth->parent->child;
+        stream->claimed += sr_crowd_weight(birth->parent->child);
         SR_PUSH(stream->spawned, *birth);
     }
     for (size_t i = 0; sounds && i < brood->sounds.count; i++)
         SR_PUSH(*sounds, brood->sounds.items[i]);
+    if (brood->overflow)
+        sr_crowd_release(brood->crowd, brood->claimed);
     free(brood->births.items);
     free(brood->sounds.items);
-    return !brood->overflow || sr_emitter_refuse_crowd(brood->overflow, error);
+    return !brood->overflow || sr_crowd_refuse(brood->overflow, error);
 }
 
 bool sr_troupe_advance(sr_stream *streams, int32_t from, int32_t to, sr_purpose purpose, sr_soundings *sounds,
@@ -54,10 +55,11 @@ bool sr_performance_listen(const sr_performance *performance, double from, doubl
     const sr_purpose purpose = {(int32_t)(fmax(from, 0) * effect->tick_rate), .listening = true};
     const int32_t past = (int32_t)ceil(fmin(to * effect->tick_rate, INT32_MAX - TICKS_A_LEG));
     sr_stream *streams = sr_alloc(effect->emitter_count, sizeof *streams);
+    sr_crowd crowd = {0};
     int32_t tick = past;
     for (size_t i = 0; i < effect->emitter_count; i++) {
         const sr_source source = sr_source_of(performance, effect->emitters[i]);
-        sr_stream_start(&streams[i], &source, 0);
+        sr_stream_start(&streams[i], &source, 0, &crowd);
         if (source.emitter->audible)
             tick = sr_min_int(tick, sr_stream_first_needed(&streams[i], purpose.goal));
     }

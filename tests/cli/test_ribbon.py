@@ -109,4 +109,4 @@ class Ribbon(Case):
         self.assertGreater(normal, min(plain, 45))
 
     def test_refuses_trails_that_would_not_fit(self):
-        self.refused("info", self.scene(scene(THIN, {"length": 60}, bursts=[{"count": 1e7}])), saying="limit of 4 GB")
+        self.refused("info", self.scene(scene(THIN, {"length": 60}, bursts=[{"count": 1e7}])), saying="shorten its trails")

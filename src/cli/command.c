@@ -1,5 +1,8 @@
 #include "cli/command.h"
 
+#include "media/sequence.h"
+
+#include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,7 +44,7 @@ const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments,
     return scene;
 }
 
-bool sr_command_check_not_input(const sr_scene_facts *facts, const char *output, sr_error *error)
+static bool check_file_not_input(const sr_scene_facts *facts, const char *output, sr_error *error)
 {
     struct stat written, input;
     if (stat(output, &written) != 0)
@@ -65,6 +68,24 @@ const char *sr_command_full_path(sr_arena *arena, const char *path)
         return path;
     const char *folder = sr_command_full_path(arena, slash ? sr_arena_copy(arena, path, (size_t)(slash - path)) : ".");
     return !*name || strcmp(name, ".") == 0 ? folder : sr_arena_printf(arena, "%s/%s", folder, name);
+}
+
+/* Any file that the pattern could name counts, so that all the shards of a render give one answer. */
+bool sr_command_check_not_input(const sr_scene_facts *facts, const char *output, sr_error *error)
+{
+    if (!sr_is_sequence(output))
+        return strcmp(output, "-") == 0 || check_file_not_input(facts, output, error);
+    sr_arena *arena = sr_arena_new();
+    DIR *folder = opendir(sr_path_beside(arena, output, "."));
+    bool ok = true;
+    for (const struct dirent *entry = NULL; folder && ok && (entry = readdir(folder));) {
+        const char *file = sr_path_beside(arena, output, entry->d_name);
+        ok = !sr_sequence_includes(arena, output, file) || check_file_not_input(facts, file, error);
+    }
+    if (folder)
+        closedir(folder);
+    sr_arena_free(&arena);
+    return ok;
 }
 
 static void release_pool(void *object)

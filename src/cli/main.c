@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/faults.h"
 #include "cli/signals.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ static bool run(sr_arena *arena, int argc, char **argv, sr_error *error)
 int main(int argc, char **argv)
 {
     sr_signals_ignore_write_failures();
+    sr_faults_warn();
     sr_arena *arena = sr_arena_new();
     sr_error error = {0};
     const bool done = run(arena, argc, argv, &error);

@@ -78,9 +78,14 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         job->outputs = output;
         job->output_count = 1;
     }
-    for (size_t i = 0; i < job->output_count; i++)
-        if (!sr_command_check_not_input(facts, job->outputs[i], error))
+    for (size_t i = 0; i < job->output_count; i++) {
+        const char *companion = sr_sink_companion(arena, job->outputs[i], job->matte);
+        if (!sr_command_check_not_input(facts, job->outputs[i], error) ||
+            (companion && !sr_command_check_not_input(facts, companion, error)))
             return false;
+    }
+    if (arguments->stats && !sr_command_check_not_input(facts, arguments->stats, error))
+        return false;
     return check_heeded(job, error) && check_distinct(arena, job, arguments->stats, error) &&
            (still || sr_frames_choose(arena, arguments->frames, facts->frames, job, error));
 }

@@ -4,6 +4,7 @@
 #include "draw/compose.h"
 #include "draw/draft.h"
 #include "draw/raster.h"
+#include "draw/world/solids.h"
 #include "media/sink.h"
 #include "render/crew.h"
 #include "render/loaded.h"
@@ -45,9 +46,12 @@ static bool simulate(void *context, size_t item, sr_error *error)
         return false;
     size_t count = 0;
     const sr_slice *slices = sr_sim_slices(self->sim, &count);
+    if (!sr_solids_check_count(&scene->scenery, slices, count, error))
+        return false;
     sr_plan_frame(&self->plans[item % PLANS], slices, count, seconds,
                   sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), self->pool);
-    return sr_background_show(scene, clip_seconds, job->supersample, &self->plans[item % PLANS].backdrop.plate, error);
+    return sr_solids_check_triangles(&self->plans[item % PLANS].solids, error) &&
+           sr_background_show(scene, clip_seconds, job->supersample, &self->plans[item % PLANS].backdrop.plate, error);
 }
 
 static bool rasterise(void *context, size_t item, sr_error *error)

@@ -204,8 +204,8 @@ bool sr_compile(const sr_key *key, sr_bound from, const char *path, sr_value *va
                                   .restriction = stages[key->when].restriction,
                                   .where = from.node->where}};
     sr_graph *graph = &self.graph;
-    const bool endless = key->type == SR_NUMBER && isinf(key->max) && key->unit && strcmp(key->unit, "s") == 0 &&
-                         strcasecmp(from.node->text, "forever") == 0;
+    graph->endless = key->type == SR_NUMBER && isinf(key->max) && key->unit && strcmp(key->unit, "s") == 0;
+    const bool endless = graph->endless && strcasecmp(from.node->text, "forever") == 0;
     const sr_term term =
         endless ? sr_number(INFINITY) : fit_width(graph, key, sr_compile_term(&self, from, sr_hash_text(0, path)));
     bool ok = !graph->failed;

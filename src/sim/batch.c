@@ -15,6 +15,7 @@ void sr_batch_view(const sr_batch *batch, uint32_t seed, sr_block *block)
 {
     block->lanes = sr_lanes_for(batch->count);
     block->seed = seed;
+    block->live = NULL;
     for (int input = 0; input < SR_INPUT_COUNT; input++)
         block->input[input] = batch->slots[sr_max_int(batch->layout->slot[input], 0)];
 }

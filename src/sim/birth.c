@@ -11,6 +11,7 @@ enum { PLACE_SALT = 0x51a9e, AIM_SALT = 0xa13ed, TARGET_SALT = 0x7a26e7 };
 typedef struct {
     sr_lanes column[SR_EARLIER_POSITION];
     sr_block block;
+    sr_lanes live;
     const sr_birth *births;
     int count;
     bool spawned, taken_over; /* any of them */
@@ -32,7 +33,7 @@ static void take_after(sr_lanes *column, int i, const sr_parent *parent)
 static void enrol(nursery *young, const sr_source *source, const sr_birth *births, int count)
 {
     sr_lanes *column = young->column;
-    young->block = (sr_block){.lanes = sr_lanes_for(count), .seed = source->performance->seed};
+    young->block = (sr_block){.lanes = sr_lanes_for(count), .seed = source->performance->seed, .live = young->live};
     young->births = births;
     young->count = count;
     young->spawned = young->taken_over = false;
@@ -44,6 +45,7 @@ static void enrol(nursery *young, const sr_source *source, const sr_birth *birth
     }
     for (int i = 0; i < young->block.lanes; i++) {
         const sr_birth *birth = &births[i < count ? i : count - 1];
+        young->live[i] = i < count ? 1 : 0;
         ((sr_whole *)column[SR_BIRTH_TICK])[i] = birth->tick;
         column[SR_BIRTH_FRACTION][i] = birth->fraction;
         ((sr_word *)column[SR_SERIAL])[i] = birth->id;

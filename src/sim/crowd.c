@@ -1,6 +1,7 @@
 #include "sim/crowd.h"
 
 #include "sim/birth.h"
+#include "value/bounds.h"
 
 enum { MOST_BYTES = 1500 * 1000 * 1000 };
 
@@ -46,13 +47,31 @@ static bool may_die_early(const sr_emitter *emitter)
     return emitter->colliders.count > 0;
 }
 
+static sr_bounds rate_between(const sr_emitter *emitter, double from, double to)
+{
+    return sr_bounds_given(&emitter->rate, SR_IN_T, (sr_bounds){(float)from, (float)to, false});
+}
+
+static double least_streamed(const sr_emitter *emitter, double from, double to)
+{
+    enum { PIECES = 64, WORTH_A_CLOSER_LOOK = 100 * 1000 };
+    if (!(emitter->rate.reads & SR_READS(SR_IN_T)) ||
+        rate_between(emitter, from, to).high * (to - from) < WORTH_A_CLOSER_LOOK)
+        return emitter->rate.low[0] * (to - from);
+    const double step = (to - from) / PIECES;
+    double births = 0;
+    for (int i = 0; i < PIECES; i++)
+        births += rate_between(emitter, from + i * step, from + (i + 1) * step).low * step;
+    return births;
+}
+
 /* The least that its own births weigh at a time on its clock, for any seed. */
 static double least_bytes(const sr_performance *performance, const sr_emitter *emitter, double now)
 {
     const double oldest = now - emitter->life.low[0], last = fmin(now, performance->last_birth);
     const double stop = fmin(last, emitter->stop.width ? emitter->stop.low[0] : INFINITY);
-    const double span = stop - fmax(oldest, emitter->start.high[0]);
-    double alive = span > 0 ? emitter->rate.low[0] * span : 0;
+    const double start = fmax(fmax(oldest, 0), emitter->start.high[0]);
+    double alive = start < stop ? least_streamed(emitter, start, stop) : 0;
     const sr_burst *bursts = emitter->bursts.items;
     for (const sr_burst *burst = bursts; burst < bursts + emitter->bursts.count; burst++) {
         const double first = burst->at.high[0], end = burst->repeat ? last : stop;

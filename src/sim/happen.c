@@ -59,6 +59,9 @@ static void sift(const sr_stride *stride, int round, occasion *now)
     sr_sample *sample = now->sample;
     sr_stride_sample(stride, now->share, now->fraction, sample);
     const int lanes = sr_lanes_for(stride->batch->count);
+    for (int i = 0; i < lanes; i++)
+        sample->shown[i] = now->share[i] <= 1 ? 1 : 0;
+    sample->block.live = sample->shown;
     const sr_word *key = (const sr_word *)sample->block.input[SR_IN_KEY];
     const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(stride->batch, SR_BIRTH_TICK);
     const bool once = event->trigger == SR_ON_BIRTH || event->trigger == SR_ON_DEATH || event->trigger == SR_ON_AGE;

@@ -136,6 +136,7 @@ SR_KERNEL(displace, (const sr_value *offset, sr_sample *sample), (offset, sample
         t[i] = sample->t[i] + moment;
         age[i] = sample->age[i] + moment;
     }
+    later.live = NULL;
     later.input[SR_IN_T] = t;
     later.input[SR_IN_AGE] = age;
     sr_eval(offset, &sample->block, now);
@@ -241,6 +242,7 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
     _Alignas(64) sr_lanes share = {0};
     find_shares(slice, share, sample->t);
     sr_sample_move(source, slice->batch, slice->tick, slice->fraction > 0 ? share : NULL, sample);
+    sample->block.live = sample->shown;
     sr_sample_locate(source, sample);
     if (source->emitter->clip.polygon.node)
         sr_clipping_apply(&source->emitter->clip, (const sr_lanes *)sample->position, sample->block.lanes,

@@ -112,8 +112,8 @@ static void sample_rate(const sr_schedule *schedule, int32_t first, int count, s
     static const sr_lanes zeros;
     const sr_source *source = &schedule->source;
     const sr_emitter *emitter = source->emitter;
-    sr_lanes begin, middle, end, keys;
-    sr_block block = {sr_lanes_for(count), source->performance->seed};
+    sr_lanes begin, middle, end, keys, live;
+    sr_block block = {sr_lanes_for(count), source->performance->seed, .live = live};
     for (int input = 0; input < SR_IN_KEY; input++)
         block.input[input] = zeros;
     block.input[SR_IN_T] = middle;
@@ -125,6 +125,7 @@ static void sample_rate(const sr_schedule *schedule, int32_t first, int count, s
         begin[i] = (float)(from / source->tick_rate);
         middle[i] = (float)((from + to) / 2 / source->tick_rate);
         end[i] = (float)(to / source->tick_rate);
+        live[i] = i < count && to > from ? 1 : 0;
         ((sr_word *)keys)[i] = source->key;
     }
     sr_eval(&emitter->rate, &block, rate);

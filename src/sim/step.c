@@ -3,7 +3,9 @@
 #include "sim/force.h"
 #include "sim/runge_kutta.h"
 #include "sim/trail.h"
+#include "value/fault.h"
 
+#include <float.h>
 #include <string.h>
 
 /* Gives each particle its share of the tick, and counts those that are not yet dead. */
@@ -105,6 +107,24 @@ static void remember_state(sr_batch *batch, int variables)
         memcpy(sr_batch_column(batch, SR_EARLIER_VARIABLE + slot), sr_batch_read(batch, SR_IN_VARIABLE + slot), bytes);
 }
 
+SR_KERNEL(count_strays, (const sr_batch *batch, const float *seconds, int *strays), (batch, seconds, strays))
+{
+    const sr_lanes *position = (const sr_lanes *)sr_batch_read(batch, SR_IN_POSITION);
+    int found = 0;
+    for (int i = 0, lanes = sr_lanes_for(batch->count); i < lanes; i++)
+        found += (seconds[i] > 0) & !(fabsf(position[0][i] + position[1][i] + position[2][i]) <= FLT_MAX);
+    *strays = found;
+}
+
+/* Finite forces can still carry a particle out of the floats. It never returns, so once a frame is often enough. */
+static void watch_positions(const sr_emitter *emitter, const sr_batch *batch, const float *seconds)
+{
+    int strays = 0;
+    count_strays(batch, seconds, &strays);
+    if (strays)
+        sr_fault_report(emitter->where, "position", INFINITY);
+}
+
 bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *brood)
 {
     const sr_emitter *emitter = source->emitter;
@@ -120,6 +140,7 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *b
 
     sr_motion motion = {.seconds = seconds};
     sr_batch_view(batch, source->performance->seed, &motion.block);
+    motion.block.live = seconds;
     _Alignas(64) halfway middle;
     if (emitter->tick_reads & (SR_READS(SR_IN_T) | SR_READS(SR_IN_AGE) | SR_READS_VECTOR(SR_IN_POSITION)))
         look_halfway(&motion, age, (float)(tick + 1) / source->tick_rate, &middle);
@@ -136,6 +157,8 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *b
     const bool hit = emitter->colliders.count && sr_collide(source, batch, tick, seconds, &motion.block, &impacts);
     if (emitter->trail.records && emitter->colliders.count)
         sr_trail_note_bounces(emitter, batch, tick, age, seconds);
+    if (tick == brood->purpose.goal)
+        watch_positions(emitter, batch, seconds);
     if (emitter->events.count)
         sr_happen(&(sr_stride){source, batch, tick, seconds, age, hit ? &impacts : NULL}, brood);
     return true;

@@ -49,6 +49,7 @@ static void evaluate_at(const sr_stride *stride, const sr_value *value, float sh
     sr_sample sample;
     fill(shares, lanes, share);
     sr_stride_sample(stride, shares, fraction, &sample);
+    sample.block.live = stride->seconds;
     sr_eval(value, &sample.block, result);
 }
 

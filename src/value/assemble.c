@@ -3,6 +3,7 @@
 #include "value/program.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     int uses; /* by instructions that are not written yet */
@@ -100,23 +101,30 @@ static void emit_outputs(assembler *self, sr_term term)
 static const sr_program *keep_program(const assembler *self)
 {
     sr_arena *arena = self->graph->arena;
+    const char *key = self->graph->subject ? self->graph->subject : "";
     const size_t lanes = self->constants.count * SR_LANE_STEP;
     float *constants = sr_alloc_aligned(lanes * sizeof(float));
     sr_arena_adopt(arena, constants, free);
     for (size_t i = 0; i < lanes; i++)
         constants[i] = self->constants.items[i / SR_LANE_STEP];
     const sr_program program = {sr_arena_copy(arena, self->code.items, self->code.count * sizeof(sr_instruction)),
-                                self->code.count, constants};
+                                self->code.count,
+                                constants,
+                                sr_arena_copy(arena, key, strlen(key)),
+                                self->graph->where,
+                                self->graph->endless};
     return sr_arena_copy(arena, &program, sizeof program);
 }
 
-static const sr_program *assemble_program(sr_graph *graph, sr_term term)
+static const sr_program *assemble_program(sr_graph *graph, sr_term term, bool suspect)
 {
     assembler self = {.graph = graph, .states = sr_alloc(graph->nodes.count, sizeof(node_state))};
     if (count_uses(&self, term) > SR_MAX_INSTRUCTIONS)
         sr_graph_fail(graph, "this value is too complex: it takes more than %d operations", SR_MAX_INSTRUCTIONS);
     else
         emit_outputs(&self, term);
+    for (size_t i = 0; i < self.code.count; i++)
+        self.code.items[i].watched = suspect && self.code.items[i].result.kind == SR_PLACE_OUTPUT;
     const sr_program *program = graph->failed ? NULL : keep_program(&self);
     free(self.states);
     free(self.code.items);
@@ -126,6 +134,11 @@ static const sr_program *assemble_program(sr_graph *graph, sr_term term)
 
 bool sr_assemble(sr_graph *graph, sr_term term, float low, float high, sr_value *value)
 {
+    bool suspect = false;
+    for (int part = 0; part < term.width; part++) {
+        const sr_bounds bounds = sr_bounds_of(graph, term.part[part]);
+        suspect |= bounds.maybe_nan || isinf(bounds.low) || isinf(bounds.high);
+    }
     term = SR_DO(graph, CONFINE, term, sr_number(low), sr_number(high));
     if (graph->failed)
         return false;
@@ -137,6 +150,6 @@ bool sr_assemble(sr_graph *graph, sr_term term, float low, float high, sr_value 
         value->high[part] = bounds.high;
     }
     if (!sr_is_constant(term))
-        value->program = assemble_program(graph, term);
+        value->program = assemble_program(graph, term, suspect);
     return !graph->failed;
 }

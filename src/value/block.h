@@ -43,6 +43,7 @@ typedef struct {
     int lanes;                          /* how many to compute: a multiple of SR_LANE_STEP, up to SR_BLOCK */
     uint32_t seed;                      /* of the scene or cue: behind noise() and shared_rand("name") */
     const float *input[SR_INPUT_COUNT]; /* only those that the value reads need be set */
+    const float *live; /* above 0 in the lanes whose NaN or infinity is worth reporting; NULL for none */
 } sr_block;
 
 static inline int sr_lanes_for(int count)

@@ -1,6 +1,9 @@
 /* Runs bytecode over a block, one instruction at a time across all lanes. */
 #include "value/program.h"
 
+#include "value/fault.h"
+
+#include <float.h>
 #include <string.h>
 
 /* Left alone, compilers unroll a loop of 16 before they vectorise, and then fail to. Four is what is left of it at
@@ -45,13 +48,38 @@ SR_INLINE column readable(sr_place place, const sr_program *program, const sr_bl
                     SR_LANE_STEP};
 }
 
+static void report(const sr_value *value, const sr_block *block, const float *results)
+{
+    const sr_program *program = value->program;
+    const sr_inputs ageing = SR_READS(SR_IN_AGE) | SR_READS(SR_IN_LIFE);
+    for (int i = 0; i < block->lanes; i++) {
+        if (!(block->live[i] > 0) || isfinite(results[i]) || (program->endless && results[i] > 0))
+            continue;
+        /* A particle's last step runs a little past its life, where sqrt(life - age) is no mistake of the scene's. */
+        if ((value->reads & ageing) == ageing && block->input[SR_IN_AGE][i] > block->input[SR_IN_LIFE][i])
+            continue;
+        sr_fault_report(program->where, program->key, results[i]);
+        return;
+    }
+}
+
+SR_INLINE void watch(const sr_value *value, const sr_block *block, const float *results)
+{
+    int faulty = 0;
+    for (int i = 0, lanes = block->lanes & -SR_LANE_STEP; i < lanes; i++)
+        faulty |= !(fabsf(results[i]) <= FLT_MAX);
+    if (faulty)
+        report(value, block, results);
+}
+
 #define SWEEP_CASE(name, formula)                                  \
     case SR_OP_##name:                                             \
         sweep(SR_OP_##name, result, a, b, c, next->detail, block); \
         break;
 
-SR_KERNEL(run, (const sr_program *program, const sr_block *block, float (*out)[SR_BLOCK]), (program, block, out))
+SR_KERNEL(run, (const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK]), (value, block, out))
 {
+    const sr_program *program = value->program;
     _Alignas(64) float registers[SR_MAX_REGISTERS][SR_BLOCK];
     for (const sr_instruction *next = program->code; next < program->code + program->length; next++) {
         float *result = writable(next->result, registers, out);
@@ -63,6 +91,8 @@ SR_KERNEL(run, (const sr_program *program, const sr_block *block, float (*out)[S
         default:
             break;
         }
+        if (next->watched && block->live)
+            watch(value, block, next->operation == SR_OP_CONFINE ? a.lanes : result);
     }
 }
 
@@ -75,7 +105,7 @@ SR_KERNEL(fill, (float *result, int lanes, float constant), (result, lanes, cons
 void sr_eval(const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK])
 {
     if (value->program)
-        run(value->program, block, out);
+        run(value, block, out);
     else
         for (int part = 0; part < value->width; part++)
             fill(out[part], block->lanes, value->low[part]);
@@ -83,11 +113,12 @@ void sr_eval(const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK
 
 void sr_eval_at(const sr_value *value, double seconds, uint32_t seed, uint32_t key, float *out)
 {
-    const float times[SR_LANE_STEP] = {(float)seconds};
+    const float times[SR_LANE_STEP] = {(float)seconds}, live[SR_LANE_STEP] = {1};
     float keys[SR_LANE_STEP] = {0}, results[3][SR_BLOCK];
     results[0][0] = results[1][0] = results[2][0] = 0;
     memcpy(keys, &key, sizeof key);
-    const sr_block block = {.lanes = SR_LANE_STEP, .seed = seed, .input = {[SR_IN_T] = times, [SR_IN_KEY] = keys}};
+    const sr_block block = {
+        .lanes = SR_LANE_STEP, .seed = seed, .input = {[SR_IN_T] = times, [SR_IN_KEY] = keys}, .live = live};
     sr_eval(value, &block, results);
     for (int part = 0; part < value->width; part++)
         out[part] = results[part][0];

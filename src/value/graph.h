@@ -49,6 +49,7 @@ typedef struct {
     sr_error *error;
     sr_inputs allowed;
     const char *subject, *restriction; /* for `"SUBJECT" cannot read "age": RESTRICTION` */
+    bool endless;                      /* the subject may be `forever` */
 
     sr_where where; /* of what is being compiled now */
     uint32_t salt;  /* from which the next unnamed draw takes its own */

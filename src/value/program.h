@@ -18,10 +18,14 @@ typedef struct {
     sr_operation operation;
     sr_place result, operand[3]; /* the result never shares a place with an operand */
     sr_detail detail;
+    bool watched; /* it gives a result of the value, and no bound shows that to be finite */
 } sr_instruction;
 
 struct sr_program {
     const sr_instruction *code;
     size_t length;
     const float *constants; /* each is repeated SR_LANE_STEP times, to be read like any other operand */
+    const char *key;
+    sr_where where;
+    bool endless; /* infinity is a proper result */
 };

@@ -48,6 +48,7 @@ static bool prepare(sr_look *look, sr_bound from, sr_error *error)
     sr_props earlier = {0};
     const bool loaded = sr_prop_load(&self->prop, (sr_bound){object, self->of.scope}, look->linear, &earlier, error);
     free((void *)earlier.items);
+    self->prop.where = object->where.file ? object->where : from.node->where;
     if (!loaded || !self->prop.body)
         return loaded;
     const sr_mesh *mesh = self->prop.body->mesh;

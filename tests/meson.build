@@ -2,11 +2,11 @@ subdir('fuzz')
 
 criterion = dependency('criterion', required: false)
 if criterion.found()
-  unit_sources = []
+  unit_sources = [fuzz_targets, files('unit/regressions.c')]
   foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'media']
     subdir('unit' / folder)
   endforeach
   executable('unit-tests', unit_sources, dependencies: [sparkreel_dep, criterion], build_by_default: false,
-             include_directories: include_directories('unit'),
+             include_directories: include_directories('unit', 'fuzz'),
              c_args: ['-Wno-missing-field-initializers', '-DSR_SOURCE_ROOT="' + meson.project_source_root() + '"'])
 endif

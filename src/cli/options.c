@@ -37,7 +37,7 @@ static const char *const quality_words[] = {
 #define FIELD(name) offsetof(sr_arguments, name)
 
 static const option_row options[] = {
-    {"output", 'o', "PATH", TEXTS, FIELD(outputs), SR_OPTIONS_RENDER | SR_OPTIONS_CONVERT,
+    {"output", 'o', "PATH", TEXTS, FIELD(outputs), SR_OPTIONS_JOIN | SR_OPTIONS_RENDER | SR_OPTIONS_CONVERT,
      "a.mp4, a.mov, a.webm, a.gif, a.wav, a.png, f/%04d.png, or - for raw RGBA; repeatable (output/NAME.mp4)"},
     {"size", 's', "SIZE", TEXT, FIELD(scene.size), SR_OPTIONS_SCENE,
      "1280x720, or 720p, 1080p, 4k, which keep the scene's shape"},
@@ -82,6 +82,8 @@ static const option_row options[] = {
      "a clip for each row of a CSV; name them as in -o 'out/{color}-{seed}.mp4'"},
     {"progress", 0, "FORM", WORD, FIELD(progress_json), SR_OPTIONS_RENDER,
      "bar (default), or json: a line for each event", .words = progress_words},
+    {"shard", 0, "I/N", TEXT, FIELD(shard), SR_OPTIONS_RENDER, "only the I-th of N contiguous parts, from 1; see join"},
+    {"resume", 0, NULL, SWITCH, FIELD(resume), SR_OPTIONS_RENDER, "keep what the same render already finished"},
     {"watch", 0, NULL, SWITCH, FIELD(watch), SR_OPTIONS_RENDER,
      "render again whenever the scene or one of its files is saved"},
     {"stats", 0, "FILE", TEXT, FIELD(stats), SR_OPTIONS_RENDER, "write each stage's timings as JSON"},
@@ -97,7 +99,7 @@ static const option_row options[] = {
      "how far pixels may differ: 0 not at all, 1 (default) as on another CPU", .max = SR_MAX_TOLERANCE},
     {"json", 0, NULL, SWITCH, FIELD(json), SR_OPTIONS_JSON, "print the result as JSON"},
     {"markdown", 0, NULL, SWITCH, FIELD(markdown), SR_OPTIONS_MARKDOWN, "print the reference of every scene key"},
-    {"quiet", 'q', NULL, SWITCH, FIELD(quiet), SR_OPTIONS_SCENE, "no progress bar and no summary"},
+    {"quiet", 'q', NULL, SWITCH, FIELD(quiet), SR_OPTIONS_JOIN | SR_OPTIONS_SCENE, "no progress bar and no summary"},
     {"help", 'h', NULL, SWITCH, FIELD(help), 0, "show this text"},
     {"version", 0, NULL, SWITCH, FIELD(version), 0, "show the version"},
 };

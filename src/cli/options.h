@@ -14,6 +14,7 @@ typedef enum {
     SR_OPTIONS_COMPARE = 1 << 8,
     SR_OPTIONS_TOLERANCE = 1 << 9,
     SR_OPTIONS_CONVERT = 1 << 12,
+    SR_OPTIONS_JOIN = 1 << 14,
 } sr_option_group;
 
 enum { SR_HELP_COLUMN = 28 };
@@ -38,6 +39,8 @@ typedef struct {
     sr_scene_options scene;
     sr_texts outputs, sets, varies;
     const char *frames, *codec, *preset, *stats, *baseline, *report, *junit;
+    const char *shard;
+    bool resume;
     double at;
     int premultiplied, depth_16, quality, supersample, threads, crf;
     bool update, matte, sheet, watch, quiet, json, markdown, help, version;

@@ -4,6 +4,8 @@
 #include "cli/frames.h"
 #include "cli/progress.h"
 #include "cli/provenance.h"
+#include "cli/resume.h"
+#include "cli/shard.h"
 #include "cli/signals.h"
 #include "cli/stats.h"
 #include "cli/watch.h"
@@ -110,14 +112,19 @@ static void print_summary(const sr_scene_facts *facts, const sr_job *job, double
     fputc('\n', stderr);
 }
 
-static bool render(const sr_scene *scene, sr_job job, const sr_arguments *arguments, sr_timings *timings,
-                   sr_error *error)
+static bool render(const sr_scene *scene, sr_job job, const sr_arguments *arguments, const sr_fingerprint *fingerprint,
+                   sr_timings *timings, sr_error *error)
 {
     sr_progress progress = sr_progress_start(job.frame_count, arguments);
     job.progress = on_progress;
     job.context = &progress;
-    const bool rendered = sr_render(scene, &job, timings->busy, error);
+    size_t kept = 0;
+    const bool rendered = arguments->resume ? sr_resume(scene, &job, fingerprint, timings->busy, &kept, error)
+                                            : sr_render(scene, &job, timings->busy, error);
     sr_progress_erase(&progress);
+    if (rendered && kept && !arguments->quiet)
+        fprintf(stderr, "%s: kept %zu of %zu frames from an earlier run\n", sr_scene_describe(scene)->name, kept,
+                job.frame_count);
     return rendered;
 }
 
@@ -134,12 +141,18 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_studi
         return false;
     job.studio = studio;
 
+    sr_fingerprint fingerprint = {0};
+    if ((arguments->shard || arguments->resume) &&
+        !sr_fingerprint_of(arena, &arguments->scene, facts, &job, &fingerprint, error))
+        return false;
     sr_signals_catch_stops();
+    if (arguments->shard && !sr_shard_cut(arena, arguments, &fingerprint, &job, error))
+        return false;
     /* Opened first, so that a path that cannot be written does not cost a render. */
     sr_output *stats = NULL;
     if (arguments->stats && strcmp(arguments->stats, "-") != 0 && !(stats = sr_output_open(arguments->stats, error)))
         return false;
-    bool done = render(scene, job, arguments, &timings, error);
+    bool done = render(scene, job, arguments, &fingerprint, &timings, error);
     timings.total = sr_clock_seconds() - began;
     done = done && (!arguments->stats || sr_stats_write(stats, facts, &job, &timings, error));
     sr_output_close(&stats);
@@ -157,6 +170,8 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     if (arguments->at >= 0 && arguments->frames)
         return sr_usage_error(error, "--at and --frames both choose what to render; give one of them");
+    if (arguments->sheet && (arguments->shard || arguments->resume))
+        return sr_usage_error(error, "a contact sheet is made at one go; leave out --shard and --resume");
     sr_watched_work *work = arguments->sheet ? sr_contact_sheet_render : render_clips;
     sr_studio *studio = sr_studio_new(arguments->threads);
     const bool done =

@@ -7,6 +7,7 @@
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* An encoder's bytes depend on how many threads it has, so the number never follows the machine. */
@@ -20,6 +21,8 @@ typedef struct {
     sr_track pictures;
     sr_sound_track sound;
     int64_t frames_written;
+    sr_part part;           /* its total is 0 unless this movie is one */
+    sr_output *plain_sound; /* a part's samples wait here, in a file that never gets a name */
 } movie;
 
 /* Static functions here return a libav status, which this turns into ours. */
@@ -64,6 +67,51 @@ static int open_pictures(movie *self, const sr_movie_format *format, const sr_cl
     return sr_track_open(&self->pictures, format->encoder_options);
 }
 
+static int open_copied_pictures(movie *self, const sr_clip *clip)
+{
+    AVStream *stream = self->pictures.stream = avformat_new_stream(self->muxer, NULL);
+    if (!stream)
+        return AVERROR(ENOMEM);
+    stream->avg_frame_rate = (AVRational){clip->fps_numerator, clip->fps_denominator};
+    stream->time_base = av_inv_q(stream->avg_frame_rate);
+    stream->sample_aspect_ratio = (AVRational){1, 1};
+    const int status = avcodec_parameters_copy(stream->codecpar, clip->coding);
+    stream->codecpar->sample_aspect_ratio = stream->sample_aspect_ratio;
+    /* VP9's alpha travels beside the pictures, so a reader reports none. */
+    if (clip->transparent && clip->coding->codec_id == AV_CODEC_ID_VP9)
+        stream->codecpar->format = AV_PIX_FMT_YUVA420P;
+    return status;
+}
+
+static int copy_picture(const movie *self, AVPacket *packet)
+{
+    const AVStream *stream = self->pictures.stream;
+    packet->duration = 1;
+    packet->stream_index = stream->index;
+    av_packet_rescale_ts(packet, (AVRational){self->part.fps_denominator, self->part.fps_numerator}, stream->time_base);
+    return av_interleaved_write_frame(self->muxer, packet);
+}
+
+static bool start_part(movie *self, const char *path, const sr_clip *clip, sr_error *error)
+{
+    self->part =
+        (sr_part){clip->part, clip->frame_count, clip->fps_numerator, clip->fps_denominator, clip->transparent};
+    av_strlcpy(self->part.extension, strrchr(path, '.'), sizeof self->part.extension);
+    for (char *letter = self->part.extension; *letter; letter++)
+        *letter = (char)av_tolower(*letter);
+    if (!clip->part.total || !clip->has_sound)
+        return true;
+    self->plain_sound = sr_output_open(path, error);
+    return self->plain_sound != NULL;
+}
+
+static bool seal_part(const movie *self, sr_error *error)
+{
+    const char *sound = self->plain_sound ? sr_output_working_path(self->plain_sound) : NULL;
+    return !self->part.place.total || sr_part_seal(sr_output_working_path(self->output), &self->part, sound) ||
+           sr_output_fail(self->output, strerror(errno), error);
+}
+
 static int record_provenance(AVFormatContext *muxer, const sr_provenance *provenance)
 {
     /* WAV has a fixed set of keys. */
@@ -96,8 +144,8 @@ static int begin(movie *self, const sr_movie_format *format, const sr_clip *clip
     if (status >= 0)
         status = record_provenance(self->muxer, &clip->provenance);
     if (status >= 0 && format->encoder)
-        status = open_pictures(self, format, clip);
-    if (status >= 0 && format->sound_encoder && (clip->has_sound || !format->encoder))
+        status = clip->coding ? open_copied_pictures(self, clip) : open_pictures(self, format, clip);
+    if (status >= 0 && format->sound_encoder && !self->plain_sound && (clip->has_sound || !format->encoder))
         status = sr_sound_track_open(&self->sound, self->muxer, format->sound_encoder, format->sound_options);
     return status < 0 ? status : write_header(self, format);
 }
@@ -116,7 +164,7 @@ void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_cl
     av_log_set_level(AV_LOG_QUIET);
     movie *self = sr_alloc(1, sizeof *self);
     *self = (movie){.output = sr_output_open(path, error), .pool = pool, .convert = format->convert};
-    if (self->output && succeeded(self, begin(self, format, clip), error))
+    if (self->output && start_part(self, path, clip, error) && succeeded(self, begin(self, format, clip), error))
         return self;
     sr_movie_close(self);
     return NULL;
@@ -125,6 +173,8 @@ void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_cl
 bool sr_movie_write(void *state, const sr_frame *frame, sr_error *error)
 {
     movie *self = state;
+    if (frame->coded)
+        return succeeded(self, copy_picture(self, frame->coded), error);
     AVFrame *picture = self->pictures.frame;
     if (!succeeded(self, av_frame_make_writable(picture), error))
         return false;
@@ -137,6 +187,10 @@ bool sr_movie_write(void *state, const sr_frame *frame, sr_error *error)
 bool sr_movie_write_sound(void *state, const float *stereo, size_t count, sr_error *error)
 {
     movie *self = state;
+    self->part.samples += (int64_t)count;
+    if (self->plain_sound)
+        return sr_output_write(self->plain_sound, (sr_bytes){(const uint8_t *)stereo, count * SR_PART_SAMPLE_BYTES},
+                               error);
     return succeeded(self, sr_sound_track_write(&self->sound, stereo, count), error);
 }
 
@@ -146,7 +200,8 @@ bool sr_movie_finish(void *state, sr_error *error)
     return (!self->pictures.encoder || succeeded(self, sr_track_encode(&self->pictures, NULL), error)) &&
            (!self->sound.track.encoder || succeeded(self, sr_sound_track_finish(&self->sound), error)) &&
            succeeded(self, av_write_trailer(self->muxer), error) &&
-           succeeded(self, avio_closep(&self->muxer->pb), error) && sr_output_finish(self->output, error);
+           succeeded(self, avio_closep(&self->muxer->pb), error) && seal_part(self, error) &&
+           sr_output_finish(self->output, error);
 }
 
 bool sr_movie_commit(void *state, sr_error *error)
@@ -163,6 +218,7 @@ void sr_movie_close(void *state)
     if (self->muxer)
         avio_closep(&self->muxer->pb);
     avformat_free_context(self->muxer);
+    sr_output_close(&self->plain_sound);
     sr_output_close(&self->output);
     free(self);
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "media/kind.h"
+#include "media/sequence.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,6 +52,18 @@ bool sr_sink_takes_codec(const char *path)
 {
     const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
     return kind && kind->takes_codec;
+}
+
+bool sr_sink_is_joinable(const char *path)
+{
+    const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
+    return kind && kind->write && kind->write_sound;
+}
+
+bool sr_sink_is_sequence(const char *path)
+{
+    const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
+    return (kind == &sr_sink_png || kind == &sr_sink_exr) && sr_is_sequence(path);
 }
 
 const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte)

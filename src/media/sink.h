@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/pixels.h"
 #include "base/pool.h"
+#include "media/part.h"
 #include "media/provenance.h"
 
 #include <stdint.h>
@@ -22,12 +23,15 @@ typedef struct {
     bool matte;                 /* an MP4 is two: colour and alpha */
     bool depth_16;              /* --depth 16, for the formats that have a choice */
     sr_pixels pixels;           /* what its frames hold. sr_sink_open sets this in the copy that a format sees */
+    sr_part_place part;         /* of a movie that is to be joined to others */
+    const struct AVCodecParameters *coding; /* if not NULL, a joinable movie's frames come already coded, like this */
 } sr_clip;
 
 typedef struct {
-    int64_t number;      /* in the scene: names the file of a sequence. A movie counts the frames it is given */
-    const uint8_t *rgba; /* in the form that sr_sink_pixels names */
-    bool unpredicted;    /* a lossy movie must code it afresh, or it would keep a faint ghost of its neighbours */
+    int64_t number;         /* in the scene: names the file of a sequence. A movie counts the frames it is given */
+    const uint8_t *rgba;    /* in the form that sr_sink_pixels names */
+    bool unpredicted;       /* a lossy movie must code it afresh, or it would keep a faint ghost of its neighbours */
+    struct AVPacket *coded; /* instead of `rgba`; timed in frames, and emptied by the writing */
 } sr_frame;
 
 typedef struct sr_sink sr_sink;
@@ -40,6 +44,9 @@ bool sr_sink_takes_sound(const char *path, const sr_clip *clip);
 /* Whether --codec, --crf and --preset, and whether --matte, mean anything to the path's format. */
 bool sr_sink_takes_codec(const char *path);
 bool sr_sink_takes_matte(const char *path);
+/* Whether the path is a movie that can be made in parts, and whether it stands for a file a frame. */
+bool sr_sink_is_joinable(const char *path);
+bool sr_sink_is_sequence(const char *path);
 /* The second file that the path's format writes, or NULL. */
 const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte);
 /* Picks the format by extension ("-" is raw RGBA on standard output) and makes missing folders.

@@ -53,6 +53,7 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
     matte_sink *self = sr_alloc(1, sizeof *self + 4 * pixels);
     *self = (matte_sink){sr_sink_open(path, &opaque, pool, error), NULL, sr_bleeder_new(clip, pool), pixels};
     opaque.has_sound = false;
+    opaque.part.matte = true;
     sr_arena *scratch = sr_arena_new();
     if (self->color)
         self->matte = sr_sink_open(companion(scratch, path), &opaque, pool, error);

@@ -57,6 +57,8 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
 static bool write_frame(void *state, const sr_frame *frame, sr_error *error)
 {
     const webm_sink *self = state;
+    if (frame->coded)
+        return sr_movie_write(self->movie, frame, error);
     sr_frame bled = sr_bleed(self->bleeder, frame);
     bled.unpredicted = sr_is_clear(frame->rgba, self->pixels);
     return sr_movie_write(self->movie, &bled, error);

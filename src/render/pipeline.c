@@ -253,24 +253,36 @@ bool sr_job_draws(const sr_job *job)
     return job->take_frame != NULL;
 }
 
-bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_STAGE_COUNT], sr_error *error)
+static sr_clip clip_of(const sr_scene *scene, const sr_job *job)
 {
     const sr_scene_facts *facts = &scene->facts;
     const size_t frame_count = job->frames ? job->frame_count : 1;
-    const sr_clip clip = {facts->width,
-                          facts->height,
-                          facts->fps_numerator,
-                          facts->fps_denominator,
-                          (int64_t)frame_count,
-                          facts->transparent,
-                          job->codec,
-                          job->preset,
-                          job->crf,
-                          sr_scene_has_sound(scene),
-                          .provenance = job->provenance,
-                          .premultiplied = job->premultiplied,
-                          .matte = job->matte,
-                          .depth_16 = job->depth_16};
+    return (sr_clip){facts->width,
+                     facts->height,
+                     facts->fps_numerator,
+                     facts->fps_denominator,
+                     (int64_t)frame_count,
+                     facts->transparent,
+                     job->codec,
+                     job->preset,
+                     job->crf,
+                     sr_scene_has_sound(scene),
+                     .provenance = job->provenance,
+                     .premultiplied = job->premultiplied,
+                     .matte = job->matte,
+                     .part = job->part,
+                     .depth_16 = job->depth_16};
+}
+
+bool sr_render_check(const sr_scene *scene, const sr_job *job, sr_error *error)
+{
+    const sr_clip clip = clip_of(scene, job);
+    return check_job(job, &clip, error);
+}
+
+bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_STAGE_COUNT], sr_error *error)
+{
+    const sr_clip clip = clip_of(scene, job);
     if (!check_job(job, &clip, error))
         return false;
     pipeline self = {scene, job};
@@ -280,8 +292,8 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
         [SR_STAGE_COMPOSE] = {compose, FRAMES, SR_STAGE_ENCODE},
         [SR_STAGE_ENCODE] = {encode},
     };
-    sr_relay relay = {stages,      SR_STAGE_COUNT, SR_STAGE_RASTERISE, job->threads > 1,
-                      frame_count, &self,          job->progress,      job->context};
+    sr_relay relay = {stages, SR_STAGE_COUNT, SR_STAGE_RASTERISE, job->threads > 1, (size_t)clip.frame_count,
+                      &self,  job->progress,  job->context};
     const bool draws = sr_job_draws(job);
     bool ok = open_pipeline(&self, &clip, draws, error);
     if (!draws || self.crew) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draw/quality.h"
+#include "media/part.h"
 #include "media/provenance.h"
 #include "render/scene.h"
 #include "render/studio.h"
@@ -22,6 +23,7 @@ typedef struct {
     const char *codec, *preset;
     int crf; /* negative for the default */
     sr_provenance provenance;
+    sr_part_place part; /* if its movies are to be joined to others */
     int threads;
     /* Called on the caller's thread with 0 and then after each frame. Returning false abandons the render. */
     bool (*progress)(void *context, size_t frames_done);
@@ -33,6 +35,9 @@ typedef struct {
 
 /* False if every output is sound alone: such a render draws nothing and needs no GL. */
 bool sr_job_draws(const sr_job *job);
+
+/* Whether the outputs can hold the job, which sr_render also asks. Touches nothing. */
+bool sr_render_check(const sr_scene *scene, const sr_job *job, sr_error *error);
 
 /* `busy_seconds` receives the time that each stage spent working. If the render fails or is abandoned (which
  * leaves error->status SR_OK), no movie is replaced and no partial file remains. */

@@ -113,7 +113,7 @@ static const sr_parent *describe_parent(const sr_stride *stride, const occasion 
 
 static bool make_room(sr_brood *brood, const sr_emitter *child, size_t count)
 {
-    const size_t bytes = count * sr_crowd_weight(child);
+    const size_t bytes = count * sr_crowd_weight(child) + sizeof(sr_parent);
     if (brood->overflow)
         return false;
     if (!sr_crowd_claim(brood->crowd, bytes)) {

@@ -31,7 +31,7 @@ typedef struct {
     sr_births births;
     sr_soundings sounds;
     sr_arena *parents;          /* of the births; NULL until there is one */
-    size_t claimed;             /* of the crowd, for the births */
+    size_t claimed;             /* of the crowd, for the births and their parents */
     const sr_emitter *overflow; /* the emitter of the first births that did not fit */
 } sr_brood;
 

@@ -10,13 +10,13 @@ static bool deliver(sr_stream *streams, sr_brood *brood, sr_soundings *sounds, s
     for (size_t i = 0; i < brood->births.count && !brood->overflow; i++) {
         const sr_birth *birth = &brood->births.items[i];
         sr_stream *stream = &streams[birth->parent->child->index];
-        stream->claimed += sr_crowd_weight(birth->parent->child);
+        const size_t weight = sr_crowd_weight(birth->parent->child);
+        stream->claimed += weight;
+        brood->claimed -= weight;
         SR_PUSH(stream->spawned, *birth);
     }
     for (size_t i = 0; sounds && i < brood->sounds.count; i++)
         SR_PUSH(*sounds, brood->sounds.items[i]);
-    if (brood->overflow)
-        sr_crowd_release(brood->crowd, brood->claimed);
     free(brood->births.items);
     free(brood->sounds.items);
     return !brood->overflow || sr_crowd_refuse(brood->overflow, error);
@@ -36,8 +36,10 @@ bool sr_troupe_advance(sr_stream *streams, int32_t from, int32_t to, sr_purpose 
         for (size_t b = delivered; b < broods.count; b++)
             ok = deliver(streams, &broods.items[b], sounds, error) && ok;
     }
-    for (size_t b = 0; b < broods.count; b++)
+    for (size_t b = 0; b < broods.count; b++) {
         sr_arena_free(&broods.items[b].parents);
+        sr_crowd_release(streams->crowd, broods.items[b].claimed);
+    }
     free(broods.items);
     return ok;
 }

@@ -218,17 +218,17 @@ static bool await_report(sr_worker *worker, report *news, sr_error *error)
     return news->error.status == SR_OK || sr_fail(error, news->error.status, SR_NOWHERE, "%s", news->error.message);
 }
 
-bool sr_crew_take(sr_crew *self, sr_frame_forms *frame, sr_error *error)
+bool sr_crew_take(sr_crew *crew, sr_frame_forms *frame, sr_error *error)
 {
     uint8_t wanted = 0;
     for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++)
         wanted |= (uint8_t)((frame->as[form] != NULL) << form);
-    if (self->taken)
-        post(&self->workers[worker_for(self, self->taken - 1)], &wanted, sizeof wanted);
+    if (crew->taken)
+        post(&crew->workers[worker_for(crew, crew->taken - 1)], &wanted, sizeof wanted);
     else
-        for (size_t i = 0; i < self->slots * self->worker_count; i++)
-            post(&self->workers[i % self->worker_count], &wanted, sizeof wanted);
-    sr_worker *worker = &self->workers[worker_for(self, self->taken++)];
+        for (size_t i = 0; i < crew->slots * crew->worker_count; i++)
+            post(&crew->workers[i % crew->worker_count], &wanted, sizeof wanted);
+    sr_worker *worker = &crew->workers[worker_for(crew, crew->taken++)];
     *frame = next_slot(worker, wanted);
     const double began = sr_clock_seconds();
     const bool ok = await_report(worker, &(report){0}, error);
@@ -236,12 +236,12 @@ bool sr_crew_take(sr_crew *self, sr_frame_forms *frame, sr_error *error)
     return ok;
 }
 
-void sr_crew_add_busy(sr_crew *self, double busy_seconds[SR_STAGE_COUNT])
+void sr_crew_add_busy(sr_crew *crew, double busy_seconds[SR_STAGE_COUNT])
 {
-    for (size_t i = 0; i < self->worker_count; i++) {
-        busy_seconds[SR_STAGE_ENCODE] -= self->workers[i].idle_seconds;
+    for (size_t i = 0; i < crew->worker_count; i++) {
+        busy_seconds[SR_STAGE_ENCODE] -= crew->workers[i].idle_seconds;
         report last = {0};
-        if (receive(&self->workers[i], &last, sizeof last))
+        if (receive(&crew->workers[i], &last, sizeof last))
             for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
                 busy_seconds[stage] += last.busy_seconds[stage];
     }

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import signal
 import time
+import unittest
 from pathlib import Path
 
-from support import BUSY_SCENE, PATIENCE, Case
+from support import BUSY_SCENE, PATIENCE, PROGRAM, ROOT, Case
 
 # Nothing but a background, so that a picture's colour tells which values it was given.
 CARD = {"size": "16x16", "fps": 10, "duration": 0.3, "params": {"tint": "red", "level": 1, "title": "none"},
@@ -129,3 +131,26 @@ class Workers(Case):
         while any(map(is_running, workers)) and time.monotonic() < deadline:
             time.sleep(0.01)
         self.assertFalse(any(map(is_running, workers)))
+
+
+class Parts(Case):
+    def test_resume_renders_only_the_variants_that_are_missing(self):
+        command = ["render", self.scene(CARD), "--vary", "tint=lime,blue", "--resume", "-o", "{tint}.mp4"]
+        self.sparkreel(*command)
+        kept, lost = (self.folder / "lime.mp4").stat(), self.read("blue.mp4")
+        (self.folder / "blue.mp4").unlink()
+        self.sparkreel(*command)
+        after = (self.folder / "lime.mp4").stat()
+        self.assertEqual((after.st_ino, after.st_mtime_ns), (kept.st_ino, kept.st_mtime_ns))
+        self.assertSameBytes(self.read("blue.mp4"), lost)
+
+    def test_a_shard_is_the_same_part_of_each_variant(self):
+        self.sparkreel("render", self.scene(CARD), "--vary", "tint=lime,blue", "--shard", "2/3", "-o", "{tint}/%d.png")
+        self.assertEqual(self.files(), ["blue/1.png", "lime/1.png", "scene.yaml"])
+
+    @unittest.skipUnless(shutil.which("parallel"), "GNU parallel is absent")
+    def test_farm_joins_the_shards_that_gnu_parallel_renders(self):
+        scene, movie = self.write("it's {} $HOME.yaml", BUSY_SCENE), "-a show; 1.mkv"
+        self.tool("env", f"SPARKREEL={PROGRAM}", f"PARALLEL_HOME={self.folder}", ROOT / "tools/farm", "parallel", "3",
+                  movie, scene, "-d", "0.3", "-q")
+        self.assertSameBytes(self.decode(f"./{movie}"), self.raw(scene, "-d", 0.3))

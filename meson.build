@@ -12,7 +12,7 @@ strict_warnings = cc.get_supported_arguments(
   '-Wimplicit-fallthrough', '-Wfloat-conversion', '-Wpointer-arith', '-Wno-missing-field-initializers')
 
 sources = []
-libraries = [cc.find_library('m'), dependency('threads')]
+libraries = [cc.find_library('m'), dependency('dl'), dependency('threads')]
 cli_sources = []
 foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'sound', 'media', 'render', 'check', 'cli']
   subdir('src' / folder)

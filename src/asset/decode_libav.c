@@ -1,9 +1,9 @@
 /* Every image format but PNG. The bytes go straight to a decoder, so no demuxer can follow a name inside them. */
 #include "asset/decoders.h"
 
-#include <libavcodec/avcodec.h>
+#include "asset/libav.h"
+
 #include <libavutil/pixdesc.h>
-#include <libswscale/swscale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,17 +92,17 @@ static int decode_frame(AVCodecContext *decoder, sr_bytes bytes, AVFrame *frame)
     decoder->flags |= AV_CODEC_FLAG_BITEXACT;
     /* Refuse damage rather than paint over it; but to the TIFF decoder, even a tag it does not know is damage. */
     decoder->err_recognition = decoder->codec_id == AV_CODEC_ID_TIFF ? 0 : AV_EF_EXPLODE;
-    AVPacket *packet = av_packet_alloc();
-    int status = packet ? av_new_packet(packet, (int)FFMIN(bytes.size, INT_MAX)) : AVERROR(ENOMEM);
+    AVPacket *packet = SR_AVCODEC(av_packet_alloc)();
+    int status = packet ? SR_AVCODEC(av_new_packet)(packet, (int)FFMIN(bytes.size, INT_MAX)) : AVERROR(ENOMEM);
     if (status >= 0) {
         memcpy(packet->data, bytes.data, bytes.size);
-        status = avcodec_open2(decoder, NULL, NULL);
+        status = SR_AVCODEC(avcodec_open2)(decoder, NULL, NULL);
     }
     if (status >= 0)
-        status = avcodec_send_packet(decoder, packet);
+        status = SR_AVCODEC(avcodec_send_packet)(decoder, packet);
     if (status >= 0)
-        status = avcodec_receive_frame(decoder, frame);
-    av_packet_free(&packet);
+        status = SR_AVCODEC(avcodec_receive_frame)(decoder, frame);
+    SR_AVCODEC(av_packet_free)(&packet);
     return status;
 }
 
@@ -115,9 +115,9 @@ static bool is_deep_rgb_or_grey(const AVFrame *frame)
 
 static int convert_to_rgba(AVFrame *frame)
 {
-    struct SwsContext *scaler =
-        sws_getContext(frame->width, frame->height, frame->format, frame->width, frame->height, AV_PIX_FMT_RGBA,
-                       SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND | SWS_BITEXACT, NULL, NULL, NULL);
+    struct SwsContext *scaler = SR_SWSCALE(sws_getContext)(
+        frame->width, frame->height, frame->format, frame->width, frame->height, AV_PIX_FMT_RGBA,
+        SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND | SWS_BITEXACT, NULL, NULL, NULL);
     AVFrame *rgba = av_frame_alloc();
     int status = AVERROR(ENOSYS);
     if (scaler && rgba) {
@@ -127,13 +127,13 @@ static int convert_to_rgba(AVFrame *frame)
         status = av_frame_get_buffer(rgba, 0);
     }
     if (status >= 0) {
-        status = sws_scale(scaler, (const uint8_t *const *)frame->data, frame->linesize, 0, frame->height, rgba->data,
-                           rgba->linesize);
+        status = SR_SWSCALE(sws_scale)(scaler, (const uint8_t *const *)frame->data, frame->linesize, 0, frame->height,
+                                       rgba->data, rgba->linesize);
         av_frame_unref(frame);
         av_frame_move_ref(frame, rgba);
     }
     av_frame_free(&rgba);
-    sws_freeContext(scaler);
+    SR_SWSCALE(sws_freeContext)(scaler);
     return status;
 }
 
@@ -183,11 +183,11 @@ bool sr_decode_libav(sr_decoding *job)
         return sr_fail(job->error, SR_BAD_INPUT, job->where,
                        "\"%s\" is not an image; use PNG, JPEG, TIFF, BMP, TGA, WebP, GIF, PSD, DDS or PPM", job->name);
     av_log_set_level(AV_LOG_QUIET);
-    AVCodecContext *decoder = avcodec_alloc_context3(avcodec_find_decoder(format->codec));
+    AVCodecContext *decoder = SR_AVCODEC(avcodec_alloc_context3)(SR_AVCODEC(avcodec_find_decoder)(format->codec));
     AVFrame *frame = av_frame_alloc();
     const bool decoded = decoder && frame ? decode(job, format, decoder, frame)
                                           : sr_fail(job->error, SR_SYSTEM_FAILURE, job->where, "out of memory");
     av_frame_free(&frame);
-    avcodec_free_context(&decoder);
+    SR_AVCODEC(avcodec_free_context)(&decoder);
     return decoded;
 }

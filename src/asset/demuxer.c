@@ -1,5 +1,7 @@
 #include "asset/demuxer.h"
 
+#include "asset/libav.h"
+
 enum { READ_BYTES = 64 * 1024, MOST_PIXELS = 17 << 22 /* the largest frame, with its padding */ };
 
 /* None of these is a playlist. */
@@ -32,12 +34,13 @@ int sr_demuxer_open(sr_demuxer *self, FILE *file)
     if (fseeko(file, 0, SEEK_SET) != 0)
         return AVERROR(EIO);
     uint8_t *buffer = av_malloc(READ_BYTES);
-    self->input = buffer ? avio_alloc_context(buffer, READ_BYTES, 0, file, read_file, NULL, seek_file) : NULL;
+    self->input =
+        buffer ? SR_AVFORMAT(avio_alloc_context)(buffer, READ_BYTES, 0, file, read_file, NULL, seek_file) : NULL;
     if (!self->input) {
         av_free(buffer);
         return AVERROR(ENOMEM);
     }
-    self->container = avformat_alloc_context();
+    self->container = SR_AVFORMAT(avformat_alloc_context)();
     if (!self->container)
         return AVERROR(ENOMEM);
     self->container->pb = self->input;
@@ -47,9 +50,9 @@ int sr_demuxer_open(sr_demuxer *self, FILE *file)
     if (status >= 0)
         status = av_dict_set(&options, "protocol_whitelist", "none", 0);
     if (status >= 0)
-        status = avformat_open_input(&self->container, "", NULL, &options);
+        status = SR_AVFORMAT(avformat_open_input)(&self->container, "", NULL, &options);
     av_dict_free(&options);
-    return status < 0 ? status : avformat_find_stream_info(self->container, NULL);
+    return status < 0 ? status : SR_AVFORMAT(avformat_find_stream_info)(self->container, NULL);
 }
 
 /* libav's own VP8 and VP9 decoders drop alpha. */
@@ -57,14 +60,15 @@ static const AVCodec *keeping_alpha(const AVStream *stream, const AVCodec *usual
 {
     const AVDictionaryEntry *mode = av_dict_get(stream->metadata, "alpha_mode", NULL, 0);
     const char *name = usual->id == AV_CODEC_ID_VP9 ? "libvpx-vp9" : usual->id == AV_CODEC_ID_VP8 ? "libvpx" : NULL;
-    const AVCodec *other = name && mode && mode->value[0] == '1' ? avcodec_find_decoder_by_name(name) : NULL;
+    const AVCodec *other =
+        name && mode && mode->value[0] == '1' ? SR_AVCODEC(avcodec_find_decoder_by_name)(name) : NULL;
     return other ? other : usual;
 }
 
 int sr_demuxer_choose(sr_demuxer *self, enum AVMediaType type)
 {
     const AVCodec *codec = NULL;
-    const int index = av_find_best_stream(self->container, type, -1, -1, &codec, 0);
+    const int index = SR_AVFORMAT(av_find_best_stream)(self->container, type, -1, -1, &codec, 0);
     if (index < 0)
         return index;
     self->stream = self->container->streams[index];
@@ -72,24 +76,24 @@ int sr_demuxer_choose(sr_demuxer *self, enum AVMediaType type)
         if ((int)i != index)
             self->container->streams[i]->discard = AVDISCARD_ALL;
     codec = keeping_alpha(self->stream, codec);
-    self->codec = avcodec_alloc_context3(codec);
-    self->packet = av_packet_alloc();
+    self->codec = SR_AVCODEC(avcodec_alloc_context3)(codec);
+    self->packet = SR_AVCODEC(av_packet_alloc)();
     self->frame = av_frame_alloc();
     if (!self->codec || !self->packet || !self->frame)
         return AVERROR(ENOMEM);
     self->codec->flags |= AV_CODEC_FLAG_BITEXACT;
     self->codec->max_pixels = MOST_PIXELS;
     self->codec->pkt_timebase = self->stream->time_base;
-    const int status = avcodec_parameters_to_context(self->codec, self->stream->codecpar);
-    return status < 0 ? status : avcodec_open2(self->codec, NULL, NULL);
+    const int status = SR_AVCODEC(avcodec_parameters_to_context)(self->codec, self->stream->codecpar);
+    return status < 0 ? status : SR_AVCODEC(avcodec_open2)(self->codec, NULL, NULL);
 }
 
 int sr_demuxer_read(sr_demuxer *self)
 {
     int status = 0;
     do {
-        av_packet_unref(self->packet);
-        status = av_read_frame(self->container, self->packet);
+        SR_AVCODEC(av_packet_unref)(self->packet);
+        status = SR_AVFORMAT(av_read_frame)(self->container, self->packet);
     } while (status >= 0 && (self->packet->stream_index != self->stream->index || !self->packet->size));
     return status;
 }
@@ -97,11 +101,11 @@ int sr_demuxer_read(sr_demuxer *self)
 void sr_demuxer_close(sr_demuxer *self)
 {
     av_frame_free(&self->frame);
-    av_packet_free(&self->packet);
-    avcodec_free_context(&self->codec);
-    avformat_close_input(&self->container);
+    SR_AVCODEC(av_packet_free)(&self->packet);
+    SR_AVCODEC(avcodec_free_context)(&self->codec);
+    SR_AVFORMAT(avformat_close_input)(&self->container);
     if (self->input)
         av_freep((void *)&self->input->buffer);
-    avio_context_free(&self->input);
+    SR_AVFORMAT(avio_context_free)(&self->input);
     self->stream = NULL;
 }

@@ -1,5 +1,6 @@
 #include "asset/footage.h"
 
+#include "asset/libav.h"
 #include "asset/movie.h"
 #include "asset/picture.h"
 #include "asset/store.h"
@@ -65,7 +66,7 @@ static const int32_t *display_matrix(const sr_movie *movie)
     if (own)
         return (const int32_t *)own->data;
 #if LIBAVFORMAT_VERSION_MAJOR < 61 /* later, decoders copy it to each frame */
-    return (const int32_t *)av_stream_get_side_data(movie->source.stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+    return (const int32_t *)SR_AVFORMAT(av_stream_get_side_data)(movie->source.stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
 #else
     return NULL;
 #endif
@@ -76,7 +77,7 @@ static bool measure_movie(sr_footage *self, sr_error *error)
     const sr_movie *movie = &self->movie;
     const AVFrame *frame = movie->frame;
     const double aspect =
-        av_q2d(av_guess_sample_aspect_ratio(movie->source.container, movie->source.stream, movie->frame));
+        av_q2d(SR_AVFORMAT(av_guess_sample_aspect_ratio)(movie->source.container, movie->source.stream, movie->frame));
     /* An even width suits every encoder. */
     const double width = aspect > 0 && aspect != 1 ? 2 * ceil(frame->width * aspect / 2 - 0.5) : frame->width;
     if (width < 1 || fmax(width, frame->height) > SR_MAX_IMAGE_SIDE || width * frame->height > SR_MAX_IMAGE_PIXELS)

@@ -1,5 +1,7 @@
 #include "asset/movie.h"
 
+#include "asset/libav.h"
+
 #include <stdlib.h>
 
 #define NOTHING_YET INT64_MIN
@@ -38,7 +40,7 @@ static AVRational usual_rate(const sr_movie *self, AVRational guess)
 static void find_sound(sr_movie *self)
 {
     const AVCodec *decoder = NULL;
-    const int index = av_find_best_stream(self->source.container, AVMEDIA_TYPE_AUDIO, -1, -1, &decoder, 0);
+    const int index = SR_AVFORMAT(av_find_best_stream)(self->source.container, AVMEDIA_TYPE_AUDIO, -1, -1, &decoder, 0);
     const AVStream *sound = index >= 0 ? self->source.container->streams[index] : NULL;
     self->has_sound = sound && sound->codecpar->sample_rate > 0;
     if (!self->has_sound || !self->stamped || sound->start_time == AV_NOPTS_VALUE)
@@ -90,7 +92,7 @@ int sr_movie_index(sr_movie *self)
         status = list_packets(self, &last_ticks);
     if (status < 0)
         return status;
-    AVRational guess = av_guess_frame_rate(self->source.container, self->source.stream, NULL);
+    AVRational guess = SR_AVFORMAT(av_guess_frame_rate)(self->source.container, self->source.stream, NULL);
     guess = guess.num > 0 && guess.den > 0 ? guess : (AVRational){25, 1};
     self->tick = self->stamped ? self->source.stream->time_base : av_inv_q(guess);
     if (!self->stamped) {
@@ -136,11 +138,12 @@ static int jump_to(sr_movie *self, const sr_keyframe *key)
 {
     sr_demuxer *source = &self->source;
     self->reached = NOTHING_YET;
-    avcodec_flush_buffers(source->codec);
-    int status = av_seek_frame(source->container, source->stream->index, key->decoded, AVSEEK_FLAG_BACKWARD);
+    SR_AVCODEC(avcodec_flush_buffers)(source->codec);
+    int status =
+        SR_AVFORMAT(av_seek_frame)(source->container, source->stream->index, key->decoded, AVSEEK_FLAG_BACKWARD);
     while (status >= 0 && (status = sr_demuxer_read(source)) >= 0)
         if (source->packet->flags & AV_PKT_FLAG_KEY && source->packet->pts >= key->shown)
-            return source->packet->pts == key->shown ? avcodec_send_packet(source->codec, source->packet)
+            return source->packet->pts == key->shown ? SR_AVCODEC(avcodec_send_packet)(source->codec, source->packet)
                                                      : AVERROR(ESPIPE);
     return status;
 }
@@ -150,7 +153,7 @@ static int decode_until(sr_movie *self, int64_t time)
 {
     sr_demuxer *source = &self->source;
     while (self->reached < time) {
-        int status = avcodec_receive_frame(source->codec, source->frame);
+        int status = SR_AVCODEC(avcodec_receive_frame)(source->codec, source->frame);
         if (status >= 0) {
             av_frame_unref(self->frame);
             av_frame_move_ref(self->frame, source->frame);
@@ -159,7 +162,7 @@ static int decode_until(sr_movie *self, int64_t time)
             const bool ended = sr_demuxer_read(source) < 0;
             status = ended && source->input->error < 0
                          ? source->input->error
-                         : avcodec_send_packet(source->codec, ended ? NULL : source->packet);
+                         : SR_AVCODEC(avcodec_send_packet)(source->codec, ended ? NULL : source->packet);
         }
         if (status < 0)
             return status == AVERROR_EOF && self->reached != NOTHING_YET ? 0 : status;

@@ -1,7 +1,8 @@
 #include "asset/picture.h"
 
+#include "asset/libav.h"
+
 #include <libavutil/pixdesc.h>
-#include <libswscale/swscale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,10 +30,10 @@ static void honour_tags(struct SwsContext *scaler, const AVFrame *frame, bool de
         return;
     const bool grey = layout->nb_components <= 2;
     const bool full = frame->color_range == AVCOL_RANGE_JPEG || (grey && frame->color_range != AVCOL_RANGE_MPEG);
-    const int *matrix = sws_getCoefficients(matrix_of(frame));
+    const int *matrix = SR_SWSCALE(sws_getCoefficients)(matrix_of(frame));
     /* swscale puts video's white at 255 * 256 rather than 65535. */
     const int unity = 1 << 16, contrast = deep && !full ? unity / 256 * 257 : unity;
-    sws_setColorspaceDetails(scaler, matrix, full, matrix, 1, 0, contrast, unity);
+    SR_SWSCALE(sws_setColorspaceDetails)(scaler, matrix, full, matrix, 1, 0, contrast, unity);
 }
 
 static int prepare(sr_converter *self, const AVFrame *frame, int width, int height, bool deep)
@@ -54,9 +55,9 @@ static int prepare(sr_converter *self, const AVFrame *frame, int width, int heig
     if (status < 0)
         return status;
     const int filter = width == frame->width && height == frame->height ? SWS_BILINEAR : SWS_BICUBIC;
-    self->scaler = sws_getContext(frame->width, frame->height, frame->format, width, height, self->rgba->format,
-                                  filter | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP | SWS_ACCURATE_RND | SWS_BITEXACT,
-                                  NULL, NULL, NULL);
+    self->scaler = SR_SWSCALE(sws_getContext)(
+        frame->width, frame->height, frame->format, width, height, self->rgba->format,
+        filter | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP | SWS_ACCURATE_RND | SWS_BITEXACT, NULL, NULL, NULL);
     if (!self->scaler)
         return AVERROR(ENOSYS);
     honour_tags(self->scaler, frame, deep);
@@ -88,8 +89,8 @@ int sr_convert(sr_converter *self, const AVFrame *frame, sr_turn turn, const sr_
     int status = prepare(self, frame, turn.swaps ? picture->height : picture->width,
                          turn.swaps ? picture->width : picture->height, picture->deep);
     if (status >= 0)
-        status = sws_scale(self->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0, frame->height,
-                           self->rgba->data, self->rgba->linesize);
+        status = SR_SWSCALE(sws_scale)(self->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
+                                       frame->height, self->rgba->data, self->rgba->linesize);
     if (status >= 0)
         copy_upright(self->rgba, turn, picture);
     return status;
@@ -97,7 +98,7 @@ int sr_convert(sr_converter *self, const AVFrame *frame, sr_turn turn, const sr_
 
 void sr_converter_release(sr_converter *self)
 {
-    sws_freeContext(self->scaler);
+    SR_SWSCALE(sws_freeContext)(self->scaler);
     av_frame_free(&self->rgba);
     *self = (sr_converter){0};
 }

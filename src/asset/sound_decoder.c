@@ -1,8 +1,8 @@
 #include "asset/sound_decoder.h"
 
 #include "asset/demuxer.h"
+#include "asset/libav.h"
 
-#include <libswresample/swresample.h>
 #include <stdlib.h>
 
 enum { LOWEST_RATE = 1000, HIGHEST_RATE = 768000 };
@@ -46,7 +46,7 @@ void sr_sound_decoder_free(sr_sound_decoder **decoder)
     sr_sound_decoder *self = *decoder;
     if (!self)
         return;
-    swr_free(&self->resampler);
+    SR_SWRESAMPLE(swr_free)(&self->resampler);
     av_channel_layout_uninit(&self->layout);
     sr_demuxer_close(&self->source);
     free(self->samples.items);
@@ -78,12 +78,12 @@ double sr_sound_decoder_measure(sr_sound_decoder *self)
 static int decode_frame(sr_sound_decoder *self)
 {
     for (;;) {
-        int status = avcodec_receive_frame(self->source.codec, self->source.frame);
+        int status = SR_AVCODEC(avcodec_receive_frame)(self->source.codec, self->source.frame);
         if (status == AVERROR(EAGAIN)) {
             status = sr_demuxer_read(&self->source);
             if (status < 0 && self->source.input->error < 0)
                 return self->source.input->error;
-            status = avcodec_send_packet(self->source.codec, status < 0 ? NULL : self->source.packet);
+            status = SR_AVCODEC(avcodec_send_packet)(self->source.codec, status < 0 ? NULL : self->source.packet);
             if (status >= 0)
                 continue;
         }
@@ -91,7 +91,8 @@ static int decode_frame(sr_sound_decoder *self)
             return status;
         /* Files that play everywhere hold stray tags and cut frames. Silence in their place keeps the rest in time. */
         if (self->resampler)
-            swr_inject_silence(self->resampler, (int)lrint(av_clipd(packet_seconds(self), 0, 1) * self->rate));
+            SR_SWRESAMPLE(swr_inject_silence)
+        (self->resampler, (int)lrint(av_clipd(packet_seconds(self), 0, 1) * self->rate));
     }
 }
 
@@ -106,28 +107,28 @@ static int fit_resampler(sr_sound_decoder *self)
         return AVERROR_INVALIDDATA;
     self->rate = frame->sample_rate;
     self->format = frame->format;
-    swr_free(&self->resampler);
+    SR_SWRESAMPLE(swr_free)(&self->resampler);
     AVChannelLayout stereo = AV_CHANNEL_LAYOUT_STEREO, from = frame->ch_layout;
     if (from.order == AV_CHANNEL_ORDER_UNSPEC)
         av_channel_layout_default(&from, from.nb_channels);
     int status = av_channel_layout_copy(&self->layout, &frame->ch_layout);
     if (status >= 0)
-        status = swr_alloc_set_opts2(&self->resampler, &stereo, AV_SAMPLE_FMT_FLT, SR_SAMPLE_RATE, &from, self->format,
-                                     self->rate, 0, NULL);
+        status = SR_SWRESAMPLE(swr_alloc_set_opts2)(&self->resampler, &stereo, AV_SAMPLE_FMT_FLT, SR_SAMPLE_RATE, &from,
+                                                    self->format, self->rate, 0, NULL);
     /* Left to itself, it would play mono 3 dB down. */
     if (status >= 0 && from.nb_channels == 1)
-        status = swr_set_matrix(self->resampler, (const double[]){1, 1}, 1);
-    return status < 0 ? status : swr_init(self->resampler);
+        status = SR_SWRESAMPLE(swr_set_matrix)(self->resampler, (const double[]){1, 1}, 1);
+    return status < 0 ? status : SR_SWRESAMPLE(swr_init)(self->resampler);
 }
 
 /* Returns a count of samples. With no input, drains the resampler. */
 static int resample(sr_sound_decoder *self, uint8_t **input, int count)
 {
-    const int room = swr_get_out_samples(self->resampler, count);
+    const int room = SR_SWRESAMPLE(swr_get_out_samples)(self->resampler, count);
     if (room <= 0)
         return room;
     uint8_t *output = (uint8_t *)SR_RESERVE(self->samples, 2 * (size_t)room);
-    const int made = swr_convert(self->resampler, &output, room, (const uint8_t **)input, count);
+    const int made = SR_SWRESAMPLE(swr_convert)(self->resampler, &output, room, (const uint8_t **)input, count);
     /* A file of floats can hold anything, and one NaN would spread through the mix. */
     for (int i = 0; i < 2 * made; i++)
         self->samples.items[i] = fabsf(self->samples.items[i]) < 1e6f ? self->samples.items[i] : 0;

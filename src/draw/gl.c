@@ -1,5 +1,6 @@
 #include "draw/gl.h"
 
+#include "base/lazy.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
@@ -7,6 +8,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#define MESA(name) SR_LAZY("libOSMesa.so.8", name)
 
 enum { MOST_RASTERISER_THREADS = 32 };
 
@@ -55,13 +58,14 @@ sr_gl *sr_gl_open(int threads, sr_error *error)
                           3,
                           0};
     sr_gl *gl = sr_alloc(1, sizeof *gl);
-    gl->context = OSMesaCreateContextAttribs(wanted, NULL);
-    if (!gl->context || !OSMesaMakeCurrent(gl->context, gl->window, GL_UNSIGNED_BYTE, 1, 1)) {
+    gl->context = MESA(OSMesaCreateContextAttribs)(wanted, NULL);
+    if (!gl->context || !MESA(OSMesaMakeCurrent)(gl->context, gl->window, GL_UNSIGNED_BYTE, 1, 1)) {
         sr_gl_close(&gl);
         sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OSMesa gave no OpenGL 3.3 context");
         return NULL;
     }
-#define LOAD(name, upper) gl->name = (PFNGL##upper##PROC)(void (*)(void))OSMesaGetProcAddress("gl" #name);
+    __typeof__(&OSMesaGetProcAddress) find = MESA(OSMesaGetProcAddress);
+#define LOAD(name, upper) gl->name = (PFNGL##upper##PROC)(void (*)(void))find("gl" #name);
     SR_GL_FUNCTIONS(LOAD)
     return gl;
 }
@@ -69,8 +73,8 @@ sr_gl *sr_gl_open(int threads, sr_error *error)
 void sr_gl_close(sr_gl **gl)
 {
     if (*gl && (*gl)->context) {
-        OSMesaMakeCurrent(NULL, NULL, 0, 0, 0);
-        OSMesaDestroyContext((*gl)->context);
+        MESA(OSMesaMakeCurrent)(NULL, NULL, 0, 0, 0);
+        MESA(OSMesaDestroyContext)((*gl)->context);
     }
     free(*gl);
     *gl = NULL;

@@ -1,6 +1,7 @@
 #include "media/join.h"
 
 #include "asset/demuxer.h"
+#include "asset/libav.h"
 #include "base/file.h"
 #include "media/sink.h"
 
@@ -103,8 +104,8 @@ static sr_provenance provenance_of(sr_arena *arena, const AVDictionary *metadata
 static bool open_output(joiner *self, const sr_demuxer *demuxer, sr_error *error)
 {
     const sr_part *first = &self->pieces[0].part, *last = &self->pieces[self->joining->part_count - 1].part;
-    self->coding = avcodec_parameters_alloc();
-    if (!self->coding || avcodec_parameters_copy(self->coding, demuxer->stream->codecpar) < 0)
+    self->coding = SR_AVCODEC(avcodec_parameters_alloc)();
+    if (!self->coding || SR_AVCODEC(avcodec_parameters_copy)(self->coding, demuxer->stream->codecpar) < 0)
         abort();
     const sr_clip clip = {
         .width = self->coding->width,
@@ -206,7 +207,7 @@ bool sr_join(const sr_joining *joining, sr_error *error)
         done = copy_piece(&self, &self.pieces[i], error);
     done = done && sr_sink_finish(self.sink, error) && sr_sink_commit(self.sink, error);
     sr_sink_close(&self.sink);
-    avcodec_parameters_free(&self.coding);
+    SR_AVCODEC(avcodec_parameters_free)(&self.coding);
     sr_arena_free(&self.arena);
     return done;
 }

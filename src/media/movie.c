@@ -1,5 +1,6 @@
 #include "media/movie.h"
 
+#include "asset/libav.h"
 #include "media/output.h"
 #include "media/sound_track.h"
 
@@ -36,7 +37,8 @@ static bool succeeded(const movie *self, int status, sr_error *error)
 static int allocate_muxer(movie *self, const sr_movie_format *format)
 {
     char *url = av_asprintf("file:%s", sr_output_working_path(self->output));
-    const int status = url ? avformat_alloc_output_context2(&self->muxer, NULL, format->muxer, url) : AVERROR(ENOMEM);
+    const int status =
+        url ? SR_AVFORMAT(avformat_alloc_output_context2)(&self->muxer, NULL, format->muxer, url) : AVERROR(ENOMEM);
     av_free(url);
     return status;
 }
@@ -69,13 +71,13 @@ static int open_pictures(movie *self, const sr_movie_format *format, const sr_cl
 
 static int open_copied_pictures(movie *self, const sr_clip *clip)
 {
-    AVStream *stream = self->pictures.stream = avformat_new_stream(self->muxer, NULL);
+    AVStream *stream = self->pictures.stream = SR_AVFORMAT(avformat_new_stream)(self->muxer, NULL);
     if (!stream)
         return AVERROR(ENOMEM);
     stream->avg_frame_rate = (AVRational){clip->fps_numerator, clip->fps_denominator};
     stream->time_base = av_inv_q(stream->avg_frame_rate);
     stream->sample_aspect_ratio = (AVRational){1, 1};
-    const int status = avcodec_parameters_copy(stream->codecpar, clip->coding);
+    const int status = SR_AVCODEC(avcodec_parameters_copy)(stream->codecpar, clip->coding);
     stream->codecpar->sample_aspect_ratio = stream->sample_aspect_ratio;
     /* VP9's alpha travels beside the pictures, so a reader reports none. */
     if (clip->transparent && clip->coding->codec_id == AV_CODEC_ID_VP9)
@@ -88,8 +90,9 @@ static int copy_picture(const movie *self, AVPacket *packet)
     const AVStream *stream = self->pictures.stream;
     packet->duration = 1;
     packet->stream_index = stream->index;
-    av_packet_rescale_ts(packet, (AVRational){self->part.fps_denominator, self->part.fps_numerator}, stream->time_base);
-    return av_interleaved_write_frame(self->muxer, packet);
+    SR_AVCODEC(av_packet_rescale_ts)
+    (packet, (AVRational){self->part.fps_denominator, self->part.fps_numerator}, stream->time_base);
+    return SR_AVFORMAT(av_interleaved_write_frame)(self->muxer, packet);
 }
 
 static bool start_part(movie *self, const char *path, const sr_clip *clip, sr_error *error)
@@ -131,9 +134,9 @@ static int write_header(movie *self, const sr_movie_format *format)
     AVDictionary *options = NULL;
     int status = av_dict_parse_string(&options, format->muxer_options, "=", ",", 0);
     if (status >= 0)
-        status = avio_open(&self->muxer->pb, self->muxer->url, AVIO_FLAG_WRITE);
+        status = SR_AVFORMAT(avio_open)(&self->muxer->pb, self->muxer->url, AVIO_FLAG_WRITE);
     if (status >= 0)
-        status = avformat_write_header(self->muxer, &options);
+        status = SR_AVFORMAT(avformat_write_header)(self->muxer, &options);
     av_dict_free(&options);
     return status;
 }
@@ -199,8 +202,8 @@ bool sr_movie_finish(void *state, sr_error *error)
     movie *self = state;
     return (!self->pictures.encoder || succeeded(self, sr_track_encode(&self->pictures, NULL), error)) &&
            (!self->sound.track.encoder || succeeded(self, sr_sound_track_finish(&self->sound), error)) &&
-           succeeded(self, av_write_trailer(self->muxer), error) &&
-           succeeded(self, avio_closep(&self->muxer->pb), error) && seal_part(self, error) &&
+           succeeded(self, SR_AVFORMAT(av_write_trailer)(self->muxer), error) &&
+           succeeded(self, SR_AVFORMAT(avio_closep)(&self->muxer->pb), error) && seal_part(self, error) &&
            sr_output_finish(self->output, error);
 }
 
@@ -216,8 +219,8 @@ void sr_movie_close(void *state)
     sr_track_release(&self->pictures);
     sr_sound_track_release(&self->sound);
     if (self->muxer)
-        avio_closep(&self->muxer->pb);
-    avformat_free_context(self->muxer);
+        SR_AVFORMAT(avio_closep)(&self->muxer->pb);
+    SR_AVFORMAT(avformat_free_context)(self->muxer);
     sr_output_close(&self->plain_sound);
     sr_output_close(&self->output);
     free(self);

@@ -1,5 +1,6 @@
 #include "media/sound_track.h"
 
+#include "asset/libav.h"
 #include "asset/sound.h"
 
 #include <stdlib.h>
@@ -39,9 +40,9 @@ int sr_sound_track_open(sr_sound_track *sound, AVFormatContext *muxer, const cha
         sound->samples_encoded = sound->track.encoder->initial_padding;
     AVFrame *frame = sound->track.frame;
     sound->waiting = sr_alloc((size_t)frame->nb_samples, 2 * sizeof(float));
-    status = swr_alloc_set_opts2(&sound->converter, &frame->ch_layout, frame->format, SR_SAMPLE_RATE, &frame->ch_layout,
-                                 AV_SAMPLE_FMT_FLT, SR_SAMPLE_RATE, 0, NULL);
-    return status < 0 ? status : swr_init(sound->converter);
+    status = SR_SWRESAMPLE(swr_alloc_set_opts2)(&sound->converter, &frame->ch_layout, frame->format, SR_SAMPLE_RATE,
+                                                &frame->ch_layout, AV_SAMPLE_FMT_FLT, SR_SAMPLE_RATE, 0, NULL);
+    return status < 0 ? status : SR_SWRESAMPLE(swr_init)(sound->converter);
 }
 
 static int encode_waiting(sr_sound_track *sound)
@@ -54,7 +55,8 @@ static int encode_waiting(sr_sound_track *sound)
     sound->waiting_count = 0;
     int status = av_frame_make_writable(frame);
     if (status >= 0)
-        status = swr_convert(sound->converter, frame->data, frame->nb_samples, &input, frame->nb_samples);
+        status =
+            SR_SWRESAMPLE(swr_convert)(sound->converter, frame->data, frame->nb_samples, &input, frame->nb_samples);
     return status < 0 ? status : sr_track_encode(&sound->track, frame);
 }
 
@@ -82,6 +84,6 @@ int sr_sound_track_finish(sr_sound_track *sound)
 void sr_sound_track_release(sr_sound_track *sound)
 {
     sr_track_release(&sound->track);
-    swr_free(&sound->converter);
+    SR_SWRESAMPLE(swr_free)(&sound->converter);
     free(sound->waiting);
 }

@@ -1,11 +1,14 @@
 #include "media/track.h"
 
+#include "asset/libav.h"
+
 int sr_track_allocate(sr_track *track, AVFormatContext *muxer, const char *encoder)
 {
-    const AVCodec *codec = avcodec_find_encoder_by_name(encoder);
+    const AVCodec *codec = SR_AVCODEC(avcodec_find_encoder_by_name)(encoder);
     if (!codec)
         return AVERROR_ENCODER_NOT_FOUND;
-    *track = (sr_track){muxer, NULL, avcodec_alloc_context3(codec), av_frame_alloc(), av_packet_alloc()};
+    *track = (sr_track){muxer, NULL, SR_AVCODEC(avcodec_alloc_context3)(codec), av_frame_alloc(),
+                        SR_AVCODEC(av_packet_alloc)()};
     return track->encoder && track->frame && track->packet ? 0 : AVERROR(ENOMEM);
 }
 
@@ -18,12 +21,12 @@ int sr_track_open(sr_track *track, const char *options)
     AVDictionary *settings = NULL;
     int status = av_dict_parse_string(&settings, options, "=", ",", 0);
     if (status >= 0)
-        status = avcodec_open2(encoder, NULL, &settings);
+        status = SR_AVCODEC(avcodec_open2)(encoder, NULL, &settings);
     av_dict_free(&settings);
     if (status < 0)
         return status;
 
-    track->stream = avformat_new_stream(track->muxer, NULL);
+    track->stream = SR_AVFORMAT(avformat_new_stream)(track->muxer, NULL);
     if (!track->stream)
         return AVERROR(ENOMEM);
     track->stream->time_base = encoder->time_base;
@@ -31,15 +34,15 @@ int sr_track_open(sr_track *track, const char *options)
     track->stream->sample_aspect_ratio = encoder->sample_aspect_ratio;
     if (encoder->frame_size)
         track->frame->nb_samples = encoder->frame_size;
-    status = avcodec_parameters_from_context(track->stream->codecpar, encoder);
+    status = SR_AVCODEC(avcodec_parameters_from_context)(track->stream->codecpar, encoder);
     return status < 0 ? status : av_frame_get_buffer(track->frame, 0);
 }
 
 int sr_track_encode(sr_track *track, const AVFrame *frame)
 {
-    int status = avcodec_send_frame(track->encoder, frame);
+    int status = SR_AVCODEC(avcodec_send_frame)(track->encoder, frame);
     while (status >= 0) {
-        status = avcodec_receive_packet(track->encoder, track->packet);
+        status = SR_AVCODEC(avcodec_receive_packet)(track->encoder, track->packet);
         if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
             return 0;
         if (status < 0)
@@ -48,15 +51,15 @@ int sr_track_encode(sr_track *track, const AVFrame *frame)
         if (track->encoder->codec_type == AVMEDIA_TYPE_VIDEO)
             track->packet->duration = 1;
         track->packet->stream_index = track->stream->index;
-        av_packet_rescale_ts(track->packet, track->encoder->time_base, track->stream->time_base);
-        status = av_interleaved_write_frame(track->muxer, track->packet);
+        SR_AVCODEC(av_packet_rescale_ts)(track->packet, track->encoder->time_base, track->stream->time_base);
+        status = SR_AVFORMAT(av_interleaved_write_frame)(track->muxer, track->packet);
     }
     return status;
 }
 
 void sr_track_release(sr_track *track)
 {
-    avcodec_free_context(&track->encoder);
+    SR_AVCODEC(avcodec_free_context)(&track->encoder);
     av_frame_free(&track->frame);
-    av_packet_free(&track->packet);
+    SR_AVCODEC(av_packet_free)(&track->packet);
 }

@@ -67,7 +67,7 @@ Test(pex, a_whole_effect_becomes_a_tidy_scene)
     cr_expect_str_eq(
         tree_text(arena, root),
         "{duration: auto, color_space: display, units: pixels, post: {dither: false}, emitters: {particles: {rate: 50, "
-        "life: 2, shape: {box: {size: [14, 6, 0]}}, heading: 80, spread: 0, speed: 60..120, "
+        "life: 2, shape: {box: {size: [14, 6, 0]}}, heading: 80, speed: 60..120, "
         "forces: [{gravity: [0, -9.5]}], size: {over_life: [64, -2..2]}, "
         "color: {over_life: [[0.75..1.25, 0.6, 0], [0, 0, 0]]}, alpha: {over_life: [1, 0]}, "
         "draw: {as: sprite, texture: dot.png, aspect: 1, blend: [one, one_minus_src_alpha], "

@@ -3,7 +3,7 @@
 
 #include "base/pool.h"
 #include "draw/levels.h"
-#include "draw/quads.h"
+#include "draw/patches.h"
 #include "draw/world/backdrop.h"
 
 /* What some of one emitter's particles come to. */
@@ -14,6 +14,7 @@ typedef struct {
     sr_needs needs;
     sr_marks marks;
     sr_quads quads[SR_LEVELS];
+    sr_patches patches; /* for a full-size pass that starts with this parcel */
     sr_speck_bins specks;
     sr_dash_bins dashes;
     sr_solids solids;
@@ -33,7 +34,8 @@ typedef struct {
     sr_rect bounds; /* of its quads, in the level's pixels */
     /* Filled in by the rasteriser. The second has pixels only for a reduced layer that objects reach into. */
     sr_layer drawn, drawn_near;
-    bool folded; /* into the next pass, so that the two are enlarged as one; or not needed at all */
+    const sr_patches *patches; /* all of `drawn` that was read, or NULL for the whole */
+    bool folded;               /* into the next pass, so that the two are enlarged as one; or not needed at all */
 } sr_pass;
 
 typedef struct sr_plan sr_plan;

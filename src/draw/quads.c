@@ -22,7 +22,8 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
     *quads = (sr_quads){{quads->attributes.items, 0, quads->attributes.capacity},
                         1 << SR_CORNER | 1 << SR_COLOR_OF | 1 << SR_DETAILS | lens << SR_LENS |
                             (shot->scenery->world != NULL) << SR_DISTANCE | own << SR_OWN,
-                        .farthest = -INFINITY};
+                        .farthest = -INFINITY,
+                        .reaches = {quads->reaches.items, 0, quads->reaches.capacity}};
 }
 
 static float area_of(const placed *mark)
@@ -157,8 +158,10 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     }
     quads->attributes.count = (size_t)(out - quads->attributes.items);
     quads->count++;
-    quads->bounds = sr_rect_join(quads->bounds, (sr_rect){sr_to_int(low.x - 1), sr_to_int(low.y - 1),
-                                                          sr_to_int(high.x + 1), sr_to_int(high.y + 1)});
+    const sr_rect reach = {sr_to_int(low.x - 1), sr_to_int(low.y - 1), sr_to_int(high.x + 1), sr_to_int(high.y + 1)};
+    quads->bounds = sr_rect_join(quads->bounds, reach);
+    if (level == 0)
+        SR_PUSH(quads->reaches, reach);
     quads->farthest = look->facing.width ? INFINITY : sr_max(quads->farthest, mark->depth + mark->soft);
     quads->swept |= swept;
     quads->defocused |= self.blur.bokeh > 0 || self.edge > 2;

@@ -22,9 +22,10 @@ typedef struct {
     SR_ARRAY(sr_rgba) attributes;
     unsigned layout; /* a bit for each attribute */
     size_t count;
-    sr_rect bounds;        /* in the layer's pixels */
-    float farthest;        /* that an object could be and still matter */
-    bool swept, defocused; /* any of them */
+    sr_rect bounds;            /* in the layer's pixels */
+    float farthest;            /* that an object could be and still matter */
+    bool swept, defocused;     /* any of them */
+    SR_ARRAY(sr_rect) reaches; /* of each quad, at level 0 */
 } sr_quads;
 
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look);

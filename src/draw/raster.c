@@ -10,6 +10,7 @@ enum { QUADS_A_DRAW = 16384, DIRECT_TARGET = SR_LEVELS };
 /* The second texture is for the near picture of a reduced layer, and the third holds the objects' depth. */
 typedef struct {
     GLuint framebuffer, textures[3];
+    sr_rect soiled; /* outside it the first texture is clear */
 } target;
 
 struct sr_rasteriser {
@@ -127,6 +128,7 @@ static bool aim(sr_rasteriser *self, sr_plan *plan, const sr_pass *pass, sr_hidi
     for (int i = count - 1; i >= 0; i--) {
         if (!bind_texture(gl, &onto->textures[i], clamps ? GL_RGBA16 : GL_RGBA32F, all))
             continue;
+        onto->soiled = all;
         gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[i], GL_TEXTURE_2D, onto->textures[i], 0);
         if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
             return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL has no room for a picture of %dx%d",
@@ -213,6 +215,45 @@ static sr_pass *foldable(sr_plan *plan, size_t index, sr_rect *both)
     return last;
 }
 
+static const sr_patches *find_patches(sr_plan *plan, const sr_pass *pass)
+{
+    if (pass->kind != SR_PASS_LAYER || pass->level > 0)
+        return NULL;
+    sr_patches *patches = &plan->parcels.items[pass->first_parcel].patches;
+    sr_patches_start(patches, pass->bounds);
+    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
+        sr_patches_mark(patches, &plan->parcels.items[i].quads[0]);
+    return sr_patches_finish(patches) ? patches : NULL;
+}
+
+static void clear_soiled(const sr_gl *gl, target *onto)
+{
+    const sr_rect rect = onto->soiled;
+    if (sr_rect_empty(rect))
+        return;
+    gl->Scissor(rect.x0, rect.y0, rect.x1 - rect.x0, rect.y1 - rect.y0);
+    gl->ClearColor(0, 0, 0, 0);
+    gl->Clear(GL_COLOR_BUFFER_BIT);
+    onto->soiled = (sr_rect){0};
+}
+
+/* Leaves them clear again. */
+static void read_patches(const sr_gl *gl, const target *from, const sr_pass *pass)
+{
+    const sr_patches *patches = pass->patches;
+    sr_rgba *nothing = sr_alloc(pass->drawn.stride * SR_PATCH_HEIGHT, sizeof *nothing);
+    gl->BindTexture(GL_TEXTURE_2D, from->textures[0]);
+    gl->PixelStorei(GL_PACK_ROW_LENGTH, (GLint)pass->drawn.stride);
+    for (const sr_rect *rect = patches->rects.items; rect < patches->rects.items + patches->rects.count; rect++) {
+        const int width = rect->x1 - rect->x0, height = rect->y1 - rect->y0;
+        gl->ReadPixels(rect->x0, rect->y0, width, height, GL_RGBA, GL_FLOAT,
+                       sr_layer_at(&pass->drawn, rect->x0, rect->y0));
+        gl->TexSubImage2D(GL_TEXTURE_2D, 0, rect->x0, rect->y0, width, height, GL_RGBA, GL_FLOAT, nothing);
+    }
+    gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
+    free(nothing);
+}
+
 static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool *pool, sr_error *error)
 {
     const sr_gl *gl = self->gl;
@@ -234,12 +275,18 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
     const int x = pass->bounds.x0 - all.x0, y = pass->bounds.y0 - all.y0;
     const int width = pass->bounds.x1 - pass->bounds.x0, height = pass->bounds.y1 - pass->bounds.y0;
+    target *full_size = &self->targets[plan->shot.mirrored][0];
+    pass->patches = find_patches(plan, pass);
+    if (pass->patches)
+        clear_soiled(gl, full_size);
+    else if (pass->level == 0)
+        full_size->soiled = sr_rect_join(full_size->soiled, pass->bounds);
     gl->Scissor(x, y, width, height);
     if (pass->kind == SR_PASS_DIRECT &&
         (index > 0 || plan->shot.scenery->world || sr_plate_shows(&plan->backdrop.plate))) {
         sr_stack_until(plan, index, &pass->drawn, pool);
         gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
-    } else {
+    } else if (!pass->patches) {
         const sr_rgba blank = pass->kind == SR_PASS_DIRECT ? plan->background : (sr_rgba){0};
         gl->ClearColor(blank[0], blank[1], blank[2], blank[3]);
         gl->Clear(GL_COLOR_BUFFER_BIT);
@@ -253,7 +300,10 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
             return false;
     }
     gl->ReadBuffer(GL_COLOR_ATTACHMENT0);
-    gl->ReadPixels(x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
+    if (pass->patches)
+        read_patches(gl, full_size, pass);
+    else
+        gl->ReadPixels(x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
     if (coarser) {
         sr_layer_lay(&pass->drawn, &coarser->drawn, coarser->level - pass->level, false);
         coarser->folded = true;

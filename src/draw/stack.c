@@ -13,8 +13,28 @@ sr_desk *sr_desk_of(sr_desk **desk)
     return *desk;
 }
 
+static bool patches_touch(const sr_patches *patches, sr_rect tile)
+{
+    const sr_rect *end = patches->rects.items + patches->rects.count;
+    for (const sr_rect *rect = sr_patches_from(patches, tile.y0); rect < end && rect->y0 < tile.y1; rect++)
+        if (!sr_rect_empty(sr_rect_meet(*rect, tile)))
+            return true;
+    return false;
+}
+
+static void lay_patches(const sr_layer *onto, const sr_pass *pass)
+{
+    const sr_rect *end = pass->patches->rects.items + pass->patches->rects.count;
+    for (const sr_rect *rect = sr_patches_from(pass->patches, onto->rect.y0); rect < end && rect->y0 < onto->rect.y1;
+         rect++)
+        sr_layer_lay(onto, &(sr_layer){*rect, sr_layer_at(&pass->drawn, rect->x0, rect->y0), pass->drawn.stride}, 0,
+                     pass->covers);
+}
+
 static bool pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile)
 {
+    if (pass->patches)
+        return patches_touch(pass->patches, sr_tile_rect(plan->shot.grid, tile));
     if (pass->kind != SR_PASS_SPECKS)
         return !pass->folded && !sr_rect_empty(sr_rect_meet(sr_layer_reach(pass->drawn.rect, pass->level),
                                                             sr_tile_rect(plan->shot.grid, tile)));
@@ -65,6 +85,8 @@ static void lay_pass(const sr_plan *plan, const sr_pass *pass, size_t tile, sr_c
     const sr_layer *onto = &canvas->layer;
     if (pass->kind == SR_PASS_DIRECT) {
         sr_layer_copy(onto, &pass->drawn);
+    } else if (pass->patches) {
+        lay_patches(onto, pass);
     } else if (pass->kind == SR_PASS_LAYER && pass->drawn_near.pixels) {
         sr_depth_lay(depth, onto, &pass->drawn, &pass->drawn_near, pass->level, pass->covers, desk->spare);
     } else if (pass->kind == SR_PASS_LAYER) {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { VECTOR_BYTES = 64, PAGE_BYTES = 32 * 1024 };
 
@@ -34,7 +35,13 @@ void *sr_alloc(size_t count, size_t size)
 
 void *sr_alloc_aligned(size_t bytes)
 {
-    return required(aligned_alloc(VECTOR_BYTES, round_up(bytes, VECTOR_BYTES)));
+    enum { HUGE_PAGE = 2 << 20 };
+    if (bytes < (size_t)2 * HUGE_PAGE)
+        return required(aligned_alloc(VECTOR_BYTES, round_up(bytes, VECTOR_BYTES)));
+    /* Frames and layers are swept whole, and one fault for each 4 KiB of them costs more than the sweep. */
+    void *memory = required(aligned_alloc(HUGE_PAGE, round_up(bytes, HUGE_PAGE)));
+    madvise(memory, round_up(bytes, HUGE_PAGE), MADV_HUGEPAGE);
+    return memory;
 }
 
 void *sr_grow(void *items, size_t *capacity, size_t needed, size_t size)

@@ -1,6 +1,8 @@
 /* Chooses the cheapest way to draw each particle that still does it justice. */
 #include "draw/projection.h"
 
+#include "base/pick.h"
+
 #include <string.h>
 
 /* However soft a texture is, at this many pixels its colours and its outline begin to show. */
@@ -8,6 +10,7 @@
 /* A speck that moves less than this, in pixels, is only widened. */
 #define SHORTEST_DASH 1.0f
 
+/* judge counts on this order. */
 enum { HIDDEN, SPECK, DASH, MARK };
 
 typedef struct {
@@ -21,7 +24,7 @@ typedef struct {
     float nearest, unlit;
     float widest, longest; /* of what needs no shape, in pixels */
     float variance;        /* of the figure, in widths squared */
-    bool streak;
+    int streak;
 } standards;
 
 static standards standards_of(const sr_projecting *job)
@@ -50,14 +53,14 @@ SR_INLINE int judge(const standards *rules, sr_mark mark, float *area, float *va
                 moved = sr_plane_length(mark.sweep);
     const float longest = sr_max(width, height), blur = mark.defocus * mark.defocus / 4;
     *area = 4 * fabsf(sr_plane_cross(mark.across, mark.down));
-    *variance = (rules->streak ? height * height : *area) * rules->variance + blur;
+    *variance = sr_pick(rules->streak, height * height, *area) * rules->variance + blur;
     const int small = (width <= rules->longest) & (height <= rules->widest) & (*variance <= SR_SPECK_VARIANCE * 1.001f);
-    const int still = (moved < SHORTEST_DASH) & !rules->streak;
-    *variance += still ? moved * moved / 24 : 0;
-    const float reach = small & still ? 2 : longest * 0.71f + moved / 2 + mark.defocus * 2 + 2;
+    const int still = (moved < SHORTEST_DASH) & (rules->streak ^ 1);
+    *variance += sr_pick(still, moved * moved / 24, 0);
+    const float reach = sr_pick(small & still, 2, longest * 0.71f + moved / 2 + mark.defocus * 2 + 2);
     const int visible = (mark.depth > rules->nearest) & (*area > 0) & (longest < 1e9f) &
                         near_frame(mark.x, mark.y, reach, rules->frame);
-    return visible ? (small ? (still ? SPECK : DASH) : MARK) : HIDDEN;
+    return visible * (MARK - small - (small & still));
 }
 
 SR_INLINE sr_mark outline_of(const sr_projection *in, int i)
@@ -79,7 +82,7 @@ SR_KERNEL(judge_all,
         float area = 0, variance = 0;
         const int fate = judge(&rules, outline_of(in, i), &area, &variance);
         const float strength = in->color[0][i] + in->color[1][i] + in->color[2][i] + in->color[3][i];
-        out->fate[i] = (sample->shown[i] > 0) & (strength > rules.unlit) ? fate : HIDDEN;
+        out->fate[i] = ((sample->shown[i] > 0) & (strength > rules.unlit)) * fate;
         out->area[i] = area;
         out->variance[i] = variance;
     }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GROUP = 128 };
+enum { GROUP = 128, LANES = 16 };
 
 /* The tile of each speck's first pixel, times 4, plus 1 if it spills into the next column and 2 into the next row. */
 SR_KERNEL(find_homes, (const sr_speck *restrict specks, size_t count, sr_grid grid, uint32_t *restrict homes),
@@ -65,7 +65,9 @@ void sr_specks_bin(sr_speck_bins *bins, const sr_specks *specks, sr_grid grid)
     find_homes(specks->items, specks->count, grid, homes);
     deal(specks, homes, (unsigned)grid.columns, next, NULL);
     const size_t total = sr_bins_start(&bins->ends);
-    deal(specks, homes, (unsigned)grid.columns, next, SR_RESERVE(bins->sorted, total));
+    /* Clearing it brings it into cache in order, and gives draw_group whole vectors to read at the end. */
+    sr_speck *sorted = memset(SR_RESERVE(bins->sorted, total + LANES), 0, (total + LANES) * sizeof *sorted);
+    deal(specks, homes, (unsigned)grid.columns, next, sorted);
     free(homes);
 }
 
@@ -92,12 +94,28 @@ SR_INLINE void splat(sr_rgba *corner, const sr_speck *speck, const float *across
     }
 }
 
-SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_canvas *canvas), (specks, count, canvas))
+/* The commonest case, two pixels at a time. */
+SR_INLINE void splat_added(sr_rgba *corner, sr_rgba light, const float *across, const float *down)
+{
+    const sr_rgba_pair both = SR_PAIR_OF(light, light);
+    const float a = across[0], b = across[GROUP], c = across[2 * GROUP], d = across[3 * GROUP];
+    const sr_rgba_pair left = both * (sr_rgba_pair){a, a, a, a, b, b, b, b},
+                       right = both * (sr_rgba_pair){c, c, c, c, d, d, d, d};
+    for (int y = 0; y < 4; y++) {
+        sr_rgba_pair *row = (sr_rgba_pair *)(corner + y * SR_TILE_STRIDE);
+        const float share = down[y * GROUP];
+        row[0] += left * share;
+        row[1] += right * share;
+    }
+}
+
+SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_canvas *canvas, const sr_speck *next),
+          (specks, count, canvas, next))
 {
     const sr_canvas onto = *canvas;
     float across[4 * GROUP], down[4 * GROUP];
     int corner[GROUP];
-    for (int i = 0; i < count; i++) {
+    for (int i = 0, lanes = (count + LANES - 1) & -LANES; i < lanes; i++) {
         const float sharpness = sr_bump_sharpness(specks[i].variance);
         sr_bump_spread(specks[i].x, sharpness, 1, across, GROUP, i);
         sr_bump_spread(specks[i].y, sharpness, 1, down, GROUP, i);
@@ -105,21 +123,29 @@ SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_canv
                     onto.layer.rect.x0;
     }
     for (int i = 0; i < count; i++) {
+        __builtin_prefetch(next + i);
         sr_rgba *pixels = onto.layer.pixels + corner[i];
         if (specks[i].nearness < onto.nearest)
             splat(pixels, &specks[i], across + i, down + i, onto.nearness + corner[i], onto.covers);
         else if (onto.covers)
             splat(pixels, &specks[i], across + i, down + i, NULL, true);
         else
-            splat(pixels, &specks[i], across + i, down + i, NULL, false);
+            splat_added(pixels, specks[i].light, across + i, down + i);
     }
 }
 
-void sr_specks_draw(const sr_speck_bins *bins, size_t tile, const sr_canvas *onto)
+static const sr_speck *run_of(const sr_speck_bins *bins, size_t tile)
+{
+    return bins->sorted.items + bins->ends.items[tile] - sr_bin_count(&bins->ends, tile);
+}
+
+void sr_specks_draw(const sr_speck_bins *bins, const sr_speck_bins *following, size_t tile, const sr_canvas *onto)
 {
     for (size_t left = sr_bin_count(&bins->ends, tile); left > 0;) {
         const int count = left < GROUP ? (int)left : GROUP;
-        draw_group(bins->sorted.items + bins->ends.items[tile] - left, count, onto);
+        const sr_speck *group = bins->sorted.items + bins->ends.items[tile] - left;
         left -= (size_t)count;
+        draw_group(group, count, onto,
+                   left || !following || !following->ends.count ? group + count : run_of(following, tile));
     }
 }

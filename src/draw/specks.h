@@ -45,4 +45,5 @@ typedef struct {
     const float *nearness; /* of each pixel, if there are any */
 } sr_canvas;
 
-void sr_specks_draw(const sr_speck_bins *bins, size_t tile, const sr_canvas *onto);
+/* `following`, which may be NULL, is what will be drawn next; it is fetched into cache meanwhile. */
+void sr_specks_draw(const sr_speck_bins *bins, const sr_speck_bins *following, size_t tile, const sr_canvas *onto);

@@ -96,7 +96,8 @@ static void lay_pass(const sr_plan *plan, const sr_pass *pass, size_t tile, sr_c
             canvas->nearness = sr_depth_tile(depth, onto->rect, desk->nearness);
         canvas->covers = pass->covers;
         for (size_t i = pass->first_parcel; i < pass->past_parcel; i++) {
-            sr_specks_draw(&plan->parcels.items[i].specks, tile, canvas);
+            sr_specks_draw(&plan->parcels.items[i].specks,
+                           i + 1 < pass->past_parcel ? &plan->parcels.items[i + 1].specks : NULL, tile, canvas);
             sr_dashes_draw(&plan->parcels.items[i].dashes, tile, canvas);
         }
     }

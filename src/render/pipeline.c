@@ -25,7 +25,8 @@ typedef struct {
     sr_rasteriser *rasteriser;
     sr_compositor *compositor;
     sr_scenery drawn; /* the scene's, but smaller for a draft */
-    sr_plan plans[PLANS];
+    sr_plan plans[PLANS], *plan_of[PLANS];
+    size_t turn, last_particles;
     sr_frame_forms frames[FRAMES];
     sr_sink **sinks;
     sr_soundtrack *soundtrack; /* NULL if no output takes sound */
@@ -34,6 +35,15 @@ typedef struct {
     sr_crew *crew;     /* if other processes draw the frames */
     sr_worker *worker; /* if this is one of them */
 } pipeline;
+
+/* A plan holds every particle. A great many keep all the cores busy within each stage, so frames then go one at a time
+ * through one plan, which saves the memory of the others. */
+static bool crowded(void *context)
+{
+    enum { CROWD = 1 << 20 };
+    const pipeline *self = context;
+    return self->last_particles > CROWD;
+}
 
 static bool simulate(void *context, size_t item, sr_error *error)
 {
@@ -46,18 +56,24 @@ static bool simulate(void *context, size_t item, sr_error *error)
         return false;
     size_t count = 0;
     const sr_slice *slices = sr_sim_slices(self->sim, &count);
+    self->turn += !crowded(self);
+    self->plan_of[item % PLANS] = &self->plans[self->turn % PLANS];
+    self->last_particles = 0;
+    for (size_t i = 0; i < count; i++)
+        self->last_particles += (size_t)slices[i].batch->count;
     if (!sr_solids_check_count(&scene->scenery, slices, count, error))
         return false;
-    sr_plan_frame(&self->plans[item % PLANS], slices, count, seconds,
+    sr_plan_frame(self->plan_of[item % PLANS], slices, count, seconds,
                   sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), self->pool);
-    return sr_solids_check_triangles(&self->plans[item % PLANS].solids, error) &&
-           sr_background_show(scene, clip_seconds, job->supersample, &self->plans[item % PLANS].backdrop.plate, error);
+    return sr_solids_check_triangles(&self->plan_of[item % PLANS]->solids, error) &&
+           sr_background_show(scene, clip_seconds, job->supersample, &self->plan_of[item % PLANS]->backdrop.plate,
+                              error);
 }
 
 static bool rasterise(void *context, size_t item, sr_error *error)
 {
     pipeline *self = context;
-    return sr_rasterise(self->rasteriser, &self->plans[item % PLANS], self->pool, error);
+    return sr_rasterise(self->rasteriser, self->plan_of[item % PLANS], self->pool, error);
 }
 
 static bool compose(void *context, size_t item, sr_error *error)
@@ -65,7 +81,7 @@ static bool compose(void *context, size_t item, sr_error *error)
     (void)error;
     pipeline *self = context;
     const sr_frame_forms frame = self->worker ? sr_worker_room(self->worker) : self->frames[item % FRAMES];
-    sr_compose(self->compositor, &self->plans[item % PLANS], frame);
+    sr_compose(self->compositor, self->plan_of[item % PLANS], frame);
     const sr_scenery *full = &self->scene->scenery;
     uint8_t *const *forms = frame.as;
     for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++)
@@ -180,7 +196,7 @@ static bool draw_share(sr_worker *worker, const sr_scene *scene, const sr_job *s
 {
     pipeline self = {scene, share, sr_studio_new(share->threads), .worker = worker};
     sr_relay_stage stages[] = {
-        [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE},
+        [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise},
         [SR_STAGE_COMPOSE] = {compose},
     };
@@ -287,7 +303,7 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
         return false;
     pipeline self = {scene, job};
     sr_relay_stage stages[SR_STAGE_COUNT] = {
-        [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE},
+        [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise},
         [SR_STAGE_COMPOSE] = {compose, FRAMES, SR_STAGE_ENCODE},
         [SR_STAGE_ENCODE] = {encode},

@@ -24,7 +24,8 @@ static bool may_start(const race *self, int stage)
 {
     const sr_relay_stage *own = &self->relay->stages[stage];
     const size_t item = self->done[stage], available = stage ? self->done[stage - 1] : self->relay->item_count;
-    return !self->stopped && item < available && (!own->slots || item < self->done[own->last_user] + own->slots);
+    const size_t slots = own->waits && own->waits(self->relay->context) ? 1 : own->slots;
+    return !self->stopped && item < available && (!slots || item < self->done[own->last_user] + slots);
 }
 
 static void stop(race *self, const sr_error *cause)

@@ -12,7 +12,8 @@ typedef struct {
     /* It reuses the memory of `slots` items in turn, which stage `last_user` is the last to need. */
     size_t slots;
     int last_user;
-    double busy_seconds; /* filled in */
+    bool (*waits)(void *context); /* if set and true, its next item starts only when all before it have left those */
+    double busy_seconds;          /* filled in */
 } sr_relay_stage;
 
 typedef struct {

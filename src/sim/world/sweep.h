@@ -1,6 +1,7 @@
 /* The question that every kind of object answers: where does each of these straight moves first touch you? */
 #pragma once
 
+#include "base/pick.h"
 #include "base/vector.h"
 #include "value/block.h"
 
@@ -20,23 +21,6 @@ typedef int32_t sr_flags[SR_GROUP_SIZE];
 #define SR_EACH_LANE SR_INDEPENDENT SR_KEEP_LOOP for (int i = 0; i < SR_GROUP_SIZE; i++)
 
 #define SR_MISS 2.0f
-
-/* `first` is 0 or 1. In loops this long, compilers turn plain conditions into branches, and then cannot vectorise. */
-SR_INLINE float sr_pick(int first, float a, float b)
-{
-    const uint32_t mask = -(uint32_t)first;
-    return sr_from_bits((sr_bits(a) & mask) | (sr_bits(b) & ~mask));
-}
-
-SR_INLINE int32_t sr_pick_int(int first, int32_t a, int32_t b)
-{
-    return (a & -first) | (b & ~-first);
-}
-
-SR_INLINE sr_vec sr_pick_vec(int first, sr_vec a, sr_vec b)
-{
-    return (sr_vec){sr_pick(first, a.x, b.x), sr_pick(first, a.y, b.y), sr_pick(first, a.z, b.z)};
-}
 
 SR_INLINE int sr_cell_at(float place, float last)
 {

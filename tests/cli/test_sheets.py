@@ -52,7 +52,7 @@ class Sheets(Case):
                  "FIRING_DATA_ROW,3,1,2,-7.5 1 0 0 0 0,0,0.25,Gold Comet,44mm,|,\r")
         peony = {"burst_at": 4, "shell": "Red Peony", "set": {"caliber": 4}, "position": [10, 0, -5]}
         self.assertShow(sheet, [{**peony, "rotation": [0, 0, 20]}, {**peony, "rotation": [0, 0, -15]},
-                                {"at": 3.25, "shell": "Gold Comet", "set": {"caliber": 44 / 25.4},
+                                {"at": 3.25, "shell": "Gold Comet", "set": {"caliber": round(44 / 25.4, 3)},
                                  "position": [-7.5, 1, 0]}])
 
     def test_an_effect_beside_the_sheet_leans_right_and_shifts_with_its_cue(self):

@@ -22,7 +22,7 @@ typedef struct {
 
 static const uint32_t *seen_at(const sr_sighted *from, int x, int y)
 {
-    return from->seen + (size_t)(y - from->rect.y0) * (size_t)(from->rect.x1 - from->rect.x0) + (x - from->rect.x0);
+    return from->seen + (size_t)(y - from->rect.y0) * from->stride + (x - from->rect.x0);
 }
 
 /* The first index from `at` on where the two differ, or `count`. */

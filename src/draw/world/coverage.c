@@ -10,9 +10,11 @@ enum { LONGEST_WALK = 24 };
 typedef struct {
     const sr_sighted *from;
     sr_rect rect;
-    SR_ARRAY(sr_run) runs;
+    size_t run_count;
     uint32_t own[SR_TILE_HEIGHT][SR_TILE_WIDTH];
     float taken[SR_TILE_HEIGHT][SR_TILE_WIDTH]; /* by its neighbours, where `own` is ON_EDGE */
+    /* A pixel has its own run, and each of the two pairs that it begins may add one. */
+    sr_run runs[3 * (SR_TILE_WIDTH + 1) * (SR_TILE_HEIGHT + 1)];
 } covering;
 
 /* Where a surface ends on the way from one pixel to the next, and which way that edge faces. */
@@ -25,28 +27,38 @@ static const uint32_t *seen_at(const sr_sighted *from, int x, int y)
     return from->seen + (size_t)(y - from->rect.y0) * from->stride + (x - from->rect.x0);
 }
 
-/* The first index from `at` on where the two differ, or `count`. */
-SR_INLINE int next_change(const uint32_t *a, const uint32_t *b, int at, int count)
+/* Lists the indices at which two rows of a tile differ, and ends the list with `count`. */
+SR_KERNEL(list_changes, (int *restrict changes, const uint32_t *a, const uint32_t *b, int count),
+          (changes, a, b, count))
 {
-    while (at + 4 <= count && memcmp(a + at, b + at, 4 * sizeof *a) == 0)
-        at += 4;
-    while (at < count && a[at] == b[at])
-        at++;
-    return at;
+    int at = 0;
+    for (; at + 32 <= count; at += 32) {
+        uint32_t differing = 0;
+        for (uint32_t i = 0; i < 32; i++)
+            differing |= (uint32_t)((a + at)[i] != (b + at)[i]) << i;
+        for (; differing; differing &= differing - 1)
+            *changes++ = at + __builtin_ctz(differing);
+    }
+    for (; at < count; at++) {
+        *changes = at;
+        changes += a[at] != b[at];
+    }
+    *changes = count;
 }
 
 /* Follows a surface from facet to facet until it has a border or a crease, or turns away. */
-static crossing walk(const sr_sighted *from, sr_facet facet, int x, int y, int dx, int dy)
+static crossing walk(const sr_sighted *from, const sr_facet *start, int x, int y, int dx, int dy)
 {
-    const sr_body *body = from->facets->cast.instances.items[facet.instance].body;
-    const bool back = facet.back;
+    const sr_body *body = from->facets->cast.instances.items[start->instance].body;
+    const sr_facet *facet = start;
+    sr_facet next;
     for (int step = 0; step < LONGEST_WALK; step++) {
         crossing exit = {1};
         int edge = -1;
         for (int i = 0; i < 3; i++) {
-            const sr_ramp2 weight = facet.weights[i];
+            const sr_ramp2 weight = facet->weights[i];
             const float fall = -(weight.across * (float)dx + weight.down * (float)dy),
-                        at = sr_ramp2_at(weight, &facet, x, y);
+                        at = sr_ramp2_at(weight, facet, x, y);
             if (fall > 0 && at < exit.share * fall) {
                 exit = (crossing){sr_max(at / fall, 0), weight.across, weight.down};
                 edge = i;
@@ -54,12 +66,13 @@ static crossing walk(const sr_sighted *from, sr_facet facet, int x, int y, int d
         }
         if (edge < 0)
             break;
-        facet.triangle = body->neighbours[facet.triangle][edge];
-        facet.anchor_x = x;
-        facet.anchor_y = y;
-        if (facet.triangle == SR_NO_NEIGHBOUR || !sr_facet_set_up(&facet, &from->facets->cast, from->view) ||
-            facet.back != back)
+        const uint32_t neighbour = body->neighbours[facet->triangle][edge];
+        if (neighbour == SR_NO_NEIGHBOUR)
             return exit;
+        next = (sr_facet){.anchor_x = x, .anchor_y = y, start->instance, neighbour};
+        if (!sr_facet_set_up(&next, &from->facets->cast, from->view) || next.back != start->back)
+            return exit;
+        facet = &next;
     }
     return (crossing){INFINITY};
 }
@@ -70,7 +83,7 @@ SR_INLINE float front(const sr_view *view, const sr_facet *facet, int x, int y)
     return sr_ramp2_at(facet->nearness, facet, x, y) * (view->perspective ? 1.0f : -1.0f);
 }
 
-static bool one_surface(const sr_view *view, const sr_facet *a, const sr_facet *b, int x, int y, int dx, int dy)
+SR_INLINE bool one_surface(const sr_view *view, const sr_facet *a, const sr_facet *b, int x, int y, int dx, int dy)
 {
     if (a->instance != b->instance || a->finish != b->finish || sr_dot(a->normal, b->normal) < 0.9f)
         return false;
@@ -92,17 +105,20 @@ static crossing intersection(const sr_view *view, const sr_facet *a, const sr_fa
 static crossing find_crossing(const sr_sighted *from, uint32_t first, uint32_t second, int x, int y, int dx, int dy)
 {
     const sr_facet *a = &from->facets->items.items[first], *b = &from->facets->items.items[second];
-    const crossing forth = first ? walk(from, *a, x, y, dx, dy) : (crossing){INFINITY};
-    crossing back = second ? walk(from, *b, x + dx, y + dy, -dx, -dy) : (crossing){INFINITY};
-    if (forth.share > 1 && back.share > 1)
-        return first && second ? intersection(from->view, a, b, x, y, dx, dy) : forth;
-    const bool first_ends =
-        back.share > 1 || (forth.share <= 1 && front(from->view, a, x, y) > front(from->view, b, x + dx, y + dy));
-    back.share = 1 - back.share;
-    return first_ends ? forth : back;
+    /* If both end, the nearer one's edge is what shows. */
+    const bool first_nearer = front(from->view, a, x, y) > front(from->view, b, x + dx, y + dy);
+    for (int turn = 0; turn < 2; turn++) {
+        const bool forth = first_nearer == (turn == 0);
+        if (!(forth ? first : second))
+            continue;
+        const crossing end = forth ? walk(from, a, x, y, dx, dy) : walk(from, b, x + dx, y + dy, -dx, -dy);
+        if (end.share <= 1)
+            return (crossing){forth ? end.share : 1 - end.share, end.across, end.down};
+    }
+    return first && second ? intersection(from->view, a, b, x, y, dx, dy) : (crossing){INFINITY};
 }
 
-static void add_run(covering *work, uint32_t facet, int x, int y, int length, sr_run rest)
+SR_INLINE void add_run(covering *work, uint32_t facet, int x, int y, int length, sr_run rest)
 {
     rest.facet = facet;
     rest.finish = work->from->facets->items.items[facet].finish;
@@ -110,7 +126,7 @@ static void add_run(covering *work, uint32_t facet, int x, int y, int length, sr
     rest.y = (uint16_t)y;
     rest.length = (uint16_t)length;
     if (facet)
-        SR_PUSH(work->runs, rest);
+        work->runs[work->run_count++] = rest;
 }
 
 /* An edge is dealt with by the pairs of pixels that cross it most squarely. */
@@ -144,7 +160,9 @@ static void find_edges(covering *work, sr_coverage *coverage, int dx, int dy)
                                        (sr_rect){from->rect.x0, from->rect.y0, from->rect.x1 - dx, from->rect.y1 - dy});
     for (int y = pairs.y0, count = pairs.x1 - pairs.x0; y < pairs.y1; y++) {
         const uint32_t *a = seen_at(from, pairs.x0, y), *b = seen_at(from, pairs.x0 + dx, y + dy);
-        for (int i = next_change(a, b, 0, count); i < count; i = next_change(a, b, i + 1, count))
+        int changes[SR_TILE_WIDTH + 2];
+        list_changes(changes, a, b, count);
+        for (int k = 0, i = changes[0]; i < count; i = changes[++k])
             if (!one_surface(from->view, &facets[a[i]], &facets[b[i]], pairs.x0 + i, y, dx, dy))
                 soften(work, coverage, a[i], b[i], pairs.x0 + i, y, dx, dy);
     }
@@ -173,12 +191,12 @@ static int sort_runs(sr_coverage *coverage, const covering *work)
     const sr_cast *cast = &work->from->facets->cast;
     size_t *places = sr_alloc(cast->finishes.count + 1, sizeof *places);
     int covered = 0;
-    for (const sr_run *run = work->runs.items; run < work->runs.items + work->runs.count; run++)
+    for (const sr_run *run = work->runs; run < work->runs + work->run_count; run++)
         places[run->finish + 1] += !cast->finishes.items[run->finish].holdout;
     for (size_t i = 0; i < cast->finishes.count; i++)
         places[i + 1] += places[i];
     SR_RESERVE(coverage->runs, coverage->runs.count = places[cast->finishes.count]);
-    for (const sr_run *run = work->runs.items; run < work->runs.items + work->runs.count; run++)
+    for (const sr_run *run = work->runs; run < work->runs + work->run_count; run++)
         if (!cast->finishes.items[run->finish].holdout) {
             coverage->runs.items[places[run->finish]++] = *run;
             covered += run->share == 1 ? run->length : 0;
@@ -192,8 +210,10 @@ static void find_runs(covering *work, const sr_coverage *coverage)
     const sr_rect rect = work->rect;
     for (int y = rect.y0, width = rect.x1 - rect.x0; y < rect.y1; y++) {
         const uint32_t *own = work->own[y - rect.y0];
-        for (int x = 0, past = 0; x < width; x = past) {
-            past = next_change(own, own + 1, x, width - 1) + 1;
+        int changes[SR_TILE_WIDTH];
+        list_changes(changes, own, own + 1, width - 1);
+        for (int x = 0, past = 0, k = 0; x < width; x = past) {
+            past = changes[k++] + 1;
             if (own[x] != ON_EDGE)
                 add_run(work, own[x], rect.x0 + x, y, past - x, (sr_run){.share = 1});
         }
@@ -228,7 +248,7 @@ void sr_coverage_find(sr_coverage *coverage, const sr_sighted *sighted, sr_rect 
     memset(work, 0, offsetof(covering, own));
     work->from = sighted;
     work->rect = rect;
-    SR_RESERVE(work->runs, 4096);
+
     SR_RESERVE(coverage->gaps, 1);
     SR_RESERVE(coverage->runs, 1);
     for (int y = rect.y0; y < rect.y1; y++) {
@@ -239,9 +259,9 @@ void sr_coverage_find(sr_coverage *coverage, const sr_sighted *sighted, sr_rect 
     find_edges(work, coverage, 1, 0);
     find_edges(work, coverage, 0, 1);
     find_runs(work, coverage);
-    add_nearness(sighted, work->runs.items, work->runs.count);
+    add_nearness(sighted, work->runs, work->run_count);
     coverage->full = sort_runs(coverage, work) + (int)coverage->gaps.count == (tile.x1 - tile.x0) * (tile.y1 - tile.y0);
     measure_gaps(work, coverage);
-    free(work->runs.items);
+
     free(work);
 }

@@ -39,6 +39,8 @@ SR_KERNEL(interpolate,
 {
     int lane = 0;
     for (const sr_run *run = runs; run < runs + count; lane += run++->length) {
+        if (run + 8 < runs + count)
+            __builtin_prefetch(&facets->items.items[run[8].facet].normal);
         const sr_facet *facet = &facets->items.items[run->facet];
         const sr_instance *instance = &facets->cast.instances.items[facet->instance];
         const uint32_t *indices = instance->body->mesh->triangles[facet->triangle];

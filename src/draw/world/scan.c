@@ -52,13 +52,16 @@ SR_KERNEL(scan_list,
             scan->front[y][x] = farthest;
         }
     for (size_t item = 0, count = list->count; item < count; item++) {
-        const uint32_t number = list->items[item];
+        const uint32_t number = list->items[item], coming = list->items[item + 4 < count ? item + 4 : item];
+        __builtin_prefetch(&facets->items.items[coming]);
+        __builtin_prefetch(&facets->extents.items[coming]);
         const sr_facet *facet = &facets->items.items[number];
         const sr_extent *extent = &facets->extents.items[number];
         const sr_rect box = sr_rect_meet(extent->rect, rect);
         const sr_ramp2 limits[LIMITS] = {
             loosened(facet->weights[0], facet, box), loosened(facet->weights[1], facet, box),
             loosened(facet->weights[2], facet, box), loosened(extent->above_water, facet, box)};
+        const int left = box.x0 - rect.x0;
         const float step = sign * facet->nearness.across;
         for (int y = box.y0; y < box.y1; y++) {
             float starts[LIMITS];
@@ -68,17 +71,18 @@ SR_KERNEL(scan_list,
             if (past > 4 * SR_LANE_STEP)
                 narrow(limits, starts, &first, &past);
             const float start = sign * sr_ramp2_at(facet->nearness, facet, box.x0, y);
-            for (; first < past; first += SR_LANE_STEP) {
-                uint32_t *seen = &scan->seen[y - rect.y0][box.x0 - rect.x0 + first];
-                float *front = &scan->front[y - rect.y0][box.x0 - rect.x0 + first];
+            /* Loads stall on stores that they only partly overlap, so every step is aligned. */
+            for (first -= (left + first) & (SR_LANE_STEP - 1); first < past; first += SR_LANE_STEP) {
+                uint32_t *seen = &scan->seen[y - rect.y0][left + first];
+                float *front = &scan->front[y - rect.y0][left + first];
                 SR_INDEPENDENT
                 for (int i = 0; i < SR_LANE_STEP; i++) {
                     const float x = (float)(first + i), here = start + step * x, before = front[i];
                     const float least =
                         sr_min(sr_min(starts[0] + limits[0].across * x, starts[1] + limits[1].across * x),
                                sr_min(starts[2] + limits[2].across * x, starts[3] + limits[3].across * x));
-                    const uint32_t shows = -(uint32_t)((least >= 0) & (first + i < past) & (here <= nearest) &
-                                                       (here + SLACK * fabsf(here) >= before));
+                    const uint32_t shows = -(uint32_t)((least >= 0) & ((unsigned)(first + i) < (unsigned)past) &
+                                                       (here <= nearest) & (here + SLACK * fabsf(here) >= before));
                     front[i] = sr_from_bits((sr_bits(here) & shows) | (sr_bits(before) & ~shows));
                     seen[i] = (number & shows) | (seen[i] & ~shows);
                 }

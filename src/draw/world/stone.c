@@ -1,13 +1,18 @@
 #include "draw/world/stone.h"
 
+#include "base/memory.h"
 #include "draw/layer.h"
 #include "draw/tiling.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
-enum { SIDE = 512 };
+enum { SIDE = 512, LEVELS = 10, STRIDE = SIDE + 16 };
 
-static sr_rgba texels[SIDE * SIDE * 4 / 3 + 1];
+/* Each level lies under the one before, and begins with a copy of its last row and column. */
+static uint32_t packed[(2 * SIDE + LEVELS) * STRIDE];
+static const float lowest[4] = {-0.25f, -1.27f, -1.27f, -0.25f}, steps[4] = {1.5f / 255, 0.01f, 0.01f, 1.5f / 255};
 static sr_texture texture;
 
 typedef struct {
@@ -66,8 +71,28 @@ SR_KERNEL(warp, (float *restrict u, float *restrict v, float y), (u, v, y))
     }
 }
 
+SR_INLINE int first_row(int level)
+{
+    return 2 * SIDE - (2 * SIDE >> level) + level;
+}
+
+static void pack(const sr_rgba *texels, int level)
+{
+    const int side = SIDE >> level;
+    for (int y = 0; y <= side; y++)
+        for (int x = 0; x <= side; x++) {
+            const sr_rgba texel = texels[((y - 1) & (side - 1)) * side + ((x - 1) & (side - 1))];
+            uint32_t bytes = 0;
+            for (int channel = 0; channel < 4; channel++)
+                bytes |= (uint32_t)sr_clamp((texel[channel] - lowest[channel]) * (1 / steps[channel]) + 0.5f, 0, 255)
+                         << 8 * channel;
+            packed[(first_row(level) + y) * STRIDE + x] = bytes;
+        }
+}
+
 static void make(void)
 {
+    sr_rgba *texels = sr_alloc_aligned(sizeof *texels * SIDE * SIDE);
     for (int y = 0; y < SIDE; y++) {
         row line = {0};
         float u[SIDE], v[SIDE];
@@ -80,14 +105,57 @@ static void make(void)
             texels[y * SIDE + x] =
                 (sr_rgba){0.5f + line.tone[x], line.slope[0][x], line.slope[1][x], 0.5f + line.grass[x]};
     }
-    sr_rgba *level = texels;
-    for (int side = SIDE; side >= 1; level += (size_t)side * side, side /= 2) {
-        texture.mips[texture.mip_count++] = (sr_mip){side, side, (const float *)level};
+    for (int side = SIDE; side >= 1; side /= 2) {
+        pack(texels, texture.mip_count);
+        texture.mips[texture.mip_count++] = (sr_mip){side, side};
         for (int i = 0, half = side / 2; i < half * half; i++) {
-            const sr_rgba *above = level + (size_t)(i / half * 2 * side + i % half * 2);
-            level[side * side + i] = (above[0] + above[1] + above[side] + above[side + 1]) / 4;
+            const sr_rgba *above = texels + (size_t)(i / half * 2 * side + i % half * 2);
+            texels[i] = (above[0] + above[1] + above[side] + above[side + 1]) / 4;
         }
     }
+    free(texels);
+}
+
+SR_INLINE float byte_of(uint32_t bytes, int channel)
+{
+    return (float)(int)(bytes >> 8 * channel & 255);
+}
+
+SR_KERNEL(add_level,
+          (const float *restrict u, const float *restrict v, const int *restrict level, const float *restrict share,
+           int lanes, sr_lanes *restrict sums),
+          (u, v, level, share, lanes, sums))
+{
+    int corner[SR_BLOCK] = {0};
+    sr_lanes across, down;
+    uint32_t upper[2 * SR_BLOCK], lower[2 * SR_BLOCK];
+    for (int i = 0; i < lanes; i++) {
+        const float side = (float)(SIDE >> level[i]), x = u[i] * side + 0.5f, y = v[i] * side + 0.5f;
+        /* In the last half texel, the first pair serves again. */
+        const int wrap = (SIDE >> level[i]) - 1;
+        corner[i] = share[i] > 0 ? (first_row(level[i]) + ((int)y & wrap)) * STRIDE + ((int)x & wrap) : 0;
+        across[i] = x - (float)(int)x;
+        down[i] = y - (float)(int)y;
+    }
+    for (int i = 0; i < lanes; i++) {
+        memcpy(&upper[2 * i], &packed[corner[i]], 2 * sizeof *packed);
+        memcpy(&lower[2 * i], &packed[corner[i] + STRIDE], 2 * sizeof *packed);
+    }
+    for (int i = 0; i < lanes; i++)
+        for (int channel = 0; channel < 4; channel++) {
+            const float above = sr_lerp(byte_of(upper[2 * i], channel), byte_of(upper[2 * i + 1], channel), across[i]),
+                        below = sr_lerp(byte_of(lower[2 * i], channel), byte_of(lower[2 * i + 1], channel), across[i]);
+            sums[channel][i] += (lowest[channel] + sr_lerp(above, below, down[i]) * steps[channel]) * share[i];
+        }
+}
+
+void sr_stone_add_level(const float *u, const float *v, const int *level, const float *share, int lanes, sr_lanes *sums)
+{
+    int used = 0;
+    for (int i = 0; i < lanes; i++)
+        used |= share[i] > 0;
+    if (used)
+        add_level(u, v, level, share, lanes, sums);
 }
 
 const sr_texture *sr_stone_texture(void)

@@ -1,5 +1,8 @@
 /* Textures on objects: images, rock and grass. */
 #include "draw/world/fragments.h"
+#include "draw/world/stone.h"
+
+#include <string.h>
 
 typedef struct {
     _Alignas(64) sr_lanes u, v, density, weight; /* `density` is repeats a pixel */
@@ -43,7 +46,7 @@ SR_KERNEL(look_up, (const sr_texture *texture, lookups *restrict at, int lanes, 
 {
     const float side = sqrtf((float)texture->mips[0].width * (float)texture->mips[0].height),
                 last = (float)(texture->mip_count - 1);
-    _Alignas(64) float texels[SR_BLOCK * 4] = {0};
+
     int levels[2][SR_BLOCK] = {0};
     sr_lanes shares[2] = {0};
     for (int i = 0; i < lanes; i++) {
@@ -56,6 +59,13 @@ SR_KERNEL(look_up, (const sr_texture *texture, lookups *restrict at, int lanes, 
         at->u[i] = sr_clamp(at->u[i] - sr_floor(at->u[i]), 0, 1);
         at->v[i] = sr_clamp(at->v[i] - sr_floor(at->v[i]), 0, 1);
     }
+    if (!texture->mips[0].rgba) {
+        memset(out, 0, 4 * sizeof *out);
+        for (int i = 0; i < 2; i++)
+            sr_stone_add_level(at->u, at->v, levels[i], shares[i], lanes, out);
+        return;
+    }
+    _Alignas(64) float texels[SR_BLOCK * 4] = {0};
     for (int i = 0; i < 2; i++)
         add_level(texture, at, levels[i], shares[i], lanes, (sr_rgba *)texels);
     for (int i = 0; i < lanes; i++)

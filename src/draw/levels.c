@@ -2,9 +2,11 @@
 
 #include "draw/defocus.h"
 
-/* The RMS error allowed over a mark at full strength: 50 dB. */
-#define TOLERANCE 0.003f
-#define DRAFT_TOLERANCE 0.02f
+/* The RMS error allowed over a mark at full strength, in its worst channel. Levels go by halves, so most marks stay
+ * far within it. In linear light, the encoding magnifies small errors against a dark background. */
+#define DISPLAY_TOLERANCE 0.006f
+#define LINEAR_TOLERANCE 0.001f
+#define DRAFT_LENIENCE 6.5f
 
 /* Step n is for marks whose brightest channel is under 2^(n - FAINTEST). */
 enum { FAINTEST = 9 };
@@ -12,8 +14,8 @@ enum { FAINTEST = 9 };
 void sr_needs_work_out(sr_needs *needs, const sr_look *look, sr_quality quality)
 {
     needs->look = look;
-    /* In linear light, the encoding magnifies small errors against a dark background. */
-    const float tolerance = (quality == SR_DRAFT ? DRAFT_TOLERANCE : TOLERANCE) / (look->linear ? 3.0f : 1.0f);
+    const float tolerance = needs->tolerance =
+        (look->linear ? LINEAR_TOLERANCE : DISPLAY_TOLERANCE) * (quality == SR_DRAFT ? DRAFT_LENIENCE : 1);
     /* Faint marks come in crowds, whose errors add up, so they get only the square root of their due. */
     for (int step = 0; step < SR_STRENGTH_STEPS; step++)
         needs->pixels[step] = sr_profile_needs(&look->profile, tolerance / sr_exp2((float)(step - FAINTEST) / 2));
@@ -24,30 +26,51 @@ static int exponent_of(float positive)
     return (int)(sr_bits(positive) >> 23) - 127;
 }
 
-int sr_mark_level(const sr_mark *mark, const sr_needs *needs)
+static int level_of(float coarseness)
 {
-    const float peak = sr_max(sr_max(mark->color[0], mark->color[1]), sr_max(mark->color[2], mark->color[3]));
-    const int step = sr_min_int(sr_max_int(exponent_of(fabsf(peak) * 1.99f) + FAINTEST, 0), SR_STRENGTH_STEPS - 1);
-    const float longer = sr_max(sr_plane_length(mark->across), sr_plane_length(mark->down));
-    float coarseness = 2 * fabsf(sr_plane_cross(mark->across, mark->down)) / longer / needs->pixels[step];
-    if (mark->defocus > 0)
-        coarseness = sr_max(coarseness, sr_mark_blur(mark, needs->look).edge / 2.5f);
     return sr_min_int(sr_max_int(exponent_of(coarseness), 0), SR_LEVELS - 1);
 }
 
+static float peak_of(const sr_mark *mark)
+{
+    return fabsf(sr_max(sr_max(mark->color[0], mark->color[1]), sr_max(mark->color[2], mark->color[3])));
+}
+
+/* The narrower way across. */
+static float width_of(const sr_mark *mark)
+{
+    const float longer = sr_max(sr_plane_length(mark->across), sr_plane_length(mark->down));
+    return 2 * fabsf(sr_plane_cross(mark->across, mark->down)) / sr_max(longer, 1e-18f);
+}
+
+static float blur_coarseness(const sr_mark *mark, const sr_needs *needs)
+{
+    return mark->defocus > 0 ? sr_mark_blur(mark, needs->look).edge / 2.5f : 0;
+}
+
+int sr_mark_level(const sr_mark *mark, const sr_needs *needs)
+{
+    const int step = sr_min_int(sr_max_int(exponent_of(peak_of(mark) * 1.99f) + FAINTEST, 0), SR_STRENGTH_STEPS - 1);
+    return level_of(sr_max(width_of(mark) / needs->pixels[step], blur_coarseness(mark, needs)));
+}
+
+/* Under marks that cover, earlier errors fade as new ones come: however deep the pile, its squared error stays near
+ * that of one mark times half its strength. The mean over all marks must be within the tolerance, so that a few small
+ * newborn puffs do not drag a whole cloud to full size. */
 int sr_marks_level(const sr_marks *marks, const sr_needs *needs)
 {
-    double area[SR_LEVELS] = {0}, total = 0;
-    for (size_t i = 0; i < marks->count; i++) {
-        const double covered = fabsf(sr_plane_cross(marks->items[i].across, marks->items[i].down)) +
-                               marks->items[i].defocus * marks->items[i].defocus;
-        area[sr_mark_level(&marks->items[i], needs)] += covered;
+    double squared[SR_LEVELS] = {0}, total = 0;
+    for (const sr_mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
+        const float covered = fabsf(sr_plane_cross(mark->across, mark->down)) + mark->defocus * mark->defocus;
+        const float peak = peak_of(mark), weight = covered * peak * sr_max(peak, 0.5f), width = width_of(mark);
+        for (int level = level_of(blur_coarseness(mark, needs)) + 1; level < SR_LEVELS; level++) {
+            const float error = sr_profile_error(&needs->look->profile, width / (float)(1 << level));
+            squared[level] += weight * error * error;
+        }
         total += covered;
     }
-    /* A few small newborn puffs must not drag a whole cloud to full size. Each level too coarse makes a mark's
-     * squared error some 16 times what is tolerated; the mean must stay within it. */
     int level = 0;
-    for (double excess = 16 * area[0]; level + 1 < SR_LEVELS && excess <= total; level++)
-        excess = 16 * (excess + area[level + 1]);
+    while (level + 1 < SR_LEVELS && squared[level + 1] <= total * needs->tolerance * needs->tolerance)
+        level++;
     return level;
 }

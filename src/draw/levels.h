@@ -10,6 +10,7 @@ enum { SR_STRENGTH_STEPS = 24 };
 /* The pixels across that a look needs, by how strongly a mark is drawn. */
 typedef struct {
     float pixels[SR_STRENGTH_STEPS];
+    float tolerance;
     const sr_look *look;
 } sr_needs;
 

@@ -31,8 +31,10 @@ void sr_plan_release(sr_plan *plan)
     for (size_t i = 0; i < plan->parcels.count; i++) {
         sr_parcel *parcel = &plan->parcels.items[i];
         free(parcel->marks.items);
-        for (int level = 0; level < SR_LEVELS; level++)
+        for (int level = 0; level < SR_LEVELS; level++) {
             free(parcel->quads[level].attributes.items);
+            free(parcel->quads[level].points.items);
+        }
         free(parcel->quads[0].reaches.items);
         sr_patches_release(&parcel->patches);
         free(parcel->solids.items);

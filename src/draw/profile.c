@@ -5,6 +5,9 @@
 
 #include <stddef.h>
 
+/* Of a picture whose light is kept but whose shape is lost. */
+#define WORST_ERROR 0.25f
+
 enum { MOST_PROBES = 192, MOST_SAMPLES = 1024, RIM = 3 };
 
 /* One row or column of a picture. */
@@ -98,4 +101,14 @@ float sr_profile_needs(const sr_profile *profile, float tolerance)
         if (profile->error[step] <= tolerance)
             return sr_detail_size(step);
     return INFINITY;
+}
+
+float sr_profile_error(const sr_profile *profile, float pixels)
+{
+    const float place = sr_min(3 * sr_log2(sr_max(pixels, 1e-3f) / sr_detail_size(0)), SR_DETAIL_STEPS - 1);
+    if (place < 0)
+        return WORST_ERROR;
+    const int step = sr_min_int((int)place, SR_DETAIL_STEPS - 2);
+    return sr_lerp(sr_min(profile->error[step], WORST_ERROR), sr_min(profile->error[step + 1], WORST_ERROR),
+                   place - (float)step);
 }

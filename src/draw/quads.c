@@ -5,7 +5,7 @@
 /* A sweep shorter than this, in the layer's pixels, cannot be seen. */
 #define SHORTEST_SWEEP 0.75f
 
-enum { MOST_TAPS = 12 };
+enum { MOST_TAPS = 12, WIDEST_POINT = 255 };
 
 /* A mark in the pixels of its layer. */
 typedef struct {
@@ -20,8 +20,10 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
     const bool lens = shot->shutter > 0 || shot->view.aperture > 0;
     const unsigned own = (1U << (look->figure->own_numbers + 3) / 4) - 1;
     *quads = (sr_quads){{quads->attributes.items, 0, quads->attributes.capacity},
+                        {quads->points.items, 0, quads->points.capacity},
                         1 << SR_CORNER | 1 << SR_COLOR_OF | 1 << SR_DETAILS | lens << SR_LENS |
                             (shot->scenery->world != NULL) << SR_DISTANCE | own << SR_OWN,
+                        .shortcuts = shot->quality != SR_REFERENCE && look->blend.class != SR_BLEND_DIRECT,
                         .farthest = -INFINITY,
                         .reaches = {quads->reaches.items, 0, quads->reaches.capacity}};
 }
@@ -120,6 +122,70 @@ static float count_taps(const sr_look *look, sr_plane sweep, sr_plane edges)
     return sr_min(sr_floor(passed * sr_max(detail, 2)) + 1, MOST_TAPS);
 }
 
+/* How far from its middle a mark shows, in x and in y. */
+static sr_plane extent_of(const placed *mark, const sr_look *look, int level)
+{
+    const float radius = look->texture ? look->texture->radius : look->figure->round ? 1 : 0;
+    const float rim = look->sharp_rim || (look->texture && level == 0) ? mark->edge : 0;
+    float extent[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const sr_plane way = {axis == 0, axis == 1};
+        float reach = reach_along(way, mark->across, mark->down, false);
+        if (radius > 0 && mark->blur.bokeh == 0)
+            reach = sr_min(reach, radius * reach_along(way, mark->across, mark->down, true));
+        extent[axis] = reach + rim + fabsf(sr_plane_dot(way, mark->sweep)) / 2;
+    }
+    return (sr_plane){extent[0], extent[1]};
+}
+
+/* llvmpipe shades blocks of 4x4 pixels, and those on a quad's diagonal twice. */
+static bool suits_point(const sr_quads *quads, const placed *mark, const sr_look *look, sr_plane extent)
+{
+    const bool ordered = look->blend.class != SR_BLEND_ADD;
+    if (!quads->shortcuts || look->figure->corners || (ordered && quads->attributes.count))
+        return false;
+    const float width = 2 * sr_max(extent.x, extent.y), area = 4 * area_of(mark);
+    const float as_quad = area + sqrtf(area) * sr_plane_length(mark->sweep) + 8 * width + 100;
+    /* Where order matters, the first quad makes quads of all that follow. */
+    return width <= WIDEST_POINT && width * width <= (ordered ? 1.5f : 1) * as_quad;
+}
+
+static void add_vertex(sr_vertices *vertices, unsigned layout, sr_rgba corner, const sr_rgba shared[SR_ATTRIBUTES])
+{
+    sr_rgba *out = SR_RESERVE(*vertices, vertices->count + SR_ATTRIBUTES) + vertices->count;
+    *out++ = corner;
+    for (unsigned left = layout & ~(1U << SR_CORNER); left; left &= left - 1)
+        *out++ = shared[__builtin_ctz(left)];
+    vertices->count = (size_t)(out - vertices->items);
+}
+
+static sr_rect pixels_around(sr_plane low, sr_plane high)
+{
+    return (sr_rect){sr_to_int(low.x - 1), sr_to_int(low.y - 1), sr_to_int(high.x + 1), sr_to_int(high.y + 1)};
+}
+
+static sr_rect add_point(sr_quads *quads, const placed *mark, sr_plane extent, sr_rgba shared[SR_ATTRIBUTES])
+{
+    const sr_plane right = in_figure(mark, (sr_plane){1, 0}), below = in_figure(mark, (sr_plane){0, 1});
+    const float half = sr_max(extent.x, extent.y);
+    shared[SR_AXES] = (sr_rgba){right.x, right.y, below.x, below.y};
+    add_vertex(&quads->points, quads->layout | 1 << SR_AXES, (sr_rgba){mark->middle.x, mark->middle.y, 2 * half},
+               shared);
+    return pixels_around((sr_plane){mark->middle.x - half, mark->middle.y - half},
+                         (sr_plane){mark->middle.x + half, mark->middle.y + half});
+}
+
+static sr_rect add_quad(sr_quads *quads, const sr_rgba corners[4], const sr_rgba shared[SR_ATTRIBUTES])
+{
+    sr_plane low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    for (int corner = 0; corner < 4; corner++) {
+        add_vertex(&quads->attributes, quads->layout, corners[corner], shared);
+        low = (sr_plane){sr_min(low.x, corners[corner][0]), sr_min(low.y, corners[corner][1])};
+        high = (sr_plane){sr_max(high.x, corners[corner][0]), sr_max(high.y, corners[corner][1])};
+    }
+    return pixels_around(low, high);
+}
+
 void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int level)
 {
     const float shrink = 1 / (float)(1 << level);
@@ -130,7 +196,7 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
         return;
     const sr_plane sweep = in_figure(&self, self.sweep);
     const bool swept = sweep.x != 0 || sweep.y != 0;
-    const sr_rgba shared[SR_ATTRIBUTES] = {
+    sr_rgba shared[SR_ATTRIBUTES] = {
         [SR_COLOR_OF] = self.color,
         [SR_DETAILS] = {edges.x, edges.y, look->texture ? choose_mip(look->texture, edges, level) : 0,
                         swept ? count_taps(look, sweep, edges) : 1},
@@ -139,26 +205,20 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
         [SR_OWN] = {mark->own[0], mark->own[1], mark->own[2], mark->own[3]},
         {mark->own[4], mark->own[5], mark->own[6], mark->own[7]},
     };
-    sr_rgba corners[4];
-    if (look->figure->corners)
-        look->figure->corners(mark, shrink, corners);
-    else
-        find_corners(&self, look, edges, corners);
-
-    sr_rgba *out =
-        SR_RESERVE(quads->attributes, quads->attributes.count + 4 * (size_t)SR_ATTRIBUTES) + quads->attributes.count;
-    sr_plane low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
-    for (int corner = 0; corner < 4; corner++) {
-        *out++ = corners[corner];
-        for (int attribute = SR_COLOR_OF; quads->layout >> attribute; attribute++)
-            if (quads->layout >> attribute & 1)
-                *out++ = shared[attribute];
-        low = (sr_plane){sr_min(low.x, corners[corner][0]), sr_min(low.y, corners[corner][1])};
-        high = (sr_plane){sr_max(high.x, corners[corner][0]), sr_max(high.y, corners[corner][1])};
+    const sr_plane extent = extent_of(&self, look, level);
+    sr_rect reach;
+    if (suits_point(quads, &self, look, extent)) {
+        reach = add_point(quads, &self, extent, shared);
+    } else {
+        sr_rgba corners[4];
+        if (look->figure->corners)
+            look->figure->corners(mark, shrink, corners);
+        else
+            find_corners(&self, look, edges, corners);
+        reach = add_quad(quads, corners, shared);
     }
-    quads->attributes.count = (size_t)(out - quads->attributes.items);
     quads->count++;
-    const sr_rect reach = {sr_to_int(low.x - 1), sr_to_int(low.y - 1), sr_to_int(high.x + 1), sr_to_int(high.y + 1)};
+    quads->minified |= shared[SR_DETAILS][2] >= 0.5f && (level == 0 || mark->defocus > 0 || !look->texture->fine.rgba);
     quads->bounds = sr_rect_join(quads->bounds, reach);
     if (level == 0)
         SR_PUSH(quads->reaches, reach);

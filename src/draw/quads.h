@@ -12,16 +12,22 @@ typedef enum {
     SR_DETAILS, /* the widths of the figure's edge in one unit of it, along each axis; mip level; samples of the shutter
                  */
     SR_LENS,    /* the sweep in the figure's coordinates; how much of it is a bokeh disc; that disc's rim */
-    SR_DISTANCE, /* depth, and one over `soft` */
-    SR_OWN,      /* and the next: the figure's own numbers */
-    SR_ATTRIBUTES = SR_OWN + SR_OWN_NUMBERS / 4
+    SR_DISTANCE,                           /* depth, and one over `soft` */
+    SR_OWN,                                /* and the next: the figure's own numbers */
+    SR_AXES = SR_OWN + SR_OWN_NUMBERS / 4, /* of a point: a pixel's step in x, then in y, in the figure's coordinates */
+    SR_ATTRIBUTES
 } sr_attribute;
 
-/* Four vertices each. */
+typedef SR_ARRAY(sr_rgba) sr_vertices;
+
+/* A quad has four vertices. A compact mark is a GL point instead, which costs far less to set up: one vertex, whose
+ * SR_CORNER is its middle and its width. Points are drawn first. */
 typedef struct {
-    SR_ARRAY(sr_rgba) attributes;
-    unsigned layout; /* a bit for each attribute */
-    size_t count;
+    sr_vertices attributes, points;
+    unsigned layout;           /* a bit for each attribute of a quad */
+    size_t count;              /* of both kinds */
+    bool shortcuts;            /* are allowed */
+    bool minified;             /* some need a texture's smaller mip levels */
     sr_rect bounds;            /* in the layer's pixels */
     float farthest;            /* that an object could be and still matter */
     bool swept, defocused;     /* any of them */

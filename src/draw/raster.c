@@ -25,6 +25,7 @@ static void describe_quads(sr_rasteriser *self)
 {
     const sr_gl *gl = self->gl;
     GLuint buffer = 0;
+    gl->Enable(GL_PROGRAM_POINT_SIZE);
     gl->GenVertexArrays(1, &self->layout);
     gl->BindVertexArray(self->layout);
     gl->GenBuffers(1, &self->vertices);
@@ -156,26 +157,38 @@ static size_t lay_out(const sr_gl *gl, unsigned layout)
     return stride;
 }
 
-static bool draw_stroke(sr_rasteriser *self, const sr_stroke *stroke, sr_error *error)
+static bool draw_vertices(sr_rasteriser *self, const sr_stroke *stroke, sr_error *error)
 {
     const sr_gl *gl = self->gl;
-    const sr_quads *quads = stroke->quads;
-    if (!quads->count)
+    const sr_vertices *vertices = stroke->points ? &stroke->quads->points : &stroke->quads->attributes;
+    if (!vertices->count)
         return true;
     if (!sr_shaders_use(&self->shaders, gl, stroke, error))
         return false;
-    const sr_blend *blend = &stroke->look->blend;
-    const bool counts = blend->destination == GL_ONE_MINUS_SRC_ALPHA;
-    gl->BlendFuncSeparate(blend->source, blend->destination, counts ? GL_ONE : GL_ZERO,
-                          counts ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
-    const size_t per_quad = 4 * lay_out(gl, quads->layout);
-    for (size_t done = 0; done < quads->count; done += QUADS_A_DRAW) {
-        const size_t count = quads->count - done < QUADS_A_DRAW ? quads->count - done : QUADS_A_DRAW;
-        gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * per_quad * sizeof(sr_rgba)),
-                       quads->attributes.items + done * per_quad, GL_STREAM_DRAW);
-        gl->DrawElements(GL_TRIANGLES, (GLsizei)count * 6, GL_UNSIGNED_SHORT, NULL);
+    const size_t per_mark = (stroke->points ? 1 : 4) * lay_out(gl, stroke->quads->layout | stroke->points << SR_AXES);
+    for (size_t done = 0, marks = vertices->count / per_mark; done < marks; done += QUADS_A_DRAW) {
+        const size_t count = marks - done < QUADS_A_DRAW ? marks - done : QUADS_A_DRAW;
+        gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * per_mark * sizeof(sr_rgba)),
+                       vertices->items + done * per_mark, GL_STREAM_DRAW);
+        if (stroke->points)
+            gl->DrawArrays(GL_POINTS, 0, (GLsizei)count);
+        else
+            gl->DrawElements(GL_TRIANGLES, (GLsizei)count * 6, GL_UNSIGNED_SHORT, NULL);
     }
     return true;
+}
+
+static bool draw_stroke(sr_rasteriser *self, const sr_stroke *stroke, sr_error *error)
+{
+    if (!stroke->quads->count)
+        return true;
+    const sr_blend *blend = &stroke->look->blend;
+    const bool counts = blend->destination == GL_ONE_MINUS_SRC_ALPHA;
+    self->gl->BlendFuncSeparate(blend->source, blend->destination, counts ? GL_ONE : GL_ZERO,
+                                counts ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
+    sr_stroke points = *stroke;
+    points.points = true;
+    return draw_vertices(self, &points, error) && draw_vertices(self, stroke, error);
 }
 
 static bool may_be_hidden(const sr_plan *plan, const sr_quads *quads, int level)

@@ -3,23 +3,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Row 0 of the target is the top of the picture, so nothing is ever flipped. The linker drops what is not read. */
+/* Row 0 of the target is the top of the picture, so nothing is ever flipped. The linker drops what is not read.
+ * A point whose middle left the target would vanish, so it stops at the border, and still covers what shows of it. */
 static const char vertex_stage[] =
-    "layout(location = 0) in vec4 attributes[7];\n"
+    "layout(location = 0) in vec4 attributes[8];\n"
     "uniform vec4 to_clip;\n"
-    "out vec2 spot;\n"
+    "out vec2 corner;\n"
+    "flat out vec2 middle;\n"
+    "flat out vec4 axes;\n"
     "flat out vec4 color, details, lens, range, own, more;\n"
     "void main() {\n"
     "    gl_Position = vec4(attributes[0].xy * to_clip.xy + to_clip.zw, 0, 1);\n"
-    "    spot = attributes[0].zw;\n"
+    "#if POINTS\n"
+    "    gl_Position.xy = clamp(gl_Position.xy, -0.99999, 0.99999), gl_PointSize = attributes[0].z;\n"
+    "#endif\n"
+    "    corner = attributes[0].zw, middle = attributes[0].xy + (to_clip.zw + 1) / to_clip.xy, axes = attributes[7];\n"
     "    color = attributes[1], details = attributes[2], lens = attributes[3], range = attributes[4];\n"
     "    own = attributes[5], more = attributes[6];\n"
     "}\n";
 
-_Static_assert(SR_ATTRIBUTES == 7, "the vertex stage lists them");
+_Static_assert(SR_ATTRIBUTES == 8, "the vertex stage lists them");
 
 static const char before_figure[] =
-    "in vec2 spot;\n"
+    "in vec2 corner;\n"
+    "flat in vec2 middle;\n"
+    "flat in vec4 axes;\n"
+    "vec2 spot;\n"
     "flat in vec4 color, details, lens, range, own, more;\n"
     "uniform vec4 dials, usual_mean;\n"
     "vec2 at;\n"
@@ -68,7 +77,9 @@ static const char among_objects[] =
     "layout(location = 1) out vec4 near_fragment;\n"
     "#endif\n"
     "void main() {\n"
+    "    spot = POINTS == 1 ? mat2(axes) * (gl_FragCoord.xy - middle) : corner;\n"
     "    fragment = exposed() * color;\n"
+    "    if (POINTS == 1 && !SWEPT && !HARD_EDGED) fragment *= step(max(abs(spot.x), abs(spot.y)), 1);\n"
     "    if (CLAMPED) fragment = min(fragment, 1);\n"
     "#if HIDING == 1\n"
     "    float here = beside(0, 0);\n"
@@ -83,7 +94,10 @@ static const char among_objects[] =
     "#endif\n"
     "}\n";
 
-enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, HIDING = 16 };
+enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, POINTS = 16, HIDING = 32 };
+
+/* How a texture is read, from the dearest way to the cheapest. */
+typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_FINE } reading;
 
 void sr_shaders_release(sr_shaders *shaders)
 {
@@ -113,25 +127,54 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
     char head[256];
     snprintf(head, sizeof head,
              "#version 330 core\n#define HARD_EDGED bool(%u)\n#define CLAMPED bool(%u)\n#define SWEPT bool(%u)\n"
-             "#define DEFOCUSED bool(%u)\n#define HIDING %u\n",
-             variant & HARD_EDGED, variant & CLAMPED, variant & SWEPT, variant & DEFOCUSED, variant / HIDING);
+             "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HIDING %u\n",
+             variant & HARD_EDGED, variant & CLAMPED, variant & SWEPT, variant & DEFOCUSED, (variant & POINTS) != 0,
+             variant / HIDING);
     const char *const vertex[] = {head, vertex_stage, NULL};
     const char *const fragment[] = {head, before_figure, figure->shader, through_lens, among_objects, NULL};
     return sr_gl_program(gl, vertex, fragment, error);
 }
 
-static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, GLint wrap)
+static reading choose_reading(const sr_stroke *stroke, const sr_texture *texture)
+{
+    if (stroke->quads->minified)
+        return ALL_MIPS;
+    return stroke->quads->shortcuts && texture->fine.rgba ? NEAREST_FINE : FIRST_MIP;
+}
+
+/* A texel of 32 bits is fetched much faster than one of 64. */
+static void send_grey(const sr_gl *gl, const sr_mip *mip, int level)
+{
+    const size_t count = (size_t)mip->width * mip->height;
+    float *pairs = sr_alloc(count, 2 * sizeof *pairs);
+    for (size_t i = 0; i < count; i++) {
+        pairs[2 * i] = mip->rgba[4 * i];
+        pairs[2 * i + 1] = mip->rgba[4 * i + 3];
+    }
+    gl->TexImage2D(GL_TEXTURE_2D, level, GL_RG16, mip->width, mip->height, 0, GL_RG, GL_FLOAT, pairs);
+    free(pairs);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_G, GL_RED);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_B, GL_RED);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_A, GL_GREEN);
+}
+
+static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading way, GLint wrap)
 {
     GLuint name = 0;
     gl->GenTextures(1, &name);
     gl->BindTexture(GL_TEXTURE_2D, name);
     /* llvmpipe filters eight bits in integers, which round down on some CPUs: smoke came out 2% darker there. */
-    for (int level = 0; level < texture->mip_count; level++) {
-        const sr_mip *mip = &texture->mips[level];
-        gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA16, mip->width, mip->height, 0, GL_RGBA, GL_FLOAT, mip->rgba);
+    const int levels = way == ALL_MIPS ? texture->mip_count : 1;
+    const GLint filter = way == NEAREST_FINE ? GL_NEAREST : GL_LINEAR;
+    for (int level = 0; level < levels; level++) {
+        const sr_mip *mip = way == NEAREST_FINE ? &texture->fine : &texture->mips[level];
+        if (texture->grey)
+            send_grey(gl, mip, level);
+        else
+            gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA16, mip->width, mip->height, 0, GL_RGBA, GL_FLOAT, mip->rgba);
     }
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
-                      texture->mip_count > 1 ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_NEAREST : filter);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
     return name;
@@ -143,7 +186,7 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
     const sr_rect all = stroke->all;
     const unsigned variant = (look->sharp_rim ? HARD_EDGED : 0) | (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) |
                              (stroke->quads->swept ? SWEPT : 0) | (stroke->quads->defocused ? DEFOCUSED : 0) |
-                             stroke->hiding * HIDING;
+                             (stroke->points ? POINTS : 0) | stroke->hiding * HIDING;
     GLuint *program = find(&shaders->programs, look->figure->shader, variant);
     if (!*program)
         *program = make_program(gl, look->figure, variant, error);
@@ -161,9 +204,10 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
 
     const sr_texture *picture = look->pattern ? look->pattern : look->texture;
     if (picture) {
-        GLuint *texture = find(&shaders->textures, picture, 0);
+        const reading way = choose_reading(stroke, picture);
+        GLuint *texture = find(&shaders->textures, picture, way);
         if (!*texture)
-            *texture = make_texture(gl, picture, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+            *texture = make_texture(gl, picture, way, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
         gl->BindTexture(GL_TEXTURE_2D, *texture);
     }
     return true;

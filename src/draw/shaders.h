@@ -34,6 +34,7 @@ typedef struct {
     sr_rect all; /* the pixels of the target */
     sr_hiding hiding;
     float setback; /* of the view */
+    bool points;   /* its points are meant, not its quads */
 } sr_stroke;
 
 /* Readies GL's program and texture. */

@@ -3,6 +3,11 @@
 #include "base/maths.h"
 #include "draw/layer.h"
 
+/* The RMS error allowed in reading a fine copy. It is noise, so in a crowd it does not add up as blur does. */
+#define FINE_TOLERANCE 0.004f
+
+enum { MOST_FINE_TEXELS = 512 * 512 };
+
 SR_KERNEL(convert,
           (const uint16_t *restrict stored, float *restrict rgba, size_t count, bool linear, int alpha_power,
            bool keep_alpha),
@@ -67,9 +72,63 @@ sr_texture *sr_texture_convert(sr_arena *arena, const sr_image *image, bool line
     return texture;
 }
 
+static sr_rgba texel_at(sr_mip mip, int x, int y)
+{
+    x = sr_min_int(sr_max_int(x, 0), mip.width - 1);
+    y = sr_min_int(sr_max_int(y, 0), mip.height - 1);
+    return ((const sr_rgba *)mip.rgba)[(size_t)y * mip.width + x];
+}
+
+/* Finds its radius and whether it is grey. Gives the RMS error of reading the nearest texel, in the worst channel. */
+static float survey(sr_texture *texture)
+{
+    const sr_mip mip = texture->mips[0];
+    const float across = 2 / (float)mip.width, down = 2 / (float)mip.height;
+    sr_rgba steps = {0};
+    float farthest = 0;
+    texture->grey = true;
+    for (int y = 0; y < mip.height; y++) {
+        sr_rgba row = {0};
+        for (int x = 0; x < mip.width; x++) {
+            const sr_rgba here = texel_at(mip, x, y), right = texel_at(mip, x + 1, y) - here,
+                          below = texel_at(mip, x, y + 1) - here;
+            const float u = ((float)x + 0.5f) * across - 1, v = ((float)y + 0.5f) * down - 1;
+            row += right * right + below * below;
+            texture->grey &= here[0] == here[1] && here[1] == here[2];
+            if (here[0] + here[1] + here[2] + here[3] > 0)
+                farthest = sr_max(farthest, u * u + v * v);
+        }
+        steps += row;
+    }
+    texture->radius = sqrtf(farthest) + sr_max(across, down);
+    return sqrtf(sr_max(sr_max(steps[0], steps[1]), sr_max(steps[2], steps[3])) * across * down / 4 / 12);
+}
+
+static sr_mip enlarge(sr_arena *arena, sr_mip small, int times)
+{
+    if (times == 1)
+        return small;
+    const int width = small.width * times, height = small.height * times;
+    sr_rgba *large = sr_arena_alloc(arena, (size_t)width * height, sizeof *large);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) {
+            const float u = ((float)x + 0.5f) / (float)times - 0.5f, v = ((float)y + 0.5f) / (float)times - 0.5f;
+            const int left = (int)sr_floor(u), top = (int)sr_floor(v);
+            const float right = u - (float)left, low = v - (float)top;
+            const sr_rgba upper = texel_at(small, left, top) * (1 - right) + texel_at(small, left + 1, top) * right,
+                          lower =
+                              texel_at(small, left, top + 1) * (1 - right) + texel_at(small, left + 1, top + 1) * right;
+            large[(size_t)y * width + x] = upper * (1 - low) + lower * low;
+        }
+    return (sr_mip){width, height, (const float *)large};
+}
+
 const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers)
 {
     sr_texture *texture = sr_texture_convert(arena, image, linear, alpha_power, covers);
     sr_profile_measure(&texture->profile, texture->mips[0].rgba, image->width, image->height, SR_PROFILE_LINES);
+    const float times = sr_floor(survey(texture) / FINE_TOLERANCE * (linear ? 2.0f : 1.0f)) + 1;
+    if (times == 1 || times * times * (float)image->width * (float)image->height <= MOST_FINE_TEXELS)
+        texture->fine = enlarge(arena, texture->mips[0], (int)times);
     return texture;
 }

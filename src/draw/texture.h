@@ -16,11 +16,14 @@ typedef struct {
     int mip_count;
     bool linear;
     bool hard_edged; /* visible texels reach its border */
+    bool grey;       /* red, green and blue are equal throughout */
+    float radius;    /* of the circle that holds all that shows, in half widths; 0 if unknown */
+    sr_mip fine;     /* if it is smooth: a copy so fine that the nearest texel does in place of a blend of four */
     sr_profile profile;
 } sr_texture;
 
 /* Colour is multiplied by alpha `alpha_power` times. Without `covers`, alpha is then set to 0. */
 const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);
 
-/* The same without its profile, which takes the longest. */
+/* The same without its profile, radius and fine copy, which take the longest. */
 sr_texture *sr_texture_convert(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);

@@ -2,11 +2,14 @@
 
 #include "draw/defocus.h"
 
-/* The RMS error allowed over a mark at full strength, in its worst channel. Levels go by halves, so most marks stay
- * far within it. In linear light, the encoding magnifies small errors against a dark background. */
-#define DISPLAY_TOLERANCE 0.006f
+/* The RMS error allowed over marks at full strength, in the worst channel: 48 dB. In linear light, the encoding
+ * magnifies small errors against a dark background. */
+#define DISPLAY_TOLERANCE 0.004f
 #define LINEAR_TOLERANCE 0.001f
-#define DRAFT_LENIENCE 6.5f
+#define DRAFT_LENIENCE 6.0f
+/* A mark's own level is rounded to the finer side, in size and in strength, so on average it errs far less than it may.
+ */
+#define ROUNDING_SLACK 1.5f
 
 /* Step n is for marks whose brightest channel is under 2^(n - FAINTEST). */
 enum { FAINTEST = 9 };
@@ -18,7 +21,8 @@ void sr_needs_work_out(sr_needs *needs, const sr_look *look, sr_quality quality)
         (look->linear ? LINEAR_TOLERANCE : DISPLAY_TOLERANCE) * (quality == SR_DRAFT ? DRAFT_LENIENCE : 1);
     /* Faint marks come in crowds, whose errors add up, so they get only the square root of their due. */
     for (int step = 0; step < SR_STRENGTH_STEPS; step++)
-        needs->pixels[step] = sr_profile_needs(&look->profile, tolerance / sr_exp2((float)(step - FAINTEST) / 2));
+        needs->pixels[step] =
+            sr_profile_needs(&look->profile, ROUNDING_SLACK * tolerance / sr_exp2((float)(step - FAINTEST) / 2));
 }
 
 static int exponent_of(float positive)

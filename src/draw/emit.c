@@ -3,6 +3,7 @@
 
 #include "base/pick.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* However soft a texture is, at this many pixels its colours and its outline begin to show. */
@@ -158,24 +159,57 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
         job->specks->count = (size_t)(speck - job->specks->items);
 }
 
-bool sr_marks_shrink(const sr_projecting *job)
+/* The parts of the frame that large marks have reached, in square cells. */
+enum { CELL = 8 };
+
+/* Whether a mark reaches a taken cell; if it `takes`, they all become so. */
+static bool visit_cells(uint8_t *taken, sr_grid frame, const sr_mark *mark, bool takes)
+{
+    const float rim = mark->defocus * 2 + 2, last_x = (float)frame.width - 1, last_y = (float)frame.height - 1;
+    const float wide = fabsf(mark->across.x) + fabsf(mark->down.x) + fabsf(mark->sweep.x) / 2 + rim,
+                tall = fabsf(mark->across.y) + fabsf(mark->down.y) + fabsf(mark->sweep.y) / 2 + rim;
+    const int left = (int)sr_clamp(mark->x - wide, 0, last_x) / CELL,
+              top = (int)sr_clamp(mark->y - tall, 0, last_y) / CELL;
+    const int right = (int)sr_clamp(mark->x + wide, 0, last_x) / CELL,
+              bottom = (int)sr_clamp(mark->y + tall, 0, last_y) / CELL;
+    for (int y = top; y <= bottom && left <= right; y++) {
+        uint8_t *row = taken + (size_t)y * (size_t)(frame.width / CELL + 1) + left;
+        if (takes)
+            memset(row, 1, (size_t)(right - left) + 1);
+        else if (memchr(row, 1, (size_t)(right - left) + 1))
+            return true;
+    }
+    return takes;
+}
+
+void sr_marks_shrink(const sr_projecting *job)
 {
     const standards rules = standards_of(job);
-    const sr_marks *marks = job->marks;
+    sr_marks *marks = job->marks;
     float area = 0, variance = 0;
     bool moving = false;
     if (job->look->figure->corners)
-        return false;
+        return;
+    size_t large = 0, kept = 0;
     for (size_t i = 0; i < marks->count; i++) {
         const int fate = judge(&rules, marks->items[i], &area, &variance);
-        if (fate == MARK)
-            return false;
+        large += fate == MARK;
         moving |= fate == DASH;
+        /* Then most of the small ones lie among the large, and there is little to save. */
+        if (large > marks->count / 2)
+            return;
     }
+    uint8_t *taken =
+        large ? sr_alloc((size_t)rules.frame.width / CELL + 1, (size_t)rules.frame.height / CELL + 1) : NULL;
     for (size_t i = 0; i < marks->count; i++) {
         const sr_mark *mark = &marks->items[i];
-        if (judge(&rules, *mark, &area, &variance) == HIDDEN)
+        const int fate = judge(&rules, *mark, &area, &variance);
+        if (fate == HIDDEN)
             continue;
+        if (taken && visit_cells(taken, rules.frame, mark, fate == MARK)) {
+            marks->items[kept++] = *mark;
+            continue;
+        }
         const sr_speck speck = {mark->x, mark->y, variance, sr_nearness(&job->shot->view, mark->depth),
                                 mark->color * mean_of(job->look, mark->own) * area};
         if (moving)
@@ -183,5 +217,6 @@ bool sr_marks_shrink(const sr_projecting *job)
         else
             SR_PUSH(*job->specks, speck);
     }
-    return true;
+    marks->count = kept;
+    free(taken);
 }

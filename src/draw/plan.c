@@ -157,11 +157,10 @@ static void plan_ordered(const planning *work, size_t first, size_t past)
     const bool direct = class_of(plan, parcel->look) == SR_BLEND_DIRECT;
     unsorted *loose = work->loose;
     loose->specks.count = loose->dashes.count = 0;
-    if (!direct &&
-        sr_marks_shrink(&(sr_projecting){&plan->shot, parcel->look, marks, &loose->specks, &loose->dashes})) {
+    if (!direct) {
+        sr_marks_shrink(&(sr_projecting){&plan->shot, parcel->look, marks, &loose->specks, &loose->dashes});
         bin(parcel, loose, plan->shot.grid);
         add_pass(plan, (sr_pass){SR_PASS_SPECKS, 0, true, first, past});
-        return;
     }
     const int level = direct ? 0 : sr_marks_level(marks, &parcel->needs);
     for (size_t i = 0; i < marks->count; i++)

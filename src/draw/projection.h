@@ -46,8 +46,9 @@ void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const
 /* Makes each of the first `count` particles that is shown into a speck, a dash or a mark. */
 void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const sr_projection *projection, int count);
 
-/* Turns marks that must stay in order into specks or else dashes, if all are small enough. */
-bool sr_marks_shrink(const sr_projecting *job);
+/* Takes out of marks that must stay in order the small ones that lie over no large one, as specks or else dashes.
+ * Those are to be drawn first, and the marks that remain on top. */
+void sr_marks_shrink(const sr_projecting *job);
 
 /* A figure's half-axes for a particle of `width` by `height` pixels, turned clockwise. */
 SR_INLINE void sr_projection_turn(sr_projection *out, int i, float width, float height, float cosine, float sine)

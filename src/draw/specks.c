@@ -102,7 +102,7 @@ SR_INLINE void splat_added(sr_rgba *corner, sr_rgba light, const float *across, 
     const sr_rgba_pair left = both * (sr_rgba_pair){a, a, a, a, b, b, b, b},
                        right = both * (sr_rgba_pair){c, c, c, c, d, d, d, d};
     for (int y = 0; y < 4; y++) {
-        sr_rgba_pair *row = (sr_rgba_pair *)(corner + y * SR_TILE_STRIDE);
+        sr_rgba_pair *row = (sr_rgba_pair *)(corner + (ptrdiff_t)y * SR_TILE_STRIDE);
         const float share = down[y * GROUP];
         row[0] += left * share;
         row[1] += right * share;
@@ -114,13 +114,21 @@ SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_canv
 {
     const sr_canvas onto = *canvas;
     float across[4 * GROUP], down[4 * GROUP];
-    int corner[GROUP];
-    for (int i = 0, lanes = (count + LANES - 1) & -LANES; i < lanes; i++) {
-        const float sharpness = sr_bump_sharpness(specks[i].variance);
-        sr_bump_spread(specks[i].x, sharpness, 1, across, GROUP, i);
-        sr_bump_spread(specks[i].y, sharpness, 1, down, GROUP, i);
-        corner[i] = (sr_first_pixel(specks[i].y) - onto.layer.rect.y0) * SR_TILE_STRIDE + sr_first_pixel(specks[i].x) -
-                    onto.layer.rect.x0;
+    int corner[GROUP] = {0};
+    /* Reading the records in the loop below would leave its last lanes to scalar code. */
+    float x[GROUP], y[GROUP], variance[GROUP];
+    const int lanes = (count + LANES - 1) & -LANES;
+    for (int i = 0; i < lanes; i++) {
+        x[i] = specks[i].x;
+        y[i] = specks[i].y;
+        variance[i] = specks[i].variance;
+    }
+    for (int i = 0; i < lanes; i++) {
+        const float sharpness = sr_bump_sharpness(variance[i]);
+        sr_bump_spread(x[i], sharpness, 1, across, GROUP, i);
+        sr_bump_spread(y[i], sharpness, 1, down, GROUP, i);
+        corner[i] =
+            (sr_first_pixel(y[i]) - onto.layer.rect.y0) * SR_TILE_STRIDE + sr_first_pixel(x[i]) - onto.layer.rect.x0;
     }
     for (int i = 0; i < count; i++) {
         __builtin_prefetch(next + i);

@@ -103,7 +103,9 @@ static void fill_parcel(void *context, size_t item, int worker)
     bin(parcel, &loose, plan->shot.grid);
     work->loose[worker] = loose;
 
-    sr_needs_work_out(&parcel->needs, parcel->look, plan->shoot.quality);
+    /* A reflection is dimmed and blurred, which hides a coarser layer. */
+    const bool hidden = plan->shot.mirrored && plan->shoot.quality != SR_REFERENCE;
+    sr_needs_work_out(&parcel->needs, parcel->look, hidden ? SR_DRAFT : plan->shoot.quality);
     for (size_t i = 0; additive && i < parcel->marks.count; i++) {
         const int level = sr_mark_level(&parcel->marks.items[i], &parcel->needs);
         sr_quads_add(&parcel->quads[level], &parcel->marks.items[i], parcel->look, level);

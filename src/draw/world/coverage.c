@@ -93,6 +93,14 @@ SR_INLINE bool one_surface(const sr_view *view, const sr_facet *a, const sr_face
     return fabsf(here - there) <= 2 * slopes + 1e-3f * fabsf(here);
 }
 
+static bool smoothly_joined(const sr_facets *facets, const sr_facet *a, const sr_facet *b)
+{
+    if (a->instance != b->instance || a->back != b->back)
+        return false;
+    const uint32_t *neighbours = facets->cast.instances.items[a->instance].body->neighbours[a->triangle];
+    return neighbours[0] == b->triangle || neighbours[1] == b->triangle || neighbours[2] == b->triangle;
+}
+
 /* Where two surfaces pass through each other. */
 static crossing intersection(const sr_view *view, const sr_facet *a, const sr_facet *b, int x, int y, int dx, int dy)
 {
@@ -163,7 +171,8 @@ static void find_edges(covering *work, sr_coverage *coverage, int dx, int dy)
         int changes[SR_TILE_WIDTH + 2];
         list_changes(changes, a, b, count);
         for (int k = 0, i = changes[0]; i < count; i = changes[++k])
-            if (!one_surface(from->view, &facets[a[i]], &facets[b[i]], pairs.x0 + i, y, dx, dy))
+            if (!one_surface(from->view, &facets[a[i]], &facets[b[i]], pairs.x0 + i, y, dx, dy) &&
+                !smoothly_joined(from->facets, &facets[a[i]], &facets[b[i]]))
                 soften(work, coverage, a[i], b[i], pairs.x0 + i, y, dx, dy);
     }
 }

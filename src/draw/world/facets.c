@@ -26,42 +26,54 @@ static sr_sighting sight(const sr_instance *instance, const sr_view *view)
 }
 
 /* In homogeneous coordinates, which hold for a triangle that passes behind the eye too. */
-static bool set_up(sr_facet *facet, const sr_vec corners[3], const sr_view *view, bool flipped)
+typedef struct {
+    double x, y, w;
+} homogeneous;
+
+SR_INLINE homogeneous from_anchor(const sr_facet *facet, sr_vec corner, const sr_view *view)
 {
-    double x[3], y[3], w[3];
-    for (int i = 0; i < 3; i++) {
-        w[i] = view->perspective ? corners[i].z : 1;
-        x[i] = (double)corners[i].x * view->focal + (view->centre_x - (facet->anchor_x + 0.5)) * w[i];
-        y[i] = (double)corners[i].y * view->focal + (view->centre_y - (facet->anchor_y + 0.5)) * w[i];
-    }
-    double edges[3][3], sums[3] = {0};
-    for (int i = 0; i < 3; i++) {
-        const int a = (i + 1) % 3, b = (i + 2) % 3;
-        edges[i][0] = x[a] * y[b] - y[a] * x[b];
-        edges[i][1] = y[a] * w[b] - w[a] * y[b];
-        edges[i][2] = w[a] * x[b] - x[a] * w[b];
-    }
-    const double volume = edges[0][0] * w[0] + edges[0][1] * x[0] + edges[0][2] * y[0], scale = 1 / volume;
+    const double w = view->perspective ? corner.z : 1;
+    return (homogeneous){(double)corner.x * view->focal + (view->centre_x - (facet->anchor_x + 0.5)) * w,
+                         (double)corner.y * view->focal + (view->centre_y - (facet->anchor_y + 0.5)) * w, w};
+}
+
+SR_INLINE homogeneous line_through(homogeneous a, homogeneous b)
+{
+    return (homogeneous){a.y * b.w - a.w * b.y, a.w * b.x - a.x * b.w, a.x * b.y - a.y * b.x};
+}
+
+SR_INLINE sr_ramp2 ramp_of(homogeneous line, double scale)
+{
+    return (sr_ramp2){(float)(line.w * scale), (float)(line.x * scale), (float)(line.y * scale)};
+}
+
+SR_INLINE bool set_up(sr_facet *facet, sr_vec a, sr_vec b, sr_vec c, const sr_view *view, bool flipped)
+{
+    const homogeneous first = from_anchor(facet, a, view), second = from_anchor(facet, b, view),
+                      third = from_anchor(facet, c, view);
+    const homogeneous p = line_through(second, third), q = line_through(third, first), r = line_through(first, second);
+    const double volume = p.w * first.w + p.x * first.x + p.y * first.y, scale = 1 / volume;
     if (!(fabs(volume) > 1e-30))
         return false;
-    for (int i = 0; i < 3; i++) {
-        facet->weights[i] =
-            (sr_ramp2){(float)(edges[i][0] * scale), (float)(edges[i][1] * scale), (float)(edges[i][2] * scale)};
-        for (int k = 0; k < 3; k++)
-            sums[k] += edges[i][k] * scale * (view->perspective ? 1 : corners[i].z);
-    }
-    facet->nearness = (sr_ramp2){(float)sums[0], (float)sums[1], (float)sums[2]};
-    facet->normal = sr_unit(sr_cross(sr_sub(corners[1], corners[0]), sr_sub(corners[2], corners[0])));
+    const sr_vec z = sr_choose(view->perspective, (sr_vec){1, 1, 1}, (sr_vec){a.z, b.z, c.z});
+    facet->weights[0] = ramp_of(p, scale);
+    facet->weights[1] = ramp_of(q, scale);
+    facet->weights[2] = ramp_of(r, scale);
+    facet->nearness = ramp_of((homogeneous){p.x * z.x + q.x * z.y + r.x * z.z, p.y * z.x + q.y * z.y + r.y * z.z,
+                                            p.w * z.x + q.w * z.y + r.w * z.z},
+                              scale);
     facet->back = (volume > 0) != flipped;
     return true;
 }
 
-static bool set_up_seen(sr_facet *facet, const sr_body *body, const sr_sighting *sighting, const sr_view *view,
-                        sr_vec corners[3])
+SR_INLINE bool set_up_seen(sr_facet *facet, const sr_body *body, const sr_sighting *sighting, const sr_view *view,
+                           sr_vec corners[3])
 {
-    for (int i = 0; i < 3; i++)
-        corners[i] = seen(sighting, &body->vertices[body->mesh->triangles[facet->triangle][i]]);
-    return set_up(facet, corners, view, sighting->inside_out);
+    const uint32_t *indices = body->mesh->triangles[facet->triangle];
+    corners[0] = seen(sighting, &body->vertices[indices[0]]);
+    corners[1] = seen(sighting, &body->vertices[indices[1]]);
+    corners[2] = seen(sighting, &body->vertices[indices[2]]);
+    return set_up(facet, corners[0], corners[1], corners[2], view, sighting->inside_out);
 }
 
 bool sr_facet_set_up(sr_facet *facet, const sr_cast *cast, const sr_view *view)
@@ -193,6 +205,7 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
             if (sr_rect_empty(rect) || !set_up_seen(&facet, instance->body, &sighting, &shot->view, corners) ||
                 (facet.back && !two_sided))
                 continue;
+            facet.normal = sr_unit(sr_cross(sr_sub(corners[1], corners[0]), sr_sub(corners[2], corners[0])));
             if (self->painted)
                 add_corners(self, shot, instance->body, mesh->triangles[t], corners);
             else

@@ -44,7 +44,7 @@ typedef struct {
 void sr_facets_release(sr_facets *facets);
 void sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *solids);
 
-/* Works out the rest of a facet from its instance, triangle and anchor. False if it is seen edge on. */
+/* Works out the ramps and side of a facet from its instance, triangle and anchor. False if it is seen edge on. */
 bool sr_facet_set_up(sr_facet *facet, const sr_cast *cast, const sr_view *view);
 
 SR_INLINE float sr_ramp2_at(sr_ramp2 ramp, const sr_facet *facet, int x, int y)

@@ -98,16 +98,25 @@ SR_KERNEL(locate, (sr_fragments *restrict out, const sr_view *camera, const sr_f
                         (view.focal * sqrtf(fabsf(sr_dot(SR_LANE(out->normal, i), SR_LANE(out->to_eye, i))) + 0.01f));
 }
 
+SR_INLINE void interleave(float *restrict out, const sr_fragments *restrict from, int count)
+{
+    for (ptrdiff_t i = 0; i < count; i++) {
+        out[i * 4] = from->light[0][i];
+        out[i * 4 + 1] = from->light[1][i];
+        out[i * 4 + 2] = from->light[2][i];
+        out[i * 4 + 3] = 1;
+    }
+}
+
 SR_KERNEL(scatter, (const sr_fragments *restrict from, const sr_run *runs, size_t count, const sr_layer *tile),
           (from, runs, count, tile))
 {
-    _Alignas(64) float packed[SR_BLOCK * 4] = {0};
-    for (int i = 0, lanes = from->lanes; i < lanes; i++) {
-        packed[i * 4] = from->light[0][i];
-        packed[i * 4 + 1] = from->light[1][i];
-        packed[i * 4 + 2] = from->light[2][i];
-        packed[i * 4 + 3] = 1;
+    if (count == 1 && runs->share == 1) {
+        interleave((float *)sr_layer_at(tile, runs->x, runs->y), from, runs->length);
+        return;
     }
+    _Alignas(64) float packed[SR_BLOCK * 4] = {0};
+    interleave(packed, from, from->lanes);
     const sr_rgba *next = (const sr_rgba *)packed;
     for (const sr_run *run = runs; run < runs + count; next += run++->length) {
         sr_rgba *out = sr_layer_at(tile, run->x, run->y);

@@ -126,36 +126,42 @@ SR_KERNEL(add_level,
            int lanes, sr_lanes *restrict sums),
           (u, v, level, share, lanes, sums))
 {
-    int corner[SR_BLOCK] = {0};
-    sr_lanes across, down;
-    uint32_t upper[2 * SR_BLOCK], lower[2 * SR_BLOCK];
-    for (int i = 0; i < lanes; i++) {
-        const float side = (float)(SIDE >> level[i]), x = u[i] * side + 0.5f, y = v[i] * side + 0.5f;
-        /* In the last half texel, the first pair serves again. */
-        const int wrap = (SIDE >> level[i]) - 1;
-        corner[i] = share[i] > 0 ? (first_row(level[i]) + ((int)y & wrap)) * STRIDE + ((int)x & wrap) : 0;
-        across[i] = x - (float)(int)x;
-        down[i] = y - (float)(int)y;
-    }
-    for (int i = 0; i < lanes; i++) {
-        memcpy(&upper[2 * i], &packed[corner[i]], 2 * sizeof *packed);
-        memcpy(&lower[2 * i], &packed[corner[i] + STRIDE], 2 * sizeof *packed);
-    }
-    for (int i = 0; i < lanes; i++)
-        for (int channel = 0; channel < 4; channel++) {
-            const float above = sr_lerp(byte_of(upper[2 * i], channel), byte_of(upper[2 * i + 1], channel), across[i]),
-                        below = sr_lerp(byte_of(lower[2 * i], channel), byte_of(lower[2 * i + 1], channel), across[i]);
-            sums[channel][i] += (lowest[channel] + sr_lerp(above, below, down[i]) * steps[channel]) * share[i];
+    for (ptrdiff_t first = 0; first < lanes; first += SR_LANE_STEP) {
+        int corner[SR_LANE_STEP], used = 0;
+        float across[SR_LANE_STEP], down[SR_LANE_STEP];
+        uint32_t upper[2 * SR_LANE_STEP], lower[2 * SR_LANE_STEP];
+#pragma GCC unroll 1
+        for (int i = 0; i < SR_LANE_STEP; i++)
+            used |= share[first + i] > 0;
+        if (!used)
+            continue;
+        for (int i = 0; i < SR_LANE_STEP; i++) {
+            const int side = SIDE >> level[first + i];
+            const float x = u[first + i] * (float)side + 0.5f, y = v[first + i] * (float)side + 0.5f;
+            /* In the last half texel, the first pair serves again. */
+            corner[i] = (first_row(level[first + i]) + ((int)y & (side - 1))) * STRIDE + ((int)x & (side - 1));
+            across[i] = x - (float)(int)x;
+            down[i] = y - (float)(int)y;
         }
+        for (ptrdiff_t i = 0; i < SR_LANE_STEP; i++) {
+            memcpy(&upper[2 * i], &packed[corner[i]], 2 * sizeof *packed);
+            memcpy(&lower[2 * i], &packed[corner[i] + STRIDE], 2 * sizeof *packed);
+        }
+        for (ptrdiff_t i = 0; i < SR_LANE_STEP; i++)
+            for (int channel = 0; channel < 4; channel++) {
+                const float above =
+                                sr_lerp(byte_of(upper[2 * i], channel), byte_of(upper[2 * i + 1], channel), across[i]),
+                            below =
+                                sr_lerp(byte_of(lower[2 * i], channel), byte_of(lower[2 * i + 1], channel), across[i]);
+                sums[channel][first + i] +=
+                    (lowest[channel] + sr_lerp(above, below, down[i]) * steps[channel]) * share[first + i];
+            }
+    }
 }
 
 void sr_stone_add_level(const float *u, const float *v, const int *level, const float *share, int lanes, sr_lanes *sums)
 {
-    int used = 0;
-    for (int i = 0; i < lanes; i++)
-        used |= share[i] > 0;
-    if (used)
-        add_level(u, v, level, share, lanes, sums);
+    add_level(u, v, level, share, lanes, sums);
 }
 
 const sr_texture *sr_stone_texture(void)

@@ -40,6 +40,12 @@ SR_INLINE void add_level(const sr_texture *texture, const lookups *restrict at, 
     }
 }
 
+/* Within 0.05, since a float's bits are nearly its logarithm. */
+SR_INLINE float rough_log2(float positive)
+{
+    return (float)(int32_t)sr_bits(positive) * 0x1p-23f - 126.957f;
+}
+
 /* Lanes with no weight are left 0. Mip levels blend only over the middle of their range, which saves reads. */
 SR_KERNEL(look_up, (const sr_texture *texture, lookups *restrict at, int lanes, sr_lanes *restrict out),
           (texture, at, lanes, out))
@@ -50,8 +56,8 @@ SR_KERNEL(look_up, (const sr_texture *texture, lookups *restrict at, int lanes, 
     int levels[2][SR_BLOCK] = {0};
     sr_lanes shares[2] = {0};
     for (int i = 0; i < lanes; i++) {
-        const float wanted = sr_clamp(sr_log2(sr_max(at->density[i] * side * 0.85f, 1e-3f)), 0, last);
-        const float held = sr_floor(wanted) + sr_clamp((wanted - sr_floor(wanted)) * 5 - 2, 0, 1);
+        const float wanted = sr_clamp(rough_log2(at->density[i] * side * 0.85f), 0, last), whole = (float)(int)wanted;
+        const float held = whole + sr_clamp((wanted - whole) * 5 - 2, 0, 1);
         levels[0][i] = (int)held;
         levels[1][i] = (int)sr_min(held + 1, last);
         shares[1][i] = (held - (float)levels[0][i]) * at->weight[i];
@@ -107,42 +113,43 @@ SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_finish *finish), 
                                                           : SR_LANE(texel, i)));
 }
 
-/* The texture is cast along each of the object's axes, on what faces that way. `tilt` sums its slopes. */
+/* The texture is cast along the two of the object's axes that a surface faces most. `tilt` sums its slopes. */
 SR_INLINE void cast_on(const sr_fragments *restrict self, const sr_finish *finish, sr_lanes *restrict sum,
                        sr_lanes *restrict tilt)
 {
     const sr_basis own = finish->rotation;
-    const sr_vec origin = finish->origin;
-    const sr_vec ways[3][2] = {{own.z, sr_scale(own.y, -1)}, {own.x, own.z}, {own.x, sr_scale(own.y, -1)}};
+    const sr_vec origin = finish->origin, downward = sr_scale(own.y, -1);
     const float per_unit = 1 / finish->tile;
     const int lanes = self->lanes;
-    sr_lanes shares[3] = {0}, texel[4];
+    sr_lanes axes[2], texel[4];
+    lookups at[2];
+    int blends = 0;
     for (int i = 0; i < lanes; i++) {
         const sr_vec normal = sr_turn_back(own, SR_LANE(self->normal, i)), square = sr_times(normal, normal);
-        const float least = 0.82f * sr_max(sr_max(square.x, square.y), square.z);
-        const sr_vec share = {sr_max(square.x - least, 0), sr_max(square.y - least, 0), sr_max(square.z - least, 0)};
-        SR_SET_LANE(shares, i, sr_scale(share, 1 / sr_max(share.x + share.y + share.z, 1e-9f)));
+        const float high = sr_max(square.x, square.y), low = sr_min(square.x, square.y), most = sr_max(high, square.z),
+                    middle = sr_max(low, sr_min(high, square.z)), least = sr_max(0.82f * most, sr_min(low, square.z));
+        const float high_axis = square.x >= square.y ? 0 : 1, second = sr_max(middle - least, 0);
+        axes[0][i] = square.z > high ? 2 : high_axis;
+        axes[1][i] = square.z > high ? high_axis : square.z > low ? 2 : 1 - high_axis;
+        at[1].weight[i] = second / sr_max(most - least + second, 1e-9f);
+        at[0].weight[i] = 1 - at[1].weight[i];
+        blends |= second > 0;
     }
-    for (int axis = 0; axis < 3; axis++) {
-        const sr_vec along_u = ways[axis][0], along_v = ways[axis][1];
-        lookups at;
-        int used = 0;
+    for (int turn = 0; turn <= blends; turn++) {
         for (int i = 0; i < lanes; i++) {
             const sr_vec place = sr_scale(sr_sub(SR_LANE(self->position, i), origin), per_unit);
-            at.u[i] = sr_dot(place, along_u) + 0.5f;
-            at.v[i] = sr_dot(place, along_v) + 0.5f;
-            at.density[i] = self->width[i] * per_unit;
-            at.weight[i] = shares[axis][i];
-            used |= shares[axis][i] > 0;
+            at[turn].u[i] = sr_dot(place, sr_choose(axes[turn][i] == 0, own.z, own.x)) + 0.5f;
+            at[turn].v[i] = sr_dot(place, sr_choose(axes[turn][i] == 1, own.z, downward)) + 0.5f;
+            at[turn].density[i] = self->width[i] * per_unit;
         }
-        if (!used)
-            continue;
-        look_up(finish->texture, &at, lanes, texel);
+        look_up(finish->texture, &at[turn], lanes, texel);
         for (int channel = 0; channel < 4; channel++)
             for (int i = 0; i < lanes; i++)
                 sum[channel][i] += texel[channel][i];
         for (int i = 0; i < lanes; i++)
-            SR_SET_LANE(tilt, i, sr_along(sr_along(SR_LANE(tilt, i), along_u, texel[1][i]), along_v, texel[2][i]));
+            SR_SET_LANE(tilt, i,
+                        sr_along(sr_along(SR_LANE(tilt, i), sr_choose(axes[turn][i] == 0, own.z, own.x), texel[1][i]),
+                                 sr_choose(axes[turn][i] == 1, own.z, downward), texel[2][i]));
     }
 }
 

@@ -35,8 +35,8 @@ void sr_marks_sort(sr_marks *marks)
         pairs = spare;
         spare = emptied;
     }
-    sr_marks sorted = {.count = count};
-    SR_RESERVE(sorted, count);
+    /* As roomy as before, so that the next frame need not grow it. */
+    const sr_marks sorted = {sr_alloc_aligned(marks->capacity * sizeof(sr_mark)), count, marks->capacity};
     for (size_t i = 0; i < count; i++)
         sorted.items[i] = marks->items[(uint32_t)pairs[i]];
     free(marks->items);

@@ -113,7 +113,7 @@ SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_canv
           (specks, count, canvas, next))
 {
     const sr_canvas onto = *canvas;
-    float across[4 * GROUP], down[4 * GROUP];
+    float across[4 * GROUP] = {0}, down[4 * GROUP] = {0};
     int corner[GROUP] = {0};
     /* Reading the records in the loop below would leave its last lanes to scalar code. */
     float x[GROUP], y[GROUP], variance[GROUP];

@@ -5,6 +5,9 @@
 /* A sweep shorter than this, in the layer's pixels, cannot be seen. */
 #define SHORTEST_SWEEP 0.75f
 
+/* Half the width, in pixels, from which trimming saves more than its triangles cost. */
+#define SMALLEST_TRIMMED 48.0f
+
 enum { MOST_TAPS = 12, WIDEST_POINT = 255 };
 
 /* A mark in the pixels of its layer. */
@@ -145,9 +148,9 @@ static bool suits_point(const sr_quads *quads, const placed *mark, const sr_look
     if (!quads->shortcuts || look->figure->corners || (ordered && quads->attributes.count))
         return false;
     const float width = 2 * sr_max(extent.x, extent.y), area = 4 * area_of(mark);
-    const float as_quad = area + sqrtf(area) * sr_plane_length(mark->sweep) + 8 * width + 100;
     /* Where order matters, the first quad makes quads of all that follow. */
-    return width <= WIDEST_POINT && width * width <= (ordered ? 1.5f : 1) * as_quad;
+    const float overhead = (8 * width + 100) * (ordered ? 2.0f : 1.0f);
+    return width <= WIDEST_POINT && width * width <= area + sqrtf(area) * sr_plane_length(mark->sweep) + overhead;
 }
 
 static void add_vertex(sr_vertices *vertices, unsigned layout, sr_rgba corner, const sr_rgba shared[SR_ATTRIBUTES])
@@ -186,6 +189,42 @@ static sr_rect add_quad(sr_quads *quads, const sr_rgba corners[4], const sr_rgba
     return pixels_around(low, high);
 }
 
+/* NULL for a mark that is better drawn whole. */
+static const float *outline_of(const sr_quads *quads, const placed *mark, const sr_look *look, sr_plane edges)
+{
+    static const float circle[SR_OUTLINE_SIDES] = {1, 1.4143f, 1, 1.4143f, 1, 1.4143f, 1, 1.4143f};
+    if (!quads->shortcuts || look->sharp_rim || look->figure->corners || sr_min(edges.x, edges.y) < SMALLEST_TRIMMED ||
+        mark->sweep.x != 0 || mark->sweep.y != 0)
+        return NULL;
+    if (look->texture)
+        return look->texture->radius > 0 && mark->blur.bokeh == 0 ? look->texture->outline : NULL;
+    return look->figure->round ? circle : NULL;
+}
+
+/* Draws only the octagon in which the mark shows, as three quads. */
+static sr_rect add_trimmed(sr_quads *quads, const placed *mark, const float outline[SR_OUTLINE_SIDES], sr_plane edges,
+                           const sr_rgba shared[SR_ATTRIBUTES])
+{
+    /* A smaller mip level spreads the picture by about a pixel. */
+    const float spill = 1 / sr_min(edges.x, edges.y);
+    sr_rgba around[SR_OUTLINE_SIDES];
+    for (int corner = 0; corner < SR_OUTLINE_SIDES; corner++) {
+        const int straight = (corner + 1) / 2 * 2 % SR_OUTLINE_SIDES, slanted = corner | 1;
+        const int other = (2 * slanted - straight + SR_OUTLINE_SIDES) % SR_OUTLINE_SIDES;
+        const float out = sr_min(outline[straight] + spill, 1);
+        const float along = sr_min(outline[slanted] + 2 * spill - out, sr_min(outline[other] + spill, 1));
+        const sr_plane at = {(straight % 4 ? along : out) * (slanted == 1 || slanted == 7 ? 1.0f : -1.0f),
+                             (straight % 4 ? out : along) * (slanted < 4 ? 1.0f : -1.0f)};
+        const sr_plane place = sr_plane_along(sr_plane_along(mark->middle, mark->across, at.x), mark->down, at.y);
+        around[corner] = (sr_rgba){place.x, place.y, at.x, at.y};
+    }
+    sr_rect reach = {0};
+    for (int i = 0; i < 3; i++)
+        reach = sr_rect_join(
+            reach, add_quad(quads, (sr_rgba[4]){around[i], around[7 - i], around[i + 1], around[6 - i]}, shared));
+    return reach;
+}
+
 void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int level)
 {
     const float shrink = 1 / (float)(1 << level);
@@ -207,7 +246,10 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     };
     const sr_plane extent = extent_of(&self, look, level);
     sr_rect reach;
-    if (suits_point(quads, &self, look, extent)) {
+    const float *outline = outline_of(quads, &self, look, edges);
+    if (outline) {
+        reach = add_trimmed(quads, &self, outline, edges, shared);
+    } else if (suits_point(quads, &self, look, extent)) {
         reach = add_point(quads, &self, extent, shared);
     } else {
         sr_rgba corners[4];

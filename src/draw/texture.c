@@ -79,11 +79,13 @@ static sr_rgba texel_at(sr_mip mip, int x, int y)
     return ((const sr_rgba *)mip.rgba)[(size_t)y * mip.width + x];
 }
 
-/* Finds its radius and whether it is grey. Gives the RMS error of reading the nearest texel, in the worst channel. */
+/* Finds its radius, its outline and whether it is grey. Gives the RMS error of reading the nearest texel, in the worst
+ * channel. */
 static float survey(sr_texture *texture)
 {
     const sr_mip mip = texture->mips[0];
     const float across = 2 / (float)mip.width, down = 2 / (float)mip.height;
+    const float texel = sr_max(across, down);
     sr_rgba steps = {0};
     float farthest = 0;
     texture->grey = true;
@@ -95,12 +97,17 @@ static float survey(sr_texture *texture)
             const float u = ((float)x + 0.5f) * across - 1, v = ((float)y + 0.5f) * down - 1;
             row += right * right + below * below;
             texture->grey &= here[0] == here[1] && here[1] == here[2];
-            if (here[0] + here[1] + here[2] + here[3] > 0)
-                farthest = sr_max(farthest, u * u + v * v);
+            if (here[0] + here[1] + here[2] + here[3] <= 0)
+                continue;
+            farthest = sr_max(farthest, u * u + v * v);
+            const float toward[SR_OUTLINE_SIDES] = {u, u + v, v, v - u, -u, -u - v, -v, u - v};
+            for (int side = 0; side < SR_OUTLINE_SIDES; side++)
+                texture->outline[side] =
+                    sr_max(texture->outline[side], toward[side] + (side & 1 ? 2.0f : 1.0f) * texel);
         }
         steps += row;
     }
-    texture->radius = sqrtf(farthest) + sr_max(across, down);
+    texture->radius = sqrtf(farthest) + texel;
     return sqrtf(sr_max(sr_max(steps[0], steps[1]), sr_max(steps[2], steps[3])) * across * down / 4 / 12);
 }
 

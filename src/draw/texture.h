@@ -4,7 +4,7 @@
 #include "asset/image.h"
 #include "draw/profile.h"
 
-enum { SR_MAX_MIPS = 16 };
+enum { SR_MAX_MIPS = 16, SR_OUTLINE_SIDES = 8 };
 
 typedef struct {
     int width, height;
@@ -18,12 +18,14 @@ typedef struct {
     bool hard_edged; /* visible texels reach its border */
     bool grey;       /* red, green and blue are equal throughout */
     float radius;    /* of the circle that holds all that shows, in half widths; 0 if unknown */
-    sr_mip fine;     /* if it is smooth: a copy so fine that the nearest texel does in place of a blend of four */
+    /* How far what shows reaches toward right, lower right, bottom and so on round: the most of x, x + y, y... */
+    float outline[SR_OUTLINE_SIDES];
+    sr_mip fine; /* if it is smooth: a copy so fine that the nearest texel does in place of a blend of four */
     sr_profile profile;
 } sr_texture;
 
 /* Colour is multiplied by alpha `alpha_power` times. Without `covers`, alpha is then set to 0. */
 const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);
 
-/* The same without its profile, radius and fine copy, which take the longest. */
+/* The same without its profile, radius, outline and fine copy, which take the longest. */
 sr_texture *sr_texture_convert(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);

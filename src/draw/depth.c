@@ -116,24 +116,32 @@ SR_KERNEL(halve, (sr_depth * depth, int level), (depth, level))
     }
 }
 
-SR_KERNEL(widen, (sr_span *restrict out, const sr_span *restrict in, sr_rect rect, sr_span *restrict row),
-          (out, in, rect, row))
+/* Only `part` of `all` is written. */
+SR_KERNEL(widen, (sr_span *restrict out, const sr_span *restrict in, sr_rect all, sr_rect part, sr_span *restrict row),
+          (out, in, all, part, row))
 {
-    const int width = rect.x1 - rect.x0, height = rect.y1 - rect.y0;
-    for (int y = 0; y < height; y++, out += width) {
-        const sr_span *rows[2 * FILTER_REACH + 1];
+    const int left = sr_max_int(part.x0 - FILTER_REACH, all.x0),
+              width = sr_min_int(part.x1 + FILTER_REACH, all.x1) - left;
+    for (int y = part.y0; y < part.y1; y++) {
+        const sr_span *rows[2 * FILTER_REACH + 1], *from = row + (part.x0 - left);
         for (int i = 0; i <= 2 * FILTER_REACH; i++)
-            rows[i] = in + (size_t)sr_min_int(sr_max_int(y + i - FILTER_REACH, 0), height - 1) * width;
+            rows[i] = in + index_in(all, left, sr_min_int(sr_max_int(y + i - FILTER_REACH, all.y0), all.y1 - 1));
         for (int x = 0; x < width; x++)
             row[x + 2] = joined(joined(joined(rows[0][x], rows[1][x]), joined(rows[2][x], rows[3][x])), rows[4][x]);
         row[0] = row[1] = row[2];
         row[width + 3] = row[width + 2] = row[width + 1];
-        for (int x = 0; x < width; x++)
-            out[x] = joined(joined(joined(row[x], row[x + 1]), joined(row[x + 2], row[x + 3])), row[x + 4]);
+        sr_span *onto = out + index_in(all, part.x0, y);
+        for (int x = 0; x < part.x1 - part.x0; x++)
+            onto[x] = joined(joined(joined(from[x], from[x + 1]), joined(from[x + 2], from[x + 3])), from[x + 4]);
     }
 }
 
-const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level)
+static sr_rect grown_within(sr_rect all, sr_rect rect, int by)
+{
+    return sr_rect_meet(all, (sr_rect){rect.x0 - by, rect.y0 - by, rect.x1 + by, rect.y1 + by});
+}
+
+const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer)
 {
     sr_depth_level *self = &depth->levels[level];
     for (int finer = 1; finer <= level; finer++) {
@@ -142,16 +150,16 @@ const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level)
             continue;
         each->made = true;
         each->rect = sr_level_rect(depth->grid, finer);
-        each->around.count = 0;
+
         SR_RESERVE(each->own, each->own.count = index_in(each->rect, each->rect.x0, each->rect.y1));
         halve(depth, finer);
     }
-    if (!self->around.count) {
-        sr_span *row = sr_alloc((size_t)(self->rect.x1 - self->rect.x0) + 2 * FILTER_REACH, sizeof *row);
-        widen(SR_RESERVE(self->around, self->around.count = self->own.count), self->own.items, self->rect, row);
-        widen(SR_RESERVE(self->wide, self->own.count), self->around.items, self->rect, row);
-        free(row);
-    }
+    sr_span *row = sr_alloc((size_t)(self->rect.x1 - self->rect.x0) + 2 * FILTER_REACH, sizeof *row);
+    widen(SR_RESERVE(self->around, self->own.count), self->own.items, self->rect,
+          grown_within(self->rect, layer, 3 * FILTER_REACH), row);
+    widen(SR_RESERVE(self->wide, self->own.count), self->around.items, self->rect,
+          grown_within(self->rect, layer, 2 * FILTER_REACH), row);
+    free(row);
     return self;
 }
 

@@ -41,7 +41,8 @@ void sr_depth_finish(sr_depth *depth);
 float sr_depth_nearest(const sr_depth *depth, sr_rect rect);
 
 /* For a level above 0. Made when first asked for. */
-const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level);
+/* `around` and `wide` are filled in as far as a layer with those bounds needs them. */
+const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer);
 
 /* Copies the nearness of a tile and its rim to memory that is laid out like a tile's, and returns its first pixel. */
 const float *sr_depth_tile(const sr_depth *depth, sr_rect tile, float memory[SR_TILE_PIXELS]);

@@ -105,7 +105,7 @@ static void send_depth(const sr_gl *gl, target *onto, sr_depth *depth, const sr_
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, all.x1 - all.x0);
     gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, sent.x1 - sent.x0, sent.y1 - sent.y0, pass->level ? GL_RG : GL_RED,
                       GL_FLOAT,
-                      pass->level ? (const void *)(sr_depth_reduce(depth, pass->level)->around.items + first)
+                      pass->level ? (const void *)(sr_depth_reduce(depth, pass->level, bounds)->around.items + first)
                                   : depth->nearness.items + first);
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     gl->ActiveTexture(GL_TEXTURE0);

@@ -166,9 +166,10 @@ static void find_edges(covering *work, sr_coverage *coverage, int dx, int dy)
     const sr_facet *facets = from->facets->items.items;
     const sr_rect pairs = sr_rect_meet((sr_rect){work->rect.x0 - dx, work->rect.y0 - dy, work->rect.x1, work->rect.y1},
                                        (sr_rect){from->rect.x0, from->rect.y0, from->rect.x1 - dx, from->rect.y1 - dy});
+    int changes[SR_TILE_WIDTH + 2] = {0};
     for (int y = pairs.y0, count = pairs.x1 - pairs.x0; y < pairs.y1; y++) {
         const uint32_t *a = seen_at(from, pairs.x0, y), *b = seen_at(from, pairs.x0 + dx, y + dy);
-        int changes[SR_TILE_WIDTH + 2];
+
         list_changes(changes, a, b, count);
         for (int k = 0, i = changes[0]; i < count; i = changes[++k])
             if (!one_surface(from->view, &facets[a[i]], &facets[b[i]], pairs.x0 + i, y, dx, dy) &&
@@ -217,9 +218,10 @@ static int sort_runs(sr_coverage *coverage, const covering *work)
 static void find_runs(covering *work, const sr_coverage *coverage)
 {
     const sr_rect rect = work->rect;
+    int changes[SR_TILE_WIDTH] = {0};
     for (int y = rect.y0, width = rect.x1 - rect.x0; y < rect.y1; y++) {
         const uint32_t *own = work->own[y - rect.y0];
-        int changes[SR_TILE_WIDTH];
+
         list_changes(changes, own, own + 1, width - 1);
         for (int x = 0, past = 0, k = 0; x < width; x = past) {
             past = changes[k++] + 1;

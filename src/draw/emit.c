@@ -161,6 +161,7 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
 
 /* The parts of the frame that large marks have reached, in square cells. */
 enum { CELL = 8 };
+enum { FEWEST_TO_SPLIT = 8192 };
 
 /* Whether a mark reaches a taken cell; if it `takes`, they all become so. */
 static bool visit_cells(uint8_t *taken, sr_grid frame, const sr_mark *mark, bool takes)
@@ -195,8 +196,8 @@ void sr_marks_shrink(const sr_projecting *job)
         const int fate = judge(&rules, marks->items[i], &area, &variance);
         large += fate == MARK;
         moving |= fate == DASH;
-        /* Then most of the small ones lie among the large, and there is little to save. */
-        if (large > marks->count / 2)
+        /* Quads show small shapes a little better, so they stay unless there is much to save. */
+        if (large > marks->count / 2 || (large && marks->count < FEWEST_TO_SPLIT))
             return;
     }
     uint8_t *taken =

@@ -86,10 +86,11 @@ class Shapes(Case):
                 self.assertNear(centre(picture), 32 + shift, 0.1)
 
     def test_specks_and_large_marks_of_one_emitter_keep_their_order(self):
-        # In birth order: a speck under the square, the square, a speck on it, and five that lie clear of it.
+        # In birth order: a speck under the square, the square, a speck on it, five above it, and a crowd below.
         picture = self.still(flat({
-            "bursts": [{"at": 0, "count": 8}], "size": "if(index == 1, 24, 2)",
-            "position": [0, 0], "offset": ["if(index < 3, 27 + 5 * index, 8 * index)", "if(index < 3, 32, 4)"],
+            "bursts": [{"at": 0, "count": 10000}], "size": "if(index == 1, 24, 2)",
+            "position": [0, 0], "offset": ["if(index < 3, 27 + 5 * index, 8 * min(index, 7))",
+                                           "if(index < 3, 32, if(index < 8, 4, 60))"],
             "color": [1, "index != 1", 0], "draw": {"as": "square", "blend": "alpha"}}))
         self.assertNear(light(picture)[28:36, 23:31].sum(), 0, 0.01)
         self.assertNear(light(picture)[28:36, 33:41].sum(), 4, 0.5)

@@ -5,7 +5,7 @@
 /* The RMS error allowed over marks at full strength, in the worst channel: 48 dB. In linear light, the encoding
  * magnifies small errors against a dark background. */
 #define DISPLAY_TOLERANCE 0.004f
-#define LINEAR_TOLERANCE 0.001f
+#define LINEAR_TOLERANCE 0.0015f
 #define DRAFT_LENIENCE 6.0f
 /* A mark's own level is rounded to the finer side, in size and in strength, so on average it errs far less than it may.
  */

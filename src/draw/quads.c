@@ -6,7 +6,7 @@
 #define SHORTEST_SWEEP 0.75f
 
 /* Half the width, in pixels, from which trimming saves more than its triangles cost. */
-#define SMALLEST_TRIMMED 48.0f
+#define SMALLEST_TRIMMED 72.0f
 
 enum { MOST_TAPS = 12, WIDEST_POINT = 255 };
 
@@ -260,7 +260,8 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
         reach = add_quad(quads, corners, shared);
     }
     quads->count++;
-    quads->minified |= shared[SR_DETAILS][2] >= 0.5f && (level == 0 || mark->defocus > 0 || !look->texture->fine.rgba);
+    quads->minified |= look->texture && shared[SR_DETAILS][2] >= 0.5f &&
+                       (level == 0 || mark->defocus > 0 || !look->texture->fine.rgba);
     quads->bounds = sr_rect_join(quads->bounds, reach);
     if (level == 0)
         SR_PUSH(quads->reaches, reach);

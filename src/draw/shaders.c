@@ -158,18 +158,17 @@ static void send_grey(const sr_gl *gl, const sr_mip *mip, int level)
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_A, GL_GREEN);
 }
 
-static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading way, bool bytes, GLint wrap)
+static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading way, GLint wrap)
 {
     GLuint name = 0;
     gl->GenTextures(1, &name);
     gl->BindTexture(GL_TEXTURE_2D, name);
+    /* llvmpipe filters eight bits in integers, which round down on some CPUs: smoke came out 2% darker there. */
     const int levels = way == ALL_MIPS ? texture->mip_count : 1;
     const GLint filter = way == NEAREST_FINE ? GL_NEAREST : GL_LINEAR;
     for (int level = 0; level < levels; level++) {
         const sr_mip *mip = way == NEAREST_FINE ? &texture->fine : &texture->mips[level];
-        if (bytes)
-            gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, mip->width, mip->height, 0, GL_RGBA, GL_FLOAT, mip->rgba);
-        else if (texture->grey)
+        if (texture->grey)
             send_grey(gl, mip, level);
         else
             gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA16, mip->width, mip->height, 0, GL_RGBA, GL_FLOAT, mip->rgba);
@@ -205,14 +204,10 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
 
     const sr_texture *picture = look->pattern ? look->pattern : look->texture;
     if (picture) {
-        /* llvmpipe filters eight bits much faster, but in integers, which round down on some CPUs. That shows in
-         * linear light and in a pile of soft pictures, not in one of high contrast. */
-        const bool bytes =
-            stroke->quads->shortcuts && !look->linear && picture->radius > 0 && !picture->fine.rgba;
         const reading way = choose_reading(stroke, picture);
-        GLuint *texture = find(&shaders->textures, picture, 2 * way + bytes);
+        GLuint *texture = find(&shaders->textures, picture, way);
         if (!*texture)
-            *texture = make_texture(gl, picture, way, bytes, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+            *texture = make_texture(gl, picture, way, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
         gl->BindTexture(GL_TEXTURE_2D, *texture);
     }
     return true;

@@ -27,11 +27,6 @@ static inline sr_rect sr_rect_meet(sr_rect a, sr_rect b)
     return (sr_rect){sr_max_int(a.x0, b.x0), sr_max_int(a.y0, b.y0), sr_min_int(a.x1, b.x1), sr_min_int(a.y1, b.y1)};
 }
 
-static inline sr_rect sr_rect_around(sr_rect rect)
-{
-    return (sr_rect){rect.x0 - 1, rect.y0 - 1, rect.x1 + 1, rect.y1 + 1};
-}
-
 static inline sr_rect sr_rect_join(sr_rect a, sr_rect b)
 {
     if (sr_rect_empty(a) || sr_rect_empty(b))

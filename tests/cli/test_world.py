@@ -63,16 +63,7 @@ class WorldCase(Case):
         self.assertNear(picture[..., 0], 255 * to_srgb(expected), within)
 
 
-class Scan(WorldCase):
-    def test_it_sees_what_gl_sees_across_tiles(self):
-        objects = {"floor": {"plane": {}, "position": [0, -1, 0], "material": glowing("blue")},
-                   "rock": {"rock": [5, 2, 2], "position": [0, -0.5, 0], "material": glowing("red")},
-                   "beam": {"box": [0.4, 0.4, 12], "position": [1, 0, 0], "material": glowing("lime")}}
-        scanned, painted = (self.still(world(objects=objects), "--quality", quality, size=(600, 200))
-                            for quality in ("normal", "reference"))
-        self.assertTrue(all((painted[..., channel] == 255).sum() > 2000 for channel in range(3)))
-        self.assertLess(np.mean(np.abs(scanned - painted).max(axis=2) > 2), 0.001)
-
+class Coverage(WorldCase):
     def test_no_crack_opens_between_triangles(self):
         ball = {"sphere": 3.5, "rotation": [0, 0, 45], "material": glowing()}
         self.assertTrue((self.still(world(objects={"ball": ball}), size=(601, 401)) == 255).all())

@@ -5,7 +5,6 @@
 typedef struct {
     sr_backdrop *backdrop;
     sr_sighted sighted;
-    sr_scan *scans; /* one for each worker, unless GL has painted the facets */
 } covering;
 
 void sr_backdrop_release(sr_backdrop *backdrop)
@@ -16,26 +15,17 @@ void sr_backdrop_release(sr_backdrop *backdrop)
     for (size_t i = 0; i < backdrop->tiles.count; i++) {
         free(backdrop->tiles.items[i].runs.items);
         free(backdrop->tiles.items[i].gaps.items);
-        free(backdrop->lists.items[i].items);
     }
-    free(backdrop->lists.items);
     free(backdrop->tiles.items);
     free(backdrop->reflection.layer.pixels);
 }
 
 static void cover_tile(void *context, size_t item, int worker)
 {
+    (void)worker;
     const covering *work = context;
-    const sr_rect tile = sr_tile_rect(work->backdrop->depth.grid, item);
-    sr_sighted sighted = work->sighted;
-    if (work->scans && !sr_rect_empty(sr_rect_meet(tile, sighted.rect))) {
-        sighted.rect = sr_rect_meet(sr_rect_around(tile), sighted.rect);
-        sighted.seen = (const uint32_t *)work->scans[worker].seen;
-        sighted.stride = SR_SCAN_STRIDE;
-        sr_scan_facets(&work->scans[worker], sighted.facets, &work->backdrop->lists.items[item], sighted.view,
-                       sighted.rect);
-    }
-    sr_coverage_find(&work->backdrop->tiles.items[item], &sighted, tile);
+    sr_coverage_find(&work->backdrop->tiles.items[item], &work->sighted,
+                     sr_tile_rect(work->backdrop->depth.grid, item));
 }
 
 sr_rect sr_backdrop_wet(sr_backdrop *backdrop, sr_grid mirror)
@@ -66,26 +56,18 @@ bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *
     sr_facets_find(&backdrop->facets, shot, solids);
     sr_rect rect = backdrop->facets.bounds;
     covering work = {backdrop, {&backdrop->facets, &shot->view, .frame_width = shot->grid.width}};
-    while (backdrop->tiles.count < sr_grid_tiles(shot->grid)) {
-        SR_PUSH(backdrop->tiles, (sr_coverage){0});
-        SR_PUSH(backdrop->lists, (sr_facet_list){0});
-    }
-    /* Edges reach a pixel further. */
-    if (!sr_rect_empty(rect))
-        rect = sr_rect_meet(sr_rect_around(rect), shot->needed);
-    if (!sr_rect_empty(rect) && !backdrop->facets.painted) {
-        sr_scan_share_out(backdrop->lists.items, &backdrop->facets, shot->grid);
-        work.scans = sr_alloc_aligned((size_t)sr_pool_threads(pool) * sizeof *work.scans);
-    } else if (!sr_rect_empty(rect)) {
-        work.sighted.stride = (size_t)(rect.x1 - rect.x0);
+    if (!sr_rect_empty(rect)) {
+        /* Edges reach a pixel further. */
+        rect = sr_rect_meet((sr_rect){rect.x0 - 1, rect.y0 - 1, rect.x1 + 1, rect.y1 + 1}, shot->needed);
         work.sighted.seen = sr_paint(painter, gl, shot, &backdrop->facets, rect, error);
         if (!work.sighted.seen)
             return false;
     }
     work.sighted.rect = rect;
     work.sighted.nearness = sr_depth_begin(&backdrop->depth, shot->grid, rect);
+    while (backdrop->tiles.count < sr_grid_tiles(shot->grid))
+        SR_PUSH(backdrop->tiles, (sr_coverage){0});
     sr_pool_for(pool, backdrop->tiles.count, cover_tile, &work);
-    free(work.scans);
     sr_depth_finish(&backdrop->depth);
     /* A mirror image is exposed along with the water that shows it. */
     const float gain = shot->mirrored ? 1 : sr_exp2(sr_shot_value(shot, &shot->scenery->post.exposure).x);

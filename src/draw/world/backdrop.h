@@ -6,7 +6,6 @@
 #include "draw/world/fragments.h"
 #include "draw/world/painter.h"
 #include "draw/world/plate.h"
-#include "draw/world/scan.h"
 
 /* Start as {0}. It keeps its memory from frame to frame. */
 typedef struct {
@@ -14,7 +13,6 @@ typedef struct {
     sr_depth depth;
     sr_facets facets;
     SR_ARRAY(sr_coverage) tiles;
-    SR_ARRAY(sr_facet_list) lists; /* by tile */
     sr_sheet reflection;
     float ripple;
     sr_setting setting; /* its shot is NULL if the scene has no world */

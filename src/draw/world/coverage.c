@@ -24,7 +24,7 @@ typedef struct {
 
 static const uint32_t *seen_at(const sr_sighted *from, int x, int y)
 {
-    return from->seen + (size_t)(y - from->rect.y0) * from->stride + (x - from->rect.x0);
+    return from->seen + (size_t)(y - from->rect.y0) * (size_t)(from->rect.x1 - from->rect.x0) + (x - from->rect.x0);
 }
 
 /* Lists the indices at which two rows of a tile differ, and ends the list with `count`. */

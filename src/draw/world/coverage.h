@@ -26,12 +26,11 @@ typedef struct {
     bool full; /* no background shows */
 } sr_coverage;
 
-/* The painter's or the scan's result. */
+/* The painter's result. */
 typedef struct {
     const sr_facets *facets;
     const sr_view *view;
     const uint32_t *seen;
-    size_t stride;
     sr_rect rect;
     float *nearness; /* is filled in */
     int frame_width;

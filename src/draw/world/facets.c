@@ -8,7 +8,6 @@ void sr_facets_release(sr_facets *facets)
     free(facets->cast.finishes.items);
     free(facets->items.items);
     free(facets->corners.items);
-    free(facets->extents.items);
     free(facets->projected.items);
 }
 
@@ -154,19 +153,6 @@ static void add_corners(sr_facets *self, const sr_shot *shot, const sr_body *bod
                              (uint32_t)self->items.count};
 }
 
-static void add_extent(sr_facets *self, const sr_shot *shot, const sr_facet *facet, const uint32_t indices[3],
-                       sr_rect rect)
-{
-    sr_extent extent = {rect};
-    for (int i = 0; shot->mirrored && i < 3; i++) {
-        const float height = self->projected.items[indices[i]][3] - shot->water;
-        extent.above_water.at += height * facet->weights[i].at;
-        extent.above_water.across += height * facet->weights[i].across;
-        extent.above_water.down += height * facet->weights[i].down;
-    }
-    SR_PUSH(self->extents, extent);
-}
-
 static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
 {
     sr_instance *instance = &self->cast.instances.items[index];
@@ -206,10 +192,7 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
                 (facet.back && !two_sided))
                 continue;
             facet.normal = sr_unit(sr_cross(sr_sub(corners[1], corners[0]), sr_sub(corners[2], corners[0])));
-            if (self->painted)
-                add_corners(self, shot, instance->body, mesh->triangles[t], corners);
-            else
-                add_extent(self, shot, &facet, mesh->triangles[t], rect);
+            add_corners(self, shot, instance->body, mesh->triangles[t], corners);
             SR_PUSH(self->items, facet);
             self->bounds = sr_rect_join(self->bounds, rect);
         }
@@ -219,13 +202,9 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
 void sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *solids)
 {
     sr_cast_gather(&facets->cast, shot, solids);
-    facets->painted = shot->quality == SR_REFERENCE;
-    for (size_t i = 0; i < facets->cast.finishes.count; i++)
-        facets->painted |= facets->cast.finishes.items[i].stencil != NULL;
-    facets->items.count = facets->corners.count = facets->extents.count = 0;
+    facets->items.count = facets->corners.count = 0;
     facets->bounds = (sr_rect){0};
     SR_PUSH(facets->items, (sr_facet){.instance = UINT32_MAX});
-    SR_PUSH(facets->extents, (sr_extent){0});
     for (uint32_t i = 0; i < facets->cast.instances.count; i++)
         add_instance(facets, shot, i);
 }

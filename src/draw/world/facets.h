@@ -24,19 +24,11 @@ typedef struct {
     uint32_t facet;
 } sr_corner;
 
-/* As the scan takes it. */
-typedef struct {
-    sr_rect rect;
-    sr_ramp2 above_water; /* negative where a mirrored shot leaves it out */
-} sr_extent;
-
 /* Start as {0}. */
 typedef struct {
     sr_cast cast;
     SR_ARRAY(sr_facet) items; /* the first stands for nothing */
-    bool painted;             /* by GL from `corners`, rather than scanned from `extents` */
     SR_ARRAY(sr_corner) corners;
-    SR_ARRAY(sr_extent) extents;
     SR_ARRAY(sr_rgba) projected;
     sr_rect bounds;
 } sr_facets;

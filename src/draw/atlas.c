@@ -30,7 +30,8 @@ static sr_cell room_for(sr_cell cell)
 bool sr_pictures_equal(sr_pictures a, sr_pictures b)
 {
     return a.image_count == b.image_count && a.columns == b.columns && a.rows == b.rows && a.count == b.count &&
-           memcmp((const void *)a.images, (const void *)b.images, (size_t)a.image_count * sizeof(const sr_image *)) == 0;
+           memcmp((const void *)a.images, (const void *)b.images, (size_t)a.image_count * sizeof(const sr_image *)) ==
+               0;
 }
 
 static const sr_image *image_of(sr_pictures pictures, int index)

@@ -46,6 +46,7 @@ void sr_variables_place(const sr_scene *scene, const sr_emitter *emitter, size_t
     sr_arena *scratch = sr_arena_new();
     for (size_t v = 0; v < scope->variable_count; v++)
         for (int part = 0; part < scope->variables[v].width; part++)
-            *columns++ = find(scene->facts.variables, scene->facts.variable_count, column_name(scratch, &scope->variables[v], part));
+            *columns++ = find(scene->facts.variables, scene->facts.variable_count,
+                              column_name(scratch, &scope->variables[v], part));
     sr_arena_free(&scratch);
 }

@@ -113,4 +113,7 @@ static void place(const void *settings, const sr_block *block, sr_places *places
 }
 
 const sr_shape_kind sr_shape_model = {
-    {"model", "the surface or the inside of a model, whose colours are `source`", keys, sizeof(model)}, place, prepare, .colored = true};
+    {"model", "the surface or the inside of a model, whose colours are `source`", keys, sizeof(model)},
+    place,
+    prepare,
+    .colored = true};

@@ -22,7 +22,8 @@ static bool prepare(void *settings, sr_bound from, sr_where where, sr_error *err
     path *self = settings;
     const sr_vec *points = sr_read_path(self->points, error);
     if (points)
-        self->spline = sr_spline_through(from.scope->arena, points, self->points.node->count, self->smooth, self->closed);
+        self->spline =
+            sr_spline_through(from.scope->arena, points, self->points.node->count, self->smooth, self->closed);
     return points != NULL;
 }
 
@@ -36,4 +37,5 @@ static void place(const void *settings, const sr_block *block, sr_places *places
     }
 }
 
-const sr_shape_kind sr_shape_path = {{"path", "a curve through points, evenly by length", keys, sizeof(path)}, place, prepare};
+const sr_shape_kind sr_shape_path = {
+    {"path", "a curve through points, evenly by length", keys, sizeof(path)}, place, prepare};

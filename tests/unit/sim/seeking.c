@@ -1,9 +1,8 @@
 /* Random scenes that use every feature of the simulation must come out the same however a moment is reached. */
 #include "render/loaded.h"
 #include "scratch.h"
-#include "sim/troupe.h"
 #include "sim/sim.h"
-
+#include "sim/troupe.h"
 
 TestSuite(seeking, .init = enter_scratch, .fini = leave_scratch);
 
@@ -20,7 +19,8 @@ static uint32_t below(author *self, size_t limit)
     return self->state % (uint32_t)limit;
 }
 
-#define ONE_OF(self, ...) one_of(self, (const char *const[]){__VA_ARGS__}, SR_COUNT(((const char *const[]){__VA_ARGS__})))
+#define ONE_OF(self, ...) \
+    one_of(self, (const char *const[]){__VA_ARGS__}, SR_COUNT(((const char *const[]){__VA_ARGS__})))
 static const char *one_of(author *self, const char *const *options, size_t count)
 {
     return options[below(self, count)];
@@ -37,16 +37,19 @@ static void write_forces(author *self)
     line(self, "forces:");
     line(self, "- gravity: [0, -6, 0]");
     for (uint32_t left = below(self, 3); left > 0; left--)
-        line(self, ONE_OF(self, "- drag: 0.5..2", "- drag: {quadratic: 0.3}", "- wind: [sin(t), 0, 1]", "- along: 2", "- across: 3",
-                          "- {turbulence: 5, falloff: 3}", "- vortex: 2", "- attract: [0, 1, 0]", "- repel: [1, 0, 0]", "- flutter: 0.2",
-                          "- limit: 3", "- {accelerate: -position * age, region: {sphere: 2, soft: 1}}", "- radial: 1", "- tangential: 1"));
+        line(self,
+             ONE_OF(self, "- drag: 0.5..2", "- drag: {quadratic: 0.3}", "- wind: [sin(t), 0, 1]", "- along: 2",
+                    "- across: 3", "- {turbulence: 5, falloff: 3}", "- vortex: 2", "- attract: [0, 1, 0]",
+                    "- repel: [1, 0, 0]", "- flutter: 0.2", "- limit: 3",
+                    "- {accelerate: -position * age, region: {sphere: 2, soft: 1}}", "- radial: 1", "- tangential: 1"));
 }
 
 static void write_events(author *self, int number, bool collides)
 {
     line(self, "events:");
     for (uint32_t left = 1 + below(self, 2); left > 0; left--) {
-        const char *when = ONE_OF(self, "birth", "death", "{age: 0.1..0.5}", "{every: 0.15..0.4}", "{every_distance: 0.7}", "{test: velocity.y < -1}");
+        const char *when = ONE_OF(self, "birth", "death", "{age: 0.1..0.5}", "{every: 0.15..0.4}",
+                                  "{every_distance: 0.7}", "{test: velocity.y < -1}");
         fprintf(self->file, "    - {when: %s, ", collides && below(self, 2) ? "collision" : when);
         fputs(ONE_OF(self, "", "chance: 0.5, ", "min_speed: 1.5, ", "count: 0..2, ", "kill: true, "), self->file);
         const char *action = ONE_OF(self, "spawn", "spawn", "become");
@@ -58,17 +61,26 @@ static void write_emitter(author *self, int number, bool loops)
 {
     fprintf(self->file, "  e%d:\n", number);
     if (number == 0 || below(self, 3) == 0)
-        line(self, ONE_OF(self, "rate: 300", "rate: 200 * (1 + sin(t * 4))", "bursts: {count: 300, at: 0.21, every: 0.7}", "rate_per_distance: 50", "min_alive: 40"));
-    line(self, loops || below(self, 12) ? ONE_OF(self, "life: 0.2..0.9", "life: 0.5", "life: 0..0.03") : "life: forever");
-    line(self, ONE_OF(self, "position: [sin(t * 3), 1, 0]", "position: {path: [[0, 1], [2, 2], [1, 3]], closed: true, duration: 2}", "position: [0, 0.3, 0]"));
-    line(self, ONE_OF(self, "", "shape: sphere", "shape: {polygon: [[0, 0], [1, 0], [0, 1]]}", "shape: {path: [[0, 0], [1, 1]]}", "shape: {model: roof.obj}"));
+        line(self, ONE_OF(self, "rate: 300", "rate: 200 * (1 + sin(t * 4))",
+                          "bursts: {count: 300, at: 0.21, every: 0.7}", "rate_per_distance: 50", "min_alive: 40"));
+    line(self,
+         loops || below(self, 12) ? ONE_OF(self, "life: 0.2..0.9", "life: 0.5", "life: 0..0.03") : "life: forever");
+    line(self,
+         ONE_OF(self, "position: [sin(t * 3), 1, 0]",
+                "position: {path: [[0, 1], [2, 2], [1, 3]], closed: true, duration: 2}", "position: [0, 0.3, 0]"));
+    line(self, ONE_OF(self, "", "shape: sphere", "shape: {polygon: [[0, 0], [1, 0], [0, 1]]}",
+                      "shape: {path: [[0, 0], [1, 1]]}", "shape: {model: roof.obj}"));
     line(self, ONE_OF(self, "", "even: true", "inherit_velocity: 0.5", "max_alive: 150", "rotation: [0, 0, t * 90]"));
-    line(self, ONE_OF(self, "", "color: mix(source, red, age)", "size: parent.size + speed", "offset: [age, 0, 0]", "target: {ring: 2, by: 3}", "clip: {polygon: [[-1, 0], [2, 0], [0, 3]]}"));
-    line(self, ONE_OF(self, "", "", "rules: {start: {heat: 1..2}, per_second: {heat: -heat * speed}}", "rules: {per_second: {velocity: -position}, substeps: 2}"));
+    line(self, ONE_OF(self, "", "color: mix(source, red, age)", "size: parent.size + speed", "offset: [age, 0, 0]",
+                      "target: {ring: 2, by: 3}", "clip: {polygon: [[-1, 0], [2, 0], [0, 3]]}"));
+    line(self, ONE_OF(self, "", "", "rules: {start: {heat: 1..2}, per_second: {heat: -heat * speed}}",
+                      "rules: {per_second: {velocity: -position}, substeps: 2}"));
     line(self, "speed: 1..4");
     write_forces(self);
     const bool collides = below(self, 2);
-    line(self, collides ? ONE_OF(self, "collide: all", "collide: {friction: 0.3, scatter: 0.4}", "collide: {stick: 0.5}", "collide: {die: 0.5, radius: 0.05}") : ONE_OF(self, "", "space: local"));
+    line(self, collides ? ONE_OF(self, "collide: all", "collide: {friction: 0.3, scatter: 0.4}",
+                                 "collide: {stick: 0.5}", "collide: {die: 0.5, radius: 0.05}")
+                        : ONE_OF(self, "", "space: local"));
     if (number + 1 < EMITTERS)
         write_events(self, number, collides);
 }
@@ -79,12 +91,16 @@ static void write_scene(const char *path, uint32_t seed, bool top, bool loops)
     cr_assert(self.file);
     fprintf(self.file, "seed: %u\ncamera: {position: [0, 0, 9]}\nduration: 2\nloop: %d\n", seed % 1000, top && loops);
     fputs(ONE_OF(&self, "", "tick_rate: 47\n", "prewarm: 0.4\n", "time_scale: 0.7 + 0.5 * sin(t)\n"), self.file);
-    fputs("objects: {floor: plane, ball: {sphere: 0.6, position: [sin(t), 1, 0]}, roof: {model: roof.obj}, "
-          "crate: {box: 1, rotation: [0, t * 40, 0]}, hills: {terrain: {size: 4, height: 0.4, detail: 16}}}\nemitters:\n", self.file);
+    fputs(
+        "objects: {floor: plane, ball: {sphere: 0.6, position: [sin(t), 1, 0]}, roof: {model: roof.obj}, "
+        "crate: {box: 1, rotation: [0, t * 40, 0]}, hills: {terrain: {size: 4, height: 0.4, detail: 16}}}\nemitters:\n",
+        self.file);
     for (int number = 0; number < EMITTERS; number++)
         write_emitter(&self, number, loops);
     if (top && below(&self, 2))
-        fputs("cues: {effect: cued.yaml, at: 0..0.5, every: 1.1, repeat: 2, rotation: [0, 0, 30], time_scale: 1..2, duration: 0.6}\n", self.file);
+        fputs("cues: {effect: cued.yaml, at: 0..0.5, every: 1.1, repeat: 2, rotation: [0, 0, 30], time_scale: 1..2, "
+              "duration: 0.6}\n",
+              self.file);
     cr_assert(fclose(self.file) == 0);
 }
 
@@ -101,7 +117,9 @@ static uint32_t fingerprint(const sr_sim *sim, size_t *particles)
                 continue;
             ++*particles;
             for (int axis = 0; axis < 3; axis++)
-                hash = sr_hash(sr_hash(sr_hash(hash, sr_bits(sample.position[axis][i])), sr_bits(sample.velocity[axis][i])), sr_bits(sample.color[axis][i]));
+                hash = sr_hash(
+                    sr_hash(sr_hash(hash, sr_bits(sample.position[axis][i])), sr_bits(sample.velocity[axis][i])),
+                    sr_bits(sample.color[axis][i]));
             for (int slot = 0; slot < slices[s].source->emitter->rules.slots; slot++)
                 hash = sr_hash(hash, sr_bits(sample.variables[slot][i]));
             hash = sr_hash(sr_hash(hash, sr_bits(sample.age[i])), sr_bits(sample.size[0][i]));
@@ -115,7 +133,9 @@ static uint32_t reach(const sr_scene *scene, double seconds, int steps, int thre
     sr_pool *pool = sr_pool_new(threads);
     sr_sim *sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, pool);
     for (int step = 1; step <= steps; step++)
-        cr_assert(sr_sim_seek(sim, sr_scene_time(scene, step == steps ? seconds : seconds * step / steps), &scratch.error), "%s", scratch.error.message);
+        cr_assert(
+            sr_sim_seek(sim, sr_scene_time(scene, step == steps ? seconds : seconds * step / steps), &scratch.error),
+            "%s", scratch.error.message);
     const uint32_t hash = fingerprint(sim, particles);
     sr_sim_free(&sim);
     sr_pool_free(&pool);
@@ -140,7 +160,8 @@ Test(seeking, gives_the_bits_that_stepping_does_on_any_threads)
         sr_scene *scene = load("scene.yaml");
         const double seconds = seed % 2 ? 4 : 1 + 3 * sr_random(seed, 3);
         const uint32_t sought = reach(scene, seconds, 1, 1, &particles);
-        cr_assert_eq(reach(scene, seconds, 120, 1, &particles), sought, "scene %u:\n%s", seed, (const char *)read_file("scene.yaml").data);
+        cr_assert_eq(reach(scene, seconds, 120, 1, &particles), sought, "scene %u:\n%s", seed,
+                     (const char *)read_file("scene.yaml").data);
         cr_assert_eq(reach(scene, seconds, 7, 3, &particles), sought, "scene %u on threads", seed);
         sr_scene_free(&scene);
     }
@@ -149,14 +170,16 @@ Test(seeking, gives_the_bits_that_stepping_does_on_any_threads)
 
 Test(seeking, finds_each_sound_once_in_any_window)
 {
-    static const char text[] = "emitters:\n"
+    static const char text[] =
+        "emitters:\n"
         "  rocket: {rate: 2, life: 1.3, velocity: [0, 10, 0], events: {when: death, spawn: star, count: 3}}\n"
         "  star: {life: 0.45, speed: 0, events: {when: death, sound: crackle}}\n";
     write_file("scene.yaml", text, sizeof text - 1);
     sr_scene *scene = load("scene.yaml");
     sr_soundings sounds = {0};
     for (int window = 0; window < 4; window++)
-        cr_assert(sr_performance_listen(scene->performances.items, 100 + window * 0.51, 100 + (window + 1) * 0.51, &sounds, NULL, &scratch.error));
+        cr_assert(sr_performance_listen(scene->performances.items, 100 + window * 0.51, 100 + (window + 1) * 0.51,
+                                        &sounds, NULL, &scratch.error));
     cr_assert_eq(sounds.count, 12);
     for (size_t i = 0; i < sounds.count; i++) {
         const size_t rocket = i / 3;

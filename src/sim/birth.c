@@ -49,7 +49,8 @@ static void enrol(nursery *young, const sr_source *source, const sr_birth *birth
         ((sr_whole *)column[SR_BIRTH_TICK])[i] = birth->tick;
         column[SR_BIRTH_FRACTION][i] = birth->fraction;
         ((sr_word *)column[SR_SERIAL])[i] = birth->id;
-        ((sr_word *)column[SR_IN_KEY])[i] = birth->was ? birth->parent->key : sr_hash(source->key, birth->id);
+        ((sr_word *)column[SR_IN_KEY])[i] =
+            birth->was && birth->parent ? birth->parent->key : sr_hash(source->key, birth->id);
         column[SR_IN_T][i] = ((float)birth->tick + birth->fraction) / source->tick_rate;
         column[SR_IN_ID][i] = (float)(birth->id & 0xffffff);
         column[SR_IN_INDEX][i] = (float)birth->index;

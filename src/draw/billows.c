@@ -4,10 +4,16 @@
 #include "draw/tiling.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
-enum { SIDE = SR_BILLOWS_SIDE };
+enum { SIDE = SR_BILLOWS_SIDE, FINE_SIDE = 2 * SIDE, SLOPE_REACH = 4 };
+enum { HEIGHT, SLOPE_X, SLOPE_Y, WISPS, CHANNELS };
+
+typedef float plane[SIDE][SIDE];
 
 static sr_rgba texels[SIDE][SIDE];
+static uint8_t fine[FINE_SIDE][FINE_SIDE][CHANNELS];
 
 /* A dome in each cell. Where domes meet, the crease is rounded, or it would need many more pixels. */
 SR_KERNEL(add_lumps, (float *restrict row, float y, int cells, float weight), (row, y, cells, weight))
@@ -40,48 +46,89 @@ SR_KERNEL(spin_wisps, (float *restrict row, float y), (row, y))
     }
 }
 
-/* Gives a channel a mean of a half, and eases it into 0..1. */
-static void spread(int channel)
+/* A wide difference stands for the way that light spreads within smoke. */
+SR_KERNEL(find_slopes, (plane * planes, int y), (planes, y))
 {
-    double sum = 0, squares = 0;
-    sr_rgba *all = (sr_rgba *)texels;
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        sum += all[i][channel];
-        squares += all[i][channel] * all[i][channel];
+    float wrapped[2 * SIDE], across[SIDE] = {0}, down[SIDE] = {0};
+    for (int i = 0; i < 2 * SIDE; i++)
+        wrapped[i] = planes[HEIGHT][y][(i + SIDE - SLOPE_REACH) % SIDE];
+    for (int reach = 1; reach <= SLOPE_REACH; reach++) {
+        const float *below = planes[HEIGHT][(y + reach) % SIDE], *above = planes[HEIGHT][(y + SIDE - reach) % SIDE];
+        for (int x = 0; x < SIDE; x++) {
+            across[x] += wrapped[x + SLOPE_REACH + reach] - wrapped[x + SLOPE_REACH - reach];
+            down[x] += below[x] - above[x];
+        }
     }
-    const float mean = (float)sum / (SIDE * SIDE), deviation = sqrtf((float)squares / (SIDE * SIDE) - mean * mean);
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        const float off = (all[i][channel] - mean) / (2 * deviation);
-        all[i][channel] = sr_clamp(0.5f + 0.55f * off / sqrtf(1 + off * off), 0, 1);
+    memcpy(planes[SLOPE_X][y], across, sizeof across);
+    memcpy(planes[SLOPE_Y][y], down, sizeof down);
+}
+
+/* Gives a channel a mean of a half, and eases it into 0..1. */
+SR_KERNEL(spread, (plane channel), (channel))
+{
+    float sums[SIDE] = {0}, squares[SIDE] = {0}, mean = 0, mean_square = 0;
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            sums[x] += channel[y][x];
+            squares[x] += channel[y][x] * channel[y][x];
+        }
+    for (int x = 0; x < SIDE; x++) {
+        mean += sums[x] / (SIDE * SIDE);
+        mean_square += squares[x] / (SIDE * SIDE);
     }
+    const float scale = 0.5f / sqrtf(mean_square - mean * mean);
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            const float off = (channel[y][x] - mean) * scale;
+            channel[y][x] = sr_clamp(0.5f + 0.55f * off / sqrtf(1 + off * off), 0, 1);
+        }
+}
+
+/* Fills a row of the fine copy with what GL's linear filter would give there. */
+SR_KERNEL(refine, (int y), (y))
+{
+    sr_rgba row[SIDE + 2];
+    const sr_rgba *near = texels[y / 2], *far = texels[(y / 2 + (y % 2 ? 1 : SIDE - 1)) % SIDE];
+    for (int x = 0; x < SIDE; x++)
+        row[x + 1] = (0.75f * near[x] + 0.25f * far[x]) * 255 + 0.5f;
+    row[0] = row[SIDE];
+    row[SIDE + 1] = row[1];
+    sr_rgba wide[FINE_SIDE];
+    for (size_t x = 0; x < SIDE; x++) {
+        wide[2 * x] = 0.75f * row[x + 1] + 0.25f * row[x];
+        wide[2 * x + 1] = 0.75f * row[x + 1] + 0.25f * row[x + 2];
+    }
+    for (int i = 0; i < FINE_SIDE * CHANNELS; i++)
+        ((uint8_t *)fine[y])[i] = (uint8_t)(int)((const float *)wide)[i];
 }
 
 static void make(void)
 {
+    plane *planes = sr_alloc(CHANNELS, sizeof *planes);
     for (int y = 0; y < SIDE; y++) {
-        float height[SIDE] = {0}, wisps[SIDE];
         const float down = ((float)y + 0.5f) / SIDE;
-        add_lumps(height, down, 8, 1);
-        add_lumps(height, down, 16, 0.42f);
-        add_lumps(height, down, 32, 0.13f);
-        spin_wisps(wisps, down);
-        for (int x = 0; x < SIDE; x++)
-            texels[y][x] = (sr_rgba){height[x], 0, 0, wisps[x]};
+        add_lumps(planes[HEIGHT][y], down, 8, 1);
+        add_lumps(planes[HEIGHT][y], down, 16, 0.42f);
+        add_lumps(planes[HEIGHT][y], down, 32, 0.13f);
+        spin_wisps(planes[WISPS][y], down);
     }
-    /* A wide difference stands for the way that light spreads within smoke. */
+    for (int y = 0; y < SIDE; y++)
+        find_slopes(planes, y);
+    for (int channel = 0; channel < CHANNELS; channel++)
+        spread(planes[channel]);
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
-            for (int reach = 1; reach <= 4; reach++) {
-                texels[y][x][1] += texels[y][(x + reach) % SIDE][0] - texels[y][(x + SIDE - reach) % SIDE][0];
-                texels[y][x][2] += texels[(y + reach) % SIDE][x][0] - texels[(y + SIDE - reach) % SIDE][x][0];
-            }
-    for (int channel = 0; channel < 4; channel++)
-        spread(channel);
+            texels[y][x] =
+                (sr_rgba){planes[HEIGHT][y][x], planes[SLOPE_X][y][x], planes[SLOPE_Y][y][x], planes[WISPS][y][x]};
+    free(planes);
+    for (int y = 0; y < FINE_SIDE; y++)
+        refine(y);
 }
 
 const sr_texture *sr_billows(void)
 {
-    static const sr_texture tile = {{{SIDE, SIDE, (const float *)texels}}, 1};
+    static const sr_texture tile = {
+        {{SIDE, SIDE, (const float *)texels}}, 1, .fine = {FINE_SIDE, FINE_SIDE, .bytes = (const uint8_t *)fine}};
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make);
     return &tile;

@@ -19,6 +19,7 @@ struct sr_look {
     sr_blend blend;
     const sr_texture *texture;
     const sr_texture *pattern; /* which tiles; a figure's own, in place of a texture */
+    float pattern_span;        /* the share of it that lies across half a particle */
     float dials[4];            /* for its shader */
     sr_profile profile;
     bool sharp_rim; /* its quad needs room for anti-aliasing */

@@ -28,6 +28,7 @@ typedef struct {
     size_t count;              /* of both kinds */
     bool shortcuts;            /* are allowed */
     bool minified;             /* some need a texture's smaller mip levels */
+    bool magnified;            /* one is too large for the nearest texels of its pattern */
     sr_rect bounds;            /* in the layer's pixels */
     float farthest;            /* that an object could be and still matter */
     bool swept, defocused;     /* any of them */

@@ -139,7 +139,7 @@ static reading choose_reading(const sr_stroke *stroke, const sr_texture *texture
 {
     if (stroke->quads->minified)
         return ALL_MIPS;
-    return stroke->quads->shortcuts && texture->fine.rgba ? NEAREST_FINE : FIRST_MIP;
+    return stroke->quads->shortcuts && texture->fine.width && !stroke->quads->magnified ? NEAREST_FINE : FIRST_MIP;
 }
 
 /* A texel of 32 bits is fetched much faster than one of 64. */
@@ -168,7 +168,10 @@ static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading w
     const GLint filter = way == NEAREST_FINE ? GL_NEAREST : GL_LINEAR;
     for (int level = 0; level < levels; level++) {
         const sr_mip *mip = way == NEAREST_FINE ? &texture->fine : &texture->mips[level];
-        if (texture->grey)
+        if (mip->bytes)
+            gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, mip->width, mip->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                           mip->bytes);
+        else if (texture->grey)
             send_grey(gl, mip, level);
         else
             gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA16, mip->width, mip->height, 0, GL_RGBA, GL_FLOAT, mip->rgba);

@@ -9,6 +9,7 @@ enum { SR_MAX_MIPS = 16, SR_OUTLINE_SIDES = 8 };
 typedef struct {
     int width, height;
     const float *rgba;
+    const uint8_t *bytes; /* in place of `rgba`, in the fine copy of a pattern */
 } sr_mip;
 
 typedef struct {

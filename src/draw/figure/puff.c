@@ -31,23 +31,29 @@ static const sr_key keys[] = {
 };
 
 /* The window bulges like a ball, so lumps roll over the rim. */
-static const char shader[] =
-    "uniform sampler2D picture;\n"
-    "vec4 figure() {\n"
-    "    float out2 = min(dot(at, at), 1), erosion = own.z;\n"
-    "    vec2 place = at * (dials.x + dials.x * 0.3 * out2);\n"
-    "    vec4 large = textureLod(picture, own.xy + place, 0) - 0.5;\n"
-    "    vec4 small = textureLod(picture, place.yx * 1.7 - 2 * own.xy + large.yz * 0.02, 0) - 0.5;\n"
-    "    float lumps = large.x + 0.4 * small.x, wisps = 0.6 * small.w + large.w;\n"
-    "    float mass = (1 - out2) * (1 + 0.5 * lumps + erosion * (1.15 * wisps - 0.8)) - out2 * 0.45 * (0.7 - lumps)\n"
-    "                 - 0.2 * erosion;\n"
-    "    float firm = smoothstep(0, 1, mass * mix(dials.y, 1, erosion));\n"
+#define FIND_COVER                                                                                                     \
+    "uniform sampler2D picture;\n"                                                                                     \
+    "vec4 figure() {\n"                                                                                                \
+    "    float out2 = min(dot(at, at), 1), erosion = own.z;\n"                                                         \
+    "    vec2 place = at * (dials.x + dials.x * 0.3 * out2);\n"                                                        \
+    "    vec4 large = textureLod(picture, own.xy + place, 0) - 0.5;\n"                                                 \
+    "    vec4 small = textureLod(picture, place.yx * 1.7 - 2 * own.xy + large.yz * 0.02, 0) - 0.5;\n"                  \
+    "    float lumps = large.x + 0.4 * small.x, wisps = 0.6 * small.w + large.w;\n"                                    \
+    "    float mass = (1 - out2) * (1 + 0.5 * lumps + erosion * (1.15 * wisps - 0.8)) - out2 * 0.45 * (0.7 - lumps)\n" \
+    "                 - 0.2 * erosion;\n"                                                                              \
+    "    float firm = smoothstep(0, 1, mass * mix(dials.y, 1, erosion));\n"                                            \
     "    float cover = firm * mix(firm, 1, dials.w) * (1 - erosion * erosion * erosion);\n"
-    "    float side = dot(at * 1.5 - (large.yz + 0.5 * small.zy) * 1.6, more.xy);\n"
-    "    float shade = mix(more.z, more.w, clamp(mass, 0, 1)) * (1 + side * inversesqrt(1 + side * side));\n"
-    "    mean = own.w * vec4(vec3(mix(more.z, more.w, dials.z)), 1);\n"
-    "    return cover * vec4(vec3(shade), 1);\n"
-    "}";
+
+static const char flat_shader[] = FIND_COVER "    mean = vec4(own.w);\n"
+                                             "    return vec4(cover);\n"
+                                             "}";
+
+static const char shader[] =
+    FIND_COVER "    float side = dot(at * 1.5 - (large.yz + 0.5 * small.zy) * 1.6, more.xy);\n"
+               "    float shade = mix(more.z, more.w, clamp(mass, 0, 1)) * (1 + side * inversesqrt(1 + side * side));\n"
+               "    mean = own.w * vec4(vec3(mix(more.z, more.w, dials.z)), 1);\n"
+               "    return cover * vec4(vec3(shade), 1);\n"
+               "}";
 
 /* These two follow the shader. */
 static float mass_of(float out2, sr_rgba large, sr_rgba small, float erosion)
@@ -103,6 +109,12 @@ static float weigh_once(puff *self, const sr_texture *tile, float *dials)
     return last.variance;
 }
 
+static sr_rgba flat_mean_of(const sr_look *look, const float own[SR_OWN_NUMBERS])
+{
+    (void)look;
+    return (sr_rgba){1, 1, 1, 1} * own[KEPT];
+}
+
 static bool prepare(sr_look *look, sr_bound from, sr_error *error)
 {
     (void)error;
@@ -110,8 +122,14 @@ static bool prepare(sr_look *look, sr_bound from, sr_error *error)
     const float detail = (float)self->detail, firmness = sr_lerp(5, 0.9f, sqrtf((float)self->softness));
     if (look->blend.class == SR_BLEND_ADD && !sr_node_get(from.node, "lit"))
         look->lit = false;
+    if (!look->lit) {
+        sr_figure *flat = sr_look_own_figure(look, from.scope->arena);
+        flat->shader = flat_shader;
+        flat->own_numbers = KEPT + 1;
+        flat->mean_of = flat_mean_of;
+    }
     look->pattern = sr_billows();
-    look->dials[WINDOW_SIZE] = 0.15f * detail;
+    look->pattern_span = look->dials[WINDOW_SIZE] = 0.15f * detail;
     look->dials[FIRMNESS] = firmness;
     look->dials[FULLNESS] = 0.3f * (1 - (float)self->softness);
     const float variance = weigh_once(self, look->pattern, look->dials);
@@ -156,8 +174,6 @@ SR_KERNEL(arrange,
         const float y = sr_random(key[i], 0x5be0cd19U) + moved * sr_sin_turns(heading);
         out->own[WINDOW_X][i] = x - sr_floor(x);
         out->own[WINDOW_Y][i] = y - sr_floor(y);
-        out->own[LIGHT_X][i] = out->own[LIGHT_Y][i] = 0;
-        out->own[THIN_SHADE][i] = out->own[THICK_SHADE][i] = 1;
     }
     for (int i = 0; i < lanes; i++) {
         const float place = sr_clamp(out->own[EROSION][i], 0, 1) * STEPS;

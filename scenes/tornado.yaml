@@ -29,7 +29,7 @@ emitters:
     draw: {as: {puff: {detail: 0.75, softness: 1, erosion: 0.2}}, lit: false}
   funnel:
     position: [0, 6.9 * rand() ^ 1.2 - 0.1, 0]
-    rate: 230
+    rate: 180
     life: 1.4
     velocity: [0, 0.45 * pace, 0]
     offset: [bend + girth * 0.65 * sin(turn), 0, girth * 0.65 * cos(turn)]

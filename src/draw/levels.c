@@ -14,11 +14,12 @@
 /* Step n is for marks whose brightest channel is under 2^(n - FAINTEST). */
 enum { FAINTEST = 9 };
 
-void sr_needs_work_out(sr_needs *needs, const sr_look *look, sr_quality quality)
+void sr_needs_work_out(sr_needs *needs, const sr_look *look, sr_quality quality, bool among_objects)
 {
     needs->look = look;
-    const float tolerance = needs->tolerance =
-        (look->linear ? LINEAR_TOLERANCE : DISPLAY_TOLERANCE) * (quality == SR_DRAFT ? DRAFT_LENIENCE : 1);
+    const float tolerance = needs->tolerance = (look->linear ? LINEAR_TOLERANCE : DISPLAY_TOLERANCE) *
+                                               (quality == SR_DRAFT ? DRAFT_LENIENCE : 1) *
+                                               (among_objects ? 1 : 1 + look->slack_in_the_open);
     /* Faint marks come in crowds, whose errors add up, so they get only the square root of their due. */
     for (int step = 0; step < SR_STRENGTH_STEPS; step++)
         needs->pixels[step] =

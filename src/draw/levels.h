@@ -14,7 +14,7 @@ typedef struct {
     const sr_look *look;
 } sr_needs;
 
-void sr_needs_work_out(sr_needs *needs, const sr_look *look, sr_quality quality);
+void sr_needs_work_out(sr_needs *needs, const sr_look *look, sr_quality quality, bool among_objects);
 /* The coarsest level that does the mark justice. */
 int sr_mark_level(const sr_mark *mark, const sr_needs *needs);
 /* One level for marks that must be drawn in order. */

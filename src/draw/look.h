@@ -19,9 +19,11 @@ struct sr_look {
     sr_blend blend;
     const sr_texture *texture;
     const sr_texture *pattern; /* which tiles; a figure's own, in place of a texture */
-    float pattern_span;        /* the share of it that lies across half a particle */
+    float nearest_up_to;       /* the radius, in pixels, to which its nearest fine texel will do */
     float dials[4];            /* for its shader */
     sr_profile profile;
+    /* By what share its profile overstates the error where there are no objects, whose depth a layer also blurs. */
+    float slack_in_the_open;
     bool sharp_rim; /* its quad needs room for anti-aliasing */
     bool linear;
 };

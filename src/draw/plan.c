@@ -105,7 +105,8 @@ static void fill_parcel(void *context, size_t item, int worker)
 
     /* A reflection is dimmed and blurred, which hides a coarser layer. */
     const bool hidden = plan->shot.mirrored && plan->shoot.quality != SR_REFERENCE;
-    sr_needs_work_out(&parcel->needs, parcel->look, hidden ? SR_DRAFT : plan->shoot.quality);
+    sr_needs_work_out(&parcel->needs, parcel->look, hidden ? SR_DRAFT : plan->shoot.quality,
+                      plan->shot.scenery->world != NULL);
     for (size_t i = 0; additive && i < parcel->marks.count; i++) {
         const int level = sr_mark_level(&parcel->marks.items[i], &parcel->needs);
         sr_quads_add(&parcel->quads[level], &parcel->marks.items[i], parcel->look, level);

@@ -8,9 +8,6 @@
 /* Half the width, in pixels, from which trimming saves more than its triangles cost. */
 #define SMALLEST_TRIMMED 72.0f
 
-/* In pixels. The nearest texels of a pattern would show as blocks if they were wider. */
-#define WIDEST_TEXEL 2.0f
-
 enum { MOST_TAPS = 12, WIDEST_POINT = 255 };
 
 /* A mark in the pixels of its layer. */
@@ -265,8 +262,7 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     quads->count++;
     quads->minified |= look->texture && shared[SR_DETAILS][2] >= 0.5f &&
                        (level == 0 || mark->defocus > 0 || !look->texture->fine.rgba);
-    quads->magnified |= look->pattern &&
-                        sqrtf(edges.x * edges.y) > WIDEST_TEXEL * look->pattern_span * (float)look->pattern->fine.width;
+    quads->magnified |= look->pattern && sqrtf(edges.x * edges.y) > look->nearest_up_to;
     quads->bounds = sr_rect_join(quads->bounds, reach);
     if (level == 0)
         SR_PUSH(quads->reaches, reach);

@@ -129,11 +129,14 @@ static bool prepare(sr_look *look, sr_bound from, sr_error *error)
         flat->mean_of = flat_mean_of;
     }
     look->pattern = sr_billows();
-    look->pattern_span = look->dials[WINDOW_SIZE] = 0.15f * detail;
+    look->dials[WINDOW_SIZE] = 0.15f * detail;
+    /* A texel may be two pixels wide before it shows as a block, and less along a firm outline. */
+    look->nearest_up_to = look->dials[WINDOW_SIZE] * (float)look->pattern->fine.width * sr_min(2, 4 / firmness);
     look->dials[FIRMNESS] = firmness;
     look->dials[FULLNESS] = 0.3f * (1 - (float)self->softness);
     const float variance = weigh_once(self, look->pattern, look->dials);
     const float fineness = (0.35f + detail) * (0.6f + 0.3f * firmness);
+    look->slack_in_the_open = sr_max(2.7f * (1.5f - firmness), 0); /* measured on the softest */
     sr_profile_describe(&look->profile, self->kept[0], variance, 0.15f * fineness * fineness * fineness);
     return true;
 }

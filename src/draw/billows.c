@@ -35,15 +35,28 @@ SR_KERNEL(add_lumps, (float *restrict row, float y, int cells, float weight), (r
         row[i] += weight * sqrtf(sqrtf(sum[i]));
 }
 
-/* Noise that other noise has dragged into strands. */
-SR_KERNEL(spin_wisps, (float *restrict row, float y), (row, y))
+SR_KERNEL(add_swell, (float *restrict row, const float *x, const float *y, int cells, uint32_t seed, float weight),
+          (row, x, y, cells, seed, weight))
 {
+    for (int i = 0; i < SIDE; i++)
+        row[i] += weight * sr_swell(x[i], y[i], cells, seed);
+}
+
+/* Noise that other noise has dragged into strands. */
+static void spin_wisps(float *row, float down)
+{
+    float x[SIDE], y[SIDE], u[SIDE], v[SIDE], wide[SIDE] = {0};
     for (int i = 0; i < SIDE; i++) {
-        const float x = ((float)i + 0.5f) / SIDE;
-        const float u = x + 0.06f * sr_swell(x, y, 4, 0x51ed27U), v = y + 0.06f * sr_swell(x, y, 4, 0x9a3c11U);
-        const float wide = sr_swell(u, v, 8, 0x2f6b85U) + 0.3f * sr_swell(u, v, 16, 0x7c1d43U);
-        row[i] = 0.16f * sr_swell(u, v, 16, 0x3e99a7U) - sqrtf(wide * wide + 0.06f);
+        u[i] = x[i] = ((float)i + 0.5f) / SIDE;
+        v[i] = y[i] = down;
     }
+    add_swell(u, x, y, 4, 0x51ed27U, 0.06f);
+    add_swell(v, x, y, 4, 0x9a3c11U, 0.06f);
+    add_swell(wide, u, v, 8, 0x2f6b85U, 1);
+    add_swell(wide, u, v, 16, 0x7c1d43U, 0.3f);
+    for (int i = 0; i < SIDE; i++)
+        row[i] = -sqrtf(wide[i] * wide[i] + 0.06f);
+    add_swell(row, u, v, 16, 0x3e99a7U, 0.16f);
 }
 
 /* A wide difference stands for the way that light spreads within smoke. */

@@ -29,7 +29,7 @@ static const struct {
 static bool imports(const char *data, size_t size, size_t changed_at, uint8_t change)
 {
     static const char *const shapes[] = {"glow", NULL};
-    uint8_t *copy = sr_alloc(size ? size : 1, 1);
+    uint8_t *copy = sr_alloc(size + 1, 1); /* a file that was read has a NUL after it */
     memcpy(copy, data, size);
     copy[changed_at] ^= change;
     sr_arena *arena = sr_arena_new();

@@ -3,10 +3,16 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
-#include <string.h>
-
 /* Below an alpha of FAINT, colour is mostly rounding noise, which is costly to encode. */
-enum { CELL = 8, FAINT = 8 };
+enum { CELL = 8, FAINT = 8, RUN = 32 * CELL };
+
+/* A pixel, with red in its low byte. */
+typedef uint32_t word __attribute__((may_alias));
+
+/* Of some cells side by side, in pixels. */
+typedef struct {
+    int width, height, stride;
+} extent;
 
 /* Sums over a square of pixels, each weighed by its alpha. */
 typedef struct {
@@ -16,8 +22,8 @@ typedef struct {
 struct sr_bleeder {
     sr_pool *pool;
     int width, height, columns, rows;
-    const uint8_t *from;
-    uint8_t *to;
+    const word *from;
+    word *to;
     cell cells[];
 };
 
@@ -28,31 +34,45 @@ sr_bleeder *sr_bleeder_new(const sr_clip *clip, sr_pool *pool)
     const int columns = (clip->width + CELL - 1) / CELL, rows = (clip->height + CELL - 1) / CELL;
     const size_t cell_count = (size_t)columns * rows;
     sr_bleeder *self = sr_alloc(1, sizeof *self + cell_count * sizeof(cell) + 4 * (size_t)clip->width * clip->height);
-    *self = (sr_bleeder){pool, clip->width, clip->height, columns, rows, .to = (uint8_t *)(self->cells + cell_count)};
+    *self = (sr_bleeder){pool, clip->width, clip->height, columns, rows, .to = (word *)(self->cells + cell_count)};
     return self;
+}
+
+SR_KERNEL(sum_run, (cell *restrict cells, const word *restrict pixels, extent run), (cells, pixels, run))
+{
+    uint32_t sums[4][RUN] = {0};
+    for (int y = 0; y < run.height; y++, pixels += run.stride)
+        for (int x = 0; x < run.width; x++) {
+            const uint32_t alpha = pixels[x] >> 24;
+            for (int c = 0; c < 3; c++)
+                sums[c][x] += (pixels[x] >> 8 * c & 0xff) * alpha;
+            sums[3][x] += alpha;
+        }
+    for (int left = 0; left < run.width; left += CELL) {
+        uint32_t total[4] = {0};
+        for (int c = 0; c < 4; c++)
+            for (int x = 0; x < CELL; x++)
+                total[c] += sums[c][left + x];
+        *cells++ = (cell){{total[0], total[1], total[2]}, total[3]};
+    }
+}
+
+static extent run_at(const sr_bleeder *self, int left, size_t row)
+{
+    return (extent){sr_min_int(RUN, self->width - left), sr_min_int(CELL, self->height - (int)row * CELL), self->width};
 }
 
 static void sum_cells(void *context, size_t row, int worker)
 {
     (void)worker;
     sr_bleeder *self = context;
-    cell *cells = self->cells + row * self->columns;
-    memset(cells, 0, self->columns * sizeof *cells);
-    const int top = (int)row * CELL, bottom = sr_min_int(top + CELL, self->height), width = self->width;
-    const uint8_t *pixel = self->from + 4 * (size_t)width * top;
-    for (int y = top; y < bottom; y++)
-        for (int x = 0; x < width; x++, pixel += 4) {
-            const uint32_t alpha = pixel[3], red = pixel[0], green = pixel[1], blue = pixel[2];
-            if (!alpha)
-                continue;
-            cell *sum = &cells[x / CELL];
-            *sum = (cell){{sum->color[0] + red * alpha, sum->color[1] + green * alpha, sum->color[2] + blue * alpha},
-                          sum->weight + alpha};
-        }
+    for (int left = 0; left < self->width; left += RUN)
+        sum_run(self->cells + row * self->columns + left / CELL, self->from + row * CELL * self->width + left,
+                run_at(self, left, row));
 }
 
 /* The mean colour of a cell, or of its neighbours if it is clear. */
-static void nearby_color(const sr_bleeder *self, int column, int row, uint8_t color[4])
+static word nearby_color(const sr_bleeder *self, int column, int row)
 {
     cell sum = self->cells[row * self->columns + column];
     if (!sum.weight)
@@ -63,33 +83,39 @@ static void nearby_color(const sr_bleeder *self, int column, int row, uint8_t co
                 for (int c = 0; c < 3; c++)
                     sum.color[c] += other->color[c];
             }
+    word color = 0;
     for (int c = 0; c < 3 && sum.weight; c++)
-        color[c] = (uint8_t)((sum.color[c] + sum.weight / 2) / sum.weight);
+        color |= (sum.color[c] + sum.weight / 2) / sum.weight << 8 * c;
+    return color;
 }
 
-static void fill_span(uint8_t *restrict to, const uint8_t *restrict from, int count, const uint8_t color[4])
+SR_KERNEL(fill_run, (word *restrict to, const word *restrict from, const word *restrict nearby, extent run),
+          (to, from, nearby, run))
 {
-    for (int i = 0; i < count; i++, to += 4, from += 4) {
-        const int alpha = from[3];
-        memcpy(to, alpha ? from : color, 4);
-        if (alpha && alpha < FAINT)
-            for (int c = 0; c < 3; c++)
-                to[c] = (uint8_t)((from[c] * alpha + color[c] * (FAINT - alpha) + FAINT / 2) / FAINT);
-    }
+    for (int y = 0; y < run.height; y++, to += run.stride, from += run.stride)
+        for (int x = 0; x < run.width; x++) {
+            const uint32_t own = (uint32_t)sr_min_int((int)(from[x] >> 24), FAINT), rest = FAINT - own;
+            const uint32_t red_and_blue =
+                (from[x] & 0xff00ff) * own + (nearby[x] & 0xff00ff) * rest + 0x10001 * FAINT / 2;
+            const uint32_t green = (from[x] & 0xff00) * own + (nearby[x] & 0xff00) * rest + 0x100 * FAINT / 2;
+            to[x] = (red_and_blue / FAINT & 0xff00ff) | (green / FAINT & 0xff00) | (from[x] & 0xff000000);
+        }
 }
 
 static void fill_cells(void *context, size_t row, int worker)
 {
     (void)worker;
     const sr_bleeder *self = context;
-    const int top = (int)row * CELL, bottom = sr_min_int(top + CELL, self->height);
-    for (int left = 0; left < self->width; left += CELL) {
-        uint8_t color[4] = {0};
-        nearby_color(self, left / CELL, (int)row, color);
-        for (int y = top; y < bottom; y++) {
-            const size_t start = 4 * ((size_t)self->width * y + left);
-            fill_span(self->to + start, self->from + start, sr_min_int(CELL, self->width - left), color);
+    for (int left = 0; left < self->width; left += RUN) {
+        const extent run = run_at(self, left, row);
+        word nearby[RUN] = {0};
+        for (int x = 0; x < run.width; x += CELL) {
+            const word color = nearby_color(self, (left + x) / CELL, (int)row);
+            for (int i = 0; i < CELL; i++)
+                nearby[x + i] = color;
         }
+        const size_t start = row * CELL * self->width + left;
+        fill_run(self->to + start, self->from + start, nearby, run);
     }
 }
 
@@ -105,10 +131,10 @@ sr_frame sr_bleed(sr_bleeder *bleeder, const sr_frame *frame)
 {
     sr_frame result = *frame;
     if (bleeder) {
-        bleeder->from = frame->rgba;
+        bleeder->from = (const word *)frame->rgba;
         sr_pool_for(bleeder->pool, (size_t)bleeder->rows, sum_cells, bleeder);
         sr_pool_for(bleeder->pool, (size_t)bleeder->rows, fill_cells, bleeder);
-        result.rgba = bleeder->to;
+        result.rgba = (const uint8_t *)bleeder->to;
     }
     return result;
 }

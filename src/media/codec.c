@@ -2,7 +2,7 @@
 
 #include "asset/libav.h"
 #include "base/text.h"
-#include "media/yuv.h"
+#include "media/planes.h"
 
 #include <libavutil/avstring.h>
 #include <stdio.h>

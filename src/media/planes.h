@@ -1,10 +1,13 @@
-/* A frame as the planes that ProRes and FFV1 take. Each fits sr_movie_format.convert. */
+/* A frame as the planes that encoders take: the same bytes on every CPU, and much faster than bit-exact swscale. Each
+ * fits sr_movie_format.convert. */
 #pragma once
 
 #include "base/pool.h"
 
 #include <libavutil/frame.h>
 
+/* From SR_SRGB8 to yuv420p or yuva420p of even size: BT.709, limited range, chroma sited left. */
+void sr_rgba_to_yuv420(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);
 /* From SR_SRGB16 to yuva444p10 or yuv422p10: BT.709, limited range, chroma sited left. */
 void sr_rgba16_to_yuva444(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);
 void sr_rgba16_to_yuv422(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);

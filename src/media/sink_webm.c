@@ -3,7 +3,7 @@
 #include "media/bleed.h"
 #include "media/codec.h"
 #include "media/kind.h"
-#include "media/yuv.h"
+#include "media/planes.h"
 
 #include <stdlib.h>
 
@@ -24,17 +24,6 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
                    "av1 cannot hold a transparent background; use --codec vp9, or choose a --background colour");
 }
 
-static void convert_with_alpha(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
-{
-    sr_rgba_to_yuv420(rgba, picture, pool);
-    const size_t width = (size_t)picture->width;
-    for (int y = 0; y < picture->height; y++, rgba += 4 * width) {
-        uint8_t *restrict alpha = picture->data[3] + (ptrdiff_t)y * picture->linesize[3];
-        for (size_t x = 0; x < width; x++)
-            alpha[x] = rgba[4 * x + 3];
-    }
-}
-
 static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     char options[SR_CODEC_OPTION_BYTES];
@@ -44,7 +33,6 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
     format.sound_options = "b=160k";
     if (clip->transparent) {
         format.pixels = AV_PIX_FMT_YUVA420P;
-        format.convert = convert_with_alpha;
     }
     void *movie = sr_movie_open(path, &format, clip, pool, error);
     if (!movie)

@@ -1,5 +1,5 @@
-#include "media/yuv.h"
 #include "base/hash.h"
+#include "media/planes.h"
 
 #include <criterion/criterion.h>
 

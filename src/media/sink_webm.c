@@ -31,9 +31,8 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
     format.muxer = "webm";
     format.sound_encoder = "libopus";
     format.sound_options = "b=160k";
-    if (clip->transparent) {
+    if (clip->transparent)
         format.pixels = AV_PIX_FMT_YUVA420P;
-    }
     void *movie = sr_movie_open(path, &format, clip, pool, error);
     if (!movie)
         return NULL;

@@ -1,4 +1,4 @@
-cli_sources += files('check.c', 'command.c', 'dump.c', 'faults.c', 'format.c', 'frames.c', 'help.c', 'info.c', 'list.c', 'main.c',
+cli_sources += files('check.c', 'command.c', 'dump.c', 'faults.c', 'format.c', 'frames.c', 'heap.c', 'help.c', 'info.c', 'list.c', 'main.c',
 'new.c', 'options.c', 'progress.c', 'provenance.c', 'reference.c', 'render.c', 'signals.c', 'stats.c', 'topics.c', )
 cli_sources += files('batch.c', 'names.c', 'rows.c', 'takes.c')
 cli_sources += files('fingerprint.c', 'join.c', 'ledger.c', 'resume.c', 'segments.c', 'shard.c')

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/contact_sheet.h"
 #include "cli/frames.h"
+#include "cli/heap.h"
 #include "cli/progress.h"
 #include "cli/provenance.h"
 #include "cli/resume.h"
@@ -10,6 +11,7 @@
 #include "cli/stats.h"
 #include "cli/watch.h"
 #include "media/sink.h"
+#include "render/crew.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -166,6 +168,12 @@ static bool render_clips(sr_arena *arena, const sr_arguments *arguments, sr_stud
     return sr_batch_render(arena, arguments, render_clip, studio, error);
 }
 
+static bool will_draw_here(const sr_arguments *arguments)
+{
+    const sr_job job = {.outputs = arguments->outputs.items, .output_count = arguments->outputs.count};
+    return !sr_crew_suits(arguments->threads) && (!job.output_count || sr_job_draws(&job));
+}
+
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     if (arguments->at >= 0 && arguments->frames)
@@ -173,7 +181,10 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     if (arguments->sheet && (arguments->shard || arguments->resume))
         return sr_usage_error(error, "a contact sheet is made at one go; leave out --shard and --resume");
     sr_watched_work *work = arguments->sheet ? sr_contact_sheet_render : render_clips;
+    sr_heap_tune();
     sr_studio *studio = sr_studio_new(arguments->threads);
+    if (arguments->threads > 1 && will_draw_here(arguments))
+        sr_studio_expect_drawing(studio);
     const bool done =
         arguments->watch ? sr_watch(work, arguments, studio, error) : work(arena, arguments, studio, error);
     sr_studio_free(&studio);

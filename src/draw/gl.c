@@ -1,5 +1,6 @@
 #include "draw/gl.h"
 
+#include "base/errand.h"
 #include "base/lazy.h"
 #include "base/maths.h"
 #include "base/memory.h"
@@ -42,10 +43,9 @@ bool sr_gl_was_opened(void)
     return opened;
 }
 
-sr_gl *sr_gl_open(int threads, sr_error *error)
+static void *create_context(void *argument)
 {
-    opened = true;
-    settle_environment(threads);
+    sr_gl *gl = argument;
     const int wanted[] = {OSMESA_FORMAT,
                           OSMESA_RGBA,
                           OSMESA_DEPTH_BITS,
@@ -57,8 +57,43 @@ sr_gl *sr_gl_open(int threads, sr_error *error)
                           OSMESA_CONTEXT_MINOR_VERSION,
                           3,
                           0};
-    sr_gl *gl = sr_alloc(1, sizeof *gl);
     gl->context = MESA(OSMesaCreateContextAttribs)(wanted, NULL);
+    return NULL;
+}
+
+static _Thread_local sr_gl *prepared;
+
+void sr_gl_prepare(int threads)
+{
+    if (prepared)
+        return;
+    opened = true;
+    settle_environment(threads);
+    prepared = sr_alloc(1, sizeof *prepared);
+    if (threads > 1)
+        sr_errand_start(create_context, prepared);
+    else
+        create_context(prepared);
+}
+
+static sr_gl *take_prepared(void)
+{
+    sr_errand_finish();
+    sr_gl *gl = prepared;
+    prepared = NULL;
+    return gl;
+}
+
+void sr_gl_drop_prepared(void)
+{
+    sr_gl *unused = take_prepared();
+    sr_gl_close(&unused);
+}
+
+sr_gl *sr_gl_open(int threads, sr_error *error)
+{
+    sr_gl_prepare(threads);
+    sr_gl *gl = take_prepared();
     if (!gl->context || !MESA(OSMesaMakeCurrent)(gl->context, gl->window, GL_UNSIGNED_BYTE, 1, 1)) {
         sr_gl_close(&gl);
         sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OSMesa gave no OpenGL 3.3 context");

@@ -72,8 +72,12 @@ typedef struct {
     SR_GL_FUNCTIONS(SR_GL_MEMBER)
 } sr_gl;
 
-/* Makes a GL 3.3 context current on this thread. It sets Mesa's environment variables, so no other thread may be
- * reading the environment. */
+/* Starts making a context aside, for this thread's next sr_gl_open. It sets Mesa's environment variables, so no other
+ * thread may be reading the environment. */
+void sr_gl_prepare(int threads);
+/* Releases a context that was prepared and never opened, if there is one. */
+void sr_gl_drop_prepared(void);
+/* Makes a GL 3.3 context current on this thread, preparing it first if need be. */
 sr_gl *sr_gl_open(int threads, sr_error *error);
 /* Once true, a forked child would hang when it drew, even if the context has been closed. */
 bool sr_gl_was_opened(void);

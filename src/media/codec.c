@@ -108,9 +108,6 @@ bool sr_codec_check(const sr_container *container, const char *path, const sr_cl
             error, SR_BAD_INPUT, where,
             "%s needs an even width and height of at least %d, not %dx%d; use --size %dx%d, or write a PNG sequence",
             name, least, clip->width, clip->height, FFMAX(clip->width & ~1, least), FFMAX(clip->height & ~1, least));
-    if (!SR_AVCODEC(avcodec_find_encoder_by_name)(codecs[chosen].encoder))
-        return sr_fail(error, SR_SYSTEM_FAILURE, where, "%s needs %s, which this system's FFmpeg was built without",
-                       name, codecs[chosen].encoder);
     return true;
 }
 

@@ -165,6 +165,11 @@ void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_cl
                     sr_error *error)
 {
     av_log_set_level(AV_LOG_QUIET);
+    if (format->encoder && !clip->coding && !SR_AVCODEC(avcodec_find_encoder_by_name)(format->encoder)) {
+        sr_error_set(error, SR_SYSTEM_FAILURE, (sr_where){path},
+                     "this needs %s, which this system's FFmpeg was built without", format->encoder);
+        return NULL;
+    }
     movie *self = sr_alloc(1, sizeof *self);
     *self = (movie){.output = sr_output_open(path, error), .pool = pool, .convert = format->convert};
     if (self->output && start_part(self, path, clip, error) && succeeded(self, begin(self, format, clip), error))

@@ -90,6 +90,12 @@ bool sr_sink_takes_sound(const char *path, const sr_clip *clip)
     return kind && kind->write_sound && (clip->has_sound || !kind->write);
 }
 
+sr_pixels sr_sink_pixels_for(const char *path, const sr_clip *clip)
+{
+    const sr_sink_kind *kind = choose_kind(path, clip->matte, &(sr_error){0});
+    return !kind ? SR_SRGB8 : clip->depth_16 ? kind->pixels_at_depth_16 : kind->pixels;
+}
+
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     const sr_sink_kind *kind = choose_kind(path, clip->matte, error);
@@ -97,7 +103,7 @@ sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_e
         return NULL;
     sr_sink *sink = sr_alloc(1, sizeof *sink);
     *sink = (sr_sink){kind, NULL, sr_sink_takes_sound(path, clip), *clip};
-    sink->clip.pixels = clip->depth_16 ? kind->pixels_at_depth_16 : kind->pixels;
+    sink->clip.pixels = sr_sink_pixels_for(path, clip);
     sink->state = kind->open(path, &sink->clip, pool, error);
     if (sink->state)
         return sink;

@@ -53,6 +53,8 @@ const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte);
  * The sink may spread its work over the pool, which never changes a byte. */
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);
 sr_pixels sr_sink_pixels(const sr_sink *sink);
+/* The same, before it is opened. */
+sr_pixels sr_sink_pixels_for(const char *path, const sr_clip *clip);
 /* Frames come in rising order, from one thread, and are borrowed for the call. */
 bool sr_sink_write(sr_sink *sink, const sr_frame *frame, sr_error *error);
 /* The next `count` pairs of left and right at 48 kHz, within -1..1. From the same thread as the frames. */

@@ -168,10 +168,15 @@ static void divide_work(sr_crew *self, const sr_scene_facts *facts, const sr_job
     self->slots = self->run + 1;
 }
 
+bool sr_crew_suits(int threads)
+{
+    return threads >= 2 * THREADS_A_WORKER && !sr_gl_was_opened();
+}
+
 sr_crew *sr_crew_start(const sr_scene *scene, const sr_job *job, sr_studio *studio, sr_crew_work *work)
 {
     /* Even a clip of one frame gets a worker: drawing it here would rule out workers for the rest of a batch. */
-    if (job->threads < 2 * THREADS_A_WORKER || !job->frames || job->take_frame || sr_gl_was_opened())
+    if (!sr_crew_suits(job->threads) || !job->frames || job->take_frame)
         return NULL;
     sr_crew *self = sr_alloc(1, sizeof *self);
     divide_work(self, sr_scene_describe(scene), job);

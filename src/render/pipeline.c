@@ -20,6 +20,7 @@ typedef struct {
     const sr_scene *scene;
     const sr_job *job;
     sr_studio *studio;
+    const sr_clip *clip;
     sr_pool *pool;
     sr_sim *sim;
     sr_rasteriser *rasteriser;
@@ -73,7 +74,9 @@ static bool simulate(void *context, size_t item, sr_error *error)
 static bool rasterise(void *context, size_t item, sr_error *error)
 {
     pipeline *self = context;
-    return sr_rasterise(self->rasteriser, self->plan_of[item % PLANS], self->pool, error);
+    if (!self->rasteriser)
+        self->rasteriser = sr_studio_fresh_rasteriser(self->studio, error);
+    return self->rasteriser && sr_rasterise(self->rasteriser, self->plan_of[item % PLANS], self->pool, error);
 }
 
 static bool compose(void *context, size_t item, sr_error *error)
@@ -164,14 +167,11 @@ static bool check_job(const sr_job *job, const sr_clip *clip, sr_error *error)
     return true;
 }
 
-static bool open_drawing(pipeline *self, sr_error *error)
+static void open_drawing(pipeline *self)
 {
     const sr_scene *scene = self->scene;
     const sr_job *job = self->job;
-    /* First, while this is the only thread. */
-    self->rasteriser = sr_studio_fresh_rasteriser(self->studio, error);
-    if (!self->rasteriser)
-        return false;
+    sr_studio_expect_drawing(self->studio);
     self->pool = sr_studio_pool(self->studio);
     self->sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, self->pool);
     /* Footage keeps the pixels that no particle touches, so it is never halved. */
@@ -180,7 +180,6 @@ static bool open_drawing(pipeline *self, sr_error *error)
     self->compositor = sr_compositor_new(&self->drawn, self->pool);
     for (int i = 0; i < PLANS; i++)
         sr_plan_start(&self->plans[i], (sr_shoot){&self->drawn, job->quality, job->supersample, job->premultiplied});
-    return true;
 }
 
 /* Frames are made only in the forms that have room here. */
@@ -201,25 +200,37 @@ static bool draw_share(sr_worker *worker, const sr_scene *scene, const sr_job *s
         [SR_STAGE_COMPOSE] = {compose},
     };
     const sr_relay relay = {stages, SR_COUNT(stages), SR_STAGE_RASTERISE, true, share->frame_count, &self};
-    const bool ok = (!scene->footage || sr_footage_detach(scene->footage, error)) && open_drawing(&self, error) &&
-                    sr_relay_run(&relay, error);
+    open_drawing(&self);
+    const bool ok = (!scene->footage || sr_footage_detach(scene->footage, error)) && sr_relay_run(&relay, error);
     for (size_t stage = 0; stage < SR_COUNT(stages); stage++)
         busy_seconds[stage] = stages[stage].busy_seconds;
     return ok;
 }
 
-static bool open_pipeline(pipeline *self, const sr_clip *clip, bool draws, sr_error *error)
+static void open_pipeline(pipeline *self, bool draws)
 {
     const sr_job *job = self->job;
+    const sr_clip *clip = self->clip;
     self->studio = job->studio ? job->studio : sr_studio_new(job->threads);
     self->sinks = sr_alloc(job->output_count, sizeof(sr_sink *));
     self->crew = draws ? sr_crew_start(self->scene, job, self->studio, draw_share) : NULL;
     if (!draws || self->crew)
         self->pool = sr_studio_pool(self->studio);
-    else if (!open_drawing(self, error))
-        return false;
+    else
+        open_drawing(self);
     if (job->take_frame)
         make_room(self, clip, SR_SRGB8);
+    for (size_t i = 0; i < job->output_count; i++)
+        if (sr_sink_takes_frames(job->outputs[i]))
+            make_room(self, clip, sr_sink_pixels_for(job->outputs[i], clip));
+}
+
+/* Loading FFmpeg and starting an encoder take as long as several frames, so the first are drawn meanwhile. */
+static bool open_sinks(void *context, sr_error *error)
+{
+    pipeline *self = context;
+    const sr_job *job = self->job;
+    const sr_clip *clip = self->clip;
     for (size_t i = 0; i < job->output_count; i++) {
         if (!self->soundtrack && sr_sink_takes_sound(job->outputs[i], clip)) {
             self->soundtrack = sr_soundtrack_new(self->scene, self->pool);
@@ -228,8 +239,6 @@ static bool open_pipeline(pipeline *self, const sr_clip *clip, bool draws, sr_er
         self->sinks[i] = sr_sink_open(job->outputs[i], clip, self->pool, error);
         if (!self->sinks[i])
             return false;
-        if (sr_sink_takes_frames(job->outputs[i]))
-            make_room(self, clip, sr_sink_pixels(self->sinks[i]));
     }
     return true;
 }
@@ -301,24 +310,25 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
     const sr_clip clip = clip_of(scene, job);
     if (!check_job(job, &clip, error))
         return false;
-    pipeline self = {scene, job};
+    pipeline self = {scene, job, .clip = &clip};
     sr_relay_stage stages[SR_STAGE_COUNT] = {
         [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise},
         [SR_STAGE_COMPOSE] = {compose, FRAMES, SR_STAGE_ENCODE},
-        [SR_STAGE_ENCODE] = {encode},
+        [SR_STAGE_ENCODE] = {encode, .begin = open_sinks},
     };
-    sr_relay relay = {stages, SR_STAGE_COUNT, SR_STAGE_RASTERISE, job->threads > 1, (size_t)clip.frame_count,
-                      &self,  job->progress,  job->context};
+    sr_relay relay = {
+        stages, SR_STAGE_COUNT, SR_STAGE_RASTERISE, job->threads > 1 && clip.frame_count > 1, (size_t)clip.frame_count,
+        &self,  job->progress,  job->context};
     const bool draws = sr_job_draws(job);
-    bool ok = open_pipeline(&self, &clip, draws, error);
+    open_pipeline(&self, draws);
     if (!draws || self.crew) {
         stages[SR_STAGE_ENCODE].work = draws ? encode : encode_sound;
         relay.stages = &stages[SR_STAGE_ENCODE];
         relay.stage_count = 1;
         relay.home_stage = 0;
     }
-    ok = ok && sr_relay_run(&relay, error);
+    bool ok = sr_relay_run(&relay, error);
     const double began = sr_clock_seconds();
     ok = ok && for_each_sink(&self, sr_sink_finish, error) && for_each_sink(&self, sr_sink_commit, error);
     stages[SR_STAGE_ENCODE].busy_seconds += sr_clock_seconds() - began;

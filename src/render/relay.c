@@ -52,11 +52,25 @@ static void do_item(race *self, int stage)
     pthread_cond_broadcast(&self->changed);
 }
 
+static void begin(race *self, int stage)
+{
+    const sr_relay_stage *own = &self->relay->stages[stage];
+    if (!own->begin || self->stopped)
+        return;
+    pthread_mutex_unlock(&self->lock);
+    sr_error error = {0};
+    const bool ok = own->begin(self->relay->context, &error);
+    pthread_mutex_lock(&self->lock);
+    if (!ok)
+        stop(self, &error);
+}
+
 static void *run_stage(void *argument)
 {
     const runner *own = argument;
     race *self = own->shared;
     pthread_mutex_lock(&self->lock);
+    begin(self, own->stage);
     while (!self->stopped && self->done[own->stage] < self->relay->item_count)
         if (may_start(self, own->stage))
             do_item(self, own->stage);
@@ -81,6 +95,9 @@ static void run_home(race *self, const bool *has_thread)
 {
     const int last = self->relay->stage_count - 1;
     pthread_mutex_lock(&self->lock);
+    for (int stage = 0; stage <= last; stage++)
+        if (!has_thread[stage])
+            begin(self, stage);
     report(self, 0);
     for (size_t reported = 0; !self->stopped && reported < self->relay->item_count;) {
         int stage = last;

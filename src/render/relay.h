@@ -13,7 +13,9 @@ typedef struct {
     size_t slots;
     int last_user;
     bool (*waits)(void *context); /* if set and true, its next item starts only when all before it have left those */
-    double busy_seconds;          /* filled in */
+    /* If set, runs once before its first item, while the stages on other threads go ahead. */
+    bool (*begin)(void *context, sr_error *error);
+    double busy_seconds; /* filled in */
 } sr_relay_stage;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "render/studio.h"
 
+#include "draw/gl.h"
 #include "draw/raster.h"
 
 #include <stdlib.h>
@@ -23,6 +24,7 @@ void sr_studio_free(sr_studio **studio)
         return;
     sr_pool_free(&(*studio)->pool);
     sr_rasteriser_free(&(*studio)->rasteriser);
+    sr_gl_drop_prepared();
     free(*studio);
     *studio = NULL;
 }
@@ -37,6 +39,14 @@ sr_pool *sr_studio_pool(sr_studio *studio)
 void sr_studio_stop_threads(sr_studio *studio)
 {
     sr_pool_free(&studio->pool);
+}
+
+void sr_studio_expect_drawing(sr_studio *studio)
+{
+    /* No thread can start while a library is being loaded, so these go first. */
+    sr_studio_pool(studio);
+    if (!studio->rasteriser)
+        sr_gl_prepare(studio->threads);
 }
 
 sr_rasteriser *sr_studio_fresh_rasteriser(sr_studio *studio, sr_error *error)

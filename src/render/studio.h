@@ -14,5 +14,7 @@ void sr_studio_free(sr_studio **studio);
 sr_pool *sr_studio_pool(sr_studio *studio);
 /* As a fork needs. The next sr_studio_pool starts a new pool. */
 void sr_studio_stop_threads(sr_studio *studio);
+/* Starts opening GL aside, which rules out a crew. No other thread may be reading the environment. */
+void sr_studio_expect_drawing(sr_studio *studio);
 /* Opens GL if it is not open. What it returns holds nothing of any earlier scene or frame size. */
 sr_rasteriser *sr_studio_fresh_rasteriser(sr_studio *studio, sr_error *error);

@@ -1,5 +1,6 @@
 /* Loads a model through a child process, so that a broken file can neither crash this one nor use up its memory. */
 #include "asset/mesh/import.h"
+#include "base/errand.h"
 #include "base/file_log.h"
 
 #include <errno.h>
@@ -174,6 +175,7 @@ static const void *decode_model(sr_arena *arena, sr_bytes bytes, const char *pat
                      "\"%s\" is not a model: it must end in .obj, .gltf, .glb, .ply or .stl", path);
         return NULL;
     }
+    sr_errand_finish();
     int ends[2] = {-1, -1};
     const pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (child == 0) {

@@ -49,12 +49,12 @@ SR_KERNEL(add_chips, (row *restrict out, const float *restrict u, const float *r
     }
 }
 
-SR_KERNEL(add_grain, (row *restrict out, float v, int cells), (out, v, cells))
+SR_KERNEL(add_grain, (row *restrict out, const float *restrict v, int cells), (out, v, cells))
 {
     const float clumps = cells <= 8 ? 0.13f : cells >= 128 ? 0.22f : 0.1f;
     for (int i = 0; i < SIDE; i++) {
-        const float u = ((float)i + 0.5f) / SIDE, a = sr_swell(u, v, cells, 0x51ed27U),
-                    b = sr_swell(u, v, cells, 0x9a3c11U);
+        const float u = ((float)i + 0.5f) / SIDE, a = sr_swell(u, v[i], cells, 0x51ed27U),
+                    b = sr_swell(u, v[i], cells, 0x9a3c11U);
         out->tone[i] += 0.08f * a;
         out->slope[0][i] += 0.07f * b;
         out->slope[1][i] += 0.07f * a;
@@ -62,10 +62,10 @@ SR_KERNEL(add_grain, (row *restrict out, float v, int cells), (out, v, cells))
     }
 }
 
-SR_KERNEL(warp, (float *restrict u, float *restrict v, float y), (u, v, y))
+SR_KERNEL(warp, (float *restrict u, float *restrict v, const float *restrict heights), (u, v, heights))
 {
     for (int i = 0; i < SIDE; i++) {
-        const float x = ((float)i + 0.5f) / SIDE;
+        const float x = ((float)i + 0.5f) / SIDE, y = heights[i];
         u[i] = 1 + x + 0.02f * sr_swell(x, y, 8, 0x2f6b85U) + 0.004f * sr_swell(x, y, 32, 0x2f6b85U);
         v[i] = 1 + y + 0.02f * sr_swell(x, y, 4, 0x7c1d43U) + 0.004f * sr_swell(x, y, 32, 0x7c1d43U);
     }
@@ -95,12 +95,15 @@ static void make(void)
     sr_rgba *texels = sr_alloc_aligned(sizeof *texels * SIDE * SIDE);
     for (int y = 0; y < SIDE; y++) {
         row line = {0};
-        float u[SIDE], v[SIDE];
-        warp(u, v, ((float)y + 0.5f) / SIDE);
+        /* Given one height for a whole row, the compiler branches on it and gives up vectorising. */
+        float u[SIDE], v[SIDE], heights[SIDE];
+        for (int x = 0; x < SIDE; x++)
+            heights[x] = ((float)y + 0.5f) / SIDE;
+        warp(u, v, heights);
         add_chips(&line, u, v, 4, 0.8f);
         add_chips(&line, u, v, 16, 0.55f);
         for (int cells = 4; cells <= 256; cells *= 2)
-            add_grain(&line, ((float)y + 0.5f) / SIDE, cells);
+            add_grain(&line, heights, cells);
         for (int x = 0; x < SIDE; x++)
             texels[y * SIDE + x] =
                 (sr_rgba){0.5f + line.tone[x], line.slope[0][x], line.slope[1][x], 0.5f + line.grass[x]};

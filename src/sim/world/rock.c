@@ -1,6 +1,9 @@
 #include "sim/world/kind.h"
 
+#include "sim/columns.h"
 #include "value/noise.h"
+
+#include <string.h>
 
 enum { CUTS = 22, SQUARINGS = 5 };
 
@@ -26,17 +29,19 @@ const sr_key sr_rock_keys[] = {
 
 /* How far the face stands out, from -1 to 1: ledges, which lie level as beds do, and upright clefts. Coarse meshes get
    only what they can show. */
-static float relief(const form *shape, sr_vec way)
+SR_KERNEL(find_relief, (const form *shape, const sr_lanes *restrict way, int lanes, float *restrict sum),
+          (shape, way, lanes, sum))
 {
-    float sum = 0;
+    memset(sum, 0, sizeof(sr_lanes));
     for (int waves = 2; waves == 2 || waves * 4 <= shape->cells; waves *= 2) {
-        const sr_vec at = sr_scale(way, (float)waves);
         const uint32_t key = sr_hash(shape->seed, (uint32_t)(CUTS + waves));
-        const float ledge = sr_clamp(4 * sr_noise(at.x * 0.5f, at.y * 1.3f + at.x * 0.2f, at.z * 0.5f, key), -1, 1);
-        const float cleft = sr_min(3 * fabsf(sr_noise(at.x * 0.8f, at.y * 0.3f, at.z * 0.8f, ~key)), 1);
-        sum += (0.55f * ledge + 0.9f * cleft - 0.6f) / (float)waves;
+        for (int i = 0; i < lanes; i++) {
+            const sr_vec at = sr_scale(SR_LANE(way, i), (float)waves);
+            const float ledge = sr_clamp(4 * sr_noise(at.x * 0.5f, at.y * 1.3f + at.x * 0.2f, at.z * 0.5f, key), -1, 1);
+            const float cleft = sr_min(3 * fabsf(sr_noise(at.x * 0.8f, at.y * 0.3f, at.z * 0.8f, ~key)), 1);
+            sum[i] += (0.55f * ledge + 0.9f * cleft - 0.6f) / (float)waves;
+        }
     }
-    return sum;
 }
 
 /* The normal of a slice taken off the unit ball, over its distance from the middle. */
@@ -48,27 +53,78 @@ static sr_vec cut_of(uint32_t seed, uint32_t cut)
         1 / (0.72f + 0.3f * sr_random(key, 2)));
 }
 
-/* A soft maximum of the cuts wears their edges. */
-static sr_vec surface(const form *shape, sr_vec way)
+/* Moves each direction to the surface that way. A soft maximum of the cuts wears their edges. */
+SR_KERNEL(find_surface, (const form *shape, sr_lanes *restrict way, int lanes), (shape, way, lanes))
 {
-    way = sr_unit(way);
-    float sum = 0.02f;
-    for (int cut = 0; cut < CUTS; cut++) {
-        float power = sr_max(sr_dot(way, shape->cuts[cut]), 0.1f);
-        for (int i = 0; i < SQUARINGS; i++)
-            power *= power;
-        sum += power;
+    sr_lanes sum = {0}, relief;
+    for (int i = 0; i < lanes; i++) {
+        SR_SET_LANE(way, i, sr_unit(SR_LANE(way, i)));
+        sum[i] = 0.02f;
     }
-    const float radius = sr_pow(sum, -1.0f / (1 << SQUARINGS)) + 0.12f * relief(shape, way);
-    return sr_times(sr_scale(way, 0.56f * radius), shape->size);
+    for (int cut = 0; cut < CUTS; cut++) {
+        const sr_vec normal = shape->cuts[cut];
+        for (int i = 0; i < lanes; i++) {
+            float power = sr_max(sr_dot(SR_LANE(way, i), normal), 0.1f);
+            for (int squaring = 0; squaring < SQUARINGS; squaring++)
+                power *= power;
+            sum[i] += power;
+        }
+    }
+    find_relief(shape, (const sr_lanes *)way, lanes, relief);
+    const sr_vec size = shape->size;
+    for (int i = 0; i < lanes; i++) {
+        const float radius = sr_pow(sum[i], -1.0f / (1 << SQUARINGS)) + 0.12f * relief[i];
+        SR_SET_LANE(way, i, sr_times(sr_scale(SR_LANE(way, i), 0.56f * radius), size));
+    }
+}
+
+static sr_vec way_of(int vertex, int cells)
+{
+    static const sr_basis sides[6] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},  {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
+                                      {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}, {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},
+                                      {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}};
+    const int side = cells + 1, column = vertex % side, row = vertex / side % side;
+    /* Whole numbers, so that neighbouring sides meet exactly. */
+    return sr_unit(sr_turn(sides[vertex / (side * side)],
+                           (sr_vec){(float)(2 * column - cells), (float)cells, (float)(2 * row - cells)}));
+}
+
+/* Up to a block of them. Normals come from the surface half a cell to each side. */
+static void make_vertices(const form *shape, int first, int count, sr_vertex *vertices)
+{
+    enum { MIDDLE, RIGHT, LEFT, ABOVE, BELOW, PROBES };
+    const int cells = shape->cells, side = cells + 1, lanes = sr_lanes_for(count);
+    const float step = 0.5f / (float)cells;
+    sr_lanes at[PROBES][3] = {0}, relief = {0};
+    for (int i = 0; i < count; i++) {
+        const sr_vec way = way_of(first + i, cells);
+        const sr_basis around = sr_basis_around(way);
+        SR_SET_LANE(at[MIDDLE], i, way);
+        SR_SET_LANE(at[RIGHT], i, sr_along(way, around.x, step));
+        SR_SET_LANE(at[LEFT], i, sr_along(way, around.x, -step));
+        SR_SET_LANE(at[ABOVE], i, sr_along(way, around.y, step));
+        SR_SET_LANE(at[BELOW], i, sr_along(way, around.y, -step));
+    }
+    find_relief(shape, (const sr_lanes *)at[MIDDLE], lanes, relief);
+    for (int probe = 0; probe < PROBES; probe++)
+        find_surface(shape, at[probe], lanes);
+    for (int i = 0; i < count; i++) {
+        const int column = (first + i) % side, row = (first + i) / side % side;
+        const sr_vec across = sr_sub(SR_LANE(at[RIGHT], i), SR_LANE(at[LEFT], i)),
+                     up = sr_sub(SR_LANE(at[ABOVE], i), SR_LANE(at[BELOW], i));
+        const sr_vec place = SR_LANE(at[MIDDLE], i), normal = sr_unit(sr_cross(sr_unit(across), sr_unit(up)));
+        sr_vertex *vertex = &vertices[first + i];
+        *vertex = sr_vertex_at(place, sr_scale(normal, sr_dot(normal, place) < 0 ? -1 : 1),
+                               (float)column / (float)cells, (float)row / (float)cells);
+        /* Nothing casts a shadow, so hollows are dark of themselves. */
+        for (int channel = 0; channel < 3; channel++)
+            vertex->color[channel] = sr_clamp(0.88f + 0.6f * relief[i], 0.3f, 1);
+    }
 }
 
 static bool prepare(sr_object *object, sr_bound from, sr_error *error)
 {
     (void)error;
-    static const sr_basis sides[6] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},  {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
-                                      {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}, {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},
-                                      {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}};
     const rock *self = object->settings;
     const uint32_t seed = sr_hash_text((uint32_t)self->seed, object->name);
     const int cells = (int)self->detail, side = cells + 1;
@@ -76,26 +132,10 @@ static bool prepare(sr_object *object, sr_bound from, sr_error *error)
     form shape = {.size = size, .seed = seed, .cells = cells};
     for (uint32_t cut = 0; cut < CUTS; cut++)
         shape.cuts[cut] = cut_of(seed, cut);
-    sr_vertex *vertices = sr_arena_alloc(from.scope->arena, 6 * (size_t)side * (size_t)side, sizeof *vertices);
-    for (int i = 0; i < 6 * side * side; i++) {
-        const int column = i % side, row = i / side % side;
-        /* Whole numbers, so that neighbouring sides meet exactly. */
-        const sr_vec way = sr_unit(sr_turn(
-            sides[i / (side * side)], (sr_vec){(float)(2 * column - cells), (float)cells, (float)(2 * row - cells)}));
-        const sr_basis around = sr_basis_around(way);
-        const float step = 0.5f / (float)cells;
-        const sr_vec across =
-            sr_sub(surface(&shape, sr_along(way, around.x, step)), surface(&shape, sr_along(way, around.x, -step)));
-        const sr_vec up =
-            sr_sub(surface(&shape, sr_along(way, around.y, step)), surface(&shape, sr_along(way, around.y, -step)));
-        const sr_vec place = surface(&shape, way), normal = sr_unit(sr_cross(sr_unit(across), sr_unit(up)));
-        vertices[i] = sr_vertex_at(place, sr_scale(normal, sr_dot(normal, place) < 0 ? -1 : 1),
-                                   (float)column / (float)cells, (float)row / (float)cells);
-        /* Nothing casts a shadow, so hollows are dark of themselves. */
-        const float open = sr_clamp(0.88f + 0.6f * relief(&shape, way), 0.3f, 1);
-        for (int channel = 0; channel < 3; channel++)
-            vertices[i].color[channel] = open;
-    }
+    const int count = 6 * side * side;
+    sr_vertex *vertices = sr_arena_alloc(from.scope->arena, (size_t)count, sizeof *vertices);
+    for (int first = 0; first < count; first += SR_BLOCK)
+        make_vertices(&shape, first, sr_min_int(count - first, SR_BLOCK), vertices);
     object->mesh = sr_grid_mesh(from.scope->arena, vertices, side, side, 6);
     return true;
 }

@@ -135,7 +135,7 @@ static void run_filter(filtering work, sr_pool *pool)
                 &work);
 }
 
-const sr_layer *sr_bloom_spread(sr_bloom *bloom, float amount, float reach, sr_pool *pool)
+const sr_layer *sr_bloom_spread(sr_bloom *bloom, const sr_layer *veil, float amount, float reach, sr_pool *pool)
 {
     /* A halo whose width falls between two levels is shared between them. */
     float weights[SR_BLOOM_LEVELS + 1] = {0}, total = 0, strength = 1;
@@ -146,6 +146,10 @@ const sr_layer *sr_bloom_spread(sr_bloom *bloom, float amount, float reach, sr_p
         total += strength;
         strength *= reach;
     }
+    sr_layer within = bloom->sharp[bloom->first_level].layer;
+    within =
+        (sr_layer){{0, 0, within.rect.x1 - MARGIN, within.rect.y1 - MARGIN}, sr_layer_at(&within, 0, 0), within.stride};
+    sr_layer_lay(&within, veil, 0, false);
     for (int level = bloom->first_level; level < bloom->last_level; level++)
         run_filter((filtering){&bloom->sharp[level + 1].layer, &bloom->sharp[level].layer, NULL, &halving, 1}, pool);
     for (int level = bloom->last_level; level >= bloom->first_level; level--)
@@ -153,5 +157,6 @@ const sr_layer *sr_bloom_spread(sr_bloom *bloom, float amount, float reach, sr_p
                                level < bloom->last_level ? &bloom->halo[level + 1].layer : NULL, &blurring,
                                weights[level] * amount / total},
                    pool);
+    sr_layer_lay(&bloom->halo[bloom->first_level].layer, veil, 0, false);
     return &bloom->halo[bloom->first_level].layer;
 }

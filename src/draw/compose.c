@@ -6,16 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef enum { UNTOUCHED, STACKED_AGAIN, KEPT } fate;
+
 struct sr_compositor {
     sr_grid grid;
     sr_pool *pool;
     bool blooms;
     sr_bloom bloom;
-    /* Bloom needs the whole frame before any of it can be finished; otherwise each worker needs one tile. */
-    sr_rgba **tiles, **glows;
+    sr_sheet veil; /* the smooth light on top of the frame, which is enlarged along with the halo */
+    /* Bloom needs the whole frame before any of it can be finished. A tile that was costly is kept for that; any other
+     * is stacked again, which is quicker than a trip to memory and back. */
+    sr_rgba **kept;
+    fate *fates;
+    sr_rgba **tiles, **glows; /* these and the desks are one for each worker */
     sr_desk **desks;
-    size_t tile_count;
-    bool *touched;
 };
 
 typedef struct {
@@ -31,11 +35,11 @@ sr_compositor *sr_compositor_new(const sr_scenery *scenery, sr_pool *pool)
     sr_compositor *self = sr_alloc(1, sizeof *self);
     const size_t workers = (size_t)sr_pool_threads(pool);
     *self = (sr_compositor){sr_grid_of(scenery->width, scenery->height), pool, !sr_value_is(&scenery->post.bloom, 0)};
-    self->tile_count = self->blooms ? sr_grid_tiles(self->grid) : workers;
-    self->tiles = sr_alloc(self->tile_count, sizeof(sr_rgba *));
+    self->kept = sr_alloc(sr_grid_tiles(self->grid), sizeof(sr_rgba *));
+    self->tiles = sr_alloc(workers, sizeof(sr_rgba *));
     self->glows = sr_alloc(workers, sizeof(sr_rgba *));
     self->desks = sr_alloc(workers, sizeof(sr_desk *));
-    self->touched = sr_alloc(sr_grid_tiles(self->grid), sizeof *self->touched);
+    self->fates = sr_alloc(sr_grid_tiles(self->grid), sizeof *self->fates);
     if (self->blooms)
         sr_bloom_start(&self->bloom, scenery->width, scenery->height);
     return self;
@@ -46,9 +50,10 @@ void sr_compositor_free(sr_compositor **compositor)
     sr_compositor *self = *compositor;
     if (!self)
         return;
-    for (size_t i = 0; i < self->tile_count; i++)
-        free(self->tiles[i]);
+    for (size_t i = 0; i < sr_grid_tiles(self->grid); i++)
+        free(self->kept[i]);
     for (int i = 0; i < sr_pool_threads(self->pool); i++) {
+        free(self->tiles[i]);
         free(self->glows[i]);
         free(self->desks[i]);
     }
@@ -56,7 +61,9 @@ void sr_compositor_free(sr_compositor **compositor)
     free(self->glows);
     free(self->desks);
     sr_bloom_release(&self->bloom);
-    free(self->touched);
+    free(self->kept);
+    free(self->fates);
+    free(self->veil.layer.pixels);
     free(self);
     *compositor = NULL;
 }
@@ -196,7 +203,8 @@ static void compose_tile(void *context, size_t item, int worker)
     const composing *work = context;
     sr_compositor *self = work->self;
     sr_desk *desk = sr_desk_of(&self->desks[worker]);
-    const sr_layer tile = tile_in(&self->tiles[self->blooms ? item : (size_t)worker], self->grid, item);
+    const bool keeps = self->blooms && (work->plan->shoot.supersample > 1 || sr_stack_is_costly(work->plan, item));
+    const sr_layer tile = tile_in(keeps ? &self->kept[item] : &self->tiles[worker], self->grid, item);
     sr_layer glow;
     outcome result = SEPARATED;
     if (work->plan->shoot.supersample > 1) {
@@ -205,7 +213,7 @@ static void compose_tile(void *context, size_t item, int worker)
     } else {
         result = develop(work, item, &tile, &glow, desk);
     }
-    self->touched[item] = result != PLAIN;
+    self->fates[item] = result == PLAIN ? UNTOUCHED : keeps ? KEPT : STACKED_AGAIN;
     if (!self->blooms)
         finish_tile(work, &tile, result != PLAIN);
     else if (result == GLOWING)
@@ -218,22 +226,59 @@ static void bloom_tile(void *context, size_t item, int worker)
 {
     const composing *work = context;
     sr_compositor *self = work->self;
-    const sr_layer tile = tile_in(self->touched[item] ? &self->tiles[item] : &self->glows[worker], self->grid, item);
-    if (!self->touched[item])
+    const sr_layer tile =
+        tile_in(self->fates[item] == KEPT ? &self->kept[item] : &self->tiles[worker], self->grid, item);
+    if (self->fates[item] == UNTOUCHED)
         sr_layer_fill(&tile, work->plan->background);
+    else if (self->fates[item] == STACKED_AGAIN)
+        develop(work, item, &tile, &(sr_layer){0}, sr_desk_of(&self->desks[worker]));
     sr_layer_lay(&tile, work->halo, self->bloom.first_level, false);
     finish_tile(work, &tile, true);
 }
 
-void sr_compose(sr_compositor *compositor, const sr_plan *plan, sr_frame_forms frame)
+static bool joins_veil(const sr_pass *pass, int level)
+{
+    return pass->kind == SR_PASS_LAYER && !pass->folded && pass->level >= sr_max_int(level, 1) &&
+           !pass->drawn_near.pixels;
+}
+
+/* Takes out of the plan the layers that only add light to the finished picture and are as coarse as the halo. */
+static void gather_veil(sr_compositor *self, sr_plan *plan, float gain)
+{
+    const int level = self->bloom.first_level;
+    size_t first = plan->passes.count;
+    while (plan->shoot.supersample == 1 && first > 0 && !plan->passes.items[first - 1].covers)
+        first--;
+    sr_pass *const past = plan->passes.items + plan->passes.count;
+    sr_rect rect = {0};
+    for (const sr_pass *pass = plan->passes.items + first; pass < past; pass++)
+        if (joins_veil(pass, level))
+            rect = sr_rect_join(rect, sr_layer_reach(pass->drawn.rect, pass->level - level));
+    sr_sheet_cover(&self->veil, sr_rect_meet(rect, sr_level_rect(self->grid, level)));
+    if (sr_rect_empty(self->veil.layer.rect))
+        return;
+    sr_layer_fill(&self->veil.layer, (sr_rgba){0});
+    for (sr_pass *pass = plan->passes.items + first; pass < past; pass++)
+        if (joins_veil(pass, level)) {
+            sr_layer_lay(&self->veil.layer, &pass->drawn, pass->level - level, false);
+            pass->folded = true;
+        }
+    for (size_t i = 0;
+         gain != 1 && i < self->veil.layer.stride * (size_t)(self->veil.layer.rect.y1 - self->veil.layer.rect.y0); i++)
+        self->veil.layer.pixels[i] *= gain;
+}
+
+void sr_compose(sr_compositor *compositor, sr_plan *plan, sr_frame_forms frame)
 {
     const sr_shot *shot = &plan->shot;
     const sr_post *post = &shot->scenery->post;
     composing work = {compositor, plan, frame, sr_exp2(sr_shot_value(shot, &post->exposure).x)};
+    if (compositor->blooms)
+        gather_veil(compositor, plan, work.gain);
     sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), compose_tile, &work);
     if (!compositor->blooms)
         return;
-    work.halo = sr_bloom_spread(&compositor->bloom, sr_shot_value(shot, &post->bloom).x,
+    work.halo = sr_bloom_spread(&compositor->bloom, &compositor->veil.layer, sr_shot_value(shot, &post->bloom).x,
                                 sr_shot_value(shot, &post->bloom_reach).x, compositor->pool);
     sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), bloom_tile, &work);
 }

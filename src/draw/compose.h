@@ -9,4 +9,4 @@ typedef struct sr_compositor sr_compositor;
 sr_compositor *sr_compositor_new(const sr_scenery *scenery, sr_pool *pool);
 void sr_compositor_free(sr_compositor **compositor);
 
-void sr_compose(sr_compositor *compositor, const sr_plan *plan, sr_frame_forms frame);
+void sr_compose(sr_compositor *compositor, sr_plan *plan, sr_frame_forms frame);

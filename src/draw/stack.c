@@ -53,6 +53,21 @@ bool sr_stack_has_particles(const sr_plan *plan, size_t pass_count, size_t tile)
     return false;
 }
 
+bool sr_stack_is_costly(const sr_plan *plan, size_t tile)
+{
+    /* In specks. */
+    enum { DASH = 8, PATCHES = 300, REDUCED_LAYER = 1000, FULL_LAYER = 2500, ROUND_TRIP = 3500 };
+    size_t cost = sr_backdrop_touches(&plan->backdrop, tile) ? ROUND_TRIP : 0;
+    for (const sr_pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count; pass++)
+        if (pass->kind == SR_PASS_SPECKS)
+            for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
+                cost += sr_bin_count(&plan->parcels.items[i].specks.ends, tile) +
+                        DASH * sr_bin_count(&plan->parcels.items[i].dashes.ends, tile);
+        else if (pass_touches(plan, pass, tile))
+            cost += pass->patches ? PATCHES : pass->level ? REDUCED_LAYER : FULL_LAYER;
+    return cost >= ROUND_TRIP;
+}
+
 SR_KERNEL(clamp_tile, (const sr_layer *tile), (tile))
 {
     const int count = (tile->rect.x1 - tile->rect.x0) * 4;

@@ -14,6 +14,9 @@ sr_desk *sr_desk_of(sr_desk **desk);
 
 bool sr_stack_has_particles(const sr_plan *plan, size_t pass_count, size_t tile);
 
+/* Whether stacking the tile takes longer than writing it to memory and reading it back. */
+bool sr_stack_is_costly(const sr_plan *plan, size_t tile);
+
 /* The first passes over the backdrop. If there are particles and more than the plain background behind them,
  * `backdrop` receives that and alpha is the coverage of the particles alone; otherwise it has no pixels. False, with
  * nothing written, if the tile shows only the plain background. */

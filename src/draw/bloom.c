@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* The tightest halo is one blur of a picture with this many rows; each of the others is twice as wide as the last. */
-enum { TIGHTEST_ROWS = 270, OCTAVES = 6, ROWS_A_JOB = 32, MARGIN = SR_LAYER_MARGIN };
+enum { TIGHTEST_ROWS = 270, OCTAVES = 6, TAPS = 5, ROWS_A_JOB = 32, MARGIN = SR_LAYER_MARGIN };
 
 static int shrunk(int size, int level)
 {
@@ -33,52 +33,51 @@ void sr_bloom_release(sr_bloom *bloom)
     }
 }
 
-SR_KERNEL(shrink_tile, (const sr_layer *small, const sr_layer *tile, int level, const float *background),
-          (small, tile, level, background))
+typedef int32_t rgba_bits __attribute__((vector_size(sizeof(sr_rgba))));
+
+/* No coverage, and nothing negative or wild, which the blurs would spread over the frame. */
+SR_INLINE sr_rgba tamed(sr_rgba light)
 {
-    const sr_rect rect = tile->rect;
-    const int scale = 1 << level, width = rect.x1 - rect.x0;
-    const sr_rgba behind = {background[0], background[1], background[2], 0};
-    for (int y = rect.y0; y < rect.y1; y += scale) {
-        _Alignas(64) sr_rgba sums[256] = {0};
-        const int rows = sr_min_int(scale, rect.y1 - y);
-        for (int row = 0; row < rows; row++) {
-            const float *from = (const float *)sr_layer_at(tile, rect.x0, y + row);
-            for (int i = 0; i < width * 4; i++)
-                ((float *)sums)[i] += from[i];
-        }
-        sr_rgba *out = sr_layer_at(small, rect.x0 >> level, y >> level);
-        for (int x = 0; x < width; x += scale) {
-            const int columns = sr_min_int(scale, width - x);
-            sr_rgba sum = {0};
-            for (int column = 0; column < columns; column++)
-                sum += sums[x + column];
-            sum = (sum - behind * ((float)(rows * columns) - sum[3])) * (1 / (float)(scale * scale));
-            *out++ = (sr_rgba){sr_clamp(sum[0], 0, 1e9f), sr_clamp(sum[1], 0, 1e9f), sr_clamp(sum[2], 0, 1e9f), 0};
-        }
-    }
+    const sr_rgba most = {1e9f, 1e9f, 1e9f, 0};
+    const rgba_bits low = light < most;
+    return (sr_rgba)((((rgba_bits)light & low) | ((rgba_bits)most & ~low)) & (light > 0));
 }
 
 void sr_bloom_feed(sr_bloom *bloom, const sr_layer *tile, sr_rgba background)
 {
-    const int level = bloom->first_level;
-    const sr_layer *small = &bloom->sharp[level].layer;
-    const sr_rect rect = {tile->rect.x0 >> level, tile->rect.y0 >> level, shrunk(tile->rect.x1, level),
-                          shrunk(tile->rect.y1, level)};
-    if (tile->pixels)
-        shrink_tile(small, tile, level, (const float *)&background);
-    else
-        sr_layer_fill(&(sr_layer){rect, sr_layer_at(small, rect.x0, rect.y0), small->stride}, (sr_rgba){0});
+    const int level = bloom->first_level, scale = 1 << level;
+    const sr_layer small = sr_layer_part(&bloom->sharp[level].layer, sr_rect_shrunk(tile->rect, level));
+    sr_layer_fill(&small, (sr_rgba){0});
+    if (!tile->pixels)
+        return;
+    sr_layer_shrink(&small, *tile, level);
+    for (int y = small.rect.y0; y < small.rect.y1; y++)
+        for (int x = small.rect.x0; x < small.rect.x1; x++) {
+            const int within =
+                sr_min_int(tile->rect.x1 - x * scale, scale) * sr_min_int(tile->rect.y1 - y * scale, scale);
+            sr_rgba *light = sr_layer_at(&small, x, y);
+            *light = tamed(*light - background * ((float)within / (float)(scale * scale) - (*light)[3]));
+        }
+}
+
+void sr_bloom_feed_small(sr_bloom *bloom, const sr_layer *small, float gain)
+{
+    const sr_layer onto = sr_layer_part(&bloom->sharp[bloom->first_level].layer, small->rect);
+    if (!small->pixels)
+        sr_layer_fill(&onto, (sr_rgba){0});
+    for (int y = onto.rect.y0; small->pixels && y < onto.rect.y1; y++)
+        for (int x = onto.rect.x0; x < onto.rect.x1; x++)
+            *sr_layer_at(&onto, x, y) = tamed(*sr_layer_at(small, x, y) * gain);
 }
 
 /* A separable filter that may also halve the picture. */
 typedef struct {
-    int step, first, count;
-    float taps[5];
+    int step, first;
+    float taps[TAPS];
 } filter;
 
-static const filter halving = {2, -1, 4, {1.0f / 8, 3.0f / 8, 3.0f / 8, 1.0f / 8}};
-static const filter blurring = {1, -2, 5, {1.0f / 16, 4.0f / 16, 6.0f / 16, 4.0f / 16, 1.0f / 16}};
+static const filter halving = {2, -1, {1.0f / 8, 3.0f / 8, 3.0f / 8, 1.0f / 8}};
+static const filter blurring = {1, -2, {1.0f / 16, 4.0f / 16, 6.0f / 16, 4.0f / 16, 1.0f / 16}};
 
 typedef struct {
     const sr_layer *onto, *from, *wider;
@@ -88,6 +87,13 @@ typedef struct {
 
 enum { ROW_PADDING = 8 };
 
+SR_INLINE void filter_along(float *restrict out, const float *restrict in, int count, filter shape)
+{
+    for (int i = 0; i < count; i++)
+        out[i] = in[i] * shape.taps[0] + in[i + 4] * shape.taps[1] + in[i + 8] * shape.taps[2] +
+                 in[i + 12] * shape.taps[3] + in[i + 16] * shape.taps[4];
+}
+
 SR_KERNEL(filter_rows, (const filtering *work, const sr_layer *onto, sr_rgba *restrict row), (work, onto, row))
 {
     const sr_layer *from = work->from;
@@ -95,22 +101,24 @@ SR_KERNEL(filter_rows, (const filtering *work, const sr_layer *onto, sr_rgba *re
     const int width = from->rect.x1 - from->rect.x0, out_width = onto->rect.x1 - onto->rect.x0;
     for (int y = onto->rect.y0; y < onto->rect.y1; y++) {
         float *sums = (float *)(row + ROW_PADDING);
-        for (int i = 0; i < width * 4; i++)
-            sums[i] = 0;
-        for (int tap = 0; tap < shape.count; tap++) {
-            const int source_y = y * shape.step + shape.first + tap;
-            if (source_y < from->rect.y0 || source_y >= from->rect.y1)
-                continue;
-            const float *source = (const float *)sr_layer_at(from, from->rect.x0, source_y),
-                        weight = shape.taps[tap] * work->gain;
-            for (int i = 0; i < width * 4; i++)
-                sums[i] += source[i] * weight;
+        const float *source[TAPS];
+        float weight[TAPS];
+        for (int tap = 0; tap < TAPS; tap++) {
+            const int wanted = y * shape.step + shape.first + tap,
+                      held = sr_min_int(sr_max_int(wanted, from->rect.y0), from->rect.y1 - 1);
+            source[tap] = (const float *)sr_layer_at(from, from->rect.x0, held);
+            weight[tap] = wanted == held ? shape.taps[tap] * work->gain : 0;
         }
-        sr_rgba *out = sr_layer_at(onto, onto->rect.x0, y);
+        for (int i = 0; i < width * 4; i++)
+            sums[i] = source[0][i] * weight[0] + source[1][i] * weight[1] + source[2][i] * weight[2] +
+                      source[3][i] * weight[3] + source[4][i] * weight[4];
+        sr_rgba *restrict out = sr_layer_at(onto, onto->rect.x0, y);
         const sr_rgba *in = row + ROW_PADDING + (onto->rect.x0 * shape.step + shape.first - from->rect.x0);
-        for (int x = 0; x < out_width; x++, in += shape.step)
-            out[x] = in[0] * shape.taps[0] + in[1] * shape.taps[1] + in[2] * shape.taps[2] + in[3] * shape.taps[3] +
-                     in[4] * shape.taps[4];
+        if (shape.step == 1)
+            filter_along((float *)out, (const float *)in, out_width * 4, shape);
+        else
+            for (int x = 0; x < out_width; x++, in += shape.step)
+                filter_along((float *)(out + x), (const float *)in, 4, shape);
     }
 }
 
@@ -146,9 +154,8 @@ const sr_layer *sr_bloom_spread(sr_bloom *bloom, const sr_layer *veil, float amo
         total += strength;
         strength *= reach;
     }
-    sr_layer within = bloom->sharp[bloom->first_level].layer;
-    within =
-        (sr_layer){{0, 0, within.rect.x1 - MARGIN, within.rect.y1 - MARGIN}, sr_layer_at(&within, 0, 0), within.stride};
+    const sr_layer *finest = &bloom->sharp[bloom->first_level].layer;
+    const sr_layer within = sr_layer_part(finest, (sr_rect){0, 0, finest->rect.x1 - MARGIN, finest->rect.y1 - MARGIN});
     sr_layer_lay(&within, veil, 0, false);
     for (int level = bloom->first_level; level < bloom->last_level; level++)
         run_filter((filtering){&bloom->sharp[level + 1].layer, &bloom->sharp[level].layer, NULL, &halving, 1}, pool);

@@ -1,12 +1,12 @@
 #include "draw/compose.h"
 
 #include "draw/bloom.h"
-#include "draw/stack.h"
+#include "draw/glimpse.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { UNTOUCHED, STACKED_AGAIN, KEPT } fate;
+typedef enum { UNTOUCHED, GLIMPSED, KEPT } fate;
 
 struct sr_compositor {
     sr_grid grid;
@@ -14,8 +14,8 @@ struct sr_compositor {
     bool blooms;
     sr_bloom bloom;
     sr_sheet veil; /* the smooth light on top of the frame, which is enlarged along with the halo */
-    /* Bloom needs the whole frame before any of it can be finished. A tile that was costly is kept for that; any other
-     * is stacked again, which is quicker than a trip to memory and back. */
+    /* Bloom needs the whole frame before any of it can be finished. Where a glimpse of a tile will not do for that, it
+     * is stacked and kept. */
     sr_rgba **kept;
     fate *fates;
     sr_rgba **tiles, **glows; /* these and the desks are one for each worker */
@@ -181,21 +181,33 @@ static void average_samples(const composing *work, const sr_layer *onto, const s
         }
 }
 
-static void finish_tile(const composing *work, const sr_layer *tile, bool touched)
+static void encode_part(const void *context, const sr_layer *part)
 {
+    const composing *work = context;
     const sr_scenery *scenery = work->plan->shoot.scenery;
     const sr_encoding encoding = {scenery->linear, scenery->transparent, work->plan->shoot.premultiplied,
                                   scenery->post.dither};
+    sr_post_encode(part, encoding, work->frame, scenery->width);
+}
+
+/* Fills only the tile's top row. */
+static sr_layer plain_row(const composing *work, const sr_layer *tile)
+{
+    const sr_layer top = {{tile->rect.x0, tile->rect.y0, tile->rect.x1, tile->rect.y0 + 1}, tile->pixels};
+    sr_layer_fill(&top, work->plan->background);
+    return top;
+}
+
+static void finish_tile(const composing *work, const sr_layer *tile, bool touched)
+{
     if (touched) {
-        sr_post_encode(tile, encoding, work->frame, scenery->width);
+        encode_part(work, tile);
         return;
     }
     /* The background is a whole number of steps, which dither leaves alone, so one row stands for all. */
-    const sr_rect rect = tile->rect;
-    const sr_layer top = {{rect.x0, rect.y0, rect.x1, rect.y0 + 1}, tile->pixels, tile->stride};
-    sr_layer_fill(&top, work->plan->background);
-    sr_post_encode(&top, encoding, work->frame, scenery->width);
-    sr_post_repeat_row(rect, work->frame, scenery->width);
+    const sr_layer top = plain_row(work, tile);
+    encode_part(work, &top);
+    sr_post_repeat_row(tile->rect, work->frame, work->plan->shoot.scenery->width);
 }
 
 static void compose_tile(void *context, size_t item, int worker)
@@ -203,8 +215,13 @@ static void compose_tile(void *context, size_t item, int worker)
     const composing *work = context;
     sr_compositor *self = work->self;
     sr_desk *desk = sr_desk_of(&self->desks[worker]);
-    const bool keeps = self->blooms && (work->plan->shoot.supersample > 1 || sr_stack_is_costly(work->plan, item));
-    const sr_layer tile = tile_in(keeps ? &self->kept[item] : &self->tiles[worker], self->grid, item);
+    if (self->blooms && self->bloom.first_level > 0 && sr_glimpse_serves(work->plan, item)) {
+        const sr_layer small = sr_glimpse_tile(work->plan, item, self->bloom.first_level, desk);
+        sr_bloom_feed_small(&self->bloom, &small, work->gain);
+        self->fates[item] = GLIMPSED;
+        return;
+    }
+    const sr_layer tile = tile_in(self->blooms ? &self->kept[item] : &self->tiles[worker], self->grid, item);
     sr_layer glow;
     outcome result = SEPARATED;
     if (work->plan->shoot.supersample > 1) {
@@ -213,7 +230,7 @@ static void compose_tile(void *context, size_t item, int worker)
     } else {
         result = develop(work, item, &tile, &glow, desk);
     }
-    self->fates[item] = result == PLAIN ? UNTOUCHED : keeps ? KEPT : STACKED_AGAIN;
+    self->fates[item] = result == PLAIN ? UNTOUCHED : KEPT;
     if (!self->blooms)
         finish_tile(work, &tile, result != PLAIN);
     else if (result == GLOWING)
@@ -228,12 +245,18 @@ static void bloom_tile(void *context, size_t item, int worker)
     sr_compositor *self = work->self;
     const sr_layer tile =
         tile_in(self->fates[item] == KEPT ? &self->kept[item] : &self->tiles[worker], self->grid, item);
-    if (self->fates[item] == UNTOUCHED)
+    const bool plain = self->fates[item] == GLIMPSED
+                           ? develop(work, item, &tile, &(sr_layer){0}, sr_desk_of(&self->desks[worker])) == PLAIN
+                           : self->fates[item] == UNTOUCHED;
+    if (self->bloom.first_level > 0) {
+        sr_layer_stream(plain ? &(sr_layer){tile.rect, plain_row(work, &tile).pixels} : &tile, work->halo,
+                        self->bloom.first_level, (sr_row_taker){encode_part, work});
+        return;
+    }
+    if (plain)
         sr_layer_fill(&tile, work->plan->background);
-    else if (self->fates[item] == STACKED_AGAIN)
-        develop(work, item, &tile, &(sr_layer){0}, sr_desk_of(&self->desks[worker]));
-    sr_layer_lay(&tile, work->halo, self->bloom.first_level, false);
-    finish_tile(work, &tile, true);
+    sr_layer_lay(&tile, work->halo, 0, false);
+    encode_part(work, &tile);
 }
 
 static bool joins_veil(const sr_pass *pass, int level)

@@ -90,15 +90,18 @@ SR_INLINE float light_behind(float u, float taper)
 
 SR_INLINE void draw_dash(const sr_dash *dash, const sr_canvas *onto, bool covers, bool hides)
 {
-    const course way = course_of(dash);
+    const float scale = (float)(1 << onto->level), shrink = 1 / scale;
+    const course full = course_of(dash),
+                 way = {full.steep,         full.first * shrink, full.last * shrink,    full.middle * shrink,
+                        full.side * shrink, full.slope,          full.per_pixel * scale};
     const sr_rect rect = onto->layer.rect;
     const int along0 = way.steep ? rect.y0 : rect.x0, along1 = way.steep ? rect.y1 : rect.x1;
     const int side0 = way.steep ? rect.x0 : rect.y0, breadth = (way.steep ? rect.x1 : rect.y1) - side0;
     const int along_step = way.steep ? SR_TILE_STRIDE : 1, side_step = way.steep ? 1 : SR_TILE_STRIDE;
     const float slant = way.slope * way.slope, taper = dash->taper, nearness = dash->middle.nearness;
-    const float sharpness = sr_bump_sharpness(dash->middle.variance * (1 + slant) + slant / 12);
+    const float sharpness = sr_bump_sharpness(dash->middle.variance * (1 + slant) + slant / 12 * scale * scale) * scale;
     const int past = (int)sr_clamp(way.last + 1, (float)along0, (float)along1);
-    const sr_rgba light = dash->middle.light;
+    const sr_rgba light = dash->middle.light * (shrink * shrink);
     for (int start = (int)sr_clamp(way.first, (float)along0, (float)along1); start < past; start += RUN) {
         _Alignas(64) float weight[4 * RUN];
         _Alignas(64) int side[RUN];

@@ -34,6 +34,12 @@ static inline sr_rect sr_rect_join(sr_rect a, sr_rect b)
     return (sr_rect){sr_min_int(a.x0, b.x0), sr_min_int(a.y0, b.y0), sr_max_int(a.x1, b.x1), sr_max_int(a.y1, b.y1)};
 }
 
+/* The pixels at that level which hold any of it. */
+static inline sr_rect sr_rect_shrunk(sr_rect rect, int level)
+{
+    return (sr_rect){rect.x0 >> level, rect.y0 >> level, ((rect.x1 - 1) >> level) + 1, ((rect.y1 - 1) >> level) + 1};
+}
+
 /* Part of a picture. What lies outside its rectangle is clear. */
 typedef struct {
     sr_rect rect;
@@ -44,6 +50,12 @@ typedef struct {
 static inline sr_rgba *sr_layer_at(const sr_layer *layer, int x, int y)
 {
     return layer->pixels + (ptrdiff_t)(y - layer->rect.y0) * (ptrdiff_t)layer->stride + (x - layer->rect.x0);
+}
+
+/* The rectangle lies within the layer's. */
+static inline sr_layer sr_layer_part(const sr_layer *layer, sr_rect rect)
+{
+    return (sr_layer){rect, sr_layer_at(layer, rect.x0, rect.y0), layer->stride};
 }
 
 /* A layer that keeps its memory from frame to frame. Start as {0} and release with free(layer.pixels). */
@@ -73,5 +85,16 @@ sr_rect sr_layer_reach(sr_rect rect, int level);
 
 /* Enlarges `from` by 2^level and adds it to `onto`; if it `covers`, it hides what is there by its alpha. */
 void sr_layer_lay(const sr_layer *onto, const sr_layer *from, int level, bool covers);
+/* Enlarges `from`, which reaches all of `under`, by a level above 0, and hands on the sum of the two in parts of rows,
+ * while they are in cache. A part is aligned like a tile's row. `under` may have a stride of 0, and is left as it was.
+ */
+typedef struct {
+    void (*take)(const void *context, const sr_layer *row);
+    const void *context;
+} sr_row_taker;
+void sr_layer_stream(const sr_layer *under, const sr_layer *from, int level, sr_row_taker to);
+
+/* Adds to each pixel of `onto` the mean of the 2^level by 2^level of `from` that it holds. */
+void sr_layer_shrink(const sr_layer *onto, sr_layer from, int level);
 void sr_layer_copy(const sr_layer *onto, const sr_layer *from);
 void sr_layer_fill(const sr_layer *layer, sr_rgba color);

@@ -113,20 +113,21 @@ SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_canv
           (specks, count, canvas, next))
 {
     const sr_canvas onto = *canvas;
+    const float scale = (float)(1 << onto.level), shrink = 1 / scale;
     float across[4 * GROUP] = {0}, down[4 * GROUP] = {0};
     int corner[GROUP] = {0};
     /* Reading the records in the loop below would leave its last lanes to scalar code. */
     float x[GROUP], y[GROUP], variance[GROUP];
     const int lanes = (count + LANES - 1) & -LANES;
     for (int i = 0; i < lanes; i++) {
-        x[i] = specks[i].x;
-        y[i] = specks[i].y;
+        x[i] = specks[i].x * shrink;
+        y[i] = specks[i].y * shrink;
         variance[i] = specks[i].variance;
     }
     for (int i = 0; i < lanes; i++) {
-        const float sharpness = sr_bump_sharpness(variance[i]);
-        sr_bump_spread(x[i], sharpness, 1, across, GROUP, i);
-        sr_bump_spread(y[i], sharpness, 1, down, GROUP, i);
+        const float sharpness = sr_bump_sharpness(variance[i]) * scale;
+        sr_bump_spread(x[i], sharpness, shrink, across, GROUP, i);
+        sr_bump_spread(y[i], sharpness, shrink, down, GROUP, i);
         corner[i] =
             (sr_first_pixel(y[i]) - onto.layer.rect.y0) * SR_TILE_STRIDE + sr_first_pixel(x[i]) - onto.layer.rect.x0;
     }

@@ -43,6 +43,7 @@ typedef struct {
     bool covers;
     float nearest;         /* of the objects in it; 0 for none */
     const float *nearness; /* of each pixel, if there are any */
+    int level;             /* of its pixels; above 0, nothing may cover or hide */
 } sr_canvas;
 
 /* `following`, which may be NULL, is what will be drawn next; it is fetched into cache meanwhile. */

@@ -31,7 +31,7 @@ static void lay_patches(const sr_layer *onto, const sr_pass *pass)
                      pass->covers);
 }
 
-static bool pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile)
+bool sr_pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile)
 {
     if (pass->patches)
         return patches_touch(pass->patches, sr_tile_rect(plan->shot.grid, tile));
@@ -48,24 +48,9 @@ static bool pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile)
 bool sr_stack_has_particles(const sr_plan *plan, size_t pass_count, size_t tile)
 {
     for (size_t p = 0; p < pass_count; p++)
-        if (pass_touches(plan, &plan->passes.items[p], tile))
+        if (sr_pass_touches(plan, &plan->passes.items[p], tile))
             return true;
     return false;
-}
-
-bool sr_stack_is_costly(const sr_plan *plan, size_t tile)
-{
-    /* In specks. */
-    enum { DASH = 8, PATCHES = 300, REDUCED_LAYER = 1000, FULL_LAYER = 2500, ROUND_TRIP = 3500 };
-    size_t cost = sr_backdrop_touches(&plan->backdrop, tile) ? ROUND_TRIP : 0;
-    for (const sr_pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count; pass++)
-        if (pass->kind == SR_PASS_SPECKS)
-            for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
-                cost += sr_bin_count(&plan->parcels.items[i].specks.ends, tile) +
-                        DASH * sr_bin_count(&plan->parcels.items[i].dashes.ends, tile);
-        else if (pass_touches(plan, pass, tile))
-            cost += pass->patches ? PATCHES : pass->level ? REDUCED_LAYER : FULL_LAYER;
-    return cost >= ROUND_TRIP;
 }
 
 SR_KERNEL(clamp_tile, (const sr_layer *tile), (tile))
@@ -94,6 +79,15 @@ SR_KERNEL(copy_uncovered, (const sr_layer *onto, const sr_layer *from), (onto, f
     }
 }
 
+void sr_pass_draw_specks(const sr_plan *plan, const sr_pass *pass, size_t tile, const sr_canvas *canvas)
+{
+    const sr_parcel *parcels = plan->parcels.items;
+    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++) {
+        sr_specks_draw(&parcels[i].specks, i + 1 < pass->past_parcel ? &parcels[i + 1].specks : NULL, tile, canvas);
+        sr_dashes_draw(&parcels[i].dashes, tile, canvas);
+    }
+}
+
 static void lay_pass(const sr_plan *plan, const sr_pass *pass, size_t tile, sr_canvas *canvas, sr_desk *desk)
 {
     const sr_depth *depth = &plan->backdrop.depth;
@@ -110,11 +104,7 @@ static void lay_pass(const sr_plan *plan, const sr_pass *pass, size_t tile, sr_c
         if (canvas->nearest > 0 && !canvas->nearness)
             canvas->nearness = sr_depth_tile(depth, onto->rect, desk->nearness);
         canvas->covers = pass->covers;
-        for (size_t i = pass->first_parcel; i < pass->past_parcel; i++) {
-            sr_specks_draw(&plan->parcels.items[i].specks,
-                           i + 1 < pass->past_parcel ? &plan->parcels.items[i + 1].specks : NULL, tile, canvas);
-            sr_dashes_draw(&plan->parcels.items[i].dashes, tile, canvas);
-        }
+        sr_pass_draw_specks(plan, pass, tile, canvas);
     }
 }
 
@@ -135,7 +125,7 @@ bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr
     }
     for (size_t p = 0; p < pass_count; p++) {
         const sr_pass *pass = &plan->passes.items[p];
-        if (!pass_touches(plan, pass, tile))
+        if (!sr_pass_touches(plan, pass, tile))
             continue;
         if (!touched)
             sr_layer_fill(onto, plan->background);

@@ -12,10 +12,10 @@ typedef struct {
 /* Makes the worker's desk if it has none. Release with free. */
 sr_desk *sr_desk_of(sr_desk **desk);
 
-bool sr_stack_has_particles(const sr_plan *plan, size_t pass_count, size_t tile);
+bool sr_pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile);
+void sr_pass_draw_specks(const sr_plan *plan, const sr_pass *pass, size_t tile, const sr_canvas *canvas);
 
-/* Whether stacking the tile takes longer than writing it to memory and reading it back. */
-bool sr_stack_is_costly(const sr_plan *plan, size_t tile);
+bool sr_stack_has_particles(const sr_plan *plan, size_t pass_count, size_t tile);
 
 /* The first passes over the backdrop. If there are particles and more than the plain background behind them,
  * `backdrop` receives that and alpha is the coverage of the particles alone; otherwise it has no pixels. False, with

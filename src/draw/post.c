@@ -15,28 +15,36 @@ const sr_key sr_post_keys[] = {
 };
 
 /* Pixels go in runs, each of which takes only the steps that its brightest needs. */
-enum { RUN = 32 };
+enum { RUN = 64 };
 
 #define TOE_END 0.0031308f
+#define BRIGHTEST 1e6f
 
 typedef struct {
     _Alignas(64) float channel[4][RUN];
 } run;
 
-/* Returns the brightest channel. What is not a number counts as dark. */
+/* Returns the brightest channel. What is not a number counts as dark. Floats that are not negative are ordered as their
+ * bits are, and integers are compared in one step. */
 SR_INLINE float split(const float *restrict light, run *restrict out)
 {
     int32_t peak = 0;
     for (int i = 0; i < RUN; i++) {
-        const float r = sr_clamp(light[i * 4], 0, 1e6f), g = sr_clamp(light[i * 4 + 1], 0, 1e6f),
-                    b = sr_clamp(light[i * 4 + 2], 0, 1e6f);
-        out->channel[0][i] = r;
-        out->channel[1][i] = g;
-        out->channel[2][i] = b;
+        const int32_t r = sr_max_int((int32_t)sr_bits(light[i * 4]), 0),
+                      g = sr_max_int((int32_t)sr_bits(light[i * 4 + 1]), 0),
+                      b = sr_max_int((int32_t)sr_bits(light[i * 4 + 2]), 0);
+        out->channel[0][i] = sr_from_bits((uint32_t)r);
+        out->channel[1][i] = sr_from_bits((uint32_t)g);
+        out->channel[2][i] = sr_from_bits((uint32_t)b);
         out->channel[3][i] = light[i * 4 + 3];
-        peak = sr_max_int(peak, (int32_t)sr_bits(sr_max(sr_max(r, g), b)));
+        peak = sr_max_int(peak, sr_max_int(sr_max_int(r, g), b));
     }
-    return sr_from_bits((uint32_t)peak);
+    if (peak <= (int32_t)sr_bits(BRIGHTEST))
+        return sr_from_bits((uint32_t)peak);
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < RUN; i++)
+            out->channel[c][i] = sr_clamp(out->channel[c][i], 0, BRIGHTEST);
+    return BRIGHTEST;
 }
 
 /* Light within range is left alone. Past it, the weaker channels close in on the strongest but never clip, so gold does
@@ -58,10 +66,11 @@ SR_INLINE void roll_off(run *restrict pixels)
  */
 SR_INLINE float to_steps(float light)
 {
-    const float root = sqrtf(sqrtf(light));
+    const float half = sqrtf(light), root = sqrtf(half);
     const float curve =
-        -16.476121f + root * (50.015781f + root * (286.28152f + root * (-85.551218f + root * 20.738834f)));
-    return light < TOE_END ? light * (12.92f * 255) : sr_min(curve, 255);
+        (-16.476121f + root * 50.015781f) + half * ((286.28152f + root * -85.551218f) + half * 20.738834f);
+    const float steps = light < TOE_END ? light * (12.92f * 255) : curve;
+    return sr_from_bits((uint32_t)sr_min_int((int32_t)sr_bits(steps), (int32_t)sr_bits(255)));
 }
 
 /* Leaves colours from 0 to 255. */

@@ -94,6 +94,26 @@ class Bloom(Case):
         distances = np.array([40, 60, 100, 160])
         self.assertNear(large[320, 480 + distances] / small[320, 480 + distances], 1, 0.15)
 
+    def test_each_shortcut_makes_the_halo_that_plain_gl_does(self):
+        # On the corner of four tiles, in a frame whose size no reduced level divides.
+        place, size = {"position": [512.3, 319.6]}, (1090, 1086)
+        smoke = one(position=[500, 320], size=90, color="gray", alpha=0.7, draw={"as": "disc", "blend": "alpha"})
+        kinds = {"speck": {"a": one(**place, size=2, draw={"intensity": 900})},
+                 "dash": {"a": one(position=[412, 279], velocity=[200, 80], size=2, draw={"as": {"streak": 0.3}, "intensity": 60})},
+                 "sharp": {"a": one(**place, size=30, draw={"as": "square", "intensity": 3})},
+                 "soft": {"a": one(**place, size=160)},
+                 "covered": {"a": one(**place, size=160), "b": smoke}}
+        y, x = np.indices(size[::-1])
+        ring = abs(np.hypot(x - 512, y - 320) - 120) < 20
+        for name, emitters in kinds.items():
+            scene = {"size": "%dx%d" % size, "camera": "pixels", "background": "#101010", "emitters": emitters,
+                     "post": {"bloom": 2, "exposure": 0.5}}
+            usual, plain = (to_linear(self.still(scene, "--quality", quality, size=size)[..., 1] / 255)[ring].mean() - to_linear(16 / 255)
+                            for quality in ("normal", "reference"))
+            with self.subTest(name):
+                self.assertGreater(plain, 0.001)
+                self.assertNear(usual / plain, 1, 0.05)
+
 
 class AmongObjects(Case):
     def scene_with(self, emitter):

@@ -72,9 +72,7 @@ void sr_camera_prepare(sr_camera *camera, const sr_node *node)
 
 static sr_vec at_time(const sr_camera *camera, const sr_value *value, double seconds)
 {
-    float result[3] = {0};
-    sr_eval_at(value, seconds, camera->seed, camera->seed, result);
-    return sr_vec_of(result);
+    return sr_vec_at(value, seconds, camera->seed, camera->seed);
 }
 
 static sr_basis facing(sr_vec toward)

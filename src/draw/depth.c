@@ -28,6 +28,7 @@ float *sr_depth_begin(sr_depth *depth, sr_grid grid, sr_rect rect)
                    (size_t)(before.x1 - before.x0) * sizeof(float));
     depth->grid = grid;
     depth->rect = rect;
+    SR_RESERVE(depth->tile_nearest, sr_grid_tiles(grid));
     for (int level = 0; level < SR_LEVELS; level++)
         depth->levels[level].made = false;
     return depth->nearness.items;
@@ -45,12 +46,9 @@ SR_KERNEL(find_nearest, (const sr_depth *depth, sr_rect rect, float *nearest), (
     *nearest = sr_from_bits((uint32_t)most);
 }
 
-void sr_depth_finish(sr_depth *depth)
+void sr_depth_finish(sr_depth *depth, size_t tile)
 {
-    SR_RESERVE(depth->tile_nearest, sr_grid_tiles(depth->grid));
-    for (size_t tile = 0; tile < sr_grid_tiles(depth->grid); tile++)
-        find_nearest(depth, sr_rect_meet(sr_tile_rect(depth->grid, tile), depth->rect),
-                     &depth->tile_nearest.items[tile]);
+    find_nearest(depth, sr_rect_meet(sr_tile_rect(depth->grid, tile), depth->rect), &depth->tile_nearest.items[tile]);
 }
 
 float sr_depth_nearest(const sr_depth *depth, sr_rect rect)
@@ -149,11 +147,16 @@ const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer)
         if (each->made)
             continue;
         each->made = true;
+        each->served = (sr_rect){0};
         each->rect = sr_level_rect(depth->grid, finer);
 
         SR_RESERVE(each->own, each->own.count = index_in(each->rect, each->rect.x0, each->rect.y1));
         halve(depth, finer);
     }
+    layer = sr_rect_join(layer, self->served);
+    if (memcmp(&layer, &self->served, sizeof layer) == 0)
+        return self;
+    self->served = layer;
     sr_span *row = sr_alloc((size_t)(self->rect.x1 - self->rect.x0) + 2 * FILTER_REACH, sizeof *row);
     widen(SR_RESERVE(self->around, self->own.count), self->own.items, self->rect,
           grown_within(self->rect, layer, 3 * FILTER_REACH), row);

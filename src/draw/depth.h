@@ -15,7 +15,7 @@ typedef struct {
 /* Over sr_level_rect, rows end to end. */
 typedef struct {
     bool made;
-    sr_rect rect;
+    sr_rect rect, served;     /* the second joins the layers for which it has been asked */
     SR_ARRAY(sr_span) own;    /* of the frame's pixels within each of the level's */
     SR_ARRAY(sr_span) around; /* within reach of the enlarging filter */
     SR_ARRAY(sr_span) wide;   /* within twice that */
@@ -33,9 +33,10 @@ typedef struct {
 
 void sr_depth_release(sr_depth *depth);
 
-/* Starts a frame, and returns `nearness` for the caller to fill within `rect`. Then comes sr_depth_finish. */
+/* Starts a frame, and returns `nearness` for the caller to fill within `rect`. Then comes sr_depth_finish, for each
+ * tile. */
 float *sr_depth_begin(sr_depth *depth, sr_grid grid, sr_rect rect);
-void sr_depth_finish(sr_depth *depth);
+void sr_depth_finish(sr_depth *depth, size_t tile);
 
 /* No pixel of that part of the frame is nearer than this. */
 float sr_depth_nearest(const sr_depth *depth, sr_rect rect);

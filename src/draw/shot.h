@@ -21,7 +21,5 @@ typedef struct sr_shot {
 /* For a value that may change over time. */
 static inline sr_vec sr_shot_value(const sr_shot *shot, const sr_value *value)
 {
-    float result[3] = {0};
-    sr_eval_at(value, shot->seconds, shot->scenery->camera.seed, shot->scenery->camera.seed, result);
-    return sr_vec_of(result);
+    return sr_vec_at(value, shot->seconds, shot->scenery->camera.seed, shot->scenery->camera.seed);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/vector.h"
 #include "value/block.h"
 
 typedef struct sr_program sr_program;
@@ -20,6 +21,14 @@ void sr_eval(const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK
 
 /* For a value that reads nothing but time and random numbers, which it draws from `key`. */
 void sr_eval_at(const sr_value *value, double seconds, uint32_t seed, uint32_t key, float *out);
+
+/* The same, with 0 for the components that it lacks. */
+static inline sr_vec sr_vec_at(const sr_value *value, double seconds, uint32_t seed, uint32_t key)
+{
+    float result[3] = {0};
+    sr_eval_at(value, seconds, seed, key, result);
+    return sr_vec_of(result);
+}
 
 static inline bool sr_value_is(const sr_value *value, float constant)
 {

@@ -14,9 +14,7 @@ typedef struct {
 
 static sr_vec read_value(const sr_fixture *fixture, const sr_value *value, double seconds)
 {
-    float result[3] = {0};
-    sr_eval_at(value, seconds, fixture->performance->seed, fixture->key, result);
-    return sr_vec_of(result);
+    return sr_vec_at(value, seconds, fixture->performance->seed, fixture->key);
 }
 
 static sr_vec place_at(const sr_fixture *fixture, double seconds)

@@ -24,8 +24,9 @@ static void cover_tile(void *context, size_t item, int worker)
 {
     (void)worker;
     const covering *work = context;
-    sr_coverage_find(&work->backdrop->tiles.items[item], &work->sighted,
-                     sr_tile_rect(work->backdrop->depth.grid, item));
+    sr_depth *depth = &work->backdrop->depth;
+    sr_coverage_find(&work->backdrop->tiles.items[item], &work->sighted, sr_tile_rect(depth->grid, item));
+    sr_depth_finish(depth, item);
 }
 
 sr_rect sr_backdrop_wet(sr_backdrop *backdrop, sr_grid mirror)
@@ -48,12 +49,9 @@ void sr_backdrop_reflect(sr_backdrop *backdrop)
     sr_water_reflect(&backdrop->setting.water, backdrop->setting.shot, &backdrop->reflection.layer, backdrop->ripple);
 }
 
-bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,
-                      const sr_solids *solids, sr_pool *pool, sr_error *error)
+static bool find_what_shows(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,
+                            sr_pool *pool, sr_error *error)
 {
-    if (!shot->scenery->world)
-        return true;
-    sr_facets_find(&backdrop->facets, shot, solids);
     sr_rect rect = backdrop->facets.bounds;
     covering work = {backdrop, {&backdrop->facets, &shot->view, .frame_width = shot->grid.width}};
     if (!sr_rect_empty(rect)) {
@@ -68,7 +66,18 @@ bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *
     while (backdrop->tiles.count < sr_grid_tiles(shot->grid))
         SR_PUSH(backdrop->tiles, (sr_coverage){0});
     sr_pool_for(pool, backdrop->tiles.count, cover_tile, &work);
-    sr_depth_finish(&backdrop->depth);
+    return true;
+}
+
+bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,
+                      const sr_solids *solids, sr_pool *pool, sr_error *error)
+{
+    if (!shot->scenery->world)
+        return true;
+    if (sr_facets_find(&backdrop->facets, shot, solids) && !find_what_shows(backdrop, painter, gl, shot, pool, error)) {
+        backdrop->facets.outline.count = 0;
+        return false;
+    }
     /* A mirror image is exposed along with the water that shows it. */
     const float gain = shot->mirrored ? 1 : sr_exp2(sr_shot_value(shot, &shot->scenery->post.exposure).x);
     backdrop->setting = (sr_setting){shot, &backdrop->facets, sr_air_of(shot), sr_water_of(shot), gain};

@@ -85,7 +85,8 @@ SR_INLINE float front(const sr_view *view, const sr_facet *facet, int x, int y)
 
 SR_INLINE bool one_surface(const sr_view *view, const sr_facet *a, const sr_facet *b, int x, int y, int dx, int dy)
 {
-    if (a->instance != b->instance || a->finish != b->finish || sr_dot(a->normal, b->normal) < 0.9f)
+    if (a->instance != b->instance || a->finish != b->finish ||
+        sr_dot(a->normal, b->normal) < (a->smooth && b->smooth ? 0.6f : 0.9f))
         return false;
     const float here = front(view, a, x, y), there = front(view, b, x + dx, y + dy);
     const float slopes =
@@ -93,12 +94,10 @@ SR_INLINE bool one_surface(const sr_view *view, const sr_facet *a, const sr_face
     return fabsf(here - there) <= 2 * slopes + 1e-3f * fabsf(here);
 }
 
-static bool smoothly_joined(const sr_facets *facets, const sr_facet *a, const sr_facet *b)
+SR_INLINE bool smoothly_joined(const sr_facet *a, const sr_facet *b)
 {
-    if (a->instance != b->instance || a->back != b->back)
-        return false;
-    const uint32_t *neighbours = facets->cast.instances.items[a->instance].body->neighbours[a->triangle];
-    return neighbours[0] == b->triangle || neighbours[1] == b->triangle || neighbours[2] == b->triangle;
+    return (a->instance == b->instance) & (a->back == b->back) &
+           ((a->neighbours[0] == b->triangle) | (a->neighbours[1] == b->triangle) | (a->neighbours[2] == b->triangle));
 }
 
 /* Where two surfaces pass through each other. */
@@ -160,7 +159,7 @@ static void soften(covering *work, sr_coverage *coverage, uint32_t first, uint32
             (sr_run){.aside_x = (int8_t)(dx * side), .aside_y = (int8_t)(dy * side), share});
 }
 
-static void find_edges(covering *work, sr_coverage *coverage, int dx, int dy)
+SR_INLINE void find_edges(covering *work, sr_coverage *coverage, int dx, int dy)
 {
     const sr_sighted *from = work->from;
     const sr_facet *facets = from->facets->items.items;
@@ -172,26 +171,44 @@ static void find_edges(covering *work, sr_coverage *coverage, int dx, int dy)
 
         list_changes(changes, a, b, count);
         for (int k = 0, i = changes[0]; i < count; i = changes[++k])
-            if (!one_surface(from->view, &facets[a[i]], &facets[b[i]], pairs.x0 + i, y, dx, dy) &&
-                !smoothly_joined(from->facets, &facets[a[i]], &facets[b[i]]))
+            if (!smoothly_joined(&facets[a[i]], &facets[b[i]]) &&
+                !one_surface(from->view, &facets[a[i]], &facets[b[i]], pairs.x0 + i, y, dx, dy))
                 soften(work, coverage, a[i], b[i], pairs.x0 + i, y, dx, dy);
     }
 }
 
-SR_KERNEL(add_nearness, (const sr_sighted *from, const sr_run *runs, size_t count), (from, runs, count))
+SR_INLINE float true_nearness(const sr_view *view, float ramp)
 {
+    return view->perspective ? sr_max(ramp, 0) : sr_nearness(view, ramp);
+}
+
+/* After the first `partial` runs come the whole ones, in the order of their pixels. */
+SR_KERNEL(write_nearness, (const covering *work, size_t partial), (work, partial))
+{
+    const sr_sighted *from = work->from;
+    const sr_facet *facets = from->facets->items.items;
     const sr_view view = *from->view;
-    for (const sr_run *run = runs; run < runs + count; run++) {
-        const sr_facet *facet = &from->facets->items.items[run->facet];
-        const float start = sr_ramp2_at(facet->nearness, facet, run->x + run->aside_x, run->y + run->aside_y);
-        const float step = facet->nearness.across, share = run->share;
-        float *out = from->nearness + (size_t)run->y * (size_t)from->frame_width + run->x;
-        if (view.perspective)
-            for (int i = 0, length = run->length; i < length; i++)
-                out[i] += share * sr_max(start + step * (float)i, 0);
-        else
-            for (int i = 0, length = run->length; i < length; i++)
-                out[i] += share * sr_nearness(&view, start + step * (float)i);
+    const sr_rect rect = work->rect;
+    const sr_run *run = work->runs + partial;
+    float row[SR_TILE_WIDTH + SR_LANE_STEP] = {0};
+    for (int y = rect.y0; y < rect.y1; y++) {
+        for (; run < work->runs + work->run_count && run->y == y; run++) {
+            const sr_facet *facet = &facets[run->facet];
+            sr_write_ramp(row + (run->x - rect.x0), sr_ramp2_at(facet->nearness, facet, run->x, y),
+                          facet->nearness.across, run->length);
+        }
+        const uint32_t *own = work->own[y - rect.y0];
+        float *restrict out = from->nearness + (size_t)y * (size_t)from->frame_width + rect.x0;
+        for (int x = 0; x < rect.x1 - rect.x0; x++) {
+            const float nearness = true_nearness(&view, row[x]);
+            out[x] = own[x] && own[x] != ON_EDGE ? nearness : 0;
+        }
+    }
+    for (run = work->runs; run < work->runs + partial; run++) {
+        const sr_facet *facet = &facets[run->facet];
+        from->nearness[(size_t)run->y * (size_t)from->frame_width + run->x] +=
+            run->share *
+            true_nearness(&view, sr_ramp2_at(facet->nearness, facet, run->x + run->aside_x, run->y + run->aside_y));
     }
 }
 
@@ -215,7 +232,7 @@ static int sort_runs(sr_coverage *coverage, const covering *work)
     return covered;
 }
 
-static void find_runs(covering *work, const sr_coverage *coverage)
+static void find_whole_runs(covering *work)
 {
     const sr_rect rect = work->rect;
     int changes[SR_TILE_WIDTH] = {0};
@@ -229,6 +246,12 @@ static void find_runs(covering *work, const sr_coverage *coverage)
                 add_run(work, own[x], rect.x0 + x, y, past - x, (sr_run){.share = 1});
         }
     }
+}
+
+/* What the neighbours have left of each pixel on an edge. */
+static void add_remainders(covering *work, const sr_coverage *coverage)
+{
+    const sr_rect rect = work->rect;
     for (const sr_gap *gap = coverage->gaps.items; gap < coverage->gaps.items + coverage->gaps.count; gap++)
         add_run(work, *seen_at(work->from, gap->x, gap->y), gap->x, gap->y, 1,
                 (sr_run){.share = sr_min(1 - work->taken[gap->y - rect.y0][gap->x - rect.x0], 0.999999f)});
@@ -262,15 +285,14 @@ void sr_coverage_find(sr_coverage *coverage, const sr_sighted *sighted, sr_rect 
 
     SR_RESERVE(coverage->gaps, 1);
     SR_RESERVE(coverage->runs, 1);
-    for (int y = rect.y0; y < rect.y1; y++) {
+    for (int y = rect.y0; y < rect.y1; y++)
         memcpy(work->own[y - rect.y0], seen_at(sighted, rect.x0, y), (size_t)(rect.x1 - rect.x0) * sizeof(uint32_t));
-        memset(sighted->nearness + (size_t)y * (size_t)sighted->frame_width + rect.x0, 0,
-               (size_t)(rect.x1 - rect.x0) * sizeof(float));
-    }
     find_edges(work, coverage, 1, 0);
     find_edges(work, coverage, 0, 1);
-    find_runs(work, coverage);
-    add_nearness(sighted, work->runs, work->run_count);
+    add_remainders(work, coverage);
+    const size_t partial = work->run_count;
+    find_whole_runs(work);
+    write_nearness(work, partial);
     coverage->full = sort_runs(coverage, work) + (int)coverage->gaps.count == (tile.x1 - tile.x0) * (tile.y1 - tile.y0);
     measure_gaps(work, coverage);
 

@@ -1,6 +1,7 @@
 #include "draw/world/facets.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void sr_facets_release(sr_facets *facets)
 {
@@ -9,6 +10,7 @@ void sr_facets_release(sr_facets *facets)
     free(facets->items.items);
     free(facets->corners.items);
     free(facets->projected.items);
+    free(facets->outline.items);
 }
 
 SR_INLINE sr_vec seen(const sr_sighting *sighting, const sr_vertex *vertex)
@@ -155,9 +157,9 @@ static void add_corners(sr_facets *self, const sr_shot *shot, const sr_body *bod
 
 static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
 {
-    sr_instance *instance = &self->cast.instances.items[index];
+    const sr_instance *instance = &self->cast.instances.items[index];
     const sr_mesh *mesh = instance->body->mesh;
-    const sr_sighting sighting = instance->sighting = sight(instance, &shot->view);
+    const sr_sighting sighting = instance->sighting;
     if (!in_view(instance, &sighting, &shot->view))
         return;
     const bool flipped = sighting.inside_out;
@@ -192,6 +194,9 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
                 (facet.back && !two_sided))
                 continue;
             facet.normal = sr_unit(sr_cross(sr_sub(corners[1], corners[0]), sr_sub(corners[2], corners[0])));
+            memcpy(facet.neighbours, instance->body->neighbours[t], sizeof facet.neighbours);
+            facet.smooth = facet.neighbours[0] != SR_NO_NEIGHBOUR && facet.neighbours[1] != SR_NO_NEIGHBOUR &&
+                           facet.neighbours[2] != SR_NO_NEIGHBOUR;
             add_corners(self, shot, instance->body, mesh->triangles[t], corners);
             SR_PUSH(self->items, facet);
             self->bounds = sr_rect_join(self->bounds, rect);
@@ -199,12 +204,56 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
     }
 }
 
-void sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *solids)
+static void note(sr_outline *outline, const void *data, size_t bytes)
+{
+    const size_t words = (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+    uint64_t *end = SR_RESERVE(*outline, outline->count + words) + outline->count;
+    end[words - 1] = 0;
+    memcpy(end, data, bytes);
+    outline->count += words;
+}
+
+static sr_outline outline_of(const sr_cast *cast, const sr_shot *shot)
+{
+    const sr_view *view = &shot->view;
+    const float lens[] = {view->perspective, view->focal, view->centre_x, view->centre_y, view->setback, shot->water};
+    sr_outline outline = {0};
+    note(&outline, lens, sizeof lens);
+    note(&outline, &shot->grid, sizeof shot->grid);
+    note(&outline, &shot->needed, sizeof shot->needed);
+    SR_PUSH(outline, cast->instances.count);
+    for (size_t i = 0; i < cast->instances.count; i++) {
+        const sr_instance *instance = &cast->instances.items[i];
+        const sr_vec places[] = {instance->sighting.origin, instance->position};
+        const sr_basis turns[] = {instance->sighting.axes, instance->axes};
+        note(&outline, places, sizeof places);
+        note(&outline, turns, sizeof turns);
+        SR_PUSH(outline, (uintptr_t)instance->body);
+        SR_PUSH(outline, instance->first_finish);
+    }
+    for (size_t i = 0; i < cast->finishes.count; i++) {
+        const sr_finish *finish = &cast->finishes.items[i];
+        const float sides[] = {finish->cutoff, finish->holdout, finish->two_sided};
+        note(&outline, sides, sizeof sides);
+        SR_PUSH(outline, (uintptr_t)finish->stencil);
+    }
+    return outline;
+}
+
+bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *solids)
 {
     sr_cast_gather(&facets->cast, shot, solids);
+    for (size_t i = 0; i < facets->cast.instances.count; i++)
+        facets->cast.instances.items[i].sighting = sight(&facets->cast.instances.items[i], &shot->view);
+    const sr_outline before = facets->outline, now = facets->outline = outline_of(&facets->cast, shot);
+    const bool same = before.count == now.count && memcmp(before.items, now.items, now.count * sizeof *now.items) == 0;
+    free(before.items);
+    if (same)
+        return false;
     facets->items.count = facets->corners.count = 0;
     facets->bounds = (sr_rect){0};
     SR_PUSH(facets->items, (sr_facet){.instance = UINT32_MAX});
     for (uint32_t i = 0; i < facets->cast.instances.count; i++)
         add_instance(facets, shot, i);
+    return true;
 }

@@ -16,6 +16,8 @@ typedef struct {
     int anchor_x, anchor_y;
     uint32_t instance, triangle, finish;
     bool back;
+    bool smooth; /* it has all three neighbours */
+    uint32_t neighbours[3];
 } sr_facet;
 
 /* As GL takes it. */
@@ -24,6 +26,9 @@ typedef struct {
     uint32_t facet;
 } sr_corner;
 
+/* Every number on which it depends what the pixels see. */
+typedef SR_ARRAY(uint64_t) sr_outline;
+
 /* Start as {0}. */
 typedef struct {
     sr_cast cast;
@@ -31,13 +36,29 @@ typedef struct {
     SR_ARRAY(sr_corner) corners;
     SR_ARRAY(sr_rgba) projected;
     sr_rect bounds;
+    sr_outline outline; /* of what they were found for */
 } sr_facets;
 
 void sr_facets_release(sr_facets *facets);
-void sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *solids);
+/* Always gathers the cast. False if all lies just as it did the last time, so that the facets were kept. */
+bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *solids);
 
 /* Works out the ramps and side of a facet from its instance, triangle and anchor. False if it is seen edge on. */
 bool sr_facet_set_up(sr_facet *facet, const sr_cast *cast, const sr_view *view);
+
+typedef float sr_lane_step __attribute__((vector_size(SR_LANE_STEP * sizeof(float)), aligned(4), may_alias));
+#define SR_LANE_PLACES ((sr_lane_step){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+
+/* Writes whole vectors, so it may overshoot by nearly SR_LANE_STEP. */
+SR_INLINE void sr_write_ramp(float *out, float start, float step, int count)
+{
+    sr_lane_step places = SR_LANE_PLACES;
+    *(sr_lane_step *)out = start + step * places;
+    for (int first = SR_LANE_STEP; first < count; first += SR_LANE_STEP) {
+        places += SR_LANE_STEP;
+        *(sr_lane_step *)(out + first) = start + step * places;
+    }
+}
 
 SR_INLINE float sr_ramp2_at(sr_ramp2 ramp, const sr_facet *facet, int x, int y)
 {

@@ -12,9 +12,7 @@ typedef struct {
 
 static sr_vec read_value(const sr_value *value, moment now)
 {
-    float result[3] = {0};
-    sr_eval_at(value, now.seconds, now.seed, now.key, result);
-    return sr_vec_of(result);
+    return sr_vec_at(value, now.seconds, now.seed, now.key);
 }
 
 static moment moment_of(const sr_placement *placement, const sr_shot *shot)

@@ -1,5 +1,7 @@
 #include "draw/world/fragments.h"
 
+#include <string.h>
+
 static float uv_density(const sr_instance *instance, const sr_vertex *const corners[3])
 {
     const sr_vec origin = sr_vec_of(corners[0]->position);
@@ -9,67 +11,86 @@ static float uv_density(const sr_instance *instance, const sr_vertex *const corn
     return sqrtf(fabsf((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / sr_max(area, 1e-30f));
 }
 
-SR_INLINE sr_vec mixed(const float *a, const float *b, const float *c, sr_vec weights)
+/* What a corner gives its pixels. */
+enum { WEIGHT, NORMAL, COLOR = NORMAL + 3, TRAITS = 8 };
+typedef float traits __attribute__((vector_size(TRAITS * sizeof(float))));
+
+/* Rows that follow one another cross the same facets, so what these need is worked out once and kept for a while. */
+enum { KEPT_FACETS = 256 };
+typedef struct {
+    traits corners[3], step;
+} dressed;
+typedef struct {
+    dressed items[KEPT_FACETS];
+    uint32_t facets[KEPT_FACETS];
+} wardrobe;
+
+SR_INLINE const sr_vertex *corner_of(const sr_instance *instance, const sr_facet *facet, int corner)
 {
-    return sr_turn((sr_basis){sr_vec_of(a), sr_vec_of(b), sr_vec_of(c)}, weights);
+    return &instance->body->vertices[instance->body->mesh->triangles[facet->triangle][corner]];
 }
 
-typedef float lane_step __attribute__((vector_size(SR_LANE_STEP * sizeof(float)), aligned(4), may_alias));
-
-SR_INLINE void write_ramp(float *out, float start, float step, int count)
+SR_INLINE void dress(dressed *restrict out, const sr_instance *instance, const sr_facet *facet)
 {
-    lane_step places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    *(lane_step *)out = start + step * places;
-    for (int first = SR_LANE_STEP; first < count; first += SR_LANE_STEP) {
-        places += SR_LANE_STEP;
-        *(lane_step *)(out + first) = start + step * places;
+    out->step = (traits){0};
+    for (int i = 0; i < 3; i++) {
+        const sr_vertex *vertex = corner_of(instance, facet, i);
+        const sr_vec normal =
+                         sr_scale(sr_turn(instance->normals, sr_vec_of(vertex->normal)), facet->back ? -1.0f : 1.0f),
+                     color = sr_times(instance->tint, sr_vec_of(vertex->color));
+        out->corners[i] = (traits){1, normal.x, normal.y, normal.z, color.x, color.y, color.z};
+        out->step += out->corners[i] * facet->weights[i].across;
     }
 }
 
-SR_INLINE void write_ramps(sr_roomy_lanes *out, int lane, sr_vec start, sr_vec step, int count)
+SR_INLINE void write_uvs(sr_fragments *restrict out, int lane, int length, const sr_instance *instance,
+                         const sr_facet *facet, sr_vec start)
 {
-    write_ramp(out[0] + lane, start.x, step.x, count);
-    write_ramp(out[1] + lane, start.y, step.y, count);
-    write_ramp(out[2] + lane, start.z, step.z, count);
+    const sr_vertex *const corners[3] = {corner_of(instance, facet, 0), corner_of(instance, facet, 1),
+                                         corner_of(instance, facet, 2)};
+    const sr_vec step = {facet->weights[0].across, facet->weights[1].across, facet->weights[2].across};
+    for (int axis = 0; axis < 2; axis++) {
+        const sr_vec ends = {corners[0]->uv[axis], corners[1]->uv[axis], corners[2]->uv[axis]};
+        sr_write_ramp(out->uv[axis] + lane, sr_dot(ends, start), sr_dot(ends, step), length);
+    }
+    sr_write_ramp(out->uv_density + lane, uv_density(instance, corners), 0, length);
 }
 
 SR_KERNEL(interpolate,
-          (sr_fragments *restrict out, const sr_facets *facets, const sr_run *runs, size_t count, bool with_uvs),
-          (out, facets, runs, count, with_uvs))
+          (sr_fragments *restrict out, wardrobe *restrict kept, const sr_facets *facets, const sr_run *runs,
+           size_t count, bool with_uvs),
+          (out, kept, facets, runs, count, with_uvs))
 {
     int lane = 0;
     for (const sr_run *run = runs; run < runs + count; lane += run++->length) {
         if (run + 8 < runs + count)
             __builtin_prefetch(&facets->items.items[run[8].facet].normal);
         const sr_facet *facet = &facets->items.items[run->facet];
-        const sr_instance *instance = &facets->cast.instances.items[facet->instance];
-        const uint32_t *indices = instance->body->mesh->triangles[facet->triangle];
-        const sr_vertex *a = instance->body->vertices + indices[0], *b = instance->body->vertices + indices[1],
-                        *c = instance->body->vertices + indices[2];
+        const uint32_t slot = run->facet * 0x9e3779b1U / (UINT32_MAX / KEPT_FACETS + 1);
+        dressed *own = &kept->items[slot];
+        if (kept->facets[slot] != run->facet)
+            dress(own, &facets->cast.instances.items[facet->instance], facet);
+        kept->facets[slot] = run->facet;
         const int x = run->x + run->aside_x, y = run->y + run->aside_y, length = run->length;
-        const sr_ramp2 *weights = facet->weights;
         /* GL's rounding may give a sliver a pixel that lies just outside it. */
-        const sr_vec start = {sr_max(sr_ramp2_at(weights[0], facet, x, y), 0),
-                              sr_max(sr_ramp2_at(weights[1], facet, x, y), 0),
-                              sr_max(sr_ramp2_at(weights[2], facet, x, y), 0)},
-                     step = {weights[0].across, weights[1].across, weights[2].across};
-        const float side = facet->back ? -1.0f : 1.0f;
-        write_ramp(out->x + lane, (float)x + 0.5f, 1, length);
-        write_ramp(out->y + lane, (float)y + 0.5f, 0, length);
-        write_ramp(out->depth + lane, sr_ramp2_at(facet->nearness, facet, x, y), facet->nearness.across, length);
-        write_ramp(out->weight + lane, start.x + start.y + start.z, step.x + step.y + step.z, length);
-        write_ramps(out->normal, lane,
-                    sr_turn(instance->normals, mixed(a->normal, b->normal, c->normal, sr_scale(start, side))),
-                    sr_turn(instance->normals, mixed(a->normal, b->normal, c->normal, sr_scale(step, side))), length);
-        write_ramps(out->color, lane, sr_times(instance->tint, mixed(a->color, b->color, c->color, start)),
-                    sr_times(instance->tint, mixed(a->color, b->color, c->color, step)), length);
-        if (!with_uvs)
-            continue;
-        for (int axis = 0; axis < 2; axis++) {
-            const sr_vec ends = {a->uv[axis], b->uv[axis], c->uv[axis]};
-            write_ramp(out->uv[axis] + lane, sr_dot(ends, start), sr_dot(ends, step), length);
+        const sr_vec shares = {sr_max(sr_ramp2_at(facet->weights[0], facet, x, y), 0),
+                               sr_max(sr_ramp2_at(facet->weights[1], facet, x, y), 0),
+                               sr_max(sr_ramp2_at(facet->weights[2], facet, x, y), 0)};
+        const traits start = own->corners[0] * shares.x + own->corners[1] * shares.y + own->corners[2] * shares.z;
+        const float depth = sr_ramp2_at(facet->nearness, facet, x, y);
+        sr_lane_step places = SR_LANE_PLACES;
+        for (int at = lane; at < lane + length; at += SR_LANE_STEP, places += SR_LANE_STEP) {
+            *(sr_lane_step *)(out->x + at) = ((float)x + 0.5f) + places;
+            *(sr_lane_step *)(out->y + at) = ((float)y + 0.5f) - (sr_lane_step){0};
+            *(sr_lane_step *)(out->depth + at) = depth + facet->nearness.across * places;
+            *(sr_lane_step *)(out->weight + at) = start[WEIGHT] + own->step[WEIGHT] * places;
+            for (int i = 0; i < 3; i++) {
+                *(sr_lane_step *)(out->normal[i] + at) = start[NORMAL + i] + own->step[NORMAL + i] * places;
+                *(sr_lane_step *)(out->color[i] + at) = start[COLOR + i] + own->step[COLOR + i] * places;
+            }
         }
-        write_ramp(out->uv_density + lane, uv_density(instance, (const sr_vertex *[]){a, b, c}), 0, length);
+        if (with_uvs)
+            write_uvs(out, lane, length, &facets->cast.instances.items[facet->instance], facet, shares);
     }
     out->lanes = sr_lanes_for(lane);
 }
@@ -111,20 +132,26 @@ SR_INLINE void interleave(float *restrict out, const sr_fragments *restrict from
 SR_KERNEL(scatter, (const sr_fragments *restrict from, const sr_run *runs, size_t count, const sr_layer *tile),
           (from, runs, count, tile))
 {
-    if (count == 1 && runs->share == 1) {
+    if (count == 1 && runs->length == from->lanes) {
         interleave((float *)sr_layer_at(tile, runs->x, runs->y), from, runs->length);
         return;
     }
-    _Alignas(64) float packed[SR_BLOCK * 4] = {0};
+    _Alignas(64) float packed[SR_BLOCK * 4];
     interleave(packed, from, from->lanes);
     const sr_rgba *next = (const sr_rgba *)packed;
-    for (const sr_run *run = runs; run < runs + count; next += run++->length) {
-        sr_rgba *out = sr_layer_at(tile, run->x, run->y);
-        if (run->share < 1)
-            *out += *next * run->share;
-        else
-            for (int i = 0, length = run->length; i < length; i++)
-                out[i] = next[i];
+    for (const sr_run *run = runs, *end = runs + count; run < end;) {
+        const sr_run first = *run++;
+        sr_rgba *out = sr_layer_at(tile, first.x, first.y);
+        if (first.share < 1) {
+            *out += *next++ * first.share;
+            continue;
+        }
+        /* Runs that abut are written as one. Only whole ones follow a whole one. */
+        int length = first.length;
+        for (; run < end && run->y == first.y && run->x == first.x + length; run++)
+            length += run->length;
+        memcpy(out, next, (size_t)length * sizeof *next);
+        next += length;
     }
 }
 
@@ -141,13 +168,15 @@ void sr_fragments_shade(const sr_setting *setting, const sr_coverage *coverage, 
             *pixel *= gap.background;
     }
     sr_fragments block = {0};
+    wardrobe kept;
+    memset(kept.facets, 0, sizeof kept.facets);
     const sr_run *runs = coverage->runs.items;
     for (size_t first = 0, past = 0; first < coverage->runs.count; first = past) {
         const sr_finish *finish = &setting->facets->cast.finishes.items[runs[first].finish];
         for (int lanes = 0; past < coverage->runs.count && runs[past].finish == runs[first].finish &&
                             lanes + runs[past].length <= SR_BLOCK;)
             lanes += runs[past++].length;
-        interpolate(&block, setting->facets, runs + first, past - first, finish->texture && finish->tile == 0);
+        interpolate(&block, &kept, setting->facets, runs + first, past - first, finish->texture && finish->tile == 0);
         locate(&block, &setting->shot->view, finish);
         if (finish->texture)
             sr_fragments_texture(&block, finish, setting->shot->scenery->linear);

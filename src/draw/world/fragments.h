@@ -25,6 +25,13 @@ typedef struct sr_fragments {
     int lanes;
 } sr_fragments;
 
+/* Within 0.001 of the sine, at a third of its cost. */
+SR_INLINE float sr_rough_sin_turns(float turns)
+{
+    const float within = turns - sr_round(turns), arch = within * (8 - 16 * fabsf(within));
+    return arch * (0.776f + 0.224f * fabsf(arch));
+}
+
 /* Lays a tile's runs on its background. */
 void sr_fragments_shade(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile);
 

@@ -119,52 +119,51 @@ static void make(void)
     free(texels);
 }
 
-SR_INLINE float byte_of(uint32_t bytes, int channel)
+/* Two channels at once, which lie in alternate bytes. The four weights add up to 256. */
+SR_INLINE uint32_t weigh(const uint32_t texels[4], const uint32_t weights[4], int shift)
 {
-    return (float)(int)(bytes >> 8 * channel & 255);
+    return (texels[0] >> shift & 0xff00ff) * weights[0] + (texels[1] >> shift & 0xff00ff) * weights[1] +
+           (texels[2] >> shift & 0xff00ff) * weights[2] + (texels[3] >> shift & 0xff00ff) * weights[3];
 }
 
-SR_KERNEL(add_level,
-          (const float *restrict u, const float *restrict v, const int *restrict level, const float *restrict share,
-           int lanes, sr_lanes *restrict sums),
-          (u, v, level, share, lanes, sums))
+SR_INLINE float channel_of(uint32_t weighed, int channel)
 {
-    for (ptrdiff_t first = 0; first < lanes; first += SR_LANE_STEP) {
-        int corner[SR_LANE_STEP], used = 0;
-        float across[SR_LANE_STEP], down[SR_LANE_STEP];
-        uint32_t upper[2 * SR_LANE_STEP], lower[2 * SR_LANE_STEP];
-#pragma GCC unroll 1
-        for (int i = 0; i < SR_LANE_STEP; i++)
-            used |= share[first + i] > 0;
-        if (!used)
-            continue;
-        for (int i = 0; i < SR_LANE_STEP; i++) {
-            const int side = SIDE >> level[first + i];
-            const float x = u[first + i] * (float)side + 0.5f, y = v[first + i] * (float)side + 0.5f;
-            /* In the last half texel, the first pair serves again. */
-            corner[i] = (first_row(level[first + i]) + ((int)y & (side - 1))) * STRIDE + ((int)x & (side - 1));
-            across[i] = x - (float)(int)x;
-            down[i] = y - (float)(int)y;
-        }
-        for (ptrdiff_t i = 0; i < SR_LANE_STEP; i++) {
-            memcpy(&upper[2 * i], &packed[corner[i]], 2 * sizeof *packed);
-            memcpy(&lower[2 * i], &packed[corner[i] + STRIDE], 2 * sizeof *packed);
-        }
-        for (ptrdiff_t i = 0; i < SR_LANE_STEP; i++)
-            for (int channel = 0; channel < 4; channel++) {
-                const float above =
-                                sr_lerp(byte_of(upper[2 * i], channel), byte_of(upper[2 * i + 1], channel), across[i]),
-                            below =
-                                sr_lerp(byte_of(lower[2 * i], channel), byte_of(lower[2 * i + 1], channel), across[i]);
-                sums[channel][first + i] +=
-                    (lowest[channel] + sr_lerp(above, below, down[i]) * steps[channel]) * share[first + i];
-            }
+    return lowest[channel] + (float)(int)weighed * (steps[channel] / 256);
+}
+
+SR_KERNEL(read_texels,
+          (const float *restrict u, const float *restrict v, const float *restrict level, int first, int past,
+           sr_lanes *restrict out),
+          (u, v, level, first, past, out))
+{
+    _Alignas(64) uint32_t corner[SR_BLOCK], across[SR_BLOCK], down[SR_BLOCK], upper[2 * SR_BLOCK], lower[2 * SR_BLOCK];
+    for (ptrdiff_t i = first; i < past; i++) {
+        /* In 256ths of a texel. The mask does the repeating. */
+        const int mip = (int)level[i], last = (SIDE >> mip) - 1;
+        const int x = (sr_to_int(u[i] * (SIDE * 256)) >> mip) + 128, y = (sr_to_int(v[i] * (SIDE * 256)) >> mip) + 128;
+        corner[i] = (uint32_t)((first_row(mip) + (y >> 8 & last)) * STRIDE + (x >> 8 & last));
+        across[i] = x & 255;
+        down[i] = y & 255;
+    }
+    for (ptrdiff_t i = first; i < past; i++) {
+        memcpy(&upper[2 * i], &packed[corner[i]], 2 * sizeof *packed);
+        memcpy(&lower[2 * i], &packed[(size_t)corner[i] + STRIDE], 2 * sizeof *packed);
+    }
+    for (ptrdiff_t i = first; i < past; i++) {
+        const uint32_t both = (across[i] * down[i] + 128) >> 8;
+        const uint32_t texels[4] = {upper[2 * i], upper[2 * i + 1], lower[2 * i], lower[2 * i + 1]},
+                       weights[4] = {256 - across[i] - down[i] + both, across[i] - both, down[i] - both, both};
+        const uint32_t even = weigh(texels, weights, 0), odd = weigh(texels, weights, 8);
+        out[0][i] = channel_of(even & 0xffff, 0);
+        out[1][i] = channel_of(odd & 0xffff, 1);
+        out[2][i] = channel_of(even >> 16, 2);
+        out[3][i] = channel_of(odd >> 16, 3);
     }
 }
 
-void sr_stone_add_level(const float *u, const float *v, const int *level, const float *share, int lanes, sr_lanes *sums)
+void sr_stone_read(const float *u, const float *v, const float *level, int first, int past, sr_lanes *out)
 {
-    add_level(u, v, level, share, lanes, sums);
+    read_texels(u, v, level, first, past, out);
 }
 
 const sr_texture *sr_stone_texture(void)

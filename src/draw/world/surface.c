@@ -5,15 +5,15 @@
 #include <string.h>
 
 typedef struct {
-    _Alignas(64) sr_lanes u, v, density, weight; /* `density` is repeats a pixel */
+    _Alignas(64) sr_lanes u, v, density; /* `density` is repeats a pixel */
 } lookups;
 
 /* Adds each lane's share of one of its mip levels. */
 SR_INLINE void add_level(const sr_texture *texture, const lookups *restrict at, const int *restrict level,
-                         const float *restrict share, int lanes, sr_rgba *restrict sums)
+                         const float *restrict share, int from, int past, sr_rgba *restrict sums)
 {
     const int full_width = texture->mips[0].width, full_height = texture->mips[0].height;
-    for (int first = 0; first < lanes; first += SR_LANE_STEP) {
+    for (int first = from; first < past; first += SR_LANE_STEP) {
         int corner[SR_LANE_STEP], right[SR_LANE_STEP], below[SR_LANE_STEP], used = 0;
         float across[SR_LANE_STEP], down[SR_LANE_STEP];
         for (int i = 0; i < SR_LANE_STEP; i++)
@@ -46,35 +46,45 @@ SR_INLINE float rough_log2(float positive)
     return (float)(int32_t)sr_bits(positive) * 0x1p-23f - 126.957f;
 }
 
-/* Lanes with no weight are left 0. Mip levels blend only over the middle of their range, which saves reads. */
-SR_KERNEL(look_up, (const sr_texture *texture, lookups *restrict at, int lanes, sr_lanes *restrict out),
-          (texture, at, lanes, out))
+/* Fills the lanes from `first` up to `past`. Mip levels blend only over the middle of their range, which saves reads.
+ * The stone is so grainy that its pixels can take turns between the two instead. */
+SR_KERNEL(look_up,
+          (const sr_fragments *restrict self, const sr_texture *texture, lookups *restrict at, int first, int past,
+           sr_lanes *restrict out),
+          (self, texture, at, first, past, out))
 {
-    const float side = sqrtf((float)texture->mips[0].width * (float)texture->mips[0].height),
+    const float side = 0.85f * sqrtf((float)texture->mips[0].width * (float)texture->mips[0].height),
                 last = (float)(texture->mip_count - 1);
-
+    for (int i = first; i < past; i++) {
+        at->u[i] -= sr_round(at->u[i]);
+        at->v[i] -= sr_round(at->v[i]);
+    }
+    if (!texture->mips[0].rgba) {
+        sr_lanes level;
+        for (int i = first; i < past; i++) {
+            const float turn = (float)((3 * (int)self->x[i] + 2 * (int)self->y[i]) & 7);
+            level[i] = sr_clamp(rough_log2(at->density[i] * side) + 0.4f + 0.2f / 7 * turn, 0, last);
+        }
+        sr_stone_read(at->u, at->v, level, first, past, out);
+        return;
+    }
     int levels[2][SR_BLOCK] = {0};
     sr_lanes shares[2] = {0};
-    for (int i = 0; i < lanes; i++) {
-        const float wanted = sr_clamp(rough_log2(at->density[i] * side * 0.85f), 0, last), whole = (float)(int)wanted;
+    for (int i = first; i < past; i++) {
+        const float wanted = sr_clamp(rough_log2(at->density[i] * side), 0, last), whole = (float)(int)wanted;
         const float held = whole + sr_clamp((wanted - whole) * 5 - 2, 0, 1);
         levels[0][i] = (int)held;
         levels[1][i] = (int)sr_min(held + 1, last);
-        shares[1][i] = (held - (float)levels[0][i]) * at->weight[i];
-        shares[0][i] = at->weight[i] - shares[1][i];
-        at->u[i] = sr_clamp(at->u[i] - sr_floor(at->u[i]), 0, 1);
-        at->v[i] = sr_clamp(at->v[i] - sr_floor(at->v[i]), 0, 1);
+        shares[1][i] = held - (float)levels[0][i];
+        shares[0][i] = 1 - shares[1][i];
+        at->u[i] = sr_clamp(at->u[i] + (at->u[i] < 0 ? 1.0f : 0.0f), 0, 1);
+        at->v[i] = sr_clamp(at->v[i] + (at->v[i] < 0 ? 1.0f : 0.0f), 0, 1);
     }
-    if (!texture->mips[0].rgba) {
-        memset(out, 0, 4 * sizeof *out);
-        for (int i = 0; i < 2; i++)
-            sr_stone_add_level(at->u, at->v, levels[i], shares[i], lanes, out);
-        return;
-    }
-    _Alignas(64) float texels[SR_BLOCK * 4] = {0};
+    _Alignas(64) float texels[SR_BLOCK * 4];
+    memset(texels + (ptrdiff_t)first * 4, 0, (size_t)(past - first) * sizeof(sr_rgba));
     for (int i = 0; i < 2; i++)
-        add_level(texture, at, levels[i], shares[i], lanes, (sr_rgba *)texels);
-    for (int i = 0; i < lanes; i++)
+        add_level(texture, at, levels[i], shares[i], first, past, (sr_rgba *)texels);
+    for (int i = first; i < past; i++)
         for (int channel = 0; channel < 4; channel++)
             out[channel][i] = texels[i * 4 + channel];
 }
@@ -101,11 +111,10 @@ SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_finish *finish), 
         at.u[i] = self->uv[0][i] * self->weight[i];
         at.v[i] = self->uv[1][i] * self->weight[i];
         at.density[i] = self->uv_density[i] * self->width[i];
-        at.weight[i] = 1;
     }
     if (finish->material->clamped)
         keep_inside(finish->texture, &at, lanes);
-    look_up(finish->texture, &at, lanes, texel);
+    look_up(self, finish->texture, &at, 0, lanes, texel);
     for (int i = 0; i < lanes; i++)
         SR_SET_LANE(self->color, i,
                     sr_times(SR_LANE(self->color, i), finish->material->pattern
@@ -113,43 +122,120 @@ SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_finish *finish), 
                                                           : SR_LANE(texel, i)));
 }
 
-/* The texture is cast along the two of the object's axes that a surface faces most. `tilt` sums its slopes. */
-SR_INLINE void cast_on(const sr_fragments *restrict self, const sr_finish *finish, sr_lanes *restrict sum,
-                       sr_lanes *restrict tilt)
+/* The texture is cast along the two of the object's axes that a surface faces most. */
+typedef struct {
+    _Alignas(64) sr_lanes place[3]; /* in the object's own space, in repeats */
+    sr_lanes axes[2], second;       /* and the second one's share */
+    sr_lanes texel[4], tilt[3];     /* its slopes, in that space too */
+} casting;
+
+SR_INLINE sr_vec into_own(const sr_basis *own, bool turned, sr_vec way)
+{
+    return turned ? sr_turn_back(*own, way) : way;
+}
+
+SR_INLINE void choose_axes(casting *restrict cast, const sr_fragments *restrict self, const sr_finish *finish,
+                           bool turned)
 {
     const sr_basis own = finish->rotation;
-    const sr_vec origin = finish->origin, downward = sr_scale(own.y, -1);
+    const sr_vec origin = finish->origin;
     const float per_unit = 1 / finish->tile;
-    const int lanes = self->lanes;
-    sr_lanes axes[2], texel[4];
-    lookups at[2];
-    int blends = 0;
-    for (int i = 0; i < lanes; i++) {
-        const sr_vec normal = sr_turn_back(own, SR_LANE(self->normal, i)), square = sr_times(normal, normal);
+    for (int i = 0, lanes = self->lanes; i < lanes; i++) {
+        const sr_vec normal = into_own(&own, turned, SR_LANE(self->normal, i)), square = sr_times(normal, normal);
         const float high = sr_max(square.x, square.y), low = sr_min(square.x, square.y), most = sr_max(high, square.z),
                     middle = sr_max(low, sr_min(high, square.z)), least = sr_max(0.82f * most, sr_min(low, square.z));
         const float high_axis = square.x >= square.y ? 0 : 1, second = sr_max(middle - least, 0);
-        axes[0][i] = square.z > high ? 2 : high_axis;
-        axes[1][i] = square.z > high ? high_axis : square.z > low ? 2 : 1 - high_axis;
-        at[1].weight[i] = second / sr_max(most - least + second, 1e-9f);
-        at[0].weight[i] = 1 - at[1].weight[i];
-        blends |= second > 0;
+        cast->axes[0][i] = square.z > high ? 2 : high_axis;
+        cast->axes[1][i] = square.z > high ? high_axis : square.z > low ? 2 : 1 - high_axis;
+        cast->second[i] = second / sr_max(most - least + second, 1e-9f);
+        SR_SET_LANE(cast->place, i,
+                    into_own(&own, turned, sr_scale(sr_sub(SR_LANE(self->position, i), origin), per_unit)));
     }
-    for (int turn = 0; turn <= blends; turn++) {
-        for (int i = 0; i < lanes; i++) {
-            const sr_vec place = sr_scale(sr_sub(SR_LANE(self->position, i), origin), per_unit);
-            at[turn].u[i] = sr_dot(place, sr_choose(axes[turn][i] == 0, own.z, own.x)) + 0.5f;
-            at[turn].v[i] = sr_dot(place, sr_choose(axes[turn][i] == 1, own.z, downward)) + 0.5f;
-            at[turn].density[i] = self->width[i] * per_unit;
-        }
-        look_up(finish->texture, &at[turn], lanes, texel);
+}
+
+SR_INLINE sr_vec tilt_along(float axis, float across, float down)
+{
+    return (sr_vec){axis == 0 ? 0 : across, axis == 1 ? 0 : -down, axis == 0 ? across : axis == 1 ? down : 0};
+}
+
+SR_INLINE void cast_along(casting *restrict cast, const sr_fragments *restrict self, const sr_finish *finish, int turn,
+                          int first, int past)
+{
+    const float per_unit = 1 / finish->tile;
+    lookups at;
+    _Alignas(64) sr_lanes texel[4];
+    for (int i = first; i < past; i++) {
+        const sr_vec place = SR_LANE(cast->place, i);
+        at.u[i] = (cast->axes[turn][i] == 0 ? place.z : place.x) + 0.5f;
+        at.v[i] = (cast->axes[turn][i] == 1 ? place.z : -place.y) + 0.5f;
+        at.density[i] = self->width[i] * per_unit;
+    }
+    look_up(self, finish->texture, &at, first, past, turn ? texel : cast->texel);
+    for (int i = first; turn == 0 && i < past; i++)
+        SR_SET_LANE(cast->tilt, i, tilt_along(cast->axes[0][i], cast->texel[1][i], cast->texel[2][i]));
+    for (int i = first; turn == 1 && i < past; i++) {
+        const sr_vec tilt = SR_LANE(cast->tilt, i);
+        SR_SET_LANE(
+            cast->tilt, i,
+            sr_along(tilt, sr_sub(tilt_along(cast->axes[1][i], texel[1][i], texel[2][i]), tilt), cast->second[i]));
         for (int channel = 0; channel < 4; channel++)
-            for (int i = 0; i < lanes; i++)
-                sum[channel][i] += texel[channel][i];
-        for (int i = 0; i < lanes; i++)
-            SR_SET_LANE(tilt, i,
-                        sr_along(sr_along(SR_LANE(tilt, i), sr_choose(axes[turn][i] == 0, own.z, own.x), texel[1][i]),
-                                 sr_choose(axes[turn][i] == 1, own.z, downward), texel[2][i]));
+            cast->texel[channel][i] = sr_lerp(cast->texel[channel][i], texel[channel][i], cast->second[i]);
+    }
+}
+
+SR_INLINE bool blends(const casting *cast, int first)
+{
+    uint32_t any = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < SR_LANE_STEP; i++)
+        any |= sr_bits((cast->second + first)[i]);
+    return any;
+}
+
+/* Leaves the tilt in the scene's space. */
+SR_INLINE void cast_on(casting *restrict cast, const sr_fragments *restrict self, const sr_finish *finish)
+{
+    const sr_basis own = finish->rotation;
+    const int lanes = self->lanes;
+    const bool turned = own.x.x < 1 || own.y.y < 1 || own.z.z < 1;
+    if (turned)
+        choose_axes(cast, self, finish, true);
+    else
+        choose_axes(cast, self, finish, false);
+    cast_along(cast, self, finish, 0, 0, lanes);
+    for (int first = 0, past = 0; first < lanes; first = past += SR_LANE_STEP) {
+        while (past < lanes && blends(cast, past))
+            past += SR_LANE_STEP;
+        if (past > first)
+            cast_along(cast, self, finish, 1, first, past);
+    }
+    for (int i = 0; turned && i < lanes; i++)
+        SR_SET_LANE(cast->tilt, i, sr_turn(own, SR_LANE(cast->tilt, i)));
+}
+
+/* Turns the stone's texels into the colours of rock and grass, and tilts the normals. */
+SR_INLINE void weather(casting *restrict cast, sr_fragments *restrict self, const sr_finish *finish)
+{
+    const sr_material *material = finish->material;
+    const int lanes = self->lanes;
+    const float flattest = material->pattern == SR_GRASS ? -9 : material->moss > 0 ? 1.25f - (float)material->moss : 9;
+    const float per_unit = 1 / finish->tile, up = finish->up;
+    for (int i = 0; i < lanes; i++) {
+        /* Broad patches hide that the texture repeats. */
+        const sr_vec place = SR_LANE(cast->place, i), normal = SR_LANE(self->normal, i);
+        const float warp = sr_rough_sin_turns(0.23f * place.z + 0.41f * place.y - 0.11f * place.x);
+        const float patch = sr_rough_sin_turns(0.31f * place.x + 0.27f * place.y + 0.3f * warp) * warp /
+                            (1 + self->width[i] * per_unit * 8);
+        const float tone = sr_max(cast->texel[0][i] + 0.05f * patch, 0.05f),
+                    lush = sr_max(cast->texel[3][i] + 0.1f * patch, 0.05f);
+        const sr_vec rock =
+            sr_scale((sr_vec){0.62f + 0.06f * patch, 0.56f, 0.5f - 0.06f * patch}, tone * (0.2f + tone));
+        const sr_vec grass =
+            sr_scale((sr_vec){0.08f + 0.3f * lush + 0.06f * patch, 0.38f, 0.05f}, lush * (0.1f + lush + 0.6f * tone));
+        const float grown =
+            sr_clamp((up * (normal.y + 0.25f * cast->tilt[1][i]) + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
+        SR_SET_LANE(cast->texel, i, sr_along(rock, sr_sub(grass, rock), grown));
+        SR_SET_LANE(self->normal, i, sr_unit(sr_along(normal, SR_LANE(cast->tilt, i), 1 - 0.9f * grown)));
     }
 }
 
@@ -157,35 +243,15 @@ SR_KERNEL(apply_by_place, (sr_fragments *restrict self, const sr_finish *finish,
 {
     const sr_material *material = finish->material;
     const int lanes = self->lanes;
-    sr_lanes texel[4] = {0}, tilt[3] = {0};
-    cast_on(self, finish, texel, tilt);
-    if (!material->pattern) {
+    casting cast;
+    cast_on(&cast, self, finish);
+    if (material->pattern)
+        weather(&cast, self, finish);
+    for (int channel = 0; channel < 3; channel++) {
+        for (int i = 0; material->pattern && !linear && i < lanes; i++)
+            cast.texel[channel][i] = sqrtf(cast.texel[channel][i]);
         for (int i = 0; i < lanes; i++)
-            SR_SET_LANE(self->color, i, sr_times(SR_LANE(self->color, i), SR_LANE(texel, i)));
-        return;
-    }
-    const float flattest = material->pattern == SR_GRASS ? -9 : material->moss > 0 ? 1.25f - (float)material->moss : 9;
-    const float per_unit = 1 / finish->tile, encode = !linear, up = finish->up;
-    const sr_vec origin = finish->origin;
-    for (int i = 0; i < lanes; i++) {
-        /* Broad patches hide that the texture repeats. */
-        const sr_vec place = sr_scale(sr_sub(SR_LANE(self->position, i), origin), per_unit),
-                     normal = SR_LANE(self->normal, i);
-        const float warp = sr_sin_turns(0.23f * place.z + 0.41f * place.y - 0.11f * place.x);
-        const float patch =
-            sr_sin_turns(0.31f * place.x + 0.27f * place.y + 0.3f * warp) * warp / (1 + self->width[i] * per_unit * 8);
-        const float tone = sr_max(texel[0][i] + 0.05f * patch, 0.05f), lush = sr_max(texel[3][i] + 0.1f * patch, 0.05f);
-        const sr_vec rock =
-            sr_scale((sr_vec){0.62f + 0.06f * patch, 0.56f, 0.5f - 0.06f * patch}, tone * (0.2f + tone));
-        const sr_vec grass =
-            sr_scale((sr_vec){0.08f + 0.3f * lush + 0.06f * patch, 0.38f, 0.05f}, lush * (0.1f + lush + 0.6f * tone));
-        const float grown =
-            sr_clamp((up * (normal.y + 0.25f * tilt[1][i]) + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
-        const sr_vec color = sr_along(rock, sr_sub(grass, rock), grown);
-        SR_SET_LANE(self->color, i,
-                    sr_times(SR_LANE(self->color, i),
-                             sr_choose(encode > 0, (sr_vec){sqrtf(color.x), sqrtf(color.y), sqrtf(color.z)}, color)));
-        SR_SET_LANE(self->normal, i, sr_unit(sr_along(normal, SR_LANE(tilt, i), 1 - 0.9f * grown)));
+            self->color[channel][i] *= cast.texel[channel][i];
     }
 }
 

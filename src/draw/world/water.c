@@ -49,13 +49,6 @@ void sr_water_reflect(sr_water *water, const sr_shot *shot, const sr_layer *refl
         smear(reflection, sr_exp(-1 / blur));
 }
 
-/* Within 0.001 of the sine, at a third of its cost. */
-SR_INLINE float wave_at(float turns)
-{
-    const float within = turns - sr_round(turns), arch = within * (8 - 16 * fabsf(within));
-    return arch * (0.776f + 0.224f * fabsf(arch));
-}
-
 SR_KERNEL(ripple_normals, (const sr_water *water, sr_fragments *restrict self, float ripple), (water, self, ripple))
 {
     const int lanes = self->lanes;
@@ -72,7 +65,7 @@ SR_KERNEL(ripple_normals, (const sr_water *water, sr_fragments *restrict self, f
         for (int i = 0; i < lanes; i++) {
             const float turns = (self->position[0][i] * wave.x + self->position[2][i] * wave.z) * per_length -
                                 wave.phase + 0.12f * warp[i];
-            warp[i] = wave_at(turns) * sr_max(1 - span[i] * per_length, 0);
+            warp[i] = sr_rough_sin_turns(turns) * sr_max(1 - span[i] * per_length, 0);
             slope_x[i] += warp[i] * wave.x;
             slope_z[i] += warp[i] * wave.z;
         }

@@ -4,13 +4,15 @@
 #include "draw/stack.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { QUADS_A_DRAW = 16384, DIRECT_TARGET = SR_LEVELS };
+enum { QUADS_A_DRAW = 16384, STRIP_PIXELS = 8192, DIRECT_TARGET = SR_LEVELS };
 
-/* The second texture is for the near picture of a reduced layer, and the third holds the objects' depth. */
+/* A direct pass draws on one RGBA texture. llvmpipe blends two pixels of 64 bits in half the time that it takes for one
+ * of 128, so a layer has two: red and green, then blue and alpha. Two more hold the near picture of a reduced layer.
+ * Between passes, a layer's textures are clear. */
 typedef struct {
-    GLuint framebuffer, textures[3];
-    sr_rect soiled; /* outside it the first texture is clear */
+    GLuint framebuffer, colors[4], depth;
 } target;
 
 struct sr_rasteriser {
@@ -19,6 +21,7 @@ struct sr_rasteriser {
     sr_painter *painter;
     GLuint layout, vertices;
     target targets[2][SR_LEVELS + 1]; /* for the frame and its mirror image */
+    SR_ARRAY(float) halves, nothing;
 };
 
 static void describe_quads(sr_rasteriser *self)
@@ -57,7 +60,8 @@ void sr_rasteriser_free(sr_rasteriser **rasteriser)
     sr_shaders_release(&(*rasteriser)->shaders);
     sr_painter_free(&(*rasteriser)->painter);
     sr_gl_close(&(*rasteriser)->gl);
-
+    free((*rasteriser)->halves.items);
+    free((*rasteriser)->nothing.items);
     free(*rasteriser);
     *rasteriser = NULL;
 }
@@ -71,7 +75,8 @@ void sr_rasteriser_forget(sr_rasteriser *rasteriser)
         for (size_t level = 0; level < SR_COUNT(rasteriser->targets[side]); level++) {
             target *old = &rasteriser->targets[side][level];
             gl->DeleteFramebuffers(1, &old->framebuffer);
-            gl->DeleteTextures(SR_COUNT(old->textures), old->textures);
+            gl->DeleteTextures(SR_COUNT(old->colors), old->colors);
+            gl->DeleteTextures(1, &old->depth);
             *old = (target){0};
         }
 }
@@ -101,7 +106,7 @@ static void send_depth(const sr_gl *gl, target *onto, sr_depth *depth, const sr_
     const int x = sent.x0 - all.x0, y = sent.y0 - all.y0;
     const size_t first = (size_t)y * (size_t)(all.x1 - all.x0) + (size_t)x;
     gl->ActiveTexture(GL_TEXTURE0 + SR_DEPTH_UNIT);
-    bind_texture(gl, &onto->textures[2], pass->level ? GL_RG32F : GL_R32F, all);
+    bind_texture(gl, &onto->depth, pass->level ? GL_RG32F : GL_R32F, all);
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, all.x1 - all.x0);
     gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, sent.x1 - sent.x0, sent.y1 - sent.y0, pass->level ? GL_RG : GL_RED,
                       GL_FLOAT,
@@ -111,32 +116,54 @@ static void send_depth(const sr_gl *gl, target *onto, sr_depth *depth, const sr_
     gl->ActiveTexture(GL_TEXTURE0);
 }
 
+static void confine(const sr_gl *gl, sr_rect rect)
+{
+    gl->Scissor(rect.x0, rect.y0, rect.x1 - rect.x0, rect.y1 - rect.y0);
+}
+
+static void clear(const sr_gl *gl, sr_rect rect, sr_rgba color)
+{
+    confine(gl, rect);
+    gl->ClearColor(color[0], color[1], color[2], color[3]);
+    gl->Clear(GL_COLOR_BUFFER_BIT);
+}
+
+static target *target_of(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass)
+{
+    return &self->targets[plan->shot.mirrored][pass->kind == SR_PASS_DIRECT ? DIRECT_TARGET : pass->level];
+}
+
 /* Leaves the first target's texture bound. */
 static bool aim(sr_rasteriser *self, sr_plan *plan, const sr_pass *pass, sr_hiding hiding, sr_error *error)
 {
-    static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+    static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2,
+                                         GL_COLOR_ATTACHMENT3};
     const sr_gl *gl = self->gl;
+    const bool direct = pass->kind == SR_PASS_DIRECT;
     /* A fixed-point target clamps after every particle, as a game's screen does. */
-    const bool clamps = pass->kind == SR_PASS_DIRECT && !plan->shot.scenery->linear;
-    target *onto = &self->targets[plan->shot.mirrored][clamps ? DIRECT_TARGET : pass->level];
+    const GLint format = !direct ? GL_RG32F : plan->shot.scenery->linear ? GL_RGBA32F : GL_RGBA16;
+    target *onto = target_of(self, plan, pass);
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
-    const int count = hiding == SR_HIDDEN_BY_SPANS ? 2 : 1;
+    const int count = direct ? 1 : hiding == SR_HIDDEN_BY_SPANS ? 4 : 2;
     if (hiding != SR_UNHIDDEN)
         send_depth(gl, onto, &plan->backdrop.depth, pass);
     if (!onto->framebuffer)
         gl->GenFramebuffers(1, &onto->framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, onto->framebuffer);
+    bool fresh = false;
     for (int i = count - 1; i >= 0; i--) {
-        if (!bind_texture(gl, &onto->textures[i], clamps ? GL_RGBA16 : GL_RGBA32F, all))
+        if (!bind_texture(gl, &onto->colors[i], format, all))
             continue;
-        onto->soiled = all;
-        gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[i], GL_TEXTURE_2D, onto->textures[i], 0);
+        fresh = true;
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[i], GL_TEXTURE_2D, onto->colors[i], 0);
         if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
             return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL has no room for a picture of %dx%d",
                            all.x1 - all.x0, all.y1 - all.y0);
     }
     gl->DrawBuffers(count, attachments);
     gl->Viewport(0, 0, all.x1 - all.x0, all.y1 - all.y0);
+    if (fresh && !direct)
+        clear(gl, (sr_rect){0, 0, all.x1 - all.x0, all.y1 - all.y0}, (sr_rgba){0});
     return true;
 }
 
@@ -184,7 +211,9 @@ static bool draw_stroke(sr_rasteriser *self, const sr_stroke *stroke, sr_error *
         return true;
     const sr_blend *blend = &stroke->look->blend;
     const bool counts = blend->destination == GL_ONE_MINUS_SRC_ALPHA;
-    self->gl->BlendFuncSeparate(blend->source, blend->destination, counts ? GL_ONE : GL_ZERO,
+    /* What is added has no alpha, and not multiplying by it is quicker. */
+    const GLenum destination = blend->class == SR_BLEND_ADD ? GL_ONE : blend->destination;
+    self->gl->BlendFuncSeparate(blend->source, destination, counts ? GL_ONE : GL_ZERO,
                                 counts ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
     sr_stroke points = *stroke;
     points.points = true;
@@ -230,7 +259,7 @@ static sr_pass *foldable(sr_plan *plan, size_t index, sr_rect *both)
 
 static const sr_patches *find_patches(sr_plan *plan, const sr_pass *pass)
 {
-    if (pass->kind != SR_PASS_LAYER || pass->level > 0)
+    if (pass->level > 0)
         return NULL;
     sr_patches *patches = &plan->parcels.items[pass->first_parcel].patches;
     sr_patches_start(patches, pass->bounds);
@@ -239,32 +268,55 @@ static const sr_patches *find_patches(sr_plan *plan, const sr_pass *pass)
     return sr_patches_finish(patches) ? patches : NULL;
 }
 
-static void clear_soiled(const sr_gl *gl, target *onto)
+SR_KERNEL(join_halves, (const sr_layer *onto, sr_rect rect, const float *restrict first, const float *restrict second),
+          (onto, rect, first, second))
 {
-    const sr_rect rect = onto->soiled;
-    if (sr_rect_empty(rect))
-        return;
-    gl->Scissor(rect.x0, rect.y0, rect.x1 - rect.x0, rect.y1 - rect.y0);
-    gl->ClearColor(0, 0, 0, 0);
-    gl->Clear(GL_COLOR_BUFFER_BIT);
-    onto->soiled = (sr_rect){0};
+    const size_t width = (size_t)(rect.x1 - rect.x0);
+    for (int y = rect.y0; y < rect.y1; y++, first += 2 * width, second += 2 * width) {
+        float *restrict row = (float *)sr_layer_at(onto, rect.x0, y);
+        for (size_t x = 0; x < width; x++) {
+            memcpy(row + 4 * x, first + 2 * x, 2 * sizeof *row);
+            memcpy(row + 4 * x + 2, second + 2 * x, 2 * sizeof *row);
+        }
+    }
 }
 
-/* Leaves them clear again. */
-static void read_patches(const sr_gl *gl, const target *from, const sr_pass *pass)
+/* Moves part of a layer out of GL, a few rows at a time so that they stay in cache, and leaves it clear there. */
+static void take_rect(sr_rasteriser *self, const target *from, int first_color, sr_rect all, sr_rect rect,
+                      const sr_layer *onto)
 {
-    const sr_patches *patches = pass->patches;
-    sr_rgba *nothing = sr_alloc(pass->drawn.stride * SR_PATCH_HEIGHT, sizeof *nothing);
-    gl->BindTexture(GL_TEXTURE_2D, from->textures[0]);
-    gl->PixelStorei(GL_PACK_ROW_LENGTH, (GLint)pass->drawn.stride);
-    for (const sr_rect *rect = patches->rects.items; rect < patches->rects.items + patches->rects.count; rect++) {
-        const int width = rect->x1 - rect->x0, height = rect->y1 - rect->y0;
-        gl->ReadPixels(rect->x0, rect->y0, width, height, GL_RGBA, GL_FLOAT,
-                       sr_layer_at(&pass->drawn, rect->x0, rect->y0));
-        gl->TexSubImage2D(GL_TEXTURE_2D, 0, rect->x0, rect->y0, width, height, GL_RGBA, GL_FLOAT, nothing);
+    const sr_gl *gl = self->gl;
+    const int width = rect.x1 - rect.x0, rows = sr_max_int(STRIP_PIXELS / width, 1);
+    const size_t floats = 2 * (size_t)width * (size_t)rows;
+    float *halves = SR_RESERVE(self->halves, 2 * floats);
+    if (self->nothing.count < floats) {
+        memset(SR_RESERVE(self->nothing, floats), 0, floats * sizeof(float));
+        self->nothing.count = floats;
     }
-    gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
-    free(nothing);
+    for (int top = rect.y0; top < rect.y1; top += rows) {
+        const int x = rect.x0 - all.x0, y = top - all.y0, height = sr_min_int(rows, rect.y1 - top);
+        for (int half = 0; half < 2; half++) {
+            gl->ReadBuffer((GLenum)(GL_COLOR_ATTACHMENT0 + first_color + half));
+            gl->ReadPixels(x, y, width, height, GL_RG, GL_FLOAT, halves + (size_t)half * floats);
+            gl->BindTexture(GL_TEXTURE_2D, from->colors[first_color + half]);
+            gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RG, GL_FLOAT, self->nothing.items);
+        }
+        join_halves(onto, (sr_rect){rect.x0, top, rect.x1, top + height}, halves, halves + floats);
+    }
+}
+
+static void take_layer(sr_rasteriser *self, sr_plan *plan, size_t index, sr_hiding hiding)
+{
+    sr_pass *pass = &plan->passes.items[index];
+    const target *from = target_of(self, plan, pass);
+    const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
+    pass->patches = find_patches(plan, pass);
+    for (size_t i = 0; i < (pass->patches ? pass->patches->rects.count : 1); i++)
+        take_rect(self, from, 0, all, pass->patches ? pass->patches->rects.items[i] : pass->bounds, &pass->drawn);
+    if (hiding == SR_HIDDEN_BY_SPANS) {
+        pass->drawn_near = sheet_for(plan, 2 * index + 1, pass->bounds);
+        take_rect(self, from, 2, all, pass->bounds, &pass->drawn_near);
+    }
 }
 
 static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool *pool, sr_error *error)
@@ -288,43 +340,31 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
     const int x = pass->bounds.x0 - all.x0, y = pass->bounds.y0 - all.y0;
     const int width = pass->bounds.x1 - pass->bounds.x0, height = pass->bounds.y1 - pass->bounds.y0;
-    target *full_size = &self->targets[plan->shot.mirrored][0];
-    pass->patches = find_patches(plan, pass);
-    if (pass->patches)
-        clear_soiled(gl, full_size);
-    else if (pass->level == 0)
-        full_size->soiled = sr_rect_join(full_size->soiled, pass->bounds);
-    gl->Scissor(x, y, width, height);
-    if (pass->kind == SR_PASS_DIRECT &&
-        (index > 0 || plan->shot.scenery->world || sr_plate_shows(&plan->backdrop.plate))) {
+    const bool direct = pass->kind == SR_PASS_DIRECT;
+    const sr_rect within = {x, y, x + width, y + height};
+    confine(gl, within);
+    if (direct && (index > 0 || plan->shot.scenery->world || sr_plate_shows(&plan->backdrop.plate))) {
         sr_stack_until(plan, index, &pass->drawn, pool);
         gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
-    } else if (!pass->patches) {
-        const sr_rgba blank = pass->kind == SR_PASS_DIRECT ? plan->background : (sr_rgba){0};
-        gl->ClearColor(blank[0], blank[1], blank[2], blank[3]);
-        gl->Clear(GL_COLOR_BUFFER_BIT);
+    } else if (direct) {
+        clear(gl, within, plan->background);
     }
     for (size_t i = pass->first_parcel; i < pass->past_parcel; i++) {
         const sr_quads *quads = &parcels[i].quads[pass->level];
-        const bool clear = hiding == SR_HIDDEN_BY_PIXELS && !may_be_hidden(plan, quads, 0);
-        if (!draw_stroke(
-                self, &(sr_stroke){parcels[i].look, quads, all, clear ? SR_UNHIDDEN : hiding, plan->shot.view.setback},
-                error))
+        const bool open = hiding == SR_HIDDEN_BY_PIXELS && !may_be_hidden(plan, quads, 0);
+        if (!draw_stroke(self,
+                         &(sr_stroke){parcels[i].look, quads, all, open ? SR_UNHIDDEN : hiding, plan->shot.view.setback,
+                                      !direct},
+                         error))
             return false;
     }
-    gl->ReadBuffer(GL_COLOR_ATTACHMENT0);
-    if (pass->patches)
-        read_patches(gl, full_size, pass);
-    else
+    if (direct)
         gl->ReadPixels(x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
+    else
+        take_layer(self, plan, index, hiding);
     if (coarser) {
         sr_layer_lay(&pass->drawn, &coarser->drawn, coarser->level - pass->level, false);
         coarser->folded = true;
-    }
-    if (hiding == SR_HIDDEN_BY_SPANS) {
-        pass->drawn_near = sheet_for(plan, 2 * index + 1, pass->bounds);
-        gl->ReadBuffer(GL_COLOR_ATTACHMENT1);
-        gl->ReadPixels(x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn_near.pixels);
     }
     return true;
 }

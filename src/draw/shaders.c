@@ -8,7 +8,7 @@
 static const char vertex_stage[] =
     "layout(location = 0) in vec4 attributes[8];\n"
     "uniform vec4 to_clip;\n"
-    "out vec2 corner;\n"
+    "noperspective out vec2 corner;\n"
     "flat out vec2 middle;\n"
     "flat out vec4 axes;\n"
     "flat out vec4 color, details, lens, range, own, more;\n"
@@ -25,7 +25,7 @@ static const char vertex_stage[] =
 _Static_assert(SR_ATTRIBUTES == 8, "the vertex stage lists them");
 
 static const char before_figure[] =
-    "in vec2 corner;\n"
+    "noperspective in vec2 corner;\n"
     "flat in vec2 middle;\n"
     "flat in vec4 axes;\n"
     "vec2 spot;\n"
@@ -72,13 +72,10 @@ static const char among_objects[] =
     "vec2 clear_of(vec2 nearness) { return clamp((1 / max(nearness, 1e-20) - setback.x - range.x - farther) * range.y, "
     "0, 1); }\n"
     "float beside(int x, int y) { return textureLod(objects, (gl_FragCoord.xy + vec2(x, y)) * setback.yz, 0).x; }\n"
-    "layout(location = 0) out vec4 fragment;\n"
-    "#if HIDING == 2\n"
-    "layout(location = 1) out vec4 near_fragment;\n"
-    "#endif\n"
+    "layout(location = 0) out vec4 outputs[1 + HALVED + HIDING / 2 * 2];\n"
     "void main() {\n"
     "    spot = POINTS == 1 ? mat2(axes) * (gl_FragCoord.xy - middle) : corner;\n"
-    "    fragment = exposed() * color;\n"
+    "    vec4 fragment = exposed() * color;\n"
     "    if (POINTS == 1 && !SWEPT && !HARD_EDGED) fragment *= step(max(abs(spot.x), abs(spot.y)), 1);\n"
     "    if (CLAMPED) fragment = min(fragment, 1);\n"
     "#if HIDING == 1\n"
@@ -89,12 +86,16 @@ static const char among_objects[] =
     "    fragment *= mix(clear.y, clear.x, (here - span.y) / max(span.x - span.y, 1e-20));\n"
     "#elif HIDING == 2\n"
     "    vec2 clear = clear_of(texelFetch(objects, ivec2(gl_FragCoord.xy), 0).xy);\n"
-    "    near_fragment = fragment * clear.x;\n"
+    "    outputs[2] = fragment * clear.x, outputs[3] = fragment.baaa * clear.x;\n"
     "    fragment *= clear.y;\n"
+    "#endif\n"
+    "    outputs[0] = fragment;\n"
+    "#if HALVED\n"
+    "    outputs[1] = fragment.baaa;\n"
     "#endif\n"
     "}\n";
 
-enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, POINTS = 16, HIDING = 32 };
+enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, POINTS = 16, HALVED = 32, HIDING = 64 };
 
 /* How a texture is read, from the dearest way to the cheapest. */
 typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_FINE } reading;
@@ -127,9 +128,9 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
     char head[256];
     snprintf(head, sizeof head,
              "#version 330 core\n#define HARD_EDGED bool(%u)\n#define CLAMPED bool(%u)\n#define SWEPT bool(%u)\n"
-             "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HIDING %u\n",
+             "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HALVED %d\n#define HIDING %u\n",
              variant & HARD_EDGED, variant & CLAMPED, variant & SWEPT, variant & DEFOCUSED, (variant & POINTS) != 0,
-             variant / HIDING);
+             (variant & HALVED) != 0, variant / HIDING);
     const char *const vertex[] = {head, vertex_stage, NULL};
     const char *const fragment[] = {head, before_figure, figure->shader, through_lens, among_objects, NULL};
     return sr_gl_program(gl, vertex, fragment, error);
@@ -189,7 +190,7 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
     const sr_rect all = stroke->all;
     const unsigned variant = (look->sharp_rim ? HARD_EDGED : 0) | (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) |
                              (stroke->quads->swept ? SWEPT : 0) | (stroke->quads->defocused ? DEFOCUSED : 0) |
-                             (stroke->points ? POINTS : 0) | stroke->hiding * HIDING;
+                             (stroke->points ? POINTS : 0) | (stroke->halved ? HALVED : 0) | stroke->hiding * HIDING;
     GLuint *program = find(&shaders->programs, look->figure->shader, variant);
     if (!*program)
         *program = make_program(gl, look->figure, variant, error);

@@ -34,6 +34,7 @@ typedef struct {
     sr_rect all; /* the pixels of the target */
     sr_hiding hiding;
     float setback; /* of the view */
+    bool halved;   /* the target keeps red and green apart from blue and alpha */
     bool points;   /* its points are meant, not its quads */
 } sr_stroke;
 

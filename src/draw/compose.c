@@ -123,10 +123,14 @@ typedef enum {
     SEPARATED, /* what blooms is in a layer of its own */
 } outcome;
 
-/* One tile of the plan's own grid. */
+/* One tile of the plan's own grid. `glow` may be NULL if nothing is to bloom. */
 static outcome develop(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, sr_desk *desk)
 {
     const sr_plan *plan = work->plan;
+    if (!glow && work->gain == 1 && !plan->shot.scenery->transparent)
+        return sr_stack_tile(plan, plan->passes.count, tile, onto, NULL, desk) ? DULL : PLAIN;
+    sr_layer unused;
+    glow = glow ? glow : &unused;
     const bool clamps = plan->shoot.supersample > 1 && !plan->shot.scenery->linear;
     if (!sr_stack_has_particles(plan, plan->passes.count, tile)) {
         if (!sr_stack_tile(plan, 0, tile, onto, glow, desk))
@@ -222,13 +226,13 @@ static void compose_tile(void *context, size_t item, int worker)
         return;
     }
     const sr_layer tile = tile_in(self->blooms ? &self->kept[item] : &self->tiles[worker], self->grid, item);
-    sr_layer glow;
+    sr_layer glow = {0};
     outcome result = SEPARATED;
     if (work->plan->shoot.supersample > 1) {
         glow = tile_in(&self->glows[worker], self->grid, item);
         average_samples(work, &tile, &glow, desk);
     } else {
-        result = develop(work, item, &tile, &glow, desk);
+        result = develop(work, item, &tile, self->blooms ? &glow : NULL, desk);
     }
     self->fates[item] = result == PLAIN ? UNTOUCHED : KEPT;
     if (!self->blooms)
@@ -246,7 +250,7 @@ static void bloom_tile(void *context, size_t item, int worker)
     const sr_layer tile =
         tile_in(self->fates[item] == KEPT ? &self->kept[item] : &self->tiles[worker], self->grid, item);
     const bool plain = self->fates[item] == GLIMPSED
-                           ? develop(work, item, &tile, &(sr_layer){0}, sr_desk_of(&self->desks[worker])) == PLAIN
+                           ? develop(work, item, &tile, NULL, sr_desk_of(&self->desks[worker])) == PLAIN
                            : self->fates[item] == UNTOUCHED;
     if (self->bloom.first_level > 0) {
         sr_layer_stream(plain ? &(sr_layer){tile.rect, plain_row(work, &tile).pixels} : &tile, work->halo,

@@ -113,16 +113,13 @@ bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr
 {
     sr_canvas canvas = {*onto, .nearest = sr_depth_nearest(&plan->backdrop.depth, onto->rect)};
     bool touched = sr_backdrop_touches(&plan->backdrop, tile);
-    if (touched && !sr_stack_has_particles(plan, pass_count, tile)) {
-        *backdrop = (sr_layer){onto->rect};
-        sr_backdrop_lay(&plan->backdrop, tile, onto, plan->background);
-        return true;
-    }
-    *backdrop = touched ? sr_tile_layer(plan->shot.grid, tile, desk->backdrop) : (sr_layer){onto->rect};
-    if (touched) {
-        sr_backdrop_lay(&plan->backdrop, tile, backdrop, plan->background);
+    const bool apart = backdrop && touched && sr_stack_has_particles(plan, pass_count, tile);
+    if (backdrop)
+        *backdrop = apart ? sr_tile_layer(plan->shot.grid, tile, desk->backdrop) : (sr_layer){onto->rect};
+    if (touched)
+        sr_backdrop_lay(&plan->backdrop, tile, apart ? backdrop : onto, plan->background);
+    if (apart)
         copy_uncovered(onto, backdrop);
-    }
     for (size_t p = 0; p < pass_count; p++) {
         const sr_pass *pass = &plan->passes.items[p];
         if (!sr_pass_touches(plan, pass, tile))

@@ -18,8 +18,8 @@ void sr_pass_draw_specks(const sr_plan *plan, const sr_pass *pass, size_t tile, 
 bool sr_stack_has_particles(const sr_plan *plan, size_t pass_count, size_t tile);
 
 /* The first passes over the backdrop. If there are particles and more than the plain background behind them,
- * `backdrop` receives that and alpha is the coverage of the particles alone; otherwise it has no pixels. False, with
- * nothing written, if the tile shows only the plain background. */
+ * `backdrop` receives that and alpha is the coverage of the particles alone; otherwise it has no pixels. It may be NULL
+ * if alpha does not matter. False, with nothing written, if the tile shows only the plain background. */
 bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr_layer *onto, sr_layer *backdrop,
                    sr_desk *desk);
 

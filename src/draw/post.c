@@ -127,7 +127,7 @@ SR_INLINE void pack(const run *restrict pixels, uint32_t *restrict out, int x0, 
         int32_t alpha = (int32_t)top;
         if (transparent) {
             alpha = (int32_t)(alpha_of(r, g, b, sr_clamp(pixels->channel[3][i], 0, 1) * top) + rounding);
-            const float straighten = alpha ? top / sr_max((float)alpha, least_alpha) : 0;
+            const float straighten = top * (float)sr_min_int(alpha, 1) / sr_max((float)alpha, least_alpha);
             r = sr_min(r * straighten, top);
             g = sr_min(g * straighten, top);
             b = sr_min(b * straighten, top);

@@ -114,8 +114,8 @@ SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_canv
 {
     const sr_canvas onto = *canvas;
     const float scale = (float)(1 << onto.level), shrink = 1 / scale;
-    float across[4 * GROUP] = {0}, down[4 * GROUP] = {0};
-    int corner[GROUP] = {0};
+    _Alignas(64) float across[4 * GROUP], down[4 * GROUP];
+    int corner[GROUP];
     /* Reading the records in the loop below would leave its last lanes to scalar code. */
     float x[GROUP], y[GROUP], variance[GROUP];
     const int lanes = (count + LANES - 1) & -LANES;

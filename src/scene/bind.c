@@ -210,30 +210,42 @@ bool sr_bind_key(const sr_key *key, void *field, sr_bound from, const char *what
     return ok;
 }
 
-static sr_inputs chosen_reads(const sr_key *key, const sr_chosen *chosen)
+static void visit_chosen(const sr_key *key, const sr_chosen *chosen, sr_value_visitor *visit, void *context)
 {
-    return chosen->kind ? sr_keys_read(chosen->kind->keys, chosen->settings) | sr_keys_read(key->keys, chosen->common)
-                        : 0;
+    if (!chosen->kind)
+        return;
+    sr_keys_visit(chosen->kind->keys, chosen->settings, visit, context);
+    sr_keys_visit(key->keys, chosen->common, visit, context);
+}
+
+void sr_keys_visit(const sr_key *keys, const void *target, sr_value_visitor *visit, void *context)
+{
+    for (const sr_key *key = keys; key && key->name; key++) {
+        const void *field = (const char *)target + key->offset;
+        const sr_items *items = field;
+        if (sr_is_value_type(key->type))
+            visit(context, field);
+        else if (key->type == SR_GROUP)
+            sr_keys_visit(key->keys, field, visit, context);
+        else if (key->type == SR_KIND)
+            visit_chosen(key, field, visit, context);
+        else if (key->type == SR_KINDS)
+            for (size_t i = 0; i < items->count; i++)
+                visit_chosen(key, (const sr_chosen *)items->items + i, visit, context);
+        else if ((key->type == SR_ITEMS || key->type == SR_NAMED) && key->item_size)
+            for (size_t i = 0; i < items->count; i++)
+                sr_keys_visit(key->keys, (const char *)items->items + i * key->item_size, visit, context);
+    }
+}
+
+static void add_reads(void *reads, const sr_value *value)
+{
+    *(sr_inputs *)reads |= value->reads;
 }
 
 sr_inputs sr_keys_read(const sr_key *keys, const void *target)
 {
     sr_inputs reads = 0;
-    for (const sr_key *key = keys; key && key->name; key++) {
-        const void *field = (const char *)target + key->offset;
-        const sr_items *items = field;
-        if (sr_is_value_type(key->type))
-            reads |= ((const sr_value *)field)->reads;
-        else if (key->type == SR_GROUP)
-            reads |= sr_keys_read(key->keys, field);
-        else if (key->type == SR_KIND)
-            reads |= chosen_reads(key, field);
-        else if (key->type == SR_KINDS)
-            for (size_t i = 0; i < items->count; i++)
-                reads |= chosen_reads(key, (const sr_chosen *)items->items + i);
-        else if ((key->type == SR_ITEMS || key->type == SR_NAMED) && key->item_size)
-            for (size_t i = 0; i < items->count; i++)
-                reads |= sr_keys_read(key->keys, (const char *)items->items + i * key->item_size);
-    }
+    sr_keys_visit(keys, target, add_reads, &reads);
     return reads;
 }

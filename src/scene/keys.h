@@ -131,5 +131,8 @@ bool sr_bind_joined(const sr_key *keys, const sr_key *more, void *target, sr_bou
 /* The same for one key, whose value is `from`; `field` is the field itself, and key->offset is not used. */
 bool sr_bind_key(const sr_key *key, void *field, sr_bound from, const char *what, const char *path, sr_error *error);
 
-/* Every input read by the values that were bound into `target`, however deep. SR_RAW keys are not followed. */
+/* Visits the values that were bound into `target`, however deep. SR_RAW keys are not followed. */
+typedef void sr_value_visitor(void *context, const sr_value *value);
+void sr_keys_visit(const sr_key *keys, const void *target, sr_value_visitor *visit, void *context);
+/* Every input that they read. */
 sr_inputs sr_keys_read(const sr_key *keys, const void *target);

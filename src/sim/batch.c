@@ -11,11 +11,24 @@ sr_batch *sr_batch_new(const sr_layout *layout)
     return batch;
 }
 
+void sr_batch_fetch(const sr_batch *batch, int first)
+{
+    enum { FLOATS_A_LINE = 16 };
+    const sr_layout *layout = batch->layout;
+    /* Of a trail's many columns, few are read. */
+    const int past = layout->slot[SR_TRAIL_START] < 0 ? layout->slot_count : layout->slot[SR_TRAIL_START];
+    for (int slot = layout->slot[first], count = batch->count; slot < past; slot++)
+        for (int i = 0; i < count; i += FLOATS_A_LINE)
+            (void)*(const volatile float *)&batch->slots[slot][i];
+}
+
 void sr_batch_view(const sr_batch *batch, uint32_t seed, sr_block *block)
 {
     block->lanes = sr_lanes_for(batch->count);
     block->seed = seed;
     block->live = NULL;
+    block->memos = &batch->layout->memos;
+    block->memo_columns = batch->slots + sr_max_int(batch->layout->slot[SR_MEMO], 0);
     for (int input = 0; input < SR_INPUT_COUNT; input++)
         block->input[input] = batch->slots[sr_max_int(batch->layout->slot[input], 0)];
 }

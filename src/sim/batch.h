@@ -34,6 +34,10 @@ SR_INLINE float sr_ticks_old(int32_t tick, float fraction, int32_t birth_tick, f
     return (float)(tick - birth_tick) + (fraction - birth_fraction);
 }
 
+/* Brings its columns from `first` on into cache. One sweep in order is far faster than the misses of loops that each
+ * read a few short columns, and unlike a prefetch instruction it is never dropped. */
+void sr_batch_fetch(const sr_batch *batch, int first);
+
 /* Points a block at the kept inputs; the others mean nothing. Time and age are left for the caller. */
 void sr_batch_view(const sr_batch *batch, uint32_t seed, sr_block *block);
 

@@ -270,5 +270,6 @@ sr_batch *sr_give_birth(const sr_source *source, const sr_birth *births, int cou
     start_variables(&young, &emitter->rules, true);
     if (emitter->rules.flows)
         sr_eval(&emitter->rules.position, &young.block, young.column + SR_IN_VELOCITY);
+    sr_memos_work_out(&emitter->layout.memos, &young.block, young.column + SR_MEMO);
     return keep(&young, &emitter->layout);
 }

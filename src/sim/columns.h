@@ -1,7 +1,7 @@
 /* What is stored for each particle. The first columns are the inputs of values. */
 #pragma once
 
-#include "value/block.h"
+#include "value/memo.h"
 
 enum { SR_MAX_EVENTS = 32, SR_TRAIL_RECORDS = 65, SR_TRAIL_RECORD = 10 /* columns */ };
 
@@ -10,8 +10,9 @@ typedef enum {
     SR_BIRTH_FRACTION,
     SR_END,    /* the age at which it dies: its life, unless something kills it sooner */
     SR_SERIAL, /* its id, as an integer */
+    SR_MEMO,
     /* Its state at the start of the last tick, or at its birth within that tick. Frames lie between the two. */
-    SR_EARLIER_POSITION,
+    SR_EARLIER_POSITION = SR_MEMO + SR_MAX_MEMOS,
     SR_EARLIER_VELOCITY = SR_EARLIER_POSITION + 3,
     SR_EARLIER_VARIABLE = SR_EARLIER_VELOCITY + 3,
     /* Kept only with `collide`. In a step that a surface bent, frames lie on two straight lines through this place. */
@@ -29,6 +30,7 @@ typedef enum {
 typedef struct {
     short slot[SR_COLUMN_COUNT]; /* negative if not kept */
     int slot_count;
+    sr_memos memos;
 } sr_layout;
 
 typedef float sr_lanes[SR_BLOCK];

@@ -135,6 +135,8 @@ static bool is_kept(const sr_emitter *emitter, sr_inputs reads, int column)
 {
     if (column < SR_INPUT_COUNT)
         return column != SR_IN_T && column != SR_IN_AGE && (reads & SR_READS(column));
+    if (column >= SR_MEMO && column < SR_MEMO + SR_MAX_MEMOS)
+        return column < SR_MEMO + emitter->layout.memos.count;
     if (column < SR_BEND_SHARE)
         return column < SR_EARLIER_VARIABLE + emitter->rules.slots;
     if (column < SR_EVENT_STATE)
@@ -145,8 +147,14 @@ static bool is_kept(const sr_emitter *emitter, sr_inputs reads, int column)
     return event < emitter->events.count && sr_event_has_state((const sr_event *)emitter->events.items + event);
 }
 
+static void admit_memos(void *memos, const sr_value *value)
+{
+    sr_memos_admit(memos, value);
+}
+
 static void lay_out(sr_emitter *emitter, sr_inputs reads)
 {
+    sr_keys_visit(sr_emitter_keys, emitter, admit_memos, &emitter->layout.memos);
     /* Vectors are found by their first column. */
     for (int first = SR_IN_ORIGIN; first < SR_IN_SOURCE; first += 3)
         reads |= reads & SR_READS_VECTOR(first) ? SR_READS_VECTOR(first) : 0;

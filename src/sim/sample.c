@@ -236,6 +236,8 @@ SR_KERNEL(find_shares, (const sr_slice *slice, float *restrict share, float *res
 int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
 {
     const sr_source *source = slice->source;
+
+    sr_batch_fetch(slice->batch, slice->fraction > 0 ? SR_IN_POSITION : SR_BIRTH_TICK);
     const int shown = sr_slice_census(slice, sample);
     if (!shown)
         return 0;

@@ -58,6 +58,8 @@ static void run_job(void *context, size_t job, int worker)
             stream->batches.items[i] =
                 sr_give_birth(source, stream->births.items + born, left < SR_BLOCK ? (int)left : SR_BLOCK);
             tick = stream->births.items[born].tick;
+        } else {
+            sr_batch_fetch(stream->batches.items[i], SR_IN_POSITION);
         }
         sr_batch *batch = stream->batches.items[i];
         while (tick < way->to && !brood.overflow && sr_step(source, batch, tick, &brood))

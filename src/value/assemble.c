@@ -1,5 +1,6 @@
 /* From the graph to bytecode: drops what is not needed, orders the rest and gives it registers. */
 #include "value/graph.h"
+#include "value/lasting.h"
 #include "value/program.h"
 
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static int count_uses(assembler *self, sr_term term)
         if (node->operation == SR_OP_INPUT) {
             self->states[index].written = true;
             self->states[index].place = (sr_place){SR_PLACE_INPUT, (uint16_t)node->detail.word};
-        } else if (self->states[index].uses) {
+        } else if (self->states[index].uses && !self->states[index].written) {
             instructions++;
             for (int i = 0; i < 3; i++)
                 self->states[node->operand[i].node].uses++;
@@ -98,7 +99,7 @@ static void emit_outputs(assembler *self, sr_term term)
     }
 }
 
-static const sr_program *keep_program(const assembler *self)
+static sr_program *keep_program(const assembler *self)
 {
     sr_arena *arena = self->graph->arena;
     const char *key = self->graph->subject ? self->graph->subject : "";
@@ -116,19 +117,37 @@ static const sr_program *keep_program(const assembler *self)
     return sr_arena_copy(arena, &program, sizeof program);
 }
 
-static const sr_program *assemble_program(sr_graph *graph, sr_term term, bool suspect)
+/* The `known` parts are read from memos. */
+static sr_program *assemble_program(sr_graph *graph, sr_term term, bool suspect, const sr_lasting *known)
 {
     assembler self = {.graph = graph, .states = sr_alloc(graph->nodes.count, sizeof(node_state))};
+    for (int i = 0; known && i < known->count; i++)
+        self.states[known->node[i]] = (node_state){.written = true, .place = {SR_PLACE_MEMO, (uint16_t)i}};
     if (count_uses(&self, term) > SR_MAX_INSTRUCTIONS)
         sr_graph_fail(graph, "this value is too complex: it takes more than %d operations", SR_MAX_INSTRUCTIONS);
     else
         emit_outputs(&self, term);
     for (size_t i = 0; i < self.code.count; i++)
         self.code.items[i].watched = suspect && self.code.items[i].result.kind == SR_PLACE_OUTPUT;
-    const sr_program *program = graph->failed ? NULL : keep_program(&self);
+    sr_program *program = graph->failed ? NULL : keep_program(&self);
     free(self.states);
     free(self.code.items);
     free(self.constants.items);
+    return program;
+}
+
+static const sr_program *assemble_with_shortcut(sr_graph *graph, sr_term term, bool suspect)
+{
+    sr_program *program = assemble_program(graph, term, suspect, NULL);
+    const sr_lasting lasting = sr_lasting_parts(graph, term, suspect);
+    if (!program || !lasting.count)
+        return program;
+    sr_memos memos = {lasting.count};
+    for (int i = 0; i < lasting.count; i++)
+        memos.each[i] =
+            (sr_memo){lasting.identity[i], assemble_program(graph, (sr_term){1, {{lasting.node[i]}}}, false, NULL)};
+    program->memos = sr_arena_copy(graph->arena, &memos, sizeof memos);
+    program->shortcut = assemble_program(graph, term, suspect, &lasting);
     return program;
 }
 
@@ -150,6 +169,6 @@ bool sr_assemble(sr_graph *graph, sr_term term, float low, float high, sr_value 
         value->high[part] = bounds.high;
     }
     if (!sr_is_constant(term))
-        value->program = assemble_program(graph, term, suspect);
+        value->program = assemble_with_shortcut(graph, term, suspect);
     return !graph->failed;
 }

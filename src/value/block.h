@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-enum { SR_BLOCK = 256, SR_LANE_STEP = 16, SR_MAX_VARIABLES = 24 };
+enum { SR_BLOCK = 256, SR_LANE_STEP = 16, SR_MAX_VARIABLES = 24, SR_MAX_MEMOS = 8 };
 
 /* A vector takes three inputs in a row. The quoted names are those of expressions. */
 typedef enum {
@@ -39,11 +39,16 @@ typedef uint64_t sr_inputs;
 /* For reading a hash out of a float column, where it is kept bit for bit. */
 typedef uint32_t __attribute__((may_alias)) sr_word;
 
+typedef struct sr_memos sr_memos;
+
 typedef struct {
     int lanes;                          /* how many to compute: a multiple of SR_LANE_STEP, up to SR_BLOCK */
     uint32_t seed;                      /* of the scene or cue: behind noise() and shared_rand("name") */
     const float *input[SR_INPUT_COUNT]; /* only those that the value reads need be set */
     const float *live; /* above 0 in the lanes whose NaN or infinity is worth reporting; NULL for none */
+    /* If set, the memos that were worked out at birth, and their columns. */
+    const sr_memos *memos;
+    const float (*memo_columns)[SR_BLOCK];
 } sr_block;
 
 static inline int sr_lanes_for(int count)

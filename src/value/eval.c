@@ -39,11 +39,13 @@ SR_INLINE float *writable(sr_place place, float (*registers)[SR_BLOCK], float (*
     return (place.kind == SR_PLACE_OUTPUT ? out : registers)[place.index];
 }
 
-SR_INLINE column readable(sr_place place, const sr_program *program, const sr_block *block,
+SR_INLINE column readable(sr_place place, const sr_program *program, const sr_block *block, const float *const *memos,
                           float (*registers)[SR_BLOCK], float (*out)[SR_BLOCK])
 {
     if (place.kind == SR_PLACE_CONSTANT)
         return (column){program->constants + (size_t)place.index * SR_LANE_STEP, 0};
+    if (place.kind == SR_PLACE_MEMO)
+        return (column){memos[place.index], SR_LANE_STEP};
     return (column){place.kind == SR_PLACE_INPUT ? block->input[place.index] : writable(place, registers, out),
                     SR_LANE_STEP};
 }
@@ -77,15 +79,29 @@ SR_INLINE void watch(const sr_value *value, const sr_block *block, const float *
         sweep(SR_OP_##name, result, a, b, c, next->detail, block); \
         break;
 
+static bool find_memos(const sr_program *program, const sr_block *block, const float **columns)
+{
+    for (int i = 0; i < program->memos->count; i++) {
+        const int index = sr_memos_find(block->memos, program->memos->each[i].identity);
+        if (index < 0)
+            return false;
+        columns[i] = block->memo_columns[index];
+    }
+    return true;
+}
+
 SR_KERNEL(run, (const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK]), (value, block, out))
 {
     const sr_program *program = value->program;
+    const float *memos[SR_MAX_MEMOS] = {0};
+    if (program->memos && block->memos && find_memos(program, block, memos))
+        program = program->shortcut;
     _Alignas(64) float registers[SR_MAX_REGISTERS][SR_BLOCK];
     for (const sr_instruction *next = program->code; next < program->code + program->length; next++) {
         float *result = writable(next->result, registers, out);
-        const column a = readable(next->operand[0], program, block, registers, out);
-        const column b = readable(next->operand[1], program, block, registers, out);
-        const column c = readable(next->operand[2], program, block, registers, out);
+        const column a = readable(next->operand[0], program, block, memos, registers, out);
+        const column b = readable(next->operand[1], program, block, memos, registers, out);
+        const column c = readable(next->operand[2], program, block, memos, registers, out);
         switch (next->operation) {
             SR_OPERATIONS(SWEEP_CASE)
         default:

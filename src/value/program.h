@@ -1,6 +1,7 @@
 /* The bytecode: what the assembler writes and the evaluator runs. */
 #pragma once
 
+#include "value/memo.h"
 #include "value/operations.h"
 #include "value/value.h"
 
@@ -8,7 +9,7 @@
 
 enum { SR_MAX_INSTRUCTIONS = 4096, SR_MAX_REGISTERS = 128 };
 
-typedef enum { SR_PLACE_CONSTANT, SR_PLACE_INPUT, SR_PLACE_REGISTER, SR_PLACE_OUTPUT } sr_place_kind;
+typedef enum { SR_PLACE_CONSTANT, SR_PLACE_INPUT, SR_PLACE_MEMO, SR_PLACE_REGISTER, SR_PLACE_OUTPUT } sr_place_kind;
 
 typedef struct {
     uint16_t kind, index;
@@ -28,4 +29,7 @@ struct sr_program {
     const char *key;
     sr_where where;
     bool endless; /* infinity is a proper result */
+    /* If it has memos: the same program, but reading them instead of working them out. */
+    const sr_memos *memos;
+    const sr_program *shortcut;
 };

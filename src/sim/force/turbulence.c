@@ -71,6 +71,11 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
     const float *t = block.input[SR_IN_T];
     _Alignas(64) sr_lanes strength, carried[3];
     sr_force_strength(&self->strength, motion, push, &strength);
+    int felt = 0;
+    for (int i = 0; i < block.lanes; i++)
+        felt |= strength[i] != 0;
+    if (!felt)
+        return;
     const sr_vec drift = sr_vec_of(self->drift.low);
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++)

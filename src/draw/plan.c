@@ -103,8 +103,8 @@ static void fill_parcel(void *context, size_t item, int worker)
     bin(parcel, &loose, plan->shot.grid);
     work->loose[worker] = loose;
 
-    /* A reflection is dimmed and blurred, which hides a coarser layer. */
-    const bool hidden = plan->shot.mirrored && plan->shoot.quality != SR_REFERENCE;
+    /* A reflection is dimmed and blurred, which hides a coarser layer, unless the image is very small already. */
+    const bool hidden = plan->shrink == 2;
     sr_needs_work_out(&parcel->needs, parcel->look, hidden ? SR_DRAFT : plan->shoot.quality,
                       plan->shot.scenery->world != NULL);
     for (size_t i = 0; additive && i < parcel->marks.count; i++) {
@@ -210,8 +210,8 @@ static void aim(sr_shot *shot)
     }
 }
 
-/* Ripples blur a reflection, so half the resolution does. */
-static void plan_mirror(sr_plan *plan, float level, const sr_slice *slices, size_t slice_count, sr_pool *pool)
+static void plan_mirror(sr_plan *plan, float level, float ripple, const sr_slice *slices, size_t slice_count,
+                        sr_pool *pool)
 {
     if (!plan->mirror) {
         plan->mirror = sr_alloc(1, sizeof *plan);
@@ -219,8 +219,8 @@ static void plan_mirror(sr_plan *plan, float level, const sr_slice *slices, size
     }
     sr_shot *shot = &plan->mirror->shot;
     *shot = plan->shot;
-    if (shot->quality != SR_REFERENCE)
-        shot->grid = sr_grid_of((shot->grid.width + 1) / 2, (shot->grid.height + 1) / 2);
+    const int shrink = plan->mirror->shrink = sr_water_shrink(shot, ripple);
+    shot->grid = sr_grid_of((shot->grid.width + shrink - 1) / shrink, (shot->grid.height + shrink - 1) / shrink);
     shot->mirrored = true;
     shot->water = level;
     aim(shot);
@@ -236,9 +236,13 @@ void sr_plan_frame(sr_plan *plan, const sr_slice *slices, size_t slice_count, do
     aim(shot);
     sr_lighting_gather(&plan->lighting, shot, slices, slice_count, pool);
     shot->lighting = &plan->lighting;
+    if (shot->scenery->world) {
+        plan->air = sr_air_of(shot);
+        shot->air = &plan->air;
+    }
     plan_shot(plan, slices, slice_count, pool);
-    float level = 0;
-    plan->mirrors = sr_world_mirrors(shot, &level);
+    float level = 0, ripple = 0;
+    plan->mirrors = sr_world_mirrors(shot, &level, &ripple);
     if (plan->mirrors)
-        plan_mirror(plan, level, slices, slice_count, pool);
+        plan_mirror(plan, level, ripple, slices, slice_count, pool);
 }

@@ -43,10 +43,12 @@ struct sr_plan {
     sr_shoot shoot;
     sr_shot shot;
     sr_lighting lighting;
+    sr_air air;
     sr_solids solids;
     sr_backdrop backdrop; /* filled in by the rasteriser */
     sr_plan *mirror;      /* kept from frame to frame, and in use if `mirrors` */
     bool mirrors;
+    int shrink;         /* of a mirror image against its frame; else 0 */
     sr_rgba background; /* in the blending space, with no coverage */
     SR_ARRAY(sr_pass) passes;
     /* These keep their memory from frame to frame, so `count` is how many exist, not how many are in use. */

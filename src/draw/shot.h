@@ -5,6 +5,8 @@
 #include "draw/scenery.h"
 #include "draw/tile.h"
 
+typedef struct sr_air sr_air;
+
 typedef struct sr_shot {
     const sr_scenery *scenery;
     sr_quality quality;
@@ -15,7 +17,8 @@ typedef struct sr_shot {
     bool mirrored;       /* then the views are reflected in the level y = `water`, and nothing below that shows */
     float water;
     const sr_lighting *lighting;
-    sr_rect needed; /* all of it, or the part of a mirror image that water shows; set by the rasteriser */
+    const sr_air *air; /* NULL if the scene has no world */
+    sr_rect needed;    /* all of it, or the part of a mirror image that water shows; set by the rasteriser */
 } sr_shot;
 
 /* For a value that may change over time. */

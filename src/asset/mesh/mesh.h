@@ -22,13 +22,14 @@ typedef struct {
     bool two_sided, blends;
 } sr_mesh_part;
 
-typedef struct {
+typedef struct sr_mesh {
     const sr_vertex *vertices;
     const uint32_t (*triangles)[3]; /* anticlockwise, seen from the front */
     const sr_mesh_part *parts;      /* cover the triangles in order */
     size_t vertex_count, triangle_count, part_count;
-    float low[3], high[3]; /* its bounds */
-    const char *warning;   /* for the user, if a material file or a texture could not be used; else NULL */
+    float low[3], high[3];       /* its bounds */
+    const char *warning;         /* for the user, if a material file or a texture could not be used; else NULL */
+    const struct sr_mesh *rough; /* fewer triangles on the same vertices and parts; or NULL */
 } sr_mesh;
 
 /* Reads OBJ, glTF, GLB, PLY or STL, with every node's transform applied. A model has at least one triangle. */

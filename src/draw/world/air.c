@@ -134,10 +134,9 @@ void sr_air_paint(const sr_air *air, const sr_shot *shot, float gain, const sr_l
 
 void sr_world_fog(const sr_projecting *job, const sr_sample *sample, sr_projection *projection)
 {
-    const sr_world *world = job->shot->scenery->world;
-    if (!world || sr_value_is(&world->fog.density, 0))
+    if (!job->shot->air || job->shot->air->density == 0)
         return;
-    const sr_air air = sr_air_of(job->shot);
+    const sr_air air = *job->shot->air;
     sr_lanes clarity = {0};
     clarity_of(&air, job->shot, (const float *[]){sample->position[0], sample->position[1], sample->position[2]},
                sample->block.lanes, clarity);

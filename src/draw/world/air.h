@@ -14,12 +14,12 @@ typedef struct {
 extern const sr_key sr_sky_keys[], sr_fog_keys[];
 
 /* Both in one shot. Colours are as they are blended. */
-typedef struct {
+struct sr_air {
     bool has_sky;
     sr_vec top, horizon, bottom, fog;
     float steepness;
     float density, thinning, level; /* fog is `density` at `level`, and thins by exp(-thinning) a unit higher */
-} sr_air;
+};
 
 sr_air sr_air_of(const sr_shot *shot);
 

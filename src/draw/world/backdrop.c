@@ -80,7 +80,7 @@ bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *
     }
     /* A mirror image is exposed along with the water that shows it. */
     const float gain = shot->mirrored ? 1 : sr_exp2(sr_shot_value(shot, &shot->scenery->post.exposure).x);
-    backdrop->setting = (sr_setting){shot, &backdrop->facets, sr_air_of(shot), sr_water_of(shot), gain};
+    backdrop->setting = (sr_setting){shot, &backdrop->facets, *shot->air, sr_water_of(shot), gain};
     return true;
 }
 

@@ -20,8 +20,9 @@ typedef struct {
 
 void sr_backdrop_release(sr_backdrop *backdrop);
 
-/* Whether the shot has water that mirrors it, and at what height. */
-bool sr_world_mirrors(const sr_shot *shot, float *level);
+/* Whether the shot has water that mirrors it, and at what height. No water in the scene is ever calmer than `ripple`.
+ */
+bool sr_world_mirrors(const sr_shot *shot, float *level, float *ripple);
 
 /* GL's state may be left anyhow, but the depth test off, and texture unit 0 active. */
 bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,

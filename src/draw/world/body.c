@@ -88,26 +88,35 @@ static const sr_vertex *recoloured(sr_arena *arena, const sr_mesh *mesh, bool li
     return copy ? copy : mesh->vertices;
 }
 
+static const sr_body *with_mesh(sr_arena *arena, sr_body body, const sr_mesh *mesh, const uint32_t *welded)
+{
+    uint32_t *neighbours = sr_arena_alloc(arena, 3 * mesh->triangle_count, sizeof *neighbours);
+    for (size_t i = 0; i < mesh->part_count; i++)
+        join_part(mesh, &mesh->parts[i], welded, neighbours);
+    body.rough = mesh->rough ? with_mesh(arena, body, mesh->rough, welded) : NULL;
+    body.mesh = mesh;
+    body.neighbours = (const uint32_t(*)[3])neighbours;
+    return sr_arena_copy(arena, &body, sizeof body);
+}
+
 const sr_body *sr_body_make(sr_arena *arena, const sr_mesh *mesh, bool linear)
 {
-    uint32_t *neighbours = sr_arena_alloc(arena, 3 * mesh->triangle_count, sizeof *neighbours), *welded = weld(mesh);
     const sr_texture **textures = sr_arena_alloc(arena, mesh->part_count, sizeof(sr_texture *));
     for (size_t i = 0; i < mesh->part_count; i++) {
         const sr_image *image = mesh->parts[i].texture;
-        join_part(mesh, &mesh->parts[i], welded, neighbours);
         for (size_t earlier = 0; image && earlier < i && !textures[i]; earlier++)
             textures[i] = mesh->parts[earlier].texture == image ? textures[earlier] : NULL;
         if (image && !textures[i])
             textures[i] = sr_skin_make(arena, image, linear, mesh->parts[i].blends || mesh->parts[i].cutoff > 0);
     }
-    free(welded);
     const sr_vec low = sr_vec_of(mesh->low), high = sr_vec_of(mesh->high);
-    const sr_body body = {mesh,
-                          linear,
-                          recoloured(arena, mesh, linear),
-                          (const uint32_t(*)[3])neighbours,
-                          textures,
-                          sr_scale(sr_add(low, high), 0.5f),
-                          sr_length(sr_sub(high, low)) / 2};
-    return sr_arena_copy(arena, &body, sizeof body);
+    const sr_body shared = {.linear = linear,
+                            .vertices = recoloured(arena, mesh, linear),
+                            .textures = textures,
+                            .middle = sr_scale(sr_add(low, high), 0.5f),
+                            .radius = sr_length(sr_sub(high, low)) / 2};
+    uint32_t *welded = weld(mesh);
+    const sr_body *body = with_mesh(arena, shared, mesh, welded);
+    free(welded);
+    return body;
 }

@@ -7,7 +7,7 @@
 
 #define SR_NO_NEIGHBOUR UINT32_MAX
 
-typedef struct {
+typedef struct sr_body {
     const sr_mesh *mesh;
     bool linear;
     const sr_vertex *vertices; /* with colours as they are blended */
@@ -16,6 +16,7 @@ typedef struct {
     const sr_texture **textures; /* by part */
     sr_vec middle;
     float radius;
+    const struct sr_body *rough; /* for drafts and reflections; or NULL */
 } sr_body;
 
 const sr_body *sr_body_make(sr_arena *arena, const sr_mesh *mesh, bool linear);

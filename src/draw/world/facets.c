@@ -84,15 +84,31 @@ bool sr_facet_set_up(sr_facet *facet, const sr_cast *cast, const sr_view *view)
     return set_up_seen(facet, instance->body, &instance->sighting, view, corners);
 }
 
-static bool in_view(const sr_instance *instance, const sr_sighting *sighting, const sr_view *view)
+static float radius_of(const sr_instance *instance)
 {
     const sr_basis axes = instance->axes;
+    return instance->body->radius * sr_max(sr_max(sr_length(axes.x), sr_length(axes.y)), sr_length(axes.z));
+}
+
+static bool in_view(const sr_instance *instance, const sr_sighting *sighting, const sr_view *view)
+{
     const sr_vec middle = sr_add(sighting->origin, sr_turn(sighting->axes, instance->body->middle));
-    const float radius =
-        instance->body->radius * sr_max(sr_max(sr_length(axes.x), sr_length(axes.y)), sr_length(axes.z));
-    const float farthest = view->perspective ? middle.z + radius : 1;
+    const float radius = radius_of(instance), farthest = view->perspective ? middle.z + radius : 1;
     return farthest > 0 && (fabsf(middle.x) - radius) * view->focal < view->centre_x * farthest &&
            (fabsf(middle.y) - radius) * view->focal < view->centre_y * farthest;
+}
+
+/* Nothing of the instance shows at this height or lower. */
+static float hidden_up_to(const sr_instance *instance, const sr_floor_disc *floor, const sr_shot *shot)
+{
+    if (shot->mirrored)
+        return shot->water;
+    const sr_vec middle = sr_add(instance->position, sr_turn(instance->axes, instance->body->middle));
+    const float radius = radius_of(instance);
+    /* The margin spares what lies flat on the floor. */
+    return sr_length(sr_sub(middle, floor->middle)) + radius < floor->radius
+               ? floor->middle.y - 1e-3f * (radius + fabsf(floor->middle.y))
+               : -INFINITY;
 }
 
 /* Pixel x and y, 1 if it is too near to have them, and the height in the scene. */
@@ -163,6 +179,7 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
     if (!in_view(instance, &sighting, &shot->view))
         return;
     const bool flipped = sighting.inside_out;
+    const float lowest = hidden_up_to(instance, &self->cast.floor, shot);
     sr_rgba *points = SR_RESERVE(self->projected, mesh->vertex_count);
     project(points, instance, &sighting, &shot->view);
     for (uint32_t part = 0; part < mesh->part_count; part++) {
@@ -173,7 +190,7 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
             const float behind = a[2] + b[2] + c[2],
                         area = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
             if (behind == 3 || (behind == 0 && !two_sided && (area > 0) != flipped) ||
-                (shot->mirrored && sr_max(sr_max(a[3], b[3]), c[3]) <= shot->water))
+                sr_max(sr_max(a[3], b[3]), c[3]) <= lowest)
                 continue;
             sr_rect rect = {0};
             if (behind > 0) {

@@ -61,8 +61,15 @@ static const sr_placement *find_mirror(const sr_shot *shot, float *level)
     return NULL;
 }
 
-bool sr_world_mirrors(const sr_shot *shot, float *level)
+bool sr_world_mirrors(const sr_shot *shot, float *level, float *ripple)
 {
+    const sr_world *world = shot->scenery->world;
+    *ripple = INFINITY;
+    for (size_t i = 0; world && i < world->placement_count; i++) {
+        const sr_prop *prop = world->placements[i].prop;
+        if (sr_prop_is_plane(prop) && prop->material.reflect.high[0] > 0)
+            *ripple = sr_min(*ripple, prop->material.ripple.low[0]);
+    }
     return find_mirror(shot, level) && (shot->view.perspective ? shot->view.eye.y > *level : shot->view.axes.z.y < 0);
 }
 
@@ -91,6 +98,12 @@ static void add_finishes(sr_cast *cast, const sr_shot *shot, const sr_prop *prop
         finish.two_sided = material->two_sided || part->two_sided || prop->object.sheet;
         SR_PUSH(cast->finishes, finish);
     }
+}
+
+static const sr_body *body_for(const sr_prop *prop, const sr_shot *shot)
+{
+    const bool rough = shot->quality == SR_DRAFT || (shot->mirrored && shot->quality != SR_REFERENCE);
+    return rough && prop->body->rough ? prop->body->rough : prop->body;
 }
 
 static void add_instance(sr_cast *cast, const sr_body *body, sr_vec position, sr_basis axes, sr_vec tint, size_t finish)
@@ -126,6 +139,16 @@ static float tile_of(const sr_prop *prop)
     return material->tile > 0 ? (float)material->tile : material->pattern || prop->object.endless ? usual : 0;
 }
 
+static void consider_floor(sr_cast *cast, const sr_shot *shot, const sr_prop *prop, sr_pose pose)
+{
+    const float radius = sr_min(fabsf(prop->object.high.x * pose.scale.x), fabsf(prop->object.high.z * pose.scale.z));
+    const sr_vec away = sr_sub(shot->view.eye, pose.position);
+    if (sr_prop_is_plane(prop) && pose.rotation.y.x == 0 && pose.rotation.y.z == 0 && shot->view.perspective &&
+        !shot->mirrored && !cast->finishes.items[cast->finishes.count - 1].stencil && radius > cast->floor.radius &&
+        away.y > SR_NEAREST * 10 && sr_length(away) < radius)
+        cast->floor = (sr_floor_disc){pose.position, radius};
+}
+
 static void add_placement(sr_cast *cast, const sr_shot *shot, const sr_placement *placement, bool mirror)
 {
     const sr_prop *prop = placement->prop;
@@ -140,9 +163,10 @@ static void add_placement(sr_cast *cast, const sr_shot *shot, const sr_placement
                              .rotation = pose.rotation});
     if (prop->object.endless)
         follow_eye(&pose, prop, &shot->view);
+    consider_floor(cast, shot, prop, pose);
     const sr_basis axes = {sr_scale(pose.rotation.x, pose.scale.x), sr_scale(pose.rotation.y, pose.scale.y),
                            sr_scale(pose.rotation.z, pose.scale.z)};
-    add_instance(cast, prop->body, pose.position, axes, (sr_vec){1, 1, 1}, first);
+    add_instance(cast, body_for(prop, shot), pose.position, axes, (sr_vec){1, 1, 1}, first);
 }
 
 void sr_cast_gather(sr_cast *cast, const sr_shot *shot, const sr_solids *solids)
@@ -151,6 +175,7 @@ void sr_cast_gather(sr_cast *cast, const sr_shot *shot, const sr_solids *solids)
     float level = 0;
     const sr_placement *mirror = find_mirror(shot, &level);
     cast->instances.count = cast->finishes.count = 0;
+    cast->floor.radius = 0;
     for (const sr_placement *each = world->placements; each < world->placements + world->placement_count; each++)
         if (is_on(each, shot) && !(shot->mirrored && each == mirror))
             add_placement(cast, shot, each, each == mirror);
@@ -161,6 +186,6 @@ void sr_cast_gather(sr_cast *cast, const sr_shot *shot, const sr_solids *solids)
             first = cast->finishes.count;
             add_finishes(cast, shot, solid->prop, (moment){shot->seconds, seed, seed}, (sr_finish){0});
         }
-        add_instance(cast, solid->prop->body, solid->position, solid->axes, solid->tint, first);
+        add_instance(cast, body_for(solid->prop, shot), solid->position, solid->axes, solid->tint, first);
     }
 }

@@ -34,10 +34,17 @@ typedef struct {
     sr_sighting sighting;  /* filled in with the facets */
 } sr_instance;
 
+/* A level disc that nothing shows through. */
+typedef struct {
+    sr_vec middle;
+    float radius;
+} sr_floor_disc;
+
 /* Start as {0}. */
 typedef struct {
     SR_ARRAY(sr_instance) instances;
     SR_ARRAY(sr_finish) finishes;
+    sr_floor_disc floor; /* the widest that the eye is over; its radius is 0 if there is none */
 } sr_cast;
 
 void sr_cast_gather(sr_cast *cast, const sr_shot *shot, const sr_solids *solids);

@@ -62,13 +62,23 @@ SR_KERNEL(add_grain, (row *restrict out, const float *restrict v, int cells), (o
     }
 }
 
-SR_KERNEL(warp, (float *restrict u, float *restrict v, const float *restrict heights), (u, v, heights))
+SR_KERNEL(bend, (float *restrict out, const float *restrict heights, int cells, uint32_t seed, float weight),
+          (out, heights, cells, seed, weight))
+{
+    for (int i = 0; i < SIDE; i++)
+        out[i] += weight * sr_swell(((float)i + 0.5f) / SIDE, heights[i], cells, seed);
+}
+
+static void warp(float *u, float *v, const float *heights)
 {
     for (int i = 0; i < SIDE; i++) {
-        const float x = ((float)i + 0.5f) / SIDE, y = heights[i];
-        u[i] = 1 + x + 0.02f * sr_swell(x, y, 8, 0x2f6b85U) + 0.004f * sr_swell(x, y, 32, 0x2f6b85U);
-        v[i] = 1 + y + 0.02f * sr_swell(x, y, 4, 0x7c1d43U) + 0.004f * sr_swell(x, y, 32, 0x7c1d43U);
+        u[i] = 1 + ((float)i + 0.5f) / SIDE;
+        v[i] = 1 + heights[i];
     }
+    bend(u, heights, 8, 0x2f6b85U, 0.02f);
+    bend(u, heights, 32, 0x2f6b85U, 0.004f);
+    bend(v, heights, 4, 0x7c1d43U, 0.02f);
+    bend(v, heights, 32, 0x7c1d43U, 0.004f);
 }
 
 SR_INLINE int first_row(int level)

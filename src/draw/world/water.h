@@ -19,6 +19,8 @@ typedef struct {
 } sr_water;
 
 sr_water sr_water_of(const sr_shot *shot);
+/* How many times smaller than the shot its mirror image may be. It is the same for every frame of a render. */
+int sr_water_shrink(const sr_shot *shot, float ripple);
 /* Gives it the bottom rows of the mirrored shot, which it blurs in place. */
 void sr_water_reflect(sr_water *water, const sr_shot *shot, const sr_layer *reflection, float ripple);
 

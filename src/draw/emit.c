@@ -3,7 +3,6 @@
 
 #include "base/pick.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* However soft a texture is, at this many pixels its colours and its outline begin to show. */
@@ -159,55 +158,65 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
         job->specks->count = (size_t)(speck - job->specks->items);
 }
 
-/* The parts of the frame that large marks have reached, in square cells. */
+/* A shadow is kept in square cells. */
 enum { CELL = 8 };
-enum { FEWEST_TO_SPLIT = 8192 };
 
-/* Whether a mark reaches a taken cell; if it `takes`, they all become so. */
-static bool visit_cells(uint8_t *taken, sr_grid frame, const sr_mark *mark, bool takes)
+static size_t cell_at(sr_grid frame, int column, int row)
+{
+    return (size_t)row * (size_t)(frame.width / CELL + 1) + (size_t)column;
+}
+
+static sr_rect cells_under(const sr_mark *mark, sr_grid frame)
 {
     const float rim = mark->defocus * 2 + 2, last_x = (float)frame.width - 1, last_y = (float)frame.height - 1;
     const float wide = fabsf(mark->across.x) + fabsf(mark->down.x) + fabsf(mark->sweep.x) / 2 + rim,
                 tall = fabsf(mark->across.y) + fabsf(mark->down.y) + fabsf(mark->sweep.y) / 2 + rim;
-    const int left = (int)sr_clamp(mark->x - wide, 0, last_x) / CELL,
-              top = (int)sr_clamp(mark->y - tall, 0, last_y) / CELL;
-    const int right = (int)sr_clamp(mark->x + wide, 0, last_x) / CELL,
-              bottom = (int)sr_clamp(mark->y + tall, 0, last_y) / CELL;
-    for (int y = top; y <= bottom && left <= right; y++) {
-        uint8_t *row = taken + (size_t)y * (size_t)(frame.width / CELL + 1) + left;
-        if (takes)
-            memset(row, 1, (size_t)(right - left) + 1);
-        else if (memchr(row, 1, (size_t)(right - left) + 1))
-            return true;
-    }
-    return takes;
+    return (sr_rect){(int)sr_clamp(mark->x - wide, 0, last_x) / CELL, (int)sr_clamp(mark->y - tall, 0, last_y) / CELL,
+                     (int)sr_clamp(mark->x + wide, 0, last_x) / CELL + 1,
+                     (int)sr_clamp(mark->y + tall, 0, last_y) / CELL + 1};
 }
 
-void sr_marks_shrink(const sr_projecting *job)
+void sr_shadow_cast(sr_shadow *shadow, sr_grid frame, const sr_marks *large)
+{
+    if (large->count && !shadow->count) {
+        shadow->count = cell_at(frame, 0, frame.height / CELL + 1);
+        SR_RESERVE(*shadow, shadow->count);
+        for (size_t i = 0; i < shadow->count; i++)
+            shadow->items[i] = -INFINITY;
+    }
+    for (size_t i = 0; i < large->count; i++) {
+        const sr_rect cells = cells_under(&large->items[i], frame);
+        const float depth = large->items[i].depth;
+        for (int y = cells.y0; y < cells.y1; y++) {
+            float *row = shadow->items + cell_at(frame, 0, y);
+            for (int x = cells.x0; x < cells.x1; x++)
+                row[x] = sr_max(row[x], depth);
+        }
+    }
+}
+
+static bool lies_over(const sr_shadow *shadow, sr_grid frame, const sr_mark *mark)
+{
+    const sr_rect cells = shadow->count ? cells_under(mark, frame) : (sr_rect){0};
+    for (int y = cells.y0; y < cells.y1; y++)
+        for (int x = cells.x0; x < cells.x1; x++)
+            if (shadow->items[cell_at(frame, x, y)] >= mark->depth)
+                return true;
+    return false;
+}
+
+void sr_marks_shrink(const sr_projecting *job, const sr_shadow *shadow, bool moving)
 {
     const standards rules = standards_of(job);
     sr_marks *marks = job->marks;
-    float area = 0, variance = 0;
-    bool moving = false;
-    if (job->look->figure->corners)
-        return;
-    size_t large = 0, kept = 0;
-    for (size_t i = 0; i < marks->count; i++) {
-        const int fate = judge(&rules, marks->items[i], &area, &variance);
-        large += fate == MARK;
-        moving |= fate == DASH;
-        /* Quads show small shapes a little better, so they stay unless there is much to save. */
-        if (large > marks->count / 2 || (large && marks->count < FEWEST_TO_SPLIT))
-            return;
-    }
-    uint8_t *taken =
-        large ? sr_alloc((size_t)rules.frame.width / CELL + 1, (size_t)rules.frame.height / CELL + 1) : NULL;
+    size_t kept = 0;
     for (size_t i = 0; i < marks->count; i++) {
         const sr_mark *mark = &marks->items[i];
+        float area = 0, variance = 0;
         const int fate = judge(&rules, *mark, &area, &variance);
         if (fate == HIDDEN)
             continue;
-        if (taken && visit_cells(taken, rules.frame, mark, fate == MARK)) {
+        if (fate == MARK || lies_over(shadow, rules.frame, mark)) {
             marks->items[kept++] = *mark;
             continue;
         }
@@ -219,5 +228,4 @@ void sr_marks_shrink(const sr_projecting *job)
             SR_PUSH(*job->specks, speck);
     }
     marks->count = kept;
-    free(taken);
 }

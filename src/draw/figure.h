@@ -47,6 +47,7 @@ extern const sr_figure sr_figure_glow, sr_figure_disc, sr_figure_point, sr_figur
     sr_figure_model, sr_figure_none;
 extern const sr_figure sr_figure_ribbon;
 extern const sr_kind *const sr_figures[];
+extern const char sr_disc_shader[];
 
 static inline bool sr_figure_shows(const sr_figure *figure)
 {

@@ -17,6 +17,3 @@ typedef struct {
 } sr_mark;
 
 typedef SR_ARRAY(sr_mark) sr_marks;
-
-/* Farthest first; equals keep their order. */
-void sr_marks_sort(sr_marks *marks);

@@ -1,17 +1,22 @@
 #include "draw/plan.h"
 
+#include "draw/order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { PARTICLES_A_PARCEL = 8192 };
+enum { PARTICLES_A_PARCEL = 8192, FEWEST_TO_SPLIT = 8192, GL_TILE = 64 };
 
 typedef struct {
     sr_specks specks;
     sr_dashes dashes;
+    sr_marks marks;
+    sr_ranks ranks;
 } unsorted;
 
 typedef struct {
     sr_plan *plan;
+    sr_pool *pool;
     unsorted *loose; /* one for each worker */
 } planning;
 
@@ -78,39 +83,63 @@ static size_t share_out(sr_plan *plan, const sr_slice *slices, size_t slice_coun
     return used;
 }
 
-static void bin(sr_parcel *parcel, const unsorted *loose, sr_grid grid)
+static void project(sr_parcel *parcel, const sr_projecting *job)
+{
+    job->marks->count = parcel->solids.count = 0;
+    for (size_t i = 0; i < parcel->slice_count; i++)
+        sr_project_slice(job, &parcel->slices[i]);
+}
+
+/* Leaves the loose ones empty. */
+static void bin(sr_parcel *parcel, unsorted *loose, sr_grid grid)
 {
     sr_specks_bin(&parcel->specks, &loose->specks, grid);
     sr_dashes_bin(&parcel->dashes, &loose->dashes, grid);
+    parcel->speck_count = loose->specks.count;
+    parcel->dash_count = loose->dashes.count;
+    loose->specks.count = loose->dashes.count = 0;
 }
 
-/* Additive particles are finished here. The rest wait as marks, for their whole emitter. */
+/* llvmpipe draws a tile at a time, and finds its primitives sooner if they came together. */
+static void add_by_tile(sr_parcel *parcel, sr_grid grid, sr_ranks *ranks)
+{
+    const sr_mark *marks = parcel->marks.items;
+    uint64_t *keys = sr_ranks_start(ranks, parcel->marks.count);
+    for (size_t i = 0; i < ranks->count; i++) {
+        const uint32_t column = (uint32_t)sr_clamp(marks[i].x, 0, (float)grid.width) / GL_TILE,
+                       row = (uint32_t)sr_clamp(marks[i].y, 0, (float)grid.height) / GL_TILE;
+        keys[i] = sr_rank(row << 16 | column, i);
+    }
+    sr_ranks_sort(ranks);
+    for (size_t i = 0; i < ranks->count; i++) {
+        const sr_mark *mark = &marks[sr_ranked(ranks, i)];
+        const int level = sr_mark_level(mark, &parcel->needs);
+        sr_quads_add(&parcel->quads[level], mark, parcel->look, level);
+    }
+}
+
+/* Additive particles are finished here. The rest wait for their whole emitter. */
 static void fill_parcel(void *context, size_t item, int worker)
 {
     const planning *work = context;
     const sr_plan *plan = work->plan;
     sr_parcel *parcel = &plan->parcels.items[item];
-    const bool additive = class_of(plan, parcel->look) == SR_BLEND_ADD;
+    const sr_blend_class class = class_of(plan, parcel->look);
+    const bool shrinks = class == SR_BLEND_ADD || (class == SR_BLEND_OVER && !parcel->look->figure->corners);
     unsorted loose = work->loose[worker];
-    loose.specks.count = loose.dashes.count = parcel->marks.count = parcel->solids.count = 0;
     for (int level = 0; level < SR_LEVELS; level++)
         sr_quads_clear(&parcel->quads[level], &plan->shot, parcel->look);
-    const sr_projecting job = {
-        &plan->shot,    parcel->look, &parcel->marks, additive ? &loose.specks : NULL, additive ? &loose.dashes : NULL,
-        &parcel->solids};
-    for (size_t i = 0; i < parcel->slice_count; i++)
-        sr_project_slice(&job, &parcel->slices[i]);
+    project(parcel, &(sr_projecting){&plan->shot, parcel->look, &parcel->marks, shrinks ? &loose.specks : NULL,
+                                     shrinks ? &loose.dashes : NULL, &parcel->solids});
     bin(parcel, &loose, plan->shot.grid);
-    work->loose[worker] = loose;
 
     /* A reflection is dimmed and blurred, which hides a coarser layer, unless the image is very small already. */
     const bool hidden = plan->shrink == 2;
     sr_needs_work_out(&parcel->needs, parcel->look, hidden ? SR_DRAFT : plan->shoot.quality,
                       plan->shot.scenery->world != NULL);
-    for (size_t i = 0; additive && i < parcel->marks.count; i++) {
-        const int level = sr_mark_level(&parcel->marks.items[i], &parcel->needs);
-        sr_quads_add(&parcel->quads[level], &parcel->marks.items[i], parcel->look, level);
-    }
+    if (class == SR_BLEND_ADD)
+        add_by_tile(parcel, plan->shot.grid, &loose.ranks);
+    work->loose[worker] = loose;
 }
 
 /* Neighbours of one kind share a pass. */
@@ -141,33 +170,69 @@ static void plan_additive(sr_plan *plan, size_t first, size_t past)
     add_pass(plan, (sr_pass){SR_PASS_SPECKS, 0, false, first, past});
 }
 
+typedef struct {
+    const planning *work;
+    sr_parcel *parcels;
+    bool splits, moving;
+    sr_shadow shadow;
+} sifting;
+
+static void refill_parcel(void *context, size_t item, int worker)
+{
+    const sifting *sift = context;
+    const sr_shot *shot = &sift->work->plan->shot;
+    sr_parcel *parcel = &sift->parcels[item];
+    if (parcel->speck_count + parcel->dash_count == 0)
+        return;
+    unsorted loose = sift->work->loose[worker];
+    project(parcel, &(sr_projecting){shot, parcel->look, &loose.marks, .solids = &parcel->solids});
+    if (sift->splits)
+        sr_marks_shrink(&(sr_projecting){shot, parcel->look, &loose.marks, &loose.specks, &loose.dashes}, &sift->shadow,
+                        sift->moving);
+    parcel->marks.count = loose.marks.count;
+    if (loose.marks.count)
+        memcpy(SR_RESERVE(parcel->marks, loose.marks.count), loose.marks.items, loose.marks.count * sizeof(sr_mark));
+    bin(parcel, &loose, shot->grid);
+    sift->work->loose[worker] = loose;
+}
+
+/* Specks, dashes and marks are drawn apart, so an emitter that has more than one kind is projected again to keep its
+ * order. That costs less than keeping every particle as a mark until its kinds are known. False if none stay small. */
+static bool settle_kinds(const planning *work, sr_parcel *parcels, size_t count)
+{
+    size_t large = 0, specks = 0, dashes = 0;
+    for (size_t i = 0; i < count; i++) {
+        large += parcels[i].marks.count;
+        specks += parcels[i].speck_count;
+        dashes += parcels[i].dash_count;
+    }
+    const size_t small = specks + dashes;
+    if ((large > 0) + (specks > 0) + (dashes > 0) < 2)
+        return small > 0;
+    /* Quads show small shapes a little better, so they stay unless there is much to save. */
+    sifting sift = {work, parcels, !large || (large <= small && large + small >= FEWEST_TO_SPLIT), dashes > 0};
+    for (size_t i = 0; sift.splits && i < count; i++)
+        sr_shadow_cast(&sift.shadow, work->plan->shot.grid, &parcels[i].marks);
+    sr_pool_for(work->pool, count, refill_parcel, &sift);
+    free(sift.shadow.items);
+    return sift.splits;
+}
+
 /* One emitter whose order matters: its first parcel takes all its marks. */
 static void plan_ordered(const planning *work, size_t first, size_t past)
 {
     sr_plan *plan = work->plan;
     sr_parcel *parcel = &plan->parcels.items[first];
-    sr_marks *marks = &parcel->marks;
-    for (size_t i = first + 1; i < past; i++) {
-        const sr_marks *more = &plan->parcels.items[i].marks;
-        if (more->count)
-            memcpy(SR_RESERVE(*marks, marks->count + more->count) + marks->count, more->items,
-                   more->count * sizeof(sr_mark));
-        marks->count += more->count;
-    }
-    if (parcel->look->blend.class != SR_BLEND_ADD)
-        sr_marks_sort(marks);
-
-    const bool direct = class_of(plan, parcel->look) == SR_BLEND_DIRECT;
-    unsorted *loose = work->loose;
-    loose->specks.count = loose->dashes.count = 0;
-    if (!direct) {
-        sr_marks_shrink(&(sr_projecting){&plan->shot, parcel->look, marks, &loose->specks, &loose->dashes});
-        bin(parcel, loose, plan->shot.grid);
+    if (settle_kinds(work, parcel, past - first)) {
+        sr_order_bins(parcel, past - first, plan->shot.grid, work->pool);
         add_pass(plan, (sr_pass){SR_PASS_SPECKS, 0, true, first, past});
     }
-    const int level = direct ? 0 : sr_marks_level(marks, &parcel->needs);
-    for (size_t i = 0; i < marks->count; i++)
-        sr_quads_add(&parcel->quads[level], &marks->items[i], parcel->look, level);
+    sr_ranks *ranks = &work->loose->ranks;
+    sr_order_marks(parcel, past - first, ranks);
+    const bool direct = class_of(plan, parcel->look) == SR_BLEND_DIRECT;
+    const int level = direct ? 0 : sr_marks_level(&parcel->marks, &parcel->needs);
+    for (size_t i = 0; i < ranks->count; i++)
+        sr_quads_add(&parcel->quads[level], &parcel->marks.items[sr_ranked(ranks, i)], parcel->look, level);
     add_pass(plan, (sr_pass){direct ? SR_PASS_DIRECT : SR_PASS_LAYER, level, true, first, past});
 }
 
@@ -175,7 +240,7 @@ static void plan_shot(sr_plan *plan, const sr_slice *slices, size_t slice_count,
 {
     plan->passes.count = plan->solids.count = 0;
     const size_t used = share_out(plan, slices, slice_count);
-    planning work = {plan, sr_alloc((size_t)sr_pool_threads(pool), sizeof(unsorted))};
+    planning work = {plan, pool, sr_alloc((size_t)sr_pool_threads(pool), sizeof(unsorted))};
     sr_pool_for(pool, used, fill_parcel, &work);
 
     const sr_parcel *parcels = plan->parcels.items;
@@ -195,6 +260,8 @@ static void plan_shot(sr_plan *plan, const sr_slice *slices, size_t slice_count,
     for (int i = 0; i < sr_pool_threads(pool); i++) {
         free(work.loose[i].specks.items);
         free(work.loose[i].dashes.items);
+        free(work.loose[i].marks.items);
+        free(work.loose[i].ranks.items);
     }
     free(work.loose);
 }

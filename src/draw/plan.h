@@ -17,6 +17,7 @@ typedef struct {
     sr_patches patches; /* for a full-size pass that starts with this parcel */
     sr_speck_bins specks;
     sr_dash_bins dashes;
+    size_t speck_count, dash_count;
     sr_solids solids;
 } sr_parcel;
 

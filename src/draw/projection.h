@@ -46,9 +46,13 @@ void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const
 /* Makes each of the first `count` particles that is shown into a speck, a dash or a mark. */
 void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const sr_projection *projection, int count);
 
-/* Takes out of marks that must stay in order the small ones that lie over no large one, as specks or else dashes.
- * Those are to be drawn first, and the marks that remain on top. */
-void sr_marks_shrink(const sr_projecting *job);
+/* The depth of the farthest large mark over each part of the frame. Start as {0} and release with free(items). */
+typedef SR_ARRAY(float) sr_shadow;
+void sr_shadow_cast(sr_shadow *shadow, sr_grid frame, const sr_marks *large);
+
+/* Takes out of marks that must stay in order the small ones that lie over no large one, as specks or, if any of the
+ * emitter's are `moving`, as dashes. Those are to be drawn first, and the marks that remain on top. */
+void sr_marks_shrink(const sr_projecting *job, const sr_shadow *shadow, bool moving);
 
 /* A figure's half-axes for a particle of `width` by `height` pixels, turned clockwise. */
 SR_INLINE void sr_projection_turn(sr_projection *out, int i, float width, float height, float cosine, float sine)

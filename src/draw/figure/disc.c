@@ -3,17 +3,17 @@
 #include "base/maths.h"
 
 /* Dividing by the slope turns the distance from the rim into pixels, for an ellipse too. */
-static const char shader[] = "vec4 figure() {\n"
-                             "    float radius = max(length(at), 1e-6);\n"
-                             "    return vec4(edge((1 - radius) * radius / max(length(at / pixels), 1e-12)));\n"
-                             "}";
+const char sr_disc_shader[] = "vec4 figure() {\n"
+                              "    float radius = max(length(at), 1e-6);\n"
+                              "    return vec4(edge((1 - radius) * radius / max(length(at / pixels), 1e-12)));\n"
+                              "}";
 
-const sr_figure sr_figure_disc = {{"disc", "a solid circle"}, "alpha",      shader, .mean = SR_PI / 4,
+const sr_figure sr_figure_disc = {{"disc", "a solid circle"}, "alpha",      sr_disc_shader, .mean = SR_PI / 4,
                                   .variance = 1.0f / 16,      .round = true};
 
 const sr_figure sr_figure_point = {{"point", "a dot of `draw.pixels` across, whatever its size and distance"},
                                    "add",
-                                   shader,
+                                   sr_disc_shader,
                                    .mean = SR_PI / 4,
                                    .variance = 1.0f / 16,
                                    .sized_in_pixels = true,

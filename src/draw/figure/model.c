@@ -115,7 +115,7 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
 const sr_figure sr_figure_model = {
     {"model", "a lit solid whose longest side is `size`, tinted by the particle's colour", keys, sizeof(model)},
     .blend = "alpha",
-    .shader = "vec4 figure() { return vec4(edge((1 - length(at)) * pixels.x)); }",
+    .shader = sr_disc_shader,
     .mean = SR_PI / 4,
     .variance = 1.0f / 16,
     .round = true,

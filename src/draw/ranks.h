@@ -1,0 +1,32 @@
+/* Sorts things by a key without moving them. */
+#pragma once
+
+#include "base/maths.h"
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+/* Each is a key, above the index of the thing that has it. Start as {0} and release with free(items). */
+typedef SR_ARRAY(uint64_t) sr_ranks;
+
+/* Makes room for `count` of them, to be filled with sr_rank, and for as many again that are spare. */
+uint64_t *sr_ranks_start(sr_ranks *ranks, size_t count);
+/* Lowest key first; equals keep their order. False if they were in order already. */
+bool sr_ranks_sort(sr_ranks *ranks);
+
+static inline uint64_t sr_rank(uint32_t key, size_t index)
+{
+    return (uint64_t)key << 32 | index;
+}
+
+static inline size_t sr_ranked(const sr_ranks *ranks, size_t place)
+{
+    return (uint32_t)ranks->items[place];
+}
+
+/* A key that rises with the number. */
+static inline uint32_t sr_rising_key(float number)
+{
+    const uint32_t bits = sr_bits(number + 0.0f);
+    return bits >> 31 ? ~bits : bits | 1U << 31;
+}

@@ -70,15 +70,6 @@ objects:
   hill2: {<<: *hill, position: [150, -12, -300]}
 
 emitters:
-  shadow:       # of the stones, which cast none themselves
-    position: [0, 0, 0]
-    rate: 1
-    life: 2
-    speed: 0
-    size: 2.2 + 0.1 * flicker
-    color: black
-    alpha: {over_life: [0, 0.8, 0.8, 0]}
-    draw: {as: {ring: {thickness: 0.6, softness: [0.3, 0.55]}}, facing: [0, 1, 0]}
   smoke:
     shape: {disc: {radius: 0.15}}
     position: [wind * 0.08, 0.8, -0.1]
@@ -108,7 +99,7 @@ emitters:
   coals:
     shape: {disc: {radius: 0.42}}
     position: [0, 0.03, 0]
-    rate: 220
+    rate: 160
     life: 2..4
     speed: 0
     size: [0.02..0.07, 0.015..0.03]

@@ -49,7 +49,7 @@ emitters:
     size: [0.28 - 0.1 * age / life, 0.28 + 0.36 * age / life]
     alpha: {over_life: {0: 0, 0.1: 0.05, 0.4: 0.8, 0.6: 1, 1: 0.6}}
     draw:
-      as: {puff: {softness: 0.6, detail: 0.62, churn: 2, erosion: 0.45 + 0.55 * (age / life) ^ 3}}
+      as: {puff: {softness: 0.6, detail: 0.5, churn: 2, erosion: 0.45 + 0.55 * (age / life) ^ 3}}
       along: velocity
       blend: add
       intensity: 1.3

@@ -39,42 +39,42 @@ objects:
     scenery: true
     material: {color: "#082a28", reflect: 0.3, ripple: 0.3}
   lip: &wet
-    rock: {size: [6, 3, 5], detail: 20}
+    rock: {size: [6, 3, 5], detail: 14}
     position: [0, 5.45, -4]
     scenery: true
     material: {texture: rock, tile: 3, color: "#64686c", moss: 0.2, specular: 0.12, shininess: 70}
-  wall: {<<: *wet, rock: {size: [10, 9, 4], detail: 16}, position: [0, 1.5, -4.2]}
-  ledge: {<<: *wet, rock: {size: [3.6, 4.4, 3.6], detail: 20}, position: [-1.1, 1.2, -1.3]}
-  step: {<<: *wet, rock: {size: [3.2, 2.4, 2.6], detail: 16}, position: [-1.9, -0.1, 0.2]}
+  wall: {<<: *wet, rock: [10, 9, 4], position: [0, 1.5, -4.2]}
+  ledge: {<<: *wet, rock: {size: [3.6, 4.4, 3.6], detail: 14}, position: [-1.1, 1.2, -1.3]}
+  step: {<<: *wet, rock: [3.2, 2.4, 2.6], position: [-1.9, -0.1, 0.2]}
   foot: {<<: *wet, rock: [1.8, 1.4, 1.6], position: [2.9, 0, 0.4]}
   left_top: &mossy
-    rock: {size: [5.5, 5, 6], detail: 32}
+    rock: {size: [5.5, 5, 6], detail: 24}
     position: [-4.2, 6.2, -3.8]
     scenery: true
     material: {texture: rock, tile: 3, color: "#a0a6a4", moss: 0.85}
-  left_mid: {<<: *mossy, rock: {size: [5, 6.5, 5], detail: 32}, position: [-5, 2, -2.6]}
-  left_low: {<<: *mossy, rock: {size: [4, 2.8, 4], detail: 16}, position: [-5.4, 0.2, 0.2]}
-  left_far: {<<: *mossy, rock: {size: [8, 14, 8], detail: 32}, position: [-9.3, 4.5, -3]}
-  left_near: {<<: *mossy, rock: {size: [6, 5, 6], detail: 20}, position: [-9, 0.4, 1.5]}
-  left_end: {<<: *mossy, rock: {size: [10, 20, 14], detail: 16}, position: [-15, 3, 0]}
-  right_top: {<<: *mossy, rock: {size: [5, 5, 6], detail: 32}, position: [4, 6, -4]}
-  right_mid: {<<: *mossy, rock: {size: [4.6, 7, 5], detail: 32}, position: [4.6, 1.6, -2.8]}
-  right_low: {<<: *mossy, rock: {size: [3.6, 2.4, 3.5], detail: 16}, position: [5.2, 0.1, 0]}
-  right_far: {<<: *mossy, rock: {size: [8, 14, 8], detail: 32}, position: [9, 4, -3.6]}
-  right_near: {<<: *mossy, rock: {size: [5.5, 4, 6], detail: 20}, position: [8.8, 0.2, 1]}
-  right_end: {<<: *mossy, rock: {size: [10, 20, 14], detail: 16}, position: [15, 3, -1]}
-  left_peak: {<<: *mossy, rock: {size: [16, 26, 10], detail: 20}, position: [-8, 6, -14]}
-  right_peak: {<<: *mossy, rock: {size: [16, 26, 10], detail: 20}, position: [9, 5, -16]}
-  far_peak: {<<: *mossy, rock: {size: [130, 130, 30], detail: 16}, position: [0, 4, -100]}
-  stone: {<<: *mossy, rock: {size: [2.4, 1.4, 1.8], detail: 16}, position: [-4.2, 0.05, 4.6]}
+  left_mid: {<<: *mossy, rock: {size: [5, 6.5, 5], detail: 24}, position: [-5, 2, -2.6]}
+  left_low: {<<: *mossy, rock: [4, 2.8, 4], position: [-5.4, 0.2, 0.2]}
+  left_far: {<<: *mossy, rock: {size: [8, 14, 8], detail: 24}, position: [-9.3, 4.5, -3]}
+  left_near: {<<: *mossy, rock: {size: [6, 5, 6], detail: 14}, position: [-9, 0.4, 1.5]}
+  left_end: {<<: *mossy, rock: [10, 20, 14], position: [-15, 3, 0]}
+  right_top: {<<: *mossy, rock: {size: [5, 5, 6], detail: 24}, position: [4, 6, -4]}
+  right_mid: {<<: *mossy, rock: {size: [4.6, 7, 5], detail: 24}, position: [4.6, 1.6, -2.8]}
+  right_low: {<<: *mossy, rock: [3.6, 2.4, 3.5], position: [5.2, 0.1, 0]}
+  right_far: {<<: *mossy, rock: {size: [8, 14, 8], detail: 24}, position: [9, 4, -3.6]}
+  right_near: {<<: *mossy, rock: {size: [5.5, 4, 6], detail: 14}, position: [8.8, 0.2, 1]}
+  right_end: {<<: *mossy, rock: [10, 20, 14], position: [15, 3, -1]}
+  left_peak: {<<: *mossy, rock: {size: [16, 26, 10], detail: 14}, position: [-8, 6, -14]}
+  right_peak: {<<: *mossy, rock: {size: [16, 26, 10], detail: 14}, position: [9, 5, -16]}
+  far_peak: {<<: *mossy, rock: [130, 130, 30], position: [0, 4, -100]}
+  stone: {<<: *mossy, rock: [2.4, 1.4, 1.8], position: [-4.2, 0.05, 4.6]}
   pebble: {<<: *mossy, rock: {size: [1, 0.6, 0.9], detail: 10}, position: [-2.7, 0, 5.2]}
-  boulder: {<<: *mossy, rock: {size: [1.8, 1.1, 1.6], detail: 16}, position: [4.6, 0.05, 5.2]}
+  boulder: {<<: *mossy, rock: [1.8, 1.1, 1.6], position: [4.6, 0.05, 5.2]}
 
 emitters:
   foam:
     position: [-0.2, 0.02, 1.3]
     shape: {box: [5, 0, 1]}
-    rate: 11 * amount
+    rate: 7 * amount
     life: 2.5..4.5
     velocity: [0.15 * position.x + (-0.3..0.3), 0, 0.3..1.6]
     forces: [drag: 0.45]
@@ -82,7 +82,7 @@ emitters:
     angle: 0..360
     spin: -15..15
     color: tint
-    alpha: {over_life: {0: 0, 0.08: 0.8, 0.4: 0.4, 1: 0}}
+    alpha: {over_life: {0: 0, 0.08: 0.95, 0.4: 0.55, 1: 0}}
     draw: {as: {puff: {detail: 1.7, softness: 1, shading: 0, erosion: 0.1 + 0.7 * age / life}}, facing: [0, 1, 0]}
   # Soft sheets give the fall its bulk, and bright threads on the same course give it its grain.
   body: &stream
@@ -90,7 +90,7 @@ emitters:
       - 1.4 * (2 * rand("x") - 1) + 0.2 * noise(rand("x") * 11, t)
       - 7 - 0.25 * (2 * rand("x") - 1) ^ 2 + 0.08 * noise(rand("x") * 6, 3.5)
       - -2.7
-    rate: 380 * amount
+    rate: 230 * amount
     life: 2.2
     velocity:
       - 0.25 * noise(position.x * 3, t * 2)
@@ -101,15 +101,15 @@ emitters:
       - {with: [ledge, step], bounce: 0..0.15, scatter: 0.4, friction: 0.35, radius: 0.08}
       - {with: pool, die: true}
     events:
-      - {when: collision, spawn: spray, count: 10, min_speed: 3.5}
-      - {when: collision, spawn: froth, chance: 0.12, min_speed: 3.5}
+      - {when: collision, spawn: spray, count: 16, min_speed: 3.5}
+      - {when: collision, spawn: froth, chance: 0.2, min_speed: 3.5}
     size: (0.08 + 0.13 * age) * (0.5..1.5)
     color: tint * (0.45 + 0.4 * rand() ^ 0.5)
-    alpha: max(0.55 + 0.7 * noise(origin.x * 2.5, (t - age) * 4), 0.05) * min(age * 7, 1) / (1 + 0.5 * age ^ 4)
+    alpha: clamp(0.8 + noise(origin.x * 2.5, (t - age) * 4), 0.1, 1) * min(age * 7, 1) / (1 + 0.5 * age ^ 4)
     draw: {as: {streak: 0.1..0.22}, blend: alpha, lit: true}
   threads:
     <<: *stream
-    rate: 5500 * amount
+    rate: 6200 * amount
     events: []
     size: 0.008 + 0.008 * rand() ^ 3
     color: tint

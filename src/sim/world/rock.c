@@ -33,7 +33,7 @@ SR_KERNEL(find_relief, (const form *shape, const sr_lanes *restrict way, int lan
           (shape, way, lanes, sum))
 {
     memset(sum, 0, sizeof(sr_lanes));
-    for (int waves = 2; waves == 2 || waves * 4 <= shape->cells; waves *= 2) {
+    for (int waves = 2; waves == 2 || waves * 3 <= shape->cells; waves *= 2) {
         const uint32_t key = sr_hash(shape->seed, (uint32_t)(CUTS + waves));
         for (int i = 0; i < lanes; i++) {
             const sr_vec at = sr_scale(SR_LANE(way, i), (float)waves);

@@ -1,6 +1,7 @@
 #include "draw/quads.h"
 
 #include "draw/defocus.h"
+#include "draw/ladder.h"
 
 /* A sweep shorter than this, in the layer's pixels, cannot be seen. */
 #define SHORTEST_SWEEP 0.75f
@@ -96,6 +97,26 @@ static float reach_along(sr_plane way, sr_plane across, sr_plane down, bool roun
     return round ? sr_plane_length(parts) : parts.x + parts.y;
 }
 
+/* A smaller mip level spreads the picture by about a pixel. */
+static float spill_of(sr_plane edges)
+{
+    return 1 / sr_min(edges.x, edges.y);
+}
+
+/* The part of its square in which a still mark shows: the least x and y, then the most. */
+static sr_rgba box_of(const float *outline, sr_plane edges)
+{
+    const float spill = spill_of(edges);
+    return (sr_rgba){-sr_min(outline[4] + spill, 1), -sr_min(outline[6] + spill, 1), sr_min(outline[0] + spill, 1),
+                     sr_min(outline[2] + spill, 1)};
+}
+
+static sr_rgba corner_at(const placed *mark, sr_plane at)
+{
+    const sr_plane place = sr_plane_along(sr_plane_along(mark->middle, mark->across, at.x), mark->down, at.y);
+    return (sr_rgba){place.x, place.y, at.x, at.y};
+}
+
 /* A still figure fills its quad. A swept one lies in a rectangle along its way. */
 static void find_corners(const placed *mark, const sr_look *look, sr_plane edges, sr_rgba corners[4])
 {
@@ -142,12 +163,12 @@ static sr_plane extent_of(const placed *mark, const sr_look *look, int level)
 }
 
 /* llvmpipe shades blocks of 4x4 pixels, and those on a quad's diagonal twice. */
-static bool suits_point(const sr_quads *quads, const placed *mark, const sr_look *look, sr_plane extent)
+static bool suits_point(const sr_quads *quads, const placed *mark, const sr_look *look, sr_plane extent, sr_rgba box)
 {
     const bool ordered = look->blend.class != SR_BLEND_ADD;
     if (!quads->shortcuts || look->figure->corners || (ordered && quads->attributes.count))
         return false;
-    const float width = 2 * sr_max(extent.x, extent.y), area = 4 * area_of(mark);
+    const float width = 2 * sr_max(extent.x, extent.y), area = (box[2] - box[0]) * (box[3] - box[1]) * area_of(mark);
     /* Where order matters, the first quad makes quads of all that follow. */
     const float overhead = (8 * width + 100) * (ordered ? 2.0f : 1.0f);
     return width <= WIDEST_POINT && width * width <= area + sqrtf(area) * sr_plane_length(mark->sweep) + overhead;
@@ -190,11 +211,10 @@ static sr_rect add_quad(sr_quads *quads, const sr_rgba corners[4], const sr_rgba
 }
 
 /* NULL for a mark that is better drawn whole. */
-static const float *outline_of(const sr_quads *quads, const placed *mark, const sr_look *look, sr_plane edges)
+static const float *outline_of(const sr_quads *quads, const placed *mark, const sr_look *look)
 {
     static const float circle[SR_OUTLINE_SIDES] = {1, 1.4143f, 1, 1.4143f, 1, 1.4143f, 1, 1.4143f};
-    if (!quads->shortcuts || look->sharp_rim || look->figure->corners || sr_min(edges.x, edges.y) < SMALLEST_TRIMMED ||
-        mark->sweep.x != 0 || mark->sweep.y != 0)
+    if (!quads->shortcuts || look->sharp_rim || look->figure->corners || mark->sweep.x != 0 || mark->sweep.y != 0)
         return NULL;
     if (look->texture)
         return look->texture->radius > 0 && mark->blur.bokeh == 0 ? look->texture->outline : NULL;
@@ -205,8 +225,7 @@ static const float *outline_of(const sr_quads *quads, const placed *mark, const 
 static sr_rect add_trimmed(sr_quads *quads, const placed *mark, const float outline[SR_OUTLINE_SIDES], sr_plane edges,
                            const sr_rgba shared[SR_ATTRIBUTES])
 {
-    /* A smaller mip level spreads the picture by about a pixel. */
-    const float spill = 1 / sr_min(edges.x, edges.y);
+    const float spill = spill_of(edges);
     sr_rgba around[SR_OUTLINE_SIDES];
     for (int corner = 0; corner < SR_OUTLINE_SIDES; corner++) {
         const int straight = (corner + 1) / 2 * 2 % SR_OUTLINE_SIDES, slanted = corner | 1;
@@ -215,8 +234,7 @@ static sr_rect add_trimmed(sr_quads *quads, const placed *mark, const float outl
         const float along = sr_min(outline[slanted] + 2 * spill - out, sr_min(outline[other] + spill, 1));
         const sr_plane at = {(straight % 4 ? along : out) * (slanted == 1 || slanted == 7 ? 1.0f : -1.0f),
                              (straight % 4 ? out : along) * (slanted < 4 ? 1.0f : -1.0f)};
-        const sr_plane place = sr_plane_along(sr_plane_along(mark->middle, mark->across, at.x), mark->down, at.y);
-        around[corner] = (sr_rgba){place.x, place.y, at.x, at.y};
+        around[corner] = corner_at(mark, at);
     }
     sr_rect reach = {0};
     for (int i = 0; i < 3; i++)
@@ -246,15 +264,19 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     };
     const sr_plane extent = extent_of(&self, look, level);
     sr_rect reach;
-    const float *outline = outline_of(quads, &self, look, edges);
-    if (outline) {
+    const float *outline = outline_of(quads, &self, look);
+    const sr_rgba box = outline ? box_of(outline, edges) : (sr_rgba){-1, -1, 1, 1};
+    if (outline && sr_min(edges.x, edges.y) >= SMALLEST_TRIMMED) {
         reach = add_trimmed(quads, &self, outline, edges, shared);
-    } else if (suits_point(quads, &self, look, extent)) {
+    } else if (suits_point(quads, &self, look, extent, box)) {
         reach = add_point(quads, &self, extent, shared);
     } else {
         sr_rgba corners[4];
         if (look->figure->corners)
             look->figure->corners(mark, shrink, corners);
+        else if (outline)
+            for (int corner = 0; corner < 4; corner++)
+                corners[corner] = corner_at(&self, (sr_plane){box[corner & 1 ? 2 : 0], box[corner & 2 ? 3 : 1]});
         else
             find_corners(&self, look, edges, corners);
         reach = add_quad(quads, corners, shared);
@@ -262,6 +284,8 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     quads->count++;
     quads->minified |= look->texture && shared[SR_DETAILS][2] >= 0.5f &&
                        (level == 0 || mark->defocus > 0 || !look->texture->fine.rgba);
+    quads->above_ladder |= level > 0 || 2 * sr_max(edges.x, edges.y) > SR_LADDER_TOP;
+    quads->shaded += (float)(reach.x1 - reach.x0) * (float)(reach.y1 - reach.y0);
     quads->magnified |= look->pattern && sqrtf(edges.x * edges.y) > look->nearest_up_to;
     quads->bounds = sr_rect_join(quads->bounds, reach);
     if (level == 0)

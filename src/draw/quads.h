@@ -29,6 +29,8 @@ typedef struct {
     bool shortcuts;            /* are allowed */
     bool minified;             /* some need a texture's smaller mip levels */
     bool magnified;            /* one is too large for the nearest texels of its pattern */
+    bool above_ladder;         /* one is too large for the rungs of its texture */
+    float shaded;              /* about how many pixels */
     sr_rect bounds;            /* in the layer's pixels */
     float farthest;            /* that an object could be and still matter */
     bool swept, defocused;     /* any of them */

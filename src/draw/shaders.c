@@ -1,5 +1,7 @@
 #include "draw/shaders.h"
 
+#include "draw/ladder.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,10 +9,10 @@
  * A point whose middle left the target would vanish, so it stops at the border, and still covers what shows of it. */
 static const char vertex_stage[] =
     "layout(location = 0) in vec4 attributes[8];\n"
-    "uniform vec4 to_clip;\n"
+    "uniform vec4 to_clip, rung_scale, windows[12];\n"
     "noperspective out vec2 corner;\n"
     "flat out vec2 middle;\n"
-    "flat out vec4 axes;\n"
+    "flat out vec4 axes, window;\n"
     "flat out vec4 color, details, lens, range, own, more;\n"
     "void main() {\n"
     "    gl_Position = vec4(attributes[0].xy * to_clip.xy + to_clip.zw, 0, 1);\n"
@@ -20,14 +22,16 @@ static const char vertex_stage[] =
     "    corner = attributes[0].zw, middle = attributes[0].xy + (to_clip.zw + 1) / to_clip.xy, axes = attributes[7];\n"
     "    color = attributes[1], details = attributes[2], lens = attributes[3], range = attributes[4];\n"
     "    own = attributes[5], more = attributes[6];\n"
+    "    vec2 rungs = details.xy * rung_scale.xy;\n"
+    "    window = windows[int(clamp(2 * log2(min(rungs.x, rungs.y)) + 0.5, 0, 11))];\n"
     "}\n";
 
-_Static_assert(SR_ATTRIBUTES == 8, "the vertex stage lists them");
+_Static_assert(SR_ATTRIBUTES == 8 && SR_RUNGS == 12, "the vertex stage lists them");
 
 static const char before_figure[] =
     "noperspective in vec2 corner;\n"
     "flat in vec2 middle;\n"
-    "flat in vec4 axes;\n"
+    "flat in vec4 axes, window;\n"
     "vec2 spot;\n"
     "flat in vec4 color, details, lens, range, own, more;\n"
     "uniform vec4 dials, usual_mean;\n"
@@ -95,10 +99,13 @@ static const char among_objects[] =
     "#endif\n"
     "}\n";
 
-enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, POINTS = 16, HALVED = 32, HIDING = 64 };
+enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, POINTS = 16, HALVED = 32, ON_LADDER = 64, HIDING = 128 };
+
+/* The pixels shaded in one stroke from which a few frames pay for making it. */
+#define WORTH_A_LADDER 4e5f
 
 /* How a texture is read, from the dearest way to the cheapest. */
-typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_FINE } reading;
+typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_RUNG, NEAREST_FINE } reading;
 
 void sr_shaders_release(sr_shaders *shaders)
 {
@@ -125,12 +132,13 @@ static GLuint *find(sr_gl_objects *made, const void *key, unsigned variant)
 
 static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned variant, sr_error *error)
 {
-    char head[256];
+    char head[320];
     snprintf(head, sizeof head,
              "#version 330 core\n#define HARD_EDGED bool(%u)\n#define CLAMPED bool(%u)\n#define SWEPT bool(%u)\n"
-             "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HALVED %d\n#define HIDING %u\n",
+             "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HALVED %d\n#define ON_LADDER bool(%u)\n#define "
+             "HIDING %u\n",
              variant & HARD_EDGED, variant & CLAMPED, variant & SWEPT, variant & DEFOCUSED, (variant & POINTS) != 0,
-             (variant & HALVED) != 0, variant / HIDING);
+             (variant & HALVED) != 0, variant & ON_LADDER, variant / HIDING);
     const char *const vertex[] = {head, vertex_stage, NULL};
     const char *const fragment[] = {head, before_figure, figure->shader, through_lens, among_objects, NULL};
     return sr_gl_program(gl, vertex, fragment, error);
@@ -138,9 +146,13 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
 
 static reading choose_reading(const sr_stroke *stroke, const sr_texture *texture)
 {
-    if (stroke->quads->minified)
-        return ALL_MIPS;
-    return stroke->quads->shortcuts && texture->fine.width && !stroke->quads->magnified ? NEAREST_FINE : FIRST_MIP;
+    const sr_quads *quads = stroke->quads;
+    if (!quads->minified && quads->shortcuts && texture->fine.width && !quads->magnified)
+        return NEAREST_FINE;
+    if (quads->shortcuts && stroke->look->figure->shader == sr_figure_sprite.shader && !quads->above_ladder &&
+        quads->shaded >= WORTH_A_LADDER)
+        return NEAREST_RUNG;
+    return quads->minified ? ALL_MIPS : FIRST_MIP;
 }
 
 /* A texel of 32 bits is fetched much faster than one of 64. */
@@ -166,17 +178,22 @@ static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading w
     gl->BindTexture(GL_TEXTURE_2D, name);
     /* llvmpipe filters eight bits in integers, which round down on some CPUs: smoke came out 2% darker there. */
     const int levels = way == ALL_MIPS ? texture->mip_count : 1;
-    const GLint filter = way == NEAREST_FINE ? GL_NEAREST : GL_LINEAR;
+    const GLint filter = way >= NEAREST_RUNG ? GL_NEAREST : GL_LINEAR;
+    /* Linear light needs more than eight bits in the dark. */
+    const GLint format = filter == GL_NEAREST && !texture->linear ? GL_RGBA8 : GL_RGBA16;
+    sr_arena *scratch = sr_arena_new();
+    const sr_mip only = way == NEAREST_RUNG ? sr_ladder_make(scratch, texture) : texture->fine;
     for (int level = 0; level < levels; level++) {
-        const sr_mip *mip = way == NEAREST_FINE ? &texture->fine : &texture->mips[level];
+        const sr_mip *mip = filter == GL_NEAREST ? &only : &texture->mips[level];
         if (mip->bytes)
             gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, mip->width, mip->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                            mip->bytes);
         else if (texture->grey)
             send_grey(gl, mip, level);
         else
-            gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA16, mip->width, mip->height, 0, GL_RGBA, GL_FLOAT, mip->rgba);
+            gl->TexImage2D(GL_TEXTURE_2D, level, format, mip->width, mip->height, 0, GL_RGBA, GL_FLOAT, mip->rgba);
     }
+    sr_arena_free(&scratch);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_NEAREST : filter);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
@@ -184,13 +201,26 @@ static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading w
     return name;
 }
 
+static void send_rungs(const sr_gl *gl, GLuint program, const sr_texture *texture)
+{
+    const float width = (float)texture->mips[0].width, height = (float)texture->mips[0].height;
+    const float scale = 2 * sr_max(width, height) / SR_FIRST_RUNG;
+    float windows[SR_RUNGS][4];
+    sr_ladder_windows(texture, windows);
+    gl->Uniform4fv(gl->GetUniformLocation(program, "windows"), SR_RUNGS, windows[0]);
+    gl->Uniform4fv(gl->GetUniformLocation(program, "rung_scale"), 1, (const float[4]){scale / width, scale / height});
+}
+
 bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *stroke, sr_error *error)
 {
     const sr_look *look = stroke->look;
     const sr_rect all = stroke->all;
-    const unsigned variant = (look->sharp_rim ? HARD_EDGED : 0) | (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) |
-                             (stroke->quads->swept ? SWEPT : 0) | (stroke->quads->defocused ? DEFOCUSED : 0) |
-                             (stroke->points ? POINTS : 0) | (stroke->halved ? HALVED : 0) | stroke->hiding * HIDING;
+    const sr_texture *picture = look->pattern ? look->pattern : look->texture;
+    const reading way = picture ? choose_reading(stroke, picture) : FIRST_MIP;
+    const unsigned variant = (way == NEAREST_RUNG ? ON_LADDER : 0) | (look->sharp_rim ? HARD_EDGED : 0) |
+                             (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) | (stroke->quads->swept ? SWEPT : 0) |
+                             (stroke->quads->defocused ? DEFOCUSED : 0) | (stroke->points ? POINTS : 0) |
+                             (stroke->halved ? HALVED : 0) | stroke->hiding * HIDING;
     GLuint *program = find(&shaders->programs, look->figure->shader, variant);
     if (!*program)
         *program = make_program(gl, look->figure, variant, error);
@@ -206,9 +236,9 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
                    (const float[4]){stroke->setback, across / 2, down / 2});
     gl->Uniform1i(gl->GetUniformLocation(*program, "objects"), SR_DEPTH_UNIT);
 
-    const sr_texture *picture = look->pattern ? look->pattern : look->texture;
+    if (way == NEAREST_RUNG)
+        send_rungs(gl, *program, picture);
     if (picture) {
-        const reading way = choose_reading(stroke, picture);
         GLuint *texture = find(&shaders->textures, picture, way);
         if (!*texture)
             *texture = make_texture(gl, picture, way, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);

@@ -31,6 +31,9 @@ static sr_node *read_one(sr_scene *scene, sr_source_file file, const char *textu
     sr_bytes text = {0};
     if (!find_text(scene, file, named_at, &text, error))
         return NULL;
+    /* Trying every foreign format on a text costs more than reading it. */
+    if (file.builtin)
+        return sr_yaml_read(scene->arena, text, sr_arena_printf(scene->arena, "%s", file.path), error);
     if (!named_at.file)
         scene->imported = sr_import_recognises(text);
     size_t figures = 0, count = 0;

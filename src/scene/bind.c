@@ -101,9 +101,14 @@ static sr_node *preset_node(sr_arena *arena, const char *preset, sr_place place)
     return list;
 }
 
+static const char *preset_of(const sr_key *key, const sr_scope *scope)
+{
+    return scope->pixels && key->pixel_preset ? key->pixel_preset : key->preset;
+}
+
 static bool read_preset(const sr_key *key, sr_bound *from, sr_place place)
 {
-    const char *preset = from->scope->pixels && key->pixel_preset ? key->pixel_preset : key->preset;
+    const char *preset = preset_of(key, from->scope);
     if (!preset)
         return true;
     const bool outlives_binding = key->type > SR_CHOICE;
@@ -145,6 +150,38 @@ static bool bind_key(const sr_key *key, void *field, sr_bound from, sr_place pla
     }
 }
 
+static bool is_numbers(const char *text)
+{
+    return !text[strspn(text, "0123456789-.,[] ")] && !strstr(text, "..");
+}
+
+/* A show leaves keys out a million times. A default that is only numbers is the same in every scope, so it is compiled
+ * once. */
+static bool bind_absent(const sr_key *key, void *field, const sr_scope *scope, sr_place place)
+{
+    typedef struct {
+        const char *preset;
+        sr_type type;
+        sr_value value;
+    } compiled;
+    static _Thread_local compiled known[61];
+    const char *preset = preset_of(key, scope);
+    const bool is_value = sr_is_value_type(key->type) && !key->required;
+    if (is_value && !preset)
+        return true;
+    compiled *entry = &known[((uintptr_t)preset + key->type) % SR_COUNT(known)];
+    if (is_value && entry->preset == preset && entry->type == key->type) {
+        entry->value.where = place.where;
+        *(sr_value *)field = entry->value;
+        return true;
+    }
+    if (!bind_key(key, field, (sr_bound){NULL, scope}, sr_place_below(place, key->name)))
+        return false;
+    if (is_value && is_numbers(preset))
+        *entry = (compiled){preset, key->type, *(const sr_value *)field};
+    return true;
+}
+
 /* `first` is the value of the first key, where the scene gave that in place of a map. */
 static bool bind_table(sr_table table, sr_bound from, const sr_node *first, sr_bound beside, sr_place place)
 {
@@ -157,7 +194,9 @@ static bool bind_table(sr_table table, sr_bound from, const sr_node *first, sr_b
             value = (sr_bound){outer, beside.scope};
         if (!from.node && key->required) /* a group that is left out asks for nothing */
             continue;
-        if (!bind_key(key, (char *)table.target + key->offset, value, sr_place_below(place, key->name)))
+        void *field = (char *)table.target + key->offset;
+        if (!(value.node ? bind_key(key, field, value, sr_place_below(place, key->name))
+                         : bind_absent(key, field, value.scope, place)))
             return false;
     }
     return true;

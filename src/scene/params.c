@@ -62,7 +62,7 @@ static bool is_paste(const sr_node *node)
 /* A map of names may well hold one called "case". */
 static bool is_selection(const sr_node *node)
 {
-    return sr_node_get(node, "case") && sr_node_get(node, "of");
+    return node->kind == SR_MAP && sr_node_get(node, "case") && sr_node_get(node, "of");
 }
 
 /* A selection's word counts toward the same `steps`, since it too can lead round in a circle. */

@@ -246,7 +246,7 @@ static sr_batch *keep(nursery *young, const sr_layout *layout)
     memcpy(young->column[SR_END], young->column[SR_IN_LIFE], bytes);
     sr_batch *batch = sr_batch_new(layout);
     batch->count = young->count;
-    for (int column = 0; column < SR_COLUMN_COUNT; column++) {
+    for (int column = 0; column < (layout->slot[SR_TRAIL_START] < 0 ? SR_TRAIL_START : SR_COLUMN_COUNT); column++) {
         if (layout->slot[column] >= 0 && column < SR_EARLIER_POSITION)
             memcpy(sr_batch_column(batch, column), young->column[column], bytes);
         else if (layout->slot[column] >= 0)

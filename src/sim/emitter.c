@@ -5,6 +5,8 @@
 #include "sim/trail.h"
 #include "sim/world/collide.h"
 
+#include <string.h>
+
 static const sr_key burst_keys[] = {
     {"count", SR_NUMBER, offsetof(sr_burst, count), SR_ONCE, .preset = "100", .max = SR_MAX_PARTICLES,
      .help = "particles born at once"},
@@ -158,7 +160,8 @@ static void lay_out(sr_emitter *emitter, sr_inputs reads)
     /* Vectors are found by their first column. */
     for (int first = SR_IN_ORIGIN; first < SR_IN_SOURCE; first += 3)
         reads |= reads & SR_READS_VECTOR(first) ? SR_READS_VECTOR(first) : 0;
-    for (int column = 0; column < SR_COLUMN_COUNT; column++)
+    memset(emitter->layout.slot, -1, sizeof emitter->layout.slot);
+    for (int column = 0; column < (emitter->trail.records ? SR_COLUMN_COUNT : SR_TRAIL_START); column++)
         emitter->layout.slot[column] = (short)(is_kept(emitter, reads, column) ? emitter->layout.slot_count++ : -1);
 }
 

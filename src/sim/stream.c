@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { BATCHES_A_JOB = 8 };
+enum { MOST_BATCHES_A_JOB = 8, STEPS_A_JOB = 16 };
 
 /* Some ticks for some batches; the last `newborn` of them have yet to be made from the stream's births. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     int32_t from, to;
     sr_purpose purpose;
     sr_broods *broods;
-    size_t first, first_newborn, first_brood;
+    size_t first, first_newborn, first_brood, batches_a_job;
 } leg;
 
 void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most, sr_crowd *crowd)
@@ -49,9 +49,9 @@ static void run_job(void *context, size_t job, int worker)
     const leg *way = context;
     sr_stream *stream = way->stream;
     const sr_source *source = &stream->schedule.source;
-    const size_t first = way->first + job * BATCHES_A_JOB;
+    const size_t first = way->first + job * way->batches_a_job;
     sr_brood brood = {way->purpose, stream->crowd};
-    for (size_t i = first; i < first + BATCHES_A_JOB && i < stream->batches.count; i++) {
+    for (size_t i = first; i < first + way->batches_a_job && i < stream->batches.count; i++) {
         int32_t tick = way->from;
         if (i >= way->first_newborn) {
             const size_t born = (i - way->first_newborn) * SR_BLOCK, left = stream->births.count - born;
@@ -77,7 +77,9 @@ static void run(leg way, sr_pool *pool)
     way.first_newborn = stream->batches.count;
     stream->batches.count += (stream->births.count + SR_BLOCK - 1) / SR_BLOCK;
     SR_RESERVE(stream->batches, stream->batches.count);
-    const size_t jobs = (stream->batches.count - way.first + BATCHES_A_JOB - 1) / BATCHES_A_JOB;
+    /* A job has to be worth waking a thread for. */
+    way.batches_a_job = (size_t)sr_min_int(STEPS_A_JOB / sr_max_int(way.to - way.from, 1) + 1, MOST_BATCHES_A_JOB);
+    const size_t jobs = (stream->batches.count - way.first + way.batches_a_job - 1) / way.batches_a_job;
     way.first_brood = way.broods->count;
     if (stream->schedule.source.emitter->events.count) {
         way.broods->count += jobs;

@@ -171,7 +171,7 @@ static sr_term unpack(uint32_t rgb, int bits)
 bool sr_find_color(const char *name, sr_term *color)
 {
     for (const sr_named_color *row = sr_named_colors; row->name; row++)
-        if (strcasecmp(row->name, name) == 0) {
+        if (*row->name == (*name | ('a' - 'A')) && strcasecmp(row->name, name) == 0) {
             *color = unpack(row->rgb, 8);
             return true;
         }

@@ -118,9 +118,42 @@ SR_KERNEL(fill, (float *result, int lanes, float constant), (result, lanes, cons
         result[i] = constant;
 }
 
+/* Nearly all of a block share one time, so a value that reads nothing else runs once for each group of lanes that
+ * differs from the group before. */
+SR_KERNEL(run_for_each_time, (const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK]),
+          (value, block, out))
+{
+    _Alignas(64) float times[SR_BLOCK], live[SR_BLOCK] = {0}, results[3][SR_BLOCK];
+    const size_t bytes = SR_LANE_STEP * sizeof(float);
+    const float *t = block->input[SR_IN_T];
+    int place[SR_BLOCK / SR_LANE_STEP] = {0};
+    sr_block few = {.seed = block->seed, .input = {[SR_IN_T] = times}, .live = block->live ? live : NULL};
+    for (int first = 0; first < block->lanes; first += SR_LANE_STEP) {
+        if (!first || memcmp(t + first, t + first - SR_LANE_STEP, bytes) !=
+                          0) { // NOLINT(*-suspicious-memory-comparison): the very bits must match
+            memcpy(times + few.lanes, t + first, bytes);
+            few.lanes += SR_LANE_STEP;
+        }
+        const int shared = place[first / SR_LANE_STEP] = few.lanes - SR_LANE_STEP;
+        if (block->live) {
+            ONE_STEP
+            for (int i = 0; i < SR_LANE_STEP; i++)
+                live[shared + i] = sr_max(live[shared + i], block->live[first + i]);
+        }
+    }
+    run(value, &few, results);
+    for (int part = 0; part < value->width; part++)
+        for (int first = 0; first < block->lanes; first += SR_LANE_STEP)
+            memcpy(out[part] + first, results[part] + place[first / SR_LANE_STEP], bytes);
+}
+
 void sr_eval(const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK])
 {
-    if (value->program)
+    enum { LONG_PROGRAM = 8 };
+    if (value->program && value->reads == SR_READS(SR_IN_T) && value->program->length >= LONG_PROGRAM &&
+        block->lanes > 4 * SR_LANE_STEP)
+        run_for_each_time(value, block, out);
+    else if (value->program)
         run(value, block, out);
     else
         for (int part = 0; part < value->width; part++)

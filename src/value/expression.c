@@ -5,6 +5,7 @@
 #include "value/vocabulary.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,7 +93,7 @@ static const char *skip_space(parser *self)
     return self->next;
 }
 
-static inline bool sees(parser *self, const char *symbol)
+SR_INLINE bool sees(parser *self, const char *symbol)
 {
     if (*skip_space(self) != *symbol)
         return false;
@@ -100,7 +101,7 @@ static inline bool sees(parser *self, const char *symbol)
     return strncmp(self->next, symbol, length) == 0 && !(in_name(*symbol) && in_name(self->next[length]));
 }
 
-static bool accept(parser *self, const char *symbol)
+SR_INLINE bool accept(parser *self, const char *symbol)
 {
     const bool seen = sees(self, symbol);
     self->next += seen ? strlen(symbol) : 0;
@@ -127,6 +128,8 @@ static void expect(parser *self, const char *symbol, const char *wanted)
 static const infix *next_infix(parser *self)
 {
     const char first = *skip_space(self);
+    if (!first || first == ',' || first == ')')
+        return NULL;
     for (size_t i = 0; i < SR_COUNT(infixes); i++)
         if (first == infixes[i].symbol[0] && sees(self, infixes[i].symbol))
             return &infixes[i];
@@ -135,7 +138,29 @@ static const infix *next_infix(parser *self)
 
 static const char *skip_digits(const char *text)
 {
-    return text + strspn(text, "0123456789");
+    while (*text >= '0' && *text <= '9')
+        text++;
+    return text;
+}
+
+/* With few digits and no exponent, one division of exact numbers rounds just as strtod does, and far sooner. */
+static bool read_short_decimal(const char *text, const char *end, double *number)
+{
+    if (end - text > DBL_DIG)
+        return false;
+    double digits = 0, divisor = 1;
+    for (bool fraction = false; text < end; text++) {
+        if (*text == '.') {
+            fraction = true;
+            continue;
+        }
+        if (*text > '9')
+            return false;
+        digits = digits * 10 + (*text - '0');
+        divisor *= fraction ? 10 : 1;
+    }
+    *number = digits / divisor;
+    return true;
 }
 
 /* Returns the end of an unsigned decimal, or `text` if there is none. strtod alone would also take "nan", "0x10"
@@ -153,6 +178,8 @@ static const char *scan_number(const char *text, double *number)
     }
     if (end - text > LONGEST_NUMBER)
         return text;
+    if (read_short_decimal(text, end, number))
+        return end;
     char digits[LONGEST_NUMBER + 1] = {0};
     *number = strtod(memcpy(digits, text, (size_t)(end - text)), NULL);
     return end;
@@ -206,7 +233,8 @@ static sr_term parse_argument(parser *self)
 /* The items up to a closing bracket, as the arguments of `function` or, if that is NULL, as a vector. */
 static sr_term parse_items(parser *self, const char *start, const char *function)
 {
-    sr_term items[MAX_ARGUMENTS] = {0};
+    sr_term items[MAX_ARGUMENTS];
+    items[0] = (sr_term){0};
     size_t count = 0;
     const char *closing = function ? ")" : "]";
     if (!sees(self, closing))
@@ -241,8 +269,8 @@ static sr_term parse_name(parser *self)
         length += 1 + name_length(start + length + 1);
     if (length > LONGEST_NAME)
         return sr_graph_fail(at(self, start), "a name has at most %d letters", LONGEST_NAME);
-    char name[LONGEST_NAME + 1] = {0};
-    memcpy(name, start, length);
+    char name[LONGEST_NAME + 1];
+    *(char *)mempcpy(name, start, length) = '\0';
     self->next += length;
     if (accept(self, "("))
         return parse_items(self, start, name);

@@ -232,7 +232,7 @@ static sr_term refuse_call(sr_graph *graph, const char *name)
 sr_term sr_call(sr_graph *graph, const char *name, const sr_term *arguments, size_t count)
 {
     for (const sr_function *row = sr_functions; row->name; row++)
-        if (strcmp(row->name, name) == 0 && fits(row, arguments, count))
+        if (*row->name == *name && strcmp(row->name, name) == 0 && fits(row, arguments, count))
             return build(graph, row, arguments, count);
     return refuse_call(graph, name);
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_NODES = 1 << 15, MAX_DEPTH = 256 };
+enum { USUAL_NODES = 64, MAX_NODES = 1 << 15, MAX_DEPTH = 256 };
 
 void sr_graph_release(sr_graph *graph)
 {
@@ -75,16 +75,18 @@ static sr_scalar intern(sr_graph *graph, sr_graph_node node)
     uint32_t hash = sr_hash(node.operation, node.detail.word);
     for (int i = 0; i < 3; i++)
         hash = sr_hash(hash + node.operand[i].node, sr_bits(node.operand[i].constant));
-    uint32_t *bucket = &graph->buckets[hash % SR_GRAPH_BUCKETS];
+    uint16_t *bucket = &graph->buckets[hash % SR_GRAPH_BUCKETS];
     for (uint32_t known = *bucket; known; known = graph->nodes.items[known].next_in_bucket)
         if (same_node(&graph->nodes.items[known], &node))
             return (sr_scalar){.node = known};
     if (graph->nodes.count >= MAX_NODES)
         return sr_graph_fail(graph, "this value is too complex: it has more than %d parts", MAX_NODES).part[0];
-    if (!graph->nodes.count)
+    if (!graph->nodes.count) {
+        SR_RESERVE(graph->nodes, USUAL_NODES);
         SR_PUSH(graph->nodes, (sr_graph_node){0});
+    }
     node.next_in_bucket = *bucket;
-    *bucket = (uint32_t)graph->nodes.count;
+    *bucket = (uint16_t)graph->nodes.count;
     SR_PUSH(graph->nodes, node);
     return (sr_scalar){.node = *bucket};
 }

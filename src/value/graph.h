@@ -34,7 +34,7 @@ typedef struct {
     uint32_t next_in_bucket;
 } sr_graph_node;
 
-enum { SR_GRAPH_BUCKETS = 256 };
+enum { SR_GRAPH_BUCKETS = 128 };
 
 /* How the images in an expression are found and read. */
 typedef struct {
@@ -57,7 +57,7 @@ typedef struct {
     bool failed;
     int depth;
     SR_ARRAY(sr_graph_node) nodes; /* operands come before their users */
-    uint32_t buckets[SR_GRAPH_BUCKETS];
+    uint16_t buckets[SR_GRAPH_BUCKETS];
 } sr_graph;
 
 void sr_graph_release(sr_graph *graph);

@@ -40,7 +40,8 @@ bool sr_find_name(sr_graph *graph, const char *name, sr_term *term)
 {
     for (const sr_name *row = sr_builtin_names; row->name; row++) {
         /* YAML writers also spell True and TRUE. */
-        if ((row->width ? strcmp(row->name, name) : strcasecmp(row->name, name)) != 0)
+        if (*row->name != (*name | ('a' - 'A')) ||
+            (row->width ? strcmp(row->name, name) : strcasecmp(row->name, name)) != 0)
             continue;
         const sr_term input = row->width ? sr_read(graph, row->input, row->width, name) : sr_number(0);
         *term = row->formula ? sr_formula(graph, "x", row->formula, &input) : input;

@@ -100,23 +100,23 @@ SR_KERNEL(locate, (sr_fragments *restrict out, const sr_view *camera, const sr_f
     const sr_view view = *camera;
     const sr_vec color = finish->color;
     const int lanes = out->lanes;
-    const float spreads = view.perspective;
+    const float spreads = view.perspective, per_pixel = 1 / view.focal;
     for (int i = 0; view.perspective && i < lanes; i++)
         out->depth[i] = 1 / sr_max(out->depth[i], 1e-12f);
     for (int i = 0; i < lanes; i++) {
         const sr_vec aside = sr_pixel_aside(&view, out->x[i], out->y[i]), ray = sr_along(view.axes.z, aside, spreads);
         SR_SET_LANE(out->position, i, sr_along(sr_along(view.eye, aside, 1 - spreads), ray, out->depth[i]));
-        SR_SET_LANE(out->to_eye, i, sr_unit(sr_scale(ray, -1)));
+        SR_SET_LANE(out->to_eye, i, sr_quick_unit(sr_scale(ray, -1)));
     }
     for (int i = 0; i < lanes; i++) {
         out->weight[i] = 1 / sr_max(out->weight[i], 1e-20f);
         SR_SET_LANE(out->color, i, sr_scale(sr_times(SR_LANE(out->color, i), color), out->weight[i]));
-        SR_SET_LANE(out->normal, i, sr_unit(SR_LANE(out->normal, i)));
+        SR_SET_LANE(out->normal, i, sr_quick_unit(SR_LANE(out->normal, i)));
     }
     /* Between the footprint's length and its breadth. */
     for (int i = 0; i < lanes; i++)
-        out->width[i] = (out->depth[i] * spreads + (1 - spreads)) /
-                        (view.focal * sqrtf(fabsf(sr_dot(SR_LANE(out->normal, i), SR_LANE(out->to_eye, i))) + 0.01f));
+        out->width[i] = (out->depth[i] * spreads + (1 - spreads)) * per_pixel *
+                        sr_rough_per_root(fabsf(sr_dot(SR_LANE(out->normal, i), SR_LANE(out->to_eye, i))) + 0.01f);
 }
 
 SR_INLINE void interleave(float *restrict out, const sr_fragments *restrict from, int count)

@@ -32,6 +32,21 @@ SR_INLINE float sr_rough_sin_turns(float turns)
     return arch * (0.776f + 0.224f * fabsf(arch));
 }
 
+/* 1 / sqrt(x) within 0.07%, by a step of Newton's method from a guess that halves the exponent. Dividing and taking
+ * roots would hold up every loop here. */
+SR_INLINE float sr_rough_per_root(float positive)
+{
+    const float guess = sr_from_bits(0x5f1ffff9 - (sr_bits(positive) >> 1));
+    return 0.703952253f * guess * (2.38924456f - positive * guess * guess);
+}
+
+/* Its length is within a millionth of 1, as a small highlight needs. The zero vector stays zero. */
+SR_INLINE sr_vec sr_quick_unit(sr_vec way)
+{
+    const float square = sr_dot(way, way), rough = sr_rough_per_root(square);
+    return sr_scale(way, rough * (1.5f - 0.5f * square * rough * rough));
+}
+
 /* Lays a tile's runs on its background. */
 void sr_fragments_shade(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile);
 

@@ -13,7 +13,7 @@ SR_INLINE void add_lamp(const sr_fragments *restrict self, gathered *restrict su
         const sr_vec normal = SR_LANE(self->normal, i),
                      way = sun ? lamp.place : sr_sub(lamp.place, SR_LANE(self->position, i));
         const float square = sr_dot(way, way), spread = square + lamp.radius * lamp.radius;
-        const float per_length = sun ? 1 : 1 / sqrtf(spread), fall = per_length * per_length;
+        const float per_length = sun ? 1 : sr_rough_per_root(spread), fall = per_length * per_length;
         /* A broad lamp still lights a surface that its middle lies in. */
         const float facing =
             sr_max(sr_dot(normal, way) + (sun ? 0 : 0.5f * lamp.radius * lamp.radius * per_length), 0) * per_length;
@@ -33,7 +33,12 @@ SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_finish *given, const
 {
     const sr_finish finish = *given;
     const sr_vec ambient = lighting->ambient;
-    gathered sum = {0};
+    const int lanes = self->lanes;
+    gathered sum;
+    for (int i = 0; i < lanes; i++) {
+        SR_SET_LANE(sum.diffuse, i, ambient);
+        SR_SET_LANE(sum.gleam, i, sr_scale(ambient, 0));
+    }
     for (const sr_lamp *lamp = lighting->lamps; lamp < lighting->lamps + lighting->lamp_count; lamp++)
         if (lamp->sun && finish.specular > 0)
             add_lamp(self, &sum, *lamp, true, true, finish.shininess);
@@ -43,12 +48,17 @@ SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_finish *given, const
             add_lamp(self, &sum, *lamp, false, true, finish.shininess);
         else
             add_lamp(self, &sum, *lamp, false, false, 0);
-    for (int i = 0, lanes = self->lanes; i < lanes; i++) {
+    if (finish.specular == 0 && finish.reflect == 0) {
+        for (int i = 0; i < lanes; i++)
+            SR_SET_LANE(self->light, i, sr_times(SR_LANE(self->color, i), SR_LANE(sum.diffuse, i)));
+        return;
+    }
+    for (int i = 0; i < lanes; i++) {
         const sr_vec color = SR_LANE(self->color, i), white = {1, 1, 1};
         const sr_vec sheen = sr_along(white, sr_sub(color, white), finish.metal);
         SR_SET_LANE(self->light, i,
-                    sr_along(sr_times(color, sr_add(SR_LANE(sum.diffuse, i), ambient)),
-                             sr_times(sheen, SR_LANE(sum.gleam, i)), finish.specular));
+                    sr_along(sr_times(color, SR_LANE(sum.diffuse, i)), sr_times(sheen, SR_LANE(sum.gleam, i)),
+                             finish.specular));
         SR_SET_LANE(self->color, i, sheen);
     }
 }

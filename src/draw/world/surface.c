@@ -235,7 +235,7 @@ SR_INLINE void weather(casting *restrict cast, sr_fragments *restrict self, cons
         const float grown =
             sr_clamp((up * (normal.y + 0.25f * cast->tilt[1][i]) + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
         SR_SET_LANE(cast->texel, i, sr_along(rock, sr_sub(grass, rock), grown));
-        SR_SET_LANE(self->normal, i, sr_unit(sr_along(normal, SR_LANE(cast->tilt, i), 1 - 0.9f * grown)));
+        SR_SET_LANE(self->normal, i, sr_quick_unit(sr_along(normal, SR_LANE(cast->tilt, i), 1 - 0.9f * grown)));
     }
 }
 

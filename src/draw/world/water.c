@@ -62,7 +62,7 @@ SR_KERNEL(ripple_normals, (const sr_water *water, sr_fragments *restrict self, f
     sr_lanes slope_x = {0}, slope_z = {0}, warp = {0}, span = {0};
     int32_t finest = INT32_MAX;
     for (int i = 0; i < lanes; i++) {
-        span[i] = 1.5f * self->width[i] / sqrtf(sr_max(fabsf(self->to_eye[1][i]), 0.01f));
+        span[i] = 1.5f * self->width[i] * sr_rough_per_root(sr_max(fabsf(self->to_eye[1][i]), 0.01f));
         finest = sr_min_int(finest, (int32_t)sr_bits(fabsf(span[i])));
     }
     /* Each wave is bent by the longer one before it, so that their crests are not straight. */
@@ -78,9 +78,9 @@ SR_KERNEL(ripple_normals, (const sr_water *water, sr_fragments *restrict self, f
         }
     }
     for (int i = 0; i < lanes; i++)
-        SR_SET_LANE(
-            self->normal, i,
-            sr_unit(sr_along(SR_LANE(self->normal, i), (sr_vec){slope_x[i], 0, slope_z[i]}, ripple * WAVE_SLOPE)));
+        SR_SET_LANE(self->normal, i,
+                    sr_quick_unit(
+                        sr_along(SR_LANE(self->normal, i), (sr_vec){slope_x[i], 0, slope_z[i]}, ripple * WAVE_SLOPE)));
 }
 
 void sr_water_ripple(const sr_water *water, sr_fragments *fragments, float ripple)

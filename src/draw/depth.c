@@ -118,20 +118,30 @@ SR_KERNEL(halve, (sr_depth * depth, int level), (depth, level))
 SR_KERNEL(widen, (sr_span *restrict out, const sr_span *restrict in, sr_rect all, sr_rect part, sr_span *restrict row),
           (out, in, all, part, row))
 {
-    const int left = sr_max_int(part.x0 - FILTER_REACH, all.x0),
-              width = sr_min_int(part.x1 + FILTER_REACH, all.x1) - left;
+    const int left = sr_max_int(part.x0 - 1, all.x0), width = sr_min_int(part.x1 + 1, all.x1) - left;
     for (int y = part.y0; y < part.y1; y++) {
-        const sr_span *rows[2 * FILTER_REACH + 1], *from = row + (part.x0 - left);
-        for (int i = 0; i <= 2 * FILTER_REACH; i++)
-            rows[i] = in + index_in(all, left, sr_min_int(sr_max_int(y + i - FILTER_REACH, all.y0), all.y1 - 1));
+        const sr_span *above = in + index_in(all, left, sr_max_int(y - 1, all.y0)), *here = in + index_in(all, left, y),
+                      *below = in + index_in(all, left, sr_min_int(y + 1, all.y1 - 1)), *from = row + (part.x0 - left);
         for (int x = 0; x < width; x++)
-            row[x + 2] = joined(joined(joined(rows[0][x], rows[1][x]), joined(rows[2][x], rows[3][x])), rows[4][x]);
-        row[0] = row[1] = row[2];
-        row[width + 3] = row[width + 2] = row[width + 1];
+            row[x + 1] = joined(joined(above[x], here[x]), below[x]);
+        row[0] = row[1];
+        row[width + 1] = row[width];
         sr_span *onto = out + index_in(all, part.x0, y);
         for (int x = 0; x < part.x1 - part.x0; x++)
-            onto[x] = joined(joined(joined(from[x], from[x + 1]), joined(from[x + 2], from[x + 3])), from[x + 4]);
+            onto[x] = joined(joined(from[x], from[x + 1]), from[x + 2]);
     }
+}
+
+/* The filter's faint outer taps must not see past an edge, or it would ring. But on a slope a narrow span is truer. */
+SR_KERNEL(narrow_on_slopes, (sr_span *restrict broad, const sr_span *restrict narrow, sr_rect all, sr_rect part),
+          (broad, narrow, all, part))
+{
+    for (int y = part.y0; y < part.y1; y++)
+        for (size_t i = index_in(all, part.x0, y), past = index_in(all, part.x1, y); i < past; i++) {
+            const float slope = narrow[i].near - narrow[i].far;
+            broad[i].near = broad[i].near - narrow[i].near > slope ? broad[i].near : narrow[i].near;
+            broad[i].far = narrow[i].far - broad[i].far > slope ? broad[i].far : narrow[i].far;
+        }
 }
 
 static sr_rect grown_within(sr_rect all, sr_rect rect, int by)
@@ -157,11 +167,14 @@ const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer)
     if (memcmp(&layer, &self->served, sizeof layer) == 0)
         return self;
     self->served = layer;
-    sr_span *row = sr_alloc((size_t)(self->rect.x1 - self->rect.x0) + 2 * FILTER_REACH, sizeof *row);
-    widen(SR_RESERVE(self->around, self->own.count), self->own.items, self->rect,
-          grown_within(self->rect, layer, 3 * FILTER_REACH), row);
-    widen(SR_RESERVE(self->wide, self->own.count), self->around.items, self->rect,
-          grown_within(self->rect, layer, 2 * FILTER_REACH), row);
+    sr_span *row = sr_alloc((size_t)(self->rect.x1 - self->rect.x0) + 2, sizeof *row);
+    sr_span *around = SR_RESERVE(self->around, self->own.count), *wide = SR_RESERVE(self->wide, self->own.count);
+    const sr_rect all = self->rect, inner = grown_within(all, layer, 2 * FILTER_REACH),
+                  outer = grown_within(all, inner, 1);
+    widen(wide, self->own.items, all, grown_within(all, outer, 1), row);
+    widen(around, wide, all, outer, row);
+    narrow_on_slopes(around, wide, all, outer);
+    widen(wide, around, all, inner, row);
     free(row);
     return self;
 }

@@ -17,8 +17,8 @@ typedef struct {
     bool made;
     sr_rect rect, served;     /* the second joins the layers for which it has been asked */
     SR_ARRAY(sr_span) own;    /* of the frame's pixels within each of the level's */
-    SR_ARRAY(sr_span) around; /* within reach of the enlarging filter */
-    SR_ARRAY(sr_span) wide;   /* within twice that */
+    SR_ARRAY(sr_span) around; /* within reach of the enlarging filter, or on a slope, of its strong middle */
+    SR_ARRAY(sr_span) wide;   /* a pixel further */
 } sr_depth_level;
 
 /* Start as {0}. */
@@ -41,8 +41,9 @@ void sr_depth_finish(sr_depth *depth, size_t tile);
 /* No pixel of that part of the frame is nearer than this. */
 float sr_depth_nearest(const sr_depth *depth, sr_rect rect);
 
-/* For a level above 0. Made when first asked for. */
-/* `around` and `wide` are filled in as far as a layer with those bounds needs them. */
+/* For a level above 0, made when first asked for. `around` and `wide` are filled in as far as a layer with those bounds
+ * needs them.
+ */
 const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer);
 
 /* Copies the nearness of a tile and its rim to memory that is laid out like a tile's, and returns its first pixel. */

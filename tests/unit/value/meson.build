@@ -1,1 +1,1 @@
-unit_sources += files('expression.c', 'forms.c', 'harness.c', 'properties.c')
+unit_sources += files('expression.c', 'forms.c', 'harness.c', 'properties.c', 'shortcuts.c')

@@ -121,6 +121,30 @@ static sr_rgba own_mean(const sr_look *look, const sr_projection *projection, in
     return mean_of(look, own);
 }
 
+/* For a block of nothing but specks: makes one of every lane, which can be vectorised, and keeps those that show. */
+SR_KERNEL(take_specks,
+          (const sr_projecting *job, const sr_projection *restrict in, int lanes, const verdicts *restrict verdict),
+          (job, in, lanes, verdict))
+{
+    _Alignas(64) float made[SR_BLOCK][sizeof(sr_speck) / sizeof(float)];
+    const sr_view view = job->shot->view;
+    const sr_rgba mean = mean_of(job->look, NULL);
+    for (int i = 0; i < lanes; i++) {
+        made[i][0] = in->x[i];
+        made[i][1] = in->y[i];
+        made[i][2] = verdict->variance[i];
+        made[i][3] = sr_nearness(&view, in->depth[i]);
+        for (int channel = 0; channel < 4; channel++)
+            made[i][4 + channel] = in->color[channel][i] * mean[channel] * verdict->area[i];
+    }
+    sr_speck *next = SR_RESERVE(*job->specks, job->specks->count + SR_BLOCK) + job->specks->count;
+    for (int i = 0; i < lanes; i++) {
+        memcpy(next, made[i], sizeof *next);
+        next += verdict->fate[i] == SPECK;
+    }
+    job->specks->count = (size_t)(next - job->specks->items);
+}
+
 void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const sr_projection *projection, int count)
 {
     const sr_look *look = job->look;
@@ -130,6 +154,13 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
     judge_all(projection, sample, standards_of(job), &verdict);
     const sr_rgba usual = mean_of(look, NULL);
     const bool varies = look->figure->mean_of;
+    int larger = 0;
+    for (int i = 0; i < SR_BLOCK; i++)
+        larger |= verdict.fate[i] > SPECK;
+    if (job->specks && !varies && !larger) {
+        take_specks(job, projection, sample->block.lanes, &verdict);
+        return;
+    }
     const sr_lanes *color = projection->color;
     sr_speck *speck = job->specks ? SR_RESERVE(*job->specks, job->specks->count + SR_BLOCK) + job->specks->count : NULL;
     for (int i = 0; i < count; i++) {

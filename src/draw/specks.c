@@ -133,6 +133,7 @@ SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_canv
     }
     for (int i = 0; i < count; i++) {
         __builtin_prefetch(next + i);
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `lanes` is never less than `count`.
         sr_rgba *pixels = onto.layer.pixels + corner[i];
         if (specks[i].nearness < onto.nearest)
             splat(pixels, &specks[i], across + i, down + i, onto.nearness + corner[i], onto.covers);

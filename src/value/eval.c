@@ -125,13 +125,12 @@ SR_KERNEL(run_for_each_time, (const sr_value *value, const sr_block *block, floa
 {
     _Alignas(64) float times[SR_BLOCK], live[SR_BLOCK] = {0}, results[3][SR_BLOCK];
     const size_t bytes = SR_LANE_STEP * sizeof(float);
-    const float *t = block->input[SR_IN_T];
+    const sr_word *bits = (const sr_word *)block->input[SR_IN_T];
     int place[SR_BLOCK / SR_LANE_STEP] = {0};
     sr_block few = {.seed = block->seed, .input = {[SR_IN_T] = times}, .live = block->live ? live : NULL};
     for (int first = 0; first < block->lanes; first += SR_LANE_STEP) {
-        if (!first || memcmp(t + first, t + first - SR_LANE_STEP, bytes) !=
-                          0) { // NOLINT(*-suspicious-memory-comparison): the very bits must match
-            memcpy(times + few.lanes, t + first, bytes);
+        if (!first || memcmp(bits + first, bits + first - SR_LANE_STEP, bytes) != 0) {
+            memcpy(times + few.lanes, bits + first, bytes);
             few.lanes += SR_LANE_STEP;
         }
         const int shared = place[first / SR_LANE_STEP] = few.lanes - SR_LANE_STEP;

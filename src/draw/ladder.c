@@ -1,23 +1,77 @@
 #include "draw/ladder.h"
 
-#include "draw/layer.h"
+#include "base/hash.h"
 
-#define TEXELS_A_PIXEL 10.0f
-/* Larger rungs would not stay in cache. */
-#define MOST_TEXELS 320.0f
+/* In pixels along the texture's longer side. */
+#define FIRST_RUNG 3.0f
+/* With this many texels to a pixel, a rung shows a sharp edge as well as mip levels do. */
+#define ENOUGH_TEXELS 3.3f
 /* A rung is made from the smallest mip level that has this many texels to its pixel. */
 #define SOURCE_TEXELS 3.0f
 
-enum { MOST_TAPS = 12, PROBES = 8 };
+enum { MOST_TAPS = 12, PROBES = 8, TRIALS = 768 };
 
 static float size_of(int rung)
 {
-    return SR_FIRST_RUNG * sr_exp2((float)rung / 2);
+    return FIRST_RUNG * sr_exp2((float)rung / 2);
+}
+
+/* In texels. A small rung can afford to be fine, and a larger one than 500 would be slowed by the cache. */
+static float side_of(int rung)
+{
+    return sr_clamp(ENOUGH_TEXELS * size_of(rung), sr_min(10 * size_of(rung), 320), 500);
 }
 
 static float longer_side(sr_mip mip)
 {
     return (float)sr_max_int(mip.width, mip.height);
+}
+
+int sr_ladder_rung(const sr_texture *texture, float texels)
+{
+    return (int)sr_clamp(2 * sr_log2(longer_side(texture->mips[0]) / (texels * FIRST_RUNG)) + 0.5f, 0, SR_RUNGS);
+}
+
+/* The mean of `samples` by `samples` readings over a pixel that is `texels` wide, each from its own mip level. */
+static sr_rgba read_pixel(const sr_texture *texture, float u, float v, float texels, int samples)
+{
+    const float step = texels / (float)samples, middle = (float)(samples - 1) / 2;
+    const sr_mip full = texture->mips[0],
+                 mip = texture->mips[(int)sr_clamp(sr_mip_level(step) + 0.5f, 0, (float)texture->mip_count - 1)];
+    sr_rgba sum = {0};
+    for (int y = 0; y < samples; y++)
+        for (int x = 0; x < samples; x++)
+            sum += sr_mip_read(mip, u + ((float)x - middle) * step / (float)full.width,
+                               v + ((float)y - middle) * step / (float)full.height);
+    return sum / (float)(samples * samples);
+}
+
+static float measure_loss(const sr_texture *texture, int rung)
+{
+    const sr_mip full = texture->mips[0];
+    const float own = longer_side(full) / size_of(rung), texel = longer_side(full) / side_of(rung);
+    sr_rgba loss = {0};
+    for (uint32_t trial = 0; trial < TRIALS; trial++) {
+        const uint32_t key = sr_mix(trial);
+        const float u = sr_random(key, 1), v = sr_random(key, 2),
+                    texels = own * sr_exp2((sr_random(key, 3) - 0.5f) / 2);
+        const sr_rgba truth = read_pixel(texture, u, v, texels, 3),
+                      plain = read_pixel(texture, u, v, texels, 1) - truth;
+        const sr_rgba nearest = read_pixel(texture, u + (sr_random(key, 4) - 0.5f) * texel / (float)full.width,
+                                           v + (sr_random(key, 5) - 0.5f) * texel / (float)full.height, own, 3) -
+                                truth;
+        loss += nearest * nearest - plain * plain;
+    }
+    return (loss[0] + loss[1] + loss[2] + loss[3]) / (4 * TRIALS);
+}
+
+/* A smooth texture is not worth the time: at those sizes it goes to a reduced layer. */
+void sr_ladder_measure(sr_texture *texture)
+{
+    for (int rung = 0; rung < SR_RUNGS; rung++)
+        if (side_of(rung) < 1.1f * ENOUGH_TEXELS * size_of(rung))
+            texture->rung_loss[rung] = texture->fine.width ? 1 : measure_loss(texture, rung);
+    texture->rung_loss[SR_RUNGS] = 1;
 }
 
 /* Gives the size of the whole. */
@@ -26,7 +80,7 @@ static sr_mip lay_out(const sr_texture *texture, sr_rect places[SR_RUNGS])
     const sr_mip full = texture->mips[0];
     sr_mip all = {0};
     for (int rung = 0; rung < SR_RUNGS; rung++) {
-        const float scale = sr_min(TEXELS_A_PIXEL * size_of(rung), MOST_TEXELS) / longer_side(full);
+        const float scale = side_of(rung) / longer_side(full);
         places[rung] = (sr_rect){0, all.height, (int)((float)full.width * scale) + 1,
                                  all.height + (int)((float)full.height * scale) + 1};
         all = (sr_mip){places[rung].x1, places[rung].y1};

@@ -1,15 +1,15 @@
-/* A texture as it looks at each of several small sizes on the screen, half an octave apart. Each rung is blurred by one
+/* A texture as it looks at each of several sizes on the screen, half an octave apart. Each rung is blurred by one
  * pixel of its size, but has several texels to the pixel. So the nearest texel does in place of choosing a mip level
  * and blending four, which takes llvmpipe twice as long and blurs more. */
 #pragma once
 
 #include "draw/texture.h"
 
-enum { SR_RUNGS = 12 };
+/* The rung for a picture drawn with so many of its texels to a pixel, or SR_RUNGS if that is too large for any. */
+int sr_ladder_rung(const sr_texture *texture, float texels);
 
-/* In pixels along the texture's longer side. The last rung serves a little past its own size. */
-#define SR_FIRST_RUNG 3.0f
-#define SR_LADDER_TOP 160.0f
+/* Fills in the texture's `rung_loss`. */
+void sr_ladder_measure(sr_texture *texture);
 
 /* Where each rung is in the ladder's texture: half its width and height, then its middle. */
 void sr_ladder_windows(const sr_texture *texture, float windows[SR_RUNGS][4]);

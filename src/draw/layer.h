@@ -22,6 +22,11 @@ static inline bool sr_rect_empty(sr_rect rect)
     return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
 }
 
+static inline float sr_rect_area(sr_rect rect)
+{
+    return ((float)rect.x1 - (float)rect.x0) * ((float)rect.y1 - (float)rect.y0);
+}
+
 static inline sr_rect sr_rect_meet(sr_rect a, sr_rect b)
 {
     return (sr_rect){sr_max_int(a.x0, b.x0), sr_max_int(a.y0, b.y0), sr_min_int(a.x1, b.x1), sr_min_int(a.y1, b.y1)};

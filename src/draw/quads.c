@@ -77,12 +77,29 @@ static placed place(const sr_mark *mark, const sr_look *look, float shrink)
     return self;
 }
 
-/* A reduced layer holds only what is smooth at its scale, so there a finer mip level adds no aliasing and avoids
- * blurring twice. */
-static float choose_mip(const sr_texture *texture, sr_plane edges, int level)
+static float texels_a_pixel(const sr_texture *texture, sr_plane edges)
 {
-    const float texels = sr_max((float)texture->mips[0].width / edges.x, (float)texture->mips[0].height / edges.y) / 2;
-    return sr_max(sr_log2(texels) - (level ? 2.0f : 0.5f), 0);
+    return sr_max((float)texture->mips[0].width / edges.x, (float)texture->mips[0].height / edges.y) / 2;
+}
+
+/* Gives the mip level and the rung as SR_DETAILS has them. A reduced layer holds only what is smooth at its scale, so
+ * there a finer mip level adds no aliasing and avoids blurring twice. */
+static float choose_mip(sr_quads *quads, const placed *mark, const sr_texture *texture, sr_plane edges, int level)
+{
+    const float texels = texels_a_pixel(texture, edges), area = 4 * area_of(mark);
+    const float mip = sr_clamp(sr_mip_level(texels) - (level ? 1.5f : 0), 0, SR_MIP_STEP - 1);
+    quads->minified |= mip >= 0.5f && (level == 0 || mark->edge > 1 || mark->blur.bokeh > 0 || !texture->fine.rgba);
+    if (level > 0)
+        return mip;
+    const int rung = sr_ladder_rung(texture, texels);
+    const sr_rgba light = mark->color * mark->color;
+    /* What it covers no longer counts. */
+    const float left =
+        1 - sr_min(mark->color[3] * texture->profile.mean[3] * area / sr_max(sr_rect_area(quads->bounds), area), 1);
+    quads->ladder_loss = quads->ladder_loss * left * left +
+                         texture->rung_loss[rung] * area * (light[0] + light[1] + light[2] + light[3]) / 4;
+    quads->textured += area;
+    return mip + (float)(SR_MIP_STEP * sr_min_int(rung, SR_RUNGS - 1));
 }
 
 static sr_plane in_figure(const placed *mark, sr_plane offset)
@@ -255,7 +272,7 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     const bool swept = sweep.x != 0 || sweep.y != 0;
     sr_rgba shared[SR_ATTRIBUTES] = {
         [SR_COLOR_OF] = self.color,
-        [SR_DETAILS] = {edges.x, edges.y, look->texture ? choose_mip(look->texture, edges, level) : 0,
+        [SR_DETAILS] = {edges.x, edges.y, look->texture ? choose_mip(quads, &self, look->texture, edges, level) : 0,
                         swept ? count_taps(look, sweep, edges) : 1},
         [SR_LENS] = {sweep.x, sweep.y, self.blur.bokeh, sr_max(self.blur.rim, 0.05f)},
         [SR_DISTANCE] = {mark->depth, 1 / sr_max(mark->soft, 1e-12f)},
@@ -282,10 +299,6 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
         reach = add_quad(quads, corners, shared);
     }
     quads->count++;
-    quads->minified |= look->texture && shared[SR_DETAILS][2] >= 0.5f &&
-                       (level == 0 || mark->defocus > 0 || !look->texture->fine.rgba);
-    quads->above_ladder |= level > 0 || 2 * sr_max(edges.x, edges.y) > SR_LADDER_TOP;
-    quads->shaded += (float)(reach.x1 - reach.x0) * (float)(reach.y1 - reach.y0);
     quads->magnified |= look->pattern && sqrtf(edges.x * edges.y) > look->nearest_up_to;
     quads->bounds = sr_rect_join(quads->bounds, reach);
     if (level == 0)

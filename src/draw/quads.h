@@ -9,14 +9,17 @@
 typedef enum {
     SR_CORNER,   /* x and y in the layer's pixels, then in the figure's own coordinates */
     SR_COLOR_OF, /* the mark's */
-    SR_DETAILS, /* the widths of the figure's edge in one unit of it, along each axis; mip level; samples of the shutter
-                 */
-    SR_LENS,    /* the sweep in the figure's coordinates; how much of it is a bokeh disc; that disc's rim */
-    SR_DISTANCE,                           /* depth, and one over `soft` */
-    SR_OWN,                                /* and the next: the figure's own numbers */
+    /* The widths of the figure's edge in one unit of it, along each axis; the mip level, plus SR_MIP_STEP times the
+       rung; samples of the shutter. */
+    SR_DETAILS,
+    SR_LENS,     /* the sweep in the figure's coordinates; how much of it is a bokeh disc; that disc's rim */
+    SR_DISTANCE, /* depth, and one over `soft` */
+    SR_OWN,      /* and the next: the figure's own numbers */
     SR_AXES = SR_OWN + SR_OWN_NUMBERS / 4, /* of a point: a pixel's step in x, then in y, in the figure's coordinates */
     SR_ATTRIBUTES
 } sr_attribute;
+
+enum { SR_MIP_STEP = 32 };
 
 typedef SR_ARRAY(sr_rgba) sr_vertices;
 
@@ -29,8 +32,8 @@ typedef struct {
     bool shortcuts;            /* are allowed */
     bool minified;             /* some need a texture's smaller mip levels */
     bool magnified;            /* one is too large for the nearest texels of its pattern */
-    bool above_ladder;         /* one is too large for the rungs of its texture */
-    float shaded;              /* about how many pixels */
+    float textured;            /* the pixels that a texture covers at full size */
+    float ladder_loss;         /* the squared error that its ladder would add, summed over the picture */
     sr_rect bounds;            /* in the layer's pixels */
     float farthest;            /* that an object could be and still matter */
     bool swept, defocused;     /* any of them */

@@ -235,11 +235,6 @@ static sr_layer sheet_for(sr_plan *plan, size_t index, sr_rect bounds)
     return plan->sheets.items[index].layer;
 }
 
-static double area_of(sr_rect rect)
-{
-    return (double)(rect.x1 - rect.x0) * (rect.y1 - rect.y0);
-}
-
 /* The pass before, if it is a coarser layer of light that is cheaper to add to this one than to the frame. */
 static sr_pass *foldable(sr_plan *plan, size_t index, sr_rect *both)
 {
@@ -251,7 +246,7 @@ static sr_pass *foldable(sr_plan *plan, size_t index, sr_rect *both)
     const sr_rect reach = sr_rect_meet(sr_layer_reach(last->drawn.rect, last->level - pass->level),
                                        sr_level_rect(plan->shot.grid, pass->level));
     const sr_rect joined = sr_rect_join(reach, pass->bounds);
-    if (area_of(joined) > 0.7 * area_of(reach) + area_of(pass->bounds))
+    if (sr_rect_area(joined) > 0.7f * sr_rect_area(reach) + sr_rect_area(pass->bounds))
         return NULL;
     *both = joined;
     return last;

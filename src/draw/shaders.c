@@ -9,7 +9,7 @@
  * A point whose middle left the target would vanish, so it stops at the border, and still covers what shows of it. */
 static const char vertex_stage[] =
     "layout(location = 0) in vec4 attributes[8];\n"
-    "uniform vec4 to_clip, rung_scale, windows[12];\n"
+    "uniform vec4 to_clip, windows[16];\n"
     "noperspective out vec2 corner;\n"
     "flat out vec2 middle;\n"
     "flat out vec4 axes, window;\n"
@@ -22,11 +22,11 @@ static const char vertex_stage[] =
     "    corner = attributes[0].zw, middle = attributes[0].xy + (to_clip.zw + 1) / to_clip.xy, axes = attributes[7];\n"
     "    color = attributes[1], details = attributes[2], lens = attributes[3], range = attributes[4];\n"
     "    own = attributes[5], more = attributes[6];\n"
-    "    vec2 rungs = details.xy * rung_scale.xy;\n"
-    "    window = windows[int(clamp(2 * log2(min(rungs.x, rungs.y)) + 0.5, 0, 11))];\n"
+    "    int rung = int(details.z / 32);\n"
+    "    window = windows[rung], details.z -= 32 * rung;\n"
     "}\n";
 
-_Static_assert(SR_ATTRIBUTES == 8 && SR_RUNGS == 12, "the vertex stage lists them");
+_Static_assert(SR_ATTRIBUTES == 8 && SR_RUNGS == 16 && SR_MIP_STEP == 32, "the vertex stage lists them");
 
 static const char before_figure[] =
     "noperspective in vec2 corner;\n"
@@ -102,7 +102,10 @@ static const char among_objects[] =
 enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, POINTS = 16, HALVED = 32, ON_LADDER = 64, HIDING = 128 };
 
 /* The pixels shaded in one stroke from which a few frames pay for making it. */
-#define WORTH_A_LADDER 4e5f
+#define WORTH_A_LADDER 2e5f
+
+/* A mean squared error: 60 dB. */
+#define UNSEEN_LOSS 1e-6f
 
 /* How a texture is read, from the dearest way to the cheapest. */
 typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_RUNG, NEAREST_FINE } reading;
@@ -149,8 +152,8 @@ static reading choose_reading(const sr_stroke *stroke, const sr_texture *texture
     const sr_quads *quads = stroke->quads;
     if (!quads->minified && quads->shortcuts && texture->fine.width && !quads->magnified)
         return NEAREST_FINE;
-    if (quads->shortcuts && stroke->look->figure->shader == sr_figure_sprite.shader && !quads->above_ladder &&
-        quads->shaded >= WORTH_A_LADDER)
+    if (quads->shortcuts && stroke->look->figure->shader == sr_figure_sprite.shader &&
+        quads->ladder_loss <= UNSEEN_LOSS * sr_rect_area(quads->bounds) && quads->textured >= WORTH_A_LADDER)
         return NEAREST_RUNG;
     return quads->minified ? ALL_MIPS : FIRST_MIP;
 }
@@ -203,12 +206,9 @@ static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading w
 
 static void send_rungs(const sr_gl *gl, GLuint program, const sr_texture *texture)
 {
-    const float width = (float)texture->mips[0].width, height = (float)texture->mips[0].height;
-    const float scale = 2 * sr_max(width, height) / SR_FIRST_RUNG;
     float windows[SR_RUNGS][4];
     sr_ladder_windows(texture, windows);
     gl->Uniform4fv(gl->GetUniformLocation(program, "windows"), SR_RUNGS, windows[0]);
-    gl->Uniform4fv(gl->GetUniformLocation(program, "rung_scale"), 1, (const float[4]){scale / width, scale / height});
 }
 
 bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *stroke, sr_error *error)

@@ -1,7 +1,7 @@
 #include "draw/texture.h"
 
 #include "base/maths.h"
-#include "draw/layer.h"
+#include "draw/ladder.h"
 
 /* The RMS error allowed in reading a fine copy. It is noise, so in a crowd it does not add up as blur does. */
 #define FINE_TOLERANCE 0.004f
@@ -111,6 +111,16 @@ static float survey(sr_texture *texture)
     return sqrtf(sr_max(sr_max(steps[0], steps[1]), sr_max(steps[2], steps[3])) * across * down / 4 / 12);
 }
 
+sr_rgba sr_mip_read(sr_mip mip, float u, float v)
+{
+    const float x = u * (float)mip.width - 0.5f, y = v * (float)mip.height - 0.5f;
+    const int left = (int)sr_floor(x), top = (int)sr_floor(y);
+    const float right = x - (float)left, low = y - (float)top;
+    const sr_rgba upper = texel_at(mip, left, top) * (1 - right) + texel_at(mip, left + 1, top) * right,
+                  lower = texel_at(mip, left, top + 1) * (1 - right) + texel_at(mip, left + 1, top + 1) * right;
+    return upper * (1 - low) + lower * low;
+}
+
 static sr_mip enlarge(sr_arena *arena, sr_mip small, int times)
 {
     if (times == 1)
@@ -118,15 +128,9 @@ static sr_mip enlarge(sr_arena *arena, sr_mip small, int times)
     const int width = small.width * times, height = small.height * times;
     sr_rgba *large = sr_arena_alloc(arena, (size_t)width * height, sizeof *large);
     for (int y = 0; y < height; y++)
-        for (int x = 0; x < width; x++) {
-            const float u = ((float)x + 0.5f) / (float)times - 0.5f, v = ((float)y + 0.5f) / (float)times - 0.5f;
-            const int left = (int)sr_floor(u), top = (int)sr_floor(v);
-            const float right = u - (float)left, low = v - (float)top;
-            const sr_rgba upper = texel_at(small, left, top) * (1 - right) + texel_at(small, left + 1, top) * right,
-                          lower =
-                              texel_at(small, left, top + 1) * (1 - right) + texel_at(small, left + 1, top + 1) * right;
-            large[(size_t)y * width + x] = upper * (1 - low) + lower * low;
-        }
+        for (int x = 0; x < width; x++)
+            large[(size_t)y * width + x] =
+                sr_mip_read(small, ((float)x + 0.5f) / (float)width, ((float)y + 0.5f) / (float)height);
     return (sr_mip){width, height, (const float *)large};
 }
 
@@ -137,5 +141,6 @@ const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool l
     const float times = sr_floor(survey(texture) / FINE_TOLERANCE * (linear ? 2.0f : 1.0f)) + 1;
     if (times == 1 || times * times * (float)image->width * (float)image->height <= MOST_FINE_TEXELS)
         texture->fine = enlarge(arena, texture->mips[0], (int)times);
+    sr_ladder_measure(texture);
     return texture;
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "asset/image.h"
+#include "draw/layer.h"
 #include "draw/profile.h"
 
-enum { SR_MAX_MIPS = 16, SR_OUTLINE_SIDES = 8 };
+enum { SR_MAX_MIPS = 16, SR_OUTLINE_SIDES = 8, SR_RUNGS = 16 };
 
 typedef struct {
     int width, height;
@@ -23,6 +24,8 @@ typedef struct {
     float outline[SR_OUTLINE_SIDES];
     sr_mip fine; /* if it is smooth: a copy so fine that the nearest texel does in place of a blend of four */
     sr_profile profile;
+    /* By how much the mean squared error of each rung of its ladder exceeds that of its mip levels. Often below 0. */
+    float rung_loss[SR_RUNGS + 1];
 } sr_texture;
 
 /* Colour is multiplied by alpha `alpha_power` times. Without `covers`, alpha is then set to 0. */
@@ -30,3 +33,12 @@ const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool l
 
 /* The same without its profile, radius, outline and fine copy, which take the longest. */
 sr_texture *sr_texture_convert(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);
+
+/* What GL's linear filter gives; `u` and `v` run from 0 to 1. */
+sr_rgba sr_mip_read(sr_mip mip, float u, float v);
+
+/* The mip level, not yet rounded, for so many texels to a pixel. */
+static inline float sr_mip_level(float texels)
+{
+    return sr_log2(texels) - 0.5f;
+}

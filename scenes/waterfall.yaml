@@ -75,7 +75,7 @@ emitters:
     position: [-0.2, 0.02, 1.3]
     shape: {box: [5, 0, 1]}
     rate: 7 * amount
-    life: 2.5..4.5
+    life: 2.5..4
     velocity: [0.15 * position.x + (-0.3..0.3), 0, 0.3..1.6]
     forces: [drag: 0.45]
     size: (1.2..1.8) * (1 + 0.25 * age)
@@ -90,7 +90,7 @@ emitters:
       - 1.4 * (2 * rand("x") - 1) + 0.2 * noise(rand("x") * 11, t)
       - 7 - 0.25 * (2 * rand("x") - 1) ^ 2 + 0.08 * noise(rand("x") * 6, 3.5)
       - -2.7
-    rate: 230 * amount
+    rate: 190 * amount
     life: 2.2
     velocity:
       - 0.25 * noise(position.x * 3, t * 2)
@@ -101,17 +101,17 @@ emitters:
       - {with: [ledge, step], bounce: 0..0.15, scatter: 0.4, friction: 0.35, radius: 0.08}
       - {with: pool, die: true}
     events:
-      - {when: collision, spawn: spray, count: 16, min_speed: 3.5}
-      - {when: collision, spawn: froth, chance: 0.2, min_speed: 3.5}
-    size: (0.08 + 0.13 * age) * (0.5..1.5)
+      - {when: collision, spawn: spray, count: 20, min_speed: 3.5}
+      - {when: collision, spawn: froth, chance: 0.24, min_speed: 3.5}
+    size: (0.17 + 0.2 * age) * (0.8..1.2)
     color: tint * (0.45 + 0.4 * rand() ^ 0.5)
-    alpha: clamp(0.8 + noise(origin.x * 2.5, (t - age) * 4), 0.1, 1) * min(age * 7, 1) / (1 + 0.5 * age ^ 4)
+    alpha: max(0.45 + 0.6 * noise(origin.x * 2.5, (t - age) * 4), 0.05) * min(age * 7, 1) / (1 + 0.5 * age ^ 4)
     draw: {as: {streak: 0.1..0.22}, blend: alpha, lit: true}
   threads:
     <<: *stream
-    rate: 6200 * amount
+    rate: 5500 * amount
     events: []
-    size: 0.008 + 0.008 * rand() ^ 3
+    size: 0.008 + 0.014 * rand() ^ 3
     color: tint
     alpha: max(0.27 + 0.8 * noise(origin.x * 6, (t - age) * 9), 0.02) * min(age * 7, 1) / (1 + 0.2 * age ^ 4)
     draw: {as: {streak: 0.03..0.07}, lit: true}

@@ -74,8 +74,7 @@ void sr_ladder_measure(sr_texture *texture)
     texture->rung_loss[SR_RUNGS] = 1;
 }
 
-/* Gives the size of the whole. */
-static sr_mip lay_out(const sr_texture *texture, sr_rect places[SR_RUNGS])
+sr_mip sr_ladder_lay_out(const sr_texture *texture, sr_rect places[SR_RUNGS])
 {
     const sr_mip full = texture->mips[0];
     sr_mip all = {0};
@@ -86,20 +85,6 @@ static sr_mip lay_out(const sr_texture *texture, sr_rect places[SR_RUNGS])
         all = (sr_mip){places[rung].x1, places[rung].y1};
     }
     return all;
-}
-
-void sr_ladder_windows(const sr_texture *texture, float windows[SR_RUNGS][4])
-{
-    sr_rect places[SR_RUNGS];
-    const sr_mip all = lay_out(texture, places);
-    for (int rung = 0; rung < SR_RUNGS; rung++) {
-        const sr_rect place = places[rung];
-        const float half_width = (float)place.x1 / 2, half_height = (float)(place.y1 - place.y0) / 2;
-        windows[rung][0] = (half_width - 0.01f) / (float)all.width;
-        windows[rung][1] = (half_height - 0.01f) / (float)all.height;
-        windows[rung][2] = half_width / (float)all.width;
-        windows[rung][3] = ((float)place.y0 + half_height) / (float)all.height;
-    }
 }
 
 typedef struct {
@@ -130,15 +115,16 @@ SR_KERNEL(add_row, (float *restrict onto, const float *restrict from, float weig
         onto[i] += from[i] * weight;
 }
 
-static void fill_rung(sr_arena *arena, const sr_texture *texture, float size, const sr_layer *onto)
+sr_mip sr_ladder_make_rung(sr_arena *arena, const sr_texture *texture, int rung, sr_rect place)
 {
+    const float size = size_of(rung);
     int level = 0;
     while (level + 1 < texture->mip_count && longer_side(texture->mips[level + 1]) >= SOURCE_TEXELS * size)
         level++;
     const sr_mip from = texture->mips[level];
     /* Halving and the filter have already blurred a smaller level as much as a box of the square root of 3. */
     const float pixel = longer_side(from) / size, box = sqrtf(pixel * pixel - (level ? 3.0f : 0));
-    const int width = onto->rect.x1, height = onto->rect.y1 - onto->rect.y0;
+    const int width = place.x1, height = place.y1 - place.y0;
     taps *columns = sr_arena_alloc(arena, (size_t)width, sizeof *columns);
     for (int x = 0; x < width; x++)
         columns[x] = taps_for(((float)x + 0.5f) * (float)from.width / (float)width, box, from.width);
@@ -148,21 +134,12 @@ static void fill_rung(sr_arena *arena, const sr_texture *texture, float size, co
             for (int tap = 0; tap < columns[x].count; tap++)
                 *out += ((const sr_rgba *)from.rgba)[(size_t)y * from.width + columns[x].first + tap] *
                         columns[x].weight[tap];
+    sr_rgba *texels = sr_arena_alloc(arena, (size_t)width * (size_t)height, sizeof *texels);
     for (int y = 0; y < height; y++) {
         const taps rows = taps_for(((float)y + 0.5f) * (float)from.height / (float)height, box, from.height);
         for (int tap = 0; tap < rows.count; tap++)
-            add_row((float *)sr_layer_at(onto, 0, onto->rect.y0 + y),
+            add_row((float *)(texels + (size_t)y * width),
                     (const float *)(widened + (size_t)(rows.first + tap) * width), rows.weight[tap], 4 * width);
     }
-}
-
-sr_mip sr_ladder_make(sr_arena *arena, const sr_texture *texture)
-{
-    sr_rect places[SR_RUNGS];
-    const sr_mip all = lay_out(texture, places);
-    sr_rgba *texels = sr_arena_alloc(arena, (size_t)all.width * (size_t)all.height, sizeof *texels);
-    for (int rung = 0; rung < SR_RUNGS; rung++)
-        fill_rung(arena, texture, size_of(rung),
-                  &(sr_layer){places[rung], texels + (size_t)places[rung].y0 * all.width, (size_t)all.width});
-    return (sr_mip){all.width, all.height, (const float *)texels};
+    return (sr_mip){width, height, (const float *)texels};
 }

@@ -11,8 +11,7 @@ int sr_ladder_rung(const sr_texture *texture, float texels);
 /* Fills in the texture's `rung_loss`. */
 void sr_ladder_measure(sr_texture *texture);
 
-/* Where each rung is in the ladder's texture: half its width and height, then its middle. */
-void sr_ladder_windows(const sr_texture *texture, float windows[SR_RUNGS][4]);
+/* Where each rung lies in the ladder's texture, one below the other. Gives the size of the whole. */
+sr_mip sr_ladder_lay_out(const sr_texture *texture, sr_rect places[SR_RUNGS]);
 
-/* The rungs, one below the other. */
-sr_mip sr_ladder_make(sr_arena *arena, const sr_texture *texture);
+sr_mip sr_ladder_make_rung(sr_arena *arena, const sr_texture *texture, int rung, sr_rect place);

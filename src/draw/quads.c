@@ -91,14 +91,16 @@ static float choose_mip(sr_quads *quads, const placed *mark, const sr_texture *t
     quads->minified |= mip >= 0.5f && (level == 0 || mark->edge > 1 || mark->blur.bokeh > 0 || !texture->fine.rgba);
     if (level > 0)
         return mip;
-    const int rung = sr_ladder_rung(texture, texels);
+    /* A picture that stands upright at its own size is to stay crisp, texel for texel. */
+    const bool crisp = fabsf(texels - 1) < 1e-3f && mark->across.y == 0;
+    const int rung = crisp ? SR_RUNGS : sr_ladder_rung(texture, texels);
     const sr_rgba light = mark->color * mark->color;
     /* What it covers no longer counts. */
     const float left =
         1 - sr_min(mark->color[3] * texture->profile.mean[3] * area / sr_max(sr_rect_area(quads->bounds), area), 1);
     quads->ladder_loss = quads->ladder_loss * left * left +
                          texture->rung_loss[rung] * area * (light[0] + light[1] + light[2] + light[3]) / 4;
-    quads->textured += area;
+    quads->rungs |= 1U << sr_min_int(rung, SR_RUNGS - 1);
     return mip + (float)(SR_MIP_STEP * sr_min_int(rung, SR_RUNGS - 1));
 }
 

@@ -32,8 +32,8 @@ typedef struct {
     bool shortcuts;            /* are allowed */
     bool minified;             /* some need a texture's smaller mip levels */
     bool magnified;            /* one is too large for the nearest texels of its pattern */
-    float textured;            /* the pixels that a texture covers at full size */
-    float ladder_loss;         /* the squared error that its ladder would add, summed over the picture */
+    unsigned rungs;            /* a bit for each that they would read in the ladder of their texture */
+    float ladder_loss;         /* the squared error that it would add, summed over the picture */
     sr_rect bounds;            /* in the layer's pixels */
     float farthest;            /* that an object could be and still matter */
     bool swept, defocused;     /* any of them */

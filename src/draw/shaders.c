@@ -101,9 +101,6 @@ static const char among_objects[] =
 
 enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, POINTS = 16, HALVED = 32, ON_LADDER = 64, HIDING = 128 };
 
-/* The pixels shaded in one stroke from which a few frames pay for making it. */
-#define WORTH_A_LADDER 2e5f
-
 /* A mean squared error: 60 dB. */
 #define UNSEEN_LOSS 1e-6f
 
@@ -124,13 +121,13 @@ void sr_shaders_forget_textures(sr_shaders *shaders, const sr_gl *gl)
 }
 
 /* Its name is 0 until it has been made. */
-static GLuint *find(sr_gl_objects *made, const void *key, unsigned variant)
+static sr_gl_object *find(sr_gl_objects *made, const void *key, unsigned variant)
 {
     for (size_t i = 0; i < made->count; i++)
         if (made->items[i].key == key && made->items[i].variant == variant)
-            return &made->items[i].name;
+            return &made->items[i];
     SR_PUSH(*made, (sr_gl_object){key, variant});
-    return &made->items[made->count - 1].name;
+    return &made->items[made->count - 1];
 }
 
 static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned variant, sr_error *error)
@@ -153,50 +150,58 @@ static reading choose_reading(const sr_stroke *stroke, const sr_texture *texture
     if (!quads->minified && quads->shortcuts && texture->fine.width && !quads->magnified)
         return NEAREST_FINE;
     if (quads->shortcuts && stroke->look->figure->shader == sr_figure_sprite.shader &&
-        quads->ladder_loss <= UNSEEN_LOSS * sr_rect_area(quads->bounds) && quads->textured >= WORTH_A_LADDER)
+        quads->ladder_loss <= UNSEEN_LOSS * sr_rect_area(quads->bounds) && quads->rungs)
         return NEAREST_RUNG;
     return quads->minified ? ALL_MIPS : FIRST_MIP;
 }
 
-/* A texel of 32 bits is fetched much faster than one of 64. */
-static void send_grey(const sr_gl *gl, const sr_mip *mip, int level)
+/* Into the bound texture, at a row of a mip level. */
+static void send_texels(const sr_gl *gl, const sr_mip *mip, bool grey, int level, int row)
 {
     const size_t count = (size_t)mip->width * mip->height;
-    float *pairs = sr_alloc(count, 2 * sizeof *pairs);
-    for (size_t i = 0; i < count; i++) {
+    float *pairs = grey ? sr_alloc(count, 2 * sizeof *pairs) : NULL;
+    for (size_t i = 0; pairs && i < count; i++) {
         pairs[2 * i] = mip->rgba[4 * i];
         pairs[2 * i + 1] = mip->rgba[4 * i + 3];
     }
-    gl->TexImage2D(GL_TEXTURE_2D, level, GL_RG16, mip->width, mip->height, 0, GL_RG, GL_FLOAT, pairs);
+    gl->TexSubImage2D(GL_TEXTURE_2D, level, 0, row, mip->width, mip->height, grey ? GL_RG : GL_RGBA,
+                      mip->bytes ? GL_UNSIGNED_BYTE : GL_FLOAT,
+                      mip->bytes ? (const void *)mip->bytes
+                      : grey     ? pairs
+                                 : mip->rgba);
     free(pairs);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_G, GL_RED);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_B, GL_RED);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_A, GL_GREEN);
 }
 
+/* A texel of 32 bits is fetched faster than one of 64. But llvmpipe filters eight bits in integers, which round down on
+ * some CPUs, and linear light needs more than eight in the dark. */
+static GLint format_for(const sr_texture *texture, reading way)
+{
+    return texture->grey ? GL_RG16 : way >= NEAREST_RUNG && !texture->linear ? GL_RGBA8 : GL_RGBA16;
+}
+
+/* A ladder is left empty. */
 static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading way, GLint wrap)
 {
     GLuint name = 0;
     gl->GenTextures(1, &name);
     gl->BindTexture(GL_TEXTURE_2D, name);
-    /* llvmpipe filters eight bits in integers, which round down on some CPUs: smoke came out 2% darker there. */
     const int levels = way == ALL_MIPS ? texture->mip_count : 1;
     const GLint filter = way >= NEAREST_RUNG ? GL_NEAREST : GL_LINEAR;
-    /* Linear light needs more than eight bits in the dark. */
-    const GLint format = filter == GL_NEAREST && !texture->linear ? GL_RGBA8 : GL_RGBA16;
-    sr_arena *scratch = sr_arena_new();
-    const sr_mip only = way == NEAREST_RUNG ? sr_ladder_make(scratch, texture) : texture->fine;
+    sr_rect places[SR_RUNGS];
     for (int level = 0; level < levels; level++) {
-        const sr_mip *mip = filter == GL_NEAREST ? &only : &texture->mips[level];
-        if (mip->bytes)
-            gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, mip->width, mip->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                           mip->bytes);
-        else if (texture->grey)
-            send_grey(gl, mip, level);
-        else
-            gl->TexImage2D(GL_TEXTURE_2D, level, format, mip->width, mip->height, 0, GL_RGBA, GL_FLOAT, mip->rgba);
+        const sr_mip mip = way == NEAREST_RUNG   ? sr_ladder_lay_out(texture, places)
+                           : way == NEAREST_FINE ? texture->fine
+                                                 : texture->mips[level];
+        gl->TexImage2D(GL_TEXTURE_2D, level, format_for(texture, way), mip.width, mip.height, 0, GL_RGBA, GL_FLOAT,
+                       NULL);
+        if (way != NEAREST_RUNG)
+            send_texels(gl, &mip, texture->grey, level, 0);
     }
-    sr_arena_free(&scratch);
+    if (texture->grey) {
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_G, GL_RED);
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_B, GL_RED);
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_A, GL_GREEN);
+    }
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_NEAREST : filter);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
@@ -204,11 +209,25 @@ static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading w
     return name;
 }
 
-static void send_rungs(const sr_gl *gl, GLuint program, const sr_texture *texture)
+/* Makes those that are `wanted`, and tells the program where each is: half its width and height, then its middle. */
+static void send_rungs(const sr_gl *gl, GLuint program, const sr_texture *texture, unsigned wanted)
 {
-    float windows[SR_RUNGS][4];
-    sr_ladder_windows(texture, windows);
-    gl->Uniform4fv(gl->GetUniformLocation(program, "windows"), SR_RUNGS, windows[0]);
+    sr_rect places[SR_RUNGS];
+    sr_rgba windows[SR_RUNGS];
+    const sr_mip all = sr_ladder_lay_out(texture, places);
+    for (int rung = 0; rung < SR_RUNGS; rung++) {
+        const sr_rect place = places[rung];
+        const float across = (float)place.x1 / 2, down = (float)(place.y1 - place.y0) / 2;
+        windows[rung] = (sr_rgba){across - 0.01f, down - 0.01f, across, (float)place.y0 + down} /
+                        (sr_rgba){(float)all.width, (float)all.height, (float)all.width, (float)all.height};
+        if (!(wanted >> rung & 1))
+            continue;
+        sr_arena *scratch = sr_arena_new();
+        const sr_mip texels = sr_ladder_make_rung(scratch, texture, rung, place);
+        send_texels(gl, &texels, texture->grey, 0, place.y0);
+        sr_arena_free(&scratch);
+    }
+    gl->Uniform4fv(gl->GetUniformLocation(program, "windows"), SR_RUNGS, (const float *)windows);
 }
 
 bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *stroke, sr_error *error)
@@ -221,7 +240,7 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
                              (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) | (stroke->quads->swept ? SWEPT : 0) |
                              (stroke->quads->defocused ? DEFOCUSED : 0) | (stroke->points ? POINTS : 0) |
                              (stroke->halved ? HALVED : 0) | stroke->hiding * HIDING;
-    GLuint *program = find(&shaders->programs, look->figure->shader, variant);
+    GLuint *program = &find(&shaders->programs, look->figure->shader, variant)->name;
     if (!*program)
         *program = make_program(gl, look->figure, variant, error);
     if (!*program)
@@ -236,13 +255,15 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
                    (const float[4]){stroke->setback, across / 2, down / 2});
     gl->Uniform1i(gl->GetUniformLocation(*program, "objects"), SR_DEPTH_UNIT);
 
-    if (way == NEAREST_RUNG)
-        send_rungs(gl, *program, picture);
-    if (picture) {
-        GLuint *texture = find(&shaders->textures, picture, way);
-        if (!*texture)
-            *texture = make_texture(gl, picture, way, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-        gl->BindTexture(GL_TEXTURE_2D, *texture);
+    if (!picture)
+        return true;
+    sr_gl_object *texture = find(&shaders->textures, picture, way);
+    if (!texture->name)
+        texture->name = make_texture(gl, picture, way, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    gl->BindTexture(GL_TEXTURE_2D, texture->name);
+    if (way == NEAREST_RUNG) {
+        send_rungs(gl, *program, picture, stroke->quads->rungs & ~texture->rungs);
+        texture->rungs |= stroke->quads->rungs;
     }
     return true;
 }

@@ -157,7 +157,7 @@ emitters:
     life: 3..4
     velocity: [position.x * (0.5..1.5), 0..0.5, 0..1.5]
     forces: [wind: [0.3, 0.35, 0.3]]
-    size: (2.6..3.6) * (1 + 0.35 * age)
+    size: (2.6..3.6) * (1 + 0.22 * age)
     angle: 0..360
     color: tint
     alpha: 0.14 * smoothstep(0, 1, age) * (1 - age / life) / (1 + 0.4 * position.y)

@@ -190,28 +190,35 @@ const float *sr_depth_tile(const sr_depth *depth, sr_rect tile, float memory[SR_
 }
 
 /* To within a third of a step of eight bits, even near black. */
-SR_INLINE bool alike(sr_rgba a, sr_rgba b)
+SR_INLINE bool alike(const sr_layer *one, const sr_layer *other, int x, int y)
 {
-    const sr_rgba gap = (a - b) * (a - b);
-    return (gap[0] + gap[1]) + (gap[2] + gap[3]) < 1e-8f;
+    const sr_rgba gap = *sr_layer_at(one, x, y) - (other ? *sr_layer_at(other, x, y) : (sr_rgba){0}),
+                  square = gap * gap;
+    return (square[0] + square[1]) + (square[2] + square[3]) < 1e-8f;
 }
 
-/* The part of a tile that the two pictures do not fill alike. */
-static sr_rect find_difference(const sr_layer *far, const sr_layer *near, sr_rect tile, int level)
+/* The part of a tile that two layers do not fill alike. With no `other`, it is compared with a clear one. */
+SR_INLINE sr_rect find_difference(const sr_layer *one, const sr_layer *other, sr_rect tile, int level)
 {
     const sr_rect read = sr_rect_meet(
-        far->rect, (sr_rect){(tile.x0 >> level) - FILTER_REACH, (tile.y0 >> level) - FILTER_REACH,
+        one->rect, (sr_rect){(tile.x0 >> level) - FILTER_REACH, (tile.y0 >> level) - FILTER_REACH,
                              (tile.x1 >> level) + FILTER_REACH + 1, (tile.y1 >> level) + FILTER_REACH + 1});
     sr_rect unlike = {0};
     for (int y = read.y0; y < read.y1; y++) {
         int first = read.x0, past = read.x1;
-        while (first < past && alike(*sr_layer_at(far, first, y), *sr_layer_at(near, first, y)))
+        while (first < past && alike(one, other, first, y))
             first++;
-        while (first < past && alike(*sr_layer_at(far, past - 1, y), *sr_layer_at(near, past - 1, y)))
+        while (first < past && alike(one, other, past - 1, y))
             past--;
         unlike = sr_rect_join(unlike, (sr_rect){first, y, past, y + 1});
     }
     return sr_rect_empty(unlike) ? unlike : sr_rect_meet(tile, sr_layer_reach(unlike, level));
+}
+
+static void lay_within(const sr_layer *tile, sr_rect rect, const sr_layer *from, int level, bool covers)
+{
+    if (!sr_rect_empty(rect))
+        sr_layer_lay(&(sr_layer){rect, sr_layer_at(tile, rect.x0, rect.y0), tile->stride}, from, level, covers);
 }
 
 typedef struct {
@@ -282,9 +289,10 @@ SR_KERNEL(mix_by_depth, (const sr_depth *depth, const sr_layer *far, const sr_la
 void sr_depth_lay(const sr_depth *depth, const sr_layer *tile, const sr_layer *far, const sr_layer *near, int level,
                   bool covers, sr_rgba *spare)
 {
-    const sr_rect all = tile->rect, rect = find_difference(far, near, all, level);
+    const sr_rect rect = find_difference(far, near, tile->rect, level),
+                  all = sr_rect_join(rect, find_difference(far, NULL, tile->rect, level));
     if (sr_rect_empty(rect)) {
-        sr_layer_lay(tile, far, level, covers);
+        lay_within(tile, all, far, level, covers);
         return;
     }
     const sr_rect rest[] = {{all.x0, all.y0, all.x1, rect.y0},
@@ -292,9 +300,7 @@ void sr_depth_lay(const sr_depth *depth, const sr_layer *tile, const sr_layer *f
                             {rect.x1, rect.y0, all.x1, rect.y1},
                             {all.x0, rect.y1, all.x1, all.y1}};
     for (size_t i = 0; i < SR_COUNT(rest); i++)
-        if (!sr_rect_empty(rest[i]))
-            sr_layer_lay(&(sr_layer){rest[i], sr_layer_at(tile, rest[i].x0, rest[i].y0), tile->stride}, far, level,
-                         covers);
+        lay_within(tile, rest[i], far, level, covers);
     const sr_layer large[2] = {{rect, spare, SR_TILE_STRIDE}, {rect, spare + SR_TILE_PIXELS, SR_TILE_STRIDE}};
     for (int i = 0; i < 2; i++) {
         sr_layer_fill(&large[i], (sr_rgba){0});

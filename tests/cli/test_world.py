@@ -258,6 +258,24 @@ class Hiding(WorldCase):
         self.assertNear(picture[distance < -2.5][:, :3], 0, 3)
         self.assertGreater(picture[(distance > 1) & (distance < 3)].min(), 200)
 
+    def test_a_floor_hides_only_what_is_under_it_and_within_its_rim(self):
+        ball = {"sphere": 0.3, "position": [0, -1, -1], "material": glowing()}
+        alone = self.still(world(objects={"ball": ball}))
+        for size, height, shown in ((40, -0.5, 0), (40, -1.4, 1), (0.5, -0.5, 1), (40, 0.5, 1)):
+            floor = {"plane": size, "position": [0, height, 4], "material": glowing("black")}
+            picture = self.still(world(objects={"floor": floor, "ball": ball}))
+            self.assertNear(picture[..., :3], alone[..., :3] * shown, 1)
+
+    def test_objects_that_rest_for_a_while_look_as_they_do_in_a_single_frame(self):
+        def later(second, before, after):
+            return f"if(t < {second}, {before}, {after})"
+
+        ball = {"sphere": 1, "position": [later(0.5, 0, 0.7), 0, 0], "material": {"color": "white * (1 - t / 3)"}}
+        mist = {"rate": 20, "speed": 2, "spread": 180, "size": 3, "alpha": 0.1}
+        scene = world(size="64x64", fps=10, duration=1.5, objects={"ball": ball}, emitters={"mist": mist},
+                      camera={**AHEAD, "position": [0, later(1, 0, 1), 4]})
+        self.assertSameBytes(self.raw(scene), b"".join(self.raw(scene, "-f", frame) for frame in range(15)))
+
     def test_an_invisible_object_hides_nothing(self):
         scene = world(emitters=particle("quad"))
         self.assertNear(self.still({**scene, "objects": {"it": {"box": 2, "visible": False}}}), self.still(scene), 0)

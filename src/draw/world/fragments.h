@@ -25,10 +25,16 @@ typedef struct sr_fragments {
     int lanes;
 } sr_fragments;
 
+/* From -0.5 to 0.5, for as long as floats have a fraction to speak of. */
+SR_INLINE float sr_past_whole(float x)
+{
+    return x - ((x + 0x1.8p23f) - 0x1.8p23f);
+}
+
 /* Within 0.001 of the sine, at a third of its cost. */
 SR_INLINE float sr_rough_sin_turns(float turns)
 {
-    const float within = turns - sr_round(turns), arch = within * (8 - 16 * fabsf(within));
+    const float within = sr_past_whole(turns), arch = within * (8 - 16 * fabsf(within));
     return arch * (0.776f + 0.224f * fabsf(arch));
 }
 

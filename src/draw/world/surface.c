@@ -56,8 +56,8 @@ SR_KERNEL(look_up,
     const float side = 0.85f * sqrtf((float)texture->mips[0].width * (float)texture->mips[0].height),
                 last = (float)(texture->mip_count - 1);
     for (int i = first; i < past; i++) {
-        at->u[i] -= sr_round(at->u[i]);
-        at->v[i] -= sr_round(at->v[i]);
+        at->u[i] = sr_past_whole(at->u[i]);
+        at->v[i] = sr_past_whole(at->v[i]);
     }
     if (!texture->mips[0].rgba) {
         sr_lanes level;

@@ -5,6 +5,7 @@
 #include "draw/draft.h"
 #include "draw/raster.h"
 #include "draw/world/solids.h"
+#include "draw/world/stone.h"
 #include "media/sink.h"
 #include "render/crew.h"
 #include "render/loaded.h"
@@ -172,6 +173,8 @@ static void open_drawing(pipeline *self)
     const sr_scene *scene = self->scene;
     const sr_job *job = self->job;
     sr_studio_expect_drawing(self->studio);
+    if (job->threads > 1)
+        sr_stone_prepare();
     self->pool = sr_studio_pool(self->studio);
     self->sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, self->pool);
     /* Footage keeps the pixels that no particle touches, so it is never halved. */

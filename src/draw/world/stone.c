@@ -1,10 +1,12 @@
 #include "draw/world/stone.h"
 
+#include "base/errand.h"
 #include "base/memory.h"
 #include "draw/layer.h"
 #include "draw/tiling.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,9 +120,8 @@ static void make(void)
             texels[y * SIDE + x] =
                 (sr_rgba){0.5f + line.tone[x], line.slope[0][x], line.slope[1][x], 0.5f + line.grass[x]};
     }
-    for (int side = SIDE; side >= 1; side /= 2) {
-        pack(texels, texture.mip_count);
-        texture.mips[texture.mip_count++] = (sr_mip){side, side};
+    for (int level = 0, side = SIDE; level < LEVELS; level++, side /= 2) {
+        pack(texels, level);
         for (int i = 0, half = side / 2; i < half * half; i++) {
             const sr_rgba *above = texels + (size_t)(i / half * 2 * side + i % half * 2);
             texels[i] = (above[0] + above[1] + above[side] + above[side + 1]) / 4;
@@ -171,14 +172,37 @@ SR_KERNEL(read_texels,
     }
 }
 
+static void *make_once(void *unused)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make);
+    return unused;
+}
+
 void sr_stone_read(const float *u, const float *v, const float *level, int first, int past, sr_lanes *out)
 {
+    make_once(NULL);
     read_texels(u, v, level, first, past, out);
+}
+
+static atomic_bool awaited;
+
+void sr_stone_prepare(void)
+{
+    if (atomic_exchange(&awaited, false))
+        sr_errand_start(make_once, NULL);
+}
+
+static void describe(void)
+{
+    for (; texture.mip_count < LEVELS; texture.mip_count++)
+        texture.mips[texture.mip_count] = (sr_mip){SIDE >> texture.mip_count, SIDE >> texture.mip_count};
+    awaited = true;
 }
 
 const sr_texture *sr_stone_texture(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make);
+    pthread_once(&once, describe);
     return &texture;
 }

@@ -34,6 +34,8 @@ typedef struct {
                     sr_projection *projection);
     /* For a figure whose mean differs from one particle to the next. */
     sr_rgba (*mean_of)(const sr_look *look, const float own[SR_OWN_NUMBERS]);
+    /* The radius about its middle in which a round figure is empty. */
+    float (*hole_of)(const float own[SR_OWN_NUMBERS]);
     /* Takes the place of the fog and of sr_projection_emit. */
     void (*emit)(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *projection);
     /* Lays out a mark's quad itself, each corner as SR_CORNER, in a layer that is `shrink` times the frame's size. */

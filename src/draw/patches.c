@@ -24,7 +24,7 @@ void sr_patches_start(sr_patches *patches, sr_rect bounds)
 void sr_patches_mark(sr_patches *patches, const sr_quads *quads)
 {
     const sr_rect bounds = patches->bounds;
-    for (size_t i = 0; i < quads->count; i++) {
+    for (size_t i = 0; i < quads->reaches.count; i++) {
         const sr_rect rect = sr_rect_meet(quads->reaches.items[i], bounds);
         if (sr_rect_empty(rect))
             continue;

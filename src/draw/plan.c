@@ -39,8 +39,8 @@ void sr_plan_release(sr_plan *plan)
         for (int level = 0; level < SR_LEVELS; level++) {
             free(parcel->quads[level].attributes.items);
             free(parcel->quads[level].points.items);
+            free(parcel->quads[level].reaches.items);
         }
-        free(parcel->quads[0].reaches.items);
         sr_patches_release(&parcel->patches);
         free(parcel->solids.items);
         sr_dash_bins_release(&parcel->dashes);

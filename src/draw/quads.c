@@ -9,6 +9,9 @@
 /* Half the width, in pixels, from which trimming saves more than its triangles cost. */
 #define SMALLEST_TRIMMED 72.0f
 
+/* As a share of its figure's radius. */
+#define SMALLEST_HOLE 0.45f
+
 enum { MOST_TAPS = 12, WIDEST_POINT = 255 };
 
 /* A mark in the pixels of its layer. */
@@ -202,23 +205,25 @@ static void add_vertex(sr_vertices *vertices, unsigned layout, sr_rgba corner, c
     vertices->count = (size_t)(out - vertices->items);
 }
 
-static sr_rect pixels_around(sr_plane low, sr_plane high)
+static void add_reach(sr_quads *quads, sr_plane low, sr_plane high)
 {
-    return (sr_rect){sr_to_int(low.x - 1), sr_to_int(low.y - 1), sr_to_int(high.x + 1), sr_to_int(high.y + 1)};
+    const sr_rect reach = {sr_to_int(low.x - 1), sr_to_int(low.y - 1), sr_to_int(high.x + 1), sr_to_int(high.y + 1)};
+    quads->bounds = sr_rect_join(quads->bounds, reach);
+    SR_PUSH(quads->reaches, reach);
 }
 
-static sr_rect add_point(sr_quads *quads, const placed *mark, sr_plane extent, sr_rgba shared[SR_ATTRIBUTES])
+static void add_point(sr_quads *quads, const placed *mark, sr_plane extent, sr_rgba shared[SR_ATTRIBUTES])
 {
     const sr_plane right = in_figure(mark, (sr_plane){1, 0}), below = in_figure(mark, (sr_plane){0, 1});
     const float half = sr_max(extent.x, extent.y);
     shared[SR_AXES] = (sr_rgba){right.x, right.y, below.x, below.y};
     add_vertex(&quads->points, quads->layout | 1 << SR_AXES, (sr_rgba){mark->middle.x, mark->middle.y, 2 * half},
                shared);
-    return pixels_around((sr_plane){mark->middle.x - half, mark->middle.y - half},
-                         (sr_plane){mark->middle.x + half, mark->middle.y + half});
+    add_reach(quads, (sr_plane){mark->middle.x - half, mark->middle.y - half},
+              (sr_plane){mark->middle.x + half, mark->middle.y + half});
 }
 
-static sr_rect add_quad(sr_quads *quads, const sr_rgba corners[4], const sr_rgba shared[SR_ATTRIBUTES])
+static void add_quad(sr_quads *quads, const sr_rgba corners[4], const sr_rgba shared[SR_ATTRIBUTES])
 {
     sr_plane low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
@@ -226,40 +231,44 @@ static sr_rect add_quad(sr_quads *quads, const sr_rgba corners[4], const sr_rgba
         low = (sr_plane){sr_min(low.x, corners[corner][0]), sr_min(low.y, corners[corner][1])};
         high = (sr_plane){sr_max(high.x, corners[corner][0]), sr_max(high.y, corners[corner][1])};
     }
-    return pixels_around(low, high);
+    add_reach(quads, low, high);
 }
 
 /* NULL for a mark that is better drawn whole. */
 static const float *outline_of(const sr_quads *quads, const placed *mark, const sr_look *look)
 {
     static const float circle[SR_OUTLINE_SIDES] = {1, 1.4143f, 1, 1.4143f, 1, 1.4143f, 1, 1.4143f};
-    if (!quads->shortcuts || look->sharp_rim || look->figure->corners || mark->sweep.x != 0 || mark->sweep.y != 0)
+    if (!quads->shortcuts || (look->sharp_rim && look->texture) || look->figure->corners || mark->sweep.x != 0 ||
+        mark->sweep.y != 0)
         return NULL;
     if (look->texture)
         return look->texture->radius > 0 && mark->blur.bokeh == 0 ? look->texture->outline : NULL;
     return look->figure->round ? circle : NULL;
 }
 
-/* Draws only the octagon in which the mark shows, as three quads. */
-static sr_rect add_trimmed(sr_quads *quads, const placed *mark, const float outline[SR_OUTLINE_SIDES], sr_plane edges,
-                           const sr_rgba shared[SR_ATTRIBUTES])
+/* Draws only the octagon in which the mark shows, as three quads, or as eight around a hole. */
+static void add_trimmed(sr_quads *quads, const placed *mark, const float outline[SR_OUTLINE_SIDES], sr_plane edges,
+                        bool sharp_rim, float hole, const sr_rgba shared[SR_ATTRIBUTES])
 {
-    const float spill = spill_of(edges);
-    sr_rgba around[SR_OUTLINE_SIDES];
+    const float spill = spill_of(edges), most = sharp_rim ? 1 + spill : 1;
+    sr_rgba around[SR_OUTLINE_SIDES], within[SR_OUTLINE_SIDES];
     for (int corner = 0; corner < SR_OUTLINE_SIDES; corner++) {
         const int straight = (corner + 1) / 2 * 2 % SR_OUTLINE_SIDES, slanted = corner | 1;
         const int other = (2 * slanted - straight + SR_OUTLINE_SIDES) % SR_OUTLINE_SIDES;
-        const float out = sr_min(outline[straight] + spill, 1);
-        const float along = sr_min(outline[slanted] + 2 * spill - out, sr_min(outline[other] + spill, 1));
+        const float out = sr_min(outline[straight] + spill, most);
+        const float along = sr_min(outline[slanted] + 2 * spill - out, sr_min(outline[other] + spill, most));
         const sr_plane at = {(straight % 4 ? along : out) * (slanted == 1 || slanted == 7 ? 1.0f : -1.0f),
                              (straight % 4 ? out : along) * (slanted < 4 ? 1.0f : -1.0f)};
         around[corner] = corner_at(mark, at);
+        within[corner] = corner_at(mark, sr_plane_scale(at, (hole - spill) / sr_max(sr_plane_length(at), 1e-6f)));
     }
-    sr_rect reach = {0};
-    for (int i = 0; i < 3; i++)
-        reach = sr_rect_join(
-            reach, add_quad(quads, (sr_rgba[4]){around[i], around[7 - i], around[i + 1], around[6 - i]}, shared));
-    return reach;
+
+    if (hole - spill >= SMALLEST_HOLE)
+        for (int i = 0, last = SR_OUTLINE_SIDES - 1; i < SR_OUTLINE_SIDES; last = i++)
+            add_quad(quads, (sr_rgba[4]){around[last], within[last], around[i], within[i]}, shared);
+    else
+        for (int i = 0; i < 3; i++)
+            add_quad(quads, (sr_rgba[4]){around[i], around[7 - i], around[i + 1], around[6 - i]}, shared);
 }
 
 void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int level)
@@ -282,29 +291,30 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
         {mark->own[4], mark->own[5], mark->own[6], mark->own[7]},
     };
     const sr_plane extent = extent_of(&self, look, level);
-    sr_rect reach;
+
     const float *outline = outline_of(quads, &self, look);
-    const sr_rgba box = outline ? box_of(outline, edges) : (sr_rgba){-1, -1, 1, 1};
-    if (outline && sr_min(edges.x, edges.y) >= SMALLEST_TRIMMED) {
-        reach = add_trimmed(quads, &self, outline, edges, shared);
+    const bool boxed = outline && look->texture;
+    const sr_rgba box = boxed ? box_of(outline, edges) : (sr_rgba){-1, -1, 1, 1};
+    if (outline && edges.x * edges.y >= SMALLEST_TRIMMED * SMALLEST_TRIMMED) {
+        const float hole = look->figure->hole_of && self.blur.bokeh == 0 ? look->figure->hole_of(mark->own) : 0;
+        add_trimmed(quads, &self, outline, edges, look->sharp_rim, hole, shared);
     } else if (suits_point(quads, &self, look, extent, box)) {
-        reach = add_point(quads, &self, extent, shared);
+        add_point(quads, &self, extent, shared);
     } else {
         sr_rgba corners[4];
         if (look->figure->corners)
             look->figure->corners(mark, shrink, corners);
-        else if (outline)
+        else if (boxed)
             for (int corner = 0; corner < 4; corner++)
                 corners[corner] = corner_at(&self, (sr_plane){box[corner & 1 ? 2 : 0], box[corner & 2 ? 3 : 1]});
         else
             find_corners(&self, look, edges, corners);
-        reach = add_quad(quads, corners, shared);
+        add_quad(quads, corners, shared);
     }
     quads->count++;
-    quads->magnified |= look->pattern && sqrtf(edges.x * edges.y) > look->nearest_up_to;
-    quads->bounds = sr_rect_join(quads->bounds, reach);
-    if (level == 0)
-        SR_PUSH(quads->reaches, reach);
+    if (look->pattern)
+        quads->magnified = sr_max(quads->magnified, sqrtf(edges.x * edges.y) / look->nearest_up_to);
+
     quads->farthest = look->facing.width ? INFINITY : sr_max(quads->farthest, mark->depth + mark->soft);
     quads->swept |= swept;
     quads->defocused |= self.blur.bokeh > 0 || self.edge > 2;

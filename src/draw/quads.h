@@ -27,17 +27,17 @@ typedef SR_ARRAY(sr_rgba) sr_vertices;
  * SR_CORNER is its middle and its width. Points are drawn first. */
 typedef struct {
     sr_vertices attributes, points;
-    unsigned layout;           /* a bit for each attribute of a quad */
-    size_t count;              /* of both kinds */
-    bool shortcuts;            /* are allowed */
-    bool minified;             /* some need a texture's smaller mip levels */
-    bool magnified;            /* one is too large for the nearest texels of its pattern */
-    unsigned rungs;            /* a bit for each that they would read in the ladder of their texture */
-    float ladder_loss;         /* the squared error that it would add, summed over the picture */
-    sr_rect bounds;            /* in the layer's pixels */
-    float farthest;            /* that an object could be and still matter */
-    bool swept, defocused;     /* any of them */
-    SR_ARRAY(sr_rect) reaches; /* of each quad, at level 0 */
+    unsigned layout;       /* a bit for each attribute of a quad */
+    size_t count;          /* of both kinds */
+    bool shortcuts;        /* are allowed */
+    bool minified;         /* some need a texture's smaller mip levels */
+    float magnified;       /* the largest one, over the size up to which the nearest fine texels of its pattern do */
+    unsigned rungs;        /* a bit for each that they would read in the ladder of their texture */
+    float ladder_loss;     /* the squared error that it would add, summed over the picture */
+    sr_rect bounds;        /* in the layer's pixels */
+    float farthest;        /* that an object could be and still matter */
+    bool swept, defocused; /* any of them */
+    SR_ARRAY(sr_rect) reaches; /* of each quad and point */
 } sr_quads;
 
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look);

@@ -105,7 +105,7 @@ enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, POINTS = 16, HALVE
 #define UNSEEN_LOSS 1e-6f
 
 /* How a texture is read, from the dearest way to the cheapest. */
-typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_RUNG, NEAREST_FINE } reading;
+typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_RUNG, NEAREST_FINE, NEAREST_FIRST } reading;
 
 void sr_shaders_release(sr_shaders *shaders)
 {
@@ -147,7 +147,10 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
 static reading choose_reading(const sr_stroke *stroke, const sr_texture *texture)
 {
     const sr_quads *quads = stroke->quads;
-    if (!quads->minified && quads->shortcuts && texture->fine.width && !quads->magnified)
+    if (quads->shortcuts && stroke->look->pattern && quads->magnified <= 1)
+        return quads->magnified * (float)texture->fine.width <= 0.75f * (float)texture->mips[0].width ? NEAREST_FIRST
+                                                                                                      : NEAREST_FINE;
+    if (quads->shortcuts && !stroke->look->pattern && !quads->minified && texture->fine.width)
         return NEAREST_FINE;
     if (quads->shortcuts && stroke->look->figure->shader == sr_figure_sprite.shader &&
         quads->ladder_loss <= UNSEEN_LOSS * sr_rect_area(quads->bounds) && quads->rungs)

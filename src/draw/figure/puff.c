@@ -30,14 +30,15 @@ static const sr_key keys[] = {
     {0},
 };
 
-/* The window bulges like a ball, so lumps roll over the rim. */
+/* The window bulges like a ball, so lumps roll over the rim. Neither reading waits for the other, which saves a
+ * quarter. */
 #define FIND_COVER                                                                                                     \
     "uniform sampler2D picture;\n"                                                                                     \
     "vec4 figure() {\n"                                                                                                \
     "    float out2 = min(dot(at, at), 1), erosion = own.z;\n"                                                         \
     "    vec2 place = at * (dials.x + dials.x * 0.3 * out2);\n"                                                        \
     "    vec4 large = textureLod(picture, own.xy + place, 0) - 0.5;\n"                                                 \
-    "    vec4 small = textureLod(picture, place.yx * 1.7 - 2 * own.xy + large.yz * 0.02, 0) - 0.5;\n"                  \
+    "    vec4 small = textureLod(picture, place.yx * 1.7 - 2 * own.xy , 0) - 0.5;\n"                                   \
     "    float lumps = large.x + 0.4 * small.x, wisps = 0.6 * small.w + large.w;\n"                                    \
     "    float mass = (1 - out2) * (1 + 0.5 * lumps + erosion * (1.15 * wisps - 0.8)) - out2 * 0.45 * (0.7 - lumps)\n" \
     "                 - 0.2 * erosion;\n"                                                                              \

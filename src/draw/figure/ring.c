@@ -15,22 +15,42 @@ static const sr_key keys[] = {
     {0},
 };
 
-/* The quad holds the ellipse of the outer rim. Within it, 1 - radius^2 is that of the ellipse times a factor for
- * perspective, which thins the far side. Each edge is widened to a pixel about its middle, so a thin ring dims. */
-static const char shader[] =
-    "float rise(float past, float fade, float pixel) {\n"
-    "    float width = max(fade, pixel), x = clamp(past / width + 0.5, 0, 1);\n"
-    "    return mix(x, x * x * (3 - 2 * x), DEFOCUSED ? 1 : fade / width);\n"
+/* Each edge is widened to a pixel about its middle, so a thin ring dims. */
+#define FIND_BAND                                                                                                 \
+    "float rise(float past, float fade, float pixel) {\n"                                                         \
+    "    float per_width = 1 / max(fade, pixel), x = clamp(past * per_width + 0.5, 0, 1);\n"                      \
+    "    return mix(x, x * x * (3 - 2 * x), DEFOCUSED ? 1 : fade * per_width);\n"                                 \
+    "}\n"                                                                                                         \
+    "vec4 band(float radius, float pixel) {\n"                                                                    \
+    "    float outside = 1 - own.z / 2, inside = max(own.x, 0);\n"                                                \
+    "    mean = vec4(0.785398 * (outside * outside - inside * inside + (own.z * own.z - own.y * own.y) / 20));\n" \
+    "    return vec4(max(rise(radius - own.x, own.y, pixel) - rise(radius - outside, own.z, pixel), 0));\n"       \
     "}\n"
+
+static const char upright_shader[] =
+    FIND_BAND "vec4 figure() {\n"
+              "    vec2 squares = at * at + 1e-12;\n"
+              "    float out2 = squares.x + squares.y;\n"
+              "    return band(sqrt(out2), max(sqrt(dot(squares, 1 / (pixels * pixels)) / out2), 1e-6));\n"
+              "}";
+
+/* The quad holds the ellipse of the outer rim. Within it, 1 - radius^2 is that of the ellipse times a factor for
+ * perspective, which thins the far side. */
+static const char shader[] = FIND_BAND
     "vec4 figure() {\n"
     "    float near = 1 / max(1 - dot(more.xy, at), 0.01), room = 1 - dot(at, at);\n"
     "    float factor = (1 - dot(more.xy, more.xy)) * near * near, radius = sqrt(max(1 - room * factor, 1e-12));\n"
-    "    float pixel = max(length((at - room * near * more.xy) / pixels) * factor / radius, 1e-6);\n"
-    "    float outside = 1 - own.z / 2, inside = max(own.x, 0);\n"
     "    farther = max(own.w + dot(more.zw, at - more.xy) * near, 0);\n"
-    "    mean = vec4(0.785398 * (outside * outside - inside * inside + (own.z * own.z - own.y * own.y) / 20));\n"
-    "    return vec4(max(rise(radius - own.x, own.y, pixel) - rise(radius - outside, own.z, pixel), 0));\n"
+    "    return band(radius, max(length((at - room * near * more.xy) / pixels) * factor / radius, 1e-6));\n"
     "}";
+
+/* Perspective moves the hole off the middle, so a circle about the middle has less room. */
+static float hole_of(const float own[SR_OWN_NUMBERS])
+{
+    const float hole = sr_max(own[INSIDE] - own[INNER_FADE] / 2, 0),
+                slant = sr_plane_length((sr_plane){own[SLANT], own[SLANT + 1]});
+    return sqrtf(sr_max(1 - (1 - hole * hole) * (1 + slant) / sr_max(1 - slant, 1e-6f), 0));
+}
 
 static sr_rgba mean_of(const sr_look *look, const float own[SR_OWN_NUMBERS])
 {
@@ -88,15 +108,22 @@ SR_KERNEL(arrange,
         square_up(out, i, sr_lay(&view, mirrored, true, sr_basis_around(SR_LANE(normals, i)), out, i));
 }
 
-/* Only a ring that always has two soft edges can go to a reduced layer. */
+/* Only a ring whose edges are always soft can go to a reduced layer. */
 static bool prepare(sr_look *look, sr_bound from, sr_error *error)
 {
-    (void)from, (void)error;
+    (void)error;
     const ring *self = look->as.settings;
+    if (!look->facing.width) {
+        sr_figure *upright = sr_look_own_figure(look, from.scope->arena);
+        upright->shader = upright_shader;
+        upright->own_numbers = OUTER_FADE + 1;
+    }
     const float thinnest = sr_clamp(self->thickness.low[0], 0, 1);
     const float hole = 1 - (thinnest + sr_clamp(self->thickness.high[0], 0, 1)) / 2;
+    const float outward = self->softness.low[self->softness.width - 1];
+    const bool full = thinnest == 1 && self->softness.width == 2 && self->softness.high[0] == 0;
     const float fade =
-        thinnest / 2 * sr_clamp(sr_min(self->softness.low[0], self->softness.low[self->softness.width - 1]), 0, 1);
+        full ? sr_clamp(outward, 0, 1) : thinnest / 2 * sr_clamp(sr_min(self->softness.low[0], outward), 0, 1);
     sr_profile_describe(&look->profile, SR_PI / 4 * (1 - hole * hole), (1 + hole * hole) / 16,
                         fade > 0.01f && !look->facing.width ? 0.01f / (fade * fade * sqrtf(fade)) : 0);
     return true;
@@ -112,4 +139,5 @@ const sr_figure sr_figure_ring = {
     .prepare = prepare,
     .arrange = arrange,
     .mean_of = mean_of,
+    .hole_of = hole_of,
 };

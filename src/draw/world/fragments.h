@@ -31,11 +31,16 @@ SR_INLINE float sr_past_whole(float x)
     return x - ((x + 0x1.8p23f) - 0x1.8p23f);
 }
 
-/* Within 0.001 of the sine, at a third of its cost. */
+/* Within 0.001 of the sine, at a third of its cost, for up to half a turn either way. */
+SR_INLINE float sr_rough_sin_within(float turns)
+{
+    const float arch = turns * (8 - 16 * fabsf(turns));
+    return arch * (0.776f + 0.224f * fabsf(arch));
+}
+
 SR_INLINE float sr_rough_sin_turns(float turns)
 {
-    const float within = sr_past_whole(turns), arch = within * (8 - 16 * fabsf(within));
-    return arch * (0.776f + 0.224f * fabsf(arch));
+    return sr_rough_sin_within(sr_past_whole(turns));
 }
 
 /* 1 / sqrt(x) within 0.07%, by a step of Newton's method from a guess that halves the exponent. Dividing and taking

@@ -68,11 +68,13 @@ SR_KERNEL(ripple_normals, (const sr_water *water, sr_fragments *restrict self, f
     /* Each wave is bent by the longer one before it, so that their crests are not straight. */
     for (int w = SR_WAVES - 1; w >= 0 && water->waves[w].length > sr_from_bits((uint32_t)finest); w--) {
         const sr_wave wave = water->waves[w];
-        const float per_length = 1 / wave.length;
+        const float per_length = 1 / wave.length, along_x = wave.x * per_length, along_z = wave.z * per_length;
+        /* Two short chains of steps overlap better than one long one. */
+        for (int i = 0; i < lanes; i++)
+            warp[i] = sr_past_whole((self->position[0][i] * along_x + self->position[2][i] * along_z) +
+                                    (0.12f * warp[i] - wave.phase));
         for (int i = 0; i < lanes; i++) {
-            const float turns = (self->position[0][i] * wave.x + self->position[2][i] * wave.z) * per_length -
-                                wave.phase + 0.12f * warp[i];
-            warp[i] = sr_rough_sin_turns(turns) * sr_max(1 - span[i] * per_length, 0);
+            warp[i] = sr_rough_sin_within(warp[i]) * sr_max(1 - span[i] * per_length, 0);
             slope_x[i] += warp[i] * wave.x;
             slope_z[i] += warp[i] * wave.z;
         }
@@ -98,7 +100,7 @@ SR_KERNEL(mirror, (const sr_water *water, const sr_fragments *restrict self, sr_
     const float focal = water->focal, shrink = water->shrink;
     const float right = (float)(rect.x1 - 1), bottom = (float)(rect.y1 - rect.y0 - 1), top = (float)rect.y0;
     sr_lanes across = {0}, down = {0};
-    int index[SR_BLOCK] = {0};
+    int index[SR_BLOCK] = {0}, to_right[SR_BLOCK], to_below[SR_BLOCK];
     for (int i = 0; i < lanes; i++) {
         const sr_vec eye = SR_LANE(self->to_eye, i), normal = SR_LANE(self->normal, i);
         const float toward = normal.x * eye.x + normal.z * eye.z, aside = normal.x * eye.z - normal.z * eye.x;
@@ -108,15 +110,18 @@ SR_KERNEL(mirror, (const sr_water *water, const sr_fragments *restrict self, sr_
         index[i] = (int)y * stride + (int)x;
         across[i] = x - (float)(int)x;
         down[i] = y - (float)(int)y;
+        to_right[i] = across[i] > 0;
+        to_below[i] = down[i] > 0 ? stride : 0;
     }
+    _Alignas(64) float texels[SR_BLOCK * 4];
     for (int i = 0; i < lanes; i++) {
-        const sr_rgba *above = from->pixels + index[i], *below = down[i] > 0 ? above + stride : above;
-        const int next = across[i] > 0;
-        const sr_rgba upper = above[0] + (above[next] - above[0]) * across[i],
-                      lower = below[0] + (below[next] - below[0]) * across[i];
-        const sr_rgba texel = upper + (lower - upper) * down[i];
-        SR_SET_LANE(image, i, (sr_vec){texel[0], texel[1], texel[2]});
+        const sr_rgba *above = from->pixels + index[i], *below = above + to_below[i];
+        const sr_rgba upper = above[0] + (above[to_right[i]] - above[0]) * across[i],
+                      lower = below[0] + (below[to_right[i]] - below[0]) * across[i];
+        ((sr_rgba *)texels)[i] = upper + (lower - upper) * down[i];
     }
+    for (ptrdiff_t i = 0; i < lanes; i++)
+        SR_SET_LANE(image, i, (sr_vec){texels[i * 4], texels[i * 4 + 1], texels[i * 4 + 2]});
 }
 
 void sr_water_mirror(const sr_water *water, const sr_fragments *fragments, sr_lanes *image)

@@ -2,10 +2,14 @@
 
 #include "base/hash.h"
 
+#include <string.h>
+
 /* In pixels along the texture's longer side. */
 #define FIRST_RUNG 3.0f
 /* With this many texels to a pixel, a rung shows a sharp edge as well as mip levels do. */
 #define ENOUGH_TEXELS 3.3f
+/* An RMS error that is no loss, at full strength, even where mip levels do better. */
+#define TOLERANCE 0.005f
 /* A rung is made from the smallest mip level that has this many texels to its pixel. */
 #define SOURCE_TEXELS 3.0f
 
@@ -46,11 +50,16 @@ static sr_rgba read_pixel(const sr_texture *texture, float u, float v, float tex
     return sum / (float)(samples * samples);
 }
 
+static float mean_of(sr_rgba sums)
+{
+    return (sums[0] + sums[1] + sums[2] + sums[3]) / (4 * TRIALS);
+}
+
 static float measure_loss(const sr_texture *texture, int rung)
 {
     const sr_mip full = texture->mips[0];
     const float own = longer_side(full) / size_of(rung), texel = longer_side(full) / side_of(rung);
-    sr_rgba loss = {0};
+    sr_rgba own_error = {0}, plain_error = {0};
     for (uint32_t trial = 0; trial < TRIALS; trial++) {
         const uint32_t key = sr_mix(trial);
         const float u = sr_random(key, 1), v = sr_random(key, 2),
@@ -60,9 +69,10 @@ static float measure_loss(const sr_texture *texture, int rung)
         const sr_rgba nearest = read_pixel(texture, u + (sr_random(key, 4) - 0.5f) * texel / (float)full.width,
                                            v + (sr_random(key, 5) - 0.5f) * texel / (float)full.height, own, 3) -
                                 truth;
-        loss += nearest * nearest - plain * plain;
+        own_error += nearest * nearest;
+        plain_error += plain * plain;
     }
-    return (loss[0] + loss[1] + loss[2] + loss[3]) / (4 * TRIALS);
+    return mean_of(own_error) - sr_max(mean_of(plain_error), sr_min(mean_of(own_error), TOLERANCE * TOLERANCE));
 }
 
 /* A smooth texture is not worth the time: at those sizes it goes to a reduced layer. */
@@ -142,4 +152,36 @@ sr_mip sr_ladder_make_rung(sr_arena *arena, const sr_texture *texture, int rung,
                     (const float *)(widened + (size_t)(rows.first + tap) * width), rows.weight[tap], 4 * width);
     }
     return (sr_mip){width, height, (const float *)texels};
+}
+
+/* The cells wrap round, so their number does not depend on the frame. */
+enum { CELL = 64, CELLS = 64 };
+/* A mean squared error: 60 dB. */
+#define UNSEEN_LOSS 1e-6f
+
+void sr_losses_add(sr_losses *losses, sr_plane middle, float area, float loss, float cover)
+{
+    if (!losses->count && loss == 0)
+        return;
+    if (!losses->count) {
+        losses->count = (size_t)CELLS * CELLS;
+        memset(SR_RESERVE(*losses, losses->count), 0, losses->count * sizeof(float));
+    }
+    const int side = (int)sr_clamp(sqrtf(area) / CELL + 0.5f, 1, CELLS);
+    const float share = area / (float)(side * side), left = 1 - sr_min(cover * share / (CELL * CELL), 1);
+    const unsigned column = (unsigned)sr_to_int(sr_floor(middle.x / CELL - (float)(side - 1) / 2)),
+                   row = (unsigned)sr_to_int(sr_floor(middle.y / CELL - (float)(side - 1) / 2));
+    for (unsigned y = 0; y < (unsigned)side; y++)
+        for (unsigned x = 0; x < (unsigned)side; x++) {
+            float *cell = &losses->items[(row + y) % CELLS * CELLS + (column + x) % CELLS];
+            *cell = *cell * left * left + loss * share;
+        }
+}
+
+bool sr_losses_unseen(const sr_losses *losses, sr_rect bounds)
+{
+    float sum = 0;
+    for (size_t i = 0; i < losses->count; i++)
+        sum += losses->items[i];
+    return sum <= UNSEEN_LOSS * sr_rect_area(bounds);
 }

@@ -3,6 +3,7 @@
  * and blending four, which takes llvmpipe twice as long and blurs more. */
 #pragma once
 
+#include "draw/plane.h"
 #include "draw/texture.h"
 
 /* The rung for a picture drawn with so many of its texels to a pixel, or SR_RUNGS if that is too large for any. */
@@ -15,3 +16,10 @@ void sr_ladder_measure(sr_texture *texture);
 sr_mip sr_ladder_lay_out(const sr_texture *texture, sr_rect places[SR_RUNGS]);
 
 sr_mip sr_ladder_make_rung(sr_arena *arena, const sr_texture *texture, int rung, sr_rect place);
+
+/* The squared error that a ladder would add to each part of the picture. Start as {0} and release with free(items). */
+typedef SR_ARRAY(float) sr_losses;
+
+/* Counts a mark of `area` pixels, which adds `loss` to each of them and hides the share `cover` of what was there. */
+void sr_losses_add(sr_losses *losses, sr_plane middle, float area, float loss, float cover);
+bool sr_losses_unseen(const sr_losses *losses, sr_rect bounds);

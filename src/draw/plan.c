@@ -40,6 +40,7 @@ void sr_plan_release(sr_plan *plan)
             free(parcel->quads[level].attributes.items);
             free(parcel->quads[level].points.items);
             free(parcel->quads[level].reaches.items);
+            free(parcel->quads[level].losses.items);
         }
         sr_patches_release(&parcel->patches);
         free(parcel->solids.items);

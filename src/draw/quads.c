@@ -1,7 +1,6 @@
 #include "draw/quads.h"
 
 #include "draw/defocus.h"
-#include "draw/ladder.h"
 
 /* A sweep shorter than this, in the layer's pixels, cannot be seen. */
 #define SHORTEST_SWEEP 0.75f
@@ -31,6 +30,7 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
                         1 << SR_CORNER | 1 << SR_COLOR_OF | 1 << SR_DETAILS | lens << SR_LENS |
                             (shot->scenery->world != NULL) << SR_DISTANCE | own << SR_OWN,
                         .shortcuts = shot->quality != SR_REFERENCE && look->blend.class != SR_BLEND_DIRECT,
+                        .losses = {quads->losses.items, 0, quads->losses.capacity},
                         .farthest = -INFINITY,
                         .reaches = {quads->reaches.items, 0, quads->reaches.capacity}};
 }
@@ -98,11 +98,8 @@ static float choose_mip(sr_quads *quads, const placed *mark, const sr_texture *t
     const bool crisp = fabsf(texels - 1) < 1e-3f && mark->across.y == 0;
     const int rung = crisp ? SR_RUNGS : sr_ladder_rung(texture, texels);
     const sr_rgba light = mark->color * mark->color;
-    /* What it covers no longer counts. */
-    const float left =
-        1 - sr_min(mark->color[3] * texture->profile.mean[3] * area / sr_max(sr_rect_area(quads->bounds), area), 1);
-    quads->ladder_loss = quads->ladder_loss * left * left +
-                         texture->rung_loss[rung] * area * (light[0] + light[1] + light[2] + light[3]) / 4;
+    sr_losses_add(&quads->losses, mark->middle, area, texture->rung_loss[rung] * (light[0] + light[1] + light[2]) / 3,
+                  mark->color[3] * texture->profile.mean[3]);
     quads->rungs |= 1U << sr_min_int(rung, SR_RUNGS - 1);
     return mip + (float)(SR_MIP_STEP * sr_min_int(rung, SR_RUNGS - 1));
 }

@@ -1,6 +1,7 @@
 /* Marks as GL draws them. */
 #pragma once
 
+#include "draw/ladder.h"
 #include "draw/look.h"
 #include "draw/marks.h"
 #include "draw/shot.h"
@@ -33,7 +34,7 @@ typedef struct {
     bool minified;         /* some need a texture's smaller mip levels */
     float magnified;       /* the largest one, over the size up to which the nearest fine texels of its pattern do */
     unsigned rungs;        /* a bit for each that they would read in the ladder of their texture */
-    float ladder_loss;     /* the squared error that it would add, summed over the picture */
+    sr_losses losses;      /* if they do */
     sr_rect bounds;        /* in the layer's pixels */
     float farthest;        /* that an object could be and still matter */
     bool swept, defocused; /* any of them */

@@ -1,7 +1,5 @@
 #include "draw/shaders.h"
 
-#include "draw/ladder.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -101,9 +99,6 @@ static const char among_objects[] =
 
 enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, POINTS = 16, HALVED = 32, ON_LADDER = 64, HIDING = 128 };
 
-/* A mean squared error: 60 dB. */
-#define UNSEEN_LOSS 1e-6f
-
 /* How a texture is read, from the dearest way to the cheapest. */
 typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_RUNG, NEAREST_FINE, NEAREST_FIRST } reading;
 
@@ -152,8 +147,8 @@ static reading choose_reading(const sr_stroke *stroke, const sr_texture *texture
                                                                                                       : NEAREST_FINE;
     if (quads->shortcuts && !stroke->look->pattern && !quads->minified && texture->fine.width)
         return NEAREST_FINE;
-    if (quads->shortcuts && stroke->look->figure->shader == sr_figure_sprite.shader &&
-        quads->ladder_loss <= UNSEEN_LOSS * sr_rect_area(quads->bounds) && quads->rungs)
+    if (quads->shortcuts && stroke->look->figure->shader == sr_figure_sprite.shader && quads->rungs &&
+        sr_losses_unseen(&quads->losses, quads->bounds))
         return NEAREST_RUNG;
     return quads->minified ? ALL_MIPS : FIRST_MIP;
 }

@@ -96,6 +96,18 @@ class Shapes(Case):
         self.assertNear(light(picture)[28:36, 33:41].sum(), 4, 0.5)
         self.assertNear(light(picture)[:8].sum(), 5 * 4, 2.5)
 
+    def test_a_crowd_of_specks_that_cover_is_sorted_by_depth(self):
+        """Red and blue alternate in birth order at two depths, so the nearer colour hides the other."""
+        for near, color in [(0, RED), (1, BLUE)]:
+            for large in (False, True):
+                picture = self.still({
+                    "camera": {"position": [0, 0, 10], "look_at": [0, 0, 0], "fov": 90},
+                    "emitters": {"a": one(
+                        bursts=[{"at": 0, "count": 20000}], shape={"box": {"size": [4, 4, 0]}},
+                        offset=[0, 0, f"if(index % 2 == {near}, 0.1, -0.1)"], color=["index % 2 == 0", 0, "index % 2"],
+                        size=f"if(index == 9000 and {int(large)}, 2, 0.6)", draw={"as": "square", "blend": "alpha"})}})
+                self.assertNear(picture[29:35, 29:35, :3], color, 3)
+
 
 class Colour(Case):
     def test_a_colour_comes_out_of_a_png_exactly(self):
@@ -234,6 +246,14 @@ class Shortcuts(Case):
 
     def test_hard_edges_stay_sharp(self):
         self.check(bursts=[{"count": 20}], size="30..90", angle="0..90", alpha=0.5, draw="square")
+
+    def test_large_rings_lose_nothing_to_their_holes(self):
+        for facing in ({}, {"facing": [0, 0.5, 1]}):
+            self.check(bursts=[{"count": 6}], size="170..400", draw={"as": {"ring": {"thickness": "0.02..0.5"}}, **facing})
+
+    def test_a_texture_drawn_small_and_oblong(self):
+        self.write("noise.png", png_bytes(np.random.default_rng(2).integers(0, 256, (50, 100, 4))))
+        self.check(bursts=[{"count": 300}], size="8..60", angle="0..360", draw={"as": "sprite", "texture": "noise.png"})
 
     def test_a_detailed_texture_stays_sharp(self):
         self.write("noise.png", png_bytes(np.random.default_rng(1).integers(0, 256, (64, 64, 4))))

@@ -249,7 +249,8 @@ class Shortcuts(Case):
 
     def test_large_rings_lose_nothing_to_their_holes(self):
         for facing in ({}, {"facing": [0, 0.5, 1]}):
-            self.check(bursts=[{"count": 6}], size="170..400", draw={"as": {"ring": {"thickness": "0.02..0.5"}}, **facing})
+            self.check(bursts=[{"count": 6}], size="170..400",
+                       draw={"as": {"ring": {"thickness": "0.02..0.5"}}, **facing})
 
     def test_a_texture_drawn_small_and_oblong(self):
         self.write("noise.png", png_bytes(np.random.default_rng(2).integers(0, 256, (50, 100, 4))))

@@ -1,5 +1,6 @@
 #include "draw/plan.h"
 
+#include "draw/occlusion.h"
 #include "draw/order.h"
 
 #include <stdlib.h>
@@ -232,6 +233,8 @@ static void plan_ordered(const planning *work, size_t first, size_t past)
     sr_order_marks(parcel, past - first, ranks);
     const bool direct = class_of(plan, parcel->look) == SR_BLEND_DIRECT;
     const int level = direct ? 0 : sr_marks_level(&parcel->marks, &parcel->needs);
+    parcel->quads[level].culled =
+        !direct && level == 0 && sr_occlusion_cull(&parcel->marks, ranks, parcel->look, &plan->shot);
     for (size_t i = 0; i < ranks->count; i++)
         sr_quads_add(&parcel->quads[level], &parcel->marks.items[sr_ranked(ranks, i)], parcel->look, level);
     add_pass(plan, (sr_pass){direct ? SR_PASS_DIRECT : SR_PASS_LAYER, level, true, first, past});

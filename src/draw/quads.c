@@ -290,6 +290,8 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     const sr_plane extent = extent_of(&self, look, level);
 
     const float *outline = outline_of(quads, &self, look);
+    if (outline && quads->culled)
+        outline = mark->own;
     const bool boxed = outline && look->texture;
     const sr_rgba box = boxed ? box_of(outline, edges) : (sr_rgba){-1, -1, 1, 1};
     if (outline && edges.x * edges.y >= SMALLEST_TRIMMED * SMALLEST_TRIMMED) {

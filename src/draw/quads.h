@@ -31,6 +31,7 @@ typedef struct {
     unsigned layout;       /* a bit for each attribute of a quad */
     size_t count;          /* of both kinds */
     bool shortcuts;        /* are allowed */
+    bool culled;           /* the own numbers of each mark are the outline of what shows of it */
     bool minified;         /* some need a texture's smaller mip levels */
     float magnified;       /* the largest one, over the size up to which the nearest fine texels of its pattern do */
     unsigned rungs;        /* a bit for each that they would read in the ladder of their texture */

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "draw/ladder.h"
+#include "draw/occlusion.h"
 
 /* The RMS error allowed in reading a fine copy. It is noise, so in a crowd it does not add up as blur does. */
 #define FINE_TOLERANCE 0.004f
@@ -100,10 +101,7 @@ static float survey(sr_texture *texture)
             if (here[0] + here[1] + here[2] + here[3] <= 0)
                 continue;
             farthest = sr_max(farthest, u * u + v * v);
-            const float toward[SR_OUTLINE_SIDES] = {u, u + v, v, v - u, -u, -u - v, -v, u - v};
-            for (int side = 0; side < SR_OUTLINE_SIDES; side++)
-                texture->outline[side] =
-                    sr_max(texture->outline[side], toward[side] + (side & 1 ? 2.0f : 1.0f) * texel);
+            sr_outline_take(texture->outline, (sr_plane){u, v}, texel);
         }
         steps += row;
     }
@@ -142,5 +140,8 @@ const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool l
     if (times == 1 || times * times * (float)image->width * (float)image->height <= MOST_FINE_TEXELS)
         texture->fine = enlarge(arena, texture->mips[0], (int)times);
     sr_ladder_measure(texture);
+    texture->least_alpha = sr_arena_alloc(arena, SR_ALPHA_REACHES, sizeof *texture->least_alpha);
+    if (covers)
+        sr_occlusion_prepare(texture);
     return texture;
 }

@@ -3,9 +3,10 @@
 
 #include "asset/image.h"
 #include "draw/layer.h"
+#include "draw/plane.h"
 #include "draw/profile.h"
 
-enum { SR_MAX_MIPS = 16, SR_OUTLINE_SIDES = 8, SR_RUNGS = 16 };
+enum { SR_MAX_MIPS = 16, SR_OUTLINE_SIDES = 8, SR_RUNGS = 16, SR_ALPHA_SIDE = 64, SR_ALPHA_REACHES = 12 };
 
 typedef struct {
     int width, height;
@@ -26,6 +27,8 @@ typedef struct {
     sr_profile profile;
     /* By how much the mean squared error of each rung of its ladder exceeds that of its mip levels. Often below 0. */
     float rung_loss[SR_RUNGS + 1];
+    /* On a coarse grid, the least alpha within so many of its cells, out of 255. */
+    uint8_t (*least_alpha)[SR_ALPHA_SIDE][SR_ALPHA_SIDE];
 } sr_texture;
 
 /* Colour is multiplied by alpha `alpha_power` times. Without `covers`, alpha is then set to 0. */
@@ -41,4 +44,13 @@ sr_rgba sr_mip_read(sr_mip mip, float u, float v);
 static inline float sr_mip_level(float texels)
 {
     return sr_log2(texels) - 0.5f;
+}
+
+/* Widens an outline to hold a point, and `margin` all round it. */
+static inline void sr_outline_take(float outline[SR_OUTLINE_SIDES], sr_plane at, float margin)
+{
+    const float toward[SR_OUTLINE_SIDES] = {at.x,  at.x + at.y,  at.y,  at.y - at.x,
+                                            -at.x, -at.x - at.y, -at.y, at.x - at.y};
+    for (int side = 0; side < SR_OUTLINE_SIDES; side++)
+        outline[side] = sr_max(outline[side], toward[side] + (side & 1 ? 2.0f : 1.0f) * margin);
 }

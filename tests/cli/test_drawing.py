@@ -256,6 +256,16 @@ class Shortcuts(Case):
         self.write("noise.png", png_bytes(np.random.default_rng(2).integers(0, 256, (50, 100, 4))))
         self.check(bursts=[{"count": 300}], size="8..60", angle="0..360", draw={"as": "sprite", "texture": "noise.png"})
 
+    def test_a_deep_pile_still_shows_through_its_holes(self):
+        rows, columns = np.indices((64, 64)) - 31.5
+        washer = np.random.default_rng(3).integers(0, 256, (64, 64, 4))
+        washer[..., 3] = 255 * ((np.hypot(rows, columns * 1.2) < 30) & (np.hypot(rows - 9, columns) > 4))
+        self.write("washer.png", png_bytes(washer))
+        pile = one(bursts=[{"count": 80}], position=[160, 90], shape={"box": {"size": [200, 100, 0]}}, size="110..240",
+                   angle="0..360", draw={"as": "sprite", "texture": "washer.png"})
+        scene = {"size": "320x180", "camera": "pixels", "emitters": {"a": pile}}
+        self.assertNear(self.still(scene, size=(320, 180)), self.still(scene, "--quality", "reference", size=(320, 180)), 3)
+
     def test_a_detailed_texture_stays_sharp(self):
         self.write("noise.png", png_bytes(np.random.default_rng(1).integers(0, 256, (64, 64, 4))))
         self.check(bursts=[{"count": 20}], size="60..120", draw={"as": "sprite", "texture": "noise.png"})

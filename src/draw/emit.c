@@ -182,6 +182,8 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
         }
         mark.color = tint;
         mark.soft = (float)look->soft * sr_min(sample->size[0][i], sample->size[1][i]);
+        if (sr_look_is_laid(look))
+            mark.tilt = (sr_tilt){projection->tilt[0][i], {projection->tilt[1][i], projection->tilt[2][i]}};
         take_own(mark.own, look, projection, i);
         SR_PUSH(*job->marks, mark);
     }

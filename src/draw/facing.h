@@ -3,12 +3,6 @@
 
 #include "draw/projection.h"
 
-/* How a figure's depth changes from its middle to its right and to its bottom. */
-typedef struct {
-    sr_plane slope; /* in the scene's units */
-    sr_plane slant; /* as a share of the depth of its middle; 0 with no perspective */
-} sr_lean;
-
 /* The unit normals that `draw.facing` asks for, in the scene's space. */
 void sr_facing_normals(const sr_look *look, const sr_slice *slice, const sr_sample *sample, sr_lanes *normals);
 
@@ -36,8 +30,9 @@ SR_INLINE void sr_swell_circle(sr_plane *across, sr_plane *down, sr_plane *shift
 }
 
 /* Takes particle i from facing the camera to lying in the xy plane of `axes`. Its depth becomes a little less than that
- * of its nearest point, so that a surface which it lies on does not hide it. */
-SR_INLINE sr_lean sr_lay(const sr_view *view, bool mirrored, bool round, sr_basis axes, sr_projection *out, int i)
+ * of its nearest point, so that a surface which it lies on does not hide it where it is too thin for its tilt to count.
+ * Returns how the depth changes from its middle to its right and to its bottom, as a share; 0 with no perspective. */
+SR_INLINE sr_plane sr_lay(const sr_view *view, bool mirrored, bool round, sr_basis axes, sr_projection *out, int i)
 {
     const sr_vec ray = sr_ray_to(view, out, i), right = sr_turn_back(view->axes, axes.x),
                  below = sr_scale(sr_turn_back(view->axes, axes.y), view->turn);
@@ -57,11 +52,18 @@ SR_INLINE sr_lean sr_lay(const sr_view *view, bool mirrored, bool round, sr_basi
     const float step = longer / sr_max(fabsf(sr_plane_cross(across, down)), 1e-12f) * (1 + lean) / (1 - lean);
     const float nearest = depth - reach * (1.02f + sr_min(1.5f * step, 0.5f)) - 1e-4f * ahead;
     out->depth[i] = ahead > 0 ? sr_max(nearest, sr_min(depth, 2 * SR_NEAREST)) : nearest;
+    const sr_vec normal = sr_cross(right, below);
+    const float toward = sr_dot(normal, ray) * out->magnify[i];
+    const sr_plane steep = sr_plane_scale((sr_plane){normal.x, normal.y}, fabsf(toward) > 1e-12f ? -1 / toward : 0);
+    const sr_tilt tilt = sr_tilt_further((sr_tilt){depth, steep}, sr_plane_dot(steep, shift), view->perspective);
+    out->tilt[0][i] = tilt.depth;
+    out->tilt[1][i] = tilt.slope.x;
+    out->tilt[2][i] = tilt.slope.y;
     out->x[i] += shift.x;
     out->y[i] += shift.y;
     out->across[0][i] = across.x;
     out->across[1][i] = across.y;
     out->down[0][i] = down.x;
     out->down[1][i] = down.y;
-    return (sr_lean){slope, slant};
+    return slant;
 }

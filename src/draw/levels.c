@@ -17,6 +17,8 @@ enum { FAINTEST = 9 };
 void sr_needs_work_out(sr_needs *needs, const sr_look *look, sr_quality quality, bool among_objects)
 {
     needs->look = look;
+    /* An object that stands in a laid figure cuts it along a sharp line. */
+    needs->cut = among_objects && look->facing.width && look->soft == 0;
     const float tolerance = needs->tolerance = (look->linear ? LINEAR_TOLERANCE : DISPLAY_TOLERANCE) *
                                                (quality == SR_DRAFT ? DRAFT_LENIENCE : 1) *
                                                (among_objects ? 1 : 1 + look->slack_in_the_open);
@@ -56,7 +58,7 @@ static float blur_coarseness(const sr_mark *mark, const sr_needs *needs)
 int sr_mark_level(const sr_mark *mark, const sr_needs *needs)
 {
     const int step = sr_min_int(sr_max_int(exponent_of(peak_of(mark) * 1.99f) + FAINTEST, 0), SR_STRENGTH_STEPS - 1);
-    return level_of(sr_max(width_of(mark) / needs->pixels[step], blur_coarseness(mark, needs)));
+    return level_of(sr_max(needs->cut ? 0 : width_of(mark) / needs->pixels[step], blur_coarseness(mark, needs)));
 }
 
 /* Under marks that cover, earlier errors fade as new ones come: however deep the pile, its squared error stays near
@@ -69,7 +71,7 @@ int sr_marks_level(const sr_marks *marks, const sr_needs *needs)
         const float covered = fabsf(sr_plane_cross(mark->across, mark->down)) + mark->defocus * mark->defocus;
         const float peak = peak_of(mark), weight = covered * peak * sr_max(peak, 0.5f), width = width_of(mark);
         for (int level = level_of(blur_coarseness(mark, needs)) + 1; level < SR_LEVELS; level++) {
-            const float error = sr_profile_error(&needs->look->profile, width / (float)(1 << level));
+            const float error = needs->cut ? 1 : sr_profile_error(&needs->look->profile, width / (float)(1 << level));
             squared[level] += weight * error * error;
         }
         total += covered;

@@ -12,6 +12,7 @@ typedef struct {
     float pixels[SR_STRENGTH_STEPS];
     float tolerance;
     const sr_look *look;
+    bool cut; /* by objects, so that only blur lets it be reduced */
 } sr_needs;
 
 void sr_needs_work_out(sr_needs *needs, const sr_look *look, sr_quality quality, bool among_objects);

@@ -38,3 +38,9 @@ bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_look
 
 /* Gives the look a copy of its figure, to change. */
 sr_figure *sr_look_own_figure(sr_look *look, sr_arena *arena);
+
+/* Whether its figures lie in planes of the scene's, rather than facing the camera. */
+static inline bool sr_look_is_laid(const sr_look *look)
+{
+    return look->facing.width || look->figure->tumbles;
+}

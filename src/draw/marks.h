@@ -7,12 +7,26 @@
 
 enum { SR_OWN_NUMBERS = 8 };
 
+/* The plane in which a laid figure lies, at one place on the screen. */
+typedef struct {
+    float depth;
+    sr_plane slope; /* what the depth gains in a pixel; 0 for a figure that has one depth all over */
+} sr_tilt;
+
+/* The same plane, as far along as its slope there would add `gain` to the depth. Perspective keeps 1 / depth linear. */
+SR_INLINE sr_tilt sr_tilt_further(sr_tilt tilt, float gain, bool perspective)
+{
+    const float growth = perspective ? 1 / sr_max(1 - gain / sr_max(tilt.depth, 1e-9f), 0.01f) : 1;
+    return (sr_tilt){tilt.depth + gain * growth, sr_plane_scale(tilt.slope, growth * growth)};
+}
+
 /* Its members are those of sr_projection. */
 typedef struct {
     sr_rgba color;
     float x, y, depth, defocus;
     sr_plane across, down, sweep;
     float soft; /* the distance in front of an object over which it fades */
+    sr_tilt tilt;
     float own[SR_OWN_NUMBERS];
 } sr_mark;
 

@@ -32,6 +32,7 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
                         .shortcuts = shot->quality != SR_REFERENCE && look->blend.class != SR_BLEND_DIRECT,
                         .losses = {quads->losses.items, 0, quads->losses.capacity},
                         .farthest = -INFINITY,
+                        .perspective = shot->view.perspective,
                         .reaches = {quads->reaches.items, 0, quads->reaches.capacity}};
 }
 
@@ -268,6 +269,31 @@ static void add_trimmed(sr_quads *quads, const placed *mark, const float outline
             add_quad(quads, (sr_rgba[4]){around[i], around[7 - i], around[i + 1], around[6 - i]}, shared);
 }
 
+/* Gives SR_DISTANCE. Hiding looks at the pixels around as well, so a plane is lifted by what it gains over those, and a
+ * surface that it lies on does not hide it. A figure that is thinner than that, or than its blur, has one depth. */
+static sr_rgba find_distance(sr_quads *quads, const sr_mark *mark, const placed *self, int level)
+{
+    sr_rgba distance = {mark->depth, 1 / sr_max(mark->soft, 1e-12f)};
+    float farthest = mark->depth;
+    const sr_plane slope = mark->tilt.slope;
+    if (slope.x != 0 || slope.y != 0) {
+        const float pixel = (float)(1 << level), steepness = sr_plane_length(slope);
+        const float lift = steepness * pixel * (level ? 4 : 1.25f),
+                    blur = steepness * mark->defocus + fabsf(sr_plane_dot(slope, mark->sweep)) / 2,
+                    reach = reach_along(slope, mark->across, mark->down, false);
+        if (reach > 2 * lift + blur) {
+            const float bias = quads->perspective ? 1e-4f * mark->tilt.depth : 0;
+            const sr_tilt lifted = sr_tilt_further(mark->tilt, -lift - bias, quads->perspective);
+            distance = (sr_rgba){lifted.depth, distance[1], sr_plane_dot(lifted.slope, self->across) * pixel,
+                                 sr_plane_dot(lifted.slope, self->down) * pixel};
+            farthest = sr_tilt_further(mark->tilt, reach + 2 * blur, quads->perspective).depth;
+            quads->tilted = true;
+        }
+    }
+    quads->farthest = sr_max(quads->farthest, farthest + mark->soft);
+    return distance;
+}
+
 void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int level)
 {
     const float shrink = 1 / (float)(1 << level);
@@ -283,7 +309,7 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
         [SR_DETAILS] = {edges.x, edges.y, look->texture ? choose_mip(quads, &self, look->texture, edges, level) : 0,
                         swept ? count_taps(look, sweep, edges) : 1},
         [SR_LENS] = {sweep.x, sweep.y, self.blur.bokeh, sr_max(self.blur.rim, 0.05f)},
-        [SR_DISTANCE] = {mark->depth, 1 / sr_max(mark->soft, 1e-12f)},
+        [SR_DISTANCE] = find_distance(quads, mark, &self, level),
         [SR_OWN] = {mark->own[0], mark->own[1], mark->own[2], mark->own[3]},
         {mark->own[4], mark->own[5], mark->own[6], mark->own[7]},
     };
@@ -314,7 +340,6 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     if (look->pattern)
         quads->magnified = sr_max(quads->magnified, sqrtf(edges.x * edges.y) / look->nearest_up_to);
 
-    quads->farthest = look->facing.width ? INFINITY : sr_max(quads->farthest, mark->depth + mark->soft);
     quads->swept |= swept;
     quads->defocused |= self.blur.bokeh > 0 || self.edge > 2;
 }

@@ -14,7 +14,7 @@ typedef enum {
        rung; samples of the shutter. */
     SR_DETAILS,
     SR_LENS,     /* the sweep in the figure's coordinates; how much of it is a bokeh disc; that disc's rim */
-    SR_DISTANCE, /* depth, and one over `soft` */
+    SR_DISTANCE, /* depth; one over `soft`; the depth's slope in the figure's coordinates */
     SR_OWN,      /* and the next: the figure's own numbers */
     SR_AXES = SR_OWN + SR_OWN_NUMBERS / 4, /* of a point: a pixel's step in x, then in y, in the figure's coordinates */
     SR_ATTRIBUTES
@@ -28,18 +28,19 @@ typedef SR_ARRAY(sr_rgba) sr_vertices;
  * SR_CORNER is its middle and its width. Points are drawn first. */
 typedef struct {
     sr_vertices attributes, points;
-    unsigned layout;       /* a bit for each attribute of a quad */
-    size_t count;          /* of both kinds */
-    bool shortcuts;        /* are allowed */
-    bool culled;           /* the own numbers of each mark are the outline of what shows of it */
-    bool minified;         /* some need a texture's smaller mip levels */
-    float magnified;       /* the largest one, over the size up to which the nearest fine texels of its pattern do */
-    unsigned rungs;        /* a bit for each that they would read in the ladder of their texture */
-    sr_losses losses;      /* if they do */
-    sr_rect bounds;        /* in the layer's pixels */
-    float farthest;        /* that an object could be and still matter */
-    bool swept, defocused; /* any of them */
-    SR_ARRAY(sr_rect) reaches; /* of each quad and point */
+    unsigned layout;  /* a bit for each attribute of a quad */
+    size_t count;     /* of both kinds */
+    bool shortcuts;   /* are allowed */
+    bool culled;      /* the own numbers of each mark are the outline of what shows of it */
+    bool minified;    /* some need a texture's smaller mip levels */
+    float magnified;  /* the largest one, over the size up to which the nearest fine texels of its pattern do */
+    unsigned rungs;   /* a bit for each that they would read in the ladder of their texture */
+    sr_losses losses; /* if they do */
+    sr_rect bounds;   /* in the layer's pixels */
+    float farthest;   /* that an object could be and still matter */
+    bool perspective; /* of the view */
+    bool swept, defocused, tilted; /* any of them */
+    SR_ARRAY(sr_rect) reaches;     /* of each quad and point */
 } sr_quads;
 
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look);

@@ -35,7 +35,7 @@ static const char before_figure[] =
     "uniform vec4 dials, usual_mean;\n"
     "vec2 at;\n"
     "vec4 mean;\n"
-    "float farther = 0;\n"
+
     "#define pixels details.xy\n"
     "#define mip details.z\n"
     "float edge(float inside) { return DEFOCUSED ? smoothstep(-0.5, 0.5, inside) : clamp(inside + 0.5, 0, 1); }\n"
@@ -71,6 +71,7 @@ static const char through_lens[] =
 static const char among_objects[] =
     "uniform sampler2D objects;\n"
     "uniform vec4 setback;\n"
+    "float farther = 0;\n"
     "vec2 clear_of(vec2 nearness) { return clamp((1 / max(nearness, 1e-20) - setback.x - range.x - farther) * range.y, "
     "0, 1); }\n"
     "float beside(int x, int y) { return textureLod(objects, (gl_FragCoord.xy + vec2(x, y)) * setback.yz, 0).x; }\n"
@@ -80,6 +81,10 @@ static const char among_objects[] =
     "    vec4 fragment = exposed() * color;\n"
     "    if (POINTS == 1 && !SWEPT && !HARD_EDGED) fragment *= step(max(abs(spot.x), abs(spot.y)), 1);\n"
     "    if (CLAMPED) fragment = min(fragment, 1);\n"
+    "#if TILTED\n"
+    "    farther = dot(range.zw, spot);\n"
+    "    if (setback.w > 0) farther /= max(1 - farther / range.x, 0.01);\n"
+    "#endif\n"
     "#if HIDING == 1\n"
     "    float here = beside(0, 0);\n"
     "    vec4 around = vec4(beside(-1, 0), beside(1, 0), beside(0, -1), beside(0, 1));\n"
@@ -97,7 +102,17 @@ static const char among_objects[] =
     "#endif\n"
     "}\n";
 
-enum { HARD_EDGED = 1, CLAMPED = 2, SWEPT = 4, DEFOCUSED = 8, POINTS = 16, HALVED = 32, ON_LADDER = 64, HIDING = 128 };
+enum {
+    HARD_EDGED = 1,
+    CLAMPED = 2,
+    SWEPT = 4,
+    DEFOCUSED = 8,
+    POINTS = 16,
+    HALVED = 32,
+    ON_LADDER = 64,
+    TILTED = 128,
+    HIDING = 256
+};
 
 /* How a texture is read, from the dearest way to the cheapest. */
 typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_RUNG, NEAREST_FINE, NEAREST_FIRST } reading;
@@ -131,9 +146,9 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
     snprintf(head, sizeof head,
              "#version 330 core\n#define HARD_EDGED bool(%u)\n#define CLAMPED bool(%u)\n#define SWEPT bool(%u)\n"
              "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HALVED %d\n#define ON_LADDER bool(%u)\n#define "
-             "HIDING %u\n",
+             "HIDING %u\n#define TILTED %d\n",
              variant & HARD_EDGED, variant & CLAMPED, variant & SWEPT, variant & DEFOCUSED, (variant & POINTS) != 0,
-             (variant & HALVED) != 0, variant & ON_LADDER, variant / HIDING);
+             (variant & HALVED) != 0, variant & ON_LADDER, variant / HIDING, (variant & TILTED) != 0);
     const char *const vertex[] = {head, vertex_stage, NULL};
     const char *const fragment[] = {head, before_figure, figure->shader, through_lens, among_objects, NULL};
     return sr_gl_program(gl, vertex, fragment, error);
@@ -237,7 +252,8 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
     const unsigned variant = (way == NEAREST_RUNG ? ON_LADDER : 0) | (look->sharp_rim ? HARD_EDGED : 0) |
                              (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) | (stroke->quads->swept ? SWEPT : 0) |
                              (stroke->quads->defocused ? DEFOCUSED : 0) | (stroke->points ? POINTS : 0) |
-                             (stroke->halved ? HALVED : 0) | stroke->hiding * HIDING;
+                             (stroke->halved ? HALVED : 0) | stroke->hiding * HIDING |
+                             (stroke->hiding && stroke->quads->tilted ? TILTED : 0);
     GLuint *program = &find(&shaders->programs, look->figure->shader, variant)->name;
     if (!*program)
         *program = make_program(gl, look->figure, variant, error);
@@ -250,7 +266,7 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
     gl->Uniform4fv(gl->GetUniformLocation(*program, "usual_mean"), 1, look->profile.mean);
     gl->Uniform4fv(gl->GetUniformLocation(*program, "dials"), 1, look->dials);
     gl->Uniform4fv(gl->GetUniformLocation(*program, "setback"), 1,
-                   (const float[4]){stroke->setback, across / 2, down / 2});
+                   (const float[4]){stroke->setback, across / 2, down / 2, stroke->quads->perspective});
     gl->Uniform1i(gl->GetUniformLocation(*program, "objects"), SR_DEPTH_UNIT);
 
     if (!picture)

@@ -183,6 +183,7 @@ const sr_figure sr_figure_card = {
     .blend = "alpha",
     .takes_texture = true,
     .lays_itself = true,
+    .tumbles = true,
     .lit = true,
     .prepare = prepare,
     .arrange = arrange,

@@ -1,7 +1,7 @@
 #include "draw/facing.h"
 
-/* The radius halfway through the inner edge; the widths of the two edges; and an sr_lean. */
-enum { INSIDE, INNER_FADE, OUTER_FADE, REACH, SLANT, SLOPE = SLANT + 2 };
+/* The radius halfway through the inner edge; the widths of the two edges; and what sr_lay returns. */
+enum { INSIDE, INNER_FADE, OUTER_FADE, SLANT = 4, NUMBERS = SLANT + 2 };
 
 typedef struct {
     sr_value thickness, softness;
@@ -40,7 +40,7 @@ static const char shader[] = FIND_BAND
     "vec4 figure() {\n"
     "    float near = 1 / max(1 - dot(more.xy, at), 0.01), room = 1 - dot(at, at);\n"
     "    float factor = (1 - dot(more.xy, more.xy)) * near * near, radius = sqrt(max(1 - room * factor, 1e-12));\n"
-    "    farther = max(own.w + dot(more.zw, at - more.xy) * near, 0);\n"
+
     "    return band(radius, max(length((at - room * near * more.xy) / pixels) * factor / radius, 1e-6));\n"
     "}";
 
@@ -63,7 +63,7 @@ static sr_rgba mean_of(const sr_look *look, const float own[SR_OWN_NUMBERS])
 
 /* A ring looks the same however it is turned in its plane, so it is turned until its axes are square on the screen,
  * as the shader's measure of a pixel needs. */
-SR_INLINE void square_up(sr_projection *out, int i, sr_lean lean)
+SR_INLINE void square_up(sr_projection *out, int i, sr_plane slant)
 {
     const sr_plane a = {out->across[0][i], out->across[1][i]}, d = {out->down[0][i], out->down[1][i]};
     const float angle = sr_atan2(2 * sr_plane_dot(a, d), sr_plane_dot(a, a) - sr_plane_dot(d, d)) / 2;
@@ -72,11 +72,8 @@ SR_INLINE void square_up(sr_projection *out, int i, sr_lean lean)
     out->across[1][i] = a.y * first.x + d.y * first.y;
     out->down[0][i] = a.x * second.x + d.x * second.y;
     out->down[1][i] = a.y * second.x + d.y * second.y;
-    out->own[REACH][i] = sr_plane_length(lean.slope);
-    out->own[SLANT][i] = sr_plane_dot(lean.slant, first);
-    out->own[SLANT + 1][i] = sr_plane_dot(lean.slant, second);
-    out->own[SLOPE][i] = sr_plane_dot(lean.slope, first);
-    out->own[SLOPE + 1][i] = sr_plane_dot(lean.slope, second);
+    out->own[SLANT][i] = sr_plane_dot(slant, first);
+    out->own[SLANT + 1][i] = sr_plane_dot(slant, second);
 }
 
 SR_KERNEL(arrange,
@@ -96,7 +93,7 @@ SR_KERNEL(arrange,
         out->own[INSIDE][i] = inside > 0 ? inside : -1; /* no pinhole in a full one */
         out->own[INNER_FADE][i] = band * inward[i];
         out->own[OUTER_FADE][i] = band * outward[i];
-        for (int number = REACH; number < SR_OWN_NUMBERS; number++)
+        for (int number = OUTER_FADE + 1; number < NUMBERS; number++)
             out->own[number][i] = 0;
     }
     if (!job->look->facing.width)
@@ -135,7 +132,7 @@ const sr_figure sr_figure_ring = {
     .shader = shader,
     .round = true,
     .lays_itself = true,
-    .own_numbers = 8,
+    .own_numbers = NUMBERS,
     .prepare = prepare,
     .arrange = arrange,
     .mean_of = mean_of,

@@ -1,5 +1,7 @@
 #include "draw/depth.h"
 
+#include "draw/junctions.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,16 +65,6 @@ float sr_depth_nearest(const sr_depth *depth, sr_rect rect)
     return nearest;
 }
 
-SR_INLINE sr_span joined(sr_span a, sr_span b)
-{
-    return (sr_span){sr_max(a.near, b.near), sr_min(a.far, b.far)};
-}
-
-static size_t index_in(sr_rect rect, int x, int y)
-{
-    return (size_t)(y - rect.y0) * (size_t)(rect.x1 - rect.x0) + (size_t)(x - rect.x0);
-}
-
 SR_INLINE sr_span span_of(const float *pixels, const sr_span *spans, int x)
 {
     return pixels ? (sr_span){pixels[x], pixels[x]} : spans[x];
@@ -82,10 +74,11 @@ SR_INLINE sr_span span_of(const float *pixels, const sr_span *spans, int x)
 SR_INLINE void halve_row(sr_span *restrict out, const float *const pixels[2], const sr_span *const spans[2], int count)
 {
     for (int x = 0; x < count / 2; x++)
-        out[x] = joined(joined(span_of(pixels[0], spans[0], 2 * x), span_of(pixels[0], spans[0], 2 * x + 1)),
-                        joined(span_of(pixels[1], spans[1], 2 * x), span_of(pixels[1], spans[1], 2 * x + 1)));
+        out[x] =
+            sr_span_join(sr_span_join(span_of(pixels[0], spans[0], 2 * x), span_of(pixels[0], spans[0], 2 * x + 1)),
+                         sr_span_join(span_of(pixels[1], spans[1], 2 * x), span_of(pixels[1], spans[1], 2 * x + 1)));
     if (count & 1)
-        out[count / 2] = joined(span_of(pixels[0], spans[0], count - 1), span_of(pixels[1], spans[1], count - 1));
+        out[count / 2] = sr_span_join(span_of(pixels[0], spans[0], count - 1), span_of(pixels[1], spans[1], count - 1));
 }
 
 /* The margin repeats the frame's edge. */
@@ -97,15 +90,15 @@ SR_KERNEL(halve, (sr_depth * depth, int level), (depth, level))
     const int last = (width - 1) / 2;
     for (int y = self->rect.y0; y < self->rect.y1; y++) {
         const int top = sr_min_int(sr_max_int(2 * y, 0), (height - 1) & ~1), bottom = sr_min_int(top + 1, height - 1);
-        sr_span *out = self->own.items + index_in(self->rect, 0, y);
+        sr_span *out = self->own.items + sr_rect_index(self->rect, 0, y);
         const float *pixels = depth->nearness.items;
         if (level == 1 && pixels)
             halve_row(out, (const float *[]){pixels + (size_t)top * width, pixels + (size_t)bottom * width},
                       (const sr_span *[2]){0}, width);
         else
             halve_row(out, (const float *[2]){0},
-                      (const sr_span *[]){finer->own.items + index_in(finer->rect, 0, top),
-                                          finer->own.items + index_in(finer->rect, 0, bottom)},
+                      (const sr_span *[]){finer->own.items + sr_rect_index(finer->rect, 0, top),
+                                          finer->own.items + sr_rect_index(finer->rect, 0, bottom)},
                       width);
         for (int x = 1; x <= SR_LAYER_MARGIN; x++) {
             out[-x] = out[0];
@@ -120,15 +113,17 @@ SR_KERNEL(widen, (sr_span *restrict out, const sr_span *restrict in, sr_rect all
 {
     const int left = sr_max_int(part.x0 - 1, all.x0), width = sr_min_int(part.x1 + 1, all.x1) - left;
     for (int y = part.y0; y < part.y1; y++) {
-        const sr_span *above = in + index_in(all, left, sr_max_int(y - 1, all.y0)), *here = in + index_in(all, left, y),
-                      *below = in + index_in(all, left, sr_min_int(y + 1, all.y1 - 1)), *from = row + (part.x0 - left);
+        const sr_span *above = in + sr_rect_index(all, left, sr_max_int(y - 1, all.y0)),
+                      *here = in + sr_rect_index(all, left, y),
+                      *below = in + sr_rect_index(all, left, sr_min_int(y + 1, all.y1 - 1)),
+                      *from = row + (part.x0 - left);
         for (int x = 0; x < width; x++)
-            row[x + 1] = joined(joined(above[x], here[x]), below[x]);
+            row[x + 1] = sr_span_join(sr_span_join(above[x], here[x]), below[x]);
         row[0] = row[1];
         row[width + 1] = row[width];
-        sr_span *onto = out + index_in(all, part.x0, y);
+        sr_span *onto = out + sr_rect_index(all, part.x0, y);
         for (int x = 0; x < part.x1 - part.x0; x++)
-            onto[x] = joined(joined(from[x], from[x + 1]), from[x + 2]);
+            onto[x] = sr_span_join(sr_span_join(from[x], from[x + 1]), from[x + 2]);
     }
 }
 
@@ -137,7 +132,7 @@ SR_KERNEL(narrow_on_slopes, (sr_span *restrict broad, const sr_span *restrict na
           (broad, narrow, all, part))
 {
     for (int y = part.y0; y < part.y1; y++)
-        for (size_t i = index_in(all, part.x0, y), past = index_in(all, part.x1, y); i < past; i++) {
+        for (size_t i = sr_rect_index(all, part.x0, y), past = sr_rect_index(all, part.x1, y); i < past; i++) {
             const float slope = narrow[i].near - narrow[i].far;
             broad[i].near = broad[i].near - narrow[i].near > slope ? broad[i].near : narrow[i].near;
             broad[i].far = narrow[i].far - broad[i].far > slope ? broad[i].far : narrow[i].far;
@@ -160,7 +155,7 @@ const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer)
         each->served = (sr_rect){0};
         each->rect = sr_level_rect(depth->grid, finer);
 
-        SR_RESERVE(each->own, each->own.count = index_in(each->rect, each->rect.x0, each->rect.y1));
+        SR_RESERVE(each->own, each->own.count = sr_rect_index(each->rect, each->rect.x0, each->rect.y1));
         halve(depth, finer);
     }
     layer = sr_rect_join(layer, self->served);
@@ -192,9 +187,7 @@ const float *sr_depth_tile(const sr_depth *depth, sr_rect tile, float memory[SR_
 /* To within a third of a step of eight bits, even near black. */
 SR_INLINE bool alike(const sr_layer *one, const sr_layer *other, int x, int y)
 {
-    const sr_rgba gap = *sr_layer_at(one, x, y) - (other ? *sr_layer_at(other, x, y) : (sr_rgba){0}),
-                  square = gap * gap;
-    return (square[0] + square[1]) + (square[2] + square[3]) < 1e-8f;
+    return sr_rgba_gap_squared(*sr_layer_at(one, x, y), other ? *sr_layer_at(other, x, y) : (sr_rgba){0}) < 1e-8f;
 }
 
 /* The part of a tile that two layers do not fill alike. With no `other`, it is compared with a clear one. */
@@ -228,7 +221,7 @@ typedef struct {
 /* One row of `wide`, interpolated at the frame's pixels. Steps in it would show as bands on a slope. */
 SR_INLINE void enlarge_spans(span_row *restrict out, const sr_depth_level *reduced, int row, sr_rect rect, int level)
 {
-    const sr_span *spans = reduced->wide.items + index_in(reduced->rect, -1, row);
+    const sr_span *spans = reduced->wide.items + sr_rect_index(reduced->rect, -1, row);
     const float shrink = 1 / (float)(1 << level);
     for (int x = 0; x < rect.x1 - rect.x0; x++) {
         const float place = ((float)(rect.x0 + x) + 0.5f) * shrink + 0.5f, share = place - (float)(int)place;
@@ -238,8 +231,6 @@ SR_INLINE void enlarge_spans(span_row *restrict out, const sr_depth_level *reduc
     }
 }
 
-/* A surface near either end of the span takes that picture alone, or a curved rim would let smoke through. A pixel on
- * an object's edge holds a mean, and takes as much of each neighbour's share as that implies. */
 SR_INLINE void find_shares(float *restrict share, const sr_depth *depth, sr_rect rect, int y, const span_row rows[2],
                            float down)
 {
@@ -252,12 +243,8 @@ SR_INLINE void find_shares(float *restrict share, const sr_depth *depth, sr_rect
     for (int x = 0; x < width; x++) {
         const float near = sr_lerp(rows[0].near[x], rows[1].near[x], down),
                     far = sr_lerp(rows[0].far[x], rows[1].far[x], down);
-        const float middle = (near + far) / 2, steepness = 2.5f / sr_max(near - far, 1e-20f);
-        const float most = sr_max(sr_max(sr_max(row[x], row[x + 2]), sr_max(above[x], below[x])), here[x]),
-                    least = sr_min(sr_min(sr_min(row[x], row[x + 2]), sr_min(above[x], below[x])), here[x]);
-        share[x] = sr_lerp(sr_clamp(0.5f + (least - middle) * steepness, 0, 1),
-                           sr_clamp(0.5f + (most - middle) * steepness, 0, 1),
-                           (here[x] - least) / sr_max(most - least, 1e-20f));
+        share[x] = sr_edge_share(here[x], sr_span_about(here[x], row[x], row[x + 2], above[x], below[x]),
+                                 (sr_span){near, far});
     }
 }
 
@@ -287,7 +274,7 @@ SR_KERNEL(mix_by_depth, (const sr_depth *depth, const sr_layer *far, const sr_la
 }
 
 void sr_depth_lay(const sr_depth *depth, const sr_layer *tile, const sr_layer *far, const sr_layer *near, int level,
-                  bool covers, sr_rgba *spare)
+                  bool covers, const sr_junctions *junctions, sr_rgba *spare)
 {
     const sr_rect rect = find_difference(far, near, tile->rect, level),
                   all = sr_rect_join(rect, find_difference(far, NULL, tile->rect, level));
@@ -307,5 +294,7 @@ void sr_depth_lay(const sr_depth *depth, const sr_layer *tile, const sr_layer *f
         sr_layer_lay(&large[i], i ? near : far, level, false);
     }
     mix_by_depth(depth, &large[0], &large[1], level);
+    if (junctions)
+        sr_junctions_mend(junctions, depth, far, near, &large[0]);
     sr_layer_lay(tile, &large[0], 0, covers);
 }

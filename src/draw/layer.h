@@ -8,6 +8,12 @@
 
 typedef float sr_rgba __attribute__((vector_size(16), may_alias));
 
+SR_INLINE float sr_rgba_gap_squared(sr_rgba a, sr_rgba b)
+{
+    const sr_rgba square = (a - b) * (a - b);
+    return (square[0] + square[1]) + (square[2] + square[3]);
+}
+
 /* Two neighbouring pixels. */
 typedef float sr_rgba_pair __attribute__((vector_size(32), aligned(16), may_alias));
 #define SR_PAIR_OF(a, b) ((sr_rgba_pair){(a)[0], (a)[1], (a)[2], (a)[3], (b)[0], (b)[1], (b)[2], (b)[3]})
@@ -37,6 +43,12 @@ static inline sr_rect sr_rect_join(sr_rect a, sr_rect b)
     if (sr_rect_empty(a) || sr_rect_empty(b))
         return sr_rect_empty(a) ? b : a;
     return (sr_rect){sr_min_int(a.x0, b.x0), sr_min_int(a.y0, b.y0), sr_max_int(a.x1, b.x1), sr_max_int(a.y1, b.y1)};
+}
+
+/* The place of a pixel among those of the rectangle, with rows end to end. */
+static inline size_t sr_rect_index(sr_rect rect, int x, int y)
+{
+    return (size_t)(y - rect.y0) * (size_t)(rect.x1 - rect.x0) + (size_t)(x - rect.x0);
 }
 
 /* The pixels at that level which hold any of it. */

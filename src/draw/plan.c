@@ -41,6 +41,7 @@ void sr_plan_release(sr_plan *plan)
             free(parcel->quads[level].attributes.items);
             free(parcel->quads[level].points.items);
             free(parcel->quads[level].reaches.items);
+            sr_junctions_release(&parcel->junctions[level]);
             free(parcel->quads[level].losses.items);
         }
         sr_patches_release(&parcel->patches);

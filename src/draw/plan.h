@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "draw/junctions.h"
 #include "draw/levels.h"
 #include "draw/patches.h"
 #include "draw/world/backdrop.h"
@@ -14,7 +15,8 @@ typedef struct {
     sr_needs needs;
     sr_marks marks;
     sr_quads quads[SR_LEVELS];
-    sr_patches patches; /* for a full-size pass that starts with this parcel */
+    sr_patches patches;                /* for a full-size pass that starts with this parcel */
+    sr_junctions junctions[SR_LEVELS]; /* for the reduced ones */
     sr_speck_bins specks;
     sr_dash_bins dashes;
     size_t speck_count, dash_count;
@@ -35,8 +37,9 @@ typedef struct {
     sr_rect bounds; /* of its quads, in the level's pixels */
     /* Filled in by the rasteriser. The second has pixels only for a reduced layer that objects reach into. */
     sr_layer drawn, drawn_near;
-    const sr_patches *patches; /* all of `drawn` that was read, or NULL for the whole */
-    bool folded;               /* into the next pass, so that the two are enlarged as one; or not needed at all */
+    const sr_junctions *junctions; /* where those two do not suffice, or NULL */
+    const sr_patches *patches;     /* all of `drawn` that was read, or NULL for the whole */
+    bool folded;                   /* into the next pass, so that the two are enlarged as one; or not needed at all */
 } sr_pass;
 
 typedef struct sr_plan sr_plan;

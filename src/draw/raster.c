@@ -98,22 +98,27 @@ static bool bind_texture(const sr_gl *gl, GLuint *texture, GLint format, sr_rect
     return fresh;
 }
 
-/* Gives the shaders the objects' depth over the pass's bounds and one pixel more. */
-static void send_depth(const sr_gl *gl, target *onto, sr_depth *depth, const sr_pass *pass)
+/* Gives the shaders part of `depths`, which cover `all`: spans for a reduced level, or else each pixel's nearness. */
+static void send_depth(const sr_gl *gl, target *onto, const void *depths, bool spans, sr_rect all, sr_rect sent)
 {
-    const sr_rect all = sr_level_rect(depth->grid, pass->level), bounds = pass->bounds;
-    const sr_rect sent = sr_rect_meet(all, (sr_rect){bounds.x0 - 1, bounds.y0 - 1, bounds.x1 + 1, bounds.y1 + 1});
-    const int x = sent.x0 - all.x0, y = sent.y0 - all.y0;
-    const size_t first = (size_t)y * (size_t)(all.x1 - all.x0) + (size_t)x;
     gl->ActiveTexture(GL_TEXTURE0 + SR_DEPTH_UNIT);
-    bind_texture(gl, &onto->depth, pass->level ? GL_RG32F : GL_R32F, all);
+    bind_texture(gl, &onto->depth, spans ? GL_RG32F : GL_R32F, all);
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, all.x1 - all.x0);
-    gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, sent.x1 - sent.x0, sent.y1 - sent.y0, pass->level ? GL_RG : GL_RED,
-                      GL_FLOAT,
-                      pass->level ? (const void *)(sr_depth_reduce(depth, pass->level, bounds)->around.items + first)
-                                  : depth->nearness.items + first);
+    gl->TexSubImage2D(GL_TEXTURE_2D, 0, sent.x0 - all.x0, sent.y0 - all.y0, sent.x1 - sent.x0, sent.y1 - sent.y0,
+                      spans ? GL_RG : GL_RED, GL_FLOAT,
+                      (const float *)depths + sr_rect_index(all, sent.x0, sent.y0) * (spans ? 2 : 1));
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     gl->ActiveTexture(GL_TEXTURE0);
+}
+
+/* Over the pass's bounds and one pixel more. */
+static void send_objects(const sr_gl *gl, target *onto, sr_depth *depth, const sr_pass *pass)
+{
+    const sr_rect all = sr_level_rect(depth->grid, pass->level), bounds = pass->bounds;
+    send_depth(
+        gl, onto,
+        pass->level ? (const void *)sr_depth_reduce(depth, pass->level, bounds)->around.items : depth->nearness.items,
+        pass->level > 0, all, sr_rect_meet(all, (sr_rect){bounds.x0 - 1, bounds.y0 - 1, bounds.x1 + 1, bounds.y1 + 1}));
 }
 
 static void confine(const sr_gl *gl, sr_rect rect)
@@ -146,7 +151,7 @@ static bool aim(sr_rasteriser *self, sr_plan *plan, const sr_pass *pass, sr_hidi
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
     const int count = direct ? 1 : hiding == SR_HIDDEN_BY_SPANS ? 4 : 2;
     if (hiding != SR_UNHIDDEN)
-        send_depth(gl, onto, &plan->backdrop.depth, pass);
+        send_objects(gl, onto, &plan->backdrop.depth, pass);
     if (!onto->framebuffer)
         gl->GenFramebuffers(1, &onto->framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, onto->framebuffer);
@@ -314,6 +319,41 @@ static void take_layer(sr_rasteriser *self, sr_plan *plan, size_t index, sr_hidi
     }
 }
 
+static bool draw_parcels(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, sr_hiding hiding,
+                         sr_error *error)
+{
+    const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
+    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++) {
+        const sr_parcel *parcel = &plan->parcels.items[i];
+        const sr_quads *quads = &parcel->quads[pass->level];
+        const bool open = hiding == SR_HIDDEN_BY_PIXELS && !may_be_hidden(plan, quads, 0);
+        if (!draw_stroke(self,
+                         &(sr_stroke){parcel->look, quads, all, open ? SR_UNHIDDEN : hiding, plan->shot.view.setback,
+                                      pass->kind != SR_PASS_DIRECT},
+                         error))
+            return false;
+    }
+    return true;
+}
+
+/* For a reduced layer that has just been drawn twice. */
+static bool draw_junctions(sr_rasteriser *self, sr_plan *plan, sr_pass *pass, sr_error *error)
+{
+    sr_junctions *junctions = &plan->parcels.items[pass->first_parcel].junctions[pass->level];
+    if (!sr_junctions_find(junctions, &plan->backdrop.depth, &pass->drawn, &pass->drawn_near, pass->level))
+        return true;
+    target *onto = target_of(self, plan, pass);
+    const sr_rect all = junctions->all, rect = junctions->rect;
+    send_depth(self->gl, onto, junctions->depths.items, true, all, rect);
+    confine(self->gl, (sr_rect){rect.x0 - all.x0, rect.y0 - all.y0, rect.x1 - all.x0, rect.y1 - all.y0});
+    if (!draw_parcels(self, plan, pass, SR_HIDDEN_BY_SPANS, error))
+        return false;
+    take_rect(self, onto, 0, all, rect, &junctions->far.layer);
+    take_rect(self, onto, 2, all, rect, &junctions->near.layer);
+    pass->junctions = junctions;
+    return true;
+}
+
 static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool *pool, sr_error *error)
 {
     const sr_gl *gl = self->gl;
@@ -344,15 +384,8 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
     } else if (direct) {
         clear(gl, within, plan->background);
     }
-    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++) {
-        const sr_quads *quads = &parcels[i].quads[pass->level];
-        const bool open = hiding == SR_HIDDEN_BY_PIXELS && !may_be_hidden(plan, quads, 0);
-        if (!draw_stroke(self,
-                         &(sr_stroke){parcels[i].look, quads, all, open ? SR_UNHIDDEN : hiding, plan->shot.view.setback,
-                                      !direct},
-                         error))
-            return false;
-    }
+    if (!draw_parcels(self, plan, pass, hiding, error))
+        return false;
     if (direct)
         gl->ReadPixels(x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
     else
@@ -361,7 +394,7 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
         sr_layer_lay(&pass->drawn, &coarser->drawn, coarser->level - pass->level, false);
         coarser->folded = true;
     }
-    return true;
+    return hiding != SR_HIDDEN_BY_SPANS || draw_junctions(self, plan, pass, error);
 }
 
 static bool draw_backdrop(sr_rasteriser *self, sr_plan *plan, sr_rect needed, sr_pool *pool, sr_error *error)

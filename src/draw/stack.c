@@ -97,7 +97,8 @@ static void lay_pass(const sr_plan *plan, const sr_pass *pass, size_t tile, sr_c
     } else if (pass->patches) {
         lay_patches(onto, pass);
     } else if (pass->kind == SR_PASS_LAYER && pass->drawn_near.pixels) {
-        sr_depth_lay(depth, onto, &pass->drawn, &pass->drawn_near, pass->level, pass->covers, desk->spare);
+        sr_depth_lay(depth, onto, &pass->drawn, &pass->drawn_near, pass->level, pass->covers, pass->junctions,
+                     desk->spare);
     } else if (pass->kind == SR_PASS_LAYER) {
         sr_layer_lay(onto, &pass->drawn, pass->level, pass->covers);
     } else {

@@ -83,6 +83,23 @@ class Turning(FigureCase):
         for figure, area in (("square", 40**2), ("disc", np.pi * 20**2)):
             self.assertArea(self.light({"as": figure, "facing": [0, np.sqrt(3), 1]}), area / 2)
 
+    def test_a_laid_figure_passes_behind_a_pillar_and_shows_on_the_slope_under_it(self):
+        black = {"color": "black", "specular": 0}
+        objects = {"pillar": {"box": {"size": [0.6, 8, 0.6]}, "material": black},
+                   "slope": {"plane": {"size": [30, 30]}, "rotation": [45, 0, 0], "material": black}}
+        # The slope meets the pillar's face 0.3 below the middle.
+        hidden, clear = (abs(RIGHT) < 2) & (DOWN < 1), (abs(RIGHT) > 5) | (DOWN > 6)
+        card = {"card": {"axis": [1, 0, 0], "turn": -45, "tumble": 0}}
+        for camera in (DISTANT, {**DISTANT, "position": [0, 0, 8], "fov": np.degrees(2 * np.arctan(0.4))}):
+            for draw in ({"as": "glow", "facing": [0, 1, 1]}, {"as": "square", "facing": [0, 1, 1]},
+                         {"as": card, "lit": False}):
+                with self.subTest(draw=draw, camera=camera):
+                    light, alone = (self.light(draw, size=6, scene={"camera": camera, **more})[..., 1]
+                                    for more in ({"objects": objects}, {}))
+                    self.assertGreater(alone[hidden].max(), 0.5)
+                    self.assertNear(light[hidden], 0, 0.002)
+                    self.assertNear(light[clear], alone[clear], 0.02)
+
     def test_a_sprite_points_along_its_velocity(self):
         self.write("quarters.png", png_bytes(QUARTERS))
         for velocity, corners in (([0, 1], COLOURS), ([1, 0], [BLUE, RED, WHITE, GREEN])):

@@ -258,6 +258,20 @@ class Hiding(WorldCase):
         self.assertNear(picture[distance < -2.5][:, :3], 0, 3)
         self.assertGreater(picture[(distance > 1) & (distance < 3)].min(), 200)
 
+    def test_a_surface_between_two_others_shows_only_the_mist_before_it(self):
+        """A ball, a wall and the sky meet. The wall must look as it does with no ball and no mist behind it."""
+        wall = {"wall": {"box": [9, 2, 0.01], "position": [0, -0.5, -2], "material": glowing("black")}}
+        ball = {"ball": {"sphere": 0.3, "position": [0, 0.2, 2], "material": glowing("black")}}
+        rows, columns = np.mgrid[:384, :384] + 0.5
+        on_wall = (rows > 162) & (rows < 286) & (np.hypot(rows - 153, columns - 192) > 62)
+        for blend in ("add", "alpha"):
+            before, behind = (one(position=[0, 0, z], size=size, color=color, alpha=0.6,
+                                  draw={"as": "glow", "blend": blend, "soft": 0})
+                              for z, size, color in ((0, 9, "blue"), (-4, 18, "red")))
+            picture = self.still(world(objects=wall | ball, emitters={"b": behind, "a": before}), size=(384, 384))
+            alone = self.still(world(emitters={"a": before}), "--quality", "reference", size=(384, 384))
+            self.assertNear(picture[on_wall], alone[on_wall], 3)
+
     def test_a_floor_hides_only_what_is_under_it_and_within_its_rim(self):
         ball = {"sphere": 0.3, "position": [0, -1, -1], "material": glowing()}
         alone = self.still(world(objects={"ball": ball}))

@@ -65,11 +65,14 @@ static void flag(sr_junctions *self, sr_rect rect, uint8_t bit)
 
 /* Whether neither picture suits a block. A slope suits their mix, and gains `spans` of the block's on the way to an
  * end. */
-SR_INLINE bool lies_between(sr_span block, sr_span ends, float spans)
+SR_INLINE bool lies_between(sr_span block, sr_span ends, float spans, int level)
 {
+    /* The finest layers are the dearest to draw again and have the smallest patches, so there only a wide step counts.
+     */
+    static const float least[SR_LEVELS] = {0, 0.15f, 0.03f};
     const float slope = spans * (block.near - block.far);
     const bool edge = ends.near - ends.far > 2 * slope;
-    return apartness(block, ends, edge ? sr_min(slope, GREATEST_SLIP * block.near) : slope) > 0;
+    return apartness(block, ends, edge ? sr_min(slope, GREATEST_SLIP * block.near) : slope) > least[level];
 }
 
 /* All that has a say in how a pixel of the layer is mixed. */
@@ -94,7 +97,7 @@ static void search_pixel(sr_junctions *self, const sr_depth *depth, int x, int y
     sr_rect found = {0};
     for (int row = within.y0; row < within.y1; row++)
         for (int column = within.x0; column < within.x1; column++)
-            if (lies_between(blocks->own.items[sr_rect_index(blocks->rect, column, row)], ends, spans))
+            if (lies_between(blocks->own.items[sr_rect_index(blocks->rect, column, row)], ends, spans, level))
                 found =
                     sr_rect_join(found, (sr_rect){column * side, row * side, (column + 1) * side, (row + 1) * side});
     if (sr_rect_empty(found))

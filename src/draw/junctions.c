@@ -14,7 +14,7 @@
 
 /* Flags of the layer's pixels. Mending fades out across a cell toward those of its corners that are not MENDED. */
 enum { SEARCHED = 1, MENDED = 2, REDRAWN = 4 };
-enum { TAPS = 4, PICTURES = 4, WIDEST_CELL = 1 << (SR_LEVELS - 1) };
+enum { TAPS = 4, PICTURES = 4, WIDEST_CELL = 1 << (SR_LEVELS - 1), CELL_PIXELS = WIDEST_CELL * WIDEST_CELL };
 
 void sr_junctions_release(sr_junctions *junctions)
 {
@@ -213,33 +213,47 @@ SR_INLINE sr_rgba tap_at(const mending *job, int x, int y, float nearness)
 
 /* The nearness of some of the frame's pixels, and the extremes of each and its four neighbours. */
 typedef struct {
-    float own[WIDEST_CELL * WIDEST_CELL];
-    sr_span around[WIDEST_CELL * WIDEST_CELL], ends;
+    float own[CELL_PIXELS], near[CELL_PIXELS], far[CELL_PIXELS];
+    sr_span ends;
     float middle; /* of a third surface, or else ends.far */
 } survey;
 
-SR_INLINE void take_survey(survey *out, const sr_depth *depth, sr_rect rect)
+SR_INLINE void take_survey(survey *restrict out, const sr_depth *depth, sr_rect rect)
 {
-    const int stride = depth->grid.width;
-    int count = 0;
-    out->ends = (sr_span){0, INFINITY};
-    for (int y = rect.y0; y < rect.y1; y++) {
-        const float *here = depth->nearness.items + (size_t)y * stride, *above = y > 0 ? here - stride : here,
+    const int stride = depth->grid.width, width = rect.x1 - rect.x0, count = width * (rect.y1 - rect.y0);
+    /* Unless the frame ends there, the rows are taken whole, which vectorises. */
+    const bool inside = rect.x0 > 0 && rect.x1 < stride;
+    for (int y = rect.y0, i = 0; y < rect.y1; y++, i += width) {
+        const float *here = depth->nearness.items + (size_t)y * stride + rect.x0, *above = y > 0 ? here - stride : here,
                     *below = y + 1 < depth->grid.height ? here + stride : here;
-        for (int x = rect.x0; x < rect.x1; x++, count++) {
-            out->own[count] = here[x];
-            out->around[count] =
-                sr_span_about(here[x], here[x - (x > 0)], here[x + (x + 1 < stride)], above[x], below[x]);
-            out->ends = sr_span_join(out->ends, out->around[count]);
+        for (int x = 0; x < width; x++) {
+            const int left = inside || rect.x0 + x > 0 ? x - 1 : x,
+                      right = inside || rect.x0 + x + 1 < stride ? x + 1 : x;
+            const sr_span about = sr_span_about(here[x], here[left], here[right], above[x], below[x]);
+            out->own[i + x] = here[x];
+            out->near[i + x] = about.near;
+            out->far[i + x] = about.far;
         }
     }
-    out->middle = out->ends.far;
-    float most = 0;
-    for (int i = 0; i < count && out->ends.near > out->ends.far * (1 + 2 * LEAST_STEP); i++) {
-        const float apart = apartness(out->around[i], out->ends, 4 * (out->around[i].near - out->around[i].far));
-        out->middle = apart > most ? out->own[i] : out->middle;
-        most = sr_max(most, apart);
+    /* Floats that are not negative are ordered as their bits are. */
+    int32_t nearest = 0, farthest = INT32_MAX;
+    for (int i = 0; i < count; i++) {
+        nearest = sr_max_int(nearest, (int32_t)sr_bits(out->near[i]));
+        farthest = sr_min_int(farthest, (int32_t)sr_bits(out->far[i]));
     }
+    out->ends = (sr_span){sr_from_bits((uint32_t)nearest), sr_from_bits((uint32_t)farthest)};
+    out->middle = out->ends.far;
+    if (out->ends.near - out->ends.far < 0.01f * out->ends.near)
+        return;
+    float apart[CELL_PIXELS], most = 0;
+    for (int i = 0; i < count; i++)
+        apart[i] = apartness((sr_span){out->near[i], out->far[i]}, out->ends,
+                             WIDEST_CELL / 2.0f * (out->near[i] - out->far[i]));
+    for (int i = 0; i < count; i++)
+        if (apart[i] > most) {
+            most = apart[i];
+            out->middle = out->own[i];
+        }
 }
 
 /* Enlarges the cell as for one surface. `rect` is the part of it that is wanted, and `out` gets its rows end to end. */
@@ -271,15 +285,18 @@ SR_INLINE void mend_cell(const mending *job, const sr_layer *large, sr_rect cell
     take_survey(&seen, job->depth, rect);
     const int width = rect.x1 - rect.x0, count = width * (rect.y1 - rect.y0);
     const float surfaces[] = {seen.ends.far, seen.middle, seen.ends.near};
-    sr_rgba sum[WIDEST_CELL * WIDEST_CELL], next[WIDEST_CELL * WIDEST_CELL];
+    sr_rgba sum[CELL_PIXELS], next[CELL_PIXELS];
+    float share[CELL_PIXELS];
     enlarge(sum, job, rect, weights, surfaces[0]);
     for (size_t s = 1; s < SR_COUNT(surfaces); s++) {
         if (surfaces[s] <= surfaces[s - 1] * (1 + LEAST_STEP))
             continue;
         enlarge(next, job, rect, weights, surfaces[s]);
         for (int i = 0; i < count; i++)
-            sum[i] += (next[i] - sum[i]) *
-                      sr_edge_share(seen.own[i], seen.around[i], (sr_span){surfaces[s], surfaces[s - 1]});
+            share[i] = sr_edge_share(seen.own[i], (sr_span){seen.near[i], seen.far[i]},
+                                     (sr_span){surfaces[s], surfaces[s - 1]});
+        for (int i = 0; i < count; i++)
+            sum[i] += (next[i] - sum[i]) * share[i];
     }
     const float step = 1 / (float)(cell.x1 - cell.x0);
     for (int y = rect.y0; y < rect.y1; y++) {

@@ -278,13 +278,13 @@ SR_INLINE void enlarge(sr_rgba *restrict out, const mending *job, sr_rect rect, 
 }
 
 SR_INLINE void mend_cell(const mending *job, const sr_layer *large, sr_rect cell, const float (*weights)[TAPS],
-                         sr_rgba corners)
+                         sr_rgba corners, survey *seen)
 {
     const sr_rect rect = sr_rect_meet(cell, large->rect);
-    survey seen;
-    take_survey(&seen, job->depth, rect);
+
+    take_survey(seen, job->depth, rect);
     const int width = rect.x1 - rect.x0, count = width * (rect.y1 - rect.y0);
-    const float surfaces[] = {seen.ends.far, seen.middle, seen.ends.near};
+    const float surfaces[] = {seen->ends.far, seen->middle, seen->ends.near};
     sr_rgba sum[CELL_PIXELS], next[CELL_PIXELS];
     float share[CELL_PIXELS];
     enlarge(sum, job, rect, weights, surfaces[0]);
@@ -293,7 +293,7 @@ SR_INLINE void mend_cell(const mending *job, const sr_layer *large, sr_rect cell
             continue;
         enlarge(next, job, rect, weights, surfaces[s]);
         for (int i = 0; i < count; i++)
-            share[i] = sr_edge_share(seen.own[i], (sr_span){seen.near[i], seen.far[i]},
+            share[i] = sr_edge_share(seen->own[i], (sr_span){seen->near[i], seen->far[i]},
                                      (sr_span){surfaces[s], surfaces[s - 1]});
         for (int i = 0; i < count; i++)
             sum[i] += (next[i] - sum[i]) * share[i];
@@ -315,6 +315,7 @@ SR_KERNEL(mend, (const mending *job, const sr_layer *large), (job, large))
     const int side = 1 << self->level;
     const sr_rect cells = sr_rect_meet(cells_over(large->rect, self->level), grown(self->rect, 1, 2));
     float weights[WIDEST_CELL][TAPS] = {0};
+    survey seen = {0};
     for (int phase = 0; phase < side; phase++)
         sr_cubic_weights(((float)phase + 0.5f) / (float)side, weights[phase]);
     for (int y = cells.y0; y < cells.y1; y++) {
@@ -325,7 +326,8 @@ SR_KERNEL(mend, (const mending *job, const sr_layer *large), (job, large))
                 mend_cell(
                     job, large, grown((sr_rect){x * side, y * side, x * side, y * side}, side / 2, side / 2), weights,
                     (sr_rgba){above[x - 1] & MENDED, above[x] & MENDED, below[x - 1] & MENDED, below[x] & MENDED} /
-                        (float)MENDED);
+                        (float)MENDED,
+                    &seen);
     }
 }
 

@@ -14,7 +14,7 @@ strict_warnings = cc.get_supported_arguments(
 sources = []
 libraries = [cc.find_library('m'), dependency('dl'), dependency('threads')]
 cli_sources = []
-foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'sound', 'media', 'render', 'check', 'cli']
+foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'sound', 'media', 'render', 'check', 'embed', 'cli']
   subdir('src' / folder)
 endforeach
 
@@ -22,8 +22,12 @@ includes = include_directories('src')
 core = static_library('sparkreel', sources, include_directories: includes, dependencies: libraries,
                       c_args: strict_warnings)
 sparkreel_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libraries)
-if cli_sources.length() > 0
-  sparkreel = executable('sparkreel', cli_sources, dependencies: sparkreel_dep, c_args: strict_warnings)
-endif
+sparkreel = executable('sparkreel', cli_sources, dependencies: sparkreel_dep, c_args: strict_warnings, install: true)
+
+# The linker takes from the archive only what the library's own sources reach, and exports none of it.
+library = shared_library('sparkreel', library_sources, dependencies: sparkreel_dep, c_args: strict_warnings,
+                         link_args: '-Wl,--exclude-libs,ALL', version: meson.project_version(), install: true)
+install_headers('src/sparkreel.h')
+import('pkgconfig').generate(library, description: 'Simulates and renders particle effects')
 
 subdir('tests')

@@ -1,0 +1,6 @@
+#include "sparkreel.h"
+
+const char *sr_version(void)
+{
+    return SR_VERSION;
+}

@@ -260,7 +260,7 @@ static void close_trial(sr_arena *arena, trial *one)
 sr_check_result *sr_check_run(sr_arena *arena, const sr_check *check, sr_error *error)
 {
     sr_check_result *results = sr_arena_alloc(arena, check->scene_count, sizeof *results);
-    group self = {check, sr_studio_new(check->threads)};
+    group self = {check, sr_studio_new(check->gl, check->threads)};
     const size_t wanted = check->threads > 1 ? (size_t)check->threads * SCENES_A_THREAD : 1;
     /* GL opens first, while this is the only thread. */
     bool going = sr_studio_fresh_rasteriser(self.studio, error) && sr_studio_pool(self.studio);

@@ -13,6 +13,7 @@ typedef struct {
     bool keep_pictures; /* results carry PNG files */
     double tolerance;
     int threads;
+    sr_gl_source gl;
     /* The calls come on the caller's thread. This one sees each scene once it has loaded, and may set job->frames to
      * say which to compare. */
     bool (*loaded)(void *context, const sr_scene_facts *facts, sr_job *job, sr_error *error);

@@ -123,6 +123,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
                             .keep_pictures = arguments->report != NULL,
                             .tolerance = arguments->tolerance,
                             .threads = arguments->threads,
+                            .gl = (sr_gl_source)arguments->gl,
                             .loaded = on_loaded,
                             .finished = on_finished,
                             .context = &(checking){arena, arguments}};

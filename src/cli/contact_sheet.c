@@ -150,6 +150,7 @@ static bool draw_variant(sheet *self, sr_arena *scratch, const sr_variant *varia
                   .still_seconds = fmax(arguments.at, 0),
                   .quality = (sr_quality)arguments.quality,
                   .supersample = arguments.supersample,
+                  .gl = (sr_gl_source)arguments.gl,
                   .premultiplied = true,
                   .threads = arguments.threads,
                   .progress = on_progress,

@@ -4,6 +4,7 @@
 #include "check/difference.h"
 #include "cli/command.h"
 #include "cli/format.h"
+#include "draw/gl_source.h"
 #include "draw/quality.h"
 #include "sim/sim.h"
 
@@ -31,6 +32,8 @@ enum { HIGHEST_CRF = 63 };
 static const char *const alpha_words[] = {"straight", "premultiplied", NULL};
 static const char *const progress_words[] = {"bar", "json", NULL};
 static const char *const depth_words[] = {"8", "16", NULL};
+static const char *const gl_words[] = {
+    [SR_GL_SOFTWARE] = "auto", [SR_GL_OSMESA] = "osmesa", [SR_GL_EGL] = "egl", [SR_GL_GPU] = "gpu", NULL};
 static const char *const quality_words[] = {
     [SR_DRAFT] = "draft", [SR_NORMAL] = "normal", [SR_REFERENCE] = "reference", NULL};
 
@@ -68,6 +71,8 @@ static const option_row options[] = {
     {"loop", 0, NULL, SWITCH, FIELD(scene.loop), SR_OPTIONS_SCENE, "make the clip repeat with no seam"},
     {"threads", 'j', "N", WHOLE, FIELD(threads), SR_OPTIONS_SCENE | SR_OPTIONS_COMPARE,
      "never changes the output (default: every core allowed)", .min = 1, .max = SR_MAX_THREADS},
+    {"gl", 0, "SOURCE", WORD, FIELD(gl), SR_OPTIONS_RENDER | SR_OPTIONS_CHECK,
+     "osmesa, egl or gpu; auto (default) is osmesa, or egl where that is absent", .words = gl_words},
     {"codec", 0, "NAME", TEXT, FIELD(codec), SR_OPTIONS_RENDER,
      "a movie's codec (MP4: h264, h265, av1; WebM: vp9, av1)"},
     {"crf", 0, "N", WHOLE, FIELD(crf), SR_OPTIONS_RENDER, "a movie's quality; lower is better (MP4: 18)",

@@ -42,7 +42,7 @@ typedef struct {
     const char *shard;
     bool resume;
     double at;
-    int premultiplied, depth_16, quality, supersample, threads, crf;
+    int premultiplied, depth_16, quality, supersample, threads, crf, gl;
     bool update, matte, sheet, watch, quiet, json, markdown, help, version;
 } sr_arguments;
 

@@ -67,6 +67,7 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         .still_seconds = still ? arguments->at : 0,
         .quality = (sr_quality)arguments->quality,
         .supersample = arguments->supersample,
+        .gl = (sr_gl_source)arguments->gl,
         .premultiplied = arguments->premultiplied,
         .matte = arguments->matte,
         .depth_16 = arguments->depth_16,
@@ -182,7 +183,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         return sr_usage_error(error, "a contact sheet is made at one go; leave out --shard and --resume");
     sr_watched_work *work = arguments->sheet ? sr_contact_sheet_render : render_clips;
     sr_heap_tune();
-    sr_studio *studio = sr_studio_new(arguments->threads);
+    sr_studio *studio = sr_studio_new((sr_gl_source)arguments->gl, arguments->threads);
     if (arguments->threads > 1 && will_draw_here(arguments))
         sr_studio_expect_drawing(studio);
     const bool done =

@@ -1,7 +1,8 @@
-/* The GL context. Everything is drawn into framebuffer objects, so only gl.c knows where the context comes from. */
+/* The GL context. Everything is drawn into framebuffer objects, so any provider in context.h will do. */
 #pragma once
 
 #include "base/error.h"
+#include "draw/gl_source.h"
 
 #include <GL/glcorearb.h>
 
@@ -42,9 +43,12 @@
     F(GenTextures, GENTEXTURES) \
     F(GenVertexArrays, GENVERTEXARRAYS) \
     F(GetError, GETERROR) \
+    F(GetIntegerv, GETINTEGERV) \
     F(GetProgramInfoLog, GETPROGRAMINFOLOG) \
     F(GetProgramiv, GETPROGRAMIV) \
     F(GetShaderInfoLog, GETSHADERINFOLOG) \
+    F(GetString, GETSTRING) \
+    F(GetStringi, GETSTRINGI) \
     F(GetUniformLocation, GETUNIFORMLOCATION) \
     F(LinkProgram, LINKPROGRAM) \
     F(PixelStorei, PIXELSTOREI) \
@@ -65,20 +69,26 @@
 
 #define SR_GL_MEMBER(name, upper) PFNGL##upper##PROC name;
 
+typedef struct sr_context sr_context;
+
 /* Functions come from the context's own loader: one linked by name may belong to another GL library. */
 typedef struct {
-    void *context;
-    unsigned char window[4];
+    sr_context *context;
+    sr_gl_renderer renderer;
     SR_GL_FUNCTIONS(SR_GL_MEMBER)
 } sr_gl;
 
 /* Starts making a context aside, for this thread's next sr_gl_open. It sets Mesa's environment variables, so no other
  * thread may be reading the environment. */
-void sr_gl_prepare(int threads);
+void sr_gl_prepare(sr_gl_source source, int threads);
 /* Releases a context that was prepared and never opened, if there is one. */
 void sr_gl_drop_prepared(void);
 /* Makes a GL 3.3 context current on this thread, preparing it first if need be. */
-sr_gl *sr_gl_open(int threads, sr_error *error);
+sr_gl *sr_gl_open(sr_gl_source source, int threads, sr_error *error);
+/* sr_gl_leave makes current again the context that was before sr_gl_open or sr_gl_enter, if it came from the same
+ * library. Doing either twice does nothing. */
+bool sr_gl_enter(sr_gl *gl, sr_error *error);
+void sr_gl_leave(sr_gl *gl);
 /* Once true, a forked child would hang when it drew, even if the context has been closed. */
 bool sr_gl_was_opened(void);
 /* Every GL object goes with the context. */

@@ -5,4 +5,6 @@ sources += files('atlas.c', 'draft.c', 'facing.c', 'flipbook.c', 'glimpse.c', 'j
 subdir('figure')
 subdir('light')
 subdir('world')
-libraries += dependency('osmesa')
+sources += files('context_egl.c', 'context_osmesa.c')
+# Only the headers: the libraries are loaded when a frame is first drawn.
+libraries += dependency('egl', include_type: 'system').partial_dependency(compile_args: true, includes: true)

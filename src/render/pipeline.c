@@ -196,7 +196,7 @@ static void make_room(pipeline *self, const sr_clip *clip, sr_pixels pixels)
 static bool draw_share(sr_worker *worker, const sr_scene *scene, const sr_job *share,
                        double busy_seconds[SR_STAGE_COUNT], sr_error *error)
 {
-    pipeline self = {scene, share, sr_studio_new(share->threads), .worker = worker};
+    pipeline self = {scene, share, sr_studio_new(share->gl, share->threads), .worker = worker};
     sr_relay_stage stages[] = {
         [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise},
@@ -214,7 +214,7 @@ static void open_pipeline(pipeline *self, bool draws)
 {
     const sr_job *job = self->job;
     const sr_clip *clip = self->clip;
-    self->studio = job->studio ? job->studio : sr_studio_new(job->threads);
+    self->studio = job->studio ? job->studio : sr_studio_new(job->gl, job->threads);
     self->sinks = sr_alloc(job->output_count, sizeof(sr_sink *));
     self->crew = draws ? sr_crew_start(self->scene, job, self->studio, draw_share) : NULL;
     if (!draws || self->crew)

@@ -6,14 +6,16 @@
 #include <stdlib.h>
 
 struct sr_studio {
+    sr_gl_source source;
     int threads;
     sr_pool *pool;
     sr_rasteriser *rasteriser;
 };
 
-sr_studio *sr_studio_new(int threads)
+sr_studio *sr_studio_new(sr_gl_source source, int threads)
 {
     sr_studio *studio = sr_alloc(1, sizeof *studio);
+    studio->source = source;
     studio->threads = threads;
     return studio;
 }
@@ -46,7 +48,7 @@ void sr_studio_expect_drawing(sr_studio *studio)
     /* No thread can start while a library is being loaded, so these go first. */
     sr_studio_pool(studio);
     if (!studio->rasteriser)
-        sr_gl_prepare(studio->threads);
+        sr_gl_prepare(studio->source, studio->threads);
 }
 
 sr_rasteriser *sr_studio_fresh_rasteriser(sr_studio *studio, sr_error *error)
@@ -54,6 +56,6 @@ sr_rasteriser *sr_studio_fresh_rasteriser(sr_studio *studio, sr_error *error)
     if (studio->rasteriser)
         sr_rasteriser_forget(studio->rasteriser);
     else
-        studio->rasteriser = sr_rasteriser_new(studio->threads, error);
+        studio->rasteriser = sr_rasteriser_new(studio->source, studio->threads, error);
     return studio->rasteriser;
 }

@@ -3,12 +3,13 @@
 
 #include "base/error.h"
 #include "base/pool.h"
+#include "draw/gl_source.h"
 
 typedef struct sr_studio sr_studio;
 typedef struct sr_rasteriser sr_rasteriser;
 
 /* Starts nothing yet. A studio belongs to one thread, which has one at a time, and serves one render at a time. */
-sr_studio *sr_studio_new(int threads);
+sr_studio *sr_studio_new(sr_gl_source source, int threads);
 void sr_studio_free(sr_studio **studio);
 
 sr_pool *sr_studio_pool(sr_studio *studio);

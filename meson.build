@@ -20,7 +20,7 @@ endforeach
 
 includes = include_directories('src')
 core = static_library('sparkreel', sources, include_directories: includes, dependencies: libraries,
-                      c_args: strict_warnings)
+                      c_args: strict_warnings, gnu_symbol_visibility: 'hidden')
 sparkreel_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libraries)
 sparkreel = executable('sparkreel', cli_sources, dependencies: sparkreel_dep, c_args: strict_warnings, install: true)
 

@@ -20,6 +20,10 @@ void sr_error_set(sr_error *error, sr_status status, sr_where where, const char 
         snprintf(text, room, "%s: ", where.file);
 
     const size_t used = strlen(text);
+    error->file_length = where.file ? (int)strnlen(where.file, used) : 0;
+    error->line = where.line;
+    error->column = where.column;
+    error->cause_start = (int)used;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text + used, room - used, format, arguments);

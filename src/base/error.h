@@ -17,6 +17,8 @@ typedef struct {
 typedef struct {
     sr_status status;
     char message[1024];
+    /* The same in parts: the message starts with `file_length` bytes of the file's name. */
+    int file_length, line, column, cause_start;
 } sr_error;
 
 /* Records "file:line:column: message" unless a failure is recorded already. */

@@ -127,7 +127,11 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
                             .loaded = on_loaded,
                             .finished = on_finished,
                             .context = &(checking){arena, arguments}};
+    if (check.update && check.gl == SR_GL_GPU)
+        return sr_usage_error(
+            error, "baselines are recorded in software, so that any machine can repeat them; leave out --gl gpu");
     if (check.update)
+
         sr_signals_catch_stops();
     const sr_check_result *results = sr_check_run(arena, &check, error);
     if (!results)

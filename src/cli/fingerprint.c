@@ -25,6 +25,7 @@ bool sr_fingerprint_of(sr_arena *arena, const sr_scene_options *options, const s
         options->background,
         job->codec,
         job->preset,
+        job->gl == SR_GL_GPU ? "gpu" : NULL, /* the other sources draw the same pixels */
         sr_arena_printf(arena, "%d %d %d %d %" PRId64 " %d %d", facts->width, facts->height, facts->fps_numerator,
                         facts->fps_denominator, facts->frames, facts->transparent, facts->loops),
         sr_arena_printf(arena, "%a %d %d %d %d %d %d", job->still_seconds, (int)job->quality, job->supersample,

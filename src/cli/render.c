@@ -143,6 +143,7 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_studi
     if (!plan(arena, arguments, facts, &job, error))
         return false;
     job.studio = studio;
+    job.renderer = &(sr_gl_renderer){0};
 
     sr_fingerprint fingerprint = {0};
     if ((arguments->shard || arguments->resume) &&

@@ -22,6 +22,11 @@ static void print_stats(FILE *file, const sr_scene_facts *facts, const sr_job *j
     sr_print_json_string(file, facts->name);
     fputs(",\n  \"outputs\": ", file);
     sr_print_json_strings(file, job->outputs, job->output_count);
+    fputs(",\n  \"renderer\": ", file);
+    if (job->renderer->text[0])
+        sr_print_json_string(file, job->renderer->text);
+    else
+        fputs("null", file);
     fprintf(file,
             ",\n  \"width\": %d,\n  \"height\": %d,\n  \"frames\": %zu,\n  \"threads\": %d,\n  \"seconds\": %.6f,\n"
             "  \"fps\": %.3f,\n  \"peak_memory_bytes\": %lld,\n  \"stages\": {\"load\": %.6f",

@@ -24,9 +24,10 @@ typedef struct {
 void sr_plan_start(sr_plan *plan, sr_shoot shoot)
 {
     const sr_scenery *scenery = shoot.scenery;
-    *plan = (sr_plan){
-        shoot,
-        {scenery, shoot.quality, sr_grid_of(scenery->width * shoot.supersample, scenery->height * shoot.supersample)}};
+    *plan = (sr_plan){shoot,
+                      {scenery, shoot.quality,
+                       sr_grid_of(scenery->width * shoot.supersample, scenery->height * shoot.supersample),
+                       .on_gpu = shoot.on_gpu}};
     for (int channel = 0; channel < 3 && !scenery->transparent; channel++)
         plan->background[channel] =
             scenery->linear ? sr_srgb_to_linear(scenery->background[channel]) : scenery->background[channel];

@@ -29,6 +29,7 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
                         {quads->points.items, 0, quads->points.capacity},
                         1 << SR_CORNER | 1 << SR_COLOR_OF | 1 << SR_DETAILS | lens << SR_LENS |
                             (shot->scenery->world != NULL) << SR_DISTANCE | own << SR_OWN,
+                        .only_quads = shot->on_gpu,
                         .shortcuts = shot->quality != SR_REFERENCE && look->blend.class != SR_BLEND_DIRECT,
                         .losses = {quads->losses.items, 0, quads->losses.capacity},
                         .farthest = -INFINITY,
@@ -182,11 +183,12 @@ static sr_plane extent_of(const placed *mark, const sr_look *look, int level)
     return (sr_plane){extent[0], extent[1]};
 }
 
-/* llvmpipe shades blocks of 4x4 pixels, and those on a quad's diagonal twice. */
+/* llvmpipe shades blocks of 4x4 pixels, and those on a quad's diagonal twice. A GPU has no need of points, and
+ * drivers differ in how large they may be. */
 static bool suits_point(const sr_quads *quads, const placed *mark, const sr_look *look, sr_plane extent, sr_rgba box)
 {
     const bool ordered = look->blend.class != SR_BLEND_ADD;
-    if (!quads->shortcuts || look->figure->corners || (ordered && quads->attributes.count))
+    if (!quads->shortcuts || quads->only_quads || look->figure->corners || (ordered && quads->attributes.count))
         return false;
     const float width = 2 * sr_max(extent.x, extent.y), area = (box[2] - box[0]) * (box[3] - box[1]) * area_of(mark);
     /* Where order matters, the first quad makes quads of all that follow. */

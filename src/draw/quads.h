@@ -28,8 +28,9 @@ typedef SR_ARRAY(sr_rgba) sr_vertices;
  * SR_CORNER is its middle and its width. Points are drawn first. */
 typedef struct {
     sr_vertices attributes, points;
-    unsigned layout;  /* a bit for each attribute of a quad */
-    size_t count;     /* of both kinds */
+    unsigned layout; /* a bit for each attribute of a quad */
+    size_t count;    /* of both kinds */
+    bool only_quads;
     bool shortcuts;   /* are allowed */
     bool culled;      /* the own numbers of each mark are the outline of what shows of it */
     bool minified;    /* some need a texture's smaller mip levels */

@@ -66,6 +66,11 @@ void sr_rasteriser_free(sr_rasteriser **rasteriser)
     *rasteriser = NULL;
 }
 
+sr_gl_renderer sr_rasteriser_renderer(const sr_rasteriser *rasteriser)
+{
+    return rasteriser->gl->renderer;
+}
+
 void sr_rasteriser_forget(sr_rasteriser *rasteriser)
 {
     const sr_gl *gl = rasteriser->gl;

@@ -9,6 +9,7 @@ typedef struct sr_rasteriser sr_rasteriser;
 /* Opens the GL context, so it and sr_rasterise belong to one thread. */
 sr_rasteriser *sr_rasteriser_new(sr_gl_source source, int threads, sr_error *error);
 void sr_rasteriser_free(sr_rasteriser **rasteriser);
+sr_gl_renderer sr_rasteriser_renderer(const sr_rasteriser *rasteriser);
 /* Drops what belongs to one scene or frame size, and keeps the context and the compiled shaders. */
 void sr_rasteriser_forget(sr_rasteriser *rasteriser);
 

@@ -19,6 +19,7 @@ typedef struct sr_shot {
     const sr_lighting *lighting;
     const sr_air *air; /* NULL if the scene has no world */
     sr_rect needed;    /* all of it, or the part of a mirror image that water shows; set by the rasteriser */
+    bool on_gpu;
 } sr_shot;
 
 /* For a value that may change over time. */

@@ -20,6 +20,7 @@ enum { THREADS_A_WORKER = 4, MOST_WORKERS = 16, LONGEST_RUN = 4, SHARED_BYTES = 
 typedef struct {
     sr_error error;
     double busy_seconds[SR_STAGE_COUNT];
+    sr_gl_renderer renderer;
 } report;
 
 struct sr_worker {
@@ -33,6 +34,7 @@ struct sr_worker {
 };
 
 struct sr_crew {
+    sr_gl_renderer *renderer;
     size_t pixels, slot_bytes;
     size_t run, slots; /* a ring holds a run and one frame more, so that a worker goes on while its run is encoded */
     size_t worker_count, started, taken;
@@ -114,8 +116,9 @@ static _Noreturn void be_worker(sr_crew *self, const sr_scene *scene, const sr_j
     for (size_t i = 0; i < self->started; i++)
         close(self->workers[i].socket);
     sr_worker *worker = &self->workers[self->started];
-    const sr_job share = share_of(self, job, self->started);
+    sr_job share = share_of(self, job, self->started);
     report last = {0};
+    share.renderer = &last.renderer;
     work(worker, scene, &share, last.busy_seconds, &last.error);
     last.busy_seconds[SR_STAGE_COMPOSE] -= worker->idle_seconds;
     post(worker, &last, sizeof last);
@@ -179,6 +182,7 @@ sr_crew *sr_crew_start(const sr_scene *scene, const sr_job *job, sr_studio *stud
     if (!sr_crew_suits(job->threads) || !job->frames || job->take_frame)
         return NULL;
     sr_crew *self = sr_alloc(1, sizeof *self);
+    self->renderer = job->renderer;
     divide_work(self, sr_scene_describe(scene), job);
     sr_studio_stop_threads(studio);
     while (self && self->started < self->worker_count)
@@ -246,8 +250,11 @@ void sr_crew_add_busy(sr_crew *crew, double busy_seconds[SR_STAGE_COUNT])
     for (size_t i = 0; i < crew->worker_count; i++) {
         busy_seconds[SR_STAGE_ENCODE] -= crew->workers[i].idle_seconds;
         report last = {0};
-        if (receive(&crew->workers[i], &last, sizeof last))
-            for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
-                busy_seconds[stage] += last.busy_seconds[stage];
+        if (!receive(&crew->workers[i], &last, sizeof last))
+            continue;
+        for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
+            busy_seconds[stage] += last.busy_seconds[stage];
+        if (crew->renderer)
+            *crew->renderer = last.renderer;
     }
 }

@@ -24,7 +24,7 @@ void sr_crew_free(sr_crew **crew);
  * the same forms. */
 bool sr_crew_take(sr_crew *crew, sr_frame_forms *frame, sr_error *error);
 /* After the last frame: adds the seconds that the workers' stages were busy, and takes off those spent waiting for
- * them. */
+ * them. Also tells the job what drew its frames. */
 void sr_crew_add_busy(sr_crew *crew, double busy_seconds[SR_STAGE_COUNT]);
 
 /* Waits until there is room for the worker's next frame. */

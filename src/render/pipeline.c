@@ -77,6 +77,8 @@ static bool rasterise(void *context, size_t item, sr_error *error)
     pipeline *self = context;
     if (!self->rasteriser)
         self->rasteriser = sr_studio_fresh_rasteriser(self->studio, error);
+    if (self->rasteriser && self->job->renderer)
+        *self->job->renderer = sr_rasteriser_renderer(self->rasteriser);
     return self->rasteriser && sr_rasterise(self->rasteriser, self->plan_of[item % PLANS], self->pool, error);
 }
 
@@ -182,7 +184,8 @@ static void open_drawing(pipeline *self)
         scene->footage ? scene->scenery : sr_draft_scenery((sr_shoot){&scene->scenery, job->quality, job->supersample});
     self->compositor = sr_compositor_new(&self->drawn, self->pool);
     for (int i = 0; i < PLANS; i++)
-        sr_plan_start(&self->plans[i], (sr_shoot){&self->drawn, job->quality, job->supersample, job->premultiplied});
+        sr_plan_start(&self->plans[i], (sr_shoot){&self->drawn, job->quality, job->supersample, job->premultiplied,
+                                                  .on_gpu = sr_studio_source(self->studio) == SR_GL_GPU});
 }
 
 /* Frames are made only in the forms that have room here. */

@@ -25,7 +25,8 @@ typedef struct {
     sr_provenance provenance;
     sr_part_place part; /* if its movies are to be joined to others */
     int threads;
-    sr_gl_source gl; /* the same as the studio's, if there is one */
+    sr_gl_source gl;          /* the same as the studio's, if there is one */
+    sr_gl_renderer *renderer; /* if not NULL, receives what drew the frames */
     /* Called on the caller's thread with 0 and then after each frame. Returning false abandons the render. */
     bool (*progress)(void *context, size_t frames_done);
     /* Besides the outputs, or in their place: borrows each frame as 8-bit RGBA, top row first. Any thread may call. */

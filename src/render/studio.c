@@ -31,6 +31,11 @@ void sr_studio_free(sr_studio **studio)
     *studio = NULL;
 }
 
+sr_gl_source sr_studio_source(const sr_studio *studio)
+{
+    return studio->source;
+}
+
 sr_pool *sr_studio_pool(sr_studio *studio)
 {
     if (!studio->pool)

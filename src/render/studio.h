@@ -12,6 +12,7 @@ typedef struct sr_rasteriser sr_rasteriser;
 sr_studio *sr_studio_new(sr_gl_source source, int threads);
 void sr_studio_free(sr_studio **studio);
 
+sr_gl_source sr_studio_source(const sr_studio *studio);
 sr_pool *sr_studio_pool(sr_studio *studio);
 /* As a fork needs. The next sr_studio_pool starts a new pool. */
 void sr_studio_stop_threads(sr_studio *studio);

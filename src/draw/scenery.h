@@ -28,4 +28,5 @@ typedef struct {
     sr_quality quality;
     int supersample;
     bool premultiplied;
+    bool on_gpu;
 } sr_shoot;

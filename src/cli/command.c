@@ -10,17 +10,9 @@
 #include <sys/stat.h>
 
 const sr_command *const sr_commands[] = {
-    &sr_command_render,
-    &sr_command_info,
-    &sr_command_dump,
-    &sr_command_convert,
-    &sr_command_check,
-    &sr_command_compare,
-    &sr_command_join,
-    &sr_command_list,
-    &sr_command_new,
-    &sr_command_help,
-    NULL,
+    &sr_command_render, &sr_command_info,    &sr_command_dump,   &sr_command_convert,
+    &sr_command_check,  &sr_command_compare, &sr_command_join,   &sr_command_list,
+    &sr_command_new,    &sr_command_help,    &sr_command_schema, NULL,
 };
 
 const sr_command *sr_command_find(const char *name)

@@ -5,3 +5,4 @@ cli_sources += files('fingerprint.c', 'join.c', 'ledger.c', 'resume.c', 'segment
 cli_sources += files('contact_sheet.c', 'vary.c', 'watch.c')
 cli_sources += files('compare.c')
 cli_sources += files('convert.c', 'scene_files.c')
+cli_sources += files('schema.c', 'schema_parts.c', 'schema_values.c')

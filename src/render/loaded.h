@@ -40,7 +40,7 @@ enum { SR_PIXELS_A_METRE = 100 };
 /* The top level of a scene file, or of an effect that a cue names. */
 struct sr_document {
     int64_t version, seed, tick_rate;
-    const char *description, *extends;
+    const char *description, *extends, *schema;
     sr_bound size, fps, duration, background, params, locals;
     int color_space, units;
     double prewarm;

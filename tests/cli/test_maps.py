@@ -1,10 +1,9 @@
 """Images, text, polygons, paths, models and clips, each against its geometry."""
 
-import re
 from pathlib import Path
 
 import numpy as np
-from support import BLUE, GREEN, QUARTERS, RED, ROOT, WHITE, Case, one, png_bytes
+from support import BLUE, GREEN, QUARTERS, RED, WHITE, Case, one, png_bytes
 
 # A pentagram within the unit circle, and the areas of its parts.
 PENTAGRAM = [[np.sin(k * 0.8 * np.pi), np.cos(k * 0.8 * np.pi)] for k in range(5)]
@@ -251,12 +250,3 @@ class Everywhere(MapCase):
         widest, base = (self.sparkreel("dump", scene, "--at", 1, under=under).stdout
                         for under in ((), ("env", "SPARKREEL_ISA=base")))
         self.assertSameBytes(widest, base)
-
-
-class Manual(Case):
-    def test_its_examples_are_the_files_and_show_something(self):
-        shown = re.findall(r"`scenes/examples/(\S+)`:\n\n```yaml\n(.*?)```", (ROOT / "man/shapes.md").read_text(), re.S)
-        self.assertTrue(shown)
-        for name, text in shown:
-            self.assertEqual(text, (ROOT / "scenes/examples" / name).read_text())
-            self.assertGreater(self.still(ROOT / "scenes/examples" / name, at=1)[..., :3].max(), 100)

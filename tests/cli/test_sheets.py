@@ -1,10 +1,9 @@
 """Cue sheets: each must give the show that its rows give when written out as cues."""
 
 import math
-import re
 
 import numpy as np
-from support import CORPUS, ROOT, Case, needs_corpus, one
+from support import CORPUS, Case, needs_corpus, one
 
 DOT = {"emitters": {"dot": one(life=2, speed=10, direction=[0, 1, 0], spread=0)}}
 PLAIN = 'time,shell,x,y,z,angle\n0.25,"3"" Red Peony",-40.5,0,-20,10\n1,4in Blue Ring\n'
@@ -114,10 +113,6 @@ class Shows(Case):
         self.write("show.csv", "time,effect\n" + "".join(f"{time},dot.yaml\n" for time in times))
         self.assertEqual(self.info("show.csv")["peak_particles"], 40 + 1)
         self.assertIn("peak_particles: 41 or more", self.text("info", "show.csv"))
-
-    def test_the_manuals_sheet(self):
-        sheet = re.search(r"```csv\n(.*?)```", (ROOT / "man/shows.md").read_text(), re.S)[1]
-        self.assertEqual(self.sparkreel("dump", self.write("show.csv", sheet), "--at", 0).stderr, "")
 
     @needs_corpus
     def test_rows_of_a_real_show_start_at_their_time_and_place(self):

@@ -5,6 +5,10 @@
 
 #include <hb-ft.h>
 
+#if !HB_VERSION_ATLEAST(10, 4, 0)
+#define hb_ft_font_get_ft_face hb_ft_font_get_face
+#endif
+
 /* Positions and outlines count this many units to the em. */
 enum { SR_EM = 1 << 16 };
 #define SR_GLYPH_FLAGS (FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP)

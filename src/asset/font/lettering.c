@@ -92,7 +92,7 @@ static void set_run(setter *set, const uint32_t *line, int length, int first, in
     const hb_glyph_info_t *info = hb_buffer_get_glyph_infos(set->buffer, &shaped);
     const hb_glyph_position_t *at = hb_buffer_get_glyph_positions(set->buffer, NULL);
     for (unsigned i = 0; i < shaped; i++) {
-        SR_PUSH(set->glyphs, (glyph){hb_ft_font_get_face(run.font), info[i].codepoint, set->pen.x + at[i].x_offset,
+        SR_PUSH(set->glyphs, (glyph){hb_ft_font_get_ft_face(run.font), info[i].codepoint, set->pen.x + at[i].x_offset,
                                      set->pen.y + at[i].y_offset});
         set->pen.x += at[i].x_advance + (i + 1 == shaped || info[i + 1].cluster != info[i].cluster ? tracking : 0);
     }

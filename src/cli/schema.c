@@ -79,7 +79,7 @@ static sr_node *kind_of(const writer *self, const sr_key *key)
     }
     if (key->type == SR_KIND && !key->keys)
         sr_schema_add_text(arena, map, "maxProperties", "1");
-    sr_node *schema = sr_schema_or(arena, sr_schema_either(arena, map), words);
+    sr_node *schema = sr_schema_or(arena, sr_schema_either(arena, words), map);
     sr_schema_or(arena, schema, sr_schema_ref(arena, "indirect"));
     return sr_schema_or(arena, schema, sr_schema_parse(arena, "{type: 'null'}"));
 }
@@ -173,7 +173,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 
     sr_node *root = map_of(&self, sr_scene_keys, NULL);
     sr_schema_add_text(arena, root, "$schema", "http://json-schema.org/draft-07/schema#");
-    sr_schema_add_text(arena, root, "title", "sparkreel " SR_VERSION " scene");
+    sr_schema_add_text(arena, root, "$comment", "sparkreel " SR_VERSION " scene");
     sr_node_add(arena, root, "definitions", definitions);
     sr_schema_print(root);
     return true;

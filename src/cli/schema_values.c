@@ -7,22 +7,23 @@
 #include <string.h>
 
 #define REF(name) "{$ref: '#/definitions/" name "'}"
-#define LIST(least, most) "{type: array, minItems: " #least ", maxItems: " #most ", items: " REF("number") "}"
+#define LIST(least, most) "minItems: " #least ", maxItems: " #most ", items: " REF("number")
+/* An editor names a misspelt form this way, and would not if it were one more alternative. */
+#define MAP_IS_FORM "if: {type: object}, then: " REF("form")
 
 /* Any text may be an expression, a range or `$name`, which only loading can judge. */
 static const struct {
     const char *name, *yaml;
 } fixed[] = {
-    {"number", "{anyOf: [{type: [number, string, boolean]}, " REF("form") "]}"},
-    {"integer", "{anyOf: [{type: [integer, string]}, " REF("form") "]}"},
+    {"number", "{type: [number, string, boolean, object], " MAP_IS_FORM "}"},
+    {"integer", "{type: [integer, string, object], " MAP_IS_FORM "}"},
     {"flag", "{anyOf: [{type: boolean}, " REF("number") "]}"},
-    {"pair", "{anyOf: [" REF("number") ", " LIST(2, 2) "]}"},
-    {"vector", "{anyOf: [" LIST(2, 3) ", {type: string}, " REF("form") "]}"},
-    {"extent", "{anyOf: [" REF("number") ", " LIST(2, 3) "]}"},
-    {"colour", "{anyOf: [" REF("number") ", " LIST(3, 3) "]}"},
+    {"pair", "{type: [number, string, boolean, array, object], " LIST(2, 2) ", " MAP_IS_FORM "}"},
+    {"vector", "{type: [array, string, object], " LIST(2, 3) ", " MAP_IS_FORM "}"},
+    {"extent", "{type: [number, string, boolean, array, object], " LIST(2, 3) ", " MAP_IS_FORM "}"},
+    {"colour", "{type: [string, array, number, object], " LIST(3, 3) ", " MAP_IS_FORM "}"},
     {"text", "{anyOf: [{type: [string, number, boolean, 'null']}, " REF("indirect") "]}"},
-    {"setting",
-     "{anyOf: [{type: [string, number, boolean, array, 'null'], items: " REF("setting") "}, " REF("form") "]}"},
+    {"setting", "{items: " REF("setting") ", " MAP_IS_FORM "}"},
     {"names", "{anyOf: [{type: [object, 'null']}, " REF("indirect") "]}"},
     {"variables", "{anyOf: [{type: [object, 'null'], additionalProperties: " REF("extent") "}, " REF("indirect") "]}"},
     {"indirect", "{anyOf: [{type: string, pattern: '^\\$[A-Za-z_][A-Za-z0-9_]*$', patternErrorMessage: "

@@ -10,9 +10,19 @@
 #include <sys/stat.h>
 
 const sr_command *const sr_commands[] = {
-    &sr_command_render, &sr_command_info,    &sr_command_dump,   &sr_command_convert,
-    &sr_command_check,  &sr_command_compare, &sr_command_join,   &sr_command_list,
-    &sr_command_new,    &sr_command_help,    &sr_command_schema, NULL,
+    &sr_command_render,
+    &sr_command_info,
+    &sr_command_dump,
+    &sr_command_convert,
+    &sr_command_check,
+    &sr_command_compare,
+    &sr_command_join,
+    &sr_command_list,
+    &sr_command_new,
+    &sr_command_help,
+    &sr_command_schema,
+    &sr_command_completion,
+    NULL,
 };
 
 const sr_command *sr_command_find(const char *name)
@@ -113,17 +123,27 @@ static void print_overview(void)
     }
 }
 
-void sr_print_usage(const sr_command *command)
+const char *sr_command_synopsis(sr_arena *arena, const sr_command *command)
+{
+    const char *const parts[] = {command->name, command->operand, command->needs,
+                                 command->options ? "[OPTION]..." : NULL};
+    const char *line = "sparkreel";
+    for (size_t i = 0; i < SR_COUNT(parts); i++)
+        if (parts[i])
+            line = sr_arena_printf(arena, "%s %s", line, parts[i]);
+    return line;
+}
+
+void sr_print_usage(sr_arena *arena, const sr_command *command)
 {
     if (command)
-        printf("Usage: sparkreel %s%s%s [OPTION]...\n  %s\n", command->name, command->operand ? " " : "",
-               command->operand ? command->operand : "", command->help);
+        printf("Usage: %s\n  %s\n", sr_command_synopsis(arena, command), command->help);
     else
         print_overview();
     if (!command || command->options & SR_OPTIONS_SCENE)
         puts("\nSCENE is a YAML, JSON or imported effect file, - for standard input, or a built-in effect's name.");
     puts("\nOptions:");
-    sr_print_options(command ? command->options : ~0U);
+    sr_print_options(command);
     if (!command)
         puts("\nExit status: 0 done, 1 a difference, 2 bad usage or input, 3 output or system failure.\n\nExamples:\n"
              "  sparkreel render fire -o fire.mp4\n"

@@ -7,6 +7,7 @@ struct sr_command {
     const char *name;
     const char *operand; /* as the usage line shows it, in brackets if it may be left out; NULL if it takes none */
     bool many_operands;  /* it counts them itself */
+    const char *needs;   /* an option that it cannot do without, for the usage line; or NULL */
     const char *help;
     unsigned options; /* the sr_option_groups that it takes */
     /* The arena outlives the call. Failed writes to stdout are found by the caller. To exit with 1, set
@@ -15,7 +16,8 @@ struct sr_command {
 };
 
 extern const sr_command sr_command_render, sr_command_info, sr_command_dump, sr_command_list, sr_command_new,
-    sr_command_help, sr_command_check, sr_command_compare, sr_command_join, sr_command_convert, sr_command_schema;
+    sr_command_help, sr_command_check, sr_command_compare, sr_command_join, sr_command_convert, sr_command_schema,
+    sr_command_completion;
 
 /* Ends with NULL. */
 extern const sr_command *const sr_commands[];
@@ -37,5 +39,8 @@ const char *sr_command_full_path(sr_arena *arena, const char *path);
 /* As many threads as -j asks for. The arena owns the result. */
 sr_pool *sr_command_pool(sr_arena *arena, const sr_arguments *arguments);
 
+/* "sparkreel dump SCENE --at SECONDS [OPTION]..." */
+const char *sr_command_synopsis(sr_arena *arena, const sr_command *command);
+
 /* The usage of one command, or of the whole program if it is NULL. */
-void sr_print_usage(const sr_command *command);
+void sr_print_usage(sr_arena *arena, const sr_command *command);

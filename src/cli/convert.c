@@ -92,6 +92,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 const sr_command sr_command_convert = {
     .name = "convert",
     .operand = "FILE",
+    .needs = "-o SCENE.yaml",
     .help = "write another tool's effect or a cue sheet as a scene to edit",
     .options = SR_OPTIONS_SCENE | SR_OPTIONS_CONVERT,
     .run = run,

@@ -76,6 +76,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 const sr_command sr_command_dump = {
     .name = "dump",
     .operand = "SCENE",
+    .needs = "--at SECONDS",
     .help = "print the particles alive --at a time, as CSV",
     .options = SR_OPTIONS_SCENE | SR_OPTIONS_AT,
     .run = run,

@@ -87,21 +87,32 @@ static bool print_matches(sr_arena *arena, const char *query, sr_error *error)
                           suggestion.best ? sr_suggestion_hint(&suggestion) : "; see sparkreel help");
 }
 
+static bool print_markdown(sr_arena *arena, const char *query, sr_error *error)
+{
+    if (!query)
+        sr_print_reference(arena);
+    else if (strcmp(query, "commands") == 0)
+        sr_print_commands_reference(arena);
+    else if (sr_command_find(query))
+        sr_print_command_reference(arena, sr_command_find(query));
+    else
+        return sr_usage_error(error, "--markdown prints every key, or a command; leave out \"%s\"", query);
+    return true;
+}
+
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     const char *query = arguments->operand;
-    if (arguments->markdown && query)
-        return sr_usage_error(error, "--markdown prints every key; leave out \"%s\"", query);
-    if (arguments->markdown) {
-        sr_print_reference(arena);
-    } else if (!query) {
-        sr_print_usage(NULL);
+    if (arguments->markdown)
+        return print_markdown(arena, query, error);
+    if (!query) {
+        sr_print_usage(arena, NULL);
         puts("\nA scene's keys:");
         print_siblings(sr_topics_list(arena));
     } else if (strcmp(query, "functions") == 0) {
         print_vocabulary(NULL);
     } else if (sr_command_find(query)) {
-        sr_print_usage(sr_command_find(query));
+        sr_print_usage(arena, sr_command_find(query));
     } else {
         return print_matches(arena, query, error);
     }

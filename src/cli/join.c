@@ -22,6 +22,7 @@ const sr_command sr_command_join = {
     .name = "join",
     .operand = "PART...",
     .many_operands = true,
+    .needs = "-o MOVIE",
     .help = "make one movie of its shards, without encoding the pictures again",
     .options = SR_OPTIONS_JOIN,
     .run = run,

@@ -12,7 +12,7 @@ static bool run(sr_arena *arena, int argc, char **argv, sr_error *error)
     if (!sr_arguments_parse(arena, argc, argv, &arguments, error))
         return false;
     if (arguments.help)
-        sr_print_usage(arguments.command);
+        sr_print_usage(arena, arguments.command);
     else if (arguments.version)
         puts("sparkreel " SR_VERSION);
     else if (!arguments.command->run(arena, &arguments, error))

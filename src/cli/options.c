@@ -12,21 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The type of the field that receives it: bool, const char *, sr_texts, int, int, double, double. */
-typedef enum { SWITCH, TEXT, TEXTS, WHOLE, WORD, SECONDS, NUMBER } option_type;
-
-typedef struct {
-    const char *name;
-    char letter;
-    const char *value; /* what help calls it */
-    option_type type;
-    size_t offset;
-    unsigned group; /* 0 if every command takes it */
-    const char *help;
-    int min, max;
-    const char *const *words; /* ends with NULL */
-} option_row;
-
 enum { HIGHEST_CRF = 63 };
 
 static const char *const alpha_words[] = {"straight", "premultiplied", NULL};
@@ -39,113 +24,148 @@ static const char *const quality_words[] = {
 
 #define FIELD(name) offsetof(sr_arguments, name)
 
-static const option_row options[] = {
-    {"output", 'o', "PATH", TEXTS, FIELD(outputs), SR_OPTIONS_JOIN | SR_OPTIONS_RENDER | SR_OPTIONS_CONVERT,
-     "a.mp4, a.mov, a.webm, a.gif, a.wav, a.png, f/%04d.png, or - for raw RGBA; repeatable (output/NAME.mp4)"},
-    {"size", 's', "SIZE", TEXT, FIELD(scene.size), SR_OPTIONS_SCENE,
-     "1280x720, or 720p, 1080p, 4k, which keep the scene's shape"},
-    {"fps", 'r', "RATE", TEXT, FIELD(scene.fps), SR_OPTIONS_SCENE, "frames a second: 30, 29.97, 24000/1001"},
-    {"duration", 'd', "SECONDS", TEXT, FIELD(scene.duration), SR_OPTIONS_SCENE,
+static const sr_option options[] = {
+    {"output", 'o', "PATH", SR_OPTION_TEXTS, FIELD(outputs), SR_OPTIONS_JOIN | SR_OPTIONS_RENDER | SR_OPTIONS_CONVERT,
+     "a.mp4, a.mov, a.webm, a.gif, a.wav, a.png, f/%04d.png, or - for raw RGBA; repeatable (output/NAME.mp4)",
+     .more = "One pass feeds all. With `--at` the default is `output/NAME.png`. See [outputs.md](outputs.md)"},
+    {"size", 's', "SIZE", SR_OPTION_TEXT, FIELD(scene.size), SR_OPTIONS_SCENE,
+     "1280x720, or 720p, 1080p, 4k, which keep the scene's shape", .offers = "720p 1080p 4k"},
+    {"fps", 'r', "RATE", SR_OPTION_TEXT, FIELD(scene.fps), SR_OPTIONS_SCENE, "frames a second: 30, 29.97, 24000/1001",
+     .offers = "24 25 29.97 30 50 60", .more = "`29.97` means 30000/1001. It does not change the simulation"},
+    {"duration", 'd', "SECONDS", SR_OPTION_TEXT, FIELD(scene.duration), SR_OPTIONS_SCENE,
      "the clip's length, rounded to whole frames"},
-    {"frames", 'f', "LIST", TEXT, FIELD(frames), SR_OPTIONS_FRAMES, "only these frames: 60-89, 0,30,60, 0-299x2"},
-    {"at", 0, "SECONDS", SECONDS, FIELD(at), SR_OPTIONS_AT, "one moment, which may lie past the clip's end",
+    {"frames", 'f', "LIST", SR_OPTION_TEXT, FIELD(frames), SR_OPTIONS_FRAMES,
+     "only these frames: 60-89, 0,30,60, 0-299x2",
+     .more = "Frame n, counted from 0, shows time n/fps. Frames come in rising order, each once, and must lie within "
+             "the clip"},
+    {"at", 0, "SECONDS", SR_OPTION_SECONDS, FIELD(at), SR_OPTIONS_AT, "one moment, which may lie past the clip's end",
      .max = SR_MAX_SECONDS},
-    {"seed", 0, "N", TEXT, FIELD(scene.seed), SR_OPTIONS_SCENE, "another take of the same effect"},
-    {"set", 'D', "KEY=VALUE", TEXTS, FIELD(sets), SR_OPTIONS_SCENE,
-     "a param, or any key by path: emitters.fire.rate=500; repeatable"},
-    {"background", 0, "WHAT", TEXT, FIELD(scene.background), SR_OPTIONS_SCENE,
-     "a colour, transparent, an image or a movie"},
-    {"alpha", 0, "MODE", WORD, FIELD(premultiplied), SR_OPTIONS_RENDER, "straight (default) or premultiplied",
+    {"seed", 0, "N", SR_OPTION_TEXT, FIELD(scene.seed), SR_OPTIONS_SCENE, "another take of the same effect"},
+    {"set", 'D', "KEY=VALUE", SR_OPTION_TEXTS, FIELD(sets), SR_OPTIONS_SCENE,
+     "a param, or any key by path: emitters.fire.rate=500; repeatable", .more = "See [yaml.md](yaml.md#--set)"},
+    {"background", 0, "WHAT", SR_OPTION_TEXT, FIELD(scene.background), SR_OPTIONS_SCENE,
+     "a colour, transparent, an image or a movie", .offers = "transparent black white",
+     .more = "See [footage.md](footage.md)"},
+    {"alpha", 0, "MODE", SR_OPTION_WORD, FIELD(premultiplied), SR_OPTIONS_RENDER, "straight (default) or premultiplied",
      .words = alpha_words},
-    {"matte", 0, NULL, SWITCH, FIELD(matte), SR_OPTIONS_RENDER, "write the alpha of NAME.mp4 as NAME-matte.mp4"},
-    {"depth", 0, "BITS", WORD, FIELD(depth_16), SR_OPTIONS_RENDER, "8 (default) or 16 a channel, in PNG and MKV",
-     .words = depth_words},
-    {"zoom", 0, "fit|N", TEXT, FIELD(scene.zoom), SR_OPTIONS_SCENE,
-     "for a scene with no camera: fit (default), or N pixels a unit"},
-    {"texture", 0, "FILE", TEXT, FIELD(scene.texture), SR_OPTIONS_SCENE,
+    {"matte", 0, NULL, SR_OPTION_SWITCH, FIELD(matte), SR_OPTIONS_RENDER,
+     "write the alpha of NAME.mp4 as NAME-matte.mp4"},
+    {"depth", 0, "BITS", SR_OPTION_WORD, FIELD(depth_16), SR_OPTIONS_RENDER,
+     "8 (default) or 16 a channel, in PNG and MKV", .words = depth_words},
+    {"zoom", 0, "fit|N", SR_OPTION_TEXT, FIELD(scene.zoom), SR_OPTIONS_SCENE,
+     "for a scene with no camera: fit (default), or N pixels a unit", .offers = "fit",
+     .more = "`fit` frames the effect and its objects and holds still; `N` puts the origin in the middle. See "
+             "[camera.md](camera.md)"},
+    {"texture", 0, "FILE", SR_OPTION_TEXT, FIELD(scene.texture), SR_OPTIONS_SCENE,
      "the sprite of an imported effect, or a shape such as glow"},
-    {"quality", 0, "LEVEL", WORD, FIELD(quality), SR_OPTIONS_RENDER,
-     "draft, normal (default) or reference, which takes no shortcuts", .words = quality_words},
-    {"supersample", 0, "N", WHOLE, FIELD(supersample), SR_OPTIONS_RENDER, "draw N times as large, then scale down",
-     .min = 1, .max = SR_MAX_SUPERSAMPLE},
-    {"loop", 0, NULL, SWITCH, FIELD(scene.loop), SR_OPTIONS_SCENE, "make the clip repeat with no seam"},
-    {"threads", 'j', "N", WHOLE, FIELD(threads), SR_OPTIONS_SCENE | SR_OPTIONS_COMPARE,
-     "never changes the output (default: every core allowed)", .min = 1, .max = SR_MAX_THREADS},
-    {"gl", 0, "SOURCE", WORD, FIELD(gl), SR_OPTIONS_RENDER | SR_OPTIONS_CHECK,
-     "osmesa, egl or gpu; auto (default) is osmesa, or egl where that is absent", .words = gl_words},
-    {"codec", 0, "NAME", TEXT, FIELD(codec), SR_OPTIONS_RENDER,
-     "a movie's codec (MP4: h264, h265, av1; WebM: vp9, av1)"},
-    {"crf", 0, "N", WHOLE, FIELD(crf), SR_OPTIONS_RENDER, "a movie's quality; lower is better (MP4: 18)",
+    {"quality", 0, "LEVEL", SR_OPTION_WORD, FIELD(quality), SR_OPTIONS_RENDER,
+     "draft, normal (default) or reference, which takes no shortcuts", .words = quality_words,
+     .more = "`normal` draws soft sprites at reduced size and tiny ones as specks; `draft` goes further, at [half the "
+             "size](preview.md#drafts); `reference` draws each particle as a full-size GL primitive"},
+    {"supersample", 0, "N", SR_OPTION_WHOLE, FIELD(supersample), SR_OPTIONS_RENDER,
+     "draw N times as large, then scale down", .min = 1, .max = SR_MAX_SUPERSAMPLE},
+    {"loop", 0, NULL, SR_OPTION_SWITCH, FIELD(scene.loop), SR_OPTIONS_SCENE, "make the clip repeat with no seam",
+     .more = "See [cues.md](cues.md)"},
+    {"threads", 'j', "N", SR_OPTION_WHOLE, FIELD(threads), SR_OPTIONS_SCENE | SR_OPTIONS_COMPARE,
+     "never changes the output (default: every core allowed)", .min = 1, .max = SR_MAX_THREADS,
+     .more = "Affinity and cgroup say which cores are allowed. From 8 up, [worker "
+             "processes](batches.md#one-large-machine) draw a render's frames"},
+    {"gl", 0, "SOURCE", SR_OPTION_WORD, FIELD(gl), SR_OPTIONS_RENDER | SR_OPTIONS_CHECK,
+     "osmesa, egl or gpu; auto (default) is osmesa, or egl where that is absent", .words = gl_words,
+     .more = "See [systems.md](systems.md)"},
+    {"codec", 0, "NAME", SR_OPTION_TEXT, FIELD(codec), SR_OPTIONS_RENDER,
+     "a movie's codec (MP4: h264, h265, av1; WebM: vp9, av1)", .offers = "h264 h265 av1 vp9",
+     .more = "The first of each is the default"},
+    {"crf", 0, "N", SR_OPTION_WHOLE, FIELD(crf), SR_OPTIONS_RENDER, "a movie's quality; lower is better (MP4: 18)",
      .max = HIGHEST_CRF},
-    {"preset", 0, "NAME", TEXT, FIELD(preset), SR_OPTIONS_RENDER,
-     "the encoder's effort, ultrafast to placebo (veryfast)"},
-    {"sheet", 0, NULL, SWITCH, FIELD(sheet), SR_OPTIONS_RENDER,
-     "a labelled contact sheet in one PNG; --size is each picture's"},
-    {"vary", 0, "KEY=VALUES", TEXTS, FIELD(varies), SR_OPTIONS_RENDER,
-     "a clip, or a sheet's picture, for each: seed=1-8, color=red,gold; repeatable"},
-    {"variants", 0, "FILE", TEXT, FIELD(variants), SR_OPTIONS_RENDER,
-     "a clip for each row of a CSV; name them as in -o 'out/{color}-{seed}.mp4'"},
-    {"progress", 0, "FORM", WORD, FIELD(progress_json), SR_OPTIONS_RENDER,
-     "bar (default), or json: a line for each event", .words = progress_words},
-    {"shard", 0, "I/N", TEXT, FIELD(shard), SR_OPTIONS_RENDER, "only the I-th of N contiguous parts, from 1; see join"},
-    {"resume", 0, NULL, SWITCH, FIELD(resume), SR_OPTIONS_RENDER, "keep what the same render already finished"},
-    {"watch", 0, NULL, SWITCH, FIELD(watch), SR_OPTIONS_RENDER,
+    {"preset", 0, "NAME", SR_OPTION_TEXT, FIELD(preset), SR_OPTIONS_RENDER,
+     "the encoder's effort, ultrafast to placebo (veryfast)",
+     .offers = "ultrafast superfast veryfast faster fast medium slow slower veryslow placebo"},
+    {"sheet", 0, NULL, SR_OPTION_SWITCH, FIELD(sheet), SR_OPTIONS_RENDER,
+     "a labelled contact sheet in one PNG; --size is each picture's", .more = "See [preview.md](preview.md)"},
+    {"vary", 0, "KEY=VALUES", SR_OPTION_TEXTS, FIELD(varies), SR_OPTIONS_RENDER,
+     "a clip, or a sheet's picture, for each: seed=1-8, color=red,gold; repeatable", .more = "Several make a grid"},
+    {"variants", 0, "FILE", SR_OPTION_TEXT, FIELD(variants), SR_OPTIONS_RENDER,
+     "a clip for each row of a CSV; name them as in -o 'out/{color}-{seed}.mp4'",
+     .more = "See [batches.md](batches.md)"},
+    {"progress", 0, "FORM", SR_OPTION_WORD, FIELD(progress_json), SR_OPTIONS_RENDER,
+     "bar (default), or json: a line for each event", .words = progress_words,
+     .more = "See [batches.md](batches.md#progress-for-scripts)"},
+    {"shard", 0, "I/N", SR_OPTION_TEXT, FIELD(shard), SR_OPTIONS_RENDER,
+     "only the I-th of N contiguous parts, from 1; see join", .more = "See [batches.md](batches.md#shards)"},
+    {"resume", 0, NULL, SR_OPTION_SWITCH, FIELD(resume), SR_OPTIONS_RENDER,
+     "keep what the same render already finished", .more = "See [batches.md](batches.md#resuming)"},
+    {"watch", 0, NULL, SR_OPTION_SWITCH, FIELD(watch), SR_OPTIONS_RENDER,
      "render again whenever the scene or one of its files is saved"},
-    {"stats", 0, "FILE", TEXT, FIELD(stats), SR_OPTIONS_RENDER, "write each stage's timings as JSON"},
-    {"baseline", 0, "DIR", TEXT, FIELD(baseline), SR_OPTIONS_CHECK, "the folder of baselines (baselines)"},
-    {"update", 0, NULL, SWITCH, FIELD(update), SR_OPTIONS_CHECK,
+    {"stats", 0, "FILE", SR_OPTION_TEXT, FIELD(stats), SR_OPTIONS_RENDER, "write each stage's timings as JSON",
+     .more = "`-` is standard output"},
+    {"baseline", 0, "DIR", SR_OPTION_TEXT, FIELD(baseline), SR_OPTIONS_CHECK, "the folder of baselines (baselines)"},
+    {"update", 0, NULL, SR_OPTION_SWITCH, FIELD(update), SR_OPTIONS_CHECK,
      "record the baselines that are missing or have changed"},
-    {"report", 0, "DIR", TEXT, FIELD(report), SR_OPTIONS_CHECK,
+    {"report", 0, "DIR", SR_OPTION_TEXT, FIELD(report), SR_OPTIONS_CHECK,
      "write DIR/index.html, with before, after and difference"},
-    {"junit", 0, "FILE", TEXT, FIELD(junit), SR_OPTIONS_CHECK, "write the results as JUnit XML"},
-    {"diff", 0, "FILE", TEXT, FIELD(diff), SR_OPTIONS_COMPARE,
+    {"junit", 0, "FILE", SR_OPTION_TEXT, FIELD(junit), SR_OPTIONS_CHECK, "write the results as JUnit XML"},
+    {"diff", 0, "FILE", SR_OPTION_TEXT, FIELD(diff), SR_OPTIONS_COMPARE,
      "draw the worst frame's difference in a.png, or each one's in d/%04d.png"},
-    {"tolerance", 0, "N", NUMBER, FIELD(tolerance), SR_OPTIONS_TOLERANCE,
+    {"tolerance", 0, "N", SR_OPTION_NUMBER, FIELD(tolerance), SR_OPTIONS_TOLERANCE,
      "how far pixels may differ: 0 not at all, 1 (default) as on another CPU", .max = SR_MAX_TOLERANCE},
-    {"json", 0, NULL, SWITCH, FIELD(json), SR_OPTIONS_JSON, "print the result as JSON"},
-    {"markdown", 0, NULL, SWITCH, FIELD(markdown), SR_OPTIONS_MARKDOWN, "print the reference of every scene key"},
-    {"quiet", 'q', NULL, SWITCH, FIELD(quiet), SR_OPTIONS_JOIN | SR_OPTIONS_SCENE, "no progress bar and no summary"},
-    {"help", 'h', NULL, SWITCH, FIELD(help), 0, "show this text"},
-    {"version", 0, NULL, SWITCH, FIELD(version), 0, "show the version"},
+    {"json", 0, NULL, SR_OPTION_SWITCH, FIELD(json), SR_OPTIONS_JSON, "print the result as JSON"},
+    {"markdown", 0, NULL, SR_OPTION_SWITCH, FIELD(markdown), SR_OPTIONS_MARKDOWN,
+     "print the manual's reference: of every scene key, of commands, or of one command"},
+    {"quiet", 'q', NULL, SR_OPTION_SWITCH, FIELD(quiet), SR_OPTIONS_JOIN | SR_OPTIONS_SCENE,
+     "no progress bar and no summary", .more = "Warnings and errors still show"},
+    {"help", 'h', NULL, SR_OPTION_SWITCH, FIELD(help), 0, "show this text"},
+    {"version", 0, NULL, SR_OPTION_SWITCH, FIELD(version), 0, "show the version"},
 };
 
 enum { OPTION_COUNT = SR_COUNT(options), OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };
 
-static bool is_taken(const option_row *option, unsigned groups)
+static bool is_taken(const sr_option *option, unsigned groups)
 {
     return !option->group || option->group & groups;
 }
 
-void sr_print_options(unsigned groups)
+const sr_option *sr_next_option(const sr_option *previous, unsigned groups)
 {
-    for (const option_row *option = options; option < options + OPTION_COUNT; option++) {
-        if (!is_taken(option, groups))
-            continue;
+    for (const sr_option *option = previous ? previous + 1 : options; option < options + OPTION_COUNT; option++)
+        if (is_taken(option, groups))
+            return option;
+    return NULL;
+}
+
+const char *sr_option_help(const sr_option *option, const sr_command *command)
+{
+    if (option->letter == 'o' && command == &sr_command_convert)
+        return "SCENE.yaml, or - for standard output";
+    return option->letter == 'o' && command == &sr_command_join ? "the movie to make" : option->help;
+}
+
+void sr_print_options(const sr_command *command)
+{
+    for (const sr_option *option = NULL; (option = sr_next_option(option, command ? command->options : ~0U));) {
         int used = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         used += printf("--%s %s", option->name, option->value ? option->value : "");
-        const bool writes_scene = (option->group & groups) == SR_OPTIONS_CONVERT && option->letter == 'o';
-        printf("%*s%s\n", SR_HELP_COLUMN - used, "",
-               writes_scene ? "SCENE.yaml, or - for standard output" : option->help);
+        printf("%*s%s\n", SR_HELP_COLUMN - used, "", sr_option_help(option, command));
     }
 }
 
 /* strtod alone would also take spaces, hexadecimal, inf and nan. */
-static bool read_number(const option_row *option, const char *text, double *number, sr_error *error)
+static bool read_number(const sr_option *option, const char *text, double *number, sr_error *error)
 {
-    const bool whole = option->type == WHOLE;
+    const bool whole = option->type == SR_OPTION_WHOLE;
     char *end = NULL;
     *number = strtod(text, &end);
     if (!*end && !text[strspn(text, whole ? "0123456789" : "0123456789.eE+-")] && *number >= option->min &&
         *number <= option->max)
         return true;
     return sr_usage_error(error, "--%s takes %s from %d to %d, not \"%s\"", option->name,
-                          whole                    ? "a whole number"
-                          : option->type == NUMBER ? "a number"
-                                                   : "seconds",
+                          whole                              ? "a whole number"
+                          : option->type == SR_OPTION_NUMBER ? "a number"
+                                                             : "seconds",
                           option->min, option->max, text);
 }
 
-static bool read_word(sr_arena *arena, const option_row *option, const char *text, int *index, sr_error *error)
+static bool read_word(sr_arena *arena, const sr_option *option, const char *text, int *index, sr_error *error)
 {
     for (*index = 0; option->words[*index]; ++*index)
         if (strcasecmp(option->words[*index], text) == 0)
@@ -154,34 +174,34 @@ static bool read_word(sr_arena *arena, const option_row *option, const char *tex
                           sr_join_words(arena, option->words, ""), text);
 }
 
-static bool store(sr_arena *arena, const option_row *option, const char *text, sr_arguments *arguments, sr_error *error)
+static bool store(sr_arena *arena, const sr_option *option, const char *text, sr_arguments *arguments, sr_error *error)
 {
     void *field = (char *)arguments + option->offset;
-    if (option->type != SWITCH && !*text)
+    if (option->type != SR_OPTION_SWITCH && !*text)
         return sr_usage_error(error, "--%s was given an empty %s", option->name, option->value);
     switch (option->type) {
-    case SWITCH:
+    case SR_OPTION_SWITCH:
         *(bool *)field = true;
         break;
-    case TEXT:
+    case SR_OPTION_TEXT:
         *(const char **)field = text;
         break;
-    case TEXTS: {
+    case SR_OPTION_TEXTS: {
         sr_texts *texts = field;
         texts->items[texts->count++] = text;
         break;
     }
-    case WHOLE: {
+    case SR_OPTION_WHOLE: {
         double number = 0;
         if (!read_number(option, text, &number, error))
             return false;
         *(int *)field = (int)number;
         break;
     }
-    case WORD:
+    case SR_OPTION_WORD:
         return read_word(arena, option, text, field, error);
-    case SECONDS:
-    case NUMBER:
+    case SR_OPTION_SECONDS:
+    case SR_OPTION_NUMBER:
         return read_number(option, text, field, error);
     }
     return true;
@@ -207,7 +227,7 @@ static bool store_operand(const char *text, sr_arguments *arguments, sr_error *e
     return true;
 }
 
-static const option_row *option_of(int code)
+static const sr_option *option_of(int code)
 {
     for (int i = 0; i < OPTION_COUNT; i++)
         if (code == FIRST_LONG_CODE + i || (code && code == options[i].letter))
@@ -218,7 +238,7 @@ static const option_row *option_of(int code)
 /* Says why getopt_long refused the argument `typed`. */
 static bool refuse(sr_arena *arena, const char *typed, sr_error *error)
 {
-    const option_row *option = option_of(optopt);
+    const sr_option *option = option_of(optopt);
     if (option && option->value)
         return sr_usage_error(error, "--%s needs a value: --%s %s", option->name, option->name, option->value);
     if (option)
@@ -240,7 +260,7 @@ static bool read_arguments(sr_arena *arena, int argc, char **argv, sr_arguments 
     char *letter = strchr(letters, '\0');
     struct option names[OPTION_COUNT + 1] = {0};
     for (int i = 0; i < OPTION_COUNT; i++) {
-        const option_row *option = &options[i];
+        const sr_option *option = &options[i];
         names[i] =
             (struct option){option->name, option->value ? required_argument : no_argument, NULL, FIRST_LONG_CODE + i};
         if (option->letter)
@@ -250,7 +270,7 @@ static bool read_arguments(sr_arena *arena, int argc, char **argv, sr_arguments 
     }
 
     for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
-        const option_row *option = option_of(code);
+        const sr_option *option = option_of(code);
         if (!option && code != OPERAND_CODE)
             return refuse(arena, argv[optind - 1], error);
         if (option)

@@ -1,4 +1,4 @@
-/* The command line. One table drives parsing, the help text and which command takes which option. */
+/* The command line. One table drives parsing, help, the manual, completion and which command takes which option. */
 #pragma once
 
 #include "render/scene.h"
@@ -18,6 +18,31 @@ typedef enum {
 } sr_option_group;
 
 enum { SR_HELP_COLUMN = 28 };
+
+/* The type of the field that receives it: bool, const char *, sr_texts, int, int, double, double. */
+typedef enum {
+    SR_OPTION_SWITCH,
+    SR_OPTION_TEXT,
+    SR_OPTION_TEXTS,
+    SR_OPTION_WHOLE,
+    SR_OPTION_WORD,
+    SR_OPTION_SECONDS,
+    SR_OPTION_NUMBER,
+} sr_option_type;
+
+typedef struct {
+    const char *name;
+    char letter;
+    const char *value; /* what help calls it; shells complete FILE, PATH, WHAT and DIR from the disk */
+    sr_option_type type;
+    size_t offset;
+    unsigned group; /* 0 if every command takes it */
+    const char *help;
+    int min, max;
+    const char *const *words; /* ends with NULL */
+    const char *offers;       /* some of the texts that it takes, parted by spaces, for completion */
+    const char *more;         /* what the manual adds to `help`, in Markdown */
+} sr_option;
 
 typedef struct sr_command sr_command;
 
@@ -48,7 +73,11 @@ typedef struct {
 
 bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, sr_error *error);
 
-/* A line for each option of those groups, and for those that every command takes. */
-void sr_print_options(unsigned groups);
+/* Goes through the options of those groups, and those that every command takes, from NULL to NULL. */
+const sr_option *sr_next_option(const sr_option *previous, unsigned groups);
+
+/* For these, a `command` of NULL is the whole program. */
+const char *sr_option_help(const sr_option *option, const sr_command *command);
+void sr_print_options(const sr_command *command);
 
 #define sr_usage_error(error, ...) sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, __VA_ARGS__)

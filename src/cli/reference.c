@@ -2,6 +2,7 @@
 
 #include "cli/topics.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 static void print_row(const char *const *cells, size_t count)
@@ -60,4 +61,49 @@ void sr_print_reference(sr_arena *arena)
     for (size_t i = 0; i < SR_COUNT(sr_whens); i++)
         print_row((const char *const[]){sr_whens[i].name, sr_whens[i].reads}, 2);
     print_section(arena, sr_topics_list(arena));
+}
+
+static void print_option_row(sr_arena *arena, const sr_option *option, const sr_command *command)
+{
+    const char *help = sr_option_help(option, command), *meaning = help;
+    if (option->max)
+        meaning = sr_arena_printf(arena, "%s. From %d to %d", meaning, option->min, option->max);
+    if (option->more && help == option->help)
+        meaning = sr_arena_printf(arena, "%s. %s", meaning, option->more);
+    const char *letter = option->letter ? sr_arena_printf(arena, "`-%c`, ", option->letter) : "";
+    const char *spelling = sr_arena_printf(arena, "%s`--%s%s%s`", letter, option->name, option->value ? " " : "",
+                                           option->value ? option->value : "");
+    print_row((const char *const[]){spelling, meaning}, 2);
+}
+
+/* Leaves out the options of every command, and of the groups that are told of `elsewhere`. */
+static void print_option_table(sr_arena *arena, const sr_command *command, unsigned groups, unsigned elsewhere)
+{
+    const char *head = "\n| option | meaning |\n|---|---|\n";
+    for (const sr_option *option = NULL; (option = sr_next_option(option, groups));)
+        if (option->group && !(option->group & elsewhere)) {
+            fputs(head, stdout);
+            head = "";
+            print_option_row(arena, option, command);
+        }
+}
+
+void sr_print_commands_reference(sr_arena *arena)
+{
+    puts("## Synopsis\n");
+    const char *loaders = "";
+    for (const sr_command *const *each = sr_commands; *each; each++) {
+        printf("    %s\n", sr_command_synopsis(arena, *each));
+        if ((*each)->options & SR_OPTIONS_SCENE)
+            loaders = sr_arena_printf(arena, "%s%s`%s`", loaders, *loaders ? ", " : "", (*each)->name);
+    }
+    printf("\n## Options that shape the scene\n\nThese commands take them: %s.\n", loaders);
+    print_option_table(arena, NULL, SR_OPTIONS_SCENE, 0);
+}
+
+void sr_print_command_reference(sr_arena *arena, const sr_command *command)
+{
+    printf("## %s\n\n    %s\n", command->name, sr_command_synopsis(arena, command));
+    printf("\n%c%s.\n", toupper((unsigned char)*command->help), command->help + 1);
+    print_option_table(arena, command, command->options, command->options & SR_OPTIONS_SCENE);
 }

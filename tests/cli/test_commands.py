@@ -28,10 +28,15 @@ class Usage(Case):
         self.assertIn("--output", self.text("help", "render"))
         self.assertNotIn("--output", self.text("help", "info"))
 
-    def test_the_manual_has_every_option(self):
+    def test_the_manual_is_made_from_the_option_and_command_tables(self):
         manual = (ROOT / "man/sparkreel.md").read_text()
+        commands = re.findall(r"^  (\w+) ", self.text("--help").split("\n\n")[1], re.MULTILINE)
+        self.assertIn("render", commands)
+        for topic in ["commands", *commands]:
+            part = f"<!-- sparkreel help {topic} --markdown -->\n\n{self.text('help', topic, '--markdown')}\n<!-- end -->"
+            self.assertTrue(part in manual, f"the part on {topic} is stale or missing; run tools/update-manual")
         for option in re.findall(r"^  (?:-\w,|   ) (--\w+)", self.text("--help"), re.MULTILINE):
-            self.assertRegex(manual, rf"{option}\b")
+            self.assertRegex(manual, rf"`{option}\b")
 
     def test_mistakes_are_named(self):
         for line, words in {
@@ -238,4 +243,4 @@ class Help(Case):
 
     def test_the_key_reference_is_current(self):
         self.assertTrue(self.text("help", "--markdown") == (ROOT / "man/keys.md").read_text(),
-                        "run: build/sparkreel help --markdown > man/keys.md")
+                        "run tools/update-manual")

@@ -30,9 +30,11 @@ static void settle_environment(sr_gl_source source, int threads)
     if (source != SR_GL_GPU && !getenv("SPARKREEL_KEEP_MESA_ENV"))
         for (size_t i = 0; i < SR_COUNT(meddlers); i++)
             unsetenv(meddlers[i]);
+    /* Mesa warns that it will not obey this on a device that is named. */
+    unsetenv("LIBGL_ALWAYS_SOFTWARE");
     /* Without this, even the software device may hand its work to a GPU, as under WSL. */
     if (source != SR_GL_GPU)
-        setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+        setenv("GALLIUM_DRIVER", "llvmpipe", 0);
     /* Mesa's own default ignores a container's CPU quota. With 0 it rasterises on the calling thread. */
     char count[16];
     snprintf(count, sizeof count, "%d", threads > 1 ? sr_min_int(threads, MOST_RASTERISER_THREADS) : 0);

@@ -18,7 +18,7 @@ class Footage(Case):
 
     def stored(self, name, width=WIDTH, height=HEIGHT):
         """Each frame once, whatever its time."""
-        pixels = self.ffmpeg("-i", name, "-vsync", "passthrough", "-sws_flags",
+        pixels = self.ffmpeg("-i", name, "-fps_mode", "passthrough", "-sws_flags",
                              "bilinear+accurate_rnd+full_chroma_int+bitexact", "-f", "rawvideo", "-pix_fmt", "rgba", "-")
         return np.frombuffer(pixels, np.uint8).reshape(-1, height, width, 4).astype(int)
 
@@ -97,7 +97,7 @@ class Footage(Case):
         self.assertNear(self.over("cut.mp4"), self.stored("long.mp4")[4:], 0)
 
     def test_uneven_frames_keep_their_times_and_the_last_is_held(self):
-        self.clip("uneven.mkv", "-vf", "select='not(between(n,3,5))'", "-vsync", "passthrough", "-c:v", "ffv1")
+        self.clip("uneven.mkv", "-vf", "select='not(between(n,3,5))'", "-fps_mode", "passthrough", "-c:v", "ffv1")
         self.assertNear(self.over("uneven.mkv", "-d", 1.2), self.stored("uneven.mkv")[[0, 1, 2, 2, 2, 2, 3, 4, 5, 6, 6, 6]], 0)
 
     def test_rotation_and_pixel_aspect(self):

@@ -16,7 +16,7 @@ LOSSY = {"a.webm": "vp9", "b.webm": "av1", "c.mp4": "hevc", "d.mp4": "av1"}
 class WebCase(Case):
     def pictures(self, name, *decoder):
         """Frames as they are stored, none repeated to fill a steady rate."""
-        return self.tool("ffmpeg", "-v", "error", "-err_detect", "crccheck+explode", *decoder, "-i", name, "-vsync", "0",
+        return self.tool("ffmpeg", "-v", "error", "-err_detect", "crccheck+explode", *decoder, "-i", name, "-fps_mode", "passthrough",
                          "-sws_flags", "accurate_rnd+full_chroma_int", "-f", "rawvideo", "-pix_fmt", "rgba", "-")
 
     def report(self, name, entries):

@@ -182,8 +182,11 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
         }
         mark.color = tint;
         mark.soft = (float)look->soft * sr_min(sample->size[0][i], sample->size[1][i]);
-        if (sr_look_is_laid(look))
-            mark.tilt = (sr_tilt){projection->tilt[0][i], {projection->tilt[1][i], projection->tilt[2][i]}};
+        if (sr_look_is_laid(look)) {
+            const sr_lanes *tilt = projection->tilt, *warp = projection->warp;
+            mark.tilt = (sr_tilt){tilt[0][i], {tilt[1][i], tilt[2][i]}};
+            mark.warp = (sr_warp){{warp[0][i], warp[1][i]}, {warp[2][i], warp[3][i]}, {warp[4][i], warp[5][i]}};
+        }
         take_own(mark.own, look, projection, i);
         SR_PUSH(*job->marks, mark);
     }

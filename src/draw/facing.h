@@ -9,6 +9,9 @@ void sr_facing_normals(const sr_look *look, const sr_slice *slice, const sr_samp
 /* Lays a block's figures across those normals. */
 void sr_facing_apply(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out);
 
+/* Last of all, gives laid figures their perspective: each that it visibly bends becomes a frame and an sr_warp. */
+void sr_facing_warp(const sr_projecting *job, int lanes, sr_projection *out);
+
 /* Turns a block's figures on the screen until their tops point the way of `draw.along`. */
 void sr_facing_point(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out);
 
@@ -19,32 +22,22 @@ SR_INLINE sr_vec sr_ray_to(const sr_view *view, const sr_projection *out, int i)
     return (sr_vec){(out->x[i] - view->centre_x) * spread, (out->y[i] - view->centre_y) * spread, 1};
 }
 
-/* Perspective makes a circle an ellipse that is larger, and nearer the eye, than the one about its middle. */
-SR_INLINE void sr_swell_circle(sr_plane *across, sr_plane *down, sr_plane *shift, sr_plane slant)
-{
-    const float gain = 1 / sqrtf(1 - sr_plane_dot(slant, slant)), more = gain * gain * gain / (gain + 1);
-    const sr_plane steepest = sr_plane_along(sr_plane_scale(*across, slant.x), *down, slant.y);
-    *across = sr_plane_along(sr_plane_scale(*across, gain), steepest, more * slant.x);
-    *down = sr_plane_along(sr_plane_scale(*down, gain), steepest, more * slant.y);
-    *shift = sr_plane_scale(steepest, -gain * gain);
-}
-
 /* Takes particle i from facing the camera to lying in the xy plane of `axes`. Its depth becomes a little less than that
  * of its nearest point, so that a surface which it lies on does not hide it where it is too thin for its tilt to count.
- * Returns how the depth changes from its middle to its right and to its bottom, as a share; 0 with no perspective. */
-SR_INLINE sr_plane sr_lay(const sr_view *view, bool mirrored, bool round, sr_basis axes, sr_projection *out, int i)
+ */
+SR_INLINE void sr_lay(const sr_view *view, bool mirrored, bool round, sr_basis axes, sr_projection *out, int i)
 {
     const sr_vec ray = sr_ray_to(view, out, i), right = sr_turn_back(view->axes, axes.x),
                  below = sr_scale(sr_turn_back(view->axes, axes.y), view->turn);
     const float flip = mirrored ? -1 : 1, depth = out->depth[i], ahead = view->perspective ? sr_max(depth, 1e-9f) : 0;
     const sr_vec a = sr_along(sr_scale(right, out->across[0][i]), below, out->across[1][i]),
                  d = sr_scale(sr_along(sr_scale(right, out->down[0][i]), below, out->down[1][i]), flip);
-    sr_plane across = {a.x - ray.x * a.z, a.y - ray.y * a.z}, down = {d.x - ray.x * d.z, d.y - ray.y * d.z}, shift;
+    const sr_plane across = {a.x - ray.x * a.z, a.y - ray.y * a.z}, down = {d.x - ray.x * d.z, d.y - ray.y * d.z};
     sr_plane slope = sr_plane_scale((sr_plane){a.z, d.z}, 1 / out->magnify[i]);
-    /* A circle that passes the eye has no ellipse; it is drawn as one that nearly does. */
+    /* A figure that passes the eye counts as one that nearly does. */
     slope = sr_plane_scale(slope, ahead > 0 ? sr_min(0.95f * ahead / sr_plane_length(slope), 1) : 1);
     const sr_plane slant = sr_plane_scale(slope, ahead > 0 ? 1 / ahead : 0);
-    sr_swell_circle(&across, &down, &shift, sr_plane_scale(slant, round ? 1 : 0));
+
     const float reach = round ? sr_plane_length(slope) : fabsf(slope.x) + fabsf(slope.y);
     /* Hiding looks at the neighbouring pixels too, so the margin is what its depth changes by in one, at the far side.
      */
@@ -55,15 +48,11 @@ SR_INLINE sr_plane sr_lay(const sr_view *view, bool mirrored, bool round, sr_bas
     const sr_vec normal = sr_cross(right, below);
     const float toward = sr_dot(normal, ray) * out->magnify[i];
     const sr_plane steep = sr_plane_scale((sr_plane){normal.x, normal.y}, fabsf(toward) > 1e-12f ? -1 / toward : 0);
-    const sr_tilt tilt = sr_tilt_further((sr_tilt){depth, steep}, sr_plane_dot(steep, shift), view->perspective);
-    out->tilt[0][i] = tilt.depth;
-    out->tilt[1][i] = tilt.slope.x;
-    out->tilt[2][i] = tilt.slope.y;
-    out->x[i] += shift.x;
-    out->y[i] += shift.y;
+    out->tilt[0][i] = depth;
+    out->tilt[1][i] = steep.x;
+    out->tilt[2][i] = steep.y;
     out->across[0][i] = across.x;
     out->across[1][i] = across.y;
     out->down[0][i] = down.x;
     out->down[1][i] = down.y;
-    return slant;
 }

@@ -43,11 +43,17 @@ static float peak_of(const sr_mark *mark)
     return fabsf(sr_max(sr_max(mark->color[0], mark->color[1]), sr_max(mark->color[2], mark->color[3])));
 }
 
-/* The narrower way across. */
+/* The narrower way across, as it would be if all of a warped figure were as small as its far side. */
 static float width_of(const sr_mark *mark)
 {
-    const float longer = sr_max(sr_plane_length(mark->across), sr_plane_length(mark->down));
-    return 2 * fabsf(sr_plane_cross(mark->across, mark->down)) / sr_max(longer, 1e-18f);
+    sr_plane across = mark->across, down = mark->down;
+    if (sr_is_warped(&mark->warp)) {
+        const float far = 1 + sr_plane_length(mark->warp.slant);
+        across = sr_plane_scale(across, 1 / (mark->warp.half.x * far * far));
+        down = sr_plane_scale(down, 1 / (mark->warp.half.y * far * far));
+    }
+    return 2 * fabsf(sr_plane_cross(across, down)) /
+           sr_max(sr_max(sr_plane_length(across), sr_plane_length(down)), 1e-18f);
 }
 
 static float blur_coarseness(const sr_mark *mark, const sr_needs *needs)

@@ -20,6 +20,18 @@ SR_INLINE sr_tilt sr_tilt_further(sr_tilt tilt, float gain, bool perspective)
     return (sr_tilt){tilt.depth + gain * growth, sr_plane_scale(tilt.slope, growth * growth)};
 }
 
+/* Perspective puts the point `at` of a laid figure at q = at / (1 + slant . at), in units of the figure's axes at its
+ * middle. A mark whose figure is warped so is a frame around it, from `middle - half` to `middle + half` in q. */
+typedef struct {
+    sr_plane slant, middle;
+    sr_plane half; /* 0 for a figure that fills its mark */
+} sr_warp;
+
+static inline bool sr_is_warped(const sr_warp *warp)
+{
+    return warp->half.x > 0;
+}
+
 /* Its members are those of sr_projection. */
 typedef struct {
     sr_rgba color;
@@ -27,6 +39,7 @@ typedef struct {
     sr_plane across, down, sweep;
     float soft; /* the distance in front of an object over which it fades */
     sr_tilt tilt;
+    sr_warp warp;
     float own[SR_OWN_NUMBERS];
 } sr_mark;
 

@@ -111,6 +111,8 @@ bool sr_occlusion_cull(sr_marks *marks, sr_ranks *ranks, const sr_look *look, co
         return false;
     float area = 0, opacity = 0, brightest = 1;
     for (const sr_mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
+        if (sr_is_warped(&mark->warp))
+            return false;
         const float own = 4 * fabsf(sr_plane_cross(mark->across, mark->down));
         area += own;
         opacity += own * mark->color[3] * look->profile.mean[3];

@@ -128,7 +128,7 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
         sr_flipbook_turn(look, slice, &sample, &out);
     if (look->along.width)
         sr_facing_point(job, slice, &sample, &out);
-    if (look->facing.width && !look->figure->lays_itself)
+    if (look->facing.width && !look->figure->tumbles)
         sr_facing_apply(job, slice, &sample, &out);
     if (look->figure->arrange)
         look->figure->arrange(job, slice, &sample, &out);
@@ -137,5 +137,7 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
         return;
     }
     sr_world_fog(job, &sample, &out);
+    if (sr_look_is_laid(look))
+        sr_facing_warp(job, sample.block.lanes, &out);
     sr_projection_emit(job, &sample, &out, slice->batch->count);
 }

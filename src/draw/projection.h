@@ -14,6 +14,7 @@ struct sr_projection {
     sr_lanes color[4];           /* as the blend wants it, lit if the look is */
     sr_lanes light_from[3];      /* for a lit look: as in sr_lighting_shine, but right, down and ahead */
     sr_lanes tilt[3];            /* for a look that is laid: an sr_tilt at x and y */
+    sr_lanes warp[6];            /* and an sr_warp */
     sr_lanes own[SR_OWN_NUMBERS];
 };
 

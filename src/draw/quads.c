@@ -11,6 +11,9 @@
 /* As a share of its figure's radius. */
 #define SMALLEST_HOLE 0.45f
 
+/* The slant from which a texture needs more than one mip level. */
+#define STEEP 0.1f
+
 enum { MOST_TAPS = 12, WIDEST_POINT = 255 };
 
 /* A mark in the pixels of its layer. */
@@ -19,6 +22,7 @@ typedef struct {
     sr_rgba color;
     float edge; /* the width of its figure's edges */
     sr_blur blur;
+    bool warped;
 } placed;
 
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
@@ -28,7 +32,9 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
     *quads = (sr_quads){{quads->attributes.items, 0, quads->attributes.capacity},
                         {quads->points.items, 0, quads->points.capacity},
                         1 << SR_CORNER | 1 << SR_COLOR_OF | 1 << SR_DETAILS | lens << SR_LENS |
-                            (shot->scenery->world != NULL) << SR_DISTANCE | own << SR_OWN,
+
+                            (shot->scenery->world != NULL) << SR_DISTANCE |
+                            (sr_look_is_laid(look) ? 1U << SR_SLANT | 1U << SR_FRAME : 0) | own << SR_OWN,
                         .only_quads = shot->on_gpu,
                         .shortcuts = shot->quality != SR_REFERENCE && look->blend.class != SR_BLEND_DIRECT,
                         .losses = {quads->losses.items, 0, quads->losses.capacity},
@@ -61,8 +67,8 @@ static sr_plane spread_out(sr_plane axis, float growth, sr_blur blur)
 static placed place(const sr_mark *mark, const sr_look *look, float shrink)
 {
     const float variance = sr_max(look->profile.variance, 0.01f);
-    placed self = {
-        {mark->x * shrink, mark->y * shrink}, mark->across, mark->down, sr_plane_scale(mark->sweep, shrink), .edge = 1};
+    placed self = {{mark->x * shrink, mark->y * shrink}, mark->across, mark->down,
+                   sr_plane_scale(mark->sweep, shrink),  .edge = 1,    .warped = sr_is_warped(&mark->warp)};
     const float area = area_of(&self) * shrink * shrink;
     if (mark->defocus > 0) {
         self.blur = sr_mark_blur(mark, look);
@@ -104,6 +110,14 @@ static float choose_mip(sr_quads *quads, const placed *mark, const sr_texture *t
                   mark->color[3] * texture->profile.mean[3]);
     quads->rungs |= 1U << sr_min_int(rung, SR_RUNGS - 1);
     return mip + (float)(SR_MIP_STEP * sr_min_int(rung, SR_RUNGS - 1));
+}
+
+/* The shader adds to this level, so it may be below 0. */
+static float choose_steep_mip(sr_quads *quads, const sr_texture *texture, sr_plane edges, int level)
+{
+    quads->steep = true;
+    return sr_clamp(sr_mip_level(texels_a_pixel(texture, edges)) - (level ? 1.5f : 0), 1 - SR_MIP_STEP,
+                    SR_MIP_STEP - 1);
 }
 
 static sr_plane in_figure(const placed *mark, sr_plane offset)
@@ -170,7 +184,7 @@ static float count_taps(const sr_look *look, sr_plane sweep, sr_plane edges)
 /* How far from its middle a mark shows, in x and in y. */
 static sr_plane extent_of(const placed *mark, const sr_look *look, int level)
 {
-    const float radius = look->texture ? look->texture->radius : look->figure->round ? 1 : 0;
+    const float radius = look->texture && !mark->warped ? look->texture->radius : look->figure->round ? 1 : 0;
     const float rim = look->sharp_rim || (look->texture && level == 0) ? mark->edge : 0;
     float extent[2];
     for (int axis = 0; axis < 2; axis++) {
@@ -242,7 +256,7 @@ static const float *outline_of(const sr_quads *quads, const placed *mark, const 
         mark->sweep.y != 0)
         return NULL;
     if (look->texture)
-        return look->texture->radius > 0 && mark->blur.bokeh == 0 ? look->texture->outline : NULL;
+        return look->texture->radius > 0 && mark->blur.bokeh == 0 && !mark->warped ? look->texture->outline : NULL;
     return look->figure->round ? circle : NULL;
 }
 
@@ -269,6 +283,19 @@ static void add_trimmed(sr_quads *quads, const placed *mark, const float outline
     else
         for (int i = 0; i < 3; i++)
             add_quad(quads, (sr_rgba[4]){around[i], around[7 - i], around[i + 1], around[6 - i]}, shared);
+}
+
+/* The radius about a round mark's middle in which it is empty. A warp makes the figure's hole an ellipse, off to a
+ * side. */
+static float hole_in(const sr_mark *mark, const sr_figure *figure)
+{
+    const float hole = figure->hole_of(mark->own);
+    const sr_warp warp = mark->warp;
+    if (!sr_is_warped(&warp))
+        return hole;
+    const float squared = hole * hole / sr_max(1 - hole * hole * sr_plane_dot(warp.slant, warp.slant), 0.1f);
+    const float aside = sr_plane_length(sr_plane_along(warp.middle, warp.slant, squared));
+    return (sqrtf(squared) - aside) / sr_max(warp.half.x, warp.half.y);
 }
 
 /* Gives SR_DISTANCE. Hiding looks at the pixels around as well, so a plane is lifted by what it gains over those, and a
@@ -306,12 +333,18 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
         return;
     const sr_plane sweep = in_figure(&self, self.sweep);
     const bool swept = sweep.x != 0 || sweep.y != 0;
+    const sr_warp warp = self.warped ? mark->warp : (sr_warp){.half = {1, 1}};
+    const float mip = !look->texture ? 0
+                      : self.warped && sr_plane_length(warp.slant) > STEEP
+                          ? choose_steep_mip(quads, look->texture, edges, level)
+                          : choose_mip(quads, &self, look->texture, edges, level);
     sr_rgba shared[SR_ATTRIBUTES] = {
         [SR_COLOR_OF] = self.color,
-        [SR_DETAILS] = {edges.x, edges.y, look->texture ? choose_mip(quads, &self, look->texture, edges, level) : 0,
-                        swept ? count_taps(look, sweep, edges) : 1},
+        [SR_DETAILS] = {edges.x, edges.y, mip, swept ? count_taps(look, sweep, edges) : 1},
         [SR_LENS] = {sweep.x, sweep.y, self.blur.bokeh, sr_max(self.blur.rim, 0.05f)},
         [SR_DISTANCE] = find_distance(quads, mark, &self, level),
+        [SR_SLANT] = {warp.slant.x, warp.slant.y},
+        [SR_FRAME] = {warp.middle.x, warp.middle.y, warp.half.x, warp.half.y},
         [SR_OWN] = {mark->own[0], mark->own[1], mark->own[2], mark->own[3]},
         {mark->own[4], mark->own[5], mark->own[6], mark->own[7]},
     };
@@ -323,7 +356,7 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
     const bool boxed = outline && look->texture;
     const sr_rgba box = boxed ? box_of(outline, edges) : (sr_rgba){-1, -1, 1, 1};
     if (outline && edges.x * edges.y >= SMALLEST_TRIMMED * SMALLEST_TRIMMED) {
-        const float hole = look->figure->hole_of && self.blur.bokeh == 0 ? look->figure->hole_of(mark->own) : 0;
+        const float hole = look->figure->hole_of && self.blur.bokeh == 0 ? hole_in(mark, look->figure) : 0;
         add_trimmed(quads, &self, outline, edges, look->sharp_rim, hole, shared);
     } else if (suits_point(quads, &self, look, extent, box)) {
         add_point(quads, &self, extent, shared);
@@ -343,5 +376,7 @@ void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int
         quads->magnified = sr_max(quads->magnified, sqrtf(edges.x * edges.y) / look->nearest_up_to);
 
     quads->swept |= swept;
+    /* A figure on the ground is skewed as well, so its edges need the same care however small it is. */
+    quads->warped |= self.warped || (look->facing.width && look->sharp_rim && !look->figure->corners);
     quads->defocused |= self.blur.bokeh > 0 || self.edge > 2;
 }

@@ -15,6 +15,8 @@ typedef enum {
     SR_DETAILS,
     SR_LENS,     /* the sweep in the figure's coordinates; how much of it is a bokeh disc; that disc's rim */
     SR_DISTANCE, /* depth; one over `soft`; the depth's slope in the figure's coordinates */
+    SR_SLANT,    /* of an sr_warp */
+    SR_FRAME,    /* its middle, then its half */
     SR_OWN,      /* and the next: the figure's own numbers */
     SR_AXES = SR_OWN + SR_OWN_NUMBERS / 4, /* of a point: a pixel's step in x, then in y, in the figure's coordinates */
     SR_ATTRIBUTES
@@ -40,8 +42,9 @@ typedef struct {
     sr_rect bounds;   /* in the layer's pixels */
     float farthest;   /* that an object could be and still matter */
     bool perspective; /* of the view */
-    bool swept, defocused, tilted; /* any of them */
-    SR_ARRAY(sr_rect) reaches;     /* of each quad and point */
+    bool swept, defocused, tilted, warped; /* any of them */
+    bool steep;                            /* some change their mip level from one end to the other */
+    SR_ARRAY(sr_rect) reaches;             /* of each quad and point */
 } sr_quads;
 
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look);

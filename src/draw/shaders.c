@@ -6,56 +6,80 @@
 /* Row 0 of the target is the top of the picture, so nothing is ever flipped. The linker drops what is not read.
  * A point whose middle left the target would vanish, so it stops at the border, and still covers what shows of it. */
 static const char vertex_stage[] =
-    "layout(location = 0) in vec4 attributes[8];\n"
+    "layout(location = 0) in vec4 attributes[10];\n"
     "uniform vec4 to_clip, windows[16];\n"
     "noperspective out vec2 corner;\n"
     "flat out vec2 middle;\n"
     "flat out vec4 axes, window;\n"
-    "flat out vec4 color, details, lens, range, own, more;\n"
+    "flat out vec4 color, details, lens, range, slant, frame, own, more;\n"
     "void main() {\n"
     "    gl_Position = vec4(attributes[0].xy * to_clip.xy + to_clip.zw, 0, 1);\n"
     "#if POINTS\n"
     "    gl_Position.xy = clamp(gl_Position.xy, -0.99999, 0.99999), gl_PointSize = attributes[0].z;\n"
     "#endif\n"
-    "    corner = attributes[0].zw, middle = attributes[0].xy + (to_clip.zw + 1) / to_clip.xy, axes = attributes[7];\n"
+    "    corner = attributes[0].zw, middle = attributes[0].xy + (to_clip.zw + 1) / to_clip.xy, axes = attributes[9];\n"
     "    color = attributes[1], details = attributes[2], lens = attributes[3], range = attributes[4];\n"
-    "    own = attributes[5], more = attributes[6];\n"
+    "    slant = attributes[5], frame = attributes[6], own = attributes[7], more = attributes[8];\n"
     "    int rung = int(details.z / 32);\n"
     "    window = windows[rung], details.z -= 32 * rung;\n"
     "}\n";
 
-_Static_assert(SR_ATTRIBUTES == 8 && SR_RUNGS == 16 && SR_MIP_STEP == 32, "the vertex stage lists them");
+_Static_assert(SR_ATTRIBUTES == 10 && SR_RUNGS == 16 && SR_MIP_STEP == 32, "the vertex stage lists them");
 
 static const char before_figure[] =
     "noperspective in vec2 corner;\n"
     "flat in vec2 middle;\n"
     "flat in vec4 axes, window;\n"
     "vec2 spot;\n"
-    "flat in vec4 color, details, lens, range, own, more;\n"
+    "flat in vec4 color, details, lens, range, slant, frame, own, more;\n"
     "uniform vec4 dials, usual_mean;\n"
     "vec2 at;\n"
     "vec4 mean;\n"
 
-    "#define pixels details.xy\n"
-    "#define mip details.z\n"
+    "vec2 pixels;\n"
+    "float mip;\n"
+    "mat2 slopes;\n"
+    "float in_a_pixel(vec2 way) { return length(WARPED ? slopes * way : way / pixels); }\n"
     "float edge(float inside) { return DEFOCUSED ? smoothstep(-0.5, 0.5, inside) : clamp(inside + 0.5, 0, 1); }\n"
     "float within_square() {\n"
     "    vec2 inside = (1 - abs(at)) * pixels;\n"
     "    return edge(inside.x) * edge(inside.y);\n"
     "}\n";
 
+/* Finds `at` from a place in the mark, as sr_warp has it. The columns of `slopes` are what at.x and at.y gain in a
+ * pixel. Outside the figure they are those of its border, or its edges would show again at the horizon. */
+static const char through_warp[] =
+    "\nmat2 mark_slopes;\n"
+    "void measure_mark() {\n"
+    "    vec2 x = dFdx(spot), y = dFdy(spot), per_pixel = frame.zw / details.xy;\n"
+    "    mark_slopes = mat2(normalize(vec2(x.x, y.x)) * per_pixel.x, normalize(vec2(x.y, y.y)) * per_pixel.y);\n"
+    "}\n"
+    "float locate(vec2 place) {\n"
+    "    at = place, pixels = details.xy, mip = details.z;\n"
+    "    if (!WARPED) return 1.0;\n"
+    "    vec2 q = frame.xy + frame.zw * place;\n"
+    "    float nearness = 1 - dot(slant.xy, q), far = 1 / max(nearness, 1e-4);\n"
+    "    at = q * far;\n"
+    "    vec2 held = at / max(max(abs(at.x), abs(at.y)), 1), receding = mark_slopes * slant.xy;\n"
+    "    slopes = (mark_slopes + outerProduct(receding, held)) * far;\n"
+    "    pixels = inversesqrt(vec2(dot(slopes[0], slopes[0]), dot(slopes[1], slopes[1])) + 1e-20);\n"
+    "    mip += log2(min(details.x, details.y) / min(pixels.x, pixels.y));\n"
+    "    return step(1e-4, nearness) * (HARD_EDGED ? 1.0 : step(max(abs(at.x), abs(at.y)), 1.0));\n"
+    "}\n";
+
 /* The disc holds as much light as the figure that it replaces. */
 static const char through_lens[] =
-    "\nvec4 focused(vec2 place) {\n"
-    "    at = place, mean = usual_mean;\n"
-    "    vec4 sharp = figure();\n"
+    "vec4 focused(vec2 place) {\n"
+    "    mean = usual_mean;\n"
+    "    float within = locate(place);\n"
+    "    vec4 sharp = figure() * within;\n"
     "    if (!DEFOCUSED) return sharp;\n"
-    "    float rim = lens.w, disc = 1 - smoothstep(1 - 2 * rim, 1, length(at));\n"
+    "    float rim = lens.w, disc = 1 - smoothstep(1 - 2 * rim, 1, length(place));\n"
     "    return mix(sharp, mean * (disc / (0.785398 * ((1 - rim) * (1 - rim) + rim * rim / 5))), lens.z);\n"
     "}\n"
     "vec4 exposed() {\n"
     "    if (!SWEPT) return focused(spot);\n"
-    "    vec2 reach = HARD_EDGED ? 1 + 0.5 / pixels : vec2(1), pace = 1 / max(abs(lens.xy), 1e-9);\n"
+    "    vec2 reach = HARD_EDGED ? 1 + 0.5 / details.xy : vec2(1), pace = 1 / max(abs(lens.xy), 1e-9);\n"
     "    vec2 passing = spot * (2 * step(0, lens.xy) - 1), enters = (passing - reach) * pace, leaves = (passing + "
     "reach) * pace;\n"
     "    float from = max(max(enters.x, enters.y), -0.5);\n"
@@ -78,6 +102,7 @@ static const char among_objects[] =
     "layout(location = 0) out vec4 outputs[1 + HALVED + HIDING / 2 * 2];\n"
     "void main() {\n"
     "    spot = POINTS == 1 ? mat2(axes) * (gl_FragCoord.xy - middle) : corner;\n"
+    "    if (WARPED) measure_mark();\n"
     "    vec4 fragment = exposed() * color;\n"
     "    if (POINTS == 1 && !SWEPT && !HARD_EDGED) fragment *= step(max(abs(spot.x), abs(spot.y)), 1);\n"
     "    if (CLAMPED) fragment = min(fragment, 1);\n"
@@ -111,7 +136,8 @@ enum {
     HALVED = 32,
     ON_LADDER = 64,
     TILTED = 128,
-    HIDING = 256
+    WARPED = 256,
+    HIDING = 512
 };
 
 /* How a texture is read, from the dearest way to the cheapest. */
@@ -146,17 +172,20 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
     snprintf(head, sizeof head,
              "#version 330 core\n#define HARD_EDGED bool(%u)\n#define CLAMPED bool(%u)\n#define SWEPT bool(%u)\n"
              "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HALVED %d\n#define ON_LADDER bool(%u)\n#define "
-             "HIDING %u\n#define TILTED %d\n",
+             "HIDING %u\n#define TILTED %d\n#define WARPED bool(%u)\n",
              variant & HARD_EDGED, variant & CLAMPED, variant & SWEPT, variant & DEFOCUSED, (variant & POINTS) != 0,
-             (variant & HALVED) != 0, variant & ON_LADDER, variant / HIDING, (variant & TILTED) != 0);
+             (variant & HALVED) != 0, variant & ON_LADDER, variant / HIDING, (variant & TILTED) != 0, variant & WARPED);
     const char *const vertex[] = {head, vertex_stage, NULL};
-    const char *const fragment[] = {head, before_figure, figure->shader, through_lens, among_objects, NULL};
+    const char *const fragment[] = {head,          before_figure, figure->shader, through_warp, through_lens,
+                                    among_objects, NULL};
     return sr_gl_program(gl, vertex, fragment, error);
 }
 
 static reading choose_reading(const sr_stroke *stroke, const sr_texture *texture)
 {
     const sr_quads *quads = stroke->quads;
+    if (quads->steep)
+        return ALL_MIPS;
     if (quads->shortcuts && stroke->look->pattern && quads->magnified <= 1)
         return quads->magnified * (float)texture->fine.width <= 0.75f * (float)texture->mips[0].width ? NEAREST_FIRST
                                                                                                       : NEAREST_FINE;
@@ -253,6 +282,7 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
                              (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) | (stroke->quads->swept ? SWEPT : 0) |
                              (stroke->quads->defocused ? DEFOCUSED : 0) | (stroke->points ? POINTS : 0) |
                              (stroke->halved ? HALVED : 0) | stroke->hiding * HIDING |
+                             (stroke->quads->warped ? WARPED : 0) |
                              (stroke->hiding && stroke->quads->tilted ? TILTED : 0);
     GLuint *program = &find(&shaders->programs, look->figure->shader, variant)->name;
     if (!*program)

@@ -62,6 +62,50 @@ class Rings(FigureCase):
         self.assertNear([light[20, 32, 1], light[43, 32, 1], light[32, 15, 1]], [0, 1, 1], 0.02)
 
 
+class Perspective(FigureCase):
+    """Each pixel's ray is followed to the ground, from an eye 3 above it and 4 from the figure's middle."""
+
+    EYE = {"camera": {"position": [0, 3, 4], "look_at": [0, 0, 0], "fov": 90}}
+
+    def figure_coordinates(self, size, angle):
+        """Those of rays that miss the ground are far outside."""
+        x, y = np.array([RIGHT, -DOWN]) / 32
+        travel = 3 / np.maximum(0.6 - 0.8 * y, 1e-3)
+        at = (x * travel + 1j * (4 - (0.8 + 0.6 * y) * travel)) * np.exp(1j * np.radians(angle)) / (size / 2)
+        return at.real, at.imag
+
+    def test_a_glow_is_brightest_at_its_middle_even_when_it_reaches_past_the_eye(self):
+        for size in (6, 11, 14, 30):
+            for quality in ("normal", "reference"):
+                with self.subTest(size=size, quality=quality):
+                    light = self.light({"facing": [0, 1, 0]}, "--quality", quality, size=size, scene=self.EYE)
+                    u, v = self.figure_coordinates(size, 0)
+                    self.assertNear(light[..., 1], np.maximum(1 - u * u - v * v, 0) ** 4, 0.015)
+
+    def test_every_figure_has_its_outline_and_its_picture_in_place(self):
+        def quarters(u, v):
+            return (np.array(COLOURS) / 255)[(u > 0) + 2 * (v > 0)] * square(u, v)
+
+        def square(u, v):
+            return (np.maximum(abs(u), abs(v)) < 1)[..., None]
+
+        self.write("quarters.png", png_bytes(QUARTERS.repeat(8, 0).repeat(8, 1)))
+        figures = [({"as": "square"}, square), ({"texture": "quarters.png"}, quarters),
+                   ({"as": {"card": {"axis": [1, 0, 0], "tumble": 0}}, "lit": False}, square),
+                   ({"as": "disc"}, lambda u, v: (np.hypot(u, v) < 1)[..., None]),
+                   ({"as": {"ring": {"thickness": 0.6}}}, lambda u, v: (abs(np.hypot(u, v) - 0.7) < 0.3)[..., None])]
+        for draw, formula in figures:
+            for size, angle in ((6, 0), (7, 30), (16, 30)):
+                with self.subTest(draw=draw, size=size):
+                    light = self.light({**draw, "facing": [0, 1, 0]}, size=size, angle=angle, scene=self.EYE)
+                    truth = formula(*self.figure_coordinates(size, angle)) * np.ones(3)
+                    around = np.lib.stride_tricks.sliding_window_view(np.pad(truth, [(2, 2), (2, 2), (0, 0)], "edge"),
+                                                                      (5, 5), (0, 1))
+                    plain_there = np.ptp(around, axis=(3, 4)).max(axis=2) == 0
+                    self.assertNear(light[plain_there], truth[plain_there], 0.05)
+                    self.assertNear(light.sum() / truth.sum(), 1, 0.03)
+
+
 class Stars(FigureCase):
     def test_a_star_has_the_area_of_its_triangles_and_points_up(self):
         for points, inner in ((5, 0.45), (3, 0.3), (9, 0.7)):

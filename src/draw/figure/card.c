@@ -182,7 +182,7 @@ const sr_figure sr_figure_card = {
     {"card", "a flat piece that tumbles and glints: confetti, glitter, a leaf or a petal", keys, sizeof(card)},
     .blend = "alpha",
     .takes_texture = true,
-    .lays_itself = true,
+
     .tumbles = true,
     .lit = true,
     .prepare = prepare,

@@ -5,7 +5,7 @@
 /* Dividing by the slope turns the distance from the rim into pixels, for an ellipse too. */
 const char sr_disc_shader[] = "vec4 figure() {\n"
                               "    float radius = max(length(at), 1e-6);\n"
-                              "    return vec4(edge((1 - radius) * radius / max(length(at / pixels), 1e-12)));\n"
+                              "    return vec4(edge((1 - radius) * radius / max(in_a_pixel(at), 1e-12)));\n"
                               "}";
 
 const sr_figure sr_figure_disc = {{"disc", "a solid circle"}, "alpha",      sr_disc_shader, .mean = SR_PI / 4,

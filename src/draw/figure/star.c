@@ -15,7 +15,7 @@ static const sr_key star_keys[] = {
 
 /* A point is where its two sides both cover, which keeps the tip as thin as it is. */
 static const char star_shader[] =
-    "float side(vec2 normal, float reach) { return edge((reach - dot(at, normal)) / length(normal / pixels)); }\n"
+    "float side(vec2 normal, float reach) { return edge((reach - dot(at, normal)) / in_a_pixel(normal)); }\n"
     "vec4 figure() {\n"
     "    float angle = dials.x * floor(atan(at.x, 1e-9 - at.y) / dials.x + 0.5);\n"
     "    vec2 tip = vec2(sin(angle), -cos(angle)), beside = vec2(-tip.y, tip.x) * dials.z;\n"

@@ -5,7 +5,7 @@ const sr_figure sr_figure_triangle = {
     {"triangle", "a solid triangle, point up"},
     .blend = "alpha",
     .shader =
-        "float side(vec2 normal) { return edge((0.5 - dot(at, normal)) / length(normal / pixels)); }\n"
+        "float side(vec2 normal) { return edge((0.5 - dot(at, normal)) / in_a_pixel(normal)); }\n"
         "vec4 figure() { return vec4(side(vec2(0, 1)) * side(vec2(0.866025, -0.5)) * side(vec2(-0.866025, -0.5))); }",
     .mean = 0.32476f,
     .variance = 1.0f / 32,

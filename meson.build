@@ -9,7 +9,9 @@ add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-fno-trapping-mat
                       '-DSR_VERSION="' + meson.project_version() + '"', language: 'c')
 strict_warnings = cc.get_supported_arguments(
   '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wundef', '-Wvla', '-Wwrite-strings',
-  '-Wimplicit-fallthrough', '-Wfloat-conversion', '-Wpointer-arith', '-Wno-missing-field-initializers')
+  '-Wimplicit-fallthrough', '-Wfloat-conversion', '-Wpointer-arith', '-Wno-missing-field-initializers',
+  # For clang. Kernels join conditions with & to avoid branches, and one that is not vectorised is only slower.
+  '-Wno-bitwise-instead-of-logical', '-Wno-pass-failed')
 
 sources = []
 libraries = [cc.find_library('m'), dependency('dl'), dependency('threads')]

@@ -2,6 +2,9 @@
 
 #include "asset/libav.h"
 
+#include <stdbool.h>
+#include <string.h>
+
 enum { READ_BYTES = 64 * 1024, MOST_PIXELS = 17 << 22 /* the largest frame, with its padding */ };
 
 /* None of these is a playlist. */
@@ -19,6 +22,18 @@ static int64_t seek_file(void *file, int64_t offset, int whence)
     if (whence & AVSEEK_SIZE) /* libav then finds the size by seeking */
         return AVERROR(ENOSYS);
     return fseeko(file, offset, whence & ~AVSEEK_FORCE) == 0 ? ftello(file) : AVERROR(EINVAL);
+}
+
+/* Left to guess, FFmpeg 9 takes a steady tone in uncompressed sound for the repeating headers of MPEG-TS. */
+static const AVInputFormat *declared_format(FILE *file)
+{
+    char head[12] = {0};
+    const bool whole = fread(head, sizeof head, 1, file) == 1;
+    if (fseeko(file, 0, SEEK_SET) != 0 || !whole)
+        return NULL;
+    const bool wav = memcmp(head, "RIFF", 4) == 0 && memcmp(head + 8, "WAVE", 4) == 0;
+    const bool aiff = memcmp(head, "FORM", 4) == 0 && memcmp(head + 8, "AIF", 3) == 0;
+    return wav || aiff ? SR_AVFORMAT(av_find_input_format)(wav ? "wav" : "aiff") : NULL;
 }
 
 static int refuse_other_files(AVFormatContext *demuxer, AVIOContext **input, const char *url, int flags,
@@ -43,6 +58,7 @@ int sr_demuxer_open(sr_demuxer *self, FILE *file)
     self->container = SR_AVFORMAT(avformat_alloc_context)();
     if (!self->container)
         return AVERROR(ENOMEM);
+    self->container->iformat = declared_format(file);
     self->container->pb = self->input;
     self->container->io_open = refuse_other_files;
     AVDictionary *options = NULL;

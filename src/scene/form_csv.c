@@ -104,17 +104,18 @@ static bool choose_clock(track *self, const sr_row *first)
         while (!*first->cells[leftmost])
             leftmost++;
         if ((size_t)leftmost + 1 < first->count)
-            column[self->fps ? FRAME : TIME] = leftmost;
-    } else if (self->fps && self->asked[TIME]) {
+            column[self->fps > 0 ? FRAME : TIME] = leftmost;
+    } else if (self->fps > 0 && self->asked[TIME]) {
         column[FRAME] = column[TIME];
     }
     if (column[TIME] >= 0 && column[TIME] != column[FRAME])
         return true;
     column[TIME] = -1;
-    return self->fps || sr_fail(self->graph->error, SR_BAD_INPUT, self->graph->where,
-                                "\"%s\" has no column of seconds, so it counts frames: give their rate, as in {csv: "
-                                "..., fps: 25}, or name that column with \"time\"",
-                                self->sheet->path);
+    return self->fps > 0 ||
+           sr_fail(self->graph->error, SR_BAD_INPUT, self->graph->where,
+                   "\"%s\" has no column of seconds, so it counts frames: give their rate, as in {csv: "
+                   "..., fps: 25}, or name that column with \"time\"",
+                   self->sheet->path);
 }
 
 /* Without a choice: x, y and z, or else whatever numbers stand beside the clock. */

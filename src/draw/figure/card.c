@@ -105,7 +105,7 @@ SR_KERNEL(tumble,
         const sr_basis start = sr_basis_around(SR_LANE(normals, i));
         const sr_vec axis = sr_unit(SR_LANE(axes, i));
         const float degrees = turn[i] + rate[i] * sample->age[i];
-        const float turns = (fabsf(degrees) < INFINITY) & (sr_dot(axis, axis) > 0.5f) ? degrees / 360 : 0;
+        const float turns = ((fabsf(degrees) < INFINITY) & (sr_dot(axis, axis) > 0.5f)) ? degrees / 360 : 0;
         const float cosine = sr_cos_turns(turns), sine = sr_sin_turns(turns);
         const sr_basis now = {turn_about(axis, cosine, sine, start.x), turn_about(axis, cosine, sine, start.y),
                               turn_about(axis, cosine, sine, start.z)};

@@ -32,4 +32,5 @@ library = shared_library('sparkreel', library_sources, dependencies: sparkreel_d
 install_headers('src/sparkreel.h')
 import('pkgconfig').generate(library, description: 'Simulates and renders particle effects')
 
+subdir('man')
 subdir('tests')

@@ -26,9 +26,10 @@ core = static_library('sparkreel', sources, include_directories: includes, depen
 sparkreel_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libraries)
 sparkreel = executable('sparkreel', cli_sources, dependencies: sparkreel_dep, c_args: strict_warnings, install: true)
 
-# The linker takes from the archive only what the library's own sources reach, and exports none of it.
+# The linker takes from the archive only what the library's own sources reach: no sink, and so no libavutil.
 library = shared_library('sparkreel', library_sources, dependencies: sparkreel_dep, c_args: strict_warnings,
-                         link_args: '-Wl,--exclude-libs,ALL', version: meson.project_version(), install: true)
+                         link_args: '-Wl,--version-script=' + exports, link_depends: exports,
+                         version: meson.project_version(), install: true)
 install_headers('src/sparkreel.h')
 import('pkgconfig').generate(library, description: 'Simulates and renders particle effects')
 

@@ -109,7 +109,7 @@ static int decode_frame(AVCodecContext *decoder, sr_bytes bytes, AVFrame *frame)
 /* swscale would take such a frame through YUV and lose its low bits. */
 static bool is_deep_rgb_or_grey(const AVFrame *frame)
 {
-    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    const AVPixFmtDescriptor *layout = SR_AVUTIL(av_pix_fmt_desc_get)(frame->format);
     return layout->comp[0].depth == 16 && (layout->flags & AV_PIX_FMT_FLAG_RGB || layout->nb_components <= 2);
 }
 
@@ -118,28 +118,28 @@ static int convert_to_rgba(AVFrame *frame)
     struct SwsContext *scaler = SR_SWSCALE(sws_getContext)(
         frame->width, frame->height, frame->format, frame->width, frame->height, AV_PIX_FMT_RGBA,
         SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND | SWS_BITEXACT, NULL, NULL, NULL);
-    AVFrame *rgba = av_frame_alloc();
+    AVFrame *rgba = SR_AVUTIL(av_frame_alloc)();
     int status = AVERROR(ENOSYS);
     if (scaler && rgba) {
         rgba->width = frame->width;
         rgba->height = frame->height;
         rgba->format = AV_PIX_FMT_RGBA;
-        status = av_frame_get_buffer(rgba, 0);
+        status = SR_AVUTIL(av_frame_get_buffer)(rgba, 0);
     }
     if (status >= 0) {
         status = SR_SWSCALE(sws_scale)(scaler, (const uint8_t *const *)frame->data, frame->linesize, 0, frame->height,
                                        rgba->data, rgba->linesize);
-        av_frame_unref(frame);
-        av_frame_move_ref(frame, rgba);
+        SR_AVUTIL(av_frame_unref)(frame);
+        SR_AVUTIL(av_frame_move_ref)(frame, rgba);
     }
-    av_frame_free(&rgba);
+    SR_AVUTIL(av_frame_free)(&rgba);
     SR_SWSCALE(sws_freeContext)(scaler);
     return status;
 }
 
 static void copy_pixels(const sr_decoding *job, const AVFrame *frame)
 {
-    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    const AVPixFmtDescriptor *layout = SR_AVUTIL(av_pix_fmt_desc_get)(frame->format);
     const int scale = layout->comp[0].depth == 8 ? 257 : 1, last = layout->nb_components - 1;
     uint16_t *line = sr_alloc((size_t)job->width, sizeof *line);
     for (int y = 0; y < job->height; y++)
@@ -148,8 +148,9 @@ static void copy_pixels(const sr_decoding *job, const AVFrame *frame)
             if (channel == 3 && !(layout->flags & AV_PIX_FMT_FLAG_ALPHA))
                 memset(line, 0xff, job->width * sizeof *line);
             else
-                av_read_image_line(line, (const uint8_t **)frame->data, frame->linesize, layout, 0, y,
-                                   channel == 3 ? last : colour, job->width, 0);
+                SR_AVUTIL(av_read_image_line)
+            (line, (const uint8_t **)frame->data, frame->linesize, layout, 0, y, channel == 3 ? last : colour,
+             job->width, 0);
             for (int x = 0; x < job->width; x++)
                 job->rgba[((size_t)y * job->width + x) * 4 + channel] = (uint16_t)(line[x] * scale);
         }
@@ -169,7 +170,7 @@ static bool decode(sr_decoding *job, const image_format *format, AVCodecContext 
     if (status >= 0 && !is_deep_rgb_or_grey(frame))
         status = convert_to_rgba(frame);
     if (status < 0)
-        return sr_decoding_damaged(job, format->name, av_err2str(status));
+        return sr_decoding_damaged(job, format->name, SR_LIBAV_CAUSE(status));
     copy_pixels(job, frame);
     if (format->codec == AV_CODEC_ID_TIFF && tiff_is_premultiplied(job->bytes))
         divide_by_alpha(job);
@@ -182,12 +183,13 @@ bool sr_decode_libav(sr_decoding *job)
     if (!format)
         return sr_fail(job->error, SR_BAD_INPUT, job->where,
                        "\"%s\" is not an image; use PNG, JPEG, TIFF, BMP, TGA, WebP, GIF, PSD, DDS or PPM", job->name);
-    av_log_set_level(AV_LOG_QUIET);
+    if (!sr_libav_load_codecs(job->name, job->where, job->error))
+        return false;
     AVCodecContext *decoder = SR_AVCODEC(avcodec_alloc_context3)(SR_AVCODEC(avcodec_find_decoder)(format->codec));
-    AVFrame *frame = av_frame_alloc();
+    AVFrame *frame = SR_AVUTIL(av_frame_alloc)();
     const bool decoded = decoder && frame ? decode(job, format, decoder, frame)
                                           : sr_fail(job->error, SR_SYSTEM_FAILURE, job->where, "out of memory");
-    av_frame_free(&frame);
+    SR_AVUTIL(av_frame_free)(&frame);
     SR_AVCODEC(avcodec_free_context)(&decoder);
     return decoded;
 }

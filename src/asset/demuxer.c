@@ -45,14 +45,13 @@ static int refuse_other_files(AVFormatContext *demuxer, AVIOContext **input, con
 
 int sr_demuxer_open(sr_demuxer *self, FILE *file)
 {
-    av_log_set_level(AV_LOG_QUIET);
     if (fseeko(file, 0, SEEK_SET) != 0)
         return AVERROR(EIO);
-    uint8_t *buffer = av_malloc(READ_BYTES);
+    uint8_t *buffer = SR_AVUTIL(av_malloc)(READ_BYTES);
     self->input =
         buffer ? SR_AVFORMAT(avio_alloc_context)(buffer, READ_BYTES, 0, file, read_file, NULL, seek_file) : NULL;
     if (!self->input) {
-        av_free(buffer);
+        SR_AVUTIL(av_free)(buffer);
         return AVERROR(ENOMEM);
     }
     self->container = SR_AVFORMAT(avformat_alloc_context)();
@@ -62,19 +61,19 @@ int sr_demuxer_open(sr_demuxer *self, FILE *file)
     self->container->pb = self->input;
     self->container->io_open = refuse_other_files;
     AVDictionary *options = NULL;
-    int status = av_dict_set(&options, "format_whitelist", demuxers, 0);
+    int status = SR_AVUTIL(av_dict_set)(&options, "format_whitelist", demuxers, 0);
     if (status >= 0)
-        status = av_dict_set(&options, "protocol_whitelist", "none", 0);
+        status = SR_AVUTIL(av_dict_set)(&options, "protocol_whitelist", "none", 0);
     if (status >= 0)
         status = SR_AVFORMAT(avformat_open_input)(&self->container, "", NULL, &options);
-    av_dict_free(&options);
+    SR_AVUTIL(av_dict_free)(&options);
     return status < 0 ? status : SR_AVFORMAT(avformat_find_stream_info)(self->container, NULL);
 }
 
 /* libav's own VP8 and VP9 decoders drop alpha. */
 static const AVCodec *keeping_alpha(const AVStream *stream, const AVCodec *usual)
 {
-    const AVDictionaryEntry *mode = av_dict_get(stream->metadata, "alpha_mode", NULL, 0);
+    const AVDictionaryEntry *mode = SR_AVUTIL(av_dict_get)(stream->metadata, "alpha_mode", NULL, 0);
     const char *name = usual->id == AV_CODEC_ID_VP9 ? "libvpx-vp9" : usual->id == AV_CODEC_ID_VP8 ? "libvpx" : NULL;
     const AVCodec *other =
         name && mode && mode->value[0] == '1' ? SR_AVCODEC(avcodec_find_decoder_by_name)(name) : NULL;
@@ -94,7 +93,7 @@ int sr_demuxer_choose(sr_demuxer *self, enum AVMediaType type)
     codec = keeping_alpha(self->stream, codec);
     self->codec = SR_AVCODEC(avcodec_alloc_context3)(codec);
     self->packet = SR_AVCODEC(av_packet_alloc)();
-    self->frame = av_frame_alloc();
+    self->frame = SR_AVUTIL(av_frame_alloc)();
     if (!self->codec || !self->packet || !self->frame)
         return AVERROR(ENOMEM);
     self->codec->flags |= AV_CODEC_FLAG_BITEXACT;
@@ -116,12 +115,12 @@ int sr_demuxer_read(sr_demuxer *self)
 
 void sr_demuxer_close(sr_demuxer *self)
 {
-    av_frame_free(&self->frame);
+    SR_AVUTIL(av_frame_free)(&self->frame);
     SR_AVCODEC(av_packet_free)(&self->packet);
     SR_AVCODEC(avcodec_free_context)(&self->codec);
     SR_AVFORMAT(avformat_close_input)(&self->container);
     if (self->input)
-        av_freep((void *)&self->input->buffer);
+        SR_AVUTIL(av_freep)((void *)&self->input->buffer);
     SR_AVFORMAT(avio_context_free)(&self->input);
     self->stream = NULL;
 }

@@ -31,7 +31,7 @@ static void release(void *footage)
 static bool refuse_frame(const sr_footage *self, int64_t number, int status, sr_error *error)
 {
     return sr_fail(error, SR_BAD_INPUT, self->where, "cannot decode frame %" PRId64 " of \"%s\": %s", number,
-                   self->facts.path, av_err2str(status));
+                   self->facts.path, SR_LIBAV_CAUSE(status));
 }
 
 static bool open_image(sr_footage *self, sr_arena *arena, sr_error *error)
@@ -46,7 +46,7 @@ static bool open_image(sr_footage *self, sr_arena *arena, sr_error *error)
     const sr_image *image = sr_store_image(sr_store_new(arena), self->facts.path, self->where, error);
     if (!image)
         return false;
-    AVFrame *frame = self->movie.frame = av_frame_alloc();
+    AVFrame *frame = self->movie.frame = SR_AVUTIL(av_frame_alloc)();
     if (!frame)
         return sr_fail(error, SR_SYSTEM_FAILURE, self->where, "out of memory");
     frame->format = AV_PIX_FMT_RGBA64;
@@ -62,7 +62,7 @@ static bool open_image(sr_footage *self, sr_arena *arena, sr_error *error)
 /* A photograph carries it in the frame, and a movie in the stream. */
 static const int32_t *display_matrix(const sr_movie *movie)
 {
-    const AVFrameSideData *own = av_frame_get_side_data(movie->frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    const AVFrameSideData *own = SR_AVUTIL(av_frame_get_side_data)(movie->frame, AV_FRAME_DATA_DISPLAYMATRIX);
     if (own)
         return (const int32_t *)own->data;
 #if LIBAVFORMAT_VERSION_MAJOR < 61 /* later, decoders copy it to each frame */
@@ -93,7 +93,7 @@ static bool measure_movie(sr_footage *self, sr_error *error)
 static void describe_movie(sr_footage_facts *facts, const sr_movie *movie)
 {
     const AVFrame *frame = movie->frame;
-    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    const AVPixFmtDescriptor *layout = SR_AVUTIL(av_pix_fmt_desc_get)(frame->format);
     facts->has_alpha = layout->flags & AV_PIX_FMT_FLAG_ALPHA;
     facts->deep = layout->comp[0].depth > 8;
     facts->wide_colour = frame->color_trc == AVCOL_TRC_SMPTE2084 || frame->color_trc == AVCOL_TRC_ARIB_STD_B67 ||
@@ -128,7 +128,7 @@ static bool open_movie(sr_footage *self, sr_error *error)
 
 sr_footage *sr_footage_open(sr_arena *arena, const char *path, sr_where where, sr_error *error)
 {
-    FILE *file = sr_file_open(path, where, error);
+    FILE *file = sr_libav_load(path, where, error) ? sr_file_open(path, where, error) : NULL;
     if (!file)
         return NULL;
     sr_footage *self = sr_arena_alloc(arena, 1, sizeof *self);

@@ -1,4 +1,4 @@
-sources += files('decode_libav.c', 'decode_png.c', 'image.c', 'store.c')
+sources += files('decode_libav.c', 'decode_png.c', 'image.c', 'libav.c', 'store.c')
 foreach name : ['libpng', 'libavcodec', 'libavutil', 'libswscale']
   libraries += dependency(name, include_type: 'system')
 endforeach

@@ -34,7 +34,7 @@ static AVRational usual_rate(const sr_movie *self, AVRational guess)
     const double rounding = ticks >= 3 ? 1 / ticks : 0;
     if (ticks == 0 || fabs(rate / av_q2d(guess) - 1) <= 0.03 + rounding)
         return guess;
-    return av_d2q(rate > 5 ? round(rate) : rate, 100000);
+    return SR_AVUTIL(av_d2q)(rate > 5 ? round(rate) : rate, 100000);
 }
 
 static void find_sound(sr_movie *self)
@@ -108,7 +108,7 @@ int sr_movie_index(sr_movie *self)
     self->seconds = seconds_between(self, 0, self->times.count - 1) +
                     fmax((double)last_ticks * av_q2d(self->tick), 1 / av_q2d(self->rate));
     find_sound(self);
-    self->frame = av_frame_alloc();
+    self->frame = SR_AVUTIL(av_frame_alloc)();
     return self->frame ? rewind_movie(self) : AVERROR(ENOMEM);
 }
 
@@ -155,8 +155,8 @@ static int decode_until(sr_movie *self, int64_t time)
     while (self->reached < time) {
         int status = SR_AVCODEC(avcodec_receive_frame)(source->codec, source->frame);
         if (status >= 0) {
-            av_frame_unref(self->frame);
-            av_frame_move_ref(self->frame, source->frame);
+            SR_AVUTIL(av_frame_unref)(self->frame);
+            SR_AVUTIL(av_frame_move_ref)(self->frame, source->frame);
             self->reached = self->stamped ? self->frame->pts : (int64_t)self->counted++;
         } else if (status == AVERROR(EAGAIN)) {
             const bool ended = sr_demuxer_read(source) < 0;
@@ -187,7 +187,7 @@ int sr_movie_decode(sr_movie *self, size_t number)
 void sr_movie_release(sr_movie *self)
 {
     sr_demuxer_close(&self->source);
-    av_frame_free(&self->frame);
+    SR_AVUTIL(av_frame_free)(&self->frame);
     free(self->times.items);
     free(self->keys.items);
 }

@@ -25,7 +25,7 @@ static int matrix_of(const AVFrame *frame)
 
 static void honour_tags(struct SwsContext *scaler, const AVFrame *frame, bool deep)
 {
-    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    const AVPixFmtDescriptor *layout = SR_AVUTIL(av_pix_fmt_desc_get)(frame->format);
     if (layout->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL))
         return;
     const bool grey = layout->nb_components <= 2;
@@ -45,13 +45,13 @@ static int prepare(sr_converter *self, const AVFrame *frame, int width, int heig
         return 0;
     sr_converter_release(self);
     memcpy(self->made_for, wanted, sizeof wanted);
-    self->rgba = av_frame_alloc();
+    self->rgba = SR_AVUTIL(av_frame_alloc)();
     if (!self->rgba)
         return AVERROR(ENOMEM);
     self->rgba->width = width;
     self->rgba->height = height;
     self->rgba->format = deep ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
-    const int status = av_frame_get_buffer(self->rgba, 0);
+    const int status = SR_AVUTIL(av_frame_get_buffer)(self->rgba, 0);
     if (status < 0)
         return status;
     const int filter = width == frame->width && height == frame->height ? SWS_BILINEAR : SWS_BICUBIC;
@@ -99,6 +99,6 @@ int sr_convert(sr_converter *self, const AVFrame *frame, sr_turn turn, const sr_
 void sr_converter_release(sr_converter *self)
 {
     SR_SWSCALE(sws_freeContext)(self->scaler);
-    av_frame_free(&self->rgba);
+    SR_AVUTIL(av_frame_free)(&self->rgba);
     *self = (sr_converter){0};
 }

@@ -23,11 +23,13 @@ static bool refuse(const sr_sound_decoder *self, int status, sr_error *error)
     if (status == AVERROR_STREAM_NOT_FOUND)
         return sr_fail(error, SR_BAD_INPUT, self->where, "\"%s\" holds no sound", self->path);
     return sr_fail(error, SR_BAD_INPUT, self->where, "cannot decode the sound in \"%s\": %s", self->path,
-                   av_err2str(status));
+                   SR_LIBAV_CAUSE(status));
 }
 
 sr_sound_decoder *sr_sound_decoder_new(FILE *file, const char *path, sr_where where, sr_error *error)
 {
+    if (!sr_libav_load(path, where, error))
+        return NULL;
     sr_sound_decoder *self = sr_alloc(1, sizeof *self);
     *self = (sr_sound_decoder){path, where};
     int status = sr_demuxer_open(&self->source, file);
@@ -47,7 +49,7 @@ void sr_sound_decoder_free(sr_sound_decoder **decoder)
     if (!self)
         return;
     SR_SWRESAMPLE(swr_free)(&self->resampler);
-    av_channel_layout_uninit(&self->layout);
+    SR_AVUTIL(av_channel_layout_uninit)(&self->layout);
     sr_demuxer_close(&self->source);
     free(self->samples.items);
     free(self);
@@ -101,7 +103,7 @@ static int fit_resampler(sr_sound_decoder *self)
 {
     AVFrame *frame = self->source.frame;
     if (self->resampler && frame->sample_rate == self->rate && frame->format == self->format &&
-        av_channel_layout_compare(&frame->ch_layout, &self->layout) == 0)
+        SR_AVUTIL(av_channel_layout_compare)(&frame->ch_layout, &self->layout) == 0)
         return 0;
     if (frame->sample_rate < LOWEST_RATE || frame->sample_rate > HIGHEST_RATE)
         return AVERROR_INVALIDDATA;
@@ -110,8 +112,8 @@ static int fit_resampler(sr_sound_decoder *self)
     SR_SWRESAMPLE(swr_free)(&self->resampler);
     AVChannelLayout stereo = AV_CHANNEL_LAYOUT_STEREO, from = frame->ch_layout;
     if (from.order == AV_CHANNEL_ORDER_UNSPEC)
-        av_channel_layout_default(&from, from.nb_channels);
-    int status = av_channel_layout_copy(&self->layout, &frame->ch_layout);
+        SR_AVUTIL(av_channel_layout_default)(&from, from.nb_channels);
+    int status = SR_AVUTIL(av_channel_layout_copy)(&self->layout, &frame->ch_layout);
     if (status >= 0)
         status = SR_SWRESAMPLE(swr_alloc_set_opts2)(&self->resampler, &stereo, AV_SAMPLE_FMT_FLT, SR_SAMPLE_RATE, &from,
                                                     self->format, self->rate, 0, NULL);

@@ -1,20 +1,32 @@
 #include "base/lazy.h"
 
 #include <dlfcn.h>
-#include <err.h>
-#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
 
-enum { SYSTEM_FAILURE = 3 };
+extern sr_lazy_call *calls_begin[] __asm__("__start_sr_lazy_calls") __attribute__((visibility("hidden")));
+extern sr_lazy_call *calls_end[] __asm__("__stop_sr_lazy_calls") __attribute__((visibility("hidden")));
 
-void *sr_lazy_function(const char *library, const char *name, void **remembered)
+bool sr_lazy_load(const char *library, sr_error *error)
 {
-    void *function = __atomic_load_n(remembered, __ATOMIC_ACQUIRE);
-    if (function)
-        return function;
-    void *handle = dlopen(library, RTLD_LAZY);
-    function = handle ? dlsym(handle, name) : NULL;
-    if (!function)
-        errx(SYSTEM_FAILURE, "%s", dlerror());
-    __atomic_store_n(remembered, function, __ATOMIC_RELEASE);
-    return function;
+    void *handle = NULL;
+    for (sr_lazy_call **call = calls_begin; call != calls_end; call++) {
+        if (__atomic_load_n(&(*call)->address, __ATOMIC_ACQUIRE) || strcmp((*call)->library, library) != 0)
+            continue;
+        if (!handle)
+            handle = dlopen(library, RTLD_LAZY);
+        void *address = handle ? dlsym(handle, (*call)->name) : NULL;
+        if (!address)
+            return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "%s", dlerror());
+        __atomic_store_n(&(*call)->address, address, __ATOMIC_RELEASE);
+    }
+    return true;
+}
+
+void *sr_lazy_address(const sr_lazy_call *call)
+{
+    void *address = __atomic_load_n(&call->address, __ATOMIC_ACQUIRE);
+    if (!address)
+        abort(); /* a bug: sr_lazy_load was not asked, or its answer was not heeded */
+    return address;
 }

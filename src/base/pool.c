@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <limits.h>
+#include <locale.h>
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
@@ -26,6 +27,7 @@ struct sr_pool {
     pthread_mutex_t lock;
     pthread_cond_t posted, left;
     loop *loops;
+    locale_t locale; /* of the thread that made it, so that messages spell numbers alike */
     bool closing;
     int started, numbered;
     pthread_t workers[SR_MAX_THREADS];
@@ -92,6 +94,7 @@ static void run_items(loop *job, int worker)
 static void *serve(void *argument)
 {
     sr_pool *pool = argument;
+    uselocale(pool->locale);
     pthread_mutex_lock(&pool->lock);
     const int worker = ++pool->numbered;
     while (!pool->closing) {
@@ -116,6 +119,7 @@ static void *serve(void *argument)
 sr_pool *sr_pool_new(int threads)
 {
     sr_pool *pool = sr_alloc(1, sizeof *pool);
+    pool->locale = uselocale((locale_t)0);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->posted, NULL);
     pthread_cond_init(&pool->left, NULL);

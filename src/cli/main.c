@@ -3,6 +3,7 @@
 #include "cli/signals.h"
 
 #include <errno.h>
+#include <libavutil/log.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -26,6 +27,7 @@ int main(int argc, char **argv)
 {
     sr_signals_ignore_write_failures();
     sr_faults_warn();
+    av_log_set_level(AV_LOG_QUIET);
     sr_arena *arena = sr_arena_new();
     sr_error error = {0};
     const bool done = run(arena, argc, argv, &error);

@@ -1,52 +1,12 @@
 #include "draw/gl.h"
 
-#include "base/errand.h"
-#include "base/maths.h"
 #include "base/memory.h"
 #include "draw/context.h"
 
 #include <dlfcn.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_RASTERISER_THREADS = 32 };
-
-/* The only place that changes the environment, which is the only way to give Mesa these settings. */
-static void settle_environment(sr_gl_source source, int threads)
-{
-    /* Each of these changes pixels or breaks the context. */
-    static const char *const meddlers[] = {"GALLIUM_DRIVER",
-                                           "GALLIUM_OVERRIDE_CPU_CAPS",
-                                           "GALLIUM_NOSSE",
-                                           "GALLIVM_PERF",
-                                           "LP_PERF",
-                                           "LP_NO_RAST",
-                                           "LP_NATIVE_VECTOR_WIDTH",
-                                           "DRAW_USE_LLVM",
-                                           "MESA_GL_VERSION_OVERRIDE",
-                                           "MESA_GLSL_VERSION_OVERRIDE"};
-    if (source != SR_GL_GPU && !getenv("SPARKREEL_KEEP_MESA_ENV"))
-        for (size_t i = 0; i < SR_COUNT(meddlers); i++)
-            unsetenv(meddlers[i]);
-    /* Mesa warns that it will not obey this on a device that is named. */
-    unsetenv("LIBGL_ALWAYS_SOFTWARE");
-    /* Without this, even the software device may hand its work to a GPU, as under WSL. */
-    if (source != SR_GL_GPU)
-        setenv("GALLIUM_DRIVER", "llvmpipe", 0);
-    /* Mesa's own default ignores a container's CPU quota. With 0 it rasterises on the calling thread. */
-    char count[16];
-    snprintf(count, sizeof count, "%d", threads > 1 ? sr_min_int(threads, MOST_RASTERISER_THREADS) : 0);
-    setenv("LP_NUM_THREADS", count, 1);
-}
-
-static atomic_bool opened;
-
-bool sr_gl_was_opened(void)
-{
-    return opened;
-}
 
 struct sr_context {
     sr_gl_source source;
@@ -78,49 +38,20 @@ static void *load_library(sr_context *self)
     return library;
 }
 
-static void *create_context(void *argument)
+sr_gl *sr_gl_create(sr_gl_source source)
 {
-    sr_context *self = argument;
+    sr_gl *gl = sr_alloc(1, sizeof *gl);
+    sr_context *self = gl->context = sr_alloc(1, sizeof *self);
+    self->source = source;
     void *library = load_library(self);
     if (!library)
-        return NULL;
+        return gl;
     void *state = sr_alloc(1, self->provider->context_size);
     if (self->provider->create(state, library, &self->error))
         self->state = state;
     else
         free(state);
-    return NULL;
-}
-
-static _Thread_local sr_gl *prepared;
-
-void sr_gl_prepare(sr_gl_source source, int threads)
-{
-    if (prepared)
-        return;
-    opened = true;
-    settle_environment(source, threads);
-    prepared = sr_alloc(1, sizeof *prepared);
-    prepared->context = sr_alloc(1, sizeof *prepared->context);
-    prepared->context->source = source;
-    if (threads > 1)
-        sr_errand_start(create_context, prepared->context);
-    else
-        create_context(prepared->context);
-}
-
-static sr_gl *take_prepared(void)
-{
-    sr_errand_finish();
-    sr_gl *gl = prepared;
-    prepared = NULL;
     return gl;
-}
-
-void sr_gl_drop_prepared(void)
-{
-    sr_gl *unused = take_prepared();
-    sr_gl_close(&unused);
 }
 
 bool sr_gl_enter(sr_gl *gl, sr_error *error)
@@ -169,13 +100,9 @@ static bool meet_driver(sr_gl *gl, sr_error *error)
     return true;
 }
 
-sr_gl *sr_gl_open(sr_gl_source source, int threads, sr_error *error)
+bool sr_gl_open(sr_gl *gl, sr_error *error)
 {
-    sr_gl_prepare(source, threads);
-    sr_gl *gl = take_prepared();
-    if (!sr_gl_enter(gl, error) || !meet_driver(gl, error))
-        sr_gl_close(&gl);
-    return gl;
+    return sr_gl_enter(gl, error) && meet_driver(gl, error);
 }
 
 void sr_gl_close(sr_gl **gl)

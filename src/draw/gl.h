@@ -78,19 +78,14 @@ typedef struct {
     SR_GL_FUNCTIONS(SR_GL_MEMBER)
 } sr_gl;
 
-/* Starts making a context aside, for this thread's next sr_gl_open. It sets Mesa's environment variables, so no other
- * thread may be reading the environment. */
-void sr_gl_prepare(sr_gl_source source, int threads);
-/* Releases a context that was prepared and never opened, if there is one. */
-void sr_gl_drop_prepared(void);
-/* Makes a GL 3.3 context current on this thread, preparing it first if need be. */
-sr_gl *sr_gl_open(sr_gl_source source, int threads, sr_error *error);
+/* Loads the driver and makes a GL 3.3 context, which is slow. Any thread may call. sr_gl_open tells if it failed. */
+sr_gl *sr_gl_create(sr_gl_source source);
+/* Makes it current on this thread, and finds its functions. */
+bool sr_gl_open(sr_gl *gl, sr_error *error);
 /* sr_gl_leave makes current again the context that was before sr_gl_open or sr_gl_enter, if it came from the same
  * library. Doing either twice does nothing. */
 bool sr_gl_enter(sr_gl *gl, sr_error *error);
 void sr_gl_leave(sr_gl *gl);
-/* Once true, a forked child would hang when it drew, even if the context has been closed. */
-bool sr_gl_was_opened(void);
 /* Every GL object goes with the context. */
 void sr_gl_close(sr_gl **gl);
 

@@ -42,11 +42,12 @@ static void describe_quads(sr_rasteriser *self)
     free(indices);
 }
 
-sr_rasteriser *sr_rasteriser_new(sr_gl_source source, int threads, sr_error *error)
+sr_rasteriser *sr_rasteriser_new(sr_gl *gl, sr_error *error)
 {
-    sr_gl *gl = sr_gl_open(source, threads, error);
-    if (!gl)
+    if (!sr_gl_open(gl, error)) {
+        sr_gl_close(&gl);
         return NULL;
+    }
     sr_rasteriser *self = sr_alloc(1, sizeof *self);
     self->gl = gl;
     describe_quads(self);

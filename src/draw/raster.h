@@ -1,13 +1,13 @@
 /* Draws a plan's quads through GL, and reads each pass back into memory. */
 #pragma once
 
-#include "draw/gl_source.h"
+#include "draw/gl.h"
 #include "draw/plan.h"
 
 typedef struct sr_rasteriser sr_rasteriser;
 
-/* Opens the GL context, so it and sr_rasterise belong to one thread. */
-sr_rasteriser *sr_rasteriser_new(sr_gl_source source, int threads, sr_error *error);
+/* Takes over a new GL context and opens it, so it and sr_rasterise belong to one thread. */
+sr_rasteriser *sr_rasteriser_new(sr_gl *gl, sr_error *error);
 void sr_rasteriser_free(sr_rasteriser **rasteriser);
 sr_gl_renderer sr_rasteriser_renderer(const sr_rasteriser *rasteriser);
 /* Drops what belongs to one scene or frame size, and keeps the context and the compiled shaders. */

@@ -1,6 +1,356 @@
+/* The functions of sparkreel.h. Each hands a chore to the player's valet. */
 #include "sparkreel.h"
+
+#include "embed/arrays.h"
+#include "embed/easel.h"
+#include "embed/recipe.h"
+#include "embed/valet.h"
+#include "scene/yaml.h"
+#include "sim/sim.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct sr_player {
+    sr_valet *valet;
+    sr_manner manner;
+    sr_pool *pool;
+    sr_recipe recipe;
+    sr_scene *scene;
+    sr_player_facts facts;
+    double seconds;
+    sr_inspector *inspector; /* at `seconds`; NULL until it is needed, and after it has failed */
+    sr_arrays *arrays;
+    sr_easel *easel; /* NULL until the first frame is drawn */
+};
+
+static void report(const sr_error *error, sr_failure *failure)
+{
+    if (!failure)
+        return;
+    *failure = (sr_failure){error->status == SR_BAD_INPUT, .line = error->line, .column = error->column};
+    snprintf(failure->file, sizeof failure->file, "%.*s", error->file_length, error->message);
+    snprintf(failure->cause, sizeof failure->cause, "%s", error->message + error->cause_start);
+    snprintf(failure->message, sizeof failure->message, "%s", error->message);
+}
+
+static bool run(sr_player *self, sr_chore *chore, void *request, sr_failure *failure)
+{
+    sr_error error = {0};
+    if (sr_valet_run(self->valet, chore, request, &error))
+        return true;
+    report(&error, failure);
+    return false;
+}
 
 const char *sr_version(void)
 {
     return SR_VERSION;
+}
+
+/* ---- Loading ---- */
+
+static const char *const *list_of(sr_arena *arena, const char *const *texts, size_t count)
+{
+    const char **list = sr_arena_alloc(arena, count + 1, sizeof *list);
+    for (size_t i = 0; i < count; i++)
+        list[i] = texts[i];
+    return list;
+}
+
+static sr_player_facts facts_of(sr_arena *arena, const sr_scene_facts *facts)
+{
+    const char **params = sr_arena_alloc(arena, facts->param_count + 1, sizeof *params);
+    for (size_t i = 0; i < facts->param_count; i++)
+        params[i] = facts->params[i].name;
+    return (sr_player_facts){facts->width,
+                             facts->height,
+                             facts->fps_numerator,
+                             facts->fps_denominator,
+                             facts->frames,
+                             facts->transparent,
+                             facts->loops,
+                             params,
+                             list_of(arena, facts->variables, facts->variable_count),
+                             list_of(arena, facts->warnings, facts->warning_count)};
+}
+
+static bool check_time(const sr_scene *scene, double seconds, sr_error *error)
+{
+    const double horizon = sr_scene_describe(scene)->horizon;
+    if (!(seconds >= 0 && seconds <= SR_MAX_SECONDS))
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "the time must be from 0 to %d s, not %g", SR_MAX_SECONDS,
+                       seconds);
+    return seconds <= horizon ||
+           sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
+                   "%g s is past the %g s for which this scene's endless cues are laid out; set a longer \"duration\"",
+                   seconds, horizon);
+}
+
+static void unload(sr_player *self)
+{
+    sr_easel_forget(self->easel);
+    sr_inspector_free(&self->inspector);
+    sr_scene_free(&self->scene);
+    sr_recipe_release(&self->recipe);
+}
+
+/* The player changes only if this succeeds. */
+static bool load(sr_player *self, const sr_recipe *from, const char *assignment, sr_error *error)
+{
+    sr_recipe recipe = sr_recipe_copy(from, assignment);
+    sr_scene *scene = sr_scene_load(recipe.source, &recipe.options, error);
+    if (!scene || !sr_drawing_check(scene, self->manner.supersample, error) ||
+        !check_time(scene, self->seconds, error)) {
+        sr_scene_free(&scene);
+        sr_recipe_release(&recipe);
+        return false;
+    }
+    unload(self);
+    self->recipe = recipe;
+    self->scene = scene;
+    self->facts = facts_of(recipe.arena, sr_scene_describe(scene));
+    return true;
+}
+
+typedef struct {
+    sr_player *player;
+    const char *source;
+    const sr_bytes *text; /* NULL if the source is to be read */
+    sr_player_options options;
+} opening;
+
+static bool check_opening(const opening *request, sr_error *error)
+{
+    const sr_player_options *options = &request->options;
+    const char *fault = !request->source ? "the scene has no name"
+                        : !request->text && strcmp(request->source, "-") == 0
+                            ? "the library does not read standard input"
+                        : request->text && !request->text->data             ? "the scene's bytes are NULL"
+                        : (unsigned)options->quality > SR_QUALITY_REFERENCE ? "\"quality\" is out of range"
+                        : (unsigned)options->gl > SR_DRAW_ON_GPU            ? "\"gl\" is out of range"
+                                                                            : NULL;
+    if (fault)
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "%s", fault);
+    if (request->text && request->text->size > SR_MAX_SCENE_BYTES)
+        return sr_fail(error, SR_BAD_INPUT, (sr_where){request->source}, "the scene is past the limit of %d MiB",
+                       SR_MAX_SCENE_BYTES >> 20);
+    if (options->supersample < 0 || options->supersample > SR_MAX_SUPERSAMPLE)
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "\"supersample\" must be from 0 to %d", SR_MAX_SUPERSAMPLE);
+    return (options->threads >= 0 && options->threads <= SR_MAX_THREADS) ||
+           sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "\"threads\" must be from 0 to %d", SR_MAX_THREADS);
+}
+
+static bool do_open(void *context, sr_error *error)
+{
+    static const sr_quality qualities[] = {
+        [SR_QUALITY_NORMAL] = SR_NORMAL, [SR_QUALITY_DRAFT] = SR_DRAFT, [SR_QUALITY_REFERENCE] = SR_REFERENCE};
+    static const sr_gl_source sources[] = {[SR_DRAW_IN_SOFTWARE] = SR_GL_SOFTWARE,
+                                           [SR_DRAW_ON_OSMESA] = SR_GL_OSMESA,
+                                           [SR_DRAW_ON_EGL] = SR_GL_EGL,
+                                           [SR_DRAW_ON_GPU] = SR_GL_GPU};
+    const opening *request = context;
+    const sr_player_options *options = &request->options;
+    sr_player *self = request->player;
+    if (!check_opening(request, error))
+        return false;
+    self->manner = (sr_manner){qualities[options->quality], options->supersample ? options->supersample : 1,
+                               options->premultiplied, sources[options->gl]};
+    self->pool = sr_pool_new(options->threads ? options->threads : sr_available_cores());
+    self->arrays = sr_arrays_new();
+    sr_recipe borrowed = {.source = request->source,
+                          .options = {.size = options->size,
+                                      .background = options->background,
+                                      .zoom = options->zoom,
+                                      .texture = options->texture,
+                                      .sets = options->set,
+                                      .text = request->text ? *request->text : (sr_bytes){0}}};
+    while (options->set && options->set[borrowed.options.set_count])
+        borrowed.options.set_count++;
+    return load(self, &borrowed, NULL, error);
+}
+
+static sr_player *open_player(const char *source, const sr_bytes *text, const sr_player_options *options,
+                              sr_failure *failure)
+{
+    sr_error error = {0};
+    sr_valet *valet = sr_valet_new(&error);
+    if (!valet) {
+        report(&error, failure);
+        return NULL;
+    }
+    sr_player *self = sr_alloc(1, sizeof *self);
+    self->valet = valet;
+    if (run(self, do_open, &(opening){self, source, text, options ? *options : (sr_player_options){0}}, failure))
+        return self;
+    sr_player_close(self);
+    return NULL;
+}
+
+sr_player *sr_player_open(const char *source, const sr_player_options *options, sr_failure *failure)
+{
+    return open_player(source, NULL, options, failure);
+}
+
+sr_player *sr_player_open_memory(const void *bytes, size_t size, const char *name, const sr_player_options *options,
+                                 sr_failure *failure)
+{
+    return open_player(name ? name : "<memory>", &(sr_bytes){bytes, size}, options, failure);
+}
+
+static bool do_close(void *context, sr_error *error)
+{
+    (void)error;
+    sr_player *self = context;
+    unload(self);
+    sr_easel_free(&self->easel);
+    sr_arrays_free(&self->arrays);
+    sr_pool_free(&self->pool);
+    return true;
+}
+
+void sr_player_close(sr_player *player)
+{
+    if (!player)
+        return;
+    run(player, do_close, player, NULL);
+    sr_valet_free(&player->valet);
+    free(player);
+}
+
+typedef struct {
+    sr_player *player;
+    const char *key, *value;
+} setting;
+
+static bool do_set(void *context, sr_error *error)
+{
+    const setting *request = context;
+    if (!request->key || !request->value || strchr(request->key, '='))
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "expected a key, with no \"=\" in it, and a value");
+    sr_arena *arena = sr_arena_new();
+    const bool loaded = load(request->player, &request->player->recipe,
+                             sr_arena_printf(arena, "%s=%s", request->key, request->value), error);
+    sr_arena_free(&arena);
+    return loaded;
+}
+
+bool sr_player_set(sr_player *player, const char *key, const char *value, sr_failure *failure)
+{
+    return run(player, do_set, &(setting){player, key, value}, failure);
+}
+
+const sr_player_facts *sr_player_describe(const sr_player *player)
+{
+    return &player->facts;
+}
+
+/* ---- Playing ---- */
+
+static bool go_to(sr_player *self, double seconds, sr_error *error)
+{
+    if (self->inspector && seconds == self->seconds)
+        return true;
+    if (!self->inspector)
+        self->inspector = sr_inspector_new(self->scene, self->pool);
+    if (!sr_inspector_seek(self->inspector, seconds, error)) {
+        sr_inspector_free(&self->inspector);
+        return false;
+    }
+    self->seconds = seconds;
+    return true;
+}
+
+typedef struct {
+    sr_player *player;
+    double seconds;
+} seeking;
+
+static bool do_seek(void *context, sr_error *error)
+{
+    const seeking *request = context;
+    return check_time(request->player->scene, request->seconds, error) &&
+           go_to(request->player, request->seconds, error);
+}
+
+bool sr_player_seek(sr_player *player, double seconds, sr_failure *failure)
+{
+    return run(player, do_seek, &(seeking){player, seconds}, failure);
+}
+
+typedef struct {
+    sr_player *player;
+    int64_t frame;
+} frame_seeking;
+
+/* Even the division is the valet's, since the caller may round another way. */
+static bool do_seek_frame(void *context, sr_error *error)
+{
+    const frame_seeking *request = context;
+    const sr_scene_facts *facts = sr_scene_describe(request->player->scene);
+    if (request->frame < 0 || request->frame > INT64_MAX / facts->fps_denominator)
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "there is no frame %" PRId64, request->frame);
+    return do_seek(&(seeking){request->player, sr_frame_seconds(facts, request->frame)}, error);
+}
+
+bool sr_player_seek_frame(sr_player *player, int64_t frame, sr_failure *failure)
+{
+    return run(player, do_seek_frame, &(frame_seeking){player, frame}, failure);
+}
+
+typedef struct {
+    sr_player *player;
+    const sr_particles *groups;
+    size_t count;
+} listing;
+
+static bool do_list(void *context, sr_error *error)
+{
+    listing *request = context;
+    sr_player *self = request->player;
+    if (!go_to(self, self->seconds, error))
+        return false;
+    request->groups =
+        sr_arrays_fill(self->arrays, self->inspector, sr_scene_describe(self->scene)->variable_count, &request->count);
+    return true;
+}
+
+bool sr_player_particles(sr_player *player, const sr_particles **groups, size_t *count, sr_failure *failure)
+{
+    listing request = {player};
+    const bool listed = run(player, do_list, &request, failure);
+    *groups = request.groups;
+    *count = request.count;
+    return listed;
+}
+
+typedef struct {
+    sr_player *player;
+    uint8_t *top_row;
+    ptrdiff_t stride;
+} rendering;
+
+static bool do_render(void *context, sr_error *error)
+{
+    const rendering *request = context;
+    sr_player *self = request->player;
+    const ptrdiff_t row_bytes = (ptrdiff_t)sr_pixel_bytes(SR_SRGB8) * self->facts.width;
+    if (!request->top_row || (request->stride < row_bytes && request->stride > -row_bytes))
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "a frame needs a buffer with a stride of at least %td bytes",
+                       row_bytes);
+    if (!self->easel)
+        self->easel = sr_easel_new(self->manner, self->pool, error);
+    const uint8_t *frame = self->easel && go_to(self, self->seconds, error)
+                               ? sr_easel_draw(self->easel, self->scene, self->inspector, error)
+                               : NULL;
+    for (ptrdiff_t y = 0; frame && y < self->facts.height; y++)
+        memcpy(request->top_row + y * request->stride, frame + y * row_bytes, (size_t)row_bytes);
+    return frame != NULL;
+}
+
+bool sr_player_render(sr_player *player, uint8_t *top_row, ptrdiff_t stride, sr_failure *failure)
+{
+    return run(player, do_render, &(rendering){player, top_row, stride}, failure);
 }

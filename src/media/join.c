@@ -200,6 +200,8 @@ static bool copy_piece(joiner *self, const piece *each, sr_error *error)
 
 bool sr_join(const sr_joining *joining, sr_error *error)
 {
+    if (!sr_libav_load(joining->output, SR_NOWHERE, error))
+        return false;
     joiner self = {joining, sr_arena_new()};
     self.pieces = sr_arena_alloc(self.arena, joining->part_count, sizeof *self.pieces);
     bool done = gather(&self, error);

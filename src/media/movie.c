@@ -164,7 +164,8 @@ bool sr_movie_check_not_pipe(const char *path, const char *name, sr_error *error
 void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_clip *clip, sr_pool *pool,
                     sr_error *error)
 {
-    av_log_set_level(AV_LOG_QUIET);
+    if (!sr_libav_load(path, SR_NOWHERE, error))
+        return NULL;
     if (format->encoder && !clip->coding && !SR_AVCODEC(avcodec_find_encoder_by_name)(format->encoder)) {
         sr_error_set(error, SR_SYSTEM_FAILURE, (sr_where){path},
                      "this needs %s, which this system's FFmpeg was built without", format->encoder);

@@ -158,9 +158,11 @@ static bool stage_clip(sr_scene *scene, double latest, sr_error *error)
     const sr_clock *clock = &scene->top->clock;
     const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
     const double period = scene->top->loop ? sr_clock_read(clock, length) - clock->start : 0;
-    const double until = sr_clock_read(clock, fmax(length, latest + sr_frame_seconds(&scene->facts, 1)));
+    const double horizon = fmax(length, latest + sr_frame_seconds(&scene->facts, 1));
+    const double until = sr_clock_read(clock, horizon);
     if (!sr_cues_stage(scene, until, period, error))
         return false;
+    scene->facts.horizon = period <= 0 && sr_cues_repeat_for_ever(scene) ? horizon : INFINITY;
     if (period > 0 && !sr_loop_close(scene, period, error))
         return false;
     for (size_t i = 0; period <= 0 && i < scene->showings.count; i++)

@@ -2,8 +2,6 @@
  * the forms it wants, and the worker answers with a report for each frame. A socket that closes tells of a death. */
 #include "render/crew.h"
 
-#include "draw/gl.h"
-
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -173,7 +171,7 @@ static void divide_work(sr_crew *self, const sr_scene_facts *facts, const sr_job
 
 bool sr_crew_suits(int threads)
 {
-    return threads >= 2 * THREADS_A_WORKER && !sr_gl_was_opened();
+    return threads >= 2 * THREADS_A_WORKER && !sr_studio_ever_opened_gl();
 }
 
 sr_crew *sr_crew_start(const sr_scene *scene, const sr_job *job, sr_studio *studio, sr_crew_work *work)

@@ -42,11 +42,6 @@ static void visit_slice(const sr_slice *slice, const visitor *self)
     }
 }
 
-struct sr_inspector {
-    const sr_scene *scene;
-    sr_sim *sim;
-};
-
 sr_inspector *sr_inspector_new(const sr_scene *scene, sr_pool *pool)
 {
     sr_inspector *inspector = sr_alloc(1, sizeof *inspector);
@@ -63,14 +58,18 @@ void sr_inspector_free(sr_inspector **inspector)
     *inspector = NULL;
 }
 
-bool sr_inspector_visit(sr_inspector *inspector, double seconds,
-                        void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error)
+bool sr_inspector_seek(sr_inspector *inspector, double seconds, sr_error *error)
+{
+    inspector->seconds = seconds;
+    return sr_sim_seek(inspector->sim, sr_scene_time(inspector->scene, seconds), error);
+}
+
+void sr_inspector_list(const sr_inspector *inspector, void (*visit)(void *context, const sr_particle *particle),
+                       void *context)
 {
     const sr_scene *scene = inspector->scene;
-    sr_sim *sim = inspector->sim;
-    const bool ok = sr_sim_seek(sim, sr_scene_time(scene, seconds), error);
     size_t count = 0;
-    const sr_slice *slices = sr_sim_slices(sim, &count);
+    const sr_slice *slices = sr_sim_slices(inspector->sim, &count);
     sr_arena *arena = sr_arena_new();
     visitor self = {visit, context, .variables = sr_arena_alloc(arena, scene->facts.variable_count, sizeof(float))};
     for (size_t i = 0; i < count; i++) {
@@ -84,7 +83,15 @@ bool sr_inspector_visit(sr_inspector *inspector, double seconds,
         visit_slice(&slices[i], &self);
     }
     sr_arena_free(&arena);
-    return ok;
+}
+
+bool sr_inspector_visit(sr_inspector *inspector, double seconds,
+                        void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error)
+{
+    if (!sr_inspector_seek(inspector, seconds, error))
+        return false;
+    sr_inspector_list(inspector, visit, context);
+    return true;
 }
 
 bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,

@@ -24,6 +24,7 @@ typedef struct {
     const char *identity; /* the same however a path is spelled */
     const sr_builtin *builtin;
     bool regular, standard_input, cued;
+    const sr_bytes *text; /* NULL unless it is in memory already */
 } sr_source_file;
 
 /* How a document came to be loaded. Only `file` is set for the top one. */
@@ -104,6 +105,12 @@ struct sr_scene {
     SR_ARRAY(const char *) warnings;
 };
 
+struct sr_inspector {
+    const sr_scene *scene;
+    struct sr_sim *sim;
+    double seconds; /* of the clip */
+};
+
 /* The file at `path`, which may be NULL, or failing that the built-in effect called `name`. */
 sr_source_file sr_source_find(sr_arena *arena, const char *name, const char *path);
 /* The same for a name that stands in the scene `holder`. */
@@ -137,6 +144,7 @@ sr_cue sr_shell_part(sr_scene *scene, const sr_cue *cue, size_t index);
 bool sr_cues_stage(sr_scene *scene, double until, double period, sr_error *error);
 /* The scene time by which every particle is dead, or infinity. */
 double sr_cues_end(const sr_scene *scene);
+bool sr_cues_repeat_for_ever(const sr_scene *scene);
 /* Makes a loop's performances from showings that were staged for its period, in scene time. */
 bool sr_loop_close(sr_scene *scene, double period, sr_error *error);
 

@@ -1,13 +1,10 @@
 #include "render/pipeline.h"
 
 #include "asset/sound.h"
-#include "draw/compose.h"
-#include "draw/draft.h"
 #include "draw/raster.h"
-#include "draw/world/solids.h"
-#include "draw/world/stone.h"
 #include "media/sink.h"
 #include "render/crew.h"
+#include "render/drawing.h"
 #include "render/loaded.h"
 #include "render/relay.h"
 #include "render/soundtrack.h"
@@ -15,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { PLANS = 3, FRAMES = 2, LONGEST_SAMPLED_SIDE = 16384, MOST_SAMPLES = 100 * 1000 * 1000 };
+enum { PLANS = 3, FRAMES = 2 };
 
 typedef struct {
     const sr_scene *scene;
@@ -23,10 +20,9 @@ typedef struct {
     sr_studio *studio;
     const sr_clip *clip;
     sr_pool *pool;
-    sr_sim *sim;
+    sr_inspector *inspector;
     sr_rasteriser *rasteriser;
-    sr_compositor *compositor;
-    sr_scenery drawn; /* the scene's, but smaller for a draft */
+    sr_drawing drawing;
     sr_plan plans[PLANS], *plan_of[PLANS];
     size_t turn, last_particles;
     sr_frame_forms frames[FRAMES];
@@ -53,23 +49,16 @@ static bool simulate(void *context, size_t item, sr_error *error)
     const sr_job *job = self->job;
     const sr_scene *scene = self->scene;
     const double clip_seconds = job->frames ? sr_frame_seconds(&scene->facts, job->frames[item]) : job->still_seconds;
-    const double seconds = sr_scene_time(scene, clip_seconds);
-    if (!sr_sim_seek(self->sim, seconds, error))
+    if (!sr_inspector_seek(self->inspector, clip_seconds, error))
         return false;
     size_t count = 0;
-    const sr_slice *slices = sr_sim_slices(self->sim, &count);
+    const sr_slice *slices = sr_sim_slices(self->inspector->sim, &count);
     self->turn += !crowded(self);
     self->plan_of[item % PLANS] = &self->plans[self->turn % PLANS];
     self->last_particles = 0;
     for (size_t i = 0; i < count; i++)
         self->last_particles += (size_t)slices[i].batch->count;
-    if (!sr_solids_check_count(&scene->scenery, slices, count, error))
-        return false;
-    sr_plan_frame(self->plan_of[item % PLANS], slices, count, seconds,
-                  sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), self->pool);
-    return sr_solids_check_triangles(&self->plan_of[item % PLANS]->solids, error) &&
-           sr_background_show(scene, clip_seconds, job->supersample, &self->plan_of[item % PLANS]->backdrop.plate,
-                              error);
+    return sr_drawing_plan(&self->drawing, self->inspector, self->plan_of[item % PLANS], error);
 }
 
 static bool rasterise(void *context, size_t item, sr_error *error)
@@ -87,12 +76,7 @@ static bool compose(void *context, size_t item, sr_error *error)
     (void)error;
     pipeline *self = context;
     const sr_frame_forms frame = self->worker ? sr_worker_room(self->worker) : self->frames[item % FRAMES];
-    sr_compose(self->compositor, self->plan_of[item % PLANS], frame);
-    const sr_scenery *full = &self->scene->scenery;
-    uint8_t *const *forms = frame.as;
-    for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++)
-        if (forms[form] && self->drawn.width < full->width)
-            sr_draft_enlarge(forms[form], full->width, full->height, sr_pixel_bytes(form));
+    sr_drawing_compose(&self->drawing, self->plan_of[item % PLANS], frame);
     if (self->worker)
         sr_worker_deliver(self->worker);
     return true;
@@ -157,13 +141,10 @@ static bool encode(void *context, size_t item, sr_error *error)
     return encode_sound(context, item, error);
 }
 
-static bool check_job(const sr_job *job, const sr_clip *clip, sr_error *error)
+static bool check_job(const sr_scene *scene, const sr_job *job, const sr_clip *clip, sr_error *error)
 {
-    const int64_t width = (int64_t)clip->width * job->supersample, height = (int64_t)clip->height * job->supersample;
-    if (width > LONGEST_SAMPLED_SIDE || height > LONGEST_SAMPLED_SIDE || width * height > MOST_SAMPLES)
-        return sr_fail(error, SR_BAD_INPUT, (sr_where){"--supersample"},
-                       "%lldx%lld samples are past the limits of %d a side and %d million in all; use a smaller number",
-                       (long long)width, (long long)height, LONGEST_SAMPLED_SIDE, MOST_SAMPLES / 1000000);
+    if (!sr_drawing_check(scene, job->supersample, error))
+        return false;
     for (size_t i = 0; i < job->output_count; i++)
         if (!sr_sink_check(job->outputs[i], clip, error))
             return false;
@@ -175,17 +156,12 @@ static void open_drawing(pipeline *self)
     const sr_scene *scene = self->scene;
     const sr_job *job = self->job;
     sr_studio_expect_drawing(self->studio);
-    if (job->threads > 1)
-        sr_stone_prepare();
     self->pool = sr_studio_pool(self->studio);
-    self->sim = sr_sim_new(scene->performances.items, scene->performances.count, 0, self->pool);
-    /* Footage keeps the pixels that no particle touches, so it is never halved. */
-    self->drawn =
-        scene->footage ? scene->scenery : sr_draft_scenery((sr_shoot){&scene->scenery, job->quality, job->supersample});
-    self->compositor = sr_compositor_new(&self->drawn, self->pool);
+    self->inspector = sr_inspector_new(scene, self->pool);
+    const sr_manner manner = {job->quality, job->supersample, job->premultiplied, sr_studio_source(self->studio)};
+    sr_drawing_start(&self->drawing, scene, manner, self->pool);
     for (int i = 0; i < PLANS; i++)
-        sr_plan_start(&self->plans[i], (sr_shoot){&self->drawn, job->quality, job->supersample, job->premultiplied,
-                                                  .on_gpu = sr_studio_source(self->studio) == SR_GL_GPU});
+        sr_plan_start(&self->plans[i], self->drawing.shoot);
 }
 
 /* Frames are made only in the forms that have room here. */
@@ -262,8 +238,8 @@ static void close_pipeline(pipeline *self)
             free(self->frames[i].as[form]);
     for (int i = 0; i < PLANS; i++)
         sr_plan_release(&self->plans[i]);
-    sr_compositor_free(&self->compositor);
-    sr_sim_free(&self->sim);
+    sr_drawing_release(&self->drawing);
+    sr_inspector_free(&self->inspector);
     if (!self->job->studio)
         sr_studio_free(&self->studio);
 }
@@ -308,13 +284,13 @@ static sr_clip clip_of(const sr_scene *scene, const sr_job *job)
 bool sr_render_check(const sr_scene *scene, const sr_job *job, sr_error *error)
 {
     const sr_clip clip = clip_of(scene, job);
-    return check_job(job, &clip, error);
+    return check_job(scene, job, &clip, error);
 }
 
 bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_STAGE_COUNT], sr_error *error)
 {
     const sr_clip clip = clip_of(scene, job);
-    if (!check_job(job, &clip, error))
+    if (!check_job(scene, job, &clip, error))
         return false;
     pipeline self = {scene, job, .clip = &clip};
     sr_relay_stage stages[SR_STAGE_COUNT] = {

@@ -12,8 +12,8 @@ enum { LONGEST_LINEAGE = 16 };
 
 static bool find_text(sr_scene *scene, sr_source_file file, sr_where named_at, sr_bytes *text, sr_error *error)
 {
-    if (file.builtin) {
-        *text = file.builtin->text;
+    if (file.builtin || file.text) {
+        *text = file.text ? *file.text : file.builtin->text;
         return true;
     }
     if (file.path)

@@ -56,10 +56,18 @@ static void rank_actors(sr_scene *scene)
     }
 }
 
+static sr_source_file top_file(sr_arena *arena, const char *source, const sr_scene_options *options)
+{
+    if (options->text.data)
+        return (sr_source_file){source, "", .text = &options->text};
+    if (strcmp(source, "-") == 0)
+        return (sr_source_file){"<stdin>", "", .standard_input = true};
+    return sr_source_find(arena, source, source);
+}
+
 static bool load(sr_scene *scene, const char *source, const sr_scene_options *options, sr_error *error)
 {
-    const sr_source_file file = strcmp(source, "-") == 0 ? (sr_source_file){"<stdin>", "", .standard_input = true}
-                                                         : sr_source_find(scene->arena, source, source);
+    const sr_source_file file = top_file(scene->arena, source, options);
     scene->library.texture = options->texture;
     sr_node *root = sr_document_read(scene, file, options->texture, SR_NOWHERE, error);
     if (!root || !apply_options(scene->arena, root, options, error))

@@ -10,6 +10,7 @@ typedef struct {
     const char *size, *fps, *duration, *seed, *background, *zoom, *texture;
     const char *const *sets; /* "KEY=VALUE" */
     size_t set_count;
+    sr_bytes text; /* if it has data, this is the scene, and the source only names it */
     bool loop;
     double latest; /* the latest moment that will be asked for, if that may lie past the clip's end */
 } sr_scene_options;
@@ -25,6 +26,7 @@ typedef struct {
     int64_t seed;
     bool transparent;
     bool loops;
+    double horizon; /* the time up to which cues that repeat for ever are laid out; infinity if there is no such end */
     const char *seam; /* of a loop: the first thing found that does not come round, or NULL */
     const sr_param *params;
     size_t param_count;
@@ -89,6 +91,11 @@ sr_inspector *sr_inspector_new(const sr_scene *scene, sr_pool *pool);
 void sr_inspector_free(sr_inspector **inspector);
 bool sr_inspector_visit(sr_inspector *inspector, double seconds,
                         void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error);
+
+/* Its two halves. */
+bool sr_inspector_seek(sr_inspector *inspector, double seconds, sr_error *error);
+void sr_inspector_list(const sr_inspector *inspector, void (*visit)(void *context, const sr_particle *particle),
+                       void *context);
 
 /* The most particles alive in one frame. Of a long clip, only the frames that promise most are counted. */
 bool sr_scene_peak_is_exact(const sr_scene_facts *facts);

@@ -162,3 +162,14 @@ double sr_cues_end(const sr_scene *scene)
         end = fmax(end, sr_performance_end(&scene->showings.items[i]));
     return end;
 }
+
+bool sr_cues_repeat_for_ever(const sr_scene *scene)
+{
+    for (size_t i = 0; i < scene->showings.count; i++) {
+        const sr_document *document = sr_document_of(&scene->showings.items[i]);
+        for (size_t cue = 0; cue < document->cue_count; cue++)
+            if (document->cues[cue].repeat < 0)
+                return true;
+    }
+    return false;
+}

@@ -46,6 +46,11 @@ _Noreturn static void run_child(const char *path, const char *format, size_t fil
         dup2(quiet, STDOUT_FILENO);
         dup2(quiet, STDERR_FILENO);
     }
+    /* Or it would hold open what belongs to others: a host's files, and the pipe of a load on another thread. */
+    if (pipe_end > STDERR_FILENO) {
+        pipe_end = dup2(pipe_end, STDERR_FILENO + 1);
+        closefrom(STDERR_FILENO + 2);
+    }
     char pages[32] = "";
     FILE *usage = fopen("/proc/self/statm", "re"), *out = fdopen(pipe_end, "wb");
     if (usage && fgets(pages, sizeof pages, usage))

@@ -1,0 +1,62 @@
+#include "embed/easel.h"
+
+#include "draw/raster.h"
+
+#include <stdlib.h>
+
+struct sr_easel {
+    sr_manner manner;
+    sr_pool *pool;
+    sr_rasteriser *rasteriser;
+    sr_drawing drawing;
+    sr_plan plan;
+    uint8_t *frame; /* NULL while it has no scene */
+};
+
+sr_easel *sr_easel_new(sr_manner manner, sr_pool *pool, sr_error *error)
+{
+    sr_rasteriser *rasteriser = sr_rasteriser_new(sr_gl_create(manner.gl), error);
+    if (!rasteriser)
+        return NULL;
+    sr_easel *self = sr_alloc(1, sizeof *self);
+    *self = (sr_easel){manner, pool, rasteriser};
+    return self;
+}
+
+void sr_easel_forget(sr_easel *easel)
+{
+    if (!easel || !easel->frame)
+        return;
+    sr_rasteriser_forget(easel->rasteriser);
+    sr_plan_release(&easel->plan);
+    sr_drawing_release(&easel->drawing);
+    free(easel->frame);
+    *easel = (sr_easel){easel->manner, easel->pool, easel->rasteriser};
+}
+
+void sr_easel_free(sr_easel **easel)
+{
+    if (!*easel)
+        return;
+    sr_easel_forget(*easel);
+    sr_rasteriser_free(&(*easel)->rasteriser);
+    free(*easel);
+    *easel = NULL;
+}
+
+const uint8_t *sr_easel_draw(sr_easel *self, const sr_scene *scene, const sr_inspector *inspector, sr_error *error)
+{
+    if (!self->frame) {
+        const sr_scene_facts *facts = sr_scene_describe(scene);
+        sr_drawing_start(&self->drawing, scene, self->manner, self->pool);
+        sr_plan_start(&self->plan, self->drawing.shoot);
+        self->frame = sr_alloc_aligned(sr_pixel_bytes(SR_SRGB8) * facts->width * facts->height);
+    }
+    if (!sr_drawing_plan(&self->drawing, inspector, &self->plan, error) ||
+        !sr_rasterise(self->rasteriser, &self->plan, self->pool, error)) {
+        sr_easel_forget(self);
+        return NULL;
+    }
+    sr_drawing_compose(&self->drawing, &self->plan, (sr_frame_forms){{[SR_SRGB8] = self->frame}});
+    return self->frame;
+}

@@ -1,0 +1,51 @@
+#include "embed/recipe.h"
+
+#include <string.h>
+
+static const char *copy_text(sr_arena *arena, const char *text)
+{
+    return text ? sr_arena_copy(arena, text, strlen(text)) : NULL;
+}
+
+static bool same_key(const char *assignment, const char *other)
+{
+    return strncmp(assignment, other, strcspn(assignment, "=") + 1) == 0;
+}
+
+/* A later set may need this one to have come first, as emitters.new.rate needs emitters.new. */
+static bool is_built_on(const sr_scene_options *options, size_t index)
+{
+    const size_t length = strcspn(options->sets[index], "=");
+    for (size_t later = index + 1; later < options->set_count; later++)
+        if (strncmp(options->sets[later], options->sets[index], length) == 0 && options->sets[later][length] == '.')
+            return true;
+    return false;
+}
+
+sr_recipe sr_recipe_copy(const sr_recipe *recipe, const char *assignment)
+{
+    sr_arena *arena = sr_arena_new();
+    const sr_scene_options *old = &recipe->options;
+    const char **sets = sr_arena_alloc(arena, old->set_count + 1, sizeof *sets);
+    size_t count = 0;
+    for (size_t i = 0; i < old->set_count; i++)
+        if (!assignment || !same_key(assignment, old->sets[i]) || is_built_on(old, i))
+            sets[count++] = copy_text(arena, old->sets[i]);
+    if (assignment)
+        sets[count++] = copy_text(arena, assignment);
+    return (sr_recipe){
+        arena,
+        copy_text(arena, recipe->source),
+        {.size = copy_text(arena, old->size),
+         .background = copy_text(arena, old->background),
+         .zoom = copy_text(arena, old->zoom),
+         .texture = copy_text(arena, old->texture),
+         .sets = sets,
+         .set_count = count,
+         .text = {old->text.data ? sr_arena_copy(arena, old->text.data, old->text.size) : NULL, old->text.size}}};
+}
+
+void sr_recipe_release(sr_recipe *recipe)
+{
+    sr_arena_free(&recipe->arena);
+}

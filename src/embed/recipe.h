@@ -1,0 +1,14 @@
+/* Everything that a player's scene is loaded from, copied from the caller so that it can be loaded again. */
+#pragma once
+
+#include "render/scene.h"
+
+typedef struct {
+    sr_arena *arena;
+    const char *source;
+    sr_scene_options options;
+} sr_recipe;
+
+/* A copy that owns its texts. `assignment`, unless NULL, comes last among its sets, in place of any of that key. */
+sr_recipe sr_recipe_copy(const sr_recipe *recipe, const char *assignment);
+void sr_recipe_release(sr_recipe *recipe);

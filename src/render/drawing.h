@@ -1,0 +1,34 @@
+/* The steps on either side of the rasteriser, from a simulated moment to a frame. The pipeline runs them for several
+ * frames at once, and the library for one at a time. */
+#pragma once
+
+#include "draw/compose.h"
+#include "draw/gl_source.h"
+#include "render/scene.h"
+
+typedef struct {
+    sr_quality quality;
+    int supersample;
+    bool premultiplied;
+    sr_gl_source gl;
+} sr_manner;
+
+typedef struct {
+    const sr_scene *scene;
+    sr_pool *pool;
+    sr_scenery scenery; /* the scene's, but smaller for a draft */
+    sr_shoot shoot;     /* to start its plans with */
+    sr_compositor *compositor;
+} sr_drawing;
+
+/* Whether frames of the scene's size can be drawn with that many samples a side. */
+bool sr_drawing_check(const sr_scene *scene, int supersample, sr_error *error);
+
+/* It borrows the scene and the pool, and must stay where it is. */
+void sr_drawing_start(sr_drawing *drawing, const sr_scene *scene, sr_manner manner, sr_pool *pool);
+void sr_drawing_release(sr_drawing *drawing);
+
+/* Plans the moment that the inspector is at. */
+bool sr_drawing_plan(const sr_drawing *drawing, const sr_inspector *inspector, sr_plan *plan, sr_error *error);
+/* Makes a frame of the scene's full size from a rasterised plan. */
+void sr_drawing_compose(const sr_drawing *drawing, sr_plan *plan, sr_frame_forms frame);

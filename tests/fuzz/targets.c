@@ -10,6 +10,7 @@
 #include "scene/compile.h"
 #include "scene/yaml.h"
 
+#include <libavutil/log.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -157,4 +158,10 @@ void fuzz_run(const fuzz_target *target, sr_bytes input)
     if (!target->read(arena, (sr_bytes){sr_arena_copy(arena, input.data, input.size), input.size}, &error))
         require(error.status == SR_BAD_INPUT && error.message[0], "a refusal is of bad input, and gives its cause");
     sr_arena_free(&arena);
+}
+
+/* As the program does, since a process that links libavutil chooses its own log level. */
+__attribute__((constructor)) static void hush_libav(void)
+{
+    av_log_set_level(AV_LOG_QUIET);
 }

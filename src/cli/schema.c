@@ -32,7 +32,7 @@ static const struct {
 static const char *path_of(const writer *self, const sr_key *key)
 {
     const sr_topic *topic = self->topics;
-    while (topic->key != key)
+    while (topic->key != key && topic->next)
         topic = topic->next;
     return sr_arena_printf(self->arena, "scene.%s", topic->path);
 }

@@ -33,7 +33,8 @@ class Usage(Case):
         commands = re.findall(r"^  (\w+) ", self.text("--help").split("\n\n")[1], re.MULTILINE)
         self.assertIn("render", commands)
         for topic in ["commands", *commands]:
-            part = f"<!-- sparkreel help {topic} --markdown -->\n\n{self.text('help', topic, '--markdown')}\n<!-- end -->"
+            text = self.text("help", topic, "--markdown")
+            part = f"<!-- sparkreel help {topic} --markdown -->\n\n{text}\n<!-- end -->"
             self.assertTrue(part in manual, f"the part on {topic} is stale or missing; run tools/update-manual")
         for option in re.findall(r"^  (?:-\w,|   ) (--\w+)", self.text("--help"), re.MULTILINE):
             self.assertRegex(manual, rf"`{option}\b")

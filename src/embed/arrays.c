@@ -73,29 +73,29 @@ static const float *column_from(const sr_arrays *self, column which, size_t firs
     return width_of(self, which) ? self->columns[which].items + first * width_of(self, which) : NULL;
 }
 
-const sr_particles *sr_arrays_fill(sr_arrays *self, const sr_inspector *inspector, size_t variable_count,
+const sr_particles *sr_arrays_fill(sr_arrays *arrays, const sr_inspector *inspector, size_t variable_count,
                                    size_t *group_count)
 {
-    sr_arena_free(&self->names);
-    self->names = sr_arena_new();
-    self->last_name = NULL;
-    self->variable_count = variable_count;
-    self->groups.count = self->ids.count = 0;
-    sr_inspector_list(inspector, add_particle, self);
+    sr_arena_free(&arrays->names);
+    arrays->names = sr_arena_new();
+    arrays->last_name = NULL;
+    arrays->variable_count = variable_count;
+    arrays->groups.count = arrays->ids.count = 0;
+    sr_inspector_list(inspector, add_particle, arrays);
     /* Only now have the columns stopped moving. */
-    for (size_t i = 0, first = 0; i < self->groups.count; i++) {
-        sr_particles *group = &self->groups.items[i];
-        group->id = self->ids.items + first;
-        group->age = column_from(self, AGE, first);
-        group->life = column_from(self, LIFE, first);
-        group->position = column_from(self, POSITION, first);
-        group->velocity = column_from(self, VELOCITY, first);
-        group->size = column_from(self, SIZE, first);
-        group->angle = column_from(self, ANGLE, first);
-        group->color = column_from(self, COLOR, first);
-        group->variables = column_from(self, VARIABLES, first);
+    for (size_t i = 0, first = 0; i < arrays->groups.count; i++) {
+        sr_particles *group = &arrays->groups.items[i];
+        group->id = arrays->ids.items + first;
+        group->age = column_from(arrays, AGE, first);
+        group->life = column_from(arrays, LIFE, first);
+        group->position = column_from(arrays, POSITION, first);
+        group->velocity = column_from(arrays, VELOCITY, first);
+        group->size = column_from(arrays, SIZE, first);
+        group->angle = column_from(arrays, ANGLE, first);
+        group->color = column_from(arrays, COLOR, first);
+        group->variables = column_from(arrays, VARIABLES, first);
         first += group->count;
     }
-    *group_count = self->groups.count;
-    return self->groups.items;
+    *group_count = arrays->groups.count;
+    return arrays->groups.items;
 }

@@ -44,19 +44,19 @@ void sr_easel_free(sr_easel **easel)
     *easel = NULL;
 }
 
-const uint8_t *sr_easel_draw(sr_easel *self, const sr_scene *scene, const sr_inspector *inspector, sr_error *error)
+const uint8_t *sr_easel_draw(sr_easel *easel, const sr_scene *scene, const sr_inspector *inspector, sr_error *error)
 {
-    if (!self->frame) {
+    if (!easel->frame) {
         const sr_scene_facts *facts = sr_scene_describe(scene);
-        sr_drawing_start(&self->drawing, scene, self->manner, self->pool);
-        sr_plan_start(&self->plan, self->drawing.shoot);
-        self->frame = sr_alloc_aligned(sr_pixel_bytes(SR_SRGB8) * facts->width * facts->height);
+        sr_drawing_start(&easel->drawing, scene, easel->manner, easel->pool);
+        sr_plan_start(&easel->plan, easel->drawing.shoot);
+        easel->frame = sr_alloc_aligned(sr_pixel_bytes(SR_SRGB8) * facts->width * facts->height);
     }
-    if (!sr_drawing_plan(&self->drawing, inspector, &self->plan, error) ||
-        !sr_rasterise(self->rasteriser, &self->plan, self->pool, error)) {
-        sr_easel_forget(self);
+    if (!sr_drawing_plan(&easel->drawing, inspector, &easel->plan, error) ||
+        !sr_rasterise(easel->rasteriser, &easel->plan, easel->pool, error)) {
+        sr_easel_forget(easel);
         return NULL;
     }
-    sr_drawing_compose(&self->drawing, &self->plan, (sr_frame_forms){{[SR_SRGB8] = self->frame}});
-    return self->frame;
+    sr_drawing_compose(&easel->drawing, &easel->plan, (sr_frame_forms){{[SR_SRGB8] = easel->frame}});
+    return easel->frame;
 }

@@ -94,8 +94,14 @@ class Embedding(Case):
         self.installed.compile("cxx", "c++", "-std=c++11", "-pedantic", self.folder / "main.cc")
         self.assertEqual("sparkreel " + self.run_built("cxx").stdout.decode(), self.text("--version"))
 
+    def test_the_manuals_program_runs(self):
+        self.write("game.c", re.search(r"```c\n(.*?)```", (ROOT / "man/library.md").read_text(), re.S)[1])
+        self.installed.compile("game", "cc", self.folder / "game.c")
+        self.assertEqual(self.run_built("game").stderr, b"")
+
     def test_the_simulating_example_agrees_with_dump(self):
-        rows = [line.split() for line in self.run_built("simulate", "sparks", 1.25, "seed=5").stdout.decode().splitlines()]
+        printed = self.run_built("simulate", "sparks", 1.25, "seed=5").stdout.decode()
+        rows = [line.split() for line in printed.splitlines()]
         expected = self.dump("sparks", 1.25, "--seed", 5)
         self.assertEqual([(row[0], int(row[1])) for row in rows], list(zip(expected.emitter, expected.id)))
         self.assertNear(np.float32([row[2:] for row in rows]), np.float32(expected.position), 0)
@@ -109,7 +115,8 @@ class Embedding(Case):
         self.write("logo.png", png_bytes(QUARTERS))
         self.write("rock.obj", TETRAHEDRON)
         scene = self.scene({"size": "32x32", "emitters": {
-            "a": one(shape={"image": "logo.png"}), "b": one(shape={"text": "A"}), "c": one(shape={"model": "rock.obj"})}})
+            "a": one(shape={"image": "logo.png"}), "b": one(shape={"text": "A"}),
+            "c": one(shape={"model": "rock.obj"})}})
         heavy = re.compile(r"/lib(OSMesa|EGL|GL|OpenGL|glapi|LLVM|gallium|av[a-z]+\.so|sw[a-z]+\.so)")
         lines = self.host(f"open {scene} seek 1 dump maps")
         self.assertEqual([line[:2] for line in lines[:3]], ["a,", "b,", "c,"])
@@ -132,7 +139,8 @@ class Embedding(Case):
         self.assertDump(lines[4:], self.dump(self.write("art/real.yaml", text), 1, "--set", "n=30"))
 
     def test_frames_in_any_order_with_any_stride_and_after_a_change(self):
-        self.host(f"open {self.busy} frame 80 render {ROW + 12} frame 20 render {-ROW} set seed 8 set seed 9 render {ROW}")
+        self.host(f"open {self.busy} frame 80 render {ROW + 12} frame 20 render {-ROW} "
+                  f"set seed 8 set seed 9 render {ROW}")
         padded, upturned, changed = np.split(np.frombuffer(self.read("frames"), np.uint8),
                                              [90 * (ROW + 12), 90 * (2 * ROW + 12)])
         early, late = np.frombuffer(self.raw(self.busy, "--frames", "20,80"), np.uint8).reshape(2, 90, ROW)
@@ -145,7 +153,8 @@ class Embedding(Case):
                                  "--background transparent --alpha premultiplied --supersample 2 --quality reference"),
                                 ("egl quality 1", "--gl egl --quality draft")]:
             self.host(f"{script} size 64x36 open {self.busy} seek 0.31 render 256")
-            self.assertSameBytes(self.read("frames"), self.raw(self.busy, "-s", "64x36", "--at", 0.31, *options.split()))
+            expected = self.raw(self.busy, "--size", "64x36", "--at", 0.31, *options.split())
+            self.assertSameBytes(self.read("frames"), expected)
 
     def test_a_failure_gives_file_line_and_cause(self):
         self.write("a:1.yaml", "emitters:\n  fire:\n    lfie: 2\n")
@@ -184,8 +193,8 @@ class Embedding(Case):
 
     def test_the_hosts_settings_neither_change_nor_matter(self):
         self.tool("localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.folder / "de_DE")
-        before, after = self.host(f"locale de_DE round-up own-context state open {self.busy} frame 31 render {ROW} state",
-                                  LOCPATH=str(self.folder))
+        script = f"locale de_DE round-up own-context state open {self.busy} frame 31 render {ROW} state"
+        before, after = self.host(script, LOCPATH=str(self.folder))
         self.assertRegex(before, "^half 0,5 context 0x[0-9a-f]+ rounds_up 1 ")
         self.assertEqual(after, before)
         self.assertSameBytes(self.read("frames"), self.raw(self.busy, "--frames", 31))

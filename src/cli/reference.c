@@ -103,7 +103,7 @@ void sr_print_commands_reference(sr_arena *arena)
 
 void sr_print_command_reference(sr_arena *arena, const sr_command *command)
 {
-    printf("## %s\n\n    %s\n", command->name, sr_command_synopsis(arena, command));
+    printf("## %s\n\n`%s`\n", command->name, sr_command_synopsis(arena, command));
     printf("\n%c%s.\n", toupper((unsigned char)*command->help), command->help + 1);
     print_option_table(arena, command, command->options, command->options & SR_OPTIONS_SCENE);
 }

@@ -21,6 +21,8 @@ NOT_RUN = [
     ("ci.md", r"debian:12", 2, "a CI service's file; its sparkreel line is run"),
     ("compare.md", r"^different$", 1, "output"),
     ("developing.md", r"^tools/fuzz", 2, "needs a build of its own"),
+    ("installing.md", r"^tools/", 2, "installs into the system; tools/test-install does it in a fresh one"),
+    ("installing.md", r"^# yaml-language-server", 1, "a line for an editor"),
     ("library.md", r"^#include|^cc ", 2, "needs the installed library; test_embedding.py builds and runs it"),
     ("preview.md", r"--watch", 1, "never ends; test_preview.py covers it"),
     ("sparkreel.md", r"\[OPTION\]", 1, "a synopsis"),

@@ -128,6 +128,26 @@ static bool read_cell(const reading *self, const sr_row *row, int index, const s
     return true;
 }
 
+/* Dropping it unasked would lose a variant that really has that name. */
+static bool check_no_total(const reading *self)
+{
+    static const char *const words[] = {"total", "totals", "grand total", "subtotal", "sum"};
+    const sr_row *last = &self->sheet->rows[self->sheet->count - 1];
+    if (self->header->count == 1 || last == self->header + 1)
+        return true;
+    const char *const *cell = last->cells;
+    while (!**cell)
+        cell++;
+    const size_t length = strlen(*cell) - ((*cell)[strlen(*cell) - 1] == ':');
+    for (size_t i = 0; i < SR_COUNT(words); i++)
+        if (strlen(words[i]) == length && strncasecmp(*cell, words[i], length) == 0)
+            return sr_fail(
+                self->error, SR_BAD_INPUT, sr_row_where(self->sheet, last),
+                "the last row, \"%s\", looks like a spreadsheet's total; delete it, or move it up if it is a variant",
+                *cell);
+    return true;
+}
+
 bool sr_rows_read(sr_arena *arena, const char *path, const sr_scene_facts *scene, sr_texts named, sr_variant_rows *rows,
                   sr_error *error)
 {
@@ -142,6 +162,8 @@ bool sr_rows_read(sr_arena *arena, const char *path, const sr_scene_facts *scene
             return false;
     if (!count)
         return sr_fail(error, SR_BAD_INPUT, sr_row_where(self.sheet, self.header), "no row follows the headings");
+    if (!check_no_total(&self))
+        return false;
     sr_variant_row *items = sr_arena_alloc(arena, count, sizeof *items);
     for (size_t n = 0; n < count; n++) {
         const sr_row *row = self.header + 1 + n;

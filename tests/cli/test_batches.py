@@ -49,6 +49,7 @@ class Variants(Case):
         self.assertEqual(self.values("title\nGOOD DAY\nGOOD NIGHT\n"), [{"title": "GOOD DAY"}, {"title": "GOOD NIGHT"}])
         self.assertEqual(self.values("tint\n# warm\n#ff8800\n", "--vary", "seed=4,5"),
                          [{"tint": "#ff8800", "seed": "4"}, {"tint": "#ff8800", "seed": "5"}])
+        self.assertEqual([row["title"] for row in self.values("title,seed\nTotal,1\nTotal War,2\n")], ["Total", "Total War"])
         self.assertEqual(self.values("Rates\nemitters.a.rate\n7\n"), [{"emitters.a.rate": "7"}])
 
     def test_values_stay_text_in_names(self):
@@ -70,6 +71,8 @@ class Variants(Case):
             ("seed,tnit\n1,red\n", [], ["rows.csv:1", 'did you mean "tint"']),
             ("seed,level\n1,0,5\n2,1\n", [], ["rows.csv:2", "no heading"]),
             ("seed,tint\n", [], "no row"),
+            ("title,level\na,1\nb,2\nTOTAL:,3\n", [], ["rows.csv:4", "spreadsheet's total"]),
+            ("tint,title,level\nred,a,1\n,Grand Total,1\n", [], ["rows.csv:3", "spreadsheet's total"]),
         ]:
             with self.subTest(rows=rows, options=options):
                 self.refused("render", scene, "--variants", self.write("rows.csv", rows), *options, saying=words)

@@ -8,6 +8,7 @@ import struct
 import subprocess
 import tempfile
 import unittest
+import wave
 import zlib
 from pathlib import Path
 
@@ -17,6 +18,8 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("SPARKREEL", ROOT / "build/sparkreel")).resolve()
 CORPUS = ROOT.parent / "shared/corpus"
 PATIENCE = 300  # seconds before a command counts as hung
+RATE = 48000  # of sound
+STEP = 1 / 32768  # between two values of a 16-bit sample
 
 needs_corpus = unittest.skipUnless(CORPUS.is_dir(), "the corpus is absent")
 
@@ -185,6 +188,18 @@ class Case(unittest.TestCase):
         """One frame, as integers shaped (height, width, 4)."""
         pixels = self.raw(scene, "--at", at, "--size", "%dx%d" % size, *options)
         return np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4).astype(int)
+
+    def sound(self, scene, *options, **process_options):
+        """The scene's sound, shaped (samples, 2), from -1 to 1."""
+        self.sparkreel("render", self.scene(scene), "-o", "out.wav", *options, **process_options)
+        with wave.open(str(self.folder / "out.wav")) as file:
+            self.assertEqual(file.getparams()[:3], (2, 2, RATE))
+            return np.frombuffer(file.readframes(file.getnframes()), "<i2").reshape(-1, 2) * STEP
+
+    def write_wav(self, name, samples, channels=1, rate=RATE):
+        with wave.open(str(self.folder / name), "wb") as file:
+            file.setparams((channels, 2, rate, 0, "NONE", ""))
+            file.writeframes(samples.astype("<i2").tobytes())
 
     def tool(self, *command):
         return subprocess.run(command, cwd=self.folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=True,

@@ -3,8 +3,8 @@
 import os
 import socket
 import subprocess
-import wave
 
+import numpy as np
 from support import PATIENCE, QUARTERS, Case, one, png_bytes
 from test_output import FULL_DISK
 
@@ -109,9 +109,7 @@ class Strangers(Case):
         server = socket.create_server(("127.0.0.1", 0))
         self.addCleanup(server.close)
         address = f"http://127.0.0.1:{server.getsockname()[1]}/a"
-        with wave.open(str(self.folder / "real.wav"), "wb") as sound:
-            sound.setparams((1, 2, 48000, 0, "NONE", ""))
-            sound.writeframes(bytes(9600))
+        self.write_wav("real.wav", np.zeros(4800))
         self.write("list.mp4", f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{address}.ts\n#EXT-X-ENDLIST\n")
         self.write("list.wav", "ffconcat version 1.0\nfile real.wav\n")
         for keys in ({"music": address + ".wav"}, {"music": "list.wav"}, {"music": "concat:real.wav"},

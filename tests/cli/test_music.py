@@ -2,14 +2,11 @@
 
 import json
 import os
-import wave
 
 import numpy as np
 
-from support import Case
+from support import RATE, STEP, Case
 
-RATE = 48000
-STEP = 1 / 32768
 NTSC = 30000 / 1001
 CHIRPS = "aevalsrc=0.4*sin(1500*t+900*t*t)|0.3*sin(4000*t-300*t*t)"
 
@@ -26,12 +23,6 @@ class MusicCase(Case):
     def samples(self, name):
         data = self.tool("ffmpeg", "-v", "error", "-i", name, "-ar", str(RATE), "-ac", "2", "-f", "f32le", "-")
         return np.frombuffer(data, "<f4").reshape(-1, 2)
-
-    def sound(self, scene, *options):
-        self.sparkreel("render", self.scene(scene), "-o", "out.wav", *options)
-        with wave.open(str(self.folder / "out.wav")) as file:
-            self.assertEqual(file.getparams()[:3], (2, 2, RATE))
-            return np.frombuffer(file.readframes(file.getnframes()), "<i2").reshape(-1, 2) * STEP
 
     def streams(self, name):
         return json.loads(self.tool("ffprobe", "-v", "error", "-show_streams", "-of", "json", name))["streams"]

@@ -4,7 +4,6 @@ import random
 import shutil
 import signal
 import time
-import wave
 
 import numpy as np
 from support import PATIENCE, Case, png_bytes
@@ -27,9 +26,7 @@ class Parts(Case):
         super().setUp()
         self.write("s.yaml", SCENE)
         self.write("t.png", png_bytes(np.full((4, 4, 4), 255)))
-        with wave.open(str(self.folder / "music.wav"), "wb") as music:
-            music.setparams((2, 2, 16000, 0, "NONE", ""))
-            music.writeframes((np.sin(np.arange(2 * 16000 * 9) ** 1.2 / 99) * 9000).astype("<i2").tobytes())
+        self.write_wav("music.wav", np.sin(np.arange(2 * 16000 * 9) ** 1.2 / 99) * 9000, channels=2, rate=16000)
 
     def render(self, *options, **process_options):
         return self.sparkreel("render", "s.yaml", *options, **process_options)

@@ -1,14 +1,11 @@
 """The sounds of events, heard through `-o x.wav`."""
 
 import os
-import wave
 
 import numpy as np
 
-from support import Case, one
+from support import RATE, STEP, Case, one
 
-RATE = 48000
-STEP = 1 / 32768
 SYNTHESISED = ["lift", "whistle", "boom", "crackle", "hiss"]
 
 
@@ -48,17 +45,10 @@ def median_hertz(sound):
 
 
 class SoundCase(Case):
-    def sound(self, scene, *options, **process):
-        self.sparkreel("render", self.scene(scene), "-o", "out.wav", *options, **process)
-        with wave.open(str(self.folder / "out.wav")) as file:
-            return np.frombuffer(file.readframes(file.getnframes()), "<i2").reshape(-1, 2) * STEP
-
     def note(self, hertz=1000, seconds=0.25):
         """Writes note.wav and returns its samples."""
         samples = np.round(12000 * np.cos(2 * np.pi * hertz * np.arange(int(seconds * RATE)) / RATE))
-        with wave.open(str(self.folder / "note.wav"), "wb") as file:
-            file.setparams((1, 2, RATE, 0, "NONE", ""))
-            file.writeframes(samples.astype("<i2").tobytes())
+        self.write_wav("note.wav", samples)
         return samples * STEP
 
 

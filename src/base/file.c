@@ -72,3 +72,21 @@ const char *sr_path_last_name(const char *path)
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
+
+const char *sr_path_extension(const char *path)
+{
+    const char *dot = strrchr(sr_path_last_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+bool sr_path_has_extension(const char *path, const char *extensions)
+{
+    const char *own = sr_path_extension(path);
+    for (const char *next = extensions; *next; next += *next == ' ') {
+        const size_t length = strcspn(next, " ");
+        if (strncasecmp(own, next, length) == 0 && !own[length])
+            return true;
+        next += length;
+    }
+    return false;
+}

@@ -27,3 +27,7 @@ FILE *sr_file_open(const char *path, sr_where where, sr_error *error);
 const char *sr_path_beside(sr_arena *arena, const char *file, const char *name);
 /* What follows the last slash, or all of it. */
 const char *sr_path_last_name(const char *path);
+/* From the last dot of the last name, or its end if it has no dot. */
+const char *sr_path_extension(const char *path);
+/* Whether that is one of a list such as ".png .jpg", in any letter case. */
+bool sr_path_has_extension(const char *path, const char *extensions);

@@ -1,5 +1,6 @@
 #include "check/baseline.h"
 
+#include "base/printout.h"
 #include "media/output.h"
 
 #include <dirent.h>
@@ -58,11 +59,8 @@ static void print_history(FILE *file, const sr_history *history)
 sr_bytes sr_baseline_text(sr_arena *arena, const sr_baseline *baseline)
 {
     const sr_fingerprint *print = &baseline->print;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = open_memstream(&text, &size);
-    if (!file)
-        abort();
+    sr_printout text;
+    FILE *file = sr_printout_open(&text);
     fprintf(file,
             HEADING "%d\nsize %dx%d\nframes %" PRId64 "\nfps %s\ncamera %016" PRIx64 " %s\nsound %016" PRIx64
                     "\nshrink %d\n",
@@ -79,10 +77,8 @@ sr_bytes sr_baseline_text(sr_arena *arena, const sr_baseline *baseline)
     for (size_t i = 0; i < print->emitters.count; i++)
         print_history(file, &print->emitters.items[i]);
     fflush(file);
-    fprintf(file, "end %08lx\n", crc32_z(0, (const Bytef *)text, size));
-    fclose(file);
-    sr_arena_adopt(arena, text, free);
-    return (sr_bytes){(const uint8_t *)text, size};
+    fprintf(file, "end %08lx\n", crc32_z(0, (const Bytef *)text.text, text.size));
+    return sr_printout_close(&text, arena);
 }
 
 static bool skip(char **text, const char *word)

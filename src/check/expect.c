@@ -1,5 +1,6 @@
 #include "check/expect.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "check/seam.h"
 
@@ -52,7 +53,7 @@ static bool can_try(const examination *self, const sr_expectation *wanted, const
             return true;
     sr_suggestion suggestion = {.typed = wanted->emitter};
     for (size_t i = 0; i < count; i++)
-        sr_suggest(&suggestion, strrchr(names[i], '/') ? strrchr(names[i], '/') + 1 : names[i]);
+        sr_suggest(&suggestion, sr_path_last_name(names[i]));
     return sr_fail(error, SR_BAD_INPUT, wanted->where, "unknown emitter \"%s\" in \"expect\"%s", wanted->emitter,
                    sr_suggestion_hint(&suggestion));
 }

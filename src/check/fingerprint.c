@@ -188,12 +188,7 @@ static bool hash_file(const char *path, uint64_t *hash, sr_error *error)
 /* Scenes count by what they do, so that a comment in one changes no baseline. */
 static bool is_scene(const char *path)
 {
-    static const char *const extensions[] = {".yaml", ".yml", ".json", ".pex", ".plist", ".psi"};
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < SR_COUNT(extensions); i++)
-        if (strcasecmp(extension, extensions[i]) == 0)
-            return true;
-    return false;
+    return sr_path_has_extension(path, ".yaml .yml .json .pex .plist .psi");
 }
 
 static bool record_assets(sr_arena *arena, const sr_scene_facts *facts, sr_fingerprint *print, sr_error *error)

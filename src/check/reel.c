@@ -1,5 +1,6 @@
 #include "check/reel.h"
 
+#include "base/file.h"
 #include "media/sequence.h"
 
 #include <dirent.h>
@@ -9,19 +10,9 @@
 
 enum { LARGEST_PLAIN_PNG = 320 << 20 };
 
-static bool has_extension(const char *name, const char *extension)
-{
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot + 1, extension) == 0;
-}
-
 static bool is_image_name(const char *name)
 {
-    static const char *const extensions[] = {"png", "jpg", "jpeg", "tif", "tiff", "bmp", "tga", "webp", "ppm", "pgm"};
-    for (size_t i = 0; i < SR_COUNT(extensions); i++)
-        if (name[0] != '.' && has_extension(name, extensions[i]))
-            return true;
-    return false;
+    return name[0] != '.' && sr_path_has_extension(name, ".png .jpg .jpeg .tif .tiff .bmp .tga .webp .ppm .pgm");
 }
 
 static bool list_files(sr_arena *arena, sr_reel *reel, bool is_folder, sr_error *error)
@@ -52,7 +43,7 @@ static bool parse_plain(const char *path, sr_reel_frame *frame, sr_error *error)
     if (!file)
         return false;
     struct stat facts;
-    frame->plain = has_extension(path, "png") && fstat(fileno(file), &facts) == 0 && facts.st_size > 0 &&
+    frame->plain = sr_path_has_extension(path, ".png") && fstat(fileno(file), &facts) == 0 && facts.st_size > 0 &&
                    facts.st_size <= LARGEST_PLAIN_PNG;
     if (frame->plain) {
         SR_RESERVE(frame->room, (size_t)facts.st_size);

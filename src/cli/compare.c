@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "check/comparison.h"
 #include "cli/command.h"
 #include "cli/format.h"
@@ -9,8 +10,7 @@
 
 static bool check_diff(sr_arena *arena, const sr_comparison *comparison, sr_error *error)
 {
-    const char *dot = strrchr(comparison->diff, '.');
-    if (!dot || strcasecmp(dot, ".png") != 0)
+    if (!sr_path_has_extension(comparison->diff, ".png"))
         return sr_usage_error(error, "--diff takes a PNG, such as diff.png or diff/%%04d.png, not \"%s\"",
                               comparison->diff);
     const int64_t count = sr_is_sequence(comparison->diff) ? comparison->reels[0].frames : 1;

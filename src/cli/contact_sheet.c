@@ -1,5 +1,6 @@
 #include "cli/contact_sheet.h"
 
+#include "base/file.h"
 #include "base/maths.h"
 #include "cli/command.h"
 #include "cli/frames.h"
@@ -34,8 +35,9 @@ typedef struct {
 
 static bool check_arguments(const sr_arguments *arguments, sr_error *error)
 {
-    const char *extension = arguments->outputs.count ? strrchr(arguments->outputs.items[0], '.') : ".png";
-    if (arguments->outputs.count > 1 || !extension || strcasecmp(extension, ".png") != 0)
+
+    if (arguments->outputs.count > 1 ||
+        (arguments->outputs.count && !sr_path_has_extension(arguments->outputs.items[0], ".png")))
         return sr_usage_error(error, "--sheet writes one PNG file: -o sheet.png");
     const char *unheeded = arguments->matte           ? "--matte"
                            : arguments->variants      ? "--variants"

@@ -8,18 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_scene_name(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0);
-}
-
 static bool check_usage(const sr_arguments *arguments, sr_error *error)
 {
     if (arguments->outputs.count != 1)
         return sr_usage_error(error, "convert needs one -o SCENE.yaml, or -o - for standard output");
     const char *output = arguments->outputs.items[0];
-    if (strcmp(output, "-") != 0 && !is_scene_name(output))
+    if (strcmp(output, "-") != 0 && !sr_path_has_extension(output, ".yaml .yml"))
         return sr_usage_error(error, "convert writes YAML, so \"%s\" must end in .yaml or .yml", output);
     if (arguments->scene.size)
         return sr_usage_error(error, "--size is not kept in a scene; give it to render, or use --set size=1280x720");

@@ -1,5 +1,6 @@
 #include "cli/provenance.h"
 
+#include "base/printout.h"
 #include "cli/format.h"
 
 #include <inttypes.h>
@@ -9,16 +10,9 @@
 
 static const char *as_json(sr_arena *arena, const sr_node *node)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&text, &size);
-    if (!memory)
-        abort();
-    sr_print_json_node(memory, node);
-    if (fclose(memory) != 0)
-        abort();
-    sr_arena_adopt(arena, text, free);
-    return text;
+    sr_printout json;
+    sr_print_json_node(sr_printout_open(&json), node);
+    return (const char *)sr_printout_close(&json, arena).data;
 }
 
 static const char *sha256(sr_arena *arena, const char *text)

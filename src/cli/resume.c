@@ -1,5 +1,6 @@
 #include "cli/resume.h"
 
+#include "base/file.h"
 #include "cli/ledger.h"
 #include "cli/segments.h"
 #include "media/sequence.h"
@@ -49,8 +50,8 @@ static bool open_target(const resuming *self, const char *path, const sr_fingerp
                              : sr_sink_is_joinable(path) ? MOVIE
                                                          : WHOLE;
     *each = (target){path, sr_sink_companion(arena, path, job->matte), kind};
-    const char *slash = strrchr(path, '/');
-    const char *hidden = sr_path_beside(arena, path, sr_arena_printf(arena, ".%s", slash ? slash + 1 : path));
+
+    const char *hidden = sr_path_beside(arena, path, sr_arena_printf(arena, ".%s", sr_path_last_name(path)));
     const char *range =
         job->part.total ? sr_arena_printf(arena, ".%" PRId64 "+%zu", job->part.first, job->frame_count) : "";
     if (kind == SEQUENCE) {

@@ -1,10 +1,10 @@
 #include "cli/scene_files.h"
 
 #include "asset/image.h"
+#include "base/base64.h"
 
 #include <ctype.h>
 #include <limits.h>
-#include <resolv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,10 +100,8 @@ static const char *place_image(const mover *self, sr_bytes image)
 
 static const char *inline_image(sr_arena *arena, sr_bytes image)
 {
-    const size_t room = image.size / 3 * 4 + 5;
-    char *base64 = sr_arena_alloc(arena, room, 1);
-    b64_ntop(image.data, image.size, base64, room);
-    return sr_arena_printf(arena, "data:image/%s;base64,%s", sr_image_extension(arena, image), base64);
+    return sr_arena_printf(arena, "data:image/%s;base64,%s", sr_image_extension(arena, image),
+                           sr_base64_encode(arena, image));
 }
 
 static void move(const mover *self, sr_node *node)

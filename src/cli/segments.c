@@ -1,5 +1,6 @@
 #include "cli/segments.h"
 
+#include "base/file.h"
 #include "cli/signals.h"
 #include "media/join.h"
 #include "media/sink.h"
@@ -25,7 +26,7 @@ sr_segments sr_segments_plan(const char *folder, const char *movie, const sr_sce
 const char *sr_segment_path(sr_arena *arena, const sr_segments *segments, size_t first)
 {
     return sr_arena_printf(arena, "%s/%zu%s", segments->folder, first / segments->length,
-                           strrchr(segments->movie, '.'));
+                           sr_path_extension(segments->movie));
 }
 
 sr_part_place sr_segment_place(const sr_segments *segments, size_t first)

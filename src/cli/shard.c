@@ -1,5 +1,6 @@
 #include "cli/shard.h"
 
+#include "base/file.h"
 #include "media/output.h"
 #include "media/sink.h"
 
@@ -55,9 +56,9 @@ static void give_up(void *claim)
  * holds the shard's number, so that the claim outlives a kill and passes to the same shard's next run. */
 static bool claim_name(sr_arena *arena, const shard *self, const char *path)
 {
-    const char *slash = strrchr(path, '/');
+
     const sr_digest key =
-        sr_digest_text(self->place.render, sr_arena_printf(arena, "%d %s", (int)self->count, slash ? slash + 1 : path));
+        sr_digest_text(self->place.render, sr_arena_printf(arena, "%d %s", (int)self->count, sr_path_last_name(path)));
     char *claim =
         sr_arena_printf(arena, "%s", sr_path_beside(arena, path, sr_arena_printf(arena, ".%s.shard", key.hex)));
     const char *number = sr_arena_printf(arena, "%d\n", (int)self->index);
@@ -78,7 +79,7 @@ static bool claim_name(sr_arena *arena, const shard *self, const char *path)
 
 static const char *name_movie(sr_arena *arena, const shard *self, const char *path, bool given)
 {
-    const char *extension = strrchr(path, '.');
+    const char *extension = sr_path_extension(path);
     const int digits = snprintf(NULL, 0, "%d", (int)self->count);
     const char *numbered = sr_arena_printf(arena, "%.*s.%0*d-of-%d%s", (int)(extension - path), path, digits,
                                            (int)self->index, (int)self->count, extension);

@@ -1,5 +1,6 @@
 #include "cli/stats.h"
 
+#include "base/printout.h"
 #include "cli/format.h"
 
 #include <errno.h>
@@ -44,14 +45,10 @@ bool sr_stats_write(sr_output *output, const sr_scene_facts *facts, const sr_job
         print_stats(stdout, facts, job, timings);
         return true;
     }
-    char *text = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&text, &size);
-    if (!memory)
-        return sr_output_fail(output, strerror(errno), error);
-    print_stats(memory, facts, job, timings);
-    fclose(memory);
-    const bool written = sr_output_write(output, (sr_bytes){(const uint8_t *)text, size}, error);
-    free(text);
+    sr_arena *scratch = sr_arena_new();
+    sr_printout json;
+    print_stats(sr_printout_open(&json), facts, job, timings);
+    const bool written = sr_output_write(output, sr_printout_close(&json, scratch), error);
+    sr_arena_free(&scratch);
     return written && sr_output_finish(output, error) && sr_output_commit(output, error);
 }

@@ -210,8 +210,10 @@ SR_INLINE sr_rect find_difference(const sr_layer *one, const sr_layer *other, sr
 
 static void lay_within(const sr_layer *tile, sr_rect rect, const sr_layer *from, int level, bool covers)
 {
-    if (!sr_rect_empty(rect))
-        sr_layer_lay(&(sr_layer){rect, sr_layer_at(tile, rect.x0, rect.y0), tile->stride}, from, level, covers);
+    if (sr_rect_empty(rect))
+        return;
+    const sr_layer part = sr_layer_part(tile, rect);
+    sr_layer_lay(&part, from, level, covers);
 }
 
 typedef struct {

@@ -32,7 +32,6 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
     *quads = (sr_quads){{quads->attributes.items, 0, quads->attributes.capacity},
                         {quads->points.items, 0, quads->points.capacity},
                         1 << SR_CORNER | 1 << SR_COLOR_OF | 1 << SR_DETAILS | lens << SR_LENS |
-
                             (shot->scenery->world != NULL) << SR_DISTANCE |
                             (sr_look_is_laid(look) ? 1U << SR_SLANT | 1U << SR_FRAME : 0) | own << SR_OWN,
                         .only_quads = shot->on_gpu,

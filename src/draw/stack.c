@@ -26,9 +26,10 @@ static void lay_patches(const sr_layer *onto, const sr_pass *pass)
 {
     const sr_rect *end = pass->patches->rects.items + pass->patches->rects.count;
     for (const sr_rect *rect = sr_patches_from(pass->patches, onto->rect.y0); rect < end && rect->y0 < onto->rect.y1;
-         rect++)
-        sr_layer_lay(onto, &(sr_layer){*rect, sr_layer_at(&pass->drawn, rect->x0, rect->y0), pass->drawn.stride}, 0,
-                     pass->covers);
+         rect++) {
+        const sr_layer patch = sr_layer_part(&pass->drawn, *rect);
+        sr_layer_lay(onto, &patch, 0, pass->covers);
+    }
 }
 
 bool sr_pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile)

@@ -1,5 +1,6 @@
 #include "import/gdx_file.h"
 
+#include "base/file.h"
 #include "base/utf8.h"
 
 #include <math.h>
@@ -260,9 +261,7 @@ static bool opens_emitter(const sr_gdx_line *line)
 {
     if (is_heading(line, "Delay"))
         return true;
-    const char *dot = strrchr(line->text, '.');
-    const bool is_image = dot && (strcasecmp(dot, ".png") == 0 || strcasecmp(dot, ".jpg") == 0);
-    return *line->text && !is_image && is_heading(line + 1, "Delay");
+    return *line->text && !sr_path_has_extension(line->text, ".png .jpg") && is_heading(line + 1, "Delay");
 }
 
 static void read_emitter(reader *self, sr_gdx_emitter *emitter)

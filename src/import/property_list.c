@@ -1,9 +1,9 @@
 #include "import/property_list.h"
 
+#include "base/base64.h"
 #include "import/xml.h"
 
 #include <iconv.h>
-#include <resolv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -210,12 +210,11 @@ static const char *binary_text(binary_reader *self, object string)
     char *from = sr_arena_copy(self->arena, self->bytes.data + string.at, size);
     if (string.type == ASCII)
         return from;
+    if (string.type == DATA)
+        return sr_base64_encode(self->arena, (sr_bytes){(const uint8_t *)from, size});
     size_t room = 2 * size + 4;
     char *text = sr_arena_alloc(self->arena, room + 1, 1), *to = text;
-    if (string.type == DATA) {
-        b64_ntop((const uint8_t *)from, size, text, room);
-        return text;
-    }
+
     iconv_t decoder = iconv_open("UTF-8", "UTF-16BE");
     self->damaged |= (intptr_t)decoder == -1 || iconv(decoder, &from, &size, &to, &room) == (size_t)-1;
     if ((intptr_t)decoder != -1)

@@ -1,6 +1,7 @@
 #include "import/texture.h"
 
-#include <resolv.h>
+#include "base/base64.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -37,14 +38,11 @@ static bool gunzip(sr_arena *arena, sr_bytes *bytes, const sr_named_texture *tex
 
 static bool unpack(sr_arena *arena, const sr_named_texture *texture, sr_bytes *bytes, sr_error *error)
 {
-    const size_t room = strlen(texture->data);
-    uint8_t *data = sr_arena_alloc(arena, room, 1);
-    const int size = b64_pton(texture->data, data, room);
-    if (size <= 0)
+    *bytes = sr_base64_decode(arena, texture->data);
+    if (!bytes->size)
         return sr_fail(error, SR_BAD_INPUT, texture->where, "the data of %s is not base64, or is cut short; %s",
                        texture->field, ADVICE);
-    *bytes = (sr_bytes){data, (size_t)size};
-    const bool gzipped = size >= 2 && data[0] == 0x1f && data[1] == 0x8b;
+    const bool gzipped = bytes->size >= 2 && bytes->data[0] == 0x1f && bytes->data[1] == 0x8b;
     return !gzipped || gunzip(arena, bytes, texture, error);
 }
 

@@ -45,8 +45,8 @@ static bool check_kindred(const piece *a, const piece *b, sr_error *error)
 
 static bool check_format(const piece *each, const char *output, sr_error *error)
 {
-    const char *extension = strrchr(output, '.');
-    return (extension && strcasecmp(extension, each->part.extension) == 0 && sr_sink_is_joinable(output)) ||
+
+    return (sr_path_has_extension(output, each->part.extension) && sr_sink_is_joinable(output)) ||
            sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
                    "\"%s\" is a %s, and pictures are only copied, so \"%s\" must be one too", each->path,
                    each->part.extension, output);

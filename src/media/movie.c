@@ -1,6 +1,7 @@
 #include "media/movie.h"
 
 #include "asset/libav.h"
+#include "base/file.h"
 #include "media/output.h"
 #include "media/sound_track.h"
 
@@ -99,7 +100,7 @@ static bool start_part(movie *self, const char *path, const sr_clip *clip, sr_er
 {
     self->part =
         (sr_part){clip->part, clip->frame_count, clip->fps_numerator, clip->fps_denominator, clip->transparent};
-    av_strlcpy(self->part.extension, strrchr(path, '.'), sizeof self->part.extension);
+    av_strlcpy(self->part.extension, sr_path_extension(path), sizeof self->part.extension);
     for (char *letter = self->part.extension; *letter; letter++)
         *letter = (char)av_tolower(*letter);
     if (!clip->part.total || !clip->has_sound)

@@ -1,5 +1,7 @@
 #include "media/sequence.h"
 
+#include "base/file.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,9 +27,9 @@ static placeholder placeholder_at(const char *text)
 /* The last one in the file's own name. */
 static placeholder find_placeholder(const char *path)
 {
-    const char *slash = strrchr(path, '/');
+
     placeholder last = {0};
-    for (const char *text = slash ? slash + 1 : path; *text;) {
+    for (const char *text = sr_path_last_name(path); *text;) {
         const placeholder here = placeholder_at(text);
         text += here.length ? here.length : 1;
         /* "take#2.png" and "100%done.png" are ordinary names. */

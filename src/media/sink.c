@@ -1,5 +1,6 @@
 #include "media/sink.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "media/kind.h"
 #include "media/sequence.h"
@@ -23,10 +24,10 @@ static const sr_sink_kind *find_kind(const char *path, sr_error *error)
 {
     if (strcmp(path, "-") == 0)
         return &sr_sink_raw;
-    const char *extension = strrchr(path, '.');
+
     char known[128] = "";
     for (size_t i = 0; i < SR_COUNT(file_kinds); i++) {
-        if (extension && strcasecmp(extension, file_kinds[i]->extension) == 0)
+        if (sr_path_has_extension(path, file_kinds[i]->extension))
             return file_kinds[i];
         const size_t used = strlen(known);
         const char *separator = i + 1 < SR_COUNT(file_kinds) ? ", " : " or ";

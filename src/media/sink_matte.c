@@ -1,5 +1,6 @@
 /* A transparent clip as two opaque MP4s, for editors that read no alpha: the colour, and a matte that is white where
  * the clip is solid. */
+#include "base/file.h"
 #include "media/bleed.h"
 #include "media/kind.h"
 
@@ -15,7 +16,7 @@ typedef struct {
 
 static const char *companion(sr_arena *arena, const char *path)
 {
-    const char *extension = strrchr(path, '.');
+    const char *extension = sr_path_extension(path);
     return sr_arena_printf(arena, "%.*s-matte%s", (int)(extension - path), path, extension);
 }
 

@@ -1,7 +1,9 @@
 /* A sprite sheet for game engines: NAME.png, and NAME.json in the "hash" layout of TexturePacker and Aseprite. Frames
  * lie untrimmed on an even grid, so an engine that reads no JSON can cut the sheet by columns and rows. */
+#include "base/file.h"
 #include "base/json.h"
 #include "base/maths.h"
+#include "base/printout.h"
 #include "media/kind.h"
 #include "media/output.h"
 #include "media/sequence.h"
@@ -24,7 +26,7 @@ typedef struct {
 
 static const char *companion(sr_arena *arena, const char *path)
 {
-    return sr_arena_printf(arena, "%.*s.png", (int)(strrchr(path, '.') - path), path);
+    return sr_arena_printf(arena, "%.*s.png", (int)(sr_path_extension(path) - path), path);
 }
 
 static int64_t rows_for(const sr_clip *clip, int columns)
@@ -72,8 +74,7 @@ static void close_sink(void *state)
 static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     sr_arena *arena = sr_arena_new();
-    const char *image_path = companion(arena, path), *slash = strrchr(image_path, '/');
-    const char *name = slash ? slash + 1 : image_path;
+    const char *image_path = companion(arena, path), *name = sr_path_last_name(image_path);
     const int columns = sr_max_int(choose_columns(clip), 1);
     const sr_clip sheet = {columns * clip->width,
                            (int)rows_for(clip, columns) * clip->height,
@@ -172,16 +173,9 @@ static void print_description(FILE *file, const sprite_sink *self)
 
 static bool write_description(const sprite_sink *self, sr_error *error)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = open_memstream(&text, &size);
-    if (file)
-        print_description(file, self);
-    const bool written = file && fclose(file) == 0
-                             ? sr_output_write(self->json, (sr_bytes){(const uint8_t *)text, size}, error)
-                             : sr_output_fail(self->json, "out of memory", error);
-    free(text);
-    return written;
+    sr_printout json;
+    print_description(sr_printout_open(&json), self);
+    return sr_output_write(self->json, sr_printout_close(&json, self->arena), error);
 }
 
 static bool finish(void *state, sr_error *error)

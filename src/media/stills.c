@@ -1,5 +1,6 @@
 #include "media/stills.h"
 
+#include "base/file.h"
 #include "media/sequence.h"
 
 #include <inttypes.h>
@@ -17,7 +18,7 @@ bool sr_stills_check(const char *path, const sr_clip *clip, sr_error *error)
 {
     if (clip->frame_count <= 1 || sr_is_sequence(path))
         return true;
-    const char *extension = strrchr(path, '.');
+    const char *extension = sr_path_extension(path);
     return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
                    "\"%s\" names one file, but there are %" PRId64 " frames; "
                    "write a sequence with \"%.*s-%%04d%s\", or one still with --at SECONDS",

@@ -1,6 +1,7 @@
 /* The effects that cues name. Each file is read once, and compiled once for each way that it is set. */
 #include "render/loaded.h"
 
+#include "base/file.h"
 #include "base/file_log.h"
 #include "render/builtin.h"
 
@@ -72,7 +73,7 @@ void sr_library_release(sr_library *library)
 
 const char *sr_source_name(sr_arena *arena, const char *source)
 {
-    const char *slash = strrchr(source, '/'), *name = slash ? slash + 1 : source, *dot = strrchr(name, '.');
+    const char *name = sr_path_last_name(source), *dot = strrchr(name, '.');
     if (strcmp(source, "-") == 0)
         return "scene";
     return sr_arena_copy(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));

@@ -1,10 +1,10 @@
 /* Keys that hold one value. */
 #include "scene/bind.h"
 
+#include "base/base64.h"
 #include "scene/compile.h"
 
 #include <math.h>
-#include <resolv.h>
 #include <string.h>
 #include <strings.h>
 
@@ -58,13 +58,10 @@ static bool bind_choice(const sr_key *key, int *choice, const sr_node *node, sr_
 static bool bind_inline_image(const sr_image **image, sr_bound from, sr_error *error)
 {
     const char *marker = strstr(from.node->text, ";base64,");
-    const size_t room = strlen(from.node->text);
-    uint8_t *data = sr_arena_alloc(from.scope->arena, room, 1);
-    const int size = marker ? b64_pton(marker + strlen(";base64,"), data, room) : 0;
-    if (size <= 0)
+    const sr_bytes bytes = sr_base64_decode(from.scope->arena, marker ? marker + strlen(";base64,") : "");
+    if (!bytes.size)
         return sr_fail(error, SR_BAD_INPUT, from.node->where, "an inline image is written data:image/png;base64,...");
-    *image =
-        sr_image_decode(from.scope->arena, (sr_bytes){data, (size_t)size}, "the inline image", from.node->where, error);
+    *image = sr_image_decode(from.scope->arena, bytes, "the inline image", from.node->where, error);
     return *image != NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "asset/font/faces.h"
 
+#include "base/file.h"
 #include "base/text.h"
 
 #include <fontconfig/fontconfig.h>
@@ -67,9 +68,7 @@ static bool is_among(const char *word, const char *const *words)
 
 static bool names_file(const char *name)
 {
-    static const char *const endings[] = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2", ".pfb", NULL};
-    const char *dot = strrchr(name, '.');
-    return strchr(name, '/') || (dot && is_among(dot, endings));
+    return strchr(name, '/') || sr_path_has_extension(name, ".ttf .otf .ttc .otc .woff .woff2 .pfb");
 }
 
 /* ---- Installed fonts ---- */

@@ -1,6 +1,7 @@
 /* Runs assimp and sends what it read. */
 #include "asset/mesh/import.h"
 
+#include "base/file.h"
 #include "base/maths.h"
 
 #include <assimp/cfileio.h>
@@ -22,12 +23,6 @@ static bool is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static const char *last_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static const char *in_any_case(sr_arena *arena, const char *path)
 {
     if (is_regular(path))
@@ -35,7 +30,8 @@ static const char *in_any_case(sr_arena *arena, const char *path)
     const char *found = NULL;
     DIR *folder = opendir(sr_path_beside(arena, path, "."));
     for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (strcasecmp(entry->d_name, last_name(path)) == 0 && (!found || strcmp(entry->d_name, last_name(found)) < 0))
+        if (strcasecmp(entry->d_name, sr_path_last_name(path)) == 0 &&
+            (!found || strcmp(entry->d_name, sr_path_last_name(found)) < 0))
             found = sr_path_beside(arena, path, entry->d_name);
     if (folder)
         closedir(folder);
@@ -55,7 +51,7 @@ const char *sr_model_find(sr_arena *arena, const char *model, const char *name)
     }
     found = in_any_case(arena, sr_path_beside(arena, model, plain));
     /* Exporters often write a path on their own machine. */
-    return found ? found : in_any_case(arena, sr_path_beside(arena, model, last_name(plain)));
+    return found ? found : in_any_case(arena, sr_path_beside(arena, model, sr_path_last_name(plain)));
 }
 
 typedef struct {
@@ -118,7 +114,8 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
         snprintf(missing, sizeof job->header->missing, "%s", name + (strncmp(name, "./", 2) == 0 ? 2 : 0));
     if (!stream)
         return NULL;
-    if (strcmp(last_name(path), last_name(job->path)) != 0 && strcasecmp(last_name(path), last_name(missing)) == 0)
+    if (strcmp(sr_path_last_name(path), sr_path_last_name(job->path)) != 0 &&
+        strcasecmp(sr_path_last_name(path), sr_path_last_name(missing)) == 0)
         missing[0] = '\0';
     list_opened(job->header, path);
     char start[3] = "";
@@ -208,7 +205,7 @@ void sr_model_import(const char *path, const char *format, FILE *out)
     opening job = {sr_arena_new(), path, &header};
     struct aiFileIO io = {open_file, close_file, (aiUserData)&job};
     const struct aiScene *scene =
-        aiImportFileEx(last_name(path), aiProcess_ValidateDataStructure | aiProcess_TransformUVCoords, &io);
+        aiImportFileEx(sr_path_last_name(path), aiProcess_ValidateDataStructure | aiProcess_TransformUVCoords, &io);
     const bool gltf = strncasecmp(format, "gl", 2) == 0;
     sr_flat_model flat = {0};
     if (!scene)

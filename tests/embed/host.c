@@ -2,6 +2,7 @@
 #include <sparkreel.h>
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <fenv.h>
 #include <inttypes.h>
 #include <locale.h>
@@ -149,8 +150,10 @@ static void print_file(const char *path)
 static void reap_every_child(int number)
 {
     (void)number;
+    const int before = errno;
     while (waitpid(-1, NULL, WNOHANG) > 0)
         continue;
+    errno = before;
 }
 
 static void make_own_context(host *self)

@@ -197,7 +197,7 @@ static bool arrange(host *self, const char *word)
     else if (strcmp(word, "round-up") == 0)
         fesetround(FE_UPWARD);
     else if (strcmp(word, "reap") == 0)
-        signal(SIGCHLD, reap_every_child);
+        sigaction(SIGCHLD, &(struct sigaction){.sa_handler = reap_every_child}, NULL);
     else if (strcmp(word, "own-context") == 0)
         make_own_context(self);
     else

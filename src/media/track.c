@@ -50,6 +50,10 @@ int sr_track_encode(sr_track *track, const AVFrame *frame)
         /* Without a duration, the last picture would take no time. */
         if (track->encoder->codec_type == AVMEDIA_TYPE_VIDEO)
             track->packet->duration = 1;
+        /* x265 decodes two frames ahead, but in a clip of no more than two it leaves that lead uninitialised. */
+        if (track->encoder->codec_id == AV_CODEC_ID_HEVC)
+            track->packet->dts = track->packets - 2;
+        track->packets++;
         track->packet->stream_index = track->stream->index;
         SR_AVCODEC(av_packet_rescale_ts)(track->packet, track->encoder->time_base, track->stream->time_base);
         status = SR_AVFORMAT(av_interleaved_write_frame)(track->muxer, track->packet);

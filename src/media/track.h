@@ -10,6 +10,7 @@ typedef struct {
     AVCodecContext *encoder;
     AVFrame *frame;
     AVPacket *packet;
+    int64_t packets; /* written so far */
 } sr_track;
 
 /* The caller then describes `encoder` and `frame`, and opens the track. */

@@ -1,6 +1,7 @@
 #include "scene/compile.h"
 
 #include "scene/forms.h"
+#include "value/decimal.h"
 #include "value/expression.h"
 
 #include <stdio.h>

@@ -2,6 +2,7 @@
 #include "asset/table.h"
 #include "scene/form_parts.h"
 #include "value/curve.h"
+#include "value/decimal.h"
 #include "value/expression.h"
 
 #include <stdlib.h>

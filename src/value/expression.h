@@ -16,6 +16,3 @@ sr_term sr_expression(sr_graph *graph, const char *text, sr_names names);
 
 /* Part of the language, written in the language: sr_formula(graph, "a, b", "(a + b) / 2", arguments). */
 sr_term sr_formula(sr_graph *graph, const char *parameters, const char *formula, const sr_term *arguments);
-
-/* Whether the text is one decimal number and nothing else. */
-bool sr_plain_number(const char *text, double *number);

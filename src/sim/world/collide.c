@@ -2,40 +2,22 @@
  * clear. A moving object is met in its pose at the end of the tick, by a move whose start it has carried along. */
 #include "sim/world/collide.h"
 
-#include "sim/world/kind.h"
-#include "sim/world/rebound.h"
-#include "sim/world/triangles.h"
+#include "sim/world/hits.h"
 
 #include <stdlib.h>
 
 /* A particle with more impacts than this in a tick waits out the rest of it. */
 enum { MOST_ROUNDS = 48 };
-#define LEAST_SCALE 1e-6f
 
 /* SR_CONTACT holds the normal of what a particle rests on, or 0; and then the friction there, or for one that is
  * stuck, -1 less the index of its obstacle. */
 enum { SUPPORT = SR_CONTACT, HOLD, NORMAL_STEPS = 511 };
 
 typedef struct {
-    _Alignas(64) sr_lanes bounce, friction, scatter, radius, stick, die;
-} response;
-
-/* An object during this tick. */
-typedef struct {
-    const sr_object *object;
-    const response *response;
-    sr_pose pose, earlier;
-    sr_vec low, high; /* scaled */
-    sr_vec growth;
-    float remoteness; /* the size of the numbers that place its surface, and so of their rounding */
-    bool moves, present;
-} obstacle;
-
-typedef struct {
     sr_batch *batch;
     const float *seconds;
     sr_impacts *impacts;
-    obstacle *obstacles;
+    sr_obstacle *obstacles;
     int count;
     int32_t tick;
     float tick_rate;
@@ -43,31 +25,9 @@ typedef struct {
     bool steady; /* nothing but a change in its forces can disturb a particle at rest */
 } world;
 
-typedef struct {
-    sr_flight flight;
-    sr_contact contact;
-    sr_row start[3];
-    sr_row from[3]; /* as far as it is known to be clear */
-    sr_row carried; /* the share of each object's motion that is still to come there */
-    sr_row share;   /* of the way from `from` to the end, at which it hits */
-    sr_row stick, die;
-    sr_flags obstacle, active, newborn, stuck;
-    int first; /* its first lane in the batch */
-} group;
-
-SR_INLINE sr_lanes *column(const world *all, const group *some, int index)
+SR_INLINE sr_lanes *column(const world *all, const sr_movers *some, int index)
 {
     return (sr_lanes *)(*sr_batch_column(all->batch, index) + some->first);
-}
-
-/* How far an object's motion in this tick takes a point that moves with it. */
-SR_INLINE sr_vec shift_of(const obstacle *thing, sr_vec point)
-{
-    const sr_vec before = sr_sub(point, thing->earlier.position);
-    const sr_vec own = sr_turn_back(thing->earlier.rotation, before);
-    const sr_vec turned =
-        sr_sub(sr_turn(thing->pose.rotation, sr_times(own, thing->growth)), sr_turn(thing->earlier.rotation, own));
-    return sr_add(turned, sr_sub(thing->pose.position, thing->earlier.position));
 }
 
 SR_INLINE uint32_t pack(sr_vec normal)
@@ -85,7 +45,7 @@ SR_INLINE sr_vec unpack(uint32_t word)
 }
 
 /* Puts back those that are stuck or that friction still holds; the rest become active. */
-SR_INLINE void begin(const world *all, group *some)
+SR_INLINE void begin(const world *all, sr_movers *some)
 {
     const sr_lanes *earlier = (const sr_lanes *)column(all, some, SR_EARLIER_POSITION);
     const sr_lanes *earlier_velocity = (const sr_lanes *)column(all, some, SR_EARLIER_VELOCITY);
@@ -121,131 +81,22 @@ SR_INLINE void begin(const world *all, group *some)
     }
 }
 
-SR_INLINE void carry_stuck(const world *all, const group *some)
+SR_INLINE void carry_stuck(const world *all, const sr_movers *some)
 {
     sr_lanes *position = column(all, some, SR_IN_POSITION), *velocity = column(all, some, SR_IN_VELOCITY);
     for (int i = 0; i < SR_GROUP_SIZE; i++) {
         const int index = some->stuck[i] ? sr_to_int(-1 - (*column(all, some, HOLD))[i]) : all->count;
         if (index >= all->count || !all->obstacles[index].moves)
             continue;
-        const sr_vec shift = sr_scale(shift_of(&all->obstacles[index], SR_LANE(some->start, i)), some->carried[i]);
+        const sr_vec shift =
+            sr_scale(sr_obstacle_shift(&all->obstacles[index], SR_LANE(some->start, i)), some->carried[i]);
         SR_SET_LANE(position, i, sr_add(SR_LANE(some->start, i), shift));
         SR_SET_LANE(velocity, i, sr_scale(shift, 1 / all->seconds[some->first + i]));
     }
 }
 
-/* The broad phase: takes the moves into the object's frame, and finds those that meet its bounds. */
-SR_INLINE void approach(const obstacle *thing, const group *some, bool moves, sr_sweep *sweep)
-{
-    const float *radius = thing->response->radius + some->first;
-    const obstacle own = *thing;
-    SR_EACH_LANE
-    {
-        sr_vec start = SR_LANE(some->from, i);
-        if (moves)
-            start = sr_along(start, shift_of(&own, SR_LANE(some->start, i)), some->carried[i]);
-        const sr_vec from = sr_turn_back(own.pose.rotation, sr_sub(start, own.pose.position));
-        const sr_vec to = sr_turn_back(own.pose.rotation, sr_sub(SR_LANE(some->flight.end, i), own.pose.position));
-        const float rounding = 2e-6f * (4 + own.remoteness + sr_vec_extent(from));
-        const float skin = sr_max(rounding, 2e-6f * sr_vec_extent(to)), reach = skin + radius[i];
-        const sr_vec apart =
-            sr_vec_most(sr_sub(sr_vec_least(from, to), own.high), sr_sub(own.low, sr_vec_most(from, to)));
-        SR_SET_LANE(sweep->from, i, from);
-        SR_SET_LANE(sweep->to, i, to);
-        sweep->skin[i] = skin;
-        sweep->reach[i] = reach;
-        sweep->grace[i] = rounding / 4 * (float)some->newborn[i];
-        sweep->near[i] =
-            some->active[i] & (sr_max(sr_max(apart.x, apart.y), apart.z) <= 2 * reach) & (sr_dot(to, to) < 1e24f);
-    }
-}
-
-SR_INLINE void keep(float *row, int i, int taken, float value)
-{
-    row[i] = sr_pick(taken, value, row[i]);
-}
-
-SR_INLINE void keep_vector(sr_row *rows, int i, int taken, sr_vec value)
-{
-    SR_SET_LANE(rows, i, sr_pick_vec(taken, value, SR_LANE(rows, i)));
-}
-
-/* Keeps the hits that come sooner than those on the objects before. */
-SR_INLINE void keep_nearest(const world *all, int index, bool moves, const sr_sweep *sweep, group *some)
-{
-    const obstacle own = all->obstacles[index];
-    const response *values = own.response;
-    sr_contact *contact = &some->contact;
-    const float tick_rate = all->tick_rate;
-    const int first = some->first;
-    SR_EACH_LANE
-    {
-        const float share = sweep->share[i];
-        const int taken = sweep->near[i] & (share < some->share[i]);
-        const sr_vec from = SR_LANE(some->from, i), end = SR_LANE(some->flight.end, i);
-        const sr_vec normal = sr_turn(own.pose.rotation, SR_LANE(sweep->normal, i));
-        const sr_vec reached = sr_along(from, sr_sub(end, from), share);
-        sr_vec point = sr_along(reached, normal, sweep->sunk[i]), velocity = {0};
-        if (moves) {
-            const sr_vec shift = shift_of(&own, SR_LANE(some->start, i));
-            const float carried = some->carried[i] * (1 - share);
-            point = sr_along(point, shift, carried);
-            velocity = sr_scale(shift_of(&own, sr_along(reached, shift, carried - 1)), tick_rate);
-        }
-        keep(some->share, i, taken, share);
-        keep_vector(contact->point, i, taken, point);
-        keep_vector(contact->normal, i, taken, normal);
-        keep_vector(contact->velocity, i, taken, velocity);
-        keep(contact->skin, i, taken, sweep->skin[i]);
-        keep(contact->bounce, i, taken, values->bounce[first + i]);
-        keep(contact->friction, i, taken, values->friction[first + i]);
-        keep(contact->scatter, i, taken, values->scatter[first + i]);
-        keep(some->stick, i, taken, values->stick[first + i]);
-        keep(some->die, i, taken, values->die[first + i]);
-        some->obstacle[i] = sr_pick_int(taken, index, some->obstacle[i]);
-        contact->hit[i] |= taken;
-    }
-}
-
-SR_KERNEL(find_hits, (const world *all, group *restrict some, int round), (all, some, round))
-{
-    SR_EACH_LANE
-    {
-        some->share[i] = SR_MISS;
-        some->contact.hit[i] = 0;
-    }
-    sr_sweep sweep;
-    sweep.slack = round ? 0.25f : 0;
-    for (int index = 0; index < all->count; index++) {
-        const obstacle *thing = &all->obstacles[index];
-        if (!thing->present)
-            continue;
-        if (thing->moves)
-            approach(thing, some, true, &sweep);
-        else
-            approach(thing, some, false, &sweep);
-        if (!sr_any(sweep.near))
-            continue;
-        sweep.scale = thing->pose.scale;
-        if (thing->object->triangles)
-            sr_triangles_sweep(thing->object->triangles, &sweep);
-        else
-            thing->object->kind->sweep(thing->object, &sweep);
-        SR_EACH_LANE
-        {
-            sweep.near[i] &= sweep.share[i] <= 1;
-        }
-        if (!sr_any(sweep.near))
-            continue;
-        if (thing->moves)
-            keep_nearest(all, index, true, &sweep, some);
-        else
-            keep_nearest(all, index, false, &sweep, some);
-    }
-}
-
 /* The parabola that a step's two states imply. */
-SR_INLINE void take_flight(const world *all, group *some)
+SR_INLINE void take_flight(const world *all, sr_movers *some)
 {
     const sr_lanes *before = (const sr_lanes *)column(all, some, SR_EARLIER_VELOCITY);
     const sr_lanes *after = (const sr_lanes *)column(all, some, SR_IN_VELOCITY);
@@ -269,7 +120,7 @@ SR_INLINE float draw(uint32_t key, int32_t tick, int round, uint32_t which)
 }
 
 /* Moves those that hit up to the surface, and gives the batch where they now mean to end. */
-SR_INLINE void follow(const world *all, group *some, const sr_row *reached)
+SR_INLINE void follow(const world *all, sr_movers *some, const sr_row *reached)
 {
     sr_lanes *position = column(all, some, SR_IN_POSITION), *velocity = column(all, some, SR_IN_VELOCITY);
     sr_word *support = (sr_word *)column(all, some, SUPPORT);
@@ -286,35 +137,35 @@ SR_INLINE void follow(const world *all, group *some, const sr_row *reached)
         SR_SET_LANE(position, i, sr_pick_vec(hit, end, SR_LANE(position, i)));
         SR_SET_LANE(velocity, i, sr_pick_vec(hit, SR_LANE(flight->end_velocity, i), SR_LANE(velocity, i)));
         support[i] = (uint32_t)sr_pick_int(hit, (int32_t)pack(SR_LANE(flight->support, i)), (int32_t)support[i]);
-        keep(hold, i, hit, flight->grip[i]);
+        sr_keep(hold, i, hit, flight->grip[i]);
         /* A straight line, since a curve through the two states could dip into the surface. */
-        keep(bend, i, smooth, 0.5f);
+        sr_keep(bend, i, smooth, 0.5f);
         SR_SET_LANE(bend_position, i,
                     sr_pick_vec(smooth, sr_scale(sr_add(start, end), 0.5f), SR_LANE(bend_position, i)));
-        keep_vector(some->from, i, hit, SR_LANE(reached, i));
-        keep(some->carried, i, hit, some->carried[i] * (1 - some->share[i]));
+        sr_keep_vector(some->from, i, hit, SR_LANE(reached, i));
+        sr_keep(some->carried, i, hit, some->carried[i] * (1 - some->share[i]));
         some->active[i] = hit & (moves | (end.x != start.x) | (end.y != start.y) | (end.z != start.z));
     }
 }
 
 /* Ends a particle's step where it last touched, moving with that object. */
-static void halt(const world *all, group *some, int i)
+static void halt(const world *all, sr_movers *some, int i)
 {
-    const obstacle *thing = &all->obstacles[some->obstacle[i]];
-    const sr_vec shift = thing->moves ? shift_of(thing, SR_LANE(some->start, i)) : (sr_vec){0};
+    const sr_obstacle *thing = &all->obstacles[some->obstacle[i]];
+    const sr_vec shift = thing->moves ? sr_obstacle_shift(thing, SR_LANE(some->start, i)) : (sr_vec){0};
     SR_SET_LANE(column(all, some, SR_IN_POSITION), i, sr_along(SR_LANE(some->from, i), shift, some->carried[i]));
     if (some->flight.leaning[i])
         SR_SET_LANE(column(all, some, SR_IN_VELOCITY), i, SR_LANE(some->contact.velocity, i));
     some->active[i] = 0;
 }
 
-static bool happens(float chance, const group *some, int i, float drawn)
+static bool happens(float chance, const sr_movers *some, int i, float drawn)
 {
     return chance >= 1 || (some->contact.arrives[i] && drawn < chance);
 }
 
 /* Records an impact, and lets the particle die or stick. */
-static bool conclude(const world *all, group *some, int i, int round)
+static bool conclude(const world *all, sr_movers *some, int i, int round)
 {
     const sr_contact *contact = &some->contact;
     const int lane = some->first + i;
@@ -355,7 +206,7 @@ static bool conclude(const world *all, group *some, int i, int round)
     return is_first;
 }
 
-SR_INLINE bool respond(const world *all, group *some, int round)
+SR_INLINE bool respond(const world *all, sr_movers *some, int round)
 {
     sr_contact *contact = &some->contact;
     const sr_word *key = (const sr_word *)column(all, some, SR_IN_KEY);
@@ -386,13 +237,13 @@ SR_INLINE bool respond(const world *all, group *some, int round)
 
 SR_KERNEL(collide_groups, (const world *all, bool *any), (all, any))
 {
-    group some = {0};
+    sr_movers some = {0};
     for (some.first = 0; some.first < all->batch->count; some.first += SR_GROUP_SIZE) {
         begin(all, &some);
         if (all->moves && sr_any(some.stuck))
             carry_stuck(all, &some);
         for (int round = 0; sr_any(some.active); round++) {
-            find_hits(all, &some, round);
+            sr_find_hits((sr_course){all->obstacles, all->count, all->tick_rate}, &some, round);
             if (!sr_any(some.contact.hit))
                 break;
             *any |= respond(all, &some, round);
@@ -403,38 +254,6 @@ SR_KERNEL(collide_groups, (const world *all, bool *any), (all, any))
     }
 }
 
-static bool has_bulk(sr_vec scale)
-{
-    return scale.x > LEAST_SCALE && scale.y > LEAST_SCALE && scale.z > LEAST_SCALE;
-}
-
-static bool is_same(sr_vec a, sr_vec b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
-static obstacle place(const sr_object *object, const response *values, const sr_source *source, int32_t tick)
-{
-    const uint32_t seed = source->performance->seed;
-    const sr_pose pose = sr_object_pose(object, ((double)tick + 1) / source->tick_rate, seed);
-    const sr_pose earlier = object->moves ? sr_object_pose(object, (double)tick / source->tick_rate, seed) : pose;
-    obstacle thing = {
-        object, values, pose, earlier, sr_times(object->low, pose.scale), sr_times(object->high, pose.scale)};
-    thing.growth = has_bulk(earlier.scale) ? sr_vec_over(pose.scale, earlier.scale) : sr_vec_all(1);
-    thing.remoteness = sr_vec_extent(pose.position);
-    if (object->endless) {
-        thing.low = (sr_vec){-INFINITY, 0, -INFINITY};
-        thing.high = (sr_vec){INFINITY, 0, INFINITY};
-    } else {
-        thing.remoteness += sr_max(sr_vec_extent(thing.low), sr_vec_extent(thing.high)) / 2;
-    }
-    thing.present = has_bulk(pose.scale) && sr_dot(pose.position, pose.position) < 1e24f;
-    thing.moves = thing.present &&
-                  !(is_same(pose.position, earlier.position) && is_same(pose.scale, earlier.scale) &&
-                    is_same(pose.rotation.x, earlier.rotation.x) && is_same(pose.rotation.y, earlier.rotation.y));
-    return thing;
-}
-
 bool sr_collide(const sr_source *source, sr_batch *batch, int32_t tick, const float *seconds, const sr_block *block,
                 sr_impacts *impacts)
 {
@@ -443,11 +262,11 @@ bool sr_collide(const sr_source *source, sr_batch *batch, int32_t tick, const fl
     size_t objects = 0;
     for (size_t i = 0; i < count; i++)
         objects += colliders[i].object_count;
-    response *values = sr_alloc_aligned(count * sizeof *values + objects * sizeof(obstacle));
+    sr_response *values = sr_alloc_aligned(count * sizeof *values + objects * sizeof(sr_obstacle));
     world all = {batch,
                  seconds,
                  impacts,
-                 (obstacle *)(values + count),
+                 (sr_obstacle *)(values + count),
                  0,
                  tick,
                  source->tick_rate,
@@ -467,7 +286,7 @@ bool sr_collide(const sr_source *source, sr_batch *batch, int32_t tick, const fl
             collider->friction.reads | collider->radius.reads | collider->stick.reads | collider->die.reads;
         all.steady &= !(reads & ~(SR_READS(SR_IN_KEY) | SR_READS(SR_IN_ID) | SR_READS(SR_IN_LIFE)));
         for (size_t k = 0; k < collider->object_count; k++) {
-            const obstacle thing = place(collider->objects[k], &values[i], source, tick);
+            const sr_obstacle thing = sr_obstacle_place(collider->objects[k], &values[i], source, tick);
             all.obstacles[all.count++] = thing;
             all.moves |= thing.moves;
             all.steady &= !thing.moves && thing.present;

@@ -1,0 +1,37 @@
+/* Finds the first obstacle that each particle's move meets. */
+#pragma once
+
+#include "sim/world/obstacle.h"
+#include "sim/world/rebound.h"
+
+typedef struct {
+    const sr_obstacle *obstacles;
+    int count;
+    float tick_rate;
+} sr_course;
+
+/* A group of particles, on their way through a tick. */
+typedef struct {
+    sr_flight flight;
+    sr_contact contact;
+    sr_row start[3];
+    sr_row from[3]; /* as far as it is known to be clear */
+    sr_row carried; /* the share of each object's motion that is still to come there */
+    sr_row share;   /* of the way from `from` to the end, at which it hits */
+    sr_row stick, die;
+    sr_flags obstacle, active, newborn, stuck;
+    int first; /* its first lane in the batch */
+} sr_movers;
+
+/* Fills `share`, `contact` and the rest for the active ones that hit. `round` counts their sweeps in this tick. */
+void sr_find_hits(sr_course course, sr_movers *some, int round);
+
+SR_INLINE void sr_keep(float *row, int i, int taken, float value)
+{
+    row[i] = sr_pick(taken, value, row[i]);
+}
+
+SR_INLINE void sr_keep_vector(sr_row *rows, int i, int taken, sr_vec value)
+{
+    SR_SET_LANE(rows, i, sr_pick_vec(taken, value, SR_LANE(rows, i)));
+}

@@ -1,0 +1,33 @@
+/* An object as particles meet it during one tick. */
+#pragma once
+
+#include "sim/effect.h"
+#include "sim/world/object.h"
+
+/* A collider's values, for each particle. */
+typedef struct {
+    _Alignas(64) sr_lanes bounce, friction, scatter, radius, stick, die;
+} sr_response;
+
+typedef struct {
+    const sr_object *object;
+    const sr_response *response;
+    sr_pose pose, earlier;
+    sr_vec low, high; /* scaled */
+    sr_vec growth;
+    float remoteness; /* the size of the numbers that place its surface, and so of their rounding */
+    bool moves, present;
+} sr_obstacle;
+
+sr_obstacle sr_obstacle_place(const sr_object *object, const sr_response *values, const sr_source *source,
+                              int32_t tick);
+
+/* How far an object's motion in this tick takes a point that moves with it. */
+SR_INLINE sr_vec sr_obstacle_shift(const sr_obstacle *thing, sr_vec point)
+{
+    const sr_vec before = sr_sub(point, thing->earlier.position);
+    const sr_vec own = sr_turn_back(thing->earlier.rotation, before);
+    const sr_vec turned =
+        sr_sub(sr_turn(thing->pose.rotation, sr_times(own, thing->growth)), sr_turn(thing->earlier.rotation, own));
+    return sr_add(turned, sr_sub(thing->pose.position, thing->earlier.position));
+}

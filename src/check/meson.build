@@ -1,4 +1,3 @@
-sources += files('comparison.c', 'difference.c', 'reel.c')
-sources += files('baseline.c', 'check.c', 'fingerprint.c', 'key.c', 'snapshot.c', 'verdict.c')
-sources += files('expect.c', 'junit.c', 'markup.c', 'report.c', 'seam.c')
+sources += files('baseline.c', 'check.c', 'comparison.c', 'difference.c', 'expect.c', 'fingerprint.c', 'junit.c',
+                 'key.c', 'markup.c', 'reel.c', 'report.c', 'seam.c', 'snapshot.c', 'verdict.c')
 subdir('page')

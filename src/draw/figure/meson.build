@@ -1,1 +1,2 @@
-sources += files('card.c', 'disc.c', 'glow.c', 'model.c', 'puff.c', 'ring.c', 'ribbon.c', 'sprite.c', 'square.c', 'star.c', 'streak.c', 'triangle.c')
+sources += files('card.c', 'disc.c', 'glow.c', 'model.c', 'puff.c', 'ribbon.c', 'ring.c', 'sprite.c', 'square.c',
+                 'star.c', 'streak.c', 'triangle.c')

@@ -31,10 +31,10 @@ static const struct {
 /* A table that several keys share is defined once, under its first path. */
 static const char *path_of(const writer *self, const sr_key *key)
 {
-    const sr_topic *topic = self->topics;
-    while (topic->key != key && topic->next)
-        topic = topic->next;
-    return sr_arena_printf(self->arena, "scene.%s", topic->path);
+    for (const sr_topic *topic = self->topics; topic; topic = topic->next)
+        if (topic->key == key)
+            return sr_arena_printf(self->arena, "scene.%s", topic->path);
+    return key->name;
 }
 
 static void add_properties(const writer *self, sr_node *map, const sr_key *keys)

@@ -115,7 +115,7 @@ static bool create_on_gpu(void *context, void *library, sr_error *error)
     return open_first(self, &one, is_software(self, one.items[0]), "", error);
 }
 
-static bool bind(const egl *self, binding to)
+static bool make_current(const egl *self, binding to)
 {
     /* Even to have no context, a display must be named. */
     return self->MakeCurrent(to.context ? to.display : self->own.display, to.draw, to.read, to.context);
@@ -126,13 +126,13 @@ static bool enter(void *context)
     egl *self = context;
     self->before = (binding){self->GetCurrentDisplay(), self->GetCurrentSurface(EGL_DRAW),
                              self->GetCurrentSurface(EGL_READ), self->GetCurrentContext()};
-    return bind(self, self->own);
+    return make_current(self, self->own);
 }
 
 static void leave(void *context)
 {
     const egl *self = context;
-    bind(self, self->before);
+    make_current(self, self->before);
 }
 
 static sr_gl_function find(void *context, const char *name)

@@ -36,7 +36,7 @@ static bool create(void *context, void *library, sr_error *error)
     return self->own || sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OSMesa gave no OpenGL 3.3 context");
 }
 
-static bool bind(const osmesa *self, binding to)
+static bool make_current(const osmesa *self, binding to)
 {
     return self->MakeCurrent(to.context, to.pixels, to.context ? GL_UNSIGNED_BYTE : 0, to.width, to.height);
 }
@@ -48,13 +48,13 @@ static bool enter(void *context)
     *before = (binding){self->GetCurrentContext()};
     if (before->context)
         self->GetColorBuffer(before->context, &before->width, &before->height, &(GLint){0}, &before->pixels);
-    return bind(self, (binding){self->own, self->window, 1, 1});
+    return make_current(self, (binding){self->own, self->window, 1, 1});
 }
 
 static void leave(void *context)
 {
     const osmesa *self = context;
-    bind(self, self->before);
+    make_current(self, self->before);
 }
 
 static sr_gl_function find(void *context, const char *name)

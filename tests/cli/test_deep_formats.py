@@ -27,7 +27,11 @@ class DeepCase(Case):
     def light(self, name, width, height, planes="gbrapf32le"):
         """An EXR's own numbers, shaped (frame, y, x, RGB or RGBA)."""
         order = [2, 0, 1, 3] if "a" in planes else [2, 0, 1]
-        pixels = np.frombuffer(self.decode(name, planes), np.float32).reshape(-1, len(order), height, width)
+        # Newer FFmpeg keeps half floats as they are, and would clip them in converting.
+        half = "f16" in self.probe(name)["pix_fmt"]
+        stored = self.decode(name, planes.replace("f32", "f16") if half else planes)
+        pixels = np.frombuffer(stored, np.float16 if half else np.float32).astype(np.float32)
+        pixels = pixels.reshape(-1, len(order), height, width)
         return pixels[:, order].transpose(0, 2, 3, 1)
 
 

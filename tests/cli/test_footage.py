@@ -76,9 +76,10 @@ class Footage(Case):
             signal = np.array([luma, (colour[2] - luma) / (2 - 2 * blue), (colour[0] - luma) / (2 - 2 * red)])
             codes = signal * 255 + [0, 128, 128] if full else signal * [219, 224, 224] + [16, 128, 128]
             codes = np.round(codes * 2 ** (bits - 8)).astype("u1" if bits == 8 else "<u2")
+            span = "pc" if full else "tv"
             self.write("flat.yuv", codes.repeat(WIDTH * HEIGHT).tobytes())
             self.ffmpeg("-s", f"{WIDTH}x{HEIGHT}", "-pix_fmt", "yuv444p" if bits == 8 else "yuv444p10le", "-i", "flat.yuv",
-                        "-c:v", "ffv1", "-colorspace", matrix, "-color_range", "pc" if full else "tv", "flat.mkv")
+                        "-vf", f"setparams=colorspace={matrix}:range={span}", "-color_range", span, "-c:v", "ffv1", "flat.mkv")
             mean = self.over("flat.mkv")[..., :3].mean((0, 1, 2))
             self.assertNear(mean, colour * 255, 1.5 if bits == 8 else 0.5)
 

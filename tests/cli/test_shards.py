@@ -1,8 +1,11 @@
 """--shard, join and --resume. The answers come from one plain render, as FFmpeg reads it."""
 
+import functools
 import random
 import shutil
 import signal
+import subprocess
+
 import time
 
 import numpy as np
@@ -19,6 +22,13 @@ emitters: {a: {rate: 60, life: 0.5, speed: 2, spread: 180, size: 0.6, color: tin
 """
 FRAMES = 45
 LONG = ("-r", 5, "-d", 9)  # as many frames, in five segments
+
+
+@functools.cache
+def same_time_base():
+    """How this ffmpeg says "that of the input"."""
+    trial = "ffmpeg -v quiet -f lavfi -i nullsrc=s=2x2:d=0.1 -enc_time_base demux -f null -"
+    return "-1" if subprocess.run(trial.split(), stdin=subprocess.DEVNULL).returncode else "demux"
 
 
 class Parts(Case):
@@ -47,7 +57,7 @@ class Parts(Case):
     def frames(self, movie, *decoder):
         """The time, length and checksum of each decoded picture, and of each stretch of sound."""
         lines = self.tool("ffmpeg", "-v", "error", "-copyts", *decoder, "-i", movie, "-fps_mode", "passthrough",
-                          "-enc_time_base", "-1", "-f", "framecrc", "-").decode().splitlines()
+                          "-enc_time_base", same_time_base(), "-f", "framecrc", "-").decode().splitlines()
         return [[line.split(",")[2:] for line in lines if line.startswith(stream)] for stream in ("0,", "1,")]
 
 

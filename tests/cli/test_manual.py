@@ -173,6 +173,10 @@ class Whole(Case):
         found = Counter(excuse(page, block) for page in PAGES for block in blocks_of(page))
         self.assertEqual([(row, found[row]) for row in NOT_RUN if found[row] != row[2]], [])
 
+    def test_no_block_is_written_so_that_it_goes_unseen(self):
+        stray = [line for page in PAGES for line in re.findall(r"^(?:\s*```| {4,}\S).*", prose_of(page), re.M)]
+        self.assertEqual(stray, [])
+
     def test_every_link_and_anchor_resolves(self):
         links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose_of(page))]
         self.assertGreater(len(links), 100)

@@ -4,11 +4,12 @@
 #include <stdlib.h>
 
 /* Row 0 of the target is the top of the picture, so nothing is ever flipped. The linker drops what is not read.
- * A point whose middle left the target would vanish, so it stops at the border, and still covers what shows of it. */
+ * A point whose middle left the target would vanish, so it stops at the border, and still covers what shows of it.
+ * `corner` is not noperspective, since Mesa misplaces that where it clips a huge quad at a corner of the target. */
 static const char vertex_stage[] =
     "layout(location = 0) in vec4 attributes[10];\n"
     "uniform vec4 to_clip, windows[16];\n"
-    "noperspective out vec2 corner;\n"
+    "out vec2 corner;\n"
     "flat out vec2 middle;\n"
     "flat out vec4 axes, window;\n"
     "flat out vec4 color, details, lens, range, slant, frame, own, more;\n"
@@ -27,7 +28,7 @@ static const char vertex_stage[] =
 _Static_assert(SR_ATTRIBUTES == 10 && SR_RUNGS == 16 && SR_MIP_STEP == 32, "the vertex stage lists them");
 
 static const char before_figure[] =
-    "noperspective in vec2 corner;\n"
+    "in vec2 corner;\n"
     "flat in vec2 middle;\n"
     "flat in vec4 axes, window;\n"
     "vec2 spot;\n"

@@ -123,6 +123,15 @@ class Stars(FigureCase):
 
 
 class Turning(FigureCase):
+    def test_a_sprite_far_larger_than_the_frame_is_not_torn_at_any_angle(self):
+        self.write("quarters.png", png_bytes(QUARTERS.repeat(16, 0).repeat(16, 1)))
+        scene = {"size": "64x64", "camera": DISTANT, "fps": 40, "duration": 1, "post": {"dither": False},
+                 "emitters": {"a": one(size=33, spin=360, angle=2, draw={"texture": "quarters.png"})}}
+        for number, frame in enumerate(np.frombuffer(self.raw(scene), np.uint8).reshape(40, 64, 64, 4)):
+            at = (RIGHT + 1j * DOWN) * np.exp(1j * np.radians(2 + 9 * number))
+            clear = np.minimum(abs(at.real), abs(at.imag)) > 2
+            self.assertNear(frame[clear][:, :3], np.array(COLOURS)[(at.real > 0) + 2 * (at.imag > 0)][clear], 3)
+
     def test_a_laid_figure_shrinks_by_the_cosine(self):
         for figure, area in (("square", 40**2), ("disc", np.pi * 20**2)):
             self.assertArea(self.light({"as": figure, "facing": [0, np.sqrt(3), 1]}), area / 2)

@@ -4,6 +4,7 @@ import atexit
 import functools
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -40,7 +41,7 @@ class Installation:
         self.compile("host", "cc", "-D_GNU_SOURCE", ROOT / "tests/embed/host.c", "-lm", "-ldl", "-pthread")
 
     def compile(self, name, *command):
-        output_of(*command, *STRICT, *self.flags, "-o", self.root / name)
+        output_of(*command, *STRICT, *self.flags, *shlex.split(os.environ.get("LDFLAGS", "")), "-o", self.root / name)
 
 
 INSTALLING = threading.Lock()
@@ -176,7 +177,7 @@ class Embedding(Case):
 
     def test_a_missing_library_or_function_is_a_failure(self):
         scene = self.scene({"emitters": {"a": one(shape={"image": self.write("dot.pgm", GREY_PGM)})}})
-        codec = "libavcodec.so." + output_of("pkg-config", "--modversion", "libavcodec").split(".")[0]
+        codec = re.search(rb"libavcodec\.so\.\d+", self.installed.library.read_bytes())[0].decode()
         for name in codec, "libOSMesa.so.8", "libEGL.so.1":
             self.write(f"broken/{name}", "")
         self.write(f"hollow/{codec}", "")

@@ -14,7 +14,7 @@ strict_warnings = cc.get_supported_arguments(
   '-Wno-bitwise-instead-of-logical', '-Wno-pass-failed')
 
 sources = []
-libraries = [cc.find_library('m'), dependency('dl'), dependency('threads')]
+libraries = [cc.find_library('m'), cc.find_library('dl', required: false), dependency('threads')]
 cli_sources = []
 foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'sound', 'media', 'render', 'check', 'embed', 'cli']
   subdir('src' / folder)

@@ -38,7 +38,7 @@ typedef struct {
  * through one plan, which saves the memory of the others. */
 static bool crowded(void *context)
 {
-    enum { CROWD = 1 << 20 };
+    enum { CROWD = 1 << 18 };
     const pipeline *self = context;
     return self->last_particles > CROWD;
 }

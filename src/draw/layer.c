@@ -10,6 +10,7 @@ enum { STRIP = 256, MOST_PHASES = 1 << SR_MAX_ENLARGEMENT };
 
 void sr_sheet_cover(sr_sheet *sheet, sr_rect rect)
 {
+    rect = sr_rect_empty(rect) ? (sr_rect){0} : rect;
     const size_t width = (size_t)(rect.x1 - rect.x0), needed = width * (size_t)(rect.y1 - rect.y0);
     if (needed > sheet->capacity) {
         free(sheet->layer.pixels);

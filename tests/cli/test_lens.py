@@ -114,6 +114,12 @@ class Bloom(Case):
                 self.assertGreater(plain, 0.001)
                 self.assertNear(usual / plain, 1, 0.05)
 
+    def test_a_glow_that_drifts_in_from_beyond_the_frame_gives_the_frames_of_stills(self):
+        scene = {"size": "321x180", "fps": 10, "duration": 4, "camera": "pixels", "post": {"bloom": 1},
+                 "emitters": {"a": one(position=[1400, 90], velocity=[-80, 0], size=2000, alpha=0.1)}}
+        last = self.raw(scene, "-f", 39)
+        self.assertSameBytes(self.raw(scene)[-len(last):], last)
+
 
 class AmongObjects(Case):
     def scene_with(self, emitter):

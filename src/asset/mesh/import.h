@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     sr_mesh_part part;
-    char texture[sizeof(((struct aiString *)0)->data)];  /* as the model names it, or empty */
+    char texture[sizeof(((struct aiString *)0)->data)]; /* as the model names it, or empty */
     size_t embedded_bytes; /* 0 for a file beside the model, and for a texture that an earlier part brought */
 } sr_imported_part;
 

@@ -195,7 +195,8 @@ class Embedding(Case):
     def test_the_hosts_settings_neither_change_nor_matter(self):
         self.tool("localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.folder / "de_DE")
         script = f"locale de_DE round-up own-context state open {self.busy} frame 31 render {ROW} state"
-        before, after = self.host(script, LOCPATH=str(self.folder))
+        # The host's Mesa may be another version than ours, and two must not share a shader cache.
+        before, after = self.host(script, LOCPATH=str(self.folder), MESA_SHADER_CACHE_DISABLE="true")
         self.assertRegex(before, "^half 0,5 context 0x[0-9a-f]+ rounds_up 1 ")
         self.assertEqual(after, before)
         self.assertSameBytes(self.read("frames"), self.raw(self.busy, "--frames", 31))

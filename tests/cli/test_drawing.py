@@ -232,7 +232,7 @@ class Shortcuts(Case):
             self.still(scene, *options.split(), size=(320, 180))
             for options in ("--quality reference --supersample 3", "--quality reference", "", "--quality draft"))
         self.assertGreater(truth[..., :3].std(), 5)
-        self.assertGreaterEqual(decibels(default, truth), min(48, decibels(plain, truth) - 0.001))
+        self.assertGreaterEqual(decibels(default, truth), min(48, decibels(plain, truth)))
         self.assertGreater(decibels(draft, truth), 25)
 
     def test_specks(self):

@@ -1,4 +1,4 @@
-/* Calls into a library that is loaded only when it is first needed. Loading FFmpeg's and Mesa's takes longer than most
+/* Calls into a library that is loaded only when it is first needed. Loading FFmpeg's takes longer than most
  * commands that do not use them. */
 #pragma once
 

@@ -12,9 +12,9 @@ typedef struct {
     size_t context_size;
     /* Fills in a zeroed context for GL 3.3, core profile, from the loaded library. Any thread may call. */
     bool (*create)(void *context, void *library, sr_error *error);
-    /* Makes it current on this thread, and remembers the context of the same library that was. */
+    /* Makes it current on this thread, which has no other. */
     bool (*enter)(void *context);
-    /* Makes that one current again. */
+    /* Leaves this thread with no context. */
     void (*leave)(void *context);
     sr_gl_function (*find)(void *context, const char *name);
     /* Only after `create` succeeded, and while the context is not current. */

@@ -12,12 +12,6 @@
 enum { MOST_DEVICES = 64 };
 
 typedef struct {
-    EGLDisplay display;
-    EGLSurface draw, read;
-    EGLContext context;
-} binding;
-
-typedef struct {
     PFNEGLGETPROCADDRESSPROC GetProcAddress;
     PFNEGLQUERYDEVICESEXTPROC QueryDevicesEXT;
     PFNEGLQUERYDEVICESTRINGEXTPROC QueryDeviceStringEXT;
@@ -28,11 +22,9 @@ typedef struct {
     PFNEGLCREATECONTEXTPROC CreateContext;
     PFNEGLDESTROYCONTEXTPROC DestroyContext;
     PFNEGLMAKECURRENTPROC MakeCurrent;
-    PFNEGLGETCURRENTDISPLAYPROC GetCurrentDisplay;
-    PFNEGLGETCURRENTSURFACEPROC GetCurrentSurface;
-    PFNEGLGETCURRENTCONTEXTPROC GetCurrentContext;
     PFNEGLGETERRORPROC GetError;
-    binding own, before;
+    EGLDisplay display;
+    EGLContext own;
 } egl;
 
 typedef struct {
@@ -48,8 +40,7 @@ static devices list_devices(egl *self, void *library)
     self->GetProcAddress = (PFNEGLGETPROCADDRESSPROC)dlsym(library, "eglGetProcAddress");
     if (self->GetProcAddress && LOAD(QueryDevicesEXT) && LOAD(QueryDeviceStringEXT) && LOAD(GetPlatformDisplayEXT) &&
         LOAD(Initialize) && LOAD(QueryAPI) && LOAD(BindAPI) && LOAD(CreateContext) && LOAD(DestroyContext) &&
-        LOAD(MakeCurrent) && LOAD(GetCurrentDisplay) && LOAD(GetCurrentSurface) && LOAD(GetCurrentContext) &&
-        LOAD(GetError))
+        LOAD(MakeCurrent) && LOAD(GetError))
         self->QueryDevicesEXT(MOST_DEVICES, all.items, &all.count);
     return all;
 }
@@ -66,11 +57,10 @@ static EGLint open_device(egl *self, EGLDeviceEXT device)
     static const EGLint wanted[] = {
         EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
-    binding *own = &self->own;
     const EGLenum api = self->QueryAPI();
-    own->display = self->GetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
-    if (own->display && self->Initialize(own->display, NULL, NULL) && self->BindAPI(EGL_OPENGL_API))
-        own->context = self->CreateContext(own->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
+    self->display = self->GetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    if (self->display && self->Initialize(self->display, NULL, NULL) && self->BindAPI(EGL_OPENGL_API))
+        self->own = self->CreateContext(self->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
     const EGLint fault = self->GetError();
     self->BindAPI(api);
     return fault;
@@ -80,10 +70,10 @@ static EGLint open_device(egl *self, EGLDeviceEXT device)
 static bool open_first(egl *self, const devices *all, bool software, const char *absent, sr_error *error)
 {
     EGLint fault = 0;
-    for (int i = 0; i < all->count && !self->own.context; i++)
+    for (int i = 0; i < all->count && !self->own; i++)
         if (is_software(self, all->items[i]) == software)
             fault = open_device(self, all->items[i]);
-    if (self->own.context)
+    if (self->own)
         return true;
     if (!fault)
         return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "%s", absent);
@@ -115,24 +105,16 @@ static bool create_on_gpu(void *context, void *library, sr_error *error)
     return open_first(self, &one, is_software(self, one.items[0]), "", error);
 }
 
-static bool make_current(const egl *self, binding to)
-{
-    /* Even to have no context, a display must be named. */
-    return self->MakeCurrent(to.context ? to.display : self->own.display, to.draw, to.read, to.context);
-}
-
 static bool enter(void *context)
 {
-    egl *self = context;
-    self->before = (binding){self->GetCurrentDisplay(), self->GetCurrentSurface(EGL_DRAW),
-                             self->GetCurrentSurface(EGL_READ), self->GetCurrentContext()};
-    return make_current(self, self->own);
+    const egl *self = context;
+    return self->MakeCurrent(self->display, EGL_NO_SURFACE, EGL_NO_SURFACE, self->own);
 }
 
 static void leave(void *context)
 {
     const egl *self = context;
-    make_current(self, self->before);
+    self->MakeCurrent(self->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 }
 
 static sr_gl_function find(void *context, const char *name)
@@ -144,7 +126,7 @@ static sr_gl_function find(void *context, const char *name)
 static void destroy(void *context)
 {
     const egl *self = context;
-    self->DestroyContext(self->own.display, self->own.context);
+    self->DestroyContext(self->display, self->own);
 }
 
 const sr_context_provider sr_context_egl = {"egl", "libEGL.so.1", sizeof(egl), create_in_software,

@@ -8,20 +8,12 @@
 enum { FORMAT = 0x22, DEPTH_BITS = 0x30, PROFILE = 0x33, CORE = 0x34, MAJOR_VERSION = 0x36, MINOR_VERSION = 0x37 };
 
 typedef struct {
-    void *context, *pixels;
-    GLint width, height;
-} binding;
-
-typedef struct {
     void *(*CreateContextAttribs)(const int *attributes, void *shared);
     void (*DestroyContext)(void *context);
     GLboolean (*MakeCurrent)(void *context, void *pixels, GLenum type, GLsizei width, GLsizei height);
-    void *(*GetCurrentContext)(void);
-    GLboolean (*GetColorBuffer)(void *context, GLint *width, GLint *height, GLint *format, void **pixels);
     sr_gl_function (*GetProcAddress)(const char *name);
     void *own;
     unsigned char window[4];
-    binding before;
 } osmesa;
 
 #define LOAD(name) (self->name = (__typeof__(self->name))dlsym(library, "OSMesa" #name))
@@ -30,31 +22,21 @@ static bool create(void *context, void *library, sr_error *error)
 {
     static const int wanted[] = {FORMAT, GL_RGBA, DEPTH_BITS, 0, PROFILE, CORE, MAJOR_VERSION, 3, MINOR_VERSION, 3, 0};
     osmesa *self = context;
-    if (LOAD(CreateContextAttribs) && LOAD(DestroyContext) && LOAD(MakeCurrent) && LOAD(GetCurrentContext) &&
-        LOAD(GetColorBuffer) && LOAD(GetProcAddress))
+    if (LOAD(CreateContextAttribs) && LOAD(DestroyContext) && LOAD(MakeCurrent) && LOAD(GetProcAddress))
         self->own = self->CreateContextAttribs(wanted, NULL);
     return self->own || sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OSMesa gave no OpenGL 3.3 context");
-}
-
-static bool make_current(const osmesa *self, binding to)
-{
-    return self->MakeCurrent(to.context, to.pixels, to.context ? GL_UNSIGNED_BYTE : 0, to.width, to.height);
 }
 
 static bool enter(void *context)
 {
     osmesa *self = context;
-    binding *before = &self->before;
-    *before = (binding){self->GetCurrentContext()};
-    if (before->context)
-        self->GetColorBuffer(before->context, &before->width, &before->height, &(GLint){0}, &before->pixels);
-    return make_current(self, (binding){self->own, self->window, 1, 1});
+    return self->MakeCurrent(self->own, self->window, GL_UNSIGNED_BYTE, 1, 1);
 }
 
 static void leave(void *context)
 {
     const osmesa *self = context;
-    make_current(self, self->before);
+    self->MakeCurrent(NULL, NULL, 0, 0, 0);
 }
 
 static sr_gl_function find(void *context, const char *name)

@@ -141,7 +141,7 @@ SR_KERNEL(narrow_on_slopes, (sr_span *restrict broad, const sr_span *restrict na
 
 static sr_rect grown_within(sr_rect all, sr_rect rect, int by)
 {
-    return sr_rect_meet(all, (sr_rect){rect.x0 - by, rect.y0 - by, rect.x1 + by, rect.y1 + by});
+    return sr_rect_meet(all, sr_rect_grown(rect, by, by));
 }
 
 const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer)

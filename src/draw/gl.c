@@ -54,20 +54,12 @@ sr_gl *sr_gl_create(sr_gl_source source)
     return gl;
 }
 
-bool sr_gl_enter(sr_gl *gl, sr_error *error)
+static bool enter(sr_context *context, sr_error *error)
 {
-    sr_context *context = gl->context;
     if (!context->state)
         return sr_fail(error, context->error.status, SR_NOWHERE, "%s", context->error.message);
     context->entered = context->entered || context->provider->enter(context->state);
     return context->entered || sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot make the OpenGL context current");
-}
-
-void sr_gl_leave(sr_gl *gl)
-{
-    if (gl->context->entered)
-        gl->context->provider->leave(gl->context->state);
-    gl->context->entered = false;
 }
 
 /* A loader gives a pointer for any name, so only the list of extensions tells what may be called. */
@@ -102,15 +94,16 @@ static bool meet_driver(sr_gl *gl, sr_error *error)
 
 bool sr_gl_open(sr_gl *gl, sr_error *error)
 {
-    return sr_gl_enter(gl, error) && meet_driver(gl, error);
+    return enter(gl->context, error) && meet_driver(gl, error);
 }
 
 void sr_gl_close(sr_gl **gl)
 {
     if (!*gl)
         return;
-    sr_gl_leave(*gl);
     sr_context *context = (*gl)->context;
+    if (context->entered)
+        context->provider->leave(context->state);
     if (context->state)
         context->provider->destroy(context->state);
     free(context->state);

@@ -82,10 +82,6 @@ typedef struct {
 sr_gl *sr_gl_create(sr_gl_source source);
 /* Makes it current on this thread, and finds its functions. */
 bool sr_gl_open(sr_gl *gl, sr_error *error);
-/* sr_gl_leave makes current again the context that was before sr_gl_open or sr_gl_enter, if it came from the same
- * library. Doing either twice does nothing. */
-bool sr_gl_enter(sr_gl *gl, sr_error *error);
-void sr_gl_leave(sr_gl *gl);
 /* Every GL object goes with the context. */
 void sr_gl_close(sr_gl **gl);
 

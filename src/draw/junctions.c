@@ -24,11 +24,6 @@ void sr_junctions_release(sr_junctions *junctions)
     free(junctions->near.layer.pixels);
 }
 
-static sr_rect grown(sr_rect rect, int before, int after)
-{
-    return (sr_rect){rect.x0 - before, rect.y0 - before, rect.x1 + after, rect.y1 + after};
-}
-
 SR_INLINE bool holds(sr_rect rect, int x, int y)
 {
     return x >= rect.x0 && x < rect.x1 && y >= rect.y0 && y < rect.y1;
@@ -37,7 +32,7 @@ SR_INLINE bool holds(sr_rect rect, int x, int y)
 static sr_rect cells_over(sr_rect pixels, int level)
 {
     const int half = (1 << level) / 2;
-    return sr_rect_shrunk(grown(pixels, -half, half), level);
+    return sr_rect_shrunk(sr_rect_grown(pixels, -half, half), level);
 }
 
 /* Surfaces are looked for in blocks smaller than the layer's pixels, so that thin ones are found. */
@@ -102,7 +97,7 @@ static void search_pixel(sr_junctions *self, const sr_depth *depth, int x, int y
                     sr_rect_join(found, (sr_rect){column * side, row * side, (column + 1) * side, (row + 1) * side});
     if (sr_rect_empty(found))
         return;
-    const sr_rect corners = grown(cells_over(found, level), 1, 0), taps = grown(corners, 2, 2);
+    const sr_rect corners = sr_rect_grown(cells_over(found, level), 1, 0), taps = sr_rect_grown(corners, 2, 2);
     flag(self, corners, MENDED);
     flag(self, taps, REDRAWN);
     self->rect = sr_rect_join(self->rect, sr_rect_meet(taps, self->all));
@@ -135,7 +130,7 @@ static sr_span choose_depths(const sr_junctions *self, const sr_depth *depth, in
     const sr_depth_level *blocks = &depth->levels[fine];
     const sr_span ends = depth->levels[self->level].around.items[sr_rect_index(self->all, x, y)];
     const sr_rect own = {x * count, y * count, (x + 1) * count, (y + 1) * count},
-                  within = sr_rect_meet(blocks->rect, grown(own, reach + 1, reach + 1));
+                  within = sr_rect_meet(blocks->rect, sr_rect_grown(own, reach + 1, reach + 1));
     const float first = most_apart(blocks, within, count, ends.far, ends.far, ends.near),
                 second = first > ends.far ? most_apart(blocks, within, count, ends.far, first, ends.near) : first;
     return (sr_span){sr_max(first, second), sr_min(first, second)};
@@ -154,7 +149,7 @@ static sr_rect flag_unlike(sr_junctions *self, const sr_layer *far, const sr_lay
                 x++;
             if (x == first)
                 continue;
-            const sr_rect run = grown((sr_rect){first, y, x, y + 1}, 1, 1);
+            const sr_rect run = sr_rect_grown((sr_rect){first, y, x, y + 1}, 1, 1);
             flag(self, run, SEARCHED);
             bounds = sr_rect_join(bounds, run);
         }
@@ -313,7 +308,7 @@ SR_KERNEL(mend, (const mending *job, const sr_layer *large), (job, large))
 {
     const sr_junctions *self = job->junctions;
     const int side = 1 << self->level;
-    const sr_rect cells = sr_rect_meet(cells_over(large->rect, self->level), grown(self->rect, 1, 2));
+    const sr_rect cells = sr_rect_meet(cells_over(large->rect, self->level), sr_rect_grown(self->rect, 1, 2));
     float weights[WIDEST_CELL][TAPS] = {0};
     survey seen = {0};
     for (int phase = 0; phase < side; phase++)
@@ -324,7 +319,8 @@ SR_KERNEL(mend, (const mending *job, const sr_layer *large), (job, large))
         for (int x = cells.x0; x < cells.x1; x++)
             if ((above[x - 1] | above[x] | below[x - 1] | below[x]) & MENDED)
                 mend_cell(
-                    job, large, grown((sr_rect){x * side, y * side, x * side, y * side}, side / 2, side / 2), weights,
+                    job, large, sr_rect_grown((sr_rect){x * side, y * side, x * side, y * side}, side / 2, side / 2),
+                    weights,
                     (sr_rgba){above[x - 1] & MENDED, above[x] & MENDED, below[x - 1] & MENDED, below[x] & MENDED} /
                         (float)MENDED,
                     &seen);

@@ -33,6 +33,11 @@ static inline float sr_rect_area(sr_rect rect)
     return ((float)rect.x1 - (float)rect.x0) * ((float)rect.y1 - (float)rect.y0);
 }
 
+static inline sr_rect sr_rect_grown(sr_rect rect, int before, int after)
+{
+    return (sr_rect){rect.x0 - before, rect.y0 - before, rect.x1 + after, rect.y1 + after};
+}
+
 static inline sr_rect sr_rect_meet(sr_rect a, sr_rect b)
 {
     return (sr_rect){sr_max_int(a.x0, b.x0), sr_max_int(a.y0, b.y0), sr_min_int(a.x1, b.x1), sr_min_int(a.y1, b.y1)};

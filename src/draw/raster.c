@@ -60,10 +60,10 @@ void sr_rasteriser_forget(sr_rasteriser *rasteriser)
 static void send_objects(const sr_gl *gl, sr_target *onto, sr_depth *depth, const sr_pass *pass)
 {
     const sr_rect all = sr_level_rect(depth->grid, pass->level), bounds = pass->bounds;
-    sr_target_send_depth(
-        gl, onto,
-        pass->level ? (const void *)sr_depth_reduce(depth, pass->level, bounds)->around.items : depth->nearness.items,
-        pass->level > 0, all, sr_rect_meet(all, (sr_rect){bounds.x0 - 1, bounds.y0 - 1, bounds.x1 + 1, bounds.y1 + 1}));
+    sr_target_send_depth(gl, onto,
+                         pass->level ? (const void *)sr_depth_reduce(depth, pass->level, bounds)->around.items
+                                     : depth->nearness.items,
+                         pass->level > 0, all, sr_rect_meet(all, sr_rect_grown(bounds, 1, 1)));
 }
 
 static sr_target *target_of(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass)

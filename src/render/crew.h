@@ -15,9 +15,9 @@ typedef bool sr_crew_work(sr_worker *worker, const sr_scene *scene, const sr_job
 /* NULL if this process must draw the job itself: it has few threads, has opened GL before, or cannot fork.
  * It stops the studio's threads first, so call it before anything borrows them or starts others. */
 sr_crew *sr_crew_start(const sr_scene *scene, const sr_job *job, sr_studio *studio, sr_crew_work *work);
-/* Ends the workers, whatever they are doing, and waits for them. */
 /* Whether a render with so many threads may yet get a crew. */
 bool sr_crew_suits(int threads);
+/* Ends the workers, whatever they are doing, and waits for them. */
 void sr_crew_free(sr_crew **crew);
 
 /* Waits for the job's next frame and points each form that is not NULL at it, until the next call. Every call wants

@@ -73,10 +73,10 @@ void sr_library_release(sr_library *library)
 
 const char *sr_source_name(sr_arena *arena, const char *source)
 {
-    const char *name = sr_path_last_name(source), *dot = strrchr(name, '.');
+    const char *name = sr_path_last_name(source), *dot = sr_path_extension(name);
     if (strcmp(source, "-") == 0)
         return "scene";
-    return sr_arena_copy(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    return sr_arena_copy(arena, name, dot != name ? (size_t)(dot - name) : strlen(name));
 }
 
 /* A folder of frames is often named after the effect that fills it. */

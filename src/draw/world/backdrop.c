@@ -56,7 +56,7 @@ static bool find_what_shows(sr_backdrop *backdrop, sr_painter **painter, const s
     covering work = {backdrop, {&backdrop->facets, &shot->view, .frame_width = shot->grid.width}};
     if (!sr_rect_empty(rect)) {
         /* Edges reach a pixel further. */
-        rect = sr_rect_meet((sr_rect){rect.x0 - 1, rect.y0 - 1, rect.x1 + 1, rect.y1 + 1}, shot->needed);
+        rect = sr_rect_meet(sr_rect_grown(rect, 1, 1), shot->needed);
         work.sighted.seen = sr_paint(painter, gl, shot, &backdrop->facets, rect, error);
         if (!work.sighted.seen)
             return false;

@@ -8,6 +8,9 @@ typedef struct sr_bleeder sr_bleeder;
 
 /* NULL for a clip that needs none: an opaque or a premultiplied one. Release with free. */
 sr_bleeder *sr_bleeder_new(const sr_clip *clip, sr_pool *pool);
+/* For a texture that will be filtered and mipmapped: gives every clear pixel the colour of the nearest that show, and
+ * changes no other. */
+void sr_dilate_colors(uint8_t *rgba, int width, int height, size_t stride);
 /* Whether every alpha is 0. */
 bool sr_is_clear(const uint8_t *rgba, size_t pixels);
 /* Looks the same over any background, to within 2/255. Valid until the next call. A NULL bleeder changes nothing. */

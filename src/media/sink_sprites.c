@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/maths.h"
 #include "base/printout.h"
+#include "media/bleed.h"
 #include "media/kind.h"
 #include "media/output.h"
 #include "media/sequence.h"
@@ -109,6 +110,8 @@ static bool write_frame(void *state, const sr_frame *frame, sr_error *error)
     uint8_t *corner = self->rgba + stride * self->clip.height * cell.quot + row_bytes * cell.rem;
     for (int y = 0; y < self->clip.height; y++)
         memcpy(corner + y * stride, frame->rgba + y * row_bytes, row_bytes);
+    if (self->clip.transparent && !self->clip.premultiplied)
+        sr_dilate_colors(corner, self->clip.width, self->clip.height, stride);
     return true;
 }
 

@@ -16,9 +16,9 @@ struct sr_compositor {
     sr_sheet veil; /* the smooth light on top of the frame, which is enlarged along with the halo */
     /* Bloom needs the whole frame before any of it can be finished. Where a glimpse of a tile will not do for that, it
      * is stacked and kept. */
-    sr_rgba **kept;
+    sr_rgba **kept, **kept_matter;
     fate *fates;
-    sr_rgba **tiles, **glows; /* these and the desks are one for each worker */
+    sr_rgba **tiles, **glows, **matters; /* these and the desks are one for each worker */
     sr_desk **desks;
 };
 
@@ -28,6 +28,7 @@ typedef struct {
     sr_frame_forms frame;
     float gain;
     const sr_layer *halo;
+    sr_layer matter; /* of the tile in hand, if the frame is transparent and something there covers */
 } composing;
 
 sr_compositor *sr_compositor_new(const sr_scenery *scenery, sr_pool *pool)
@@ -38,6 +39,8 @@ sr_compositor *sr_compositor_new(const sr_scenery *scenery, sr_pool *pool)
     self->kept = sr_alloc(sr_grid_tiles(self->grid), sizeof(sr_rgba *));
     self->tiles = sr_alloc(workers, sizeof(sr_rgba *));
     self->glows = sr_alloc(workers, sizeof(sr_rgba *));
+    self->matters = sr_alloc(workers, sizeof(sr_rgba *));
+    self->kept_matter = sr_alloc(sr_grid_tiles(self->grid), sizeof(sr_rgba *));
     self->desks = sr_alloc(workers, sizeof(sr_desk *));
     self->fates = sr_alloc(sr_grid_tiles(self->grid), sizeof *self->fates);
     if (self->blooms)
@@ -50,15 +53,20 @@ void sr_compositor_free(sr_compositor **compositor)
     sr_compositor *self = *compositor;
     if (!self)
         return;
-    for (size_t i = 0; i < sr_grid_tiles(self->grid); i++)
+    for (size_t i = 0; i < sr_grid_tiles(self->grid); i++) {
         free(self->kept[i]);
+        free(self->kept_matter[i]);
+    }
     for (int i = 0; i < sr_pool_threads(self->pool); i++) {
         free(self->tiles[i]);
         free(self->glows[i]);
+        free(self->matters[i]);
         free(self->desks[i]);
     }
     free(self->tiles);
     free(self->glows);
+    free(self->matters);
+    free(self->kept_matter);
     free(self->desks);
     sr_bloom_release(&self->bloom);
     free(self->kept);
@@ -123,17 +131,17 @@ typedef enum {
     SEPARATED, /* what blooms is in a layer of its own */
 } outcome;
 
-/* One tile of the plan's own grid. `glow` may be NULL if nothing is to bloom. */
-static outcome develop(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, sr_desk *desk)
+static outcome expose(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, const sr_layer *light,
+                      sr_desk *desk)
 {
     const sr_plan *plan = work->plan;
     if (!glow && work->gain == 1 && !plan->shot.scenery->transparent)
-        return sr_stack_tile(plan, plan->passes.count, tile, onto, NULL, desk) ? DULL : PLAIN;
+        return sr_stack_tile(plan, plan->passes.count, tile, onto, NULL, NULL, desk) ? DULL : PLAIN;
     sr_layer unused;
     glow = glow ? glow : &unused;
     const bool clamps = plan->shoot.supersample > 1 && !plan->shot.scenery->linear;
     if (!sr_stack_has_particles(plan, plan->passes.count, tile)) {
-        if (!sr_stack_tile(plan, 0, tile, onto, glow, desk))
+        if (!sr_stack_tile(plan, 0, tile, onto, glow, light, desk))
             return PLAIN;
         bool any = false;
         *glow = sr_tile_layer(plan->shot.grid, tile, desk->backdrop);
@@ -143,7 +151,7 @@ static outcome develop(const composing *work, size_t tile, const sr_layer *onto,
             find_excess(glow, onto, &any);
         return any ? SEPARATED : DULL;
     }
-    sr_stack_tile(plan, plan->passes.count, tile, onto, glow, desk);
+    sr_stack_tile(plan, plan->passes.count, tile, onto, glow, light, desk);
     if (!glow->pixels && (work->gain != 1 || plan->shoot.supersample > 1)) {
         *glow = sr_tile_layer(plan->shot.grid, tile, desk->backdrop);
         sr_layer_fill(glow, plan->background);
@@ -154,6 +162,27 @@ static outcome develop(const composing *work, size_t tile, const sr_layer *onto,
         return GLOWING;
     separate(onto, glow, work->gain);
     return SEPARATED;
+}
+
+/* One tile of the plan's own grid. `glow` may be NULL if nothing is to bloom, and `matter` may have no pixels. */
+static outcome develop(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, const sr_layer *matter,
+                       sr_desk *desk)
+{
+    const outcome result = expose(work, tile, onto, glow, matter->pixels ? matter : NULL, desk);
+    if (matter->pixels && result != PLAIN)
+        sr_stack_matter(matter, onto, work->gain);
+    return result;
+}
+
+/* Memory for what covers in a tile of a transparent frame, if anything may. */
+static sr_layer matter_in(const composing *work, sr_rgba **memory, size_t tile)
+{
+    const sr_plan *plan = work->plan;
+    const bool sampled = plan->shoot.supersample > 1;
+    bool any = plan->shot.scenery->world && (sampled || sr_backdrop_touches(&plan->backdrop, tile));
+    for (const sr_pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count; pass++)
+        any = any || (!pass->is_light && (sampled || sr_pass_touches(plan, pass, tile)));
+    return any && plan->shot.scenery->transparent ? tile_in(memory, work->self->grid, tile) : (sr_layer){0};
 }
 
 static void add_samples(const sr_layer *onto, const sr_layer *fine, int n)
@@ -171,12 +200,17 @@ static void average_samples(const composing *work, const sr_layer *onto, const s
     const int first_column = onto->rect.x0 / SR_TILE_WIDTH * n, first_row = onto->rect.y0 / SR_TILE_HEIGHT * n;
     sr_layer_fill(onto, (sr_rgba){0});
     sr_layer_fill(glow, (sr_rgba){0});
+    if (work->matter.pixels)
+        sr_layer_fill(&work->matter, (sr_rgba){0});
     for (int row = first_row; row < sr_min_int(first_row + n, grid.rows); row++)
         for (int column = first_column; column < sr_min_int(first_column + n, grid.columns); column++) {
             const size_t tile = (size_t)row * grid.columns + column;
             const sr_layer fine = sr_tile_layer(grid, tile, desk->picture);
             sr_layer fine_glow;
-            const outcome result = develop(work, tile, &fine, &fine_glow, desk);
+            const sr_layer matter = work->matter.pixels ? sr_tile_layer(grid, tile, desk->matter) : (sr_layer){0};
+            const outcome result = develop(work, tile, &fine, &fine_glow, &matter, desk);
+            if (matter.pixels && result != PLAIN)
+                add_samples(&work->matter, &matter, n);
             if (result == PLAIN)
                 sr_layer_fill(&fine, work->plan->background);
             else if (result == SEPARATED && work->self->blooms)
@@ -191,7 +225,7 @@ static void encode_part(const void *context, const sr_layer *part)
     const sr_scenery *scenery = work->plan->shoot.scenery;
     const sr_encoding encoding = {scenery->linear, scenery->transparent, work->plan->shoot.premultiplied,
                                   scenery->post.dither};
-    sr_post_encode(part, encoding, work->frame, scenery->width);
+    sr_post_encode(part, work->matter.pixels ? &work->matter : NULL, encoding, work->frame, scenery->width);
 }
 
 /* Fills only the tile's top row. */
@@ -216,7 +250,7 @@ static void finish_tile(const composing *work, const sr_layer *tile, bool touche
 
 static void compose_tile(void *context, size_t item, int worker)
 {
-    const composing *work = context;
+    composing own = *(const composing *)context, *work = &own;
     sr_compositor *self = work->self;
     sr_desk *desk = sr_desk_of(&self->desks[worker]);
     if (self->blooms && self->bloom.first_level > 0 && sr_glimpse_serves(work->plan, item)) {
@@ -227,12 +261,13 @@ static void compose_tile(void *context, size_t item, int worker)
     }
     const sr_layer tile = tile_in(self->blooms ? &self->kept[item] : &self->tiles[worker], self->grid, item);
     sr_layer glow = {0};
+    work->matter = matter_in(work, self->blooms ? &self->kept_matter[item] : &self->matters[worker], item);
     outcome result = SEPARATED;
     if (work->plan->shoot.supersample > 1) {
         glow = tile_in(&self->glows[worker], self->grid, item);
         average_samples(work, &tile, &glow, desk);
     } else {
-        result = develop(work, item, &tile, self->blooms ? &glow : NULL, desk);
+        result = develop(work, item, &tile, self->blooms ? &glow : NULL, &work->matter, desk);
     }
     self->fates[item] = result == PLAIN ? UNTOUCHED : KEPT;
     if (!self->blooms)
@@ -245,12 +280,13 @@ static void compose_tile(void *context, size_t item, int worker)
 
 static void bloom_tile(void *context, size_t item, int worker)
 {
-    const composing *work = context;
+    composing own = *(const composing *)context, *work = &own;
     sr_compositor *self = work->self;
+    work->matter = matter_in(work, self->fates[item] == KEPT ? &self->kept_matter[item] : &self->matters[worker], item);
     const sr_layer tile =
         tile_in(self->fates[item] == KEPT ? &self->kept[item] : &self->tiles[worker], self->grid, item);
     const bool plain = self->fates[item] == GLIMPSED
-                           ? develop(work, item, &tile, NULL, sr_desk_of(&self->desks[worker])) == PLAIN
+                           ? develop(work, item, &tile, NULL, &work->matter, sr_desk_of(&self->desks[worker])) == PLAIN
                            : self->fates[item] == UNTOUCHED;
     if (self->bloom.first_level > 0) {
         sr_layer_stream(plain ? &(sr_layer){tile.rect, plain_row(work, &tile).pixels} : &tile, work->halo,

@@ -104,25 +104,8 @@ static void bin(sr_parcel *parcel, unsorted *loose, sr_grid grid)
     loose->specks.count = loose->dashes.count = 0;
 }
 
-/* llvmpipe draws a tile at a time, and finds its primitives sooner if they came together. */
-static void add_by_tile(sr_parcel *parcel, sr_grid grid, sr_ranks *ranks)
-{
-    const sr_mark *marks = parcel->marks.items;
-    uint64_t *keys = sr_ranks_start(ranks, parcel->marks.count);
-    for (size_t i = 0; i < ranks->count; i++) {
-        const uint32_t column = (uint32_t)sr_clamp(marks[i].x, 0, (float)grid.width) / GL_TILE,
-                       row = (uint32_t)sr_clamp(marks[i].y, 0, (float)grid.height) / GL_TILE;
-        keys[i] = sr_rank(row << 16 | column, i);
-    }
-    sr_ranks_sort(ranks);
-    for (size_t i = 0; i < ranks->count; i++) {
-        const sr_mark *mark = &marks[sr_ranked(ranks, i)];
-        const int level = sr_mark_level(mark, &parcel->needs);
-        sr_quads_add(&parcel->quads[level], mark, parcel->look, level);
-    }
-}
-
-/* Additive particles are finished here. The rest wait for their whole emitter. */
+/* Where one parcel ends and the next begins depends on the dead lanes among the living, and so on the frames that came
+ * before. Nothing that shows may be decided for a parcel: marks wait for their whole emitter. */
 static void fill_parcel(void *context, size_t item, int worker)
 {
     const planning *work = context;
@@ -141,8 +124,7 @@ static void fill_parcel(void *context, size_t item, int worker)
     const bool hidden = plan->shrink == 2;
     sr_needs_work_out(&parcel->needs, parcel->look, hidden ? SR_DRAFT : plan->shoot.quality,
                       plan->shot.scenery->world != NULL);
-    if (class == SR_BLEND_ADD)
-        add_by_tile(parcel, plan->shot.grid, &loose.ranks);
+
     work->loose[worker] = loose;
 }
 
@@ -159,7 +141,7 @@ static void add_pass(sr_plan *plan, sr_pass pass)
         return;
     sr_pass *last = plan->passes.count ? &plan->passes.items[plan->passes.count - 1] : NULL;
     if (last && last->kind == pass.kind && last->level == pass.level && last->covers == pass.covers &&
-        last->past_parcel == pass.first_parcel) {
+        last->is_light == pass.is_light && last->past_parcel == pass.first_parcel) {
         last->past_parcel = pass.past_parcel;
         last->bounds = sr_rect_join(last->bounds, pass.bounds);
     } else {
@@ -167,11 +149,37 @@ static void add_pass(sr_plan *plan, sr_pass pass)
     }
 }
 
-static void plan_additive(sr_plan *plan, size_t first, size_t past)
+/* llvmpipe draws a tile at a time, and finds its primitives sooner if they came together. */
+static void add_by_tile(sr_parcel *parcel, sr_grid grid, sr_ranks *ranks)
 {
+    const sr_mark *marks = parcel->marks.items;
+    uint64_t *keys = sr_ranks_start(ranks, parcel->marks.count);
+    for (size_t i = 0; i < ranks->count; i++) {
+        const uint32_t column = (uint32_t)sr_clamp(marks[i].x, 0, (float)grid.width) / GL_TILE,
+                       row = (uint32_t)sr_clamp(marks[i].y, 0, (float)grid.height) / GL_TILE;
+        keys[i] = sr_rank(row << 16 | column, i);
+    }
+    sr_ranks_sort(ranks);
+    for (size_t i = 0; i < ranks->count; i++) {
+        const sr_mark *mark = &marks[sr_ranked(ranks, i)];
+        const int level = sr_mark_level(mark, &parcel->needs);
+        sr_quads_add(&parcel->quads[level], mark, parcel->look, level);
+    }
+}
+
+static void plan_additive(const planning *work, size_t first, size_t past)
+{
+    sr_plan *plan = work->plan;
+    sr_parcel *parcels = plan->parcels.items;
+    for (size_t own = first, next = first; own < past; own = next) {
+        while (next < past && parcels[next].look == parcels[own].look)
+            next++;
+        sr_order_marks(&parcels[own], next - own, &work->loose->ranks);
+        add_by_tile(&parcels[own], plan->shot.grid, &work->loose->ranks);
+    }
     for (int level = SR_LEVELS - 1; level >= 0; level--)
-        add_pass(plan, (sr_pass){SR_PASS_LAYER, level, false, first, past});
-    add_pass(plan, (sr_pass){SR_PASS_SPECKS, 0, false, first, past});
+        add_pass(plan, (sr_pass){SR_PASS_LAYER, level, false, first, past, .is_light = true});
+    add_pass(plan, (sr_pass){SR_PASS_SPECKS, 0, false, first, past, .is_light = true});
 }
 
 typedef struct {
@@ -239,7 +247,8 @@ static void plan_ordered(const planning *work, size_t first, size_t past)
         !direct && level == 0 && sr_occlusion_cull(&parcel->marks, ranks, parcel->look, &plan->shot);
     for (size_t i = 0; i < ranks->count; i++)
         sr_quads_add(&parcel->quads[level], &parcel->marks.items[sr_ranked(ranks, i)], parcel->look, level);
-    add_pass(plan, (sr_pass){direct ? SR_PASS_DIRECT : SR_PASS_LAYER, level, true, first, past});
+    add_pass(plan, (sr_pass){direct ? SR_PASS_DIRECT : SR_PASS_LAYER, level, true, first, past,
+                             .is_light = !parcel->look->blend.covers});
 }
 
 static void plan_shot(sr_plan *plan, const sr_slice *slices, size_t slice_count, sr_pool *pool)
@@ -259,7 +268,7 @@ static void plan_shot(sr_plan *plan, const sr_slice *slices, size_t slice_count,
                                         : parcels[past].look == parcels[first].look))
             past++;
         if (additive)
-            plan_additive(plan, first, past);
+            plan_additive(&work, first, past);
         else
             plan_ordered(&work, first, past);
     }

@@ -35,6 +35,7 @@ typedef struct {
     bool covers;
     size_t first_parcel, past_parcel;
     sr_rect bounds; /* of its quads, in the level's pixels */
+    bool is_light;  /* it leaves coverage as it was */
     /* Filled in by the rasteriser. The second has pixels only for a reduced layer that objects reach into. */
     sr_layer drawn, drawn_near;
     const sr_junctions *junctions; /* where those two do not suffice, or NULL */

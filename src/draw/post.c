@@ -95,10 +95,39 @@ SR_INLINE void develop(run *restrict pixels, float peak, bool linear)
                 pixels->channel[c][i] = to_steps(pixels->channel[c][i]);
 }
 
-/* Glow covers nothing, yet must survive in a format whose colour cannot exceed its alpha. */
-SR_INLINE float alpha_of(float r, float g, float b, float coverage)
+SR_INLINE float peak_of(const run *pixels, int i)
 {
-    return sr_max(sr_max(r, g), sr_max(b, coverage));
+    return sr_max(sr_max(pixels->channel[0][i], pixels->channel[1][i]), pixels->channel[2][i]);
+}
+
+/* Gives the share of a pixel's matter that is its colour. What is brighter than white is light, and covers nothing. */
+SR_INLINE float within_white(const run *matter, int i, float coverage)
+{
+    return sr_min(coverage / sr_max(peak_of(matter, i), 1e-20f), 1);
+}
+
+/* Other programs blend sRGB values, so matter must come out as its own encoded colour times its coverage. This replaces
+ * it with the light that encodes to that, and the coverage with the alpha that is left when its colour is taken as
+ * glow. Glow on top then adds to both as it does where there is no matter. */
+SR_INLINE void encode_matter(run *restrict pixels, const run *restrict matter, bool linear)
+{
+    _Alignas(64) float coverage[RUN], share[RUN], peak[RUN] = {0};
+    for (int i = 0; i < RUN; i++) {
+        coverage[i] = sr_clamp(pixels->channel[3][i], 0, 1);
+        share[i] = within_white(matter, i, coverage[i]);
+    }
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < RUN; i++) {
+            const float own = matter->channel[c][i] * share[i];
+            const float encoded =
+                linear ? coverage[i] * to_steps(own / sr_max(coverage[i], 1e-20f)) * (1.0f / 255) : own;
+            if (linear)
+                pixels->channel[c][i] = sr_max(pixels->channel[c][i] - own, 0) + sr_srgb_to_linear(encoded);
+            peak[i] = sr_max(peak[i], encoded);
+        }
+    for (int i = 0; i < RUN; i++)
+        pixels->channel[3][i] =
+            coverage[i] < 1 ? sr_clamp((coverage[i] - peak[i]) / sr_max(1 - peak[i], 1e-20f), 0, 1) : 1;
 }
 
 /* Words vectorise better than channels do. */
@@ -118,7 +147,7 @@ SR_INLINE void pack(const run *restrict pixels, uint32_t *restrict out, int x0, 
 {
     const float scale = form == SR_SRGB8 ? 1 : 257, top = 255 * scale;
     const float noise_scale = how.dither && form == SR_SRGB8 ? 0.96f * 0x1p-24f : 0,
-                least_alpha = how.premultiplied ? top : 1;
+                least_alpha = how.premultiplied ? top : 0.01f;
     /* A lattice that spreads its values evenly over any small patch. It holds still, so encoders keep it cheaply. */
     uint32_t lattice = (uint32_t)x0 * 0xc13fa9a9U + (uint32_t)y * 0x91e10da5U;
     for (int i = 0; i < RUN; i++, lattice += 0xc13fa9a9U) {
@@ -126,8 +155,10 @@ SR_INLINE void pack(const run *restrict pixels, uint32_t *restrict out, int x0, 
         const float rounding = 0.5f + (float)((int32_t)lattice >> 8) * noise_scale;
         int32_t alpha = (int32_t)top;
         if (transparent) {
-            alpha = (int32_t)(alpha_of(r, g, b, sr_clamp(pixels->channel[3][i], 0, 1) * top) + rounding);
-            const float straighten = top * (float)sr_min_int(alpha, 1) / sr_max((float)alpha, least_alpha);
+            /* Glow covers nothing, yet must survive in a format whose colour cannot exceed its alpha. */
+            const float exact = sr_lerp(sr_max(sr_max(r, g), b), top, sr_clamp(pixels->channel[3][i], 0, 1));
+            alpha = (int32_t)(exact + rounding);
+            const float straighten = top * (float)sr_min_int(alpha, 1) / sr_max(exact, least_alpha);
             r = sr_min(r * straighten, top);
             g = sr_min(g * straighten, top);
             b = sr_min(b * straighten, top);
@@ -146,19 +177,28 @@ SR_INLINE int32_t to_half(float number)
 }
 
 /* Takes a run that is not yet developed. */
-SR_INLINE void pack_light(const run *restrict pixels, uint32_t *restrict out, sr_encoding how)
+SR_INLINE void pack_light(const run *restrict pixels, const run *restrict matter, uint32_t *restrict out,
+                          sr_encoding how)
 {
     run decoded;
-    if (!how.linear)
-        /* Coverage too, or the colours would fall short of it and soft edges would darken. */
-        for (int c = 0; c < 4; c++)
-            for (int i = 0; i < RUN; i++)
-                decoded.channel[c][i] = sr_srgb_to_linear(sr_clamp(pixels->channel[c][i], 0, 1));
+    for (int c = 0; !how.linear && c < 3; c++) {
+        for (int i = 0; i < RUN; i++) {
+            decoded.channel[c][i] = sr_srgb_to_linear(sr_clamp(pixels->channel[c][i], 0, 1));
+            decoded.channel[3][i] = sr_clamp(pixels->channel[3][i], 0, 1);
+        }
+        /* Matter's own colour is decoded, and then multiplied by its coverage again. */
+        for (int i = 0; matter && i < RUN; i++) {
+            const float coverage = decoded.channel[3][i],
+                        own = matter->channel[c][i] * within_white(matter, i, coverage);
+            decoded.channel[c][i] = sr_max(decoded.channel[c][i] - sr_srgb_to_linear(own), 0) +
+                                    coverage * sr_srgb_to_linear(own / sr_max(coverage, 1e-20f));
+        }
+    }
     const run *light = how.linear ? pixels : &decoded;
     const float least_alpha = how.transparent ? 0 : 1;
     for (int i = 0; i < RUN; i++) {
         const float r = light->channel[0][i], g = light->channel[1][i], b = light->channel[2][i];
-        const float alpha = sr_clamp(alpha_of(r, g, b, light->channel[3][i]), least_alpha, 1);
+        const float alpha = sr_clamp(sr_max(peak_of(light, i), light->channel[3][i]), least_alpha, 1);
         store(out, (size_t)i, SR_LINEAR_HALF, to_half(r), to_half(g), to_half(b), to_half(alpha));
     }
 }
@@ -172,7 +212,8 @@ typedef struct {
     int frame_width, x, y, count;
 } placing;
 
-SR_INLINE void put_run(const run *restrict pixels, sr_encoding how, placing to, sr_pixels form)
+SR_INLINE void put_run(const run *restrict pixels, const run *restrict matter, sr_encoding how, placing to,
+                       sr_pixels form)
 {
     if (!to.frame.as[form])
         return;
@@ -180,7 +221,7 @@ SR_INLINE void put_run(const run *restrict pixels, sr_encoding how, placing to, 
     void *place = to.frame.as[form] + ((size_t)to.y * to.frame_width + to.x) * sr_pixel_bytes(form);
     uint32_t *out = to.count == RUN ? place : last;
     if (form == SR_LINEAR_HALF)
-        pack_light(pixels, out, how);
+        pack_light(pixels, matter, out, how);
     else if (how.transparent)
         pack(pixels, out, to.x, to.y, how, true, form);
     else
@@ -189,26 +230,33 @@ SR_INLINE void put_run(const run *restrict pixels, sr_encoding how, placing to, 
         memcpy(place, last, to.count * sr_pixel_bytes(form));
 }
 
-SR_KERNEL(encode, (const sr_layer *light, sr_encoding how, sr_frame_forms frame, int frame_width),
-          (light, how, frame, frame_width))
+SR_KERNEL(encode,
+          (const sr_layer *light, const sr_layer *matter, sr_encoding how, sr_frame_forms frame, int frame_width),
+          (light, matter, how, frame, frame_width))
 {
     const sr_rect rect = light->rect;
     for (int y = rect.y0; y < rect.y1; y++)
         for (int x = rect.x0; x < rect.x1; x += RUN) {
-            run pixels;
+            run pixels, solid;
             const placing to = {frame, frame_width, x, y, sr_min_int(RUN, rect.x1 - x)};
             const float peak = split((const float *)sr_layer_at(light, x, y), &pixels);
-            put_run(&pixels, how, to, SR_LINEAR_HALF);
-            if (frame.as[SR_SRGB8] || frame.as[SR_SRGB16])
-                develop(&pixels, peak, how.linear);
-            put_run(&pixels, how, to, SR_SRGB8);
-            put_run(&pixels, how, to, SR_SRGB16);
+            if (matter)
+                split((const float *)sr_layer_at(matter, x, y), &solid);
+            put_run(&pixels, matter ? &solid : NULL, how, to, SR_LINEAR_HALF);
+            if (!frame.as[SR_SRGB8] && !frame.as[SR_SRGB16])
+                continue;
+            if (matter)
+                encode_matter(&pixels, &solid, how.linear);
+            develop(&pixels, peak, how.linear);
+            put_run(&pixels, NULL, how, to, SR_SRGB8);
+            put_run(&pixels, NULL, how, to, SR_SRGB16);
         }
 }
 
-void sr_post_encode(const sr_layer *light, sr_encoding encoding, sr_frame_forms frame, int frame_width)
+void sr_post_encode(const sr_layer *light, const sr_layer *matter, sr_encoding encoding, sr_frame_forms frame,
+                    int frame_width)
 {
-    encode(light, encoding, frame, frame_width);
+    encode(light, matter, encoding, frame, frame_width);
 }
 
 void sr_post_repeat_row(sr_rect rect, sr_frame_forms frame, int frame_width)

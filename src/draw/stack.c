@@ -83,10 +83,11 @@ SR_KERNEL(copy_uncovered, (const sr_layer *onto, const sr_layer *from), (onto, f
 void sr_pass_draw_specks(const sr_plan *plan, const sr_pass *pass, size_t tile, const sr_canvas *canvas)
 {
     const sr_parcel *parcels = plan->parcels.items;
-    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++) {
+    /* All the specks come first, so that the order of the sums does not depend on where parcels end. */
+    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
         sr_specks_draw(&parcels[i].specks, i + 1 < pass->past_parcel ? &parcels[i + 1].specks : NULL, tile, canvas);
+    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
         sr_dashes_draw(&parcels[i].dashes, tile, canvas);
-    }
 }
 
 static void lay_pass(const sr_plan *plan, const sr_pass *pass, size_t tile, sr_canvas *canvas, sr_desk *desk)
@@ -110,8 +111,27 @@ static void lay_pass(const sr_plan *plan, const sr_pass *pass, size_t tile, sr_c
     }
 }
 
+/* Light that is added leaves matter as it was, and matter dims the light behind it by what it adds to the coverage. So
+ * `part` holds whichever of the two the passes since the last call could not add to, with the coverage of that time. */
+SR_KERNEL(complement, (const sr_layer *part, const sr_layer *whole, float gain), (part, whole, gain))
+{
+    for (int y = whole->rect.y0; y < whole->rect.y1; y++) {
+        sr_rgba *restrict own = sr_layer_at(part, whole->rect.x0, y);
+        const sr_rgba *all = sr_layer_at(whole, whole->rect.x0, y);
+        for (int x = 0; x < whole->rect.x1 - whole->rect.x0; x++) {
+            const float left = gain > 0 ? gain : sr_min(sr_max(1 - all[x][3], 1e-6f) / sr_max(1 - own[x][3], 1e-6f), 1);
+            own[x] = all[x] - own[x] * (sr_rgba){left, left, left, 0};
+        }
+    }
+}
+
+void sr_stack_matter(const sr_layer *light, const sr_layer *tile, float gain)
+{
+    complement(light, tile, gain);
+}
+
 bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr_layer *onto, sr_layer *backdrop,
-                   sr_desk *desk)
+                   const sr_layer *light, sr_desk *desk)
 {
     sr_canvas canvas = {*onto, .nearest = sr_depth_nearest(&plan->backdrop.depth, onto->rect)};
     bool touched = sr_backdrop_touches(&plan->backdrop, tile);
@@ -122,6 +142,9 @@ bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr
         sr_backdrop_lay(&plan->backdrop, tile, apart ? backdrop : onto, plan->background);
     if (apart)
         copy_uncovered(onto, backdrop);
+    bool adding = false;
+    if (light)
+        sr_layer_fill(light, (sr_rgba){0});
     for (size_t p = 0; p < pass_count; p++) {
         const sr_pass *pass = &plan->passes.items[p];
         if (!sr_pass_touches(plan, pass, tile))
@@ -131,8 +154,13 @@ bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr
         else if (pass->covers && !plan->shot.scenery->linear)
             clamp_tile(onto);
         touched = true;
+        if (light && pass->is_light != adding)
+            complement(light, onto, 0);
+        adding = pass->is_light;
         lay_pass(plan, pass, tile, &canvas, desk);
     }
+    for (int turn = adding; light && touched && turn < 2; turn++)
+        complement(light, onto, 0);
     return touched;
 }
 
@@ -151,7 +179,7 @@ static void stack_tile(void *context, size_t item, int worker)
     sr_desk *desk = sr_desk_of(&work->desks[worker]);
     const sr_layer tile = sr_tile_layer(work->plan->shot.grid, item, desk->picture);
     sr_layer backdrop;
-    if (!sr_stack_tile(work->plan, work->pass_count, item, &tile, &backdrop, desk))
+    if (!sr_stack_tile(work->plan, work->pass_count, item, &tile, &backdrop, NULL, desk))
         sr_layer_fill(&tile, work->plan->background);
     else if (!sr_stack_has_particles(work->plan, work->pass_count, item))
         copy_uncovered(&tile, &tile);

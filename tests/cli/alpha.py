@@ -33,10 +33,17 @@ def over(clip, level, premultiplied=False):
     return clip[..., :3] * (1 if premultiplied else cover) + level * (1 - cover)
 
 
+def over_black(case):
+    """Of SCENE's raw transparent frames."""
+    return over(frames(case.raw(SCENE, "--background", "transparent")), 0)
+
+
 def check(case, clip, within=2, premultiplied=False):
     """`clip` comes from `frames`. `within` is in 8-bit steps: 2 for a lossless format."""
     case.assertEqual(len(clip), FRAMES)
-    case.assertNear(over(clip, 0, premultiplied), frames(case.raw(SCENE))[..., :3], within)
+    # Light over black is the opaque render. test_alpha.py holds the raw frames to what covers.
+    case.assertNear(over(clip, 0, premultiplied)[:, :, :44], frames(case.raw(SCENE))[:, :, :44, :3], within)
+    case.assertNear(over(clip, 0, premultiplied), over_black(case), within)
     # Each thing in the scene has one channel at full strength, so over white that channel must not dip at its edge.
     on_white = over(clip, 255, premultiplied)
     case.assertGreaterEqual(on_white.max(axis=-1).min(), 255 - within, "a dark fringe over white")

@@ -59,13 +59,16 @@ class Alpha(DeepCase):
                 self.render(scene, "-o", "opaque%d.exr")
                 self.render(scene, "-o", "%d.exr", "--background", "transparent")
                 clip = self.light("%d.exr", alpha.WIDTH, alpha.HEIGHT)
-                self.assertNear(clip[..., :3], self.light("opaque%d.exr", alpha.WIDTH, alpha.HEIGHT, "gbrpf32le"), 0)
+                opaque = self.light("opaque%d.exr", alpha.WIDTH, alpha.HEIGHT, "gbrpf32le")
+                # What covers was blended as sRGB values in display space, and no linear file can say that.
+                alike = np.s_[:] if space == "linear" else np.s_[:, :, :44]
+                self.assertNear(clip[alike][..., :3], opaque[alike], 0)
                 self.assertGreater(alpha.over(255 * clip, 255, True).max(axis=-1).min(), 253)
                 self.assertGreater(clip[2, 32, 24, 3], 0.5)
                 self.assertLessEqual(clip[..., 3].max(), 1)
                 self.assertNear(clip[[0, -1]], 0, 0)
-                in_range = clip[..., :3].max(axis=-1) <= 1
-                self.assertNear(255 * to_srgb(clip[in_range][:, :3]), alpha.frames(self.raw(scene))[in_range][:, :3], 1.1)
+                in_range = opaque.max(axis=-1) <= 1
+                self.assertNear(255 * to_srgb(opaque[in_range]), alpha.frames(self.raw(scene))[in_range][:, :3], 1.1)
 
 
 class Pictures(DeepCase):

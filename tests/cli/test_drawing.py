@@ -171,11 +171,12 @@ class Colour(Case):
 
 
 class Transparency(Case):
-    def test_a_transparent_png_over_black_equals_the_opaque_render(self):
+    def test_a_transparent_png_of_light_over_black_equals_the_opaque_render(self):
         for scene in (self.write("busy.yaml", BUSY_SCENE), "fire"):
             with self.subTest(scene):
-                opaque = self.still(scene, "--background", "black", at=2, size=(160, 90))
-                self.sparkreel("render", scene, "--at", 2, "-s", "160x90", "--background", "transparent", "-o", "a.png")
+                options = ("-D", "emitters.smoke.draw=none", "--background")
+                opaque = self.still(scene, *options, "black", at=2, size=(160, 90))
+                self.sparkreel("render", scene, "--at", 2, "-s", "160x90", *options, "transparent", "-o", "a.png")
                 straight = np.frombuffer(self.decode("a.png"), np.uint8).reshape(90, 160, 4).astype(float)
                 self.assertNear(straight[..., :3] * straight[..., 3:] / 255, opaque[..., :3], 2)
                 self.assertLess(straight[..., 3].min(), 10)

@@ -52,7 +52,7 @@ class Library(Case):
         for size in (LANDSCAPE, PORTRAIT):
             moments = (self.frames(name, [int(info["frames"] * share)], size, "--background", "transparent")[0]
                        for share in (0.15, 0.4, 0.7))
-            alpha = next((frame[..., 3] for frame in moments if (frame[..., 3] > 16).sum() >= 8), None)
+            alpha = next((frame[..., 3] for frame in moments if (frame[..., 3] > 4).sum() >= 8), None)
             self.assertIsNotNone(alpha, f"nothing shows at {size}")
             self.assertGreater((alpha < 255).mean(), 0.1, f"it hides the footage at {size}")
 

@@ -34,7 +34,7 @@ class WebCase(Case):
         """In 4:2:0 the pixels on both sides of a hard edge share a colour, so one may err by half of the step. Only
         premultiplied colour has such a step at the edge of the clear."""
         alpha.check(self, clip, 128 if premultiplied else 48, premultiplied)
-        error = alpha.over(clip, 0, premultiplied) - alpha.frames(self.raw(alpha.SCENE))[..., :3]
+        error = alpha.over(clip, 0, premultiplied) - alpha.over_black(self)
         self.assertLess(np.abs(error[1:-1]).mean(), 2)
         if not premultiplied:
             self.assertGreater(alpha.over(clip, 255).max(axis=-1).min(), 255 - 16, "a dark fringe over white")
@@ -136,10 +136,10 @@ class Gif(WebCase):
         self.assertGreater(alpha.over(clip, 255).max(axis=-1).min(), 240)
         self.assertNear(clip[[0, -1], ..., 3], 0, 0)
 
-    def test_premultiplied_over_black_is_the_opaque_render(self):
+    def test_premultiplied_shows_the_clip_as_it_is_over_black(self):
         alpha.render(self, "a.gif", "--alpha", "premultiplied")
         clip = alpha.frames(self.pictures("a.gif"))
-        self.assertGreater(decibels(alpha.over(clip, 0), alpha.frames(self.raw(alpha.SCENE))), 42)
+        self.assertGreater(decibels(alpha.over(clip, 0), alpha.over_black(self)), 42)
         self.assertNear(clip[[0, -1], ..., 3], 0, 0)
 
 
@@ -162,7 +162,7 @@ class Lossless(WebCase):
                 sheet = sheet.reshape(meta["size"]["h"], meta["size"]["w"], 4)
                 boxes = [atlas["frames"][name]["frame"] for name in atlas["animations"]['"é"']]
                 cut = np.array([sheet[box["y"]:, box["x"]:][:box["h"], :box["w"]] for box in boxes])
-                self.assertSameBytes(cut.tobytes(), self.pictures("a.apng"))
+                self.assertSameBytes((cut * (cut[..., 3:] > 0)).tobytes(), self.pictures("a.apng"))
                 self.assertEqual([frame["duration"] for frame in atlas["frames"].values()], [100] * alpha.FRAMES)
                 self.assertEqual([meta[key] for key in ("columns", "rows", "premultipliedAlpha", "sparkreel_seed")],
                                  [2, 3, premultiplied, "0"])

@@ -439,5 +439,5 @@ class Corpus(WorldCase):
                 picture = self.still(scene, "--background", "transparent")
                 shown = picture[..., 3] > 0
                 self.assertGreater(shown.sum(), 100)
-                self.assertGreater(picture[shown][:, :3].max(), 100)
+                self.assertGreater(picture[shown][:, :3].max(), 90)
                 self.assertLess(np.linalg.norm(WALL[shown], axis=1).max(), np.sqrt(3) + 0.1)

@@ -83,11 +83,14 @@ SR_KERNEL(copy_uncovered, (const sr_layer *onto, const sr_layer *from), (onto, f
 void sr_pass_draw_specks(const sr_plan *plan, const sr_pass *pass, size_t tile, const sr_canvas *canvas)
 {
     const sr_parcel *parcels = plan->parcels.items;
-    /* All the specks come first, so that the order of the sums does not depend on where parcels end. */
-    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
-        sr_specks_draw(&parcels[i].specks, i + 1 < pass->past_parcel ? &parcels[i + 1].specks : NULL, tile, canvas);
-    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
-        sr_dashes_draw(&parcels[i].dashes, tile, canvas);
+    /* All of an emitter's specks come first, so that the order of the sums does not depend on where its parcels end. */
+    for (size_t first = pass->first_parcel, past = first; first < pass->past_parcel; first = past) {
+        for (; past < pass->past_parcel && parcels[past].look == parcels[first].look; past++)
+            sr_specks_draw(&parcels[past].specks, past + 1 < pass->past_parcel ? &parcels[past + 1].specks : NULL, tile,
+                           canvas);
+        for (size_t i = first; i < past; i++)
+            sr_dashes_draw(&parcels[i].dashes, tile, canvas);
+    }
 }
 
 static void lay_pass(const sr_plan *plan, const sr_pass *pass, size_t tile, sr_canvas *canvas, sr_desk *desk)

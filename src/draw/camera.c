@@ -72,7 +72,7 @@ void sr_camera_prepare(sr_camera *camera, const sr_node *node)
 
 static sr_vec at_time(const sr_camera *camera, const sr_value *value, double seconds)
 {
-    return sr_vec_at(value, seconds, camera->seed, camera->seed);
+    return sr_eval_at(value, sr_camera_instant(camera, seconds));
 }
 
 static sr_basis facing(sr_vec toward)

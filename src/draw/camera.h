@@ -39,6 +39,12 @@ typedef struct {
 
 extern const sr_key sr_camera_keys[], sr_framing_keys[], sr_orbit_keys[], sr_shake_keys[];
 
+/* For any value of the scene's own. */
+static inline sr_instant sr_camera_instant(const sr_camera *camera, double seconds)
+{
+    return (sr_instant){seconds, camera->seed, camera->seed, (float)camera->period};
+}
+
 /* Settles the kind of a camera that was bound from `node`, which may be NULL. */
 void sr_camera_prepare(sr_camera *camera, const sr_node *node);
 

@@ -25,5 +25,5 @@ typedef struct sr_shot {
 /* For a value that may change over time. */
 static inline sr_vec sr_shot_value(const sr_shot *shot, const sr_value *value)
 {
-    return sr_vec_at(value, shot->seconds, shot->scenery->camera.seed, shot->scenery->camera.seed);
+    return sr_eval_at(value, sr_camera_instant(&shot->scenery->camera, shot->seconds));
 }

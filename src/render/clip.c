@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_SIDE = 16384, MOST_PIXELS = 1 << 26, MOST_FPS = 10000, ENDLESS_SECONDS = 5 };
+enum { LONGEST_SIDE = 16384, MOST_PIXELS = 1 << 26, MOST_FPS = 10000, ENDLESS_SECONDS = 5, FRAMING_FPS = 30 };
 
 /* A named size sets the shorter side and keeps the shape that `width` and `height` have. */
 static bool parse_size(const char *text, double *width, double *height)
@@ -104,23 +104,44 @@ static double last_start(const sr_scene *scene)
     return seconds > 0 && seconds + ENDLESS_SECONDS <= SR_MAX_SECONDS ? seconds : 0;
 }
 
-static bool read_duration(sr_scene *scene, sr_bound from, sr_error *error)
+/* In the clip's time, or infinity. */
+static bool find_end(sr_scene *scene, double *seconds, sr_error *error)
 {
-    const sr_key key = {"duration", SR_REAL, .min = 1e-6, .max = SR_MAX_SECONDS};
-    const double frame = sr_frame_seconds(&scene->facts, 1);
-    double seconds = 0;
-    if (strcasecmp(from.node->text, "auto") == 0) {
-        if (!sr_cues_stage(scene, 0, 0, error))
+    if (!sr_cues_stage(scene, 0, 0, error))
+        return false;
+    double latest = scene->top->endless ? INFINITY : 0;
+    for (size_t i = 0; isfinite(latest) && i < scene->showings.count; i++) {
+        const sr_emitter *lasting = NULL;
+        double end = 0;
+        if (!sr_showing_end(&scene->showings.items[i], &end, &lasting, error))
             return false;
-        seconds = sr_clock_when(&scene->top->clock, sr_cues_end(scene));
+        latest = fmax(latest, end);
+    }
+    *seconds = sr_clock_when(&scene->top->clock, latest);
+    return true;
+}
+
+/* `seconds` is a duration as it was given or, if it is `automatic`, when the effect ends. */
+static int64_t count_frames(const sr_scene *scene, double seconds, bool automatic, double frame)
+{
+    if (automatic) {
         const double music = ceil(scene->music.end / frame - 1e-4) * frame;
         const double if_endless = scene->music.stream ? music : last_start(scene) + ENDLESS_SECONDS;
         /* One frame more, so that the clip ends empty. */
         seconds = seconds <= SR_MAX_SECONDS ? fmax((ceil(seconds / frame - 1e-4) + 1) * frame, music) : if_endless;
-    } else if (!sr_bind_key(&key, &seconds, from, NULL, "", error)) {
-        return false;
     }
-    scene->facts.frames = (int64_t)fmax(round(seconds / frame), 1);
+    return (int64_t)fmax(round(seconds / frame), 1);
+}
+
+static bool read_duration(sr_scene *scene, sr_bound from, sr_error *error)
+{
+    const sr_key key = {"duration", SR_REAL, .min = 1e-6, .max = SR_MAX_SECONDS};
+    const bool automatic = strcasecmp(from.node->text, "auto") == 0;
+    double seconds = 0;
+    if (automatic ? !find_end(scene, &seconds, error) : !sr_bind_key(&key, &seconds, from, NULL, "", error))
+        return false;
+    scene->facts.frames = count_frames(scene, seconds, automatic, sr_frame_seconds(&scene->facts, 1));
+    scene->framed_until = (double)(count_frames(scene, seconds, automatic, 1.0 / FRAMING_FPS) - 1) / FRAMING_FPS;
     sr_music_cut(&scene->music, sr_frame_seconds(&scene->facts, scene->facts.frames));
     return true;
 }
@@ -158,7 +179,7 @@ static bool stage_clip(sr_scene *scene, double latest, sr_error *error)
     const sr_clock *clock = &scene->top->clock;
     const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
     const double period = scene->top->loop ? sr_clock_read(clock, length) - clock->start : 0;
-    const double horizon = fmax(length, latest + sr_frame_seconds(&scene->facts, 1));
+    const double horizon = fmax(fmax(length, scene->framed_until), latest + sr_frame_seconds(&scene->facts, 1));
     const double until = sr_clock_read(clock, horizon);
     if (!sr_cues_stage(scene, until, period, error))
         return false;

@@ -100,6 +100,14 @@ static bool notice_pixel_camera(const sr_node *root, sr_scope *scope, sr_error *
     return true;
 }
 
+/* A loop changes how noise is compiled, so it too is looked at ahead of other keys. */
+static bool notice_loop(const sr_node *root, sr_scope *scope, const sr_document *holder, sr_error *error)
+{
+    const sr_key key = {"loop", SR_FLAG};
+    scope->loops = holder && holder->scope.loops;
+    return holder || sr_bind_key(&key, &scope->loops, (sr_bound){sr_node_get(root, "loop"), scope}, NULL, "", error);
+}
+
 static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_error *error)
 {
     if (effect->object_count >= SR_MAX_OBJECTS)
@@ -171,7 +179,7 @@ static bool cues_come_first(const sr_node *root)
 static void sum_up(sr_document *document, const sr_node *root)
 {
     for (size_t i = 0; i < document->effect.emitter_count; i++)
-        document->endless |= sr_emitter_last_birth(document->effect.emitters[i]) == INFINITY;
+        document->endless |= sr_emitter_births_end(document->effect.emitters[i]) == INFINITY;
     bool all_pixels = document->cue_count > 0;
     for (const sr_cue *cue = document->cues; cue < document->cues + document->cue_count; cue++) {
         document->endless |= cue->repeat < 0 || (cue->repeat > 0 && cue->duration == 0 && cue->document->endless);
@@ -193,7 +201,7 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
     sr_bound camera = {sr_node_get(root, "camera"), scope};
     if (!check_version(root, scope, error) ||
         !sr_scope_params(scope, sr_node_get(root, "params"), sr_node_get(root, "locals"), origin.set, error) ||
-        !notice_pixel_camera(root, scope, error) ||
+        !notice_pixel_camera(root, scope, error) || !notice_loop(root, scope, origin.holder, error) ||
         !sr_bind(sr_scene_keys, document, (sr_bound){root, scope}, NULL, "", error) || !sr_resolve(&camera, error))
         return NULL;
     sr_camera_prepare(&document->camera, camera.node);

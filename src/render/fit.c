@@ -54,8 +54,7 @@ static size_t add_highlights(const sr_performance *performance, double *moments,
 /* In scene time. Showings past the clip's end count for nothing, since how many are staged depends on --at. */
 static size_t choose_moments(const sr_scene *scene, double *moments)
 {
-    const double first = sr_scene_time(scene, 0),
-                 last = sr_scene_time(scene, sr_frame_seconds(&scene->facts, scene->facts.frames - 1));
+    const double first = sr_scene_time(scene, 0), last = sr_clock_read(&scene->top->clock, scene->framed_until);
     const double span =
         fmax(fmin(fmin(scene->top->loop ? INFINITY : sr_cues_end(scene), last) - first, LONGEST_SPAN), 0);
     size_t count = 0;
@@ -135,7 +134,8 @@ static float reach_of_most(extents *side, double stray_share)
 static void measure_object(const sr_scene *scene, const sr_performance *showing, const sr_object *object,
                            double seconds, float *reach)
 {
-    const sr_pose pose = sr_object_pose(object, sr_performance_time(showing, seconds), showing->seed);
+    const sr_pose pose =
+        sr_object_pose(object, sr_performance_instant(showing, sr_performance_time(showing, seconds), 0));
     extents sides[SIDES] = {0};
     for (int i = 0; i < 8; i++) {
         const sr_vec corner = {(i & 1 ? object->high : object->low).x, (i & 2 ? object->high : object->low).y,

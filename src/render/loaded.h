@@ -93,6 +93,8 @@ struct sr_scene {
     sr_footage *footage; /* NULL unless the background is an image or a movie */
     bool sized_by_footage;
     const sr_document *top;
+    double
+        framed_until; /* the time of the clip's last frame if it had 30 a second, so that `fit` is alike at any rate */
     bool imported;
     const sr_node *inherited; /* the tree that an imported scene extends, or NULL */
     sr_library library;
@@ -142,7 +144,10 @@ sr_cue sr_shell_part(sr_scene *scene, const sr_cue *cue, size_t index);
 /* Lists the scene's showings anew. Cues with no end go on to the scene time `until`; with a `period` above 0,
  * births stop as a loop needs. */
 bool sr_cues_stage(sr_scene *scene, double until, double period, sr_error *error);
-/* The scene time by which every particle is dead, or infinity. */
+/* The scene time at which a showing's last particle is dead, or infinity; then `lasting` is an emitter to blame. It may
+ * have to simulate the showing. */
+bool sr_showing_end(const sr_performance *showing, double *end, const sr_emitter **lasting, sr_error *error);
+/* A bound on the same for every showing, from their keys alone. */
 double sr_cues_end(const sr_scene *scene);
 bool sr_cues_repeat_for_ever(const sr_scene *scene);
 /* Makes a loop's performances from showings that were staged for its period, in scene time. */

@@ -20,12 +20,21 @@ static void warn(sr_scene *scene, const char *subject, const char *fault)
     SR_PUSH(scene->warnings, text);
 }
 
-static bool returns(const sr_value *value, double from, double to, uint32_t seed, bool degrees)
+/* A period as some values see it: those of the scene, or those of a showing. */
+typedef struct {
+    double from, length;
+    uint32_t seed;
+    bool periodic; /* its noise repeats */
+} cycle;
+
+static bool returns(const sr_value *value, cycle round, bool degrees)
 {
     if (!(value->reads & SR_READS(SR_IN_T)))
         return true;
-    const sr_vec first = sr_probe_value(value, (sr_probe){from, seed, seed});
-    sr_vec gap = sr_sub(sr_probe_value(value, (sr_probe){to, seed, seed}), first);
+    sr_probe probe = {round.from, round.seed, round.seed, .period = round.periodic ? (float)round.length : 0};
+    const sr_vec first = sr_probe_value(value, probe);
+    probe.seconds += round.length;
+    sr_vec gap = sr_sub(sr_probe_value(value, probe), first);
     if (degrees)
         gap = (sr_vec){remainderf(gap.x, 360), remainderf(gap.y, 360), remainderf(gap.z, 360)};
     return sr_length(gap) <= 1e-3f * sr_max(sr_length(first), 1);
@@ -33,7 +42,7 @@ static bool returns(const sr_value *value, double from, double to, uint32_t seed
 
 /* Looks at the values of `target` that `keys` describes; with `names`, only at those. */
 static void check_return(sr_scene *scene, const char *what, const sr_key *keys, const void *target,
-                         const char *const *names, double from, double to, uint32_t seed)
+                         const char *const *names, cycle round)
 {
     for (const sr_key *key = keys; key->name; key++) {
         bool wanted = !names;
@@ -41,18 +50,19 @@ static void check_return(sr_scene *scene, const char *what, const sr_key *keys, 
             wanted = wanted || strcmp(names[i], key->name) == 0;
         const bool degrees = key->unit && strcmp(key->unit, "degrees") == 0;
         if (wanted && sr_is_value_type(key->type) &&
-            !returns((const sr_value *)((const char *)target + key->offset), from, to, seed, degrees))
+            !returns((const sr_value *)((const char *)target + key->offset), round, degrees))
             warn(scene, sr_arena_printf(scene->arena, "\"%s\" of %s", key->name, what),
                  "does not return to where it began");
     }
 }
 
-static void check_camera(sr_scene *scene, const sr_camera *camera, double from, double period, uint32_t seed)
+static void check_camera(sr_scene *scene, const sr_camera *camera, cycle round)
 {
-    check_return(scene, "the camera", sr_camera_keys, camera, NULL, from, from + period, seed);
-    check_return(scene, "the camera's frame", sr_framing_keys, &camera->frame, NULL, from, from + period, seed);
-    check_return(scene, "the camera's orbit", sr_orbit_keys, &camera->orbit, NULL, from, from + period, seed);
-    check_return(scene, "the camera's shake", sr_shake_keys, &camera->shake, NULL, from, from + period, seed);
+    const double period = round.length;
+    check_return(scene, "the camera", sr_camera_keys, camera, NULL, round);
+    check_return(scene, "the camera's frame", sr_framing_keys, &camera->frame, NULL, round);
+    check_return(scene, "the camera's orbit", sr_orbit_keys, &camera->orbit, NULL, round);
+    check_return(scene, "the camera's shake", sr_shake_keys, &camera->shake, NULL, round);
     if (fabs(remainder(camera->orbit.speed * period, 360)) > 0.01)
         warn(scene, "the camera's orbit",
              sr_arena_printf(scene->arena, "is not a whole turn, as it would be at %g degrees a second", 360 / period));
@@ -91,45 +101,55 @@ static void steady(sr_scene *scene, sr_emitter *emitter, const char *what, doubl
     emitter->min_alive = 0;
 }
 
-static bool close_emitter(sr_scene *scene, const sr_performance *performance, sr_emitter *emitter, bool round_the_loop,
-                          sr_error *error)
+static void close_emitter(sr_scene *scene, sr_emitter *emitter, cycle round, double tick_rate)
 {
     static const char *const moving[] = {"position", "rotation", "direction", "heading", NULL};
-    const double period = performance->last_birth, last = sr_emitter_last_birth(emitter);
-    if (last >= 0 && isinf(emitter->reach))
-        return sr_fail(
-            error, SR_BAD_INPUT, emitter->where,
-            "emitter \"%s\" cannot loop: its particles, or those they spawn, may live forever and would pile "
-            "up. Give them a \"life\" with a bound, such as 10 or min(..., 10)",
-            emitter->name);
-    if (!round_the_loop || last < period || !sr_value_is(&emitter->start, 0))
-        return true;
+    if (sr_emitter_births_end(emitter) < round.length || !sr_value_is(&emitter->start, 0))
+        return;
     const char *what = sr_arena_printf(scene->arena, "emitter \"%s\"", emitter->name);
-    check_return(scene, what, sr_emitter_keys, emitter, moving, 0, period, performance->seed);
-    steady(scene, emitter, what, period, performance->effect->tick_rate);
-    return true;
+    check_return(scene, what, sr_emitter_keys, emitter, moving, round);
+    const sr_chosen *forces = emitter->forces.items;
+    for (const sr_chosen *force = forces; force < forces + emitter->forces.count; force++)
+        if (force->kind->keys)
+            check_return(scene, sr_arena_printf(scene->arena, "the %s of %s", force->kind->name, what),
+                         force->kind->keys, force->settings, NULL, round);
+    steady(scene, emitter, what, round.length, tick_rate);
 }
 
-static bool close_performance(sr_scene *scene, const sr_performance *performance, double period, sr_error *error)
+static void close_performance(sr_scene *scene, sr_performance *performance, double period)
 {
     const sr_effect *effect = performance->effect;
     const double origin = sr_performance_when(performance, 0);
-    const bool round_the_loop = performance->last_birth >= sr_performance_time(performance, origin + period) - 1e-9;
+    if (performance->last_birth < sr_performance_time(performance, origin + period) - 1e-9)
+        return;
+    /* A cue that plays out within a period has no seam, and is left as it is. */
+    bool periodic = !performance->cue || !effect->emitter_count;
     for (size_t i = 0; i < effect->emitter_count; i++)
-        if (!close_emitter(scene, performance, effect->emitters[i], round_the_loop, error))
-            return false;
-    for (size_t i = 0; round_the_loop && i < effect->object_count; i++)
+        periodic = periodic || sr_emitter_births_end(effect->emitters[i]) >= performance->last_birth;
+    const cycle round = {0, performance->last_birth, performance->seed, periodic};
+    performance->period = periodic ? (float)round.length : 0;
+    for (size_t i = 0; i < effect->emitter_count; i++)
+        close_emitter(scene, effect->emitters[i], round, effect->tick_rate);
+    for (size_t i = 0; i < effect->object_count; i++)
         check_return(scene, sr_arena_printf(scene->arena, "object \"%s\"", effect->objects[i]->name), sr_object_keys,
-                     effect->objects[i], NULL, 0, performance->last_birth, performance->seed);
-    return true;
+                     effect->objects[i], NULL, round);
 }
 
 /* Adds a copy for each period in which something of a performance can be seen. */
 static bool overlay(sr_scene *scene, sr_performance copy, double from, double period, sr_error *error)
 {
 
+    const sr_emitter *lasting = NULL;
+    double end = 0;
+    if (!sr_showing_end(&copy, &end, &lasting, error))
+        return false;
+    if (isinf(end) && lasting && isinf(lasting->reach))
+        return sr_fail(error, SR_BAD_INPUT, lasting->where,
+                       "emitter \"%s\" cannot loop: its particles, or those they spawn, live forever and would pile "
+                       "up. Give them a \"life\" with an end, such as 10",
+                       lasting->name);
     const double first = floor((sr_performance_begin(&copy) - from) / period);
-    const double more = floor((sr_performance_end(&copy) - from) / period) - first;
+    const double more = floor((end - from) / period) - first;
     if (!(more < MOST_COPIES) || (double)scene->performances.count + more > MOST_PERFORMANCES)
         return sr_fail(error, SR_BAD_INPUT, scene->top->duration.node->where,
                        "the loop is too short: its particles outlive the limit of %d periods, or of %d among all its "
@@ -149,12 +169,13 @@ bool sr_loop_close(sr_scene *scene, double period, sr_error *error)
     const double from = top->clock.start;
     scene->facts.loops = true;
     scene->scenery.camera.period = period;
-    check_camera(scene, &top->camera, from, period, seed);
-    check_return(scene, "the scene", sr_scene_keys, top, NULL, 0, sr_frame_seconds(&scene->facts, scene->facts.frames),
-                 seed);
+    check_camera(scene, &top->camera, (cycle){from, period, seed, true});
+    check_return(scene, "the scene", sr_scene_keys, top, NULL,
+                 (cycle){0, sr_frame_seconds(&scene->facts, scene->facts.frames), seed});
     for (size_t i = 0; i < scene->showings.count; i++)
-        if (!close_performance(scene, &scene->showings.items[i], period, error) ||
-            !overlay(scene, scene->showings.items[i], from, period, error))
+        close_performance(scene, &scene->showings.items[i], period);
+    for (size_t i = 0; i < scene->showings.count; i++)
+        if (!overlay(scene, scene->showings.items[i], from, period, error))
             return false;
     return true;
 }

@@ -18,7 +18,8 @@ sr_vec sr_probe_value(const sr_value *value, sr_probe probe)
         SR_LANE_STEP,
         probe.seed,
         {[SR_IN_T] = t, [SR_IN_ID] = index, [SR_IN_INDEX] = index, [SR_IN_COUNT] = count, [SR_IN_KEY] = key},
-        live};
+        live,
+        .period = probe.period};
     for (int input = 0; input < SR_INPUT_COUNT; input++)
         if (!block.input[input])
             block.input[input] = zeros;

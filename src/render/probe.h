@@ -8,7 +8,7 @@
 typedef struct {
     double seconds;
     uint32_t seed, key;
-    float index, count;
+    float index, count, period;
 } sr_probe;
 
 /* Components that the value lacks are 0. */

@@ -3,7 +3,7 @@
 
 #include "render/probe.h"
 
-enum { MOST_EMITTERS_SHOWN = 2 * 1000 * 1000 };
+enum { MOST_EMITTERS_SHOWN = 2 * 1000 * 1000, MOST_NAMED = 20 };
 
 /* Sums of seconds round, and a showing that falls on an end must not slip in before it. */
 #define INSTANT 1e-9
@@ -13,6 +13,8 @@ typedef struct {
     double until, period;
     size_t showings, emitters;
     sr_error *error;
+    size_t left_out; /* cues that the loop is too short for */
+    const char *their_names;
 } staging;
 
 /* A performance, and the scene times at which its births and its own cues stop. */
@@ -110,6 +112,16 @@ static showing show(const staging *work, const showing *holder, const sr_cue *cu
 
 static bool stage(staging *work, showing *self);
 
+static void leave_out(staging *work, const showing *holder, const sr_cue *cue, int64_t index)
+{
+    if (work->left_out++ >= MOST_NAMED)
+        return;
+    sr_arena *arena = work->scene->arena;
+    work->their_names = sr_arena_printf(
+        arena, "%s%s\"%s%s\"%s", work->their_names, work->left_out > 1 ? ", " : "", holder->performance.name, cue->name,
+        index ? sr_arena_printf(arena, " from its showing %lld on", (long long)index + 1) : "");
+}
+
 static bool stage_cue(staging *work, const showing *holder, const sr_cue *cue)
 {
     const bool endless = cue->repeat < 0;
@@ -119,6 +131,8 @@ static bool stage_cue(staging *work, const showing *holder, const sr_cue *cue)
         end = fmin(end, sr_performance_when(&holder->performance, first) + work->period - INSTANT);
     for (int64_t index = 0; endless || index < cue->repeat; index++) {
         const double earliest = sr_performance_when(&holder->performance, first + (double)index * cue->every);
+        if (earliest >= end && earliest < holder->stop - INSTANT && (!endless || index == 0))
+            leave_out(work, holder, cue, index);
         if (earliest >= end || (endless && isinf(end) && earliest > work->until))
             break;
         work->emitters += cue->document->effect.emitter_count;
@@ -146,13 +160,22 @@ static bool stage(staging *work, showing *self)
 
 bool sr_cues_stage(sr_scene *scene, double until, double period, sr_error *error)
 {
-    staging work = {scene, until, period, .error = error};
+    staging work = {scene, until, period, .error = error, .their_names = ""};
     showing top = {{&scene->top->effect, sr_seed_hash(scene->top->seed), .pace = 1, .rotation = SR_NO_ROTATION,
                     .scale = 1, .shown_from = -INFINITY, .name = ""},
                    INFINITY,
                    period > 0 ? period : INFINITY};
     scene->showings.count = 0;
-    return stage(&work, &top);
+    if (!stage(&work, &top))
+        return false;
+    if (work.left_out)
+        SR_PUSH(scene->warnings,
+                sr_arena_printf(scene->arena, "the loop ends before these cues start, and leaves them out: %s%s",
+                                work.their_names,
+                                work.left_out > MOST_NAMED
+                                    ? sr_arena_printf(scene->arena, " and %zu more", work.left_out - MOST_NAMED)
+                                    : ""));
+    return true;
 }
 
 double sr_cues_end(const sr_scene *scene)

@@ -203,6 +203,7 @@ bool sr_compile(const sr_key *key, sr_bound from, const char *path, sr_value *va
                                   .allowed = stages[key->when].allowed,
                                   .subject = key->name,
                                   .restriction = stages[key->when].restriction,
+                                  .loops = from.scope->loops,
                                   .where = from.node->where}};
     sr_graph *graph = &self.graph;
     graph->endless = key->type == SR_NUMBER && isinf(key->max) && key->unit && strcmp(key->unit, "s") == 0;

@@ -106,6 +106,7 @@ struct sr_scope {
     const sr_variable *variables;
     size_t variable_count;
     bool pixels; /* picks pixel_preset */
+    bool loops;  /* the clip does */
 };
 
 /* Reads a scene's `params` and `locals` (NULL for none) into the scope. `set` is a map that replaces some of the

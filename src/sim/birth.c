@@ -33,7 +33,10 @@ static void take_after(sr_lanes *column, int i, const sr_parent *parent)
 static void enrol(nursery *young, const sr_source *source, const sr_birth *births, int count)
 {
     sr_lanes *column = young->column;
-    young->block = (sr_block){.lanes = sr_lanes_for(count), .seed = source->performance->seed, .live = young->live};
+    young->block = (sr_block){.lanes = sr_lanes_for(count),
+                              .seed = source->performance->seed,
+                              .live = young->live,
+                              .period = source->performance->period};
     young->births = births;
     young->count = count;
     young->spawned = young->taken_over = false;

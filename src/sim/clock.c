@@ -26,8 +26,7 @@ static void release_ramp(void *object)
 sr_ramp *sr_ramp_new(sr_arena *arena, const sr_value *pace, uint32_t seed)
 {
     sr_ramp *ramp = sr_arena_alloc(arena, 1, sizeof *ramp);
-    float opening = 0;
-    sr_eval_at(pace, 0, seed, seed, &opening);
+    const float opening = sr_eval_at(pace, (sr_instant){0, seed, seed}).x;
     *ramp = (sr_ramp){pace, seed, opening > 0 ? opening : 1};
     pthread_mutex_init(&ramp->lock, NULL);
     SR_PUSH(ramp->sums, 0);
@@ -122,7 +121,7 @@ double sr_clock_pace(const sr_clock *clock, double seconds)
     float ramp = clock->ramp ? (float)clock->ramp->opening : 1;
     const double since = elapsed(clock, seconds);
     if (clock->ramp && since >= 0)
-        sr_eval_at(clock->ramp->pace, since, clock->ramp->seed, clock->ramp->seed, &ramp);
+        ramp = sr_eval_at(clock->ramp->pace, (sr_instant){since, clock->ramp->seed, clock->ramp->seed}).x;
     return sr_clock_pace(clock->outer, seconds) * clock->pace * ramp;
 }
 

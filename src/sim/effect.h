@@ -28,6 +28,7 @@ typedef struct {
     bool flipped;             /* its y runs against the scene's */
     const sr_clock *clock;    /* under a speed ramp: takes the place of scene time in its clock */
     double ahead;             /* of a loop's copy: is added to scene time before all else */
+    float period;             /* on its clock, if its births run all the way round a loop; else 0 */
     double shown_from;        /* hides it until this scene time, though its clock may have started */
     const char *name;         /* goes before its emitters' names */
     const struct sr_cue *cue; /* that it is a showing of, or NULL; the simulation does not read it */
@@ -41,6 +42,11 @@ double sr_performance_begin(const sr_performance *performance);
 
 /* The scene time by which its last particle is dead, or infinity. */
 double sr_performance_end(const sr_performance *performance);
+
+static inline sr_instant sr_performance_instant(const sr_performance *performance, double own_seconds, uint32_t key)
+{
+    return (sr_instant){own_seconds, performance->seed, key, performance->period};
+}
 
 /* A direction in its own space, and a place there, as the scene has them. */
 static inline sr_vec sr_performance_turn(const sr_performance *performance, sr_vec own)

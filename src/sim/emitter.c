@@ -4,7 +4,9 @@
 #include "sim/shape.h"
 #include "sim/trail.h"
 #include "sim/world/collide.h"
+#include "value/bounds.h"
 
+#include <float.h>
 #include <string.h>
 
 static const sr_key burst_keys[] = {
@@ -240,14 +242,43 @@ static double stop_bound(const sr_emitter *emitter)
     return emitter->stop.width ? emitter->stop.high[0] : INFINITY;
 }
 
-double sr_emitter_last_birth(const sr_emitter *emitter)
+static double last_of_all(const sr_emitter *emitter, double stream_end)
 {
-    double last = sr_emitter_streams(emitter) || emitter->min_alive ? stop_bound(emitter) : -INFINITY;
+    double last = emitter->min_alive            ? stop_bound(emitter)
+                  : sr_emitter_streams(emitter) ? fmin(stop_bound(emitter), stream_end)
+                                                : -INFINITY;
     const sr_burst *bursts = emitter->bursts.items;
     for (size_t i = 0; i < emitter->bursts.count; i++)
         last = fmax(last, bursts[i].repeat ? bursts[i].at.high[0] + (double)(bursts[i].repeat - 1) * bursts[i].every
                                            : stop_bound(emitter));
     return last;
+}
+
+double sr_emitter_last_birth(const sr_emitter *emitter)
+{
+    return last_of_all(emitter, INFINITY);
+}
+
+static bool is_spent(const sr_value *rate, float from)
+{
+    /* An exponential decay never reaches 0. */
+    const float negligible = 1e-3f;
+    return rate->high[0] <= 0 || (rate->reads & SR_READS(SR_IN_T) &&
+                                  sr_bounds_given(rate, SR_IN_T, (sr_bounds){from, FLT_MAX, false}).high < negligible);
+}
+
+double sr_emitter_births_end(const sr_emitter *emitter)
+{
+    float low = 0, high = INFINITY;
+    float guess = 1e6f;
+    while (sr_emitter_streams(emitter) && guess < high && high - low > 1e-5f && guess > low) {
+        if (is_spent(&emitter->rate, guess) && is_spent(&emitter->rate_per_distance, guess))
+            high = guess;
+        else
+            low = guess;
+        guess = (low + high) / 2;
+    }
+    return last_of_all(emitter, high);
 }
 
 double sr_emitter_most_alive(const sr_emitter *emitter)

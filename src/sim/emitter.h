@@ -68,6 +68,8 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_bound f
 
 /* Bounds that hold for any seed. */
 double sr_emitter_last_birth(const sr_emitter *emitter);
+/* The same, but also knowing of a rate that falls to nothing and stays there. */
+double sr_emitter_births_end(const sr_emitter *emitter);
 double sr_emitter_most_alive(const sr_emitter *emitter);
 
 static inline bool sr_emitter_streams(const sr_emitter *emitter)

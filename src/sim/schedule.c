@@ -18,9 +18,7 @@ static double snap(double ticks)
 
 static float drawn_once(const sr_source *source, const sr_value *value)
 {
-    float result = 0;
-    sr_eval_at(value, 0, source->performance->seed, source->key, &result);
-    return result;
+    return sr_eval_at(value, sr_performance_instant(source->performance, 0, source->key)).x;
 }
 
 static double in_ticks(const sr_source *source, const sr_value *seconds)
@@ -113,7 +111,8 @@ static void sample_rate(const sr_schedule *schedule, int32_t first, int count, s
     const sr_source *source = &schedule->source;
     const sr_emitter *emitter = source->emitter;
     sr_lanes begin, middle, end, keys, live;
-    sr_block block = {sr_lanes_for(count), source->performance->seed, .live = live};
+    sr_block block = {sr_lanes_for(count), source->performance->seed, .live = live,
+                      .period = source->performance->period};
     for (int input = 0; input < SR_IN_KEY; input++)
         block.input[input] = zeros;
     block.input[SR_IN_T] = middle;

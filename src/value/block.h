@@ -49,6 +49,7 @@ typedef struct {
     /* If set, the memos that were worked out at birth, and their columns. */
     const sr_memos *memos;
     const float (*memo_columns)[SR_BLOCK];
+    float period; /* in a loop, the time after which noise must repeat; else 0 */
 } sr_block;
 
 static inline int sr_lanes_for(int count)

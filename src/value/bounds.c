@@ -2,7 +2,8 @@
 
 #include "value/program.h"
 
-static const sr_bounds anything = {-INFINITY, INFINITY, true}, unit = {0, 1, false}, zero = {0, 0, false};
+static const sr_bounds anything = {-INFINITY, INFINITY, true}, unit = {0, 1, false}, zero = {0, 0, false},
+                       one = {1, 1, false};
 
 static sr_bounds hull(sr_bounds a, sr_bounds b)
 {
@@ -12,6 +13,11 @@ static sr_bounds hull(sr_bounds a, sr_bounds b)
 static bool holds(sr_bounds a, float x)
 {
     return a.low <= x && x <= a.high;
+}
+
+static bool is_one_number(sr_bounds a)
+{
+    return a.low == a.high && !a.maybe_nan;
 }
 
 static bool endless(sr_bounds a)
@@ -38,7 +44,7 @@ static sr_bounds corners(sr_operation operation, sr_bounds a, sr_bounds b)
     sr_bounds result = {INFINITY, -INFINITY, a.maybe_nan || b.maybe_nan};
     for (int corner = 0; corner < 4; corner++) {
         const float x =
-            sr_operate(operation, corner & 1 ? a.high : a.low, corner & 2 ? b.high : b.low, 0, (sr_detail){0}, 0);
+            sr_operate(operation, corner & 1 ? a.high : a.low, corner & 2 ? b.high : b.low, 0, (sr_detail){0}, 0, 0);
         result = hull(result, isnan(x) ? or_nan(zero, true) : (sr_bounds){x, x, false});
     }
     return result;
@@ -114,10 +120,11 @@ static sr_bounds mixture(sr_bounds a, sr_bounds b, sr_bounds share)
                        result.maybe_nan};
 }
 
-static sr_bounds table_bounds(sr_detail detail)
+static sr_bounds table_bounds(sr_detail detail, sr_bounds place)
 {
     sr_bounds result = {INFINITY, -INFINITY, false};
-    for (int32_t i = 0; i <= detail.last; i++) {
+    for (int32_t i = place.maybe_nan ? 0 : sr_table_index(place.low, detail); i <= sr_table_index(place.high, detail);
+         i++) {
         const float x = detail.table[i];
         result = hull(result, isnan(x) ? anything : (sr_bounds){x, x, false});
     }
@@ -173,7 +180,7 @@ sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3
     case SR_OP_AT_MOST:
         return without_nan(corners(operation, a, b), zero);
     case SR_OP_SELECT:
-        return hull(b, c);
+        return !holds(a, 0) ? b : is_one_number(a) ? c : hull(b, c);
     case SR_OP_ABS:
         return magnitude(a);
     case SR_OP_SQRT:
@@ -188,8 +195,16 @@ sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3
         return (sr_bounds){-1, 1, false};
     case SR_OP_ATAN2:
         return (sr_bounds){-SR_PI, SR_PI, false};
+    case SR_OP_WRAP:
+        return hull(a, (sr_bounds){0, INFINITY, false});
+    case SR_OP_PERIOD:
+        return (sr_bounds){0, INFINITY, false};
+    case SR_OP_CROSSFADE:
+        return (sr_bounds){0, 2, false};
     case SR_OP_RAMP:
+        return !a.maybe_nan && !c.maybe_nan && a.low >= c.high ? one : unit;
     case SR_OP_SMOOTH:
+        return !a.maybe_nan && a.low >= 1 ? one : a.high <= 0 ? zero : unit;
     case SR_OP_EQUAL:
     case SR_OP_TO_SRGB:
     case SR_OP_SAMPLE:
@@ -198,9 +213,11 @@ sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3
     case SR_OP_DRAW_SHARED:
         return unit;
     case SR_OP_FETCH:
-        return table_bounds(detail);
-    case SR_OP_SEARCH:
-        return hull(a, corners(SR_OP_ADD, a, b));
+        return table_bounds(detail, a);
+    case SR_OP_SEARCH: {
+        const sr_bounds further = corners(SR_OP_ADD, a, b), entry = table_bounds(detail, further);
+        return !c.maybe_nan && !entry.maybe_nan && entry.high <= c.low ? further : hull(a, further);
+    }
     }
     return anything;
 }

@@ -24,10 +24,11 @@ SR_INLINE void sweep(sr_operation operation, float *result, column a, column b, 
                      const sr_block *block)
 {
     const uint32_t seed = block->seed;
+    const float period = block->period;
     for (const float *end = result + block->lanes; result < end; result += SR_LANE_STEP) {
         ONE_STEP
         for (int i = 0; i < SR_LANE_STEP; i++)
-            result[i] = sr_operate(operation, a.lanes[i], b.lanes[i], c.lanes[i], detail, seed);
+            result[i] = sr_operate(operation, a.lanes[i], b.lanes[i], c.lanes[i], detail, seed, period);
         a.lanes += a.stride;
         b.lanes += b.stride;
         c.lanes += c.stride;
@@ -127,7 +128,8 @@ SR_KERNEL(run_for_each_time, (const sr_value *value, const sr_block *block, floa
     const size_t bytes = SR_LANE_STEP * sizeof(float);
     const sr_word *bits = (const sr_word *)block->input[SR_IN_T];
     int place[SR_BLOCK / SR_LANE_STEP] = {0};
-    sr_block few = {.seed = block->seed, .input = {[SR_IN_T] = times}, .live = block->live ? live : NULL};
+    sr_block few = {
+        .seed = block->seed, .period = block->period, .input = {[SR_IN_T] = times}, .live = block->live ? live : NULL};
     for (int first = 0; first < block->lanes; first += SR_LANE_STEP) {
         if (!first || memcmp(bits + first, bits + first - SR_LANE_STEP, bytes) != 0) {
             memcpy(times + few.lanes, bits + first, bytes);
@@ -159,15 +161,16 @@ void sr_eval(const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK
             fill(out[part], block->lanes, value->low[part]);
 }
 
-void sr_eval_at(const sr_value *value, double seconds, uint32_t seed, uint32_t key, float *out)
+sr_vec sr_eval_at(const sr_value *value, sr_instant instant)
 {
-    const float times[SR_LANE_STEP] = {(float)seconds}, live[SR_LANE_STEP] = {1};
+    if (!value->program)
+        return (sr_vec){value->low[0], value->width > 1 ? value->low[1] : 0, value->width > 2 ? value->low[2] : 0};
+    const float times[SR_LANE_STEP] = {(float)instant.seconds}, live[SR_LANE_STEP] = {1};
     float keys[SR_LANE_STEP] = {0}, results[3][SR_BLOCK];
     results[0][0] = results[1][0] = results[2][0] = 0;
-    memcpy(keys, &key, sizeof key);
+    memcpy(keys, &instant.key, sizeof instant.key);
     const sr_block block = {
-        .lanes = SR_LANE_STEP, .seed = seed, .input = {[SR_IN_T] = times, [SR_IN_KEY] = keys}, .live = live};
+        SR_LANE_STEP, instant.seed, {[SR_IN_T] = times, [SR_IN_KEY] = keys}, live, .period = instant.period};
     sr_eval(value, &block, results);
-    for (int part = 0; part < value->width; part++)
-        out[part] = results[part][0];
+    return SR_LANE(results, 0);
 }

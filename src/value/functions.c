@@ -1,5 +1,6 @@
 #include "value/color.h"
 #include "value/expression.h"
+#include "value/periodic.h"
 #include "value/vocabulary.h"
 
 #include <stdio.h>
@@ -18,8 +19,14 @@ static sr_term noise_at(sr_graph *graph, const sr_term *arguments)
 {
     const sr_term point = arguments[0];
     if (point.width == 1)
-        return SR_DO(graph, NOISE, point);
-    return SR_DO(graph, NOISE, sr_component(point, 0), sr_component(point, 1), sr_component(point, 2));
+        return sr_periodic_noise(graph, (const sr_term[3]){point});
+    return sr_periodic_noise(graph,
+                             (const sr_term[]){sr_component(point, 0), sr_component(point, 1), sr_component(point, 2)});
+}
+
+static sr_term noise_over_plane(sr_graph *graph, const sr_term *arguments)
+{
+    return sr_periodic_noise(graph, (const sr_term[3]){arguments[0], arguments[1]});
 }
 
 static sr_term named_draw(sr_graph *graph, sr_operation operation, sr_term name, sr_term key, sr_term which)
@@ -58,7 +65,7 @@ static sr_term shared_rand(sr_graph *graph, const sr_term *arguments)
 static sr_term shared_rand_each(sr_graph *graph, const sr_term *arguments)
 {
     return named_draw(graph, SR_OP_DRAW_EACH, arguments[0], shared_rand(graph, arguments),
-                      SR_DO(graph, FLOOR, arguments[1]));
+                      SR_DO(graph, FLOOR, sr_periodic_time(graph, arguments[1])));
 }
 
 /* Box and Muller's transform, of two draws that rand("name", x) does not reach in practice. */
@@ -162,8 +169,8 @@ const sr_function sr_functions[] = {
     {"shared_rand", "name, x", "the same, drawn anew for each whole x", .build = shared_rand_each},
     {"parent_rand", "name", "what rand gave the particle's parent for this name", .build = parent_rand},
     {"noise", "x", "smooth noise in -1..1 at a number or a vector; features are a unit wide", .build = noise_at},
-    {"noise", "x, y", "the same over a plane", SR_OP_NOISE},
-    {"noise", "x, y, z", "the same through space", SR_OP_NOISE},
+    {"noise", "x, y", "the same over a plane", .build = noise_over_plane},
+    {"noise", "x, y, z", "the same through space", .build = sr_periodic_noise},
     {"rgb", "r, g, b", "a colour from components in 0..255", .formula = "[r, g, b] / 255"},
     {"hsv", "degrees, s, v", "a colour from hue, saturation and value", .build = sr_hsv},
     {"blackbody", "kelvin", "the colour of something that hot, with its brightest channel 1", .build = sr_blackbody},

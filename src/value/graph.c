@@ -160,7 +160,8 @@ static sr_scalar scalar_operation(sr_graph *graph, sr_graph_node node)
     const sr_scalar a = node.operand[0], b = node.operand[1], c = node.operand[2];
     node.reads = own_reads(&node) | reads_of(graph, node.operand);
     if (!node.reads)
-        return (sr_scalar){.constant = sr_operate(node.operation, a.constant, b.constant, c.constant, node.detail, 0)};
+        return (sr_scalar){.constant =
+                               sr_operate(node.operation, a.constant, b.constant, c.constant, node.detail, 0, 0)};
     if (node.reads & ~graph->allowed & SR_READS_SEED)
         return refuse_randomness(graph).part[0];
     if (node.operation == SR_OP_POWER && !b.node && b.constant >= 0 && sr_is_small_whole(b.constant))

@@ -50,6 +50,7 @@ typedef struct {
     sr_inputs allowed;
     const char *subject, *restriction; /* for `"SUBJECT" cannot read "age": RESTRICTION` */
     bool endless;                      /* the subject may be `forever` */
+    bool loops;                        /* so whatever is random over time must be able to repeat */
 
     sr_where where; /* of what is being compiled now */
     uint32_t salt;  /* from which the next unnamed draw takes its own */

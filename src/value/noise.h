@@ -60,6 +60,21 @@ SR_INLINE sr_slope sr_noise_slope(float x, float y, float z, uint32_t seed)
     return (sr_slope){raw.value * squash, raw.dx * steepness, raw.dy * steepness, raw.dz * steepness};
 }
 
+/* With no period, the time as it is. */
+SR_INLINE float sr_wrap_time(float t, float period)
+{
+    return period > 0 ? sr_clamp(t - period * sr_floor(t / period), 0, period) : t;
+}
+
+/* Noise repeats if it fades from its value at t to its value a period earlier. This is the weight of the one that has
+ * `share` of the mix, when the two lie sqrt(gap_squared) features apart. The less alike they are the more they cancel,
+ * so the weights rise to keep its strength. */
+SR_INLINE float sr_crossfade_weight(float share, float gap_squared)
+{
+    const float weight = sr_smooth(share), likeness = sr_exp(-6 * sr_max(gap_squared, 0));
+    return weight / sqrtf(1 - 2 * weight * (1 - weight) * (1 - likeness));
+}
+
 /* Once this is inlined, the unused gradient costs nothing. */
 SR_INLINE float sr_noise(float x, float y, float z, uint32_t seed)
 {

@@ -15,7 +15,7 @@ typedef struct {
     const sr_image *image;
 } sr_detail;
 
-/* X(name, result), in terms of the operands a, b and c, `detail` and the block's `seed`. */
+/* X(name, result), in terms of the operands a, b and c, `detail`, and the block's `seed` and `period`. */
 #define SR_OPERATIONS(X)                                                              \
     X(COPY, a)                                                                        \
     X(ADD, (a + b))                                                                   \
@@ -45,6 +45,9 @@ typedef struct {
     X(ATAN2, sr_clamp(sr_atan2(a, b), -SR_PI, SR_PI))                                 \
     X(TO_SRGB, sr_encode_srgb(a))                                                     \
     X(NOISE, sr_noise_off_lattice(a, b, c, seed))                                     \
+    X(WRAP, sr_wrap_time(a, period))                                                  \
+    X(PERIOD, period)                                                                 \
+    X(CROSSFADE, sr_crossfade_weight(a, b))                                           \
     X(DRAW, sr_random(sr_bits(a), detail.word))                                       \
     X(DRAW_EACH, sr_random(sr_bits(a), sr_hash(detail.word, (uint32_t)sr_to_int(b)))) \
     X(DRAW_SHARED, sr_random(sr_mix(seed), detail.word))                              \
@@ -124,7 +127,8 @@ SR_INLINE int32_t sr_table_index(float place, sr_detail detail)
 }
 
 /* With a constant `operation`, only its own arithmetic is left. */
-SR_INLINE float sr_operate(sr_operation operation, float a, float b, float c, sr_detail detail, uint32_t seed)
+SR_INLINE float sr_operate(sr_operation operation, float a, float b, float c, sr_detail detail, uint32_t seed,
+                           float period)
 {
 #define SR_OPERATION_CASE(name, result) \
     case SR_OP_##name:                  \

@@ -19,16 +19,16 @@ typedef struct {
  * Any number of threads may evaluate one value. `out` must not overlap the block's inputs. */
 void sr_eval(const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK]);
 
-/* For a value that reads nothing but time and random numbers, which it draws from `key`. */
-void sr_eval_at(const sr_value *value, double seconds, uint32_t seed, uint32_t key, float *out);
+/* All that a value may read if it belongs to no particle. `seed` and `period` are as in sr_block, and its random
+ * numbers are drawn from `key`. */
+typedef struct {
+    double seconds;
+    uint32_t seed, key;
+    float period;
+} sr_instant;
 
-/* The same, with 0 for the components that it lacks. */
-static inline sr_vec sr_vec_at(const sr_value *value, double seconds, uint32_t seed, uint32_t key)
-{
-    float result[3] = {0};
-    sr_eval_at(value, seconds, seed, key, result);
-    return sr_vec_of(result);
-}
+/* Components that the value lacks are 0. */
+sr_vec sr_eval_at(const sr_value *value, sr_instant instant);
 
 static inline bool sr_value_is(const sr_value *value, float constant)
 {

@@ -31,9 +31,12 @@ class Determinism(Case):
         emitter = {"rate": 300, "max_alive": 200, "life": "0.5..2", "spread": 180, "speed": "1..2", "size": 0.3}
         self.check_frame_90(self.scene({"duration": 3.2, "emitters": {"a": emitter}}))
 
-    def test_particles_are_the_same_at_any_frame_rate(self):
-        for fps in (24, 60, 240):
-            self.assertSameBytes(self.csv("-r", fps), self.csv())
+    def test_a_fitted_camera_frames_alike_at_any_frame_rate(self):
+        emitter = {"rate": 100, "stop": 2, "life": 5, "spread": 40, "speed": "3..5", "forces": ["gravity", {"drag": 0.5}]}
+        for duration in (3, 2.45, "auto"):
+            scene = {"size": "160x90", "duration": duration, "emitters": {"a": emitter}}
+            for fps in (1, 24, 240):
+                self.assertSameBytes(self.raw(scene, "-r", fps, "-f", fps), self.raw(scene, "-f", 30))
 
     def test_pictures_are_the_same_at_any_frame_rate(self):
         frames = [self.raw("busy.yaml", "-r", fps, "-f", f"{fps * 5 // 4 - 3}-{fps * 5 // 4}") for fps in (24, 60, 240)]

@@ -103,5 +103,5 @@ class Loops(Case):
                                       emitters={"a": {"rate": 9, "rotation": [0, "t * 180", 0]}}))
 
     def test_lives_without_a_bound_are_refused(self):
-        for life, words in (("1 / rand()", "forever"), (1e5, "1000 periods")):
+        for life, words in (("forever", "forever"), ("1 / index", "forever"), (1e5, "1000 periods")):
             self.refused("info", self.scene({"emitters": {"a": one(life=life)}}), "--loop", saying=words)

@@ -85,7 +85,7 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
     sr_eval(&self->rotation, &sample->block, rotation);
     sr_eval(&self->tumble, &sample->block, &tumble);
     sr_eval(&job->look->intensity, &sample->block, &intensity);
-    const sr_pose own = sr_object_pose(object, 0, 0);
+    const sr_pose own = sr_object_pose(object, (sr_instant){0});
     const sr_basis turned = {sr_scale(own.rotation.x, own.scale.x), sr_scale(own.rotation.y, own.scale.y),
                              sr_scale(own.rotation.z, own.scale.z)};
     sr_sample dots = *sample;

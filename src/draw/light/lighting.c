@@ -14,7 +14,7 @@ typedef struct {
 
 static sr_vec read_value(const sr_fixture *fixture, const sr_value *value, double seconds)
 {
-    return sr_vec_at(value, seconds, fixture->performance->seed, fixture->key);
+    return sr_eval_at(value, sr_performance_instant(fixture->performance, seconds, fixture->key));
 }
 
 static sr_vec place_at(const sr_fixture *fixture, double seconds)

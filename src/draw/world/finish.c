@@ -5,27 +5,17 @@
 
 enum { USUAL_TILE = 4, USUAL_TILE_IN_PIXELS = 400 };
 
-typedef struct {
-    double seconds;
-    uint32_t seed, key;
-} moment;
-
-static sr_vec read_value(const sr_value *value, moment now)
-{
-    return sr_vec_at(value, now.seconds, now.seed, now.key);
-}
-
-static moment moment_of(const sr_placement *placement, const sr_shot *shot)
+static sr_instant instant_of(const sr_placement *placement, const sr_shot *shot)
 {
     const sr_performance *performance = placement->performance;
-    return (moment){sr_performance_time(performance, shot->seconds), performance->seed,
-                    sr_hash_text(performance->seed, placement->prop->object.name)};
+    return sr_performance_instant(performance, sr_performance_time(performance, shot->seconds),
+                                  sr_hash_text(performance->seed, placement->prop->object.name));
 }
 
-static sr_pose pose_of(const sr_placement *placement, moment now)
+static sr_pose pose_of(const sr_placement *placement, sr_instant now)
 {
     const sr_performance *performance = placement->performance;
-    const sr_pose own = sr_object_pose(&placement->prop->object, now.seconds, now.seed);
+    const sr_pose own = sr_object_pose(&placement->prop->object, now);
     return (sr_pose){sr_performance_place(performance, own.position),
                      sr_scale(sr_times(own.scale, placement->prop->stretch), performance->scale),
                      {sr_performance_turn(performance, own.rotation.x),
@@ -51,9 +41,9 @@ static const sr_placement *find_mirror(const sr_shot *shot, float *level)
         const sr_prop *prop = placement->prop;
         if (!sr_prop_is_plane(prop) || !is_on(placement, shot) || held_out(prop, shot))
             continue;
-        const moment now = moment_of(placement, shot);
+        const sr_instant now = instant_of(placement, shot);
         const sr_pose pose = pose_of(placement, now);
-        if (read_value(&prop->material.reflect, now).x > 0 && pose.rotation.y.y > 0.999999f) {
+        if (sr_eval_at(&prop->material.reflect, now).x > 0 && pose.rotation.y.y > 0.999999f) {
             *level = pose.position.y;
             return placement;
         }
@@ -73,20 +63,20 @@ bool sr_world_mirrors(const sr_shot *shot, float *level, float *ripple)
     return find_mirror(shot, level) && (shot->view.perspective ? shot->view.eye.y > *level : shot->view.axes.z.y < 0);
 }
 
-static void add_finishes(sr_cast *cast, const sr_shot *shot, const sr_prop *prop, moment now, sr_finish finish)
+static void add_finishes(sr_cast *cast, const sr_shot *shot, const sr_prop *prop, sr_instant now, sr_finish finish)
 {
     const sr_material *material = &prop->material;
     const bool linear = shot->scenery->linear;
-    const sr_vec color = sr_color_light(read_value(&material->color, now), linear),
-                 emissive = sr_color_light(read_value(&material->emissive, now), linear);
+    const sr_vec color = sr_color_light(sr_eval_at(&material->color, now), linear),
+                 emissive = sr_color_light(sr_eval_at(&material->emissive, now), linear);
     finish.material = material;
-    finish.specular = read_value(&material->specular, now).x;
-    finish.shininess = read_value(&material->shininess, now).x;
-    finish.metal = read_value(&material->metal, now).x;
-    finish.reflect = read_value(&material->reflect, now).x;
-    finish.ripple = read_value(&material->ripple, now).x;
+    finish.specular = sr_eval_at(&material->specular, now).x;
+    finish.shininess = sr_eval_at(&material->shininess, now).x;
+    finish.metal = sr_eval_at(&material->metal, now).x;
+    finish.reflect = sr_eval_at(&material->reflect, now).x;
+    finish.ripple = sr_eval_at(&material->ripple, now).x;
     finish.holdout = held_out(prop, shot);
-    const float intensity = read_value(&material->intensity, now).x;
+    const float intensity = sr_eval_at(&material->intensity, now).x;
     for (size_t i = 0; i < prop->body->mesh->part_count; i++) {
         const sr_mesh_part *part = &prop->body->mesh->parts[i];
         const sr_image *image = material->texture ? material->image : part->texture;
@@ -152,7 +142,7 @@ static void consider_floor(sr_cast *cast, const sr_shot *shot, const sr_prop *pr
 static void add_placement(sr_cast *cast, const sr_shot *shot, const sr_placement *placement, bool mirror)
 {
     const sr_prop *prop = placement->prop;
-    const moment now = moment_of(placement, shot);
+    const sr_instant now = instant_of(placement, shot);
     sr_pose pose = pose_of(placement, now);
     const size_t first = cast->finishes.count;
     add_finishes(cast, shot, prop, now,
@@ -182,9 +172,9 @@ void sr_cast_gather(sr_cast *cast, const sr_shot *shot, const sr_solids *solids)
     for (size_t i = 0, first = 0; i < solids->count; i++) {
         const sr_solid *solid = &solids->items[i];
         if (i == 0 || solid->prop != solid[-1].prop) {
-            const uint32_t seed = shot->scenery->camera.seed;
             first = cast->finishes.count;
-            add_finishes(cast, shot, solid->prop, (moment){shot->seconds, seed, seed}, (sr_finish){0});
+            add_finishes(cast, shot, solid->prop, sr_camera_instant(&shot->scenery->camera, shot->seconds),
+                         (sr_finish){0});
         }
         add_instance(cast, body_for(solid->prop, shot), solid->position, solid->axes, solid->tint, first);
     }

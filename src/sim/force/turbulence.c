@@ -63,41 +63,66 @@ SR_KERNEL(add_swirl,
                               strength[i] * term.gain));
 }
 
-SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+/* The field as it is at the times `t`. In a loop, it has `share` of a mix with the field of a period before or after.
+ */
+SR_INLINE void add_field(const turbulence *self, const sr_block *block, const float *t, const float *share,
+                         const float *strength, sr_push *push)
 {
     static const sr_vec axes[] = {{0, 0, 1}, {0.866025f, 0.5f, 0}, {-0.5f, 0.866025f, 0}};
-    const turbulence *self = settings;
-    const sr_block block = motion->block;
-    const float *t = block.input[SR_IN_T];
-    _Alignas(64) sr_lanes strength, carried[3];
-    sr_force_strength(&self->strength, motion, push, &strength);
-    int felt = 0;
-    for (int i = 0; i < block.lanes; i++)
-        felt |= strength[i] != 0;
-    if (!felt)
-        return;
+    _Alignas(64) sr_lanes carried[3], faded;
+    const int lanes = block->lanes;
     const sr_vec drift = sr_vec_of(self->drift.low);
     SR_INDEPENDENT
-    for (int i = 0; i < block.lanes; i++)
-        SR_SET_LANE(carried, i, sr_along(SR_INPUT_LANE(&block, SR_IN_POSITION, i), drift, -t[i]));
+    for (int i = 0; i < lanes; i++)
+        SR_SET_LANE(carried, i, sr_along(SR_INPUT_LANE(block, SR_IN_POSITION, i), drift, -t[i]));
 
     const int terms = self->flat ? 1 : 2;
     float frequency = (float)(1 / self->scale), weight = 1, power = 0;
     for (int octave = 0; octave < self->octaves; octave++)
         power = power * (float)(self->roughness * self->roughness) + (float)terms;
     for (int octave = 0; octave < self->octaves; octave++) {
+        const float slide = (float)self->evolve * (float)(octave + 1);
+        const float gap_squared =
+            (slide * slide + sr_dot(drift, drift) * frequency * frequency) * block->period * block->period;
+        for (int i = 0; share && i < lanes; i++)
+            faded[i] = strength[i] * sr_crossfade_weight(share[i], gap_squared);
         for (int term = 0; term < terms; term++) {
-            const uint32_t seed = sr_hash(sr_hash(block.seed, (uint32_t)self->seed), (uint32_t)(octave * 2 + term));
+            const uint32_t seed = sr_hash(sr_hash(block->seed, (uint32_t)self->seed), (uint32_t)(octave * 2 + term));
             const swirl next = {.frame = sr_basis_around(axes[term ? 1 + octave % 2 : 0]),
                                 .shift = {sr_random(seed, 1), sr_random(seed, 2), sr_random(seed, 3)},
                                 .frequency = frequency,
-                                .slide = (float)self->evolve * (float)(octave + 1),
+                                .slide = slide,
                                 .gain = weight / sqrtf(power),
                                 .seed = seed};
-            add_swirl(next, (const sr_lanes *)carried, t, strength, block.lanes, push);
+            add_swirl(next, (const sr_lanes *)carried, t, share ? faded : strength, lanes, push);
         }
         frequency *= 2;
         weight *= (float)self->roughness;
+    }
+}
+
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+{
+    const turbulence *self = settings;
+    const sr_block block = motion->block;
+    _Alignas(64) sr_lanes strength, t, share;
+    sr_force_strength(&self->strength, motion, push, &strength);
+    int felt = 0;
+    for (int i = 0; i < block.lanes; i++)
+        felt |= strength[i] != 0;
+    if (!felt)
+        return;
+    if (block.period == 0 || (self->evolve == 0 && sr_value_is(&self->drift, 0))) {
+        add_field(self, &block, block.input[SR_IN_T], NULL, strength, push);
+        return;
+    }
+    for (int earlier = 0; earlier < 2; earlier++) {
+        for (int i = 0; i < block.lanes; i++) {
+            const float within = sr_wrap_time(block.input[SR_IN_T][i], block.period);
+            t[i] = earlier ? within - block.period : within;
+            share[i] = earlier ? within / block.period : 1 - within / block.period;
+        }
+        add_field(self, &block, t, share, strength, push);
     }
 }
 

@@ -91,24 +91,16 @@ bool sr_object_load(sr_object *object, const sr_key *more, sr_bound from, sr_err
     return true;
 }
 
-static sr_vec vector_at(const sr_object *object, const sr_value *value, double seconds, uint32_t seed)
+sr_pose sr_object_pose(const sr_object *object, sr_instant now)
 {
-    float parts[3] = {value->low[0], value->low[1], value->low[2]};
-    if (value->program)
-        sr_eval_at(value, seconds, seed, sr_hash_text(~seed, object->name), parts);
-    return sr_vec_of(parts);
-}
-
-sr_pose sr_object_pose(const sr_object *object, double seconds, uint32_t seed)
-{
-    sr_vec scale = vector_at(object, &object->scale, seconds, seed);
+    now.key = sr_hash_text(~now.seed, object->name);
+    sr_vec scale = sr_eval_at(&object->scale, now);
     /* [x, y] leaves the depth as it is. */
     if (object->scale.low[2] == 0 && object->scale.high[2] == 0)
         scale.z = 1;
-    return (sr_pose){vector_at(object, &object->position, seconds, seed), scale,
-                     sr_value_is(&object->rotation, 0)
-                         ? SR_NO_ROTATION
-                         : sr_basis_from_degrees(vector_at(object, &object->rotation, seconds, seed))};
+    return (sr_pose){sr_eval_at(&object->position, now), scale,
+                     sr_value_is(&object->rotation, 0) ? SR_NO_ROTATION
+                                                       : sr_basis_from_degrees(sr_eval_at(&object->rotation, now))};
 }
 
 const sr_mesh *sr_object_mesh(const sr_object *object, sr_arena *arena)

@@ -36,8 +36,8 @@ extern const sr_key sr_object_keys[];
 /* Fills an object from its entry in `objects`. `more` is NULL, or the keys of a struct that starts with the object. */
 bool sr_object_load(sr_object *object, const sr_key *more, sr_bound from, sr_error *error);
 
-/* `seconds` and `seed` are those of the effect that holds the object. */
-sr_pose sr_object_pose(const sr_object *object, double seconds, uint32_t seed);
+/* At an instant of the effect that holds the object, whose key is not used. */
+sr_pose sr_object_pose(const sr_object *object, sr_instant now);
 
 /* Its surface in its own space. The uvs of a plane, a terrain, a polygon and each face of a box span 0 to 1. */
 const sr_mesh *sr_object_mesh(const sr_object *object, sr_arena *arena);

@@ -16,9 +16,12 @@ static bool is_same(sr_vec a, sr_vec b)
 
 sr_obstacle sr_obstacle_place(const sr_object *object, const sr_response *values, const sr_source *source, int32_t tick)
 {
-    const uint32_t seed = source->performance->seed;
-    const sr_pose pose = sr_object_pose(object, ((double)tick + 1) / source->tick_rate, seed);
-    const sr_pose earlier = object->moves ? sr_object_pose(object, (double)tick / source->tick_rate, seed) : pose;
+    const sr_performance *performance = source->performance;
+    const sr_pose pose =
+        sr_object_pose(object, sr_performance_instant(performance, ((double)tick + 1) / source->tick_rate, 0));
+    const sr_pose earlier =
+        object->moves ? sr_object_pose(object, sr_performance_instant(performance, (double)tick / source->tick_rate, 0))
+                      : pose;
     sr_obstacle thing = {
         object, values, pose, earlier, sr_times(object->low, pose.scale), sr_times(object->high, pose.scale)};
     thing.growth = has_bulk(earlier.scale) ? sr_vec_over(pose.scale, earlier.scale) : sr_vec_all(1);

@@ -130,9 +130,7 @@ static const sr_chosen *force(const emitter *owner, size_t index)
 
 static float amount(const sr_chosen *chosen)
 {
-    float number = 0;
-    sr_eval_at(&((const push *)chosen->settings)->amount, 1, 0, 12345, &number);
-    return number;
+    return sr_eval_at(&((const push *)chosen->settings)->amount, (sr_instant){1, 0, 12345}).x;
 }
 
 Test(bind, keys_that_are_left_out_take_their_presets)

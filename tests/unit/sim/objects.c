@@ -18,7 +18,7 @@ static measures measure(const char *text)
     sr_object object = {0};
     cr_assert(map && sr_object_load(&object, NULL, (sr_bound){map->items[0], &scope}, &error), "%s", error.message);
     const sr_mesh *mesh = sr_object_mesh(&object, arena);
-    const sr_pose pose = sr_object_pose(&object, 2, 0);
+    const sr_pose pose = sr_object_pose(&object, (sr_instant){2});
     measures sum = {0};
     int wrong = 0;
     for (size_t i = 0; i < mesh->triangle_count; i++) {

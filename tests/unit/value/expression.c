@@ -150,9 +150,8 @@ Test(expression, named_draws_are_shared_and_others_are_not)
     cr_expect_eq(bench.out[0][5], named);
 
     const sr_value shared = bench_run("shared_rand('a')");
-    float same, other;
-    sr_eval_at(&shared, 3, bench.block.seed, 99, &same);
-    sr_eval_at(&shared, 3, bench.block.seed + 1, 99, &other);
+    const float same = sr_eval_at(&shared, (sr_instant){3, bench.block.seed, 99}).x;
+    const float other = sr_eval_at(&shared, (sr_instant){3, bench.block.seed + 1, 99}).x;
     cr_expect(shared.reads == 0 && same == bench.out[0][200] && other != same);
 }
 

@@ -12,9 +12,7 @@ BENCH_SUITE(forms);
 static float at_time(const char *text, double seconds)
 {
     const sr_value value = bench_run(text);
-    float result[3];
-    sr_eval_at(&value, seconds, 0, 0, result);
-    return result[0];
+    return sr_eval_at(&value, (sr_instant){seconds}).x;
 }
 
 static int lanes_equal_to(float x)

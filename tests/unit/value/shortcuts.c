@@ -52,8 +52,7 @@ Test(shortcuts, lanes_that_share_a_time_get_what_each_would_alone)
         bench.input[SR_IN_T][i] = i == 70 ? 0.25f : i < 200 ? 1.5f : (float)i / 100;
     const sr_value value = bench_run("smoothstep(0, 3, t) * sin(t * 5) + noise(t * 7) * cos(t) + t ^ 3");
     for (int i = 0; i < SR_BLOCK; i++) {
-        float alone = 0;
-        sr_eval_at(&value, bench.input[SR_IN_T][i], bench.block.seed, 0, &alone);
+        const float alone = sr_eval_at(&value, (sr_instant){bench.input[SR_IN_T][i], bench.block.seed}).x;
         cr_assert_eq(bench.out[0][i], alone, "lane %d", i);
     }
 }

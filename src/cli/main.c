@@ -3,9 +3,20 @@
 #include "cli/signals.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libavutil/log.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
+/* Or the next file to be opened would take a closed stream's number, and receive its messages. A descriptor that is
+ * only a path fails every read and write as a closed one does. */
+static void occupy_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/", O_PATH);
+}
 
 static bool run(sr_arena *arena, int argc, char **argv, sr_error *error)
 {
@@ -25,6 +36,7 @@ static bool run(sr_arena *arena, int argc, char **argv, sr_error *error)
 
 int main(int argc, char **argv)
 {
+    occupy_closed_streams();
     sr_signals_ignore_write_failures();
     sr_faults_warn();
     av_log_set_level(AV_LOG_QUIET);

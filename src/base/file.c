@@ -3,11 +3,13 @@
 #include "base/file_log.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { CHUNK_BYTES = 64 * 1024 };
+enum { CHUNK_BYTES = 64 * 1024, MOST_LINKS = 40 };
 
 bool sr_file_read(sr_arena *arena, const char *path, size_t limit, sr_where where, sr_bytes *bytes, sr_error *error)
 {
@@ -65,6 +67,31 @@ const char *sr_path_beside(sr_arena *arena, const char *file, const char *name)
 {
     const char *slash = file && name[0] != '/' ? strrchr(file, '/') : NULL;
     return sr_arena_printf(arena, "%.*s%s", slash ? (int)(slash + 1 - file) : 0, slash ? file : "", name);
+}
+
+const char *sr_path_resolve(sr_arena *arena, const char *path)
+{
+    char text[PATH_MAX];
+    if (strlen(path) >= PATH_MAX || (*path != '/' && !getcwd(text, sizeof text)))
+        return path;
+    /* `done` holds no link and ends in no slash, so the root is empty. */
+    const char *done = *path == '/' || !text[1] ? "" : sr_arena_printf(arena, "%s", text);
+    char *rest = sr_arena_printf(arena, "%s", path);
+    int links = 0;
+    for (const char *name; (name = strsep(&rest, "/"));) {
+        if (strcmp(name, "..") == 0 && *done)
+            done = sr_arena_copy(arena, done, (size_t)(sr_path_last_name(done) - 1 - done));
+        if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+            continue;
+        const char *next = sr_arena_printf(arena, "%s/%s", done, name);
+        const ssize_t length = links < MOST_LINKS ? readlink(next, text, sizeof text) : -1;
+        if (length > 0) {
+            links++;
+            rest = sr_arena_printf(arena, "%.*s/%s", (int)length, text, rest ? rest : "");
+        }
+        done = length <= 0 ? next : *text == '/' ? "" : done;
+    }
+    return *done ? done : "/";
 }
 
 const char *sr_path_last_name(const char *path)

@@ -25,6 +25,9 @@ FILE *sr_file_open(const char *path, sr_where where, sr_error *error);
 
 /* The path that `name` means when it is written inside `file`. A NULL file stands for the working folder. */
 const char *sr_path_beside(sr_arena *arena, const char *file, const char *name);
+/* One absolute spelling for every path to a file. Unlike realpath, it takes files and folders that are yet to be made,
+ * and follows links to them. */
+const char *sr_path_resolve(sr_arena *arena, const char *path);
 /* What follows the last slash, or all of it. */
 const char *sr_path_last_name(const char *path);
 /* From the last dot of the last name, or its end if it has no dot. */

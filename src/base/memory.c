@@ -16,7 +16,7 @@ enum { MOST_PAGED_BYTES = 0 };
 enum { MOST_PAGED_BYTES = PAGE_BYTES / 4 };
 #endif
 
-static void *required(void *memory)
+void *sr_required(void *memory)
 {
     if (!memory)
         abort();
@@ -30,16 +30,16 @@ static size_t round_up(size_t bytes, size_t unit)
 
 void *sr_alloc(size_t count, size_t size)
 {
-    return required(calloc(count ? count : 1, size ? size : 1));
+    return sr_required(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *sr_alloc_aligned(size_t bytes)
 {
     enum { HUGE_PAGE = 2 << 20 };
     if (bytes < (size_t)2 * HUGE_PAGE)
-        return required(aligned_alloc(VECTOR_BYTES, round_up(bytes, VECTOR_BYTES)));
+        return sr_required(aligned_alloc(VECTOR_BYTES, round_up(bytes, VECTOR_BYTES)));
     /* Frames and layers are swept whole, and one fault for each 4 KiB of them costs more than the sweep. */
-    void *memory = required(aligned_alloc(HUGE_PAGE, round_up(bytes, HUGE_PAGE)));
+    void *memory = sr_required(aligned_alloc(HUGE_PAGE, round_up(bytes, HUGE_PAGE)));
     madvise(memory, round_up(bytes, HUGE_PAGE), MADV_HUGEPAGE);
     return memory;
 }
@@ -49,7 +49,7 @@ void *sr_grow(void *items, size_t *capacity, size_t needed, size_t size)
     if (items && needed <= *capacity)
         return items;
     *capacity = needed + needed / 2 + 8;
-    return required(reallocarray(items, *capacity, size));
+    return sr_required(reallocarray(items, *capacity, size));
 }
 
 typedef struct {

@@ -5,6 +5,8 @@
 
 #define SR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* For what another allocator returned. */
+void *sr_required(void *memory) __attribute__((returns_nonnull));
 /* Zeroed. Release with free. */
 void *sr_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 /* Aligned for the widest vector, and not zeroed. Release with free. */

@@ -2,6 +2,7 @@
 
 #include "base/printout.h"
 #include "media/output.h"
+#include "media/protect.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -270,7 +271,8 @@ static void remove_other_pictures(sr_arena *arena, const char *folder, sr_snapsh
         return;
     for (struct dirent *entry; (entry = readdir(listing));) {
         const int64_t frame = read_number(&(char *){entry->d_name}, INT32_MAX);
-        if (strcmp(entry->d_name, picture_name(arena, frame)) == 0 && !sr_snapshots_find(kept, frame))
+        if (strcmp(entry->d_name, picture_name(arena, frame)) == 0 && !sr_snapshots_find(kept, frame) &&
+            sr_check_not_input(sr_arena_printf(arena, "%s/%s", folder, entry->d_name), &(sr_error){0}))
             unlinkat(dirfd(listing), entry->d_name, 0);
     }
     closedir(listing);

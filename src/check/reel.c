@@ -83,17 +83,6 @@ const char *sr_reel_file(const sr_reel *reel, int64_t number)
     return reel->files ? reel->files[number] : reel->path;
 }
 
-bool sr_reel_holds(const sr_reel *reel, const char *path)
-{
-    struct stat wanted, own;
-    if (stat(path, &wanted) != 0)
-        return false;
-    for (int64_t i = 0; i < (reel->files ? reel->frames : 1); i++)
-        if (stat(sr_reel_file(reel, i), &own) == 0 && own.st_dev == wanted.st_dev && own.st_ino == wanted.st_ino)
-            return true;
-    return false;
-}
-
 bool sr_reel_fetch(const sr_reel *reel, int64_t number, sr_reel_frame *frame, sr_error *error)
 {
     frame->reel = reel;

@@ -13,8 +13,6 @@ typedef struct {
 
 /* The arena owns what it holds. */
 bool sr_reel_open(sr_arena *arena, const char *path, sr_reel *reel, sr_error *error);
-/* Whether the path is, by any spelling, one of its files. */
-bool sr_reel_holds(const sr_reel *reel, const char *path);
 /* The file that holds a frame. */
 const char *sr_reel_file(const sr_reel *reel, int64_t number);
 

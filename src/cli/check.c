@@ -5,6 +5,7 @@
 #include "cli/format.h"
 #include "cli/frames.h"
 #include "cli/signals.h"
+#include "cli/targets.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,6 +19,7 @@ static bool on_loaded(void *context, const sr_scene_facts *facts, sr_job *job, s
 {
     const checking *self = context;
     sr_command_warn(facts);
+    sr_command_protect(facts);
     return !self->arguments->frames ||
            sr_frames_choose(self->arena, self->arguments->frames, facts->frames, job, error);
 }
@@ -113,6 +115,22 @@ static bool sum_up(const sr_check_result *results, size_t count, sr_error *error
                               count == 1 ? "" : "s");
 }
 
+static bool check_reports(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
+{
+    /* Any program's JUnit file: the root element, after a byte order mark, a declaration and comments. */
+    static const char junit_form[] = "^(\xef\xbb\xbf)?([[:space:]]|<[?!][^>]*>)*<testsuites?[[:space:]/>]";
+    for (size_t i = 0; i < arguments->operands.count; i++)
+        sr_command_protect_source(arguments->operands.items[i]);
+    sr_target targets[2];
+    size_t count = 0;
+    if (arguments->junit)
+        targets[count++] = (sr_target){arguments->junit};
+    if (arguments->report)
+        targets[count++] = (sr_target){sr_arena_printf(arena, "%s/index.html", arguments->report)};
+    return sr_targets_check(targets, count, error) &&
+           (!arguments->junit || sr_check_replaces_report("--junit", arguments->junit, junit_form, error));
+}
+
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     const sr_check check = {.scenes = arguments->operands.items,
@@ -130,8 +148,9 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     if (check.update && check.gl == SR_GL_GPU)
         return sr_usage_error(
             error, "baselines are recorded in software, so that any machine can repeat them; leave out --gl gpu");
+    if (!check_reports(arena, arguments, error))
+        return false;
     if (check.update)
-
         sr_signals_catch_stops();
     const sr_check_result *results = sr_check_run(arena, &check, error);
     if (!results)

@@ -1,13 +1,11 @@
 #include "cli/command.h"
 
-#include "media/sequence.h"
+#include "media/protect.h"
+#include "media/sink.h"
 
-#include <dirent.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 const sr_command *const sr_commands[] = {
     &sr_command_render,
@@ -45,6 +43,17 @@ void sr_command_warn(const sr_scene_facts *facts)
         fprintf(stderr, "sparkreel: warning: %s\n", facts->warnings[i]);
 }
 
+void sr_command_protect_source(const char *operand)
+{
+    sr_protect_input(strcmp(operand, "-") == 0 ? "/dev/stdin" : operand, "the scene");
+}
+
+void sr_command_protect(const sr_scene_facts *facts)
+{
+    for (size_t i = 0; i < facts->input_count; i++)
+        sr_protect_input(facts->inputs[i], "a file that the scene reads");
+}
+
 const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     sr_scene *scene = sr_scene_load(arguments->operand, &arguments->scene, error);
@@ -52,51 +61,18 @@ const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments,
         return NULL;
     sr_arena_adopt(arena, scene, release_scene);
     sr_command_warn(sr_scene_describe(scene));
+    sr_command_protect_source(arguments->operand);
+    sr_command_protect(sr_scene_describe(scene));
     return scene;
 }
 
-static bool check_file_not_input(const sr_scene_facts *facts, const char *output, sr_error *error)
+const char *sr_command_default_output(sr_arena *arena, const sr_scene_facts *facts, const char *ending)
 {
-    struct stat written, input;
-    if (stat(output, &written) != 0)
-        return true;
-    for (size_t i = 0; i < facts->input_count; i++)
-        if (stat(facts->inputs[i], &input) == 0 && input.st_dev == written.st_dev && input.st_ino == written.st_ino)
-            return sr_usage_error(
-                error, "the output \"%s\" would replace a file that the scene reads; choose another name", output);
-    return true;
-}
-
-const char *sr_command_full_path(sr_arena *arena, const char *path)
-{
-    char resolved[PATH_MAX];
-    if (strcmp(path, "-") == 0 || strlen(path) >= PATH_MAX)
-        return path;
-    if (realpath(path, resolved))
-        return sr_arena_copy(arena, resolved, strlen(resolved));
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    if (slash == path || strcmp(path, ".") == 0)
-        return path;
-    const char *folder = sr_command_full_path(arena, slash ? sr_arena_copy(arena, path, (size_t)(slash - path)) : ".");
-    return !*name || strcmp(name, ".") == 0 ? folder : sr_arena_printf(arena, "%s/%s", folder, name);
-}
-
-/* Any file that the pattern could name counts, so that all the shards of a render give one answer. */
-bool sr_command_check_not_input(const sr_scene_facts *facts, const char *output, sr_error *error)
-{
-    if (!sr_is_sequence(output))
-        return strcmp(output, "-") == 0 || check_file_not_input(facts, output, error);
-    sr_arena *arena = sr_arena_new();
-    DIR *folder = opendir(sr_path_beside(arena, output, "."));
-    bool ok = true;
-    for (const struct dirent *entry = NULL; folder && ok && (entry = readdir(folder));) {
-        const char *file = sr_path_beside(arena, output, entry->d_name);
-        ok = !sr_sequence_includes(arena, output, file) || check_file_not_input(facts, file, error);
-    }
-    if (folder)
-        closedir(folder);
-    sr_arena_free(&arena);
-    return ok;
+    char *path = sr_arena_printf(arena, "output/%s%s", facts->name, ending);
+    if (sr_sink_is_sequence(path))
+        for (char *sign = path; (sign = strpbrk(sign, "#%"));)
+            *sign = '_';
+    return path;
 }
 
 static void release_pool(void *object)

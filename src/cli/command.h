@@ -27,14 +27,15 @@ const sr_command *sr_command_find(const char *name);
 
 void sr_command_warn(const sr_scene_facts *facts);
 
-/* Loads the scene that the operand names and prints its warnings. The arena owns the result. */
+/* From now on no output may replace the scene that the operand names, or a file that a scene has read. */
+void sr_command_protect_source(const char *operand);
+void sr_command_protect(const sr_scene_facts *facts);
+
+/* Loads the scene that the operand names, prints its warnings and protects its files. The arena owns the result. */
 const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments, sr_error *error);
 
-/* Refuses an output that is one of the files that the scene read. */
-bool sr_command_check_not_input(const sr_scene_facts *facts, const char *output, sr_error *error);
-
-/* One spelling for every path to a file, whose folders need not exist yet. */
-const char *sr_command_full_path(sr_arena *arena, const char *path);
+/* "output/", the scene's name and the ending. It is never a sequence's pattern, whatever the name holds. */
+const char *sr_command_default_output(sr_arena *arena, const sr_scene_facts *facts, const char *ending);
 
 /* As many threads as -j asks for. The arena owns the result. */
 sr_pool *sr_command_pool(sr_arena *arena, const sr_arguments *arguments);

@@ -2,25 +2,23 @@
 #include "check/comparison.h"
 #include "cli/command.h"
 #include "cli/format.h"
+#include "cli/targets.h"
+#include "media/protect.h"
 #include "media/sequence.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-static bool check_diff(sr_arena *arena, const sr_comparison *comparison, sr_error *error)
+static bool check_diff(const sr_comparison *comparison, sr_error *error)
 {
     if (!sr_path_has_extension(comparison->diff, ".png"))
         return sr_usage_error(error, "--diff takes a PNG, such as diff.png or diff/%%04d.png, not \"%s\"",
                               comparison->diff);
-    const int64_t count = sr_is_sequence(comparison->diff) ? comparison->reels[0].frames : 1;
-    for (int64_t i = 0; i < count; i++) {
-        const char *path = sr_sequence_path(arena, comparison->diff, i);
-        if (sr_reel_holds(&comparison->reels[0], path) || sr_reel_holds(&comparison->reels[1], path))
-            return sr_usage_error(error, "--diff \"%s\" would replace a file being compared; choose another name",
-                                  path);
-    }
-    return true;
+    for (const sr_reel *reel = comparison->reels; reel < comparison->reels + SR_COUNT(comparison->reels); reel++)
+        for (int64_t i = 0; i < (reel->files ? reel->frames : 1); i++)
+            sr_protect_input(sr_reel_file(reel, i), "a file being compared");
+    return sr_targets_check(&(sr_target){comparison->diff, .frames = sr_is_sequence(comparison->diff)}, 1, error);
 }
 
 static void print_json_measure(const char *key, double value)
@@ -115,7 +113,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     sr_comparison comparison = {.tolerance = arguments->tolerance, .diff = arguments->diff};
     if (!sr_reel_open(arena, arguments->operands.items[0], &comparison.reels[0], error) ||
         !sr_reel_open(arena, arguments->operands.items[1], &comparison.reels[1], error) ||
-        (comparison.diff && !check_diff(arena, &comparison, error)) ||
+        (comparison.diff && !check_diff(&comparison, error)) ||
         !sr_comparison_run(arena, &comparison, sr_command_pool(arena, arguments), error))
         return false;
     (arguments->json ? print_json : print_text)(&comparison);

@@ -7,6 +7,7 @@
 #include "cli/progress.h"
 #include "cli/provenance.h"
 #include "cli/signals.h"
+#include "cli/targets.h"
 #include "cli/vary.h"
 #include "cli/watch.h"
 #include "media/sink.h"
@@ -102,16 +103,16 @@ static bool make_room(sheet *self, const sr_scene_facts *facts, size_t frame_cou
                               MOST_PICTURES, total);
     if (!self->name) {
         self->name = sr_arena_printf(self->arena, "%s", facts->name);
-        self->output = self->arguments->outputs.count
-                           ? self->arguments->outputs.items[0]
-                           : sr_arena_printf(self->arena, "output/%s-sheet.png", facts->name);
+        self->output = self->arguments->outputs.count ? self->arguments->outputs.items[0]
+                                                      : sr_command_default_output(self->arena, facts, "-sheet.png");
         self->provenance = provenance_for(self, facts);
         self->progress = sr_progress_start(total, self->arguments);
     }
     self->layout = (sr_montage_layout){(int)columns, (int)((total + columns - 1) / columns),
                                        sr_max_int(self->layout.cell_width, facts->width),
                                        sr_max_int(self->layout.cell_height, facts->height)};
-    return sr_command_check_not_input(facts, self->output, error) && sr_montage_check(self->layout, error);
+    const sr_target target = {self->output, .frames = sr_sink_is_sequence(self->output)};
+    return sr_targets_check(&target, 1, error) && sr_montage_check(self->layout, error);
 }
 
 static const char *label_for(sr_arena *arena, const sr_variant *variant, const sr_scene_facts *facts, const sr_job *job,

@@ -2,6 +2,7 @@
 #include "cli/scene_files.h"
 #include "cli/signals.h"
 #include "media/output.h"
+#include "media/protect.h"
 #include "scene/yaml.h"
 #include "scene/yaml_writer.h"
 
@@ -63,7 +64,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         return sr_usage_error(error, "\"%s\" is a sparkreel scene already; %s", arguments->operand,
                               facts->builtin ? "\"sparkreel new\" prints it" : "convert takes other tools' files");
     const char *output = strcmp(arguments->outputs.items[0], "-") == 0 ? NULL : arguments->outputs.items[0];
-    if (output && (!sr_command_check_not_input(facts, output, error) || !sr_make_folders(output, error)))
+    if (output && (!sr_check_not_input(output, error) || !sr_make_folders(output, error)))
         return false;
 
     sr_node *root = sr_scene_brief_tree(scene, arena);

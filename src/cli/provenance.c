@@ -33,8 +33,8 @@ sr_provenance sr_provenance_of(sr_arena *arena, const sr_scene_facts *facts, con
 {
     const sr_node *params = sr_node_get(facts->tree, "params");
     const sr_tag tags[] = {
-        {"sparkreel_version", SR_VERSION},
-        {"sparkreel_scene", sha256(arena, as_json(arena, facts->tree))},
+        {SR_TAG_VERSION, SR_VERSION},
+        {SR_TAG_SCENE, sha256(arena, as_json(arena, facts->tree))},
         {"sparkreel_seed", sr_arena_printf(arena, "%" PRId64, facts->seed)},
         {"sparkreel_params", sr_node_is_empty(params) ? "{}" : as_json(arena, params)},
         {"sparkreel_vary", varied ? varied : ""},

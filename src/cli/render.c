@@ -8,7 +8,9 @@
 #include "cli/resume.h"
 #include "cli/shard.h"
 #include "cli/signals.h"
+#include "cli/stale_frames.h"
 #include "cli/stats.h"
+#include "cli/targets.h"
 #include "cli/watch.h"
 #include "media/sink.h"
 #include "render/crew.h"
@@ -17,25 +19,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool check_distinct(sr_arena *arena, const sr_job *job, const char *stats, sr_error *error)
+static bool check_targets(sr_arena *arena, const sr_job *job, int64_t clip_frames, const char *stats, sr_error *error)
 {
-    const char **paths = sr_arena_alloc(arena, 2 * job->output_count + 1, sizeof *paths);
-    size_t count = 0;
-    for (size_t i = 0; i < job->output_count; i++) {
-        paths[count++] = job->outputs[i];
-        paths[count] = sr_sink_companion(arena, job->outputs[i], job->matte);
-        count += paths[count] != NULL;
-    }
+    sr_targets targets = {0};
+    sr_targets_add_outputs(arena, &targets, job->outputs, job->output_count, job->matte, clip_frames, NULL);
     if (stats)
-        paths[count++] = stats;
-    for (size_t i = 0; i < count; i++) {
-        const char *path = paths[i];
-        paths[i] = sr_command_full_path(arena, path);
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(paths[earlier], paths[i]) == 0)
-                return sr_usage_error(error, "the output \"%s\" would be written twice; name each one once", path);
-    }
-    return true;
+        SR_PUSH(targets, (sr_target){stats});
+    sr_arena_adopt(arena, targets.items, free);
+    return sr_targets_check(targets.items, targets.count, error) && sr_stats_check_path(stats, error);
 }
 
 static bool any_output(const sr_job *job, bool (*takes)(const char *path))
@@ -79,19 +70,11 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
     };
     if (!job->output_count) {
         const char **output = sr_arena_alloc(arena, 1, sizeof *output);
-        *output = sr_arena_printf(arena, "output/%s.%s", facts->name, still ? "png" : "mp4");
+        *output = sr_command_default_output(arena, facts, still ? ".png" : ".mp4");
         job->outputs = output;
         job->output_count = 1;
     }
-    for (size_t i = 0; i < job->output_count; i++) {
-        const char *companion = sr_sink_companion(arena, job->outputs[i], job->matte);
-        if (!sr_command_check_not_input(facts, job->outputs[i], error) ||
-            (companion && !sr_command_check_not_input(facts, companion, error)))
-            return false;
-    }
-    if (arguments->stats && !sr_command_check_not_input(facts, arguments->stats, error))
-        return false;
-    return check_heeded(job, error) && check_distinct(arena, job, arguments->stats, error) &&
+    return check_targets(arena, job, facts->frames, arguments->stats, error) && check_heeded(job, error) &&
            (still || sr_frames_choose(arena, arguments->frames, facts->frames, job, error));
 }
 
@@ -150,13 +133,19 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_studi
         !sr_fingerprint_of(arena, &arguments->scene, facts, &job, &fingerprint, error))
         return false;
     sr_signals_catch_stops();
-    if (arguments->shard && !sr_shard_cut(arena, arguments, &fingerprint, &job, error))
+    /* A shard may get other names than those that were checked. */
+    if (arguments->shard && !(sr_shard_cut(arena, arguments, &fingerprint, &job, error) &&
+                              check_targets(arena, &job, facts->frames, arguments->stats, error)))
+        return false;
+    if (arguments->resume && !sr_resume_take_turn(arena, scene, &job, arguments->quiet, error))
         return false;
     /* Opened first, so that a path that cannot be written does not cost a render. */
     sr_output *stats = NULL;
     if (arguments->stats && strcmp(arguments->stats, "-") != 0 && !(stats = sr_output_open(arguments->stats, error)))
         return false;
     bool done = render(scene, job, arguments, &fingerprint, &timings, error);
+    if (done && job.frames && !arguments->frames)
+        done = sr_stale_frames_move(&job, facts->frames, error);
     timings.total = sr_clock_seconds() - began;
     done = done && (!arguments->stats || sr_stats_write(stats, facts, &job, &timings, error));
     sr_output_close(&stats);

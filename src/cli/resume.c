@@ -3,10 +3,14 @@
 #include "base/file.h"
 #include "cli/ledger.h"
 #include "cli/segments.h"
+#include "cli/signals.h"
+#include "media/output.h"
+#include "media/part_file.h"
 #include "media/sequence.h"
 #include "media/sink.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -37,39 +41,87 @@ typedef struct {
     size_t noted, done_before;
 } resuming;
 
-static bool open_target(const resuming *self, const char *path, const sr_fingerprint *fingerprint, target *each,
-                        sr_error *error)
+static const char *hidden_path(sr_arena *arena, const char *path)
 {
-    sr_arena *arena = self->arena;
-    const sr_job *job = self->job;
+    return sr_path_beside(arena, path, sr_arena_printf(arena, ".%s", sr_path_last_name(path)));
+}
+
+static const char *range_of(sr_arena *arena, const sr_job *job)
+{
+    return job->part.total ? sr_arena_printf(arena, ".%" PRId64 "+%zu", job->part.first, job->frame_count) : "";
+}
+
+/* Shards share a sequence's name, so each has a record of its own. */
+static const char *record_path(sr_arena *arena, const sr_job *job, const char *path)
+{
+    return sr_arena_printf(arena, "%s%s.resume", hidden_path(arena, path),
+                           sr_sink_is_sequence(path) ? range_of(arena, job) : "");
+}
+
+static bool check_keepable(const sr_job *job, const char *path, sr_error *error)
+{
     struct stat file;
     if (strcmp(path, "-") == 0 || (stat(path, &file) == 0 && !S_ISREG(file.st_mode)))
         return sr_usage_error(error, "--resume can only keep ordinary files, and \"%s\" is not one", path);
+    return job->frames || !sr_sink_is_sequence(path) ||
+           sr_usage_error(error, "with --at and --resume, name the still itself, not the sequence \"%s\"", path);
+}
+
+typedef struct {
+    const char *lock, *output;
+} turn;
+
+static int compare_turns(const void *a, const void *b)
+{
+    return strcmp(((const turn *)a)->lock, ((const turn *)b)->lock);
+}
+
+bool sr_resume_take_turn(sr_arena *arena, const sr_scene *scene, const sr_job *job, bool quiet, sr_error *error)
+{
+    bool ok = sr_render_check(scene, job, error);
+    turn *turns = sr_arena_alloc(arena, job->output_count, sizeof *turns);
+    for (size_t i = 0; ok && i < job->output_count; i++) {
+        const char *record = record_path(arena, job, job->outputs[i]);
+        turns[i] = (turn){sr_path_resolve(arena, sr_arena_printf(arena, "%s-lock", record)), job->outputs[i]};
+        ok = check_keepable(job, job->outputs[i], error);
+    }
+    /* In one order for everyone, or two runs could each hold what the other waits for. */
+    if (ok)
+        qsort(turns, job->output_count, sizeof *turns, compare_turns);
+    for (const turn *each = turns; ok && each < turns + job->output_count; each++) {
+        ok = sr_make_folders(each->output, error);
+        for (bool told = quiet; ok && !sr_lock_file_try(arena, each->lock); told = true) {
+            if (!told)
+                fprintf(stderr, "%s: waiting for another run that is writing %s\n", sr_scene_describe(scene)->name,
+                        each->output);
+            ok = sr_signals_doze();
+        }
+    }
+    return ok;
+}
+
+static void open_target(const resuming *self, const char *path, const sr_fingerprint *fingerprint, target *each)
+{
+    sr_arena *arena = self->arena;
+    const sr_job *job = self->job;
     const target_kind kind = !job->frames                ? WHOLE
                              : sr_sink_is_sequence(path) ? SEQUENCE
                              : sr_sink_is_joinable(path) ? MOVIE
                                                          : WHOLE;
     *each = (target){path, sr_sink_companion(arena, path, job->matte), kind};
 
-    const char *hidden = sr_path_beside(arena, path, sr_arena_printf(arena, ".%s", sr_path_last_name(path)));
-    const char *range =
-        job->part.total ? sr_arena_printf(arena, ".%" PRId64 "+%zu", job->part.first, job->frame_count) : "";
     if (kind == SEQUENCE) {
-        /* Shards share the sequence's name, so each has a record of its own. */
-        each->ledger = sr_ledger_read(arena, sr_arena_printf(arena, "%s%s.resume", hidden, range), fingerprint->frame,
+        each->ledger = sr_ledger_read(arena, record_path(arena, job, path), fingerprint->frame,
                                       (size_t)sr_scene_describe(self->scene)->frames);
-        return true;
+        return;
     }
-    if (sr_sink_is_sequence(path))
-        return sr_usage_error(error, "with --at and --resume, name the still itself, not the sequence \"%s\"", path);
-    each->ledger = sr_ledger_read(arena, sr_arena_printf(arena, "%s.resume", hidden),
-                                  sr_digest_text(fingerprint->movie, range), 2);
+    each->ledger = sr_ledger_read(arena, record_path(arena, job, path),
+                                  sr_digest_text(fingerprint->movie, range_of(arena, job)), 2);
     each->finished = sr_ledger_vouches(each->ledger, 0, path) &&
                      (!each->companion || sr_ledger_vouches(each->ledger, 1, each->companion));
     if (kind == MOVIE)
-        each->segments = sr_segments_plan(sr_arena_printf(arena, "%s.segments", hidden), path,
+        each->segments = sr_segments_plan(sr_arena_printf(arena, "%s.segments", hidden_path(arena, path)), path,
                                           sr_scene_describe(self->scene), job, fingerprint->movie);
-    return true;
 }
 
 static bool note_finished(const target *each, sr_error *error)
@@ -198,7 +250,7 @@ static bool finish_target(const resuming *self, const target *each, sr_error *er
     if (each->kind == MOVIE) {
         if (!each->finished && !(sr_segments_join(self->arena, &each->segments, error) && note_finished(each, error)))
             return false;
-        sr_segments_remove(&each->segments);
+        sr_segments_remove(self->arena, &each->segments);
     }
     return sr_ledger_tidy(each->ledger, error);
 }
@@ -210,10 +262,9 @@ bool sr_resume(const sr_scene *scene, const sr_job *job, const sr_fingerprint *f
     self.targets = sr_arena_alloc(self.arena, job->output_count, sizeof *self.targets);
     self.end = self.targets + job->output_count;
     self.outputs = sr_arena_alloc(self.arena, job->output_count, sizeof *self.outputs);
-    bool done = sr_render_check(scene, job, error);
-    for (size_t i = 0; done && i < job->output_count; i++)
-        done = open_target(&self, job->outputs[i], fingerprint, &self.targets[i], error);
-    done = done && render_whole_files(&self, error) && render_stretches(&self, error);
+    for (size_t i = 0; i < job->output_count; i++)
+        open_target(&self, job->outputs[i], fingerprint, &self.targets[i]);
+    bool done = render_whole_files(&self, error) && render_stretches(&self, error);
     for (const target *each = self.targets; done && each < self.end; each++)
         done = finish_target(&self, each, error);
     memcpy(busy_seconds, self.busy_seconds, sizeof self.busy_seconds);

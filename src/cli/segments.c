@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/signals.h"
 #include "media/join.h"
+#include "media/protect.h"
 #include "media/sink.h"
 
 #include <dirent.h>
@@ -68,7 +69,7 @@ bool sr_segments_join(sr_arena *arena, const sr_segments *segments, sr_error *er
     return !joining.output || sr_join(&joining, error);
 }
 
-void sr_segments_remove(const sr_segments *segments)
+void sr_segments_remove(sr_arena *arena, const sr_segments *segments)
 {
     /* A link in the folder's place must not lead to someone's other files. */
     const int descriptor = open(segments->folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -76,7 +77,8 @@ void sr_segments_remove(const sr_segments *segments)
     if (!folder)
         return;
     for (const struct dirent *entry; (entry = readdir(folder));)
-        unlinkat(descriptor, entry->d_name, 0);
+        if (sr_check_not_input(sr_arena_printf(arena, "%s/%s", segments->folder, entry->d_name), &(sr_error){0}))
+            unlinkat(descriptor, entry->d_name, 0);
     closedir(folder);
     rmdir(segments->folder);
 }

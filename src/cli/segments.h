@@ -22,4 +22,4 @@ bool sr_segment_is_finished(sr_arena *arena, const sr_segments *segments, size_t
 /* Writes the movie, and its matte if it has one. */
 bool sr_segments_join(sr_arena *arena, const sr_segments *segments, sr_error *error);
 /* With whatever killed runs and other renders left among them. */
-void sr_segments_remove(const sr_segments *segments);
+void sr_segments_remove(sr_arena *arena, const sr_segments *segments);

@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <time.h>
 
 /* A handler can reach nothing but statics, and may run on any thread. */
 static atomic_int caught;
@@ -43,6 +44,12 @@ void sr_signals_catch_stops(void)
 bool sr_signals_caught(void)
 {
     return caught != 0;
+}
+
+bool sr_signals_doze(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = 100L * 1000 * 1000}, NULL);
+    return !caught;
 }
 
 void sr_signals_raise_caught(void)

@@ -10,6 +10,8 @@ void sr_signals_ignore_write_failures(void);
  * program at once, in case it is stuck on a pipe. */
 void sr_signals_catch_stops(void);
 bool sr_signals_caught(void);
+/* Sleeps for a tenth of a second, between two polls. False once a signal has come. */
+bool sr_signals_doze(void);
 
 /* If one was caught, dies of it, so that a calling script stops too. */
 void sr_signals_raise_caught(void);

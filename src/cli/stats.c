@@ -2,6 +2,7 @@
 
 #include "base/printout.h"
 #include "cli/format.h"
+#include "cli/targets.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -36,6 +37,12 @@ static void print_stats(FILE *file, const sr_scene_facts *facts, const sr_job *j
     for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
         fprintf(file, ", \"%s\": %.6f", stage_names[stage], timings->busy[stage]);
     fputs("}\n}\n", file);
+}
+
+bool sr_stats_check_path(const char *path, sr_error *error)
+{
+    static const char form[] = "^[[:space:]]*[{].*\"peak_memory_bytes\" *:.*\"stages\" *:";
+    return !path || strcmp(path, "-") == 0 || sr_check_replaces_report("--stats", path, form, error);
 }
 
 bool sr_stats_write(sr_output *output, const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings,

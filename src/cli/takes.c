@@ -1,15 +1,17 @@
 #include "cli/takes.h"
 
+#include "base/file_log.h"
 #include "cli/command.h"
 #include "cli/rows.h"
+#include "cli/targets.h"
 #include "cli/vary.h"
-#include "media/sequence.h"
-#include "media/sink.h"
+#include "media/protect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum { MOST_VARIANTS = 100 * 1000, OWN_NAMES = 3 };
 
@@ -131,49 +133,64 @@ static bool check_columns(const listing *self)
     return true;
 }
 
-typedef struct {
-    const char *file, *typed;
-    const sr_take *take;
-} claim;
-
-static int compare_claims(const void *first, const void *second)
+static bool only_fills_names(const listing *self, const char *key)
 {
-    const claim *a = first, *b = second;
-    const int order = strcmp(a->file, b->file);
-    return order ? order : (a->take > b->take) - (a->take < b->take);
+    for (size_t i = 0; i < self->rows.column_count; i++)
+        if (self->rows.columns[i].key == key)
+            return self->rows.columns[i].names_only;
+    return false;
 }
 
-static bool check_names(const listing *self, const sr_take *takes)
+/* Returns the length of its clip, or 0 if it does not load. */
+static int64_t protect_inputs(const listing *self, const sr_take *take)
 {
-    sr_arena *arena = self->arena;
-    claim *claims = sr_arena_alloc(arena, self->count * (2 * self->patterns.count + 1), sizeof *claims);
-    size_t count = 0;
+    sr_arena *scratch = sr_arena_new();
+    const sr_file_log *log = sr_file_log_open(scratch);
+    sr_scene *scene = sr_scene_load(take->arguments.operand, &take->arguments.scene, &(sr_error){0});
+    sr_file_log_close(log);
+    for (size_t i = 0; i < log->files.count; i++)
+        sr_protect_input(log->files.items[i].path, "a file that the scene reads in some variant");
+    /* A fault in one cell must not cost the file that another names, which loading may not have reached. */
+    for (size_t i = 0; !scene && i < take->values.count; i++)
+        if (!only_fills_names(self, take->values.items[i].key))
+            sr_protect_input(take->values.items[i].value, "a file that a variant names");
+    const int64_t frames = scene ? sr_scene_describe(scene)->frames : 0;
+    sr_scene_free(&scene);
+    sr_arena_free(&scratch);
+    return frames;
+}
+
+static sr_targets targets_of(const listing *self, const sr_take *takes, bool load)
+{
+    sr_targets targets = {0};
     for (const sr_take *take = takes; take < takes + self->count; take++) {
         const sr_arguments *own = &take->arguments;
-        for (size_t i = 0; i < own->outputs.count; i++) {
-            const char *companion = sr_sink_companion(arena, own->outputs.items[i], own->matte);
-            claims[count++] = (claim){NULL, own->outputs.items[i], take};
-            if (companion)
-                claims[count++] = (claim){NULL, companion, take};
-        }
+        const int64_t frames = load ? protect_inputs(self, take) : 0;
+        sr_targets_add_outputs(self->arena, &targets, own->outputs.items, own->outputs.count, own->matte,
+                               frames ? frames : 1, take->label);
         if (own->stats && strcmp(own->stats, "-") != 0)
-            claims[count++] = (claim){NULL, own->stats, take};
+            SR_PUSH(targets, (sr_target){own->stats, 0, take->label});
     }
-    const sr_scene_facts sheet = {.inputs = &self->arguments->variants,
-                                  .input_count = self->arguments->variants != NULL};
-    for (size_t i = 0; i < count; i++) {
-        if (!sr_command_check_not_input(&sheet, claims[i].typed, self->error))
-            return false;
-        claims[i].file = sr_command_full_path(arena, sr_sequence_path(arena, claims[i].typed, 0));
-    }
-    qsort(claims, count, sizeof *claims, compare_claims);
-    for (size_t i = 1; i < count; i++)
-        if (claims[i].take != claims[i - 1].take && strcmp(claims[i].file, claims[i - 1].file) == 0)
-            return sr_usage_error(self->error,
-                                  "two variants (%s and %s) would both write \"%s\"; put {KEY} in the name for each "
-                                  "key that varies, or {n} for the variant's number",
-                                  claims[i - 1].take->label, claims[i].take->label, claims[i].typed);
-    return true;
+    sr_arena_adopt(self->arena, targets.items, free);
+    return targets;
+}
+
+/* Only loading a variant tells which files it reads and how many frames it has. Neither matters if every target is a
+ * new file of a known name. */
+static bool check_targets(const listing *self, const sr_take *takes)
+{
+    if (self->arguments->variants)
+        sr_protect_input(self->arguments->variants, "the sheet of variants");
+    sr_targets targets = targets_of(self, takes, false);
+    if (!sr_targets_check(targets.items, targets.count, self->error))
+        return false;
+    bool load = self->arguments->shard != NULL;
+    for (size_t i = 0; !load && i < targets.count; i++)
+        load = targets.items[i].frames || access(sr_path_resolve(self->arena, targets.items[i].path), F_OK) == 0;
+    if (!load)
+        return true;
+    targets = targets_of(self, takes, true);
+    return sr_targets_check(targets.items, targets.count, self->error);
 }
 
 static bool list(listing *self, sr_takes *takes)
@@ -193,7 +210,7 @@ static bool list(listing *self, sr_takes *takes)
         if (!make_take(self, i, &items[i]))
             return false;
     *takes = (sr_takes){items, self->count};
-    return check_names(self, items);
+    return check_targets(self, items);
 }
 
 bool sr_takes_list(sr_arena *arena, const sr_arguments *arguments, sr_takes *takes, sr_error *error)

@@ -1,4 +1,5 @@
-/* Turns --vary and --variants into a list of renders whose outputs all have names of their own. */
+/* Turns --vary and --variants into a list of renders whose outputs all have names of their own, and replace no
+ * variant's input. */
 #pragma once
 
 #include "cli/names.h"

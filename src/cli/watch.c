@@ -2,12 +2,10 @@
 
 #include "base/file_log.h"
 #include "cli/signals.h"
+#include "media/protect.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-
-enum { POLL_NANOSECONDS = 100 * 1000 * 1000 };
 
 static const sr_file_log *watched;
 
@@ -16,23 +14,16 @@ bool sr_watch_outdated(void)
     return watched && sr_file_log_is_stale(watched);
 }
 
-/* False once a signal has come. */
-static bool doze(void)
-{
-    nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
-    return !sr_signals_caught();
-}
-
 /* Polling by path, unlike inotify, sees through renames, links, new folders and a container's shared folders. */
 static void await_save(sr_file_log *log)
 {
     while (!sr_file_log_is_stale(log))
-        if (!doze())
+        if (!sr_signals_doze())
             return;
     /* A save may take several steps, so wait for the files to hold still. */
     do
         sr_file_log_restamp(log);
-    while (doze() && sr_file_log_is_stale(log));
+    while (sr_signals_doze() && sr_file_log_is_stale(log));
 }
 
 static bool run_round(sr_arena *arena, sr_watched_work *work, const sr_arguments *arguments, sr_studio *studio,
@@ -41,6 +32,7 @@ static bool run_round(sr_arena *arena, sr_watched_work *work, const sr_arguments
     sr_file_log *log = sr_file_log_open(arena);
     sr_arena *scratch = sr_arena_new();
     sr_error fault = {0};
+    sr_protect_forget_all();
     watched = log;
     work(scratch, arguments, studio, &fault);
     watched = NULL;

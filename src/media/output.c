@@ -1,6 +1,7 @@
 #include "media/output.h"
 
 #include "media/part_file.h"
+#include "media/protect.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -84,7 +85,7 @@ static void create_temporary(sr_output *output)
 
 sr_output *sr_output_open(const char *path, sr_error *error)
 {
-    if (!sr_make_folders(path, error))
+    if (!sr_check_not_input(path, error) || !sr_make_folders(path, error))
         return NULL;
     sr_arena *arena = sr_arena_new();
     sr_output *output = sr_arena_alloc(arena, 1, sizeof *output);

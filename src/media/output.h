@@ -6,7 +6,7 @@
 
 typedef struct sr_output sr_output;
 
-/* Makes missing folders. */
+/* Makes missing folders, and refuses to replace a protected input. */
 sr_output *sr_output_open(const char *path, sr_error *error);
 bool sr_output_write(sr_output *output, sr_bytes bytes, sr_error *error);
 /* Where the bytes go for now, for a library that opens files by itself. */

@@ -28,6 +28,12 @@ static bool still_names(const char *path, int descriptor)
     return lstat(path, &named) == 0 && fstat(descriptor, &opened) == 0 && named.st_ino == opened.st_ino;
 }
 
+/* Where there are no locks, no other process has one. */
+static bool take(int descriptor, const char *path)
+{
+    return (lock(descriptor) || (errno != EAGAIN && errno != EACCES)) && still_names(path, descriptor);
+}
+
 /* Some shared file systems keep each machine's locks to itself, so another machine's file must also be old. */
 static void remove_if_abandoned(const char *path, bool made_here)
 {
@@ -89,12 +95,37 @@ int sr_part_file_create(sr_arena *arena, const char *target, const char **path)
             return -1;
         if (descriptor < 0)
             continue;
-        /* Until it is locked, another process may take it for litter. Where there are no locks, none does. */
-        const bool taken = !lock(descriptor) && (errno == EAGAIN || errno == EACCES);
-        if (!taken && still_names(name, descriptor)) {
+        /* Until it is locked, another process may take it for litter. */
+        if (take(descriptor, name)) {
             *path = name;
             return descriptor;
         }
         close(descriptor);
     }
+}
+
+typedef struct {
+    const char *path;
+    int descriptor;
+} lock_file;
+
+/* Removed while it is still held, so whoever locks it next finds that it has lost its name. */
+static void release_lock_file(void *object)
+{
+    const lock_file *self = object;
+    unlink(self->path);
+    close(self->descriptor);
+}
+
+bool sr_lock_file_try(sr_arena *arena, const char *path)
+{
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
+    if (descriptor < 0)
+        return true;
+    if (!take(descriptor, path)) {
+        close(descriptor);
+        return false;
+    }
+    sr_arena_adopt(arena, sr_arena_copy(arena, &(lock_file){path, descriptor}, sizeof(lock_file)), release_lock_file);
+    return true;
 }

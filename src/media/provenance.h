@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+#define SR_TAG_VERSION "sparkreel_version"
+#define SR_TAG_SCENE "sparkreel_scene"
+
 typedef struct {
     const char *key;   /* short, and ASCII */
     const char *value; /* one line of UTF-8 */

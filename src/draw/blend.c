@@ -54,16 +54,18 @@ static bool read_factors(sr_blend *blend, sr_bound from, const char *otherwise, 
     return true;
 }
 
-bool sr_blend_read(sr_blend *blend, sr_bound from, const char *otherwise, int premultiply, sr_error *error)
+bool sr_blend_read(sr_blend *blend, sr_bound from, const char *otherwise, int *premultiply, sr_error *error)
 {
     if (!read_factors(blend, from, otherwise, error))
         return false;
+    blend->written[0] = blend->source;
+    blend->written[1] = blend->destination;
     const bool by_alpha = blend->source == GL_SRC_ALPHA, foldable = by_alpha || blend->source == GL_ONE;
     /* A bare pair with src_alpha is written for straight colour, as everywhere in OpenGL. */
-    if (premultiply < 0)
-        premultiply = by_alpha ? SR_PREMULTIPLY_NONE : SR_PREMULTIPLY_BOTH;
-    blend->texture_power = (premultiply == SR_PREMULTIPLY_BOTH || premultiply == SR_PREMULTIPLY_TEXTURE) + by_alpha;
-    blend->color_power = (premultiply == SR_PREMULTIPLY_BOTH || premultiply == SR_PREMULTIPLY_COLOR) + by_alpha;
+    if (*premultiply < 0)
+        *premultiply = by_alpha ? SR_PREMULTIPLY_NONE : SR_PREMULTIPLY_BOTH;
+    blend->texture_power = (*premultiply == SR_PREMULTIPLY_BOTH || *premultiply == SR_PREMULTIPLY_TEXTURE) + by_alpha;
+    blend->color_power = (*premultiply == SR_PREMULTIPLY_BOTH || *premultiply == SR_PREMULTIPLY_COLOR) + by_alpha;
     blend->covers = blend->destination == GL_ONE_MINUS_SRC_ALPHA;
     if (by_alpha)
         blend->source = GL_ONE;

@@ -16,10 +16,12 @@ typedef struct {
     int texture_power, color_power;
     unsigned source, destination; /* GL factors */
     bool covers;                  /* hides what is behind, and so counts toward the output's alpha */
+    unsigned written[2];          /* the GL factors that the scene asked for */
 } sr_blend;
 
 enum { SR_PREMULTIPLY_BOTH, SR_PREMULTIPLY_TEXTURE, SR_PREMULTIPLY_COLOR, SR_PREMULTIPLY_NONE };
 extern const char *const sr_premultiply_words[], *const sr_blend_words[];
 
-/* `from` is a word or a pair of factors; with no node, `otherwise` is the word. */
-bool sr_blend_read(sr_blend *blend, sr_bound from, const char *otherwise, int premultiply, sr_error *error);
+/* `from` is a word or a pair of factors; with no node, `otherwise` is the word. A `premultiply` below 0 is
+ * replaced by its default. */
+bool sr_blend_read(sr_blend *blend, sr_bound from, const char *otherwise, int *premultiply, sr_error *error);

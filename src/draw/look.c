@@ -1,9 +1,30 @@
 #include "draw/look.h"
 
+#include "scene/key_values.h"
+
+static void describe_texture(sr_key_values *values, const char *path, const sr_key *key, const void *target)
+{
+    (void)key;
+    const sr_look *look = target;
+    if (look->texture_source.node)
+        sr_key_values_add(values, path,
+                          sr_key_values_hash_tree(values, look->texture_source, look->blend.texture_power > 0), NULL,
+                          true);
+}
+
+static void describe_blend(sr_key_values *values, const char *path, const sr_key *key, const void *target)
+{
+    (void)key;
+    const sr_look *look = target;
+    const sr_node *node = look->blend_source.node;
+    const char *word = !node ? look->figure->blend : node->kind == SR_SCALAR ? node->text : NULL;
+    sr_key_values_add(values, path, sr_fold(sr_fold(1, look->blend.written[0]), look->blend.written[1]), word, node);
+}
+
 const sr_key sr_look_keys[] = {
     {"as", SR_KIND, offsetof(sr_look, as), .kinds = sr_figures, .preset = "glow", .presence_counts = true,
      .help = "the figure drawn for each particle; `sprite` if only a texture is given"},
-    {"texture", SR_RAW, offsetof(sr_look, texture_source),
+    {"texture", SR_RAW, offsetof(sr_look, texture_source), .describe = describe_texture,
      .help = "the image of a sprite or a card: PNG, JPEG, TIFF and others. Of a list, each particle takes one"},
     {"flipbook", SR_GROUP, offsetof(sr_look, flipbook), .keys = sr_flipbook_keys,
      .help = "plays the texture's grid of frames, or its list of images"},
@@ -12,7 +33,7 @@ const sr_key sr_look_keys[] = {
      .help = "the way its front faces, if not the camera: [0, 1, 0] lies on the ground"},
     {"along", SR_VECTOR, offsetof(sr_look, along), SR_WHEN_DRAWN,
      .help = "the way its top points as the camera sees it, such as `velocity`; `angle` adds to this"},
-    {"blend", SR_RAW, offsetof(sr_look, blend_source), .choices = sr_blend_words,
+    {"blend", SR_RAW, offsetof(sr_look, blend_source), .choices = sr_blend_words, .describe = describe_blend,
      .help =
          "a word, or two GL factors as in [src_alpha, one]. Figures of light default to `add`, solid ones to `alpha`"},
     {"premultiply", SR_CHOICE, offsetof(sr_look, premultiply), .choices = sr_premultiply_words,
@@ -96,14 +117,16 @@ bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_look
     look->linear = linear;
     const bool textured = look->texture_source.node;
     look->figure = textured && !sr_node_get(from.node, "as") ? &sr_figure_sprite : (const sr_figure *)look->as.kind;
+    look->as.kind = &look->figure->kind;
     if (look->figure->textured && !textured)
         return sr_fail(error, SR_BAD_INPUT, look->as.where, "a %s needs \"texture\", the name of an image file",
                        look->figure->kind.name);
     if (textured && !look->figure->textured && !look->figure->takes_texture)
         return sr_fail(error, SR_BAD_INPUT, look->as.where, "a %s takes no texture; use \"as: sprite\"",
                        look->figure->kind.name);
-    if (!sr_blend_read(&look->blend, look->blend_source, look->figure->blend,
-                       sr_node_get(from.node, "premultiply") ? look->premultiply : -1, error))
+    if (!sr_node_get(from.node, "premultiply"))
+        look->premultiply = -1;
+    if (!sr_blend_read(&look->blend, look->blend_source, look->figure->blend, &look->premultiply, error))
         return false;
     if (look->facing.width && look->along.width)
         return sr_fail(error, SR_BAD_INPUT, look->along.where,

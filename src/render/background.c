@@ -1,4 +1,6 @@
 /* A background that is an image or a movie, and what the clip takes from it. */
+#include "render/background.h"
+
 #include "render/loaded.h"
 
 #include <ctype.h>
@@ -73,14 +75,22 @@ bool sr_background_listen(sr_scene *scene, sr_error *error)
     return stream != NULL;
 }
 
-bool sr_background_show(const sr_scene *scene, double clip_seconds, int supersample, sr_plate *plate, sr_error *error)
+sr_footage *sr_scene_footage(const sr_scene *scene)
 {
-    if (!scene->footage)
-        return true;
+    return scene->footage;
+}
+
+int64_t sr_background_frame(const sr_scene *scene, double clip_seconds)
+{
     /* Containers round times and phones jitter, so a frame that is nearly due counts as due. */
     const sr_footage_facts *facts = sr_footage_describe(scene->footage);
     const double own_step = facts->seconds > 0 ? (double)facts->fps_denominator / facts->fps_numerator : 0;
     const double slack = 0.49 * fmin(own_step, sr_frame_seconds(&scene->facts, 1));
-    return sr_plate_load(plate, scene->footage, sr_footage_frame_at(scene->footage, clip_seconds + slack),
-                         &scene->scenery, supersample, error);
+    return sr_footage_frame_at(scene->footage, clip_seconds + slack);
+}
+
+bool sr_background_show(const sr_scene *scene, double clip_seconds, int supersample, sr_plate *plate, sr_error *error)
+{
+    return !scene->footage || sr_plate_load(plate, scene->footage, sr_background_frame(scene, clip_seconds),
+                                            &scene->scenery, supersample, error);
 }

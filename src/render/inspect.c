@@ -1,6 +1,7 @@
 /* Questions about a scene's particles that need no picture. */
-#include "render/variables.h"
+#include "render/inspect.h"
 
+#include "render/variables.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 typedef struct {
     void (*visit)(void *context, const sr_particle *particle);
     void *context;
+    sr_sample_visitor samples;
     /* Of the stream being visited. */
     const char *name;
     size_t columns[SR_MAX_VARIABLES];
@@ -19,6 +21,8 @@ static void visit_slice(const sr_slice *slice, const visitor *self)
     sr_sample sample;
     if (!sr_slice_sample(slice, &sample))
         return;
+    if (self->samples.visit)
+        self->samples.visit(self->samples.context, slice, &sample);
     const sr_word *ids = (const sr_word *)sr_batch_read(slice->batch, SR_SERIAL);
     for (int i = 0; i < slice->batch->count; i++) {
         if (sample.shown[i] == 0)
@@ -67,11 +71,18 @@ bool sr_inspector_seek(sr_inspector *inspector, double seconds, sr_error *error)
 void sr_inspector_list(const sr_inspector *inspector, void (*visit)(void *context, const sr_particle *particle),
                        void *context)
 {
+    sr_inspector_list_samples(inspector, visit, context, (sr_sample_visitor){0});
+}
+
+void sr_inspector_list_samples(const sr_inspector *inspector, void (*visit)(void *context, const sr_particle *particle),
+                               void *context, sr_sample_visitor samples)
+{
     const sr_scene *scene = inspector->scene;
     size_t count = 0;
     const sr_slice *slices = sr_sim_slices(inspector->sim, &count);
     sr_arena *arena = sr_arena_new();
-    visitor self = {visit, context, .variables = sr_arena_alloc(arena, scene->facts.variable_count, sizeof(float))};
+    visitor self = {visit, context, samples,
+                    .variables = sr_arena_alloc(arena, scene->facts.variable_count, sizeof(float))};
     for (size_t i = 0; i < count; i++) {
         const sr_source *source = slices[i].source;
         if (i == 0 || source != slices[i - 1].source) {

@@ -202,7 +202,7 @@ static bool bind_table(sr_table table, sr_bound from, const sr_node *first, sr_b
     return true;
 }
 
-static bool is_first_value(sr_table own, sr_table common, const sr_node *node)
+bool sr_is_first_value(sr_table own, sr_table common, const sr_node *node)
 {
     if (sr_node_is_empty(node))
         return false;
@@ -212,7 +212,7 @@ static bool is_first_value(sr_table own, sr_table common, const sr_node *node)
 
 bool sr_bind_struct(sr_table own, sr_table common, sr_bound from, sr_bound beside, sr_place place)
 {
-    const sr_node *first = is_first_value(own, common, from.node) ? from.node : NULL;
+    const sr_node *first = sr_is_first_value(own, common, from.node) ? from.node : NULL;
     if (first && (!own.keys || !own.keys->name))
         return SR_REFUSE(place, first->where, "%s takes no value; remove it", place.what ? place.what : "this");
     if (!first && from.node && !check_entries(own, common, from, place))

@@ -41,6 +41,9 @@ bool sr_refuse_unknown(sr_place place, sr_where where, const char *noun, sr_sugg
 /* Offers a name to the suggestion and returns `options` (NULL at first) with the name added. */
 const char *sr_offer(sr_place place, sr_suggestion *suggestion, const char *options, const char *name);
 
+/* Whether a struct's node, which may be NULL, is the value of its first key rather than a map of its keys. */
+bool sr_is_first_value(sr_table own, sr_table common, const sr_node *node);
+
 /* `beside` is a map in which keys of `common` may stand too, or is empty. `from` must be resolved. */
 bool sr_bind_struct(sr_table own, sr_table common, sr_bound from, sr_bound beside, sr_place place);
 

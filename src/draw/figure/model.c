@@ -1,5 +1,6 @@
 #include "draw/light/swarm.h"
 #include "draw/world/backdrop.h"
+#include "scene/key_values.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -15,8 +16,16 @@ typedef struct {
     sr_vec mean_color;
 } model;
 
+static void describe_of(sr_key_values *values, const char *path, const sr_key *key, const void *target)
+{
+    (void)key;
+    const model *self = target;
+    sr_key_values_add_keys(values, path, sr_object_keys, &self->prop, self->of);
+    sr_key_values_add_keys(values, path, sr_prop_keys, &self->prop, self->of);
+}
+
 static const sr_key keys[] = {
-    {"of", SR_RAW, offsetof(model, of), .preset = "box",
+    {"of", SR_RAW, offsetof(model, of), .preset = "box", .describe = describe_of,
      .help = "a model file; `box`, `sphere` or `rock`; or a whole object, with its material"},
     {"rotation", SR_VECTOR, offsetof(model, rotation), SR_WHEN_DRAWN, .unit = "degrees", .preset = "[0, 0, 0]",
      .help = "turns it about x, then y, then z; the particle's `angle` adds to z"},

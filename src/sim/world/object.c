@@ -1,6 +1,7 @@
 #include "sim/world/kind.h"
 
 #include "base/hash.h"
+#include "scene/key_values.h"
 
 // clang-format off
 #define KINDS(row)                                                                     \
@@ -18,13 +19,29 @@
     extern const sr_object_kind sr_object_##name;
 #define NUMBER(name, text) KIND_##name,
 #define POINT_TO(name, text) &sr_object_##name,
-#define KEY(name, text) \
-    {#name, SR_RAW, offsetof(sr_object, written[KIND_##name]), .keys = sr_##name##_keys, .help = (text)},
+#define KEY(name, text)                         \
+    {#name,                                     \
+     SR_RAW,                                    \
+     offsetof(sr_object, written[KIND_##name]), \
+     .keys = sr_##name##_keys,                  \
+     .help = (text),                            \
+     .describe = describe_kind},
 
 KINDS(DECLARE)
 enum { KINDS(NUMBER) KIND_COUNT, FIRST_KIND_KEY = 3 };
 _Static_assert((int)KIND_COUNT == SR_OBJECT_KINDS, "an object has room for each kind's settings");
 static const sr_object_kind *const kinds[] = {KINDS(POINT_TO)};
+
+static void describe_kind(sr_key_values *values, const char *path, const sr_key *key, const void *target)
+{
+    const sr_object *object = target;
+    const sr_bound *from = (const sr_bound *)((const char *)target + key->offset);
+    if (!from->node)
+        return;
+    /* A rock takes its shape from its name. */
+    sr_key_values_add(values, path, object->kind == &sr_object_rock ? sr_fold_text(1, object->name) : 1, NULL, true);
+    sr_key_values_add_keys(values, path, key->keys, object->settings, *from);
+}
 
 const sr_key sr_object_keys[] = {
     {"position", SR_VECTOR, offsetof(sr_object, position), SR_OVER_TIME, .unit = "m", .preset = "[0, 0, 0]",

@@ -26,7 +26,7 @@ typedef struct {
     const char *folder;
     sr_baseline_state state;
     sr_baseline before, after;
-    bool expectations_only; /* it has some, and no baseline */
+    bool expectations_only; /* it has some, and needs no baseline */
 } trial;
 
 typedef struct group group;
@@ -72,7 +72,7 @@ static bool read_baseline(const group *self, trial *one)
     one->before.snapshots.count = 0;
     size_t expectations = 0;
     sr_scene_expectations(one->scene, &expectations);
-    one->expectations_only = expectations && !self->check->update;
+    one->expectations_only = expectations && self->check->expect_only && !self->check->update;
     if (one->expectations_only) {
         one->result->message = "its expectations hold; it has no baseline";
         return true;

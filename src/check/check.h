@@ -10,6 +10,7 @@ typedef struct {
     const sr_scene_options *options;
     const char *folder; /* of the baselines */
     bool update;
+    bool expect_only;   /* a scene that has expectations needs no baseline */
     bool keep_pictures; /* results carry PNG files */
     double tolerance;
     int threads;

@@ -138,6 +138,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
                             .options = &arguments->scene,
                             .folder = arguments->baseline ? arguments->baseline : "baselines",
                             .update = arguments->update,
+                            .expect_only = arguments->expect_only,
                             .keep_pictures = arguments->report != NULL,
                             .tolerance = arguments->tolerance,
                             .threads = arguments->threads,

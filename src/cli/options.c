@@ -102,6 +102,8 @@ static const sr_option options[] = {
     {"baseline", 0, "DIR", SR_OPTION_TEXT, FIELD(baseline), SR_OPTIONS_CHECK, "the folder of baselines (baselines)"},
     {"update", 0, NULL, SR_OPTION_SWITCH, FIELD(update), SR_OPTIONS_CHECK,
      "record the baselines that are missing or have changed"},
+    {"expect-only", 0, NULL, SR_OPTION_SWITCH, FIELD(expect_only), SR_OPTIONS_CHECK,
+     "judge a scene that has no baseline on its expectations alone"},
     {"report", 0, "DIR", SR_OPTION_TEXT, FIELD(report), SR_OPTIONS_CHECK,
      "write DIR/index.html, with before, after and difference"},
     {"junit", 0, "FILE", SR_OPTION_TEXT, FIELD(junit), SR_OPTIONS_CHECK, "write the results as JUnit XML"},

@@ -69,7 +69,7 @@ const sr_key sr_scene_keys[] = {
     {"cues", SR_ITEMS, FIELD(cue_list), .keys = sr_cue_keys, .help = "other scenes, placed in time and space"},
     {"expect", SR_KINDS, FIELD(expect), .kinds = sr_expectation_kinds, .keys = sr_expectation_keys,
      .item_size = sizeof(sr_expectation),
-     .help = "what `check` asserts, with or without a baseline. A cued scene's list is not tried"},
+     .help = "what `check` asserts, beside its baseline. A cued scene's list is not tried"},
     {"$schema", SR_TEXT, FIELD(schema), .help = "tells a JSON editor where the schema is; sparkreel does not read it"},
     {0},
 };

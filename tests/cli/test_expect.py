@@ -13,7 +13,7 @@ BOX = {"min": [-1, -1, -1], "max": [1, 1, 1]}
 class Expect(Case):
     def check(self, expect, *options, status=0, emitters=TWO, **keys):
         scene = self.scene({**CLIP, "emitters": emitters, "expect": expect, **keys})
-        return json.loads(self.text("check", scene, "--json", *options, status=status))["scenes"][0]
+        return json.loads(self.text("check", scene, "--json", "--expect-only", *options, status=status))["scenes"][0]
 
     def failure(self, expect, **keys):
         result = self.check(expect, status=1, **keys)
@@ -25,6 +25,13 @@ class Expect(Case):
                              {"count": "0..47"}, {"inside": BOX}, "empty", {"empty": {"at": 1.2, "emitter": "early"}}])
         self.assertEqual(result["verdict"], "same")
         self.assertEqual(self.files(), ["scene.yaml"])
+
+    def test_a_missing_baseline_fails_unless_expectations_are_asked_for_alone(self):
+        scene = self.scene({**CLIP, "emitters": TWO, "expect": ["empty", {"count": 1, "at": 0.75}]})
+        result = json.loads(self.text("check", scene, "--json", status=1))["scenes"][0]
+        self.assertEqual((result["verdict"], len(result["failed_expectations"])), ("missing", 1))
+        self.assertIn("missing", self.text("check", self.scene({**CLIP, "emitters": TWO, "expect": "empty"}), status=1))
+        self.assertEqual(self.check([], status=1)["verdict"], "missing")
 
     def test_a_count_holds_to_its_ends_and_no_further(self):
         for wanted, status in ("47..50", 0), ("40..47", 0), ("48..50", 1), ("40..46", 1):
@@ -61,7 +68,7 @@ class Expect(Case):
     def test_every_failure_is_told_with_its_line(self):
         self.write("s.yaml", "size: 64x36\nemitters: {a: {bursts: [{at: 0, count: 3}], life: 9}}\nexpect:\n"
                              "  - {count: 4, at: 1}\n  - {count: 3, at: 1}\n  - empty\n")
-        text = self.text("check", "s.yaml", status=1)
+        text = self.text("check", "s.yaml", "--expect-only", status=1)
         self.assertRegex(text, r"s\.yaml:4:\d+: expected 4 particles, but found 3 at 1 s")
         self.assertRegex(text, r"s\.yaml:6:\d+: expected no particles, but found 3 in frame 149")
         self.assertNotIn("s.yaml:5", text)

@@ -40,11 +40,12 @@ class Reports(Case):
         self.write("moved.yaml", scene(speed=0.7))
         names += [self.write("broken.yaml", "emiters: {}"), self.write("new.yaml", scene()),
                   self.write("wrong.yaml", scene(expect=["empty", {"count": 5}]))]
-        self.sparkreel("check", *names, "--junit", "out/junit.xml", "--report", "report", status=2)
+        self.sparkreel("check", *names, "--expect-only", "--junit", "out/junit.xml", "--report", "report", status=2)
 
     def check_odd_names(self):
         self.write(ODD_FILE, scene(ODD_EMITTER, expect=[{"empty": {"emitter": ODD_EMITTER}}]))
-        return self.sparkreel("check", ODD_FILE, "--json", "--junit", "junit.xml", "--report", "report", status=1)
+        return self.sparkreel("check", ODD_FILE, "--json", "--expect-only", "--junit", "junit.xml", "--report", "report",
+                              status=1)
 
     def test_junit_has_a_case_for_each_scene(self):
         self.check_a_mixture()

@@ -60,3 +60,12 @@ const char *sr_suggestion_hint(sr_suggestion *suggestion)
     snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean \"%s\"?", suggestion->best);
     return suggestion->hint;
 }
+
+const char *sr_trimmed(sr_arena *arena, const char *text, size_t length)
+{
+    for (; length && isspace((unsigned char)*text); length--)
+        text++;
+    while (length && isspace((unsigned char)text[length - 1]))
+        length--;
+    return sr_arena_copy(arena, text, length);
+}

@@ -1,7 +1,12 @@
-/* "Did you mean ...?" */
+/* Words as users type them. */
 #pragma once
 
-/* Start as {.typed = word}, offer every name that would have been right, then ask for the hint. */
+#include "base/memory.h"
+
+/* A copy of so many bytes, without white space at either end. */
+const char *sr_trimmed(sr_arena *arena, const char *text, size_t length);
+
+/* "Did you mean ...?" Start as {.typed = word}, offer every name that would have been right, then ask for the hint. */
 typedef struct {
     const char *typed;
     const char *best;

@@ -86,15 +86,6 @@ static size_t columns_for(const sr_variants *variants, size_t frame_count)
     return (count + rows - 1) / rows;
 }
 
-static sr_provenance provenance_for(const sheet *self, const sr_scene_facts *facts)
-{
-    const char *varied = NULL;
-    for (size_t i = 0; i < self->arguments->varies.count; i++)
-        varied =
-            sr_arena_printf(self->arena, "%s%s%s", i ? varied : "", i ? "; " : "", self->arguments->varies.items[i]);
-    return sr_provenance_of(self->arena, facts, varied);
-}
-
 static bool make_room(sheet *self, const sr_scene_facts *facts, size_t frame_count, sr_error *error)
 {
     const size_t total = self->variants.count * frame_count, columns = columns_for(&self->variants, frame_count);
@@ -105,7 +96,8 @@ static bool make_room(sheet *self, const sr_scene_facts *facts, size_t frame_cou
         self->name = sr_arena_printf(self->arena, "%s", facts->name);
         self->output = self->arguments->outputs.count ? self->arguments->outputs.items[0]
                                                       : sr_command_default_output(self->arena, facts, "-sheet.png");
-        self->provenance = provenance_for(self, facts);
+        self->provenance = sr_provenance_of(
+            self->arena, facts, sr_provenance_varied(self->arena, self->arguments->varies, &self->variants));
         self->progress = sr_progress_start(total, self->arguments);
     }
     self->layout = (sr_montage_layout){(int)columns, (int)((total + columns - 1) / columns),

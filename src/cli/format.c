@@ -99,6 +99,7 @@ static bool is_json_number(const char *text)
 
 void sr_print_json_node(FILE *file, const sr_node *node)
 {
+    node = sr_node_as_taken(node);
     if (node->kind == SR_SCALAR) {
         if (is_json_number(node->text) || strcmp(node->text, "true") == 0 || strcmp(node->text, "false") == 0)
             fputs(node->text, file);

@@ -1,9 +1,9 @@
 #include "cli/rows.h"
 
-#include "asset/table.h"
 #include "base/text.h"
 #include "base/utf8.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -128,23 +128,87 @@ static bool read_cell(const reading *self, const sr_row *row, int index, const s
     return true;
 }
 
-/* Dropping it unasked would lose a variant that really has that name. */
-static bool check_no_total(const reading *self)
+/* ---- Rows that are no variants ---- */
+
+static bool is_fence(const sr_row *row)
+{
+    return strspn(row->cells[0], "`") >= 3 && !strchr(row->cells[0] + strspn(row->cells[0], "`"), '`');
+}
+
+/* The line under the headings of a Markdown table. */
+static bool is_rule(const sr_row *row)
+{
+    for (size_t i = 0; i < row->count; i++)
+        if (row->cells[i][strspn(row->cells[i], "-:")])
+            return false;
+    return strstr(row->cells[row->count - 1], "---") != NULL;
+}
+
+/* A sheet copied from a chat or a README ends at its closing fence, and whatever follows that is prose. */
+static bool find_end(const reading *self, const sr_row **end)
+{
+    const sr_row *first = self->sheet->rows, *past = first + self->sheet->count;
+    bool opened = false;
+    *end = past;
+    for (const sr_row *row = first; row < past; row++) {
+        if (!is_fence(row))
+            continue;
+        opened = opened || row < self->header;
+        if (row > self->header && (*end < past || (!opened && row + 1 < past)))
+            return sr_fail(self->error, SR_BAD_INPUT, sr_row_where(self->sheet, row),
+                           "this Markdown fence stands among the rows; delete it, and all that is not the one sheet");
+        *end = row > self->header ? row : past;
+    }
+    return true;
+}
+
+/* "Total", "Sum:" and "Total (12)", but not "Total War". */
+static const char *total_label(const sr_row *row)
 {
     static const char *const words[] = {"total", "totals", "grand total", "subtotal", "sum"};
-    const sr_row *last = &self->sheet->rows[self->sheet->count - 1];
-    if (self->header->count == 1 || last == self->header + 1)
-        return true;
-    const char *const *cell = last->cells;
+    const char *const *cell = row->cells;
     while (!**cell)
         cell++;
-    const size_t length = strlen(*cell) - ((*cell)[strlen(*cell) - 1] == ':');
-    for (size_t i = 0; i < SR_COUNT(words); i++)
-        if (strlen(words[i]) == length && strncasecmp(*cell, words[i], length) == 0)
+    for (size_t i = 0; i < SR_COUNT(words); i++) {
+        const size_t length = strlen(words[i]);
+        if (strncasecmp(*cell, words[i], length) == 0 &&
+            (!(*cell)[length] || strchr(":=(", (*cell)[length + strspn(*cell + length, " ")])))
+            return *cell;
+    }
+    return NULL;
+}
+
+static double number_in(const reading *self, const sr_row *row, size_t column)
+{
+    double number = 0;
+    return sr_sheet_number(self->sheet, row, (int)column, &number, &(sr_error){0}) ? number : 0;
+}
+
+/* It leaves empty a cell that the row above fills, or it adds up a column. */
+static bool is_shaped_like_total(const reading *self, const sr_row *row, const double *sums)
+{
+    for (size_t i = 0; i < self->header->count; i++)
+        if (*sr_row_cell(row, (int)i) ? sums[i] != 0 && fabs(number_in(self, row, i) / sums[i] - 1) < 1e-6
+                                      : *sr_row_cell(row - 1, (int)i))
+            return true;
+    return false;
+}
+
+/* Dropping it unasked would lose a variant that really has that name. */
+static bool check_no_total(const reading *self, const sr_row *first, const sr_row *end)
+{
+    double *sums = sr_arena_alloc(self->arena, self->header->count, sizeof *sums);
+    for (const sr_row *row = first; row < end; row++) {
+        const char *label = row > first ? total_label(row) : NULL;
+        if (label && (row + 1 == end || is_shaped_like_total(self, row, sums)))
             return sr_fail(
-                self->error, SR_BAD_INPUT, sr_row_where(self->sheet, last),
-                "the last row, \"%s\", looks like a spreadsheet's total; delete it, or move it up if it is a variant",
-                *cell);
+                self->error, SR_BAD_INPUT, sr_row_where(self->sheet, row),
+                "the row \"%s\" looks like a spreadsheet's total; delete it, or move it to the top if it is a "
+                "variant",
+                label);
+        for (size_t i = 0; i < self->header->count; i++)
+            sums[i] += number_in(self, row, i);
+    }
     return true;
 }
 
@@ -153,26 +217,29 @@ bool sr_rows_read(sr_arena *arena, const char *path, const sr_scene_facts *scene
 {
     reading self = {arena, sr_node_get(scene->tree, "params"), .error = error};
     list_names(&self, named);
-    if (!read_sheet(&self, path))
+    const sr_row *end = NULL;
+    if (!read_sheet(&self, path) || !find_end(&self, &end))
         return false;
-    const size_t width = self.header->count, count = (size_t)(self.sheet->rows + self.sheet->count - self.header) - 1;
+    const sr_row *first = self.header + 1;
+    first += first < end && is_rule(first);
+    const size_t width = self.header->count, count = (size_t)(end - first);
     sr_column *columns = sr_arena_alloc(arena, width, sizeof *columns);
     for (size_t i = 0; i < width; i++)
         if (!read_heading(&self, (int)i, &columns[i]))
             return false;
     if (!count)
         return sr_fail(error, SR_BAD_INPUT, sr_row_where(self.sheet, self.header), "no row follows the headings");
-    if (!check_no_total(&self))
+    if (!check_no_total(&self, first, end))
         return false;
     sr_variant_row *items = sr_arena_alloc(arena, count, sizeof *items);
     for (size_t n = 0; n < count; n++) {
-        const sr_row *row = self.header + 1 + n;
+        const sr_row *row = first + n;
         const size_t length = row->count > width ? row->count : width;
         const char **cells = sr_arena_alloc(arena, length, sizeof *cells);
         for (size_t i = 0; i < length; i++)
             if (!read_cell(&self, row, (int)i, i < width ? &columns[i] : &(sr_column){0}, &cells[i]))
                 return false;
-        items[n] = (sr_variant_row){cells, row->line};
+        items[n] = (sr_variant_row){cells, row};
     }
     *rows = (sr_variant_rows){columns, width, items, count};
     return true;

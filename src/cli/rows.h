@@ -1,6 +1,7 @@
 /* --variants: a spreadsheet with a key over each column and a variant on each row. */
 #pragma once
 
+#include "asset/table.h"
 #include "cli/options.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
 
 typedef struct {
     const char *const *cells; /* one for each column; an empty one leaves the scene's value */
-    int line;
+    const sr_row *typed;      /* before its numbers were written as a scene writes them */
 } sr_variant_row;
 
 typedef struct {

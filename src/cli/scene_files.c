@@ -106,6 +106,8 @@ static const char *inline_image(sr_arena *arena, sr_bytes image)
 
 static void move(const mover *self, sr_node *node)
 {
+    if (sr_node_as_taken(node) != node)
+        *node = (sr_node){SR_SCALAR, node->where, NULL, node->key, node->key_where, sr_node_as_taken(node)->text};
     for (size_t i = 0; i < node->count; i++)
         move(self, node->items[i]);
     if (node->embedded.data) {

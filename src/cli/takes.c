@@ -81,13 +81,13 @@ static bool name_outputs(const listing *self, sr_settings settings, sr_arguments
     return !own->stats || (own->stats = sr_name_fill(self->arena, own->stats, settings, self->error));
 }
 
-static void apply(const listing *self, sr_setting setting, sr_scene_options *scene)
+static void apply(const listing *self, sr_setting setting, const char *cell, sr_scene_options *scene)
 {
     /* As --size, so that a scene laid out in pixels is scaled and not cropped. */
     if (strcasecmp(setting.key, "size") == 0 && !sr_node_get(self->params, "size"))
         scene->size = setting.value;
     else
-        sr_vary_set(self->arena, scene, setting.key, setting.value);
+        sr_vary_set(self->arena, scene, setting.key, setting.value, cell);
 }
 
 static bool make_take(const listing *self, size_t index, sr_take *take)
@@ -106,14 +106,14 @@ static bool make_take(const listing *self, size_t index, sr_take *take)
             continue;
         settings[count++] = (sr_setting){self->rows.columns[i].key, row->cells[i]};
         if (!self->rows.columns[i].names_only)
-            apply(self, settings[count - 1], &take->arguments.scene);
+            apply(self, settings[count - 1], sr_row_cell(row->typed, (int)i), &take->arguments.scene);
     }
     for (size_t i = 0; i < arguments->varies.count; i++) {
         settings[count] = (sr_setting){self->grid.keys[i], point->values[i]};
-        apply(self, settings[count++], &take->arguments.scene);
+        apply(self, settings[count++], NULL, &take->arguments.scene);
     }
     if (arguments->variants)
-        take->label = sr_arena_printf(self->arena, "%s:%d%s%s", arguments->variants, row->line,
+        take->label = sr_arena_printf(self->arena, "%s:%d%s%s", arguments->variants, row->typed->line,
                                       *point->label ? ", " : "", point->label);
     take->values = (sr_settings){settings, count};
     return name_outputs(self, (sr_settings){settings, add_defaults(self, index, settings, count)}, &take->arguments);
@@ -145,8 +145,10 @@ static bool only_fills_names(const listing *self, const char *key)
 static int64_t protect_inputs(const listing *self, const sr_take *take)
 {
     sr_arena *scratch = sr_arena_new();
+    sr_scene_options options = take->arguments.scene;
+    options.unframed = true;
     const sr_file_log *log = sr_file_log_open(scratch);
-    sr_scene *scene = sr_scene_load(take->arguments.operand, &take->arguments.scene, &(sr_error){0});
+    sr_scene *scene = sr_scene_load(take->arguments.operand, &options, &(sr_error){0});
     sr_file_log_close(log);
     for (size_t i = 0; i < log->files.count; i++)
         sr_protect_input(log->files.items[i].path, "a file that the scene reads in some variant");

@@ -1,5 +1,7 @@
 #include "cli/vary.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -24,15 +26,6 @@ static size_t value_length(const char *text)
         depth += (strchr("([{", letter) != NULL) - (strchr(")]}", letter) != NULL);
     }
     return length;
-}
-
-static const char *trimmed(sr_arena *arena, const char *text, size_t length)
-{
-    for (; length && *text == ' '; length--)
-        text++;
-    while (length && text[length - 1] == ' ')
-        length--;
-    return sr_arena_copy(arena, text, length);
 }
 
 static bool read_whole(const char **text, long long *number)
@@ -76,12 +69,12 @@ static bool add_values(sr_arena *arena, axis *self, const char *text, size_t mos
 static bool read_axis(sr_arena *arena, const char *text, size_t most, axis *self, sr_error *error)
 {
     const char *separator = text + strcspn(text, "=");
-    *self = (axis){trimmed(arena, text, (size_t)(separator - text)), {sr_arena_alloc(arena, most, sizeof(char *))}};
+    *self = (axis){sr_trimmed(arena, text, (size_t)(separator - text)), {sr_arena_alloc(arena, most, sizeof(char *))}};
     if (!*separator || !*self->key)
         return sr_usage_error(error, "--vary takes KEY=VALUES, such as seed=1-8 or color=red,gold, not \"%s\"", text);
     while (*separator) {
         const size_t length = value_length(separator + 1);
-        if (!add_values(arena, self, trimmed(arena, separator + 1, length), most, error))
+        if (!add_values(arena, self, sr_trimmed(arena, separator + 1, length), most, error))
             return false;
         separator += 1 + length;
     }
@@ -103,7 +96,7 @@ static const char **option_for(sr_scene_options *scene, const char *key)
     return NULL;
 }
 
-void sr_vary_set(sr_arena *arena, sr_scene_options *scene, const char *key, const char *value)
+void sr_vary_set(sr_arena *arena, sr_scene_options *scene, const char *key, const char *value, const char *cell)
 {
     const char **option = option_for(scene, key);
     if (option) {
@@ -111,10 +104,15 @@ void sr_vary_set(sr_arena *arena, sr_scene_options *scene, const char *key, cons
         return;
     }
     const char **sets = sr_arena_alloc(arena, scene->set_count + 1, sizeof *sets);
-    for (size_t i = 0; i < scene->set_count; i++)
+    const char **cells = sr_arena_alloc(arena, scene->set_count + 1, sizeof *cells);
+    for (size_t i = 0; i < scene->set_count; i++) {
         sets[i] = scene->sets[i];
+        cells[i] = scene->cells ? scene->cells[i] : NULL;
+    }
+    cells[scene->set_count] = cell;
     sets[scene->set_count++] = sr_arena_printf(arena, "%s=%s", key, value);
     scene->sets = sets;
+    scene->cells = cells;
 }
 
 static sr_variant make_variant(sr_arena *arena, const axis *axes, size_t axis_count, const sr_scene_options *base,
@@ -125,7 +123,7 @@ static sr_variant make_variant(sr_arena *arena, const axis *axes, size_t axis_co
         values[i] = axes[i].values.items[index % axes[i].values.count];
     sr_variant variant = {"", values, *base};
     for (size_t i = 0; i < axis_count; i++) {
-        sr_vary_set(arena, &variant.scene, axes[i].key, values[i]);
+        sr_vary_set(arena, &variant.scene, axes[i].key, values[i], NULL);
         variant.label = sr_arena_printf(arena, "%s%s%s=%s", variant.label, i ? "  " : "", axes[i].key, values[i]);
     }
     return variant;
@@ -136,7 +134,8 @@ bool sr_vary_expand(sr_arena *arena, sr_texts varies, const sr_scene_options *ba
 {
     axis *axes = sr_arena_alloc(arena, varies.count, sizeof *axes);
     const char **keys = sr_arena_alloc(arena, varies.count, sizeof *keys);
-    *variants = (sr_variants){.count = 1, .last_count = 1, .keys = keys};
+    sr_texts *values = sr_arena_alloc(arena, varies.count, sizeof *values);
+    *variants = (sr_variants){.count = 1, .last_count = 1, .keys = keys, .values = values};
     for (size_t i = 0; i < varies.count; i++) {
         if (!read_axis(arena, varies.items[i], most, &axes[i], error))
             return false;
@@ -144,6 +143,7 @@ bool sr_vary_expand(sr_arena *arena, sr_texts varies, const sr_scene_options *ba
             if (strcasecmp(axes[earlier].key, axes[i].key) == 0)
                 return sr_usage_error(error, "--vary %s is given twice; list all its values in one", axes[i].key);
         keys[i] = axes[i].key;
+        values[i] = axes[i].values;
         variants->last_count = axes[i].values.count;
         variants->count *= variants->last_count;
         if (variants->count > most)

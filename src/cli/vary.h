@@ -14,10 +14,11 @@ typedef struct {
     size_t count;
     size_t last_count;       /* how many values that one has */
     const char *const *keys; /* one for each --vary */
+    const sr_texts *values;  /* likewise */
 } sr_variants;
 
-/* Sets a key in a way that outranks the rest of the command line. */
-void sr_vary_set(sr_arena *arena, sr_scene_options *scene, const char *key, const char *value);
+/* Sets a key in a way that outranks the rest of the command line. `cell` is as for sr_tree_set. */
+void sr_vary_set(sr_arena *arena, sr_scene_options *scene, const char *key, const char *value, const char *cell);
 
 /* With no --vary there is one variant, `base` itself. Refuses more than `most`. The arena owns the result. */
 bool sr_vary_expand(sr_arena *arena, sr_texts varies, const sr_scene_options *base, size_t most, sr_variants *variants,

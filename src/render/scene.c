@@ -12,7 +12,7 @@
 static bool apply_options(sr_arena *arena, sr_node *root, const sr_scene_options *options, sr_error *error)
 {
     for (size_t i = 0; i < options->set_count; i++)
-        if (!sr_tree_set(arena, root, options->sets[i], error))
+        if (!sr_tree_set(arena, root, options->sets[i], options->cells ? options->cells[i] : NULL, error))
             return false;
     const struct {
         const char *option, *text;
@@ -97,7 +97,7 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
         return false;
     scene->facts.warnings = scene->warnings.items;
     scene->facts.warning_count = scene->warnings.count;
-    if (!sr_fit_camera(scene, options->zoom, error))
+    if (!options->unframed && !sr_fit_camera(scene, options->zoom, error))
         return false;
     scene->facts.fit.x = scene->scenery.camera.fit_centre.x;
     scene->facts.fit.y = scene->scenery.camera.fit_centre.y;

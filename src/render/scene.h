@@ -8,10 +8,12 @@
 /* The command line's options as typed, or NULL. Loading checks them. */
 typedef struct {
     const char *size, *fps, *duration, *seed, *background, *zoom, *texture;
-    const char *const *sets; /* "KEY=VALUE" */
+    const char *const *sets;  /* "KEY=VALUE" */
+    const char *const *cells; /* NULL, or for each set NULL or the cell that it was made from: see sr_tree_set */
     size_t set_count;
     sr_bytes text; /* if it has data, this is the scene, and the source only names it */
     bool loop;
+    bool unframed; /* nothing will be drawn, so no camera is fitted */
     double latest; /* the latest moment that will be asked for, if that may lie past the clip's end */
 } sr_scene_options;
 

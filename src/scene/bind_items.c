@@ -1,6 +1,8 @@
 /* Keys that hold lists of structs, named structs, and kinds. */
 #include "scene/bind.h"
 
+#include "scene/compile.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -145,7 +147,9 @@ static bool bind_mention(const sr_key *key, sr_chosen *chosen, mention *named, s
     if (named->rank > 0)
         place = sr_place_below(place, sr_arena_printf(place.scratch, "%zu", named->rank));
     place.where = named->where;
-    return sr_resolve(&named->settings, place.error) &&
+    const bool text_first = kind->keys && kind->keys->type == SR_TEXT;
+    return (text_first ? sr_resolve_text(&named->settings, kind->keys, place.error)
+                       : sr_resolve(&named->settings, place.error)) &&
            sr_bind_struct((sr_table){kind->keys, chosen->settings}, (sr_table){key->keys, chosen->common},
                           named->settings, named->beside, place);
 }

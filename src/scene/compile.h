@@ -15,3 +15,7 @@ bool sr_is_value_form(const sr_node *map);
 
 /* NULL if the scope has no param of exactly that name. */
 const sr_param *sr_find_param(const sr_scope *scope, const char *name);
+
+/* sr_resolve for a key of type text, which takes a value from --set or a variant as it was typed. Where the text is the
+ * first of a struct's `keys`, a map of those keys stays a map. */
+bool sr_resolve_text(sr_bound *bound, const sr_key *keys, sr_error *error);

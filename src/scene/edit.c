@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 typedef struct {
     sr_arena *arena;
@@ -90,7 +91,44 @@ static bool set_below(const edit *self, sr_node *parent, const char *path, int d
     return !rest || set_below(self, child, rest, depth + 1);
 }
 
-bool sr_tree_set(sr_arena *arena, sr_node *root, const char *assignment, sr_error *error)
+static bool is_one_quoted_string(const char *text)
+{
+    const char quote = *text;
+    if (quote != '"' && quote != '\'')
+        return false;
+    for (text++; *text; text++)
+        if (text[1] && (quote == '"' ? *text == '\\' : *text == quote && text[1] == quote))
+            text++;
+        else if (*text == quote)
+            return !text[1];
+    return false;
+}
+
+static sr_node *read_value(const edit *self, const char *value, const char *cell)
+{
+    sr_arena *arena = self->arena;
+    const char *typed = sr_trimmed(arena, value, strlen(value));
+    const bool quoted = !cell && is_one_quoted_string(typed);
+    sr_error fault = {0};
+    sr_node *node = sr_yaml_value(arena, typed, self->where, quoted ? self->error : &fault);
+    if (!node && quoted)
+        return NULL;
+    if (!node) {
+        node = sr_node_scalar(arena, typed, self->where);
+        if (access(typed, F_OK) == 0) /* such as "[A001] shot.mp4", which any key may want */
+            return node;
+    }
+    const char *text = cell ? cell : quoted ? node->text : typed;
+    if (fault.status == SR_OK && *text != '$' && strcmp(text, node->text) == 0)
+        return node;
+    node->verbatim = sr_arena_alloc(arena, 1, sizeof *node->verbatim);
+    *node->verbatim = (sr_verbatim){*sr_node_scalar(arena, text, self->where),
+                                    fault.status == SR_OK ? NULL : sr_arena_copy(arena, &fault, sizeof fault)};
+    node->verbatim->text.verbatim = node->verbatim;
+    return node;
+}
+
+bool sr_tree_set(sr_arena *arena, sr_node *root, const char *assignment, const char *cell, sr_error *error)
 {
     const size_t length = strcspn(assignment, "=");
     size_t key_length = length;
@@ -100,7 +138,7 @@ bool sr_tree_set(sr_arena *arena, sr_node *root, const char *assignment, sr_erro
     self.where.file = sr_arena_printf(arena, "--set %.200s", self.key);
     if (!assignment[length])
         return sr_fail(error, SR_BAD_INPUT, self.where, "expected KEY=VALUE, as in --set emitters.fire.rate=500");
-    self.value = sr_yaml_value(arena, assignment + length + 1, self.where, error);
+    self.value = read_value(&self, assignment + length + 1, cell);
     if (!self.value)
         return false;
     sr_node *params = sr_node_get(root, "params");

@@ -8,6 +8,7 @@
 typedef enum { SR_SCALAR, SR_LIST, SR_MAP } sr_node_kind;
 
 typedef struct sr_node sr_node;
+typedef struct sr_verbatim sr_verbatim;
 struct sr_node {
     sr_node_kind kind;
     sr_where where;
@@ -19,7 +20,21 @@ struct sr_node {
     const char *remedy; /* of such a scalar: what to add to the message if the file is damaged, or NULL */
     sr_node **items;    /* of a list or a map, in file order */
     size_t count, capacity;
+    sr_verbatim *verbatim; /* of a value from --set or a variant that does not mean as YAML what it says as text */
 };
+
+/* Only the key that such a value ends up in tells which of the two was meant. */
+struct sr_verbatim {
+    sr_node text;          /* as it was typed. Its own `verbatim` leads back here */
+    const sr_error *fault; /* why YAML cannot read it, or NULL */
+    bool taken;            /* by a key of type text */
+};
+
+/* What to show or save of a node once the scene has loaded. */
+static inline const sr_node *sr_node_as_taken(const sr_node *node)
+{
+    return node->verbatim && node->verbatim->taken ? &node->verbatim->text : node;
+}
 
 sr_node *sr_node_new(sr_arena *arena, sr_node_kind kind, sr_where where);
 /* Copies the text. */

@@ -1,6 +1,7 @@
 #include "scene/compile.h"
 
 #include "base/text.h"
+#include "scene/bind.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -65,19 +66,44 @@ static bool is_selection(const sr_node *node)
     return node->kind == SR_MAP && sr_node_get(node, "case") && sr_node_get(node, "of");
 }
 
-/* A selection's word counts toward the same `steps`, since it too can lead round in a circle. */
-static bool follow(sr_bound *bound, int *steps, sr_error *error)
+static bool follow(sr_bound *bound, bool as_text, int *steps, sr_error *error);
+
+/* The word may come of a param that is also drawn as text, and so be no YAML. */
+static bool follow_word(sr_bound *word, int *steps, sr_error *error)
+{
+    if (!follow(word, true, steps, error))
+        return false;
+    const sr_bound typed = *word;
+    if (typed.node->verbatim && !(follow(word, false, steps, &(sr_error){0}) && word->node->kind == SR_SCALAR))
+        *word = (sr_bound){&typed.node->verbatim->text, typed.scope};
+    return true;
+}
+
+/* A selection's word counts toward the same `steps`, since it too can lead round in a circle. With `as_text`, it
+ * stops at a value that has a verbatim form. */
+static bool follow(sr_bound *bound, bool as_text, int *steps, sr_error *error)
 {
     const sr_node *start = bound->node;
-    while (bound->node && (is_paste(bound->node) || is_selection(bound->node))) {
+    while (bound->node) {
+        const sr_verbatim *verbatim = bound->node->verbatim;
+        if (verbatim && (as_text || bound->node == &verbatim->text))
+            break;
+        if (verbatim && verbatim->fault) {
+            if (error->status == SR_OK)
+                *error = *verbatim->fault;
+            return false;
+        }
         if (is_selection(bound->node)) {
             sr_bound word = {sr_node_get(bound->node, "case"), bound->scope};
             sr_bound of = {sr_node_get(bound->node, "of"), bound->scope};
-            if (!follow(&word, steps, error) || !follow(&of, steps, error) || !choose_case(bound, word.node, of, error))
+            if (!follow_word(&word, steps, error) || !follow(&of, false, steps, error) ||
+                !choose_case(bound, word.node, of, error))
                 return false;
             continue;
         }
-        if ((*steps)++ == LONGEST_CHAIN)
+        if (!is_paste(bound->node))
+            break;
+        if ((*steps)++ >= LONGEST_CHAIN)
             return sr_fail(error, SR_BAD_INPUT, start->where,
                            "%s leads round in a circle, or through more than %d params; give one of them a value",
                            is_paste(start) ? start->text : bound->node->text, LONGEST_CHAIN);
@@ -92,7 +118,29 @@ static bool follow(sr_bound *bound, int *steps, sr_error *error)
 bool sr_resolve(sr_bound *bound, sr_error *error)
 {
     int steps = 0;
-    return follow(bound, &steps, error);
+    return follow(bound, false, &steps, error);
+}
+
+static bool is_map_of(const sr_key *keys, sr_bound bound)
+{
+    if (!keys || !sr_resolve(&bound, &(sr_error){0}) || bound.node->kind != SR_MAP)
+        return false;
+    for (size_t i = 0; i < bound.node->count; i++)
+        if (sr_find_key(keys, bound.node->items[i]->key))
+            return true;
+    return false;
+}
+
+bool sr_resolve_text(sr_bound *bound, const sr_key *keys, sr_error *error)
+{
+    int steps = 0;
+    if (!follow(bound, true, &steps, error))
+        return false;
+    if (!bound->node || !bound->node->verbatim || is_map_of(keys, *bound))
+        return sr_resolve(bound, error);
+    bound->node->verbatim->taken = true;
+    bound->node = &bound->node->verbatim->text;
+    return true;
 }
 
 static bool check_map(const sr_node *node, const char *name, sr_error *error)
@@ -145,7 +193,8 @@ bool sr_scope_params(sr_scope *scope, const sr_node *params, const sr_node *loca
     }
     for (size_t i = 0; i < count; i++) {
         sr_bound value = all[i].value;
-        if (!sr_resolve(&value, error))
+        int steps = 0;
+        if (!follow(&value, true, &steps, error))
             return false;
     }
     return true;

@@ -190,7 +190,7 @@ Test(edit, changes_what_the_key_names)
     };
     for (size_t i = 0; i < SR_COUNT(cases); i++) {
         sr_node *root = read_good(EDITED);
-        cr_assert(sr_tree_set(arena, root, cases[i][0], &error), "%s", error.message);
+        cr_assert(sr_tree_set(arena, root, cases[i][0], NULL, &error), "%s", error.message);
         cr_expect(strstr(tree_text(arena, root), cases[i][1]), "%s", tree_text(arena, root));
     }
 }
@@ -205,10 +205,10 @@ Test(edit, refuses_what_it_cannot_follow)
         {"emitters.fire.draw.blend=add", "--set emitters.fire.draw.blend: ", "emitters.fire.draw={blend: ...}"},
         {"emitters.fire.forces.5.drag=1", "--set emitters.fire.forces.5.drag: ", "a list of 1"},
         {"emitters.fire.forces.drag=1", "--set emitters.fire.forces.drag: ", "number from 0"},
-        {"tint=[max(t, 1), 0]", "--set tint: ", "quote this"},
+        {"tint=\"C:\\qart\"", "--set tint: ", "quote"},
     };
     for (size_t i = 0; i < SR_COUNT(cases); i++) {
-        cr_expect_not(sr_tree_set(arena, read_good(EDITED), cases[i][0], &error));
+        cr_expect_not(sr_tree_set(arena, read_good(EDITED), cases[i][0], NULL, &error));
         expect_refusal(&error, cases[i][1], cases[i][2]);
     }
 }
@@ -216,7 +216,7 @@ Test(edit, refuses_what_it_cannot_follow)
 Test(edit, leaves_other_uses_of_an_anchor_alone_and_takes_paths_from_the_working_folder)
 {
     sr_node *root = read_good("{a: &x {image: a.png}, b: *x}");
-    cr_assert(sr_tree_set(arena, root, "a.image=b.png", &error));
+    cr_assert(sr_tree_set(arena, root, "a.image=b.png", NULL, &error));
     cr_expect_str_eq(sr_node_path(arena, sr_node_get(sr_node_get(root, "a"), "image")), "b.png");
     cr_expect_str_eq(sr_node_path(arena, sr_node_get(sr_node_get(root, "b"), "image")), "dir/a.png");
 }

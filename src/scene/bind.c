@@ -119,7 +119,7 @@ static bool read_preset(const sr_key *key, sr_bound *from, sr_place place)
 /* `place` is the owning struct's, with this key's path. */
 static bool bind_key(const sr_key *key, void *field, sr_bound from, sr_place place)
 {
-    if (!sr_resolve(&from, place.error))
+    if (!(key->type == SR_TEXT ? sr_resolve_text(&from, NULL, place.error) : sr_resolve(&from, place.error)))
         return false;
     const bool means_default = !from.node || (holds_struct(key->type) && sr_node_is_empty(from.node));
     if (means_default && key->required)
@@ -131,6 +131,11 @@ static bool bind_key(const sr_key *key, void *field, sr_bound from, sr_place pla
         return sr_bind_struct((sr_table){key->keys, field}, (sr_table){0}, from, (sr_bound){0},
                               sr_place_inside(place, key->name, from.node));
     if (key->type == SR_RAW) {
+        if (from.node && from.node->verbatim) { /* it is YAML from here on, even if its module binds it as text */
+            sr_node *plain = sr_arena_copy(from.scope->arena, from.node, sizeof *plain);
+            plain->verbatim = NULL;
+            from.node = plain;
+        }
         *(sr_bound *)field = from;
         return true;
     }

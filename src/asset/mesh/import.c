@@ -1,21 +1,13 @@
-/* Runs assimp and sends what it read. */
-#include "asset/mesh/import.h"
+/* The child's side: picks a reader, and sends what it read. */
+#include "asset/mesh/gltf.h"
+#include "base/file_log.h"
 
-#include "base/file.h"
-#include "base/maths.h"
-
-#include <assimp/cfileio.h>
-#include <assimp/cimport.h>
-#include <assimp/material.h>
-#include <assimp/postprocess.h>
 #include <ctype.h>
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-
-/* ---- The files that a model names ---- */
 
 static bool is_regular(const char *path)
 {
@@ -54,175 +46,103 @@ const char *sr_model_find(sr_arena *arena, const char *model, const char *name)
     return found ? found : in_any_case(arena, sr_path_beside(arena, model, sr_path_last_name(plain)));
 }
 
-typedef struct {
-    sr_arena *arena;
-    const char *path;
-    sr_import_header *header;
-} opening;
-
-typedef struct {
-    struct aiFile file;
-    FILE *stream;
-    size_t skipped; /* a byte-order mark, which would cost an OBJ its first line */
-} opened;
-
-static FILE *stream_of(const struct aiFile *file)
+/* A byte order mark would cost an OBJ its first line, and is no JSON. */
+static sr_bytes without_mark(sr_bytes text)
 {
-    return ((const opened *)file)->stream;
+    const size_t mark = text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return (sr_bytes){text.data + mark, text.size - mark};
 }
 
-static size_t read_file(struct aiFile *file, char *buffer, size_t size, size_t count)
+sr_bytes sr_model_read_file(sr_imported_model *model, const char *name, bool is_text)
 {
-    return fread(buffer, size, count, stream_of(file));
+    const char *path = sr_model_find(model->arena, model->path, name);
+    sr_bytes bytes = {0};
+    if (!path)
+        sr_file_log_note(sr_path_beside(model->arena, model->path, name));
+    if (!path || !sr_file_read(model->arena, path, SR_MAX_MODEL_FILE_BYTES, SR_NOWHERE, &bytes, &(sr_error){0}))
+        return (sr_bytes){0};
+    return is_text ? without_mark(bytes) : bytes;
 }
 
-static size_t tell_file(struct aiFile *file)
+bool sr_model_count_triangles(sr_imported_model *model, size_t more)
 {
-    return (size_t)ftell(stream_of(file)) - ((opened *)file)->skipped;
+    return (model->triangles_announced += more) <= SR_MAX_TRIANGLES ||
+           SR_MODEL_FAIL(model, "it has more than the limit of %d triangles", SR_MAX_TRIANGLES);
 }
 
-static size_t size_file(struct aiFile *file)
+static int by_material(const void *a, const void *b)
 {
-    struct stat status;
-    return fstat(fileno(stream_of(file)), &status) == 0 ? (size_t)status.st_size - ((opened *)file)->skipped : 0;
+    const sr_placed_mesh *first = a, *second = b;
+    if (first->material != second->material)
+        return first->material < second->material ? -1 : 1;
+    return (first->rank > second->rank) - (first->rank < second->rank);
 }
 
-static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin origin)
+void sr_placed_meshes_sort(sr_placed_meshes *meshes)
 {
-    const int whence = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
-    offset += whence == SEEK_SET ? ((opened *)file)->skipped : 0;
-    return fseek(stream_of(file), (long)offset, whence) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
+    for (size_t i = 0; i < meshes->count; i++)
+        meshes->items[i].rank = i;
+    if (meshes->count)
+        qsort(meshes->items, meshes->count, sizeof *meshes->items, by_material);
 }
 
-static void list_opened(sr_import_header *header, const char *path)
+sr_imported_part *sr_model_add_part(sr_imported_model *model)
 {
-    const size_t bytes = strlen(path) + 1;
-    if (header->opened_bytes + bytes > sizeof header->opened)
+    SR_PUSH(model->parts, (sr_imported_part){SR_WHITE_PART, .opacity_channel = SR_FROM_ALPHA});
+    sr_imported_part *added = &model->parts.items[model->parts.count - 1];
+    added->part.first = model->corners.count / 3;
+    return added;
+}
+
+void sr_part_take_alpha_from_color(sr_imported_part *part)
+{
+    part->images[SR_OPACITY_MAP] = part->images[SR_COLOR_MAP];
+    part->part.maps[SR_OPACITY_MAP] = part->part.maps[SR_COLOR_MAP];
+}
+
+uint32_t sr_model_add_image(sr_imported_model *model, const char *name, sr_bytes embedded)
+{
+    for (uint32_t i = 0; i < model->images.count; i++)
+        if (model->images.items[i].embedded.data == embedded.data && strcmp(model->images.items[i].name, name) == 0)
+            return i + 1;
+    SR_PUSH(model->images, (sr_image_source){sr_arena_printf(model->arena, "%s", name), embedded});
+    return (uint32_t)model->images.count;
+}
+
+static void send_block(const void *data, size_t size, FILE *out)
+{
+    fwrite(&size, sizeof size, 1, out);
+    if (size)
+        fwrite(data, 1, size, out);
+}
+
+static void send_text(const char *text, FILE *out)
+{
+    send_block(text, text ? strlen(text) : 0, out);
+}
+
+/* The process ends after this, so nothing is freed. */
+void sr_model_import(const char *path, sr_bytes bytes, FILE *out)
+{
+    sr_imported_model model = {sr_arena_new(), path, without_mark(bytes)};
+    const sr_file_log *log = sr_file_log_open(model.arena);
+    const bool is_gltf = sr_path_has_extension(path, ".gltf .glb");
+    sr_gltf gltf = {&model};
+    if (!is_gltf || sr_gltf_open(&gltf))
+        gltf.root ? sr_gltf_read_meshes(&gltf) : sr_assimp_read(&model, is_gltf);
+    if (!model.corners.count)
+        sr_error_set(&model.error, SR_BAD_INPUT, SR_NOWHERE, "it has no faces");
+    fwrite(&(sr_import_header){model.error, log->files.count, model.images.count}, sizeof(sr_import_header), 1, out);
+    for (size_t i = 0; i < log->files.count; i++)
+        send_text(log->files.items[i].path, out);
+    if (model.error.status != SR_OK)
         return;
-    memcpy(header->opened + header->opened_bytes, path, bytes);
-    header->opened_bytes += bytes;
-}
-
-/* assimp is given the model's bare name, so every name that it asks for is relative to the model. */
-static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode)
-{
-    const opening *job = (const opening *)io->UserData;
-    const char *path = mode[0] == 'r' ? sr_model_find(job->arena, job->path, name) : NULL;
-    FILE *stream = path ? fopen(path, "rbe") : NULL;
-    char *missing = job->header->missing;
-    if (!stream && !missing[0]) /* it goes on to try other spellings */
-        snprintf(missing, sizeof job->header->missing, "%s", name + (strncmp(name, "./", 2) == 0 ? 2 : 0));
-    if (!stream)
-        return NULL;
-    if (strcmp(sr_path_last_name(path), sr_path_last_name(job->path)) != 0 &&
-        strcasecmp(sr_path_last_name(path), sr_path_last_name(missing)) == 0)
-        missing[0] = '\0';
-    list_opened(job->header, path);
-    char start[3] = "";
-    const bool marked = fread(start, 1, 3, stream) == 3 && memcmp(start, "\xef\xbb\xbf", 3) == 0;
-    opened *file = sr_arena_alloc(job->arena, 1, sizeof *file);
-    *file = (opened){{read_file, NULL, tell_file, size_file, seek_file}, stream, marked ? 3 : 0};
-    seek_file(&file->file, 0, aiOrigin_SET);
-    return &file->file;
-}
-
-static void close_file(struct aiFileIO *io, struct aiFile *file)
-{
-    (void)io;
-    fclose(stream_of(file));
-}
-
-/* ---- Materials ---- */
-
-static float number_of(const struct aiMaterial *material, const char *key, unsigned type, unsigned index, float preset)
-{
-    aiGetMaterialFloatArray(material, key, type, index, &preset, NULL);
-    return preset;
-}
-
-static void read_color(const struct aiMaterial *material, const char *key, unsigned type, unsigned index, bool linear,
-                       float *color)
-{
-    struct aiColor4D given = {color[0], color[1], color[2], 1};
-    aiGetMaterialColor(material, key, type, index, &given);
-    const float parts[3] = {given.r, given.g, given.b};
-    for (int k = 0; k < 3; k++)
-        color[k] = sr_clamp(linear && parts[k] != 1 ? sr_linear_to_srgb(parts[k]) : parts[k], 0, 100);
-}
-
-static bool find_texture(const struct aiMaterial *material, enum aiTextureType type, struct aiString *name)
-{
-    return aiGetMaterialTexture(material, type, 0, name, NULL, NULL, NULL, NULL, NULL, NULL) == aiReturn_SUCCESS;
-}
-
-static sr_imported_part describe(const struct aiMaterial *material, sr_material_run run, bool gltf)
-{
-    sr_imported_part sent = {{run.first, run.count, {1, 1, 1, 1}}};
-    sr_mesh_part *part = &sent.part;
-    struct aiString name = {0}, mode = {0};
-    if (find_texture(material, aiTextureType_DIFFUSE, &name))
-        snprintf(sent.texture, sizeof sent.texture, "%s", name.data);
-    read_color(material, AI_MATKEY_COLOR_DIFFUSE, gltf, part->color);
-    /* An emissive map marks the few places that glow; without it the whole surface would. */
-    if (!find_texture(material, aiTextureType_EMISSIVE, &name))
-        read_color(material, AI_MATKEY_COLOR_EMISSIVE, gltf, part->emissive);
-    /* Where a texture or the vertices give the colour, exporters leave Kd black, or out, which assimp calls 0.6. */
-    const bool grey = part->color[0] == part->color[1] && part->color[1] == part->color[2];
-    if (!gltf && (sent.texture[0] || run.colored) && grey && (part->color[0] == 0.6f || part->color[0] == 0))
-        part->color[0] = part->color[1] = part->color[2] = 1;
-    part->color[3] = sr_clamp(number_of(material, AI_MATKEY_OPACITY, 1), 0, 1);
-    int two_sided = 0;
-    aiGetMaterialIntegerArray(material, AI_MATKEY_TWOSIDED, &two_sided, NULL);
-    part->two_sided = two_sided != 0;
-    aiGetMaterialString(material, "$mat.gltf.alphaMode", 0, 0, &mode);
-    part->blends = gltf ? strcmp(mode.data, "BLEND") == 0 : part->color[3] < 1;
-    if (gltf ? strcmp(mode.data, "MASK") == 0 : !part->blends && find_texture(material, aiTextureType_OPACITY, &name))
-        part->cutoff = sr_clamp(number_of(material, "$mat.gltf.alphaCutoff", 0, 0, 0.5f), 0, 1);
-    return sent;
-}
-
-static void send_parts(const struct aiScene *scene, const sr_flat_model *flat, bool gltf, FILE *out)
-{
-    bool *brought = sr_alloc(scene->mNumTextures, sizeof *brought);
-    for (size_t i = 0; i < flat->runs.count; i++) {
-        sr_imported_part sent = describe(scene->mMaterials[flat->runs.items[i].material], flat->runs.items[i], gltf);
-        const unsigned long index = sent.texture[0] == '*' ? strtoul(sent.texture + 1, NULL, 10) : scene->mNumTextures;
-        /* With no height, an embedded texture is an image file, and its width counts bytes. */
-        if (index < scene->mNumTextures && !scene->mTextures[index]->mHeight && !brought[index]) {
-            sent.embedded_bytes = scene->mTextures[index]->mWidth;
-            brought[index] = true;
-        }
-        fwrite(&sent, sizeof sent, 1, out);
-        if (sent.embedded_bytes)
-            fwrite(scene->mTextures[index]->pcData, 1, sent.embedded_bytes, out);
+    send_text(model.missing, out);
+    send_block(model.vertices.items, model.vertices.count * sizeof *model.vertices.items, out);
+    send_block(model.corners.items, model.corners.count * sizeof *model.corners.items, out);
+    send_block(model.parts.items, model.parts.count * sizeof *model.parts.items, out);
+    for (size_t i = 0; i < model.images.count; i++) {
+        send_text(model.images.items[i].name, out);
+        send_block(model.images.items[i].embedded.data, model.images.items[i].embedded.size, out);
     }
-    free(brought);
-}
-
-void sr_model_import(const char *path, const char *format, FILE *out)
-{
-    sr_import_header header = {0};
-    opening job = {sr_arena_new(), path, &header};
-    struct aiFileIO io = {open_file, close_file, (aiUserData)&job};
-    const struct aiScene *scene =
-        aiImportFileEx(sr_path_last_name(path), aiProcess_ValidateDataStructure | aiProcess_TransformUVCoords, &io);
-    const bool gltf = strncasecmp(format, "gl", 2) == 0;
-    sr_flat_model flat = {0};
-    if (!scene)
-        sr_error_set(&header.error, SR_BAD_INPUT, SR_NOWHERE, "%s", aiGetErrorString());
-    const bool ok = scene && sr_model_flatten(scene, gltf, &flat, &header.error);
-    header.vertex_count = flat.vertices.count;
-    header.triangle_count = flat.corners.count / 3;
-    header.part_count = flat.runs.count;
-    fwrite(&header, sizeof header, 1, out);
-    if (ok) {
-        fwrite(flat.vertices.items, sizeof(sr_vertex), flat.vertices.count, out);
-        fwrite(flat.corners.items, sizeof(uint32_t), flat.corners.count, out);
-        send_parts(scene, &flat, gltf, out);
-    }
-    free(flat.vertices.items);
-    free(flat.corners.items);
-    free(flat.runs.items);
-    aiReleaseImport(scene);
-    sr_arena_free(&job.arena);
 }

@@ -1,212 +1,197 @@
-/* Loads a model through a child process, so that a broken file can neither crash this one nor use up its memory. */
+/* The parent's side of loading a model: checks what the child sends, and decodes its images. */
+#include "asset/mesh/child.h"
 #include "asset/mesh/import.h"
-#include "base/errand.h"
 #include "base/file_log.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { MOST_SECONDS = 120, MOST_PARTS = 100 * 1000, MOST_EMBEDDED_BYTES = 640 << 20 };
-#define MOST_BYTES ((rlim_t)4 << 30)
+enum { MOST_PARTS = 100 * 1000, MOST_NAME_BYTES = 1 << 20, CHANNELS = SR_FROM_GREY + 1 };
+#define MOST_BYTES ((size_t)4 << 30)
 
 typedef struct {
     sr_arena *arena, *scratch;
     const char *path;
+    sr_bytes bytes;
     FILE *in;
     const char *warning;
-} receiving;
+    sr_error refusal;
+    const sr_mesh *mesh;
+} loading;
 
-static void lower_limit(int resource, rlim_t most)
-{
-    struct rlimit limit = {0};
-    if (getrlimit(resource, &limit) == 0 && limit.rlim_cur > most)
-        setrlimit(resource, &(struct rlimit){most, most});
-}
+/* An image, and the copies that have another of its channels as their alpha. */
+typedef struct {
+    const sr_image *by_channel[CHANNELS];
+} model_image;
 
 /* A binary model may be a small index of large buffers; any other needs memory in step with its own size. */
-static rlim_t memory_for(const char *format, size_t file_bytes)
+static size_t memory_for(const char *path, size_t file_bytes)
 {
-    const rlim_t in_step = ((rlim_t)256 << 20) + (rlim_t)file_bytes * 128;
-    return strncasecmp(format, "gl", 2) == 0 || in_step > MOST_BYTES ? MOST_BYTES : in_step;
+    const size_t in_step = ((size_t)256 << 20) + file_bytes * 128;
+    return sr_path_has_extension(path, ".gltf .glb") || in_step > MOST_BYTES ? MOST_BYTES : in_step;
 }
 
-_Noreturn static void run_child(const char *path, const char *format, size_t file_bytes, int pipe_end)
+/* Has a NUL after it. NULL if the child died, or sent more than `most` items. */
+static void *receive(const loading *job, sr_arena *arena, size_t most, size_t item_bytes, size_t *count)
 {
-    for (int number = 1; number < NSIG; number++)
-        signal(number, SIG_DFL);
-    const int quiet = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (quiet >= 0 && pipe_end > STDERR_FILENO) {
-        dup2(quiet, STDOUT_FILENO);
-        dup2(quiet, STDERR_FILENO);
-    }
-    /* Or it would hold open what belongs to others: a host's files, and the pipe of a load on another thread. */
-    if (pipe_end > STDERR_FILENO) {
-        pipe_end = dup2(pipe_end, STDERR_FILENO + 1);
-        closefrom(STDERR_FILENO + 2);
-    }
-    char pages[32] = "";
-    FILE *usage = fopen("/proc/self/statm", "re"), *out = fdopen(pipe_end, "wb");
-    if (usage && fgets(pages, sizeof pages, usage))
-        lower_limit(RLIMIT_AS,
-                    strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) + memory_for(format, file_bytes));
-    lower_limit(RLIMIT_CPU, MOST_SECONDS);
-    lower_limit(RLIMIT_CORE, 0);
-    if (out) {
-        sr_model_import(path, format, out);
-        fflush(out);
-    }
-    _exit(0);
+    size_t bytes = 0;
+    if (fread(&bytes, sizeof bytes, 1, job->in) != 1 || bytes > most * item_bytes)
+        return NULL;
+    void *items = sr_arena_alloc(arena, bytes + 1, 1);
+    *count = bytes / item_bytes;
+    return fread(items, 1, bytes, job->in) == bytes ? items : NULL;
 }
 
-static void *receive(const receiving *job, sr_arena *arena, size_t count, size_t size)
+static const char *receive_text(const loading *job)
 {
-    void *items = sr_arena_alloc(arena, count, size);
-    return fread(items, size, count, job->in) == count ? items : NULL;
+    return receive(job, job->scratch, MOST_NAME_BYTES, 1, &(size_t){0});
 }
 
-static void warn(receiving *job, const char *cause)
+static void warn(loading *job, const char *cause)
 {
     if (!job->warning)
         job->warning =
             sr_arena_printf(job->arena, "the model \"%s\" is missing some of its look: %s", job->path, cause);
 }
 
-static void warn_of_absence(receiving *job, const char *name)
+static void warn_of_absence(loading *job, const char *name)
 {
     sr_file_log_note(sr_path_beside(job->scratch, job->path, name));
     warn(job, sr_arena_printf(job->scratch, "\"%s\" is not beside it", name));
 }
 
-static const sr_image *load_texture(receiving *job, const char *name, sr_bytes bytes)
+static const sr_image *load_image(loading *job, const char *name, sr_bytes bytes)
 {
     sr_error error = {0};
-    const char *file = bytes.size ? "its embedded texture" : sr_model_find(job->scratch, job->path, name);
+    const bool embedded = bytes.size || !*name;
+    const char *file = embedded ? "its embedded texture" : sr_model_find(job->scratch, job->path, name);
     const sr_image *image = NULL;
     if (!file)
         warn_of_absence(job, name);
-    else if (bytes.size || sr_file_read(job->scratch, file, MOST_EMBEDDED_BYTES, SR_NOWHERE, &bytes, &error))
+    else if (embedded || sr_file_read(job->scratch, file, SR_MAX_MODEL_FILE_BYTES, SR_NOWHERE, &bytes, &error))
         image = sr_image_decode(job->arena, bytes, file, SR_NOWHERE, &error);
-    if (error.status != SR_OK)
+    if (error.status == SR_SYSTEM_FAILURE)
+        sr_error_set(&job->refusal, error.status, SR_NOWHERE, "%s", error.message);
+    else if (error.status != SR_OK)
         warn(job, error.message);
     return image;
 }
 
-static bool receive_parts(receiving *job, sr_mesh *mesh, size_t count)
+/* NULL if it hides nothing. */
+static const sr_image *as_opacity(sr_arena *arena, model_image *source, sr_channel channel)
 {
-    typedef struct {
-        const char *name;
-        const sr_image *image;
-    } texture;
-    texture *textures = sr_arena_alloc(job->scratch, count, sizeof *textures);
-    sr_mesh_part *parts = sr_arena_alloc(job->arena, count, sizeof *parts);
-    size_t covered = 0, texture_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        sr_imported_part sent;
-        if (fread(&sent, sizeof sent, 1, job->in) != 1 || sent.embedded_bytes > MOST_EMBEDDED_BYTES ||
-            sent.part.first != covered || sent.part.count > mesh->triangle_count)
+    const sr_image *image = source->by_channel[SR_FROM_ALPHA];
+    if (!image || channel == SR_FROM_ALPHA || (channel == SR_FROM_ALPHA_OR_GREY && image->has_alpha))
+        return image && image->has_alpha ? image : NULL;
+    channel = channel < SR_FROM_GREY ? channel : SR_FROM_GREY;
+    if (!source->by_channel[channel]) {
+        const size_t numbers = (size_t)image->width * (size_t)image->height * 4;
+        uint16_t *rgba = sr_arena_copy(arena, image->rgba, numbers * sizeof *rgba);
+        for (uint16_t *texel = rgba; texel < rgba + numbers; texel += 4)
+            texel[3] = channel == SR_FROM_GREY ? (uint16_t)((54 * texel[0] + 183 * texel[1] + 19 * texel[2]) / 256)
+                                               : texel[channel];
+        sr_image *copy = sr_arena_copy(arena, image, sizeof *image);
+        copy->has_alpha = true;
+        copy->rgba = rgba;
+        source->by_channel[channel] = copy;
+    }
+    return source->by_channel[channel];
+}
+
+static bool receive_parts(loading *job, sr_mesh *mesh, size_t image_count)
+{
+    const sr_imported_part *sent = receive(job, job->scratch, MOST_PARTS, sizeof *sent, &mesh->part_count);
+    if (!sent || image_count > SR_MAP_COUNT * mesh->part_count)
+        return false;
+    model_image *images = sr_arena_alloc(job->scratch, image_count + 1, sizeof *images);
+    for (size_t i = 1; i <= image_count; i++) {
+        const char *name = receive_text(job);
+        sr_bytes bytes = {0};
+        if (!name || !(bytes.data = receive(job, job->scratch, SR_MAX_MODEL_FILE_BYTES, 1, &bytes.size)))
             return false;
-        const sr_bytes bytes = {receive(job, job->scratch, sent.embedded_bytes, 1), sent.embedded_bytes};
-        if (!bytes.data)
+        images[i].by_channel[SR_FROM_ALPHA] = load_image(job, name, bytes);
+    }
+    sr_mesh_part *parts = sr_arena_alloc(job->arena, mesh->part_count, sizeof *parts);
+    size_t covered = 0;
+    for (size_t i = 0; i < mesh->part_count; covered += parts[i++].count) {
+        parts[i] = sent[i].part;
+        if (parts[i].first != covered || parts[i].count > mesh->triangle_count)
             return false;
-        sent.texture[sizeof sent.texture - 1] = '\0';
-        size_t known = 0;
-        while (known < texture_count && strcmp(textures[known].name, sent.texture) != 0)
-            known++;
-        if (known == texture_count)
-            textures[texture_count++] = (texture){sr_arena_printf(job->scratch, "%s", sent.texture),
-                                                  sent.texture[0] ? load_texture(job, sent.texture, bytes) : NULL};
-        parts[i] = sent.part;
-        parts[i].texture = textures[known].image;
-        covered += parts[i].count;
+        for (int role = 0; role < SR_MAP_COUNT; role++) {
+            model_image *image = &images[sent[i].images[role] <= image_count ? sent[i].images[role] : 0];
+            parts[i].maps[role].image = role == SR_OPACITY_MAP ? as_opacity(job->arena, image, sent[i].opacity_channel)
+                                                               : image->by_channel[SR_FROM_ALPHA];
+        }
+        /* The map marks the few places that glow; without it the whole surface would. */
+        if (sent[i].images[SR_EMISSIVE_MAP] && !parts[i].maps[SR_EMISSIVE_MAP].image)
+            memset(parts[i].emissive, 0, sizeof parts[i].emissive);
     }
     mesh->parts = parts;
-    mesh->part_count = count;
     return covered == mesh->triangle_count;
 }
 
 /* NULL if the child died, or sent what it could only have made from damaged memory. */
-static sr_mesh *receive_mesh(receiving *job, const sr_import_header *header)
+static sr_mesh *receive_mesh(loading *job, size_t image_count)
 {
-    if (header->triangle_count > SR_MAX_TRIANGLES || header->vertex_count > 3 * header->triangle_count ||
-        header->part_count > MOST_PARTS)
+    size_t vertex_count = 0, triangle_count = 0;
+    const char *missing = receive_text(job);
+    const sr_vertex *vertices = receive(job, job->arena, (size_t)3 * SR_MAX_TRIANGLES, sizeof *vertices, &vertex_count);
+    const uint32_t *corners = receive(job, job->arena, SR_MAX_TRIANGLES, 3 * sizeof *corners, &triangle_count);
+    if (!missing || !vertices || !corners)
         return NULL;
-    const sr_vertex *vertices = receive(job, job->arena, header->vertex_count, sizeof *vertices);
-    const uint32_t *corners = receive(job, job->arena, 3 * header->triangle_count, sizeof *corners);
-    if (!vertices || !corners)
-        return NULL;
-    for (size_t i = 0; i < 3 * header->triangle_count; i++)
-        if (corners[i] >= header->vertex_count)
+    for (size_t i = 0; i < 3 * triangle_count; i++)
+        if (corners[i] >= vertex_count)
             return NULL;
-    sr_mesh *mesh =
-        sr_mesh_new(job->arena, vertices, header->vertex_count, (const uint32_t(*)[3])corners, header->triangle_count);
-    if (header->missing[0])
-        warn_of_absence(job, header->missing);
-    if (!receive_parts(job, mesh, header->part_count))
+    sr_mesh *mesh = sr_mesh_new(job->arena, vertices, vertex_count, (const uint32_t(*)[3])corners, triangle_count);
+    if (*missing)
+        warn_of_absence(job, missing);
+    if (!receive_parts(job, mesh, image_count))
         return NULL;
     mesh->warning = job->warning;
     return mesh;
 }
 
-static void log_opened(const sr_import_header *header)
+static void receive_model(void *context, FILE *in)
 {
-    const char *end = header->opened + sizeof header->opened;
-    for (const char *path = header->opened; path < end && *path && memchr(path, 0, (size_t)(end - path));
-         path += strlen(path) + 1)
+    loading *job = context;
+    sr_import_header header;
+    job->in = in;
+    if (fread(&header, sizeof header, 1, in) != 1)
+        return;
+    for (size_t i = 0; i < header.file_count; i++) {
+        const char *path = receive_text(job);
+        if (!path)
+            return;
         sr_file_log_note(path);
+    }
+    job->refusal = header.error;
+    job->mesh = header.error.status == SR_OK ? receive_mesh(job, header.image_count) : NULL;
 }
 
-static const char *format_of(const char *path)
+static void send_model(void *context, FILE *out)
 {
-    static const char *const formats[] = {"obj", "gltf", "glb", "ply", "stl"};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < SR_COUNT(formats); i++)
-        if (strcasecmp(dot + 1, formats[i]) == 0)
-            return formats[i];
-    return NULL;
+    const loading *job = context;
+    sr_model_import(job->path, job->bytes, out);
 }
 
 static const void *decode_model(sr_arena *arena, sr_bytes bytes, const char *path, sr_where where, sr_error *error)
 {
-    const char *format = format_of(path);
-    if (!format) {
+    if (!sr_path_has_extension(path, ".obj .gltf .glb .ply .stl")) {
         sr_error_set(error, SR_BAD_INPUT, where,
                      "\"%s\" is not a model: it must end in .obj, .gltf, .glb, .ply or .stl", path);
         return NULL;
     }
-    sr_errand_finish();
-    int ends[2] = {-1, -1};
-    const pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
-    if (child == 0) {
-        close(ends[0]);
-        run_child(path, format, bytes.size, ends[1]);
-    }
-    receiving job = {arena, sr_arena_new(), path, child > 0 ? fdopen(ends[0], "rb") : NULL};
-    if (!job.in)
-        sr_error_set(error, SR_SYSTEM_FAILURE, where, "cannot start reading \"%s\": %s", path, strerror(errno));
-    close(ends[1]);
-    const sr_import_header *header = job.in ? receive(&job, job.scratch, 1, sizeof *header) : NULL;
-    if (header)
-        log_opened(header);
-    const bool refused = header && header->error.status != SR_OK;
-    const sr_mesh *mesh = header && !refused ? receive_mesh(&job, header) : NULL;
-    if (!mesh)
-        sr_error_set(error, SR_BAD_INPUT, where, "cannot read the model \"%s\": %.600s", path,
-                     refused ? header->error.message : "it is damaged, or too large for the limits on memory and time");
-    if (job.in)
-        fclose(job.in);
-    else
-        close(ends[0]);
-    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    loading job = {arena, sr_arena_new(), path, bytes};
+    const char *failure = sr_child_run(&(sr_child_job){send_model, receive_model, &job, memory_for(path, bytes.size)});
     sr_arena_free(&job.scratch);
-    return mesh;
+    if (failure)
+        sr_error_set(&job.refusal, SR_SYSTEM_FAILURE, SR_NOWHERE, "%s", failure);
+    else if (!job.mesh)
+        sr_error_set(&job.refusal, SR_BAD_INPUT, SR_NOWHERE,
+                     "it is damaged, or too large for the limits on memory and time");
+    if (job.refusal.status == SR_OK)
+        return job.mesh;
+    sr_error_set(error, job.refusal.status, where, "cannot read the model \"%s\": %.600s", path, job.refusal.message);
+    return NULL;
 }
 
 const sr_mesh *sr_store_mesh(sr_store *store, const char *path, sr_where where, sr_error *error)

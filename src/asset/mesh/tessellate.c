@@ -135,7 +135,8 @@ const sr_mesh *sr_tessellate(sr_arena *arena, const float (*points)[2], size_t c
 sr_mesh *sr_mesh_new(sr_arena *arena, const sr_vertex *vertices, size_t vertex_count, const uint32_t (*triangles)[3],
                      size_t triangle_count)
 {
-    const sr_mesh_part part = {.count = triangle_count, .color = {1, 1, 1, 1}};
+    sr_mesh_part part = SR_WHITE_PART;
+    part.count = triangle_count;
     sr_mesh *mesh = sr_arena_alloc(arena, 1, sizeof *mesh);
     *mesh = (sr_mesh){vertices, triangles, sr_arena_copy(arena, &part, sizeof part), vertex_count, triangle_count, 1};
     for (size_t i = 0; i < vertex_count; i++)

@@ -1,6 +1,7 @@
 #include "draw/light/swarm.h"
 #include "draw/world/backdrop.h"
 #include "scene/key_values.h"
+#include "sim/shape/surface.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -8,12 +9,16 @@
 /* A mesh that is fewer pixels wide would flicker, so it is drawn as a dot. */
 #define SMALLEST_MESH 2.5f
 
+enum { SPOTS_FOR_MEANS = 1023 };
+
 typedef struct {
     sr_bound of;
     sr_value rotation, tumble;
 
     sr_prop prop;
-    sr_vec mean_color;
+    /* How it looks as a dot. */
+    sr_vec mean_color, mean_unlit, mean_emissive;
+    float mean_alpha;
 } model;
 
 static void describe_of(sr_key_values *values, const char *path, const sr_key *key, const void *target)
@@ -42,6 +47,48 @@ static bool names_kind(const char *word)
     return false;
 }
 
+static sr_vec texel_light(const sr_texture_map *map, const float uv[2], bool linear)
+{
+    const uint16_t *texel = sr_map_texel(map, uv);
+    return map->image ? sr_color_light(sr_scale((sr_vec){texel[0], texel[1], texel[2]}, 1.0f / 65535), linear)
+                      : (sr_vec){1, 1, 1};
+}
+
+/* Adds a part's share to the means, from random spots on its triangles. */
+static void add_to_means(model *self, const sr_mesh_part *part, bool linear)
+{
+    const sr_mesh *mesh = self->prop.body->mesh;
+    const sr_material *material = &self->prop.material;
+    const size_t count = 1 + SPOTS_FOR_MEANS * part->count / mesh->triangle_count;
+    sr_texture_map color_map = part->maps[SR_COLOR_MAP];
+    color_map.image = material->texture ? material->image : color_map.image;
+    sr_vec color = {0}, emissive = {0};
+    float covered = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const float reach = sqrtf(sr_random(i, 0x6d06)), across = sr_random(i, 0x6d07);
+        const sr_spot spot = {(uint32_t)(part->first + i * part->count / count), reach * across, reach * (1 - across)};
+        float own[4], uv[2], emissive_uv[2];
+        sr_spot_mix(mesh, spot, offsetof(sr_vertex, color), 4, own);
+        sr_spot_mix(mesh, spot, offsetof(sr_vertex, uv), 2, uv);
+        sr_spot_mix(mesh, spot, offsetof(sr_vertex, emissive_uv), 2, emissive_uv);
+        const float alpha = sr_part_alpha(part, own[3], uv);
+        color = sr_along(color, sr_times(sr_color_light(sr_vec_of(own), linear), texel_light(&color_map, uv, linear)),
+                         alpha);
+        emissive = sr_along(emissive, texel_light(&part->maps[SR_EMISSIVE_MAP], emissive_uv, linear), alpha);
+        covered += alpha;
+    }
+    const float share = (float)part->count / (float)mesh->triangle_count / (float)count;
+    color = sr_times(color, sr_times(sr_color_light(sr_vec_of(material->color.high), linear),
+                                     sr_color_light(sr_vec_of(part->color), linear)));
+    emissive = sr_times(emissive, sr_color_light(sr_vec_of(part->emissive), linear));
+    if (part->unlit)
+        self->mean_unlit = sr_along(self->mean_unlit, color, share);
+    else /* half of a lit solid is in shade */
+        self->mean_color = sr_along(self->mean_color, color, share / 2);
+    self->mean_emissive = sr_along(self->mean_emissive, emissive, share * material->intensity.high[0]);
+    self->mean_alpha += covered * share;
+}
+
 static bool prepare(sr_look *look, sr_bound from, sr_error *error)
 {
     model *self = look->as.settings;
@@ -61,11 +108,8 @@ static bool prepare(sr_look *look, sr_bound from, sr_error *error)
     if (!loaded || !self->prop.body)
         return loaded;
     const sr_mesh *mesh = self->prop.body->mesh;
-    const sr_vec color = sr_color_light(sr_vec_of(self->prop.material.color.high), look->linear);
     for (const sr_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++)
-        self->mean_color =
-            sr_along(self->mean_color, sr_times(color, sr_color_light(sr_vec_of(part->color), look->linear)),
-                     0.5f * (float)part->count / (float)mesh->triangle_count);
+        add_to_means(self, part, look->linear);
     return true;
 }
 
@@ -76,6 +120,22 @@ static sr_basis tumbled(uint32_t key, float turns)
     const sr_basis spin = sr_basis_from_degrees((sr_vec){0, 0, 360 * (turns + sr_random(key, 0x6d05))});
     const sr_basis whole = sr_basis_within(axis, sr_basis_within(spin, start));
     return (sr_basis){whole.x, whole.y, sr_cross(whole.x, whole.y)};
+}
+
+static void color_dots(const model *self, const sr_look *look, const sr_sample *sample, const float *intensity,
+                       int count, sr_projection *out)
+{
+    const bool glows = sr_length(sr_add(self->mean_unlit, self->mean_emissive)) > 0;
+    for (int i = 0; i < count; i++) {
+        SR_SET_LANE(out->color, i, sr_times(SR_LANE(out->color, i), self->mean_color));
+        out->color[3][i] *= self->mean_alpha;
+    }
+    for (int i = 0; glows && i < count; i++) {
+        const sr_vec tint = sr_scale(sr_color_light(SR_LANE(sample->color, i), look->linear), intensity[i]);
+        SR_SET_LANE(out->color, i,
+                    sr_along(SR_LANE(out->color, i), sr_add(sr_times(self->mean_unlit, tint), self->mean_emissive),
+                             sample->alpha[i]));
+    }
 }
 
 static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out)
@@ -98,10 +158,10 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
     const sr_basis turned = {sr_scale(own.rotation.x, own.scale.x), sr_scale(own.rotation.y, own.scale.y),
                              sr_scale(own.rotation.z, own.scale.z)};
     sr_sample dots = *sample;
+    color_dots(self, job->look, sample, intensity, slice->batch->count, out);
     for (int i = 0; i < slice->batch->count; i++) {
         /* A solid cannot fade, so it shrinks by as much as would show less of it. */
         const float shrink = sqrtf(sr_clamp(sample->alpha[i], 0, 1)), size = sample->size[0][i] * shrink;
-        SR_SET_LANE(out->color, i, sr_times(SR_LANE(out->color, i), self->mean_color));
         if (sample->shown[i] == 0 || !(size * out->magnify[i] >= SMALLEST_MESH))
             continue;
         dots.shown[i] = 0;

@@ -2,21 +2,35 @@
 
 #include <stdlib.h>
 
+/* Particles have one depth to be hidden by, so a translucent surface hides them wholly from the first alpha. From the
+ * second it needs no layer. */
+#define HIDING_ALPHA 0.5f
+#define OPAQUE_ALPHA 0.998f
+
 typedef struct {
-    sr_backdrop *backdrop;
+    sr_depth *depth;
+    sr_coverages *tiles;
     sr_sighted sighted;
+    bool finds_depth;
 } covering;
+
+static void release_tiles(sr_coverages *tiles)
+{
+    for (size_t i = 0; i < tiles->count; i++) {
+        free(tiles->items[i].runs.items);
+        free(tiles->items[i].gaps.items);
+    }
+    free(tiles->items);
+}
 
 void sr_backdrop_release(sr_backdrop *backdrop)
 {
     sr_plate_release(&backdrop->plate);
     sr_depth_release(&backdrop->depth);
     sr_facets_release(&backdrop->facets);
-    for (size_t i = 0; i < backdrop->tiles.count; i++) {
-        free(backdrop->tiles.items[i].runs.items);
-        free(backdrop->tiles.items[i].gaps.items);
-    }
-    free(backdrop->tiles.items);
+    release_tiles(&backdrop->tiles);
+    for (int i = 0; i < SR_MAX_TRANSLUCENT_LAYERS; i++)
+        release_tiles(&backdrop->layers[i]);
     free(backdrop->reflection.layer.pixels);
 }
 
@@ -24,9 +38,16 @@ static void cover_tile(void *context, size_t item, int worker)
 {
     (void)worker;
     const covering *work = context;
-    sr_depth *depth = &work->backdrop->depth;
-    sr_coverage_find(&work->backdrop->tiles.items[item], &work->sighted, sr_tile_rect(depth->grid, item));
-    sr_depth_finish(depth, item);
+    sr_coverage_find(&work->tiles->items[item], &work->sighted, sr_tile_rect(work->depth->grid, item));
+    if (work->finds_depth)
+        sr_depth_finish(work->depth, item);
+}
+
+static void cover_tiles(covering work, sr_pool *pool)
+{
+    while (work.tiles->count < sr_grid_tiles(work.depth->grid))
+        SR_PUSH(*work.tiles, (sr_coverage){0});
+    sr_pool_for(pool, work.tiles->count, cover_tile, &work);
 }
 
 sr_rect sr_backdrop_wet(sr_backdrop *backdrop, sr_grid mirror)
@@ -49,24 +70,43 @@ void sr_backdrop_reflect(sr_backdrop *backdrop)
     sr_water_reflect(&backdrop->setting.water, backdrop->setting.shot, &backdrop->reflection.layer, backdrop->ripple);
 }
 
+/* Edges reach a pixel further than the facets. */
+static sr_rect with_edges(sr_rect bounds, sr_rect within)
+{
+    return sr_rect_empty(bounds) ? bounds : sr_rect_meet(sr_rect_grown(bounds, 1, 1), within);
+}
+
+static bool find_layers(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,
+                        sr_pool *pool, sr_error *error)
+{
+    const sr_facets *facets = &backdrop->facets;
+    sr_sighted sighted = {facets, &shot->view, .rect = backdrop->depth.rect};
+    if (!(sighted.seen = sr_paint(painter, gl, shot, facets, sighted.rect, OPAQUE_ALPHA, error)))
+        return false;
+    cover_tiles((covering){&backdrop->depth, &backdrop->tiles, sighted}, pool);
+    sighted.translucent = true;
+    for (sr_rect filled = facets->translucent_bounds; backdrop->layer_count < SR_MAX_TRANSLUCENT_LAYERS;) {
+        sighted.rect = with_edges(filled, sighted.rect);
+        sighted.seen = sr_paint_layer(*painter, gl, shot, facets, sighted.rect, backdrop->layer_count, &filled, error);
+        if (!sighted.seen || sr_rect_empty(filled))
+            break;
+        cover_tiles((covering){&backdrop->depth, &backdrop->layers[backdrop->layer_count++], sighted}, pool);
+    }
+    return sighted.seen != NULL;
+}
+
 static bool find_what_shows(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,
                             sr_pool *pool, sr_error *error)
 {
-    sr_rect rect = backdrop->facets.bounds;
-    covering work = {backdrop, {&backdrop->facets, &shot->view, .frame_width = shot->grid.width}};
-    if (!sr_rect_empty(rect)) {
-        /* Edges reach a pixel further. */
-        rect = sr_rect_meet(sr_rect_grown(rect, 1, 1), shot->needed);
-        work.sighted.seen = sr_paint(painter, gl, shot, &backdrop->facets, rect, error);
-        if (!work.sighted.seen)
-            return false;
-    }
-    work.sighted.rect = rect;
-    work.sighted.nearness = sr_depth_begin(&backdrop->depth, shot->grid, rect);
-    while (backdrop->tiles.count < sr_grid_tiles(shot->grid))
-        SR_PUSH(backdrop->tiles, (sr_coverage){0});
-    sr_pool_for(pool, backdrop->tiles.count, cover_tile, &work);
-    return true;
+    const sr_facets *facets = &backdrop->facets;
+    const sr_rect rect = with_edges(facets->bounds, shot->needed);
+    sr_sighted sighted = {facets, &shot->view, .rect = rect, .frame_width = shot->grid.width};
+    if (!sr_rect_empty(rect) && !(sighted.seen = sr_paint(painter, gl, shot, facets, rect, HIDING_ALPHA, error)))
+        return false;
+    sighted.nearness = sr_depth_begin(&backdrop->depth, shot->grid, rect);
+    cover_tiles((covering){&backdrop->depth, &backdrop->tiles, sighted, true}, pool);
+    backdrop->layer_count = 0;
+    return sr_rect_empty(facets->translucent_bounds) || find_layers(backdrop, painter, gl, shot, pool, error);
 }
 
 bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,
@@ -86,6 +126,9 @@ bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *
 
 bool sr_backdrop_touches(const sr_backdrop *backdrop, size_t tile)
 {
+    for (int i = 0; backdrop->setting.shot && i < backdrop->layer_count; i++)
+        if (backdrop->layers[i].items[tile].runs.count)
+            return true;
     return sr_plate_shows(&backdrop->plate) ||
            (backdrop->setting.shot && (backdrop->setting.air.has_sky || backdrop->tiles.items[tile].runs.count));
 }
@@ -102,4 +145,7 @@ void sr_backdrop_lay(const sr_backdrop *backdrop, size_t tile, const sr_layer *o
         sr_layer_fill(onto, background);
     if (coverage->runs.count)
         sr_fragments_shade(setting, coverage, onto);
+    for (int i = setting->shot ? backdrop->layer_count : 0; i-- > 0;)
+        if (backdrop->layers[i].items[tile].runs.count)
+            sr_fragments_blend(setting, &backdrop->layers[i].items[tile], onto);
 }

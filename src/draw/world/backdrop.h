@@ -7,12 +7,17 @@
 #include "draw/world/painter.h"
 #include "draw/world/plate.h"
 
+enum { SR_MAX_TRANSLUCENT_LAYERS = 16 };
+
+typedef SR_ARRAY(sr_coverage) sr_coverages; /* by tile */
+
 /* Start as {0}. It keeps its memory from frame to frame. */
 typedef struct {
     sr_plate plate;
     sr_depth depth;
     sr_facets facets;
-    SR_ARRAY(sr_coverage) tiles;
+    sr_coverages tiles, layers[SR_MAX_TRANSLUCENT_LAYERS]; /* what is opaque; what is not, from the nearest */
+    int layer_count;
     sr_sheet reflection;
     float ripple;
     sr_setting setting; /* its shot is NULL if the scene has no world */

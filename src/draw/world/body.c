@@ -99,20 +99,48 @@ static const sr_body *with_mesh(sr_arena *arena, sr_body body, const sr_mesh *me
     return sr_arena_copy(arena, &body, sizeof body);
 }
 
+static bool is_faint(const sr_mesh *mesh, const sr_mesh_part *part)
+{
+    for (size_t i = 3 * part->first; (part->blends || part->cutoff > 0) && i < 3 * (part->first + part->count); i++)
+        if (part->color[3] * mesh->vertices[mesh->triangles[i / 3][i % 3]].color[3] < 1)
+            return true;
+    return false;
+}
+
+typedef struct {
+    const sr_image *image;
+    bool cut_out;
+    const sr_texture *texture;
+} made_texture;
+
+static const sr_body_part *make_parts(sr_arena *arena, const sr_mesh *mesh, bool linear)
+{
+    sr_body_part *parts = sr_arena_alloc(arena, mesh->part_count, sizeof *parts);
+    SR_ARRAY(made_texture) made = {0};
+    for (size_t i = 0; i < mesh->part_count; i++) {
+        const sr_texture_map *maps = mesh->parts[i].maps;
+        parts[i].faint = is_faint(mesh, &mesh->parts[i]);
+        for (int role = 0; role < SR_MAP_COUNT; role++) {
+            const sr_image *image = maps[role].image;
+            const bool cut_out = image == maps[SR_OPACITY_MAP].image;
+            size_t k = 0;
+            while (image && k < made.count && (made.items[k].image != image || made.items[k].cut_out != cut_out))
+                k++;
+            if (image && k == made.count)
+                SR_PUSH(made, (made_texture){image, cut_out, sr_skin_make(arena, image, linear, cut_out)});
+            parts[i].textures[role] = image ? made.items[k].texture : NULL;
+        }
+    }
+    free(made.items);
+    return parts;
+}
+
 const sr_body *sr_body_make(sr_arena *arena, const sr_mesh *mesh, bool linear)
 {
-    const sr_texture **textures = sr_arena_alloc(arena, mesh->part_count, sizeof(sr_texture *));
-    for (size_t i = 0; i < mesh->part_count; i++) {
-        const sr_image *image = mesh->parts[i].texture;
-        for (size_t earlier = 0; image && earlier < i && !textures[i]; earlier++)
-            textures[i] = mesh->parts[earlier].texture == image ? textures[earlier] : NULL;
-        if (image && !textures[i])
-            textures[i] = sr_skin_make(arena, image, linear, mesh->parts[i].blends || mesh->parts[i].cutoff > 0);
-    }
     const sr_vec low = sr_vec_of(mesh->low), high = sr_vec_of(mesh->high);
     const sr_body shared = {.linear = linear,
                             .vertices = recoloured(arena, mesh, linear),
-                            .textures = textures,
+                            .parts = make_parts(arena, mesh, linear),
                             .middle = sr_scale(sr_add(low, high), 0.5f),
                             .radius = sr_length(sr_sub(high, low)) / 2};
     uint32_t *welded = weld(mesh);

@@ -212,19 +212,26 @@ SR_KERNEL(write_nearness, (const covering *work, size_t partial), (work, partial
     }
 }
 
-/* Holdouts are left out, so the background shows there. Returns the pixels that are wholly covered. */
+/* The background shows at a holdout. In a translucent layer, opaque surfaces only lend their edges. */
+static bool is_left_out(const sr_sighted *from, const sr_run *run)
+{
+    const sr_finish *finish = &from->facets->cast.finishes.items[run->finish];
+    return from->translucent ? !finish->translucent : finish->holdout;
+}
+
+/* Returns the pixels that are wholly covered. */
 static int sort_runs(sr_coverage *coverage, const covering *work)
 {
     const sr_cast *cast = &work->from->facets->cast;
     size_t *places = sr_alloc(cast->finishes.count + 1, sizeof *places);
     int covered = 0;
     for (const sr_run *run = work->runs; run < work->runs + work->run_count; run++)
-        places[run->finish + 1] += !cast->finishes.items[run->finish].holdout;
+        places[run->finish + 1] += !is_left_out(work->from, run);
     for (size_t i = 0; i < cast->finishes.count; i++)
         places[i + 1] += places[i];
     SR_RESERVE(coverage->runs, coverage->runs.count = places[cast->finishes.count]);
     for (const sr_run *run = work->runs; run < work->runs + work->run_count; run++)
-        if (!cast->finishes.items[run->finish].holdout) {
+        if (!is_left_out(work->from, run)) {
             coverage->runs.items[places[run->finish]++] = *run;
             covered += run->share == 1 ? run->length : 0;
         }
@@ -292,7 +299,8 @@ void sr_coverage_find(sr_coverage *coverage, const sr_sighted *sighted, sr_rect 
     add_remainders(work, coverage);
     const size_t partial = work->run_count;
     find_whole_runs(work);
-    write_nearness(work, partial);
+    if (sighted->nearness)
+        write_nearness(work, partial);
     coverage->full = sort_runs(coverage, work) + (int)coverage->gaps.count == (tile.x1 - tile.x0) * (tile.y1 - tile.y0);
     measure_gaps(work, coverage);
 

@@ -32,8 +32,9 @@ typedef struct {
     const sr_view *view;
     const uint32_t *seen;
     sr_rect rect;
-    float *nearness; /* is filled in */
+    float *nearness; /* is filled in, unless it is NULL */
     int frame_width;
+    bool translucent; /* it is one of the layers in front of the opaque surfaces */
 } sr_sighted;
 
 void sr_coverage_find(sr_coverage *coverage, const sr_sighted *sighted, sr_rect tile);

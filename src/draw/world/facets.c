@@ -155,8 +155,7 @@ static sr_rect clipped_bounds(const sr_vec corners[3], const sr_shot *shot)
     return rect;
 }
 
-static void add_corners(sr_facets *self, const sr_shot *shot, const sr_body *body, const uint32_t indices[3],
-                        const sr_vec corners[3])
+static void add_corners(sr_facets *self, const sr_shot *shot, const uint32_t indices[3], const sr_vec corners[3])
 {
     const sr_view *view = &shot->view;
     sr_corner *out = SR_RESERVE(self->corners, self->corners.count + 3) + self->corners.count;
@@ -166,9 +165,22 @@ static void add_corners(sr_facets *self, const sr_shot *shot, const sr_body *bod
         out[i] = (sr_corner){{corners[i].x * view->focal / view->centre_x, corners[i].y * view->focal / view->centre_y,
                               view->perspective ? SR_NEAREST : 0.5f - corners[i].z / (2 * view->setback),
                               view->perspective ? corners[i].z : 1},
-                             {body->vertices[indices[i]].uv[0], body->vertices[indices[i]].uv[1]},
+                             {0},
                              shot->mirrored ? self->projected.items[indices[i]][3] - shot->water : 1,
+                             1,
                              (uint32_t)self->items.count};
+}
+
+/* Of the latest three corners. */
+static void add_alphas(sr_facets *self, const sr_finish *finish, const sr_body *body, const uint32_t indices[3])
+{
+    for (int i = 0; i < 3; i++) {
+        sr_corner *corner = &self->corners.items[self->corners.count - 3 + i];
+        const sr_vertex *vertex = &body->vertices[indices[i]];
+        corner->alpha = finish->faint ? finish->alpha * vertex->color[3] : 1;
+        for (int axis = 0; axis < 2; axis++)
+            corner->uv[axis] = sr_map_coordinate(finish->maps[SR_OPACITY_MAP], vertex->uv, axis);
+    }
 }
 
 static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
@@ -183,7 +195,8 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
     sr_rgba *points = SR_RESERVE(self->projected, mesh->vertex_count);
     project(points, instance, &sighting, &shot->view);
     for (uint32_t part = 0; part < mesh->part_count; part++) {
-        const bool two_sided = self->cast.finishes.items[instance->first_finish + part].two_sided;
+        const sr_finish *finish = &self->cast.finishes.items[instance->first_finish + part];
+        const bool two_sided = finish->two_sided;
         for (size_t t = mesh->parts[part].first; t < mesh->parts[part].first + mesh->parts[part].count; t++) {
             const sr_rgba a = points[mesh->triangles[t][0]], b = points[mesh->triangles[t][1]],
                           c = points[mesh->triangles[t][2]];
@@ -214,7 +227,11 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
             memcpy(facet.neighbours, instance->body->neighbours[t], sizeof facet.neighbours);
             facet.smooth = facet.neighbours[0] != SR_NO_NEIGHBOUR && facet.neighbours[1] != SR_NO_NEIGHBOUR &&
                            facet.neighbours[2] != SR_NO_NEIGHBOUR;
-            add_corners(self, shot, instance->body, mesh->triangles[t], corners);
+            add_corners(self, shot, mesh->triangles[t], corners);
+            if (finish->cutoff > 0)
+                add_alphas(self, finish, instance->body, mesh->triangles[t]);
+            if (finish->translucent)
+                self->translucent_bounds = sr_rect_join(self->translucent_bounds, rect);
             SR_PUSH(self->items, facet);
             self->bounds = sr_rect_join(self->bounds, rect);
         }
@@ -250,7 +267,7 @@ static sr_outline outline_of(const sr_cast *cast, const sr_shot *shot)
     }
     for (size_t i = 0; i < cast->finishes.count; i++) {
         const sr_finish *finish = &cast->finishes.items[i];
-        const float sides[] = {finish->cutoff, finish->holdout, finish->two_sided};
+        const float sides[] = {finish->cutoff, finish->holdout, finish->two_sided, finish->translucent};
         note(&outline, sides, sizeof sides);
         SR_PUSH(outline, (uintptr_t)finish->stencil);
     }
@@ -268,7 +285,7 @@ bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *sol
     if (same)
         return false;
     facets->items.count = facets->corners.count = 0;
-    facets->bounds = (sr_rect){0};
+    facets->bounds = facets->translucent_bounds = (sr_rect){0};
     SR_PUSH(facets->items, (sr_facet){.instance = UINT32_MAX});
     for (uint32_t i = 0; i < facets->cast.instances.count; i++)
         add_instance(facets, shot, i);

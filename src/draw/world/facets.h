@@ -22,7 +22,7 @@ typedef struct {
 
 /* As GL takes it. */
 typedef struct {
-    float clip[4], uv[2], above_water;
+    float clip[4], uv[2], above_water, alpha; /* `uv` is in the stencil */
     uint32_t facet;
 } sr_corner;
 
@@ -35,7 +35,7 @@ typedef struct {
     SR_ARRAY(sr_facet) items; /* the first stands for nothing */
     SR_ARRAY(sr_corner) corners;
     SR_ARRAY(sr_rgba) projected;
-    sr_rect bounds;
+    sr_rect bounds, translucent_bounds;
     sr_outline outline; /* of what they were found for */
 } sr_facets;
 

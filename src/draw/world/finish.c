@@ -63,6 +63,32 @@ bool sr_world_mirrors(const sr_shot *shot, float *level, float *ripple)
     return find_mirror(shot, level) && (shot->view.perspective ? shot->view.eye.y > *level : shot->view.axes.z.y < 0);
 }
 
+/* The scene's texture takes the place of a part's colour and opacity maps. */
+static void choose_textures(sr_finish *finish, const sr_mesh_part *part, const sr_body_part *made)
+{
+    const sr_material *material = finish->material;
+    for (int role = 0; role < SR_MAP_COUNT; role++) {
+        finish->textures[role] = made->textures[role];
+        finish->maps[role] = &part->maps[role];
+    }
+    finish->alpha = part->color[3];
+    finish->faint = made->faint;
+    finish->stencil = part->maps[SR_OPACITY_MAP].image;
+    if (material->texture) {
+        finish->stencil = material->image && material->image->has_alpha ? material->image : NULL;
+        finish->textures[SR_COLOR_MAP] = finish->textures[SR_OPACITY_MAP] = material->texture;
+        finish->maps[SR_OPACITY_MAP] = finish->maps[SR_COLOR_MAP];
+    }
+    if (!finish->stencil || finish->tile > 0) {
+        finish->stencil = NULL;
+        finish->textures[SR_OPACITY_MAP] = NULL;
+    }
+    finish->translucent = part->blends && !finish->holdout && (made->faint || (finish->stencil && !material->texture));
+    finish->cutoff = part->blends || (material->texture && finish->stencil) ? 0.5f : part->cutoff;
+    if (!finish->stencil && !made->faint && finish->cutoff <= 1)
+        finish->cutoff = 0;
+}
+
 static void add_finishes(sr_cast *cast, const sr_shot *shot, const sr_prop *prop, sr_instant now, sr_finish finish)
 {
     const sr_material *material = &prop->material;
@@ -79,12 +105,12 @@ static void add_finishes(sr_cast *cast, const sr_shot *shot, const sr_prop *prop
     const float intensity = sr_eval_at(&material->intensity, now).x;
     for (size_t i = 0; i < prop->body->mesh->part_count; i++) {
         const sr_mesh_part *part = &prop->body->mesh->parts[i];
-        const sr_image *image = material->texture ? material->image : part->texture;
-        finish.texture = material->texture ? material->texture : prop->body->textures[i];
-        finish.cutoff = material->texture || part->blends ? 0.5f : part->cutoff;
-        finish.stencil = image && image->has_alpha && finish.cutoff > 0 && finish.tile == 0 ? image : NULL;
+        choose_textures(&finish, part, &prop->body->parts[i]);
+        const sr_vec own = sr_color_light(sr_vec_of(part->emissive), linear);
         finish.color = sr_times(color, sr_color_light(sr_vec_of(part->color), linear));
-        finish.emissive = sr_scale(sr_add(emissive, sr_color_light(sr_vec_of(part->emissive), linear)), intensity);
+        finish.emissive = sr_scale(finish.textures[SR_EMISSIVE_MAP] ? emissive : sr_add(emissive, own), intensity);
+        finish.mapped_emissive = sr_scale(own, intensity);
+        finish.unlit = part->unlit;
         finish.two_sided = material->two_sided || part->two_sided || prop->object.sheet;
         SR_PUSH(cast->finishes, finish);
     }

@@ -6,10 +6,14 @@
 /* One part of one prop. Colours are as they are blended. */
 typedef struct {
     const sr_material *material;
-    const sr_texture *texture;
-    const sr_image *stencil; /* cuts holes where its alpha is under `cutoff`; or NULL */
-    float cutoff;
-    sr_vec color, emissive;
+    const sr_texture *textures[SR_MAP_COUNT];
+    const sr_texture_map *maps[SR_MAP_COUNT]; /* how each of those lies; their own images may have been replaced */
+    const sr_image *stencil;                  /* the image of the opacity texture; or NULL */
+    float cutoff;                             /* what has less alpha is not drawn; 0 if all is */
+    float alpha;                              /* multiplies the vertices' and the stencil's */
+    bool faint;                               /* `alpha` and the vertices' count */
+    bool translucent, unlit;
+    sr_vec color, emissive, mapped_emissive; /* the last is multiplied by the emissive texture */
     float specular, shininess, metal, reflect, ripple;
     bool holdout, two_sided, mirror;
     float tile;    /* above 0 if the texture is laid by place rather than by the mesh's uvs */

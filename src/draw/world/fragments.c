@@ -1,18 +1,18 @@
 #include "draw/world/fragments.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static float uv_density(const sr_instance *instance, const sr_vertex *const corners[3])
+static float uv_density(const sr_instance *instance, const sr_vertex *const corners[3], sr_vec u, sr_vec v)
 {
     const sr_vec origin = sr_vec_of(corners[0]->position);
     const float area = sr_length(sr_cross(sr_turn(instance->axes, sr_sub(sr_vec_of(corners[1]->position), origin)),
                                           sr_turn(instance->axes, sr_sub(sr_vec_of(corners[2]->position), origin))));
-    const float *a = corners[0]->uv, *b = corners[1]->uv, *c = corners[2]->uv;
-    return sqrtf(fabsf((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / sr_max(area, 1e-30f));
+    return sqrtf(fabsf((u.y - u.x) * (v.z - v.x) - (v.y - v.x) * (u.z - u.x)) / sr_max(area, 1e-30f));
 }
 
 /* What a corner gives its pixels. */
-enum { WEIGHT, NORMAL, COLOR = NORMAL + 3, TRAITS = 8 };
+enum { WEIGHT, NORMAL, COLOR = NORMAL + 3, ALPHA = COLOR + 3, TRAITS = 8 };
 typedef float traits __attribute__((vector_size(TRAITS * sizeof(float))));
 
 /* Rows that follow one another cross the same facets, so what these need is worked out once and kept for a while. */
@@ -38,28 +38,48 @@ SR_INLINE void dress(dressed *restrict out, const sr_instance *instance, const s
         const sr_vec normal =
                          sr_scale(sr_turn(instance->normals, sr_vec_of(vertex->normal)), facet->back ? -1.0f : 1.0f),
                      color = sr_times(instance->tint, sr_vec_of(vertex->color));
-        out->corners[i] = (traits){1, normal.x, normal.y, normal.z, color.x, color.y, color.z};
+        out->corners[i] = (traits){1, normal.x, normal.y, normal.z, color.x, color.y, color.z, vertex->color[3]};
         out->step += out->corners[i] * facet->weights[i].across;
     }
 }
 
-SR_INLINE void write_uvs(sr_fragments *restrict out, int lane, int length, const sr_instance *instance,
-                         const sr_facet *facet, sr_vec start)
+/* Each corner's weight at the start of a run. GL's rounding may give a sliver a pixel that lies just outside it. */
+SR_INLINE sr_vec shares_at(const sr_facet *facet, int x, int y)
 {
-    const sr_vertex *const corners[3] = {corner_of(instance, facet, 0), corner_of(instance, facet, 1),
-                                         corner_of(instance, facet, 2)};
-    const sr_vec step = {facet->weights[0].across, facet->weights[1].across, facet->weights[2].across};
-    for (int axis = 0; axis < 2; axis++) {
-        const sr_vec ends = {corners[0]->uv[axis], corners[1]->uv[axis], corners[2]->uv[axis]};
-        sr_write_ramp(out->uv[axis] + lane, sr_dot(ends, start), sr_dot(ends, step), length);
+    return (sr_vec){sr_max(sr_ramp2_at(facet->weights[0], facet, x, y), 0),
+                    sr_max(sr_ramp2_at(facet->weights[1], facet, x, y), 0),
+                    sr_max(sr_ramp2_at(facet->weights[2], facet, x, y), 0)};
+}
+
+SR_KERNEL(interpolate_uvs,
+          (sr_fragments *restrict out, const sr_facets *facets, const sr_run *runs, size_t count,
+           const sr_texture_map *map, bool emissive),
+          (out, facets, runs, count, map, emissive))
+{
+    int lane = 0;
+    for (const sr_run *run = runs; run < runs + count; lane += run++->length) {
+        const sr_facet *facet = &facets->items.items[run->facet];
+        const sr_instance *instance = &facets->cast.instances.items[facet->instance];
+        const sr_vertex *const corners[3] = {corner_of(instance, facet, 0), corner_of(instance, facet, 1),
+                                             corner_of(instance, facet, 2)};
+        const sr_vec start = shares_at(facet, run->x + run->aside_x, run->y + run->aside_y),
+                     step = {facet->weights[0].across, facet->weights[1].across, facet->weights[2].across};
+        float ends[2][3];
+        for (int axis = 0; axis < 2; axis++) {
+            for (int i = 0; i < 3; i++)
+                ends[axis][i] = sr_map_coordinate(map, emissive ? corners[i]->emissive_uv : corners[i]->uv, axis);
+            sr_write_ramp(out->uv[axis] + lane, sr_dot(sr_vec_of(ends[axis]), start),
+                          sr_dot(sr_vec_of(ends[axis]), step), run->length);
+        }
+        sr_write_ramp(out->uv_density + lane, uv_density(instance, corners, sr_vec_of(ends[0]), sr_vec_of(ends[1])), 0,
+                      run->length);
     }
-    sr_write_ramp(out->uv_density + lane, uv_density(instance, corners), 0, length);
 }
 
 SR_KERNEL(interpolate,
           (sr_fragments *restrict out, wardrobe *restrict kept, const sr_facets *facets, const sr_run *runs,
-           size_t count, bool with_uvs),
-          (out, kept, facets, runs, count, with_uvs))
+           size_t count, bool with_alpha),
+          (out, kept, facets, runs, count, with_alpha))
 {
     int lane = 0;
     for (const sr_run *run = runs; run < runs + count; lane += run++->length) {
@@ -72,10 +92,7 @@ SR_KERNEL(interpolate,
             dress(own, &facets->cast.instances.items[facet->instance], facet);
         kept->facets[slot] = run->facet;
         const int x = run->x + run->aside_x, y = run->y + run->aside_y, length = run->length;
-        /* GL's rounding may give a sliver a pixel that lies just outside it. */
-        const sr_vec shares = {sr_max(sr_ramp2_at(facet->weights[0], facet, x, y), 0),
-                               sr_max(sr_ramp2_at(facet->weights[1], facet, x, y), 0),
-                               sr_max(sr_ramp2_at(facet->weights[2], facet, x, y), 0)};
+        const sr_vec shares = shares_at(facet, x, y);
         const traits start = own->corners[0] * shares.x + own->corners[1] * shares.y + own->corners[2] * shares.z;
         const float depth = sr_ramp2_at(facet->nearness, facet, x, y);
         sr_lane_step places = SR_LANE_PLACES;
@@ -89,8 +106,8 @@ SR_KERNEL(interpolate,
                 *(sr_lane_step *)(out->color[i] + at) = start[COLOR + i] + own->step[COLOR + i] * places;
             }
         }
-        if (with_uvs)
-            write_uvs(out, lane, length, &facets->cast.instances.items[facet->instance], facet, shares);
+        if (with_alpha)
+            sr_write_ramp(out->alpha + lane, start[ALPHA], own->step[ALPHA], length);
     }
     out->lanes = sr_lanes_for(lane);
 }
@@ -155,7 +172,82 @@ SR_KERNEL(scatter, (const sr_fragments *restrict from, const sr_run *runs, size_
     }
 }
 
+/* A pixel on an edge has several runs, whose shares add up. */
+static void accumulate(const sr_fragments *from, const sr_run *runs, size_t count, const sr_layer *sum)
+{
+    int lane = 0;
+    for (const sr_run *run = runs; run < runs + count; run++) {
+        sr_rgba *out = sr_layer_at(sum, run->x, run->y);
+        for (int i = 0; i < run->length; i++, lane++)
+            out[i] += (sr_rgba){from->light[0][lane], from->light[1][lane], from->light[2][lane], 1} *
+                      (from->alpha[lane] * run->share);
+    }
+}
+
+/* Runs of one finish that fit in a block. */
+typedef struct {
+    const sr_setting *setting;
+    const sr_finish *finish;
+    const sr_run *runs;
+    size_t count;
+} batch;
+
+static void sample_map(sr_fragments *block, batch work, int role, sr_lanes texels[4])
+{
+    interpolate_uvs(block, work.setting->facets, work.runs, work.count, work.finish->maps[role],
+                    role == SR_EMISSIVE_MAP);
+    sr_fragments_sample(block, work.finish, role, texels);
+}
+
+static void find_alpha(sr_fragments *block, batch work)
+{
+    sr_lanes texels[4];
+    for (int i = 0; i < block->lanes; i++)
+        block->alpha[i] = sr_clamp(block->alpha[i] * block->weight[i] * work.finish->alpha, 0, 1);
+    if (!work.finish->textures[SR_OPACITY_MAP])
+        return;
+    sample_map(block, work, SR_OPACITY_MAP, texels);
+    for (int i = 0; i < block->lanes; i++)
+        block->alpha[i] *= texels[3][i];
+}
+
+static void shade_batch(sr_fragments *block, wardrobe *kept, batch work, bool with_alpha)
+{
+    const sr_setting *setting = work.setting;
+    const sr_finish *finish = work.finish;
+    interpolate(block, kept, setting->facets, work.runs, work.count, with_alpha);
+    locate(block, &setting->shot->view, finish);
+    if (finish->textures[SR_COLOR_MAP] && finish->tile == 0)
+        interpolate_uvs(block, setting->facets, work.runs, work.count, finish->maps[SR_COLOR_MAP], false);
+    if (finish->textures[SR_COLOR_MAP])
+        sr_fragments_texture(block, finish, setting->shot->scenery->linear);
+    if (with_alpha)
+        find_alpha(block, work);
+    sr_lanes emitted[4];
+    if (finish->textures[SR_EMISSIVE_MAP])
+        sample_map(block, work, SR_EMISSIVE_MAP, emitted);
+    if (finish->ripple > 0)
+        sr_water_ripple(&setting->water, block, finish->ripple);
+    sr_fragments_light(block, finish, setting, finish->textures[SR_EMISSIVE_MAP] ? emitted : NULL);
+}
+
 _Static_assert((int)SR_TILE_WIDTH <= SR_BLOCK, "a block holds any run");
+
+static void shade_runs(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile, bool translucent)
+{
+    sr_fragments block = {0};
+    wardrobe kept;
+    memset(kept.facets, 0, sizeof kept.facets);
+    const sr_run *runs = coverage->runs.items;
+    for (size_t first = 0, past = 0; first < coverage->runs.count; first = past) {
+        const sr_finish *finish = &setting->facets->cast.finishes.items[runs[first].finish];
+        for (int lanes = 0; past < coverage->runs.count && runs[past].finish == runs[first].finish &&
+                            lanes + runs[past].length <= SR_BLOCK;)
+            lanes += runs[past++].length;
+        shade_batch(&block, &kept, (batch){setting, finish, runs + first, past - first}, translucent);
+        (translucent ? accumulate : scatter)(&block, runs + first, past - first, tile);
+    }
+}
 
 void sr_fragments_shade(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile)
 {
@@ -167,22 +259,20 @@ void sr_fragments_shade(const sr_setting *setting, const sr_coverage *coverage, 
         else
             *pixel *= gap.background;
     }
-    sr_fragments block = {0};
-    wardrobe kept;
-    memset(kept.facets, 0, sizeof kept.facets);
-    const sr_run *runs = coverage->runs.items;
-    for (size_t first = 0, past = 0; first < coverage->runs.count; first = past) {
-        const sr_finish *finish = &setting->facets->cast.finishes.items[runs[first].finish];
-        for (int lanes = 0; past < coverage->runs.count && runs[past].finish == runs[first].finish &&
-                            lanes + runs[past].length <= SR_BLOCK;)
-            lanes += runs[past++].length;
-        interpolate(&block, &kept, setting->facets, runs + first, past - first, finish->texture && finish->tile == 0);
-        locate(&block, &setting->shot->view, finish);
-        if (finish->texture)
-            sr_fragments_texture(&block, finish, setting->shot->scenery->linear);
-        if (finish->ripple > 0)
-            sr_water_ripple(&setting->water, &block, finish->ripple);
-        sr_fragments_light(&block, finish, setting);
-        scatter(&block, runs + first, past - first, tile);
+    shade_runs(setting, coverage, tile, false);
+}
+
+void sr_fragments_blend(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile)
+{
+    const sr_rect rect = tile->rect;
+    const size_t width = (size_t)(rect.x1 - rect.x0);
+    const sr_layer sum = {rect, sr_alloc(width * (size_t)(rect.y1 - rect.y0), sizeof(sr_rgba)), width};
+    shade_runs(setting, coverage, &sum, true);
+    for (int y = rect.y0; y < rect.y1; y++) {
+        const sr_rgba *over = sr_layer_at(&sum, rect.x0, y);
+        sr_rgba *under = sr_layer_at(tile, rect.x0, y);
+        for (size_t x = 0; x < width; x++)
+            under[x] = over[x] + under[x] * (1 - over[x][3]);
     }
+    free(sum.pixels);
 }

@@ -1,6 +1,8 @@
 /* The light that leaves a surface toward the eye. */
 #include "draw/world/fragments.h"
 
+#include <string.h>
+
 typedef struct {
     _Alignas(64) sr_lanes diffuse[3], gleam[3];
 } gathered;
@@ -106,10 +108,16 @@ SR_KERNEL(expose, (sr_fragments *restrict self, sr_vec emissive, const sr_settin
     }
 }
 
-void sr_fragments_light(sr_fragments *fragments, const sr_finish *finish, const sr_setting *setting)
+void sr_fragments_light(sr_fragments *fragments, const sr_finish *finish, const sr_setting *setting, sr_lanes *emitted)
 {
-    add_lamps(fragments, finish, setting->shot->lighting);
+    if (finish->unlit)
+        memcpy(fragments->light, fragments->color, sizeof fragments->light);
+    else
+        add_lamps(fragments, finish, setting->shot->lighting);
     if (finish->reflect > 0)
         reflect(fragments, finish, setting);
+    for (int i = 0; emitted && i < fragments->lanes; i++)
+        SR_SET_LANE(fragments->light, i,
+                    sr_add(SR_LANE(fragments->light, i), sr_times(SR_LANE(emitted, i), finish->mapped_emissive)));
     expose(fragments, finish->emissive, setting);
 }

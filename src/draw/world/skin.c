@@ -4,18 +4,21 @@
 
 #include <string.h>
 
-/* Makes a premultiplied level opaque, as the next smaller one is already. */
+/* Gives a premultiplied level straight alpha, as the next smaller one has already. */
 static void fill_in(sr_mip mip, const sr_mip *smaller)
 {
     sr_rgba *texel = (sr_rgba *)mip.rgba;
     for (int y = 0; y < mip.height; y++)
-        for (int x = 0; x < mip.width; x++, texel++)
-            if ((*texel)[3] > 1e-6f)
-                *texel /= (*texel)[3];
+        for (int x = 0; x < mip.width; x++, texel++) {
+            const float alpha = (*texel)[3];
+            if (alpha > 1e-6f)
+                *texel /= alpha;
             else if (smaller)
                 *texel =
                     ((const sr_rgba *)smaller
                          ->rgba)[y * smaller->height / mip.height * smaller->width + x * smaller->width / mip.width];
+            (*texel)[3] = alpha;
+        }
 }
 
 const sr_texture *sr_skin_make(sr_arena *arena, const sr_image *image, bool linear, bool cut_out)

@@ -89,32 +89,51 @@ SR_KERNEL(look_up,
             out[channel][i] = texels[i * 4 + channel];
 }
 
-/* By half a texel of the coarsest level that will be read. */
-SR_INLINE void keep_inside(const sr_texture *texture, lookups *restrict at, int lanes)
+/* Brings one coordinate to where look_up, which repeats and blends texels, gives what the map asks for. */
+SR_INLINE void address(float *restrict at, const float *restrict density, int lanes, float size, float side,
+                       sr_wrap wrap, bool nearest)
 {
-    const float width = (float)texture->mips[0].width, height = (float)texture->mips[0].height,
-                side = sqrtf(width * height);
-    for (int i = 0; i < lanes; i++) {
-        const float texels = sr_max(0.8f * at->density[i] * side, 0.5f);
-        at->u[i] = 0.5f + sr_clamp(at->u[i] - 0.5f, sr_min(texels / width - 0.5f, 0), sr_max(0.5f - texels / width, 0));
-        at->v[i] =
-            0.5f + sr_clamp(at->v[i] - 0.5f, sr_min(texels / height - 0.5f, 0), sr_max(0.5f - texels / height, 0));
+    /* The step from one texel to the next takes a pixel. */
+    for (int i = 0; nearest && i < lanes; i++) {
+        const float past = sr_past_whole(at[i] * size);
+        at[i] += (sr_clamp(past / sr_clamp(density[i] * side, 1e-3f, 1), -0.5f, 0.5f) - past) / size;
+    }
+    /* Opposite borders must not mix, so it keeps half a texel of the coarsest level that is read from them. */
+    for (int i = 0; wrap != SR_WRAP_REPEAT && i < lanes; i++) {
+        const float reach = sr_max(0.5f - sr_max(0.8f * density[i] * side, 0.5f) / size, 0);
+        at[i] = 0.5f + sr_clamp(sr_wrap_coordinate(wrap, at[i]) - 0.5f, -reach, reach);
     }
 }
 
-SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_finish *finish), (self, finish))
+SR_KERNEL(sample, (const sr_fragments *restrict self, const sr_finish *finish, int role, sr_lanes *restrict texels),
+          (self, finish, role, texels))
 {
+    const sr_texture *texture = finish->textures[role];
+    const sr_texture_map *map = finish->maps[role];
+    const float width = (float)texture->mips[0].width, height = (float)texture->mips[0].height;
     const int lanes = self->lanes;
     lookups at;
-    sr_lanes texel[4];
     for (int i = 0; i < lanes; i++) {
         at.u[i] = self->uv[0][i] * self->weight[i];
         at.v[i] = self->uv[1][i] * self->weight[i];
         at.density[i] = self->uv_density[i] * self->width[i];
     }
-    if (finish->material->clamped)
-        keep_inside(finish->texture, &at, lanes);
-    look_up(self, finish->texture, &at, 0, lanes, texel);
+    for (int axis = 0; axis < 2; axis++)
+        address(axis ? at.v : at.u, at.density, lanes, axis ? height : width, sqrtf(width * height),
+                finish->material->clamped ? SR_WRAP_CLAMP : map->wrap[axis], map->nearest);
+    look_up(self, texture, &at, 0, lanes, texels);
+}
+
+void sr_fragments_sample(const sr_fragments *fragments, const sr_finish *finish, int role, sr_lanes texels[4])
+{
+    sample(fragments, finish, role, texels);
+}
+
+SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_finish *finish), (self, finish))
+{
+    const int lanes = self->lanes;
+    sr_lanes texel[4];
+    sample(self, finish, SR_COLOR_MAP, texel);
     for (int i = 0; i < lanes; i++)
         SR_SET_LANE(self->color, i,
                     sr_times(SR_LANE(self->color, i), finish->material->pattern
@@ -170,7 +189,7 @@ SR_INLINE void cast_along(casting *restrict cast, const sr_fragments *restrict s
         at.v[i] = (cast->axes[turn][i] == 1 ? place.z : -place.y) + 0.5f;
         at.density[i] = self->width[i] * per_unit;
     }
-    look_up(self, finish->texture, &at, first, past, turn ? texel : cast->texel);
+    look_up(self, finish->textures[SR_COLOR_MAP], &at, first, past, turn ? texel : cast->texel);
     for (int i = first; turn == 0 && i < past; i++)
         SR_SET_LANE(cast->tilt, i, tilt_along(cast->axes[0][i], cast->texel[1][i], cast->texel[2][i]));
     for (int i = first; turn == 1 && i < past; i++) {

@@ -52,31 +52,20 @@ static const sr_mesh_part *part_of(const sr_mesh *mesh, uint32_t triangle)
     return part;
 }
 
-static int texel_along(float share, int texels)
-{
-    return (int)sr_clamp((share - sr_floor(share)) * (float)texels, 0, (float)(texels - 1));
-}
-
 /* Sets the lane's vertex colour, and gathers the two colours that tint it. */
 static void gather_colors(const sr_mesh *mesh, sr_spot spot, int lane, sr_lanes *color, sr_lanes (*tints)[3])
 {
     const sr_mesh_part *part = part_of(mesh, spot.triangle);
-    static const uint16_t white[4] = {65535, 65535, 65535, 65535};
-    const uint16_t *texel = white;
     float own[4], uv[2];
     sr_spot_mix(mesh, spot, offsetof(sr_vertex, color), 4, own);
-    if (part->texture) {
-        sr_spot_mix(mesh, spot, offsetof(sr_vertex, uv), 2, uv);
-        const size_t row = (size_t)texel_along(uv[1], part->texture->height) * (size_t)part->texture->width;
-        texel = part->texture->rgba + (row + (size_t)texel_along(uv[0], part->texture->width)) * 4;
-    }
+    sr_spot_mix(mesh, spot, offsetof(sr_vertex, uv), 2, uv);
+    const uint16_t *texel = sr_map_texel(&part->maps[SR_COLOR_MAP], uv);
     for (int channel = 0; channel < 3; channel++) {
         color[channel][lane] = own[channel];
         tints[0][channel][lane] = part->color[channel];
         tints[1][channel][lane] = (float)texel[channel] / 65535;
     }
-    const float alpha = own[3] * part->color[3] * ((float)texel[3] / 65535);
-    color[3][lane] = alpha < part->cutoff ? 0 : part->blends ? alpha : 1;
+    color[3][lane] = sr_part_alpha(part, own[3], uv);
 }
 
 SR_KERNEL(tint, (sr_lanes *restrict color, sr_lanes (*restrict tints)[3], int lanes), (color, tints, lanes))

@@ -2,6 +2,7 @@
 #include "asset/decoders.h"
 
 #include "asset/libav.h"
+#include "asset/tiff_tags.h"
 
 #include <libavutil/pixdesc.h>
 #include <stdlib.h>
@@ -51,28 +52,6 @@ const char *sr_libav_format(sr_bytes start)
 {
     const image_format *format = identify(start);
     return format ? format->name : NULL;
-}
-
-/* 0 past the end. */
-static size_t tiff_number(sr_bytes tiff, size_t at, size_t length)
-{
-    size_t number = 0;
-    for (size_t i = 0; i < length && at + length <= tiff.size; i++)
-        number = number << 8 | tiff.data[at + (tiff.data[0] == 'M' ? i : length - 1 - i)];
-    return number;
-}
-
-/* libavcodec does not report the ExtraSamples tag. */
-static bool tiff_is_premultiplied(sr_bytes tiff)
-{
-    enum { ENTRY_BYTES = 12, EXTRA_SAMPLES = 338, ASSOCIATED_ALPHA = 1 };
-    const size_t directory = tiff_number(tiff, 4, 4), entries = tiff_number(tiff, directory, 2);
-    for (size_t i = 0; i < entries; i++) {
-        const size_t entry = directory + 2 + i * ENTRY_BYTES;
-        if (tiff_number(tiff, entry, 2) == EXTRA_SAMPLES)
-            return tiff_number(tiff, entry + 8, 2) == ASSOCIATED_ALPHA;
-    }
-    return false;
 }
 
 static void divide_by_alpha(const sr_decoding *job)
@@ -157,6 +136,33 @@ static void copy_pixels(const sr_decoding *job, const AVFrame *frame)
     free(line);
 }
 
+/* FFmpeg 5 reports the orientation of a JPEG as a matrix, that of a WebP as text, and that of a TIFF not at all. */
+static sr_turn turn_of(const sr_decoding *job, const AVFrame *frame, bool tiff)
+{
+    const AVFrameSideData *matrix = SR_AVUTIL(av_frame_get_side_data)(frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    const AVDictionaryEntry *text = SR_AVUTIL(av_dict_get)(frame->metadata, "Orientation", NULL, 0);
+    if (tiff)
+        return sr_turn_of_exif(sr_tiff_tag(job->bytes, SR_TIFF_ORIENTATION));
+    return matrix ? sr_turn_of_matrix((const int32_t *)matrix->data)
+                  : sr_turn_of_exif(text ? strtoul(text->value, NULL, 10) : 0);
+}
+
+static void read_tags(sr_decoding *job, const AVFrame *frame, enum AVCodecID codec)
+{
+    enum { SEPARATED = 5 };
+    const AVPixFmtDescriptor *layout = SR_AVUTIL(av_pix_fmt_desc_get)(frame->format);
+    const bool tiff = codec == AV_CODEC_ID_TIFF;
+    job->turn = turn_of(job, frame, tiff);
+    job->deep = is_deep_rgb_or_grey(frame);
+    job->tags = sr_libav_color_tags(frame);
+    if (job->tags.icc.size)
+        job->tags.icc.data = sr_arena_copy(job->arena, job->tags.icc.data, job->tags.icc.size);
+    /* A JPEG has no alpha, so its fourth channel was black ink. */
+    if (tiff ? sr_tiff_tag(job->bytes, SR_TIFF_PHOTOMETRIC) == SEPARATED
+             : codec == AV_CODEC_ID_MJPEG && layout->nb_components == 4)
+        job->tags.model = SR_MODEL_CMYK;
+}
+
 static bool decode(sr_decoding *job, const image_format *format, AVCodecContext *decoder, AVFrame *frame)
 {
     int status = decode_frame(decoder, job->bytes, frame);
@@ -167,12 +173,15 @@ static bool decode(sr_decoding *job, const image_format *format, AVCodecContext 
                        format->name, SR_MAX_IMAGE_PIXELS >> 20);
     if (status >= 0 && !sr_decoding_allocate(job, frame->width, frame->height))
         return false;
-    if (status >= 0 && !is_deep_rgb_or_grey(frame))
+    if (status >= 0)
+        read_tags(job, frame, format->codec);
+    if (status >= 0 && !job->deep)
         status = convert_to_rgba(frame);
     if (status < 0)
         return sr_decoding_damaged(job, format->name, SR_LIBAV_CAUSE(status));
     copy_pixels(job, frame);
-    if (format->codec == AV_CODEC_ID_TIFF && tiff_is_premultiplied(job->bytes))
+    enum { ASSOCIATED_ALPHA = 1 }; /* which libavcodec does not report */
+    if (format->codec == AV_CODEC_ID_TIFF && sr_tiff_tag(job->bytes, SR_TIFF_EXTRA_SAMPLES) == ASSOCIATED_ALPHA)
         divide_by_alpha(job);
     return true;
 }

@@ -1,6 +1,8 @@
 /* PNG through libpng's classic API: the simplified one applies gamma, which would change masks and height maps. */
 #include "asset/decoders.h"
 
+#include "asset/tiff_tags.h"
+
 #include <png.h>
 #include <string.h>
 
@@ -26,15 +28,42 @@ static void take_bytes(png_structp png, png_bytep to, size_t count)
     rest->size -= count;
 }
 
+static void read_tags(sr_decoding *job, png_structp png, png_infop info)
+{
+    job->deep = png_get_bit_depth(png, info) > 8;
+    job->tags.model = png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR ? SR_MODEL_RGB : SR_MODEL_GREY;
+    png_charp name = NULL;
+    png_bytep profile = NULL;
+    png_uint_32 size = 0;
+    if (png_get_iCCP(png, info, &name, &(int){0}, &profile, &size))
+        job->tags.icc = (sr_bytes){sr_arena_copy(job->arena, profile, size), size};
+}
+
+/* Older versions of libpng know neither of these. */
+static int take_chunk(png_structp png, png_unknown_chunkp chunk)
+{
+    sr_decoding *job = png_get_user_chunk_ptr(png);
+    if (memcmp(chunk->name, "eXIf", 4) == 0)
+        job->turn = sr_turn_of_exif(sr_tiff_tag((sr_bytes){chunk->data, chunk->size}, SR_TIFF_ORIENTATION));
+    if (memcmp(chunk->name, "cICP", 4) == 0 && chunk->size == 4) {
+        job->tags.primaries = chunk->data[0];
+        job->tags.transfer = chunk->data[1];
+    }
+    return 1;
+}
+
 static bool read_pixels(sr_decoding *job, png_structp png, png_infop info)
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
     /* Our own limit has the better message. */
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    /* Skips text and colour profiles without inflating them. */
+    /* Skips text without inflating it. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "iCCP", 1);
+    png_set_read_user_chunk_fn(png, job, take_chunk);
     png_read_info(png, info);
+    read_tags(job, png, info);
     if (!sr_decoding_allocate(job, png_get_image_width(png, info), png_get_image_height(png, info)))
         return false;
 

@@ -2,38 +2,50 @@
 
 #include "asset/libav.h"
 
-#include <stdbool.h>
+#include <libavutil/avstring.h>
+#include <libavutil/intreadwrite.h>
 #include <string.h>
 
 enum { READ_BYTES = 64 * 1024, MOST_PIXELS = 17 << 22 /* the largest frame, with its padding */ };
 
 /* None of these is a playlist. */
 static const char demuxers[] = "wav,w64,aiff,caf,au,flac,mp3,aac,ac3,eac3,ogg,mov,matroska,asf,wv,ape,"
-                               "avi,mpegts,mpeg,mpegvideo,mxf,flv,nut,ivf,yuv4mpegpipe,gif,apng,jpeg_pipe";
+                               "avi,mpegts,mpeg,mpegvideo,mxf,flv,nut,ivf,yuv4mpegpipe,gif,apng";
 
-static int read_file(void *file, uint8_t *buffer, int size)
+static size_t read_at(const sr_demuxer *self, int64_t position, void *buffer, size_t size)
 {
-    const size_t got = fread(buffer, 1, (size_t)size, file);
-    return got ? (int)got : ferror(file) ? AVERROR(EIO) : AVERROR_EOF;
+    return fseeko(self->file, position, SEEK_SET) == 0 ? fread(buffer, 1, size, self->file) : 0;
 }
 
-static int64_t seek_file(void *file, int64_t offset, int whence)
+static int read_file(void *demuxer, uint8_t *buffer, int size)
 {
-    if (whence & AVSEEK_SIZE) /* libav then finds the size by seeking */
-        return AVERROR(ENOSYS);
-    return fseeko(file, offset, whence & ~AVSEEK_FORCE) == 0 ? ftello(file) : AVERROR(EINVAL);
+    sr_demuxer *self = demuxer;
+    const size_t got = read_at(self, self->position, buffer, (size_t)size);
+    self->position += (int64_t)got;
+    return got ? (int)got : ferror(self->file) ? AVERROR(EIO) : AVERROR_EOF;
 }
 
-/* Left to guess, FFmpeg 9 takes a steady tone in uncompressed sound for the repeating headers of MPEG-TS. */
-static const AVInputFormat *declared_format(FILE *file)
+static int64_t seek_file(void *demuxer, int64_t offset, int whence)
 {
-    char head[12] = {0};
-    const bool whole = fread(head, sizeof head, 1, file) == 1;
-    if (fseeko(file, 0, SEEK_SET) != 0 || !whole)
-        return NULL;
-    const bool wav = memcmp(head, "RIFF", 4) == 0 && memcmp(head + 8, "WAVE", 4) == 0;
+    sr_demuxer *self = demuxer;
+    if (whence & AVSEEK_SIZE)
+        return fseeko(self->file, 0, SEEK_END) == 0 ? ftello(self->file) : AVERROR(EIO);
+    return (whence & ~AVSEEK_FORCE) == SEEK_SET && offset >= 0 ? self->position = offset : AVERROR(EINVAL);
+}
+
+static void read_header(sr_demuxer *self)
+{
+    /* A program that writes to a pipe cannot know the size, and puts about the largest. */
+    enum { UNKNOWN_SIZE = 0x7f000000 };
+    uint8_t head[12] = {0};
+    read_at(self, 0, head, sizeof head);
+    const bool riff = memcmp(head, "RIFF", 4) == 0, wav = riff && memcmp(head + 8, "WAVE", 4) == 0;
     const bool aiff = memcmp(head, "FORM", 4) == 0 && memcmp(head + 8, "AIF", 3) == 0;
-    return wav || aiff ? SR_AVFORMAT(av_find_input_format)(wav ? "wav" : "aiff") : NULL;
+    const int64_t size = riff ? AV_RL32(head + 4) : aiff ? AV_RB32(head + 4) : 0;
+    self->declared_bytes = size < UNKNOWN_SIZE ? size : 0;
+    /* Left to guess, FFmpeg 9 takes a steady tone in uncompressed sound for the repeating headers of MPEG-TS. */
+    if (wav || aiff)
+        self->container->iformat = SR_AVFORMAT(av_find_input_format)(wav ? "wav" : "aiff");
 }
 
 static int refuse_other_files(AVFormatContext *demuxer, AVIOContext **input, const char *url, int flags,
@@ -45,19 +57,19 @@ static int refuse_other_files(AVFormatContext *demuxer, AVIOContext **input, con
 
 int sr_demuxer_open(sr_demuxer *self, FILE *file)
 {
-    if (fseeko(file, 0, SEEK_SET) != 0)
-        return AVERROR(EIO);
+    *self = (sr_demuxer){file};
     uint8_t *buffer = SR_AVUTIL(av_malloc)(READ_BYTES);
     self->input =
-        buffer ? SR_AVFORMAT(avio_alloc_context)(buffer, READ_BYTES, 0, file, read_file, NULL, seek_file) : NULL;
+        buffer ? SR_AVFORMAT(avio_alloc_context)(buffer, READ_BYTES, 0, self, read_file, NULL, seek_file) : NULL;
     if (!self->input) {
         SR_AVUTIL(av_free)(buffer);
         return AVERROR(ENOMEM);
     }
     self->container = SR_AVFORMAT(avformat_alloc_context)();
-    if (!self->container)
+    self->packet = SR_AVCODEC(av_packet_alloc)();
+    if (!self->container || !self->packet)
         return AVERROR(ENOMEM);
-    self->container->iformat = declared_format(file);
+    read_header(self);
     self->container->pb = self->input;
     self->container->io_open = refuse_other_files;
     AVDictionary *options = NULL;
@@ -80,37 +92,109 @@ static const AVCodec *keeping_alpha(const AVStream *stream, const AVCodec *usual
     return other ? other : usual;
 }
 
-int sr_demuxer_choose(sr_demuxer *self, enum AVMediaType type)
+int sr_demuxer_best(const sr_demuxer *self, enum AVMediaType type)
 {
-    const AVCodec *codec = NULL;
-    const int index = SR_AVFORMAT(av_find_best_stream)(self->container, type, -1, -1, &codec, 0);
-    if (index < 0)
-        return index;
-    self->stream = self->container->streams[index];
+    return SR_AVFORMAT(av_find_best_stream)(self->container, type, -1, -1, &(const AVCodec *){0}, 0);
+}
+
+/* What damage leaves undecoded would otherwise show whichever frame last used the memory. */
+static int get_blank_buffer(AVCodecContext *codec, AVFrame *frame, int flags)
+{
+    const int status = SR_AVCODEC(avcodec_default_get_buffer2)(codec, frame, flags);
+    for (int i = 0; status >= 0 && i < AV_NUM_DATA_POINTERS && frame->buf[i]; i++)
+        memset(frame->buf[i]->data, 0, frame->buf[i]->size);
+    return status;
+}
+
+int sr_demuxer_choose(sr_demuxer *self, int stream)
+{
+    if (stream >= (int)self->container->nb_streams)
+        return AVERROR_STREAM_NOT_FOUND;
+    self->stream = self->container->streams[stream];
     for (unsigned i = 0; i < self->container->nb_streams; i++)
-        if ((int)i != index)
+        if ((int)i != stream)
             self->container->streams[i]->discard = AVDISCARD_ALL;
-    codec = keeping_alpha(self->stream, codec);
-    self->codec = SR_AVCODEC(avcodec_alloc_context3)(codec);
-    self->packet = SR_AVCODEC(av_packet_alloc)();
+    const enum AVCodecID id = self->stream->codecpar->codec_id;
+    const AVCodec *codec = SR_AVCODEC(avcodec_find_decoder)(id);
+    if (!codec)
+        return AVERROR_DECODER_NOT_FOUND;
+    self->codec = SR_AVCODEC(avcodec_alloc_context3)(keeping_alpha(self->stream, codec));
     self->frame = SR_AVUTIL(av_frame_alloc)();
-    if (!self->codec || !self->packet || !self->frame)
+    if (!self->codec || !self->frame)
         return AVERROR(ENOMEM);
     self->codec->flags |= AV_CODEC_FLAG_BITEXACT;
     self->codec->max_pixels = MOST_PIXELS;
     self->codec->pkt_timebase = self->stream->time_base;
+    if (codec->type == AVMEDIA_TYPE_VIDEO)
+        self->codec->get_buffer2 = get_blank_buffer;
+    /* These have checksums to be trusted, and would otherwise fill a damaged frame with a buzz. */
+    if (id == AV_CODEC_ID_AC3 || id == AV_CODEC_ID_EAC3 || id == AV_CODEC_ID_FLAC)
+        self->codec->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
     const int status = SR_AVCODEC(avcodec_parameters_to_context)(self->codec, self->stream->codecpar);
     return status < 0 ? status : SR_AVCODEC(avcodec_open2)(self->codec, NULL, NULL);
 }
 
+bool sr_demuxer_is(const sr_demuxer *self, const char *formats)
+{
+    return SR_AVUTIL(av_match_list)(self->container->iformat->name, formats, ',') > 0;
+}
+
+/* Parsers hand over the bytes that make no frame along with a frame beside them. */
+static bool is_whole_frame(const sr_demuxer *self, const AVPacket *packet)
+{
+    const sr_frame_count *count = &self->counted;
+    if (packet->size < 6)
+        return false;
+    if (sr_demuxer_is(self, "mp3"))
+        return AV_RB16(packet->data) >= 0xffe0;
+    if (sr_demuxer_is(self, "aac"))
+        return AV_RB16(packet->data) >= 0xfff0 && (int)(AV_RB24(packet->data + 3) >> 5 & 0x1fff) == packet->size;
+    return AV_RB16(packet->data) == 0x0b77 && (!count->frames || packet->size < 2 * count->bytes / count->frames);
+}
+
+/* Files that were joined have their tags between them. */
+static bool is_tag_at(const sr_demuxer *self, int64_t position)
+{
+    char start[4] = {0};
+    return read_at(self, position, start, 3) == 3 && SR_AVUTIL(av_match_name)(start, "ID3,TAG,APE,LYR");
+}
+
+/* Bytes that are no frames took as long as the frames that would fit in them. */
+static void count_lost_frames(sr_demuxer *self, AVPacket *packet)
+{
+    sr_frame_count *count = &self->counted;
+    if (packet->pts == AV_NOPTS_VALUE || packet->pos < 0)
+        return;
+    const bool whole = is_whole_frame(self, packet);
+    if (whole && count->frames && packet->pos > count->end_position && !is_tag_at(self, count->end_position)) {
+        const double lost = (double)(packet->pos - count->end_position) * (double)count->frames / (double)count->bytes;
+        count->shift = FFMAX(count->next_pts + llrint(lost) * packet->duration - packet->pts, count->shift);
+    }
+    packet->pts = packet->dts = packet->pts + count->shift;
+    if (whole)
+        *count = (sr_frame_count){count->frames + 1, count->bytes + packet->size, packet->pos + packet->size,
+                                  packet->pts + packet->duration, count->shift};
+}
+
 int sr_demuxer_read(sr_demuxer *self)
 {
-    int status = 0;
-    do {
-        SR_AVCODEC(av_packet_unref)(self->packet);
-        status = SR_AVFORMAT(av_read_frame)(self->container, self->packet);
-    } while (status >= 0 && (self->packet->stream_index != self->stream->index || !self->packet->size));
-    return status;
+    AVPacket *packet = self->packet;
+    for (int64_t failed_at = -1;;) {
+        SR_AVCODEC(av_packet_unref)(packet);
+        const int status = SR_AVFORMAT(av_read_frame)(self->container, packet);
+        if (status < 0) {
+            const int64_t at = SR_AVFORMAT(avio_seek)(self->input, 0, SEEK_CUR);
+            if (self->input->error < 0 || status == AVERROR(ENOMEM))
+                return self->input->error < 0 ? self->input->error : status;
+            if (status == AVERROR_EOF || at <= failed_at)
+                return AVERROR_EOF;
+            failed_at = at;
+        } else if (packet->size && (!self->stream || packet->stream_index == self->stream->index)) {
+            if (packet->stream_index == 0 && sr_demuxer_is(self, "mp3,aac,ac3,eac3"))
+                count_lost_frames(self, packet);
+            return 0;
+        }
+    }
 }
 
 void sr_demuxer_close(sr_demuxer *self)

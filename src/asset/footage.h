@@ -1,7 +1,7 @@
-/* Any frame of an image or a movie as RGBA, as a player shows it: upright, with square pixels, by its colour tags. */
+/* Any frame of an image or a movie as a player shows it: upright, progressive, with square pixels, in sRGB. */
 #pragma once
 
-#include "base/file.h"
+#include "asset/sound.h"
 
 typedef struct {
     const char *path;
@@ -10,9 +10,8 @@ typedef struct {
     int fps_numerator, fps_denominator; /* the usual rate, if it varies; 0 for a still */
     double seconds;                     /* 0 for a still */
     bool has_alpha, has_sound;
-    bool deep;         /* it has more than 8 bits a channel */
-    bool wide_colour;  /* it is tagged as HDR or BT.2020, which is not converted */
-    double sound_lead; /* the seconds of sound that come before the first frame */
+    bool deep;           /* it has more than 8 bits a channel */
+    const char *warning; /* what the user should know of the file, or NULL */
 } sr_footage_facts;
 
 /* Start as {width, height}, the size wanted, and release with free(rgba). It serves one footage. */
@@ -21,12 +20,16 @@ typedef struct {
     bool deep;  /* channels are uint16_t rather than uint8_t */
     void *rgba; /* straight alpha, top row first */
     int64_t number;
+    bool keeps_fields; /* set it to have an interlaced frame as it is stored, with both its fields */
 } sr_picture;
 
 /* It lives as long as the arena and serves one thread at a time. The format is told from the content. */
 typedef struct sr_footage sr_footage;
 sr_footage *sr_footage_open(sr_arena *arena, const char *path, sr_where where, sr_error *error);
 const sr_footage_facts *sr_footage_describe(const sr_footage *footage);
+
+/* If it `has_sound`, opens that, timed from the first frame. `arena` must not outlive the footage's. */
+sr_sound_stream *sr_footage_open_sound(const sr_footage *footage, sr_arena *arena, sr_error *error);
 
 /* After a fork, gives this process a position in the file that no other moves. */
 bool sr_footage_detach(sr_footage *footage, sr_error *error);

@@ -1,6 +1,7 @@
 #include "asset/libav.h"
 
 #include <dlfcn.h>
+#include <libavutil/pixdesc.h>
 #include <pthread.h>
 
 /* FFmpeg has one log level for the whole process. If the process had FFmpeg already, the level is not ours to set. */
@@ -38,4 +39,14 @@ const char *sr_libav_cause(int status, char text[AV_ERROR_MAX_STRING_SIZE])
 {
     SR_AVUTIL(av_strerror)(status, text, AV_ERROR_MAX_STRING_SIZE);
     return text;
+}
+
+sr_color_tags sr_libav_color_tags(const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *layout = SR_AVUTIL(av_pix_fmt_desc_get)(frame->format);
+    const AVFrameSideData *icc = SR_AVUTIL(av_frame_get_side_data)(frame, AV_FRAME_DATA_ICC_PROFILE);
+    const bool grey = layout->nb_components <= 2 && !(layout->flags & AV_PIX_FMT_FLAG_PAL);
+    const bool implied = frame->color_primaries == AVCOL_PRI_UNSPECIFIED && frame->colorspace == AVCOL_SPC_BT2020_NCL;
+    return (sr_color_tags){grey ? SR_MODEL_GREY : SR_MODEL_RGB, icc ? (sr_bytes){icc->data, icc->size} : (sr_bytes){0},
+                           implied ? AVCOL_PRI_BT2020 : (int)frame->color_primaries, (int)frame->color_trc};
 }

@@ -2,6 +2,7 @@
  * library does not, so code that the library reaches calls that through SR_AVUTIL. */
 #pragma once
 
+#include "asset/color.h"
 #include "base/lazy.h"
 
 #include <libavcodec/avcodec.h>
@@ -28,3 +29,6 @@ bool sr_libav_load(const char *for_file, sr_where where, sr_error *error);
 /* What a negative status means, until the end of the enclosing block. */
 #define SR_LIBAV_CAUSE(status) sr_libav_cause(status, (char[AV_ERROR_MAX_STRING_SIZE]){0})
 const char *sr_libav_cause(int status, char text[AV_ERROR_MAX_STRING_SIZE]);
+
+/* The profile is borrowed from the frame. */
+sr_color_tags sr_libav_color_tags(const AVFrame *frame);

@@ -2,192 +2,189 @@
 
 #include "asset/libav.h"
 
-#include <stdlib.h>
-
-#define NOTHING_YET INT64_MIN
-
-/* Also orders keyframes, which begin with their time. */
-static int compare_times(const void *first, const void *second)
+static void forget_frames(sr_movie *self, bool from_start)
 {
-    const int64_t a = *(const int64_t *)first, b = *(const int64_t *)second;
-    return (a > b) - (a < b);
-}
-
-static double seconds_between(const sr_movie *self, size_t first, size_t second)
-{
-    return ((double)self->times.items[second] - (double)self->times.items[first]) * av_q2d(self->tick);
-}
-
-/* Where frames come unevenly, libav's guess is a rate that fits them all, such as 600; the usual step serves better. */
-static AVRational usual_rate(const sr_movie *self, AVRational guess)
-{
-    const size_t count = self->times.count - 1;
-    if (!count)
-        return guess;
-    int64_t *steps = sr_alloc(count, sizeof *steps);
-    for (size_t i = 0; i < count; i++)
-        steps[i] = av_sat_sub64(self->times.items[i + 1], self->times.items[i]);
-    qsort(steps, count, sizeof *steps, compare_times);
-    const int64_t median = steps[count / 2];
-    const double ticks = (double)median, rate = 1 / (ticks * av_q2d(self->tick));
-    free(steps);
-    const double rounding = ticks >= 3 ? 1 / ticks : 0;
-    if (ticks == 0 || fabs(rate / av_q2d(guess) - 1) <= 0.03 + rounding)
-        return guess;
-    return SR_AVUTIL(av_d2q)(rate > 5 ? round(rate) : rate, 100000);
-}
-
-static void find_sound(sr_movie *self)
-{
-    const AVCodec *decoder = NULL;
-    const int index = SR_AVFORMAT(av_find_best_stream)(self->source.container, AVMEDIA_TYPE_AUDIO, -1, -1, &decoder, 0);
-    const AVStream *sound = index >= 0 ? self->source.container->streams[index] : NULL;
-    self->has_sound = sound && sound->codecpar->sample_rate > 0;
-    if (!self->has_sound || !self->stamped || sound->start_time == AV_NOPTS_VALUE)
-        return;
-    /* Opus in Matroska starts below 0, by the samples that its decoder drops. */
-    const bool primed = sound->codecpar->codec_id == AV_CODEC_ID_OPUS && sound->start_time < 0;
-    const double start = primed ? 0 : (double)sound->start_time * av_q2d(sound->time_base);
-    self->sound_lead = (double)self->times.items[0] * av_q2d(self->tick) - start;
+    self->number = self->next_number = -1;
+    self->from_start = from_start;
 }
 
 static int rewind_movie(sr_movie *self)
 {
-    self->reached = NOTHING_YET;
-    self->counted = 0;
+    forget_frames(self, true);
+    self->next_packet = 0;
     sr_demuxer_close(&self->source);
     const int status = sr_demuxer_open(&self->source, self->file);
-    return status < 0 ? status : sr_demuxer_choose(&self->source, AVMEDIA_TYPE_VIDEO);
+    return status < 0 ? status : sr_demuxer_choose(&self->source, self->index.timeline.pictures);
 }
 
-/* `last_ticks` receives how long the file says that its last frame stays. */
-static int list_packets(sr_movie *self, int64_t *last_ticks)
+/* The packet's place in the file stands in for its pts, which the decoder hands on to the frame. A packet that the
+ * decoder refuses is a lost frame, and no reason to stop. */
+static int send_packet(sr_movie *self)
 {
-    self->stamped = true;
-    for (int64_t latest = NOTHING_YET; sr_demuxer_read(&self->source) >= 0;) {
-        const AVPacket *packet = self->source.packet;
-        if (FFMAX(self->times.count, self->keys.count) >= SR_MAX_MOVIE_FRAMES)
-            return AVERROR(ERANGE);
-        self->stamped = self->stamped && packet->pts != AV_NOPTS_VALUE;
-        if (packet->flags & AV_PKT_FLAG_KEY)
-            SR_PUSH(self->keys, (sr_keyframe){packet->pts, packet->dts == AV_NOPTS_VALUE ? packet->pts : packet->dts});
-        if (packet->flags & AV_PKT_FLAG_DISCARD) /* trimmed away by an edit list */
+    AVPacket *packet = self->source.packet;
+    packet->pts = packet->dts = (int64_t)self->next_packet++;
+    return SR_AVCODEC(avcodec_send_packet)(self->source.codec, packet) == AVERROR(ENOMEM) ? AVERROR(ENOMEM) : 0;
+}
+
+/* Leaves the decoder's next frame in `next`, and its number, which is -1 if it is not to be shown. */
+static int decode_next(sr_movie *self)
+{
+    sr_demuxer *source = &self->source;
+    int status = 0;
+    for (int failures = 0; (status = SR_AVCODEC(avcodec_receive_frame)(source->codec, self->next)) < 0;) {
+        if (status == AVERROR_EOF || status == AVERROR(ENOMEM))
+            return status;
+        if (status != AVERROR(EAGAIN) && ++failures < 64)
             continue;
-        SR_PUSH(self->times, packet->pts);
-        if (packet->pts >= latest) {
-            latest = packet->pts;
-            *last_ticks = packet->duration;
-        }
-    }
-    if (self->source.input->error < 0)
-        return self->source.input->error;
-    return self->times.count ? 0 : AVERROR_STREAM_NOT_FOUND;
-}
-
-int sr_movie_index(sr_movie *self)
-{
-    int64_t last_ticks = 0;
-    int status = sr_demuxer_choose(&self->source, AVMEDIA_TYPE_VIDEO);
-    if (status >= 0)
-        status = list_packets(self, &last_ticks);
-    if (status < 0)
-        return status;
-    AVRational guess = SR_AVFORMAT(av_guess_frame_rate)(self->source.container, self->source.stream, NULL);
-    guess = guess.num > 0 && guess.den > 0 ? guess : (AVRational){25, 1};
-    self->tick = self->stamped ? self->source.stream->time_base : av_inv_q(guess);
-    if (!self->stamped) {
-        self->keys.count = 0;
-        last_ticks = 1;
-        for (size_t i = 0; i < self->times.count; i++)
-            self->times.items[i] = (int64_t)i;
-    }
-    qsort(self->times.items, self->times.count, sizeof *self->times.items, compare_times);
-    if (self->keys.count)
-        qsort(self->keys.items, self->keys.count, sizeof *self->keys.items, compare_times);
-    self->rate = usual_rate(self, guess);
-    self->seconds = seconds_between(self, 0, self->times.count - 1) +
-                    fmax((double)last_ticks * av_q2d(self->tick), 1 / av_q2d(self->rate));
-    find_sound(self);
-    self->frame = SR_AVUTIL(av_frame_alloc)();
-    return self->frame ? rewind_movie(self) : AVERROR(ENOMEM);
-}
-
-size_t sr_movie_frame_at(const sr_movie *self, double seconds)
-{
-    size_t low = 0;
-    for (size_t past = self->times.count; past - low > 1;) {
-        const size_t middle = (low + past) / 2;
-        *(seconds_between(self, 0, middle) <= seconds ? &low : &past) = middle;
-    }
-    return low;
-}
-
-/* NULL if decoding must begin at the start of the file. */
-static const sr_keyframe *key_before(const sr_movie *self, int64_t time)
-{
-    size_t low = 0;
-    for (size_t past = self->keys.count; past - low > 1;) {
-        const size_t middle = (low + past) / 2;
-        *(self->keys.items[middle].shown <= time ? &low : &past) = middle;
-    }
-    return low ? &self->keys.items[low] : NULL;
-}
-
-/* Containers land only near the time asked for, so this reads on to the very packet. */
-static int jump_to(sr_movie *self, const sr_keyframe *key)
-{
-    sr_demuxer *source = &self->source;
-    self->reached = NOTHING_YET;
-    SR_AVCODEC(avcodec_flush_buffers)(source->codec);
-    int status =
-        SR_AVFORMAT(av_seek_frame)(source->container, source->stream->index, key->decoded, AVSEEK_FLAG_BACKWARD);
-    while (status >= 0 && (status = sr_demuxer_read(source)) >= 0)
-        if (source->packet->flags & AV_PKT_FLAG_KEY && source->packet->pts >= key->shown)
-            return source->packet->pts == key->shown ? SR_AVCODEC(avcodec_send_packet)(source->codec, source->packet)
-                                                     : AVERROR(ESPIPE);
-    return status;
-}
-
-/* Stops at the first frame at or after `time`, or at the last one there is. */
-static int decode_until(sr_movie *self, int64_t time)
-{
-    sr_demuxer *source = &self->source;
-    while (self->reached < time) {
-        int status = SR_AVCODEC(avcodec_receive_frame)(source->codec, source->frame);
-        if (status >= 0) {
-            SR_AVUTIL(av_frame_unref)(self->frame);
-            SR_AVUTIL(av_frame_move_ref)(self->frame, source->frame);
-            self->reached = self->stamped ? self->frame->pts : (int64_t)self->counted++;
-        } else if (status == AVERROR(EAGAIN)) {
-            const bool ended = sr_demuxer_read(source) < 0;
-            status = ended && source->input->error < 0
-                         ? source->input->error
-                         : SR_AVCODEC(avcodec_send_packet)(source->codec, ended ? NULL : source->packet);
-        }
+        status = sr_demuxer_read(source);
+        if (status == AVERROR_EOF)
+            status = SR_AVCODEC(avcodec_send_packet)(source->codec, NULL) < 0 ? AVERROR_EOF : 0;
+        else if (status >= 0)
+            status = send_packet(self);
         if (status < 0)
-            return status == AVERROR_EOF && self->reached != NOTHING_YET ? 0 : status;
+            return status;
+        failures = 0;
+    }
+    const sr_movie_index *index = &self->index;
+    const int64_t packet = self->next->pts;
+    const int64_t listed =
+        packet >= 0 && packet < (int64_t)index->numbers.count ? index->numbers.items[packet] : self->number + 1;
+    self->next_number = index->counted && listed >= 0 ? FFMAX(listed, self->number + 1) : listed;
+    return 0;
+}
+
+static void step(sr_movie *self)
+{
+    FFSWAP(AVFrame *, self->frame, self->next);
+    self->number = self->next_number;
+    self->next_number = -1;
+}
+
+/* Stops at the last frame that is not past `number`. */
+static int decode_until(sr_movie *self, int64_t number)
+{
+    while (self->number < number) {
+        const int status = self->next_number > self->number ? 0 : decode_next(self);
+        if (status < 0)
+            return status == AVERROR_EOF ? 0 : status;
+        if (self->next_number > number)
+            break;
+        if (self->next_number > self->number)
+            step(self);
     }
     return 0;
 }
 
-int sr_movie_decode(sr_movie *self, size_t number)
+/* Raw H.264 that was put in a container may have been stamped in the order of its packets. */
+static int notice_false_order(sr_movie *self)
 {
-    const int64_t time = self->times.items[number];
-    const sr_keyframe *key = key_before(self, time);
-    const int64_t previous = number ? self->times.items[number - 1] : NOTHING_YET;
-    if (self->reached <= time && (!key || self->reached >= FFMIN(key->shown, previous)))
-        return decode_until(self, time);
-    if (key && jump_to(self, key) >= 0 && decode_until(self, time) >= 0 && self->reached == time)
-        return 0;
-    /* Not every packet marked as a keyframe can be decoded alone, and not every file can seek. */
-    const int status = rewind_movie(self);
-    return status < 0 ? status : decode_until(self, time);
+    enum { ENOUGH = 32 };
+    for (int i = 0; i < ENOUGH && !self->index.counted && decode_next(self) >= 0; i++) {
+        self->index.counted = self->next_number >= 0 && self->next_number < self->number;
+        self->number = FFMAX(self->number, self->next_number);
+    }
+    for (size_t i = 0; self->index.counted && i < self->index.numbers.count; i++)
+        self->index.numbers.items[i] = FFMIN(self->index.numbers.items[i], 0);
+    return rewind_movie(self);
+}
+
+int sr_movie_start(sr_movie *self)
+{
+    self->frame = SR_AVUTIL(av_frame_alloc)();
+    self->next = SR_AVUTIL(av_frame_alloc)();
+    int status = self->frame && self->next ? sr_movie_index_build(&self->index, &self->source) : AVERROR(ENOMEM);
+    if (status >= 0)
+        status = rewind_movie(self);
+    const bool suspect = status >= 0 && self->index.in_order && self->source.stream->codecpar->video_delay > 0;
+    return suspect ? notice_false_order(self) : status;
+}
+
+/* 0 if decoding must begin at the start of the file. */
+static size_t key_before(const sr_movie_index *index, int64_t number)
+{
+    size_t low = 0;
+    for (size_t past = index->counted ? 0 : index->keys.count; past - low > 1;) {
+        const size_t middle = (low + past) / 2;
+        *(index->keys.items[middle].number <= number ? &low : &past) = middle;
+    }
+    return low;
+}
+
+/* Containers land only near the place asked for, so this reads on to the very packet. */
+static bool seek_to(sr_movie *self, const sr_keyframe *key)
+{
+    sr_demuxer *source = &self->source;
+    const bool by_time = self->index.timeline.segments.count == 1;
+    const int64_t place = !by_time ? key->position : key->dts == AV_NOPTS_VALUE ? key->pts : key->dts;
+    if (SR_AVFORMAT(av_seek_frame)(source->container, source->stream->index, place,
+                                   by_time ? AVSEEK_FLAG_BACKWARD : AVSEEK_FLAG_BYTE) < 0)
+        return false;
+    const AVPacket *packet = source->packet;
+    while (sr_demuxer_read(source) >= 0)
+        if (packet->flags & AV_PKT_FLAG_KEY && (packet->pts >= key->pts || !by_time))
+            return packet->pts == key->pts && packet->pos == key->position;
+    return false;
+}
+
+/* Not every file can seek; but reading packets is quick beside decoding them. */
+static int jump_to(sr_movie *self, const sr_keyframe *key)
+{
+    int status = 0;
+    if (seek_to(self, key)) {
+        SR_AVCODEC(avcodec_flush_buffers)(self->source.codec);
+    } else {
+        status = rewind_movie(self);
+        for (int32_t i = 0; status >= 0 && i <= key->packet; i++)
+            status = sr_demuxer_read(&self->source);
+    }
+    forget_frames(self, false);
+    self->next_packet = (size_t)key->packet;
+    return status < 0 ? status : send_packet(self);
+}
+
+/* Not every packet marked as a keyframe can be decoded alone, and a damaged one is patched from the frames before. */
+static bool starts_cleanly(sr_movie *self, const sr_keyframe *key, int64_t number)
+{
+    if (jump_to(self, key) < 0)
+        return false;
+    while (self->next_number < key->number)
+        if (decode_next(self) < 0)
+            return false;
+    return self->next_number <= number && !self->next->decode_error_flags &&
+           !(self->next->flags & AV_FRAME_FLAG_CORRUPT);
+}
+
+static int restart_before(sr_movie *self, int64_t number)
+{
+    size_t key = key_before(&self->index, number);
+    for (size_t back = 1; key > 0; key -= FFMIN(key, back), back *= 2)
+        if (starts_cleanly(self, &self->index.keys.items[key], number))
+            return 0;
+    return rewind_movie(self);
+}
+
+int sr_movie_decode(sr_movie *self, int64_t number)
+{
+    const size_t key = key_before(&self->index, number);
+    const int64_t reached = FFMAX(self->number, self->next_number);
+    const bool behind = number < self->number || (self->number < 0 && !self->from_start);
+    int status = 0;
+    if (behind || (key && reached + 1 < FFMIN(self->index.keys.items[key].number, number)))
+        status = restart_before(self, number);
+    if (status >= 0)
+        status = decode_until(self, number);
+    if (status < 0 || self->number >= 0)
+        return status;
+    if (self->next_number < 0)
+        return AVERROR_INVALIDDATA;
+    SR_AVUTIL(av_frame_unref)(self->frame);
+    return SR_AVUTIL(av_frame_ref)(self->frame, self->next);
 }
 
 void sr_movie_release(sr_movie *self)
 {
     sr_demuxer_close(&self->source);
+    sr_movie_index_release(&self->index);
     SR_AVUTIL(av_frame_free)(&self->frame);
-    free(self->times.items);
-    free(self->keys.items);
+    SR_AVUTIL(av_frame_free)(&self->next);
 }

@@ -2,17 +2,9 @@
 
 #include "asset/libav.h"
 
+#include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
-#include <stdlib.h>
 #include <string.h>
-
-sr_turn sr_turn_of(const int32_t *matrix)
-{
-    if (!matrix)
-        return (sr_turn){0};
-    const bool swaps = llabs(matrix[1]) > llabs(matrix[0]);
-    return (sr_turn){swaps, matrix[swaps ? 3 : 0] < 0, matrix[swaps ? 1 : 4] < 0};
-}
 
 /* With no tag, players take high definition to be BT.709 and anything smaller to be BT.601. */
 static int matrix_of(const AVFrame *frame)
@@ -36,69 +28,108 @@ static void honour_tags(struct SwsContext *scaler, const AVFrame *frame, bool de
     SR_SWSCALE(sws_setColorspaceDetails)(scaler, matrix, full, matrix, 1, 0, contrast, unity);
 }
 
-static int prepare(sr_converter *self, const AVFrame *frame, int width, int height, bool deep)
+/* With no tag, players take chroma to lie left, as in MPEG-2 and H.264, unless the range is JPEG's. Left to itself,
+ * swscale takes it to lie in the middle, which moves colours by half a pixel. */
+static void site_chroma(struct SwsContext *scaler, const AVFrame *frame)
 {
-    const int wanted[] = {frame->width,       frame->height, frame->format, frame->colorspace,
-                          frame->color_range, width,         height};
-    _Static_assert(sizeof wanted == sizeof self->made_for, "they are compared whole");
-    if (self->scaler && memcmp(wanted, self->made_for, sizeof wanted) == 0)
-        return 0;
-    sr_converter_release(self);
-    memcpy(self->made_for, wanted, sizeof wanted);
+    const AVPixFmtDescriptor *layout = SR_AVUTIL(av_pix_fmt_desc_get)(frame->format);
+    const enum AVChromaLocation site = frame->chroma_location > 0 && frame->chroma_location < AVCHROMA_LOC_NB
+                                           ? frame->chroma_location
+                                       : frame->color_range == AVCOL_RANGE_JPEG ? AVCHROMA_LOC_CENTER
+                                                                                : AVCHROMA_LOC_LEFT;
+    /* In 256ths of the way from the first luma sample that it serves to the last. */
+    const int across = site % 2 ? 0 : 128;
+    const int down = site <= AVCHROMA_LOC_CENTER ? 128 : site <= AVCHROMA_LOC_TOP ? 0 : 256;
+    SR_AVUTIL(av_opt_set_int)(scaler, "src_h_chr_pos", (int64_t)across * ((1 << layout->log2_chroma_w) - 1), 0);
+    SR_AVUTIL(av_opt_set_int)(scaler, "src_v_chr_pos", (int64_t)down * ((1 << layout->log2_chroma_h) - 1), 0);
+}
+
+static int make_scaler(sr_converter *self, const AVFrame *frame, int width, int height, bool deep)
+{
     self->rgba = SR_AVUTIL(av_frame_alloc)();
-    if (!self->rgba)
+    self->scaler = SR_SWSCALE(sws_alloc_context)();
+    if (!self->rgba || !self->scaler)
         return AVERROR(ENOMEM);
     self->rgba->width = width;
     self->rgba->height = height;
     self->rgba->format = deep ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
-    const int status = SR_AVUTIL(av_frame_get_buffer)(self->rgba, 0);
-    if (status < 0)
-        return status;
     const int filter = width == frame->width && height == frame->height ? SWS_BILINEAR : SWS_BICUBIC;
-    self->scaler = SR_SWSCALE(sws_getContext)(
-        frame->width, frame->height, frame->format, width, height, self->rgba->format,
-        filter | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP | SWS_ACCURATE_RND | SWS_BITEXACT, NULL, NULL, NULL);
-    if (!self->scaler)
-        return AVERROR(ENOSYS);
-    honour_tags(self->scaler, frame, deep);
-    return 0;
-}
-
-static void copy_upright(const AVFrame *rgba, sr_turn turn, const sr_picture *picture)
-{
-    const ptrdiff_t pixel = picture->deep ? 8 : 4, line = rgba->linesize[0];
-    const ptrdiff_t across = turn.swaps ? line : pixel, down = turn.swaps ? pixel : line;
-    const ptrdiff_t step = turn.flips_x ? -across : across;
-    for (int y = 0; y < picture->height; y++) {
-        const uint8_t *from = rgba->data[0] + (turn.flips_y ? picture->height - 1 - y : y) * down +
-                              (turn.flips_x ? picture->width - 1 : 0) * across;
-        uint8_t *row = (uint8_t *)picture->rgba + pixel * picture->width * y;
-        if (step == pixel)
-            memcpy(row, from, (size_t)(pixel * picture->width));
-        else if (picture->deep)
-            for (ptrdiff_t x = 0; x < picture->width; x++)
-                memcpy(row + 8 * x, from + step * x, 8);
-        else
-            for (ptrdiff_t x = 0; x < picture->width; x++)
-                memcpy(row + 4 * x, from + step * x, 4);
-    }
-}
-
-int sr_convert(sr_converter *self, const AVFrame *frame, sr_turn turn, const sr_picture *picture)
-{
-    int status = prepare(self, frame, turn.swaps ? picture->height : picture->width,
-                         turn.swaps ? picture->width : picture->height, picture->deep);
-    if (status >= 0)
-        status = SR_SWSCALE(sws_scale)(self->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
-                                       frame->height, self->rgba->data, self->rgba->linesize);
-    if (status >= 0)
-        copy_upright(self->rgba, turn, picture);
+    const struct {
+        const char *name;
+        int value;
+    } options[] = {{"srcw", frame->width},
+                   {"srch", frame->height},
+                   {"src_format", frame->format},
+                   {"dstw", width},
+                   {"dsth", height},
+                   {"dst_format", self->rgba->format},
+                   {"sws_flags", filter | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP | SWS_ACCURATE_RND | SWS_BITEXACT}};
+    int status = SR_AVUTIL(av_frame_get_buffer)(self->rgba, 0);
+    for (size_t i = 0; status >= 0 && i < SR_COUNT(options); i++)
+        status = SR_AVUTIL(av_opt_set_int)(self->scaler, options[i].name, options[i].value, 0);
+    site_chroma(self->scaler, frame);
+    if (status >= 0 && (status = SR_SWSCALE(sws_init_context)(self->scaler, NULL, NULL)) >= 0)
+        honour_tags(self->scaler, frame, deep);
     return status;
+}
+
+static bool refuse(const sr_converter *self, int status, sr_error *error)
+{
+    return sr_fail(error, status == AVERROR(ENOMEM) ? SR_SYSTEM_FAILURE : SR_BAD_INPUT, self->where,
+                   "cannot convert the pixels of \"%s\": %s", self->name, SR_LIBAV_CAUSE(status));
+}
+
+static bool prepare(sr_converter *self, const AVFrame *frame, int width, int height, bool deep, sr_error *error)
+{
+    sr_color_tags tags = sr_libav_color_tags(frame);
+    tags.peak_nits = self->peak_nits;
+    const int wanted[] = {frame->width,
+                          frame->height,
+                          frame->format,
+                          frame->colorspace,
+                          frame->color_range,
+                          frame->chroma_location,
+                          tags.primaries,
+                          tags.transfer,
+                          width,
+                          height,
+                          deep};
+    _Static_assert(sizeof wanted == sizeof self->made_for, "they are compared whole");
+    if (memcmp(wanted, self->made_for, sizeof wanted) == 0)
+        return true;
+    sr_converter_release(self);
+    tags.icc = self->icc;
+    const int status = make_scaler(self, frame, width, height, deep);
+    if (status < 0)
+        return refuse(self, status, error);
+    if (!sr_color_transform_init(&self->colors, &tags, deep, self->name, self->where, error))
+        return false;
+    memcpy(self->made_for, wanted, sizeof wanted);
+    return true;
+}
+
+bool sr_convert(sr_converter *self, const AVFrame *frame, const sr_picture *picture, sr_error *error)
+{
+    const bool swaps = self->turn.swaps;
+    if (!prepare(self, frame, swaps ? picture->height : picture->width, swaps ? picture->width : picture->height,
+                 picture->deep, error))
+        return false;
+    const int status = SR_SWSCALE(sws_scale)(self->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
+                                             frame->height, self->rgba->data, self->rgba->linesize);
+    if (status < 0)
+        return refuse(self, status, error);
+    sr_turn_copy(self->turn, self->rgba->data[0], self->rgba->linesize[0], picture->deep ? 8 : 4, picture->rgba,
+                 picture->width, picture->height);
+    if (self->colors.apply)
+        self->colors.apply(self->colors.state, picture->rgba, (size_t)picture->width * (size_t)picture->height);
+    return true;
 }
 
 void sr_converter_release(sr_converter *self)
 {
     SR_SWSCALE(sws_freeContext)(self->scaler);
+    self->scaler = NULL;
+    sr_color_transform_release(&self->colors);
     SR_AVUTIL(av_frame_free)(&self->rgba);
-    *self = (sr_converter){0};
+    memset(self->made_for, 0, sizeof self->made_for);
 }

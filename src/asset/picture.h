@@ -1,25 +1,26 @@
-/* Turns a decoded frame into upright RGBA of any size, by its colour tags. */
+/* Turns a decoded frame into upright sRGB of any size, by its colour tags. */
 #pragma once
 
+#include "asset/color.h"
 #include "asset/footage.h"
+#include "asset/orientation.h"
 
 #include <libavutil/frame.h>
 
-/* From the stored frame to the upright one: first the swap of x and y, then the flips. */
+/* Start as {0}, then set what holds for every frame. */
 typedef struct {
-    bool swaps, flips_x, flips_y;
-} sr_turn;
+    sr_turn turn;
+    sr_bytes icc;
+    double peak_nits;
+    const char *name; /* these two for messages */
+    sr_where where;
 
-/* `matrix` is a libav display matrix, or NULL. */
-sr_turn sr_turn_of(const int32_t *matrix);
-
-/* Start as {0}. */
-typedef struct {
     struct SwsContext *scaler;
+    sr_color_transform colors;
     AVFrame *rgba;
-    int made_for[7];
+    int made_for[11];
 } sr_converter;
 
-/* Fills a picture whose size and depth are set. Returns a libav status. */
-int sr_convert(sr_converter *self, const AVFrame *frame, sr_turn turn, const sr_picture *picture);
+/* Fills a picture whose size and depth are set. */
+bool sr_convert(sr_converter *self, const AVFrame *frame, const sr_picture *picture, sr_error *error);
 void sr_converter_release(sr_converter *self);

@@ -25,6 +25,15 @@ static bool parse_header(sr_plain_png *png, const uint8_t *data)
     return data[8] == 8 && (data[9] == COLOUR_RGB || data[9] == COLOUR_RGBA) && !data[10] && !data[11] && !data[12];
 }
 
+static bool changes_picture(const uint8_t *type, const uint8_t *data, size_t size)
+{
+    static const char chunks[][5] = {"tRNS", "acTL", "eXIf", "iCCP"};
+    for (size_t i = 0; i < SR_COUNT(chunks); i++)
+        if (memcmp(type, chunks[i], 4) == 0)
+            return true;
+    return memcmp(type, "cICP", 4) == 0 && (size != 4 || data[0] != 1 || (data[1] != 1 && data[1] != 13));
+}
+
 bool sr_plain_png_parse(sr_plain_png *png, sr_bytes file)
 {
     if (file.size < SIGNATURE_BYTES || memcmp(file.data, "\x89PNG\r\n\x1a\n", SIGNATURE_BYTES) != 0)
@@ -44,7 +53,7 @@ bool sr_plain_png_parse(sr_plain_png *png, sr_bytes file)
             png->packed.count += size;
         } else if (memcmp(type, "IEND", 4) == 0) {
             return png->packed.count > 0;
-        } else if (memcmp(type, "tRNS", 4) == 0 || memcmp(type, "acTL", 4) == 0 || memcmp(type, "eXIf", 4) == 0) {
+        } else if (changes_picture(type, data, size)) {
             return false;
         }
         at += size + CHUNK_OVERHEAD;

@@ -1,4 +1,4 @@
-/* The PNG that renderers write, read several times as fast as libpng can: 8-bit RGB or RGBA, still, not interlaced.
+/* The PNG that renderers write, read several times as fast as libpng can: 8-bit sRGB, still, not interlaced.
  * Nothing here explains a refusal; sr_image_decode reads the other kinds, and names the damage in a broken file. */
 #pragma once
 

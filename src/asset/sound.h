@@ -7,7 +7,8 @@ enum { SR_SAMPLE_RATE = 48000, SR_MAX_SOUND_SECONDS = 120, SR_MAX_STREAM_SECONDS
 
 typedef struct {
     const float *stereo;
-    size_t count; /* of samples; at least 1 */
+    size_t count;        /* of samples; at least 1 */
+    const char *warning; /* or NULL */
 } sr_sound;
 
 /* A short sound, decoded whole. */
@@ -16,9 +17,14 @@ const sr_sound *sr_store_sound(sr_store *store, const char *path, sr_where where
 /* A long one, decoded as it is read, in constant memory. It lives as long as the arena and serves one thread at a
  * time. */
 typedef struct sr_sound_stream sr_sound_stream;
-sr_sound_stream *sr_sound_stream_open(sr_arena *arena, const char *path, sr_where where, sr_error *error);
-/* As the file states it, which for a lossy format may include some hundredths of a second of padding. */
+/* A movie's sound is timed from its first frame. `timeline` is NULL, or that of the same file as footage. */
+struct sr_timeline;
+sr_sound_stream *sr_sound_stream_open(sr_arena *arena, const char *path, const struct sr_timeline *timeline,
+                                      sr_where where, sr_error *error);
+/* For a lossy format, it may include some hundredths of a second of padding. */
 double sr_sound_stream_seconds(const sr_sound_stream *stream);
+/* What the user should know of the file, or NULL. */
+const char *sr_sound_stream_warning(const sr_sound_stream *stream);
 /* Fills `stereo` from sample `first` >= 0 on, with silence past the end. The samples never depend on earlier reads,
  * but going back by more than a few seconds decodes from the start again. */
 bool sr_sound_stream_read(sr_sound_stream *stream, int64_t first, size_t count, float *stereo, sr_error *error);

@@ -1,17 +1,17 @@
-/* Decodes a sound file from start to end. */
+/* Decodes a file's sound from start to end: every track that is to be heard, each sample at its time. */
 #pragma once
 
 #include "asset/sound.h"
-
-#include <stdio.h>
+#include "asset/timeline.h"
 
 typedef struct sr_sound_decoder sr_sound_decoder;
 
-/* Reads `file` from its start. It and `path` are borrowed until the decoder is freed. */
-sr_sound_decoder *sr_sound_decoder_new(FILE *file, const char *path, sr_where where, sr_error *error);
+/* Fills the timeline of a file that is read for its sound alone. It must be released even after a failure. */
+bool sr_sound_scan(sr_timeline *timeline, FILE *file, const char *path, sr_where where, sr_error *error);
+
+/* The timeline, `file` and `path` are borrowed until the decoder is freed. A file with no sample is an error. */
+sr_sound_decoder *sr_sound_decoder_new(const sr_timeline *timeline, FILE *file, const char *path, sr_where where,
+                                       sr_error *error);
 void sr_sound_decoder_free(sr_sound_decoder **decoder);
-/* Gives the next piece, which lasts until the next call. Its count is 0 at the end, and a file that ends with no
- * sample is an error. */
-bool sr_sound_decoder_next(sr_sound_decoder *self, sr_sound *piece, sr_error *error);
-/* The file's length, found without decoding. This may use up the decoder. */
-double sr_sound_decoder_measure(sr_sound_decoder *self);
+/* Fills `stereo` with the next `count` samples, and silence past the end. `held` receives how many came before it. */
+bool sr_sound_decoder_next(sr_sound_decoder *self, float *stereo, size_t count, size_t *held, sr_error *error);

@@ -48,10 +48,8 @@ bool sr_background_open(sr_scene *scene, sr_document *document, const sr_node *r
     if (!scene->footage)
         return false;
     const sr_footage_facts *facts = sr_footage_describe(scene->footage);
-    if (facts->wide_colour)
-        SR_PUSH(scene->warnings,
-                sr_arena_printf(arena, "\"%s\" is HDR or BT.2020 and will look pale; convert it to BT.709 first",
-                                facts->path));
+    if (facts->warning)
+        SR_PUSH(scene->warnings, facts->warning);
     scene->sized_by_footage = footage_decides(root, "size", node);
     /* A scene laid out in pixels of its own size keeps that layout. */
     if (scene->sized_by_footage && !(document->scope.pixels && sr_node_get(root, "size")))
@@ -67,11 +65,13 @@ bool sr_background_open(sr_scene *scene, sr_document *document, const sr_node *r
 bool sr_background_listen(sr_scene *scene, sr_error *error)
 {
     const sr_footage_facts *facts = scene->footage ? sr_footage_describe(scene->footage) : NULL;
+    const char *warning = scene->music.stream ? sr_sound_stream_warning(scene->music.stream) : NULL;
+    if (warning)
+        SR_PUSH(scene->warnings, warning);
     if (!facts || !facts->has_sound || scene->music.file.node)
         return true;
-    sr_sound_stream *stream =
-        sr_sound_stream_open(scene->arena, facts->path, scene->top->background.node->where, error);
-    scene->music = (sr_music){.gain = 1, .offset = facts->sound_lead, .stream = stream, .end = facts->seconds};
+    sr_sound_stream *stream = sr_footage_open_sound(scene->footage, scene->arena, error);
+    scene->music = (sr_music){.gain = 1, .stream = stream, .end = facts->seconds};
     return stream != NULL;
 }
 

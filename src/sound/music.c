@@ -29,7 +29,7 @@ bool sr_music_open(sr_music *music, sr_error *error)
     if (!*name || strcasecmp(name, "none") == 0)
         return true;
     sr_arena *arena = music->file.scope->arena;
-    music->stream = sr_sound_stream_open(arena, sr_node_path(arena, node), node->where, error);
+    music->stream = sr_sound_stream_open(arena, sr_node_path(arena, node), NULL, node->where, error);
     if (!music->stream)
         return false;
     const double seconds = sr_sound_stream_seconds(music->stream);

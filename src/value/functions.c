@@ -77,7 +77,7 @@ static sr_term gauss(sr_graph *graph, const sr_term *arguments)
 }
 
 /* At u, v, which are arguments 1 and 2. The colour is multiplied by alpha. */
-static void sample(sr_graph *graph, const sr_term *arguments, sr_term *color, sr_term *alpha)
+static void sample(sr_graph *graph, const sr_term *arguments, bool as_data, sr_term *color, sr_term *alpha)
 {
     *color = *alpha = sr_number(0);
     if (arguments[1].width != 1 || arguments[2].width != 1)
@@ -90,6 +90,7 @@ static void sample(sr_graph *graph, const sr_term *arguments, sr_term *color, sr
     graph->failed = !image;
     if (!image)
         return;
+    image = as_data ? sr_image_as_stored(graph->arena, image) : image;
     const sr_term place[3] = {arguments[1],
                               graph->around.y_down ? arguments[2] : SR_DO(graph, SUBTRACT, sr_number(1), arguments[2])};
     sr_term channels[4];
@@ -99,26 +100,26 @@ static void sample(sr_graph *graph, const sr_term *arguments, sr_term *color, sr
     *alpha = image->has_alpha ? channels[3] : sr_number(1);
 }
 
-static sr_term of_sample(sr_graph *graph, const sr_term *arguments, const char *formula)
+static sr_term of_sample(sr_graph *graph, const sr_term *arguments, bool as_data, const char *formula)
 {
     sr_term parts[2];
-    sample(graph, arguments, &parts[0], &parts[1]);
+    sample(graph, arguments, as_data, &parts[0], &parts[1]);
     return sr_formula(graph, "color, alpha", formula, parts);
 }
 
 static sr_term image_color(sr_graph *graph, const sr_term *arguments)
 {
-    return of_sample(graph, arguments, "min(color / max(alpha, 1e-9), 1)");
+    return of_sample(graph, arguments, false, "min(color / max(alpha, 1e-9), 1)");
 }
 
 static sr_term image_alpha(sr_graph *graph, const sr_term *arguments)
 {
-    return of_sample(graph, arguments, "alpha");
+    return of_sample(graph, arguments, true, "alpha");
 }
 
 static sr_term image_luminance(sr_graph *graph, const sr_term *arguments)
 {
-    return of_sample(graph, arguments, "luminance(color)");
+    return of_sample(graph, arguments, true, "luminance(color)");
 }
 
 const sr_function sr_functions[] = {

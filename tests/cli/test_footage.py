@@ -18,8 +18,8 @@ class Footage(Case):
 
     def stored(self, name, width=WIDTH, height=HEIGHT):
         """Each frame once, whatever its time."""
-        pixels = self.ffmpeg("-i", name, "-fps_mode", "passthrough", "-sws_flags",
-                             "bilinear+accurate_rnd+full_chroma_int+bitexact", "-f", "rawvideo", "-pix_fmt", "rgba", "-")
+        scale = "scale=flags=bilinear+accurate_rnd+full_chroma_int+bitexact:in_h_chr_pos=0"
+        pixels = self.ffmpeg("-i", name, "-fps_mode", "passthrough", "-vf", scale, "-f", "rawvideo", "-pix_fmt", "rgba", "-")
         return np.frombuffer(pixels, np.uint8).reshape(-1, height, width, 4).astype(int)
 
     def over(self, name, *options, scene=IDLE, width=WIDTH, height=HEIGHT):

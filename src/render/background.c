@@ -38,16 +38,32 @@ static sr_bound as_if_written(sr_document *document, const char *text)
     return (sr_bound){sr_node_scalar(document->scope.arena, text, document->background.node->where), &document->scope};
 }
 
+/* An overlay for a shot is rendered with a colour in the shot's place, and must still fit it. A scene that states all
+ * that the shot would tell does not need it to be there. NULL if there is no footage. */
+static const sr_node *find_footage(const sr_scene *scene, const sr_document *document, const sr_node *root)
+{
+    sr_arena *arena = scene->arena;
+    if (names_file(arena, document->background.node))
+        return document->background.node;
+    sr_bound own = {scene->overruled_background, &document->scope};
+    if (!own.node || !sr_resolve(&own, &(sr_error){0}) || !own.node || !names_file(arena, own.node))
+        return NULL;
+    const bool needed = footage_decides(root, "size", own.node) || footage_decides(root, "fps", own.node) ||
+                        footage_decides(root, "duration", own.node);
+    return needed || access(sr_node_path(arena, own.node), F_OK) == 0 ? own.node : NULL;
+}
+
 bool sr_background_open(sr_scene *scene, sr_document *document, const sr_node *root, sr_error *error)
 {
     sr_arena *arena = scene->arena;
-    const sr_node *node = document->background.node;
-    if (!names_file(arena, node))
+    const sr_node *node = find_footage(scene, document, root);
+    if (!node)
         return true;
-    scene->footage = sr_footage_open(arena, sr_node_path(arena, node), node->where, error);
-    if (!scene->footage)
+    sr_footage *footage = sr_footage_open(arena, sr_node_path(arena, node), node->where, error);
+    if (!footage)
         return false;
-    const sr_footage_facts *facts = sr_footage_describe(scene->footage);
+    scene->footage = node == document->background.node ? footage : NULL;
+    const sr_footage_facts *facts = scene->shot = sr_footage_describe(footage);
     if (facts->warning)
         SR_PUSH(scene->warnings, facts->warning);
     scene->sized_by_footage = footage_decides(root, "size", node);
@@ -64,15 +80,16 @@ bool sr_background_open(sr_scene *scene, sr_document *document, const sr_node *r
 
 bool sr_background_listen(sr_scene *scene, sr_error *error)
 {
-    const sr_footage_facts *facts = scene->footage ? sr_footage_describe(scene->footage) : NULL;
     const char *warning = scene->music.stream ? sr_sound_stream_warning(scene->music.stream) : NULL;
     if (warning)
         SR_PUSH(scene->warnings, warning);
-    if (!facts || !facts->has_sound || scene->music.file.node)
+    if (!scene->shot || !scene->shot->has_sound || scene->music.file.node)
         return true;
-    sr_sound_stream *stream = sr_footage_open_sound(scene->footage, scene->arena, error);
-    scene->music = (sr_music){.gain = 1, .stream = stream, .end = facts->seconds};
-    return stream != NULL;
+    /* An overlay leaves out the shot's sound, which would be heard twice, but `duration: auto` still covers it. */
+    scene->music = (sr_music){.gain = 1, .end = scene->shot->seconds};
+    if (scene->footage)
+        scene->music.stream = sr_footage_open_sound(scene->footage, scene->arena, error);
+    return !scene->footage || scene->music.stream;
 }
 
 sr_footage *sr_scene_footage(const sr_scene *scene)

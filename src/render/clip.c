@@ -126,7 +126,7 @@ static int64_t count_frames(const sr_scene *scene, double seconds, bool automati
 {
     if (automatic) {
         const double music = ceil(scene->music.end / frame - 1e-4) * frame;
-        const double if_endless = scene->music.stream ? music : last_start(scene) + ENDLESS_SECONDS;
+        const double if_endless = scene->music.end > 0 ? music : last_start(scene) + ENDLESS_SECONDS;
         /* One frame more, so that the clip ends empty. */
         seconds = seconds <= SR_MAX_SECONDS ? fmax((ceil(seconds / frame - 1e-4) + 1) * frame, music) : if_endless;
     }
@@ -206,8 +206,8 @@ bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *
     scenery->width = document->camera.scene_width;
     scenery->height = document->camera.scene_height;
     if (scene->sized_by_footage) {
-        scenery->width = sr_footage_describe(scene->footage)->width;
-        scenery->height = sr_footage_describe(scene->footage)->height;
+        scenery->width = scene->shot->width;
+        scenery->height = scene->shot->height;
     }
     if (options->size) {
         const sr_bound option = {sr_node_scalar(scene->arena, options->size, (sr_where){"--size"}), &document->scope};

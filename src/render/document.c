@@ -1,6 +1,7 @@
 /* One scene file: its top-level keys, and its emitters. */
 #include "render/loaded.h"
 
+#include "sim/event.h"
 #include "sim/sim.h"
 #include "sim/world/object.h"
 
@@ -108,6 +109,22 @@ static bool notice_loop(const sr_node *root, sr_scope *scope, const sr_document 
     return holder || sr_bind_key(&key, &scope->loops, (sr_bound){sr_node_get(root, "loop"), scope}, NULL, "", error);
 }
 
+/* Whatever uses one file shares its warning, which may be NULL. */
+static void warn_once(sr_scene *scene, const char *warning)
+{
+    for (size_t i = 0; warning && i < scene->warnings.count; i++)
+        warning = scene->warnings.items[i] == warning ? NULL : warning;
+    if (warning)
+        SR_PUSH(scene->warnings, warning);
+}
+
+static void warn_of_sounds(sr_scene *scene, const sr_emitter *emitter)
+{
+    const sr_event *events = emitter->events.items;
+    for (size_t i = 0; i < emitter->events.count; i++)
+        warn_once(scene, events[i].sound.recording ? events[i].sound.recording->warning : NULL);
+}
+
 static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_error *error)
 {
     if (effect->object_count >= SR_MAX_OBJECTS)
@@ -118,12 +135,7 @@ static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_er
     effect->objects[effect->object_count++] = object;
     if (!sr_prop_load(prop, from, scene->scenery.linear, &scene->props, error))
         return false;
-    /* Objects that show one model share its warning. */
-    const char *warning = object->mesh ? object->mesh->warning : NULL;
-    for (size_t i = 0; warning && i < scene->warnings.count; i++)
-        warning = scene->warnings.items[i] == warning ? NULL : warning;
-    if (warning)
-        SR_PUSH(scene->warnings, warning);
+    warn_once(scene, object->mesh ? object->mesh->warning : NULL);
     return true;
 }
 
@@ -225,6 +237,8 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
             return NULL;
     if (!sr_effect_link(effect, error) || (!cues_first && !sr_cues_load(scene, document, error)))
         return NULL;
+    for (size_t i = 0; i < effect->emitter_count; i++)
+        warn_of_sounds(scene, effect->emitters[i]);
     sum_up(document, root);
     return document;
 }

@@ -91,7 +91,10 @@ struct sr_scene {
     sr_scenery scenery;
     sr_music music;      /* the top document's, opened */
     sr_footage *footage; /* NULL unless the background is an image or a movie */
+    /* The footage that shapes the clip: that one, or the scene's own where an option has put a colour in its place. */
+    const sr_footage_facts *shot;
     bool sized_by_footage;
+    const sr_node *overruled_background; /* as it was before the last option that may replace it */
     const sr_document *top;
     double
         framed_until; /* the time of the clip's last frame if it had 30 a second, so that `fit` is alike at any rate */
@@ -153,9 +156,10 @@ bool sr_cues_repeat_for_ever(const sr_scene *scene);
 /* Makes a loop's performances from showings that were staged for its period, in scene time. */
 bool sr_loop_close(sr_scene *scene, double period, sr_error *error);
 
-/* If the top document's background is a file, opens it and gives the document its size, fps and duration. */
+/* If the top document's background is a file, or was until an option made it a colour, opens it and gives the document
+ * its size, fps and duration. */
 bool sr_background_open(sr_scene *scene, sr_document *document, const sr_node *root, sr_error *error);
-/* Plays the footage's sound, unless the scene has `music`. */
+/* Once `music` is open, passes on its warning. If the scene has none, plays the footage's sound. */
 bool sr_background_listen(sr_scene *scene, sr_error *error);
 /* Puts the footage, if there is any, on a plate as it is at that time of the clip. */
 bool sr_background_show(const sr_scene *scene, double clip_seconds, int supersample, sr_plate *plate, sr_error *error);

@@ -9,11 +9,14 @@
 #include <string.h>
 
 /* Options that stand for keys are written into the tree, and are checked like any other value. */
-static bool apply_options(sr_arena *arena, sr_node *root, const sr_scene_options *options, sr_error *error)
+static bool apply_options(sr_scene *scene, sr_node *root, const sr_scene_options *options, sr_error *error)
 {
+    sr_arena *arena = scene->arena;
+    const sr_node *background = sr_node_get(root, "background");
     for (size_t i = 0; i < options->set_count; i++)
         if (!sr_tree_set(arena, root, options->sets[i], options->cells ? options->cells[i] : NULL, error))
             return false;
+    scene->overruled_background = options->background ? sr_node_get(root, "background") : background;
     const struct {
         const char *option, *text;
     } given[] = {{"--fps", options->fps},
@@ -70,7 +73,7 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
     const sr_source_file file = top_file(scene->arena, source, options);
     scene->library.texture = options->texture;
     sr_node *root = sr_document_read(scene, file, options->texture, SR_NOWHERE, error);
-    if (!root || !apply_options(scene->arena, root, options, error))
+    if (!root || !apply_options(scene, root, options, error))
         return false;
     const sr_document *document = sr_document_load(scene, root, (sr_origin){file}, error);
     if (!document)

@@ -2,7 +2,7 @@
  * `pkg-config --cflags --libs sparkreel`.
  *
  * Players share nothing, so several may work at once. Any thread may call a player, but only one at a time. The
- * library does not print, and does not exit unless memory runs out, when it aborts. */
+ * library does not print or exit. */
 #ifndef SPARKREEL_H
 #define SPARKREEL_H
 
@@ -21,6 +21,7 @@ typedef struct sr_player sr_player;
 typedef struct {
     bool bad_input;     /* the scene or an argument is at fault, and not the system */
     char file[1024];    /* or the option at fault, or "" */
+    bool out_of_memory; /* the same call may succeed once there is more */
     int line, column;   /* from 1, or 0 if unknown */
     char cause[1024];   /* such as: unknown key "lfie" in emitter "fire" */
     char message[1024]; /* all of the above: "file:line:column: cause" */

@@ -2,7 +2,7 @@ subdir('fuzz')
 
 # The tests build these against the installed library. They are listed so that clang-tidy knows their flags.
 foreach name, source : {'simulate': '../src/examples/simulate.c', 'render': '../src/examples/render.c',
-                        'host': 'embed/host.c'}
+                        'host': 'embed/host.c', 'starved': 'embed/starved.c'}
   executable(name, source, include_directories: includes, link_with: library, dependencies: libraries,
              c_args: strict_warnings, build_by_default: false)
 endforeach

@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,7 +9,8 @@ void sr_error_set(sr_error *error, sr_status status, sr_where where, const char 
 {
     if (error->status != SR_OK)
         return;
-    error->status = status;
+    error->out_of_memory = errno == ENOMEM;
+    error->status = error->out_of_memory ? SR_SYSTEM_FAILURE : status;
     char *text = error->message;
     const size_t room = sizeof error->message;
     text[0] = '\0';
@@ -28,4 +30,11 @@ void sr_error_set(sr_error *error, sr_status status, sr_where where, const char 
     va_start(arguments, format);
     vsnprintf(text + used, room - used, format, arguments);
     va_end(arguments);
+    if (error->out_of_memory && !strstr(text, "out of memory"))
+        snprintf(text + strlen(text), room - strlen(text), " (out of memory)");
+}
+
+void sr_error_set_out_of_memory(sr_error *error)
+{
+    *error = (sr_error){SR_SYSTEM_FAILURE, "out of memory", .out_of_memory = true};
 }

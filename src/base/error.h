@@ -19,13 +19,18 @@ typedef struct {
     char message[1024];
     /* The same in parts: the message starts with `file_length` bytes of the file's name. */
     int file_length, line, column, cause_start;
+    bool out_of_memory;
 } sr_error;
 
-/* Records "file:line:column: message" unless a failure is recorded already. */
+/* Records "file:line:column: message" unless a failure is recorded already. If errno is ENOMEM, the failure is the
+ * system's, whatever the caller took it for: libraries report a failed allocation as they do a damaged file. */
 void sr_error_set(sr_error *error, sr_status status, sr_where where, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
-/* The same, as an expression that is false: `return sr_fail(...)`. A macro, so that analysers see the value. */
+/* Replaces whatever is recorded. */
+void sr_error_set_out_of_memory(sr_error *error);
+
+/* sr_error_set as an expression that is false: `return sr_fail(...)`. A macro, so that analysers see the value. */
 #define sr_fail(...) (sr_error_set(__VA_ARGS__), sr_false())
 
 static inline bool sr_false(void)

@@ -1,5 +1,7 @@
 #include "base/lazy.h"
 
+#include "base/out_of_memory.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +17,8 @@ bool sr_lazy_load(const char *library, sr_error *error)
             continue;
         if (!handle)
             handle = dlopen(library, RTLD_LAZY);
+        if (!handle && !sr_memory_available(SR_LARGE_LIBRARY_BYTES))
+            sr_out_of_memory();
         void *address = handle ? dlsym(handle, (*call)->name) : NULL;
         if (!address)
             return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "%s", dlerror());

@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/out_of_memory.h"
+
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -19,7 +21,7 @@ enum { MOST_PAGED_BYTES = PAGE_BYTES / 4 };
 void *sr_required(void *memory)
 {
     if (!memory)
-        abort();
+        sr_out_of_memory();
     return memory;
 }
 
@@ -48,8 +50,10 @@ void *sr_grow(void *items, size_t *capacity, size_t needed, size_t size)
 {
     if (items && needed <= *capacity)
         return items;
-    *capacity = needed + needed / 2 + 8;
-    return sr_required(reallocarray(items, *capacity, size));
+    const size_t wanted = needed + needed / 2 + 8;
+    items = sr_required(reallocarray(items, wanted, size));
+    *capacity = wanted;
+    return items;
 }
 
 typedef struct {
@@ -117,7 +121,7 @@ char *sr_arena_printf(sr_arena *arena, const char *format, ...)
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     if (length < 0)
-        abort();
+        sr_out_of_memory();
     char *copy = sr_arena_copy(arena, text, (size_t)length);
     free(text);
     return copy;

@@ -1,4 +1,4 @@
-/* Allocation. Stated limits keep every request reasonable, so running out of memory aborts. */
+/* Allocation. None returns NULL: base/out_of_memory.h says what happens instead. */
 #pragma once
 
 #include <stddef.h>

@@ -1,6 +1,7 @@
 #include "base/pool.h"
 
 #include "base/memory.h"
+#include "base/out_of_memory.h"
 
 #include <limits.h>
 #include <locale.h>
@@ -19,6 +20,7 @@ typedef struct loop {
     void *context;
     size_t count;
     atomic_size_t next;
+    atomic_bool out_of_memory;
     int helpers; /* workers inside it now */
     struct loop *later;
 } loop;
@@ -91,6 +93,26 @@ static void run_items(loop *job, int worker)
         job->work(job->context, item, worker);
 }
 
+typedef struct {
+    loop *job;
+    int worker;
+} participant;
+
+static void run_items_of(void *context)
+{
+    const participant *self = context;
+    run_items(self->job, self->worker);
+}
+
+/* The loop lives on its caller's stack, so nobody unwinds until all have left it. */
+static void take_part(loop *job, int worker)
+{
+    if (sr_try_memory(run_items_of, &(participant){job, worker}))
+        return;
+    job->out_of_memory = true;
+    job->next = job->count;
+}
+
 static void *serve(void *argument)
 {
     sr_pool *pool = argument;
@@ -107,7 +129,7 @@ static void *serve(void *argument)
         }
         job->helpers++;
         pthread_mutex_unlock(&pool->lock);
-        run_items(job, worker);
+        take_part(job, worker);
         pthread_mutex_lock(&pool->lock);
         if (--job->helpers == 0)
             pthread_cond_broadcast(&pool->left);
@@ -166,7 +188,7 @@ void sr_pool_for(sr_pool *pool, size_t count, void (*work)(void *context, size_t
     pthread_cond_broadcast(&pool->posted);
     pthread_mutex_unlock(&pool->lock);
 
-    run_items(&job, 0);
+    take_part(&job, 0);
 
     pthread_mutex_lock(&pool->lock);
     while (job.helpers > 0)
@@ -176,6 +198,8 @@ void sr_pool_for(sr_pool *pool, size_t count, void (*work)(void *context, size_t
         link = &(*link)->later;
     *link = job.later;
     pthread_mutex_unlock(&pool->lock);
+    if (job.out_of_memory)
+        sr_out_of_memory();
 }
 
 double sr_clock_seconds(void)

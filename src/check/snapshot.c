@@ -1,5 +1,6 @@
 #include "check/snapshot.h"
 
+#include "base/out_of_memory.h"
 #include "render/pipeline.h"
 
 #include <math.h>
@@ -165,7 +166,7 @@ sr_bytes sr_snapshot_encode(sr_arena *arena, sr_snapshot *snapshot)
     void *room = sr_alloc(size, 1);
     /* With room for the worst case, only memory can run out. */
     if (!png_image_write_to_memory(&image, room, &size, 0, snapshot->rgba, 0, NULL))
-        abort();
+        sr_out_of_memory();
     snapshot->png = (sr_bytes){sr_arena_copy(arena, room, size), size};
     free(room);
     return snapshot->png;

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/faults.h"
+#include "cli/memory_failure.h"
 #include "cli/signals.h"
 
 #include <errno.h>
@@ -38,6 +39,7 @@ int main(int argc, char **argv)
 {
     occupy_closed_streams();
     sr_signals_ignore_write_failures();
+    sr_exit_when_out_of_memory();
     sr_faults_warn();
     av_log_set_level(AV_LOG_QUIET);
     sr_arena *arena = sr_arena_new();

@@ -1,5 +1,6 @@
 #include "cli/provenance.h"
 
+#include "base/out_of_memory.h"
 #include "base/printout.h"
 #include "cli/format.h"
 #include "scene/yaml.h"
@@ -22,7 +23,7 @@ static const char *sha256(sr_arena *arena, const char *text)
     enum { HEX_BYTES = 2 * 32 + 1 };
     struct AVHashContext *hash = NULL;
     if (av_hash_alloc(&hash, "SHA256") < 0)
-        abort();
+        sr_out_of_memory();
     char *hex = sr_arena_alloc(arena, HEX_BYTES, 1);
     av_hash_init(hash);
     av_hash_update(hash, (const uint8_t *)text, strlen(text));

@@ -1,9 +1,9 @@
 #include "draw/billows.h"
 
+#include "base/out_of_memory.h"
 #include "draw/layer.h"
 #include "draw/tiling.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -142,7 +142,7 @@ const sr_texture *sr_billows(void)
 {
     static const sr_texture tile = {
         {{SIDE, SIDE, (const float *)texels}}, 1, .fine = {FINE_SIDE, FINE_SIDE, .bytes = (const uint8_t *)fine}};
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make);
+    static sr_once_flag once = {PTHREAD_MUTEX_INITIALIZER};
+    sr_once(&once, make);
     return &tile;
 }

@@ -1,12 +1,14 @@
 #include "draw/gl.h"
 
 #include "base/memory.h"
+#include "base/out_of_memory.h"
 #include "draw/context.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct sr_context {
     sr_gl_source source;
@@ -25,6 +27,8 @@ static void *load_library(sr_context *self)
                                                            [SR_GL_GPU] = &sr_context_gpu};
     self->provider = providers[self->source];
     void *library = dlopen(self->provider->library, RTLD_LAZY);
+    if (!library && !sr_memory_available(SR_LARGE_LIBRARY_BYTES))
+        sr_out_of_memory();
     if (!library && self->source == SR_GL_SOFTWARE) {
         self->provider = &sr_context_egl;
         library = dlopen(self->provider->library, RTLD_LAZY);
@@ -38,6 +42,21 @@ static void *load_library(sr_context *self)
     return library;
 }
 
+/* llvmpipe starts two threads for each that it draws with, and waits for ever for one that could not start. */
+static size_t bytes_to_start(void)
+{
+    enum { MOST_THREADS = 32 };
+    const char *asked = getenv("LP_NUM_THREADS");
+    const size_t threads = (size_t)(asked ? strtol(asked, NULL, 10) : sysconf(_SC_NPROCESSORS_ONLN));
+    size_t stack = 0;
+    pthread_attr_t usual;
+    if (pthread_getattr_default_np(&usual) == 0) {
+        pthread_attr_getstacksize(&usual, &stack);
+        pthread_attr_destroy(&usual);
+    }
+    return 2 * (threads < MOST_THREADS ? threads : MOST_THREADS) * stack + SR_LITTLE_MEMORY;
+}
+
 sr_gl *sr_gl_create(sr_gl_source source)
 {
     sr_gl *gl = sr_alloc(1, sizeof *gl);
@@ -46,6 +65,8 @@ sr_gl *sr_gl_create(sr_gl_source source)
     void *library = load_library(self);
     if (!library)
         return gl;
+    if (!sr_memory_available(bytes_to_start()))
+        sr_out_of_memory();
     void *state = sr_alloc(1, self->provider->context_size);
     if (self->provider->create(state, library, &self->error))
         self->state = state;

@@ -14,6 +14,7 @@ void sr_sheet_cover(sr_sheet *sheet, sr_rect rect)
     const size_t width = (size_t)(rect.x1 - rect.x0), needed = width * (size_t)(rect.y1 - rect.y0);
     if (needed > sheet->capacity) {
         free(sheet->layer.pixels);
+        sheet->layer.pixels = NULL;
         sheet->capacity = needed + needed / 4;
         sheet->layer.pixels = sr_alloc_aligned(sheet->capacity * sizeof(sr_rgba));
     }

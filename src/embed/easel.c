@@ -1,8 +1,11 @@
 #include "embed/easel.h"
 
+#include "base/out_of_memory.h"
 #include "draw/raster.h"
 
 #include <stdlib.h>
+
+enum { MESA_WORKING_BYTES = 128 << 20 };
 
 struct sr_easel {
     sr_manner manner;
@@ -25,7 +28,7 @@ sr_easel *sr_easel_new(sr_manner manner, sr_pool *pool, sr_error *error)
 
 void sr_easel_forget(sr_easel *easel)
 {
-    if (!easel || !easel->frame)
+    if (!easel || !easel->drawing.scene)
         return;
     sr_rasteriser_forget(easel->rasteriser);
     sr_plan_release(&easel->plan);
@@ -52,8 +55,11 @@ const uint8_t *sr_easel_draw(sr_easel *easel, const sr_scene *scene, const sr_in
         sr_plan_start(&easel->plan, easel->drawing.shoot);
         easel->frame = sr_alloc_aligned(sr_pixel_bytes(SR_SRGB8) * facts->width * facts->height);
     }
-    if (!sr_drawing_plan(&easel->drawing, inspector, &easel->plan, error) ||
-        !sr_rasterise(easel->rasteriser, &easel->plan, easel->pool, error)) {
+    const bool planned = sr_drawing_plan(&easel->drawing, inspector, &easel->plan, error);
+    /* Mesa crashes when it cannot compile a shader or hold a batch, so it never starts with little to spare. */
+    if (planned && !sr_memory_available(MESA_WORKING_BYTES))
+        sr_out_of_memory();
+    if (!planned || !sr_rasterise(easel->rasteriser, &easel->plan, easel->pool, error)) {
         sr_easel_forget(easel);
         return NULL;
     }

@@ -19,6 +19,8 @@ struct sr_player {
     sr_pool *pool;
     sr_recipe recipe;
     sr_scene *scene;
+    sr_recipe next_recipe; /* these two only while a load is under way */
+    sr_scene *next_scene;
     sr_player_facts facts;
     double seconds;
     sr_inspector *inspector; /* at `seconds`; NULL until it is needed, and after it has failed */
@@ -30,10 +32,24 @@ static void report(const sr_error *error, sr_failure *failure)
 {
     if (!failure)
         return;
-    *failure = (sr_failure){error->status == SR_BAD_INPUT, .line = error->line, .column = error->column};
+    *failure = (sr_failure){error->status == SR_BAD_INPUT, .out_of_memory = error->out_of_memory, .line = error->line,
+                            .column = error->column};
     snprintf(failure->file, sizeof failure->file, "%.*s", error->file_length, error->message);
     snprintf(failure->cause, sizeof failure->cause, "%s", error->message + error->cause_start);
     snprintf(failure->message, sizeof failure->message, "%s", error->message);
+}
+
+/* What was being worked on when memory ran out may be half built. The next call builds it again from the scene. */
+static bool clean_up(void *context, sr_error *error)
+{
+    sr_player *self = context;
+    sr_scene_free(&self->next_scene);
+    sr_recipe_release(&self->next_recipe);
+    if (error->out_of_memory) {
+        sr_easel_free(&self->easel);
+        sr_inspector_free(&self->inspector);
+    }
+    return true;
 }
 
 static bool run(sr_player *self, sr_chore *chore, void *request, sr_failure *failure)
@@ -41,6 +57,7 @@ static bool run(sr_player *self, sr_chore *chore, void *request, sr_failure *fai
     sr_error error = {0};
     if (sr_valet_run(self->valet, chore, request, &error))
         return true;
+    sr_valet_run(self->valet, clean_up, self, &error);
     report(&error, failure);
     return false;
 }
@@ -100,18 +117,16 @@ static void unload(sr_player *self)
 /* The player changes only if this succeeds. */
 static bool load(sr_player *self, const sr_recipe *from, const char *assignment, sr_error *error)
 {
-    sr_recipe recipe = sr_recipe_copy(from, assignment);
-    sr_scene *scene = sr_scene_load(recipe.source, &recipe.options, error);
-    if (!scene || !sr_drawing_check(scene, self->manner.supersample, error) ||
-        !check_time(scene, self->seconds, error)) {
-        sr_scene_free(&scene);
-        sr_recipe_release(&recipe);
+    self->next_recipe = sr_recipe_copy(from, assignment);
+    sr_scene *scene = self->next_scene = sr_scene_load(self->next_recipe.source, &self->next_recipe.options, error);
+    if (!scene || !sr_drawing_check(scene, self->manner.supersample, error) || !check_time(scene, self->seconds, error))
         return false;
-    }
+    self->facts = facts_of(self->next_recipe.arena, sr_scene_describe(scene));
     unload(self);
-    self->recipe = recipe;
+    self->recipe = self->next_recipe;
     self->scene = scene;
-    self->facts = facts_of(recipe.arena, sr_scene_describe(scene));
+    self->next_recipe = (sr_recipe){0};
+    self->next_scene = NULL;
     return true;
 }
 
@@ -176,13 +191,16 @@ static sr_player *open_player(const char *source, const sr_bytes *text, const sr
                               sr_failure *failure)
 {
     sr_error error = {0};
-    sr_valet *valet = sr_valet_new(&error);
-    if (!valet) {
+    sr_player *self = calloc(1, sizeof *self); /* not sr_alloc: this is the host's thread */
+    if (self)
+        self->valet = sr_valet_new(&error);
+    else
+        sr_error_set_out_of_memory(&error);
+    if (!self || !self->valet) {
         report(&error, failure);
+        free(self);
         return NULL;
     }
-    sr_player *self = sr_alloc(1, sizeof *self);
-    self->valet = valet;
     if (run(self, do_open, &(opening){self, source, text, options ? *options : (sr_player_options){0}}, failure))
         return self;
     sr_player_close(self);

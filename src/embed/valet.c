@@ -2,7 +2,9 @@
 
 #include "base/errand.h"
 #include "base/memory.h"
+#include "base/out_of_memory.h"
 
+#include <errno.h>
 #include <fenv.h>
 #include <locale.h>
 #include <pthread.h>
@@ -27,6 +29,13 @@ static void await(sem_t *semaphore)
         continue; /* a signal came first */
 }
 
+static void do_chore(void *context)
+{
+    sr_valet *self = context;
+    errno = 0;
+    self->succeeded = self->chore(self->context, self->error);
+}
+
 static void *serve(void *argument)
 {
     sr_valet *self = argument;
@@ -34,7 +43,9 @@ static void *serve(void *argument)
     /* Games often flush tiny floats to zero, and a new thread inherits that. */
     fesetenv(FE_DFL_ENV);
     for (await(&self->asked); self->chore; await(&self->asked)) {
-        self->succeeded = self->chore(self->context, self->error);
+        self->succeeded = false;
+        if (!sr_try_memory(do_chore, self))
+            sr_error_set_out_of_memory(self->error);
         sem_post(&self->answered);
     }
     sr_errand_finish();
@@ -66,15 +77,21 @@ static void release(sr_valet *self)
 
 sr_valet *sr_valet_new(sr_error *error)
 {
-    sr_valet *self = sr_alloc(1, sizeof *self);
-    self->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!self->locale)
-        abort();
+    sr_valet *self = calloc(1, sizeof *self); /* not sr_alloc: this is the host's thread */
+    if (self)
+        self->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!self || !self->locale) {
+        free(self);
+        sr_error_set_out_of_memory(error);
+        return NULL;
+    }
     sem_init(&self->asked, 0, 0);
     sem_init(&self->answered, 0, 0);
     const int status = start_deaf(self);
     if (status == 0)
         return self;
+    errno =
+        sr_memory_available(SR_LITTLE_MEMORY) ? status : ENOMEM; /* EAGAIN also stands for a stack that did not fit */
     sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot start a thread: %s", strerror(status));
     release(self);
     return NULL;

@@ -9,4 +9,5 @@ typedef bool sr_chore(void *context, sr_error *error);
 
 sr_valet *sr_valet_new(sr_error *error);
 void sr_valet_free(sr_valet **valet);
+/* A chore that runs out of memory is cut short, and fails. */
 bool sr_valet_run(sr_valet *valet, sr_chore *chore, void *context, sr_error *error);

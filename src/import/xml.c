@@ -1,5 +1,7 @@
 #include "import/xml.h"
 
+#include "base/out_of_memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,7 +57,7 @@ bool sr_xml_parse(sr_xml *xml, sr_bytes bytes, void *context, sr_error *error)
 
     xml->parser = XML_ParserCreate(wide ? "UTF-16" : NULL);
     if (!xml->parser)
-        abort();
+        sr_out_of_memory();
     XML_SetUserData(xml->parser, context);
     XML_SetElementHandler(xml->parser, xml->on_start, xml->on_end);
     XML_SetCharacterDataHandler(xml->parser, xml->on_text);

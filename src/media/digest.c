@@ -1,5 +1,7 @@
 #include "media/digest.h"
 
+#include "base/out_of_memory.h"
+
 #include <libavutil/common.h>
 #include <libavutil/hash.h>
 #include <stdlib.h>
@@ -10,7 +12,7 @@ static struct AVHashContext *start(void)
 {
     struct AVHashContext *hash = NULL;
     if (av_hash_alloc(&hash, "murmur3") < 0)
-        abort();
+        sr_out_of_memory();
     av_hash_init(hash);
     return hash;
 }

@@ -3,6 +3,7 @@
 #include "asset/demuxer.h"
 #include "asset/libav.h"
 #include "base/file.h"
+#include "base/out_of_memory.h"
 #include "media/sink.h"
 
 #include <inttypes.h>
@@ -106,7 +107,7 @@ static bool open_output(joiner *self, const sr_demuxer *demuxer, sr_error *error
     const sr_part *first = &self->pieces[0].part, *last = &self->pieces[self->joining->part_count - 1].part;
     self->coding = SR_AVCODEC(avcodec_parameters_alloc)();
     if (!self->coding || SR_AVCODEC(avcodec_parameters_copy)(self->coding, demuxer->stream->codecpar) < 0)
-        abort();
+        sr_out_of_memory();
     const sr_clip clip = {
         .width = self->coding->width,
         .height = self->coding->height,

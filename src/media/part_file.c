@@ -9,11 +9,49 @@
 #include <fnmatch.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/queue.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { FOLDERS_REMEMBERED = 32, A_DAY = 24 * 3600 };
+
+typedef struct live_file {
+    const char *path;
+    LIST_ENTRY(live_file) links;
+} live_file;
+
+/* Nothing is allocated under this lock, since the thread that runs out of memory takes it. */
+static pthread_mutex_t live_mutex = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, live_file) live_files;
+
+static void unlist(void *object)
+{
+    live_file *file = object;
+    pthread_mutex_lock(&live_mutex);
+    LIST_REMOVE(file, links);
+    pthread_mutex_unlock(&live_mutex);
+}
+
+/* `path` is NULL until there is a file. */
+static live_file *list_file(sr_arena *arena, const char *path)
+{
+    live_file *file = sr_arena_alloc(arena, 1, sizeof *file);
+    file->path = path;
+    pthread_mutex_lock(&live_mutex);
+    LIST_INSERT_HEAD(&live_files, file, links);
+    pthread_mutex_unlock(&live_mutex);
+    sr_arena_adopt(arena, file, unlist);
+    return file;
+}
+
+void sr_part_files_abandon(void)
+{
+    pthread_mutex_lock(&live_mutex);
+    for (const live_file *file = LIST_FIRST(&live_files); file; file = LIST_NEXT(file, links))
+        if (file->path)
+            unlink(file->path);
+}
 
 /* On a byte that no file reaches: on SMB a lock would also stop libav, which writes through a descriptor of its own. */
 static bool lock(int descriptor)
@@ -86,11 +124,15 @@ int sr_part_file_create(sr_arena *arena, const char *target, const char **path)
     uname(&machine);
     const char *prefix = sr_arena_printf(arena, ".sparkreel-%08x-", sr_hash_text(0, machine.nodename));
     clear_litter(arena, target, prefix);
+    live_file *listed = list_file(arena, NULL);
     for (int attempt = 0;; attempt++) {
         const char *name =
             sr_path_beside(arena, target, sr_arena_printf(arena, "%s%d-%d.part", prefix, (int)getpid(), attempt));
+        pthread_mutex_lock(&live_mutex);
         /* Not mkstemp, whose files ignore the umask and only their owner can read. */
         const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        listed->path = descriptor < 0 ? NULL : name;
+        pthread_mutex_unlock(&live_mutex);
         if (descriptor < 0 && errno != EEXIST)
             return -1;
         if (descriptor < 0)
@@ -127,5 +169,6 @@ bool sr_lock_file_try(sr_arena *arena, const char *path)
         return false;
     }
     sr_arena_adopt(arena, sr_arena_copy(arena, &(lock_file){path, descriptor}, sizeof(lock_file)), release_lock_file);
+    list_file(arena, path);
     return true;
 }

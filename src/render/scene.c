@@ -1,6 +1,7 @@
 #include "render/loaded.h"
 
 #include "base/file_log.h"
+#include "base/out_of_memory.h"
 #include "render/variables.h"
 #include "scene/edit.h"
 #include "scene/yaml.h"
@@ -108,18 +109,38 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
     return true;
 }
 
-sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error)
+typedef struct {
+    sr_scene *scene;
+    const char *source;
+    const sr_scene_options *options;
+    sr_error *error;
+    const sr_file_log *log;
+    bool loaded;
+} loading;
+
+static void load_logged(void *context)
 {
-    sr_scene *scene = sr_alloc(1, sizeof *scene);
+    loading *self = context;
+    sr_scene *scene = self->scene;
     scene->arena = sr_arena_new();
     scene->store = sr_store_new(scene->arena);
-    const sr_file_log *log = sr_file_log_open(scene->arena);
-    const bool loaded = load(scene, source, options, error);
-    sr_file_log_close(log);
-    scene->facts.inputs = sr_file_log_found(log, &scene->facts.input_count);
-    if (!loaded)
-        sr_scene_free(&scene);
-    return scene;
+    self->log = sr_file_log_open(scene->arena);
+    const bool loaded = load(scene, self->source, self->options, self->error);
+    scene->facts.inputs = sr_file_log_found(self->log, &scene->facts.input_count);
+    self->loaded = loaded;
+}
+
+sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error)
+{
+    loading self = {sr_alloc(1, sizeof(sr_scene)), source, options, error};
+    const bool had_memory = sr_try_memory(load_logged, &self);
+    if (self.log)
+        sr_file_log_close(self.log);
+    if (!self.loaded)
+        sr_scene_free(&self.scene);
+    if (!had_memory)
+        sr_out_of_memory();
+    return self.scene;
 }
 
 void sr_scene_free(sr_scene **scene)

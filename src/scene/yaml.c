@@ -1,5 +1,6 @@
 #include "scene/yaml.h"
 
+#include "base/out_of_memory.h"
 #include "scene/yaml_events.h"
 
 #include <ctype.h>
@@ -66,7 +67,7 @@ static anchor *declare_anchor(reader *self, const char *name)
     declared->name = sr_arena_copy(self->arena, name, strlen(name));
     anchor **slot = (anchor **)tsearch(declared, &self->anchors, compare_anchors);
     if (!slot)
-        abort();
+        sr_out_of_memory();
     *slot = declared; /* a name that is used again means its latest node */
     return declared;
 }

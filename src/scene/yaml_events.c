@@ -1,5 +1,7 @@
 #include "scene/yaml_events.h"
 
+#include "base/out_of_memory.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -234,7 +236,7 @@ void sr_yaml_events_open(sr_yaml_events *events, sr_bytes bytes, sr_where origin
     if (!bytes.data)
         events->bytes.data = (const uint8_t *)"";
     if (!yaml_parser_initialize(&events->parser))
-        abort();
+        sr_out_of_memory();
     yaml_parser_set_input_string(&events->parser, events->bytes.data, bytes.size);
 }
 
@@ -267,7 +269,7 @@ bool sr_yaml_events_next(sr_yaml_events *events, bool as_key)
     yaml_event_delete(event);
     const bool parsed = yaml_parser_parse(&events->parser, event);
     if (events->parser.error == YAML_MEMORY_ERROR)
-        abort();
+        sr_out_of_memory();
     if (events->parser.error == YAML_READER_ERROR)
         return explain_encoding(events);
     if (!events->outline) { /* the encoding is known from the first event on */

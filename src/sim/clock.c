@@ -1,5 +1,6 @@
 #include "sim/clock.h"
 
+#include "base/out_of_memory.h"
 #include "sim/sim.h"
 
 #include <pthread.h>
@@ -53,18 +54,30 @@ static double sum_steps(const float *paces, double steps)
     return sum / STEPS;
 }
 
-static double sum_until(sr_ramp *ramp, size_t second)
+typedef struct {
+    sr_ramp *ramp;
+    size_t second;
+    double sum;
+} sum_request;
+
+static void find_sum(void *context)
 {
-    pthread_mutex_lock(&ramp->lock);
-    while (ramp->sums.count <= second) {
+    sum_request *request = context;
+    sr_ramp *ramp = request->ramp;
+    while (ramp->sums.count <= request->second) {
         sr_lanes paces;
         sample_second(ramp, ramp->sums.count - 1, &paces);
         const double sum = ramp->sums.items[ramp->sums.count - 1] + sum_steps(paces, STEPS);
         SR_PUSH(ramp->sums, sum);
     }
-    const double sum = ramp->sums.items[second];
-    pthread_mutex_unlock(&ramp->lock);
-    return sum;
+    request->sum = ramp->sums.items[request->second];
+}
+
+static double sum_until(sr_ramp *ramp, size_t second)
+{
+    sum_request request = {ramp, second};
+    sr_with_lock(&ramp->lock, find_sum, &request);
+    return request.sum;
 }
 
 static double integral(sr_ramp *ramp, double seconds)

@@ -2,6 +2,7 @@
 
 #include "base/errand.h"
 #include "base/memory.h"
+#include "base/out_of_memory.h"
 #include "draw/layer.h"
 #include "draw/tiling.h"
 
@@ -172,10 +173,17 @@ SR_KERNEL(read_texels,
     }
 }
 
-static void *make_once(void *unused)
+static void make_once(void *unused)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make);
+    (void)unused;
+    static sr_once_flag once = {PTHREAD_MUTEX_INITIALIZER};
+    sr_once(&once, make);
+}
+
+/* If memory runs out, the first reader tries again. */
+static void *make_ahead(void *unused)
+{
+    sr_try_memory(make_once, NULL);
     return unused;
 }
 
@@ -190,7 +198,7 @@ static atomic_bool awaited;
 void sr_stone_prepare(void)
 {
     if (atomic_exchange(&awaited, false))
-        sr_errand_start(make_once, NULL);
+        sr_errand_start(make_ahead, NULL);
 }
 
 static void describe(void)

@@ -64,7 +64,7 @@ static void divide_by_alpha(const sr_decoding *job)
     }
 }
 
-static int decode_frame(AVCodecContext *decoder, sr_bytes bytes, AVFrame *frame)
+int sr_libav_decode_still(AVCodecContext *decoder, sr_bytes bytes, AVFrame *frame)
 {
     /* The decoder counts its rows' padding too; the exact limit is applied to what it returns. */
     decoder->max_pixels = SR_MAX_IMAGE_PIXELS + 64 * SR_MAX_IMAGE_SIDE;
@@ -165,7 +165,7 @@ static void read_tags(sr_decoding *job, const AVFrame *frame, enum AVCodecID cod
 
 static bool decode(sr_decoding *job, const image_format *format, AVCodecContext *decoder, AVFrame *frame)
 {
-    int status = decode_frame(decoder, job->bytes, frame);
+    int status = sr_libav_decode_still(decoder, job->bytes, frame);
     /* A decoder gives this answer, and forgets the size, when an image is past max_pixels. */
     if (status == AVERROR(EINVAL))
         return sr_fail(job->error, SR_BAD_INPUT, job->where,

@@ -32,3 +32,6 @@ const char *sr_libav_cause(int status, char text[AV_ERROR_MAX_STRING_SIZE]);
 
 /* The profile is borrowed from the frame. */
 sr_color_tags sr_libav_color_tags(const AVFrame *frame);
+
+/* Opens the decoder, and gives it one whole image file. Returns a libav status. */
+int sr_libav_decode_still(AVCodecContext *decoder, sr_bytes bytes, AVFrame *frame);

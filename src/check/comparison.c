@@ -6,11 +6,16 @@
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     sr_reel_frame sides[2];
     sr_error errors[2];
     int64_t number;
+    struct {
+        char *what;
+        int64_t number;
+    } unread[2]; /* the first frame of each side that held more than was read */
 } desk;
 
 typedef struct {
@@ -43,12 +48,23 @@ static bool fetch(const job *self, desk *at, int64_t number)
 static bool decode(const job *self, desk *at)
 {
     sr_pool_for(self->side_pool, 2, decode_side, at);
+    for (int side = 0; side < 2; side++)
+        if (at->sides[side].unread && (!at->unread[side].what || at->number < at->unread[side].number)) {
+            const size_t size = strlen(at->sides[side].unread) + 1;
+            free(at->unread[side].what);
+            at->unread[side].what = memcpy(sr_alloc(size, 1), at->sides[side].unread, size);
+            at->unread[side].number = at->number;
+        }
     return !has_failed(at);
 }
 
 static sr_picture_pair pair_on(const desk *at)
 {
-    return (sr_picture_pair){at->sides[0].rgba, at->sides[1].rgba, at->sides[0].width, at->sides[0].height};
+    return (sr_picture_pair){at->sides[0].rgba,
+                             at->sides[1].rgba,
+                             at->sides[0].width,
+                             at->sides[0].height,
+                             {at->sides[0].type, at->sides[1].type}};
 }
 
 static bool write_diff(const job *self, desk *at)
@@ -83,7 +99,8 @@ static bool compare_frame(const job *self, desk *at, int64_t number)
     if (!twins && !decode(self, at))
         return false;
     sr_frame_comparison *frame = &comparison->frames[number];
-    *frame = (sr_frame_comparison){{a->width, b->width}, {a->height, b->height}, {.psnr = INFINITY}};
+    *frame =
+        (sr_frame_comparison){{a->width, b->width}, {a->height, b->height}, {.psnr = INFINITY, .identical = twins}};
     frame->difference.differs = is_resized(frame);
     if (twins || is_resized(frame))
         return true;
@@ -104,8 +121,10 @@ static void sum_up(sr_comparison *self)
     double squared_error = 0;
     int64_t measured = 0;
     self->first = self->worst = self->resized = -1;
+    self->equal = true;
     for (int64_t i = 0; i < self->compared; i++) {
         const sr_difference *difference = &self->frames[i].difference;
+        self->equal &= difference->identical;
         if (difference->differs && self->differing++ == 0)
             self->first = i;
         if (is_resized(&self->frames[i])) {
@@ -118,7 +137,8 @@ static void sum_up(sr_comparison *self)
         measured++;
     }
     self->psnr = measured ? sr_psnr(squared_error / (double)measured) : NAN;
-    self->differs = self->differing || self->reels[0].frames != self->reels[1].frames;
+    self->other_length = self->compared && self->reels[0].frames != self->reels[1].frames;
+    self->differs = self->differing || self->other_length;
 }
 
 /* Equal reels get a picture too, so that one from an earlier run does not outlive its difference. */
@@ -130,11 +150,24 @@ static void write_worst_diff(const job *self)
         write_diff(self, self->desks);
 }
 
-bool sr_comparison_run(sr_arena *arena, sr_comparison *comparison, sr_pool *pool, sr_error *error)
+static void note_unread(sr_arena *arena, sr_comparison *comparison, desk *desks, int workers, int side)
+{
+    const desk *first = NULL;
+    for (const desk *at = desks; at < desks + workers; at++)
+        if (at->unread[side].what && (!first || at->unread[side].number < first->unread[side].number))
+            first = at;
+    if (first)
+        SR_PUSH(comparison->skipped,
+                sr_arena_printf(arena, "in %s, %s", sr_reel_file(&comparison->reels[side], first->unread[side].number),
+                                first->unread[side].what));
+    for (desk *at = desks; at < desks + workers; at++)
+        free(at->unread[side].what);
+}
+
+static bool compare_pictures(sr_arena *arena, sr_comparison *comparison, sr_pool *pool, sr_error *error)
 {
     const sr_reel *reels = comparison->reels;
-    comparison->compared = reels[0].frames < reels[1].frames ? reels[0].frames : reels[1].frames;
-    comparison->frames = sr_arena_alloc(arena, (size_t)comparison->compared, sizeof *comparison->frames);
+    comparison->frames = sr_arena_alloc(arena, (size_t)comparison->compared + 1, sizeof *comparison->frames);
     const bool in_turn = reels[0].movie || reels[1].movie || comparison->compared == 1;
     const int workers = sr_pool_threads(pool);
     job self = {comparison, sr_arena_alloc(arena, (size_t)workers, sizeof(desk)), in_turn ? pool : NULL, INT64_MAX};
@@ -142,9 +175,11 @@ bool sr_comparison_run(sr_arena *arena, sr_comparison *comparison, sr_pool *pool
     if (self.failed_frame == INT64_MAX) {
         sum_up(comparison);
         self.side_pool = pool;
-        if (comparison->diff && !sr_is_sequence(comparison->diff))
+        if (comparison->compared && comparison->diff && !sr_is_sequence(comparison->diff))
             write_worst_diff(&self);
     }
+    for (int side = 0; side < 2; side++)
+        note_unread(arena, comparison, self.desks, workers, side);
 
     const desk *earliest = NULL;
     for (desk *at = self.desks; at < self.desks + workers; at++) {
@@ -156,4 +191,60 @@ bool sr_comparison_run(sr_arena *arena, sr_comparison *comparison, sr_pool *pool
     if (earliest)
         *error = earliest->errors[earliest->errors[0].status ? 0 : 1];
     return !earliest;
+}
+
+/* A movie without sound is silent. Pictures that could hold none, such as a sequence, say nothing about it. */
+static bool can_compare_sound(const sr_comparison *self)
+{
+    const sr_reel *a = &self->reels[0], *b = &self->reels[1];
+    return !self->ignore_sound && (a->sound || b->sound) && a->may_hold_sound && b->may_hold_sound;
+}
+
+static bool compare_sound(sr_comparison *self, sr_error *error)
+{
+    sr_sound_stream *const sides[] = {self->reels[0].sound, self->reels[1].sound};
+    if (!sr_sound_difference_measure(sides, self->tolerance, &self->sound, error))
+        return false;
+    self->differs |= self->sound.differs;
+    self->equal &= self->sound.identical;
+    return true;
+}
+
+static void list_skipped(sr_arena *arena, sr_comparison *self)
+{
+    const sr_reel *reels = self->reels;
+    for (const sr_reel *reel = reels; reel < reels + 2; reel++) {
+        if (reel->frames && !self->compared)
+            SR_PUSH(self->skipped, sr_arena_printf(arena, "the pictures of %s", reel->path));
+        if (reel->sound && !self->sound_compared)
+            SR_PUSH(self->skipped, sr_arena_printf(arena, "the sound of %s", reel->path));
+        for (size_t i = 0; i < reel->unread.count; i++)
+            SR_PUSH(self->skipped, reel->unread.items[i]);
+    }
+    if (self->compared < 2 || self->other_length || !reels[0].movie || !reels[1].movie)
+        return;
+    /* In the middle of each frame, where the rounding of a container's times cannot tell. */
+    const double step = sr_footage_describe(reels[0].movie)->seconds / (double)self->compared;
+    for (int64_t i = 0; i < self->compared; i++) {
+        const double seconds = ((double)i + 0.5) * step;
+        if (sr_footage_frame_at(reels[0].movie, seconds) != sr_footage_frame_at(reels[1].movie, seconds)) {
+            SR_PUSH(self->skipped, "the times of the frames, which differ");
+            return;
+        }
+    }
+}
+
+bool sr_comparison_run(sr_arena *arena, sr_comparison *comparison, sr_pool *pool, sr_error *error)
+{
+    const sr_reel *reels = comparison->reels;
+    comparison->compared = reels[0].frames < reels[1].frames ? reels[0].frames : reels[1].frames;
+    comparison->sound_compared = can_compare_sound(comparison);
+    if (!comparison->compared && !comparison->sound_compared)
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "there is nothing to compare: \"%s\" holds only sound",
+                       reels[reels[0].frames ? 1 : 0].path);
+    const bool ok = compare_pictures(arena, comparison, pool, error) &&
+                    (!comparison->sound_compared || compare_sound(comparison, error));
+    list_skipped(arena, comparison);
+    sr_arena_adopt(arena, (void *)comparison->skipped.items, free);
+    return ok;
 }

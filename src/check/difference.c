@@ -124,7 +124,7 @@ static void fill_cells(sr_picture_pair pair, const grid *fine, sr_difference *di
             strip sums = {0};
             for (int y = top; y < sr_min_int(top + CELL_SIDE, pair.height); y++) {
                 const size_t start = ((size_t)y * pair.width + left) * CHANNELS;
-                add_row(&sums, pair.before + start, pair.after + start, count);
+                add_row(&sums, (const uint8_t *)pair.before + start, (const uint8_t *)pair.after + start, count);
             }
             translucent |= sums.translucent;
             difference->changed_pixels += sums.changed;
@@ -133,9 +133,68 @@ static void fill_cells(sr_picture_pair pair, const grid *fine, sr_difference *di
                 int largest = 0;
                 gather_cell(&sums, CHANNELS * x, here, &largest);
                 squares += here->squares[0] + here->squares[1] + here->squares[2] + here->squares[ALPHA];
-                difference->largest = sr_max_int(difference->largest, largest);
+                difference->largest = sr_max(difference->largest, (float)largest);
                 offer(difference, pair, (float)largest / PIXEL_ALLOWANCE, left + x, top, CELL_SIDE);
             }
+        }
+    difference->squared_error = squares / ((double)pair.width * pair.height * (translucent ? CHANNELS : ALPHA));
+}
+
+static const size_t channel_bytes[] = {[SR_CHANNELS_8] = 1, [SR_CHANNELS_16] = 2, [SR_CHANNELS_FLOAT] = 4};
+
+/* The sRGB curve, mirrored below 0. Past 1 it goes on as a logarithm of the same slope, so that 5% more light is as
+ * many steps in a highlight as at white. */
+static float steps_of_light(float light)
+{
+    const float steps_a_stop = 77.7f, not_a_number = -20000, size = sr_min(fabsf(light), 1e30f);
+    const float steps = size <= 1 ? UINT8_MAX * sr_linear_to_srgb(size) : UINT8_MAX + steps_a_stop * sr_log2(size);
+    return isnan(light) ? not_a_number : copysignf(steps, light);
+}
+
+/* One side's pixel over black, and its alpha, in steps of 1/255 that are not rounded. */
+static void read_steps(const sr_picture_pair *pair, int side, size_t pixel, float steps[CHANNELS])
+{
+    const void *rgba = side ? pair->after : pair->before;
+    if (pair->types[side] == SR_CHANNELS_FLOAT) {
+        const float *light = (const float *)rgba + pixel * CHANNELS;
+        for (int c = 0; c < CHANNELS; c++)
+            steps[c] = c == ALPHA && light[c] >= 0 && light[c] <= 1 ? UINT8_MAX * light[c] : steps_of_light(light[c]);
+        return;
+    }
+    for (size_t c = 0; c < CHANNELS; c++)
+        steps[c] = pair->types[side] == SR_CHANNELS_16 ? (float)((const uint16_t *)rgba)[pixel * CHANNELS + c] / 257
+                                                       : (float)((const uint8_t *)rgba)[pixel * CHANNELS + c];
+    /* Floats were multiplied by alpha in linear light, so what they are compared with must be too. */
+    const float alpha = steps[ALPHA] / UINT8_MAX;
+    for (int c = 0; c < ALPHA && alpha < 1; c++)
+        steps[c] = pair->types[!side] == SR_CHANNELS_FLOAT
+                       ? steps_of_light(sr_srgb_to_linear(steps[c] / UINT8_MAX) * alpha)
+                       : steps[c] * alpha;
+}
+
+/* As fill_cells, for pictures of any type. */
+static void fill_cells_deep(sr_picture_pair pair, const grid *fine, sr_difference *difference)
+{
+    bool translucent = false;
+    double squares = 0;
+    for (int y = 0; y < pair.height; y++)
+        for (int x = 0; x < pair.width; x++) {
+            cell *here = &fine->cells[y / CELL_SIDE * fine->columns + x / CELL_SIDE];
+            float a[CHANNELS], b[CHANNELS], largest = 0;
+            read_steps(&pair, 0, (size_t)y * pair.width + x, a);
+            read_steps(&pair, 1, (size_t)y * pair.width + x, b);
+            for (int c = 0; c < CHANNELS; c++) {
+                const float step = b[c] - a[c];
+                here->gain[c] += step;
+                here->squares[c] += step * step;
+                here->light[c] += sr_max(sr_min(a[c], b[c]), 0);
+                squares += step * step;
+                largest = sr_max(largest, fabsf(step));
+            }
+            translucent |= a[ALPHA] != UINT8_MAX || b[ALPHA] != UINT8_MAX;
+            difference->changed_pixels += largest > 0;
+            difference->largest = sr_max(difference->largest, largest);
+            offer(difference, pair, largest / PIXEL_ALLOWANCE, x - x % CELL_SIDE, y - y % CELL_SIDE, CELL_SIDE);
         }
     difference->squared_error = squares / ((double)pair.width * pair.height * (translucent ? CHANNELS : ALPHA));
 }
@@ -191,11 +250,14 @@ double sr_psnr(double squared_error)
 sr_difference sr_difference_measure(sr_picture_pair pair, double tolerance)
 {
     sr_difference difference = {.psnr = INFINITY};
-    if (memcmp(pair.before, pair.after, (size_t)pair.width * pair.height * CHANNELS) == 0)
+    const size_t bytes = (size_t)pair.width * pair.height * CHANNELS * channel_bytes[pair.types[0]];
+    difference.identical = pair.types[0] == pair.types[1] && memcmp(pair.before, pair.after, bytes) == 0;
+    if (difference.identical)
         return difference;
     grid level = {NULL, (pair.width + CELL_SIDE - 1) / CELL_SIDE, (pair.height + CELL_SIDE - 1) / CELL_SIDE, CELL_SIDE};
     level.cells = sr_alloc((size_t)level.columns * level.rows, sizeof(cell));
-    fill_cells(pair, &level, &difference);
+    const bool shallow = pair.types[0] == SR_CHANNELS_8 && pair.types[1] == SR_CHANNELS_8;
+    (shallow ? fill_cells : fill_cells_deep)(pair, &level, &difference);
     do
         level = judge_windows(pair, level, &difference);
     while (level.columns > 1 || level.rows > 1);
@@ -206,13 +268,11 @@ sr_difference sr_difference_measure(sr_picture_pair pair, double tolerance)
 }
 
 /* The channel that moved most, with its sign. */
-static int step_between(const uint8_t *before, const uint8_t *after)
+static float step_between(const float *before, const float *after)
 {
-    int most = after[ALPHA] - before[ALPHA];
-    for (int c = 0; c < ALPHA; c++) {
-        const int step = times_alpha(after[c], after[ALPHA]) - times_alpha(before[c], before[ALPHA]);
-        most = abs(step) > abs(most) ? step : most;
-    }
+    float most = after[ALPHA] - before[ALPHA];
+    for (int c = 0; c < ALPHA; c++)
+        most = fabsf(after[c] - before[c]) > fabsf(most) ? after[c] - before[c] : most;
     return most;
 }
 
@@ -230,12 +290,14 @@ void sr_difference_draw(sr_picture_pair pair, const sr_difference *difference, u
     static const float tints[2][ALPHA] = {{40, 150, 255}, {255, 140, 20}};
     enum { FAINTEST_FULL_STEP = 8, GREY_DIVISOR = 16 };
     /* Scaled to the largest step, and by a root, so that a faint change shows beside a strong one. */
-    const float full = (float)sr_max_int(difference->largest, FAINTEST_FULL_STEP);
+    const float full = sr_clamp(difference->largest, FAINTEST_FULL_STEP, UINT8_MAX);
     for (size_t i = 0; i < (size_t)pair.width * pair.height * CHANNELS; i += CHANNELS) {
-        const uint8_t *before = pair.before + i;
-        const int step = step_between(before, pair.after + i);
-        const uint8_t grey = times_alpha((before[0] + 2 * before[1] + before[2]) / GREY_DIVISOR, before[ALPHA]);
-        const float strength = sqrtf(sr_min((float)abs(step) / full, 1));
+        float before[CHANNELS], after[CHANNELS];
+        read_steps(&pair, 0, i / CHANNELS, before);
+        read_steps(&pair, 1, i / CHANNELS, after);
+        const float step = step_between(before, after);
+        const float grey = sr_clamp((before[0] + 2 * before[1] + before[2]) / GREY_DIVISOR, 0, UINT8_MAX);
+        const float strength = sqrtf(sr_min(fabsf(step) / full, 1));
         for (int c = 0; c < ALPHA; c++)
             rgba[i + c] = (uint8_t)sr_lerp(grey, tints[step > 0][c], strength);
         rgba[i + ALPHA] = UINT8_MAX;

@@ -7,10 +7,14 @@
 /* A tolerance scales what is allowed. With 0, no visible value may differ. */
 enum { SR_DEFAULT_TOLERANCE = 1, SR_MAX_TOLERANCE = 1000 };
 
-/* Both are 8-bit RGBA with straight alpha, top row first, with no padding. */
+/* Whole numbers are sRGB with straight alpha. Floats are linear and premultiplied, and may pass 1. */
+typedef enum { SR_CHANNELS_8, SR_CHANNELS_16, SR_CHANNELS_FLOAT } sr_channel_type;
+
+/* Both are RGBA, top row first, with no padding. */
 typedef struct {
-    const uint8_t *before, *after;
+    const void *before, *after;
     int width, height;
+    sr_channel_type types[2];
 } sr_picture_pair;
 
 typedef struct {
@@ -24,8 +28,9 @@ typedef struct {
     sr_region worst;      /* where the score was found; all 0 for equal pictures */
     double squared_error; /* the mean over red, green and blue, and over alpha too if either picture uses it */
     double psnr;          /* decibels; INFINITY for equal pictures */
-    int largest;          /* the most that one channel of one pixel moved, of 255 */
+    float largest;        /* the most that one channel of one pixel moved, in steps of 1/255 */
     int64_t changed_pixels;
+    bool identical; /* in every bit, even those that alpha hides */
 } sr_difference;
 
 /* Any number of threads may call these at once. */

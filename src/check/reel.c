@@ -1,5 +1,7 @@
 #include "check/reel.h"
 
+#include "asset/demuxer.h"
+#include "asset/libav.h"
 #include "base/file.h"
 #include "media/sequence.h"
 
@@ -8,11 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_PLAIN_PNG = 320 << 20 };
+enum { LARGEST_PLAIN_PNG = 320 << 20, LARGEST_EXR = 2000 << 20 };
 
 static bool is_image_name(const char *name)
 {
-    return name[0] != '.' && sr_path_has_extension(name, ".png .jpg .jpeg .tif .tiff .bmp .tga .webp .ppm .pgm");
+    return name[0] != '.' && sr_path_has_extension(name, ".png .exr .jpg .jpeg .tif .tiff .bmp .tga .webp .ppm .pgm");
 }
 
 static bool list_files(sr_arena *arena, sr_reel *reel, bool is_folder, sr_error *error)
@@ -24,33 +26,118 @@ static bool list_files(sr_arena *arena, sr_reel *reel, bool is_folder, sr_error 
     if (count < 0)
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "cannot read \"%s\": %s", reel->path, strerror(errno));
     reel->files = sr_arena_alloc(arena, (size_t)count + 1, sizeof *reel->files);
+    size_t others = 0;
+    const char *other = NULL;
     for (int i = 0; i < count; i++) {
         const char *file = sr_path_beside(arena, inside, entries[i]->d_name);
         if (is_folder ? is_image_name(entries[i]->d_name) : sr_sequence_includes(arena, reel->path, file))
             reel->files[reel->frames++] = file;
+        else if (is_folder && entries[i]->d_name[0] != '.' && others++ == 0)
+            other = file;
         free(entries[i]);
     }
     free(entries);
+    if (other)
+        SR_PUSH(reel->unread,
+                others > 1 ? sr_arena_printf(arena, "%s and %zu more beside it", other, others - 1) : other);
     return reel->frames ||
            sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
                    is_folder ? "the folder \"%s\" holds no images" : "no file matches \"%s\"", reel->path);
 }
 
 /* Reads into the frame's own room: fresh memory for each file would cost more than the reading. */
-static bool parse_plain(const char *path, sr_reel_frame *frame, sr_error *error)
+static bool read_if_ours(const char *path, sr_reel_frame *frame, sr_error *error)
 {
     FILE *file = sr_file_open(path, SR_NOWHERE, error);
     if (!file)
         return false;
+    uint8_t start[8];
+    const bool exr = sr_exr_recognised((sr_bytes){start, fread(start, 1, sizeof start, file)});
     struct stat facts;
-    frame->plain = sr_path_has_extension(path, ".png") && fstat(fileno(file), &facts) == 0 && facts.st_size > 0 &&
-                   facts.st_size <= LARGEST_PLAIN_PNG;
-    if (frame->plain) {
+    frame->plain = false;
+    frame->file = (sr_bytes){0};
+    if ((exr || sr_path_has_extension(path, ".png")) && fstat(fileno(file), &facts) == 0 && facts.st_size > 0 &&
+        facts.st_size <= (exr ? LARGEST_EXR : LARGEST_PLAIN_PNG) && fseek(file, 0, SEEK_SET) == 0) {
         SR_RESERVE(frame->room, (size_t)facts.st_size);
-        const size_t size = fread(frame->room.items, 1, (size_t)facts.st_size, file);
-        frame->plain = sr_plain_png_parse(&frame->png, (sr_bytes){frame->room.items, size});
+        const sr_bytes bytes = {frame->room.items, fread(frame->room.items, 1, (size_t)facts.st_size, file)};
+        if (exr)
+            frame->file = bytes;
+        else
+            frame->plain = sr_plain_png_parse(&frame->png, bytes);
     }
     fclose(file);
+    return true;
+}
+
+/* Whether showing it as sRGB frames may lose some of what it holds. */
+static bool is_converted(const AVCodecParameters *video)
+{
+    return video->color_trc == AVCOL_TRC_SMPTE2084 || video->color_trc == AVCOL_TRC_ARIB_STD_B67 ||
+           video->color_primaries >= AVCOL_PRI_BT2020;
+}
+
+/* Returns whether it has sound and no pictures. */
+static bool survey_streams(sr_arena *arena, const sr_demuxer *demuxer, sr_reel *reel)
+{
+    const AVFormatContext *container = demuxer->container;
+    unsigned pictures = 0, sounds = 0, others = 0;
+    bool converted = false, mixed = false;
+    for (unsigned i = 0; i < container->nb_streams; i++) {
+        const AVCodecParameters *stream = container->streams[i]->codecpar;
+        if (stream->codec_type == AVMEDIA_TYPE_AUDIO) {
+            mixed |= sounds++ || stream->ch_layout.nb_channels > 2 || stream->sample_rate > SR_SAMPLE_RATE;
+        } else if (stream->codec_type == AVMEDIA_TYPE_VIDEO &&
+                   !(container->streams[i]->disposition & AV_DISPOSITION_ATTACHED_PIC) && !pictures++) {
+            converted = is_converted(stream);
+        } else {
+            others += stream->codec_type == AVMEDIA_TYPE_VIDEO || stream->codec_type == AVMEDIA_TYPE_SUBTITLE;
+        }
+    }
+    if (converted)
+        SR_PUSH(reel->unread, sr_arena_printf(arena, "what %s holds beyond the range of sRGB", reel->path));
+    if (mixed)
+        SR_PUSH(reel->unread, sr_arena_printf(arena, "what %s holds beyond one 48 kHz stereo mix", reel->path));
+    if (others)
+        SR_PUSH(reel->unread, sr_arena_printf(arena, "%u more stream%s of pictures or subtitles in %s", others,
+                                              others > 1 ? "s" : "", reel->path));
+    reel->may_hold_sound = !sr_demuxer_is(demuxer, "gif,apng,jpeg_pipe,ivf,yuv4mpegpipe,mpegvideo");
+    return sounds && !pictures;
+}
+
+static bool open_file(sr_arena *arena, sr_reel *reel, sr_error *error)
+{
+    sr_reel_frame trial = {0};
+    const bool read = read_if_ours(reel->path, &trial, error), ours = trial.plain || trial.file.size;
+    sr_reel_frame_release(&trial);
+    if (ours) {
+        reel->files = sr_arena_copy(arena, &reel->path, sizeof reel->path);
+        reel->frames = 1;
+        return true;
+    }
+    FILE *file =
+        read && sr_libav_load(reel->path, SR_NOWHERE, error) ? sr_file_open(reel->path, SR_NOWHERE, error) : NULL;
+    if (!file)
+        return false;
+    sr_demuxer demuxer = {0};
+    const bool only_sound = sr_demuxer_open(&demuxer, file) >= 0 && survey_streams(arena, &demuxer, reel);
+    sr_demuxer_close(&demuxer);
+    fclose(file);
+    const char *damage = NULL;
+    if (only_sound) {
+        if (!(reel->sound = sr_sound_stream_open(arena, reel->path, NULL, SR_NOWHERE, error)))
+            return false;
+        damage = sr_sound_stream_warning(reel->sound);
+    } else {
+        if (!(reel->movie = sr_footage_open(arena, reel->path, SR_NOWHERE, error)))
+            return false;
+        const sr_footage_facts *facts = sr_footage_describe(reel->movie);
+        reel->frames = facts->frames;
+        damage = facts->warning;
+        if (facts->has_sound && !(reel->sound = sr_footage_open_sound(reel->movie, arena, error)))
+            return false;
+    }
+    if (damage)
+        SR_PUSH(reel->unread, sr_arena_printf(arena, "what could not be read: %s", damage));
     return true;
 }
 
@@ -59,23 +146,10 @@ bool sr_reel_open(sr_arena *arena, const char *path, sr_reel *reel, sr_error *er
     *reel = (sr_reel){path};
     struct stat facts;
     const bool exists = stat(path, &facts) == 0;
-    if (exists ? S_ISDIR(facts.st_mode) : sr_is_sequence(path))
-        return list_files(arena, reel, exists, error);
-
-    sr_reel_frame trial = {0};
-    const bool read = parse_plain(path, &trial, error), plain = trial.plain;
-    sr_reel_frame_release(&trial);
-    if (!read)
-        return false;
-    if (plain) {
-        reel->files = sr_arena_copy(arena, &path, sizeof path);
-        reel->frames = 1;
-        return true;
-    }
-    reel->movie = sr_footage_open(arena, path, SR_NOWHERE, error);
-    if (reel->movie)
-        reel->frames = sr_footage_describe(reel->movie)->frames;
-    return reel->movie;
+    const bool ok = (exists ? S_ISDIR(facts.st_mode) : sr_is_sequence(path)) ? list_files(arena, reel, exists, error)
+                                                                             : open_file(arena, reel, error);
+    sr_arena_adopt(arena, (void *)reel->unread.items, free);
+    return ok;
 }
 
 const char *sr_reel_file(const sr_reel *reel, int64_t number)
@@ -87,9 +161,10 @@ bool sr_reel_fetch(const sr_reel *reel, int64_t number, sr_reel_frame *frame, sr
 {
     frame->reel = reel;
     frame->number = number;
+    frame->unread = NULL;
     if (reel->movie)
         return true;
-    if (!parse_plain(reel->files[number], frame, error))
+    if (!read_if_ours(reel->files[number], frame, error))
         return false;
     frame->width = frame->png.width;
     frame->height = frame->png.height;
@@ -107,6 +182,7 @@ static uint8_t *make_room(sr_reel_frame *frame)
 {
     SR_RESERVE(frame->room, (size_t)frame->width * frame->height * 4);
     frame->rgba = frame->room.items;
+    frame->type = SR_CHANNELS_8;
     return frame->room.items;
 }
 
@@ -115,15 +191,33 @@ static bool read_footage(sr_footage *footage, int64_t number, sr_reel_frame *fra
     const sr_footage_facts *facts = sr_footage_describe(footage);
     frame->width = frame->picture.width = facts->width;
     frame->height = frame->picture.height = facts->height;
+    frame->picture.keeps_fields = true;
     if (!sr_footage_read(footage, number, &frame->picture, error))
         return false;
     frame->rgba = frame->picture.rgba;
-    if (frame->picture.deep) {
-        const uint16_t *deep = frame->picture.rgba;
-        uint8_t *rgba = make_room(frame);
-        for (size_t i = 0, count = (size_t)frame->width * frame->height * 4; i < count; i++)
-            rgba[i] = (uint8_t)((deep[i] + 128) / 257);
-    }
+    frame->type = frame->picture.deep ? SR_CHANNELS_16 : SR_CHANNELS_8;
+    /* Stills come at 16 bits, whatever they hold. */
+    const uint16_t *deep = frame->picture.rgba;
+    const size_t count = frame->picture.deep ? (size_t)frame->width * frame->height * 4 : 0;
+    size_t shallow = 0;
+    while (shallow < count && deep[shallow] % 257 == 0)
+        shallow++;
+    uint8_t *rgba = count && shallow == count ? make_room(frame) : NULL;
+    for (size_t i = 0; rgba && i < count; i++)
+        rgba[i] = (uint8_t)deep[i];
+    return true;
+}
+
+static bool read_exr(sr_reel_frame *frame, sr_error *error)
+{
+    sr_exr *exr = &frame->exr;
+    if (!sr_exr_decode(exr, frame->file, frame->reel->files[frame->number], error))
+        return false;
+    frame->width = exr->width;
+    frame->height = exr->height;
+    frame->rgba = exr->rgba.items;
+    frame->type = SR_CHANNELS_FLOAT;
+    frame->unread = exr->unread[0] ? exr->unread : NULL;
     return true;
 }
 
@@ -131,6 +225,8 @@ bool sr_reel_decode(sr_reel_frame *frame, sr_error *error)
 {
     if (frame->reel->movie)
         return read_footage(frame->reel->movie, frame->number, frame, error);
+    if (frame->file.size)
+        return read_exr(frame, error);
     if (frame->plain && sr_plain_png_decode(&frame->png, make_room(frame)))
         return true;
     free(frame->picture.rgba);
@@ -138,6 +234,8 @@ bool sr_reel_decode(sr_reel_frame *frame, sr_error *error)
     sr_arena *arena = sr_arena_new();
     sr_footage *still = sr_footage_open(arena, frame->reel->files[frame->number], SR_NOWHERE, error);
     const bool read = still && read_footage(still, 0, frame, error);
+    if (read && (sr_footage_describe(still)->frames > 1 || sr_footage_describe(still)->has_sound))
+        frame->unread = "all but the first picture";
     sr_arena_free(&arena);
     return read;
 }
@@ -146,6 +244,7 @@ void sr_reel_frame_release(sr_reel_frame *frame)
 {
     sr_plain_png_release(&frame->png);
     free(frame->picture.rgba);
+    free(frame->exr.rgba.items);
     free(frame->room.items);
     *frame = (sr_reel_frame){0};
 }

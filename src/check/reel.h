@@ -1,14 +1,20 @@
-/* An image, a numbered sequence, a folder of images or a movie, as frames of 8-bit RGBA counted from 0. */
+/* An image, a numbered sequence, a folder of images or a movie, as frames of RGBA counted from 0, or a sound file. */
 #pragma once
 
 #include "asset/footage.h"
 #include "asset/plain_png.h"
+#include "asset/sound.h"
+#include "check/difference.h"
+#include "check/exr.h"
 
 typedef struct {
     const char *path;
-    int64_t frames;
+    int64_t frames;     /* 0 for a sound file */
     const char **files; /* one a frame; NULL for a movie */
     sr_footage *movie;
+    sr_sound_stream *sound; /* or NULL */
+    bool may_hold_sound;
+    SR_ARRAY(const char *) unread; /* what it holds beside its frames and its stereo sound, in words */
 } sr_reel;
 
 /* The arena owns what it holds. */
@@ -19,12 +25,16 @@ const char *sr_reel_file(const sr_reel *reel, int64_t number);
 /* Start as {0}. It serves one reel and one thread. Many may read a reel at once, unless it is a movie. */
 typedef struct {
     int width, height;
-    const uint8_t *rgba; /* once decoded */
+    const void *rgba; /* once decoded */
+    sr_channel_type type;
+    const char *unread; /* what else its file holds, until the next frame is fetched; or NULL */
     const sr_reel *reel;
     int64_t number;
-    bool plain; /* `png` holds the frame */
+    bool plain;    /* `png` holds the frame */
+    sr_bytes file; /* of an EXR, in `room` */
     sr_plain_png png;
     sr_picture picture;
+    sr_exr exr;
     SR_ARRAY(uint8_t) room;
 } sr_reel_frame;
 

@@ -109,6 +109,7 @@ static const sr_option options[] = {
     {"junit", 0, "FILE", SR_OPTION_TEXT, FIELD(junit), SR_OPTIONS_CHECK, "write the results as JUnit XML"},
     {"diff", 0, "FILE", SR_OPTION_TEXT, FIELD(diff), SR_OPTIONS_COMPARE,
      "draw the worst frame's difference in a.png, or each one's in d/%04d.png"},
+    {"ignore-sound", 0, NULL, SR_OPTION_SWITCH, FIELD(ignore_sound), SR_OPTIONS_COMPARE, "compare the pictures alone"},
     {"tolerance", 0, "N", SR_OPTION_NUMBER, FIELD(tolerance), SR_OPTIONS_TOLERANCE,
      "how far pixels may differ: 0 not at all, 1 (default) as on another CPU", .max = SR_MAX_TOLERANCE},
     {"json", 0, NULL, SR_OPTION_SWITCH, FIELD(json), SR_OPTIONS_JSON, "print the result as JSON"},

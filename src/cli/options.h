@@ -68,7 +68,7 @@ typedef struct {
     bool resume;
     double at;
     int premultiplied, depth_16, quality, supersample, threads, crf, gl;
-    bool update, expect_only, matte, sheet, watch, quiet, json, markdown, help, version;
+    bool update, expect_only, ignore_sound, matte, sheet, watch, quiet, json, markdown, help, version;
 } sr_arguments;
 
 bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, sr_error *error);

@@ -14,14 +14,9 @@
 
 #define HEADING "sparkreel baseline "
 #define TEXT_NAME "baseline.txt"
+#define WRITER_OF_FORMAT_1 "0.1.0"
 
-enum {
-    VERSION = 1,
-    LARGEST_FILE = 1 << 28,
-    FRAMES_A_LINE = 60,
-    DIGIT_BITS = 6,
-    HASH_DIGITS = SR_FRAME_HASH_BITS / DIGIT_BITS
-};
+enum { LARGEST_FILE = 1 << 28, FRAMES_A_LINE = 60, DIGIT_BITS = 6, HASH_DIGITS = SR_FRAME_HASH_BITS / DIGIT_BITS };
 
 /* A hash has no numerals, so that a count can follow it with nothing between. */
 static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz#$&()*,.:;_~";
@@ -31,12 +26,23 @@ static const char *picture_name(sr_arena *arena, int64_t frame)
     return sr_arena_printf(arena, "%04" PRId64 ".png", frame);
 }
 
-/* A name ends its line, so only what would break the line is escaped. */
+/* A name ends its line, so only what would break the line is escaped, and `also`. */
+static void print_escaped(FILE *file, const char *text, unsigned char also)
+{
+    for (const unsigned char *letter = (const unsigned char *)text; *letter; letter++)
+        fprintf(file, *letter < ' ' || *letter == '%' || *letter == also ? "%%%02x" : "%c", *letter);
+}
+
 static void print_named(FILE *file, const char *kind, uint64_t hash, const char *name)
 {
     fprintf(file, "%s %016" PRIx64 " ", kind, hash);
-    for (const unsigned char *letter = (const unsigned char *)name; *letter; letter++)
-        fprintf(file, *letter < ' ' || *letter == '%' ? "%%%02x" : "%c", *letter);
+    print_escaped(file, name, '\0');
+}
+
+static void print_frame_hash(FILE *file, uint32_t hash)
+{
+    for (int digit = HASH_DIGITS; digit-- > 0;)
+        fputc(digits[hash >> digit * DIGIT_BITS & 63], file);
 }
 
 /* Lines break at fixed frames, so that a late change leaves the early lines alone. */
@@ -48,8 +54,7 @@ static void print_history(FILE *file, const sr_history *history)
         const bool starts = i == 0 || tally->frame != tally[-1].frame + 1 || tally->frame % FRAMES_A_LINE == 0;
         if (starts)
             fprintf(file, "\n %" PRIu32 " ", tally->frame);
-        for (int digit = HASH_DIGITS; digit-- > 0;)
-            fputc(digits[tally->hash >> digit * DIGIT_BITS & 63], file);
+        print_frame_hash(file, tally->hash);
         const int64_t growth = (int64_t)tally->count - (starts ? 0 : tally[-1].count);
         if (growth)
             fprintf(file, "%" PRId64, growth);
@@ -57,15 +62,55 @@ static void print_history(FILE *file, const sr_history *history)
     fputc('\n', file);
 }
 
+static void print_track(FILE *file, const sr_key_track *track)
+{
+    fprintf(file, "key %016" PRIx64 " ", track->hash);
+    print_escaped(file, track->key, '=');
+    if (track->value) {
+        fputc('=', file);
+        print_escaped(file, track->value, '\0');
+    }
+    for (size_t i = 0; i < track->runs.count; i++) {
+        const sr_key_run *run = &track->runs.items[i];
+        if (i == 0 || run->first != run[-1].first + run[-1].count ||
+            (run->count == 1 && run->first % FRAMES_A_LINE == 0))
+            fprintf(file, "\n %" PRIu32 " ", run->first);
+        print_frame_hash(file, run->hash);
+        if (run->count > 1)
+            fprintf(file, "%" PRIu32, run->count);
+    }
+    fputc('\n', file);
+}
+
+static void print_format_2(FILE *file, const sr_fingerprint *print)
+{
+    if (print->sound_sources)
+        fprintf(file, "sources %016" PRIx64 "\n", print->sound_sources);
+    for (size_t i = 0; i < print->decoded.count; i++)
+        fprintf(file, "decoded %016" PRIx64 " %016" PRIx64 "\n", print->decoded.items[i].stored,
+                print->decoded.items[i].decoded);
+    const char *owner = "";
+    for (size_t i = 0; i < print->keys.count; i++) {
+        const sr_key_track *track = &print->keys.items[i];
+        if (strcmp(owner, track->owner) != 0) {
+            fputs("in ", file);
+            print_escaped(file, owner = track->owner, '\0');
+            fputc('\n', file);
+        }
+        print_track(file, track);
+    }
+}
+
 sr_bytes sr_baseline_text(sr_arena *arena, const sr_baseline *baseline)
 {
     const sr_fingerprint *print = &baseline->print;
     sr_printout text;
     FILE *file = sr_printout_open(&text);
-    fprintf(file,
-            HEADING "%d\nsize %dx%d\nframes %" PRId64 "\nfps %s\ncamera %016" PRIx64 " %s\nsound %016" PRIx64
-                    "\nshrink %d\n",
-            VERSION, print->width, print->height, print->frames, print->fps, print->views, print->camera, print->sound,
+    fprintf(file, HEADING "%d\n", print->format);
+    if (print->format > 1)
+        fprintf(file, "version %s\n", print->version);
+    fprintf(file, "size %dx%d\nframes %" PRId64 "\nfps %s\ncamera %016" PRIx64 " %s\nsound %016" PRIx64 "\nshrink %d\n",
+            print->width, print->height, print->frames, print->fps, print->views, print->camera, print->sound,
             baseline->shrink);
     for (size_t i = 0; i < baseline->snapshots.count; i++) {
         const sr_snapshot *snapshot = &baseline->snapshots.items[i];
@@ -77,6 +122,8 @@ sr_bytes sr_baseline_text(sr_arena *arena, const sr_baseline *baseline)
     }
     for (size_t i = 0; i < print->emitters.count; i++)
         print_history(file, &print->emitters.items[i]);
+    if (print->format > 1)
+        print_format_2(file, print);
     fflush(file);
     fprintf(file, "end %08lx\n", crc32_z(0, (const Bytef *)text.text, text.size));
     return sr_printout_close(&text, arena);
@@ -107,10 +154,8 @@ static void read_size(char **text, uint32_t most, int *width, int *height)
     *height = skip(text, "x") ? (int)read_number(text, most) : 0;
 }
 
-static const char *read_named(char *text, uint64_t *hash)
+static const char *read_escaped(char *text)
 {
-    *hash = strtoull(text, &text, 16);
-    skip(&text, " ");
     char *end = text;
     for (const char *letter = text; *letter; letter++) {
         if (letter[0] == '%' && letter[1] && letter[2]) {
@@ -124,13 +169,49 @@ static const char *read_named(char *text, uint64_t *hash)
     return text;
 }
 
+static uint64_t read_hash(char **text)
+{
+    const uint64_t hash = strtoull(*text, text, 16);
+    skip(text, " ");
+    return hash;
+}
+
+static const char *read_named(char *text, uint64_t *hash)
+{
+    *hash = read_hash(&text);
+    return read_escaped(text);
+}
+
+/* False if there is none. */
+static bool read_frame_hash(char **text, uint32_t *hash)
+{
+    int count = 0;
+    for (*hash = 0; count < HASH_DIGITS && **text && strchr(digits, **text); count++)
+        *hash = *hash << DIGIT_BITS | (uint32_t)(strchr(digits, *(*text)++) - digits);
+    return count;
+}
+
+static void read_runs(char *text, sr_key_track *track)
+{
+    sr_key_run run = {read_number(&text, INT32_MAX)};
+    for (skip(&text, " "); read_frame_hash(&text, &run.hash); run.first += run.count) {
+        run.count = is_digit(*text) ? read_number(&text, INT32_MAX) : 1;
+        SR_PUSH(track->runs, run);
+    }
+}
+
+static void read_track(char *text, const char *owner, sr_key_tracks *tracks)
+{
+    sr_key_track track = {owner, .hash = read_hash(&text)};
+    track.key = read_escaped(strsep(&text, "="));
+    track.value = text ? read_escaped(text) : NULL;
+    SR_PUSH(*tracks, track);
+}
+
 static void read_tallies(char *text, sr_history *history)
 {
     sr_tally tally = {read_number(&text, INT32_MAX)};
-    for (skip(&text, " "); *text && strchr(digits, *text); tally.frame++) {
-        tally.hash = 0;
-        for (int i = 0; i < HASH_DIGITS && *text && strchr(digits, *text); i++)
-            tally.hash = tally.hash << DIGIT_BITS | (uint32_t)(strchr(digits, *text++) - digits);
+    for (skip(&text, " "); read_frame_hash(&text, &tally.hash); tally.frame++) {
         const bool falls = skip(&text, "-");
         const uint32_t change = read_number(&text, UINT32_MAX);
         tally.count = falls ? tally.count - change : tally.count + change;
@@ -148,13 +229,26 @@ static void read_picture(char *text, sr_snapshots *snapshots)
         snapshots->items[snapshots->count++] = snapshot;
 }
 
-/* Takes what it can and judges nothing. */
-static void read_line(char *text, sr_baseline *baseline)
+/* Takes what it can and judges nothing. `owner` is that of the latest "in" line. */
+static void read_line(char *text, sr_baseline *baseline, const char **owner)
 {
     sr_fingerprint *print = &baseline->print;
     uint64_t hash = 0;
-    if (skip(&text, " ") && print->emitters.count) {
+    if (print->keys.count && skip(&text, " ")) {
+        read_runs(text, &print->keys.items[print->keys.count - 1]);
+    } else if (print->emitters.count && skip(&text, " ")) {
         read_tallies(text, &print->emitters.items[print->emitters.count - 1]);
+    } else if (skip(&text, "key ")) {
+        read_track(text, *owner, &print->keys);
+    } else if (skip(&text, "in ")) {
+        *owner = read_escaped(text);
+    } else if (skip(&text, "decoded ")) {
+        hash = read_hash(&text);
+        SR_PUSH(print->decoded, (sr_decoded_hash){hash, read_hash(&text)});
+    } else if (skip(&text, "sources ")) {
+        print->sound_sources = read_hash(&text);
+    } else if (skip(&text, "version ")) {
+        print->version = text;
     } else if (skip(&text, "emitter ")) {
         const char *name = read_named(text, &hash);
         SR_PUSH(print->emitters, (sr_history){name, hash});
@@ -172,7 +266,7 @@ static void read_line(char *text, sr_baseline *baseline)
     } else if (skip(&text, "camera ")) {
         print->camera = read_named(text, &print->views);
     } else if (skip(&text, "sound ")) {
-        print->sound = strtoull(text, NULL, 16);
+        print->sound = read_hash(&text);
     } else if (skip(&text, "shrink ")) {
         const int shrink = (int)read_number(&text, SR_LONGEST_SNAPSHOT_SIDE);
         baseline->shrink = shrink ? shrink : 1;
@@ -217,17 +311,19 @@ sr_baseline_state sr_baseline_read(sr_arena *arena, const char *folder, sr_basel
         return SR_BASELINE_DAMAGED;
     text = without_returns(arena, text);
     char *rest = sr_arena_copy(arena, text.data, text.size);
-    const uint32_t version = skip(&rest, HEADING) ? read_number(&rest, UINT32_MAX) : 0;
-    if (version > VERSION) {
+    const uint32_t format = skip(&rest, HEADING) ? read_number(&rest, UINT32_MAX) : 0;
+    if (format > SR_BASELINE_FORMAT) {
         sr_error_set(error, SR_BAD_INPUT, (sr_where){path, 1},
                      "the baseline has format %" PRIu32 ", and this sparkreel reads up to %d; use a newer sparkreel",
-                     version, VERSION);
+                     format, SR_BASELINE_FORMAT);
         return SR_BASELINE_NEWER;
     }
-    *baseline =
-        (sr_baseline){{.fps = "", .camera = ""}, {sr_arena_alloc(arena, SR_MAX_SNAPSHOTS, sizeof(sr_snapshot))}, 1};
+    *baseline = (sr_baseline){{format ? (int)format : 1, WRITER_OF_FORMAT_1, .fps = "", .camera = ""},
+                              {sr_arena_alloc(arena, SR_MAX_SNAPSHOTS, sizeof(sr_snapshot))},
+                              1};
+    const char *owner = "";
     for (char *line; (line = strsep(&rest, "\n"));)
-        read_line(line, baseline);
+        read_line(line, baseline, &owner);
     /* One test for syntax, order and checksum alike: it must be just what we would write. */
     const int line = differing_line(text, sr_baseline_text(arena, baseline));
     if (line)

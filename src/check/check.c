@@ -108,10 +108,14 @@ static bool simulate(const group *self, trial *one)
         return false;
     if (one->expectations_only)
         return true;
-    if (!sr_fingerprint_take(one->arena, one->scene, sr_studio_pool(self->studio), &one->after.print, &one->error))
+    const sr_fingerprint *before = one->state == SR_BASELINE_READ ? &one->before.print : NULL;
+    /* What is neither written nor compared need not be found. */
+    const int format = self->check->update ? SR_BASELINE_FORMAT : before ? before->format : 1;
+    if (!sr_fingerprint_take(one->arena, one->scene, (sr_fingerprint_job){format, before, sr_studio_pool(self->studio)},
+                             &one->after.print, &one->error))
         return false;
-    if (one->state == SR_BASELINE_READ)
-        sr_verdict_on_particles(one->arena, &one->before.print, &one->after.print, one->result);
+    if (before)
+        sr_verdict_on_particles(one->arena, before, &one->after.print, one->result);
     choose_frames(self, one);
     return true;
 }
@@ -165,12 +169,18 @@ static bool judge(const group *self, trial *one)
     const sr_check *check = self->check;
     sr_check_result *result = one->result;
     const sr_snapshots taken = one->after.snapshots;
-    /* The usual allowance is for changes of unknown cause. A camera that has moved is known, however little. */
-    const bool moved = one->before.print.views != one->after.print.views;
-    const double tolerance = moved && check->tolerance <= SR_DEFAULT_TOLERANCE ? 0 : check->tolerance;
+    const sr_fingerprint *before = &one->before.print, *after = &one->after.print;
+    const bool read = one->state == SR_BASELINE_READ, lenient = check->tolerance > SR_DEFAULT_TOLERANCE;
+    sr_key_changes changes = read && result->verdict == SR_VERDICT_SAME ? sr_verdict_on_keys(one->arena, before, after)
+                                                                        : (sr_key_changes){0};
+    /* The usual allowance is for changes of unknown cause. A key that has changed is known, however little. */
+    const double tolerance = changes.message && !lenient ? 0 : check->tolerance;
     sr_verdict_compare_frames(one->arena, &one->before, taken, tolerance, check->keep_pictures, result);
-    if (one->state == SR_BASELINE_READ)
-        sr_verdict_conclude(one->arena, &one->before.print, &one->after.print, result);
+    /* A wider one asks that pixels decide, which they can only for a change that every frame shows alike. */
+    if (lenient && changes.steady && result->frame_count && !sr_verdict_first_differing(result))
+        changes = (sr_key_changes){0};
+    if (read)
+        sr_verdict_conclude(one->arena, before, after, changes, result);
     if (check->update)
         return update(one);
     for (size_t i = 0; i < taken.count && result->verdict == SR_VERDICT_SAME; i++) {
@@ -238,6 +248,8 @@ static void close_trial(sr_arena *arena, trial *one)
     sr_check_result *result = one->result;
     result->message = keep_text(arena, result->message);
     result->emitter = keep_text(arena, result->emitter);
+    result->key = keep_text(arena, result->key);
+    result->recorded_by = keep_text(arena, result->recorded_by);
     result->asset = keep_text(arena, result->asset);
     const char **failed = sr_arena_alloc(arena, result->failed_expectation_count, sizeof *failed);
     for (size_t i = 0; i < result->failed_expectation_count; i++)

@@ -1,39 +1,16 @@
 #include "check/fingerprint.h"
 
 #include "asset/sound.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "check/key.h"
+#include "check/assets.h"
+#include "render/key_recorder.h"
+#include "render/sound_sources.h"
 #include "render/soundtrack.h"
 
-#include <errno.h>
 #include <math.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { FILE_WORDS = 1024 };
-
-/* A bijection of either argument, so that one changed word always changes the result. */
-static uint64_t fold(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U + 1;
-    return hash ^ (hash >> 29);
-}
-
-/* CPUs disagree about the bits of a NaN. */
-static uint64_t bits_of(float number)
-{
-    uint32_t bits = UINT32_MAX;
-    if (!isnan(number))
-        memcpy(&bits, &number, sizeof bits);
-    return bits;
-}
-
-static uint64_t fold_pair(uint64_t hash, float first, float second)
-{
-    return fold(hash, bits_of(first) << 32 | bits_of(second));
-}
 
 typedef struct {
     const char *name;
@@ -77,16 +54,16 @@ static void open_tally(recorder *self, const char *emitter)
 
 static uint64_t hash_particle(const recorder *self, const sr_particle *particle)
 {
-    uint64_t hash = fold_pair(fold(0, particle->id), particle->age, particle->life);
+    uint64_t hash = sr_fold_pair(sr_fold(0, particle->id), particle->age, particle->life);
     for (int axis = 0; axis < 3; axis++)
-        hash = fold_pair(hash, particle->position[axis], particle->velocity[axis]);
-    hash = fold_pair(hash, particle->size, particle->angle);
-    hash = fold_pair(hash, particle->color[0], particle->color[1]);
-    hash = fold_pair(hash, particle->color[2], particle->color[3]);
+        hash = sr_fold_pair(hash, particle->position[axis], particle->velocity[axis]);
+    hash = sr_fold_pair(hash, particle->size, particle->angle);
+    hash = sr_fold_pair(hash, particle->color[0], particle->color[1]);
+    hash = sr_fold_pair(hash, particle->color[2], particle->color[3]);
     /* A sum, since the order of the columns is only that of keys in a file. */
     for (size_t i = 0; i < self->variable_count; i++)
         if (!isnan(particle->variables[i]))
-            hash += fold(fold(0, self->variable_salts[i]), bits_of(particle->variables[i]));
+            hash += sr_fold(sr_fold(0, self->variable_salts[i]), sr_portable_bits(particle->variables[i]));
     return hash;
 }
 
@@ -98,8 +75,8 @@ static void record_particle(void *context, const sr_particle *particle)
     sr_history *history = &self->print->emitters.items[self->open->index];
     sr_tally *tally = &history->tallies.items[history->tallies.count - 1];
     const uint64_t hash = hash_particle(self, particle);
-    history->hash = fold(history->hash + self->frame, hash);
-    self->open->state = fold(self->open->state, hash);
+    history->hash = sr_fold(history->hash + self->frame, hash);
+    self->open->state = sr_fold(self->open->state, hash);
     tally->hash = (uint32_t)(self->open->state >> (64 - SR_FRAME_HASH_BITS));
     tally->count++;
     tally->opacity += particle->color[3] > 0 && particle->color[3] < INFINITY ? particle->color[3] : 0;
@@ -110,8 +87,9 @@ static void keep_ledger(void *item)
     (void)item;
 }
 
-static bool record_particles(sr_arena *arena, const sr_scene *scene, sr_pool *pool, sr_fingerprint *print,
-                             sr_error *error)
+/* `keys` may be NULL. */
+static bool record_frames(sr_arena *arena, const sr_scene *scene, sr_key_recorder *keys, sr_pool *pool,
+                          sr_fingerprint *print, sr_error *error)
 {
     const sr_scene_facts *facts = sr_scene_describe(scene);
     recorder self = {arena, print, sr_arena_alloc(arena, facts->variable_count, sizeof(uint32_t)),
@@ -122,7 +100,12 @@ static bool record_particles(sr_arena *arena, const sr_scene *scene, sr_pool *po
     bool ok = true;
     for (; ok && self.frame < facts->frames; self.frame++) {
         self.emitter = NULL;
-        ok = sr_inspector_visit(inspector, sr_frame_seconds(facts, self.frame), record_particle, &self, error);
+        print->views = sr_fold_view(print->views, scene, self.frame);
+        ok = sr_inspector_seek(inspector, sr_frame_seconds(facts, self.frame), error);
+        if (ok && keys)
+            sr_key_recorder_take(keys, self.frame, inspector, record_particle, &self);
+        else if (ok)
+            sr_inspector_list(inspector, record_particle, &self);
     }
     sr_inspector_free(&inspector);
     tdestroy(self.ledgers, keep_ledger);
@@ -142,87 +125,67 @@ static bool record_sound(const sr_scene *scene, sr_pool *pool, sr_fingerprint *p
         ok = sr_soundtrack_mix(soundtrack, first, count, stereo, error);
         for (size_t i = 0; i < count; i++)
             if (stereo[2 * i] != 0 || stereo[2 * i + 1] != 0)
-                print->sound = fold_pair(fold(print->sound, (uint64_t)first + i), stereo[2 * i], stereo[2 * i + 1]);
+                print->sound =
+                    sr_fold_pair(sr_fold(print->sound, (uint64_t)first + i), stereo[2 * i], stereo[2 * i + 1]);
     }
     free(stereo);
     sr_soundtrack_free(&soundtrack);
     return ok;
 }
 
-static uint64_t hash_views(const sr_scene *scene)
+static int by_stored(const void *first, const void *second)
 {
-    const sr_scene_facts *facts = sr_scene_describe(scene);
-    uint64_t hash = 0;
-    for (int64_t frame = 0; frame < facts->frames; frame++) {
-        const sr_view view = sr_scene_view(scene, sr_frame_seconds(facts, frame));
-        const sr_vec parts[] = {view.eye,
-                                view.axes.x,
-                                view.axes.y,
-                                view.axes.z,
-                                {view.focal, view.centre_x, view.centre_y},
-                                {view.focus, view.aperture}};
-        for (size_t i = 0; i < SR_COUNT(parts); i++)
-            hash = fold(fold_pair(hash, parts[i].x, parts[i].y), bits_of(parts[i].z));
-    }
-    return hash;
+    const sr_decoded_hash *a = first, *b = second;
+    return (a->stored > b->stored) - (a->stored < b->stored);
 }
 
-static bool hash_file(const char *path, uint64_t *hash, sr_error *error)
+static bool record_frames_and_keys(sr_assets *assets, sr_scene *scene, sr_pool *pool, sr_error *error)
 {
-    FILE *file = sr_file_open(path, SR_NOWHERE, error);
-    if (!file)
-        return false;
-    while (!feof(file) && !ferror(file)) {
-        uint64_t words[FILE_WORDS] = {0};
-        const size_t size = fread(words, 1, sizeof words, file);
-        for (size_t i = 0; i * sizeof *words < size; i++)
-            *hash = fold(*hash, words[i]);
-        *hash = fold(*hash, size);
-    }
-    const bool ok =
-        !ferror(file) || sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "cannot read \"%s\": %s", path, strerror(errno));
-    fclose(file);
+    sr_fingerprint *print = assets->print;
+    const sr_asset_hasher hasher = {sr_assets_hash, assets};
+    sr_key_recorder *keys = sr_key_recorder_new(assets->arena, scene, hasher);
+    const bool ok = record_frames(assets->arena, scene, keys, pool, print, error) &&
+                    sr_assets_record_footage(assets, scene, error) &&
+                    sr_sound_sources_hash(assets->arena, scene, pool, hasher, &print->sound_sources, error);
+    sr_key_recorder_finish(keys, &print->keys);
+    qsort(print->keys.items, print->keys.count, sizeof(sr_key_track), sr_key_track_order);
+    if (print->decoded.count)
+        qsort(print->decoded.items, print->decoded.count, sizeof(sr_decoded_hash), by_stored);
     return ok;
 }
 
-/* Scenes count by what they do, so that a comment in one changes no baseline. */
-static bool is_scene(const char *path)
-{
-    return sr_path_has_extension(path, ".yaml .yml .json .pex .plist .psi");
-}
-
-static bool record_assets(sr_arena *arena, const sr_scene_facts *facts, sr_fingerprint *print, sr_error *error)
-{
-    for (size_t i = 0; i < facts->input_count; i++) {
-        if (is_scene(facts->inputs[i]))
-            continue;
-        sr_asset_hash asset = {sr_key_of_path(arena, facts->inputs[i])};
-        if (!hash_file(facts->inputs[i], &asset.hash, error))
-            return false;
-        SR_PUSH(print->assets, asset);
-    }
-    if (print->assets.count)
-        qsort(print->assets.items, print->assets.count, sizeof(sr_asset_hash), by_name);
-    return true;
-}
-
-bool sr_fingerprint_take(sr_arena *arena, const sr_scene *scene, sr_pool *pool, sr_fingerprint *print, sr_error *error)
+bool sr_fingerprint_take(sr_arena *arena, sr_scene *scene, sr_fingerprint_job job, sr_fingerprint *print,
+                         sr_error *error)
 {
     const sr_scene_facts *facts = sr_scene_describe(scene);
-    *print = (sr_fingerprint){facts->width, facts->height, facts->frames,
-                              sr_arena_printf(arena, "%d/%d", facts->fps_numerator, facts->fps_denominator), "own"};
-    print->views = hash_views(scene);
+    *print = (sr_fingerprint){
+        job.format,    SR_VERSION,    facts->width,
+        facts->height, facts->frames, sr_arena_printf(arena, "%d/%d", facts->fps_numerator, facts->fps_denominator),
+        "own"};
     if (facts->fit.height > 0)
         print->camera = sr_arena_printf(arena, "fit %.9g %.9g %.9g", facts->fit.x, facts->fit.y, facts->fit.height);
-    return record_assets(arena, facts, print, error) && record_particles(arena, scene, pool, print, error) &&
-           record_sound(scene, pool, print, error);
+    /* Another version may read the same files in another way, and that is a change. */
+    sr_assets assets = {arena, print,
+                        job.earlier && strcmp(job.earlier->version, SR_VERSION) == 0 ? job.earlier : NULL};
+    if (!sr_assets_record_files(&assets, facts, error) ||
+        !(job.format == 1 ? record_frames(arena, scene, NULL, job.pool, print, error)
+                          : record_frames_and_keys(&assets, scene, job.pool, error)))
+        return false;
+    if (!assets.earlier || !print->sound_sources || print->sound_sources != assets.earlier->sound_sources)
+        return record_sound(scene, job.pool, print, error);
+    print->sound = assets.earlier->sound;
+    return true;
 }
 
 void sr_fingerprint_release(sr_fingerprint *print)
 {
     for (size_t i = 0; i < print->emitters.count; i++)
         free(print->emitters.items[i].tallies.items);
+    for (size_t i = 0; i < print->keys.count; i++)
+        free(print->keys.items[i].runs.items);
     free(print->emitters.items);
+    free(print->keys.items);
     free(print->assets.items);
+    free(print->decoded.items);
     *print = (sr_fingerprint){0};
 }

@@ -38,6 +38,8 @@ typedef struct {
     sr_verdict verdict;
     const char *message; /* one line; may be empty for `same` */
     const char *emitter;
+    const char *key;         /* the first that differs, of those that shape the picture */
+    const char *recorded_by; /* the version of sparkreel that the baseline is from */
     int64_t first_frame, count_before, count_after;
     const char *asset; /* the first that changed */
     const char *const *failed_expectations;

@@ -124,53 +124,86 @@ void sr_verdict_compare_frames(sr_arena *arena, const sr_baseline *before, sr_sn
     }
 }
 
-/* The first of `these` that `those` lack, or hold with other contents. */
-static const char *unmatched_asset(const sr_fingerprint *these, const sr_fingerprint *those)
+/* The first of `these` that `those` lack, or hold with other contents. `ignored` is a list of extensions. */
+static const char *unmatched_asset(const sr_fingerprint *these, const sr_fingerprint *those, const char *ignored)
 {
     for (size_t i = 0; i < these->assets.count; i++) {
         size_t match = 0;
         while (match < those->assets.count && those->assets.items[match].hash != these->assets.items[i].hash)
             match++;
-        if (match == those->assets.count)
+        if (match == those->assets.count && !(ignored && sr_path_has_extension(these->assets.items[i].name, ignored)))
             return these->assets.items[i].name;
     }
+    return NULL;
+}
+
+static const char *changed_asset(const sr_fingerprint *before, const sr_fingerprint *after, const char *ignored)
+{
+    const char *name = unmatched_asset(after, before, ignored);
+    return name ? name : unmatched_asset(before, after, ignored);
+}
+
+sr_key_changes sr_verdict_on_keys(sr_arena *arena, const sr_fingerprint *before, const sr_fingerprint *after)
+{
+    /* Fonts can only lead to particles, and sound files to sound, which are judged for themselves. */
+    static const char never_drawn[] = ".ttf .otf .ttc .wav .aif .aiff .flac .mp3 .m4a .aac .ogg .opus";
+    if (before->format > 1)
+        return sr_key_changes_find(arena, before, after);
+    const char *message = before->views != after->views
+                              ? sr_arena_printf(arena, "the %scamera changed",
+                                                strcmp(before->camera, after->camera) != 0 ? "fitted " : "")
+                          : changed_asset(before, after, never_drawn)
+                              ? "a file differs, and a baseline of format 1 cannot tell whether that shows"
+                              : NULL;
+    return (sr_key_changes){.first_frame = -1, .message = message};
+}
+
+const sr_compared_frame *sr_verdict_first_differing(const sr_check_result *result)
+{
+    for (size_t i = 0; i < result->frame_count; i++)
+        if (result->frames[i].differs)
+            return &result->frames[i];
     return NULL;
 }
 
 static const char *describe_frame(sr_arena *arena, const sr_fingerprint *print, const sr_compared_frame *frame)
 {
     const sr_region worst = frame->worst;
-    return sr_arena_printf(
-        arena, "the particles are the same, but frame %" PRId64 " differs, most near pixel %d,%d (%.1f dB; score %.2f)",
-        frame->number, (2 * worst.x + worst.width) * print->width / (2 * frame->width),
-        (2 * worst.y + worst.height) * print->height / (2 * frame->height), frame->psnr, frame->score);
+    return sr_arena_printf(arena, "frame %" PRId64 " differs, most near pixel %d,%d (%.1f dB; score %.2f)",
+                           frame->number, (2 * worst.x + worst.width) * print->width / (2 * frame->width),
+                           (2 * worst.y + worst.height) * print->height / (2 * frame->height), frame->psnr,
+                           frame->score);
 }
 
-static void conclude_on_pixels(sr_arena *arena, const sr_fingerprint *before, const sr_fingerprint *after,
-                               sr_check_result *result)
+static void conclude_on_picture(sr_arena *arena, const sr_fingerprint *before, const sr_fingerprint *after,
+                                sr_key_changes changes, sr_check_result *result)
 {
-    const sr_compared_frame *first = NULL;
-    for (size_t i = 0; i < result->frame_count && !first; i++)
-        first = result->frames[i].differs ? &result->frames[i] : NULL;
-    if (before->width != after->width || before->height != after->height)
-        result->message = sr_arena_printf(arena, "the size was %dx%d, and is %dx%d", before->width, before->height,
-                                          after->width, after->height);
-    else if (first)
-        result->message = describe_frame(arena, after, first);
-    else
+    const sr_compared_frame *first = sr_verdict_first_differing(result);
+    const bool resized = before->width != after->width || before->height != after->height;
+    if (!resized && !first && !changes.message)
         return;
     result->verdict = SR_VERDICT_PICTURE;
-    result->first_frame = first ? first->number : 0;
-    if (before->views != after->views)
-        result->message = sr_arena_printf(arena, "%s; the %scamera changed", result->message,
-                                          strcmp(before->camera, after->camera) != 0 ? "fitted " : "");
+    if (resized) {
+        result->message = sr_arena_printf(arena, "the size was %dx%d, and is %dx%d", before->width, before->height,
+                                          after->width, after->height);
+        result->first_frame = 0;
+        return;
+    }
+    result->key = changes.key;
+    result->first_frame = first && !changes.key ? first->number : changes.first_frame;
+    result->message =
+        !first ? changes.message
+        : changes.message
+            ? sr_arena_printf(arena, "%s; %s", changes.message, describe_frame(arena, after, first))
+            : sr_arena_printf(arena, "the particles are the same, but %s", describe_frame(arena, after, first));
 }
 
 void sr_verdict_conclude(sr_arena *arena, const sr_fingerprint *before, const sr_fingerprint *after,
-                         sr_check_result *result)
+                         sr_key_changes changes, sr_check_result *result)
 {
+    result->recorded_by = before->version;
     if (result->verdict == SR_VERDICT_SAME)
-        conclude_on_pixels(arena, before, after, result);
+        conclude_on_picture(arena, before, after, changes, result);
     if (before->sound != after->sound && result->verdict == SR_VERDICT_SAME) {
         result->verdict = SR_VERDICT_SOUND;
         result->message = !before->sound  ? "it was silent, and has sound"
@@ -181,8 +214,10 @@ void sr_verdict_conclude(sr_arena *arena, const sr_fingerprint *before, const sr
     }
     if (result->verdict == SR_VERDICT_SAME)
         return;
-    result->asset = unmatched_asset(after, before);
-    result->asset = result->asset ? result->asset : unmatched_asset(before, after);
+    result->asset = changed_asset(before, after, NULL);
     if (result->asset)
         result->message = sr_arena_printf(arena, "%s; the asset \"%s\" changed", result->message, result->asset);
+    if (strcmp(before->version, after->version) != 0)
+        result->message = sr_arena_printf(arena, "%s; the baseline is from sparkreel %s, and this is %s",
+                                          result->message, before->version, after->version);
 }

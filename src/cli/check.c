@@ -74,10 +74,12 @@ static void print_json_result(const sr_check_result *result)
     sr_print_json_string(stdout, result->scene);
     print_text_field("verdict", sr_verdict_name(result->verdict));
     print_text_field("emitter", result->emitter);
+    print_text_field("key", result->key);
     print_count_field("first_frame", result->first_frame);
     print_count_field("count_before", result->count_before);
     print_count_field("count_after", result->count_after);
     print_text_field("asset", result->asset);
+    print_text_field("recorded_by", result->recorded_by);
     print_text_field("message", result->message);
     printf(", \"updated\": %s, \"failed_expectations\": ", result->updated ? "true" : "false");
     sr_print_json_strings(stdout, result->failed_expectations, result->failed_expectation_count);

@@ -9,10 +9,10 @@
 
 /* Top-level keys that cannot change the picture, or that are recorded by what they lead to. Every other one, present or
  * future, gets a track. */
-static const char *const passed_over[] = {"sparkreel", "description", "extends", "$schema",     "params",    "locals",
-                                          "expect",    "size",        "fps",     "duration",    "loop",      "units",
-                                          "tick_rate", "time_scale",  "music",   "sound_delay", "breaks_at", "cues",
-                                          "emitters",  "objects",     "lights"};
+static const char *const passed_over[] = {"sparkreel", "description", "extends",    "$schema", "params",
+                                          "locals",    "expect",      "size",       "fps",     "duration",
+                                          "units",     "tick_rate",   "time_scale", "music",   "sound_delay",
+                                          "breaks_at", "cues",        "emitters",   "objects", "lights"};
 
 /* A track as it is made. All the showings of an effect share one, which keeps a long show's baseline small. Within a
  * frame it folds a value only where it differs from the one before, so a constant and an expression that comes to the
@@ -336,7 +336,9 @@ void sr_key_recorder_take(sr_key_recorder *self, uint32_t frame, const sr_inspec
     self->frame = frame;
     self->now = sr_camera_instant(&scene->scenery.camera, seconds);
     take_showing(self, self->top, self->now, 0);
-    accumulate_showing(self->view, frame, sr_fold_view(0, scene, frame));
+    /* Points are measured in pixels of the scene's own size, whatever the clip's. */
+    const float pixel = sr_scene_view(scene, inspector->seconds).pixel;
+    accumulate_showing(self->view, frame, sr_fold_view(sr_fold_floats(1, &pixel, 1), scene, frame));
     accumulate_showing(self->pace, frame, pace == 1 ? 0 : sr_fold_floats(1, &pace, 1));
     for (size_t i = 0; i < self->appearances.count; i++) {
         const appearance *each = &self->appearances.items[i];

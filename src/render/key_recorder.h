@@ -11,12 +11,12 @@ sr_key_recorder *sr_key_recorder_new(sr_arena *arena, sr_scene *scene, sr_asset_
 
 /* The inspector must be at that frame, and frames must rise. Particles are sampled once, for the keys and for `visit`.
  */
-void sr_key_recorder_take(sr_key_recorder *recorder, uint32_t frame, const sr_inspector *inspector,
+void sr_key_recorder_take(sr_key_recorder *self, uint32_t frame, const sr_inspector *inspector,
                           void (*visit)(void *context, const sr_particle *particle), void *context);
 
 /* Appends its tracks, whose runs the caller releases with free. It must be called once. A background that is footage
  * has no track. */
-void sr_key_recorder_finish(sr_key_recorder *recorder, sr_key_tracks *tracks);
+void sr_key_recorder_finish(sr_key_recorder *self, sr_key_tracks *tracks);
 
 /* Folds in the camera's place, axes and lens at a frame. */
 uint64_t sr_fold_view(uint64_t hash, const sr_scene *scene, int64_t frame);

@@ -165,9 +165,9 @@ class Baselines(Checking):
 
     def test_a_newer_format_is_left_alone(self):
         text = self.record()
-        text.write_text("sparkreel baseline 2\n")
+        text.write_text("sparkreel baseline 3\n")
         self.assertIn("newer", self.check("s.yaml", "--update", status=2)[0]["message"])
-        self.assertEqual(text.read_text(), "sparkreel baseline 2\n")
+        self.assertEqual(text.read_text(), "sparkreel baseline 3\n")
 
     def test_keys_are_distinct_and_stay_inside(self):
         for name in "s.yaml", "in/s.yaml", "in/s.json", "in/@up/s.yaml", "out.yaml":

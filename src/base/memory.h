@@ -21,7 +21,9 @@ void *sr_alloc_aligned(size_t bytes) __attribute__((returns_nonnull));
 void *sr_grow(void *items, size_t *capacity, size_t needed, size_t size) __attribute__((returns_nonnull));
 #define SR_RESERVE(array, needed) \
     ((array).items = sr_grow((array).items, &(array).capacity, (needed), sizeof(__typeof__(*(array).items))))
-#define SR_PUSH(array, ...) (SR_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
+/* The count rises last, in case making the item runs out of memory. */
+#define SR_PUSH(array, ...) \
+    (SR_RESERVE(array, (array).count + 1), (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)
 
 /* Memory that is released all at once: everything a loaded scene is made of. */
 typedef struct sr_arena sr_arena;

@@ -29,7 +29,8 @@ void sr_stream_release(sr_stream *stream)
 {
     for (size_t i = 0; i < stream->batches.count; i++)
         free(stream->batches.items[i]);
-    sr_crowd_release(stream->crowd, stream->claimed);
+    if (stream->claimed)
+        sr_crowd_release(stream->crowd, stream->claimed);
     free(stream->batches.items);
     free(stream->births.items);
     free(stream->spawned.items);
@@ -75,8 +76,8 @@ static void run(leg way, sr_pool *pool)
 {
     sr_stream *stream = way.stream;
     way.first_newborn = stream->batches.count;
-    stream->batches.count += (stream->births.count + SR_BLOCK - 1) / SR_BLOCK;
-    SR_RESERVE(stream->batches, stream->batches.count);
+    for (size_t born = 0; born < stream->births.count; born += SR_BLOCK)
+        SR_PUSH(stream->batches, NULL);
     /* A job has to be worth waking a thread for. */
     way.batches_a_job = (size_t)sr_min_int(STEPS_A_JOB / sr_max_int(way.to - way.from, 1) + 1, MOST_BATCHES_A_JOB);
     const size_t jobs = (stream->batches.count - way.first + way.batches_a_job - 1) / way.batches_a_job;

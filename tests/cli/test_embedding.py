@@ -39,6 +39,7 @@ class Installation:
         for name in "simulate", "render":
             self.compile(name, "cc", "-std=c99", "-pedantic", ROOT / f"src/examples/{name}.c")
         self.compile("host", "cc", "-D_GNU_SOURCE", ROOT / "tests/embed/host.c", "-lm", "-ldl", "-pthread")
+        self.compile("starved", "cc", "-D_GNU_SOURCE", ROOT / "tests/embed/starved.c", "-ldl", "-pthread")
 
     def compile(self, name, *command):
         output_of(*command, *STRICT, *self.flags, *shlex.split(os.environ.get("LDFLAGS", "")), "-o", self.root / name)
@@ -191,6 +192,14 @@ class Embedding(Case):
     def test_a_damaged_image_prints_nothing(self):
         scene = self.scene({"emitters": {"a": one(shape={"image": self.write("a.jpg", b"\xff\xd8\xff" + bytes(99))})}})
         self.assertRegex(self.host(f"open {scene}")[0], "^input.*damaged")
+
+    def test_a_failed_allocation_anywhere_is_reported_and_the_call_can_be_made_again(self):
+        self.write("rock.obj", TETRAHEDRON)
+        scene = self.scene({"extends": self.busy, "time_scale": "1 + t / 9", "objects": {"rock": {"model": "rock.obj"}},
+                            "emitters": {"puff": one(draw="puff", size=1), "logo": one(shape={"text": "A"})}})
+        # What a call that is cut short had in hand is lost.
+        failures = self.run_built("starved", 5, scene, ASAN_OPTIONS="detect_leaks=0").stdout
+        self.assertGreater(int(failures), 200)
 
     def test_the_hosts_settings_neither_change_nor_matter(self):
         self.tool("localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.folder / "de_DE")

@@ -139,7 +139,7 @@ static void add_births(sr_arena *arena, sr_node *emitter, const sr_designer_effe
     const double stop = effect->duration.base == 0 ? ONE_STEP : effect->duration.base;
     const sr_where where = effect->max_particles.where;
     if (effect->rate > 0) {
-        add_number(arena, emitter, "rate", effect->rate, where);
+        add_number(arena, emitter, "rate", fmin(effect->rate, MAX_RATE), where);
         if (effect->rate * high(effect->life) > most)
             add_number(arena, emitter, "max_alive", most, where);
     } else if (life * MAX_RATE < most) { /* no lifespan to speak of: every free slot is filled at every step */
@@ -366,6 +366,8 @@ sr_node *sr_designer_scene(sr_arena *arena, const sr_designer_effect *effect, sr
         add_orbit(arena, emitter, effect);
     else
         add_flight(arena, emitter, effect);
+    if (effect->attached)
+        add_text(arena, emitter, "space", "local", where);
     add_looks(arena, emitter, effect);
     return add_draw(arena, emitter, effect, options, error) ? scene : NULL;
 }

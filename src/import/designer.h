@@ -27,6 +27,7 @@ typedef struct {
     double least_size[2];          /* for the start and end that a particle draws */
     bool keeps_size, keeps_radius; /* the end is whatever start the particle drew */
     bool clamps_colors;            /* at birth, and not only when drawn */
+    bool attached;                 /* particles move with the emitter */
     bool faces_launch;             /* the direction of launch replaces the start rotation */
     double launch_turn;            /* added to that direction */
     double rate;                   /* 0 for max_particles over life */

@@ -177,32 +177,55 @@ static void add_steering(const sr_gdx_writer *self, const char *heading)
 {
     const sr_gdx_emitter *from = self->from;
     const char *speed = sr_gdx_local(self, "speed", sr_gdx_value_of(self, &from->velocity, SR_GDX_LIFE, "speed"));
-    const char *x = sr_gdx_sum(self, sr_gdx_product(self, speed, TEXT("cos(radians(%s))", heading)),
-                               sr_gdx_text_of(self, &from->wind, SR_GDX_LIFE, "wind"));
-    const char *y = sr_gdx_sum(self, sr_gdx_product(self, speed, TEXT("sin(radians(%s))", heading)),
-                               sr_gdx_text_of(self, &from->gravity, SR_GDX_LIFE, "gravity"));
-    sr_node *velocity = pair(self, sr_gdx_scalar(self, x), sr_gdx_scalar(self, y));
+    sr_node *velocity = sr_node_new(self->arena, SR_LIST, self->emitter->where),
+            *leap = sr_node_new(self->arena, SR_LIST, velocity->where);
+    for (int axis = 0; axis < 2; axis++) {
+        const char *role = axis ? "gravity" : "wind";
+        const char *drift = sr_gdx_text_of(self, axis ? &from->gravity : &from->wind, SR_GDX_LIFE, role);
+        if (self->life_share)
+            drift = sr_gdx_local(self, TEXT("%s_drift", role), sr_gdx_scalar(self, drift));
+        const char *sum = sr_gdx_sum(
+            self, sr_gdx_product(self, speed, TEXT("%s(radians(%s))", axis ? "sin" : "cos", heading)), drift);
+        sr_gdx_add_text(self, velocity, NULL, sum);
+        sr_gdx_add_text(self, leap, NULL, TEXT("(%s) * skipped", sum));
+    }
     sr_gdx_add_text(self, self->emitter, "speed", "0");
     if (self->life_share) { /* the skipped time is one step */
-        velocity = sr_gdx_scalar(self, sr_gdx_local(self, "velocity", velocity));
-        sr_gdx_add_text(self, rules_for(self, "start"), "leap", TEXT("%s * skipped", velocity->text));
+        sr_node_add(self->arena, rules_for(self, "start"), "leap", leap);
         sr_gdx_add_text(self, self->emitter, "offset", "leap");
     }
     sr_node_add(self->arena, rules_for(self, "per_second"), "position", velocity);
+}
+
+/* The engine follows a timeline only if it has several points, whatever their values. */
+static bool has_timeline(const sr_gdx_value *value)
+{
+    return value->times.count > 1;
+}
+
+/* The engine adds the heading only where it sets the rotation anyway: at birth if Rotation is on, and in each step if
+ * Velocity is, but for a changing Angle only along with a changing Rotation. */
+static bool follows_heading(const sr_gdx_emitter *from)
+{
+    if (from->velocity.active)
+        return from->aligned && (!has_timeline(&from->angle) || has_timeline(&from->rotation));
+    return from->aligned && from->rotation.active && !has_timeline(&from->rotation) && !has_timeline(&from->angle);
 }
 
 /* Returns what `aligned` adds to the rotation. */
 static const char *add_motion(const sr_gdx_writer *self, const char *rim)
 {
     const sr_gdx_emitter *from = self->from;
-    if (!from->velocity.active && !from->aligned) {
+    const bool aligned = follows_heading(from);
+    if (!from->velocity.active && !aligned) {
         sr_gdx_add_text(self, self->emitter, "speed", "0");
         return "0";
     }
     const bool steered = from->velocity.active &&
                          (self->life_share || !sr_gdx_is_steady(&from->velocity) || !sr_gdx_is_steady(&from->angle) ||
                           !sr_gdx_is_steady(&from->wind) || !sr_gdx_is_steady(&from->gravity));
-    const bool outward = rim && from->angle.times.count < 2;
+    /* The rim's angle comes too late for the rotation at birth. */
+    const bool outward = rim && from->velocity.active && !has_timeline(&from->angle);
     sr_node *heading = outward ? sr_gdx_scalar(self, rim) : sr_gdx_value_of(self, &from->angle, SR_GDX_LIFE, "heading");
     if (!outward && (steered || from->aligned))
         heading = sr_gdx_scalar(self, sr_gdx_local(self, "heading", heading));
@@ -216,7 +239,7 @@ static const char *add_motion(const sr_gdx_writer *self, const char *rim)
     } else {
         sr_gdx_add_text(self, self->emitter, "speed", "0");
     }
-    return from->aligned ? heading->text : "0";
+    return aligned ? heading->text : "0";
 }
 
 static void add_tint(const sr_gdx_writer *self)

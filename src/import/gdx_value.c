@@ -1,5 +1,6 @@
 #include "import/gdx_value.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define TEXT(...) sr_arena_printf(self->arena, __VA_ARGS__)
@@ -45,9 +46,26 @@ const char *sr_gdx_range_text(const sr_gdx_writer *self, sr_gdx_range range)
 
 /* ---- Expressions ---- */
 
+/* A curve of numbers as a sum of ramps. */
+static const char *ramps_of(const sr_gdx_writer *self, const sr_node *stops)
+{
+    const char *text = stops->items[0]->text;
+    for (size_t i = 1; i < stops->count; i++) {
+        const sr_node *from = stops->items[i - 1], *to = stops->items[i];
+        const double rise = strtod(to->text, NULL) - strtod(from->text, NULL);
+        if (rise != 0)
+            text = TEXT("%s + %.9g * clamp(remap(%s, %s, %s, 0, 1), 0, 1)", text, rise, self->life_share, from->key,
+                        to->key);
+    }
+    return text;
+}
+
 const char *sr_gdx_local(const sr_gdx_writer *self, const char *role, sr_node *value)
 {
     const char *text = value->text;
+    const sr_node *over = sr_node_get(value, "over");
+    if (self->life_share && strstr(over ? over->text : text, self->life_share))
+        return TEXT("(%s)", over ? ramps_of(self, sr_node_get(value, "curve")) : text);
     if (*text && !text[strspn(text, "-.0123456789")] && !strstr(text, ".."))
         return text;
     return sr_node_put(self->arena, self->locals, TEXT("%s_%s", self->name, role), value)->key;
@@ -136,6 +154,9 @@ static sr_node *scaled_curve(const sr_gdx_writer *self, const sr_gdx_value *valu
 static const char *draw_of(const sr_gdx_writer *self, const sr_gdx_value *value, sr_gdx_range range, sr_gdx_span over,
                            const char *role)
 {
+    /* What is written out in place may stand in several keys, which must share its draws. */
+    if (over == SR_GDX_LIFE && self->life_share && !sr_gdx_is_steady(value))
+        return sr_gdx_local(self, TEXT("%s_draw", role), sr_gdx_scalar(self, sr_gdx_range_text(self, range)));
     return over == SR_GDX_LIFE || value->independent ? sr_gdx_range_text(self, range)
                                                      : sr_gdx_shared_draw(self, range, role, self->cycle);
 }

@@ -30,7 +30,8 @@ bool sr_gdx_is_fixed(sr_gdx_range range);
 bool sr_gdx_is_zero(sr_gdx_range range);
 const char *sr_gdx_range_text(const sr_gdx_writer *self, sr_gdx_range range);
 
-/* Names a value, so that expressions can hold it and share its draws. A plain number stands for itself. */
+/* Names a value, so that expressions can hold it and share its draws. A plain number stands for itself. So does
+ * what follows `life_share`, in brackets, since a local cannot read a particle's variables. */
 const char *sr_gdx_local(const sr_gdx_writer *self, const char *role, sr_node *value);
 
 const char *sr_gdx_sum(const sr_gdx_writer *self, const char *a, const char *b);

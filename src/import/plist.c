@@ -1,4 +1,5 @@
-/* cocos2d's .plist particle effects, played as cocos2d-x 3 plays them. */
+/* cocos2d's .plist particle effects, played as cocos2d-x 3 plays them. A key that only cocos2d-objc or Cocos Creator
+ * reads was written for them, and is played their way. */
 #include "import/designer.h"
 #include "import/format.h"
 #include "import/property_list.h"
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ENDLESS = -1, SAME_AS_START = -1 };
+enum { ENDLESS = -1, SAME_AS_START = -1, GROUPED = 2 };
 
 static const double STEP = 1 / 60.0;
 
@@ -114,10 +115,13 @@ static void flip(sr_designer_effect *effect)
 
 static bool follow_engine(const sr_node *map, sr_designer_effect *effect, sr_error *error)
 {
-    double y_flipped = 1, rotation_is_direction = 0;
+    double y_flipped = 1, rotation_is_direction = 0, position_type = 0;
     if (!read_number(map, "yCoordFlipped", &y_flipped, &(sr_where){0}, error) ||
-        !read_number(map, "rotationIsDir", &rotation_is_direction, &(sr_where){0}, error))
+        !read_number(map, "rotationIsDir", &rotation_is_direction, &(sr_where){0}, error) ||
+        !read_number(map, "emissionRate", &effect->rate, &(sr_where){0}, error) ||
+        !read_number(map, "positionType", &position_type, &(sr_where){0}, error))
         return false;
+    effect->attached = position_type == GROUPED;
     if (*text_of(map, "configName")) {
         effect->radius[0].base = trunc(effect->radius[0].base);
         effect->radius[1].base = trunc(effect->radius[1].base);

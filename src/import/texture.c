@@ -10,15 +10,15 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { CHUNK_BYTES = 64 * 1024, GZIP_ONLY = 16 + MAX_WBITS };
+enum { CHUNK_BYTES = 64 * 1024, GZIP_OR_ZLIB = 32 + MAX_WBITS };
 
 static const char ADVICE[] = "use --texture FILE, or --texture glow for a built-in shape";
 
-static bool gunzip(sr_arena *arena, sr_bytes *bytes, const sr_named_texture *texture, sr_error *error)
+static bool decompress(sr_arena *arena, sr_bytes *bytes, const sr_named_texture *texture, sr_error *error)
 {
     z_stream stream = {.next_in = bytes->data, .avail_in = (uInt)bytes->size};
     SR_ARRAY(uint8_t) plain = {0};
-    int status = inflateInit2(&stream, GZIP_ONLY);
+    int status = inflateInit2(&stream, GZIP_OR_ZLIB);
     while (status == Z_OK && stream.total_out <= SR_MAX_EMBEDDED_BYTES) {
         SR_RESERVE(plain, stream.total_out + CHUNK_BYTES);
         stream.next_out = plain.items + stream.total_out;
@@ -32,8 +32,9 @@ static bool gunzip(sr_arena *arena, sr_bytes *bytes, const sr_named_texture *tex
         return sr_fail(error, SR_BAD_INPUT, texture->where,
                        "the data of %s unpacks to more than the limit of %d MiB; %s", texture->field,
                        SR_MAX_EMBEDDED_BYTES >> 20, ADVICE);
-    return status == Z_STREAM_END || sr_fail(error, SR_BAD_INPUT, texture->where,
-                                             "the gzip data of %s is damaged or cut short; %s", texture->field, ADVICE);
+    return status == Z_STREAM_END ||
+           sr_fail(error, SR_BAD_INPUT, texture->where, "the compressed data of %s is damaged or cut short; %s",
+                   texture->field, ADVICE);
 }
 
 static bool unpack(sr_arena *arena, const sr_named_texture *texture, sr_bytes *bytes, sr_error *error)
@@ -42,8 +43,9 @@ static bool unpack(sr_arena *arena, const sr_named_texture *texture, sr_bytes *b
     if (!bytes->size)
         return sr_fail(error, SR_BAD_INPUT, texture->where, "the data of %s is not base64, or is cut short; %s",
                        texture->field, ADVICE);
-    const bool gzipped = bytes->size >= 2 && bytes->data[0] == 0x1f && bytes->data[1] == 0x8b;
-    return !gzipped || gunzip(arena, bytes, texture, error);
+    const unsigned start = bytes->size >= 2 ? (unsigned)bytes->data[0] << 8 | bytes->data[1] : 0;
+    const bool gzip = start == 0x1f8b, zlib = (start >> 8 & 0x8f) == Z_DEFLATED && start % 31 == 0;
+    return !(gzip || zlib) || decompress(arena, bytes, texture, error);
 }
 
 /* A name may carry folders from its author's computer, with either slash. */

@@ -8,7 +8,7 @@ enum { SR_MAX_EMBEDDED_BYTES = 128 << 20 };
 typedef struct {
     const char *field; /* what the format calls it, for messages */
     const char *name;  /* of a file beside where.file; NULL or empty for none */
-    const char *data;  /* base64 of an image that may be gzipped, used in place of the file; NULL or empty for none */
+    const char *data; /* base64 of an image, bare or in gzip or zlib, used in place of the file; may be NULL or empty */
     sr_where where;
     bool file_first; /* the data is used only if the file is not there */
 } sr_named_texture;

@@ -1,5 +1,8 @@
 """libGDX effects play as libGDX plays them, to within one step's motion."""
 
+import itertools
+import random
+
 import numpy as np
 from support import BLUE, CORPUS, GREEN, QUARTERS, RED, WHITE, Case, needs_corpus, png_bytes
 
@@ -118,7 +121,8 @@ class Lives(GdxCase):
         self.assertNear(self.play(**drift).position, 0, 0)
 
     def test_a_turning_angle_makes_a_circle_and_aligns(self):
-        turning = self.play(velocity=curve(100), angle=curve(360, stops=RISE), rotation=curve(5), options=["aligned"])
+        turning = self.play(velocity=curve(100), angle=curve(360, stops=RISE), rotation=curve(5, stops={0: 1, 1: 1}),
+                            options=["aligned"])
         self.assertNear(np.hypot(turning.x, turning.y - 100 / np.pi), 100 / np.pi, 0.1)
         self.assertNear(turning.angle, 180 * turning.age + 5, 0.01)
 
@@ -132,6 +136,87 @@ class Lives(GdxCase):
             self.assertNear([seen.b, 1 - seen.r, 2 * seen.g], np.minimum(2 * share, 1), 0.001)
         varied = self.play(x_scale=curve((20, 60), 10, RISE), **CROWD)
         self.assertUniform(10 + (varied.size - 10) / (varied.age / 2), 20, 60)
+
+
+class Value:
+    """A section with a random shape. Its ranges are narrow, so that the engine's result is known whatever is drawn."""
+
+    def __init__(self, dice, least, most):
+        self.low, self.high = dice.choice([0, dice.randint(least, most)]), dice.randint(least, most)
+        self.relative = dice.random() < 0.3
+        times = dice.choice([[0], [0], [0, 1], [0, 0.25, 0.75]])
+        self.stops = {time: dice.choice([0.25, 0.5, 1]) for time in times}
+        self.text = curve(*((value, value + dice.choice([0, 0.01])) for value in (self.high, self.low)), self.stops,
+                          self.relative)
+
+    def at(self, share):
+        level = np.interp(share, list(self.stops), list(self.stops.values()))
+        return self.low + (self.high if self.relative else self.high - self.low) * level
+
+
+def engine(values, aligned, on_rim, seconds):
+    """The one particle that ParticleEmitter adds whatever its rate: x, y, rotation, width and the life left."""
+    def at(key, share):
+        return values[key].at(share) if key in values else share * 0.0
+
+    turns, spins = (key in values and len(values[key].stops) > 1 for key in ("angle", "rotation"))
+    life, skipped = at("life", 0) / 1000, at("life_offset", 0) / 1000
+    # The offset is one step. The rest are fine, and take the velocity at their middles.
+    steps = np.array([skipped] + [seconds / 200] * 200)
+    shares = np.append(skipped, skipped + (np.arange(200) + 0.5) * seconds / 200) / life
+    share = (skipped + seconds) / life
+    angle = (lambda share: share * 0 + on_rim) if on_rim is not None and not turns else lambda share: at("angle", share)
+    place = sum(values[key].low * unit for key, unit in [("x_offset", 1), ("y_offset", 1j)] if key in values)
+    rotation = at("rotation", 0) + (at("angle", 0) if aligned and not turns else 0) if "rotation" in values else 0
+    if "velocity" in values:
+        place += steps @ (at("velocity", shares) * np.exp(1j * np.radians(angle(shares))) + at("wind", shares) +
+                          1j * at("gravity", shares))
+        if spins or (aligned and not turns):
+            rotation = at("rotation", share) + aligned * angle(share)
+    elif spins:
+        rotation = at("rotation", share)
+    return [np.real(place), np.imag(place), rotation, at("x_scale", share), life - skipped]
+
+
+class Combinations(GdxCase):
+    OPTIONAL = {"delay": (0, 0), "life_offset": (100, 400), "x_offset": (-9, 9), "y_offset": (-9, 9), "y_scale": (5, 50),
+                "velocity": (10, 60), "angle": (-180, 180), "rotation": (-90, 90), "wind": (-30, 30), "gravity": (-30, 30)}
+
+    def test_every_set_of_sections_plays_as_in_the_engine(self):
+        dice, cases = random.Random(15), []
+        for switches in itertools.product([False, True], repeat=len(self.OPTIONAL)):
+            values = {key: Value(dice, *span) for (key, span), on in zip(self.OPTIONAL.items(), switches) if on}
+            values.update(life=Value(dice, 8000, 12000), x_scale=Value(dice, 5, 50), transparency=Value(dice, 1, 1))
+            keys = {key: value.text for key, value in values.items()}
+            if "delay" in keys:
+                keys["delay"] = ranged((200, dice.choice([200, 300])))
+            keys["life"] += f"independent: {dice.choice(['true', 'false'])}\n"
+            keys["tint"] = tint(dice.choice([{0: (1, 0, 0)}, {0: (1, 0, 0), 1: (0, 0, 1)}]))
+            # So small that it moves nothing, though a rim still gives the heading.
+            shape = dice.choice(["point", "line", "square", "ellipse\nedges: false\nside: both", "ellipse\nedges: true\nside: top"])
+            options = [option for option in ("aligned", "continuous", "attached") if dice.random() < 0.5]
+            text = emitter(f"e{len(cases)}", ["texture.png"] * 2, options, dice.choice(["single", "random", "animated"]),
+                           spawn_shape=f"shape: {shape}\n", spawn_width=curve(0.02), spawn_height=curve(0.02), **LONE, **keys)
+            cases.append((text, values, "aligned" in options, "true" in shape))
+        for first in range(0, len(cases), 32):
+            p = self.dump(self.write("effect/a", "\n\n".join(case[0] for case in cases[first:first + 32])), 0.9)
+            self.assertEqual(p.emitter, [f"e{first + i}" for i in range(32)])
+            for i, (text, values, aligned, has_rim) in enumerate(cases[first:first + 32]):
+                seen = [p.x[i], p.y[i], p.angle[i], p.size[i], p.life[i]]
+                rim = None
+                if has_rim and "velocity" in values:  # its angle is drawn, so it is worked out from the flight
+                    start, across = (complex(*engine(values, aligned, way, p.age[i])[:2]) for way in (0, 180))
+                    middle = (start + across) / 2
+                    rim = None if start == across else np.angle((complex(*seen[:2]) - middle) / (start - middle), deg=True)
+                np.testing.assert_allclose(seen, engine(values, aligned, rim, p.age[i]), rtol=0.002,
+                                           atol=0.5 if has_rim else 0.06, err_msg=text)
+
+    def test_a_life_offset_keeps_each_particles_draws_together(self):
+        p = self.play(life_offset=curve(500), velocity=curve((50, 150), stops={0: 1, 1: 0.5}), options=["aligned"],
+                      angle=curve((10, 80), stops={0: 1, 1: 0.999}), rotation=curve(0, stops=RISE), life=curve(4000), **CROWD)
+        self.assertNear(np.degrees(np.arctan2(p.y, p.x)), p.angle, 0.1)
+        level = lambda seconds: 1 - seconds / 8
+        self.assertUniform(np.hypot(p.x, p.y) / (0.5 * level(0.5) + p.age * level(0.5 + p.age / 2)), 50, 150)
 
 
 class Pictures(GdxCase):

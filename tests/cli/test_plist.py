@@ -3,6 +3,7 @@
 import base64
 import gzip
 import plistlib
+import zlib
 
 import numpy as np
 from support import BLUE, CORPUS, GREEN, QUARTERS, RED, WHITE, Case, needs_corpus, png_bytes
@@ -45,6 +46,15 @@ class Motion(PlistCase):
             t = particles.age
             self.assertNear(particles.x, sign * (100 * np.cos(np.pi / 6) * t + 5 * t**2), 0.1)
             self.assertNear(particles.y, sign * (50 * t - 20 * t**2), 0.1)
+
+    def test_an_emission_rate_replaces_the_quotient_and_is_capped(self):
+        for rate, alive in (None, 100), (0, 100), (30, 60), (400, 100):
+            self.assertNear(len(self.dump(self.plist(emissionRate=rate), 3.01)), alive, 1)
+
+    def test_grouped_particles_move_with_their_emitter(self):
+        for kind, carried in (0, 0), (2, 1):
+            p = self.dump(self.plist(positionType=kind), 3, "--set", "emitters.particles.position=[10 * t, 0]")
+            self.assertNear(p.x, 30 - 10 * p.age * (1 - carried), 0.01)
 
     def test_accelerations_follow_the_engines_steps(self):
         for flipped in (1, -1):
@@ -119,7 +129,8 @@ class Pictures(PlistCase):
         text = base64.b64encode(packed).decode()
         self.assertQuarters(self.picture(textureImageData=text, textureFileName="C:\\art\\texture.png"),
                             [RED, GREEN, BLUE, WHITE])
-        for form, data in [(plistlib.FMT_XML, text), (plistlib.FMT_XML, packed), (plistlib.FMT_BINARY, packed)]:
+        for form, data in [(plistlib.FMT_XML, text), (plistlib.FMT_XML, packed), (plistlib.FMT_BINARY, packed),
+                           *[(plistlib.FMT_XML, zlib.compress(UPSIDE_DOWN, level)) for level in (1, 5, 6, 9)]]:
             self.assertQuarters(self.picture(form=form, textureImageData=data, textureFileName="lost.png"),
                                 [BLUE, WHITE, RED, GREEN])
 

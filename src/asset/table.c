@@ -186,11 +186,9 @@ static bool refuse_cell(const sr_sheet *sheet, const sr_row *row, int column, co
                    column + 1, sr_row_cell(row, column), wanted);
 }
 
-bool sr_sheet_number(const sr_sheet *sheet, const sr_row *row, int column, double *number, sr_error *error)
+static bool read_plain(const sr_sheet *sheet, const sr_row *row, int column, const char *text, double *number,
+                       sr_error *error)
 {
-    char text[LONGEST_NUMBER + 1];
-    if (!plain_digits(sr_row_cell(row, column), text))
-        return refuse_cell(sheet, row, column, "a number", error);
     const char proven = proven_mark(text), mark = proven ? proven : sheet->decimal_mark;
     if (!mark && strpbrk(text, ".,"))
         return sr_fail(error, SR_BAD_INPUT, sr_row_where(sheet, row),
@@ -200,13 +198,10 @@ bool sr_sheet_number(const sr_sheet *sheet, const sr_row *row, int column, doubl
     return parse_number(text, mark ? mark : '.', number) || refuse_cell(sheet, row, column, "a number", error);
 }
 
-bool sr_sheet_seconds(const sr_sheet *sheet, const sr_row *row, int column, double fps, double *seconds,
-                      sr_error *error)
+static bool read_clock(const sr_sheet *sheet, const sr_row *row, int column, char *rest, double fps, double *seconds,
+                       sr_error *error)
 {
-    char text[LONGEST_NUMBER + 1], *rest = text;
-    if (!strchr(sr_row_cell(row, column), ':'))
-        return sr_sheet_number(sheet, row, column, seconds, error);
-    bool ok = plain_digits(sr_row_cell(row, column), text);
+    bool ok = true;
     *seconds = 0;
     for (int field = 0; ok && rest; field++) {
         const char *part = strsep(&rest, ":");
@@ -214,10 +209,37 @@ bool sr_sheet_seconds(const sr_sheet *sheet, const sr_row *row, int column, doub
         ok = field <= 3 && isdigit((unsigned char)*part) &&
              parse_number(part, strchr(part, ',') ? ',' : '.', &number) && number < 1e9;
         if (ok && field == 3 && fps == 0)
-            return refuse_cell(sheet, row, column, "a time unless \"fps\" gives the rate of its frames", error);
+            return refuse_cell(sheet, row, column,
+                               "a time unless the rate of its frames is given, as by the heading \"Time (30 fps)\"",
+                               error);
         *seconds = field == 3 && ok ? *seconds + number / fps : *seconds * 60 + number;
     }
     return ok || refuse_cell(sheet, row, column, "a time such as 83.5 or 1:23.5", error);
+}
+
+bool sr_sheet_measure(const sr_sheet *sheet, const sr_row *row, int column, sr_column_unit unit, double *number,
+                      sr_error *error)
+{
+    const char *cell = sr_row_cell(row, column);
+    const bool is_clock = unit.dimension == SR_TIME && strchr(cell, ':');
+    const size_t length = sr_cell_unit(cell, &unit);
+    char bare[LONGEST_NUMBER + 1] = "", text[LONGEST_NUMBER + 1];
+    memcpy(bare, cell, length <= LONGEST_NUMBER ? length : 0);
+    if (!plain_digits(bare, text))
+        return refuse_cell(sheet, row, column, is_clock ? "a time such as 83.5 or 1:23.5" : "a number", error);
+    if (is_clock)
+        return read_clock(sheet, row, column, text, unit.fps, number, error);
+    if (!read_plain(sheet, row, column, text, number, error))
+        return false;
+    /* Dividing by 1000 rounds as the same time in seconds does. */
+    const double parts = round(1 / unit.scale);
+    *number = parts * unit.scale == 1 ? *number / parts : *number * unit.scale;
+    return fabs(*number) <= FLT_MAX || refuse_cell(sheet, row, column, "a number", error);
+}
+
+bool sr_sheet_number(const sr_sheet *sheet, const sr_row *row, int column, double *number, sr_error *error)
+{
+    return sr_sheet_measure(sheet, row, column, (sr_column_unit){.scale = 1}, number, error);
 }
 
 /* ---- Sheets ---- */
@@ -297,7 +319,15 @@ static bool same_letters(const char *a, const char *a_end, const char *b, const 
     }
 }
 
-static int find_column(const sr_row *row, const char *spellings)
+/* Where the name ends in a heading such as "time_ms" or "Time in ms". */
+static const char *before_unit(const char *heading, sr_dimension dimension)
+{
+    const char *end = sr_heading_suffix(heading, dimension);
+    return *end && end - heading > 4 && strncasecmp(end - 3, "in", 2) == 0 && !isalnum((unsigned char)end[-4]) ? end - 3
+                                                                                                               : end;
+}
+
+static int find_column(const sr_row *row, const char *spellings, sr_dimension dimension)
 {
     for (const char *name = spellings; *name; name += *name == '|') {
         const char *end = name + strcspn(name, "|");
@@ -307,12 +337,18 @@ static int find_column(const sr_row *row, const char *spellings)
                 same_letters(cell, cell + strcspn(cell, "(["), name, end))
                 return (int)i;
         }
+        for (size_t i = 0; dimension != SR_UNITLESS && i < row->count; i++)
+            if (tolower((unsigned char)*next_letter(row->cells[i], strchr(row->cells[i], 0))) ==
+                    tolower((unsigned char)*name) &&
+                same_letters(row->cells[i], before_unit(row->cells[i], dimension), name, end))
+                return (int)i;
         name = end;
     }
     return -1;
 }
 
-const sr_row *sr_sheet_header(const sr_sheet *sheet, const char *const *names, size_t count, int *columns)
+const sr_row *sr_sheet_header_with_units(const sr_sheet *sheet, const char *const *names,
+                                         const sr_dimension *dimensions, size_t count, int *columns)
 {
     const sr_row *best = NULL;
     int most = 0;
@@ -320,7 +356,7 @@ const sr_row *sr_sheet_header(const sr_sheet *sheet, const char *const *names, s
         const sr_row *row = &sheet->rows[index];
         int found = 0;
         for (size_t i = 0; i < count; i++)
-            found += find_column(row, names[i]) >= 0;
+            found += find_column(row, names[i], dimensions ? dimensions[i] : SR_UNITLESS) >= 0;
         /* A title may be one of the words too, but it stands alone. */
         if (found > most || (best && found == most && best->count == 1 && row->count > 1)) {
             most = found;
@@ -328,6 +364,11 @@ const sr_row *sr_sheet_header(const sr_sheet *sheet, const char *const *names, s
         }
     }
     for (size_t i = 0; i < count; i++)
-        columns[i] = best ? find_column(best, names[i]) : -1;
+        columns[i] = best ? find_column(best, names[i], dimensions ? dimensions[i] : SR_UNITLESS) : -1;
     return best;
+}
+
+const sr_row *sr_sheet_header(const sr_sheet *sheet, const char *const *names, size_t count, int *columns)
+{
+    return sr_sheet_header_with_units(sheet, names, NULL, count, columns);
 }

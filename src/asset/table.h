@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asset/store.h"
+#include "asset/table_units.h"
 
 enum { SR_MAX_SHEET_BYTES = 64 << 20, SR_MAX_SHEET_ROWS = 1 << 20 };
 
@@ -30,6 +31,9 @@ sr_sheet sr_sheet_peek(sr_arena *arena, sr_bytes bytes);
 /* The row that holds most of the wanted columns, or NULL. Each of `names` lists one column's spellings, the best first:
  * "time|t|seconds". Case, spaces, punctuation and a unit in brackets do not count. Missing columns get -1. */
 const sr_row *sr_sheet_header(const sr_sheet *sheet, const char *const *names, size_t count, int *columns);
+/* The same, where a heading may also end in a unit of its column's dimension: "time_ms". */
+const sr_row *sr_sheet_header_with_units(const sr_sheet *sheet, const char *const *names,
+                                         const sr_dimension *dimensions, size_t count, int *columns);
 
 /* Empty for a column that the row lacks, and for -1. */
 static inline const char *sr_row_cell(const sr_row *row, int column)
@@ -47,6 +51,7 @@ bool sr_sheet_is_number(const char *cell);
 
 /* With a decimal point or comma, and any grouping of thousands. It fits in a float. */
 bool sr_sheet_number(const sr_sheet *sheet, const sr_row *row, int column, double *number, sr_error *error);
-/* A number, m:ss.s, h:mm:ss.s or, if fps is not 0, h:mm:ss:frames. */
-bool sr_sheet_seconds(const sr_sheet *sheet, const sr_row *row, int column, double fps, double *seconds,
+/* In seconds, metres or degrees. A unit in the cell counts before the column's. A time may also be m:ss.s, h:mm:ss.s
+ * or, if the unit has an fps, h:mm:ss:frames. */
+bool sr_sheet_measure(const sr_sheet *sheet, const sr_row *row, int column, sr_column_unit unit, double *number,
                       sr_error *error);

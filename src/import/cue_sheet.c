@@ -1,5 +1,7 @@
 #include "import/cue_sheet.h"
 
+#include "import/chain.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,97 +12,38 @@ enum { MOST_FIRINGS = 200 * 1000, MOST_DEVICES = 1000 };
 
 static const double SHORTEST_CLIMB = 0.5; /* a prefire under this is a fuse's lag, not a shell's climb */
 
-enum {
-    TIME,
-    BURST_TIME,
-    SHELL,
-    EFFECT,
-    FREE_NAME,
-    X,
-    Y,
-    Z,
-    COORDINATES,
-    ANGLE,
-    ANGLES,
-    DEVICES,
-    CALIBER,
-    DEVICE_DELAY,
-    PREFIRE,
-    DURATION,
-    COLUMNS
-};
-
-static const char *const headings[COLUMNS] = {
-    [TIME] = "time|ignition event time|launch time|lift time|fire time|ignition time|event time|at|launch|seconds",
-    [BURST_TIME] = "burst time|break time|burst at|effect time|burst|break",
-    [SHELL] = "shell|animation description|vdl",
-    [EFFECT] = "effect",
-    [FREE_NAME] = "effect name|description",
-    [X] = "x",
-    [Y] = "y",
-    [Z] = "z",
-    [COORDINATES] = "coordinates",
-    [ANGLE] = "angle|tilt",
-    [ANGLES] = "angles",
-    [DEVICES] = "number of devices",
-    [CALIBER] = "caliber|calibre|size",
-    [DEVICE_DELAY] = "device delay",
-    [PREFIRE] = "prefire|prefire delay",
-    [DURATION] = "duration",
-};
-
 typedef struct {
+    sr_arena *arena;
     const sr_vocabulary *vocabulary;
     sr_sheet sheet;
-    const sr_row *header, *row;
-    int columns[COLUMNS];
+    sr_cue_columns columns;
+    const sr_row *row;
+    size_t unfired_rows;
     SR_ARRAY(sr_firing) firings;
     sr_error *error;
 } reader;
 
 #define REFUSE(self, ...) sr_fail((self)->error, SR_BAD_INPUT, sr_row_where(&(self)->sheet, (self)->row), __VA_ARGS__)
 
-static bool tells_when(const int columns[COLUMNS])
-{
-    return columns[TIME] >= 0 || columns[BURST_TIME] >= 0;
-}
-
-static bool tells_what(const int columns[COLUMNS])
-{
-    return columns[SHELL] >= 0 || columns[EFFECT] >= 0 || columns[FREE_NAME] >= 0;
-}
-
-bool sr_cue_sheet_recognises(const sr_sheet *sheet)
-{
-    int columns[COLUMNS];
-    const sr_row *header = sr_sheet_header(sheet, headings, COLUMNS, columns);
-    if (!header || header->count < 2 || sheet->separator == ' ')
-        return false;
-    /* A line of YAML may split into these words too, but it has a key or a bracket among them. */
-    for (size_t i = 0; i < header->count; i++)
-        if (strpbrk(header->cells[i], "{}") || strstr(header->cells[i], ": "))
-            return false;
-    return (tells_when(columns) && tells_what(columns)) ||
-           ((tells_when(columns) || tells_what(columns)) && columns[X] >= 0 && columns[Y] >= 0);
-}
-
 /* ---- Cells ---- */
 
 static const char *cell(const reader *self, int column)
 {
-    return sr_row_cell(self->row, self->columns[column]);
+    return sr_row_cell(self->row, self->columns.places[column]);
 }
 
 /* An empty cell leaves the number as it is. */
 static bool read_number(const reader *self, int column, double *number)
 {
-    return !*cell(self, column) || sr_sheet_number(&self->sheet, self->row, self->columns[column], number, self->error);
+    return !*cell(self, column) || sr_sheet_measure(&self->sheet, self->row, self->columns.places[column],
+                                                    self->columns.units[column], number, self->error);
 }
 
-static bool read_seconds(const reader *self, int column, double *seconds)
+static bool read_count(const reader *self, int column, double *count)
 {
-    return !*cell(self, column) ||
-           sr_sheet_seconds(&self->sheet, self->row, self->columns[column], 0, seconds, self->error);
+    return read_number(self, column, count) &&
+           ((*count >= 0 && *count <= MOST_DEVICES && *count == floor(*count)) ||
+            REFUSE(self, "the number of devices is %g, and must be a whole number up to %d", *count, MOST_DEVICES));
 }
 
 /* The end of the number that text starts with, or `text` if there is none. Either mark is a decimal one. */
@@ -116,36 +59,58 @@ static const char *scan_number(const char *text, double *number)
 
 /* ---- Rows ---- */
 
+static bool read_caliber(const reader *self, double *inches)
+{
+    const char *given = cell(self, SR_CUE_CALIBER);
+    if (!*given || strcmp(given, "0") == 0)
+        return true;
+    const bool in_columns_unit =
+        self->columns.units[SR_CUE_CALIBER].status == SR_UNIT_KNOWN && sr_sheet_is_number(given);
+    double metres = 0;
+    if (in_columns_unit && !read_number(self, SR_CUE_CALIBER, &metres))
+        return false;
+    *inches = sr_phrase_caliber(
+        self->vocabulary, in_columns_unit ? sr_arena_printf(self->arena, "%.6f in", fmax(metres, 0) / 0.0254) : given);
+    return *inches > 0 || REFUSE(self, "\"%.60s\" is not a calibre such as 3\" or 75mm", given);
+}
+
 static bool read_device(const reader *self, sr_firing *firing)
 {
-    firing->shell = cell(self, SHELL);
-    firing->effect = cell(self, EFFECT);
+    firing->shell = cell(self, SR_CUE_SHELL);
+    firing->effect = cell(self, SR_CUE_EFFECT);
     if (*firing->shell && *firing->effect)
         return REFUSE(self, "this row has both a shell and an effect; give each a row of its own");
+    /* To a firing system, an effect is a shell. Ours have no space in their names, and files have an extension. */
+    const char *extension = sr_path_extension(firing->effect);
+    if (self->columns.addressed && strchr(firing->effect, ' ') && (!*extension || strchr(extension, ' ')) &&
+        sr_phrase_names_type(self->vocabulary, firing->effect)) {
+        firing->shell = firing->effect;
+        firing->effect = "";
+    }
     if (*firing->effect)
-        return read_seconds(self, DURATION, &firing->duration);
+        return read_number(self, SR_CUE_DURATION, &firing->duration);
     if (!*firing->shell)
-        firing->shell = cell(self, FREE_NAME);
+        firing->shell = cell(self, SR_CUE_FREE_NAME);
     if (!*firing->shell)
         return REFUSE(self, "this row has a time but no shell or effect");
-
-    const char *calibre = cell(self, CALIBER);
-    if (!*calibre || strcmp(calibre, "0") == 0)
-        return true;
-    firing->inches = sr_phrase_caliber(self->vocabulary, calibre);
-    return firing->inches > 0 || REFUSE(self, "\"%.60s\" is not a calibre such as 3\" or 75mm", calibre);
+    if (strlen(firing->shell) > SR_MAX_PHRASE_BYTES)
+        return REFUSE(self, "a shell's phrase is past the limit of %d bytes", SR_MAX_PHRASE_BYTES);
+    return read_caliber(self, &firing->inches);
 }
 
 static bool read_time(const reader *self, sr_firing *firing)
 {
-    firing->at_burst = *cell(self, BURST_TIME);
+    firing->at_burst = *cell(self, SR_CUE_BURST_TIME);
     if (firing->at_burst)
-        return read_seconds(self, BURST_TIME, &firing->seconds);
-    if (!*cell(self, TIME))
+        return read_number(self, SR_CUE_BURST_TIME, &firing->seconds);
+    if (!*cell(self, SR_CUE_TIME))
         return REFUSE(self, "this row has no time");
+    if (strcasecmp(cell(self, SR_CUE_TIME), "step") == 0)
+        return REFUSE(self, "STEP waits for a button, so the script does not say when this fires; put a time in its "
+                            "place, and count the later ones from the start of the show");
     double delay = 0, prefire = 0;
-    if (!read_seconds(self, TIME, &firing->seconds) || !read_seconds(self, DEVICE_DELAY, &delay) ||
-        !read_seconds(self, PREFIRE, &prefire))
+    if (!read_number(self, SR_CUE_TIME, &firing->seconds) || !read_number(self, SR_CUE_DEVICE_DELAY, &delay) ||
+        !read_number(self, SR_CUE_PREFIRE, &prefire))
         return false;
     /* It is the break that the designer set to the music. */
     firing->seconds += delay + prefire;
@@ -155,15 +120,17 @@ static bool read_time(const reader *self, sr_firing *firing)
 
 static bool read_place(const reader *self, sr_firing *firing)
 {
-    const char *text = cell(self, COORDINATES);
+    const char *text = cell(self, SR_CUE_COORDINATES);
     const bool listed = *text;
     for (int axis = 0; axis < 3; axis++) {
         text += strspn(text, " ,;");
         const char *end = scan_number(text, &firing->position[axis]);
         if (listed && (end == text || !strchr(" ,;", *end)))
-            return REFUSE(self, "the coordinates \"%.60s\" do not start with x, y and z", cell(self, COORDINATES));
+            return REFUSE(self, "the coordinates \"%.60s\" do not start with x, y and z",
+                          cell(self, SR_CUE_COORDINATES));
         text = end;
-        if (!read_number(self, X + axis, &firing->position[axis]))
+        firing->position[axis] *= self->columns.units[SR_CUE_COORDINATES].scale;
+        if (!read_number(self, SR_CUE_X + axis, &firing->position[axis]))
             return false;
     }
     return true;
@@ -190,26 +157,110 @@ static size_t scan_angles(const char *text, double angles[MOST_DEVICES])
     return count;
 }
 
-static bool fire_devices(reader *self, sr_firing firing)
+static bool read_angles(const reader *self, double angles[MOST_DEVICES], size_t *count)
 {
-    double angles[MOST_DEVICES], devices = 0;
-    size_t count = scan_angles(cell(self, ANGLES), angles);
-    if (!count) {
-        angles[count++] = 0;
-        if (!read_number(self, ANGLE, angles))
+    *count = scan_angles(cell(self, SR_CUE_ANGLES), angles);
+    for (size_t i = 0; i < *count; i++)
+        angles[i] *= self->columns.units[SR_CUE_ANGLES].scale;
+    if (!*count) {
+        angles[(*count)++] = 0;
+        if (!read_number(self, SR_CUE_ANGLE, angles))
             return false;
     }
-    if (!read_number(self, DEVICES, &devices))
+    for (size_t i = 0; i < *count; i++)
+        if (!(fabs(angles[i]) <= 360))
+            return REFUSE(self, "the angle %g is not between -360 and 360 degrees", angles[i]);
+    return true;
+}
+
+/* How many of its chain, or of its lone device, a row fires. A quantity may count either, as Finale is set. */
+static bool count_copies(const reader *self, size_t shells, size_t *copies)
+{
+    const int column = *cell(self, SR_CUE_CHAINS)    ? SR_CUE_CHAINS
+                       : *cell(self, SR_CUE_DEVICES) ? SR_CUE_DEVICES
+                                                     : SR_CUE_QUANTITY;
+    double given = 1;
+    if (!read_count(self, column, &given))
         return false;
-    if (devices < 0 || devices > MOST_DEVICES || devices != floor(devices))
-        return REFUSE(self, "the number of devices is %g, and must be a whole number up to %d", devices, MOST_DEVICES);
-    for (size_t i = 0; i < count || i < (size_t)devices; i++) {
-        firing.angle = angles[i % count];
-        if (!(fabs(firing.angle) <= 360))
-            return REFUSE(self, "the angle %g is not between -360 and 360 degrees", firing.angle);
-        SR_PUSH(self->firings, firing);
+    *copies = (size_t)given;
+    if (column == SR_CUE_CHAINS || shells < 2 || *copies % shells != 0)
+        return true;
+    if (column == SR_CUE_QUANTITY && *copies > shells)
+        return REFUSE(self,
+                      "the quantity %g may count shells or chains of %zu; head its column \"Devices\" or \"Chains\"",
+                      given, shells);
+    *copies /= shells;
+    return true;
+}
+
+static bool read_chain(const reader *self, const sr_firing *firing, sr_chain *chain)
+{
+    if (!sr_chain_read(self->arena, self->vocabulary, firing->shell, firing->where, chain, self->error))
+        return false;
+    /* Where chains have numbers, their shells have rows of their own. */
+    if (*cell(self, SR_CUE_CHAIN_ID) && strcmp(cell(self, SR_CUE_CHAIN_ID), "0") != 0 && chain->link_count == 1 &&
+        (*cell(self, SR_CUE_DEVICES) || self->columns.places[SR_CUE_DEVICE_DELAY] >= 0))
+        chain->shell_count = 1;
+    return chain->shell_count < 2 || chain->duration >= 0 || read_number(self, SR_CUE_DURATION, &chain->duration);
+}
+
+/* Firing scripts write "(3) Red Peony" for three on one cue. */
+static size_t take_count(const char **phrase)
+{
+    char *end = NULL;
+    const long count = **phrase == '(' && isdigit((unsigned char)(*phrase)[1]) ? strtol(*phrase + 1, &end, 10) : 0;
+    if (count < 1 || count > MOST_DEVICES || strncmp(end, ") ", 2) != 0)
+        return 0;
+    *phrase = end + 2;
+    return (size_t)count;
+}
+
+static bool fire_devices(reader *self, sr_firing firing)
+{
+    const size_t stated = take_count(&firing.shell);
+    double angles[MOST_DEVICES];
+    size_t angle_count = 0, copies = 0;
+    sr_chain chain;
+    if (!read_angles(self, angles, &angle_count) || !read_chain(self, &firing, &chain) ||
+        !count_copies(self, chain.shell_count, &copies))
+        return false;
+    const size_t shells = chain.shell_count ? chain.shell_count : 1;
+    copies = copies == 1 && stated ? stated : copies;
+    /* Angles are one for each shell if they can be, and otherwise one for each chain. */
+    const size_t shells_an_angle = angle_count % shells == 0 ? 1 : shells;
+    if (copies && copies * shells < angle_count * shells_an_angle)
+        copies = angle_count * shells_an_angle / shells;
+    if (self->firings.count + copies * shells > MOST_FIRINGS)
+        return REFUSE(self, "the sheet passes the limit of %d cues", MOST_FIRINGS);
+    for (size_t i = 0; i < copies * shells; i++) {
+        sr_firing device = firing;
+        device.angle = angles[i / shells_an_angle % angle_count];
+        if (chain.shell_count) {
+            device.shell = chain.links[i % shells % chain.link_count].phrase;
+            device.seconds += sr_chain_delay(&chain, i % shells);
+        }
+        SR_PUSH(self->firings, device);
     }
-    return self->firings.count <= MOST_FIRINGS || REFUSE(self, "the sheet passes the limit of %d cues", MOST_FIRINGS);
+    return true;
+}
+
+/* A COBRA cue lists its effects with commas, which "Red, White & Blue Peony" and a cake's rows have too. */
+static bool fire_each_listed(reader *self, sr_firing firing)
+{
+    const char *rest = firing.shell;
+    for (const char *comma = rest; self->columns.cobra && (comma = strchr(comma, ',')); comma++) {
+        sr_firing listed = firing;
+        listed.shell = sr_arena_copy(self->arena, rest, (size_t)(comma - rest));
+        const bool is_decimal = comma > rest && isdigit((unsigned char)comma[-1]) && isdigit((unsigned char)comma[1]);
+        if (is_decimal || !sr_phrase_names_type(self->vocabulary, listed.shell) ||
+            !sr_phrase_names_type(self->vocabulary, comma + 1))
+            continue;
+        if (!fire_devices(self, listed))
+            return false;
+        rest = comma + 1 + strspn(comma + 1, " ");
+    }
+    firing.shell = rest;
+    return fire_devices(self, firing);
 }
 
 /* A # also starts a cue's number, and a formula that failed: #REF!, #NAME?, #N/A. */
@@ -217,59 +268,97 @@ static bool is_commented_out(const reader *self)
 {
     const char *first = self->row->cells[0];
     bool is_read = false;
-    for (int column = 0; column < COLUMNS; column++)
-        is_read |= self->columns[column] == 0;
-    return is_read && *first == '#' && !isupper((unsigned char)first[1]) && first[strspn(first, "#")];
+    for (int column = 0; column < SR_CUE_COLUMNS; column++)
+        is_read |= self->columns.places[column] == 0;
+    return is_read && *first == '#' &&
+           (self->columns.cobra || (!isupper((unsigned char)first[1]) && first[strspn(first, "#")]));
 }
 
 /* A heading between parts of the show, a note or a total below it, or the header once more. */
 static bool is_aside(const reader *self)
 {
-    const int when = self->columns[TIME] >= 0 ? TIME : BURST_TIME;
-    const char *time = *cell(self, when) ? cell(self, when) : cell(self, BURST_TIME);
-    const bool names = *cell(self, SHELL) || *cell(self, EFFECT) || *cell(self, FREE_NAME);
-    return is_commented_out(self) || (!names && !sr_sheet_is_number(time)) ||
-           strcasecmp(time, sr_row_cell(self->header, self->columns[when])) == 0;
+    const int when = self->columns.places[SR_CUE_TIME] >= 0 ? SR_CUE_TIME : SR_CUE_BURST_TIME;
+    const char *time = *cell(self, when) ? cell(self, when) : cell(self, SR_CUE_BURST_TIME);
+    const sr_row *header = self->columns.header;
+    const bool names = *cell(self, SR_CUE_SHELL) || *cell(self, SR_CUE_EFFECT) || *cell(self, SR_CUE_FREE_NAME);
+    return is_commented_out(self) ||
+           (!names && !sr_sheet_is_number(time) && !(self->columns.cobra && isdigit((unsigned char)*time))) ||
+           (header && strcasecmp(time, sr_row_cell(header, self->columns.places[when])) == 0);
+}
+
+/* Lights, flames and spare cues, which the operator fires by hand. */
+static bool is_unfired(const reader *self)
+{
+    return *cell(self, SR_CUE_DMX) ||
+           (self->columns.cobra && strncasecmp(cell(self, SR_CUE_TIME), "alternate", strlen("alternate")) == 0);
 }
 
 /* Times to the millisecond look like grouped thousands, but no show opens after its thousandth second. */
 static void settle_decimal_mark(reader *self)
 {
-    const char *mark = strpbrk(cell(self, *cell(self, TIME) ? TIME : BURST_TIME), ".,");
+    const char *mark = strpbrk(cell(self, *cell(self, SR_CUE_TIME) ? SR_CUE_TIME : SR_CUE_BURST_TIME), ".,");
     if (!self->sheet.decimal_mark && !self->firings.count && mark)
         self->sheet.decimal_mark = *mark;
 }
 
+/* Every script's times count from its own trigger. */
+static bool check_one_script(const reader *self)
+{
+    const char *time = cell(self, SR_CUE_TIME);
+    const bool is_trigger = !time[strspn(time, "0123456789")] && !*sr_row_cell(self->row, 2) && self->row->count > 1;
+    return !self->columns.cobra || !self->firings.count || !is_trigger ||
+           REFUSE(self, "a second script starts here, with a clock of its own; save each in a file, and cue them with "
+                        "{csv: FILE, at: SECONDS}");
+}
+
 static bool read_rows(reader *self)
 {
-    for (self->row = self->header + 1; self->row < self->sheet.rows + self->sheet.count; self->row++) {
+    const sr_row *header = self->columns.header;
+    for (self->row = self->columns.first_row; self->row < self->sheet.rows + self->sheet.count; self->row++) {
+        if (!check_one_script(self))
+            return false;
         if (is_aside(self))
             continue;
-        if (self->sheet.separator == ',' && self->row->count > self->header->count &&
-            sr_sheet_is_number(cell(self, SHELL)))
+        if (is_unfired(self)) {
+            self->unfired_rows++;
+            continue;
+        }
+        if (header && self->sheet.separator == ',' && self->row->count > header->count &&
+            sr_sheet_is_number(cell(self, SR_CUE_SHELL)))
             return REFUSE(self, "this row has more cells than the header; put quotes around a cell with a comma in it");
         settle_decimal_mark(self);
         sr_firing firing = {sr_row_where(&self->sheet, self->row)};
         if (!read_device(self, &firing) || !read_time(self, &firing) || !read_place(self, &firing) ||
-            !fire_devices(self, firing))
+            !fire_each_listed(self, firing))
             return false;
     }
-    self->row = self->header;
+    self->row = header ? header : self->columns.first_row;
     return self->firings.count || REFUSE(self, "there are no cues below this header");
+}
+
+static const char *tell_of_unread(const reader *self)
+{
+    const char *columns = sr_cue_columns_unread(self->arena, &self->sheet, &self->columns);
+    const char *rows = self->unfired_rows ? sr_arena_printf(self->arena, "%s%zu row%s of DMX or alternate cues",
+                                                            columns ? ", and " : "", self->unfired_rows,
+                                                            self->unfired_rows > 1 ? "s" : "")
+                                          : "";
+    if (!columns && !*rows)
+        return NULL;
+    return sr_arena_printf(self->arena, "%s:%d: not read: %s%s%s", self->sheet.path, self->row->line,
+                           !columns                    ? ""
+                           : strstr(columns, "\", \"") ? "the columns "
+                                                       : "the column ",
+                           columns ? columns : "", rows);
 }
 
 bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary, sr_firings *firings,
                        sr_error *error)
 {
-    reader self = {vocabulary, *sheet, .error = error};
-    self.header = sr_sheet_header(sheet, headings, COLUMNS, self.columns);
-    if (!tells_when(self.columns) || !tells_what(self.columns))
-        return sr_fail(error, SR_BAD_INPUT, (sr_where){sheet->path, self.header ? self.header->line : 0},
-                       "there is no \"%s\" column; a cue sheet has a header such as time,shell,x,y,z,angle",
-                       tells_when(self.columns) ? "shell" : "time");
-    const bool ok = read_rows(&self);
+    reader self = {arena, vocabulary, *sheet, .error = error};
+    const bool ok = sr_cue_columns_find(sheet, &self.columns, error) && read_rows(&self);
     sr_arena_adopt(arena, self.firings.items, free);
-    *firings = (sr_firings){self.firings.items, self.firings.count};
+    *firings = (sr_firings){self.firings.items, self.firings.count, ok ? tell_of_unread(&self) : NULL};
     return ok;
 }
 

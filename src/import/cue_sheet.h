@@ -1,7 +1,7 @@
 /* Cue lists as spreadsheets and show design programs save them. */
 #pragma once
 
-#include "asset/table.h"
+#include "import/cue_columns.h"
 #include "import/phrase.h"
 
 /* One device that a row fires. */
@@ -19,10 +19,8 @@ typedef struct {
 typedef struct {
     const sr_firing *items;
     size_t count;
+    const char *warning; /* of columns and rows that were not read; or NULL */
 } sr_firings;
-
-/* Whether a sheet has a cue list's header, as no scene in YAML does. */
-bool sr_cue_sheet_recognises(const sr_sheet *sheet);
 
 bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary, sr_firings *firings,
                        sr_error *error);

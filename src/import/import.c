@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "asset/table.h"
 #include "import/format.h"
 #include "scene/yaml.h"
 
@@ -33,15 +34,35 @@ bool sr_import_recognises(sr_bytes bytes)
     return format_of(bytes) != NULL;
 }
 
+/* Most of its rows have several cells, and none of YAML's marks. */
+static bool looks_like_table(sr_arena *arena, sr_bytes bytes)
+{
+    const sr_sheet start = sr_sheet_peek(arena, bytes);
+    size_t plain_rows = 0;
+    for (const sr_row *row = start.rows; start.separator != ' ' && row < start.rows + start.count; row++) {
+        const char *first = row->cells[0];
+        plain_rows += row->count > 1 && !strpbrk(first, "{[") && !strstr(first, ": ") && strncmp(first, "- ", 2) != 0;
+    }
+    return plain_rows >= 2 && 2 * plain_rows > start.count;
+}
+
 sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options, sr_error *error)
 {
     const sr_import_format *format = format_of(bytes);
+    sr_error yaml_error = {0};
+    sr_node *root = format ? NULL : sr_yaml_read(arena, bytes, file, &yaml_error);
+    if (root && root->kind == SR_MAP)
+        return root;
+    /* What is no scene and was meant as a sheet gets the sheet reader's complaint. */
+    if (!format && bytes.size <= SR_MAX_SCENE_BYTES &&
+        ((file && sr_path_has_extension(file, ".csv .tsv")) || looks_like_table(arena, bytes)))
+        format = &sr_format_show;
     if (format)
         return format->read(arena, bytes, file ? sr_arena_copy(arena, file, strlen(file)) : NULL, options, error);
-
-    sr_node *root = sr_yaml_read(arena, bytes, file, error);
-    if (!root || root->kind == SR_MAP)
-        return root;
+    if (!root) {
+        *error = error->status == SR_OK ? yaml_error : *error;
+        return NULL;
+    }
     sr_error_set(
         error, SR_BAD_INPUT, root->where,
         "this is neither a .pex, .plist, .psi or libGDX effect, a cue sheet with the columns time and shell, nor a "

@@ -10,6 +10,7 @@ typedef struct {
     const char *const *shapes; /* the words of `draw.as`; ends with NULL */
     bool cued;                 /* another scene holds it, and supplies the setting */
     sr_bytes vocabulary;       /* the table of the words in shells' phrases */
+    const char **warning;      /* is set if part of the file was not read; may be NULL */
 } sr_import_options;
 
 /* Whether it is in one of the foreign formats. */
@@ -21,4 +22,5 @@ sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_i
 
 /* The cues of the cue sheet that a scalar names, as the list that `cues` would hold. `words` is the vocabulary's table.
  */
-sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_bytes words, sr_error *error);
+sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_bytes words, const char **warning,
+                        sr_error *error);

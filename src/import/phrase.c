@@ -1,5 +1,7 @@
 #include "import/phrase.h"
 
+#include "import/chain.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -199,10 +201,10 @@ static bool read_cake_word(reading *self, const sr_phrase_word *word)
         read_tubes(self, word->text);
     else if (word->role == SR_WORD_PATTERN)
         put(self, cake_of(self), "pattern", word->values[0]);
-    else if (word->role > SR_WORD_CALIBER)
+    else if (word->role > SR_WORD_CALIBER && word->role != SR_WORD_GAP)
         put_number(self, cake_of(self), params[word->role], word->number);
     else
-        return word->role == SR_WORD_CAKE;
+        return word->role == SR_WORD_CAKE || word->role == SR_WORD_GAP;
     return true;
 }
 
@@ -373,6 +375,29 @@ static bool read_words(reading *self, const sr_phrase_word *words, const sr_node
     return true;
 }
 
+bool sr_phrase_names_type(const sr_vocabulary *vocabulary, const char *text)
+{
+    sr_arena *scratch = sr_arena_new();
+    const sr_phrase_word *word =
+        sr_vocabulary_split(scratch, vocabulary, strlen(text) <= SR_MAX_PHRASE_BYTES ? text : "");
+    while (word->text && !names_effect(word) && !(word->role == SR_WORD_TRAIT && word->values[1]))
+        word++;
+    const bool found = word->text != NULL;
+    sr_arena_free(&scratch);
+    return found;
+}
+
+/* Like shells on one fuse play as a cake that fires straight up. */
+static bool make_chain(reading *self, const sr_chain *chain, sr_phrase *phrase, sr_error *error)
+{
+    if (chain->link_count > 1)
+        return sr_fail(error, SR_BAD_INPUT, self->where,
+                       "a chain of different shells needs a cue for each, or a row of a cue sheet");
+    put_number(self, cake_of(self), "shots", (double)chain->shell_count);
+    put_number(self, cake_of(self), "duration", sr_chain_delay(chain, chain->shell_count - 1));
+    return make_cake(self, chain->links->phrase, phrase, error);
+}
+
 bool sr_phrase_read(sr_arena *arena, const sr_vocabulary *vocabulary, const sr_node *text, sr_phrase *phrase,
                     sr_error *error)
 {
@@ -381,6 +406,11 @@ bool sr_phrase_read(sr_arena *arena, const sr_vocabulary *vocabulary, const sr_n
         return sr_fail(error, SR_BAD_INPUT, text->where, "a shell's phrase is past the limit of %d bytes",
                        SR_MAX_PHRASE_BYTES);
     reading self = {arena, vocabulary, text->where, .count = 1};
+    sr_chain chain;
+    if (!sr_chain_read(arena, vocabulary, text->text, text->where, &chain, error))
+        return false;
+    if (chain.shell_count)
+        return make_chain(&self, &chain, phrase, error);
     sr_arena *scratch = sr_arena_new();
     const sr_phrase_word *words = sr_vocabulary_split(scratch, vocabulary, text->text);
     const bool ok = read_caliber(&self, words, error) && read_words(&self, words, text, phrase, error);

@@ -23,5 +23,8 @@ bool sr_phrase_read(sr_arena *arena, const sr_vocabulary *vocabulary, const sr_n
 /* The calibre in inches that a phrase states, or 0 if it states none that is in range. */
 double sr_phrase_caliber(const sr_vocabulary *vocabulary, const char *text);
 
+/* Whether it has a word such as Peony or Salute, which colours alone are not. */
+bool sr_phrase_names_type(const sr_vocabulary *vocabulary, const char *text);
+
 /* A part's `set` with the map `own` laid over it. Later parts take only what keeps them with the first. */
 sr_node *sr_phrase_set(sr_arena *arena, const sr_phrase *phrase, size_t part, const sr_node *own);

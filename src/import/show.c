@@ -67,6 +67,8 @@ static sr_node *read_show(sr_arena *arena, sr_bytes bytes, const char *file, con
     const sr_vocabulary *vocabulary = sr_vocabulary_read(arena, options->vocabulary, error);
     if (!sheet || !vocabulary || !sr_cue_sheet_read(arena, sheet, vocabulary, &firings, error))
         return NULL;
+    if (options->warning)
+        *options->warning = firings.warning;
     sr_node *root = sr_node_new(arena, SR_MAP, (sr_where){file});
     if (!options->cued)
         add_setting(arena, root, firings, vocabulary);
@@ -76,12 +78,14 @@ static sr_node *read_show(sr_arena *arena, sr_bytes bytes, const char *file, con
 
 const sr_import_format sr_format_show = {recognises, read_show};
 
-sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_bytes words, sr_error *error)
+sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_bytes words, const char **warning,
+                        sr_error *error)
 {
     const sr_sheet *sheet = sr_store_sheet(store, sr_node_path(arena, name), name->where, error);
     sr_firings firings = {0};
     const sr_vocabulary *vocabulary = sr_vocabulary_read(arena, words, error);
-    return sheet && vocabulary && sr_cue_sheet_read(arena, sheet, vocabulary, &firings, error)
-               ? sr_firings_cues(arena, firings, sheet->path)
-               : NULL;
+    if (!sheet || !vocabulary || !sr_cue_sheet_read(arena, sheet, vocabulary, &firings, error))
+        return NULL;
+    *warning = firings.warning;
+    return sr_firings_cues(arena, firings, sheet->path);
 }

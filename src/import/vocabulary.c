@@ -22,6 +22,7 @@ static const char *const role_names[] = {
     [SR_WORD_PATTERN] = "pattern", [SR_WORD_PLAIN] = "plain",   [SR_WORD_FILLER] = "filler",
     [SR_WORD_CALIBER] = "caliber", [SR_WORD_SHOTS] = "shots",   [SR_WORD_SECONDS] = "seconds",
     [SR_WORD_DEGREES] = "degrees", [SR_WORD_ROWS] = "rows",     [SR_WORD_ASIDE] = "aside",
+    [SR_WORD_CHAIN] = "chain",     [SR_WORD_GAP] = "gap",
 };
 
 static int by_spelling(const void *a, const void *b)
@@ -240,7 +241,10 @@ const sr_phrase_word *sr_vocabulary_split(sr_arena *arena, const sr_vocabulary *
 {
     sr_phrase_word *words = sr_arena_alloc(arena, strlen(phrase) + 1, sizeof *words), *last = words;
     for (const char *at = skip_gaps(plain_text(arena, phrase)); *at; at = skip_gaps(at)) {
-        const sr_phrase_word word = read_word(arena, vocabulary, &at);
+        const char *start = at;
+        sr_phrase_word word = read_word(arena, vocabulary, &at);
+        word.typed = start;
+        word.typed_length = (int)(at - start) + (word.role == SR_WORD_TUBES && *at == ')');
         if (word.role != SR_WORD_FILLER && word.role != SR_WORD_ASIDE)
             *last++ = word;
     }

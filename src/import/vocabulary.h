@@ -20,6 +20,7 @@ typedef enum {
     SR_WORD_WITH,
     SR_WORD_CAKE,
     SR_WORD_PATTERN,
+    SR_WORD_CHAIN,
     SR_WORD_PLAIN,
     SR_WORD_FILLER,
     /* From here on they are units, and follow a number. */
@@ -28,6 +29,7 @@ typedef enum {
     SR_WORD_SECONDS,
     SR_WORD_DEGREES,
     SR_WORD_ROWS,
+    SR_WORD_GAP,
     SR_WORD_ASIDE,
 } sr_role;
 
@@ -38,6 +40,8 @@ typedef struct {
     const char *text;                           /* as the table spells it; an unknown word, as it was typed */
     const char *values[SR_MAX_WORD_VALUES + 1]; /* from the table; ends with NULL */
     double number;                              /* the one before a unit */
+    const char *typed;                          /* in the phrase, with its number */
+    int typed_length;
 } sr_phrase_word;
 
 typedef struct sr_vocabulary sr_vocabulary;

@@ -110,10 +110,10 @@ static bool notice_loop(const sr_node *root, sr_scope *scope, const sr_document 
 }
 
 /* Whatever uses one file shares its warning, which may be NULL. */
-static void warn_once(sr_scene *scene, const char *warning)
+void sr_scene_warn(sr_scene *scene, const char *warning)
 {
     for (size_t i = 0; warning && i < scene->warnings.count; i++)
-        warning = scene->warnings.items[i] == warning ? NULL : warning;
+        warning = strcmp(scene->warnings.items[i], warning) == 0 ? NULL : warning;
     if (warning)
         SR_PUSH(scene->warnings, warning);
 }
@@ -122,7 +122,7 @@ static void warn_of_sounds(sr_scene *scene, const sr_emitter *emitter)
 {
     const sr_event *events = emitter->events.items;
     for (size_t i = 0; i < emitter->events.count; i++)
-        warn_once(scene, events[i].sound.recording ? events[i].sound.recording->warning : NULL);
+        sr_scene_warn(scene, events[i].sound.recording ? events[i].sound.recording->warning : NULL);
 }
 
 static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_error *error)
@@ -135,7 +135,7 @@ static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_er
     effect->objects[effect->object_count++] = object;
     if (!sr_prop_load(prop, from, scene->scenery.linear, &scene->props, error))
         return false;
-    warn_once(scene, object->mesh ? object->mesh->warning : NULL);
+    sr_scene_warn(scene, object->mesh ? object->mesh->warning : NULL);
     return true;
 }
 

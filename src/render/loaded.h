@@ -116,6 +116,9 @@ struct sr_inspector {
     double seconds; /* of the clip */
 };
 
+/* Adds a warning that lives as long as the scene, unless it is NULL or is there already. */
+void sr_scene_warn(sr_scene *scene, const char *warning);
+
 /* The file at `path`, which may be NULL, or failing that the built-in effect called `name`. */
 sr_source_file sr_source_find(sr_arena *arena, const char *name, const char *path);
 /* The same for a name that stands in the scene `holder`. */

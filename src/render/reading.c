@@ -44,8 +44,11 @@ static sr_node *read_one(sr_scene *scene, sr_source_file file, const char *textu
         if (!((const sr_figure *)sr_figures[i])->textured)
             shapes[count++] = sr_figures[i]->name;
     const char *name = sr_arena_printf(scene->arena, "%s", file.path);
-    return sr_import(scene->arena, text, name, &(sr_import_options){texture, shapes, file.cued, sr_builtin_vocabulary},
-                     error);
+    const char *warning = NULL;
+    const sr_import_options options = {texture, shapes, file.cued, sr_builtin_vocabulary, &warning};
+    sr_node *root = sr_import(scene->arena, text, name, &options, error);
+    sr_scene_warn(scene, warning);
+    return root;
 }
 
 int sr_merged_levels(const char *key)

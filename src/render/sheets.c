@@ -27,7 +27,9 @@ static bool unfold(sr_scene *scene, sr_bound item, bounds *cues, sr_error *error
         return sr_fail(error, SR_BAD_INPUT, name.node->where, "\"csv\" names a cue sheet, as in {csv: show.csv}");
     if (sr_node_get(item.node, "effect") || sr_node_get(item.node, "shell"))
         return sr_fail(error, SR_BAD_INPUT, csv->key_where, "a cue has one of \"effect\", \"shell\" and \"csv\"");
-    const sr_node *rows = sr_import_cues(scene->arena, scene->store, name.node, sr_builtin_vocabulary, error);
+    const char *warning = NULL;
+    const sr_node *rows = sr_import_cues(scene->arena, scene->store, name.node, sr_builtin_vocabulary, &warning, error);
+    sr_scene_warn(scene, warning);
     if (!rows)
         return false;
     if (item.node->count > 1) {

@@ -11,12 +11,14 @@
 enum { TIME, FRAME, VALUE, ROLES = VALUE + 3 };
 
 static const char *const usual_names[ROLES] = {
-    "time|t|seconds|sec|secs|time s|time sec|time seconds|timestamp|timecode|ms|time ms|timestamp ms|milliseconds",
+    "time|t|seconds|sec|secs|timestamp|timecode|ms|milliseconds",
     "frame|frames|frame number|frame no|frame index",
     "x|pos x|x pos|position x|x position|location x|translate x|tx|x pixels|value",
     "y|pos y|y pos|position y|y position|location y|translate y|ty|y pixels",
     "z|pos z|z pos|position z|z position|location z|translate z|tz|z pixels",
 };
+
+static const sr_dimension dimensions[ROLES] = {SR_TIME, SR_UNITLESS, SR_LENGTH, SR_LENGTH, SR_LENGTH};
 
 typedef struct {
     sr_graph *graph;
@@ -25,6 +27,7 @@ typedef struct {
     const sr_row *header;        /* NULL if there is none */
     size_t first_row;
     int column[ROLES]; /* negative for none */
+    sr_column_unit unit[ROLES];
     int width;
     double fps; /* 0 if not given */
 } track;
@@ -77,7 +80,7 @@ static bool find_columns(track *self)
         names[role] = !self->asked[role]                            ? usual_names[role]
                       : sr_sheet_is_number(self->asked[role]->text) ? ""
                                                                     : self->asked[role]->text;
-    self->header = sr_sheet_header(sheet, names, ROLES, self->column);
+    self->header = sr_sheet_header_with_units(sheet, names, dimensions, ROLES, self->column);
     self->first_row = self->header ? (size_t)(self->header - sheet->rows) + 1 : 0;
     while (self->first_row < sheet->count && !is_data(self, &sheet->rows[self->first_row]))
         self->first_row++;
@@ -96,17 +99,30 @@ static bool find_columns(track *self)
     return true;
 }
 
+static const char *heading_of(const track *self, int role)
+{
+    return self->header ? sr_row_cell(self->header, self->column[role]) : "";
+}
+
 /* Settles which one column is the clock. With none, each row is a frame. */
 static bool choose_clock(track *self, const sr_row *first)
 {
     int *column = self->column;
+    sr_column_unit *unit = &self->unit[TIME];
+    *unit = sr_heading_unit(heading_of(self, TIME), SR_TIME);
+    unit->fps = unit->fps > 0 ? unit->fps : self->fps;
+    if (unit->status == SR_UNIT_UNKNOWN && !(self->fps > 0 && self->asked[TIME]))
+        return sr_fail(self->graph->error, SR_BAD_INPUT, sr_row_where(self->sheet, self->header),
+                       "the brackets of the column \"%.60s\" hold no unit of time; write (s), (ms) or (25 fps)",
+                       heading_of(self, TIME));
     if (!self->header && column[TIME] < 0) {
         int leftmost = 0;
         while (!*first->cells[leftmost])
             leftmost++;
         if ((size_t)leftmost + 1 < first->count)
             column[self->fps > 0 ? FRAME : TIME] = leftmost;
-    } else if (self->fps > 0 && self->asked[TIME]) {
+    } else if (unit->status == SR_UNIT_FRAMES ||
+               (self->fps > 0 && self->asked[TIME] && unit->status != SR_UNIT_KNOWN)) {
         column[FRAME] = column[TIME];
     }
     if (column[TIME] >= 0 && column[TIME] != column[FRAME])
@@ -147,17 +163,20 @@ static bool choose_values(track *self, const sr_row *first)
                    self->sheet->path, self->width);
 }
 
+/* A value may be anything, so brackets that hold no length or angle leave it as it is. */
+static void find_value_units(track *self)
+{
+    for (int role = VALUE; role < VALUE + self->width; role++) {
+        const sr_column_unit angle = sr_heading_unit(heading_of(self, role), SR_ANGLE);
+        self->unit[role] = angle.status == SR_UNIT_KNOWN ? angle : sr_heading_unit(heading_of(self, role), SR_LENGTH);
+    }
+}
+
 static bool read_time(const track *self, const sr_row *row, double *seconds)
 {
     sr_error *error = self->graph->error;
-    const int column = self->column[TIME];
-    if (column >= 0) {
-        const char *title = self->header ? sr_row_cell(self->header, column) : "";
-        const bool milliseconds = strcasestr(title, "ms") || strcasestr(title, "milli");
-        const bool ok = sr_sheet_seconds(self->sheet, row, column, self->fps, seconds, error);
-        *seconds /= milliseconds ? 1000 : 1;
-        return ok;
-    }
+    if (self->column[TIME] >= 0)
+        return sr_sheet_measure(self->sheet, row, self->column[TIME], self->unit[TIME], seconds, error);
     double frame = (double)(row - &self->sheet->rows[self->first_row]);
     const bool ok = self->column[FRAME] < 0 || sr_sheet_number(self->sheet, row, self->column[FRAME], &frame, error);
     *seconds = frame / self->fps;
@@ -188,7 +207,7 @@ static bool read_stop(const track *self, const sr_row *row, const sr_stop *last,
                        stop->at, last->at);
     stop->value.width = self->width;
     for (int part = 0; part < self->width; part++) {
-        if (!sr_sheet_number(self->sheet, row, self->column[VALUE + part], &number, error))
+        if (!sr_sheet_measure(self->sheet, row, self->column[VALUE + part], self->unit[VALUE + part], &number, error))
             return false;
         stop->value.part[part].constant = (float)number;
     }
@@ -232,6 +251,7 @@ sr_term sr_form_csv(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bou
     const sr_ease *ease = sr_form_ease(graph, map, sr_find_ease(graph, "linear"));
     if (graph->failed || !self.sheet)
         return sr_number(0);
+    find_value_units(&self);
     sr_stop *stops = sr_alloc(self.sheet->count, sizeof *stops);
     size_t count = 0;
     graph->failed = !read_stops(&self, ease, stops, &count);

@@ -110,7 +110,7 @@ class Words(Phrases):
     def test_the_whole_vocabulary_is_understood(self):
         words = [(role, spelling) for role, _, spelling in vocabulary()]
         self.assertEqual(len({spelling for _, spelling in words}), len(words))
-        units = ["caliber", "shots", "seconds", "degrees", "rows", "aside"]
+        units = ["caliber", "shots", "seconds", "degrees", "rows", "gap", "aside"]
         cues = [{"shell": f"Red {'9 ' * (role in units)}{spelling.upper() if spelling.isascii() else spelling}", "at": 99}
                 for role, spelling in words]
         self.assertEqual(self.sparkreel("info", self.scene({"cues": cues, "duration": 0.01})).stderr, "")

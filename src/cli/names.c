@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-const char *sr_settings_find(sr_settings settings, const char *key)
+const char *sr_name_values_find(sr_name_values settings, const char *key)
 {
     for (size_t i = 0; i < settings.count; i++)
         if (strcasecmp(settings.items[i].key, key) == 0)
@@ -47,7 +47,7 @@ static const char *harmless(sr_arena *arena, const char *value)
     return text;
 }
 
-static void refuse_key(const char *pattern, const char *key, sr_settings settings, sr_error *error)
+static void refuse_key(const char *pattern, const char *key, sr_name_values settings, sr_error *error)
 {
     sr_suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < settings.count; i++)
@@ -56,13 +56,13 @@ static void refuse_key(const char *pattern, const char *key, sr_settings setting
                  suggestion.best ? sr_suggestion_hint(&suggestion) : "; write {{ for a plain brace");
 }
 
-const char *sr_name_fill(sr_arena *arena, const char *pattern, sr_settings settings, sr_error *error)
+const char *sr_name_fill(sr_arena *arena, const char *pattern, sr_name_values settings, sr_error *error)
 {
     const char *name = "";
     for (const char *rest = pattern; *rest;) {
         bool is_key = false;
         const char *piece = take_piece(arena, &rest, &is_key);
-        const char *value = is_key ? sr_settings_find(settings, piece) : NULL;
+        const char *value = is_key ? sr_name_values_find(settings, piece) : NULL;
         if (is_key && !value) {
             refuse_key(pattern, piece, settings, error);
             return NULL;

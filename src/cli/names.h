@@ -5,18 +5,18 @@
 
 typedef struct {
     const char *key, *value;
-} sr_setting;
+} sr_name_value;
 
 typedef struct {
-    const sr_setting *items;
+    const sr_name_value *items;
     size_t count;
-} sr_settings;
+} sr_name_values;
 
 /* The value of the first setting with that key, in any case, or NULL. */
-const char *sr_settings_find(sr_settings settings, const char *key);
+const char *sr_name_values_find(sr_name_values settings, const char *key);
 
 /* The key of the first place at or after *pattern, which moves past it; NULL if there is none. */
 const char *sr_name_next_key(sr_arena *arena, const char **pattern);
 
 /* A value never adds a folder, leaves one, hides a file or makes a place for a frame number. */
-const char *sr_name_fill(sr_arena *arena, const char *pattern, sr_settings settings, sr_error *error);
+const char *sr_name_fill(sr_arena *arena, const char *pattern, sr_name_values settings, sr_error *error);

@@ -69,26 +69,26 @@ static bool check_keepable(const sr_job *job, const char *path, sr_error *error)
 
 typedef struct {
     const char *lock, *output;
-} turn;
+} output_lock;
 
-static int compare_turns(const void *a, const void *b)
+static int compare_locks(const void *a, const void *b)
 {
-    return strcmp(((const turn *)a)->lock, ((const turn *)b)->lock);
+    return strcmp(((const output_lock *)a)->lock, ((const output_lock *)b)->lock);
 }
 
 bool sr_resume_take_turn(sr_arena *arena, const sr_scene *scene, const sr_job *job, bool quiet, sr_error *error)
 {
     bool ok = sr_render_check(scene, job, error);
-    turn *turns = sr_arena_alloc(arena, job->output_count, sizeof *turns);
+    output_lock *locks = sr_arena_alloc(arena, job->output_count, sizeof *locks);
     for (size_t i = 0; ok && i < job->output_count; i++) {
         const char *record = record_path(arena, job, job->outputs[i]);
-        turns[i] = (turn){sr_path_resolve(arena, sr_arena_printf(arena, "%s-lock", record)), job->outputs[i]};
+        locks[i] = (output_lock){sr_path_resolve(arena, sr_arena_printf(arena, "%s-lock", record)), job->outputs[i]};
         ok = check_keepable(job, job->outputs[i], error);
     }
     /* In one order for everyone, or two runs could each hold what the other waits for. */
     if (ok)
-        qsort(turns, job->output_count, sizeof *turns, compare_turns);
-    for (const turn *each = turns; ok && each < turns + job->output_count; each++) {
+        qsort(locks, job->output_count, sizeof *locks, compare_locks);
+    for (const output_lock *each = locks; ok && each < locks + job->output_count; each++) {
         ok = sr_make_folders(each->output, error);
         for (bool told = quiet; ok && !sr_lock_file_try(arena, each->lock); told = true) {
             if (!told)

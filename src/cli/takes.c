@@ -57,22 +57,22 @@ static bool choose_patterns(listing *self)
 }
 
 /* What a name may hold although it does not vary, or although this row leaves it empty. */
-static size_t add_defaults(const listing *self, size_t index, sr_setting *settings, size_t count)
+static size_t add_defaults(const listing *self, size_t index, sr_name_value *settings, size_t count)
 {
     for (size_t i = 0; self->params && i < self->params->count; i++)
         if (self->params->items[i]->kind == SR_SCALAR)
-            settings[count++] = (sr_setting){self->params->items[i]->key, self->params->items[i]->text};
+            settings[count++] = (sr_name_value){self->params->items[i]->key, self->params->items[i]->text};
     const int digits = snprintf(NULL, 0, "%zu", self->count);
-    settings[count++] = (sr_setting){"seed", sr_arena_printf(self->arena, "%" PRId64, self->scene->seed)};
-    settings[count++] = (sr_setting){"name", self->scene->name};
-    settings[count++] = (sr_setting){"n", sr_arena_printf(self->arena, "%0*zu", digits, index + 1)};
+    settings[count++] = (sr_name_value){"seed", sr_arena_printf(self->arena, "%" PRId64, self->scene->seed)};
+    settings[count++] = (sr_name_value){"name", self->scene->name};
+    settings[count++] = (sr_name_value){"n", sr_arena_printf(self->arena, "%0*zu", digits, index + 1)};
     for (size_t i = 0; i < self->rows.column_count; i++)
         if (self->rows.columns[i].key)
-            settings[count++] = (sr_setting){self->rows.columns[i].key, ""};
+            settings[count++] = (sr_name_value){self->rows.columns[i].key, ""};
     return count;
 }
 
-static bool name_outputs(const listing *self, sr_settings settings, sr_arguments *own)
+static bool name_outputs(const listing *self, sr_name_values settings, sr_arguments *own)
 {
     own->outputs = (sr_texts){sr_arena_alloc(self->arena, self->patterns.count, sizeof(char *)), self->patterns.count};
     for (size_t i = 0; i < own->outputs.count; i++)
@@ -81,7 +81,7 @@ static bool name_outputs(const listing *self, sr_settings settings, sr_arguments
     return !own->stats || (own->stats = sr_name_fill(self->arena, own->stats, settings, self->error));
 }
 
-static void apply(const listing *self, sr_setting setting, const char *cell, sr_scene_options *scene)
+static void apply(const listing *self, sr_name_value setting, const char *cell, sr_scene_options *scene)
 {
     /* As --size, so that a scene laid out in pixels is scaled and not cropped. */
     if (strcasecmp(setting.key, "size") == 0 && !sr_node_get(self->params, "size"))
@@ -97,26 +97,26 @@ static bool make_take(const listing *self, size_t index, sr_take *take)
     const sr_variant_row *row = &self->rows.items[index / self->grid.count];
     const size_t room =
         2 * self->rows.column_count + arguments->varies.count + (self->params ? self->params->count : 0) + OWN_NAMES;
-    sr_setting *settings = sr_arena_alloc(self->arena, room, sizeof *settings);
+    sr_name_value *settings = sr_arena_alloc(self->arena, room, sizeof *settings);
     size_t count = 0;
     *take = (sr_take){*arguments, .label = point->label};
     take->arguments.variant = index;
     for (size_t i = 0; i < self->rows.column_count; i++) {
         if (!self->rows.columns[i].key || !*row->cells[i])
             continue;
-        settings[count++] = (sr_setting){self->rows.columns[i].key, row->cells[i]};
+        settings[count++] = (sr_name_value){self->rows.columns[i].key, row->cells[i]};
         if (!self->rows.columns[i].names_only)
             apply(self, settings[count - 1], sr_row_cell(row->typed, (int)i), &take->arguments.scene);
     }
     for (size_t i = 0; i < arguments->varies.count; i++) {
-        settings[count] = (sr_setting){self->grid.keys[i], point->values[i]};
+        settings[count] = (sr_name_value){self->grid.keys[i], point->values[i]};
         apply(self, settings[count++], NULL, &take->arguments.scene);
     }
     if (arguments->variants)
         take->label = sr_arena_printf(self->arena, "%s:%d%s%s", arguments->variants, row->typed->line,
                                       *point->label ? ", " : "", point->label);
-    take->values = (sr_settings){settings, count};
-    return name_outputs(self, (sr_settings){settings, add_defaults(self, index, settings, count)}, &take->arguments);
+    take->values = (sr_name_values){settings, count};
+    return name_outputs(self, (sr_name_values){settings, add_defaults(self, index, settings, count)}, &take->arguments);
 }
 
 static bool check_columns(const listing *self)

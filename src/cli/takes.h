@@ -6,7 +6,7 @@
 
 typedef struct {
     sr_arguments arguments; /* as if it were rendered alone */
-    sr_settings values;     /* what varies */
+    sr_name_values values;  /* what varies */
     const char *label;      /* for messages: "rows.csv:3, seed=2" */
 } sr_take;
 

@@ -42,16 +42,16 @@ typedef struct {
     const char *key; /* the resolved path; a sequence has "//", which no such path holds, in place of its number */
     const char *resolved;
     const sr_target *target;
-} entry;
+} keyed_path;
 
 static int compare_keys(const void *a, const void *b)
 {
-    return strcmp(((const entry *)a)->key, ((const entry *)b)->key);
+    return strcmp(((const keyed_path *)a)->key, ((const keyed_path *)b)->key);
 }
 
 static int compare_entries(const void *first, const void *second)
 {
-    const entry *a = first, *b = second;
+    const keyed_path *a = first, *b = second;
     const int order = compare_keys(a, b);
     return order ? order : (a->target > b->target) - (a->target < b->target);
 }
@@ -77,13 +77,13 @@ static bool refuse_collision(const sr_target *a, const sr_target *b, sr_error *e
 }
 
 /* Any digits in a file's name might be another sequence's frame number. */
-static bool check_no_frame(sr_arena *arena, const char *file, const sr_target *own, const entry *entries, size_t count,
-                           sr_error *error)
+static bool check_no_frame(sr_arena *arena, const char *file, const sr_target *own, const keyed_path *entries,
+                           size_t count, sr_error *error)
 {
     for (const char *start = sr_path_last_name(file); *start; start++)
         for (const char *last = start; isdigit((unsigned char)*last); last++) {
-            const entry wanted = {sr_arena_printf(arena, "%.*s//%s", (int)(start - file), file, last + 1)};
-            const entry *other = bsearch(&wanted, entries, count, sizeof *entries, compare_keys);
+            const keyed_path wanted = {sr_arena_printf(arena, "%.*s//%s", (int)(start - file), file, last + 1)};
+            const keyed_path *other = bsearch(&wanted, entries, count, sizeof *entries, compare_keys);
             const int64_t number =
                 other && other->target != own ? sr_sequence_number(arena, other->resolved, file) : -1;
             if (number >= 0 && number < sr_sequence_capacity(other->resolved, other->target->frames))
@@ -94,11 +94,11 @@ static bool check_no_frame(sr_arena *arena, const char *file, const sr_target *o
 
 static bool check_distinct(sr_arena *arena, const sr_target *targets, size_t count, sr_error *error)
 {
-    entry *entries = sr_arena_alloc(arena, count, sizeof *entries);
+    keyed_path *entries = sr_arena_alloc(arena, count, sizeof *entries);
     size_t sequences = 0;
     for (size_t i = 0; i < count; i++) {
         const char *path = strcmp(targets[i].path, "-") == 0 ? "-" : sr_path_resolve(arena, targets[i].path);
-        entries[i] = (entry){targets[i].frames ? sr_sequence_fill(arena, path, "//") : path, path, &targets[i]};
+        entries[i] = (keyed_path){targets[i].frames ? sr_sequence_fill(arena, path, "//") : path, path, &targets[i]};
         sequences += targets[i].frames > 0;
     }
     qsort(entries, count, sizeof *entries, compare_entries);
@@ -106,7 +106,7 @@ static bool check_distinct(sr_arena *arena, const sr_target *targets, size_t cou
         if (compare_keys(&entries[i - 1], &entries[i]) == 0)
             return refuse_collision(entries[i - 1].target, entries[i].target, error);
     bool ok = true;
-    for (const entry *each = entries; sequences && each < entries + count; each++) {
+    for (const keyed_path *each = entries; sequences && each < entries + count; each++) {
         const int64_t frames = each->target->frames, names = !frames ? 1 : sequences > 1 ? frames : 0;
         for (int64_t frame = 0; ok && frame < names; frame++) {
             sr_arena *scratch = sr_arena_new();

@@ -10,43 +10,43 @@
 typedef struct {
     dev_t device;
     ino_t inode;
-} identity;
+} file_identity;
 
 typedef struct {
-    identity file;
+    file_identity file;
     const char *role;
     char path[];
-} input;
+} protected_file;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static void *inputs; /* a search tree */
 
 static int compare_identities(const void *first, const void *second)
 {
-    const identity *a = first, *b = second;
+    const file_identity *a = first, *b = second;
     return a->inode != b->inode ? (a->inode < b->inode ? -1 : 1) : (a->device > b->device) - (a->device < b->device);
 }
 
-static bool identify(const char *path, identity *file)
+static bool identify(const char *path, file_identity *file)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    *file = (identity){status.st_dev, status.st_ino};
+    *file = (file_identity){status.st_dev, status.st_ino};
     return true;
 }
 
 void sr_protect_input(const char *path, const char *role)
 {
-    identity file;
+    file_identity file;
     if (!identify(path, &file))
         return;
-    input *added = sr_alloc(1, sizeof *added + strlen(path) + 1);
+    protected_file *added = sr_alloc(1, sizeof *added + strlen(path) + 1);
     added->file = file;
     added->role = role;
     memcpy(added->path, path, strlen(path) + 1);
     pthread_mutex_lock(&mutex);
-    input **slot = sr_required(tsearch(added, &inputs, compare_identities));
+    protected_file **slot = sr_required(tsearch(added, &inputs, compare_identities));
     if (*slot != added)
         free(*slot);
     *slot = added;
@@ -64,13 +64,13 @@ void sr_protect_forget_all(void)
 bool sr_check_not_input(const char *path, sr_error *error)
 {
     sr_arena *arena = sr_arena_new();
-    identity file, current;
+    file_identity file, current;
     const bool exists = identify(path, &file) || identify(sr_path_resolve(arena, path), &file);
     sr_arena_free(&arena);
     if (!exists)
         return true;
     pthread_mutex_lock(&mutex);
-    input *const *found = tfind(&file, &inputs, compare_identities);
+    protected_file *const *found = tfind(&file, &inputs, compare_identities);
     /* An input that has since been saved anew has left its inode to any other file. */
     const bool is_input = found && identify((*found)->path, &current) && compare_identities(&file, &current) == 0;
     if (is_input)

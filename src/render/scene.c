@@ -116,11 +116,11 @@ typedef struct {
     sr_error *error;
     const sr_file_log *log;
     bool loaded;
-} loading;
+} scene_load;
 
 static void load_logged(void *context)
 {
-    loading *self = context;
+    scene_load *self = context;
     sr_scene *scene = self->scene;
     scene->arena = sr_arena_new();
     scene->store = sr_store_new(scene->arena);
@@ -132,7 +132,7 @@ static void load_logged(void *context)
 
 sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error)
 {
-    loading self = {sr_alloc(1, sizeof(sr_scene)), source, options, error};
+    scene_load self = {sr_alloc(1, sizeof(sr_scene)), source, options, error};
     const bool had_memory = sr_try_memory(load_logged, &self);
     if (self.log)
         sr_file_log_close(self.log);

@@ -59,9 +59,9 @@ INTERPOSE(reallocarray, (void *ptr, size_t nmemb, size_t size), ptr, nmemb, size
 typedef struct {
     uint8_t pixels[HEIGHT][WIDTH][4];
     size_t particles;
-} outcome;
+} playback;
 
-static bool call(int step, const char *scene, sr_player **player, outcome *result, sr_failure *failure)
+static bool call(int step, const char *scene, sr_player **player, playback *result, sr_failure *failure)
 {
     const sr_particles *groups = NULL;
     size_t count = 0;
@@ -86,7 +86,7 @@ static bool call(int step, const char *scene, sr_player **player, outcome *resul
 }
 
 /* Returns how many calls failed. */
-static int play(const char *scene, bool starve, outcome *result)
+static int play(const char *scene, bool starve, playback *result)
 {
     sr_player *player = NULL;
     sr_failure failure;
@@ -117,7 +117,7 @@ static void disarm(void)
 
 int main(int argc, char **argv)
 {
-    static outcome starved, undisturbed;
+    static playback starved, undisturbed;
     depth = argc == 3 ? (int)strtol(argv[1], NULL, 10) : 0;
     if (depth < 1 || depth > MOST_FRAMES)
         return 2;

@@ -3,6 +3,7 @@
  * its CPU clock, and replaces a child that has stopped. */
 #include "asset/mesh/child.h"
 #include "base/errand.h"
+#include "base/out_of_memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -97,6 +98,17 @@ static ssize_t read_from(void *cookie, char *buffer, size_t size)
     return 0;
 }
 
+typedef struct {
+    const sr_child_job *job;
+    FILE *in;
+} reception;
+
+static void receive(void *context)
+{
+    const reception *self = context;
+    self->job->receive(self->job->context, self->in);
+}
+
 /* Returns an errno. */
 static int run_once(const sr_child_job *job, child *self)
 {
@@ -111,15 +123,16 @@ static int run_once(const sr_child_job *job, child *self)
     FILE *in = self->process > 0 ? fopencookie(self, "rb", (cookie_io_functions_t){.read = read_from}) : NULL;
     const int failure = in ? 0 : errno;
     close(ends[1]);
-    if (in) {
-        job->receive(job->context, in);
+    const bool had_memory = !in || sr_try_memory(receive, &(reception){job, in});
+    if (in)
         fclose(in);
-    }
     close(ends[0]);
     if (self->process > 0 && !has_ended(self->process))
         kill(self->process, SIGKILL);
     while (self->process > 0 && waitpid(self->process, NULL, 0) < 0 && errno == EINTR)
         continue;
+    if (!had_memory)
+        sr_out_of_memory();
     return failure;
 }
 

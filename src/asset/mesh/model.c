@@ -2,6 +2,7 @@
 #include "asset/mesh/child.h"
 #include "asset/mesh/import.h"
 #include "base/file_log.h"
+#include "base/out_of_memory.h"
 
 #include <string.h>
 
@@ -185,9 +186,15 @@ static const void *decode_model(sr_arena *arena, sr_bytes bytes, const char *pat
     sr_arena_free(&job.scratch);
     if (failure)
         sr_error_set(&job.refusal, SR_SYSTEM_FAILURE, SR_NOWHERE, "%s", failure);
-    else if (!job.mesh)
+    /* The child may have met this process's own limit on memory before the one for models. */
+    const bool died = !failure && !job.mesh && (job.refusal.status == SR_OK || job.refusal.out_of_memory);
+    if (died && !sr_memory_available(memory_for(path, bytes.size)))
+        sr_out_of_memory();
+    if (died) {
+        job.refusal = (sr_error){0};
         sr_error_set(&job.refusal, SR_BAD_INPUT, SR_NOWHERE,
                      "it is damaged, or too large for the limits on memory and time");
+    }
     if (job.refusal.status == SR_OK)
         return job.mesh;
     sr_error_set(error, job.refusal.status, where, "cannot read the model \"%s\": %.600s", path, job.refusal.message);

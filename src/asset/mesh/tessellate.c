@@ -1,6 +1,7 @@
 #include "asset/mesh/tessellate.h"
 
 #include "base/maths.h"
+#include "base/out_of_memory.h"
 
 #include <GL/glu.h>
 #include <stdlib.h>
@@ -77,7 +78,7 @@ bool sr_fill_outline(sr_fill *fill, const float (*points)[2], size_t count, bool
                        SR_MAX_CROSSINGS);
     GLUtesselator *glu = gluNewTess();
     if (!glu)
-        abort();
+        sr_out_of_memory();
     filling job = {fill, sr_arena_new()};
     gluTessCallback(glu, GLU_TESS_VERTEX_DATA, (_GLUfuncptr)on_corner);
     gluTessCallback(glu, GLU_TESS_COMBINE_DATA, (_GLUfuncptr)on_crossing);

@@ -2,10 +2,10 @@
 #include "check/junit.h"
 #include "check/report.h"
 #include "cli/command.h"
+#include "cli/destinations.h"
 #include "cli/format.h"
 #include "cli/frames.h"
 #include "cli/signals.h"
-#include "cli/targets.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -123,13 +123,13 @@ static bool check_reports(sr_arena *arena, const sr_arguments *arguments, sr_err
     static const char junit_form[] = "^(\xef\xbb\xbf)?([[:space:]]|<[?!][^>]*>)*<testsuites?[[:space:]/>]";
     for (size_t i = 0; i < arguments->operands.count; i++)
         sr_command_protect_source(arguments->operands.items[i]);
-    sr_target targets[2];
+    sr_destination destinations[2];
     size_t count = 0;
     if (arguments->junit)
-        targets[count++] = (sr_target){arguments->junit};
+        destinations[count++] = (sr_destination){arguments->junit};
     if (arguments->report)
-        targets[count++] = (sr_target){sr_arena_printf(arena, "%s/index.html", arguments->report)};
-    return sr_targets_check(targets, count, error) &&
+        destinations[count++] = (sr_destination){sr_arena_printf(arena, "%s/index.html", arguments->report)};
+    return sr_destinations_check(destinations, count, error) &&
            (!arguments->junit || sr_check_replaces_report("--junit", arguments->junit, junit_form, error));
 }
 

@@ -1,8 +1,8 @@
 #include "base/file.h"
 #include "check/comparison.h"
 #include "cli/command.h"
+#include "cli/destinations.h"
 #include "cli/format.h"
-#include "cli/targets.h"
 #include "media/protect.h"
 #include "media/sequence.h"
 
@@ -18,7 +18,8 @@ static bool check_diff(const sr_comparison *comparison, sr_error *error)
     for (const sr_reel *reel = comparison->reels; reel < comparison->reels + SR_COUNT(comparison->reels); reel++)
         for (int64_t i = 0; i < (reel->files ? reel->frames : 1); i++)
             sr_protect_input(sr_reel_file(reel, i), "a file being compared");
-    return sr_targets_check(&(sr_target){comparison->diff, .frames = sr_is_sequence(comparison->diff)}, 1, error);
+    return sr_destinations_check(&(sr_destination){comparison->diff, .frames = sr_is_sequence(comparison->diff)}, 1,
+                                 error);
 }
 
 static void print_json_measure(const char *key, double value)

@@ -3,11 +3,11 @@
 #include "base/file.h"
 #include "base/maths.h"
 #include "cli/command.h"
+#include "cli/destinations.h"
 #include "cli/frames.h"
 #include "cli/progress.h"
 #include "cli/provenance.h"
 #include "cli/signals.h"
-#include "cli/targets.h"
 #include "cli/vary.h"
 #include "cli/watch.h"
 #include "media/sink.h"
@@ -103,8 +103,8 @@ static bool make_room(sheet *self, const sr_scene_facts *facts, size_t frame_cou
     self->layout = (sr_montage_layout){(int)columns, (int)((total + columns - 1) / columns),
                                        sr_max_int(self->layout.cell_width, facts->width),
                                        sr_max_int(self->layout.cell_height, facts->height)};
-    const sr_target target = {self->output, .frames = sr_sink_is_sequence(self->output)};
-    return sr_targets_check(&target, 1, error) && sr_montage_check(self->layout, error);
+    const sr_destination destination = {self->output, .frames = sr_sink_is_sequence(self->output)};
+    return sr_destinations_check(&destination, 1, error) && sr_montage_check(self->layout, error);
 }
 
 static const char *label_for(sr_arena *arena, const sr_variant *variant, const sr_scene_facts *facts, const sr_job *job,

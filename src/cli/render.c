@@ -1,6 +1,7 @@
 #include "cli/batch.h"
 #include "cli/command.h"
 #include "cli/contact_sheet.h"
+#include "cli/destinations.h"
 #include "cli/frames.h"
 #include "cli/heap.h"
 #include "cli/progress.h"
@@ -10,7 +11,6 @@
 #include "cli/signals.h"
 #include "cli/stale_frames.h"
 #include "cli/stats.h"
-#include "cli/targets.h"
 #include "cli/watch.h"
 #include "media/sink.h"
 #include "render/crew.h"
@@ -19,14 +19,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool check_targets(sr_arena *arena, const sr_job *job, int64_t clip_frames, const char *stats, sr_error *error)
+static bool check_destinations(sr_arena *arena, const sr_job *job, int64_t clip_frames, const char *stats,
+                               sr_error *error)
 {
-    sr_targets targets = {0};
-    sr_targets_add_outputs(arena, &targets, job->outputs, job->output_count, job->matte, clip_frames, NULL);
+    sr_destinations destinations = {0};
+    sr_destinations_add_outputs(arena, &destinations, job->outputs, job->output_count, job->matte, clip_frames, NULL);
     if (stats)
-        SR_PUSH(targets, (sr_target){stats});
-    sr_arena_adopt(arena, targets.items, free);
-    return sr_targets_check(targets.items, targets.count, error) && sr_stats_check_path(stats, error);
+        SR_PUSH(destinations, (sr_destination){stats});
+    sr_arena_adopt(arena, destinations.items, free);
+    return sr_destinations_check(destinations.items, destinations.count, error) && sr_stats_check_path(stats, error);
 }
 
 static bool any_output(const sr_job *job, bool (*takes)(const char *path))
@@ -74,7 +75,7 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         job->outputs = output;
         job->output_count = 1;
     }
-    return check_targets(arena, job, facts->frames, arguments->stats, error) && check_heeded(job, error) &&
+    return check_destinations(arena, job, facts->frames, arguments->stats, error) && check_heeded(job, error) &&
            (still || sr_frames_choose(arena, arguments->frames, facts->frames, job, error));
 }
 
@@ -135,7 +136,7 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_studi
     sr_signals_catch_stops();
     /* A shard may get other names than those that were checked. */
     if (arguments->shard && !(sr_shard_cut(arena, arguments, &fingerprint, &job, error) &&
-                              check_targets(arena, &job, facts->frames, arguments->stats, error)))
+                              check_destinations(arena, &job, facts->frames, arguments->stats, error)))
         return false;
     if (arguments->resume && !sr_resume_take_turn(arena, scene, &job, arguments->quiet, error))
         return false;

@@ -1,8 +1,8 @@
 #include "cli/stats.h"
 
 #include "base/printout.h"
+#include "cli/destinations.h"
 #include "cli/format.h"
-#include "cli/targets.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 
 #include "base/file_log.h"
 #include "cli/command.h"
+#include "cli/destinations.h"
 #include "cli/rows.h"
-#include "cli/targets.h"
 #include "cli/vary.h"
 #include "media/protect.h"
 
@@ -162,37 +162,38 @@ static int64_t protect_inputs(const listing *self, const sr_take *take)
     return frames;
 }
 
-static sr_targets targets_of(const listing *self, const sr_take *takes, bool load)
+static sr_destinations destinations_of(const listing *self, const sr_take *takes, bool load)
 {
-    sr_targets targets = {0};
+    sr_destinations destinations = {0};
     for (const sr_take *take = takes; take < takes + self->count; take++) {
         const sr_arguments *own = &take->arguments;
         const int64_t frames = load ? protect_inputs(self, take) : 0;
-        sr_targets_add_outputs(self->arena, &targets, own->outputs.items, own->outputs.count, own->matte,
-                               frames ? frames : 1, take->label);
+        sr_destinations_add_outputs(self->arena, &destinations, own->outputs.items, own->outputs.count, own->matte,
+                                    frames ? frames : 1, take->label);
         if (own->stats && strcmp(own->stats, "-") != 0)
-            SR_PUSH(targets, (sr_target){own->stats, 0, take->label});
+            SR_PUSH(destinations, (sr_destination){own->stats, 0, take->label});
     }
-    sr_arena_adopt(self->arena, targets.items, free);
-    return targets;
+    sr_arena_adopt(self->arena, destinations.items, free);
+    return destinations;
 }
 
-/* Only loading a variant tells which files it reads and how many frames it has. Neither matters if every target is a
- * new file of a known name. */
-static bool check_targets(const listing *self, const sr_take *takes)
+/* Only loading a variant tells which files it reads and how many frames it has. Neither matters if every destination is
+ * a new file of a known name. */
+static bool check_destinations(const listing *self, const sr_take *takes)
 {
     if (self->arguments->variants)
         sr_protect_input(self->arguments->variants, "the sheet of variants");
-    sr_targets targets = targets_of(self, takes, false);
-    if (!sr_targets_check(targets.items, targets.count, self->error))
+    sr_destinations destinations = destinations_of(self, takes, false);
+    if (!sr_destinations_check(destinations.items, destinations.count, self->error))
         return false;
     bool load = self->arguments->shard != NULL;
-    for (size_t i = 0; !load && i < targets.count; i++)
-        load = targets.items[i].frames || access(sr_path_resolve(self->arena, targets.items[i].path), F_OK) == 0;
+    for (size_t i = 0; !load && i < destinations.count; i++)
+        load =
+            destinations.items[i].frames || access(sr_path_resolve(self->arena, destinations.items[i].path), F_OK) == 0;
     if (!load)
         return true;
-    targets = targets_of(self, takes, true);
-    return sr_targets_check(targets.items, targets.count, self->error);
+    destinations = destinations_of(self, takes, true);
+    return sr_destinations_check(destinations.items, destinations.count, self->error);
 }
 
 static bool list(listing *self, sr_takes *takes)
@@ -212,7 +213,7 @@ static bool list(listing *self, sr_takes *takes)
         if (!make_take(self, i, &items[i]))
             return false;
     *takes = (sr_takes){items, self->count};
-    return check_targets(self, items);
+    return check_destinations(self, items);
 }
 
 bool sr_takes_list(sr_arena *arena, const sr_arguments *arguments, sr_takes *takes, sr_error *error)

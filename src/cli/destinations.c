@@ -1,4 +1,4 @@
-#include "cli/targets.h"
+#include "cli/destinations.h"
 
 #include "media/protect.h"
 #include "media/sequence.h"
@@ -11,27 +11,27 @@
 
 enum { REPORT_SAMPLE_BYTES = 1 << 20 };
 
-void sr_targets_add_outputs(sr_arena *arena, sr_targets *targets, const char *const *outputs, size_t count, bool matte,
-                            int64_t frames, const char *variant)
+void sr_destinations_add_outputs(sr_arena *arena, sr_destinations *destinations, const char *const *outputs,
+                                 size_t count, bool matte, int64_t frames, const char *variant)
 {
     for (size_t i = 0; i < count; i++) {
-        SR_PUSH(*targets, (sr_target){outputs[i], sr_sink_is_sequence(outputs[i]) ? frames : 0, variant});
+        SR_PUSH(*destinations, (sr_destination){outputs[i], sr_sink_is_sequence(outputs[i]) ? frames : 0, variant});
         const char *companion = sr_sink_companion(arena, outputs[i], matte);
         if (companion)
-            SR_PUSH(*targets, (sr_target){companion, 0, variant});
+            SR_PUSH(*destinations, (sr_destination){companion, 0, variant});
     }
 }
 
-static bool check_not_input(const sr_target *target, sr_error *error)
+static bool check_not_input(const sr_destination *destination, sr_error *error)
 {
-    if (!target->frames)
-        return strcmp(target->path, "-") == 0 || sr_check_not_input(target->path, error);
+    if (!destination->frames)
+        return strcmp(destination->path, "-") == 0 || sr_check_not_input(destination->path, error);
     sr_arena *scratch = sr_arena_new();
     size_t count = 0;
-    const int64_t *numbers = sr_sequence_list(scratch, target->path, &count);
+    const int64_t *numbers = sr_sequence_list(scratch, destination->path, &count);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = sr_check_not_input(sr_sequence_path(scratch, target->path, numbers[i]), error);
+        ok = sr_check_not_input(sr_sequence_path(scratch, destination->path, numbers[i]), error);
     sr_arena_free(&scratch);
     return ok;
 }
@@ -41,7 +41,7 @@ static bool check_not_input(const sr_target *target, sr_error *error)
 typedef struct {
     const char *key; /* the resolved path; a sequence has "//", which no such path holds, in place of its number */
     const char *resolved;
-    const sr_target *target;
+    const sr_destination *destination;
 } keyed_path;
 
 static int compare_keys(const void *a, const void *b)
@@ -53,10 +53,10 @@ static int compare_entries(const void *first, const void *second)
 {
     const keyed_path *a = first, *b = second;
     const int order = compare_keys(a, b);
-    return order ? order : (a->target > b->target) - (a->target < b->target);
+    return order ? order : (a->destination > b->destination) - (a->destination < b->destination);
 }
 
-static bool refuse_collision(const sr_target *a, const sr_target *b, sr_error *error)
+static bool refuse_collision(const sr_destination *a, const sr_destination *b, sr_error *error)
 {
     if (a > b)
         return refuse_collision(b, a, error);
@@ -77,7 +77,7 @@ static bool refuse_collision(const sr_target *a, const sr_target *b, sr_error *e
 }
 
 /* Any digits in a file's name might be another sequence's frame number. */
-static bool check_no_frame(sr_arena *arena, const char *file, const sr_target *own, const keyed_path *entries,
+static bool check_no_frame(sr_arena *arena, const char *file, const sr_destination *own, const keyed_path *entries,
                            size_t count, sr_error *error)
 {
     for (const char *start = sr_path_last_name(file); *start; start++)
@@ -85,46 +85,47 @@ static bool check_no_frame(sr_arena *arena, const char *file, const sr_target *o
             const keyed_path wanted = {sr_arena_printf(arena, "%.*s//%s", (int)(start - file), file, last + 1)};
             const keyed_path *other = bsearch(&wanted, entries, count, sizeof *entries, compare_keys);
             const int64_t number =
-                other && other->target != own ? sr_sequence_number(arena, other->resolved, file) : -1;
-            if (number >= 0 && number < sr_sequence_capacity(other->resolved, other->target->frames))
-                return refuse_collision(own, other->target, error);
+                other && other->destination != own ? sr_sequence_number(arena, other->resolved, file) : -1;
+            if (number >= 0 && number < sr_sequence_capacity(other->resolved, other->destination->frames))
+                return refuse_collision(own, other->destination, error);
         }
     return true;
 }
 
-static bool check_distinct(sr_arena *arena, const sr_target *targets, size_t count, sr_error *error)
+static bool check_distinct(sr_arena *arena, const sr_destination *destinations, size_t count, sr_error *error)
 {
     keyed_path *entries = sr_arena_alloc(arena, count, sizeof *entries);
     size_t sequences = 0;
     for (size_t i = 0; i < count; i++) {
-        const char *path = strcmp(targets[i].path, "-") == 0 ? "-" : sr_path_resolve(arena, targets[i].path);
-        entries[i] = (keyed_path){targets[i].frames ? sr_sequence_fill(arena, path, "//") : path, path, &targets[i]};
-        sequences += targets[i].frames > 0;
+        const char *path = strcmp(destinations[i].path, "-") == 0 ? "-" : sr_path_resolve(arena, destinations[i].path);
+        entries[i] =
+            (keyed_path){destinations[i].frames ? sr_sequence_fill(arena, path, "//") : path, path, &destinations[i]};
+        sequences += destinations[i].frames > 0;
     }
     qsort(entries, count, sizeof *entries, compare_entries);
     for (size_t i = 1; i < count; i++)
         if (compare_keys(&entries[i - 1], &entries[i]) == 0)
-            return refuse_collision(entries[i - 1].target, entries[i].target, error);
+            return refuse_collision(entries[i - 1].destination, entries[i].destination, error);
     bool ok = true;
     for (const keyed_path *each = entries; sequences && each < entries + count; each++) {
-        const int64_t frames = each->target->frames, names = !frames ? 1 : sequences > 1 ? frames : 0;
+        const int64_t frames = each->destination->frames, names = !frames ? 1 : sequences > 1 ? frames : 0;
         for (int64_t frame = 0; ok && frame < names; frame++) {
             sr_arena *scratch = sr_arena_new();
             const char *file = frames ? sr_sequence_path(scratch, each->resolved, frame) : each->resolved;
-            ok = check_no_frame(scratch, file, each->target, entries, count, error);
+            ok = check_no_frame(scratch, file, each->destination, entries, count, error);
             sr_arena_free(&scratch);
         }
     }
     return ok;
 }
 
-bool sr_targets_check(const sr_target *targets, size_t count, sr_error *error)
+bool sr_destinations_check(const sr_destination *destinations, size_t count, sr_error *error)
 {
     for (size_t i = 0; i < count; i++)
-        if (!check_not_input(&targets[i], error))
+        if (!check_not_input(&destinations[i], error))
             return false;
     sr_arena *arena = sr_arena_new();
-    const bool distinct = count < 2 || check_distinct(arena, targets, count, error);
+    const bool distinct = count < 2 || check_distinct(arena, destinations, count, error);
     sr_arena_free(&arena);
     return distinct;
 }

@@ -334,7 +334,7 @@ static int find_column(const sr_row *row, const char *spellings, sr_dimension di
         for (size_t i = 0; i < row->count; i++) {
             const char *cell = row->cells[i];
             if (same_letters(cell, cell + strlen(cell), name, end) ||
-                same_letters(cell, cell + strcspn(cell, "(["), name, end))
+                same_letters(cell, sr_heading_bracket(cell), name, end))
                 return (int)i;
         }
         for (size_t i = 0; dimension != SR_UNITLESS && i < row->count; i++)

@@ -53,7 +53,8 @@ static const unit_row *find_unit(const char *word, size_t length, sr_dimension d
 
 static bool in_word(char letter)
 {
-    return isalpha((unsigned char)letter) || (unsigned char)letter >= 0x80 || letter == '"' || letter == '\'';
+    return isalpha((unsigned char)letter) || strchr("\u00b5\u03bc\u00b0\u00ba", letter ? letter : ' ') ||
+           letter == '"' || letter == '\'';
 }
 
 /* `count` is the number before the unit, or 0: the 10 of "10 ms", or the rate in "30 fps". */
@@ -113,10 +114,16 @@ const char *sr_heading_suffix(const char *heading, sr_dimension dimension)
     return at;
 }
 
+const char *sr_heading_bracket(const char *heading)
+{
+    const char *plain = heading + strcspn(heading, "(["), *wide = strstr(heading, "\uff08");
+    return wide && wide < plain ? wide : plain;
+}
+
 sr_column_unit sr_heading_unit(const char *heading, sr_dimension dimension)
 {
-    const char *bracket = strpbrk(heading, "(["), *suffix = sr_heading_suffix(heading, dimension);
-    if (bracket && dimension != SR_UNITLESS)
+    const char *bracket = sr_heading_bracket(heading), *suffix = sr_heading_suffix(heading, dimension);
+    if (*bracket && dimension != SR_UNITLESS)
         return read_brackets(bracket + 1, dimension);
     return *suffix ? unit_of(find_unit(suffix, strlen(suffix), dimension), 0) : (sr_column_unit){dimension, .scale = 1};
 }

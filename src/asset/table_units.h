@@ -22,6 +22,9 @@ typedef struct {
 /* From its brackets, or else its last word. */
 sr_column_unit sr_heading_unit(const char *heading, sr_dimension dimension);
 
+/* Its first opening bracket, or its end. */
+const char *sr_heading_bracket(const char *heading);
+
 /* Where the unit starts that ends a heading, or the heading's end. */
 const char *sr_heading_suffix(const char *heading, sr_dimension dimension);
 

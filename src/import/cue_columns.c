@@ -138,10 +138,12 @@ static bool may_not_be_seconds(const sr_sheet *sheet, const sr_cue_columns *colu
         const char *cell = sr_row_cell(row, columns->places[column]);
         if (!isdigit((unsigned char)*cell))
             continue;
-        if (cell[strspn(cell, "0123456789")])
+        double number = 0;
+        if ((sheet->decimal_mark && strchr(cell, sheet->decimal_mark)) ||
+            !sr_sheet_number(sheet, row, columns->places[column], &number, &(sr_error){0}))
             return false;
-        least = fmin(least, strtod(cell, NULL));
-        most = fmax(most, strtod(cell, NULL));
+        least = fmin(least, number);
+        most = fmax(most, number);
         count++;
     }
     if (column == SR_CUE_PREFIRE)
@@ -165,7 +167,7 @@ static bool check_unit(const sr_sheet *sheet, const sr_cue_columns *columns, int
         cause = "its numbers are large for seconds";
     if (!cause)
         return true;
-    int stem = (int)strcspn(heading, "([");
+    int stem = (int)(sr_heading_bracket(heading) - heading);
     while (stem && heading[stem - 1] == ' ')
         stem--;
     const char *const *example =

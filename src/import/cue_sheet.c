@@ -296,8 +296,9 @@ static bool is_unfired(const reader *self)
 /* Times to the millisecond look like grouped thousands, but no show opens after its thousandth second. */
 static void settle_decimal_mark(reader *self)
 {
-    const char *mark = strpbrk(cell(self, *cell(self, SR_CUE_TIME) ? SR_CUE_TIME : SR_CUE_BURST_TIME), ".,");
-    if (!self->sheet.decimal_mark && !self->firings.count && mark)
+    const int when = *cell(self, SR_CUE_TIME) ? SR_CUE_TIME : SR_CUE_BURST_TIME;
+    const char *mark = strpbrk(cell(self, when), ".,");
+    if (!self->sheet.decimal_mark && !self->firings.count && mark && self->columns.units[when].scale >= 1)
         self->sheet.decimal_mark = *mark;
 }
 

@@ -99,32 +99,34 @@ static bool find_columns(track *self)
     return true;
 }
 
+/* Headings in words that are not known may still end in units. */
 static const char *heading_of(const track *self, int role)
 {
-    return self->header ? sr_row_cell(self->header, self->column[role]) : "";
+    const sr_row *first = &self->sheet->rows[self->first_row];
+    const sr_row *above = self->first_row && first[-1].count == first->count ? first - 1 : NULL;
+    return self->header || above ? sr_row_cell(self->header ? self->header : above, self->column[role]) : "";
 }
 
 /* Settles which one column is the clock. With none, each row is a frame. */
 static bool choose_clock(track *self, const sr_row *first)
 {
     int *column = self->column;
+    const bool guessed = !self->header && column[TIME] < 0;
+    int leftmost = 0;
+    while (!*first->cells[leftmost])
+        leftmost++;
+    if (guessed && (size_t)leftmost + 1 < first->count)
+        column[TIME] = leftmost;
     sr_column_unit *unit = &self->unit[TIME];
     *unit = sr_heading_unit(heading_of(self, TIME), SR_TIME);
     unit->fps = unit->fps > 0 ? unit->fps : self->fps;
-    if (unit->status == SR_UNIT_UNKNOWN && !(self->fps > 0 && self->asked[TIME]))
+    if (unit->status == SR_UNIT_FRAMES ||
+        (self->fps > 0 && (guessed || self->asked[TIME]) && unit->status != SR_UNIT_KNOWN))
+        column[FRAME] = column[TIME];
+    else if (unit->status == SR_UNIT_UNKNOWN && self->header)
         return sr_fail(self->graph->error, SR_BAD_INPUT, sr_row_where(self->sheet, self->header),
                        "the brackets of the column \"%.60s\" hold no unit of time; write (s), (ms) or (25 fps)",
                        heading_of(self, TIME));
-    if (!self->header && column[TIME] < 0) {
-        int leftmost = 0;
-        while (!*first->cells[leftmost])
-            leftmost++;
-        if ((size_t)leftmost + 1 < first->count)
-            column[self->fps > 0 ? FRAME : TIME] = leftmost;
-    } else if (unit->status == SR_UNIT_FRAMES ||
-               (self->fps > 0 && self->asked[TIME] && unit->status != SR_UNIT_KNOWN)) {
-        column[FRAME] = column[TIME];
-    }
     if (column[TIME] >= 0 && column[TIME] != column[FRAME])
         return true;
     column[TIME] = -1;

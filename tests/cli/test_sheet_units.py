@@ -34,7 +34,7 @@ class Units(SheetCase):
                               ("Launch Time [msec]", '"1,500"'), ("Time (in ms)", "0:01.5"), ("Time (min)", 0.025),
                               ("Time (1/100 s)", 150), ("Time (tenths)", 15), ("Time (mm:ss)", "0:01.5"),
                               ("Time (frames, 30 fps)", 45), ("Time (24 fps)", "0:00:01:12"), ("Time", "1500 ms"),
-                              ("Time (ms)", "1.5s")]:
+                              ("Time (ms)", "1.5s"), ("Time （µs）", 1500000)]:
             with self.subTest(heading=heading, cell=cell):
                 self.assertLifts(f'"{heading}",Shell\n{cell},Peony\n', [1.5])
         self.assertLifts("Time (s),Device Delay (ms),Prefire (ms),Shell\n1,250,3000,Peony\n", [4.25], "break")
@@ -61,6 +61,8 @@ class Units(SheetCase):
             "Time,Shell,X (s)\n4,Peony,1\n": '"X (m)" or "X (ft)"',
             "Module,Pin,Time,Description\n1,1,2760,Peony\n": '"Time (ms)"',
             "Time,Shell\n500,Peony\n2500,Peony\n61250,Peony\n": '"Time (ms)"',
+            'Pin,Time,Shell\n1,"2,760",Peony\n': '"Time (ms)"',
+            "Time (ms)\tShell\n2,760\tPeony\n": "decimals or thousands",
             "Time,Prefire,Shell\n1.5,2240,Peony\n": '"Prefire (ms)"',
         }.items():
             with self.subTest(sheet):
@@ -73,6 +75,7 @@ class Units(SheetCase):
 
     def test_tracks(self):
         for text, keys in {"Time (ms),X (ft),Y (cm)\n0,0,0\n2000,20,400\n": {},
+                           "Zeit （ms）,Breite （ft）,Höhe (cm)\n0,0,0\n2000,20,400\n": {},
                            "time_us,x_mm,y\n0,0,0\n2000000,6096,4\n": {},
                            "Time (25 fps),X (px),Y (km/h)\n0,0,0\n50,6.096,4\n": {},
                            "Time (frames),X,Y\n0,0,0\n50,6.096,4\n": {"fps": 25},

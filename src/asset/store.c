@@ -1,6 +1,7 @@
 #include "asset/store.h"
 
 #include <search.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -15,6 +16,7 @@ typedef struct {
 struct sr_store {
     sr_arena *arena;
     void *entries; /* a tsearch tree */
+    SR_ARRAY(const char *) warnings;
 };
 
 static int compare_entries(const void *a, const void *b)
@@ -28,16 +30,17 @@ static void leave_to_arena(void *item)
     (void)item;
 }
 
-static void release_tree(void *store)
+static void release(void *store)
 {
     tdestroy(((sr_store *)store)->entries, leave_to_arena);
+    free((void *)((sr_store *)store)->warnings.items);
 }
 
 sr_store *sr_store_new(sr_arena *arena)
 {
     sr_store *store = sr_arena_alloc(arena, 1, sizeof *store);
     store->arena = arena;
-    sr_arena_adopt(arena, store, release_tree);
+    sr_arena_adopt(arena, store, release);
     return store;
 }
 
@@ -77,4 +80,15 @@ static const void *decode_image(sr_arena *arena, sr_bytes bytes, const char *pat
 const sr_image *sr_store_image(sr_store *store, const char *path, sr_where where, sr_error *error)
 {
     return sr_store_load(store, decode_image, path, where, error);
+}
+
+void sr_store_warn(sr_store *store, const char *warning)
+{
+    SR_PUSH(store->warnings, warning);
+}
+
+const char *const *sr_store_warnings(const sr_store *store, size_t *count)
+{
+    *count = store->warnings.count;
+    return store->warnings.items;
 }

@@ -131,12 +131,8 @@ static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_er
         return sr_fail(error, SR_BAD_INPUT, from.node->key_where, "the scene has more than the limit of %d objects",
                        SR_MAX_OBJECTS);
     sr_prop *prop = sr_arena_alloc(scene->arena, 1, sizeof *prop);
-    sr_object *object = &prop->object;
-    effect->objects[effect->object_count++] = object;
-    if (!sr_prop_load(prop, from, scene->scenery.linear, &scene->props, error))
-        return false;
-    sr_scene_warn(scene, object->mesh ? object->mesh->warning : NULL);
-    return true;
+    effect->objects[effect->object_count++] = &prop->object;
+    return sr_prop_load(prop, from, scene->scenery.linear, &scene->props, error);
 }
 
 static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr_error *error)

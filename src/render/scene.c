@@ -99,6 +99,10 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
         !sr_lights_rig(scene, error) ||
         !sr_world_build(scene, scene->scenery.transparent || scene->footage || options->background, error))
         return false;
+    size_t warning_count = 0;
+    const char *const *warnings = sr_store_warnings(scene->store, &warning_count);
+    for (size_t i = 0; i < warning_count; i++)
+        sr_scene_warn(scene, warnings[i]);
     scene->facts.warnings = scene->warnings.items;
     scene->facts.warning_count = scene->warnings.count;
     if (!options->unframed && !sr_fit_camera(scene, options->zoom, error))

@@ -103,6 +103,12 @@ class Models(Case):
                 self.assertIn("warning", said)
                 self.assertIn(words, said)
 
+    def test_a_birth_shape_and_a_model_particle_warn_too_and_once(self):
+        model = self.write("a.obj", "mtllib lost.mtl\n" + TRIANGLE)
+        for keys in {"shape": {"model": model}}, {"draw": {"as": {"model": model}}}:
+            said = self.sparkreel("info", self.scene({"emitters": {"p": one(**keys), "q": one(**keys)}})).stderr
+            self.assertEqual(said.count('"lost.mtl"'), 1)
+
     def test_a_broken_model_is_an_error(self):
         huge = gltf([{"mesh": 0}])
         huge["accessors"][0]["count"] = 2_000_000_000

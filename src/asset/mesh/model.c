@@ -203,5 +203,8 @@ static const void *decode_model(sr_arena *arena, sr_bytes bytes, const char *pat
 
 const sr_mesh *sr_store_mesh(sr_store *store, const char *path, sr_where where, sr_error *error)
 {
-    return sr_store_load(store, decode_model, path, where, error);
+    const sr_mesh *mesh = sr_store_load(store, decode_model, path, where, error);
+    if (mesh && mesh->warning)
+        sr_store_warn(store, mesh->warning);
+    return mesh;
 }

@@ -107,5 +107,5 @@ bool sr_decode_inks(const sr_decoding *job, uint16_t *inks)
         return sr_fail(job->error, SR_SYSTEM_FAILURE, job->where, "cannot convert the colours of \"%s\": %.600s",
                        job->name, cause.message);
     return (jpeg ? read_jpeg(job, inks) : read_tiff(job, inks)) ||
-           sr_decoding_damaged(job, jpeg ? "JPEG" : "TIFF", "its CMYK profile does not fit its pixels");
+           sr_decoding_damaged(job, jpeg ? "JPEG" : "TIFF", "its CMYK is laid out in a way that cannot be read");
 }

@@ -94,15 +94,16 @@ static bool is_deep_rgb_or_grey(const AVFrame *frame)
 
 static int convert_to_rgba(AVFrame *frame)
 {
+    const enum AVPixelFormat format = sr_libav_rgb_format(frame, false);
     struct SwsContext *scaler = SR_SWSCALE(sws_getContext)(
-        frame->width, frame->height, frame->format, frame->width, frame->height, AV_PIX_FMT_RGBA,
+        frame->width, frame->height, frame->format, frame->width, frame->height, format,
         SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND | SWS_BITEXACT, NULL, NULL, NULL);
     AVFrame *rgba = SR_AVUTIL(av_frame_alloc)();
     int status = AVERROR(ENOSYS);
     if (scaler && rgba) {
         rgba->width = frame->width;
         rgba->height = frame->height;
-        rgba->format = AV_PIX_FMT_RGBA;
+        rgba->format = format;
         status = SR_AVUTIL(av_frame_get_buffer)(rgba, 0);
     }
     if (status >= 0) {

@@ -118,8 +118,9 @@ int sr_demuxer_choose(sr_demuxer *self, int stream)
     const AVCodec *codec = SR_AVCODEC(avcodec_find_decoder)(id);
     if (!codec)
         return AVERROR_DECODER_NOT_FOUND;
+    SR_AVCODEC(avcodec_free_context)(&self->codec);
     self->codec = SR_AVCODEC(avcodec_alloc_context3)(keeping_alpha(self->stream, codec));
-    self->frame = SR_AVUTIL(av_frame_alloc)();
+    self->frame = self->frame ? self->frame : SR_AVUTIL(av_frame_alloc)();
     if (!self->codec || !self->frame)
         return AVERROR(ENOMEM);
     self->codec->flags |= AV_CODEC_FLAG_BITEXACT;
@@ -159,13 +160,31 @@ static bool is_tag_at(const sr_demuxer *self, int64_t position)
     return read_at(self, position, start, 3) == 3 && SR_AVUTIL(av_match_name)(start, "ID3,TAG,APE,LYR");
 }
 
+/* The AAC demuxer skips what is no frame, and leaves those bytes out of its positions. Negative if it is not found. */
+static int64_t find_frame(const sr_demuxer *self, const AVPacket *packet)
+{
+    enum { MOST_SKIPPED = 16 << 20 };
+    uint8_t chunk[4096];
+    const size_t length = (size_t)FFMIN(packet->size, 32);
+    const int64_t first = self->counted.end_position;
+    for (int64_t at = first; at < first + MOST_SKIPPED; at += (int64_t)(sizeof chunk - length)) {
+        const size_t got = read_at(self, at, chunk, sizeof chunk);
+        const uint8_t *found = memmem(chunk, got, packet->data, length);
+        if (found || got < sizeof chunk)
+            return found ? at + (found - chunk) : -1;
+    }
+    return -1;
+}
+
 /* Bytes that are no frames took as long as the frames that would fit in them. */
 static void count_lost_frames(sr_demuxer *self, AVPacket *packet)
 {
     sr_frame_count *count = &self->counted;
     if (packet->pts == AV_NOPTS_VALUE || packet->pos < 0)
         return;
-    const bool whole = is_whole_frame(self, packet);
+    bool whole = is_whole_frame(self, packet);
+    if (whole && sr_demuxer_is(self, "aac"))
+        whole = (packet->pos = find_frame(self, packet)) >= 0;
     if (whole && count->frames && packet->pos > count->end_position && !is_tag_at(self, count->end_position)) {
         const double lost = (double)(packet->pos - count->end_position) * (double)count->frames / (double)count->bytes;
         count->shift = FFMAX(count->next_pts + llrint(lost) * packet->duration - packet->pts, count->shift);

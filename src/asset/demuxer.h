@@ -30,7 +30,7 @@ typedef struct {
 int sr_demuxer_open(sr_demuxer *self, FILE *file);
 /* The index of the best stream of that type that can be decoded. */
 int sr_demuxer_best(const sr_demuxer *self, enum AVMediaType type);
-/* Opens a decoder for a stream, and passes over the others from then on. */
+/* Opens a new decoder for a stream, and passes over the others from then on. */
 int sr_demuxer_choose(sr_demuxer *self, int stream);
 /* Puts the next packet in `packet`, going past damage. Fails with AVERROR_EOF, or if the file cannot be read. */
 int sr_demuxer_read(sr_demuxer *self);

@@ -58,11 +58,26 @@ static void convert_as_bytes(const sr_color_transform *transform, uint16_t *valu
     }
 }
 
+/* What viewers show of CMYK that has no profile. libavcodec does this at 8 bits, but at 16 only in one byte order. */
+static bool multiply_inks(const sr_decoding *job)
+{
+    if (!sr_decode_inks(job, job->rgba))
+        return false;
+    for (uint16_t *pixel = job->rgba; pixel < job->rgba + (size_t)job->width * job->height * 4; pixel += 4) {
+        for (int ink = 0; ink < 3; ink++)
+            pixel[ink] =
+                (uint16_t)((uint32_t)(UINT16_MAX - pixel[ink]) * (uint32_t)(UINT16_MAX - pixel[3]) / UINT16_MAX);
+        pixel[3] = UINT16_MAX;
+    }
+    return true;
+}
+
 /* Leaves `srgb` NULL if the stored values are sRGB already. */
 static bool convert(const sr_decoding *job, uint16_t **srgb)
 {
     sr_color_transform transform = {0};
-    if (!sr_color_transform_init(&transform, &job->tags, job->deep, job->name, job->where, job->error))
+    if ((job->tags.model == SR_MODEL_CMYK && job->deep && !multiply_inks(job)) ||
+        !sr_color_transform_init(&transform, &job->tags, job->deep, job->name, job->where, job->error))
         return false;
     if (!transform.apply)
         return true;
@@ -82,7 +97,7 @@ static bool convert(const sr_decoding *job, uint16_t **srgb)
 /* Takes over the pixels, and gives them to the arena. */
 static const uint16_t *keep_upright(const sr_decoding *job, uint16_t *pixels, const sr_image *image)
 {
-    if (job->turn.swaps || job->turn.flips_x || job->turn.flips_y) {
+    if (!sr_turn_is_none(job->turn)) {
         uint16_t *upright = sr_alloc((size_t)image->width * image->height, 8);
         sr_turn_copy(job->turn, pixels, (ptrdiff_t)job->width * 8, 8, upright, image->width, image->height);
         free(pixels);

@@ -50,3 +50,11 @@ sr_color_tags sr_libav_color_tags(const AVFrame *frame)
     return (sr_color_tags){grey ? SR_MODEL_GREY : SR_MODEL_RGB, icc ? (sr_bytes){icc->data, icc->size} : (sr_bytes){0},
                            implied ? AVCOL_PRI_BT2020 : (int)frame->color_primaries, (int)frame->color_trc};
 }
+
+enum AVPixelFormat sr_libav_rgb_format(const AVFrame *frame, bool deep)
+{
+    const AVPixFmtDescriptor *layout = SR_AVUTIL(av_pix_fmt_desc_get)(frame->format);
+    if (layout->nb_components < 3 || layout->flags & AV_PIX_FMT_FLAG_RGB)
+        return deep ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
+    return deep ? AV_PIX_FMT_GBRAP16 : AV_PIX_FMT_GBRAP;
+}

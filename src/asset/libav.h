@@ -35,3 +35,7 @@ sr_color_tags sr_libav_color_tags(const AVFrame *frame);
 
 /* Opens the decoder, and gives it one whole image file. Returns a libav status. */
 int sr_libav_decode_still(AVCodecContext *decoder, sr_bytes bytes, AVFrame *frame);
+
+/* The form of RGB that swscale should make of a frame. From YUV it is planar: for packed RGB, swscale takes twice as
+ * long, and rounds its weights so that chroma lands half a pixel too low. */
+enum AVPixelFormat sr_libav_rgb_format(const AVFrame *frame, bool deep);

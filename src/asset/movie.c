@@ -23,7 +23,14 @@ static int send_packet(sr_movie *self)
 {
     AVPacket *packet = self->source.packet;
     packet->pts = packet->dts = (int64_t)self->next_packet++;
-    return SR_AVCODEC(avcodec_send_packet)(self->source.codec, packet) == AVERROR(ENOMEM) ? AVERROR(ENOMEM) : 0;
+    const int status = SR_AVCODEC(avcodec_send_packet)(self->source.codec, packet);
+    self->damaged |= self->number >= 0 && (status < 0 || packet->flags & AV_PKT_FLAG_CORRUPT);
+    return status == AVERROR(ENOMEM) ? status : 0;
+}
+
+static bool is_flawed(const AVFrame *frame)
+{
+    return frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
 }
 
 /* Leaves the decoder's next frame in `next`, and its number, which is -1 if it is not to be shown. */
@@ -45,6 +52,7 @@ static int decode_next(sr_movie *self)
             return status;
         failures = 0;
     }
+    self->damaged |= self->number >= 0 && is_flawed(self->next);
     const sr_movie_index *index = &self->index;
     const int64_t packet = self->next->pts;
     const int64_t listed =
@@ -95,6 +103,7 @@ int sr_movie_start(sr_movie *self)
     int status = self->frame && self->next ? sr_movie_index_build(&self->index, &self->source) : AVERROR(ENOMEM);
     if (status >= 0)
         status = rewind_movie(self);
+    self->damaged = self->index.damaged;
     const bool suspect = status >= 0 && self->index.in_order && self->source.stream->codecpar->video_delay > 0;
     return suspect ? notice_false_order(self) : status;
 }
@@ -132,6 +141,7 @@ static int jump_to(sr_movie *self, const sr_keyframe *key)
     int status = 0;
     if (seek_to(self, key)) {
         SR_AVCODEC(avcodec_flush_buffers)(self->source.codec);
+        status = self->damaged ? sr_demuxer_choose(&self->source, self->index.timeline.pictures) : 0;
     } else {
         status = rewind_movie(self);
         for (int32_t i = 0; status >= 0 && i <= key->packet; i++)
@@ -150,13 +160,13 @@ static bool starts_cleanly(sr_movie *self, const sr_keyframe *key, int64_t numbe
     while (self->next_number < key->number)
         if (decode_next(self) < 0)
             return false;
-    return self->next_number <= number && !self->next->decode_error_flags &&
-           !(self->next->flags & AV_FRAME_FLAG_CORRUPT);
+    return self->next_number <= number && !is_flawed(self->next);
 }
 
 static int restart_before(sr_movie *self, int64_t number)
 {
     size_t key = key_before(&self->index, number);
+    self->fresh_for = self->damaged || !key ? key : SIZE_MAX;
     for (size_t back = 1; key > 0; key -= FFMIN(key, back), back *= 2)
         if (starts_cleanly(self, &self->index.keys.items[key], number))
             return 0;
@@ -168,10 +178,11 @@ int sr_movie_decode(sr_movie *self, int64_t number)
     const size_t key = key_before(&self->index, number);
     const int64_t reached = FFMAX(self->number, self->next_number);
     const bool behind = number < self->number || (self->number < 0 && !self->from_start);
-    int status = 0;
-    if (behind || (key && reached + 1 < FFMIN(self->index.keys.items[key].number, number)))
-        status = restart_before(self, number);
-    if (status >= 0)
+    const bool ahead = key && reached + 1 < FFMIN(self->index.keys.items[key].number, number);
+    int status = behind || ahead ? restart_before(self, number) : 0;
+    if (status >= 0 && (!self->damaged || self->fresh_for == key))
+        status = decode_until(self, number);
+    if (status >= 0 && self->damaged && self->fresh_for != key && (status = restart_before(self, number)) >= 0)
         status = decode_until(self, number);
     if (status < 0 || self->number >= 0)
         return status;

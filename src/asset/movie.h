@@ -12,6 +12,10 @@ typedef struct {
     AVFrame *frame, *next;       /* the latest that was asked for, and one decoded beyond it */
     int64_t number, next_number; /* -1 for none */
     bool from_start;             /* or decoding began at a keyframe */
+    /* A decoder patches damage from whatever it has seen before. So once there is any, a new decoder takes each group
+     * of pictures, in order or not. */
+    bool damaged;
+    size_t fresh_for; /* the keyframe whose group the decoder was made for, or SIZE_MAX */
 } sr_movie;
 
 /* Lists the frames, without decoding them, once `source` is open. ERANGE means that there are too many. */

@@ -78,6 +78,7 @@ static int list_packet(void *context, const AVPacket *packet, size_t segment, do
     SR_PUSH(index->numbers, -1);
     if (packet->flags & AV_PKT_FLAG_DISCARD)
         return 0;
+    index->damaged |= self->last_is_damaged;
     self->last_is_damaged = packet->flags & AV_PKT_FLAG_CORRUPT;
     if (is_second_field(self, packet)) {
         self->entries.items[self->entries.count - 1].has_second_field = true;
@@ -186,7 +187,9 @@ static void number_frames(sr_movie_index *self, const sr_demuxer *source, entry 
     self->rate =
         usual_rate(self, guess.num > 0 && guess.den > 0 ? guess : (AVRational){25, 1}, av_q2d(stream->time_base));
     self->seconds = self->times.items[count - 1] + 1 / av_q2d(self->rate);
-    self->seconds = self->timeline.seconds = fmax(self->seconds, self->timeline.seconds);
+    if (!self->timeline.cut_short) /* the last frame may stay longer than the rest */
+        self->seconds = fmax(self->seconds, self->timeline.seconds);
+    self->timeline.seconds = self->seconds;
 }
 
 int sr_movie_index_build(sr_movie_index *self, sr_demuxer *source)

@@ -20,6 +20,7 @@ typedef struct {
     SR_ARRAY(sr_keyframe) keys; /* rising */
     bool counted;               /* the file does not say when each frame is shown, so the decoder's order must */
     bool in_order;              /* the packets' times never go back */
+    bool damaged;               /* the container says that packets are */
     AVRational rate;            /* the usual one, if it varies */
     double seconds;
 } sr_movie_index;

@@ -10,6 +10,11 @@ typedef struct {
     bool swaps, flips_x, flips_y;
 } sr_turn;
 
+static inline bool sr_turn_is_none(sr_turn turn)
+{
+    return !turn.swaps && !turn.flips_x && !turn.flips_y;
+}
+
 /* `matrix` is a libav display matrix, or NULL. */
 sr_turn sr_turn_of_matrix(const int32_t *matrix);
 /* Anything but 2 to 8 is upright already. */

@@ -1,9 +1,11 @@
 #include "asset/picture.h"
 
 #include "asset/libav.h"
+#include "base/kernel.h"
 
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* With no tag, players take high definition to be BT.709 and anything smaller to be BT.601. */
@@ -52,7 +54,7 @@ static int make_scaler(sr_converter *self, const AVFrame *frame, int width, int 
         return AVERROR(ENOMEM);
     self->rgba->width = width;
     self->rgba->height = height;
-    self->rgba->format = deep ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
+    self->rgba->format = sr_libav_rgb_format(frame, deep);
     const int filter = width == frame->width && height == frame->height ? SWS_BILINEAR : SWS_BICUBIC;
     const struct {
         const char *name;
@@ -108,6 +110,50 @@ static bool prepare(sr_converter *self, const AVFrame *frame, int width, int hei
     return true;
 }
 
+/* libav's planes are green, blue, red and alpha. */
+#define INTERLEAVE(type)                                                                    \
+    for (int y = 0; y < planes->height; y++) {                                              \
+        __typeof__(type) *restrict row = (type *)rgba + (size_t)y * (size_t)width * 4;      \
+        const type *from[4];                                                                \
+        for (int i = 0; i < 4; i++)                                                         \
+            from[i] = (const type *)(planes->data[i] + (ptrdiff_t)y * planes->linesize[i]); \
+        SR_INDEPENDENT                                                                      \
+        for (int x = 0; x < width; x++) {                                                   \
+            row[4 * x] = from[2][x];                                                        \
+            row[4 * x + 1] = from[0][x];                                                    \
+            row[4 * x + 2] = from[1][x];                                                    \
+            row[4 * x + 3] = from[3][x];                                                    \
+        }                                                                                   \
+    }
+
+SR_KERNEL(interleave, (const AVFrame *planes, bool deep, void *rgba), (planes, deep, rgba))
+{
+    const int width = planes->width;
+    if (deep) {
+        INTERLEAVE(uint16_t)
+    } else {
+        INTERLEAVE(uint8_t)
+    }
+}
+
+static void copy_upright(sr_converter *self, const sr_picture *picture)
+{
+    const AVFrame *rgba = self->rgba;
+    const ptrdiff_t pixel = picture->deep ? 8 : 4;
+    if (!rgba->data[1]) {
+        sr_turn_copy(self->turn, rgba->data[0], rgba->linesize[0], pixel, picture->rgba, picture->width,
+                     picture->height);
+    } else if (sr_turn_is_none(self->turn)) {
+        interleave(rgba, picture->deep, picture->rgba);
+    } else {
+        if (!self->packed)
+            self->packed = sr_alloc_aligned((size_t)pixel * (size_t)rgba->width * (size_t)rgba->height);
+        interleave(rgba, picture->deep, self->packed);
+        sr_turn_copy(self->turn, self->packed, pixel * rgba->width, pixel, picture->rgba, picture->width,
+                     picture->height);
+    }
+}
+
 bool sr_convert(sr_converter *self, const AVFrame *frame, const sr_picture *picture, sr_error *error)
 {
     const bool swaps = self->turn.swaps;
@@ -118,8 +164,7 @@ bool sr_convert(sr_converter *self, const AVFrame *frame, const sr_picture *pict
                                              frame->height, self->rgba->data, self->rgba->linesize);
     if (status < 0)
         return refuse(self, status, error);
-    sr_turn_copy(self->turn, self->rgba->data[0], self->rgba->linesize[0], picture->deep ? 8 : 4, picture->rgba,
-                 picture->width, picture->height);
+    copy_upright(self, picture);
     if (self->colors.apply)
         self->colors.apply(self->colors.state, picture->rgba, (size_t)picture->width * (size_t)picture->height);
     return true;
@@ -129,6 +174,8 @@ void sr_converter_release(sr_converter *self)
 {
     SR_SWSCALE(sws_freeContext)(self->scaler);
     self->scaler = NULL;
+    free(self->packed);
+    self->packed = NULL;
     sr_color_transform_release(&self->colors);
     SR_AVUTIL(av_frame_free)(&self->rgba);
     memset(self->made_for, 0, sizeof self->made_for);

@@ -17,7 +17,8 @@ typedef struct {
 
     struct SwsContext *scaler;
     sr_color_transform colors;
-    AVFrame *rgba;
+    AVFrame *rgba; /* what the scaler makes, which may be planar */
+    void *packed;  /* that, interleaved, if it is still to be turned */
     int made_for[11];
 } sr_converter;
 

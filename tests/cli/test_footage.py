@@ -18,7 +18,7 @@ class Footage(Case):
 
     def stored(self, name, width=WIDTH, height=HEIGHT):
         """Each frame once, whatever its time."""
-        scale = "scale=flags=bilinear+accurate_rnd+full_chroma_int+bitexact:in_h_chr_pos=0"
+        scale = "scale=flags=bilinear+accurate_rnd+full_chroma_int+bitexact:in_h_chr_pos=0,format=gbrp"
         pixels = self.ffmpeg("-i", name, "-fps_mode", "passthrough", "-vf", scale, "-f", "rawvideo", "-pix_fmt", "rgba", "-")
         return np.frombuffer(pixels, np.uint8).reshape(-1, height, width, 4).astype(int)
 
@@ -44,6 +44,23 @@ class Footage(Case):
         self.assertEqual(self.shape(scene, *given, "-s", "720p", "-r", 10, "-D", "duration=2"), (1080, 720, 10, 20))
         self.write("in/scene.yaml", {**IDLE, "params": {"shot": "../shot.mkv"}, "background": "$shot", "fps": 50})
         self.assertEqual(self.shape("in/scene.yaml"), (WIDTH, HEIGHT, 50, 50))
+
+    def test_an_overlay_fits_the_footage_that_its_scene_names(self):
+        self.clip("shot.mkv", "-f", "lavfi", "-i", "sine=d=1.001", "-c:v", "ffv1", rate="30000/1001", seconds=1.001)
+        scene = {"params": {"shot": "shot.mkv"}, "background": "$shot", "camera": "pixels", "emitters": {"dot": DOT}}
+        for options in [("--background", "transparent"), ("--background", "lime"), ("-D", "background=transparent")]:
+            self.assertEqual(self.shape(scene, *options), (WIDTH, HEIGHT, 29.97, 30))
+        self.assertEqual(self.shape({**scene, "fps": 10}, "--background", "lime", "-d", 2), (WIDTH, HEIGHT, 10, 20))
+        self.assertEqual(self.shape(IDLE, "-D", "background=shot.mkv", "--background", "lime"), (WIDTH, HEIGHT, 29.97, 30))
+        alpha = self.still(scene, "--background", "transparent", size=(2 * WIDTH, 2 * HEIGHT))[..., 3]
+        self.assertNear([np.mean(places) + 0.5 for places in np.nonzero(alpha > 128)], [40, 40], 0.1)
+        self.assertNear(self.sound(scene, "--background", "transparent"), 0, 0)
+        self.refused("render", "scene.yaml", "--background", "lime", "-o", "shot.mkv", saying="shot.mkv")
+
+    def test_an_overlay_needs_its_footage_only_for_what_the_scene_leaves_out(self):
+        scene = {**IDLE, "background": "absent.mov", "size": "32x16", "fps": 10}
+        self.refused("info", self.scene(scene), "--background", "lime", saying=["absent.mov", "No such file"])
+        self.assertEqual(self.shape(scene, "--background", "lime", "-d", 2), (32, 16, 10, 20))
 
     def test_untouched_pixels_are_exact_and_do_not_bloom(self):
         plate = self.noise()
@@ -102,7 +119,7 @@ class Footage(Case):
         self.assertNear(self.over("uneven.mkv", "-d", 1.2), self.stored("uneven.mkv")[[0, 1, 2, 2, 2, 2, 3, 4, 5, 6, 6, 6]], 0)
 
     def test_rotation_and_pixel_aspect(self):
-        self.clip("flat.mov", "-c:v", "png", seconds=0.1)
+        self.clip("flat.mov", "-pix_fmt", "yuv444p", seconds=0.1)
         for degrees, width, height in [(90, HEIGHT, WIDTH), (180, WIDTH, HEIGHT), (270, HEIGHT, WIDTH)]:
             self.ffmpeg("-i", "flat.mov", "-c", "copy", "-metadata:s:v", f"rotate={degrees}", "turned.mov")
             self.assertNear(self.over("turned.mov", width=width, height=height), self.stored("turned.mov", width, height), 0)

@@ -56,7 +56,7 @@ static int add_filter(sr_deinterlacer *self, AVFilterContext **last, const char 
 
 static int build_graph(sr_deinterlacer *self, const AVFrame *frame, scan_order order)
 {
-    if (!sr_lazy_load(AVFILTER_FILE, &(sr_error){0}))
+    if (!sr_lazy_load(AVFILTER_FILE, &self->missing))
         return AVERROR_FILTER_NOT_FOUND;
     self->graph = AVFILTER(avfilter_graph_alloc)();
     if (!self->graph)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asset/movie.h"
+#include "base/error.h"
 
 /* Start as {0}. */
 typedef struct {
@@ -11,9 +12,9 @@ typedef struct {
     struct AVFilterGraph *graph;
     struct AVFilterContext *input, *output;
     int64_t expected; /* the frame that the graph is ready for, having had it and the one before */
+    sr_error missing; /* why the library could not be loaded */
 } sr_deinterlacer;
 
-/* Decodes a frame, which lasts until the next call and never depends on earlier ones. Returns a libav status, which is
- * AVERROR_FILTER_NOT_FOUND if the library is missing. */
+/* Decodes a frame, which lasts until the next call and never depends on earlier ones. Returns a libav status. */
 int sr_deinterlacer_read(sr_deinterlacer *self, sr_movie *movie, int64_t number, const AVFrame **frame);
 void sr_deinterlacer_release(sr_deinterlacer *self);

@@ -32,9 +32,9 @@ static void release(void *footage)
 
 static bool refuse_frame(const sr_footage *self, int64_t number, int status, sr_error *error)
 {
-    if (status == AVERROR_FILTER_NOT_FOUND)
-        return sr_fail(error, SR_SYSTEM_FAILURE, self->where, "\"%s\" is interlaced, and needs FFmpeg's libavfilter",
-                       self->facts.path);
+    if (self->deinterlacer.missing.status)
+        return sr_fail(error, SR_SYSTEM_FAILURE, self->where, "\"%s\" is interlaced, and needs libavfilter: %.600s",
+                       self->facts.path, self->deinterlacer.missing.message);
     return sr_fail(error, status == AVERROR(ENOMEM) ? SR_SYSTEM_FAILURE : SR_BAD_INPUT, self->where,
                    "cannot decode frame %" PRId64 " of \"%s\": %s", number, self->facts.path, SR_LIBAV_CAUSE(status));
 }

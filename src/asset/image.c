@@ -119,18 +119,13 @@ const sr_image *sr_image_decode(sr_arena *arena, sr_bytes bytes, const char *nam
     sr_image *image = sr_arena_alloc(arena, 1, sizeof *image);
     *image =
         (sr_image){job.turn.swaps ? job.height : job.width, job.turn.swaps ? job.width : job.height, .deep = job.deep};
-    image->stored = keep_upright(&job, job.rgba, image);
-    image->rgba = srgb ? keep_upright(&job, srgb, image) : image->stored;
+    image->rgba = keep_upright(&job, job.rgba, image);
+    image->stored = image;
     for (size_t i = 0; i < (size_t)job.width * job.height && !image->has_alpha; i++)
         image->has_alpha = image->rgba[4 * i + 3] != UINT16_MAX;
+    if (srgb) {
+        image = sr_arena_copy(arena, image, sizeof *image);
+        image->rgba = keep_upright(&job, srgb, image);
+    }
     return image;
-}
-
-const sr_image *sr_image_as_stored(sr_arena *arena, const sr_image *image)
-{
-    if (image->rgba == image->stored)
-        return image;
-    sr_image *copy = sr_arena_copy(arena, image, sizeof *image);
-    copy->rgba = image->stored;
-    return copy;
 }

@@ -5,12 +5,12 @@
 
 enum { SR_MAX_IMAGE_SIDE = 16384, SR_MAX_IMAGE_PIXELS = 1 << 26 };
 
-typedef struct {
+typedef struct sr_image {
     int width, height;
     bool has_alpha;       /* false if the file has no transparency of any kind */
     const uint16_t *rgba; /* sRGB with straight alpha, top row first; 8-bit values are scaled by 257 */
-    /* The same before any colour profile, for an image that is data, such as a height map or a mask. */
-    const uint16_t *stored;
+    /* The image before any colour profile, for use as data such as a height map or a mask. It may be this very one. */
+    const struct sr_image *stored;
     bool deep; /* the file has more than 8 bits a channel */
 } sr_image;
 
@@ -20,5 +20,3 @@ bool sr_image_recognised(sr_bytes start);
 const char *sr_image_extension(sr_arena *arena, sr_bytes start);
 /* Tells the format from the content. `name` is what a message calls the image. The arena owns the result. */
 const sr_image *sr_image_decode(sr_arena *arena, sr_bytes bytes, const char *name, sr_where where, sr_error *error);
-/* The image with its stored values as its `rgba`. */
-const sr_image *sr_image_as_stored(sr_arena *arena, const sr_image *image);

@@ -196,15 +196,6 @@ static bool read_footage(sr_footage *footage, int64_t number, sr_reel_frame *fra
         return false;
     frame->rgba = frame->picture.rgba;
     frame->type = frame->picture.deep ? SR_CHANNELS_16 : SR_CHANNELS_8;
-    /* Stills come at 16 bits, whatever they hold. */
-    const uint16_t *deep = frame->picture.rgba;
-    const size_t count = frame->picture.deep ? (size_t)frame->width * frame->height * 4 : 0;
-    size_t shallow = 0;
-    while (shallow < count && deep[shallow] % 257 == 0)
-        shallow++;
-    uint8_t *rgba = count && shallow == count ? make_room(frame) : NULL;
-    for (size_t i = 0; rgba && i < count; i++)
-        rgba[i] = (uint8_t)deep[i];
     return true;
 }
 

@@ -213,6 +213,7 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
         !sr_bind(sr_scene_keys, document, (sr_bound){root, scope}, NULL, "", error) || !sr_resolve(&camera, error))
         return NULL;
     sr_camera_prepare(&document->camera, camera.node);
+    scope->ignores_profiles = document->color_space != 0;
     if (!origin.holder)
         scene->scenery.linear = document->color_space == 0;
     set_clock(document, root);

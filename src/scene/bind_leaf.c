@@ -103,7 +103,11 @@ bool sr_bind_leaf(const sr_key *key, void *field, sr_bound from, sr_place place)
         *(const char **)field = node->text;
         return true;
     case SR_IMAGE:
-        return bind_image((const sr_image **)field, from, place.error);
+        if (!bind_image((const sr_image **)field, from, place.error))
+            return false;
+        if (from.scope->ignores_profiles)
+            *(const sr_image **)field = (*(const sr_image **)field)->stored;
+        return true;
     default:
         return sr_compile(key, from, place.path, field, place.error);
     }

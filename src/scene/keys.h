@@ -109,8 +109,9 @@ struct sr_scope {
     size_t local_count; /* the last so many of the params are locals, which nothing outside the scene sees */
     const sr_variable *variables;
     size_t variable_count;
-    bool pixels; /* picks pixel_preset */
-    bool loops;  /* the clip does */
+    bool pixels;           /* picks pixel_preset */
+    bool loops;            /* the clip does */
+    bool ignores_profiles; /* of images, as game engines do */
 };
 
 /* Reads a scene's `params` and `locals` (NULL for none) into the scope. `set` is a map that replaces some of the

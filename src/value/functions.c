@@ -90,7 +90,7 @@ static void sample(sr_graph *graph, const sr_term *arguments, bool as_data, sr_t
     graph->failed = !image;
     if (!image)
         return;
-    image = as_data ? sr_image_as_stored(graph->arena, image) : image;
+    image = as_data ? image->stored : image;
     const sr_term place[3] = {arguments[1],
                               graph->around.y_down ? arguments[2] : SR_DO(graph, SUBTRACT, sr_number(1), arguments[2])};
     sr_term channels[4];

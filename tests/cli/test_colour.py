@@ -1,5 +1,7 @@
 """Pictures in other colours than sRGB, turned, or interlaced. The right values come from the standards' formulas."""
 
+import os
+import re
 import struct
 import zlib
 
@@ -194,6 +196,26 @@ class Stills(Pictures):
                  "emitters": {"a": one(position=[32, 32], size=32, draw={"texture": "a.tif", "blend": "alpha"})}}
         self.assertQuarters(self.still(scene), np.array([RED, GREEN, BLUE, WHITE]) * 0.6 + 51)
 
+    def test_gltf_and_game_effects_ignore_profiles_and_obj_does_not(self):
+        self.write("a.png", with_icc(png_bytes(opaque(bars(IN_P3[:1]))), P3))
+        sprite = one(position=[32, 32], size=32, draw={"texture": "a.png", "blend": "alpha"})
+        self.assertQuarters(self.still({"camera": "pixels", "size": "64x64", "color_space": "display", "emitters": {"a": sprite}}), IN_P3[0])
+        self.write("a.mtl", "newmtl a\nKd 0 0 0\nKe 1 1 1\nmap_Ke a.png\n")
+        self.write("a.obj", "mtllib a.mtl\nusemtl a\nv -9 -9 0\nv 9 -9 0\nv 0 9 0\nvt 0.5 0.5\nf 1/1 2/1 3/1\n")
+        self.write("a.bin", np.array([-9, -9, 0, 9, -9, 0, 0, 9, 0, *[0.5] * 6], "<f4").tobytes())
+        self.write("a.gltf", {
+            "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
+            "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "extensions": {"KHR_materials_unlit": {}}}],
+            "textures": [{"source": 0}], "images": [{"uri": "a.png"}], "buffers": [{"uri": "a.bin", "byteLength": 60}],
+            "bufferViews": [{"buffer": 0, "byteLength": 60}],
+            "accessors": [{"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": kind}
+                          for offset, kind in [(0, "VEC3"), (36, "VEC2")]]})
+        for name, expected in [("a.gltf", IN_P3[0]), ("a.obj", COLOURS[0])]:
+            scene = {"camera": {"position": [0, 0, 2], "look_at": [0, 0, 0]}, "objects": {"a": {"model": name}},
+                     "lights": {"dark": {"ambient": "black"}}}
+            self.assertQuarters(self.still(scene), expected)
+
     def test_an_image_that_is_data_keeps_its_stored_values(self):
         self.write("a.tif", tiff(bars([[51]]), {262: 1, 34675: LINEAR_GREY}))
         scene = {"objects": {"land": {"terrain": {"image": "a.tif", "height": 10}}}, "emitters": {
@@ -253,6 +275,14 @@ class Movies(Pictures):
                 self.assertNear(greys[[1, 4], 0], [230, 255], 3)
                 (orange,) = self.movie(encode(np.array([[900, 300, 45]]) @ TO_2020.T), "bt2020", transfer)
                 self.assertNear((orange / orange[0]) ** 2.4, [1, 1 / 3, 1 / 20], 0.01)
+
+    def test_each_library_is_loaded_only_for_a_picture_that_needs_it(self):
+        self.movie(COLOURS / 255, "bt709", "bt709", name="plain.mkv")
+        self.movie(COLOURS / 255, "bt2020", "smpte2084", name="pq.mkv")
+        for name, expected in [("plain.mkv", set()), ("pq.mkv", {"zimg"})]:
+            log = self.sparkreel("render", self.scene(IDLE), "--background", name, "-f", 0, "-o", "-",
+                                 env={**os.environ, "LD_DEBUG": "files"}).stderr
+            self.assertEqual(set(re.findall(r"file=lib(avfilter|zimg|tiff|turbojpeg)\.\S+ \S+ +dynamically loaded", log)), expected)
 
     def test_pq_goes_by_its_stated_peak(self):
         greys = pq(np.array([[1000], [4000]]) * np.ones(3))

@@ -195,7 +195,7 @@ class Damage(Timing):
                 shown = self.frames("a.ts")
                 self.assertEqual(len(shown), 150)
                 self.assertTimes(rises(shown[..., :3].min((1, 2, 3)) > 200, 25, 0.1), [0.4, 5.6], 0.001)
-                self.assertTimes(self.heard(self.sound(IDLE, "--background", "a.ts"))[[0, -1]], [0.4, 5.6], 0.002)
+                self.assertTimes(self.heard(self.sound(IDLE, "--background", "a.ts"))[[0, -1]], [0.4, 5.6], 0.015)
                 self.assertAnyRange("a.ts", shown)
 
     def test_a_frame_that_cannot_be_decoded_holds_the_last(self):

@@ -74,7 +74,8 @@ static const sr_image *load_image(loading *job, const char *name, sr_bytes bytes
         sr_error_set(&job->refusal, error.status, SR_NOWHERE, "%s", error.message);
     else if (error.status != SR_OK)
         warn(job, error.message);
-    return image;
+    /* glTF says that colour profiles must be ignored. */
+    return image && sr_path_has_extension(job->path, ".gltf .glb") ? image->stored : image;
 }
 
 /* NULL if it hides nothing. */
@@ -86,7 +87,7 @@ static const sr_image *as_opacity(sr_arena *arena, model_image *source, sr_chann
     channel = channel < SR_FROM_GREY ? channel : SR_FROM_GREY;
     if (!source->by_channel[channel]) {
         const size_t numbers = (size_t)image->width * (size_t)image->height * 4;
-        uint16_t *rgba = sr_arena_copy(arena, image->rgba, numbers * sizeof *rgba);
+        uint16_t *rgba = sr_arena_copy(arena, image->stored->rgba, numbers * sizeof *rgba);
         for (uint16_t *texel = rgba; texel < rgba + numbers; texel += 4)
             texel[3] = channel == SR_FROM_GREY ? (uint16_t)((54 * texel[0] + 183 * texel[1] + 19 * texel[2]) / 256)
                                                : texel[channel];

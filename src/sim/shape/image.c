@@ -24,7 +24,7 @@ static const sr_key keys[] = {
 static int weigh(const void *settings, int x, int y)
 {
     const picture *self = settings;
-    const uint16_t *pixel = self->image->stored + ((size_t)y * (size_t)self->image->width + (size_t)x) * 4;
+    const uint16_t *pixel = self->image->stored->rgba + ((size_t)y * (size_t)self->image->width + (size_t)x) * 4;
     const uint32_t luma = (2126U * pixel[0] + 7152U * pixel[1] + 722U * pixel[2]) / 10000;
     const uint32_t share = self->by == ALPHA ? 65535 : self->by == BRIGHTNESS ? luma : 65535 - luma;
     const int weight = (int)(share * pixel[3] / 65535);

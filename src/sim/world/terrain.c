@@ -34,7 +34,7 @@ const sr_key sr_terrain_keys[] = {
 static float brightness(const sr_image *image, int x, int y)
 {
     const size_t row = (size_t)sr_min_int(y, image->height - 1) * (size_t)image->width;
-    const uint16_t *pixel = image->stored + 4 * (row + (size_t)sr_min_int(x, image->width - 1));
+    const uint16_t *pixel = image->stored->rgba + 4 * (row + (size_t)sr_min_int(x, image->width - 1));
     return (float)(2126 * pixel[0] + 7152 * pixel[1] + 722 * pixel[2]) / (10000.0f * UINT16_MAX);
 }
 

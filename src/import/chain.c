@@ -17,14 +17,10 @@ static const char *with_word(sr_arena *arena, const char *phrase, const sr_phras
     return sr_arena_printf(arena, "%.1000s%s%.*s", phrase, *phrase ? " " : "", word->typed_length, word->typed);
 }
 
-bool sr_chain_read(sr_arena *arena, const sr_vocabulary *vocabulary, const char *phrase, sr_where where,
-                   sr_chain *chain, sr_error *error)
+static bool read_words(sr_arena *arena, const sr_phrase_word *words, size_t most_links, sr_where where, sr_chain *chain,
+                       sr_error *error)
 {
-    *chain = (sr_chain){.duration = -1};
-    if (!strcasestr(phrase, "chain"))
-        return true;
-    const sr_phrase_word *words = sr_vocabulary_split(arena, vocabulary, phrase),
-                         *mark = find_role(words, SR_WORD_CHAIN);
+    const sr_phrase_word *mark = find_role(words, SR_WORD_CHAIN);
     if (!mark)
         return true;
     /* In a chain of cakes, shots and seconds are the cake's. */
@@ -33,7 +29,7 @@ bool sr_chain_read(sr_arena *arena, const sr_vocabulary *vocabulary, const char 
                                   : of_cakes                     ? NULL
                                                                  : find_role(words, SR_WORD_SHOTS);
     const sr_phrase_word *caliber = words->role == SR_WORD_NUMBER ? words : find_role(words, SR_WORD_CALIBER);
-    sr_chain_link *links = sr_arena_alloc(arena, strlen(phrase), sizeof *links), *link = links;
+    sr_chain_link *links = sr_arena_alloc(arena, most_links, sizeof *links), *link = links;
     bool has_caliber = false;
     *link = (sr_chain_link){"", -1};
     for (const sr_phrase_word *word = words;; word++) {
@@ -61,6 +57,23 @@ bool sr_chain_read(sr_arena *arena, const sr_vocabulary *vocabulary, const char 
                        SR_MAX_CHAIN_SHELLS, shells);
     chain->shell_count = (size_t)shells;
     return true;
+}
+
+bool sr_chain_read(sr_arena *arena, const sr_vocabulary *vocabulary, const char *phrase, sr_where where,
+                   sr_chain *chain, sr_error *error)
+{
+    *chain = (sr_chain){.duration = -1};
+    if (!strcasestr(phrase, "chain"))
+        return true;
+    sr_arena *scratch = sr_arena_new();
+    const bool ok =
+        read_words(scratch, sr_vocabulary_split(scratch, vocabulary, phrase), strlen(phrase), where, chain, error);
+    sr_chain_link *links = sr_arena_copy(arena, chain->links, chain->link_count * sizeof *links);
+    for (size_t i = 0; i < chain->link_count; i++)
+        links[i].phrase = sr_arena_printf(arena, "%s", links[i].phrase);
+    chain->links = links;
+    sr_arena_free(&scratch);
+    return ok;
 }
 
 double sr_chain_delay(const sr_chain *chain, size_t shell)

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_FIRINGS = 200 * 1000, MOST_DEVICES = 1000 };
+enum { MOST_FIRINGS = 200 * 1000, MOST_DEVICES = 1000, LONGEST_LIST = 500 };
 
 static const double SHORTEST_CLIMB = 0.5; /* a prefire under this is a fuse's lag, not a shell's climb */
 
@@ -248,14 +248,16 @@ static bool fire_devices(reader *self, sr_firing firing)
 static bool fire_each_listed(reader *self, sr_firing firing)
 {
     const char *rest = firing.shell;
-    for (const char *comma = rest; self->columns.cobra && (comma = strchr(comma, ',')); comma++) {
-        sr_firing listed = firing;
-        listed.shell = sr_arena_copy(self->arena, rest, (size_t)(comma - rest));
+    const bool may_list = self->columns.cobra && strlen(rest) <= LONGEST_LIST;
+    for (const char *comma = rest; may_list && (comma = strchr(comma, ',')); comma++) {
+        char start[LONGEST_LIST + 1] = "";
+        memcpy(start, rest, (size_t)(comma - rest));
         const bool is_decimal = comma > rest && isdigit((unsigned char)comma[-1]) && isdigit((unsigned char)comma[1]);
-        if (is_decimal || !sr_phrase_names_type(self->vocabulary, listed.shell) ||
+        if (is_decimal || !sr_phrase_names_type(self->vocabulary, start) ||
             !sr_phrase_names_type(self->vocabulary, comma + 1))
             continue;
-        if (!fire_devices(self, listed))
+        firing.shell = sr_arena_printf(self->arena, "%s", start);
+        if (!fire_devices(self, firing))
             return false;
         rest = comma + 1 + strspn(comma + 1, " ");
     }

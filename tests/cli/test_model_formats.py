@@ -197,6 +197,9 @@ class Geometry(ModelCase):
             del accessor["bufferView"]
         primitive["extensions"] = {"KHR_draco_mesh_compression": {"bufferView": model.view(packed),
                                                                   "attributes": {"POSITION": 0, "TEXCOORD_0": 1}}}
+        said = self.start("info", self.scene({"objects": {"m": {"model": self.name_of(model)}}})).communicate()[1]
+        if b"compression not supported" in said:
+            self.skipTest("this assimp is built without Draco")
         self.assertMapped(model, lambda u, v: (u, v))
         primitive["targets"] = [{"POSITION": model.accessor([[0, 0, 0]] * 2 + [[0, 1, 0]] * 2)}]
         model["meshes"][0]["weights"] = [1]

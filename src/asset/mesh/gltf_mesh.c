@@ -359,10 +359,11 @@ void sr_gltf_read_meshes(sr_gltf *gltf)
     self.skins = sr_arena_alloc(arena, json_array_size(json_object_get(gltf->root, "skins")), sizeof(sr_affine *));
     bool ok = gather_scene(&self);
     sr_placed_mesh *placed = self.primitives.items;
-    for (size_t i = 0; i < self.primitives.count; i++)
+    const size_t count = placed ? self.primitives.count : 0;
+    for (size_t i = 0; i < count; i++)
         placed[i].material = rank_material(&self, placed[i].mesh);
     sr_placed_meshes_sort(&self.primitives);
-    for (size_t i = 0; ok && i < self.primitives.count; i++) {
+    for (size_t i = 0; ok && i < count; i++) {
         if (i == 0 || placed[i].material != placed[i - 1].material)
             sr_gltf_read_material(gltf, sr_gltf_item(gltf, "materials", json_object_get(placed[i].mesh, "material")),
                                   sr_model_add_part(self.model), self.uv_sets);

@@ -31,7 +31,7 @@ void sr_error_set(sr_error *error, sr_status status, sr_where where, const char 
     vsnprintf(text + used, room - used, format, arguments);
     va_end(arguments);
     if (error->out_of_memory && !strstr(text, "out of memory"))
-        snprintf(text + strlen(text), room - strlen(text), " (out of memory)");
+        snprintf(text + strlen(text), room - strlen(text), "; the likely cause: out of memory");
 }
 
 void sr_error_set_out_of_memory(sr_error *error)

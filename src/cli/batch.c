@@ -5,6 +5,8 @@
 #include "cli/signals.h"
 #include "cli/takes.h"
 
+#include <errno.h>
+
 static void announce_start(FILE *lines, const sr_take *take, size_t count)
 {
     fprintf(lines, "{\"event\": \"start\", \"variant\": %zu, \"variants\": %zu, \"values\": {",
@@ -43,6 +45,7 @@ static bool render_take(const sr_take *take, size_t count, sr_watched_work *clip
     const double began = sr_clock_seconds();
     if (lines)
         announce_start(lines, take, count);
+    errno = 0; /* or sr_error_set would blame memory for a fault of this clip, after another ran out */
     sr_arena *scratch = sr_arena_new();
     const bool done = clip(scratch, &take->arguments, studio, error);
     sr_arena_free(&scratch);

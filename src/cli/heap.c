@@ -1,5 +1,6 @@
 #include "cli/heap.h"
 
+#include <errno.h>
 #include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -32,5 +33,6 @@ void sr_heap_tune(void)
     if (start < end)
         madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
     free(pushes_the_top);
+    errno = 0; /* an emulator may refuse the reserve, and sr_error_set would take that for a lack of memory */
 #endif
 }

@@ -5,7 +5,7 @@
  *
  * The tests starve one scene. After changing what allocates, try others:
  *     tools/build build-sanitize tests/starved
- *     ASAN_OPTIONS=detect_leaks=0 build-sanitize/tests/starved 7 waterfall */
+ *     ASAN_OPTIONS=detect_leaks=0 build-sanitize/tests/starved 7 campfire */
 #include <sparkreel.h>
 
 #include <dlfcn.h>

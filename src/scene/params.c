@@ -74,7 +74,9 @@ static bool follow_word(sr_bound *word, int *steps, sr_error *error)
     if (!follow(word, true, steps, error))
         return false;
     const sr_bound typed = *word;
-    if (typed.node->verbatim && !(follow(word, false, steps, &(sr_error){0}) && word->node->kind == SR_SCALAR))
+    if (!typed.node->verbatim || is_selection(typed.node))
+        return follow(word, false, steps, error);
+    if (!(follow(word, false, steps, &(sr_error){0}) && word->node->kind == SR_SCALAR))
         *word = (sr_bound){&typed.node->verbatim->text, typed.scope};
     return true;
 }

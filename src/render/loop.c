@@ -3,6 +3,7 @@
 
 #include "render/probe.h"
 #include "scene/bind.h"
+#include "sim/shape.h"
 #include "sim/world/object.h"
 
 #include <string.h>
@@ -108,8 +109,10 @@ static void close_emitter(sr_scene *scene, sr_emitter *emitter, cycle round, dou
         return;
     const char *what = sr_arena_printf(scene->arena, "emitter \"%s\"", emitter->name);
     check_return(scene, what, sr_emitter_keys, emitter, moving, round);
+    /* A force that differs on the two sides of the seam shows only in a thread, where those born together stay so. */
     const sr_chosen *forces = emitter->forces.items;
-    for (const sr_chosen *force = forces; force < forces + emitter->forces.count; force++)
+    const size_t count = emitter->shape.kind == &sr_shape_point.kind ? emitter->forces.count : 0;
+    for (const sr_chosen *force = forces; force < forces + count; force++)
         if (force->kind->keys)
             check_return(scene, sr_arena_printf(scene->arena, "the %s of %s", force->kind->name, what),
                          force->kind->keys, force->settings, NULL, round);

@@ -1,6 +1,7 @@
 #include "asset/demuxer.h"
 
 #include "asset/libav.h"
+#include "base/out_of_memory.h"
 
 #include <libavutil/avstring.h>
 #include <libavutil/intreadwrite.h>
@@ -203,8 +204,11 @@ int sr_demuxer_read(sr_demuxer *self)
         const int status = SR_AVFORMAT(av_read_frame)(self->container, packet);
         if (status < 0) {
             const int64_t at = SR_AVFORMAT(avio_seek)(self->input, 0, SEEK_CUR);
-            if (self->input->error < 0 || status == AVERROR(ENOMEM))
-                return self->input->error < 0 ? self->input->error : status;
+            if (self->input->error < 0)
+                return self->input->error;
+            /* A damaged length gives this answer too. */
+            if (status == AVERROR(ENOMEM) && !sr_memory_available(SR_LARGE_LIBRARY_BYTES))
+                return status;
             if (status == AVERROR_EOF || at <= failed_at)
                 return AVERROR_EOF;
             failed_at = at;

@@ -29,7 +29,7 @@ sr_footage *sr_footage_open(sr_arena *arena, const char *path, sr_where where, s
 const sr_footage_facts *sr_footage_describe(const sr_footage *footage);
 
 /* If it `has_sound`, opens that, timed from the first frame. `arena` must not outlive the footage's. */
-sr_sound_stream *sr_footage_open_sound(const sr_footage *footage, sr_arena *arena, sr_error *error);
+sr_sound_stream *sr_footage_open_sound(const sr_footage *self, sr_arena *arena, sr_error *error);
 
 /* After a fork, gives this process a position in the file that no other moves. */
 bool sr_footage_detach(sr_footage *footage, sr_error *error);

@@ -202,7 +202,7 @@ static int next_piece(track *self, double origin)
 /* Returns how many of the samples come before the track's end. Where pieces overlap, the earlier is heard. */
 static int add_track(track *self, const sr_sound_decoder *decoder, float *stereo, int count)
 {
-    const float gains[2] = {self->plan->left, self->plan->right};
+    const float gains[2] = {self->plan->pan.left, self->plan->pan.right};
     const int64_t first = decoder->position, last = first + count;
     for (int64_t done = first;;) {
         for (done = FFMAX(done, FFMIN(self->start, last)); done < FFMIN(self->end, last); done++)
@@ -243,7 +243,7 @@ sr_sound_decoder *sr_sound_decoder_new(const sr_timeline *timeline, FILE *file, 
         own->plan = &timeline->tracks[i];
         own->first_time = NAN;
         if ((status = sr_demuxer_open(&own->source, file)) >= 0 &&
-            (status = sr_demuxer_choose(&own->source, own->plan->stream)) >= 0)
+            (status = sr_demuxer_choose(&own->source, own->plan->pan.stream)) >= 0)
             status = fill_queue(own);
         frames += own->queued;
         first = fmin(first, own->first_time);

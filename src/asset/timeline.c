@@ -3,7 +3,6 @@
 #include "asset/libav.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* In seconds. */
 #define JITTER 0.1     /* timestamps that stray by less have not jumped */
@@ -21,73 +20,20 @@ typedef struct {
     sr_demuxer *source;
     bool stream_format; /* its clock may restart anywhere, as in MPEG-TS and Ogg */
     stream_clock master, tracks[SR_MAX_SOUND_TRACKS];
-    /* For each segment, how many runs the first sound track had once the segment was well under way; else 0. */
-    SR_ARRAY(size_t) runs_by_then;
     double held; /* the latest end of any packet */
     bool ends_in_damage;
 } scan;
 
-static const char *language_of(const AVStream *stream)
-{
-    const AVDictionaryEntry *tag = SR_AVUTIL(av_dict_get)(stream->metadata, "language", NULL, 0);
-    return tag && strcmp(tag->value, "und") != 0 ? tag->value : NULL;
-}
-
-/* Cameras and broadcast formats keep each channel as a track. Other languages and commentaries are alternatives. */
-static bool is_companion(const AVStream *best, const AVStream *other)
-{
-    enum {
-        ALTERNATIVE = AV_DISPOSITION_DUB | AV_DISPOSITION_COMMENT | AV_DISPOSITION_HEARING_IMPAIRED |
-                      AV_DISPOSITION_VISUAL_IMPAIRED | AV_DISPOSITION_DESCRIPTIONS
-    };
-    const AVCodecParameters *own = other->codecpar;
-    const char *wanted = language_of(best), *language = language_of(other);
-    return best->codecpar->ch_layout.nb_channels == 1 && own->codec_type == AVMEDIA_TYPE_AUDIO &&
-           own->ch_layout.nb_channels == 1 && own->sample_rate > 0 && !(other->disposition & ALTERNATIVE) &&
-           (!wanted || !language || strcmp(wanted, language) == 0) && SR_AVCODEC(avcodec_find_decoder)(own->codec_id);
-}
-
-static uint64_t speaker_of(const AVStream *stream)
-{
-    const AVChannelLayout *layout = &stream->codecpar->ch_layout;
-    return layout->order == AV_CHANNEL_ORDER_NATIVE ? layout->u.mask : AV_CH_FRONT_CENTER;
-}
-
-/* Tracks that name their speakers are mixed down as ITU-R BS.775 says. Others go left and right in pairs. */
-static void pan_tracks(sr_timeline *self, const AVFormatContext *container)
-{
-    const uint64_t front = AV_CH_LAYOUT_STEREO | AV_CH_LAYOUT_STEREO_DOWNMIX;
-    const uint64_t left = AV_CH_FRONT_LEFT | AV_CH_STEREO_LEFT | AV_CH_SIDE_LEFT | AV_CH_BACK_LEFT;
-    const uint64_t right = AV_CH_FRONT_RIGHT | AV_CH_STEREO_RIGHT | AV_CH_SIDE_RIGHT | AV_CH_BACK_RIGHT;
-    bool named = false;
-    for (int i = 0; i < self->track_count; i++)
-        named |= (speaker_of(container->streams[self->tracks[i].stream]) & (left | right)) != 0;
-    for (int i = 0; i < self->track_count; i++) {
-        sr_sound_track *track = &self->tracks[i];
-        const uint64_t speaker = speaker_of(container->streams[track->stream]);
-        if (named && self->track_count > 1) {
-            const float gain = speaker & front ? 1 : (float)M_SQRT1_2;
-            track->left = speaker & right ? 0 : gain;
-            track->right = speaker & left ? 0 : gain;
-        } else {
-            track->left = i % 2 == 0;
-            track->right = i % 2 == 1 || i == self->track_count - 1;
-        }
-    }
-}
-
 static void choose_streams(sr_timeline *self, const sr_demuxer *source, bool with_cover_art)
 {
-    const AVFormatContext *container = source->container;
     self->pictures = sr_demuxer_best(source, AVMEDIA_TYPE_VIDEO);
     if (self->pictures >= 0 && !with_cover_art &&
-        container->streams[self->pictures]->disposition & AV_DISPOSITION_ATTACHED_PIC)
+        source->container->streams[self->pictures]->disposition & AV_DISPOSITION_ATTACHED_PIC)
         self->pictures = AVERROR_STREAM_NOT_FOUND;
-    const int best = sr_demuxer_best(source, AVMEDIA_TYPE_AUDIO);
-    for (int i = 0; best >= 0 && i < (int)container->nb_streams && self->track_count < SR_MAX_SOUND_TRACKS; i++)
-        if (i == best || is_companion(container->streams[best], container->streams[i]))
-            self->tracks[self->track_count++].stream = i;
-    pan_tracks(self, container);
+    sr_track_pan pans[SR_MAX_SOUND_TRACKS];
+    self->track_count = sr_sound_tracks_choose(source, pans);
+    for (int i = 0; i < self->track_count; i++)
+        self->tracks[i].pan = pans[i];
 }
 
 /* Sound has no reordering. Pictures are reordered, but never around a keyframe, and only stream formats store dts. */
@@ -108,20 +54,17 @@ static void advance(stream_clock *clock, double pts, double dts, double duration
 static void take_master(scan *self, const AVPacket *packet, double pts, double dts, double duration)
 {
     sr_timeline *timeline = self->timeline;
-    if (!timeline->segments.count || restarts(self, packet, pts, dts)) {
+    if (!timeline->segments.count || restarts(self, packet, pts, dts))
         SR_PUSH(timeline->segments, (sr_segment){INFINITY, -INFINITY, dts, !isnan(pts)});
-        SR_PUSH(self->runs_by_then, 0);
-    }
     advance(&self->master, pts, dts, duration);
     if (packet->flags & AV_PKT_FLAG_DISCARD) /* trimmed away by an edit list */
         return;
-    const size_t last = timeline->segments.count - 1;
-    sr_segment *segment = &timeline->segments.items[last];
+    sr_segment *segment = &timeline->segments.items[timeline->segments.count - 1];
     const double shown = segment->starts_with_pts ? pts : NAN;
     segment->start = segment->starts_with_pts ? fmin(segment->start, shown) : segment->first_dts;
     segment->end = fmax(segment->end, (isnan(shown) ? dts - segment->first_dts + segment->start : shown) + duration);
-    if (!self->runs_by_then.items[last] && segment->end - segment->start > INTERLEAVE)
-        self->runs_by_then.items[last] = timeline->tracks[0].runs.count;
+    if (!segment->runs_by_then && segment->end - segment->start > INTERLEAVE)
+        segment->runs_by_then = timeline->tracks[0].runs.count;
 }
 
 static void take_sound(scan *self, int index, double time, double duration)
@@ -157,7 +100,7 @@ static int take_packet(scan *self, sr_packet_visitor *visit, void *context)
         return visit ? visit(context, packet, timeline->segments.count - 1, pts, dts) : 0;
     }
     for (int i = 0; i < timeline->track_count; i++)
-        if (stream->index == timeline->tracks[i].stream) {
+        if (stream->index == timeline->tracks[i].pan.stream) {
             const double time = isnan(pts) ? self->tracks[i].next : pts;
             if (i == 0 && timeline->pictures < 0)
                 take_master(self, packet, time, time, duration);
@@ -167,32 +110,33 @@ static int take_packet(scan *self, sr_packet_visitor *visit, void *context)
 }
 
 /* Near a join, the file holds packets of both clocks. The right one puts the run nearest to the picture beside it. */
-static size_t segment_of(const sr_timeline *self, const sr_sound_run *run, const sr_sound_run *previous)
+static size_t segment_of(const sr_timeline *self, const sr_sound_run *runs, size_t index)
 {
+    const sr_sound_run *run = &runs[index];
+    const bool entering = !index || runs[index - 1].segment < run->segment;
     const sr_segment *segments = self->segments.items;
     const size_t own = run->segment;
     const double here = fabs(run->start - run->master_time);
-    if (here < INTERLEAVE && (!previous || previous->segment < own))
+    if (here < INTERLEAVE && entering)
         return own;
     const double after = own + 1 < self->segments.count
                              ? fabs(run->start - segments[own + 1].start + segments[own].end - run->master_time)
                              : INFINITY;
-    const double before = own && previous && previous->segment < own
+    const double before = own && index && entering
                               ? fabs(run->start - segments[own - 1].end + segments[own].start - run->master_time)
                               : INFINITY;
     return here <= fmin(before, after) ? own : after <= before ? own + 1 : own - 1;
 }
 
-static void lay_segments(const scan *self)
+static void lay_segments(sr_timeline *timeline)
 {
-    sr_timeline *timeline = self->timeline;
     sr_segment *segments = timeline->segments.items;
     double end = 0;
     for (size_t i = 0; i < timeline->segments.count; i++) {
         if (segments[i].start > segments[i].end) /* nothing of it is shown */
             segments[i].start = segments[i].end = segments[i].first_dts;
         /* If the sound went on unbroken, so did the clock, and only the picture has a gap or an overlap. */
-        const size_t runs = self->runs_by_then.items[i];
+        const size_t runs = segments[i].runs_by_then;
         const sr_sound_run *run = runs ? &timeline->tracks[0].runs.items[runs - 1] : NULL;
         const bool unbroken = run && run->segment < i && run->end > segments[i].start + JITTER &&
                               run->end > segments[run->segment].end + JITTER && run->end < segments[i].end + INTERLEAVE;
@@ -239,7 +183,7 @@ static bool is_cut_short(const scan *self)
 /* A sound file's own figure allows for its encoder's delay and padding. */
 static void prefer_stated_length(sr_timeline *self, const AVFormatContext *container)
 {
-    const AVStream *stream = container->streams[self->tracks[0].stream];
+    const AVStream *stream = container->streams[self->tracks[0].pan.stream];
     const double stated = stream->duration > 0 ? (double)stream->duration * av_q2d(stream->time_base)
                                                : (double)container->duration / AV_TIME_BASE;
     if (container->duration_estimation_method != AVFMT_DURATION_FROM_BITRATE &&
@@ -252,11 +196,10 @@ static void finish(scan *self)
     sr_timeline *timeline = self->timeline;
     if (!timeline->segments.count)
         SR_PUSH(timeline->segments, (sr_segment){0});
-    SR_PUSH(self->runs_by_then, 0);
     for (sr_sound_track *track = timeline->tracks; track < timeline->tracks + timeline->track_count; track++)
-        for (sr_sound_run *run = track->runs.items; run && run < track->runs.items + track->runs.count; run++)
-            run->segment = segment_of(timeline, run, run > track->runs.items ? run - 1 : NULL);
-    lay_segments(self);
+        for (size_t i = 0; i < track->runs.count; i++)
+            track->runs.items[i].segment = segment_of(timeline, track->runs.items, i);
+    lay_segments(timeline);
     for (int i = 0; i < timeline->track_count; i++)
         lay_runs(timeline, &timeline->tracks[i]);
     if (timeline->pictures < 0 && timeline->track_count)
@@ -275,7 +218,6 @@ int sr_timeline_scan(sr_timeline *timeline, sr_demuxer *source, sr_packet_visito
     }
     if (status == AVERROR_EOF)
         finish(&self);
-    free(self.runs_by_then.items);
     return status == AVERROR_EOF ? 0 : status;
 }
 

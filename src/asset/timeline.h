@@ -4,16 +4,15 @@
  * clock of its own. They are laid end to end by the picture, or by the first sound track if there is no picture. */
 #pragma once
 
-#include "asset/demuxer.h"
+#include "asset/sound_tracks.h"
 #include "base/memory.h"
-
-enum { SR_MAX_SOUND_TRACKS = 32 };
 
 typedef struct {
     double start, end; /* on its own clock */
     double first_dts;
     bool starts_with_pts;
-    double shift; /* from its own clock to the timeline */
+    double shift;        /* from its own clock to the timeline */
+    size_t runs_by_then; /* how many runs the first sound track had once this was well under way; else 0 */
 } sr_segment;
 
 /* Packets of a sound track that follow on from one another. */
@@ -27,8 +26,7 @@ typedef struct {
 } sr_sound_run;
 
 typedef struct {
-    int stream;
-    float left, right; /* the gains of a mono track that is one of several */
+    sr_track_pan pan;
     SR_ARRAY(sr_sound_run) runs;
 } sr_sound_track;
 
@@ -47,7 +45,7 @@ typedef int sr_packet_visitor(void *context, const AVPacket *packet, size_t segm
 
 /* Uses up a demuxer that is open and has chosen no stream. `visit` may be NULL, which leaves out cover art. Returns a
  * libav status. */
-int sr_timeline_scan(sr_timeline *self, sr_demuxer *source, sr_packet_visitor *visit, void *context);
+int sr_timeline_scan(sr_timeline *timeline, sr_demuxer *source, sr_packet_visitor *visit, void *context);
 /* What to tell the user of a file that is cut short, or NULL. */
 const char *sr_timeline_warning(const sr_timeline *self, sr_arena *arena, const char *path);
 void sr_timeline_release(sr_timeline *self);

@@ -206,6 +206,12 @@ class Damage(Timing):
         self.assertNear(self.frames("a.mov"), whole[[0, 1, 2, 3, 4, 4, 6, 7, 8, 9]], 0)
         self.assertNear(self.frames("a.mov", "-f", 5), whole[[4]], 0)
 
+    def test_a_damaged_length_is_not_a_lack_of_memory(self):
+        whole = self.frames(self.clip("a.ivf", "-c:v", "libvpx", "-an", seconds=0.4))
+        data, place = bytearray(self.read("a.ivf")), int(self.packets("a.ivf", "v")[-1]["pos"])
+        data[place:place + 4] = b"\xf0\xff\xff\xff"
+        self.assertNear(self.frames(self.write("a.ivf", data), "-f", "0-8"), whole[:9], 0)
+
     def test_a_recording_that_begins_between_keyframes(self):
         whole = self.read(self.clip("a.ts", *X264, "-bf", 0))
         self.write("a.ts", whole[int(self.packets("a.ts", "v")[5]["pos"]):])

@@ -1,8 +1,7 @@
 sources += files('color.c', 'color_cicp.c', 'color_icc.c', 'decode_cmyk.c', 'decode_libav.c', 'decode_png.c',
                  'deinterlacer.c', 'demuxer.c', 'footage.c', 'image.c', 'libav.c', 'movie.c', 'movie_index.c',
                  'orientation.c', 'picture.c', 'plain_png.c', 'sound.c', 'sound_decoder.c', 'sound_tracks.c',
-                 'store.c', 'table.c',
-                 'table_units.c', 'tiff_tags.c', 'timeline.c')
+                 'store.c', 'table.c', 'table_units.c', 'tiff_tags.c', 'timeline.c')
 foreach name : ['libavcodec', 'libavformat', 'libavutil', 'libpng', 'libswresample', 'libswscale']
   libraries += dependency(name, include_type: 'system')
 endforeach

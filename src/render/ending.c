@@ -50,7 +50,8 @@ bool sr_showing_end(const sr_performance *showing, double *end, const sr_emitter
         }
     }
     *end = sr_performance_when(showing, bound);
-    if (isfinite(bound) || !(last_birth < SR_MAX_SECONDS - LONGEST_FOLLOWED) || isinf((*lasting)->life.low[0]))
+    if (!*lasting || isfinite(bound) || !(last_birth < SR_MAX_SECONDS - LONGEST_FOLLOWED) ||
+        isinf((*lasting)->life.low[0]))
         return true;
 
     /* On its own clock, and visible from its start. */

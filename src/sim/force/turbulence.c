@@ -105,7 +105,7 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
 {
     const turbulence *self = settings;
     const sr_block block = motion->block;
-    _Alignas(64) sr_lanes strength, t, share;
+    _Alignas(64) sr_lanes strength;
     sr_force_strength(&self->strength, motion, push, &strength);
     int felt = 0;
     for (int i = 0; i < block.lanes; i++)
@@ -116,6 +116,7 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
         add_field(self, &block, block.input[SR_IN_T], NULL, strength, push);
         return;
     }
+    _Alignas(64) sr_lanes t = {0}, share = {0};
     for (int earlier = 0; earlier < 2; earlier++) {
         for (int i = 0; i < block.lanes; i++) {
             const float within = sr_wrap_time(block.input[SR_IN_T][i], block.period);

@@ -1,7 +1,7 @@
 /* The files that a scene names, each loaded once and kept for the life of the arena. */
 #pragma once
 
-#include "asset/image.h"
+#include "asset/image/image.h"
 
 typedef struct sr_store sr_store;
 sr_store *sr_store_new(sr_arena *arena);

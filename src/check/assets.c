@@ -1,7 +1,7 @@
 #include "check/assets.h"
 
 #include "check/key.h"
-#include "render/background.h"
+#include "load/background.h"
 
 #include <errno.h>
 #include <stdlib.h>

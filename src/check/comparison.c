@@ -1,6 +1,6 @@
 #include "check/comparison.h"
 
-#include "media/png_encoder.h"
+#include "media/encode/png_encoder.h"
 #include "media/sequence.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "check/result.h"
-#include "render/expectation.h"
-#include "render/studio.h"
+#include "load/expectation.h"
+#include "render/context.h"
 
 /* Fills the result's failed_expectations, one "file:line:column: cause" each, from the arena. The verdict of a scene
  * that had passed then becomes `expect`, with the first as its message. Returns false if the list cannot be tried. */

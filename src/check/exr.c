@@ -1,7 +1,7 @@
 #include "check/exr.h"
 
-#include "asset/image.h"
-#include "asset/libav.h"
+#include "asset/av/libav.h"
+#include "asset/image/image.h"
 
 #include <libavutil/pixdesc.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "check/fingerprint.h"
 
-#include "asset/sound.h"
+#include "asset/av/sound.h"
 #include "base/hash.h"
 #include "check/assets.h"
 #include "render/key_recorder.h"

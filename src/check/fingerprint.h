@@ -1,8 +1,8 @@
 /* All that can be known exactly about a scene, without drawing it. */
 #pragma once
 
+#include "load/scene.h"
 #include "render/key_track.h"
-#include "render/scene.h"
 
 enum { SR_BASELINE_FORMAT = 2 };
 

@@ -1,7 +1,7 @@
 #include "check/reel.h"
 
-#include "asset/demuxer.h"
-#include "asset/libav.h"
+#include "asset/av/demuxer.h"
+#include "asset/av/libav.h"
 #include "base/file.h"
 #include "media/sequence.h"
 

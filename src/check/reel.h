@@ -1,9 +1,9 @@
 /* An image, a numbered sequence, a folder of images or a movie, as frames of RGBA counted from 0, or a sound file. */
 #pragma once
 
-#include "asset/footage.h"
-#include "asset/plain_png.h"
-#include "asset/sound.h"
+#include "asset/av/footage.h"
+#include "asset/av/sound.h"
+#include "asset/image/plain_png.h"
 #include "check/difference.h"
 #include "check/exr.h"
 

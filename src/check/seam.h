@@ -1,8 +1,8 @@
 /* Whether a clip jumps when it is played over again. */
 #pragma once
 
-#include "render/scene.h"
-#include "render/studio.h"
+#include "load/scene.h"
+#include "render/context.h"
 
 /* Sets `seam` to its cause, from the arena, or to NULL if there is none. */
 bool sr_seam_find(sr_arena *arena, const sr_scene *scene, sr_studio *studio, const char **seam, sr_error *error);

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "check/fingerprint.h"
-#include "render/studio.h"
+#include "render/context.h"
 
 enum { SR_USUAL_SNAPSHOTS = 3, SR_MAX_SNAPSHOTS = 300, SR_LONGEST_SNAPSHOT_SIDE = 480 };
 

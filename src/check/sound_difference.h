@@ -1,7 +1,7 @@
 /* Whether two sounds differ by more than another decoder, or rounding to 16 bits, would explain. */
 #pragma once
 
-#include "asset/sound.h"
+#include "asset/av/sound.h"
 
 typedef struct {
     bool differs;              /* score > tolerance, or other_length */

@@ -2,7 +2,7 @@
 
 #include "base/out_of_memory.h"
 #include "media/output.h"
-#include "media/part_file.h"
+#include "media/parts/part_file.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -4,8 +4,8 @@
 #include "check/difference.h"
 #include "cli/command.h"
 #include "cli/format.h"
-#include "draw/gl_source.h"
-#include "draw/quality.h"
+#include "draw/gl/source.h"
+#include "draw/view/quality.h"
 #include "sim/sim.h"
 
 #include <getopt.h>

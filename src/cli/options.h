@@ -1,7 +1,7 @@
 /* The command line. One table drives parsing, help, the manual, completion and which command takes which option. */
 #pragma once
 
-#include "render/scene.h"
+#include "load/scene.h"
 
 typedef enum {
     SR_OPTIONS_SCENE = 1 << 0,

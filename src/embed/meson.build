@@ -1,2 +1,2 @@
-library_sources = files('arrays.c', 'easel.c', 'player.c', 'recipe.c', 'valet.c')
+library_sources = files('arrays.c', 'owner_thread.c', 'player.c', 'recipe.c', 'renderer.c')
 exports = meson.current_source_dir() / 'exports.map'

@@ -2,9 +2,9 @@
 #include "sparkreel.h"
 
 #include "embed/arrays.h"
-#include "embed/easel.h"
+#include "embed/owner_thread.h"
 #include "embed/recipe.h"
-#include "embed/valet.h"
+#include "embed/renderer.h"
 #include "scene/yaml.h"
 #include "sim/sim.h"
 

@@ -1,7 +1,7 @@
 /* Everything that a player's scene is loaded from, copied from the caller so that it can be loaded again. */
 #pragma once
 
-#include "render/scene.h"
+#include "load/scene.h"
 
 typedef struct {
     sr_arena *arena;

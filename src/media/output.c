@@ -1,6 +1,6 @@
 #include "media/output.h"
 
-#include "media/part_file.h"
+#include "media/parts/part_file.h"
 #include "media/protect.h"
 
 #include <errno.h>

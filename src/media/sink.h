@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/pixels.h"
 #include "base/pool.h"
-#include "media/part.h"
+#include "media/parts/part.h"
 #include "media/provenance.h"
 
 #include <stdint.h>

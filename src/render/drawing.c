@@ -1,9 +1,9 @@
 #include "render/drawing.h"
 
-#include "draw/draft.h"
-#include "draw/world/solids.h"
-#include "draw/world/stone.h"
-#include "render/loaded.h"
+#include "draw/view/draft.h"
+#include "draw/world/model_limits.h"
+#include "draw/world/rock_texture.h"
+#include "load/loaded.h"
 #include "sim/sim.h"
 
 enum { LONGEST_SAMPLED_SIDE = 16384, MOST_SAMPLES = 100 * 1000 * 1000 };

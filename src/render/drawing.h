@@ -2,9 +2,9 @@
  * frames at once, and the library for one at a time. */
 #pragma once
 
-#include "draw/compose.h"
-#include "draw/gl_source.h"
-#include "render/scene.h"
+#include "draw/composite/compose.h"
+#include "draw/gl/source.h"
+#include "load/scene.h"
 
 typedef struct {
     sr_quality quality;

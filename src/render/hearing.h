@@ -1,7 +1,7 @@
 /* Turns a scene's events into the voices that its camera hears. */
 #pragma once
 
-#include "render/loaded.h"
+#include "load/loaded.h"
 #include "sound/voice.h"
 
 typedef SR_ARRAY(sr_voice) sr_voices;

@@ -1,7 +1,7 @@
 /* Questions about a scene's particles that need no picture. */
 #include "render/inspect.h"
 
-#include "render/variables.h"
+#include "load/variables.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-/* More of the inspector than render/scene.h gives. */
+/* More of the inspector than load/scene.h gives. */
 #pragma once
 
-#include "render/scene.h"
+#include "load/scene.h"
 #include "sim/sample.h"
 
 typedef struct {

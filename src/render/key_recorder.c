@@ -1,7 +1,7 @@
 #include "render/key_recorder.h"
 
+#include "load/loaded.h"
 #include "render/inspect.h"
-#include "render/loaded.h"
 #include "scene/bind.h"
 
 #include <search.h>

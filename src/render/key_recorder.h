@@ -1,8 +1,8 @@
 /* Evaluates, at each frame, every key that shapes the picture without showing in a particle's own state. */
 #pragma once
 
+#include "load/scene.h"
 #include "render/key_track.h"
-#include "render/scene.h"
 #include "scene/key_values.h"
 
 /* The arena owns it. It borrows the scene. */

@@ -1,5 +1,5 @@
 /* The most particles that a frame shows: counted in a short clip, and sought where it is likely in a long one. */
-#include "render/loaded.h"
+#include "load/loaded.h"
 
 #include "sim/sim.h"
 

@@ -1,13 +1,13 @@
 #include "render/pipeline.h"
 
-#include "asset/sound.h"
-#include "draw/raster.h"
+#include "asset/av/sound.h"
+#include "draw/gl/raster.h"
+#include "load/loaded.h"
 #include "media/sink.h"
-#include "render/crew.h"
 #include "render/drawing.h"
-#include "render/loaded.h"
-#include "render/relay.h"
+#include "render/scheduler.h"
 #include "render/soundtrack.h"
+#include "render/workers.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 /* From a scene to its outputs: simulating, drawing and encoding run at once. */
 #pragma once
 
-#include "draw/quality.h"
-#include "media/part.h"
+#include "draw/view/quality.h"
+#include "load/scene.h"
+#include "media/parts/part.h"
 #include "media/provenance.h"
-#include "render/scene.h"
-#include "render/studio.h"
+#include "render/context.h"
 
 typedef enum { SR_STAGE_SIMULATE, SR_STAGE_RASTERISE, SR_STAGE_COMPOSE, SR_STAGE_ENCODE, SR_STAGE_COUNT } sr_stage;
 

@@ -1,7 +1,7 @@
 #include "sim/emitter.h"
 
-#include "sim/force.h"
-#include "sim/shape.h"
+#include "sim/force/force.h"
+#include "sim/shape/shape.h"
 #include "sim/trail.h"
 #include "sim/world/collide.h"
 #include "value/bounds.h"

@@ -4,7 +4,7 @@
 #include "base/vector.h"
 #include "scene/keys.h"
 #include "sim/clip.h"
-#include "sim/event.h"
+#include "sim/event/event.h"
 #include "sim/rules.h"
 
 typedef struct sr_effect sr_effect;

@@ -1,6 +1,6 @@
 #include "sim/runge_kutta.h"
 
-#include "sim/force.h"
+#include "sim/force/force.h"
 
 #include <string.h>
 

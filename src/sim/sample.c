@@ -1,6 +1,6 @@
 #include "sim/sample.h"
 
-#include "sim/pose.h"
+#include "sim/birth/pose.h"
 
 #include <string.h>
 

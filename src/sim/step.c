@@ -1,7 +1,7 @@
 #include "sim/step.h"
 
 #include "base/pick.h"
-#include "sim/force.h"
+#include "sim/force/force.h"
 #include "sim/runge_kutta.h"
 #include "sim/trail.h"
 #include "value/fault.h"

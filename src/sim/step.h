@@ -1,7 +1,7 @@
 /* One tick for one batch. */
 #pragma once
 
-#include "sim/happen.h"
+#include "sim/event/happen.h"
 
 /* False if, by the start of the tick, the whole batch was dead. */
 bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *brood);

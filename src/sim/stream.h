@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/pool.h"
-#include "sim/happen.h"
-#include "sim/schedule.h"
+#include "sim/birth/schedule.h"
+#include "sim/event/happen.h"
 
 typedef struct {
     sr_schedule schedule;

@@ -1,6 +1,6 @@
 #include "sound/bands.h"
 
-#include "asset/sound.h"
+#include "asset/av/sound.h"
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"

@@ -1,7 +1,7 @@
 /* The `music` key: a sound file that plays under the clip, by the clip's own time. */
 #pragma once
 
-#include "asset/sound.h"
+#include "asset/av/sound.h"
 #include "scene/keys.h"
 
 typedef struct {

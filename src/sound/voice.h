@@ -1,8 +1,8 @@
 /* One sound as it reaches the listener. A voice holds no state, so any stretch of it can be made on its own. */
 #pragma once
 
-#include "asset/sound.h"
-#include "sim/event_sound.h"
+#include "asset/av/sound.h"
+#include "sim/event/event_sound.h"
 
 /* In metres: nothing farther is heard, which bounds how late a sound can come. */
 #define SR_EARSHOT 5000.0f

@@ -1,7 +1,7 @@
 /* Reading an image between its pixels. */
 #pragma once
 
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "base/maths.h"
 
 /* Channels 0 to 2 are multiplied by channel 3, so that the colour of a clear pixel never bleeds into its neighbours. */

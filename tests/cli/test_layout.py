@@ -42,12 +42,12 @@ class Layout(unittest.TestCase):
                 self.assertIn(header.split("/")[0], allowed, f"src/{name} includes {header}")
 
     def test_only_its_own_context_names_osmesa_or_egl(self):
-        self.assertEqual(files_with(r"\bOSMesa|\bOSMESA_|\bosmesa\b"), {"draw/context_osmesa.c"})
-        self.assertEqual(files_with(r"\b(egl[A-Z]|EGL)"), {"draw/context_egl.c"})
+        self.assertEqual(files_with(r"\bOSMesa|\bOSMESA_|\bosmesa\b"), {"draw/gl/context_osmesa.c"})
+        self.assertEqual(files_with(r"\b(egl[A-Z]|EGL)"), {"draw/gl/context_egl.c"})
 
     def test_the_simulation_knows_no_gl_libav_or_camera(self):
         knowing = files_with(r"\b(GL[_/a-z]|gl[A-Z]|sr_gl\b|AV[_A-Z]|av[a-z]*_|libav|libsw|sr_view\b)|camera")
-        self.assertLessEqual({"draw/gl.h", "draw/camera.h", "media/movie.c"}, knowing)
+        self.assertLessEqual({"draw/gl/gl.h", "draw/view/camera.h", "media/encode/movie.c"}, knowing)
         self.assertEqual(knowing & reached_from("sim"), set())
 
     def test_only_the_commands_print(self):
@@ -55,7 +55,7 @@ class Layout(unittest.TestCase):
         self.assertEqual(folders_of(printing), {"cli"})
         # One is the output named -, and the other silences a child.
         self.assertEqual({name for name in files_with(r"\bSTD(OUT|ERR)_FILENO") if not name.startswith("cli/")},
-                         {"media/sink_raw.c", "asset/mesh/child.c"})
+                         {"media/sinks/raw.c", "asset/mesh/child.c"})
 
     def test_only_the_commands_and_forked_children_exit(self):
         self.assertLessEqual(folders_of(files_with(r"\b(exit|quick_exit|v?errx?)\(|<err(or)?\.h>")), {"cli"})

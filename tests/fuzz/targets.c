@@ -5,8 +5,8 @@
 #include "check/baseline.h"
 #include "import/format.h"
 #include "import/phrase.h"
-#include "render/builtin.h"
-#include "render/scene.h"
+#include "load/builtin.h"
+#include "load/scene.h"
 #include "scene/compile.h"
 #include "scene/yaml.h"
 

@@ -2,7 +2,7 @@
  * allocator's, the host's own. It may therefore sleep for ever, which no limit on CPU time ends. So the parent watches
  * its CPU clock, and replaces a child that has stopped. */
 #include "asset/mesh/child.h"
-#include "base/errand.h"
+#include "base/async_task.h"
 #include "base/out_of_memory.h"
 
 #include <errno.h>

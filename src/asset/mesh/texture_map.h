@@ -1,7 +1,7 @@
 /* How an image lies on a mesh. */
 #pragma once
 
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "base/maths.h"
 
 typedef enum { SR_WRAP_REPEAT, SR_WRAP_CLAMP, SR_WRAP_MIRROR } sr_wrap;

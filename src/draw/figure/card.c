@@ -1,6 +1,6 @@
 /* A flat thing that tumbles. It has one normal, so it is shaded once, here, and its shader is only an outline. */
 #include "base/hash.h"
-#include "draw/facing.h"
+#include "draw/project/facing.h"
 
 #include <string.h>
 

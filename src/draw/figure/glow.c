@@ -1,4 +1,4 @@
-#include "draw/figure.h"
+#include "draw/figure/figure.h"
 
 #include "base/maths.h"
 

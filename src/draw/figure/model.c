@@ -1,4 +1,4 @@
-#include "draw/light/swarm.h"
+#include "draw/light/particle_lights.h"
 #include "draw/world/backdrop.h"
 #include "scene/key_values.h"
 #include "sim/shape/surface.h"

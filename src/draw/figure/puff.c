@@ -1,8 +1,8 @@
 /* A ball of smoke. Each is a window of its own onto one tile of noise, read twice; as the window moves, the two
  * readings slide over each other, and so the puff boils. */
 #include "base/hash.h"
-#include "draw/billows.h"
-#include "draw/projection.h"
+#include "draw/image/puff_noise.h"
+#include "draw/project/projection.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "draw/strip.h"
+#include "draw/project/strip.h"
 #include "draw/world/backdrop.h"
 #include "sim/trail.h"
 

@@ -1,4 +1,4 @@
-#include "draw/projection.h"
+#include "draw/project/projection.h"
 
 /* The radius halfway through the inner edge, and the widths of the two edges. */
 enum { INSIDE, INNER_FADE, OUTER_FADE, NUMBERS };

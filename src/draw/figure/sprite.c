@@ -1,4 +1,4 @@
-#include "draw/figure.h"
+#include "draw/figure/figure.h"
 
 const sr_figure sr_figure_sprite = {
     {"sprite", "the image in `draw.texture`, tinted by the particle's colour"},

@@ -1,4 +1,4 @@
-#include "draw/figure.h"
+#include "draw/figure/figure.h"
 
 const sr_figure sr_figure_square = {
     {"square", "a solid square, or a rectangle"},

@@ -1,5 +1,5 @@
 /* Two stars: the one that is cut from paper, and the one that a lens makes of a bright point. */
-#include "draw/look.h"
+#include "draw/figure/look.h"
 
 typedef struct {
     int64_t points;

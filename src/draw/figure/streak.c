@@ -1,4 +1,4 @@
-#include "draw/projection.h"
+#include "draw/project/projection.h"
 
 typedef struct {
     sr_value length;

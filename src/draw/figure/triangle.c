@@ -1,4 +1,4 @@
-#include "draw/figure.h"
+#include "draw/figure/figure.h"
 
 /* Equilateral, with its corners on the particle's circle, so that it spins about its middle. */
 const sr_figure sr_figure_triangle = {

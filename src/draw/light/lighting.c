@@ -1,5 +1,5 @@
-#include "draw/light/swarm.h"
-#include "draw/shot.h"
+#include "draw/light/particle_lights.h"
+#include "draw/view/shot.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
-#include "draw/camera.h"
+#include "draw/view/camera.h"
 #include "sim/sample.h"
 
 typedef struct sr_shot sr_shot;

@@ -1,1 +1,1 @@
-sources += files('cluster.c', 'lighting.c', 'rig.c', 'swarm.c')
+sources += files('cluster.c', 'lighting.c', 'particle_lights.c', 'rig.c')

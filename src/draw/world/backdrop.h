@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/pool.h"
-#include "draw/depth.h"
+#include "draw/composite/depth.h"
 #include "draw/world/fragments.h"
-#include "draw/world/painter.h"
 #include "draw/world/plate.h"
+#include "draw/world/visibility.h"
 
 enum { SR_MAX_TRANSLUCENT_LAYERS = 16 };
 

@@ -1,7 +1,7 @@
 /* The triangles of a shot that may show, as they fall on its pixels. */
 #pragma once
 
-#include "draw/world/finish.h"
+#include "draw/world/draw_list.h"
 
 /* A quantity that is linear across the screen: its value at the middle of an anchor pixel, and its slopes. */
 typedef struct {

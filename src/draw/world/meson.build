@@ -1,2 +1,3 @@
-sources += files('air.c', 'backdrop.c', 'body.c', 'coverage.c', 'facets.c', 'finish.c', 'fragments.c', 'painter.c',
-                 'plate.c', 'prop.c', 'radiance.c', 'skin.c', 'solids.c', 'stone.c', 'surface.c', 'water.c')
+sources += files('atmosphere.c', 'backdrop.c', 'coverage.c', 'draw_list.c', 'draw_mesh.c', 'facets.c', 'fragments.c',
+                 'model_limits.c', 'plate.c', 'prop.c', 'radiance.c', 'rock_texture.c', 'surface.c',
+                 'surface_texture.c', 'visibility.c', 'water.c')

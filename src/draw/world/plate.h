@@ -1,8 +1,8 @@
 /* A frame of footage as the light behind a shot. */
 #pragma once
 
-#include "asset/footage.h"
-#include "draw/scenery.h"
+#include "asset/av/footage.h"
+#include "draw/view/scenery.h"
 
 /* Start as {0}. */
 typedef struct {

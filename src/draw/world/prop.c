@@ -1,7 +1,7 @@
 #include "draw/world/prop.h"
 
-#include "draw/world/skin.h"
-#include "draw/world/stone.h"
+#include "draw/world/rock_texture.h"
+#include "draw/world/surface_texture.h"
 
 #include <strings.h>
 

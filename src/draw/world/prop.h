@@ -1,7 +1,7 @@
 /* An object as the drawing sees it: its material, and whether it shows. */
 #pragma once
 
-#include "draw/world/body.h"
+#include "draw/world/draw_mesh.h"
 #include "sim/world/object.h"
 
 typedef enum { SR_UNPATTERNED, SR_ROCK, SR_GRASS } sr_pattern;

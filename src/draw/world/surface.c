@@ -1,6 +1,6 @@
 /* Textures on objects: images, rock and grass. */
 #include "draw/world/fragments.h"
-#include "draw/world/stone.h"
+#include "draw/world/rock_texture.h"
 
 #include <string.h>
 

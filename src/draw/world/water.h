@@ -1,7 +1,7 @@
 /* Waves, and what they make of a mirror image. */
 #pragma once
 
-#include "draw/shot.h"
+#include "draw/view/shot.h"
 
 typedef struct sr_fragments sr_fragments;
 

@@ -1,7 +1,7 @@
 /* All of a scene that lies behind its particles. */
 #pragma once
 
-#include "draw/world/air.h"
+#include "draw/world/atmosphere.h"
 #include "draw/world/prop.h"
 
 /* One showing of an object. */

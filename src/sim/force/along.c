@@ -1,4 +1,4 @@
-#include "sim/force.h"
+#include "sim/force/force.h"
 
 static const sr_key keys[] = {
     {"strength", SR_NUMBER, 0, SR_EACH_TICK, .unit = "m/s^2", .preset = "1", .pixel_preset = "100",

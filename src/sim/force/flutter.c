@@ -1,4 +1,4 @@
-#include "sim/force.h"
+#include "sim/force/force.h"
 
 #include "base/hash.h"
 

@@ -1,4 +1,4 @@
-#include "sim/force.h"
+#include "sim/force/force.h"
 
 static const sr_key keys[] = {
     {"acceleration", SR_VECTOR, 0, SR_EACH_TICK, .unit = "m/s^2", .preset = "[0, -9.81, 0]", .pixel_preset = "[0, 981]",

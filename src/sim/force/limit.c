@@ -1,4 +1,4 @@
-#include "sim/force.h"
+#include "sim/force/force.h"
 
 static const sr_key keys[] = {
     {"speed", SR_NUMBER, 0, SR_EACH_TICK, .unit = "m/s", .required = true, .max = INFINITY,

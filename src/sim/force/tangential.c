@@ -1,4 +1,4 @@
-#include "sim/force.h"
+#include "sim/force/force.h"
 
 typedef struct {
     sr_value strength, axis;

@@ -1,4 +1,4 @@
-#include "sim/shape.h"
+#include "sim/shape/shape.h"
 
 typedef struct {
     sr_value size;

@@ -1,5 +1,5 @@
-#include "sim/shape.h"
 #include "sim/shape/points.h"
+#include "sim/shape/shape.h"
 #include "value/spline.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "sim/shape.h"
+#include "sim/shape/shape.h"
 
 SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places), (settings, block, places))
 {

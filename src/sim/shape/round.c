@@ -1,5 +1,5 @@
 /* A disc and a ring are both the space between two circles. */
-#include "sim/shape.h"
+#include "sim/shape/shape.h"
 
 typedef struct {
     sr_value radius, width, normal;

@@ -1,7 +1,7 @@
 /* Picking among pieces by weight: pixels by their alpha, triangles by their area. */
 #pragma once
 
-#include "sim/shape.h"
+#include "sim/shape/shape.h"
 
 typedef struct {
     const double *starts; /* the weight before each piece, and last the total; each is above the one before */

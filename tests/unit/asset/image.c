@@ -1,4 +1,4 @@
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "base/hash.h"
 #include "scratch.h"
 

@@ -1,4 +1,4 @@
-#include "media/deflate.h"
+#include "media/encode/deflate.h"
 #include "base/hash.h"
 
 #include <criterion/criterion.h>

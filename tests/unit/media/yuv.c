@@ -1,5 +1,5 @@
 #include "base/hash.h"
-#include "media/planes.h"
+#include "media/encode/planes.h"
 
 #include <criterion/criterion.h>
 

@@ -1,5 +1,5 @@
 /* Random scenes that use every feature of the simulation must come out the same however a moment is reached. */
-#include "render/loaded.h"
+#include "load/loaded.h"
 #include "scratch.h"
 #include "sim/sim.h"
 #include "sim/troupe.h"

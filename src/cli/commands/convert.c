@@ -1,0 +1,94 @@
+#include "cli/command.h"
+#include "cli/commands/scene_files.h"
+#include "cli/signals.h"
+#include "media/output.h"
+#include "media/protect.h"
+#include "scene/yaml.h"
+#include "scene/yaml_writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool check_usage(const sr_arguments *arguments, sr_error *error)
+{
+    if (arguments->outputs.count != 1)
+        return sr_usage_error(error, "convert needs one -o SCENE.yaml, or -o - for standard output");
+    const char *output = arguments->outputs.items[0];
+    if (strcmp(output, "-") != 0 && !sr_path_has_extension(output, ".yaml .yml"))
+        return sr_usage_error(error, "convert writes YAML, so \"%s\" must end in .yaml or .yml", output);
+    if (arguments->scene.size)
+        return sr_usage_error(error, "--size is not kept in a scene; give it to render, or use --set size=1280x720");
+    return !arguments->scene.zoom || sr_usage_error(error, "--zoom is not kept in a scene; give it to render");
+}
+
+static void release_output(void *object)
+{
+    sr_output *output = object;
+    sr_output_close(&output);
+}
+
+/* None takes its name until all are whole. The arena removes what is left unfinished. */
+static bool save(sr_arena *arena, const sr_new_files *files, sr_error *error)
+{
+    sr_signals_catch_stops();
+    sr_output **outputs = (sr_output **)sr_arena_alloc(arena, files->count, sizeof(sr_output *));
+    for (size_t i = 0; i < files->count; i++) {
+        outputs[i] = sr_output_open(files->items[i].path, error);
+        if (!outputs[i])
+            return false;
+        sr_arena_adopt(arena, outputs[i], release_output);
+        if (!sr_output_write(outputs[i], files->items[i].bytes, error) || !sr_output_finish(outputs[i], error))
+            return false;
+    }
+    for (size_t i = 0; i < files->count; i++)
+        if (!sr_output_commit(outputs[i], error))
+            return false;
+    return true;
+}
+
+static bool print(sr_arena *arena, const sr_node *root, sr_bytes *text, sr_error *error)
+{
+    return sr_yaml_write(arena, root, text, error) &&
+           (text->size <= SR_MAX_SCENE_BYTES ||
+            sr_usage_error(error, "as YAML, with any inline images, this is past a scene's limit of %d MiB",
+                           SR_MAX_SCENE_BYTES >> 20));
+}
+
+static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
+{
+    const sr_scene *scene = check_usage(arguments, error) ? sr_command_scene(arena, arguments, error) : NULL;
+    if (!scene)
+        return false;
+    const sr_scene_facts *facts = sr_scene_describe(scene);
+    if (!facts->imported)
+        return sr_usage_error(error, "\"%s\" is a sparkreel scene already; %s", arguments->operand,
+                              facts->builtin ? "\"sparkreel new\" prints it" : "convert takes other tools' files");
+    const char *output = strcmp(arguments->outputs.items[0], "-") == 0 ? NULL : arguments->outputs.items[0];
+    if (output && (!sr_check_not_input(output, error) || !sr_make_folders(output, error)))
+        return false;
+
+    sr_node *root = sr_scene_brief_tree(scene, arena);
+    sr_new_files files = {0};
+    sr_scene_files_move(arena, facts, root, output, &files);
+    sr_bytes text = {0};
+    bool ok = print(arena, root, &text, error);
+    if (ok && output) {
+        SR_PUSH(files, (sr_new_file){output, text}); /* last, so that it never names a texture that is not there */
+        ok = save(arena, &files, error);
+    } else if (ok) {
+        fwrite(text.data, 1, text.size, stdout);
+    }
+    for (size_t i = 0; ok && !arguments->quiet && i < files.count; i++)
+        fprintf(stderr, "wrote %s\n", files.items[i].path);
+    free(files.items);
+    return ok;
+}
+
+const sr_command sr_command_convert = {
+    .name = "convert",
+    .operand = "FILE",
+    .needs = "-o SCENE.yaml",
+    .help = "write another tool's effect or a cue sheet as a scene to edit",
+    .options = SR_OPTIONS_SCENE | SR_OPTIONS_CONVERT,
+    .run = run,
+};

@@ -1,0 +1,347 @@
+#include "draw/composite/compose.h"
+
+#include "draw/composite/bloom_prepass.h"
+#include "draw/post/bloom.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { UNTOUCHED, GLIMPSED, KEPT } fate;
+
+struct sr_compositor {
+    sr_grid grid;
+    sr_pool *pool;
+    bool blooms;
+    sr_bloom bloom;
+    sr_sheet veil; /* the smooth light on top of the frame, which is enlarged along with the halo */
+    /* Bloom needs the whole frame before any of it can be finished. Where a glimpse of a tile will not do for that, it
+     * is stacked and kept. */
+    sr_rgba **kept, **kept_matter;
+    fate *fates;
+    sr_rgba **tiles, **glows, **matters; /* these and the desks are one for each worker */
+    sr_desk **desks;
+};
+
+typedef struct {
+    sr_compositor *self;
+    const sr_plan *plan;
+    sr_frame_forms frame;
+    float gain;
+    const sr_layer *halo;
+    sr_layer matter; /* of the tile in hand, if the frame is transparent and something there covers */
+} composing;
+
+sr_compositor *sr_compositor_new(const sr_scenery *scenery, sr_pool *pool)
+{
+    sr_compositor *self = sr_alloc(1, sizeof *self);
+    const size_t workers = (size_t)sr_pool_threads(pool);
+    *self = (sr_compositor){sr_grid_of(scenery->width, scenery->height), pool, !sr_value_is(&scenery->post.bloom, 0)};
+    self->kept = sr_alloc(sr_grid_tiles(self->grid), sizeof(sr_rgba *));
+    self->tiles = sr_alloc(workers, sizeof(sr_rgba *));
+    self->glows = sr_alloc(workers, sizeof(sr_rgba *));
+    self->matters = sr_alloc(workers, sizeof(sr_rgba *));
+    self->kept_matter = sr_alloc(sr_grid_tiles(self->grid), sizeof(sr_rgba *));
+    self->desks = sr_alloc(workers, sizeof(sr_desk *));
+    self->fates = sr_alloc(sr_grid_tiles(self->grid), sizeof *self->fates);
+    if (self->blooms)
+        sr_bloom_start(&self->bloom, scenery->width, scenery->height);
+    return self;
+}
+
+void sr_compositor_free(sr_compositor **compositor)
+{
+    sr_compositor *self = *compositor;
+    if (!self)
+        return;
+    for (size_t i = 0; i < sr_grid_tiles(self->grid); i++) {
+        free(self->kept[i]);
+        free(self->kept_matter[i]);
+    }
+    for (int i = 0; i < sr_pool_threads(self->pool); i++) {
+        free(self->tiles[i]);
+        free(self->glows[i]);
+        free(self->matters[i]);
+        free(self->desks[i]);
+    }
+    free(self->tiles);
+    free(self->glows);
+    free(self->matters);
+    free(self->kept_matter);
+    free(self->desks);
+    sr_bloom_release(&self->bloom);
+    free(self->kept);
+    free(self->fates);
+    free(self->veil.layer.pixels);
+    free(self);
+    *compositor = NULL;
+}
+
+static sr_layer tile_in(sr_rgba **memory, sr_grid grid, size_t tile)
+{
+    const size_t bytes = SR_TILE_PIXELS * sizeof(sr_rgba);
+    if (!*memory)
+        *memory = memset(sr_alloc_aligned(bytes), 0, bytes);
+    return sr_tile_layer(grid, tile, *memory);
+}
+
+typedef int32_t pair_bits __attribute__((vector_size(sizeof(sr_rgba_pair))));
+
+/* Exposes the particles, and leaves in `backdrop` what blooms: their light, and the backdrop's beyond white. */
+SR_KERNEL(separate, (const sr_layer *tile, const sr_layer *backdrop, float gain), (tile, backdrop, gain))
+{
+    const int count = (tile->rect.x1 - tile->rect.x0 + 1) / 2;
+    const sr_rgba_pair gains = {gain, gain, gain, 1, gain, gain, gain, 1}, colors = {1, 1, 1, 0, 1, 1, 1, 0};
+    for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
+        sr_rgba_pair *row = (sr_rgba_pair *)sr_layer_at(tile, tile->rect.x0, y),
+                     *behind = (sr_rgba_pair *)sr_layer_at(backdrop, tile->rect.x0, y);
+        for (int x = 0; x < count; x++) {
+            const sr_rgba_pair own = row[x], back = behind[x], excess = back - 1;
+            const sr_rgba_pair clear =
+                1 - (sr_rgba_pair){own[3], own[3], own[3], own[3], own[7], own[7], own[7], own[7]};
+            const sr_rgba_pair showing = back * clear, light = (own - showing * colors) * gains;
+            row[x] = showing + light;
+            behind[x] = light + (excess + (sr_rgba_pair)((pair_bits)excess & INT32_MAX)) * (clear * 0.5f);
+        }
+    }
+}
+
+SR_KERNEL(find_excess, (const sr_layer *glow, const sr_layer *tile, bool *any), (glow, tile, any))
+{
+    const int count = (tile->rect.x1 - tile->rect.x0) * 4;
+    int32_t brightest = 0;
+    for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
+        const float *row = (const float *)sr_layer_at(tile, tile->rect.x0, y);
+        for (int i = 0; i < count; i++)
+            brightest = sr_max_int(brightest, (int32_t)sr_bits(row[i]));
+    }
+    *any = brightest > (int32_t)sr_bits(1.001f);
+    for (int y = tile->rect.y0; *any && y < tile->rect.y1; y++) {
+        const float *row = (const float *)sr_layer_at(tile, tile->rect.x0, y);
+        float *restrict out = (float *)sr_layer_at(glow, tile->rect.x0, y);
+        for (int i = 0; i < count; i++)
+            out[i] = sr_max(row[i] - 1, 0);
+    }
+}
+
+/* What a tile came to. */
+typedef enum {
+    PLAIN,     /* nothing was written: it is the plain background */
+    DULL,      /* none of it blooms */
+    GLOWING,   /* all but the plain background blooms */
+    SEPARATED, /* what blooms is in a layer of its own */
+} outcome;
+
+static outcome expose(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, const sr_layer *light,
+                      sr_desk *desk)
+{
+    const sr_plan *plan = work->plan;
+    if (!glow && work->gain == 1 && !plan->shot.scenery->transparent)
+        return sr_stack_tile(plan, plan->passes.count, tile, onto, NULL, NULL, desk) ? DULL : PLAIN;
+    sr_layer unused;
+    glow = glow ? glow : &unused;
+    const bool clamps = plan->shoot.supersample > 1 && !plan->shot.scenery->linear;
+    if (!sr_stack_has_particles(plan, plan->passes.count, tile)) {
+        if (!sr_stack_tile(plan, 0, tile, onto, glow, light, desk))
+            return PLAIN;
+        bool any = false;
+        *glow = sr_tile_layer(plan->shot.grid, tile, desk->backdrop);
+        if (clamps)
+            sr_tile_clamp(onto);
+        if (work->self->blooms)
+            find_excess(glow, onto, &any);
+        return any ? SEPARATED : DULL;
+    }
+    sr_stack_tile(plan, plan->passes.count, tile, onto, glow, light, desk);
+    if (!glow->pixels && (work->gain != 1 || plan->shoot.supersample > 1)) {
+        *glow = sr_tile_layer(plan->shot.grid, tile, desk->backdrop);
+        sr_layer_fill(glow, plan->background);
+    }
+    if (clamps)
+        sr_tile_clamp(onto);
+    if (!glow->pixels)
+        return GLOWING;
+    separate(onto, glow, work->gain);
+    return SEPARATED;
+}
+
+/* One tile of the plan's own grid. `glow` may be NULL if nothing is to bloom, and `matter` may have no pixels. */
+static outcome develop(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, const sr_layer *matter,
+                       sr_desk *desk)
+{
+    const outcome result = expose(work, tile, onto, glow, matter->pixels ? matter : NULL, desk);
+    if (matter->pixels && result != PLAIN)
+        sr_stack_matter(matter, onto, work->gain);
+    return result;
+}
+
+/* Memory for what covers in a tile of a transparent frame, if anything may. */
+static sr_layer matter_in(const composing *work, sr_rgba **memory, size_t tile)
+{
+    const sr_plan *plan = work->plan;
+    const bool sampled = plan->shoot.supersample > 1;
+    bool any = plan->shot.scenery->world && (sampled || sr_backdrop_touches(&plan->backdrop, tile));
+    for (const sr_pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count; pass++)
+        any = any || (!pass->is_light && (sampled || sr_pass_touches(plan, pass, tile)));
+    return any && plan->shot.scenery->transparent ? tile_in(memory, work->self->grid, tile) : (sr_layer){0};
+}
+
+static void add_samples(const sr_layer *onto, const sr_layer *fine, int n)
+{
+    for (int y = fine->rect.y0; y < fine->rect.y1; y++)
+        for (int x = fine->rect.x0; x < fine->rect.x1; x++)
+            *sr_layer_at(onto, x / n, y / n) += *sr_layer_at(fine, x, y) * (1 / (float)(n * n));
+}
+
+/* An output tile covers exactly n by n tiles of the supersampled grid. */
+static void average_samples(const composing *work, const sr_layer *onto, const sr_layer *glow, sr_desk *desk)
+{
+    const sr_grid grid = work->plan->shot.grid;
+    const int n = work->plan->shoot.supersample;
+    const int first_column = onto->rect.x0 / SR_TILE_WIDTH * n, first_row = onto->rect.y0 / SR_TILE_HEIGHT * n;
+    sr_layer_fill(onto, (sr_rgba){0});
+    sr_layer_fill(glow, (sr_rgba){0});
+    if (work->matter.pixels)
+        sr_layer_fill(&work->matter, (sr_rgba){0});
+    for (int row = first_row; row < sr_min_int(first_row + n, grid.rows); row++)
+        for (int column = first_column; column < sr_min_int(first_column + n, grid.columns); column++) {
+            const size_t tile = (size_t)row * grid.columns + column;
+            const sr_layer fine = sr_tile_layer(grid, tile, desk->picture);
+            sr_layer fine_glow;
+            const sr_layer matter = work->matter.pixels ? sr_tile_layer(grid, tile, desk->matter) : (sr_layer){0};
+            const outcome result = develop(work, tile, &fine, &fine_glow, &matter, desk);
+            if (matter.pixels && result != PLAIN)
+                add_samples(&work->matter, &matter, n);
+            if (result == PLAIN)
+                sr_layer_fill(&fine, work->plan->background);
+            else if (result == SEPARATED && work->self->blooms)
+                add_samples(glow, &fine_glow, n);
+            add_samples(onto, &fine, n);
+        }
+}
+
+static void encode_part(const void *context, const sr_layer *part)
+{
+    const composing *work = context;
+    const sr_scenery *scenery = work->plan->shoot.scenery;
+    const sr_encoding encoding = {scenery->linear, scenery->transparent, work->plan->shoot.premultiplied,
+                                  scenery->post.dither};
+    sr_post_encode(part, work->matter.pixels ? &work->matter : NULL, encoding, work->frame, scenery->width);
+}
+
+/* Fills only the tile's top row. */
+static sr_layer plain_row(const composing *work, const sr_layer *tile)
+{
+    const sr_layer top = {{tile->rect.x0, tile->rect.y0, tile->rect.x1, tile->rect.y0 + 1}, tile->pixels};
+    sr_layer_fill(&top, work->plan->background);
+    return top;
+}
+
+static void finish_tile(const composing *work, const sr_layer *tile, bool touched)
+{
+    if (touched) {
+        encode_part(work, tile);
+        return;
+    }
+    /* The background is a whole number of steps, which dither leaves alone, so one row stands for all. */
+    const sr_layer top = plain_row(work, tile);
+    encode_part(work, &top);
+    sr_post_repeat_row(tile->rect, work->frame, work->plan->shoot.scenery->width);
+}
+
+static void compose_tile(void *context, size_t item, int worker)
+{
+    composing own = *(const composing *)context, *work = &own;
+    sr_compositor *self = work->self;
+    sr_desk *desk = sr_desk_of(&self->desks[worker]);
+    if (self->blooms && self->bloom.first_level > 0 && sr_glimpse_serves(work->plan, item)) {
+        const sr_layer small = sr_glimpse_tile(work->plan, item, self->bloom.first_level, desk);
+        sr_bloom_feed_small(&self->bloom, &small, work->gain);
+        self->fates[item] = GLIMPSED;
+        return;
+    }
+    const sr_layer tile = tile_in(self->blooms ? &self->kept[item] : &self->tiles[worker], self->grid, item);
+    sr_layer glow = {0};
+    work->matter = matter_in(work, self->blooms ? &self->kept_matter[item] : &self->matters[worker], item);
+    outcome result = SEPARATED;
+    if (work->plan->shoot.supersample > 1) {
+        glow = tile_in(&self->glows[worker], self->grid, item);
+        average_samples(work, &tile, &glow, desk);
+    } else {
+        result = develop(work, item, &tile, self->blooms ? &glow : NULL, &work->matter, desk);
+    }
+    self->fates[item] = result == PLAIN ? UNTOUCHED : KEPT;
+    if (!self->blooms)
+        finish_tile(work, &tile, result != PLAIN);
+    else if (result == GLOWING)
+        sr_bloom_feed(&self->bloom, &tile, work->plan->background);
+    else
+        sr_bloom_feed(&self->bloom, result == SEPARATED ? &glow : &(sr_layer){tile.rect}, (sr_rgba){0});
+}
+
+static void bloom_tile(void *context, size_t item, int worker)
+{
+    composing own = *(const composing *)context, *work = &own;
+    sr_compositor *self = work->self;
+    work->matter = matter_in(work, self->fates[item] == KEPT ? &self->kept_matter[item] : &self->matters[worker], item);
+    const sr_layer tile =
+        tile_in(self->fates[item] == KEPT ? &self->kept[item] : &self->tiles[worker], self->grid, item);
+    const bool plain = self->fates[item] == GLIMPSED
+                           ? develop(work, item, &tile, NULL, &work->matter, sr_desk_of(&self->desks[worker])) == PLAIN
+                           : self->fates[item] == UNTOUCHED;
+    if (self->bloom.first_level > 0) {
+        sr_layer_stream(plain ? &(sr_layer){tile.rect, plain_row(work, &tile).pixels} : &tile, work->halo,
+                        self->bloom.first_level, (sr_row_taker){encode_part, work});
+        return;
+    }
+    if (plain)
+        sr_layer_fill(&tile, work->plan->background);
+    sr_layer_lay(&tile, work->halo, 0, false);
+    encode_part(work, &tile);
+}
+
+static bool joins_veil(const sr_pass *pass, int level)
+{
+    return pass->kind == SR_PASS_LAYER && !pass->folded && pass->level >= sr_max_int(level, 1) &&
+           !pass->drawn_near.pixels;
+}
+
+/* Takes out of the plan the layers that only add light to the finished picture and are as coarse as the halo. */
+static void gather_veil(sr_compositor *self, sr_plan *plan, float gain)
+{
+    const int level = self->bloom.first_level;
+    size_t first = plan->passes.count;
+    while (plan->shoot.supersample == 1 && first > 0 && !plan->passes.items[first - 1].covers)
+        first--;
+    sr_pass *const past = plan->passes.items + plan->passes.count;
+    sr_rect rect = {0};
+    for (const sr_pass *pass = plan->passes.items + first; pass < past; pass++)
+        if (joins_veil(pass, level))
+            rect = sr_rect_join(rect, sr_layer_reach(pass->drawn.rect, pass->level - level));
+    sr_sheet_cover(&self->veil, sr_rect_meet(rect, sr_level_rect(self->grid, level)));
+    if (sr_rect_empty(self->veil.layer.rect))
+        return;
+    sr_layer_fill(&self->veil.layer, (sr_rgba){0});
+    for (sr_pass *pass = plan->passes.items + first; pass < past; pass++)
+        if (joins_veil(pass, level)) {
+            sr_layer_lay(&self->veil.layer, &pass->drawn, pass->level - level, false);
+            pass->folded = true;
+        }
+    for (size_t i = 0;
+         gain != 1 && i < self->veil.layer.stride * (size_t)(self->veil.layer.rect.y1 - self->veil.layer.rect.y0); i++)
+        self->veil.layer.pixels[i] *= gain;
+}
+
+void sr_compose(sr_compositor *compositor, sr_plan *plan, sr_frame_forms frame)
+{
+    const sr_shot *shot = &plan->shot;
+    const sr_post *post = &shot->scenery->post;
+    composing work = {compositor, plan, frame, sr_exp2(sr_shot_value(shot, &post->exposure).x)};
+    if (compositor->blooms)
+        gather_veil(compositor, plan, work.gain);
+    sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), compose_tile, &work);
+    if (!compositor->blooms)
+        return;
+    work.halo = sr_bloom_spread(&compositor->bloom, &compositor->veil.layer, sr_shot_value(shot, &post->bloom).x,
+                                sr_shot_value(shot, &post->bloom_reach).x, compositor->pool);
+    sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), bloom_tile, &work);
+}

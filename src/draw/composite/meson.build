@@ -1,0 +1,1 @@
+sources += files('bloom_prepass.c', 'compose.c', 'depth.c', 'stack.c', 'upsampling.c')

@@ -1,0 +1,27 @@
+/* Where three or more surfaces meet, the two pictures of a reduced layer (see depth.h) suit only the nearest and the
+ * farthest. There the layer is drawn again, against two depths in between, and is enlarged at each pixel's own depth.
+ *
+ * A cell is the square between the middles of four of the layer's pixels. All of it is enlarged from the same sixteen,
+ * and it has the coordinates of the last of the four. */
+#pragma once
+
+#include "draw/composite/depth.h"
+
+/* Start as {0}. */
+struct sr_junctions {
+    int level;
+    sr_rect all;              /* the arrays cover this, rows end to end */
+    sr_rect rect;             /* the layer's pixels that must be drawn again; empty if there is no junction */
+    SR_ARRAY(uint8_t) flags;  /* of each pixel */
+    SR_ARRAY(sr_span) depths; /* against which to draw them */
+    sr_sheet far, near;       /* for the rasteriser to fill with the result */
+};
+
+void sr_junctions_release(sr_junctions *junctions);
+
+/* For a layer that has been drawn twice. Says whether any would show. */
+bool sr_junctions_find(sr_junctions *self, const sr_depth *depth, const sr_layer *far, const sr_layer *near, int level);
+
+/* Replaces their cells in part of the enlarged layer. */
+void sr_junctions_mend(const sr_junctions *junctions, const sr_depth *depth, const sr_layer *far, const sr_layer *near,
+                       const sr_layer *large);

@@ -1,0 +1,33 @@
+/* The textures that GL draws quads on, and the moving of pixels in and out of them. */
+#pragma once
+
+#include "base/memory.h"
+#include "draw/gl/gl.h"
+#include "draw/image/layer.h"
+
+/* A direct pass draws on one RGBA texture. llvmpipe blends two pixels of 64 bits in half the time that it takes for one
+ * of 128, so a layer has two: red and green, then blue and alpha. Two more hold the near picture of a reduced layer.
+ * Between passes, a layer's textures are clear. */
+typedef struct {
+    GLuint framebuffer, colors[4], depth;
+} sr_target;
+
+/* Memory that pixels pass through. Start as {0} and release each with free(items). */
+typedef struct {
+    SR_ARRAY(float) halves, nothing;
+} sr_staging;
+
+/* Makes GL draw on its first `count` textures, which cover `all`, and leaves the first of them bound. */
+bool sr_target_aim(const sr_gl *gl, sr_target *onto, GLint format, int count, sr_rect all, sr_error *error);
+void sr_target_release(const sr_gl *gl, sr_target *target);
+
+/* These two count pixels from the corner of the target that is aimed at. */
+void sr_target_confine(const sr_gl *gl, sr_rect rect);
+void sr_target_clear(const sr_gl *gl, sr_rect rect, sr_rgba color);
+
+/* Gives the shaders part of `depths`, which cover `all`: spans for a reduced level, or else each pixel's nearness. */
+void sr_target_send_depth(const sr_gl *gl, sr_target *onto, const void *depths, bool spans, sr_rect all, sr_rect sent);
+
+/* Moves part of a layer out of GL, and leaves it clear there. */
+void sr_target_take(const sr_gl *gl, sr_staging *staging, const sr_target *from, int first_color, sr_rect all,
+                    sr_rect rect, const sr_layer *onto);

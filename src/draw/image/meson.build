@@ -1,0 +1,1 @@
+sources += files('atlas.c', 'ladder.c', 'layer.c', 'profile.c', 'puff_noise.c', 'texture.c')

@@ -1,0 +1,56 @@
+/* An image made ready to draw: in the scene's colour space, premultiplied as its blend wants, with its mip levels. */
+#pragma once
+
+#include "asset/image/image.h"
+#include "draw/image/layer.h"
+#include "draw/image/profile.h"
+#include "draw/image/vec2.h"
+
+enum { SR_MAX_MIPS = 16, SR_OUTLINE_SIDES = 8, SR_RUNGS = 16, SR_ALPHA_SIDE = 64, SR_ALPHA_REACHES = 12 };
+
+typedef struct {
+    int width, height;
+    const float *rgba;
+    const uint8_t *bytes; /* in place of `rgba`, in the fine copy of a pattern */
+} sr_mip;
+
+typedef struct {
+    sr_mip mips[SR_MAX_MIPS];
+    int mip_count;
+    bool linear;
+    bool hard_edged; /* visible texels reach its border */
+    bool grey;       /* red, green and blue are equal throughout */
+    float radius;    /* of the circle that holds all that shows, in half widths; 0 if unknown */
+    /* How far what shows reaches toward right, lower right, bottom and so on round: the most of x, x + y, y... */
+    float outline[SR_OUTLINE_SIDES];
+    sr_mip fine; /* if it is smooth: a copy so fine that the nearest texel does in place of a blend of four */
+    sr_profile profile;
+    /* By how much the mean squared error of each rung of its ladder exceeds that of its mip levels. Often below 0. */
+    float rung_loss[SR_RUNGS + 1];
+    /* On a coarse grid, the least alpha within so many of its cells, out of 255. */
+    uint8_t (*least_alpha)[SR_ALPHA_SIDE][SR_ALPHA_SIDE];
+} sr_texture;
+
+/* Colour is multiplied by alpha `alpha_power` times. Without `covers`, alpha is then set to 0. */
+const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);
+
+/* The same without its profile, radius, outline and fine copy, which take the longest. */
+sr_texture *sr_texture_convert(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);
+
+/* What GL's linear filter gives; `u` and `v` run from 0 to 1. */
+sr_rgba sr_mip_read(sr_mip mip, float u, float v);
+
+/* The mip level, not yet rounded, for so many texels to a pixel. */
+static inline float sr_mip_level(float texels)
+{
+    return sr_log2(texels) - 0.5f;
+}
+
+/* Widens an outline to hold a point, and `margin` all round it. */
+static inline void sr_outline_take(float outline[SR_OUTLINE_SIDES], sr_plane at, float margin)
+{
+    const float toward[SR_OUTLINE_SIDES] = {at.x,  at.x + at.y,  at.y,  at.y - at.x,
+                                            -at.x, -at.x - at.y, -at.y, at.x - at.y};
+    for (int side = 0; side < SR_OUTLINE_SIDES; side++)
+        outline[side] = sr_max(outline[side], toward[side] + (side & 1 ? 2.0f : 1.0f) * margin);
+}

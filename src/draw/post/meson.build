@@ -1,0 +1,1 @@
+sources += files('bloom.c', 'post.c')

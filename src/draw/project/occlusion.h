@@ -1,0 +1,13 @@
+/* In a deep pile of sprites, most of what GL would draw is hidden by those on top. */
+#pragma once
+
+#include "draw/figure/look.h"
+#include "draw/project/sort_keys.h"
+#include "draw/view/shot.h"
+
+/* Fills in the texture's `least_alpha`. */
+void sr_occlusion_prepare(sr_texture *texture);
+
+/* Drops from the ranks the marks that later ones hide, and gives each of the rest, as its own numbers, an outline like
+ * its texture's around what shows of it. False, with nothing done, if they are not such a pile. */
+bool sr_occlusion_cull(sr_marks *marks, sr_ranks *ranks, const sr_look *look, const sr_shot *shot);

@@ -1,0 +1,1 @@
+sources += files('dashes.c', 'specks.c')

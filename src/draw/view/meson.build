@@ -1,0 +1,1 @@
+sources += files('camera.c', 'draft.c')

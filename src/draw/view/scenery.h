@@ -1,0 +1,32 @@
+/* Everything about a scene that decides its picture, apart from the particles themselves. */
+#pragma once
+
+#include "draw/figure/look.h"
+#include "draw/light/rig.h"
+#include "draw/post/post.h"
+#include "draw/view/camera.h"
+#include "draw/view/quality.h"
+
+typedef struct sr_world sr_world;
+
+typedef struct {
+    int width, height;
+    bool linear; /* or blend sRGB values as they stand and clamp, as game engines do */
+    bool transparent;
+    float background[3]; /* sRGB */
+    sr_camera camera;
+    sr_post post;
+    sr_rig rig;
+    const sr_world *world; /* NULL if there is no object, sky, fog or particle that is a model */
+    const sr_look **looks; /* by emitter's rank */
+    size_t look_count;
+} sr_scenery;
+
+/* One render's way of drawing a scene. */
+typedef struct {
+    const sr_scenery *scenery;
+    sr_quality quality;
+    int supersample;
+    bool premultiplied;
+    bool on_gpu;
+} sr_shoot;

@@ -1,0 +1,287 @@
+#include "draw/world/visibility.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FACETS_A_DRAW = 16384 };
+
+typedef struct {
+    const sr_image *image;
+    GLuint texture;
+} stencil;
+
+typedef struct {
+    GLuint framebuffer, facets, depth;
+} target;
+
+typedef enum { PLAIN, ALPHA_TESTED, PEELED, PROGRAM_COUNT } program_kind;
+
+struct sr_painter {
+    GLuint layout, buffer, programs[PROGRAM_COUNT];
+    target targets[2][3]; /* for the frame and its mirror image: the opaque surfaces, and even and odd layers */
+    SR_ARRAY(stencil) stencils;
+    SR_ARRAY(GLuint) textures;
+    SR_ARRAY(uint32_t) seen, peeled;
+    sr_rect rect; /* of `seen` */
+    float solid_from;
+};
+
+enum { OPAQUE = -1 }; /* in place of a layer's number */
+
+static const char vertex_stage[] = "layout(location = 0) in vec4 clip;\n"
+                                   "layout(location = 1) in vec4 details;\n"
+                                   "layout(location = 2) in uint number;\n"
+                                   "out vec3 uv_alpha;\n"
+                                   "flat out uint facet;\n"
+                                   "void main() {\n"
+                                   "    gl_Position = clip, gl_ClipDistance[0] = details.z;\n"
+                                   "    uv_alpha = details.xyw, facet = number;\n"
+                                   "}\n";
+
+/* `limits` has the least alpha, the alpha that is too much for a layer, and 1 if there is a layer before. Nearer is
+ * greater, and of two facets at one depth the later is in front. */
+static const char fragment_stage[] =
+    "in vec3 uv_alpha;\n"
+    "flat in uint facet;\n"
+    "uniform sampler2D stencil, opaque_depth, last_depth;\n"
+    "uniform usampler2D last_facets;\n"
+    "uniform vec4 limits;\n"
+    "out uint fragment;\n"
+    "void main() {\n"
+    "#if KIND > 0\n"
+    "    float alpha = textureLod(stencil, uv_alpha.xy, 0).a * uv_alpha.z + 1e-5;\n"
+    "    if (alpha < limits.x) discard;\n"
+    "#endif\n"
+    "#if KIND > 1\n"
+    "    ivec2 pixel = ivec2(gl_FragCoord.xy);\n"
+    "    float depth = gl_FragCoord.z, last = texelFetch(last_depth, pixel, 0).r;\n"
+    "    bool peeled = depth > last || (depth == last && facet >= texelFetch(last_facets, pixel, 0).r);\n"
+    "    if (alpha >= limits.y || depth < texelFetch(opaque_depth, pixel, 0).r || (limits.z > 0 && peeled)) discard;\n"
+    "    gl_FragDepth = depth;\n"
+    "#endif\n"
+    "    fragment = facet;\n"
+    "}\n";
+
+void sr_painter_free(sr_painter **painter)
+{
+    if (*painter) {
+        free((*painter)->stencils.items);
+        free((*painter)->textures.items);
+        free((*painter)->seen.items);
+        free((*painter)->peeled.items);
+    }
+    free(*painter);
+    *painter = NULL;
+}
+
+void sr_painter_forget(sr_painter *painter, const sr_gl *gl)
+{
+    if (!painter)
+        return;
+    for (int i = 0; i < 6; i++)
+        gl->DeleteFramebuffers(1, &painter->targets[i / 3][i % 3].framebuffer);
+    gl->DeleteTextures((GLsizei)painter->textures.count, painter->textures.items);
+    memset(painter->targets, 0, sizeof painter->targets);
+    painter->textures.count = painter->stencils.count = 0;
+}
+
+static sr_painter *new_painter(const sr_gl *gl)
+{
+    sr_painter *self = sr_alloc(1, sizeof *self);
+    gl->GenVertexArrays(1, &self->layout);
+    gl->BindVertexArray(self->layout);
+    gl->GenBuffers(1, &self->buffer);
+    gl->BindBuffer(GL_ARRAY_BUFFER, self->buffer);
+    for (GLuint attribute = 0; attribute < 3; attribute++)
+        gl->EnableVertexAttribArray(attribute);
+    // NOLINTBEGIN(performance-no-int-to-ptr): GL takes offsets as pointers.
+    gl->VertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(sr_corner), NULL);
+    gl->VertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(sr_corner), (const void *)offsetof(sr_corner, uv));
+    gl->VertexAttribIPointer(2, 1, GL_UNSIGNED_INT, sizeof(sr_corner), (const void *)offsetof(sr_corner, facet));
+    // NOLINTEND(performance-no-int-to-ptr)
+    return self;
+}
+
+static GLuint new_texture(sr_painter *self, const sr_gl *gl)
+{
+    GLuint texture = 0;
+    gl->GenTextures(1, &texture);
+    SR_PUSH(self->textures, texture);
+    gl->BindTexture(GL_TEXTURE_2D, texture);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    return texture;
+}
+
+static target *target_of(sr_painter *self, const sr_shot *shot, int layer)
+{
+    return &self->targets[shot->mirrored][layer == OPAQUE ? 0 : 1 + layer % 2];
+}
+
+static bool aim(sr_painter *self, const sr_gl *gl, target *at, sr_grid grid, sr_error *error)
+{
+    const bool fresh = !at->framebuffer;
+    if (fresh)
+        gl->GenFramebuffers(1, &at->framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, at->framebuffer);
+    gl->Viewport(0, 0, grid.width, grid.height);
+    if (!fresh)
+        return true;
+    at->facets = new_texture(self, gl);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, grid.width, grid.height, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, at->facets, 0);
+    at->depth = new_texture(self, gl);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, grid.width, grid.height, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
+                   NULL);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, at->depth, 0);
+    return gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
+           sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL has no room for objects at %dx%d", grid.width,
+                   grid.height);
+}
+
+static void bind_stencil(sr_painter *self, const sr_gl *gl, const sr_finish *finish)
+{
+    static const uint16_t texel[4] = {65535, 65535, 65535, 65535};
+    static const sr_image white = {1, 1, .rgba = texel};
+    static const GLint wraps[] = {
+        [SR_WRAP_REPEAT] = GL_REPEAT, [SR_WRAP_CLAMP] = GL_CLAMP_TO_EDGE, [SR_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    const sr_image *image = finish->stencil ? finish->stencil : &white;
+    const sr_texture_map *map = finish->maps[SR_OPACITY_MAP];
+    size_t i = 0;
+    while (i < self->stencils.count && self->stencils.items[i].image != image)
+        i++;
+    if (i == self->stencils.count) {
+        SR_PUSH(self->stencils, (stencil){image, new_texture(self, gl)});
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_SHORT,
+                       image->rgba);
+    }
+    gl->BindTexture(GL_TEXTURE_2D, self->stencils.items[i].texture);
+    for (int axis = 0; axis < 2; axis++) {
+        gl->TexParameteri(GL_TEXTURE_2D, axis ? GL_TEXTURE_WRAP_T : GL_TEXTURE_WRAP_S,
+                          finish->material->clamped ? GL_CLAMP_TO_EDGE : wraps[map->wrap[axis]]);
+        gl->TexParameteri(GL_TEXTURE_2D, axis ? GL_TEXTURE_MAG_FILTER : GL_TEXTURE_MIN_FILTER,
+                          map->nearest ? GL_NEAREST : GL_LINEAR);
+    }
+}
+
+static bool use_finish(sr_painter *self, const sr_gl *gl, const sr_finish *finish, int layer, sr_error *error)
+{
+    static const char *const heads[PROGRAM_COUNT] = {"#version 330 core\n#define KIND 0\n",
+                                                     "#version 330 core\n#define KIND 1\n",
+                                                     "#version 330 core\n#define KIND 2\n"};
+    static const char *const samplers[] = {"stencil", "opaque_depth", "last_depth", "last_facets"};
+    const program_kind kind = layer != OPAQUE ? PEELED : finish->cutoff > 0 ? ALPHA_TESTED : PLAIN;
+    GLuint *program = &self->programs[kind];
+    const bool fresh = !*program;
+    if (fresh)
+        *program = sr_gl_program(gl, (const char *[]){heads[kind], vertex_stage, NULL},
+                                 (const char *[]){heads[kind], fragment_stage, NULL}, error);
+    if (!*program)
+        return false;
+    gl->UseProgram(*program);
+    for (GLint unit = 0; fresh && unit < (GLint)SR_COUNT(samplers); unit++)
+        gl->Uniform1i(gl->GetUniformLocation(*program, samplers[unit]), unit);
+    if (kind == PLAIN)
+        return true;
+    const float least = kind == PEELED ? 0.5f / 255 : finish->translucent ? self->solid_from : finish->cutoff;
+    bind_stencil(self, gl, finish);
+    gl->Uniform4fv(gl->GetUniformLocation(*program, "limits"), 1, (const float[4]){least, self->solid_from, layer > 0});
+    return true;
+}
+
+static bool draw(sr_painter *self, const sr_gl *gl, const sr_facets *facets, int layer, sr_error *error)
+{
+    const sr_finish *finishes = facets->cast.finishes.items;
+    const sr_facet *items = facets->items.items;
+    for (size_t first = 1, past = 1; first < facets->items.count; first = past) {
+        const sr_finish *finish = &finishes[items[first].finish];
+        while (past < facets->items.count && past - first < FACETS_A_DRAW &&
+               (items[past].finish == items[first].finish ||
+                (!(finish->cutoff > 0) && !(finishes[items[past].finish].cutoff > 0))))
+            past++;
+        /* Even glass that is nowhere solid would be rasterised whole to find that out. */
+        if (layer == OPAQUE ? finish->translucent && finish->alpha + 1e-5f < self->solid_from : !finish->translucent)
+            continue;
+        if (!use_finish(self, gl, finish, layer, error))
+            return false;
+        gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)((past - first) * 3 * sizeof(sr_corner)),
+                       facets->corners.items + (first - 1) * 3, GL_STREAM_DRAW);
+        gl->DrawArrays(GL_TRIANGLES, 0, (GLsizei)(past - first) * 3);
+    }
+    return true;
+}
+
+static bool paint(sr_painter *self, const sr_gl *gl, const sr_shot *shot, const sr_facets *facets, sr_rect rect,
+                  int layer, uint32_t *seen, sr_error *error)
+{
+    if (!aim(self, gl, target_of(self, shot, layer), shot->grid, error))
+        return false;
+    const int width = rect.x1 - rect.x0, height = rect.y1 - rect.y0;
+    gl->BindVertexArray(self->layout);
+    gl->BindBuffer(GL_ARRAY_BUFFER, self->buffer);
+    gl->Disable(GL_BLEND);
+    gl->Enable(GL_SCISSOR_TEST);
+    gl->Scissor(rect.x0, rect.y0, width, height);
+    gl->ClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
+    gl->ClearDepth(0);
+    gl->Clear(GL_DEPTH_BUFFER_BIT);
+    gl->ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    gl->Enable(GL_DEPTH_TEST);
+    gl->DepthFunc(GL_GEQUAL);
+    if (shot->mirrored)
+        gl->Enable(GL_CLIP_DISTANCE0);
+    const bool drawn = draw(self, gl, facets, layer, error);
+    gl->Disable(GL_CLIP_DISTANCE0);
+    gl->Disable(GL_DEPTH_TEST);
+    gl->ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    gl->ReadPixels(rect.x0, rect.y0, width, height, GL_RED_INTEGER, GL_UNSIGNED_INT, seen);
+    return drawn;
+}
+
+static size_t pixels_in(sr_rect rect)
+{
+    return sr_rect_index(rect, rect.x0, rect.y1);
+}
+
+const uint32_t *sr_paint(sr_painter **painter, const sr_gl *gl, const sr_shot *shot, const sr_facets *facets,
+                         sr_rect rect, float solid_from, sr_error *error)
+{
+    if (!*painter)
+        *painter = new_painter(gl);
+    sr_painter *self = *painter;
+    self->rect = rect;
+    self->solid_from = solid_from;
+    uint32_t *seen = SR_RESERVE(self->seen, pixels_in(rect));
+    return paint(self, gl, shot, facets, rect, OPAQUE, seen, error) ? seen : NULL;
+}
+
+static void bind_inputs(const sr_gl *gl, const GLuint textures[3])
+{
+    for (GLenum i = 0; i < 3; i++) {
+        gl->ActiveTexture(GL_TEXTURE1 + i);
+        gl->BindTexture(GL_TEXTURE_2D, textures[i]);
+    }
+    gl->ActiveTexture(GL_TEXTURE0);
+}
+
+const uint32_t *sr_paint_layer(sr_painter *painter, const sr_gl *gl, const sr_shot *shot, const sr_facets *facets,
+                               sr_rect rect, int layer, sr_rect *filled, sr_error *error)
+{
+    const target *last = target_of(painter, shot, layer - 1);
+    uint32_t *seen = SR_RESERVE(painter->peeled, pixels_in(rect)), *pixel = seen;
+    bind_inputs(gl, (GLuint[]){target_of(painter, shot, OPAQUE)->depth, last->depth, last->facets});
+    const bool drawn = paint(painter, gl, shot, facets, rect, layer, seen, error);
+    bind_inputs(gl, (GLuint[3]){0});
+    *filled = (sr_rect){0};
+    for (int y = rect.y0; drawn && y < rect.y1; y++) {
+        const uint32_t *opaque = painter->seen.items + sr_rect_index(painter->rect, rect.x0, y);
+        sr_rect row = {rect.x1, y, rect.x0, y + 1};
+        for (int x = rect.x0; x < rect.x1; x++, pixel++, opaque++)
+            if (*pixel)
+                row = (sr_rect){sr_min_int(row.x0, x), y, x + 1, y + 1};
+            else if (*opaque && !facets->cast.finishes.items[facets->items.items[*opaque].finish].translucent)
+                *pixel = *opaque;
+        *filled = sr_rect_join(*filled, row);
+    }
+    return drawn ? seen : NULL;
+}

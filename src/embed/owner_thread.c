@@ -1,0 +1,120 @@
+#include "embed/owner_thread.h"
+
+#include "base/async_task.h"
+#include "base/memory.h"
+#include "base/out_of_memory.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <locale.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct sr_valet {
+    pthread_t thread;
+    locale_t locale;
+    sem_t asked, answered;
+    sr_chore *chore; /* NULL tells it to end */
+    void *context;
+    sr_error *error;
+    bool succeeded;
+};
+
+static void await(sem_t *semaphore)
+{
+    while (sem_wait(semaphore) != 0)
+        continue; /* a signal came first */
+}
+
+static void do_chore(void *context)
+{
+    sr_valet *self = context;
+    errno = 0;
+    self->succeeded = self->chore(self->context, self->error);
+}
+
+static void *serve(void *argument)
+{
+    sr_valet *self = argument;
+    uselocale(self->locale);
+    /* Games often flush tiny floats to zero, and a new thread inherits that. */
+    fesetenv(FE_DFL_ENV);
+    for (await(&self->asked); self->chore; await(&self->asked)) {
+        self->succeeded = false;
+        if (!sr_try_memory(do_chore, self))
+            sr_error_set_out_of_memory(self->error);
+        sem_post(&self->answered);
+    }
+    sr_errand_finish();
+    uselocale(LC_GLOBAL_LOCALE);
+    return NULL;
+}
+
+/* Signals that are sent to the process are for the host's threads. Faults still reach its crash handler. */
+static int start_deaf(sr_valet *self)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    sigset_t blocked, callers;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < SR_COUNT(faults); i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &callers);
+    const int status = pthread_create(&self->thread, NULL, serve, self);
+    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    return status;
+}
+
+static void release(sr_valet *self)
+{
+    sem_destroy(&self->asked);
+    sem_destroy(&self->answered);
+    freelocale(self->locale);
+    free(self);
+}
+
+sr_valet *sr_valet_new(sr_error *error)
+{
+    sr_valet *self = calloc(1, sizeof *self); /* not sr_alloc: this is the host's thread */
+    if (self)
+        self->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!self || !self->locale) {
+        free(self);
+        sr_error_set_out_of_memory(error);
+        return NULL;
+    }
+    sem_init(&self->asked, 0, 0);
+    sem_init(&self->answered, 0, 0);
+    const int status = start_deaf(self);
+    if (status == 0)
+        return self;
+    errno =
+        sr_memory_available(SR_LITTLE_MEMORY) ? status : ENOMEM; /* EAGAIN also stands for a stack that did not fit */
+    sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot start a thread: %s", strerror(status));
+    release(self);
+    return NULL;
+}
+
+void sr_valet_free(sr_valet **valet)
+{
+    sr_valet *self = *valet;
+    if (!self)
+        return;
+    self->chore = NULL;
+    sem_post(&self->asked);
+    pthread_join(self->thread, NULL);
+    release(self);
+    *valet = NULL;
+}
+
+bool sr_valet_run(sr_valet *valet, sr_chore *chore, void *context, sr_error *error)
+{
+    valet->chore = chore;
+    valet->context = context;
+    valet->error = error;
+    sem_post(&valet->asked);
+    await(&valet->answered);
+    return valet->succeeded;
+}

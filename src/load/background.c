@@ -1,0 +1,113 @@
+/* A background that is an image or a movie, and what the clip takes from it. */
+#include "load/background.h"
+
+#include "load/loaded.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A colour may be an expression, with dots and slashes of its own. */
+static bool names_file(sr_arena *arena, const sr_node *node)
+{
+    const char *text = node->text, *dot = strrchr(text, '.');
+    if (strpbrk(text, "./") && access(sr_node_path(arena, node), F_OK) == 0)
+        return true;
+    if (!dot || dot == text || dot[-1] == '.' || !isalpha((unsigned char)dot[1]))
+        return false;
+    size_t length = 1;
+    while (isalnum((unsigned char)dot[length + 1]))
+        length++;
+    return length >= 2 && !dot[length + 1];
+}
+
+static bool is_from_option(const sr_node *node)
+{
+    return node->where.file && strncmp(node->where.file, "--", 2) == 0;
+}
+
+/* Options come first, then footage named by an option, then the scene's own keys, then footage named by the scene. */
+static bool footage_decides(const sr_node *root, const char *key, const sr_node *background)
+{
+    const sr_node *written = sr_node_get(root, key);
+    return !written || (is_from_option(background) && !is_from_option(written));
+}
+
+static sr_bound as_if_written(sr_document *document, const char *text)
+{
+    return (sr_bound){sr_node_scalar(document->scope.arena, text, document->background.node->where), &document->scope};
+}
+
+/* An overlay for a shot is rendered with a colour in the shot's place, and must still fit it. A scene that states all
+ * that the shot would tell does not need it to be there. NULL if there is no footage. */
+static const sr_node *find_footage(const sr_scene *scene, const sr_document *document, const sr_node *root)
+{
+    sr_arena *arena = scene->arena;
+    if (names_file(arena, document->background.node))
+        return document->background.node;
+    sr_bound own = {scene->overruled_background, &document->scope};
+    if (!own.node || !sr_resolve(&own, &(sr_error){0}) || !own.node || !names_file(arena, own.node))
+        return NULL;
+    const bool needed = footage_decides(root, "size", own.node) || footage_decides(root, "fps", own.node) ||
+                        footage_decides(root, "duration", own.node);
+    return needed || access(sr_node_path(arena, own.node), F_OK) == 0 ? own.node : NULL;
+}
+
+bool sr_background_open(sr_scene *scene, sr_document *document, const sr_node *root, sr_error *error)
+{
+    sr_arena *arena = scene->arena;
+    const sr_node *node = find_footage(scene, document, root);
+    if (!node)
+        return true;
+    sr_footage *footage = sr_footage_open(arena, sr_node_path(arena, node), node->where, error);
+    if (!footage)
+        return false;
+    scene->footage = node == document->background.node ? footage : NULL;
+    const sr_footage_facts *facts = scene->shot = sr_footage_describe(footage);
+    if (facts->warning)
+        SR_PUSH(scene->warnings, facts->warning);
+    scene->sized_by_footage = footage_decides(root, "size", node);
+    /* A scene laid out in pixels of its own size keeps that layout. */
+    if (scene->sized_by_footage && !(document->scope.pixels && sr_node_get(root, "size")))
+        document->size = as_if_written(document, sr_arena_printf(arena, "%dx%d", facts->width, facts->height));
+    if (facts->seconds > 0 && footage_decides(root, "fps", node))
+        document->fps =
+            as_if_written(document, sr_arena_printf(arena, "%d/%d", facts->fps_numerator, facts->fps_denominator));
+    if (facts->seconds > 0 && footage_decides(root, "duration", node))
+        document->duration = as_if_written(document, sr_arena_printf(arena, "%.6f", facts->seconds));
+    return true;
+}
+
+bool sr_background_listen(sr_scene *scene, sr_error *error)
+{
+    const char *warning = scene->music.stream ? sr_sound_stream_warning(scene->music.stream) : NULL;
+    if (warning)
+        SR_PUSH(scene->warnings, warning);
+    if (!scene->shot || !scene->shot->has_sound || scene->music.file.node)
+        return true;
+    /* An overlay leaves out the shot's sound, which would be heard twice, but `duration: auto` still covers it. */
+    scene->music = (sr_music){.gain = 1, .end = scene->shot->seconds};
+    if (scene->footage)
+        scene->music.stream = sr_footage_open_sound(scene->footage, scene->arena, error);
+    return !scene->footage || scene->music.stream;
+}
+
+sr_footage *sr_scene_footage(const sr_scene *scene)
+{
+    return scene->footage;
+}
+
+int64_t sr_background_frame(const sr_scene *scene, double clip_seconds)
+{
+    /* Containers round times and phones jitter, so a frame that is nearly due counts as due. */
+    const sr_footage_facts *facts = sr_footage_describe(scene->footage);
+    const double own_step = facts->seconds > 0 ? (double)facts->fps_denominator / facts->fps_numerator : 0;
+    const double slack = 0.49 * fmin(own_step, sr_frame_seconds(&scene->facts, 1));
+    return sr_footage_frame_at(scene->footage, clip_seconds + slack);
+}
+
+bool sr_background_show(const sr_scene *scene, double clip_seconds, int supersample, sr_plate *plate, sr_error *error)
+{
+    return !scene->footage || sr_plate_load(plate, scene->footage, sr_background_frame(scene, clip_seconds),
+                                            &scene->scenery, supersample, error);
+}

@@ -1,0 +1,227 @@
+/* The clip that a scene makes: its size, rate, length and background. */
+#include "load/loaded.h"
+
+#include "scene/yaml.h"
+#include "sim/budget.h"
+#include "sim/sim.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_SIDE = 16384, MOST_PIXELS = 1 << 26, MOST_FPS = 10000, ENDLESS_SECONDS = 5, FRAMING_FPS = 30 };
+
+/* A named size sets the shorter side and keeps the shape that `width` and `height` have. */
+static bool parse_size(const char *text, double *width, double *height)
+{
+    char *rest = NULL;
+    const double first = isdigit((unsigned char)text[0]) ? (double)strtol(text, &rest, 10) : 0;
+    while (rest && *rest == ' ')
+        rest++;
+    if (!rest)
+        return false;
+    if (strcasecmp(rest, "p") == 0 || (strcasecmp(rest, "k") == 0 && (first == 4 || first == 8))) {
+        const double shorter = tolower(*rest) == 'k' ? first * 540 : first;
+        const double longer = 2 * round(shorter * fmax(*width, *height) / fmin(*width, *height) / 2);
+        const bool wide = *width >= *height;
+        *width = wide ? longer : shorter;
+        *height = wide ? shorter : longer;
+        return true;
+    }
+    if (tolower(*rest) != 'x')
+        return false;
+    *width = first;
+    *height = (double)strtol(rest + 1, &rest, 10);
+    return !*rest;
+}
+
+static bool read_size(sr_bound from, int *width, int *height, sr_error *error)
+{
+    const sr_node *node = from.node;
+    const sr_key side = {"size", SR_INTEGER};
+    double size[2] = {*width, *height};
+    if (node->kind == SR_LIST && node->count == 2) {
+        for (int i = 0; i < 2; i++) {
+            int64_t pixels = 0;
+            if (!sr_bind_key(&side, &pixels, (sr_bound){node->items[i], from.scope}, NULL, "", error))
+                return false;
+            size[i] = (double)pixels;
+        }
+    } else if (!parse_size(node->text, &size[0], &size[1])) {
+        return sr_fail(error, SR_BAD_INPUT, node->where, "\"%s\" is not a size; write 1280x720, 720p, 1080p or 4k",
+                       node->text);
+    }
+    if (fmin(size[0], size[1]) < 1 || fmax(size[0], size[1]) > LONGEST_SIDE || size[0] * size[1] > MOST_PIXELS)
+        return sr_fail(error, SR_BAD_INPUT, node->where,
+                       "the size %.0fx%.0f is outside the limits: 1 to %d pixels a side, and %d million in all",
+                       size[0], size[1], LONGEST_SIDE, MOST_PIXELS / 1000000);
+    *width = (int)size[0];
+    *height = (int)size[1];
+    return true;
+}
+
+static bool read_fps(sr_bound from, sr_scene_facts *facts, sr_error *error)
+{
+    char *rest = NULL;
+    double numerator = strtod(from.node->text, &rest), denominator = 1;
+    if (*rest == '/') {
+        denominator = strtod(rest + 1, &rest);
+    } else if (*rest) { /* a param, or an expression */
+        const sr_key key = {"fps", SR_REAL};
+        rest += strlen(rest);
+        if (!sr_bind_key(&key, &numerator, from, NULL, "", error))
+            return false;
+    }
+    const double fps = numerator / denominator, whole = round(fps * 1.001);
+    if (*rest || !(fps >= 0.001 && fps <= MOST_FPS) || !(denominator > 0 && fmax(numerator, denominator) <= 1e9))
+        return sr_fail(error, SR_BAD_INPUT, from.node->where,
+                       "\"%s\" is not an fps from 0.001 to %d; write 30, 29.97 or 24000/1001", from.node->text,
+                       MOST_FPS);
+    if (numerator != floor(numerator) || denominator != floor(denominator)) {
+        const bool broadcast = fmod(whole, 6) == 0 && whole >= 24 && fabs(fps - whole / 1.001) < 0.005;
+        numerator = broadcast ? whole * 1000 : round(fps * 1000);
+        denominator = broadcast ? 1001 : 1000;
+    }
+    double divisor = numerator;
+    for (double other = denominator; other != 0;) {
+        const double remainder = fmod(divisor, other);
+        divisor = other;
+        other = remainder;
+    }
+    facts->fps_numerator = (int)(numerator / divisor);
+    facts->fps_denominator = (int)(denominator / divisor);
+    return true;
+}
+
+/* In the clip's time, or 0 if the clip never gets there. */
+static double last_start(const sr_scene *scene)
+{
+    double latest = 0;
+    for (size_t i = 0; i < scene->showings.count; i++)
+        latest = fmax(latest, scene->showings.items[i].shown_from);
+    const double seconds = sr_clock_when(&scene->top->clock, latest);
+    return seconds > 0 && seconds + ENDLESS_SECONDS <= SR_MAX_SECONDS ? seconds : 0;
+}
+
+/* In the clip's time, or infinity. */
+static bool find_end(sr_scene *scene, double *seconds, sr_error *error)
+{
+    if (!sr_cues_stage(scene, 0, 0, error))
+        return false;
+    double latest = scene->top->endless ? INFINITY : 0;
+    for (size_t i = 0; isfinite(latest) && i < scene->showings.count; i++) {
+        const sr_emitter *lasting = NULL;
+        double end = 0;
+        if (!sr_showing_end(&scene->showings.items[i], &end, &lasting, error))
+            return false;
+        latest = fmax(latest, end);
+    }
+    *seconds = sr_clock_when(&scene->top->clock, latest);
+    return true;
+}
+
+/* `seconds` is a duration as it was given or, if it is `automatic`, when the effect ends. */
+static int64_t count_frames(const sr_scene *scene, double seconds, bool automatic, double frame)
+{
+    if (automatic) {
+        const double music = ceil(scene->music.end / frame - 1e-4) * frame;
+        const double if_endless = scene->music.end > 0 ? music : last_start(scene) + ENDLESS_SECONDS;
+        /* One frame more, so that the clip ends empty. */
+        seconds = seconds <= SR_MAX_SECONDS ? fmax((ceil(seconds / frame - 1e-4) + 1) * frame, music) : if_endless;
+    }
+    return (int64_t)fmax(round(seconds / frame), 1);
+}
+
+static bool read_duration(sr_scene *scene, sr_bound from, sr_error *error)
+{
+    const sr_key key = {"duration", SR_REAL, .min = 1e-6, .max = SR_MAX_SECONDS};
+    const bool automatic = strcasecmp(from.node->text, "auto") == 0;
+    double seconds = 0;
+    if (automatic ? !find_end(scene, &seconds, error) : !sr_bind_key(&key, &seconds, from, NULL, "", error))
+        return false;
+    scene->facts.frames = count_frames(scene, seconds, automatic, sr_frame_seconds(&scene->facts, 1));
+    scene->framed_until = (double)(count_frames(scene, seconds, automatic, 1.0 / FRAMING_FPS) - 1) / FRAMING_FPS;
+    sr_music_cut(&scene->music, sr_frame_seconds(&scene->facts, scene->facts.frames));
+    return true;
+}
+
+static bool read_background(sr_scenery *scenery, sr_bound from, sr_error *error)
+{
+    const sr_key key = {"background", SR_COLOR, .max = 1};
+    sr_value color = {0};
+    scenery->transparent = strcasecmp(from.node->text, "transparent") == 0;
+    if (!scenery->transparent && !sr_bind_key(&key, &color, from, NULL, "", error))
+        return false;
+    for (int channel = 0; channel < 3; channel++)
+        scenery->background[channel] = sr_round(color.low[channel] * 255) / 255;
+    return true;
+}
+
+static double within_loop(const sr_scene *scene, double seconds)
+{
+    const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
+    return scene->top->loop ? fmax(seconds - floor(seconds / length + 1e-12) * length, 0) : seconds;
+}
+
+double sr_scene_time(const sr_scene *scene, double clip_seconds)
+{
+    return sr_clock_read(&scene->top->clock, within_loop(scene, clip_seconds));
+}
+
+double sr_scene_pace(const sr_scene *scene, double clip_seconds)
+{
+    return sr_clock_pace(&scene->top->clock, within_loop(scene, clip_seconds));
+}
+
+static bool stage_clip(sr_scene *scene, double latest, sr_error *error)
+{
+    const sr_clock *clock = &scene->top->clock;
+    const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
+    const double period = scene->top->loop ? sr_clock_read(clock, length) - clock->start : 0;
+    const double horizon = fmax(fmax(length, scene->framed_until), latest + sr_frame_seconds(&scene->facts, 1));
+    const double until = sr_clock_read(clock, horizon);
+    if (!sr_cues_stage(scene, until, period, error))
+        return false;
+    scene->facts.horizon = period <= 0 && sr_cues_repeat_for_ever(scene) ? horizon : INFINITY;
+    if (period > 0 && !sr_loop_close(scene, period, error))
+        return false;
+    for (size_t i = 0; period <= 0 && i < scene->showings.count; i++)
+        SR_PUSH(scene->performances, scene->showings.items[i]);
+    return sr_crowd_foresee(scene->showings.items, scene->showings.count, until, error);
+}
+
+bool sr_clip_own_size(sr_document *document, sr_error *error)
+{
+    sr_camera *camera = &document->camera;
+    camera->scene_width = 16;
+    camera->scene_height = 9;
+    return read_size(document->size, &camera->scene_width, &camera->scene_height, error);
+}
+
+bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *error)
+{
+    const sr_document *document = scene->top;
+    sr_scenery *scenery = &scene->scenery;
+    scenery->width = document->camera.scene_width;
+    scenery->height = document->camera.scene_height;
+    if (scene->sized_by_footage) {
+        scenery->width = scene->shot->width;
+        scenery->height = scene->shot->height;
+    }
+    if (options->size) {
+        const sr_bound option = {sr_node_scalar(scene->arena, options->size, (sr_where){"--size"}), &document->scope};
+        if (!read_size(option, &scenery->width, &scenery->height, error))
+            return false;
+    }
+    scene->music = document->music;
+    if (!sr_music_open(&scene->music, error) || !sr_background_listen(scene, error))
+        return false;
+    if (!read_fps(document->fps, &scene->facts, error) || !read_duration(scene, document->duration, error) ||
+        (!scene->footage && !read_background(scenery, document->background, error)))
+        return false;
+    scene->facts.width = scenery->width;
+    scene->facts.height = scenery->height;
+    scene->facts.transparent = scenery->transparent;
+    return stage_clip(scene, options->latest, error);
+}

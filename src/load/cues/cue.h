@@ -1,0 +1,46 @@
+/* A scene's `cues` as written. cue.c reads them, library.c loads what they name, and stage.c plays them out. */
+#pragma once
+
+#include "import/phrase.h"
+#include "load/probe.h"
+#include "scene/keys.h"
+
+typedef struct sr_scene sr_scene;
+typedef struct sr_document sr_document;
+
+enum { SR_MAX_CUE_DEPTH = 16, SR_MAX_SHOWINGS = 200 * 1000 };
+
+/* A number that keeps double precision if it is constant: ten minutes in, a float can miss its frame. */
+typedef struct {
+    sr_value value;
+    double constant; /* or else its lower bound */
+} sr_exact;
+
+/* Fills `constant`, once `value` is bound from this key of `map`. */
+void sr_exact_settle(sr_exact *exact, sr_bound map, const char *key);
+double sr_exact_draw(const sr_exact *exact, sr_probe probe);
+
+typedef struct sr_cue {
+    sr_bound effect, shell, texture, set;
+    sr_bound csv; /* only for the key table: sheets.c has replaced it by the time a cue is read */
+    const char *name;
+    sr_exact at, time_scale; /* `at` also receives `burst_at` */
+    sr_value position, rotation, scale;
+    double every, duration; /* 0 if not given */
+    int64_t repeat;         /* negative for no end */
+    int64_t seed, layer;
+    bool seeded, timed_by_burst;
+    sr_where where;
+    const sr_phrase *phrase; /* of `shell`; the cue becomes one for each of its parts */
+    bool later_part;
+
+    /* Worked out once the whole list is read. */
+    const sr_document *document;
+    double lead;       /* how long before `at` it starts, at a time_scale of 1 */
+    uint32_t identity; /* its effect, time, position and rank among identical cues */
+} sr_cue;
+
+extern const sr_key sr_cue_keys[];
+
+/* Reads the document's cues and loads their effects, whose actors join the scene. */
+bool sr_cues_load(sr_scene *scene, sr_document *document, sr_error *error);

@@ -1,0 +1,74 @@
+/* When a showing's last particle dies. Where its keys set no evident bound, its particles are simulated and asked. */
+#include "load/loaded.h"
+
+#include "sim/sim.h"
+
+/* A family that may still spawn is followed for this long after its last birth, in its own seconds. */
+enum { LONGEST_FOLLOWED = 3600 };
+
+static bool has_heirs(const sr_emitter *emitter)
+{
+    const sr_event *events = emitter->events.items;
+    for (size_t i = 0; i < emitter->events.count; i++)
+        if (events[i].child || events[i].successor)
+            return true;
+    return false;
+}
+
+/* The time that the longest-lived particle has left, and its emitter. `parents` receives the same for those that spawn.
+ */
+static float longest_left(const sr_sim *sim, float *parents, const sr_emitter **lasting)
+{
+    size_t count = 0;
+    const sr_slice *slices = sr_sim_slices(sim, &count);
+    float longest = *parents = 0;
+    for (const sr_slice *slice = slices; slice < slices + count; slice++) {
+        sr_sample sample;
+        sr_slice_census(slice, &sample);
+        const float *life = sr_batch_read(slice->batch, SR_IN_LIFE);
+        float own = 0;
+        for (int i = 0; i < slice->batch->count; i++)
+            own = sample.shown[i] > 0 ? sr_max(own, life[i] - sample.age[i]) : own;
+        *lasting = own > longest ? slice->source->emitter : *lasting;
+        longest = sr_max(longest, own);
+        *parents = has_heirs(slice->source->emitter) ? sr_max(*parents, own) : *parents;
+    }
+    return longest;
+}
+
+bool sr_showing_end(const sr_performance *showing, double *end, const sr_emitter **lasting, sr_error *error)
+{
+    double last_birth = 0, bound = 0;
+    *lasting = NULL;
+    for (size_t i = 0; i < showing->effect->emitter_count; i++) {
+        const sr_emitter *emitter = showing->effect->emitters[i];
+        const double last = fmin(sr_emitter_births_end(emitter), showing->last_birth);
+        last_birth = fmax(last_birth, last);
+        if (last >= 0 && last + emitter->reach > bound) {
+            bound = last + emitter->reach;
+            *lasting = emitter;
+        }
+    }
+    *end = sr_performance_when(showing, bound);
+    if (!*lasting || isfinite(bound) || !(last_birth < SR_MAX_SECONDS - LONGEST_FOLLOWED) ||
+        isinf((*lasting)->life.low[0]))
+        return true;
+
+    /* On its own clock, and visible from its start. */
+    sr_performance alone = *showing;
+    alone.clock = NULL, alone.at = alone.ahead = 0, alone.pace = 1, alone.shown_from = -INFINITY;
+    sr_sim *sim = sr_sim_new(&alone, 1, 0, NULL);
+    const double tick = 1.0 / showing->effect->tick_rate;
+    bool ok = true;
+    for (double now = last_birth + tick; now <= last_birth + LONGEST_FOLLOWED && (ok = sr_sim_seek(sim, now, error));) {
+        float parents = 0;
+        const float left = longest_left(sim, &parents, lasting);
+        if (parents == 0 || isinf(left)) {
+            *end = sr_performance_when(showing, now + left);
+            break;
+        }
+        now += parents + tick;
+    }
+    sr_sim_free(&sim);
+    return ok;
+}

@@ -1,0 +1,58 @@
+/* `{csv: FILE}` among a scene's cues. */
+#include "load/loaded.h"
+
+#include "import/import.h"
+
+#include <stdlib.h>
+
+typedef SR_ARRAY(sr_bound) bounds;
+
+/* With keys beside it, the sheet is cued as a whole, like any other scene. */
+static const sr_node *as_effect(sr_arena *arena, const sr_node *item, const sr_node *csv)
+{
+    sr_node *cue = sr_node_new(arena, SR_MAP, item->where);
+    for (size_t i = 0; i < item->count; i++)
+        sr_node_add(arena, cue, item->items[i] == csv ? "effect" : item->items[i]->key,
+                    sr_arena_copy(arena, item->items[i], sizeof(sr_node)));
+    return cue;
+}
+
+static bool unfold(sr_scene *scene, sr_bound item, bounds *cues, sr_error *error)
+{
+    const sr_node *csv = sr_node_get(item.node, "csv");
+    sr_bound name = {csv, item.scope};
+    if (!sr_resolve(&name, error))
+        return false;
+    if (!name.node->text[0])
+        return sr_fail(error, SR_BAD_INPUT, name.node->where, "\"csv\" names a cue sheet, as in {csv: show.csv}");
+    if (sr_node_get(item.node, "effect") || sr_node_get(item.node, "shell"))
+        return sr_fail(error, SR_BAD_INPUT, csv->key_where, "a cue has one of \"effect\", \"shell\" and \"csv\"");
+    const char *warning = NULL;
+    const sr_node *rows = sr_import_cues(scene->arena, scene->store, name.node, sr_builtin_vocabulary, &warning, error);
+    sr_scene_warn(scene, warning);
+    if (!rows)
+        return false;
+    if (item.node->count > 1) {
+        SR_PUSH(*cues, (sr_bound){as_effect(scene->arena, item.node, csv), item.scope});
+        return true;
+    }
+    for (size_t i = 0; i < rows->count; i++)
+        SR_PUSH(*cues, (sr_bound){rows->items[i], item.scope});
+    return true;
+}
+
+bool sr_sheets_unfold(sr_scene *scene, sr_items *list, sr_error *error)
+{
+    bounds cues = {0};
+    bool ok = true;
+    /* Past the limit, the list is refused as it stands. */
+    for (size_t i = 0; ok && i < list->count && cues.count <= SR_MAX_SHOWINGS; i++)
+        if (sr_node_get(list->sources[i].node, "csv"))
+            ok = unfold(scene, list->sources[i], &cues, error);
+        else
+            SR_PUSH(cues, list->sources[i]);
+    sr_arena_adopt(scene->arena, cues.items, free);
+    list->sources = cues.items;
+    list->count = cues.count;
+    return ok;
+}

@@ -1,0 +1,24 @@
+/* What a scene's `expect` list asserts. Loading only reads it; check/expect.c tries it. */
+#pragma once
+
+#include "load/scene.h"
+
+typedef enum { SR_EXPECT_COUNT, SR_EXPECT_INSIDE, SR_EXPECT_EMPTY, SR_EXPECT_SEAMLESS } sr_claim;
+
+typedef struct {
+    sr_claim claim;
+    sr_where where;
+    const char *emitter;   /* NULL for all of them */
+    sr_bound moment;       /* `at`, as written */
+    double at;             /* seconds of the clip, or negative if the scene names no moment */
+    float low[3], high[3]; /* a count's range, in the first of each; or a box's corners */
+} sr_expectation;
+
+/* Ends with NULL. */
+extern const sr_kind *const sr_expectation_kinds[];
+/* What every kind takes, bound into an sr_expectation. */
+extern const sr_key sr_expectation_keys[];
+
+/* Reads the top document's list. */
+bool sr_expectations_settle(sr_scene *scene, sr_error *error);
+const sr_expectation *sr_scene_expectations(const sr_scene *scene, size_t *count);

@@ -1,0 +1,229 @@
+/* Frames a scene that has no camera, from a sample that depends on the scene alone. */
+#include "load/loaded.h"
+
+#include "sim/sim.h"
+#include "sim/world/object.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+enum {
+    EVEN_MOMENTS = 24,
+    MOST_MOMENTS = 96,
+    SHOWINGS_SAMPLED = 24,
+    PARTICLES_AN_EMITTER = 600,
+    LONGEST_SPAN = 120,
+    OBJECTS_SAMPLED = SR_MAX_OBJECTS
+};
+
+#define MARGIN 1.12f
+
+/* An object this flat is ground. It is framed up to so many times the particles' size; any other, up to the last. */
+#define GROUND_SLOPE 0.25f
+#define GROUND_SIZE 2
+#define BACKDROP_SIZE 20
+
+/* How far one particle reaches toward one side, and how much it is seen. */
+typedef struct {
+    float reach, weight;
+} extent;
+
+typedef SR_ARRAY(extent) extents;
+enum { LEFT, RIGHT, BOTTOM, TOP, SIDES };
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Two moments in the life of each burst, and one of each cued stream, which even steps might straddle. */
+static size_t add_highlights(const sr_performance *performance, double *moments, size_t count, size_t most)
+{
+    for (size_t e = 0; e < performance->effect->emitter_count; e++) {
+        const sr_emitter *emitter = performance->effect->emitters[e];
+        const sr_burst *bursts = emitter->bursts.items;
+        for (size_t i = 0; i < emitter->bursts.count * 2 && count < most; i++)
+            moments[count++] = sr_performance_when(performance, bursts[i / 2].at.high[0] +
+                                                                    emitter->life.high[0] * (i % 2 ? 0.3 : 0.8));
+        if (performance->name[0] && emitter->rate.high[0] > 0 && count < most)
+            moments[count++] = sr_performance_when(performance, emitter->start.high[0] + emitter->life.high[0] * 0.8);
+    }
+    return count;
+}
+
+/* In scene time. Showings past the clip's end count for nothing, since how many are staged depends on --at. */
+static size_t choose_moments(const sr_scene *scene, double *moments)
+{
+    const double first = sr_scene_time(scene, 0), last = sr_clock_read(&scene->top->clock, scene->framed_until);
+    const double span =
+        fmax(fmin(fmin(scene->top->loop ? INFINITY : sr_cues_end(scene), last) - first, LONGEST_SPAN), 0);
+    size_t count = 0;
+    while (count <= EVEN_MOMENTS) {
+        moments[count] = first + span * (double)count / EVEN_MOMENTS;
+        count++;
+    }
+    SR_ARRAY(const sr_performance *) seen = {0};
+    for (size_t i = 0; i < scene->performances.count; i++) {
+        const sr_performance *performance = &scene->performances.items[i];
+        if (performance->effect->emitter_count && sr_performance_begin(performance) <= last &&
+            sr_performance_end(performance) >= first)
+            SR_PUSH(seen, performance);
+    }
+    const size_t sampled = seen.count < SHOWINGS_SAMPLED ? seen.count : SHOWINGS_SAMPLED;
+    for (size_t i = 0; i < sampled; i++)
+        count = add_highlights(seen.items[i * (seen.count - 1) / (sampled > 1 ? sampled - 1 : 1)], moments, count,
+                               count + (MOST_MOMENTS - count) / (sampled - i));
+    free(seen.items);
+    for (size_t i = 0; i < count; i++)
+        moments[i] = fmax(fmin(moments[i], last), first);
+    qsort(moments, count, sizeof *moments, compare_doubles);
+    return count;
+}
+
+/* An orbiting camera circles the y axis, and sees each point on either side of it. */
+static void add_ball(const sr_camera *camera, extents *sides, sr_vec place, float radius, float weight)
+{
+    if (!(weight > 0 && fabsf(place.x) + fabsf(place.y) + fabsf(place.z) + radius < 1e18f))
+        return;
+    const bool orbits = camera->orbit.speed != 0 || !sr_value_is(&camera->orbit.angle, 0);
+    const float around = sqrtf(place.x * place.x + place.z * place.z);
+    const float reach[SIDES] = {orbits ? around : -place.x, orbits ? around : place.x, -place.y, place.y};
+    for (int side = 0; side < SIDES; side++)
+        SR_PUSH(sides[side], (extent){reach[side] + radius, weight});
+}
+
+static void measure_slice(const sr_scene *scene, const sr_slice *slice, extents *sides)
+{
+    const sr_look *look = scene->scenery.looks[slice->source->emitter->rank];
+    sr_sample sample;
+    if (!sr_figure_shows(look->figure) || !sr_slice_sample(slice, &sample))
+        return;
+    const float visible_share = look->figure->sized_in_pixels ? 0 : sr_min(2.5f * sqrtf(look->profile.variance), 0.5f);
+    const float aspect = slice->source->emitter->size.width == 1 ? (float)look->aspect : 1;
+    for (int i = 0; i < slice->batch->count; i++) {
+        const float radius = sr_max(sample.size[0][i], sample.size[1][i] * aspect) * visible_share;
+        if (sample.shown[i] > 0)
+            add_ball(&scene->scenery.camera, sides, SR_LANE(sample.position, i), radius,
+                     look->blend.color_power ? sample.alpha[i] : 1);
+    }
+}
+
+static int farthest_first(const void *first, const void *second)
+{
+    const extent *a = first, *b = second;
+    if (a->reach != b->reach)
+        return a->reach < b->reach ? 1 : -1;
+    return (a->weight > b->weight) - (a->weight < b->weight);
+}
+
+static float reach_of_most(extents *side, double stray_share)
+{
+    if (!side->count)
+        return -INFINITY;
+    qsort(side->items, side->count, sizeof(extent), farthest_first);
+    double spare = 0;
+    for (size_t i = 0; i < side->count; i++)
+        spare += side->items[i].weight * stray_share;
+    size_t kept = 0;
+    for (; side->items[kept].weight < spare; kept++)
+        spare -= side->items[kept].weight;
+    return side->items[kept].reach;
+}
+
+/* How far the corners of an object's bounds reach. */
+static void measure_object(const sr_scene *scene, const sr_performance *showing, const sr_object *object,
+                           double seconds, float *reach)
+{
+    const sr_pose pose =
+        sr_object_pose(object, sr_performance_instant(showing, sr_performance_time(showing, seconds), 0));
+    extents sides[SIDES] = {0};
+    for (int i = 0; i < 8; i++) {
+        const sr_vec corner = {(i & 1 ? object->high : object->low).x, (i & 2 ? object->high : object->low).y,
+                               (i & 4 ? object->high : object->low).z};
+        add_ball(&scene->scenery.camera, sides, sr_performance_place(showing, sr_pose_apply(&pose, corner)), 0, 1);
+    }
+    for (int side = 0; side < SIDES; side++) {
+        reach[side] = reach_of_most(&sides[side], scene->scenery.camera.strays);
+        free(sides[side].items);
+    }
+}
+
+static float longest_side(const float *reach)
+{
+    return sr_max(reach[LEFT] + reach[RIGHT], reach[BOTTOM] + reach[TOP]);
+}
+
+/* Ground and backdrops, which would dwarf the `subject`, may run out of the frame. With no subject, all but level
+ * sheets count. */
+static void frame_objects(const sr_scene *scene, const double *moments, size_t moment_count, float subject,
+                          float *reach)
+{
+    int spare = OBJECTS_SAMPLED;
+    for (size_t s = 0; s < scene->showings.count && spare > 0; s++) {
+        const sr_performance *showing = &scene->showings.items[s];
+        const double begin = s ? sr_performance_begin(showing) : -INFINITY;
+        for (size_t i = 0; i < showing->effect->object_count && begin <= moments[moment_count - 1]; i++, spare--) {
+            const sr_object *object = showing->effect->objects[i];
+            for (size_t m = 0; !object->endless && m < (object->moves ? moment_count : 1); m++) {
+                float own[SIDES];
+                measure_object(scene, showing, object, fmax(moments[m], begin), own);
+                const bool ground = own[BOTTOM] + own[TOP] <= (own[LEFT] + own[RIGHT]) * GROUND_SLOPE;
+                if (subject > 0 ? longest_side(own) > subject * (ground ? GROUND_SIZE : BACKDROP_SIZE)
+                                : !(own[BOTTOM] + own[TOP] > 0))
+                    continue;
+                for (int side = 0; side < SIDES; side++)
+                    reach[side] = sr_max(reach[side], own[side]);
+            }
+        }
+    }
+}
+
+static bool frame_everything(sr_scene *scene, sr_error *error)
+{
+    double moments[MOST_MOMENTS];
+    const size_t moment_count = choose_moments(scene, moments);
+    sr_sim *sim = sr_sim_new(scene->performances.items, scene->performances.count, PARTICLES_AN_EMITTER, NULL);
+    extents sides[SIDES] = {0};
+    bool ok = true;
+    for (size_t m = 0; m < moment_count && ok; m++) {
+        ok = sr_sim_seek(sim, moments[m], error);
+        size_t count = 0;
+        const sr_slice *slices = sr_sim_slices(sim, &count);
+        const size_t stride = count / 256 + 1;
+        for (size_t i = 0; i < count; i += stride)
+            measure_slice(scene, &slices[i], sides);
+    }
+    sr_sim_free(&sim);
+
+    float reach[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        reach[side] = reach_of_most(&sides[side], scene->scenery.camera.strays);
+        free(sides[side].items);
+    }
+    frame_objects(scene, moments, moment_count, longest_side(reach), reach);
+    for (int side = 0; side < SIDES; side++)
+        reach[side] = isfinite(reach[side]) ? reach[side] : 1;
+    sr_scenery *scenery = &scene->scenery;
+    const float needed = sr_max(reach[BOTTOM] + reach[TOP],
+                                (reach[LEFT] + reach[RIGHT]) * (float)scenery->height / (float)scenery->width);
+    scenery->camera.fit_centre = (sr_vec){(reach[RIGHT] - reach[LEFT]) / 2, (reach[TOP] - reach[BOTTOM]) / 2, 0};
+    scenery->camera.fit_height = needed > 0 ? needed * MARGIN : 2;
+    return ok;
+}
+
+bool sr_fit_camera(sr_scene *scene, const char *zoom, sr_error *error)
+{
+    const sr_where option = {"--zoom"};
+    sr_camera *camera = &scene->scenery.camera;
+    if (camera->kind != SR_VIEW_FIT)
+        return !zoom || sr_fail(error, SR_BAD_INPUT, option,
+                                "this scene has its own camera; change that instead, as in -D camera.fov=30");
+    if (!zoom || strcasecmp(zoom, "fit") == 0)
+        return frame_everything(scene, error);
+    char *rest = NULL;
+    const double pixels_a_unit = strtod(zoom, &rest);
+    if (*rest || !(pixels_a_unit >= 1e-9 && pixels_a_unit <= 1e9))
+        return sr_fail(error, SR_BAD_INPUT, option, "\"%s\" is neither \"fit\" nor a number of pixels above 0", zoom);
+    camera->fit_height = (float)(scene->scenery.height / pixels_a_unit);
+    return true;
+}

@@ -1,0 +1,129 @@
+/* From the name of a scene to its tree, with whatever it extends merged in. */
+#include "load/loaded.h"
+
+#include "base/text.h"
+#include "import/import.h"
+#include "scene/yaml.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_LINEAGE = 16 };
+
+static bool find_text(sr_scene *scene, sr_source_file file, sr_where named_at, sr_bytes *text, sr_error *error)
+{
+    if (file.builtin || file.text) {
+        *text = file.text ? *file.text : file.builtin->text;
+        return true;
+    }
+    if (file.path)
+        return sr_file_read(scene->arena, file.standard_input ? NULL : file.path, SR_MAX_SCENE_BYTES, named_at, text,
+                            error);
+    sr_suggestion suggestion = {.typed = file.identity};
+    for (const sr_builtin *other = sr_builtins; other->name; other++)
+        sr_suggest(&suggestion, other->name);
+    return sr_fail(error, SR_BAD_INPUT, named_at, "\"%s\" is neither a file nor a built-in effect%s", file.identity,
+                   suggestion.best ? sr_suggestion_hint(&suggestion) : "; \"sparkreel list\" names them");
+}
+
+static sr_node *read_one(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, sr_error *error)
+{
+    sr_bytes text = {0};
+    if (!find_text(scene, file, named_at, &text, error))
+        return NULL;
+    /* Trying every foreign format on a text costs more than reading it. */
+    if (file.builtin)
+        return sr_yaml_read(scene->arena, text, sr_arena_printf(scene->arena, "%s", file.path), error);
+    if (!named_at.file)
+        scene->imported = sr_import_recognises(text);
+    size_t figures = 0, count = 0;
+    while (sr_figures[figures])
+        figures++;
+    const char **shapes = sr_arena_alloc(scene->arena, figures + 1, sizeof *shapes);
+    for (size_t i = 0; i < figures; i++)
+        if (!((const sr_figure *)sr_figures[i])->textured)
+            shapes[count++] = sr_figures[i]->name;
+    const char *name = sr_arena_printf(scene->arena, "%s", file.path);
+    const char *warning = NULL;
+    const sr_import_options options = {texture, shapes, file.cued, sr_builtin_vocabulary, &warning};
+    sr_node *root = sr_import(scene->arena, text, name, &options, error);
+    sr_scene_warn(scene, warning);
+    return root;
+}
+
+int sr_merged_levels(const char *key)
+{
+    static const struct {
+        const char *key;
+        int levels;
+    } sections[] = {{"emitters", 2}, {"objects", 2}, {"lights", 2}, {"params", 1}, {"locals", 1},
+                    {"camera", 1},   {"post", 1},    {"sky", 1},    {"fog", 1}};
+    for (size_t i = 0; i < SR_COUNT(sections); i++)
+        if (strcasecmp(key, sections[i].key) == 0)
+            return sections[i].levels;
+    return 0;
+}
+
+/* The scene that extends has the last word on whether a name is a param or a local. */
+static void drop_redeclared(sr_node *inherited, const sr_node *own)
+{
+    for (size_t i = 0; inherited && own && own->kind == SR_MAP && i < own->count; i++)
+        sr_node_remove(inherited, sr_node_get(inherited, own->items[i]->key));
+}
+
+/* `levels` is negative at the top. */
+static void merge(sr_arena *arena, sr_node *base, const sr_node *own, int levels)
+{
+    for (size_t i = 0; i < own->count; i++) {
+        sr_node *item = own->items[i], *old = sr_node_get(base, item->key);
+        const int below = levels < 0 ? sr_merged_levels(item->key) : levels - 1;
+        if (old && old->kind == SR_MAP && item->kind == SR_MAP && below > 0) {
+            merge(arena, old, item, below);
+        } else if (old && old->kind == SR_MAP && below > 0 && strcasecmp(item->text, "none") == 0) {
+            sr_node_remove(base, old);
+        } else {
+            sr_node_put(arena, base, item->key, item);
+        }
+    }
+}
+
+sr_source_file sr_source_named(sr_arena *arena, const sr_node *name, sr_source_file holder)
+{
+    /* What a built-in effect names does not depend on the files that happen to lie in the working folder. */
+    const bool built_in = holder.builtin && name->base && sr_builtin_find(name->base);
+    return sr_source_find(arena, name->text, built_in ? NULL : sr_node_path(arena, name));
+}
+
+static sr_node *read_lineage(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, int depth,
+                             sr_error *error)
+{
+    sr_node *root = read_one(scene, file, texture, named_at, error);
+    const sr_node *name = sr_node_get(root, "extends");
+    if (!name)
+        return root;
+    const sr_source_file parent = sr_source_named(scene->arena, name, file);
+    const char *fault = !name->text[0]    ? "\"extends\" takes the name of a scene file or a built-in effect"
+                        : !parent.regular ? "\"extends\" must name a regular file"
+                        : depth == LONGEST_LINEAGE
+                            ? "\"extends\" leads round in a circle, or through more than 16 scenes"
+                            : NULL;
+    if (fault) {
+        sr_error_set(error, SR_BAD_INPUT, name->where, "%s", fault);
+        return NULL;
+    }
+    sr_node *base = read_lineage(scene, parent, texture, name->where, depth + 1, error);
+    if (!base || base->kind != SR_MAP)
+        return base;
+    if (!named_at.file && scene->imported)
+        scene->inherited = sr_node_copy(scene->arena, base);
+    drop_redeclared(sr_node_get(base, "locals"), sr_node_get(root, "params"));
+    drop_redeclared(sr_node_get(base, "params"), sr_node_get(root, "locals"));
+    merge(scene->arena, base, root, -1);
+    base->where = root->where;
+    return base;
+}
+
+sr_node *sr_document_read(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, sr_error *error)
+{
+    return read_lineage(scene, file, texture, named_at, 0, error);
+}

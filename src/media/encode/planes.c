@@ -1,0 +1,211 @@
+#include "media/encode/planes.h"
+
+#include "base/maths.h"
+#include "base/pixels.h"
+
+#include <endian.h>
+#include <libavutil/pixdesc.h>
+#include <string.h>
+
+enum { BAND_ROWS = 32, PLANES = 4 };
+
+/* A row of each plane; NULL for those that the picture lacks. */
+typedef struct {
+    void *plane[PLANES];
+    const int *strides; /* to the second rows, where two share a row of chroma */
+} rows;
+
+/* Red is the low byte. Whole words vectorise better than interleaved bytes do. */
+SR_INLINE uint32_t pixel_at(const uint8_t *row, size_t x)
+{
+    uint32_t word;
+    memcpy(&word, row + 4 * x, sizeof word);
+    return le32toh(word);
+}
+
+/* The weights here and below are BT.709's, times 65536 and times 219/255 for luma or 224/255 for chroma. */
+SR_KERNEL(byte_luma_row, (uint8_t *restrict luma, const uint8_t *restrict row, size_t width), (luma, row, width))
+{
+    for (size_t x = 0; x < width; x++) {
+        const uint32_t pixel = pixel_at(row, x);
+        const uint32_t weighted = 11966 * (pixel & 0xff) + 40254 * (pixel >> 8 & 0xff) + 4064 * (pixel >> 16 & 0xff);
+        luma[x] = (uint8_t)((weighted + (16 << 16) + (1 << 15)) >> 16);
+    }
+}
+
+/* Sums the masked channels of two rows, 1:2:1 about the column `x`: eight times their mean. */
+SR_INLINE uint32_t neighbourhood(const uint8_t *upper, const uint8_t *lower, size_t left, size_t x, uint32_t mask)
+{
+    return (pixel_at(upper, left) & mask) + 2 * (pixel_at(upper, x) & mask) + (pixel_at(upper, x + 1) & mask) +
+           (pixel_at(lower, left) & mask) + 2 * (pixel_at(lower, x) & mask) + (pixel_at(lower, x + 1) & mask);
+}
+
+SR_INLINE void byte_chroma_at(uint8_t *cb, uint8_t *cr, const uint8_t *upper, const uint8_t *lower, size_t left,
+                              size_t x)
+{
+    const uint32_t red_and_blue = neighbourhood(upper, lower, left, x, 0x00ff00ff);
+    const int32_t green = (int32_t)(neighbourhood(upper, lower, left, x, 0x0000ff00) >> 8);
+    const int32_t red = (int32_t)(red_and_blue & 0xffff) - green, blue = (int32_t)(red_and_blue >> 16) - green;
+    const int32_t middle = (128 << 19) + (1 << 18);
+    *cb = (uint8_t)((middle + 28784 * blue - 6596 * red) >> 19);
+    *cr = (uint8_t)((middle + 28784 * red - 2639 * blue) >> 19);
+}
+
+/* A sample sited left lies on an even column, halfway between two rows. */
+SR_KERNEL(byte_chroma_row,
+          (uint8_t *restrict cb, uint8_t *restrict cr, const uint8_t *upper, const uint8_t *lower, size_t samples),
+          (cb, cr, upper, lower, samples))
+{
+    byte_chroma_at(cb, cr, upper, lower, 0, 0);
+    for (size_t i = 1; i < samples; i++)
+        byte_chroma_at(cb + i, cr + i, upper, lower, 2 * i - 1, 2 * i);
+}
+
+SR_KERNEL(byte_alpha_row, (uint8_t *restrict alpha, const uint8_t *restrict row, size_t width), (alpha, row, width))
+{
+    for (size_t x = 0; x < width; x++)
+        alpha[x] = (uint8_t)(pixel_at(row, x) >> 24);
+}
+
+static void yuv420_rows(rows to, const void *from, size_t width)
+{
+    const uint8_t *upper = from, *lower = upper + 4 * width;
+    for (ptrdiff_t i = 0; i < 2; i++) {
+        byte_luma_row((uint8_t *)to.plane[0] + i * to.strides[0], i ? lower : upper, width);
+        if (to.plane[3])
+            byte_alpha_row((uint8_t *)to.plane[3] + i * to.strides[3], i ? lower : upper, width);
+    }
+    byte_chroma_row(to.plane[1], to.plane[2], upper, lower, width / 2);
+}
+
+#define RED_WEIGHT 0.2126f
+#define BLUE_WEIGHT 0.0722f
+
+SR_INLINE float luma_of(float r, float g, float b)
+{
+    return g + RED_WEIGHT * (r - g) + BLUE_WEIGHT * (b - g);
+}
+
+SR_INLINE uint16_t luma_code(float luma)
+{
+    return (uint16_t)(int32_t)(64.5f + luma * (876.0f / UINT16_MAX));
+}
+
+SR_INLINE uint16_t chroma_code(float difference, float weight)
+{
+    return (uint16_t)(int32_t)(512.5f + difference * (448.0f / UINT16_MAX / (1 - weight)));
+}
+
+SR_KERNEL(yuva444_row, (rows to, const void *from, size_t width), (to, from, width))
+{
+    const uint16_t *row = from;
+    uint16_t *y = to.plane[0], *cb = to.plane[1], *cr = to.plane[2], *alpha = to.plane[3];
+    SR_INDEPENDENT
+    for (size_t x = 0; x < width; x++) {
+        const float r = row[4 * x], g = row[4 * x + 1], b = row[4 * x + 2], luma = luma_of(r, g, b);
+        y[x] = luma_code(luma);
+        cb[x] = chroma_code(b - luma, BLUE_WEIGHT);
+        cr[x] = chroma_code(r - luma, RED_WEIGHT);
+        alpha[x] = (uint16_t)(int32_t)(0.5f + (float)row[4 * x + 3] * (1023.0f / UINT16_MAX));
+    }
+}
+
+/* Weighs three neighbours 1:2:1. */
+SR_INLINE void chroma_at(uint16_t *cb, uint16_t *cr, const uint16_t *left, const uint16_t *middle,
+                         const uint16_t *right)
+{
+    const float r = (float)(left[0] + 2 * middle[0] + right[0]) / 4,
+                g = (float)(left[1] + 2 * middle[1] + right[1]) / 4,
+                b = (float)(left[2] + 2 * middle[2] + right[2]) / 4, luma = luma_of(r, g, b);
+    *cb = chroma_code(b - luma, BLUE_WEIGHT);
+    *cr = chroma_code(r - luma, RED_WEIGHT);
+}
+
+SR_KERNEL(yuv422_row, (rows to, const void *from, size_t width), (to, from, width))
+{
+    const uint16_t *row = from;
+    uint16_t *y = to.plane[0], *cb = to.plane[1], *cr = to.plane[2];
+    SR_INDEPENDENT
+    for (size_t x = 0; x < width; x++)
+        y[x] = luma_code(luma_of(row[4 * x], row[4 * x + 1], row[4 * x + 2]));
+    chroma_at(cb, cr, row, row, row + 4);
+    SR_INDEPENDENT
+    for (size_t i = 1; i < width / 2; i++)
+        chroma_at(cb + i, cr + i, row + 8 * i - 4, row + 8 * i, row + 8 * i + 4);
+}
+
+SR_KERNEL(gbr_row, (rows to, const void *from, size_t width), (to, from, width))
+{
+    static const int channel_of_plane[PLANES] = {1, 2, 0, 3};
+    for (int i = 0; i < PLANES && to.plane[i]; i++) {
+        const uint16_t *restrict samples = (const uint16_t *)from + channel_of_plane[i];
+        uint16_t *restrict plane = to.plane[i];
+        for (size_t x = 0; x < width; x++)
+            plane[x] = samples[4 * x];
+    }
+}
+
+SR_KERNEL(bgra_row, (rows to, const void *from, size_t width), (to, from, width))
+{
+    const uint8_t *restrict row = from;
+    uint8_t *restrict out = to.plane[0];
+    for (size_t x = 0; x < width; x++) {
+        out[4 * x] = row[4 * x + 2];
+        out[4 * x + 1] = row[4 * x + 1];
+        out[4 * x + 2] = row[4 * x];
+        out[4 * x + 3] = row[4 * x + 3];
+    }
+}
+
+typedef struct {
+    void (*convert_row)(rows to, const void *from, size_t width);
+    sr_pixels pixels;
+    const uint8_t *rgba;
+    const AVFrame *picture;
+} conversion;
+
+static void convert_band(void *context, size_t band, int worker)
+{
+    (void)worker;
+    const conversion *job = context;
+    const AVFrame *picture = job->picture;
+    const size_t width = (size_t)picture->width;
+    const int top = (int)band * BAND_ROWS, bottom = sr_min_int(top + BAND_ROWS, picture->height);
+    const int shift = av_pix_fmt_desc_get(picture->format)->log2_chroma_h;
+    for (int y = top; y < bottom; y += 1 << shift) {
+        rows to = {.strides = picture->linesize};
+        for (int i = 0; i < PLANES && picture->data[i]; i++)
+            to.plane[i] = picture->data[i] + (ptrdiff_t)(i == 1 || i == 2 ? y >> shift : y) * picture->linesize[i];
+        job->convert_row(to, job->rgba + sr_pixel_bytes(job->pixels) * width * y, width);
+    }
+}
+
+static void convert(conversion job, sr_pool *pool)
+{
+    sr_pool_for(pool, (size_t)(job.picture->height + BAND_ROWS - 1) / BAND_ROWS, convert_band, &job);
+}
+
+void sr_rgba_to_yuv420(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
+{
+    convert((conversion){yuv420_rows, SR_SRGB8, rgba, picture}, pool);
+}
+
+void sr_rgba16_to_yuva444(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
+{
+    convert((conversion){yuva444_row, SR_SRGB16, rgba, picture}, pool);
+}
+
+void sr_rgba16_to_yuv422(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
+{
+    convert((conversion){yuv422_row, SR_SRGB16, rgba, picture}, pool);
+}
+
+void sr_rgba16_to_gbr(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
+{
+    convert((conversion){gbr_row, SR_SRGB16, rgba, picture}, pool);
+}
+
+void sr_rgba_to_bgra(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
+{
+    convert((conversion){bgra_row, SR_SRGB8, rgba, picture}, pool);
+}

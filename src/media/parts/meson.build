@@ -1,0 +1,1 @@
+sources += files('join.c', 'part.c', 'part_file.c')

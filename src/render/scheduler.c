@@ -1,0 +1,131 @@
+#include "render/scheduler.h"
+
+#include "base/pool.h"
+
+#include <pthread.h>
+
+typedef struct {
+    const sr_relay *relay;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    size_t done[SR_MAX_RELAY_STAGES];
+    bool stopped;
+    sr_error *error;
+} race;
+
+typedef struct {
+    race *shared;
+    int stage;
+    pthread_t thread;
+} runner;
+
+/* The lock is held throughout these, except while a stage works. */
+static bool may_start(const race *self, int stage)
+{
+    const sr_relay_stage *own = &self->relay->stages[stage];
+    const size_t item = self->done[stage], available = stage ? self->done[stage - 1] : self->relay->item_count;
+    const size_t slots = own->waits && own->waits(self->relay->context) ? 1 : own->slots;
+    return !self->stopped && item < available && (!slots || item < self->done[own->last_user] + slots);
+}
+
+static void stop(race *self, const sr_error *cause)
+{
+    if (!self->stopped)
+        *self->error = *cause;
+    self->stopped = true;
+    pthread_cond_broadcast(&self->changed);
+}
+
+static void do_item(race *self, int stage)
+{
+    sr_relay_stage *own = &self->relay->stages[stage];
+    const size_t item = self->done[stage];
+    pthread_mutex_unlock(&self->lock);
+    sr_error error = {0};
+    const double began = sr_clock_seconds();
+    const bool ok = own->work(self->relay->context, item, &error);
+    own->busy_seconds += sr_clock_seconds() - began;
+    pthread_mutex_lock(&self->lock);
+    if (!ok)
+        stop(self, &error);
+    self->done[stage] += ok;
+    pthread_cond_broadcast(&self->changed);
+}
+
+static void begin(race *self, int stage)
+{
+    const sr_relay_stage *own = &self->relay->stages[stage];
+    if (!own->begin || self->stopped)
+        return;
+    pthread_mutex_unlock(&self->lock);
+    sr_error error = {0};
+    const bool ok = own->begin(self->relay->context, &error);
+    pthread_mutex_lock(&self->lock);
+    if (!ok)
+        stop(self, &error);
+}
+
+static void *run_stage(void *argument)
+{
+    const runner *own = argument;
+    race *self = own->shared;
+    pthread_mutex_lock(&self->lock);
+    begin(self, own->stage);
+    while (!self->stopped && self->done[own->stage] < self->relay->item_count)
+        if (may_start(self, own->stage))
+            do_item(self, own->stage);
+        else
+            pthread_cond_wait(&self->changed, &self->lock);
+    pthread_mutex_unlock(&self->lock);
+    return NULL;
+}
+
+static void report(race *self, size_t done)
+{
+    const sr_relay *relay = self->relay;
+    pthread_mutex_unlock(&self->lock);
+    const bool go_on = !relay->progress || relay->progress(relay->progress_context, done);
+    pthread_mutex_lock(&self->lock);
+    if (!go_on)
+        stop(self, &(sr_error){0});
+}
+
+/* The caller takes its own stage, and any that has no thread; the latest first, which keeps data in cache. */
+static void run_home(race *self, const bool *has_thread)
+{
+    const int last = self->relay->stage_count - 1;
+    pthread_mutex_lock(&self->lock);
+    for (int stage = 0; stage <= last; stage++)
+        if (!has_thread[stage])
+            begin(self, stage);
+    report(self, 0);
+    for (size_t reported = 0; !self->stopped && reported < self->relay->item_count;) {
+        int stage = last;
+        while (stage >= 0 && (has_thread[stage] || !may_start(self, stage)))
+            stage--;
+        if (reported < self->done[last])
+            report(self, ++reported);
+        else if (stage >= 0)
+            do_item(self, stage);
+        else
+            pthread_cond_wait(&self->changed, &self->lock);
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
+bool sr_relay_run(const sr_relay *relay, sr_error *error)
+{
+    race shared = {relay, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .error = error};
+    runner runners[SR_MAX_RELAY_STAGES] = {0};
+    bool has_thread[SR_MAX_RELAY_STAGES] = {0};
+    for (int stage = 0; stage < relay->stage_count; stage++) {
+        runners[stage] = (runner){&shared, stage};
+        has_thread[stage] = relay->threaded && stage != relay->home_stage &&
+                            pthread_create(&runners[stage].thread, NULL, run_stage, &runners[stage]) == 0;
+    }
+    run_home(&shared, has_thread);
+    for (int stage = 0; stage < relay->stage_count; stage++)
+        if (has_thread[stage])
+            pthread_join(runners[stage].thread, NULL);
+    return !shared.stopped;
+}

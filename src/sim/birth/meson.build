@@ -1,0 +1,1 @@
+sources += files('birth.c', 'order.c', 'pose.c', 'schedule.c')

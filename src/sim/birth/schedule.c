@@ -1,0 +1,198 @@
+#include "sim/birth/schedule.h"
+
+#include <stdlib.h>
+
+/* The births being gathered, and the terms. */
+typedef struct {
+    int32_t from, to;
+    uint32_t thinning;
+    size_t most;
+    sr_births *births;
+} harvest;
+
+/* The float nearest 0.1 s is a hair past 6 ticks, and would be born a frame late. */
+static double snap(double ticks)
+{
+    return round(ticks * 1000) / 1000;
+}
+
+static float drawn_once(const sr_source *source, const sr_value *value)
+{
+    return sr_eval_at(value, sr_performance_instant(source->performance, 0, source->key)).x;
+}
+
+static double in_ticks(const sr_source *source, const sr_value *seconds)
+{
+    return snap((double)drawn_once(source, seconds) * source->tick_rate);
+}
+
+void sr_schedule_start(sr_schedule *schedule, const sr_source *source)
+{
+    const sr_emitter *emitter = source->emitter;
+    const double last = snap(source->performance->last_birth * source->tick_rate);
+    *schedule = (sr_schedule){
+        .source = *source,
+        .start = in_ticks(source, &emitter->start),
+        .stop = fmin(emitter->stop.width ? in_ticks(source, &emitter->stop) : INFINITY, last),
+        .bursts = sr_alloc(emitter->bursts.count, sizeof(sr_burst_plan)),
+    };
+    const sr_burst *bursts = emitter->bursts.items;
+    uint32_t next_id = 0;
+    for (size_t i = 0; i < emitter->bursts.count; i++) {
+        sr_burst_plan *plan = &schedule->bursts[i];
+        *plan = (sr_burst_plan){.first = in_ticks(source, &bursts[i].at),
+                                .every = bursts[i].every > 0 ? bursts[i].every * source->tick_rate : 1,
+                                .count = (uint32_t)sr_round(drawn_once(source, &bursts[i].count)),
+                                .first_id = next_id,
+                                .id_step = 1};
+        const double until = bursts[i].repeat ? last : schedule->stop;
+        plan->repeat = fmin(bursts[i].repeat ? (double)bursts[i].repeat : INFINITY,
+                            ceil(snap((until - plan->first) / plan->every)));
+        next_id += plan->count * (uint32_t)bursts[i].repeat;
+        schedule->id_step += !bursts[i].repeat;
+    }
+    const bool streams = sr_emitter_streams(emitter);
+    schedule->id_step += streams + (emitter->min_alive > 0);
+    for (size_t i = 0; i < emitter->bursts.count; i++)
+        if (!bursts[i].repeat) {
+            schedule->bursts[i].first_id = next_id++;
+            schedule->bursts[i].id_step = schedule->id_step;
+        }
+    schedule->rate_first_id = next_id;
+    schedule->refill_first_id = next_id + streams;
+}
+
+void sr_schedule_release(sr_schedule *schedule)
+{
+    free(schedule->bursts);
+    schedule->bursts = NULL;
+}
+
+static sr_birth born_at(int32_t tick, double ticks, uint32_t id)
+{
+    return (sr_birth){.tick = tick, .fraction = sr_clamp((float)(ticks - tick), 0, 0x1.fffffep-1f), .id = id};
+}
+
+static bool make_room(const harvest *crop, double count)
+{
+    const double total = (double)crop->births->count + ceil(count / crop->thinning);
+    if (total > (double)crop->most)
+        return false;
+    SR_RESERVE(*crop->births, (size_t)total);
+    return true;
+}
+
+static bool gather_burst(const sr_burst_plan *plan, const harvest *crop)
+{
+    for (int64_t round = (int64_t)fmax(floor((crop->from - plan->first) / plan->every), 0);
+         (double)round < plan->repeat; round++) {
+        const double ticks = snap(plan->first + (double)round * plan->every);
+        if (ticks >= crop->to)
+            break;
+        if (ticks < crop->from)
+            continue;
+        if (!make_room(crop, plan->count))
+            return false;
+        for (uint32_t index = 0; index < plan->count; index += crop->thinning) {
+            sr_birth birth = born_at((int32_t)ticks, ticks,
+                                     plan->first_id + ((uint32_t)round * plan->count + index) * plan->id_step);
+            birth.index = index;
+            birth.count = plan->count;
+            crop->births->items[crop->births->count++] = birth;
+        }
+    }
+    return true;
+}
+
+/* The rate over the active part of each of `count` ticks. */
+static void sample_rate(const sr_schedule *schedule, int32_t first, int count, sr_lanes *rate)
+{
+    static const sr_lanes zeros;
+    const sr_source *source = &schedule->source;
+    const sr_emitter *emitter = source->emitter;
+    sr_lanes begin, middle, end, keys, live;
+    sr_block block = {sr_lanes_for(count), source->performance->seed, .live = live,
+                      .period = source->performance->period};
+    for (int input = 0; input < SR_IN_KEY; input++)
+        block.input[input] = zeros;
+    block.input[SR_IN_T] = middle;
+    block.input[SR_IN_KEY] = keys;
+    for (int i = 0; i < block.lanes; i++) {
+        const double tick = (double)first + i;
+        const double from = tick > schedule->start ? tick : schedule->start,
+                     to = tick + 1 < schedule->stop ? tick + 1 : schedule->stop;
+        begin[i] = (float)(from / source->tick_rate);
+        middle[i] = (float)((from + to) / 2 / source->tick_rate);
+        end[i] = (float)(to / source->tick_rate);
+        live[i] = i < count && to > from ? 1 : 0;
+        ((sr_word *)keys)[i] = source->key;
+    }
+    sr_eval(&emitter->rate, &block, rate);
+    if (!emitter->rate_per_distance.width)
+        return;
+
+    sr_lanes density, from[3], to[3];
+    sr_eval(&emitter->rate_per_distance, &block, &density);
+    block.input[SR_IN_T] = begin;
+    sr_eval(&emitter->position, &block, from);
+    block.input[SR_IN_T] = end;
+    sr_eval(&emitter->position, &block, to);
+    for (int i = 0; i < block.lanes; i++)
+        (*rate)[i] +=
+            sr_clamp(density[i] * sr_length(sr_sub(SR_LANE(to, i), SR_LANE(from, i))) / (end[i] - begin[i]), 0, 1e12f);
+}
+
+static bool gather_tick(sr_schedule *schedule, int32_t tick, double rate, const harvest *crop)
+{
+    const double begin = tick > schedule->start ? tick : schedule->start;
+    const double end = tick + 1 < schedule->stop ? tick + 1 : schedule->stop;
+    const double before = schedule->rate_sum, spacing = schedule->source.tick_rate;
+    if (!(end > begin && rate > 0))
+        return true;
+    schedule->rate_sum += rate * (end - begin);
+    if (tick < crop->from)
+        return true;
+    const int64_t past = (int64_t)ceil(schedule->rate_sum / spacing);
+    int64_t n = ((int64_t)ceil(before / spacing) + crop->thinning - 1) / crop->thinning * crop->thinning;
+    if (n < past && !make_room(crop, (double)(past - n)))
+        return false;
+    for (; n < past; n += crop->thinning)
+        crop->births->items[crop->births->count++] = born_at(tick, begin + ((double)n * spacing - before) / rate,
+                                                             schedule->rate_first_id + (uint32_t)n * schedule->id_step);
+    return true;
+}
+
+/* Ticks that a seek skips are still summed, one by one, so that every birth keeps its id and its moment. */
+static bool gather_rate(sr_schedule *schedule, const harvest *crop)
+{
+    const int32_t until = (int32_t)fmin(crop->to, ceil(schedule->stop));
+    schedule->summed_until = (int32_t)fmax(schedule->summed_until, floor(schedule->start));
+    while (schedule->summed_until < until) {
+        const int count = sr_min_int(until - schedule->summed_until, SR_BLOCK);
+        sr_lanes rate;
+        sample_rate(schedule, schedule->summed_until, count, &rate);
+        for (int i = 0; i < count; i++)
+            if (!gather_tick(schedule, schedule->summed_until++, rate[i], crop))
+                return false;
+    }
+    return true;
+}
+
+bool sr_schedule_births(sr_schedule *schedule, int32_t from, int32_t to, uint32_t thinning, size_t most,
+                        sr_births *births)
+{
+    const harvest crop = {from, to, thinning, most, births};
+    const sr_emitter *emitter = schedule->source.emitter;
+    for (size_t i = 0; i < emitter->bursts.count; i++)
+        if (!gather_burst(&schedule->bursts[i], &crop))
+            return false;
+    return !sr_emitter_streams(emitter) || gather_rate(schedule, &crop);
+}
+
+void sr_schedule_refill(sr_schedule *schedule, int32_t tick, size_t count, sr_births *births)
+{
+    if (tick < schedule->start || tick >= schedule->stop)
+        return;
+    for (size_t i = 0; i < count; i++)
+        SR_PUSH(*births, born_at(tick, tick, schedule->refill_first_id + schedule->refilled++ * schedule->id_step));
+}

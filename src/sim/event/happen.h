@@ -1,0 +1,47 @@
+/* Finds the events of one batch's tick, and gathers what comes of them. */
+#pragma once
+
+#include "sim/birth/birth.h"
+#include "sim/budget.h"
+#include "sim/world/collide.h"
+
+/* An event with a `sound`, as it happened. */
+typedef struct {
+    const sr_event *event;
+    const sr_performance *performance;
+    double seconds;  /* on the performance's clock */
+    sr_vec position; /* in its space */
+    uint32_t key;
+    sr_playing playing;
+} sr_sounding;
+
+typedef SR_ARRAY(sr_sounding) sr_soundings;
+
+/* What a run of ticks is for. */
+typedef struct {
+    int32_t goal;   /* nothing is wanted that is over before this tick */
+    bool listening; /* for sounds from then on, and not for a frame within it */
+    bool sparse;    /* a sample of each family will do */
+} sr_purpose;
+
+/* Start as {purpose, crowd}. */
+typedef struct {
+    sr_purpose purpose;
+    sr_crowd *crowd;
+    sr_births births;
+    sr_soundings sounds;
+    sr_arena *parents;          /* of the births; NULL until there is one */
+    size_t claimed;             /* of the crowd, for the births and their parents */
+    const sr_emitter *overflow; /* the emitter of the first births that did not fit */
+} sr_brood;
+
+/* A step that a batch has just made. */
+typedef struct {
+    const sr_source *source;
+    sr_batch *batch;
+    int32_t tick;
+    const float *seconds, *age; /* each particle's share of the tick, and its age when that began */
+    const sr_impacts *impacts;  /* NULL for none */
+} sr_stride;
+
+void sr_happen(const sr_stride *stride, sr_brood *brood);

@@ -1,0 +1,1 @@
+sources += files('event.c', 'event_sound.c', 'happen.c', 'trigger.c')

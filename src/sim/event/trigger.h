@@ -1,0 +1,18 @@
+/* When within a step an event is set off. */
+#pragma once
+
+#include "sim/event/happen.h"
+#include "sim/sample.h"
+
+#define SR_NEVER 2.0f
+
+/* As shares of each particle's step: at `first`, then each `spacing` later, up to 1. */
+typedef struct {
+    _Alignas(64) sr_lanes first, spacing;
+} sr_firings;
+
+/* Called once a tick for each event, since some keep count. Takes no account of a death within the step. */
+void sr_trigger_firings(const sr_stride *stride, const sr_event *event, sr_firings *firings);
+
+/* The particles at a share of their steps, up to sr_sample_move. `fraction` receives that as a fraction of the tick. */
+void sr_stride_sample(const sr_stride *stride, const float *share, float *fraction, sr_sample *sample);

@@ -6,15 +6,15 @@
 static _Thread_local pthread_t runner;
 static _Thread_local bool running;
 
-void sr_errand_start(void *(*work)(void *argument), void *argument)
+void sr_async_task_start(void *(*work)(void *argument), void *argument)
 {
-    sr_errand_finish();
+    sr_async_task_finish();
     running = pthread_create(&runner, NULL, work, argument) == 0;
     if (!running)
         work(argument);
 }
 
-void sr_errand_finish(void)
+void sr_async_task_finish(void)
 {
     if (running)
         pthread_join(runner, NULL);

@@ -34,7 +34,7 @@ typedef bool step(const group *self, trial *one);
 
 struct group {
     const sr_check *check;
-    sr_studio *studio;
+    sr_render_context *render_context;
     trial trials[LARGEST_GROUP];
     size_t count;
     step *current;
@@ -111,7 +111,8 @@ static bool simulate(const group *self, trial *one)
     const sr_fingerprint *before = one->state == SR_BASELINE_READ ? &one->before.print : NULL;
     /* What is neither written nor compared need not be found. */
     const int format = self->check->update ? SR_BASELINE_FORMAT : before ? before->format : 1;
-    if (!sr_fingerprint_take(one->arena, one->scene, (sr_fingerprint_job){format, before, sr_studio_pool(self->studio)},
+    if (!sr_fingerprint_take(one->arena, one->scene,
+                             (sr_fingerprint_job){format, before, sr_render_context_pool(self->render_context)},
                              &one->after.print, &one->error))
         return false;
     if (before)
@@ -122,7 +123,7 @@ static bool simulate(const group *self, trial *one)
 
 static bool draw(const group *self, trial *one)
 {
-    return sr_snapshots_take(one->arena, one->scene, self->studio, one->after.snapshots, &one->error);
+    return sr_snapshots_take(one->arena, one->scene, self->render_context, one->after.snapshots, &one->error);
 }
 
 /* Shrinks the pictures until the usual number of them fit beside the text. */
@@ -198,7 +199,7 @@ static bool judge(const group *self, trial *one)
 
 static bool try_expectations(const group *self, trial *one)
 {
-    return sr_expect_try(one->arena, one->scene, self->studio, one->result, &one->error);
+    return sr_expect_try(one->arena, one->scene, self->render_context, one->result, &one->error);
 }
 
 static void advance(void *context, size_t item, int worker)
@@ -228,7 +229,8 @@ static void run_steps(group *self)
     } steps[] = {{load, false}, {simulate, true}, {draw, false}, {judge, true}, {try_expectations, false}};
     for (size_t i = 0; i < SR_COUNT(steps); i++) {
         self->current = steps[i].work;
-        sr_pool_for(steps[i].side_by_side ? sr_studio_pool(self->studio) : NULL, self->count, advance, self);
+        sr_pool_for(steps[i].side_by_side ? sr_render_context_pool(self->render_context) : NULL, self->count, advance,
+                    self);
     }
 }
 
@@ -272,10 +274,11 @@ static void close_trial(sr_arena *arena, trial *one)
 sr_check_result *sr_check_run(sr_arena *arena, const sr_check *check, sr_error *error)
 {
     sr_check_result *results = sr_arena_alloc(arena, check->scene_count, sizeof *results);
-    group self = {check, sr_studio_new(check->gl, check->threads)};
+    group self = {check, sr_render_context_new(check->gl, check->threads)};
     const size_t wanted = check->threads > 1 ? (size_t)check->threads * SCENES_A_THREAD : 1;
     /* GL opens first, while this is the only thread. */
-    bool going = sr_studio_fresh_rasteriser(self.studio, error) && sr_studio_pool(self.studio);
+    bool going =
+        sr_render_context_fresh_rasteriser(self.render_context, error) && sr_render_context_pool(self.render_context);
     for (size_t next = 0; going && next < check->scene_count;) {
         for (self.count = 0; self.count < wanted && self.count < LARGEST_GROUP && next < check->scene_count; next++) {
             results[next] = (sr_check_result){check->scenes[next], .message = "", .first_frame = -1, .count_before = -1,
@@ -288,6 +291,6 @@ sr_check_result *sr_check_run(sr_arena *arena, const sr_check *check, sr_error *
             going = going && check->finished(check->context, self.trials[i].result);
         }
     }
-    sr_studio_free(&self.studio);
+    sr_render_context_free(&self.render_context);
     return going ? results : NULL;
 }

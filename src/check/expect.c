@@ -158,10 +158,10 @@ static bool try_particles(examination *self, sr_pool *pool, sr_error *error)
     return ok;
 }
 
-static bool try_seam(const examination *self, attempt *one, sr_studio *studio, sr_error *error)
+static bool try_seam(const examination *self, attempt *one, sr_render_context *render_context, sr_error *error)
 {
     const char *seam = NULL;
-    if (!sr_seam_find(self->arena, self->scene, studio, &seam, error))
+    if (!sr_seam_find(self->arena, self->scene, render_context, &seam, error))
         return false;
     if (seam)
         fail(self->arena, one, -1, sr_arena_printf(self->arena, "expected no seam, but %s", seam));
@@ -189,7 +189,8 @@ static void record(const examination *self, sr_check_result *result)
     }
 }
 
-bool sr_expect_try(sr_arena *arena, const sr_scene *scene, sr_studio *studio, sr_check_result *result, sr_error *error)
+bool sr_expect_try(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context, sr_check_result *result,
+                   sr_error *error)
 {
     examination self = {arena, scene, sr_scene_describe(scene)};
     const sr_expectation *list = sr_scene_expectations(scene, &self.count);
@@ -201,10 +202,10 @@ bool sr_expect_try(sr_arena *arena, const sr_scene *scene, sr_studio *studio, sr
     for (size_t i = 0; i < self.count; i++) {
         self.attempts[i].wanted = &list[i];
         if (!can_try(&self, &list[i], names, name_count, error) ||
-            (list[i].claim == SR_EXPECT_SEAMLESS && !try_seam(&self, &self.attempts[i], studio, error)))
+            (list[i].claim == SR_EXPECT_SEAMLESS && !try_seam(&self, &self.attempts[i], render_context, error)))
             return false;
     }
-    if (!try_particles(&self, sr_studio_pool(studio), error))
+    if (!try_particles(&self, sr_render_context_pool(render_context), error))
         return false;
     record(&self, result);
     return true;

@@ -18,7 +18,8 @@ static void keep_frame(void *context, size_t item, const uint8_t *rgba)
 }
 
 /* On repeat, the first frame stands in for the one that would have followed the last. */
-static bool compare_ends(const sr_scene *scene, sr_studio *studio, sr_difference *difference, sr_error *error)
+static bool compare_ends(const sr_scene *scene, sr_render_context *render_context, sr_difference *difference,
+                         sr_error *error)
 {
     const sr_scene_facts *facts = sr_scene_describe(scene);
     two_frames ends = {.frame_bytes = (size_t)facts->width * (size_t)facts->height * 4};
@@ -28,10 +29,10 @@ static bool compare_ends(const sr_scene *scene, sr_studio *studio, sr_difference
                         .quality = SR_NORMAL,
                         .supersample = 1,
                         .crf = -1,
-                        .threads = sr_pool_threads(sr_studio_pool(studio)),
+                        .threads = sr_pool_threads(sr_render_context_pool(render_context)),
                         .take_frame = keep_frame,
                         .context = &ends,
-                        .studio = studio};
+                        .render_context = render_context};
     double busy_seconds[SR_STAGE_COUNT];
     const bool ok = sr_render(scene, &job, busy_seconds, error);
     const sr_picture_pair pair = {ends.pixels, ends.pixels + ends.frame_bytes, facts->width, facts->height};
@@ -41,7 +42,8 @@ static bool compare_ends(const sr_scene *scene, sr_studio *studio, sr_difference
     return ok;
 }
 
-bool sr_seam_find(sr_arena *arena, const sr_scene *scene, sr_studio *studio, const char **seam, sr_error *error)
+bool sr_seam_find(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context, const char **seam,
+                  sr_error *error)
 {
     const sr_scene_facts *facts = sr_scene_describe(scene);
     /* A loop's time wraps, so its ends always match. Loading has looked for what jumps in order to match them. */
@@ -49,7 +51,7 @@ bool sr_seam_find(sr_arena *arena, const sr_scene *scene, sr_studio *studio, con
     if (facts->loops)
         return true;
     sr_difference difference = {0};
-    if (!compare_ends(scene, studio, &difference, error))
+    if (!compare_ends(scene, render_context, &difference, error))
         return false;
     if (difference.differs)
         *seam = "the clip does not end as it begins; add \"loop: true\"";

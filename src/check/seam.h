@@ -5,4 +5,5 @@
 #include "render/context.h"
 
 /* Sets `seam` to its cause, from the arena, or to NULL if there is none. */
-bool sr_seam_find(sr_arena *arena, const sr_scene *scene, sr_studio *studio, const char **seam, sr_error *error);
+bool sr_seam_find(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context, const char **seam,
+                  sr_error *error);

@@ -122,8 +122,8 @@ static void take_frame(void *context, size_t item, const uint8_t *rgba)
     average(frame, &self->snapshots[item]);
 }
 
-bool sr_snapshots_take(sr_arena *arena, const sr_scene *scene, sr_studio *studio, sr_snapshots snapshots,
-                       sr_error *error)
+bool sr_snapshots_take(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context,
+                       sr_snapshots snapshots, sr_error *error)
 {
     const sr_scene_facts *facts = sr_scene_describe(scene);
     const int factor = divide_up(facts->width > facts->height ? facts->width : facts->height, SR_LONGEST_SNAPSHOT_SIDE);
@@ -138,10 +138,10 @@ bool sr_snapshots_take(sr_arena *arena, const sr_scene *scene, sr_studio *studio
                         .quality = SR_NORMAL,
                         .supersample = 1,
                         .crf = -1,
-                        .threads = sr_pool_threads(sr_studio_pool(studio)),
+                        .threads = sr_pool_threads(sr_render_context_pool(render_context)),
                         .take_frame = take_frame,
                         .context = &self,
-                        .studio = studio};
+                        .render_context = render_context};
     double busy[SR_STAGE_COUNT];
     return !snapshots.count || sr_render(scene, &job, busy, error);
 }

@@ -23,8 +23,8 @@ typedef struct {
 /* Blank ones, at frames that between them show as many emitters as they can, each near its fullest. */
 sr_snapshots sr_snapshots_choose(sr_arena *arena, const sr_fingerprint *print);
 /* Draws their frames at the scene's own size, as a render would, and averages them down. */
-bool sr_snapshots_take(sr_arena *arena, const sr_scene *scene, sr_studio *studio, sr_snapshots snapshots,
-                       sr_error *error);
+bool sr_snapshots_take(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context,
+                       sr_snapshots snapshots, sr_error *error);
 /* NULL if there is none of that frame. */
 sr_snapshot *sr_snapshots_find(sr_snapshots snapshots, int64_t frame);
 

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct sr_valet {
+struct sr_owner_thread {
     pthread_t thread;
     locale_t locale;
     sem_t asked, answered;
@@ -31,14 +31,14 @@ static void await(sem_t *semaphore)
 
 static void do_chore(void *context)
 {
-    sr_valet *self = context;
+    sr_owner_thread *self = context;
     errno = 0;
     self->succeeded = self->chore(self->context, self->error);
 }
 
 static void *serve(void *argument)
 {
-    sr_valet *self = argument;
+    sr_owner_thread *self = argument;
     uselocale(self->locale);
     /* Games often flush tiny floats to zero, and a new thread inherits that. */
     fesetenv(FE_DFL_ENV);
@@ -48,13 +48,13 @@ static void *serve(void *argument)
             sr_error_set_out_of_memory(self->error);
         sem_post(&self->answered);
     }
-    sr_errand_finish();
+    sr_async_task_finish();
     uselocale(LC_GLOBAL_LOCALE);
     return NULL;
 }
 
 /* Signals that are sent to the process are for the host's threads. Faults still reach its crash handler. */
-static int start_deaf(sr_valet *self)
+static int start_deaf(sr_owner_thread *self)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked, callers;
@@ -67,7 +67,7 @@ static int start_deaf(sr_valet *self)
     return status;
 }
 
-static void release(sr_valet *self)
+static void release(sr_owner_thread *self)
 {
     sem_destroy(&self->asked);
     sem_destroy(&self->answered);
@@ -75,9 +75,9 @@ static void release(sr_valet *self)
     free(self);
 }
 
-sr_valet *sr_valet_new(sr_error *error)
+sr_owner_thread *sr_owner_thread_new(sr_error *error)
 {
-    sr_valet *self = calloc(1, sizeof *self); /* not sr_alloc: this is the host's thread */
+    sr_owner_thread *self = calloc(1, sizeof *self); /* not sr_alloc: this is the host's thread */
     if (self)
         self->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!self || !self->locale) {
@@ -97,24 +97,24 @@ sr_valet *sr_valet_new(sr_error *error)
     return NULL;
 }
 
-void sr_valet_free(sr_valet **valet)
+void sr_owner_thread_free(sr_owner_thread **owner_thread)
 {
-    sr_valet *self = *valet;
+    sr_owner_thread *self = *owner_thread;
     if (!self)
         return;
     self->chore = NULL;
     sem_post(&self->asked);
     pthread_join(self->thread, NULL);
     release(self);
-    *valet = NULL;
+    *owner_thread = NULL;
 }
 
-bool sr_valet_run(sr_valet *valet, sr_chore *chore, void *context, sr_error *error)
+bool sr_owner_thread_run(sr_owner_thread *owner_thread, sr_chore *chore, void *context, sr_error *error)
 {
-    valet->chore = chore;
-    valet->context = context;
-    valet->error = error;
-    sem_post(&valet->asked);
-    await(&valet->answered);
-    return valet->succeeded;
+    owner_thread->chore = chore;
+    owner_thread->context = context;
+    owner_thread->error = error;
+    sem_post(&owner_thread->asked);
+    await(&owner_thread->answered);
+    return owner_thread->succeeded;
 }

@@ -4,10 +4,10 @@
 
 #include "base/error.h"
 
-typedef struct sr_valet sr_valet;
+typedef struct sr_owner_thread sr_owner_thread;
 typedef bool sr_chore(void *context, sr_error *error);
 
-sr_valet *sr_valet_new(sr_error *error);
-void sr_valet_free(sr_valet **valet);
+sr_owner_thread *sr_owner_thread_new(sr_error *error);
+void sr_owner_thread_free(sr_owner_thread **owner_thread);
 /* A chore that runs out of memory is cut short, and fails. */
-bool sr_valet_run(sr_valet *valet, sr_chore *chore, void *context, sr_error *error);
+bool sr_owner_thread_run(sr_owner_thread *owner_thread, sr_chore *chore, void *context, sr_error *error);

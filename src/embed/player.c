@@ -1,4 +1,4 @@
-/* The functions of sparkreel.h. Each hands a chore to the player's valet. */
+/* The functions of sparkreel.h. Each hands a chore to the player's owner thread. */
 #include "sparkreel.h"
 
 #include "embed/arrays.h"
@@ -14,7 +14,7 @@
 #include <string.h>
 
 struct sr_player {
-    sr_valet *valet;
+    sr_owner_thread *owner_thread;
     sr_manner manner;
     sr_pool *pool;
     sr_recipe recipe;
@@ -25,7 +25,7 @@ struct sr_player {
     double seconds;
     sr_inspector *inspector; /* at `seconds`; NULL until it is needed, and after it has failed */
     sr_arrays *arrays;
-    sr_easel *easel; /* NULL until the first frame is drawn */
+    sr_renderer *renderer; /* NULL until the first frame is drawn */
 };
 
 static void report(const sr_error *error, sr_failure *failure)
@@ -46,7 +46,7 @@ static bool clean_up(void *context, sr_error *error)
     sr_scene_free(&self->next_scene);
     sr_recipe_release(&self->next_recipe);
     if (error->out_of_memory) {
-        sr_easel_free(&self->easel);
+        sr_renderer_free(&self->renderer);
         sr_inspector_free(&self->inspector);
     }
     return true;
@@ -55,9 +55,9 @@ static bool clean_up(void *context, sr_error *error)
 static bool run(sr_player *self, sr_chore *chore, void *request, sr_failure *failure)
 {
     sr_error error = {0};
-    if (sr_valet_run(self->valet, chore, request, &error))
+    if (sr_owner_thread_run(self->owner_thread, chore, request, &error))
         return true;
-    sr_valet_run(self->valet, clean_up, self, &error);
+    sr_owner_thread_run(self->owner_thread, clean_up, self, &error);
     report(&error, failure);
     return false;
 }
@@ -108,7 +108,7 @@ static bool check_time(const sr_scene *scene, double seconds, sr_error *error)
 
 static void unload(sr_player *self)
 {
-    sr_easel_forget(self->easel);
+    sr_renderer_forget(self->renderer);
     sr_inspector_free(&self->inspector);
     sr_scene_free(&self->scene);
     sr_recipe_release(&self->recipe);
@@ -193,10 +193,10 @@ static sr_player *open_player(const char *source, const sr_bytes *text, const sr
     sr_error error = {0};
     sr_player *self = calloc(1, sizeof *self); /* not sr_alloc: this is the host's thread */
     if (self)
-        self->valet = sr_valet_new(&error);
+        self->owner_thread = sr_owner_thread_new(&error);
     else
         sr_error_set_out_of_memory(&error);
-    if (!self || !self->valet) {
+    if (!self || !self->owner_thread) {
         report(&error, failure);
         free(self);
         return NULL;
@@ -223,7 +223,7 @@ static bool do_close(void *context, sr_error *error)
     (void)error;
     sr_player *self = context;
     unload(self);
-    sr_easel_free(&self->easel);
+    sr_renderer_free(&self->renderer);
     sr_arrays_free(&self->arrays);
     sr_pool_free(&self->pool);
     return true;
@@ -234,7 +234,7 @@ void sr_player_close(sr_player *player)
     if (!player)
         return;
     run(player, do_close, player, NULL);
-    sr_valet_free(&player->valet);
+    sr_owner_thread_free(&player->owner_thread);
     free(player);
 }
 
@@ -303,7 +303,7 @@ typedef struct {
     int64_t frame;
 } frame_seeking;
 
-/* Even the division is the valet's, since the caller may round another way. */
+/* Even the division is the owner thread's, since the caller may round another way. */
 static bool do_seek_frame(void *context, sr_error *error)
 {
     const frame_seeking *request = context;
@@ -358,10 +358,10 @@ static bool do_render(void *context, sr_error *error)
     if (!request->top_row || (request->stride < row_bytes && request->stride > -row_bytes))
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "a frame needs a buffer with a stride of at least %td bytes",
                        row_bytes);
-    if (!self->easel)
-        self->easel = sr_easel_new(self->manner, self->pool, error);
-    const uint8_t *frame = self->easel && go_to(self, self->seconds, error)
-                               ? sr_easel_draw(self->easel, self->scene, self->inspector, error)
+    if (!self->renderer)
+        self->renderer = sr_renderer_new(self->manner, self->pool, error);
+    const uint8_t *frame = self->renderer && go_to(self, self->seconds, error)
+                               ? sr_renderer_draw(self->renderer, self->scene, self->inspector, error)
                                : NULL;
     for (ptrdiff_t y = 0; frame && y < self->facts.height; y++)
         memcpy(request->top_row + y * request->stride, frame + y * row_bytes, (size_t)row_bytes);

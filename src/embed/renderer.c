@@ -7,7 +7,7 @@
 
 enum { MESA_WORKING_BYTES = 128 << 20 };
 
-struct sr_easel {
+struct sr_renderer {
     sr_manner manner;
     sr_pool *pool;
     sr_rasteriser *rasteriser;
@@ -16,53 +16,54 @@ struct sr_easel {
     uint8_t *frame; /* NULL while it has no scene */
 };
 
-sr_easel *sr_easel_new(sr_manner manner, sr_pool *pool, sr_error *error)
+sr_renderer *sr_renderer_new(sr_manner manner, sr_pool *pool, sr_error *error)
 {
     sr_rasteriser *rasteriser = sr_rasteriser_new(sr_gl_create(manner.gl), error);
     if (!rasteriser)
         return NULL;
-    sr_easel *self = sr_alloc(1, sizeof *self);
-    *self = (sr_easel){manner, pool, rasteriser};
+    sr_renderer *self = sr_alloc(1, sizeof *self);
+    *self = (sr_renderer){manner, pool, rasteriser};
     return self;
 }
 
-void sr_easel_forget(sr_easel *easel)
+void sr_renderer_forget(sr_renderer *renderer)
 {
-    if (!easel || !easel->drawing.scene)
+    if (!renderer || !renderer->drawing.scene)
         return;
-    sr_rasteriser_forget(easel->rasteriser);
-    sr_plan_release(&easel->plan);
-    sr_drawing_release(&easel->drawing);
-    free(easel->frame);
-    *easel = (sr_easel){easel->manner, easel->pool, easel->rasteriser};
+    sr_rasteriser_forget(renderer->rasteriser);
+    sr_plan_release(&renderer->plan);
+    sr_drawing_release(&renderer->drawing);
+    free(renderer->frame);
+    *renderer = (sr_renderer){renderer->manner, renderer->pool, renderer->rasteriser};
 }
 
-void sr_easel_free(sr_easel **easel)
+void sr_renderer_free(sr_renderer **renderer)
 {
-    if (!*easel)
+    if (!*renderer)
         return;
-    sr_easel_forget(*easel);
-    sr_rasteriser_free(&(*easel)->rasteriser);
-    free(*easel);
-    *easel = NULL;
+    sr_renderer_forget(*renderer);
+    sr_rasteriser_free(&(*renderer)->rasteriser);
+    free(*renderer);
+    *renderer = NULL;
 }
 
-const uint8_t *sr_easel_draw(sr_easel *easel, const sr_scene *scene, const sr_inspector *inspector, sr_error *error)
+const uint8_t *sr_renderer_draw(sr_renderer *renderer, const sr_scene *scene, const sr_inspector *inspector,
+                                sr_error *error)
 {
-    if (!easel->frame) {
+    if (!renderer->frame) {
         const sr_scene_facts *facts = sr_scene_describe(scene);
-        sr_drawing_start(&easel->drawing, scene, easel->manner, easel->pool);
-        sr_plan_start(&easel->plan, easel->drawing.shoot);
-        easel->frame = sr_alloc_aligned(sr_pixel_bytes(SR_SRGB8) * facts->width * facts->height);
+        sr_drawing_start(&renderer->drawing, scene, renderer->manner, renderer->pool);
+        sr_plan_start(&renderer->plan, renderer->drawing.shoot);
+        renderer->frame = sr_alloc_aligned(sr_pixel_bytes(SR_SRGB8) * facts->width * facts->height);
     }
-    const bool planned = sr_drawing_plan(&easel->drawing, inspector, &easel->plan, error);
+    const bool planned = sr_drawing_plan(&renderer->drawing, inspector, &renderer->plan, error);
     /* Mesa crashes when it cannot compile a shader or hold a batch, so it never starts with little to spare. */
     if (planned && !sr_memory_available(MESA_WORKING_BYTES))
         sr_out_of_memory();
-    if (!planned || !sr_rasterise(easel->rasteriser, &easel->plan, easel->pool, error)) {
-        sr_easel_forget(easel);
+    if (!planned || !sr_rasterise(renderer->rasteriser, &renderer->plan, renderer->pool, error)) {
+        sr_renderer_forget(renderer);
         return NULL;
     }
-    sr_drawing_compose(&easel->drawing, &easel->plan, (sr_frame_forms){{[SR_SRGB8] = easel->frame}});
-    return easel->frame;
+    sr_drawing_compose(&renderer->drawing, &renderer->plan, (sr_frame_forms){{[SR_SRGB8] = renderer->frame}});
+    return renderer->frame;
 }

@@ -109,5 +109,5 @@ int64_t sr_background_frame(const sr_scene *scene, double clip_seconds)
 bool sr_background_show(const sr_scene *scene, double clip_seconds, int supersample, sr_plate *plate, sr_error *error)
 {
     return !scene->footage || sr_plate_load(plate, scene->footage, sr_background_frame(scene, clip_seconds),
-                                            &scene->scenery, supersample, error);
+                                            &scene->draw_scene, supersample, error);
 }

@@ -146,15 +146,15 @@ static bool read_duration(sr_scene *scene, sr_bound from, sr_error *error)
     return true;
 }
 
-static bool read_background(sr_scenery *scenery, sr_bound from, sr_error *error)
+static bool read_background(sr_draw_scene *draw_scene, sr_bound from, sr_error *error)
 {
     const sr_key key = {"background", SR_COLOR, .max = 1};
     sr_value color = {0};
-    scenery->transparent = strcasecmp(from.node->text, "transparent") == 0;
-    if (!scenery->transparent && !sr_bind_key(&key, &color, from, NULL, "", error))
+    draw_scene->transparent = strcasecmp(from.node->text, "transparent") == 0;
+    if (!draw_scene->transparent && !sr_bind_key(&key, &color, from, NULL, "", error))
         return false;
     for (int channel = 0; channel < 3; channel++)
-        scenery->background[channel] = sr_round(color.low[channel] * 255) / 255;
+        draw_scene->background[channel] = sr_round(color.low[channel] * 255) / 255;
     return true;
 }
 
@@ -187,8 +187,8 @@ static bool stage_clip(sr_scene *scene, double latest, sr_error *error)
     if (period > 0 && !sr_loop_close(scene, period, error))
         return false;
     for (size_t i = 0; period <= 0 && i < scene->showings.count; i++)
-        SR_PUSH(scene->performances, scene->showings.items[i]);
-    return sr_crowd_foresee(scene->showings.items, scene->showings.count, until, error);
+        SR_PUSH(scene->instances, scene->showings.items[i]);
+    return sr_budget_foresee(scene->showings.items, scene->showings.count, until, error);
 }
 
 bool sr_clip_own_size(sr_document *document, sr_error *error)
@@ -202,26 +202,26 @@ bool sr_clip_own_size(sr_document *document, sr_error *error)
 bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *error)
 {
     const sr_document *document = scene->top;
-    sr_scenery *scenery = &scene->scenery;
-    scenery->width = document->camera.scene_width;
-    scenery->height = document->camera.scene_height;
+    sr_draw_scene *draw_scene = &scene->draw_scene;
+    draw_scene->width = document->camera.scene_width;
+    draw_scene->height = document->camera.scene_height;
     if (scene->sized_by_footage) {
-        scenery->width = scene->shot->width;
-        scenery->height = scene->shot->height;
+        draw_scene->width = scene->shot->width;
+        draw_scene->height = scene->shot->height;
     }
     if (options->size) {
         const sr_bound option = {sr_node_scalar(scene->arena, options->size, (sr_where){"--size"}), &document->scope};
-        if (!read_size(option, &scenery->width, &scenery->height, error))
+        if (!read_size(option, &draw_scene->width, &draw_scene->height, error))
             return false;
     }
     scene->music = document->music;
     if (!sr_music_open(&scene->music, error) || !sr_background_listen(scene, error))
         return false;
     if (!read_fps(document->fps, &scene->facts, error) || !read_duration(scene, document->duration, error) ||
-        (!scene->footage && !read_background(scenery, document->background, error)))
+        (!scene->footage && !read_background(draw_scene, document->background, error)))
         return false;
-    scene->facts.width = scenery->width;
-    scene->facts.height = scenery->height;
-    scene->facts.transparent = scenery->transparent;
+    scene->facts.width = draw_scene->width;
+    scene->facts.height = draw_scene->height;
+    scene->facts.transparent = draw_scene->transparent;
     return stage_clip(scene, options->latest, error);
 }

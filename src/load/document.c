@@ -12,7 +12,7 @@ enum { FORMAT_VERSION = 1, MOST_EMITTERS = 250 * 1000 };
 
 static const sr_key drawn_keys[] = {
     {"draw", SR_GROUP, offsetof(sr_actor, look), .keys = sr_look_keys, .help = "how its particles are drawn"},
-    {"light", SR_GROUP, offsetof(sr_actor, shine), .keys = sr_shine_keys,
+    {"light", SR_GROUP, offsetof(sr_actor, emission), .keys = sr_emission_keys,
      .help = "the light that its particles cast on objects and on lit particles"},
     {0},
 };
@@ -132,7 +132,7 @@ static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_er
                        SR_MAX_OBJECTS);
     sr_prop *prop = sr_arena_alloc(scene->arena, 1, sizeof *prop);
     effect->objects[effect->object_count++] = &prop->object;
-    return sr_prop_load(prop, from, scene->scenery.linear, &scene->props, error);
+    return sr_prop_load(prop, from, scene->draw_scene.linear, &scene->props, error);
 }
 
 static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr_error *error)
@@ -155,12 +155,12 @@ static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr
         return false;
     actor->look.layer += document->origin.layer;
     if (!sr_resolve(&draw, error) ||
-        !sr_look_prepare(&actor->look, draw, scene->scenery.linear, &scene->textured, error))
+        !sr_look_prepare(&actor->look, draw, scene->draw_scene.linear, &scene->textured, error))
         return false;
     if (actor->look.figure->trail_seconds)
         emitter->trail.seconds = actor->look.figure->trail_seconds(&actor->look);
     return sr_emitter_prepare(emitter, &document->effect, from,
-                              sr_keys_read(drawn_keys, actor) | sr_lights_admit(scene, &actor->shine), error);
+                              sr_keys_read(drawn_keys, actor) | sr_lights_admit(scene, &actor->emission), error);
 }
 
 static void set_clock(sr_document *document, const sr_node *root)
@@ -215,7 +215,7 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
     sr_camera_prepare(&document->camera, camera.node);
     scope->ignores_profiles = document->color_space != 0;
     if (!origin.holder)
-        scene->scenery.linear = document->color_space == 0;
+        scene->draw_scene.linear = document->color_space == 0;
     set_clock(document, root);
     const bool cues_first = cues_come_first(root);
     if ((!origin.holder && !sr_background_open(scene, document, root, error)) || !sr_clip_own_size(document, error) ||

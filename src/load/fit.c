@@ -37,16 +37,16 @@ static int compare_doubles(const void *a, const void *b)
 }
 
 /* Two moments in the life of each burst, and one of each cued stream, which even steps might straddle. */
-static size_t add_highlights(const sr_performance *performance, double *moments, size_t count, size_t most)
+static size_t add_highlights(const sr_effect_instance *instance, double *moments, size_t count, size_t most)
 {
-    for (size_t e = 0; e < performance->effect->emitter_count; e++) {
-        const sr_emitter *emitter = performance->effect->emitters[e];
+    for (size_t e = 0; e < instance->effect->emitter_count; e++) {
+        const sr_emitter *emitter = instance->effect->emitters[e];
         const sr_burst *bursts = emitter->bursts.items;
         for (size_t i = 0; i < emitter->bursts.count * 2 && count < most; i++)
-            moments[count++] = sr_performance_when(performance, bursts[i / 2].at.high[0] +
-                                                                    emitter->life.high[0] * (i % 2 ? 0.3 : 0.8));
-        if (performance->name[0] && emitter->rate.high[0] > 0 && count < most)
-            moments[count++] = sr_performance_when(performance, emitter->start.high[0] + emitter->life.high[0] * 0.8);
+            moments[count++] =
+                sr_instance_when(instance, bursts[i / 2].at.high[0] + emitter->life.high[0] * (i % 2 ? 0.3 : 0.8));
+        if (instance->name[0] && emitter->rate.high[0] > 0 && count < most)
+            moments[count++] = sr_instance_when(instance, emitter->start.high[0] + emitter->life.high[0] * 0.8);
     }
     return count;
 }
@@ -62,12 +62,12 @@ static size_t choose_moments(const sr_scene *scene, double *moments)
         moments[count] = first + span * (double)count / EVEN_MOMENTS;
         count++;
     }
-    SR_ARRAY(const sr_performance *) seen = {0};
-    for (size_t i = 0; i < scene->performances.count; i++) {
-        const sr_performance *performance = &scene->performances.items[i];
-        if (performance->effect->emitter_count && sr_performance_begin(performance) <= last &&
-            sr_performance_end(performance) >= first)
-            SR_PUSH(seen, performance);
+    SR_ARRAY(const sr_effect_instance *) seen = {0};
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const sr_effect_instance *instance = &scene->instances.items[i];
+        if (instance->effect->emitter_count && sr_instance_begin(instance) <= last &&
+            sr_instance_end(instance) >= first)
+            SR_PUSH(seen, instance);
     }
     const size_t sampled = seen.count < SHOWINGS_SAMPLED ? seen.count : SHOWINGS_SAMPLED;
     for (size_t i = 0; i < sampled; i++)
@@ -94,7 +94,7 @@ static void add_ball(const sr_camera *camera, extents *sides, sr_vec place, floa
 
 static void measure_slice(const sr_scene *scene, const sr_slice *slice, extents *sides)
 {
-    const sr_look *look = scene->scenery.looks[slice->source->emitter->rank];
+    const sr_look *look = scene->draw_scene.looks[slice->source->emitter->rank];
     sr_sample sample;
     if (!sr_figure_shows(look->figure) || !sr_slice_sample(slice, &sample))
         return;
@@ -103,7 +103,7 @@ static void measure_slice(const sr_scene *scene, const sr_slice *slice, extents 
     for (int i = 0; i < slice->batch->count; i++) {
         const float radius = sr_max(sample.size[0][i], sample.size[1][i] * aspect) * visible_share;
         if (sample.shown[i] > 0)
-            add_ball(&scene->scenery.camera, sides, SR_LANE(sample.position, i), radius,
+            add_ball(&scene->draw_scene.camera, sides, SR_LANE(sample.position, i), radius,
                      look->blend.color_power ? sample.alpha[i] : 1);
     }
 }
@@ -131,19 +131,18 @@ static float reach_of_most(extents *side, double stray_share)
 }
 
 /* How far the corners of an object's bounds reach. */
-static void measure_object(const sr_scene *scene, const sr_performance *showing, const sr_object *object,
+static void measure_object(const sr_scene *scene, const sr_effect_instance *showing, const sr_object *object,
                            double seconds, float *reach)
 {
-    const sr_pose pose =
-        sr_object_pose(object, sr_performance_instant(showing, sr_performance_time(showing, seconds), 0));
+    const sr_pose pose = sr_object_pose(object, sr_instance_instant(showing, sr_instance_time(showing, seconds), 0));
     extents sides[SIDES] = {0};
     for (int i = 0; i < 8; i++) {
         const sr_vec corner = {(i & 1 ? object->high : object->low).x, (i & 2 ? object->high : object->low).y,
                                (i & 4 ? object->high : object->low).z};
-        add_ball(&scene->scenery.camera, sides, sr_performance_place(showing, sr_pose_apply(&pose, corner)), 0, 1);
+        add_ball(&scene->draw_scene.camera, sides, sr_instance_place(showing, sr_pose_apply(&pose, corner)), 0, 1);
     }
     for (int side = 0; side < SIDES; side++) {
-        reach[side] = reach_of_most(&sides[side], scene->scenery.camera.strays);
+        reach[side] = reach_of_most(&sides[side], scene->draw_scene.camera.strays);
         free(sides[side].items);
     }
 }
@@ -160,8 +159,8 @@ static void frame_objects(const sr_scene *scene, const double *moments, size_t m
 {
     int spare = OBJECTS_SAMPLED;
     for (size_t s = 0; s < scene->showings.count && spare > 0; s++) {
-        const sr_performance *showing = &scene->showings.items[s];
-        const double begin = s ? sr_performance_begin(showing) : -INFINITY;
+        const sr_effect_instance *showing = &scene->showings.items[s];
+        const double begin = s ? sr_instance_begin(showing) : -INFINITY;
         for (size_t i = 0; i < showing->effect->object_count && begin <= moments[moment_count - 1]; i++, spare--) {
             const sr_object *object = showing->effect->objects[i];
             for (size_t m = 0; !object->endless && m < (object->moves ? moment_count : 1); m++) {
@@ -182,7 +181,7 @@ static bool frame_everything(sr_scene *scene, sr_error *error)
 {
     double moments[MOST_MOMENTS];
     const size_t moment_count = choose_moments(scene, moments);
-    sr_sim *sim = sr_sim_new(scene->performances.items, scene->performances.count, PARTICLES_AN_EMITTER, NULL);
+    sr_sim *sim = sr_sim_new(scene->instances.items, scene->instances.count, PARTICLES_AN_EMITTER, NULL);
     extents sides[SIDES] = {0};
     bool ok = true;
     for (size_t m = 0; m < moment_count && ok; m++) {
@@ -197,24 +196,24 @@ static bool frame_everything(sr_scene *scene, sr_error *error)
 
     float reach[SIDES];
     for (int side = 0; side < SIDES; side++) {
-        reach[side] = reach_of_most(&sides[side], scene->scenery.camera.strays);
+        reach[side] = reach_of_most(&sides[side], scene->draw_scene.camera.strays);
         free(sides[side].items);
     }
     frame_objects(scene, moments, moment_count, longest_side(reach), reach);
     for (int side = 0; side < SIDES; side++)
         reach[side] = isfinite(reach[side]) ? reach[side] : 1;
-    sr_scenery *scenery = &scene->scenery;
+    sr_draw_scene *draw_scene = &scene->draw_scene;
     const float needed = sr_max(reach[BOTTOM] + reach[TOP],
-                                (reach[LEFT] + reach[RIGHT]) * (float)scenery->height / (float)scenery->width);
-    scenery->camera.fit_centre = (sr_vec){(reach[RIGHT] - reach[LEFT]) / 2, (reach[TOP] - reach[BOTTOM]) / 2, 0};
-    scenery->camera.fit_height = needed > 0 ? needed * MARGIN : 2;
+                                (reach[LEFT] + reach[RIGHT]) * (float)draw_scene->height / (float)draw_scene->width);
+    draw_scene->camera.fit_centre = (sr_vec){(reach[RIGHT] - reach[LEFT]) / 2, (reach[TOP] - reach[BOTTOM]) / 2, 0};
+    draw_scene->camera.fit_height = needed > 0 ? needed * MARGIN : 2;
     return ok;
 }
 
 bool sr_fit_camera(sr_scene *scene, const char *zoom, sr_error *error)
 {
     const sr_where option = {"--zoom"};
-    sr_camera *camera = &scene->scenery.camera;
+    sr_camera *camera = &scene->draw_scene.camera;
     if (camera->kind != SR_VIEW_FIT)
         return !zoom || sr_fail(error, SR_BAD_INPUT, option,
                                 "this scene has its own camera; change that instead, as in -D camera.fov=30");
@@ -224,6 +223,6 @@ bool sr_fit_camera(sr_scene *scene, const char *zoom, sr_error *error)
     const double pixels_a_unit = strtod(zoom, &rest);
     if (*rest || !(pixels_a_unit >= 1e-9 && pixels_a_unit <= 1e9))
         return sr_fail(error, SR_BAD_INPUT, option, "\"%s\" is neither \"fit\" nor a number of pixels above 0", zoom);
-    camera->fit_height = (float)(scene->scenery.height / pixels_a_unit);
+    camera->fit_height = (float)(scene->draw_scene.height / pixels_a_unit);
     return true;
 }

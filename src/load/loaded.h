@@ -15,7 +15,7 @@
 typedef struct {
     sr_emitter emitter;
     sr_look look;
-    sr_shine shine;
+    sr_emission emission;
 } sr_actor;
 
 /* What the name of a scene or effect comes to. */
@@ -66,9 +66,9 @@ struct sr_document {
     bool endless;       /* its births, or its cues', never stop */
 };
 
-static inline const sr_document *sr_document_of(const sr_performance *performance)
+static inline const sr_document *sr_document_of(const sr_effect_instance *instance)
 {
-    return (const sr_document *)((const char *)performance->effect - offsetof(sr_document, effect));
+    return (const sr_document *)((const char *)instance->effect - offsetof(sr_document, effect));
 }
 
 static inline uint32_t sr_seed_hash(int64_t seed)
@@ -88,7 +88,7 @@ struct sr_scene {
     sr_arena *arena;
     sr_store *store;
     sr_scene_facts facts;
-    sr_scenery scenery;
+    sr_draw_scene draw_scene;
     sr_music music;      /* the top document's, opened */
     sr_footage *footage; /* NULL unless the background is an image or a movie */
     /* The footage that shapes the clip: that one, or the scene's own where an option has put a colour in its place. */
@@ -101,9 +101,9 @@ struct sr_scene {
     bool imported;
     const sr_node *inherited; /* the tree that an imported scene extends, or NULL */
     sr_library library;
-    SR_ARRAY(sr_performance) showings;     /* the scene itself, then each showing of each cue */
-    SR_ARRAY(sr_performance) performances; /* what is simulated: the same, or in a loop their copies */
-    SR_ARRAY(sr_actor *) actors;           /* of every document, in the order they were read */
+    SR_ARRAY(sr_effect_instance) showings;  /* the scene itself, then each showing of each cue */
+    SR_ARRAY(sr_effect_instance) instances; /* what is simulated: the same, or in a loop their copies */
+    SR_ARRAY(sr_actor *) actors;            /* of every document, in the order they were read */
     sr_textured_looks textured;
     sr_props props;
     sr_expectation *expectations; /* one for each of top->expect */
@@ -152,11 +152,11 @@ sr_cue sr_shell_part(sr_scene *scene, const sr_cue *cue, size_t index);
 bool sr_cues_stage(sr_scene *scene, double until, double period, sr_error *error);
 /* The scene time at which a showing's last particle is dead, or infinity; then `lasting` is an emitter to blame. It may
  * have to simulate the showing. */
-bool sr_showing_end(const sr_performance *showing, double *end, const sr_emitter **lasting, sr_error *error);
+bool sr_showing_end(const sr_effect_instance *showing, double *end, const sr_emitter **lasting, sr_error *error);
 /* A bound on the same for every showing, from their keys alone. */
 double sr_cues_end(const sr_scene *scene);
 bool sr_cues_repeat_for_ever(const sr_scene *scene);
-/* Makes a loop's performances from showings that were staged for its period, in scene time. */
+/* Makes a loop's instances from showings that were staged for its period, in scene time. */
 bool sr_loop_close(sr_scene *scene, double period, sr_error *error);
 
 /* If the top document's background is a file, or was until an option made it a colour, opens it and gives the document
@@ -169,7 +169,7 @@ bool sr_background_show(const sr_scene *scene, double clip_seconds, int supersam
 
 /* Reads the size that a document asks for into its camera. */
 bool sr_clip_own_size(sr_document *document, sr_error *error);
-/* Works out the clip's size, rate, length and background, and stages its performances. */
+/* Works out the clip's size, rate, length and background, and stages its instances. */
 bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *error);
 
 /* From the clip's time to the scene's, through `loop`, `time_scale` and `prewarm`, and how fast that runs. */
@@ -177,7 +177,7 @@ double sr_scene_time(const sr_scene *scene, double clip_seconds);
 double sr_scene_pace(const sr_scene *scene, double clip_seconds);
 
 /* Calls `appear` for each span of scene time in which a showing's lights and objects are there, until it says false. */
-typedef bool sr_appear(void *context, const sr_performance *performance, double begin, double end);
+typedef bool sr_appear(void *context, const sr_effect_instance *instance, double begin, double end);
 bool sr_each_appearance(sr_scene *scene, sr_appear *appear, void *context);
 
 /* Makes the scenery's world, once cues are staged. If it is `bare`, the sky and the scenery are left out. */
@@ -186,7 +186,7 @@ bool sr_world_build(sr_scene *scene, bool bare, sr_error *error);
 /* Checks a document's lights. */
 bool sr_lights_load(sr_scene *scene, const sr_document *document, sr_error *error);
 /* Finishes an emitter's `light`, and gives what its particles must keep for it. */
-sr_inputs sr_lights_admit(sr_scene *scene, sr_shine *shine);
+sr_inputs sr_lights_admit(sr_scene *scene, sr_emission *emission);
 /* Makes the scenery's rig, once actors are ranked and cues are staged. */
 bool sr_lights_rig(sr_scene *scene, sr_error *error);
 

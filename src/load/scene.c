@@ -50,13 +50,13 @@ static void rank_actors(sr_scene *scene)
     const size_t count = scene->actors.count;
     for (size_t i = 0; i < count; i++)
         scene->actors.items[i]->emitter.rank = i;
-    scene->scenery.look_count = count;
+    scene->draw_scene.look_count = count;
     if (count)
         qsort(scene->actors.items, count, sizeof(sr_actor *), compare_actors);
-    scene->scenery.looks = sr_arena_alloc(scene->arena, count, sizeof(sr_look *));
+    scene->draw_scene.looks = sr_arena_alloc(scene->arena, count, sizeof(sr_look *));
     for (size_t i = 0; i < count; i++) {
         scene->actors.items[i]->emitter.rank = i;
-        scene->scenery.looks[i] = &scene->actors.items[i]->look;
+        scene->draw_scene.looks[i] = &scene->actors.items[i]->look;
     }
 }
 
@@ -88,16 +88,16 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
                                     .builtin = file.builtin != NULL,
                                     .params = document->scope.params,
                                     .param_count = document->scope.param_count - document->scope.local_count};
-    scene->scenery.camera = document->camera;
-    scene->scenery.camera.seed = sr_seed_hash(document->seed);
-    scene->scenery.post = document->post;
+    scene->draw_scene.camera = document->camera;
+    scene->draw_scene.camera.seed = sr_seed_hash(document->seed);
+    scene->draw_scene.post = document->post;
     rank_actors(scene);
     sr_variables_list(scene);
     if (!scene->actors.count && !document->objects.count)
         SR_PUSH(scene->warnings, "the scene has no emitters");
     if (!sr_clip_settle(scene, options, error) || !sr_expectations_settle(scene, error) ||
         !sr_lights_rig(scene, error) ||
-        !sr_world_build(scene, scene->scenery.transparent || scene->footage || options->background, error))
+        !sr_world_build(scene, scene->draw_scene.transparent || scene->footage || options->background, error))
         return false;
     size_t warning_count = 0;
     const char *const *warnings = sr_store_warnings(scene->store, &warning_count);
@@ -107,9 +107,9 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
     scene->facts.warning_count = scene->warnings.count;
     if (!options->unframed && !sr_fit_camera(scene, options->zoom, error))
         return false;
-    scene->facts.fit.x = scene->scenery.camera.fit_centre.x;
-    scene->facts.fit.y = scene->scenery.camera.fit_centre.y;
-    scene->facts.fit.height = scene->scenery.camera.fit_height;
+    scene->facts.fit.x = scene->draw_scene.camera.fit_centre.x;
+    scene->facts.fit.y = scene->draw_scene.camera.fit_centre.y;
+    scene->facts.fit.height = scene->draw_scene.camera.fit_height;
     return true;
 }
 
@@ -154,7 +154,7 @@ void sr_scene_free(sr_scene **scene)
         return;
     sr_library_release(&self->library);
     free(self->showings.items);
-    free(self->performances.items);
+    free(self->instances.items);
     free(self->actors.items);
     free(self->textured.items);
     free(self->props.items);
@@ -173,7 +173,7 @@ const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, siz
 {
     SR_ARRAY(const char *) names = {0};
     for (size_t p = 0; p < scene->showings.count; p++) {
-        const sr_performance *showing = &scene->showings.items[p];
+        const sr_effect_instance *showing = &scene->showings.items[p];
         for (size_t i = 0; i < showing->effect->emitter_count; i++)
             SR_PUSH(names, sr_arena_printf(arena, "%s%s", showing->name, showing->effect->emitters[i]->name));
     }
@@ -184,6 +184,6 @@ const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, siz
 
 sr_view sr_scene_view(const sr_scene *scene, double seconds)
 {
-    return sr_camera_view(&scene->scenery.camera, sr_scene_time(scene, seconds), scene->facts.width,
+    return sr_camera_view(&scene->draw_scene.camera, sr_scene_time(scene, seconds), scene->facts.width,
                           scene->facts.height);
 }

@@ -7,13 +7,13 @@ enum { MOST_PLACEMENTS = 1000 * 1000 };
 
 typedef SR_ARRAY(sr_placement) placements;
 
-static bool place(void *context, const sr_performance *performance, double begin, double end)
+static bool place(void *context, const sr_effect_instance *instance, double begin, double end)
 {
     placements *placed = context;
-    for (size_t i = 0; i < performance->effect->object_count; i++) {
-        const sr_prop *prop = (const sr_prop *)performance->effect->objects[i];
-        if (prop->body)
-            SR_PUSH(*placed, (sr_placement){prop, performance, begin, end});
+    for (size_t i = 0; i < instance->effect->object_count; i++) {
+        const sr_prop *prop = (const sr_prop *)instance->effect->objects[i];
+        if (prop->draw_mesh)
+            SR_PUSH(*placed, (sr_placement){prop, instance, begin, end});
     }
     return placed->count <= MOST_PLACEMENTS;
 }
@@ -33,6 +33,6 @@ bool sr_world_build(sr_scene *scene, bool bare, sr_error *error)
     for (size_t i = 0; i < scene->actors.count; i++)
         needed = needed || scene->actors.items[i]->look.figure == &sr_figure_model;
     const sr_world world = {top->sky, top->fog, bare, placed.items, placed.count};
-    scene->scenery.world = needed ? sr_arena_copy(scene->arena, &world, sizeof world) : NULL;
+    scene->draw_scene.world = needed ? sr_arena_copy(scene->arena, &world, sizeof world) : NULL;
     return true;
 }

@@ -7,50 +7,50 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct sr_studio {
+struct sr_render_context {
     sr_gl_source source;
     int threads;
     sr_pool *pool;
-    sr_gl *prepared; /* made by an errand, until the rasteriser takes it over */
+    sr_gl *prepared; /* made by a task, until the rasteriser takes it over */
     bool preparing;
     sr_rasteriser *rasteriser;
 };
 
-sr_studio *sr_studio_new(sr_gl_source source, int threads)
+sr_render_context *sr_render_context_new(sr_gl_source source, int threads)
 {
-    sr_studio *studio = sr_alloc(1, sizeof *studio);
-    studio->source = source;
-    studio->threads = threads;
-    return studio;
+    sr_render_context *render_context = sr_alloc(1, sizeof *render_context);
+    render_context->source = source;
+    render_context->threads = threads;
+    return render_context;
 }
 
-void sr_studio_free(sr_studio **studio)
+void sr_render_context_free(sr_render_context **render_context)
 {
-    if (!*studio)
+    if (!*render_context)
         return;
-    sr_pool_free(&(*studio)->pool);
-    sr_rasteriser_free(&(*studio)->rasteriser);
-    sr_errand_finish();
-    sr_gl_close(&(*studio)->prepared);
-    free(*studio);
-    *studio = NULL;
+    sr_pool_free(&(*render_context)->pool);
+    sr_rasteriser_free(&(*render_context)->rasteriser);
+    sr_async_task_finish();
+    sr_gl_close(&(*render_context)->prepared);
+    free(*render_context);
+    *render_context = NULL;
 }
 
-sr_gl_source sr_studio_source(const sr_studio *studio)
+sr_gl_source sr_render_context_source(const sr_render_context *render_context)
 {
-    return studio->source;
+    return render_context->source;
 }
 
-sr_pool *sr_studio_pool(sr_studio *studio)
+sr_pool *sr_render_context_pool(sr_render_context *render_context)
 {
-    if (!studio->pool)
-        studio->pool = sr_pool_new(studio->threads);
-    return studio->pool;
+    if (!render_context->pool)
+        render_context->pool = sr_pool_new(render_context->threads);
+    return render_context->pool;
 }
 
-void sr_studio_stop_threads(sr_studio *studio)
+void sr_render_context_stop_threads(sr_render_context *render_context)
 {
-    sr_pool_free(&studio->pool);
+    sr_pool_free(&render_context->pool);
 }
 
 enum { MOST_RASTERISER_THREADS = 32 };
@@ -85,42 +85,42 @@ static void settle_environment(sr_gl_source source, int threads)
 
 static atomic_bool opened;
 
-bool sr_studio_ever_opened_gl(void)
+bool sr_render_context_ever_opened_gl(void)
 {
     return opened;
 }
 
 static void *create_context(void *argument)
 {
-    sr_studio *studio = argument;
-    studio->prepared = sr_gl_create(studio->source);
+    sr_render_context *render_context = argument;
+    render_context->prepared = sr_gl_create(render_context->source);
     return NULL;
 }
 
-void sr_studio_expect_drawing(sr_studio *studio)
+void sr_render_context_expect_drawing(sr_render_context *render_context)
 {
     /* No thread can start while a library is being loaded, so these go first. */
-    sr_studio_pool(studio);
-    if (studio->rasteriser || studio->preparing)
+    sr_render_context_pool(render_context);
+    if (render_context->rasteriser || render_context->preparing)
         return;
-    opened = studio->preparing = true;
-    settle_environment(studio->source, studio->threads);
-    if (studio->threads > 1)
-        sr_errand_start(create_context, studio);
+    opened = render_context->preparing = true;
+    settle_environment(render_context->source, render_context->threads);
+    if (render_context->threads > 1)
+        sr_async_task_start(create_context, render_context);
     else
-        create_context(studio);
+        create_context(render_context);
 }
 
-sr_rasteriser *sr_studio_fresh_rasteriser(sr_studio *studio, sr_error *error)
+sr_rasteriser *sr_render_context_fresh_rasteriser(sr_render_context *render_context, sr_error *error)
 {
-    if (studio->rasteriser) {
-        sr_rasteriser_forget(studio->rasteriser);
-        return studio->rasteriser;
+    if (render_context->rasteriser) {
+        sr_rasteriser_forget(render_context->rasteriser);
+        return render_context->rasteriser;
     }
-    sr_studio_expect_drawing(studio);
-    sr_errand_finish();
-    studio->rasteriser = sr_rasteriser_new(studio->prepared, error);
-    studio->prepared = NULL;
-    studio->preparing = false;
-    return studio->rasteriser;
+    sr_render_context_expect_drawing(render_context);
+    sr_async_task_finish();
+    render_context->rasteriser = sr_rasteriser_new(render_context->prepared, error);
+    render_context->prepared = NULL;
+    render_context->preparing = false;
+    return render_context->rasteriser;
 }

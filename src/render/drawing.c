@@ -22,14 +22,14 @@ bool sr_drawing_check(const sr_scene *scene, int supersample, sr_error *error)
 void sr_drawing_start(sr_drawing *drawing, const sr_scene *scene, sr_manner manner, sr_pool *pool)
 {
     if (sr_pool_threads(pool) > 1)
-        sr_stone_prepare();
-    *drawing = (sr_drawing){scene, pool, scene->scenery,
-                            (sr_shoot){&drawing->scenery, manner.quality, manner.supersample, manner.premultiplied,
+        sr_rock_texture_prepare();
+    *drawing = (sr_drawing){scene, pool, scene->draw_scene,
+                            (sr_shoot){&drawing->draw_scene, manner.quality, manner.supersample, manner.premultiplied,
                                        .on_gpu = manner.gl == SR_GL_GPU}};
     /* Footage keeps the pixels that no particle touches, so it is never halved. */
     if (!scene->footage)
-        drawing->scenery = sr_draft_scenery(drawing->shoot);
-    drawing->compositor = sr_compositor_new(&drawing->scenery, pool);
+        drawing->draw_scene = sr_draft_scene(drawing->shoot);
+    drawing->compositor = sr_compositor_new(&drawing->draw_scene, pool);
 }
 
 void sr_drawing_release(sr_drawing *drawing)
@@ -43,19 +43,19 @@ bool sr_drawing_plan(const sr_drawing *drawing, const sr_inspector *inspector, s
     const double clip_seconds = inspector->seconds;
     size_t count = 0;
     const sr_slice *slices = sr_sim_slices(inspector->sim, &count);
-    if (!sr_solids_check_count(&scene->scenery, slices, count, error))
+    if (!sr_models_check_count(&scene->draw_scene, slices, count, error))
         return false;
     sr_plan_frame(plan, slices, count, sr_scene_time(scene, clip_seconds),
                   sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), drawing->pool);
-    return sr_solids_check_triangles(&plan->solids, error) &&
+    return sr_models_check_triangles(&plan->models, error) &&
            sr_background_show(scene, clip_seconds, drawing->shoot.supersample, &plan->backdrop.plate, error);
 }
 
 void sr_drawing_compose(const sr_drawing *drawing, sr_plan *plan, sr_frame_forms frame)
 {
     sr_compose(drawing->compositor, plan, frame);
-    const sr_scenery *full = &drawing->scene->scenery;
+    const sr_draw_scene *full = &drawing->scene->draw_scene;
     for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++)
-        if (frame.as[form] && drawing->scenery.width < full->width)
+        if (frame.as[form] && drawing->draw_scene.width < full->width)
             sr_draft_enlarge(frame.as[form], full->width, full->height, sr_pixel_bytes(form));
 }

@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     const sr_scene *scene;
     sr_pool *pool;
-    sr_scenery scenery; /* the scene's, but smaller for a draft */
-    sr_shoot shoot;     /* to start its plans with */
+    sr_draw_scene draw_scene; /* the scene's, but smaller for a draft */
+    sr_shoot shoot;           /* to start its plans with */
     sr_compositor *compositor;
 } sr_drawing;
 

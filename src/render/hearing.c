@@ -12,10 +12,10 @@ enum { WINDOW = 4 * SR_SAMPLE_RATE, MOST_AT_ONCE = 20 * 1000 };
 /* A lens of 40 degrees stands this many frame heights away. */
 #define LENS_DISTANCE 1.37f
 
-static bool is_audible(const sr_performance *performance)
+static bool is_audible(const sr_effect_instance *instance)
 {
-    for (size_t i = 0; i < performance->effect->emitter_count; i++)
-        if (performance->effect->emitters[i]->audible)
+    for (size_t i = 0; i < instance->effect->emitter_count; i++)
+        if (instance->effect->emitters[i]->audible)
             return true;
     return false;
 }
@@ -51,11 +51,11 @@ void sr_hearing_start(sr_hearing *hearing, const sr_scene *scene, sr_pool *pool)
     *hearing = (sr_hearing){scene, pool, .reached = INT64_MAX};
     hearing->memory = llround((longest_voice(scene) + SR_EARSHOT / SR_SPEED_OF_SOUND) * SR_SAMPLE_RATE) + 2;
     hearing->lap = scene->top->loop ? llround(clip_length(scene) * SR_SAMPLE_RATE) : 0;
-    for (size_t i = 0; i < scene->performances.count; i++) {
-        const sr_performance *performance = &scene->performances.items[i];
-        if (is_audible(performance))
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const sr_effect_instance *instance = &scene->instances.items[i];
+        if (is_audible(instance))
             SR_PUSH(hearing->performers,
-                    (sr_performer){performance, sr_performance_begin(performance), sr_performance_end(performance)});
+                    (sr_performer){instance, sr_instance_begin(instance), sr_instance_end(instance)});
     }
 }
 
@@ -68,8 +68,8 @@ void sr_hearing_release(sr_hearing *hearing)
 /* Fills in a voice's distance and pan, and gives the seconds that it takes to arrive. */
 static double locate(const sr_scene *scene, sr_vec place, double seconds, sr_voice *voice)
 {
-    const sr_camera *camera = &scene->scenery.camera;
-    const sr_view view = sr_camera_view(camera, seconds, scene->scenery.width, scene->scenery.height);
+    const sr_camera *camera = &scene->draw_scene.camera;
+    const sr_view view = sr_camera_view(camera, seconds, scene->draw_scene.width, scene->draw_scene.height);
     const sr_vec seen = sr_turn_back(view.axes, sr_sub(place, view.eye));
     const float magnify = view.focal / (view.perspective ? sr_max(fabsf(seen.z), SR_NEAREST) : 1);
     const float across = sr_clamp(1.2f * seen.x * magnify / view.centre_x, -1e3f, 1e3f);
@@ -114,14 +114,14 @@ static window window_numbered(const sr_hearing *self, int64_t number)
 static void hear(sr_hearing *self, const sr_sounding *sounding, window span, int64_t wanted_from)
 {
     const sr_scene *scene = self->scene;
-    const sr_performance *performance = sounding->performance;
-    const double seconds = sr_performance_when(performance, sounding->seconds);
+    const sr_effect_instance *instance = sounding->instance;
+    const double seconds = sr_instance_when(instance, sounding->seconds);
     const double clip_seconds = fmin(fmax(sr_clock_when(&scene->top->clock, seconds), span.from), span.to);
     sr_voice voice = {.sound = &sounding->event->sound, .playing = sounding->playing, .key = sounding->key};
-    const double delay = locate(scene, sr_performance_place(performance, sounding->position), seconds, &voice);
+    const double delay = locate(scene, sr_instance_place(instance, sounding->position), seconds, &voice);
     if (voice.playing.duration > 0) {
-        const double pace = sr_clock_pace(&scene->top->clock, clip_seconds) * performance->pace *
-                            sr_clock_pace(performance->clock, seconds + performance->ahead);
+        const double pace = sr_clock_pace(&scene->top->clock, clip_seconds) * instance->pace *
+                            sr_clock_pace(instance->clock, seconds + instance->ahead);
         voice.playing.duration = (float)fmin(voice.playing.duration / pace, SR_LONGEST_SOUND);
     }
     if (!(voice.distance <= SR_EARSHOT))
@@ -142,11 +142,10 @@ static bool listen_to(sr_hearing *self, window span, int64_t wanted_from, sr_err
         const sr_performer *performer = &self->performers.items[i];
         if (performer->begin >= to || performer->end < from - 1)
             continue;
-        const sr_performance *performance = performer->performance;
+        const sr_effect_instance *instance = performer->instance;
         soundings.count = 0;
-        ok =
-            sr_performance_listen(performance, sr_performance_time(performance, fmax(from, performer->begin) - INSTANT),
-                                  sr_performance_time(performance, to - INSTANT), &soundings, self->pool, error);
+        ok = sr_instance_listen(instance, sr_instance_time(instance, fmax(from, performer->begin) - INSTANT),
+                                sr_instance_time(instance, to - INSTANT), &soundings, self->pool, error);
         for (size_t s = 0; s < soundings.count && ok; s++)
             hear(self, &soundings.items[s], span, wanted_from);
     }

@@ -7,7 +7,7 @@
 typedef SR_ARRAY(sr_voice) sr_voices;
 
 typedef struct {
-    const sr_performance *performance;
+    const sr_effect_instance *instance;
     double begin, end; /* in scene time */
 } sr_performer;
 
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const sr_scene *scene;
     sr_pool *pool;
-    SR_ARRAY(sr_performer) performers; /* the performances that can make a sound */
+    SR_ARRAY(sr_performer) performers; /* the instances that can make a sound */
     int64_t memory;                    /* the most samples from an event to the end of its voice */
     int64_t lap;                       /* the samples in a loop; else 0 */
     int64_t next_window, reached;

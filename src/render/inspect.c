@@ -49,7 +49,7 @@ static void visit_slice(const sr_slice *slice, const visitor *self)
 sr_inspector *sr_inspector_new(const sr_scene *scene, sr_pool *pool)
 {
     sr_inspector *inspector = sr_alloc(1, sizeof *inspector);
-    *inspector = (sr_inspector){scene, sr_sim_new(scene->performances.items, scene->performances.count, 0, pool)};
+    *inspector = (sr_inspector){scene, sr_sim_new(scene->instances.items, scene->instances.count, 0, pool)};
     return inspector;
 }
 
@@ -86,7 +86,7 @@ void sr_inspector_list_samples(const sr_inspector *inspector, void (*visit)(void
     for (size_t i = 0; i < count; i++) {
         const sr_source *source = slices[i].source;
         if (i == 0 || source != slices[i - 1].source) {
-            self.name = sr_arena_printf(arena, "%s%s", source->performance->name, source->emitter->name);
+            self.name = sr_arena_printf(arena, "%s%s", source->instance->name, source->emitter->name);
             sr_variables_place(scene, source->emitter, self.columns);
             for (size_t column = 0; column < scene->facts.variable_count; column++)
                 self.variables[column] = NAN;

@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     const owner *keys;
     const char *name;
-    const sr_performance *performance;
+    const sr_effect_instance *instance;
     double begin, end;
 } appearance;
 
@@ -170,7 +170,7 @@ static const owner *add_top(sr_key_recorder *self)
     free(keys.items);
     /* Any light, even one that is off, takes the place of the headlight. */
     accumulator *lights = add_summary(self, "lights");
-    if (scene->scenery.rig.lit)
+    if (scene->draw_scene.rig.lit)
         sr_key_track_add(&lights->track, 0, 1);
     return add_owner(self, scene->top, "", &values);
 }
@@ -182,7 +182,7 @@ static const owner *emitter_keys(sr_key_recorder *self, const sr_source *source)
     const owner *known = find_owner(self, emitter);
     if (known)
         return known;
-    const sr_document *document = sr_document_of(source->performance);
+    const sr_document *document = sr_document_of(source->instance);
     const sr_bound from = document->emitters.sources[emitter->index];
     sr_key_values values = {self->arena, self->assets};
     sr_key_values_add_keys(&values, "", sr_find_key(sr_scene_keys, "emitters")->more, emitter, from);
@@ -207,23 +207,23 @@ static const owner *member_keys(sr_key_recorder *self, const sr_document *docume
     return added;
 }
 
-static bool add_appearances(void *context, const sr_performance *performance, double begin, double end)
+static bool add_appearances(void *context, const sr_effect_instance *instance, double begin, double end)
 {
     sr_key_recorder *self = context;
-    const sr_document *document = sr_document_of(performance);
+    const sr_document *document = sr_document_of(instance);
     for (size_t i = 0; i < document->lights.count; i++) {
         const sr_light *light = (const sr_light *)document->lights.items + i;
         const sr_bound from = document->lights.sources[i];
         if (light->on)
             SR_PUSH(self->appearances, (appearance){member_keys(self, document, "lights", light, from), from.node->key,
-                                                    performance, begin, end});
+                                                    instance, begin, end});
     }
     for (size_t i = 0; i < document->objects.count; i++) {
         const sr_prop *prop = (const sr_prop *)document->effect.objects[i];
         const sr_bound from = document->objects.sources[i];
         if (prop->visible)
             SR_PUSH(self->appearances, (appearance){member_keys(self, document, "objects", prop, from), from.node->key,
-                                                    performance, begin, end});
+                                                    instance, begin, end});
     }
     return true;
 }
@@ -259,25 +259,15 @@ static void take_showing(const sr_key_recorder *self, const owner *keys, sr_inst
 }
 
 /* Where, when and with what seed a cue put its effect. */
-static void take_placing(const sr_key_recorder *self, const sr_performance *performance)
+static void take_placing(const sr_key_recorder *self, const sr_effect_instance *instance)
 {
-    if (!performance->cue)
+    if (!instance->cue)
         return;
-    const sr_vec at = performance->position, x = sr_performance_turn(performance, (sr_vec){1, 0, 0}),
-                 y = sr_performance_turn(performance, (sr_vec){0, 1, 0});
-    const float numbers[] = {at.x,
-                             at.y,
-                             at.z,
-                             x.x,
-                             x.y,
-                             x.z,
-                             y.x,
-                             y.y,
-                             y.z,
-                             performance->scale,
-                             (float)performance->at,
-                             (float)performance->pace};
-    accumulate_showing(self->cues, self->frame, sr_fold_floats(performance->seed, numbers, SR_COUNT(numbers)));
+    const sr_vec at = instance->position, x = sr_instance_turn(instance, (sr_vec){1, 0, 0}),
+                 y = sr_instance_turn(instance, (sr_vec){0, 1, 0});
+    const float numbers[] = {
+        at.x, at.y, at.z, x.x, x.y, x.z, y.x, y.y, y.z, instance->scale, (float)instance->at, (float)instance->pace};
+    accumulate_showing(self->cues, self->frame, sr_fold_floats(instance->seed, numbers, SR_COUNT(numbers)));
 }
 
 static void take_particles(const sr_key_value *entry, accumulator *track, const sr_slice *slice,
@@ -304,7 +294,7 @@ static void take_sample(void *context, const sr_slice *slice, const sr_sample *s
         self->emitter = emitter_keys(self, slice->source);
         self->particle = 0;
         take_showing(self, self->emitter, self->now, 0);
-        take_placing(self, slice->source->performance);
+        take_placing(self, slice->source->instance);
         accumulate_showing(self->order, self->frame, self->emitter->name_hash);
     }
     for (size_t i = 0; i < self->emitter->count; i++)
@@ -334,7 +324,7 @@ void sr_key_recorder_take(sr_key_recorder *self, uint32_t frame, const sr_inspec
     const double seconds = sr_scene_time(scene, inspector->seconds);
     const float pace = (float)sr_scene_pace(scene, inspector->seconds);
     self->frame = frame;
-    self->now = sr_camera_instant(&scene->scenery.camera, seconds);
+    self->now = sr_camera_instant(&scene->draw_scene.camera, seconds);
     take_showing(self, self->top, self->now, 0);
     /* Points are measured in pixels of the scene's own size, whatever the clip's. */
     const float pixel = sr_scene_view(scene, inspector->seconds).pixel;
@@ -344,11 +334,11 @@ void sr_key_recorder_take(sr_key_recorder *self, uint32_t frame, const sr_inspec
         const appearance *each = &self->appearances.items[i];
         if (seconds < each->begin || seconds >= each->end)
             continue;
-        const sr_performance *performance = each->performance;
-        const sr_instant own = sr_performance_instant(performance, sr_performance_time(performance, seconds),
-                                                      sr_hash_text(performance->seed, each->name));
-        take_showing(self, each->keys, own, sr_hash_text(~performance->seed, each->name));
-        take_placing(self, performance);
+        const sr_effect_instance *instance = each->instance;
+        const sr_instant own = sr_instance_instant(instance, sr_instance_time(instance, seconds),
+                                                   sr_hash_text(instance->seed, each->name));
+        take_showing(self, each->keys, own, sr_hash_text(~instance->seed, each->name));
+        take_placing(self, instance);
     }
     self->source = NULL;
     sr_inspector_list_samples(inspector, visit, context, (sr_sample_visitor){take_sample, self});

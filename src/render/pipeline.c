@@ -17,7 +17,7 @@ enum { PLANS = 3, FRAMES = 2 };
 typedef struct {
     const sr_scene *scene;
     const sr_job *job;
-    sr_studio *studio;
+    sr_render_context *render_context;
     const sr_clip *clip;
     sr_pool *pool;
     sr_inspector *inspector;
@@ -30,8 +30,8 @@ typedef struct {
     sr_soundtrack *soundtrack; /* NULL if no output takes sound */
     float *stereo;             /* room for a second */
     size_t items_sounded;
-    sr_crew *crew;     /* if other processes draw the frames */
-    sr_worker *worker; /* if this is one of them */
+    sr_workers *workers; /* if other processes draw the frames */
+    sr_worker *worker;   /* if this is one of them */
 } pipeline;
 
 /* A plan holds every particle. A great many keep all the cores busy within each stage, so frames then go one at a time
@@ -65,7 +65,7 @@ static bool rasterise(void *context, size_t item, sr_error *error)
 {
     pipeline *self = context;
     if (!self->rasteriser)
-        self->rasteriser = sr_studio_fresh_rasteriser(self->studio, error);
+        self->rasteriser = sr_render_context_fresh_rasteriser(self->render_context, error);
     if (self->rasteriser && self->job->renderer)
         *self->job->renderer = sr_rasteriser_renderer(self->rasteriser);
     return self->rasteriser && sr_rasterise(self->rasteriser, self->plan_of[item % PLANS], self->pool, error);
@@ -129,7 +129,7 @@ static bool encode(void *context, size_t item, sr_error *error)
     const int64_t number =
         job->frames ? job->frames[item] : llround(job->still_seconds / sr_frame_seconds(&self->scene->facts, 1));
     sr_frame_forms forms = self->frames[item % FRAMES];
-    if (self->crew && !sr_crew_take(self->crew, &forms, error))
+    if (self->workers && !sr_workers_take(self->workers, &forms, error))
         return false;
     for (size_t i = 0; i < job->output_count; i++) {
         const sr_frame frame = {number, forms.as[sr_sink_pixels(self->sinks[i])]};
@@ -155,10 +155,11 @@ static void open_drawing(pipeline *self)
 {
     const sr_scene *scene = self->scene;
     const sr_job *job = self->job;
-    sr_studio_expect_drawing(self->studio);
-    self->pool = sr_studio_pool(self->studio);
+    sr_render_context_expect_drawing(self->render_context);
+    self->pool = sr_render_context_pool(self->render_context);
     self->inspector = sr_inspector_new(scene, self->pool);
-    const sr_manner manner = {job->quality, job->supersample, job->premultiplied, sr_studio_source(self->studio)};
+    const sr_manner manner = {job->quality, job->supersample, job->premultiplied,
+                              sr_render_context_source(self->render_context)};
     sr_drawing_start(&self->drawing, scene, manner, self->pool);
     for (int i = 0; i < PLANS; i++)
         sr_plan_start(&self->plans[i], self->drawing.shoot);
@@ -175,15 +176,16 @@ static void make_room(pipeline *self, const sr_clip *clip, sr_pixels pixels)
 static bool draw_share(sr_worker *worker, const sr_scene *scene, const sr_job *share,
                        double busy_seconds[SR_STAGE_COUNT], sr_error *error)
 {
-    pipeline self = {scene, share, sr_studio_new(share->gl, share->threads), .worker = worker};
-    sr_relay_stage stages[] = {
+    pipeline self = {scene, share, sr_render_context_new(share->gl, share->threads), .worker = worker};
+    sr_scheduled_stage stages[] = {
         [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise},
         [SR_STAGE_COMPOSE] = {compose},
     };
-    const sr_relay relay = {stages, SR_COUNT(stages), SR_STAGE_RASTERISE, true, share->frame_count, &self};
+    const sr_scheduler scheduler = {stages, SR_COUNT(stages), SR_STAGE_RASTERISE, true, share->frame_count, &self};
     open_drawing(&self);
-    const bool ok = (!scene->footage || sr_footage_detach(scene->footage, error)) && sr_relay_run(&relay, error);
+    const bool ok =
+        (!scene->footage || sr_footage_detach(scene->footage, error)) && sr_scheduler_run(&scheduler, error);
     for (size_t stage = 0; stage < SR_COUNT(stages); stage++)
         busy_seconds[stage] = stages[stage].busy_seconds;
     return ok;
@@ -193,11 +195,11 @@ static void open_pipeline(pipeline *self, bool draws)
 {
     const sr_job *job = self->job;
     const sr_clip *clip = self->clip;
-    self->studio = job->studio ? job->studio : sr_studio_new(job->gl, job->threads);
+    self->render_context = job->render_context ? job->render_context : sr_render_context_new(job->gl, job->threads);
     self->sinks = sr_alloc(job->output_count, sizeof(sr_sink *));
-    self->crew = draws ? sr_crew_start(self->scene, job, self->studio, draw_share) : NULL;
-    if (!draws || self->crew)
-        self->pool = sr_studio_pool(self->studio);
+    self->workers = draws ? sr_workers_start(self->scene, job, self->render_context, draw_share) : NULL;
+    if (!draws || self->workers)
+        self->pool = sr_render_context_pool(self->render_context);
     else
         open_drawing(self);
     if (job->take_frame)
@@ -227,7 +229,7 @@ static bool open_sinks(void *context, sr_error *error)
 
 static void close_pipeline(pipeline *self)
 {
-    sr_crew_free(&self->crew);
+    sr_workers_free(&self->workers);
     for (size_t i = self->job->output_count; i-- > 0;)
         sr_sink_close(&self->sinks[i]);
     free(self->sinks);
@@ -240,8 +242,8 @@ static void close_pipeline(pipeline *self)
         sr_plan_release(&self->plans[i]);
     sr_drawing_release(&self->drawing);
     sr_inspector_free(&self->inspector);
-    if (!self->job->studio)
-        sr_studio_free(&self->studio);
+    if (!self->job->render_context)
+        sr_render_context_free(&self->render_context);
 }
 
 static bool for_each_sink(const pipeline *self, bool (*act)(sr_sink *sink, sr_error *error), sr_error *error)
@@ -293,31 +295,31 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
     if (!check_job(scene, job, &clip, error))
         return false;
     pipeline self = {scene, job, .clip = &clip};
-    sr_relay_stage stages[SR_STAGE_COUNT] = {
+    sr_scheduled_stage stages[SR_STAGE_COUNT] = {
         [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise},
         [SR_STAGE_COMPOSE] = {compose, FRAMES, SR_STAGE_ENCODE},
         [SR_STAGE_ENCODE] = {encode, .begin = open_sinks},
     };
-    sr_relay relay = {
+    sr_scheduler scheduler = {
         stages, SR_STAGE_COUNT, SR_STAGE_RASTERISE, job->threads > 1 && clip.frame_count > 1, (size_t)clip.frame_count,
         &self,  job->progress,  job->context};
     const bool draws = sr_job_draws(job);
     open_pipeline(&self, draws);
-    if (!draws || self.crew) {
+    if (!draws || self.workers) {
         stages[SR_STAGE_ENCODE].work = draws ? encode : encode_sound;
-        relay.stages = &stages[SR_STAGE_ENCODE];
-        relay.stage_count = 1;
-        relay.home_stage = 0;
+        scheduler.stages = &stages[SR_STAGE_ENCODE];
+        scheduler.stage_count = 1;
+        scheduler.home_stage = 0;
     }
-    bool ok = sr_relay_run(&relay, error);
+    bool ok = sr_scheduler_run(&scheduler, error);
     const double began = sr_clock_seconds();
     ok = ok && for_each_sink(&self, sr_sink_finish, error) && for_each_sink(&self, sr_sink_commit, error);
     stages[SR_STAGE_ENCODE].busy_seconds += sr_clock_seconds() - began;
     for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
         busy_seconds[stage] = stages[stage].busy_seconds;
-    if (ok && self.crew)
-        sr_crew_add_busy(self.crew, busy_seconds);
+    if (ok && self.workers)
+        sr_workers_add_busy(self.workers, busy_seconds);
     close_pipeline(&self);
     return ok;
 }

@@ -25,14 +25,14 @@ typedef struct {
     sr_provenance provenance;
     sr_part_place part; /* if its movies are to be joined to others */
     int threads;
-    sr_gl_source gl;          /* the same as the studio's, if there is one */
+    sr_gl_source gl;          /* the same as the render context's, if there is one */
     sr_gl_renderer *renderer; /* if not NULL, receives what drew the frames */
     /* Called on the caller's thread with 0 and then after each frame. Returning false abandons the render. */
     bool (*progress)(void *context, size_t frames_done);
     /* Besides the outputs, or in their place: borrows each frame as 8-bit RGBA, top row first. Any thread may call. */
     void (*take_frame)(void *context, size_t item, const uint8_t *rgba);
     void *context;
-    sr_studio *studio; /* NULL for one that lasts this render alone */
+    sr_render_context *render_context; /* NULL for one that lasts this render alone */
 } sr_job;
 
 /* False if every output is sound alone: such a render draws nothing and needs no GL. */

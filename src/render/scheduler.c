@@ -5,10 +5,10 @@
 #include <pthread.h>
 
 typedef struct {
-    const sr_relay *relay;
+    const sr_scheduler *scheduler;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    size_t done[SR_MAX_RELAY_STAGES];
+    size_t done[SR_MAX_SCHEDULED_STAGES];
     bool stopped;
     sr_error *error;
 } race;
@@ -22,9 +22,9 @@ typedef struct {
 /* The lock is held throughout these, except while a stage works. */
 static bool may_start(const race *self, int stage)
 {
-    const sr_relay_stage *own = &self->relay->stages[stage];
-    const size_t item = self->done[stage], available = stage ? self->done[stage - 1] : self->relay->item_count;
-    const size_t slots = own->waits && own->waits(self->relay->context) ? 1 : own->slots;
+    const sr_scheduled_stage *own = &self->scheduler->stages[stage];
+    const size_t item = self->done[stage], available = stage ? self->done[stage - 1] : self->scheduler->item_count;
+    const size_t slots = own->waits && own->waits(self->scheduler->context) ? 1 : own->slots;
     return !self->stopped && item < available && (!slots || item < self->done[own->last_user] + slots);
 }
 
@@ -38,12 +38,12 @@ static void stop(race *self, const sr_error *cause)
 
 static void do_item(race *self, int stage)
 {
-    sr_relay_stage *own = &self->relay->stages[stage];
+    sr_scheduled_stage *own = &self->scheduler->stages[stage];
     const size_t item = self->done[stage];
     pthread_mutex_unlock(&self->lock);
     sr_error error = {0};
     const double began = sr_clock_seconds();
-    const bool ok = own->work(self->relay->context, item, &error);
+    const bool ok = own->work(self->scheduler->context, item, &error);
     own->busy_seconds += sr_clock_seconds() - began;
     pthread_mutex_lock(&self->lock);
     if (!ok)
@@ -54,12 +54,12 @@ static void do_item(race *self, int stage)
 
 static void begin(race *self, int stage)
 {
-    const sr_relay_stage *own = &self->relay->stages[stage];
+    const sr_scheduled_stage *own = &self->scheduler->stages[stage];
     if (!own->begin || self->stopped)
         return;
     pthread_mutex_unlock(&self->lock);
     sr_error error = {0};
-    const bool ok = own->begin(self->relay->context, &error);
+    const bool ok = own->begin(self->scheduler->context, &error);
     pthread_mutex_lock(&self->lock);
     if (!ok)
         stop(self, &error);
@@ -71,7 +71,7 @@ static void *run_stage(void *argument)
     race *self = own->shared;
     pthread_mutex_lock(&self->lock);
     begin(self, own->stage);
-    while (!self->stopped && self->done[own->stage] < self->relay->item_count)
+    while (!self->stopped && self->done[own->stage] < self->scheduler->item_count)
         if (may_start(self, own->stage))
             do_item(self, own->stage);
         else
@@ -82,9 +82,9 @@ static void *run_stage(void *argument)
 
 static void report(race *self, size_t done)
 {
-    const sr_relay *relay = self->relay;
+    const sr_scheduler *scheduler = self->scheduler;
     pthread_mutex_unlock(&self->lock);
-    const bool go_on = !relay->progress || relay->progress(relay->progress_context, done);
+    const bool go_on = !scheduler->progress || scheduler->progress(scheduler->progress_context, done);
     pthread_mutex_lock(&self->lock);
     if (!go_on)
         stop(self, &(sr_error){0});
@@ -93,13 +93,13 @@ static void report(race *self, size_t done)
 /* The caller takes its own stage, and any that has no thread; the latest first, which keeps data in cache. */
 static void run_home(race *self, const bool *has_thread)
 {
-    const int last = self->relay->stage_count - 1;
+    const int last = self->scheduler->stage_count - 1;
     pthread_mutex_lock(&self->lock);
     for (int stage = 0; stage <= last; stage++)
         if (!has_thread[stage])
             begin(self, stage);
     report(self, 0);
-    for (size_t reported = 0; !self->stopped && reported < self->relay->item_count;) {
+    for (size_t reported = 0; !self->stopped && reported < self->scheduler->item_count;) {
         int stage = last;
         while (stage >= 0 && (has_thread[stage] || !may_start(self, stage)))
             stage--;
@@ -113,18 +113,18 @@ static void run_home(race *self, const bool *has_thread)
     pthread_mutex_unlock(&self->lock);
 }
 
-bool sr_relay_run(const sr_relay *relay, sr_error *error)
+bool sr_scheduler_run(const sr_scheduler *scheduler, sr_error *error)
 {
-    race shared = {relay, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .error = error};
-    runner runners[SR_MAX_RELAY_STAGES] = {0};
-    bool has_thread[SR_MAX_RELAY_STAGES] = {0};
-    for (int stage = 0; stage < relay->stage_count; stage++) {
+    race shared = {scheduler, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .error = error};
+    runner runners[SR_MAX_SCHEDULED_STAGES] = {0};
+    bool has_thread[SR_MAX_SCHEDULED_STAGES] = {0};
+    for (int stage = 0; stage < scheduler->stage_count; stage++) {
         runners[stage] = (runner){&shared, stage};
-        has_thread[stage] = relay->threaded && stage != relay->home_stage &&
+        has_thread[stage] = scheduler->threaded && stage != scheduler->home_stage &&
                             pthread_create(&runners[stage].thread, NULL, run_stage, &runners[stage]) == 0;
     }
     run_home(&shared, has_thread);
-    for (int stage = 0; stage < relay->stage_count; stage++)
+    for (int stage = 0; stage < scheduler->stage_count; stage++)
         if (has_thread[stage])
             pthread_join(runners[stage].thread, NULL);
     return !shared.stopped;

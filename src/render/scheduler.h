@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { SR_MAX_RELAY_STAGES = 8 };
+enum { SR_MAX_SCHEDULED_STAGES = 8 };
 
 typedef struct {
     bool (*work)(void *context, size_t item, sr_error *error);
@@ -16,19 +16,19 @@ typedef struct {
     /* If set, runs once before its first item, while the stages on other threads go ahead. */
     bool (*begin)(void *context, sr_error *error);
     double busy_seconds; /* filled in */
-} sr_relay_stage;
+} sr_scheduled_stage;
 
 typedef struct {
-    sr_relay_stage *stages;
+    sr_scheduled_stage *stages;
     int stage_count;
     int home_stage; /* runs on the caller's thread */
     bool threaded;  /* or else they all do */
     size_t item_count;
     void *context;
-    /* On the caller's thread, with 0 and as items leave the last stage. Returning false stops the relay. */
+    /* On the caller's thread, with 0 and as items leave the last stage. Returning false stops the scheduler. */
     bool (*progress)(void *context, size_t done);
     void *progress_context;
-} sr_relay;
+} sr_scheduler;
 
-/* False if a stage failed or the relay was stopped. */
-bool sr_relay_run(const sr_relay *relay, sr_error *error);
+/* False if a stage failed or the scheduler was stopped. */
+bool sr_scheduler_run(const sr_scheduler *scheduler, sr_error *error);

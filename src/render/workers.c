@@ -22,7 +22,7 @@ typedef struct {
 } report;
 
 struct sr_worker {
-    const sr_crew *crew;
+    const sr_workers *workers;
     pid_t process;
     int socket;
     uint8_t *ring;
@@ -31,7 +31,7 @@ struct sr_worker {
     double idle_seconds;
 };
 
-struct sr_crew {
+struct sr_workers {
     sr_gl_renderer *renderer;
     size_t pixels, slot_bytes;
     size_t run, slots; /* a ring holds a run and one frame more, so that a worker goes on while its run is encoded */
@@ -55,7 +55,7 @@ static void post(const sr_worker *worker, const void *message, size_t bytes)
         continue;
 }
 
-static size_t worker_for(const sr_crew *self, size_t item)
+static size_t worker_for(const sr_workers *self, size_t item)
 {
     return item / self->run % self->worker_count;
 }
@@ -63,12 +63,12 @@ static size_t worker_for(const sr_crew *self, size_t item)
 /* A slot has a place for every form, but pages that nobody touches cost nothing. */
 static sr_frame_forms next_slot(sr_worker *worker, uint8_t wanted)
 {
-    const sr_crew *crew = worker->crew;
-    uint8_t *place = worker->ring + worker->frames_done++ % crew->slots * crew->slot_bytes;
+    const sr_workers *workers = worker->workers;
+    uint8_t *place = worker->ring + worker->frames_done++ % workers->slots * workers->slot_bytes;
     sr_frame_forms frame = {0};
     for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++) {
         frame.as[form] = wanted >> form & 1 ? place : NULL;
-        place += crew->pixels * sr_pixel_bytes(form);
+        place += workers->pixels * sr_pixel_bytes(form);
     }
     return frame;
 }
@@ -90,7 +90,7 @@ void sr_worker_deliver(sr_worker *worker)
     post(worker, &(report){0}, sizeof(report));
 }
 
-static sr_job share_of(const sr_crew *self, const sr_job *job, size_t index)
+static sr_job share_of(const sr_workers *self, const sr_job *job, size_t index)
 {
     int64_t *frames = sr_alloc(job->frame_count, sizeof *frames);
     sr_job share = *job;
@@ -98,7 +98,7 @@ static sr_job share_of(const sr_crew *self, const sr_job *job, size_t index)
     share.frame_count = share.output_count = 0;
     share.threads = (job->threads + (int)index) / (int)self->worker_count;
     share.progress = NULL;
-    share.studio = NULL;
+    share.render_context = NULL;
     for (size_t item = 0; item < job->frame_count; item++)
         if (worker_for(self, item) == index)
             frames[share.frame_count++] = job->frames[item];
@@ -106,7 +106,7 @@ static sr_job share_of(const sr_crew *self, const sr_job *job, size_t index)
 }
 
 /* It leaves only by _exit or a kill, since the buffers and unfinished files that it inherited are the parent's. */
-static _Noreturn void be_worker(sr_crew *self, const sr_scene *scene, const sr_job *job, sr_crew_work *work,
+static _Noreturn void be_worker(sr_workers *self, const sr_scene *scene, const sr_job *job, sr_worker_main *work,
                                 pid_t parent)
 {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
@@ -128,7 +128,7 @@ static _Noreturn void be_worker(sr_crew *self, const sr_scene *scene, const sr_j
 
 /* ---- In the parent ---- */
 
-static bool hire(sr_crew *self, const sr_scene *scene, const sr_job *job, sr_crew_work *work)
+static bool hire(sr_workers *self, const sr_scene *scene, const sr_job *job, sr_worker_main *work)
 {
     const size_t bytes = self->slots * self->slot_bytes;
     uint8_t *ring = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -156,7 +156,7 @@ static size_t within(size_t wanted, size_t most)
     return wanted < 1 || most < 1 ? 1 : wanted < most ? wanted : most;
 }
 
-static void divide_work(sr_crew *self, const sr_scene_facts *facts, const sr_job *job)
+static void divide_work(sr_workers *self, const sr_scene_facts *facts, const sr_job *job)
 {
     /* Rounded up, so that every form of every slot is aligned for the widest vector. */
     self->pixels = ((size_t)facts->width * (size_t)facts->height + 63) / 64 * 64;
@@ -169,23 +169,24 @@ static void divide_work(sr_crew *self, const sr_scene_facts *facts, const sr_job
     self->slots = self->run + 1;
 }
 
-bool sr_crew_suits(int threads)
+bool sr_workers_suits(int threads)
 {
-    return threads >= 2 * THREADS_A_WORKER && !sr_studio_ever_opened_gl();
+    return threads >= 2 * THREADS_A_WORKER && !sr_render_context_ever_opened_gl();
 }
 
-sr_crew *sr_crew_start(const sr_scene *scene, const sr_job *job, sr_studio *studio, sr_crew_work *work)
+sr_workers *sr_workers_start(const sr_scene *scene, const sr_job *job, sr_render_context *render_context,
+                             sr_worker_main *work)
 {
     /* Even a clip of one frame gets a worker: drawing it here would rule out workers for the rest of a batch. */
-    if (!sr_crew_suits(job->threads) || !job->frames || job->take_frame)
+    if (!sr_workers_suits(job->threads) || !job->frames || job->take_frame)
         return NULL;
-    sr_crew *self = sr_alloc(1, sizeof *self);
+    sr_workers *self = sr_alloc(1, sizeof *self);
     self->renderer = job->renderer;
     divide_work(self, sr_scene_describe(scene), job);
-    sr_studio_stop_threads(studio);
+    sr_render_context_stop_threads(render_context);
     while (self && self->started < self->worker_count)
         if (!hire(self, scene, job, work))
-            sr_crew_free(&self);
+            sr_workers_free(&self);
     return self;
 }
 
@@ -200,9 +201,9 @@ static int dismiss(sr_worker *worker)
     return status;
 }
 
-void sr_crew_free(sr_crew **crew)
+void sr_workers_free(sr_workers **workers)
 {
-    sr_crew *self = *crew;
+    sr_workers *self = *workers;
     if (!self)
         return;
     for (sr_worker *worker = self->workers; worker < self->workers + self->started; worker++) {
@@ -211,7 +212,7 @@ void sr_crew_free(sr_crew **crew)
         munmap(worker->ring, self->slots * self->slot_bytes);
     }
     free(self);
-    *crew = NULL;
+    *workers = NULL;
 }
 
 static bool await_report(sr_worker *worker, report *news, sr_error *error)
@@ -225,17 +226,17 @@ static bool await_report(sr_worker *worker, report *news, sr_error *error)
     return news->error.status == SR_OK || sr_fail(error, news->error.status, SR_NOWHERE, "%s", news->error.message);
 }
 
-bool sr_crew_take(sr_crew *crew, sr_frame_forms *frame, sr_error *error)
+bool sr_workers_take(sr_workers *workers, sr_frame_forms *frame, sr_error *error)
 {
     uint8_t wanted = 0;
     for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++)
         wanted |= (uint8_t)((frame->as[form] != NULL) << form);
-    if (crew->taken)
-        post(&crew->workers[worker_for(crew, crew->taken - 1)], &wanted, sizeof wanted);
+    if (workers->taken)
+        post(&workers->workers[worker_for(workers, workers->taken - 1)], &wanted, sizeof wanted);
     else
-        for (size_t i = 0; i < crew->slots * crew->worker_count; i++)
-            post(&crew->workers[i % crew->worker_count], &wanted, sizeof wanted);
-    sr_worker *worker = &crew->workers[worker_for(crew, crew->taken++)];
+        for (size_t i = 0; i < workers->slots * workers->worker_count; i++)
+            post(&workers->workers[i % workers->worker_count], &wanted, sizeof wanted);
+    sr_worker *worker = &workers->workers[worker_for(workers, workers->taken++)];
     *frame = next_slot(worker, wanted);
     const double began = sr_clock_seconds();
     const bool ok = await_report(worker, &(report){0}, error);
@@ -243,16 +244,16 @@ bool sr_crew_take(sr_crew *crew, sr_frame_forms *frame, sr_error *error)
     return ok;
 }
 
-void sr_crew_add_busy(sr_crew *crew, double busy_seconds[SR_STAGE_COUNT])
+void sr_workers_add_busy(sr_workers *workers, double busy_seconds[SR_STAGE_COUNT])
 {
-    for (size_t i = 0; i < crew->worker_count; i++) {
-        busy_seconds[SR_STAGE_ENCODE] -= crew->workers[i].idle_seconds;
+    for (size_t i = 0; i < workers->worker_count; i++) {
+        busy_seconds[SR_STAGE_ENCODE] -= workers->workers[i].idle_seconds;
         report last = {0};
-        if (!receive(&crew->workers[i], &last, sizeof last))
+        if (!receive(&workers->workers[i], &last, sizeof last))
             continue;
         for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
             busy_seconds[stage] += last.busy_seconds[stage];
-        if (crew->renderer)
-            *crew->renderer = last.renderer;
+        if (workers->renderer)
+            *workers->renderer = last.renderer;
     }
 }

@@ -5,27 +5,28 @@
 #include "base/pixels.h"
 #include "render/pipeline.h"
 
-typedef struct sr_crew sr_crew;
+typedef struct sr_workers sr_workers;
 typedef struct sr_worker sr_worker;
 
 /* Runs in a worker. `share` is the job with that worker's frames and threads, and no outputs. */
-typedef bool sr_crew_work(sr_worker *worker, const sr_scene *scene, const sr_job *share,
-                          double busy_seconds[SR_STAGE_COUNT], sr_error *error);
+typedef bool sr_worker_main(sr_worker *worker, const sr_scene *scene, const sr_job *share,
+                            double busy_seconds[SR_STAGE_COUNT], sr_error *error);
 
 /* NULL if this process must draw the job itself: it has few threads, has opened GL before, or cannot fork.
- * It stops the studio's threads first, so call it before anything borrows them or starts others. */
-sr_crew *sr_crew_start(const sr_scene *scene, const sr_job *job, sr_studio *studio, sr_crew_work *work);
+ * It stops the render context's threads first, so call it before anything borrows them or starts others. */
+sr_workers *sr_workers_start(const sr_scene *scene, const sr_job *job, sr_render_context *render_context,
+                             sr_worker_main *work);
 /* Whether a render with so many threads may yet get a crew. */
-bool sr_crew_suits(int threads);
+bool sr_workers_suits(int threads);
 /* Ends the workers, whatever they are doing, and waits for them. */
-void sr_crew_free(sr_crew **crew);
+void sr_workers_free(sr_workers **workers);
 
 /* Waits for the job's next frame and points each form that is not NULL at it, until the next call. Every call wants
  * the same forms. */
-bool sr_crew_take(sr_crew *crew, sr_frame_forms *frame, sr_error *error);
+bool sr_workers_take(sr_workers *workers, sr_frame_forms *frame, sr_error *error);
 /* After the last frame: adds the seconds that the workers' stages were busy, and takes off those spent waiting for
  * them. Also tells the job what drew its frames. */
-void sr_crew_add_busy(sr_crew *crew, double busy_seconds[SR_STAGE_COUNT]);
+void sr_workers_add_busy(sr_workers *workers, double busy_seconds[SR_STAGE_COUNT]);
 
 /* Waits until there is room for the worker's next frame. */
 sr_frame_forms sr_worker_room(sr_worker *worker);

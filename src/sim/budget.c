@@ -5,36 +5,36 @@
 
 enum { MOST_BYTES = 1500 * 1000 * 1000 };
 
-size_t sr_crowd_weight(const sr_emitter *emitter)
+size_t sr_budget_weight(const sr_emitter *emitter)
 {
     return (size_t)emitter->layout.slot_count * sizeof(float) + sizeof(sr_birth);
 }
 
-size_t sr_crowd_room(const sr_crowd *crowd, const sr_emitter *emitter)
+size_t sr_budget_room(const sr_memory_budget *budget, const sr_emitter *emitter)
 {
-    const size_t bytes = crowd->bytes;
-    return bytes < MOST_BYTES ? (MOST_BYTES - bytes) / sr_crowd_weight(emitter) : 0;
+    const size_t bytes = budget->bytes;
+    return bytes < MOST_BYTES ? (MOST_BYTES - bytes) / sr_budget_weight(emitter) : 0;
 }
 
-bool sr_crowd_claim(sr_crowd *crowd, size_t bytes)
+bool sr_budget_claim(sr_memory_budget *budget, size_t bytes)
 {
-    if (atomic_fetch_add(&crowd->bytes, bytes) + bytes <= MOST_BYTES)
+    if (atomic_fetch_add(&budget->bytes, bytes) + bytes <= MOST_BYTES)
         return true;
-    sr_crowd_release(crowd, bytes);
+    sr_budget_release(budget, bytes);
     return false;
 }
 
-void sr_crowd_release(sr_crowd *crowd, size_t bytes)
+void sr_budget_release(sr_memory_budget *budget, size_t bytes)
 {
-    crowd->bytes -= bytes;
+    budget->bytes -= bytes;
 }
 
-bool sr_crowd_refuse(const sr_emitter *emitter, sr_error *error)
+bool sr_budget_refuse(const sr_emitter *emitter, sr_error *error)
 {
     return sr_fail(error, SR_BAD_INPUT, emitter->where,
                    "emitter \"%s\" takes the scene past the limit of %.1f GB of particles at once, which is %zu "
                    "of its own; lower a rate, a count or a life%s",
-                   emitter->name, MOST_BYTES / 1e9, MOST_BYTES / sr_crowd_weight(emitter),
+                   emitter->name, MOST_BYTES / 1e9, MOST_BYTES / sr_budget_weight(emitter),
                    emitter->trail.records ? ", or shorten its trails" : "");
 }
 
@@ -66,9 +66,9 @@ static double least_streamed(const sr_emitter *emitter, double from, double to)
 }
 
 /* The least that its own births weigh at a time on its clock, for any seed. */
-static double least_bytes(const sr_performance *performance, const sr_emitter *emitter, double now)
+static double least_bytes(const sr_effect_instance *instance, const sr_emitter *emitter, double now)
 {
-    const double oldest = now - emitter->life.low[0], last = fmin(now, performance->last_birth);
+    const double oldest = now - emitter->life.low[0], last = fmin(now, instance->last_birth);
     const double stop = fmin(last, emitter->stop.width ? emitter->stop.low[0] : INFINITY);
     const double start = fmax(fmax(oldest, 0), emitter->start.high[0]);
     double alive = start < stop ? least_streamed(emitter, start, stop) : 0;
@@ -81,22 +81,22 @@ static double least_bytes(const sr_performance *performance, const sr_emitter *e
         else
             alive += burst->count.low[0] * floor(fmax(fmin(latest, end) - fmax(oldest, first), 0) / burst->every);
     }
-    return fmin(alive, emitter->max_alive ? (double)emitter->max_alive : INFINITY) * (double)sr_crowd_weight(emitter);
+    return fmin(alive, emitter->max_alive ? (double)emitter->max_alive : INFINITY) * (double)sr_budget_weight(emitter);
 }
 
-bool sr_crowd_foresee(const sr_performance *performances, size_t count, double until, sr_error *error)
+bool sr_budget_foresee(const sr_effect_instance *instances, size_t count, double until, sr_error *error)
 {
     double together = 0;
-    for (const sr_performance *performance = performances; performance < performances + count; performance++) {
-        const double end = sr_performance_time(performance, until);
-        for (size_t i = 0; i < performance->effect->emitter_count; i++) {
-            const sr_emitter *emitter = performance->effect->emitters[i];
+    for (const sr_effect_instance *instance = instances; instance < instances + count; instance++) {
+        const double end = sr_instance_time(instance, until);
+        for (size_t i = 0; i < instance->effect->emitter_count; i++) {
+            const sr_emitter *emitter = instance->effect->emitters[i];
             if (may_die_early(emitter))
                 continue;
-            const double fullest = fmin(fmin(end, performance->last_birth), fmax(sr_emitter_last_birth(emitter), 0));
-            together += least_bytes(performance, emitter, end);
-            if (together > MOST_BYTES || least_bytes(performance, emitter, fullest) > MOST_BYTES)
-                return sr_crowd_refuse(emitter, error);
+            const double fullest = fmin(fmin(end, instance->last_birth), fmax(sr_emitter_last_birth(emitter), 0));
+            together += least_bytes(instance, emitter, end);
+            if (together > MOST_BYTES || least_bytes(instance, emitter, fullest) > MOST_BYTES)
+                return sr_budget_refuse(emitter, error);
         }
     }
     return true;

@@ -1,28 +1,28 @@
 #include "sim/effect.h"
 
-double sr_performance_time(const sr_performance *performance, double seconds)
+double sr_instance_time(const sr_effect_instance *instance, double seconds)
 {
-    return (sr_clock_read(performance->clock, seconds + performance->ahead) - performance->at) * performance->pace;
+    return (sr_clock_read(instance->clock, seconds + instance->ahead) - instance->at) * instance->pace;
 }
 
-double sr_performance_when(const sr_performance *performance, double own_seconds)
+double sr_instance_when(const sr_effect_instance *instance, double own_seconds)
 {
-    return sr_clock_when(performance->clock, performance->at + own_seconds / performance->pace) - performance->ahead;
+    return sr_clock_when(instance->clock, instance->at + own_seconds / instance->pace) - instance->ahead;
 }
 
-double sr_performance_begin(const sr_performance *performance)
+double sr_instance_begin(const sr_effect_instance *instance)
 {
-    return fmax(sr_performance_when(performance, 0), performance->shown_from - performance->ahead);
+    return fmax(sr_instance_when(instance, 0), instance->shown_from - instance->ahead);
 }
 
-double sr_performance_end(const sr_performance *performance)
+double sr_instance_end(const sr_effect_instance *instance)
 {
     double end = 0;
-    for (size_t i = 0; i < performance->effect->emitter_count; i++) {
-        const sr_emitter *emitter = performance->effect->emitters[i];
-        const double last = fmin(sr_emitter_last_birth(emitter), performance->last_birth);
+    for (size_t i = 0; i < instance->effect->emitter_count; i++) {
+        const sr_emitter *emitter = instance->effect->emitters[i];
+        const double last = fmin(sr_emitter_last_birth(emitter), instance->last_birth);
         if (last >= 0)
             end = fmax(end, last + emitter->reach);
     }
-    return sr_performance_when(performance, end);
+    return sr_instance_when(instance, end);
 }

@@ -1,4 +1,4 @@
-/* An effect is a set of emitters; a performance is one showing of it, with its own clock, place and seed. */
+/* An effect is a set of emitters; an instance is one showing of it, with its own clock, place and seed. */
 #pragma once
 
 #include "base/hash.h"
@@ -32,43 +32,43 @@ typedef struct {
     double shown_from;        /* hides it until this scene time, though its clock may have started */
     const char *name;         /* goes before its emitters' names */
     const struct sr_cue *cue; /* that it is a showing of, or NULL; the simulation does not read it */
-} sr_performance;
+} sr_effect_instance;
 
 /* From scene time to its own clock, and back. */
-double sr_performance_time(const sr_performance *performance, double seconds);
-double sr_performance_when(const sr_performance *performance, double own_seconds);
+double sr_instance_time(const sr_effect_instance *instance, double seconds);
+double sr_instance_when(const sr_effect_instance *instance, double own_seconds);
 /* The scene time from which it can be seen. */
-double sr_performance_begin(const sr_performance *performance);
+double sr_instance_begin(const sr_effect_instance *instance);
 
 /* The scene time by which its last particle is dead, or infinity. */
-double sr_performance_end(const sr_performance *performance);
+double sr_instance_end(const sr_effect_instance *instance);
 
-static inline sr_instant sr_performance_instant(const sr_performance *performance, double own_seconds, uint32_t key)
+static inline sr_instant sr_instance_instant(const sr_effect_instance *instance, double own_seconds, uint32_t key)
 {
-    return (sr_instant){own_seconds, performance->seed, key, performance->period};
+    return (sr_instant){own_seconds, instance->seed, key, instance->period};
 }
 
 /* A direction in its own space, and a place there, as the scene has them. */
-static inline sr_vec sr_performance_turn(const sr_performance *performance, sr_vec own)
+static inline sr_vec sr_instance_turn(const sr_effect_instance *instance, sr_vec own)
 {
-    return sr_times(sr_turn(performance->rotation, own), (sr_vec){1, performance->flipped ? -1 : 1, 1});
+    return sr_times(sr_turn(instance->rotation, own), (sr_vec){1, instance->flipped ? -1 : 1, 1});
 }
 
-static inline sr_vec sr_performance_place(const sr_performance *performance, sr_vec own)
+static inline sr_vec sr_instance_place(const sr_effect_instance *instance, sr_vec own)
 {
-    return sr_along(performance->position, sr_performance_turn(performance, own), performance->scale);
+    return sr_along(instance->position, sr_instance_turn(instance, own), instance->scale);
 }
 
-/* One emitter in one performance. */
+/* One emitter in one instance. */
 typedef struct {
     const sr_emitter *emitter;
-    const sr_performance *performance;
+    const sr_effect_instance *instance;
     uint32_t key; /* behind every random number of its own and of its particles */
     float tick_rate;
 } sr_source;
 
-static inline sr_source sr_source_of(const sr_performance *performance, const sr_emitter *emitter)
+static inline sr_source sr_source_of(const sr_effect_instance *instance, const sr_emitter *emitter)
 {
-    return (sr_source){emitter, performance, sr_hash_text(performance->seed, emitter->name),
-                       (float)performance->effect->tick_rate};
+    return (sr_source){emitter, instance, sr_hash_text(instance->seed, emitter->name),
+                       (float)instance->effect->tick_rate};
 }

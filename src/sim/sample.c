@@ -114,7 +114,7 @@ static void view_own_state(sr_sample *sample)
 void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick, const float *share, sr_sample *sample)
 {
     sr_block *block = &sample->block;
-    sr_batch_view(batch, source->performance->seed, source->performance->period, block);
+    sr_batch_view(batch, source->instance->seed, source->instance->period, block);
     view_own_state(sample);
     for (int slot = 0; slot < source->emitter->rules.slots; slot++)
         block->input[SR_IN_VARIABLE + slot] = sample->variables[slot];
@@ -204,10 +204,10 @@ void sr_sample_dress(const sr_source *source, sr_sample *sample)
     dress(source->emitter, sample);
 }
 
-SR_KERNEL(stage, (const sr_performance *performance, float pace, sr_sample *sample), (performance, pace, sample))
+SR_KERNEL(stage, (const sr_effect_instance *instance, float pace, sr_sample *sample), (instance, pace, sample))
 {
-    const sr_vec origin = performance->position;
-    const float scale = performance->scale, up = performance->flipped ? -1 : 1;
+    const sr_vec origin = instance->position;
+    const float scale = instance->scale, up = instance->flipped ? -1 : 1;
     const sr_vec scales = {scale, scale * up, scale};
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
         SR_SET_LANE(sample->position, i, sr_add(origin, sr_times(SR_LANE(sample->position, i), scales)));
@@ -250,7 +250,7 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
         sr_clipping_apply(&source->emitter->clip, (const sr_lanes *)sample->position, sample->block.lanes,
                           sample->shown);
     dress(source->emitter, sample);
-    stage(source->performance, slice->pace, sample);
+    stage(source->instance, slice->pace, sample);
     return shown;
 }
 
@@ -266,5 +266,5 @@ void sr_slice_recall(const sr_slice *slice, const sr_sample *now, sr_sample *the
     if (source->emitter->target.kind)
         gather(source->emitter->target.common, then);
     sr_sample_locate(source, then);
-    stage(source->performance, 1, then);
+    stage(source->instance, 1, then);
 }

@@ -10,12 +10,12 @@ typedef struct {
     const sr_batch *batch;
     int32_t tick;
     float fraction;
-    float pace; /* of the performance's clock against the scene's */
+    float pace; /* of the instance's clock against the scene's */
 } sr_slice;
 
 typedef struct {
     _Alignas(64) sr_lanes shown; /* 1 if birth <= now < death, else 0, and the rest is to be ignored */
-    sr_lanes t, age, own_position[3], own_velocity[3]; /* in the performance's own space and time */
+    sr_lanes t, age, own_position[3], own_velocity[3]; /* in the instance's own space and time */
     sr_lanes position[3], velocity[3];                 /* in the scene's, with `offset` */
     sr_lanes size[2], angle, color[3], alpha;
     sr_lanes variables[SR_MAX_VARIABLES];
@@ -27,10 +27,10 @@ int sr_slice_census(const sr_slice *slice, sr_sample *sample);
 /* Fills everything, unless the count is 0. */
 int sr_slice_sample(const sr_slice *slice, sr_sample *sample);
 /* Given an earlier `age`, `own_position` and `own_velocity` in `then`, fills in its `position` and `velocity`, the
- * latter by the performance's clock. Variables keep their values of `now`. */
+ * latter by the instance's clock. Variables keep their values of `now`. */
 void sr_slice_recall(const sr_slice *slice, const sr_sample *now, sr_sample *then);
 
-/* Its stages, which stay in the performance's own space. The first needs `t` and `age`, and sets up the block with
+/* Its stages, which stay in the instance's own space. The first needs `t` and `age`, and sets up the block with
  * each particle at a share of the step that it made in `tick`; with no shares, at its start. */
 void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick, const float *share,
                     sr_sample *sample);

@@ -7,9 +7,9 @@
 /* A long seek goes this far at a time, so that it never holds many more particles than are alive. */
 enum { TICKS_A_LEG = 16 };
 
-/* A performance holds streams only while something of it can be in the air. */
+/* An instance holds streams only while something of it can be in the air. */
 typedef struct {
-    const sr_performance *performance;
+    const sr_effect_instance *instance;
     double begin, end;
     sr_stream *streams;
     int32_t next_tick, goal;
@@ -26,7 +26,7 @@ struct sr_sim {
     player *players; /* by when they begin */
     size_t count, most;
     sr_pool *pool;
-    sr_crowd crowd;
+    sr_memory_budget budget;
     double now;
     size_t begun; /* by now; only those in `current` can still be seen, so a frame never looks at the rest */
     SR_ARRAY(player *) current, playing;
@@ -39,28 +39,27 @@ static int compare_beginnings(const void *first, const void *second)
     const player *a = first, *b = second;
     if (a->begin != b->begin)
         return a->begin < b->begin ? -1 : 1;
-    return (a->performance > b->performance) - (a->performance < b->performance);
+    return (a->instance > b->instance) - (a->instance < b->instance);
 }
 
-sr_sim *sr_sim_new(const sr_performance *performances, size_t count, size_t most, sr_pool *pool)
+sr_sim *sr_sim_new(const sr_effect_instance *instances, size_t count, size_t most, sr_pool *pool)
 {
     sr_sim *sim = sr_alloc(1, sizeof *sim);
     *sim = (sr_sim){sr_alloc(count, sizeof(player)), count, most, pool};
     for (size_t i = 0; i < count; i++)
-        sim->players[i] =
-            (player){&performances[i], sr_performance_begin(&performances[i]), sr_performance_end(&performances[i])};
+        sim->players[i] = (player){&instances[i], sr_instance_begin(&instances[i]), sr_instance_end(&instances[i])};
     qsort(sim->players, count, sizeof(player), compare_beginnings);
     return sim;
 }
 
 static void stop_playing(player *self)
 {
-    for (size_t i = 0; self->streams && i < self->performance->effect->emitter_count; i++)
+    for (size_t i = 0; self->streams && i < self->instance->effect->emitter_count; i++)
         sr_stream_release(&self->streams[i]);
     free(self->streams);
     free(self->failure);
-    *self = (player){self->performance,          self->begin,       self->end, .goal = self->goal,
-                     .fraction = self->fraction, .pace = self->pace};
+    *self = (player){self->instance,    self->begin, self->end, .goal = self->goal, .fraction = self->fraction,
+                     .pace = self->pace};
 }
 
 void sr_sim_free(sr_sim **sim)
@@ -82,7 +81,7 @@ void sr_sim_free(sr_sim **sim)
 static void skip_ahead(player *self)
 {
     int32_t first_needed = self->goal;
-    for (size_t i = 0; i < self->performance->effect->emitter_count; i++) {
+    for (size_t i = 0; i < self->instance->effect->emitter_count; i++) {
         if (self->streams[i].held)
             return;
         first_needed = sr_min_int(first_needed, sr_stream_first_needed(&self->streams[i], self->goal));
@@ -95,14 +94,14 @@ static void play(void *context, size_t item, int worker)
     (void)worker;
     sr_sim *sim = context;
     player *self = sim->playing.items[item];
-    const sr_effect *effect = self->performance->effect;
+    const sr_effect *effect = self->instance->effect;
     if (self->failure || self->goal + 1 < self->next_tick)
         stop_playing(self);
     if (!self->streams) {
         self->streams = sr_alloc(effect->emitter_count, sizeof(sr_stream));
         for (size_t i = 0; i < effect->emitter_count; i++) {
-            const sr_source source = sr_source_of(self->performance, effect->emitters[i]);
-            sr_stream_start(&self->streams[i], &source, sim->most, &sim->crowd);
+            const sr_source source = sr_source_of(self->instance, effect->emitters[i]);
+            sr_stream_start(&self->streams[i], &source, sim->most, &sim->budget);
         }
     }
     sr_error error = {0};
@@ -126,7 +125,7 @@ static int compare_ranks(const void *first, const void *second)
     const size_t a_rank = a->stream->schedule.source.emitter->rank, b_rank = b->stream->schedule.source.emitter->rank;
     if (a_rank != b_rank)
         return a_rank < b_rank ? -1 : 1;
-    const sr_performance *ours = a->owner->performance, *theirs = b->owner->performance;
+    const sr_effect_instance *ours = a->owner->instance, *theirs = b->owner->instance;
     if (ours->ahead != theirs->ahead)
         return ours->ahead > theirs->ahead ? -1 : 1;
     return (ours > theirs) - (ours < theirs);
@@ -137,7 +136,7 @@ static void list_slices(sr_sim *sim)
     sim->ranked.count = 0;
     for (size_t p = 0; p < sim->playing.count; p++) {
         const player *self = sim->playing.items[p];
-        for (size_t i = 0; i < self->performance->effect->emitter_count; i++)
+        for (size_t i = 0; i < self->instance->effect->emitter_count; i++)
             if (self->streams[i].held)
                 SR_PUSH(sim->ranked, (ranked_stream){self, &self->streams[i]});
     }
@@ -177,9 +176,9 @@ bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error)
     update_current(sim, seconds);
     for (size_t i = 0; i < sim->current.count; i++) {
         player *self = sim->current.items[i];
-        const double own_seconds = sr_performance_time(self->performance, seconds);
+        const double own_seconds = sr_instance_time(self->instance, seconds);
         /* To a millionth of a tick, so that 0.1 s is exactly 6 ticks however it was arrived at. */
-        const double ticks = round(own_seconds * self->performance->effect->tick_rate * 1e6) / 1e6;
+        const double ticks = round(own_seconds * self->instance->effect->tick_rate * 1e6) / 1e6;
         if (ticks < 0)
             continue;
         if (!(own_seconds <= SR_MAX_SECONDS))
@@ -187,8 +186,8 @@ bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error)
                            SR_MAX_SECONDS);
         self->goal = (int32_t)ticks;
         self->fraction = (float)(ticks - self->goal);
-        self->pace = (float)(self->performance->pace *
-                             sr_clock_pace(self->performance->clock, seconds + self->performance->ahead));
+        self->pace =
+            (float)(self->instance->pace * sr_clock_pace(self->instance->clock, seconds + self->instance->ahead));
         SR_PUSH(sim->playing, self);
     }
     sr_pool_for(sim->pool, sim->playing.count, play, sim);

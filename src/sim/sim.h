@@ -8,14 +8,14 @@ enum { SR_MAX_SECONDS = 1000 * 1000, SR_MAX_TICK_RATE = 2000 };
 
 typedef struct sr_sim sr_sim;
 
-/* The performances are borrowed. With `most` above 0, each emitter keeps only an even sample of about that many of
+/* The instances are borrowed. With `most` above 0, each emitter keeps only an even sample of about that many of
  * its own births alive. */
-sr_sim *sr_sim_new(const sr_performance *performances, size_t count, size_t most, sr_pool *pool);
+sr_sim *sr_sim_new(const sr_effect_instance *instances, size_t count, size_t most, sr_pool *pool);
 void sr_sim_free(sr_sim **sim);
 
 /* Goes to any moment of the scene; forward in small steps is cheapest. */
 bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error);
 
-/* What may be alive at that moment, by emitter's rank, then a loop's older copies, then performance, then birth. Valid
+/* What may be alive at that moment, by emitter's rank, then a loop's older copies, then instance, then birth. Valid
  * until the next seek. */
 const sr_slice *sr_sim_slices(const sr_sim *sim, size_t *count);

@@ -140,7 +140,7 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *b
         sr_trail_note_state(emitter, batch, tick);
 
     sr_motion motion = {.seconds = seconds};
-    sr_batch_view(batch, source->performance->seed, source->performance->period, &motion.block);
+    sr_batch_view(batch, source->instance->seed, source->instance->period, &motion.block);
     motion.block.live = seconds;
     _Alignas(64) halfway middle;
     if (emitter->tick_reads & (SR_READS(SR_IN_T) | SR_READS(SR_IN_AGE) | SR_READS_VECTOR(SR_IN_POSITION)))

@@ -15,10 +15,10 @@ typedef struct {
     size_t first, first_newborn, first_brood, batches_a_job;
 } leg;
 
-void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most, sr_crowd *crowd)
+void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most, sr_memory_budget *budget)
 {
     const double alive = fmin(sr_emitter_most_alive(source->emitter), SR_MAX_PARTICLES);
-    *stream = (sr_stream){.most = most, .thinning = most ? (uint32_t)(alive / (double)most) + 1 : 1, .crowd = crowd};
+    *stream = (sr_stream){.most = most, .thinning = most ? (uint32_t)(alive / (double)most) + 1 : 1, .budget = budget};
     /* An unbounded rate says nothing of how many there will be. */
     if (!isfinite(sr_emitter_most_alive(source->emitter)) || source->emitter->rate.high[0] >= 1e8f)
         stream->thinning = 1;
@@ -30,7 +30,7 @@ void sr_stream_release(sr_stream *stream)
     for (size_t i = 0; i < stream->batches.count; i++)
         free(stream->batches.items[i]);
     if (stream->claimed)
-        sr_crowd_release(stream->crowd, stream->claimed);
+        sr_budget_release(stream->budget, stream->claimed);
     free(stream->batches.items);
     free(stream->births.items);
     free(stream->spawned.items);
@@ -51,7 +51,7 @@ static void run_job(void *context, size_t job, int worker)
     sr_stream *stream = way->stream;
     const sr_source *source = &stream->schedule.source;
     const size_t first = way->first + job * way->batches_a_job;
-    sr_brood brood = {way->purpose, stream->crowd};
+    sr_brood brood = {way->purpose, stream->budget};
     for (size_t i = first; i < first + way->batches_a_job && i < stream->batches.count; i++) {
         int32_t tick = way->from;
         if (i >= way->first_newborn) {
@@ -108,10 +108,10 @@ static void close_ranks(sr_stream *stream)
 /* Brings its claim on the crowd up to date. */
 static bool settle(sr_stream *stream, size_t particles)
 {
-    const size_t bytes = particles * sr_crowd_weight(stream->schedule.source.emitter);
+    const size_t bytes = particles * sr_budget_weight(stream->schedule.source.emitter);
     if (bytes < stream->claimed)
-        sr_crowd_release(stream->crowd, stream->claimed - bytes);
-    else if (bytes > stream->claimed && !sr_crowd_claim(stream->crowd, bytes - stream->claimed))
+        sr_budget_release(stream->budget, stream->claimed - bytes);
+    else if (bytes > stream->claimed && !sr_budget_claim(stream->budget, bytes - stream->claimed))
         return false;
     stream->claimed = bytes;
     return true;
@@ -120,13 +120,13 @@ static bool settle(sr_stream *stream, size_t particles)
 static bool gather_births(sr_stream *stream, int32_t from, int32_t to, sr_error *error)
 {
     const sr_emitter *emitter = stream->schedule.source.emitter;
-    const size_t room = sr_crowd_room(stream->crowd, emitter);
+    const size_t room = sr_budget_room(stream->budget, emitter);
     if (from < to && !sr_schedule_births(&stream->schedule, from, to, stream->thinning, room, &stream->births))
-        return sr_crowd_refuse(emitter, error);
+        return sr_budget_refuse(emitter, error);
     /* Those that min_alive will add are born later in the tick. */
     const size_t count = stream->held + stream->births.count + stream->spawned.count,
                  least = (size_t)emitter->min_alive / stream->thinning;
-    return settle(stream, count > least ? count : least) || sr_crowd_refuse(emitter, error);
+    return settle(stream, count > least ? count : least) || sr_budget_refuse(emitter, error);
 }
 
 /* Takes in the spawned births from `*taken` on, up to the first that is not before `to`. */
@@ -221,5 +221,5 @@ bool sr_stream_advance(sr_stream *stream, int32_t from, int32_t to, sr_purpose p
         }
     }
     stream->spawned.count = 0;
-    return settle(stream, stream->held) || sr_crowd_refuse(emitter, error);
+    return settle(stream, stream->held) || sr_budget_refuse(emitter, error);
 }

@@ -1,4 +1,4 @@
-/* The living particles of one emitter in one performance. */
+/* The living particles of one emitter in one instance. */
 #pragma once
 
 #include "base/pool.h"
@@ -11,7 +11,7 @@ typedef struct {
     size_t held; /* particles in the batches, some of them dead */
     size_t most; /* of a sample; 0 for all */
     uint32_t thinning;
-    sr_crowd *crowd;
+    sr_memory_budget *budget;
     size_t claimed; /* of the crowd */
     sr_births births;
     sr_births spawned; /* by its parents, in the ticks that it is about to run */
@@ -20,7 +20,7 @@ typedef struct {
 typedef SR_ARRAY(sr_brood) sr_broods;
 
 /* With `most` above 0, only so many of the emitter's own births, evenly spread, are alive at once. */
-void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most, sr_crowd *crowd);
+void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most, sr_memory_budget *budget);
 void sr_stream_release(sr_stream *stream);
 
 /* The first tick whose births can leave anything behind at `goal`. */

@@ -10,7 +10,7 @@ static bool deliver(sr_stream *streams, sr_brood *brood, sr_soundings *sounds, s
     for (size_t i = 0; i < brood->births.count && !brood->overflow; i++) {
         const sr_birth *birth = &brood->births.items[i];
         sr_stream *stream = &streams[birth->parent->child->index];
-        const size_t weight = sr_crowd_weight(birth->parent->child);
+        const size_t weight = sr_budget_weight(birth->parent->child);
         stream->claimed += weight;
         brood->claimed -= weight;
         SR_PUSH(stream->spawned, *birth);
@@ -19,13 +19,13 @@ static bool deliver(sr_stream *streams, sr_brood *brood, sr_soundings *sounds, s
         SR_PUSH(*sounds, brood->sounds.items[i]);
     free(brood->births.items);
     free(brood->sounds.items);
-    return !brood->overflow || sr_crowd_refuse(brood->overflow, error);
+    return !brood->overflow || sr_budget_refuse(brood->overflow, error);
 }
 
 bool sr_troupe_advance(sr_stream *streams, int32_t from, int32_t to, sr_purpose purpose, sr_soundings *sounds,
                        sr_pool *pool, sr_error *error)
 {
-    const sr_effect *effect = streams->schedule.source.performance->effect;
+    const sr_effect *effect = streams->schedule.source.instance->effect;
     sr_broods broods = {0};
     bool ok = true;
     for (size_t i = 0; i < effect->emitter_count && ok; i++) {
@@ -38,7 +38,7 @@ bool sr_troupe_advance(sr_stream *streams, int32_t from, int32_t to, sr_purpose 
     }
     for (size_t b = 0; b < broods.count; b++) {
         sr_arena_free(&broods.items[b].parents);
-        sr_crowd_release(streams->crowd, broods.items[b].claimed);
+        sr_budget_release(streams->budget, broods.items[b].claimed);
     }
     free(broods.items);
     return ok;
@@ -50,18 +50,18 @@ static int compare_sounds(const void *first, const void *second)
     return a->seconds != b->seconds ? (a->seconds < b->seconds ? -1 : 1) : (a->key > b->key) - (a->key < b->key);
 }
 
-bool sr_performance_listen(const sr_performance *performance, double from, double to, sr_soundings *sounds,
-                           sr_pool *pool, sr_error *error)
+bool sr_instance_listen(const sr_effect_instance *instance, double from, double to, sr_soundings *sounds, sr_pool *pool,
+                        sr_error *error)
 {
-    const sr_effect *effect = performance->effect;
+    const sr_effect *effect = instance->effect;
     const sr_purpose purpose = {(int32_t)(fmax(from, 0) * effect->tick_rate), .listening = true};
     const int32_t past = (int32_t)ceil(fmin(to * effect->tick_rate, INT32_MAX - TICKS_A_LEG));
     sr_stream *streams = sr_alloc(effect->emitter_count, sizeof *streams);
-    sr_crowd crowd = {0};
+    sr_memory_budget budget = {0};
     int32_t tick = past;
     for (size_t i = 0; i < effect->emitter_count; i++) {
-        const sr_source source = sr_source_of(performance, effect->emitters[i]);
-        sr_stream_start(&streams[i], &source, 0, &crowd);
+        const sr_source source = sr_source_of(instance, effect->emitters[i]);
+        sr_stream_start(&streams[i], &source, 0, &budget);
         if (source.emitter->audible)
             tick = sr_min_int(tick, sr_stream_first_needed(&streams[i], purpose.goal));
     }

@@ -1,4 +1,4 @@
-/* The streams of one performance, one for each emitter in file order, moved on together. */
+/* The streams of one instance, one for each emitter in file order, moved on together. */
 #pragma once
 
 #include "sim/stream.h"
@@ -7,7 +7,7 @@
 bool sr_troupe_advance(sr_stream *streams, int32_t from, int32_t to, sr_purpose purpose, sr_soundings *sounds,
                        sr_pool *pool, sr_error *error);
 
-/* Appends the sounds made from `from` up to `to`, in seconds on the performance's clock, in order of time. It runs
+/* Appends the sounds made from `from` up to `to`, in seconds on the instance's clock, in order of time. It runs
  * only the emitters that lead to a sound. */
-bool sr_performance_listen(const sr_performance *performance, double from, double to, sr_soundings *sounds,
-                           sr_pool *pool, sr_error *error);
+bool sr_instance_listen(const sr_effect_instance *instance, double from, double to, sr_soundings *sounds, sr_pool *pool,
+                        sr_error *error);

@@ -138,7 +138,7 @@ static int run_once(const sr_child_job *job, child *self)
 
 const char *sr_child_run(const sr_child_job *job)
 {
-    sr_errand_finish();
+    sr_async_task_finish();
     for (int attempt = 0; attempt < MOST_CHILDREN; attempt++) {
         child self = {.most_idle_polls = FIRST_IDLE_POLLS << attempt};
         const int failure = run_once(job, &self);

@@ -39,7 +39,8 @@ static void announce_end(FILE *lines, const sr_take *take, bool done, double sec
     fflush(lines);
 }
 
-static bool render_take(const sr_take *take, size_t count, sr_watched_work *clip, sr_studio *studio, sr_error *error)
+static bool render_take(const sr_take *take, size_t count, sr_watched_work *clip, sr_render_context *render_context,
+                        sr_error *error)
 {
     FILE *lines = sr_progress_lines(&take->arguments);
     const double began = sr_clock_seconds();
@@ -47,18 +48,18 @@ static bool render_take(const sr_take *take, size_t count, sr_watched_work *clip
         announce_start(lines, take, count);
     errno = 0; /* or sr_error_set would blame memory for a fault of this clip, after another ran out */
     sr_arena *scratch = sr_arena_new();
-    const bool done = clip(scratch, &take->arguments, studio, error);
+    const bool done = clip(scratch, &take->arguments, render_context, error);
     sr_arena_free(&scratch);
     if (lines)
         announce_end(lines, take, done, sr_clock_seconds() - began, error);
     return done;
 }
 
-bool sr_batch_render(sr_arena *arena, const sr_arguments *arguments, sr_watched_work *clip, sr_studio *studio,
-                     sr_error *error)
+bool sr_batch_render(sr_arena *arena, const sr_arguments *arguments, sr_watched_work *clip,
+                     sr_render_context *render_context, sr_error *error)
 {
     if (!arguments->varies.count && !arguments->variants)
-        return render_take(&(sr_take){*arguments}, 1, clip, studio, error);
+        return render_take(&(sr_take){*arguments}, 1, clip, render_context, error);
     sr_takes takes = {0};
     if (!sr_takes_list(arena, arguments, &takes, error))
         return false;
@@ -68,7 +69,7 @@ bool sr_batch_render(sr_arena *arena, const sr_arguments *arguments, sr_watched_
         if (sr_signals_caught() || sr_watch_outdated())
             return false;
         sr_error fault = {0};
-        if (render_take(take, takes.count, clip, studio, &fault))
+        if (render_take(take, takes.count, clip, render_context, &fault))
             continue;
         if (fault.status == SR_OK)
             return false;

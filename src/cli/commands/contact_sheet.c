@@ -24,7 +24,7 @@ enum { USUAL_FRAMES = 12, MOST_PICTURES = 400 };
 typedef struct {
     sr_arena *arena;
     const sr_arguments *arguments;
-    sr_studio *studio;
+    sr_render_context *render_context;
     sr_variants variants;
     const char *name, *output;
     sr_provenance provenance; /* of the first variant */
@@ -151,7 +151,7 @@ static bool draw_variant(sheet *self, sr_arena *scratch, const sr_variant *varia
                   .progress = on_progress,
                   .take_frame = take_frame,
                   .context = self,
-                  .studio = self->studio};
+                  .render_context = self->render_context};
     if (!choose_frames(scratch, &arguments, facts->frames, &job, error) ||
         !make_room(self, facts, job.frame_count, error))
         return false;
@@ -170,17 +170,18 @@ static bool write_montage(const sheet *self, const sr_panel *montage, sr_error *
 {
     const sr_clip clip = {
         montage->width, montage->height, 1, 1, .frame_count = 1, .crf = -1, .provenance = self->provenance};
-    sr_sink *sink = sr_sink_open(self->output, &clip, sr_studio_pool(self->studio), error);
+    sr_sink *sink = sr_sink_open(self->output, &clip, sr_render_context_pool(self->render_context), error);
     const bool written = sink && sr_sink_write(sink, &(sr_frame){.rgba = montage->rgba}, error) &&
                          sr_sink_finish(sink, error) && sr_sink_commit(sink, error);
     sr_sink_close(&sink);
     return written;
 }
 
-bool sr_contact_sheet_render(sr_arena *arena, const sr_arguments *arguments, sr_studio *studio, sr_error *error)
+bool sr_contact_sheet_render(sr_arena *arena, const sr_arguments *arguments, sr_render_context *render_context,
+                             sr_error *error)
 {
     const double began = sr_clock_seconds();
-    sheet self = {arena, arguments, studio};
+    sheet self = {arena, arguments, render_context};
     sr_scene_options base = arguments->scene;
     base.size = base.size ? base.size : USUAL_SIZE;
     bool ok = check_arguments(arguments, error) &&

@@ -4,4 +4,5 @@
 #include "cli/options.h"
 #include "render/context.h"
 
-bool sr_contact_sheet_render(sr_arena *arena, const sr_arguments *arguments, sr_studio *studio, sr_error *error);
+bool sr_contact_sheet_render(sr_arena *arena, const sr_arguments *arguments, sr_render_context *render_context,
+                             sr_error *error);

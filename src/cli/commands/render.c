@@ -115,7 +115,8 @@ static bool render(const sr_scene *scene, sr_job job, const sr_arguments *argume
     return rendered;
 }
 
-static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_studio *studio, sr_error *error)
+static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_render_context *render_context,
+                        sr_error *error)
 {
     const double began = sr_clock_seconds();
     const sr_scene *scene = sr_command_scene(arena, arguments, error);
@@ -126,7 +127,7 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_studi
     sr_job job;
     if (!plan(arena, arguments, facts, &job, error))
         return false;
-    job.studio = studio;
+    job.render_context = render_context;
     job.renderer = &(sr_gl_renderer){0};
 
     sr_fingerprint fingerprint = {0};
@@ -155,15 +156,16 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_studi
     return done;
 }
 
-static bool render_clips(sr_arena *arena, const sr_arguments *arguments, sr_studio *studio, sr_error *error)
+static bool render_clips(sr_arena *arena, const sr_arguments *arguments, sr_render_context *render_context,
+                         sr_error *error)
 {
-    return sr_batch_render(arena, arguments, render_clip, studio, error);
+    return sr_batch_render(arena, arguments, render_clip, render_context, error);
 }
 
 static bool will_draw_here(const sr_arguments *arguments)
 {
     const sr_job job = {.outputs = arguments->outputs.items, .output_count = arguments->outputs.count};
-    return !sr_crew_suits(arguments->threads) && (!job.output_count || sr_job_draws(&job));
+    return !sr_workers_suits(arguments->threads) && (!job.output_count || sr_job_draws(&job));
 }
 
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
@@ -174,12 +176,12 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         return sr_usage_error(error, "a contact sheet is made at one go; leave out --shard and --resume");
     sr_watched_work *work = arguments->sheet ? sr_contact_sheet_render : render_clips;
     sr_heap_tune();
-    sr_studio *studio = sr_studio_new((sr_gl_source)arguments->gl, arguments->threads);
+    sr_render_context *render_context = sr_render_context_new((sr_gl_source)arguments->gl, arguments->threads);
     if (arguments->threads > 1 && will_draw_here(arguments))
-        sr_studio_expect_drawing(studio);
-    const bool done =
-        arguments->watch ? sr_watch(work, arguments, studio, error) : work(arena, arguments, studio, error);
-    sr_studio_free(&studio);
+        sr_render_context_expect_drawing(render_context);
+    const bool done = arguments->watch ? sr_watch(work, arguments, render_context, error)
+                                       : work(arena, arguments, render_context, error);
+    sr_render_context_free(&render_context);
     return done;
 }
 

@@ -26,15 +26,15 @@ static void await_save(sr_file_log *log)
     while (sr_signals_doze() && sr_file_log_is_stale(log));
 }
 
-static bool run_round(sr_arena *arena, sr_watched_work *work, const sr_arguments *arguments, sr_studio *studio,
-                      bool first, sr_error *error)
+static bool run_round(sr_arena *arena, sr_watched_work *work, const sr_arguments *arguments,
+                      sr_render_context *render_context, bool first, sr_error *error)
 {
     sr_file_log *log = sr_file_log_open(arena);
     sr_arena *scratch = sr_arena_new();
     sr_error fault = {0};
     sr_protect_forget_all();
     watched = log;
-    work(scratch, arguments, studio, &fault);
+    work(scratch, arguments, render_context, &fault);
     watched = NULL;
     sr_arena_free(&scratch);
     sr_file_log_close(log);
@@ -54,7 +54,7 @@ static bool run_round(sr_arena *arena, sr_watched_work *work, const sr_arguments
     return true;
 }
 
-bool sr_watch(sr_watched_work *work, const sr_arguments *arguments, sr_studio *studio, sr_error *error)
+bool sr_watch(sr_watched_work *work, const sr_arguments *arguments, sr_render_context *render_context, sr_error *error)
 {
     if (strcmp(arguments->operand, "-") == 0)
         return sr_usage_error(error, "--watch reads the scene again, so it cannot come from standard input");
@@ -62,7 +62,7 @@ bool sr_watch(sr_watched_work *work, const sr_arguments *arguments, sr_studio *s
     bool ok = true;
     for (bool first = true; ok && !sr_signals_caught(); first = false) {
         sr_arena *arena = sr_arena_new();
-        ok = run_round(arena, work, arguments, studio, first, error);
+        ok = run_round(arena, work, arguments, render_context, first, error);
         sr_arena_free(&arena);
     }
     return ok;

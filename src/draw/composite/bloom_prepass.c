@@ -4,9 +4,8 @@ bool sr_glimpse_serves(const sr_plan *plan, size_t tile)
 {
     /* In specks. The last is what it costs to write a tile to memory and read it back. */
     enum { DASH = 8, ROUND_TRIP = 5000 };
-    const sr_scenery *scenery = plan->shot.scenery;
-    if (plan->shoot.supersample > 1 || !scenery->linear ||
-        (scenery->world && sr_backdrop_touches(&plan->backdrop, tile)))
+    const sr_draw_scene *scene = plan->shot.scene;
+    if (plan->shoot.supersample > 1 || !scene->linear || (scene->world && sr_backdrop_touches(&plan->backdrop, tile)))
         return false;
     size_t cost = 0;
     for (const sr_pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count; pass++) {
@@ -15,34 +14,34 @@ bool sr_glimpse_serves(const sr_plan *plan, size_t tile)
             pass->kind == SR_PASS_SPECKS ? !pass->covers : pass->kind == SR_PASS_LAYER && !pass->drawn_near.pixels;
         if (!exact && sr_pass_touches(plan, pass, tile))
             return false;
-        for (size_t i = pass->first_parcel; pass->kind == SR_PASS_SPECKS && i < pass->past_parcel; i++)
-            cost += sr_bin_count(&plan->parcels.items[i].specks.ends, tile) +
-                    DASH * sr_bin_count(&plan->parcels.items[i].dashes.ends, tile);
+        for (size_t i = pass->first_batch; pass->kind == SR_PASS_SPECKS && i < pass->past_batch; i++)
+            cost += sr_bin_count(&plan->batches.items[i].specks.ends, tile) +
+                    DASH * sr_bin_count(&plan->batches.items[i].dashes.ends, tile);
     }
     /* A holdout hides particles, though it shows nothing. */
     return cost < ROUND_TRIP && sr_depth_nearest(&plan->backdrop.depth, sr_tile_rect(plan->shot.grid, tile)) == 0;
 }
 
-static void lay_finer(const sr_layer *onto, const sr_pass *pass, int level, sr_desk *desk)
+static void lay_finer(const sr_layer *onto, const sr_pass *pass, int level, sr_tile_scratch *scratch)
 {
-    const sr_layer shrunk = pass->covers ? (sr_layer){onto->rect, desk->spare, SR_TILE_STRIDE} : *onto;
+    const sr_layer shrunk = pass->covers ? (sr_layer){onto->rect, scratch->spare, SR_TILE_STRIDE} : *onto;
     if (pass->covers)
         sr_layer_fill(&shrunk, (sr_rgba){0});
-    if (pass->patches) {
-        const sr_rect *end = pass->patches->rects.items + pass->patches->rects.count;
-        for (const sr_rect *rect = sr_patches_from(pass->patches, onto->rect.y0 << level);
+    if (pass->dirty) {
+        const sr_rect *end = pass->dirty->rects.items + pass->dirty->rects.count;
+        for (const sr_rect *rect = sr_dirty_rects_from(pass->dirty, onto->rect.y0 << level);
              rect < end && rect->y0 < onto->rect.y1 << level; rect++)
             sr_layer_shrink(&shrunk, sr_layer_part(&pass->drawn, *rect), level);
     } else {
         sr_layer_shrink(&shrunk, pass->drawn, level - pass->level);
     }
     if (pass->covers)
-        sr_layer_lay(onto, &shrunk, 0, true);
+        sr_layer_composite(onto, &shrunk, 0, true);
 }
 
-sr_layer sr_glimpse_tile(const sr_plan *plan, size_t tile, int level, sr_desk *desk)
+sr_layer sr_glimpse_tile(const sr_plan *plan, size_t tile, int level, sr_tile_scratch *scratch)
 {
-    sr_canvas canvas = {sr_tile_layer(plan->shot.grid, tile, desk->picture), .level = level};
+    sr_canvas canvas = {sr_tile_layer(plan->shot.grid, tile, scratch->picture), .level = level};
     canvas.layer.rect = sr_rect_shrunk(canvas.layer.rect, level);
     if (!sr_stack_has_particles(plan, plan->passes.count, tile))
         return (sr_layer){canvas.layer.rect};
@@ -53,9 +52,9 @@ sr_layer sr_glimpse_tile(const sr_plan *plan, size_t tile, int level, sr_desk *d
         if (pass->kind == SR_PASS_SPECKS)
             sr_pass_draw_specks(plan, pass, tile, &canvas);
         else if (pass->level >= level)
-            sr_layer_lay(&canvas.layer, &pass->drawn, pass->level - level, pass->covers);
+            sr_layer_composite(&canvas.layer, &pass->drawn, pass->level - level, pass->covers);
         else
-            lay_finer(&canvas.layer, pass, level, desk);
+            lay_finer(&canvas.layer, pass, level, scratch);
     }
     return canvas.layer;
 }

@@ -8,5 +8,5 @@
  * and kept. */
 bool sr_glimpse_serves(const sr_plan *plan, size_t tile);
 
-/* The level is above 0. The result is on the desk, and has no pixels if the tile has no particles. */
-sr_layer sr_glimpse_tile(const sr_plan *plan, size_t tile, int level, sr_desk *desk);
+/* The level is above 0. The result is on the scratch, and has no pixels if the tile has no particles. */
+sr_layer sr_glimpse_tile(const sr_plan *plan, size_t tile, int level, sr_tile_scratch *scratch);

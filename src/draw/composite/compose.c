@@ -13,13 +13,13 @@ struct sr_compositor {
     sr_pool *pool;
     bool blooms;
     sr_bloom bloom;
-    sr_sheet veil; /* the smooth light on top of the frame, which is enlarged along with the halo */
+    sr_image_buffer veil; /* the smooth light on top of the frame, which is enlarged along with the halo */
     /* Bloom needs the whole frame before any of it can be finished. Where a glimpse of a tile will not do for that, it
      * is stacked and kept. */
     sr_rgba **kept, **kept_matter;
     fate *fates;
-    sr_rgba **tiles, **glows, **matters; /* these and the desks are one for each worker */
-    sr_desk **desks;
+    sr_rgba **tiles, **glows, **matters; /* these and the scratches are one for each worker */
+    sr_tile_scratch **scratches;
 };
 
 typedef struct {
@@ -31,20 +31,20 @@ typedef struct {
     sr_layer matter; /* of the tile in hand, if the frame is transparent and something there covers */
 } composing;
 
-sr_compositor *sr_compositor_new(const sr_scenery *scenery, sr_pool *pool)
+sr_compositor *sr_compositor_new(const sr_draw_scene *scene, sr_pool *pool)
 {
     sr_compositor *self = sr_alloc(1, sizeof *self);
     const size_t workers = (size_t)sr_pool_threads(pool);
-    *self = (sr_compositor){sr_grid_of(scenery->width, scenery->height), pool, !sr_value_is(&scenery->post.bloom, 0)};
+    *self = (sr_compositor){sr_grid_of(scene->width, scene->height), pool, !sr_value_is(&scene->post.bloom, 0)};
     self->kept = sr_alloc(sr_grid_tiles(self->grid), sizeof(sr_rgba *));
     self->tiles = sr_alloc(workers, sizeof(sr_rgba *));
     self->glows = sr_alloc(workers, sizeof(sr_rgba *));
     self->matters = sr_alloc(workers, sizeof(sr_rgba *));
     self->kept_matter = sr_alloc(sr_grid_tiles(self->grid), sizeof(sr_rgba *));
-    self->desks = sr_alloc(workers, sizeof(sr_desk *));
+    self->scratches = sr_alloc(workers, sizeof(sr_tile_scratch *));
     self->fates = sr_alloc(sr_grid_tiles(self->grid), sizeof *self->fates);
     if (self->blooms)
-        sr_bloom_start(&self->bloom, scenery->width, scenery->height);
+        sr_bloom_start(&self->bloom, scene->width, scene->height);
     return self;
 }
 
@@ -61,13 +61,13 @@ void sr_compositor_free(sr_compositor **compositor)
         free(self->tiles[i]);
         free(self->glows[i]);
         free(self->matters[i]);
-        free(self->desks[i]);
+        free(self->scratches[i]);
     }
     free(self->tiles);
     free(self->glows);
     free(self->matters);
     free(self->kept_matter);
-    free(self->desks);
+    free(self->scratches);
     sr_bloom_release(&self->bloom);
     free(self->kept);
     free(self->fates);
@@ -132,28 +132,28 @@ typedef enum {
 } outcome;
 
 static outcome expose(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, const sr_layer *light,
-                      sr_desk *desk)
+                      sr_tile_scratch *scratch)
 {
     const sr_plan *plan = work->plan;
-    if (!glow && work->gain == 1 && !plan->shot.scenery->transparent)
-        return sr_stack_tile(plan, plan->passes.count, tile, onto, NULL, NULL, desk) ? DULL : PLAIN;
+    if (!glow && work->gain == 1 && !plan->shot.scene->transparent)
+        return sr_stack_tile(plan, plan->passes.count, tile, onto, NULL, NULL, scratch) ? DULL : PLAIN;
     sr_layer unused;
     glow = glow ? glow : &unused;
-    const bool clamps = plan->shoot.supersample > 1 && !plan->shot.scenery->linear;
+    const bool clamps = plan->shoot.supersample > 1 && !plan->shot.scene->linear;
     if (!sr_stack_has_particles(plan, plan->passes.count, tile)) {
-        if (!sr_stack_tile(plan, 0, tile, onto, glow, light, desk))
+        if (!sr_stack_tile(plan, 0, tile, onto, glow, light, scratch))
             return PLAIN;
         bool any = false;
-        *glow = sr_tile_layer(plan->shot.grid, tile, desk->backdrop);
+        *glow = sr_tile_layer(plan->shot.grid, tile, scratch->backdrop);
         if (clamps)
             sr_tile_clamp(onto);
         if (work->self->blooms)
             find_excess(glow, onto, &any);
         return any ? SEPARATED : DULL;
     }
-    sr_stack_tile(plan, plan->passes.count, tile, onto, glow, light, desk);
+    sr_stack_tile(plan, plan->passes.count, tile, onto, glow, light, scratch);
     if (!glow->pixels && (work->gain != 1 || plan->shoot.supersample > 1)) {
-        *glow = sr_tile_layer(plan->shot.grid, tile, desk->backdrop);
+        *glow = sr_tile_layer(plan->shot.grid, tile, scratch->backdrop);
         sr_layer_fill(glow, plan->background);
     }
     if (clamps)
@@ -166,9 +166,9 @@ static outcome expose(const composing *work, size_t tile, const sr_layer *onto, 
 
 /* One tile of the plan's own grid. `glow` may be NULL if nothing is to bloom, and `matter` may have no pixels. */
 static outcome develop(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, const sr_layer *matter,
-                       sr_desk *desk)
+                       sr_tile_scratch *scratch)
 {
-    const outcome result = expose(work, tile, onto, glow, matter->pixels ? matter : NULL, desk);
+    const outcome result = expose(work, tile, onto, glow, matter->pixels ? matter : NULL, scratch);
     if (matter->pixels && result != PLAIN)
         sr_stack_matter(matter, onto, work->gain);
     return result;
@@ -179,10 +179,10 @@ static sr_layer matter_in(const composing *work, sr_rgba **memory, size_t tile)
 {
     const sr_plan *plan = work->plan;
     const bool sampled = plan->shoot.supersample > 1;
-    bool any = plan->shot.scenery->world && (sampled || sr_backdrop_touches(&plan->backdrop, tile));
+    bool any = plan->shot.scene->world && (sampled || sr_backdrop_touches(&plan->backdrop, tile));
     for (const sr_pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count; pass++)
         any = any || (!pass->is_light && (sampled || sr_pass_touches(plan, pass, tile)));
-    return any && plan->shot.scenery->transparent ? tile_in(memory, work->self->grid, tile) : (sr_layer){0};
+    return any && plan->shot.scene->transparent ? tile_in(memory, work->self->grid, tile) : (sr_layer){0};
 }
 
 static void add_samples(const sr_layer *onto, const sr_layer *fine, int n)
@@ -193,7 +193,7 @@ static void add_samples(const sr_layer *onto, const sr_layer *fine, int n)
 }
 
 /* An output tile covers exactly n by n tiles of the supersampled grid. */
-static void average_samples(const composing *work, const sr_layer *onto, const sr_layer *glow, sr_desk *desk)
+static void average_samples(const composing *work, const sr_layer *onto, const sr_layer *glow, sr_tile_scratch *scratch)
 {
     const sr_grid grid = work->plan->shot.grid;
     const int n = work->plan->shoot.supersample;
@@ -205,10 +205,10 @@ static void average_samples(const composing *work, const sr_layer *onto, const s
     for (int row = first_row; row < sr_min_int(first_row + n, grid.rows); row++)
         for (int column = first_column; column < sr_min_int(first_column + n, grid.columns); column++) {
             const size_t tile = (size_t)row * grid.columns + column;
-            const sr_layer fine = sr_tile_layer(grid, tile, desk->picture);
+            const sr_layer fine = sr_tile_layer(grid, tile, scratch->picture);
             sr_layer fine_glow;
-            const sr_layer matter = work->matter.pixels ? sr_tile_layer(grid, tile, desk->matter) : (sr_layer){0};
-            const outcome result = develop(work, tile, &fine, &fine_glow, &matter, desk);
+            const sr_layer matter = work->matter.pixels ? sr_tile_layer(grid, tile, scratch->matter) : (sr_layer){0};
+            const outcome result = develop(work, tile, &fine, &fine_glow, &matter, scratch);
             if (matter.pixels && result != PLAIN)
                 add_samples(&work->matter, &matter, n);
             if (result == PLAIN)
@@ -222,10 +222,10 @@ static void average_samples(const composing *work, const sr_layer *onto, const s
 static void encode_part(const void *context, const sr_layer *part)
 {
     const composing *work = context;
-    const sr_scenery *scenery = work->plan->shoot.scenery;
-    const sr_encoding encoding = {scenery->linear, scenery->transparent, work->plan->shoot.premultiplied,
-                                  scenery->post.dither};
-    sr_post_encode(part, work->matter.pixels ? &work->matter : NULL, encoding, work->frame, scenery->width);
+    const sr_draw_scene *scene = work->plan->shoot.scene;
+    const sr_encoding encoding = {scene->linear, scene->transparent, work->plan->shoot.premultiplied,
+                                  scene->post.dither};
+    sr_post_encode(part, work->matter.pixels ? &work->matter : NULL, encoding, work->frame, scene->width);
 }
 
 /* Fills only the tile's top row. */
@@ -245,16 +245,16 @@ static void finish_tile(const composing *work, const sr_layer *tile, bool touche
     /* The background is a whole number of steps, which dither leaves alone, so one row stands for all. */
     const sr_layer top = plain_row(work, tile);
     encode_part(work, &top);
-    sr_post_repeat_row(tile->rect, work->frame, work->plan->shoot.scenery->width);
+    sr_post_repeat_row(tile->rect, work->frame, work->plan->shoot.scene->width);
 }
 
 static void compose_tile(void *context, size_t item, int worker)
 {
     composing own = *(const composing *)context, *work = &own;
     sr_compositor *self = work->self;
-    sr_desk *desk = sr_desk_of(&self->desks[worker]);
+    sr_tile_scratch *scratch = sr_tile_scratch_of(&self->scratches[worker]);
     if (self->blooms && self->bloom.first_level > 0 && sr_glimpse_serves(work->plan, item)) {
-        const sr_layer small = sr_glimpse_tile(work->plan, item, self->bloom.first_level, desk);
+        const sr_layer small = sr_glimpse_tile(work->plan, item, self->bloom.first_level, scratch);
         sr_bloom_feed_small(&self->bloom, &small, work->gain);
         self->fates[item] = GLIMPSED;
         return;
@@ -265,9 +265,9 @@ static void compose_tile(void *context, size_t item, int worker)
     outcome result = SEPARATED;
     if (work->plan->shoot.supersample > 1) {
         glow = tile_in(&self->glows[worker], self->grid, item);
-        average_samples(work, &tile, &glow, desk);
+        average_samples(work, &tile, &glow, scratch);
     } else {
-        result = develop(work, item, &tile, self->blooms ? &glow : NULL, &work->matter, desk);
+        result = develop(work, item, &tile, self->blooms ? &glow : NULL, &work->matter, scratch);
     }
     self->fates[item] = result == PLAIN ? UNTOUCHED : KEPT;
     if (!self->blooms)
@@ -285,9 +285,9 @@ static void bloom_tile(void *context, size_t item, int worker)
     work->matter = matter_in(work, self->fates[item] == KEPT ? &self->kept_matter[item] : &self->matters[worker], item);
     const sr_layer tile =
         tile_in(self->fates[item] == KEPT ? &self->kept[item] : &self->tiles[worker], self->grid, item);
-    const bool plain = self->fates[item] == GLIMPSED
-                           ? develop(work, item, &tile, NULL, &work->matter, sr_desk_of(&self->desks[worker])) == PLAIN
-                           : self->fates[item] == UNTOUCHED;
+    const bool plain = self->fates[item] == GLIMPSED ? develop(work, item, &tile, NULL, &work->matter,
+                                                               sr_tile_scratch_of(&self->scratches[worker])) == PLAIN
+                                                     : self->fates[item] == UNTOUCHED;
     if (self->bloom.first_level > 0) {
         sr_layer_stream(plain ? &(sr_layer){tile.rect, plain_row(work, &tile).pixels} : &tile, work->halo,
                         self->bloom.first_level, (sr_row_taker){encode_part, work});
@@ -295,7 +295,7 @@ static void bloom_tile(void *context, size_t item, int worker)
     }
     if (plain)
         sr_layer_fill(&tile, work->plan->background);
-    sr_layer_lay(&tile, work->halo, 0, false);
+    sr_layer_composite(&tile, work->halo, 0, false);
     encode_part(work, &tile);
 }
 
@@ -317,13 +317,13 @@ static void gather_veil(sr_compositor *self, sr_plan *plan, float gain)
     for (const sr_pass *pass = plan->passes.items + first; pass < past; pass++)
         if (joins_veil(pass, level))
             rect = sr_rect_join(rect, sr_layer_reach(pass->drawn.rect, pass->level - level));
-    sr_sheet_cover(&self->veil, sr_rect_meet(rect, sr_level_rect(self->grid, level)));
+    sr_image_buffer_resize(&self->veil, sr_rect_meet(rect, sr_level_rect(self->grid, level)));
     if (sr_rect_empty(self->veil.layer.rect))
         return;
     sr_layer_fill(&self->veil.layer, (sr_rgba){0});
     for (sr_pass *pass = plan->passes.items + first; pass < past; pass++)
         if (joins_veil(pass, level)) {
-            sr_layer_lay(&self->veil.layer, &pass->drawn, pass->level - level, false);
+            sr_layer_composite(&self->veil.layer, &pass->drawn, pass->level - level, false);
             pass->folded = true;
         }
     for (size_t i = 0;
@@ -334,7 +334,7 @@ static void gather_veil(sr_compositor *self, sr_plan *plan, float gain)
 void sr_compose(sr_compositor *compositor, sr_plan *plan, sr_frame_forms frame)
 {
     const sr_shot *shot = &plan->shot;
-    const sr_post *post = &shot->scenery->post;
+    const sr_post *post = &shot->scene->post;
     composing work = {compositor, plan, frame, sr_exp2(sr_shot_value(shot, &post->exposure).x)};
     if (compositor->blooms)
         gather_veil(compositor, plan, work.gain);

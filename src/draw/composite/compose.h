@@ -6,7 +6,7 @@
 
 typedef struct sr_compositor sr_compositor;
 
-sr_compositor *sr_compositor_new(const sr_scenery *scenery, sr_pool *pool);
+sr_compositor *sr_compositor_new(const sr_draw_scene *scene, sr_pool *pool);
 void sr_compositor_free(sr_compositor **compositor);
 
 void sr_compose(sr_compositor *compositor, sr_plan *plan, sr_frame_forms frame);

@@ -9,7 +9,7 @@ enum { FILTER_REACH = 2 };
 
 void sr_depth_release(sr_depth *depth)
 {
-    free(depth->nearness.items);
+    free(depth->inverse_depth.items);
     free(depth->tile_nearest.items);
     for (int level = 0; level < SR_LEVELS; level++) {
         free(depth->levels[level].own.items);
@@ -22,18 +22,18 @@ float *sr_depth_begin(sr_depth *depth, sr_grid grid, sr_rect rect)
 {
     const sr_rect before = depth->rect;
     const size_t pixels = (size_t)grid.width * (size_t)grid.height;
-    if (!sr_rect_empty(rect) && depth->nearness.count != pixels)
-        memset(SR_RESERVE(depth->nearness, depth->nearness.count = pixels), 0, pixels * sizeof(float));
+    if (!sr_rect_empty(rect) && depth->inverse_depth.count != pixels)
+        memset(SR_RESERVE(depth->inverse_depth, depth->inverse_depth.count = pixels), 0, pixels * sizeof(float));
     else if (memcmp(&before, &rect, sizeof rect) != 0)
         for (int y = before.y0; y < before.y1 && before.x0 < before.x1; y++)
-            memset(depth->nearness.items + (size_t)y * grid.width + before.x0, 0,
+            memset(depth->inverse_depth.items + (size_t)y * grid.width + before.x0, 0,
                    (size_t)(before.x1 - before.x0) * sizeof(float));
     depth->grid = grid;
     depth->rect = rect;
     SR_RESERVE(depth->tile_nearest, sr_grid_tiles(grid));
     for (int level = 0; level < SR_LEVELS; level++)
         depth->levels[level].made = false;
-    return depth->nearness.items;
+    return depth->inverse_depth.items;
 }
 
 SR_KERNEL(find_nearest, (const sr_depth *depth, sr_rect rect, float *nearest), (depth, rect, nearest))
@@ -41,7 +41,7 @@ SR_KERNEL(find_nearest, (const sr_depth *depth, sr_rect rect, float *nearest), (
     /* Floats that are not negative are ordered as their bits are, and a greatest integer vectorises. */
     int32_t most = 0;
     for (int y = rect.y0; y < rect.y1; y++) {
-        const float *row = depth->nearness.items + (size_t)y * depth->grid.width;
+        const float *row = depth->inverse_depth.items + (size_t)y * depth->grid.width;
         for (int x = rect.x0; x < rect.x1; x++)
             most = sr_max_int(most, (int32_t)sr_bits(row[x]));
     }
@@ -65,20 +65,22 @@ float sr_depth_nearest(const sr_depth *depth, sr_rect rect)
     return nearest;
 }
 
-SR_INLINE sr_span span_of(const float *pixels, const sr_span *spans, int x)
+SR_INLINE sr_depth_range span_of(const float *pixels, const sr_depth_range *spans, int x)
 {
-    return pixels ? (sr_span){pixels[x], pixels[x]} : spans[x];
+    return pixels ? (sr_depth_range){pixels[x], pixels[x]} : spans[x];
 }
 
 /* From two rows of `count` pixels or spans. */
-SR_INLINE void halve_row(sr_span *restrict out, const float *const pixels[2], const sr_span *const spans[2], int count)
+SR_INLINE void halve_row(sr_depth_range *restrict out, const float *const pixels[2],
+                         const sr_depth_range *const spans[2], int count)
 {
     for (int x = 0; x < count / 2; x++)
-        out[x] =
-            sr_span_join(sr_span_join(span_of(pixels[0], spans[0], 2 * x), span_of(pixels[0], spans[0], 2 * x + 1)),
-                         sr_span_join(span_of(pixels[1], spans[1], 2 * x), span_of(pixels[1], spans[1], 2 * x + 1)));
+        out[x] = sr_depth_range_join(
+            sr_depth_range_join(span_of(pixels[0], spans[0], 2 * x), span_of(pixels[0], spans[0], 2 * x + 1)),
+            sr_depth_range_join(span_of(pixels[1], spans[1], 2 * x), span_of(pixels[1], spans[1], 2 * x + 1)));
     if (count & 1)
-        out[count / 2] = sr_span_join(span_of(pixels[0], spans[0], count - 1), span_of(pixels[1], spans[1], count - 1));
+        out[count / 2] =
+            sr_depth_range_join(span_of(pixels[0], spans[0], count - 1), span_of(pixels[1], spans[1], count - 1));
 }
 
 /* The margin repeats the frame's edge. */
@@ -90,15 +92,15 @@ SR_KERNEL(halve, (sr_depth * depth, int level), (depth, level))
     const int last = (width - 1) / 2;
     for (int y = self->rect.y0; y < self->rect.y1; y++) {
         const int top = sr_min_int(sr_max_int(2 * y, 0), (height - 1) & ~1), bottom = sr_min_int(top + 1, height - 1);
-        sr_span *out = self->own.items + sr_rect_index(self->rect, 0, y);
-        const float *pixels = depth->nearness.items;
+        sr_depth_range *out = self->own.items + sr_rect_index(self->rect, 0, y);
+        const float *pixels = depth->inverse_depth.items;
         if (level == 1 && pixels)
             halve_row(out, (const float *[]){pixels + (size_t)top * width, pixels + (size_t)bottom * width},
-                      (const sr_span *[2]){0}, width);
+                      (const sr_depth_range *[2]){0}, width);
         else
             halve_row(out, (const float *[2]){0},
-                      (const sr_span *[]){finer->own.items + sr_rect_index(finer->rect, 0, top),
-                                          finer->own.items + sr_rect_index(finer->rect, 0, bottom)},
+                      (const sr_depth_range *[]){finer->own.items + sr_rect_index(finer->rect, 0, top),
+                                                 finer->own.items + sr_rect_index(finer->rect, 0, bottom)},
                       width);
         for (int x = 1; x <= SR_LAYER_MARGIN; x++) {
             out[-x] = out[0];
@@ -108,27 +110,30 @@ SR_KERNEL(halve, (sr_depth * depth, int level), (depth, level))
 }
 
 /* Only `part` of `all` is written. */
-SR_KERNEL(widen, (sr_span *restrict out, const sr_span *restrict in, sr_rect all, sr_rect part, sr_span *restrict row),
+SR_KERNEL(widen,
+          (sr_depth_range *restrict out, const sr_depth_range *restrict in, sr_rect all, sr_rect part,
+           sr_depth_range *restrict row),
           (out, in, all, part, row))
 {
     const int left = sr_max_int(part.x0 - 1, all.x0), width = sr_min_int(part.x1 + 1, all.x1) - left;
     for (int y = part.y0; y < part.y1; y++) {
-        const sr_span *above = in + sr_rect_index(all, left, sr_max_int(y - 1, all.y0)),
-                      *here = in + sr_rect_index(all, left, y),
-                      *below = in + sr_rect_index(all, left, sr_min_int(y + 1, all.y1 - 1)),
-                      *from = row + (part.x0 - left);
+        const sr_depth_range *above = in + sr_rect_index(all, left, sr_max_int(y - 1, all.y0)),
+                             *here = in + sr_rect_index(all, left, y),
+                             *below = in + sr_rect_index(all, left, sr_min_int(y + 1, all.y1 - 1)),
+                             *from = row + (part.x0 - left);
         for (int x = 0; x < width; x++)
-            row[x + 1] = sr_span_join(sr_span_join(above[x], here[x]), below[x]);
+            row[x + 1] = sr_depth_range_join(sr_depth_range_join(above[x], here[x]), below[x]);
         row[0] = row[1];
         row[width + 1] = row[width];
-        sr_span *onto = out + sr_rect_index(all, part.x0, y);
+        sr_depth_range *onto = out + sr_rect_index(all, part.x0, y);
         for (int x = 0; x < part.x1 - part.x0; x++)
-            onto[x] = sr_span_join(sr_span_join(from[x], from[x + 1]), from[x + 2]);
+            onto[x] = sr_depth_range_join(sr_depth_range_join(from[x], from[x + 1]), from[x + 2]);
     }
 }
 
 /* The filter's faint outer taps must not see past an edge, or it would ring. But on a slope a narrow span is truer. */
-SR_KERNEL(narrow_on_slopes, (sr_span *restrict broad, const sr_span *restrict narrow, sr_rect all, sr_rect part),
+SR_KERNEL(narrow_on_slopes,
+          (sr_depth_range *restrict broad, const sr_depth_range *restrict narrow, sr_rect all, sr_rect part),
           (broad, narrow, all, part))
 {
     for (int y = part.y0; y < part.y1; y++)
@@ -162,8 +167,8 @@ const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer)
     if (memcmp(&layer, &self->served, sizeof layer) == 0)
         return self;
     self->served = layer;
-    sr_span *row = sr_alloc((size_t)(self->rect.x1 - self->rect.x0) + 2, sizeof *row);
-    sr_span *around = SR_RESERVE(self->around, self->own.count), *wide = SR_RESERVE(self->wide, self->own.count);
+    sr_depth_range *row = sr_alloc((size_t)(self->rect.x1 - self->rect.x0) + 2, sizeof *row);
+    sr_depth_range *around = SR_RESERVE(self->around, self->own.count), *wide = SR_RESERVE(self->wide, self->own.count);
     const sr_rect all = self->rect, inner = grown_within(all, layer, 2 * FILTER_REACH),
                   outer = grown_within(all, inner, 1);
     widen(wide, self->own.items, all, grown_within(all, outer, 1), row);
@@ -179,7 +184,8 @@ const float *sr_depth_tile(const sr_depth *depth, sr_rect tile, float memory[SR_
     memset(memory, 0, SR_TILE_PIXELS * sizeof *memory);
     float *first = memory + SR_TILE_RIM * SR_TILE_STRIDE + SR_TILE_RIM;
     for (int y = tile.y0; y < tile.y1; y++)
-        memcpy(first + (y - tile.y0) * SR_TILE_STRIDE, depth->nearness.items + (size_t)y * depth->grid.width + tile.x0,
+        memcpy(first + (y - tile.y0) * SR_TILE_STRIDE,
+               depth->inverse_depth.items + (size_t)y * depth->grid.width + tile.x0,
                (size_t)(tile.x1 - tile.x0) * sizeof *first);
     return first;
 }
@@ -208,12 +214,12 @@ SR_INLINE sr_rect find_difference(const sr_layer *one, const sr_layer *other, sr
     return sr_rect_empty(unlike) ? unlike : sr_rect_meet(tile, sr_layer_reach(unlike, level));
 }
 
-static void lay_within(const sr_layer *tile, sr_rect rect, const sr_layer *from, int level, bool covers)
+static void composite_within(const sr_layer *tile, sr_rect rect, const sr_layer *from, int level, bool covers)
 {
     if (sr_rect_empty(rect))
         return;
     const sr_layer part = sr_layer_part(tile, rect);
-    sr_layer_lay(&part, from, level, covers);
+    sr_layer_composite(&part, from, level, covers);
 }
 
 typedef struct {
@@ -223,11 +229,11 @@ typedef struct {
 /* One row of `wide`, interpolated at the frame's pixels. Steps in it would show as bands on a slope. */
 SR_INLINE void enlarge_spans(span_row *restrict out, const sr_depth_level *reduced, int row, sr_rect rect, int level)
 {
-    const sr_span *spans = reduced->wide.items + sr_rect_index(reduced->rect, -1, row);
+    const sr_depth_range *spans = reduced->wide.items + sr_rect_index(reduced->rect, -1, row);
     const float shrink = 1 / (float)(1 << level);
     for (int x = 0; x < rect.x1 - rect.x0; x++) {
         const float place = ((float)(rect.x0 + x) + 0.5f) * shrink + 0.5f, share = place - (float)(int)place;
-        const sr_span left = spans[(int)place], right = spans[(int)place + 1];
+        const sr_depth_range left = spans[(int)place], right = spans[(int)place + 1];
         out->near[x] = sr_lerp(left.near, right.near, share);
         out->far[x] = sr_lerp(left.far, right.far, share);
     }
@@ -237,16 +243,16 @@ SR_INLINE void find_shares(float *restrict share, const sr_depth *depth, sr_rect
                            float down)
 {
     const int width = rect.x1 - rect.x0, stride = depth->grid.width;
-    const float *here = depth->nearness.items + (size_t)y * stride + rect.x0, *above = y > 0 ? here - stride : here,
-                *below = y + 1 < depth->grid.height ? here + stride : here;
+    const float *here = depth->inverse_depth.items + (size_t)y * stride + rect.x0,
+                *above = y > 0 ? here - stride : here, *below = y + 1 < depth->grid.height ? here + stride : here;
     float row[SR_TILE_WIDTH + 2] = {here[rect.x0 > 0 ? -1 : 0]};
     memcpy(row + 1, here, (size_t)width * sizeof *row);
     row[width + 1] = here[rect.x1 < stride ? width : width - 1];
     for (int x = 0; x < width; x++) {
         const float near = sr_lerp(rows[0].near[x], rows[1].near[x], down),
                     far = sr_lerp(rows[0].far[x], rows[1].far[x], down);
-        share[x] = sr_edge_share(here[x], sr_span_about(here[x], row[x], row[x + 2], above[x], below[x]),
-                                 (sr_span){near, far});
+        share[x] = sr_edge_share(here[x], sr_depth_range_about(here[x], row[x], row[x + 2], above[x], below[x]),
+                                 (sr_depth_range){near, far});
     }
 }
 
@@ -275,13 +281,13 @@ SR_KERNEL(mix_by_depth, (const sr_depth *depth, const sr_layer *far, const sr_la
     }
 }
 
-void sr_depth_lay(const sr_depth *depth, const sr_layer *tile, const sr_layer *far, const sr_layer *near, int level,
-                  bool covers, const sr_junctions *junctions, sr_rgba *spare)
+void sr_depth_composite(const sr_depth *depth, const sr_layer *tile, const sr_layer *far, const sr_layer *near,
+                        int level, bool covers, const sr_upsampling *upsampling, sr_rgba *spare)
 {
     const sr_rect rect = find_difference(far, near, tile->rect, level),
                   all = sr_rect_join(rect, find_difference(far, NULL, tile->rect, level));
     if (sr_rect_empty(rect)) {
-        lay_within(tile, all, far, level, covers);
+        composite_within(tile, all, far, level, covers);
         return;
     }
     const sr_rect rest[] = {{all.x0, all.y0, all.x1, rect.y0},
@@ -289,14 +295,14 @@ void sr_depth_lay(const sr_depth *depth, const sr_layer *tile, const sr_layer *f
                             {rect.x1, rect.y0, all.x1, rect.y1},
                             {all.x0, rect.y1, all.x1, all.y1}};
     for (size_t i = 0; i < SR_COUNT(rest); i++)
-        lay_within(tile, rest[i], far, level, covers);
+        composite_within(tile, rest[i], far, level, covers);
     const sr_layer large[2] = {{rect, spare, SR_TILE_STRIDE}, {rect, spare + SR_TILE_PIXELS, SR_TILE_STRIDE}};
     for (int i = 0; i < 2; i++) {
         sr_layer_fill(&large[i], (sr_rgba){0});
-        sr_layer_lay(&large[i], i ? near : far, level, false);
+        sr_layer_composite(&large[i], i ? near : far, level, false);
     }
     mix_by_depth(depth, &large[0], &large[1], level);
-    if (junctions)
-        sr_junctions_mend(junctions, depth, far, near, &large[0]);
-    sr_layer_lay(tile, &large[0], 0, covers);
+    if (upsampling)
+        sr_upsampling_apply(upsampling, depth, far, near, &large[0]);
+    sr_layer_composite(tile, &large[0], 0, covers);
 }

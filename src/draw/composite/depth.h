@@ -11,32 +11,32 @@
 
 typedef struct {
     float near, far;
-} sr_span;
+} sr_depth_range;
 
-typedef struct sr_junctions sr_junctions;
+typedef struct sr_upsampling sr_upsampling;
 
-SR_INLINE sr_span sr_span_join(sr_span a, sr_span b)
+SR_INLINE sr_depth_range sr_depth_range_join(sr_depth_range a, sr_depth_range b)
 {
-    return (sr_span){sr_max(a.near, b.near), sr_min(a.far, b.far)};
+    return (sr_depth_range){sr_max(a.near, b.near), sr_min(a.far, b.far)};
 }
 
 /* Of a pixel and its four neighbours. */
-SR_INLINE sr_span sr_span_about(float own, float left, float right, float above, float below)
+SR_INLINE sr_depth_range sr_depth_range_about(float own, float left, float right, float above, float below)
 {
-    return (sr_span){sr_max(sr_max(sr_max(left, right), sr_max(above, below)), own),
-                     sr_min(sr_min(sr_min(left, right), sr_min(above, below)), own)};
+    return (sr_depth_range){sr_max(sr_max(sr_max(left, right), sr_max(above, below)), own),
+                            sr_min(sr_min(sr_min(left, right), sr_min(above, below)), own)};
 }
 
 /* How much a surface takes of the nearer of two pictures. Close to either end it takes that picture alone, or a curved
  * rim would let smoke through. */
-SR_INLINE float sr_near_share(float nearness, sr_span ends)
+SR_INLINE float sr_near_share(float inverse_depth, sr_depth_range ends)
 {
     const float middle = (ends.near + ends.far) / 2, steepness = 2.5f / sr_max(ends.near - ends.far, 1e-20f);
-    return sr_clamp(0.5f + (nearness - middle) * steepness, 0, 1);
+    return sr_clamp(0.5f + (inverse_depth - middle) * steepness, 0, 1);
 }
 
 /* A pixel on an object's edge holds a mean, and takes as much of each neighbour's share as that implies. */
-SR_INLINE float sr_edge_share(float own, sr_span about, sr_span ends)
+SR_INLINE float sr_edge_share(float own, sr_depth_range about, sr_depth_range ends)
 {
     return sr_lerp(sr_near_share(about.far, ends), sr_near_share(about.near, ends),
                    (own - about.far) / sr_max(about.near - about.far, 1e-20f));
@@ -45,26 +45,27 @@ SR_INLINE float sr_edge_share(float own, sr_span about, sr_span ends)
 /* Over sr_level_rect, rows end to end. */
 typedef struct {
     bool made;
-    sr_rect rect, served;     /* the second joins the layers for which it has been asked */
-    SR_ARRAY(sr_span) own;    /* of the frame's pixels within each of the level's */
-    SR_ARRAY(sr_span) around; /* within reach of the enlarging filter, or on a slope, of its strong middle */
-    SR_ARRAY(sr_span) wide;   /* a pixel further */
+    sr_rect rect, served;            /* the second joins the layers for which it has been asked */
+    SR_ARRAY(sr_depth_range) own;    /* of the frame's pixels within each of the level's */
+    SR_ARRAY(sr_depth_range) around; /* within reach of the enlarging filter, or on a slope, of its strong middle */
+    SR_ARRAY(sr_depth_range) wide;   /* a pixel further */
 } sr_depth_level;
 
 /* Start as {0}. */
 typedef struct {
     sr_grid grid;
     sr_rect rect; /* outside it there is nothing; empty if there is nothing at all */
-    /* sr_nearness of each pixel of the whole grid, rows end to end: the mean of its samples, with 0 for nothing. */
-    SR_ARRAY(float) nearness;
+    /* sr_inverse_depth of each pixel of the whole grid, rows end to end: the mean of its samples, with 0 for nothing.
+     */
+    SR_ARRAY(float) inverse_depth;
     SR_ARRAY(float) tile_nearest;
     sr_depth_level levels[SR_LEVELS];
 } sr_depth;
 
 void sr_depth_release(sr_depth *depth);
 
-/* Starts a frame, and returns `nearness` for the caller to fill within `rect`. Then comes sr_depth_finish, for each
- * tile. */
+/* Starts a frame, and returns `inverse_depth` for the caller to fill within `rect`. Then comes sr_depth_finish, for
+ * each tile. */
 float *sr_depth_begin(sr_depth *depth, sr_grid grid, sr_rect rect);
 void sr_depth_finish(sr_depth *depth, size_t tile);
 
@@ -76,9 +77,11 @@ float sr_depth_nearest(const sr_depth *depth, sr_rect rect);
  */
 const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer);
 
-/* Copies the nearness of a tile and its rim to memory that is laid out like a tile's, and returns its first pixel. */
+/* Copies the inverse depth of a tile and its rim to memory that is laid out like a tile's, and returns its first pixel.
+ */
 const float *sr_depth_tile(const sr_depth *depth, sr_rect tile, float memory[SR_TILE_PIXELS]);
 
-/* Like sr_layer_lay, for a layer that was drawn twice. `junctions` may be NULL, and `spare` is memory for two tiles. */
-void sr_depth_lay(const sr_depth *depth, const sr_layer *tile, const sr_layer *far, const sr_layer *near, int level,
-                  bool covers, const sr_junctions *junctions, sr_rgba *spare);
+/* Like sr_layer_composite, for a layer that was drawn twice. `upsampling` may be NULL, and `spare` is memory for two
+ * tiles. */
+void sr_depth_composite(const sr_depth *depth, const sr_layer *tile, const sr_layer *far, const sr_layer *near,
+                        int level, bool covers, const sr_upsampling *upsampling, sr_rgba *spare);

@@ -6,11 +6,11 @@
 /* What one worker needs. */
 typedef struct {
     sr_rgba picture[SR_TILE_PIXELS], backdrop[SR_TILE_PIXELS], matter[SR_TILE_PIXELS], spare[2 * SR_TILE_PIXELS];
-    float nearness[SR_TILE_PIXELS];
-} sr_desk;
+    float inverse_depth[SR_TILE_PIXELS];
+} sr_tile_scratch;
 
-/* Makes the worker's desk if it has none. Release with free. */
-sr_desk *sr_desk_of(sr_desk **desk);
+/* Makes the worker's scratch if it has none. Release with free. */
+sr_tile_scratch *sr_tile_scratch_of(sr_tile_scratch **scratch);
 
 bool sr_pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile);
 void sr_pass_draw_specks(const sr_plan *plan, const sr_pass *pass, size_t tile, const sr_canvas *canvas);
@@ -22,7 +22,7 @@ bool sr_stack_has_particles(const sr_plan *plan, size_t pass_count, size_t tile)
  * if alpha does not matter. `light`, unless it is NULL, receives the part that covers nothing. False, with nothing
  * written, if the tile shows only the plain background. */
 bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr_layer *onto, sr_layer *backdrop,
-                   const sr_layer *light, sr_desk *desk);
+                   const sr_layer *light, sr_tile_scratch *scratch);
 /* Turns that `light` into the rest of a finished tile, whose particles have been exposed by `gain`. */
 void sr_stack_matter(const sr_layer *light, const sr_layer *tile, float gain);
 

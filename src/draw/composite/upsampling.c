@@ -6,22 +6,22 @@
 /* Where a layer's two pictures differ by less than this, a wrong mix of them does not show, even in the
  * largest patches. Those of each finer level can take twice as much. */
 #define UNSEEN_GAP 0.01f
-/* Surfaces are one unless their nearness differs by this share. */
+/* Surfaces are one unless their inverse depth differs by this share. */
 #define LEAST_STEP 1e-3f
 
-/* Beside an edge, no slope excuses a picture whose nearness is off by this share. */
+/* Beside an edge, no slope excuses a picture whose inverse depth is off by this share. */
 #define GREATEST_SLIP 0.07f
 
 /* Flags of the layer's pixels. Mending fades out across a cell toward those of its corners that are not MENDED. */
-enum { SEARCHED = 1, MENDED = 2, REDRAWN = 4 };
+enum { SEARCHED = 1, REFINED = 2, REDRAWN = 4 };
 enum { TAPS = 4, PICTURES = 4, WIDEST_CELL = 1 << (SR_LEVELS - 1), CELL_PIXELS = WIDEST_CELL * WIDEST_CELL };
 
-void sr_junctions_release(sr_junctions *junctions)
+void sr_upsampling_release(sr_upsampling *upsampling)
 {
-    free(junctions->flags.items);
-    free(junctions->depths.items);
-    free(junctions->far.layer.pixels);
-    free(junctions->near.layer.pixels);
+    free(upsampling->flags.items);
+    free(upsampling->depths.items);
+    free(upsampling->far.layer.pixels);
+    free(upsampling->near.layer.pixels);
 }
 
 SR_INLINE bool holds(sr_rect rect, int x, int y)
@@ -41,16 +41,16 @@ static int search_level(int level)
     return sr_max_int(level - 2, 1);
 }
 
-/* Above 0 for a block that lies between two depths, farther from both than `slope`. Sky has a nearness
+/* Above 0 for a block that lies between two depths, farther from both than `slope`. Sky has an inverse depth
  * of 0, so the steps are taken as shares. */
-SR_INLINE float apartness(sr_span block, sr_span ends, float slope)
+SR_INLINE float apartness(sr_depth_range block, sr_depth_range ends, float slope)
 {
     return sr_min((ends.near - block.near - slope) / sr_max(ends.near, 1e-20f),
                   (block.far - ends.far - slope) / sr_max(block.far, 1e-20f)) -
            LEAST_STEP;
 }
 
-static void flag(sr_junctions *self, sr_rect rect, uint8_t bit)
+static void flag(sr_upsampling *self, sr_rect rect, uint8_t bit)
 {
     rect = sr_rect_meet(rect, self->all);
     for (int y = rect.y0; y < rect.y1; y++)
@@ -60,7 +60,7 @@ static void flag(sr_junctions *self, sr_rect rect, uint8_t bit)
 
 /* Whether neither picture suits a block. A slope suits their mix, and gains `spans` of the block's on the way to an
  * end. */
-SR_INLINE bool lies_between(sr_span block, sr_span ends, float spans, int level)
+SR_INLINE bool lies_between(sr_depth_range block, sr_depth_range ends, float spans, int level)
 {
     /* The finest layers are the dearest to draw again and have the smallest patches, so there only a wide step counts.
      */
@@ -71,21 +71,21 @@ SR_INLINE bool lies_between(sr_span block, sr_span ends, float spans, int level)
 }
 
 /* All that has a say in how a pixel of the layer is mixed. */
-static sr_span ends_about(const sr_depth_level *reduced, int x, int y)
+static sr_depth_range ends_about(const sr_depth_level *reduced, int x, int y)
 {
     const sr_rect rect = sr_rect_meet(reduced->rect, (sr_rect){x - 1, y - 1, x + 2, y + 2});
-    const sr_span *top = reduced->wide.items + sr_rect_index(reduced->rect, rect.x0, rect.y0),
-                  *bottom = reduced->wide.items + sr_rect_index(reduced->rect, rect.x0, rect.y1 - 1);
+    const sr_depth_range *top = reduced->wide.items + sr_rect_index(reduced->rect, rect.x0, rect.y0),
+                         *bottom = reduced->wide.items + sr_rect_index(reduced->rect, rect.x0, rect.y1 - 1);
     const int last = rect.x1 - rect.x0 - 1;
-    return sr_span_join(sr_span_join(top[0], top[last]), sr_span_join(bottom[0], bottom[last]));
+    return sr_depth_range_join(sr_depth_range_join(top[0], top[last]), sr_depth_range_join(bottom[0], bottom[last]));
 }
 
 /* Flags the cells around any such block in a pixel of the layer. */
-static void search_pixel(sr_junctions *self, const sr_depth *depth, int x, int y)
+static void search_pixel(sr_upsampling *self, const sr_depth *depth, int x, int y)
 {
     const int level = self->level, fine = search_level(level), count = 1 << (level - fine), side = 1 << fine;
     const sr_depth_level *blocks = &depth->levels[fine];
-    const sr_span ends = ends_about(&depth->levels[level], x, y);
+    const sr_depth_range ends = ends_about(&depth->levels[level], x, y);
     const float spans = 5 * (float)(1 << level) / (float)(side - 1);
     const sr_rect within =
         sr_rect_meet(blocks->rect, (sr_rect){x * count, y * count, (x + 1) * count, (y + 1) * count});
@@ -98,7 +98,7 @@ static void search_pixel(sr_junctions *self, const sr_depth *depth, int x, int y
     if (sr_rect_empty(found))
         return;
     const sr_rect corners = sr_rect_grown(cells_over(found, level), 1, 0), taps = sr_rect_grown(corners, 2, 2);
-    flag(self, corners, MENDED);
+    flag(self, corners, REFINED);
     flag(self, taps, REDRAWN);
     self->rect = sr_rect_join(self->rect, sr_rect_meet(taps, self->all));
 }
@@ -109,9 +109,10 @@ static float most_apart(const sr_depth_level *blocks, sr_rect within, int step, 
 {
     float best = middle, most = 0;
     for (int y = within.y0; y < within.y1; y++) {
-        const sr_span *row = blocks->own.items + sr_rect_index(blocks->rect, 0, y);
+        const sr_depth_range *row = blocks->own.items + sr_rect_index(blocks->rect, 0, y);
         for (int x = within.x0 + ((y - within.x0) & (step - 1)); x < within.x1; x += step) {
-            const sr_span block = row[x], ends = block.far > middle ? (sr_span){near, middle} : (sr_span){middle, far};
+            const sr_depth_range block = row[x], ends = block.far > middle ? (sr_depth_range){near, middle}
+                                                                           : (sr_depth_range){middle, far};
             const float own = block.near - block.far,
                         slope = sr_max(4 * own, sr_min(16 * own, GREATEST_SLIP * block.near));
             if (sr_min(ends.near - block.near, block.far - ends.far) <= slope)
@@ -124,20 +125,20 @@ static float most_apart(const sr_depth_level *blocks, sr_rect within, int step, 
     return best;
 }
 
-static sr_span choose_depths(const sr_junctions *self, const sr_depth *depth, int x, int y)
+static sr_depth_range choose_depths(const sr_upsampling *self, const sr_depth *depth, int x, int y)
 {
     const int fine = search_level(self->level), count = 1 << (self->level - fine), reach = 3 * count / 2;
     const sr_depth_level *blocks = &depth->levels[fine];
-    const sr_span ends = depth->levels[self->level].around.items[sr_rect_index(self->all, x, y)];
+    const sr_depth_range ends = depth->levels[self->level].around.items[sr_rect_index(self->all, x, y)];
     const sr_rect own = {x * count, y * count, (x + 1) * count, (y + 1) * count},
                   within = sr_rect_meet(blocks->rect, sr_rect_grown(own, reach + 1, reach + 1));
     const float first = most_apart(blocks, within, count, ends.far, ends.far, ends.near),
                 second = first > ends.far ? most_apart(blocks, within, count, ends.far, first, ends.near) : first;
-    return (sr_span){sr_max(first, second), sr_min(first, second)};
+    return (sr_depth_range){sr_max(first, second), sr_min(first, second)};
 }
 
 /* Flags the pixels at which the two pictures differ, and their neighbours, and returns the bounds of those. */
-static sr_rect flag_unlike(sr_junctions *self, const sr_layer *far, const sr_layer *near)
+static sr_rect flag_unlike(sr_upsampling *self, const sr_layer *far, const sr_layer *near)
 {
     const float unseen = UNSEEN_GAP * (float)(WIDEST_CELL >> self->level);
     sr_rect bounds = {0};
@@ -156,7 +157,8 @@ static sr_rect flag_unlike(sr_junctions *self, const sr_layer *far, const sr_lay
     return bounds;
 }
 
-bool sr_junctions_find(sr_junctions *self, const sr_depth *depth, const sr_layer *far, const sr_layer *near, int level)
+bool sr_upsampling_find(sr_upsampling *self, const sr_depth *depth, const sr_layer *far, const sr_layer *near,
+                        int level)
 {
     self->level = level;
     self->all = depth->levels[level].rect;
@@ -171,45 +173,45 @@ bool sr_junctions_find(sr_junctions *self, const sr_depth *depth, const sr_layer
     self->rect = sr_rect_meet(self->rect, far->rect);
     if (sr_rect_empty(self->rect))
         return false;
-    sr_span *depths = SR_RESERVE(self->depths, count);
+    sr_depth_range *depths = SR_RESERVE(self->depths, count);
     for (int y = self->rect.y0; y < self->rect.y1; y++)
         for (int x = self->rect.x0; x < self->rect.x1; x++) {
             const size_t i = sr_rect_index(self->all, x, y);
-            depths[i] = self->flags.items[i] & REDRAWN ? choose_depths(self, depth, x, y) : (sr_span){0};
+            depths[i] = self->flags.items[i] & REDRAWN ? choose_depths(self, depth, x, y) : (sr_depth_range){0};
         }
-    sr_sheet_cover(&self->far, self->rect);
-    sr_sheet_cover(&self->near, self->rect);
+    sr_image_buffer_resize(&self->far, self->rect);
+    sr_image_buffer_resize(&self->near, self->rect);
     return true;
 }
 
 typedef struct {
-    const sr_junctions *junctions;
+    const sr_upsampling *upsampling;
     const sr_depth *depth;
     const sr_layer *pictures[PICTURES]; /* from far to near */
-} mending;
+} refining;
 
 /* A pixel of the layer, as it would be in front of a surface. */
-SR_INLINE sr_rgba tap_at(const mending *job, int x, int y, float nearness)
+SR_INLINE sr_rgba tap_at(const refining *job, int x, int y, float inverse_depth)
 {
-    const sr_junctions *self = job->junctions;
+    const sr_upsampling *self = job->upsampling;
     if (!holds(self->rect, x, y))
         return (sr_rgba){0};
     const size_t i = sr_rect_index(self->all, x, y);
-    const sr_span ends = job->depth->levels[self->level].around.items[i], between = self->depths.items[i];
+    const sr_depth_range ends = job->depth->levels[self->level].around.items[i], between = self->depths.items[i];
     const float depths[PICTURES] = {ends.far, between.far, between.near, ends.near};
-    const int first = (nearness > between.far) + (nearness > between.near);
+    const int first = (inverse_depth > between.far) + (inverse_depth > between.near);
     const sr_rgba far = *sr_layer_at(job->pictures[first], x, y), near = *sr_layer_at(job->pictures[first + 1], x, y);
-    const sr_span span = {depths[first + 1], depths[first]};
+    const sr_depth_range span = {depths[first + 1], depths[first]};
     /* Depths that are close are likely to be of one slope, along which the picture changes evenly. */
     const float closeness = sr_clamp(5 * span.far / sr_max(span.near, 1e-20f) - 3.5f, 0, 1),
-                even = sr_clamp((nearness - span.far) / sr_max(span.near - span.far, 1e-20f), 0, 1);
-    return far + (near - far) * sr_lerp(sr_near_share(nearness, span), even, closeness);
+                even = sr_clamp((inverse_depth - span.far) / sr_max(span.near - span.far, 1e-20f), 0, 1);
+    return far + (near - far) * sr_lerp(sr_near_share(inverse_depth, span), even, closeness);
 }
 
-/* The nearness of some of the frame's pixels, and the extremes of each and its four neighbours. */
+/* The inverse depth of some of the frame's pixels, and the extremes of each and its four neighbours. */
 typedef struct {
     float own[CELL_PIXELS], near[CELL_PIXELS], far[CELL_PIXELS];
-    sr_span ends;
+    sr_depth_range ends;
     float middle; /* of a third surface, or else ends.far */
 } survey;
 
@@ -219,12 +221,12 @@ SR_INLINE void take_survey(survey *restrict out, const sr_depth *depth, sr_rect 
     /* Unless the frame ends there, the rows are taken whole, which vectorises. */
     const bool inside = rect.x0 > 0 && rect.x1 < stride;
     for (int y = rect.y0, i = 0; y < rect.y1; y++, i += width) {
-        const float *here = depth->nearness.items + (size_t)y * stride + rect.x0, *above = y > 0 ? here - stride : here,
-                    *below = y + 1 < depth->grid.height ? here + stride : here;
+        const float *here = depth->inverse_depth.items + (size_t)y * stride + rect.x0,
+                    *above = y > 0 ? here - stride : here, *below = y + 1 < depth->grid.height ? here + stride : here;
         for (int x = 0; x < width; x++) {
             const int left = inside || rect.x0 + x > 0 ? x - 1 : x,
                       right = inside || rect.x0 + x + 1 < stride ? x + 1 : x;
-            const sr_span about = sr_span_about(here[x], here[left], here[right], above[x], below[x]);
+            const sr_depth_range about = sr_depth_range_about(here[x], here[left], here[right], above[x], below[x]);
             out->own[i + x] = here[x];
             out->near[i + x] = about.near;
             out->far[i + x] = about.far;
@@ -236,13 +238,13 @@ SR_INLINE void take_survey(survey *restrict out, const sr_depth *depth, sr_rect 
         nearest = sr_max_int(nearest, (int32_t)sr_bits(out->near[i]));
         farthest = sr_min_int(farthest, (int32_t)sr_bits(out->far[i]));
     }
-    out->ends = (sr_span){sr_from_bits((uint32_t)nearest), sr_from_bits((uint32_t)farthest)};
+    out->ends = (sr_depth_range){sr_from_bits((uint32_t)nearest), sr_from_bits((uint32_t)farthest)};
     out->middle = out->ends.far;
     if (out->ends.near - out->ends.far < 0.01f * out->ends.near)
         return;
     float apart[CELL_PIXELS], most = 0;
     for (int i = 0; i < count; i++)
-        apart[i] = apartness((sr_span){out->near[i], out->far[i]}, out->ends,
+        apart[i] = apartness((sr_depth_range){out->near[i], out->far[i]}, out->ends,
                              WIDEST_CELL / 2.0f * (out->near[i] - out->far[i]));
     for (int i = 0; i < count; i++)
         if (apart[i] > most) {
@@ -252,14 +254,14 @@ SR_INLINE void take_survey(survey *restrict out, const sr_depth *depth, sr_rect 
 }
 
 /* Enlarges the cell as for one surface. `rect` is the part of it that is wanted, and `out` gets its rows end to end. */
-SR_INLINE void enlarge(sr_rgba *restrict out, const mending *job, sr_rect rect, const float (*weights)[TAPS],
-                       float nearness)
+SR_INLINE void enlarge(sr_rgba *restrict out, const refining *job, sr_rect rect, const float (*weights)[TAPS],
+                       float inverse_depth)
 {
-    const int level = job->junctions->level, half = (1 << level) / 2, last = (1 << level) - 1;
+    const int level = job->upsampling->level, half = (1 << level) / 2, last = (1 << level) - 1;
     const sr_rect cell = cells_over(rect, level);
     sr_rgba taps[TAPS][TAPS];
     for (int i = 0; i < TAPS * TAPS; i++)
-        taps[i / TAPS][i % TAPS] = tap_at(job, cell.x0 - 2 + i % TAPS, cell.y0 - 2 + i / TAPS, nearness);
+        taps[i / TAPS][i % TAPS] = tap_at(job, cell.x0 - 2 + i % TAPS, cell.y0 - 2 + i / TAPS, inverse_depth);
     for (int y = rect.y0; y < rect.y1; y++) {
         const float *down = weights[(y + half) & last];
         sr_rgba row[TAPS];
@@ -272,8 +274,8 @@ SR_INLINE void enlarge(sr_rgba *restrict out, const mending *job, sr_rect rect, 
     }
 }
 
-SR_INLINE void mend_cell(const mending *job, const sr_layer *large, sr_rect cell, const float (*weights)[TAPS],
-                         sr_rgba corners, survey *seen)
+SR_INLINE void refine_cell(const refining *job, const sr_layer *large, sr_rect cell, const float (*weights)[TAPS],
+                           sr_rgba corners, survey *seen)
 {
     const sr_rect rect = sr_rect_meet(cell, large->rect);
 
@@ -288,8 +290,8 @@ SR_INLINE void mend_cell(const mending *job, const sr_layer *large, sr_rect cell
             continue;
         enlarge(next, job, rect, weights, surfaces[s]);
         for (int i = 0; i < count; i++)
-            share[i] = sr_edge_share(seen->own[i], (sr_span){seen->near[i], seen->far[i]},
-                                     (sr_span){surfaces[s], surfaces[s - 1]});
+            share[i] = sr_edge_share(seen->own[i], (sr_depth_range){seen->near[i], seen->far[i]},
+                                     (sr_depth_range){surfaces[s], surfaces[s - 1]});
         for (int i = 0; i < count; i++)
             sum[i] += (next[i] - sum[i]) * share[i];
     }
@@ -304,9 +306,9 @@ SR_INLINE void mend_cell(const mending *job, const sr_layer *large, sr_rect cell
     }
 }
 
-SR_KERNEL(mend, (const mending *job, const sr_layer *large), (job, large))
+SR_KERNEL(refine, (const refining *job, const sr_layer *large), (job, large))
 {
-    const sr_junctions *self = job->junctions;
+    const sr_upsampling *self = job->upsampling;
     const int side = 1 << self->level;
     const sr_rect cells = sr_rect_meet(cells_over(large->rect, self->level), sr_rect_grown(self->rect, 1, 2));
     float weights[WIDEST_CELL][TAPS] = {0};
@@ -317,18 +319,18 @@ SR_KERNEL(mend, (const mending *job, const sr_layer *large), (job, large))
         const uint8_t *above = self->flags.items + sr_rect_index(self->all, 0, y - 1),
                       *below = self->flags.items + sr_rect_index(self->all, 0, y);
         for (int x = cells.x0; x < cells.x1; x++)
-            if ((above[x - 1] | above[x] | below[x - 1] | below[x]) & MENDED)
-                mend_cell(
+            if ((above[x - 1] | above[x] | below[x - 1] | below[x]) & REFINED)
+                refine_cell(
                     job, large, sr_rect_grown((sr_rect){x * side, y * side, x * side, y * side}, side / 2, side / 2),
                     weights,
-                    (sr_rgba){above[x - 1] & MENDED, above[x] & MENDED, below[x - 1] & MENDED, below[x] & MENDED} /
-                        (float)MENDED,
+                    (sr_rgba){above[x - 1] & REFINED, above[x] & REFINED, below[x - 1] & REFINED, below[x] & REFINED} /
+                        (float)REFINED,
                     &seen);
     }
 }
 
-void sr_junctions_mend(const sr_junctions *junctions, const sr_depth *depth, const sr_layer *far, const sr_layer *near,
-                       const sr_layer *large)
+void sr_upsampling_apply(const sr_upsampling *upsampling, const sr_depth *depth, const sr_layer *far,
+                         const sr_layer *near, const sr_layer *large)
 {
-    mend(&(mending){junctions, depth, {far, &junctions->far.layer, &junctions->near.layer, near}}, large);
+    refine(&(refining){upsampling, depth, {far, &upsampling->far.layer, &upsampling->near.layer, near}}, large);
 }

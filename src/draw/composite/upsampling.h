@@ -8,20 +8,21 @@
 #include "draw/composite/depth.h"
 
 /* Start as {0}. */
-struct sr_junctions {
+struct sr_upsampling {
     int level;
-    sr_rect all;              /* the arrays cover this, rows end to end */
-    sr_rect rect;             /* the layer's pixels that must be drawn again; empty if there is no junction */
-    SR_ARRAY(uint8_t) flags;  /* of each pixel */
-    SR_ARRAY(sr_span) depths; /* against which to draw them */
-    sr_sheet far, near;       /* for the rasteriser to fill with the result */
+    sr_rect all;                     /* the arrays cover this, rows end to end */
+    sr_rect rect;                    /* the layer's pixels that must be drawn again; empty if there is no junction */
+    SR_ARRAY(uint8_t) flags;         /* of each pixel */
+    SR_ARRAY(sr_depth_range) depths; /* against which to draw them */
+    sr_image_buffer far, near;       /* for the rasteriser to fill with the result */
 };
 
-void sr_junctions_release(sr_junctions *junctions);
+void sr_upsampling_release(sr_upsampling *upsampling);
 
 /* For a layer that has been drawn twice. Says whether any would show. */
-bool sr_junctions_find(sr_junctions *self, const sr_depth *depth, const sr_layer *far, const sr_layer *near, int level);
+bool sr_upsampling_find(sr_upsampling *self, const sr_depth *depth, const sr_layer *far, const sr_layer *near,
+                        int level);
 
 /* Replaces their cells in part of the enlarged layer. */
-void sr_junctions_mend(const sr_junctions *junctions, const sr_depth *depth, const sr_layer *far, const sr_layer *near,
-                       const sr_layer *large);
+void sr_upsampling_apply(const sr_upsampling *upsampling, const sr_depth *depth, const sr_layer *far,
+                         const sr_layer *near, const sr_layer *large);

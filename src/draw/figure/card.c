@@ -109,7 +109,7 @@ SR_KERNEL(tumble,
         const float cosine = sr_cos_turns(turns), sine = sr_sin_turns(turns);
         const sr_basis now = {turn_about(axis, cosine, sine, start.x), turn_about(axis, cosine, sine, start.y),
                               turn_about(axis, cosine, sine, start.z)};
-        sr_lay(&view, mirrored, false, now, out, i);
+        sr_orient(&view, mirrored, false, now, out, i);
         SR_SET_LANE(normals, i, sr_turn_back(view.axes, now.z));
     }
 }

@@ -13,8 +13,8 @@ typedef struct {
     const char *blend; /* its default */
     /* GLSL for `vec4 figure()`: premultiplied, at full strength. It can read `at`, which runs from -1 to 1 across
      * the particle, y down; `pixels`, those in one unit of `at`; `in_a_pixel(way)`, the most that dot(at, way) changes
-     * in one; `edge(d)`, the coverage d pixels inside a rim; and its own numbers as `own` and `more`, and its look's as
-     * `dials`. It must be 0 outside its square and rim. With a `mean_of`, it sets `mean` to the same. */
+     * in one; `edge(d)`, the coverage d pixels inside a rim; and its instance attributes as `own` and `more`, and its
+     * look's as `uniforms`. It must be 0 outside its square and rim. With a `mean_of`, it sets `mean` to the same. */
     const char *shader;
     float mean, variance; /* as in sr_profile */
     float error_at_8;     /* of drawing it 8 pixels wide and scaling up; 0 for a figure with a sharp rim */
@@ -22,24 +22,24 @@ typedef struct {
     bool takes_texture;   /* it can do without, and has the sprite's shader when given one */
     bool tumbles;         /* `arrange` lays it, with or without `draw.facing` */
     bool sized_in_pixels;
-    bool round;      /* it lies within the circle that its square holds */
-    bool streak;     /* when it is thin, it is a dash however long it is */
-    bool lit;        /* by default */
-    bool soft;       /* by default it fades where it meets objects */
-    int own_numbers; /* how many `arrange` or `emit` give each mark */
+    bool round;          /* it lies within the circle that its square holds */
+    bool streak;         /* when it is thin, it is a dash however long it is */
+    bool lit;            /* by default */
+    bool soft;           /* by default it fades where it meets objects */
+    int attribute_count; /* how many `arrange` or `emit` give each sprite */
     /* The rest may be NULL. This finishes the look, after all else. */
     bool (*prepare)(sr_look *look, sr_bound from, sr_error *error);
     /* Changes a block's projection from that of a plain figure which faces the camera. */
     void (*arrange)(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample,
                     sr_projection *projection);
     /* For a figure whose mean differs from one particle to the next. */
-    sr_rgba (*mean_of)(const sr_look *look, const float own[SR_OWN_NUMBERS]);
+    sr_rgba (*mean_of)(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES]);
     /* The radius about its middle in which a round figure is empty. */
-    float (*hole_of)(const float own[SR_OWN_NUMBERS]);
+    float (*hole_of)(const float attributes[SR_INSTANCE_ATTRIBUTES]);
     /* Takes the place of the fog and of sr_projection_emit. */
     void (*emit)(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *projection);
-    /* Lays out a mark's quad itself, each corner as SR_CORNER, in a layer that is `shrink` times the frame's size. */
-    void (*corners)(const sr_mark *mark, float shrink, sr_rgba corners[4]);
+    /* Lays out a sprite's quad itself, each corner as SR_CORNER, in a layer that is `shrink` times the frame's size. */
+    void (*corners)(const sr_sprite *sprite, float shrink, sr_rgba corners[4]);
     /* How far back the simulation must remember each particle's way. */
     float (*trail_seconds)(const sr_look *look);
 } sr_figure;

@@ -20,19 +20,22 @@ const sr_key sr_flipbook_keys[] = {
     {0},
 };
 
-/* A particle's own numbers are two cells. The share of the second rides on the first one's x, as its fraction. */
+/* A particle's instance attributes are two cells. The share of the second rides on the first one's x, as its fraction.
+ */
 #define MOST_SHARE 0.998f
 
-static const char one_frame[] = SR_ATLAS_GLSL "vec4 figure() {\n"
-                                              "    mean = mean_in(own);\n"
-                                              "    return picture_in(own) * (HARD_EDGED ? within_square() : 1);\n"
-                                              "}";
+static const char one_frame[] =
+    SR_ATLAS_GLSL "vec4 figure() {\n"
+                  "    mean = mean_in(attributes0);\n"
+                  "    return picture_in(attributes0) * (HARD_EDGED ? within_square() : 1);\n"
+                  "}";
 
-static const char two_frames[] = SR_ATLAS_GLSL
-    "vec4 figure() {\n"
-    "    mean = mix(mean_in(own), mean_in(more), fract(own.x));\n"
-    "    return mix(picture_in(own), picture_in(more), fract(own.x)) * (HARD_EDGED ? within_square() : 1);\n"
-    "}";
+static const char two_frames[] =
+    SR_ATLAS_GLSL "vec4 figure() {\n"
+                  "    mean = mix(mean_in(attributes0), mean_in(attributes1), fract(attributes0.x));\n"
+                  "    return mix(picture_in(attributes0), picture_in(attributes1), fract(attributes0.x)) * "
+                  "(HARD_EDGED ? within_square() : 1);\n"
+                  "}";
 
 /* Binds `{pick: [0, 1, ...]}` as the frame, with whatever else stands beside the files' `pick`. */
 static bool pick_frame(sr_look *look, sr_bound choice, const sr_node *files, sr_error *error)
@@ -127,24 +130,24 @@ bool sr_flipbook_read(sr_look *look, sr_bound draw, sr_error *error)
 
 static sr_rgba mean_in(const sr_atlas *atlas, const float *cell)
 {
-    return sr_atlas_mean(atlas, (sr_cell){(int)cell[0], (int)cell[1], (int)cell[2], (int)cell[3]});
+    return sr_atlas_mean(atlas, (sr_atlas_cell){(int)cell[0], (int)cell[1], (int)cell[2], (int)cell[3]});
 }
 
-static sr_rgba mean_of(const sr_look *look, const float own[SR_OWN_NUMBERS])
+static sr_rgba mean_of(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES])
 {
     const sr_atlas *atlas = look->flipbook.atlas;
-    const sr_rgba first = mean_in(atlas, own);
+    const sr_rgba first = mean_in(atlas, attributes);
     if (!look->flipbook.blend)
         return first;
-    return first + (mean_in(atlas, own + 4) - first) * (own[0] - sr_floor(own[0]));
+    return first + (mean_in(atlas, attributes + 4) - first) * (attributes[0] - sr_floor(attributes[0]));
 }
 
 void sr_flipbook_equip(sr_look *look, sr_figure *figure)
 {
     figure->shader = look->flipbook.blend ? two_frames : one_frame;
-    figure->own_numbers = look->flipbook.blend ? 8 : 4;
+    figure->attribute_count = look->flipbook.blend ? 8 : 4;
     figure->mean_of = mean_of;
-    sr_atlas_set_dials(look->flipbook.atlas, look->dials);
+    sr_atlas_set_uniforms(look->flipbook.atlas, look->uniforms);
 }
 
 /* From 0 up to the count of frames. Over a life, every frame gets an equal time, but a dissolve ends on the last. */
@@ -175,12 +178,12 @@ SR_KERNEL(find_frames, (const sr_look *look, const sr_sample *sample, sr_lanes *
     }
 }
 
-static void put_cell(sr_lanes *own, int i, sr_cell cell)
+static void put_cell(sr_lanes *attributes, int i, sr_atlas_cell cell)
 {
-    own[0][i] = (float)cell.x;
-    own[1][i] = (float)cell.y;
-    own[2][i] = (float)cell.width;
-    own[3][i] = (float)cell.height;
+    attributes[0][i] = (float)cell.x;
+    attributes[1][i] = (float)cell.y;
+    attributes[2][i] = (float)cell.width;
+    attributes[3][i] = (float)cell.height;
 }
 
 void sr_flipbook_turn(const sr_look *look, const sr_slice *slice, const sr_sample *sample, sr_projection *out)
@@ -192,14 +195,16 @@ void sr_flipbook_turn(const sr_look *look, const sr_slice *slice, const sr_sampl
     find_frames(look, sample, &frames);
     for (int i = 0; i < sample->block.lanes; i++) {
         const int frame = (int)frames[i];
-        const sr_cell first = atlas->cells[frame], second = atlas->cells[frame + 1 < atlas->count ? frame + 1 : 0];
+        const sr_atlas_cell first = atlas->cells[frame],
+                            second = atlas->cells[frame + 1 < atlas->count ? frame + 1 : 0];
         const float share = self->blend ? sr_clamp(frames[i] - (float)frame - 0.002f, 0, MOST_SHARE) : 0;
-        put_cell(out->own, i, first);
-        put_cell(out->own + 4, i, second);
-        out->own[0][i] += share;
+        put_cell(out->attributes, i, first);
+        put_cell(out->attributes + 4, i, second);
+        out->attributes[0][i] += share;
         if (!keeps_aspect)
             continue;
-        const float aspect = sr_lerp(out->own[3][i] / out->own[2][i], out->own[7][i] / out->own[6][i], share);
+        const float aspect = sr_lerp(out->attributes[3][i] / out->attributes[2][i],
+                                     out->attributes[7][i] / out->attributes[6][i], share);
         out->down[0][i] *= aspect;
         out->down[1][i] *= aspect;
     }

@@ -23,5 +23,5 @@ bool sr_flipbook_read(sr_look *look, sr_bound draw, sr_error *error);
 /* Makes a figure show the look's atlas. */
 void sr_flipbook_equip(sr_look *look, sr_figure *figure);
 
-/* Gives a block's particles their pictures, as their own numbers. */
+/* Gives a block's particles their pictures, as their instance attributes. */
 void sr_flipbook_turn(const sr_look *look, const sr_slice *slice, const sr_sample *sample, sr_projection *out);

@@ -20,7 +20,7 @@ struct sr_look {
     const sr_texture *texture;
     const sr_texture *pattern; /* which tiles; a figure's own, in place of a texture */
     float nearest_up_to;       /* the radius, in pixels, to which its nearest fine texel will do */
-    float dials[4];            /* for its shader */
+    float uniforms[4];         /* for its shader */
     sr_profile profile;
     /* By what share its profile overstates the error where there are no objects, whose depth a layer also blurs. */
     float slack_in_the_open;
@@ -40,7 +40,7 @@ bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_look
 sr_figure *sr_look_own_figure(sr_look *look, sr_arena *arena);
 
 /* Whether its figures lie in planes of the scene's, rather than facing the camera. */
-static inline bool sr_look_is_laid(const sr_look *look)
+static inline bool sr_look_is_oriented(const sr_look *look)
 {
     return look->facing.width || look->figure->tumbles;
 }

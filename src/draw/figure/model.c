@@ -57,7 +57,7 @@ static sr_vec texel_light(const sr_texture_map *map, const float uv[2], bool lin
 /* Adds a part's share to the means, from random spots on its triangles. */
 static void add_to_means(model *self, const sr_mesh_part *part, bool linear)
 {
-    const sr_mesh *mesh = self->prop.body->mesh;
+    const sr_mesh *mesh = self->prop.draw_mesh->mesh;
     const sr_material *material = &self->prop.material;
     const size_t count = 1 + SPOTS_FOR_MEANS * part->count / mesh->triangle_count;
     sr_texture_map color_map = part->maps[SR_COLOR_MAP];
@@ -105,9 +105,9 @@ static bool prepare(sr_look *look, sr_bound from, sr_error *error)
     const bool loaded = sr_prop_load(&self->prop, (sr_bound){object, self->of.scope}, look->linear, &earlier, error);
     free((void *)earlier.items);
     self->prop.where = object->where.file ? object->where : from.node->where;
-    if (!loaded || !self->prop.body)
+    if (!loaded || !self->prop.draw_mesh)
         return loaded;
-    const sr_mesh *mesh = self->prop.body->mesh;
+    const sr_mesh *mesh = self->prop.draw_mesh->mesh;
     for (const sr_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++)
         add_to_means(self, part, look->linear);
     return true;
@@ -142,7 +142,7 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
 {
     const model *self = job->look->as.settings;
     const sr_object *object = &self->prop.object;
-    if (!self->prop.body)
+    if (!self->prop.draw_mesh)
         return;
     const sr_vec extent = sr_sub(object->high, object->low);
     const float longest = sr_max(sr_max(extent.x, extent.y), extent.z);
@@ -173,9 +173,10 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
             (sr_basis){sr_scale(axes.x, size / longest), sr_scale(axes.y, up * sample->size[1][i] * shrink / longest),
                        sr_scale(axes.z, size / longest)};
         axes = sr_basis_within(axes, turned);
-        SR_PUSH(*job->solids,
-                (sr_solid){&self->prop, sr_sub(SR_LANE(sample->position, i), sr_turn(axes, self->prop.body->middle)),
-                           axes, sr_scale(sr_color_light(SR_LANE(sample->color, i), job->look->linear), intensity[i])});
+        SR_PUSH(*job->models,
+                (sr_model_particle){
+                    &self->prop, sr_sub(SR_LANE(sample->position, i), sr_turn(axes, self->prop.draw_mesh->middle)),
+                    axes, sr_scale(sr_color_light(SR_LANE(sample->color, i), job->look->linear), intensity[i])});
     }
     sr_world_fog(job, &dots, out);
     sr_projection_emit(job, &dots, out, slice->batch->count);

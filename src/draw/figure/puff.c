@@ -35,24 +35,25 @@ static const sr_key keys[] = {
 #define FIND_COVER                                                                                                     \
     "uniform sampler2D picture;\n"                                                                                     \
     "vec4 figure() {\n"                                                                                                \
-    "    float out2 = min(dot(at, at), 1), erosion = own.z;\n"                                                         \
-    "    vec2 place = at * (dials.x + dials.x * 0.3 * out2);\n"                                                        \
-    "    vec4 large = textureLod(picture, own.xy + place, 0) - 0.5;\n"                                                 \
-    "    vec4 small = textureLod(picture, place.yx * 1.7 - 2 * own.xy , 0) - 0.5;\n"                                   \
+    "    float out2 = min(dot(at, at), 1), erosion = attributes0.z;\n"                                                 \
+    "    vec2 place = at * (uniforms.x + uniforms.x * 0.3 * out2);\n"                                                  \
+    "    vec4 large = textureLod(picture, attributes0.xy + place, 0) - 0.5;\n"                                         \
+    "    vec4 small = textureLod(picture, place.yx * 1.7 - 2 * attributes0.xy , 0) - 0.5;\n"                           \
     "    float lumps = large.x + 0.4 * small.x, wisps = 0.6 * small.w + large.w;\n"                                    \
     "    float mass = (1 - out2) * (1 + 0.5 * lumps + erosion * (1.15 * wisps - 0.8)) - out2 * 0.45 * (0.7 - lumps)\n" \
     "                 - 0.2 * erosion;\n"                                                                              \
-    "    float firm = smoothstep(0, 1, mass * mix(dials.y, 1, erosion));\n"                                            \
-    "    float cover = firm * mix(firm, 1, dials.w) * (1 - erosion * erosion * erosion);\n"
+    "    float firm = smoothstep(0, 1, mass * mix(uniforms.y, 1, erosion));\n"                                         \
+    "    float cover = firm * mix(firm, 1, uniforms.w) * (1 - erosion * erosion * erosion);\n"
 
-static const char flat_shader[] = FIND_COVER "    mean = vec4(own.w);\n"
+static const char flat_shader[] = FIND_COVER "    mean = vec4(attributes0.w);\n"
                                              "    return vec4(cover);\n"
                                              "}";
 
 static const char shader[] =
-    FIND_COVER "    float side = dot(at * 1.5 - (large.yz + 0.5 * small.zy) * 1.6, more.xy);\n"
-               "    float shade = mix(more.z, more.w, clamp(mass, 0, 1)) * (1 + side * inversesqrt(1 + side * side));\n"
-               "    mean = own.w * vec4(vec3(mix(more.z, more.w, dials.z)), 1);\n"
+    FIND_COVER "    float side = dot(at * 1.5 - (large.yz + 0.5 * small.zy) * 1.6, attributes1.xy);\n"
+               "    float shade = mix(attributes1.z, attributes1.w, clamp(mass, 0, 1)) * (1 + side * inversesqrt(1 + "
+               "side * side));\n"
+               "    mean = attributes0.w * vec4(vec3(mix(attributes1.z, attributes1.w, uniforms.z)), 1);\n"
                "    return cover * vec4(vec3(shade), 1);\n"
                "}";
 
@@ -64,36 +65,36 @@ static float mass_of(float out2, sr_rgba large, sr_rgba small, float erosion)
            0.2f * erosion;
 }
 
-static float cover_of(float mass, float erosion, const float *dials)
+static float cover_of(float mass, float erosion, const float *uniforms)
 {
-    const float firm = sr_smooth(mass * sr_lerp(dials[FIRMNESS], 1, erosion));
-    return firm * sr_lerp(firm, 1, dials[FULLNESS]) * (1 - erosion * erosion * erosion);
+    const float firm = sr_smooth(mass * sr_lerp(uniforms[FIRMNESS], 1, erosion));
+    return firm * sr_lerp(firm, 1, uniforms[FULLNESS]) * (1 - erosion * erosion * erosion);
 }
 
 /* Finds what erosion keeps, and the mean thickness of what covers. Gives the variance. */
-static float weigh(puff *self, const sr_texture *tile, float *dials)
+static float weigh(puff *self, const sr_texture *tile, float *uniforms)
 {
     const sr_rgba *texels = (const sr_rgba *)tile->mips[0].rgba;
     float all = 0, thickness = 0, moment = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
-        const sr_rgba large = texels[sr_hash(i, 1) % (SR_BILLOWS_SIDE * SR_BILLOWS_SIDE)] - 0.5f,
-                      small = texels[sr_hash(i, 2) % (SR_BILLOWS_SIDE * SR_BILLOWS_SIDE)] - 0.5f;
+        const sr_rgba large = texels[sr_hash(i, 1) % (SR_PUFF_NOISE_SIDE * SR_PUFF_NOISE_SIDE)] - 0.5f,
+                      small = texels[sr_hash(i, 2) % (SR_PUFF_NOISE_SIDE * SR_PUFF_NOISE_SIDE)] - 0.5f;
         const float out2 = ((float)i + 0.5f) / SAMPLES;
         for (int step = 0; step < STEPS; step++) {
             const float erosion = (float)step / STEPS;
-            const float mass = mass_of(out2, large, small, erosion), cover = cover_of(mass, erosion, dials);
+            const float mass = mass_of(out2, large, small, erosion), cover = cover_of(mass, erosion, uniforms);
             self->kept[step] += cover * (SR_PI / 4 / SAMPLES);
             all += cover;
             thickness += cover * sr_clamp(mass, 0, 1);
             moment += cover * out2;
         }
     }
-    dials[THICKNESS] = thickness / all;
+    uniforms[THICKNESS] = thickness / all;
     return moment / all / 8;
 }
 
 /* A show loads the same smoke once for each kind of shell, and what is weighed depends on softness alone. */
-static float weigh_once(puff *self, const sr_texture *tile, float *dials)
+static float weigh_once(puff *self, const sr_texture *tile, float *uniforms)
 {
     static _Thread_local struct {
         double softness;
@@ -101,19 +102,19 @@ static float weigh_once(puff *self, const sr_texture *tile, float *dials)
     } last = {.softness = -1};
     if (self->softness != last.softness) {
         last.softness = self->softness;
-        last.variance = weigh(self, tile, dials);
-        last.thickness = dials[THICKNESS];
+        last.variance = weigh(self, tile, uniforms);
+        last.thickness = uniforms[THICKNESS];
         memcpy(last.kept, self->kept, sizeof last.kept);
     }
     memcpy(self->kept, last.kept, sizeof last.kept);
-    dials[THICKNESS] = last.thickness;
+    uniforms[THICKNESS] = last.thickness;
     return last.variance;
 }
 
-static sr_rgba flat_mean_of(const sr_look *look, const float own[SR_OWN_NUMBERS])
+static sr_rgba flat_mean_of(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES])
 {
     (void)look;
-    return (sr_rgba){1, 1, 1, 1} * own[KEPT];
+    return (sr_rgba){1, 1, 1, 1} * attributes[KEPT];
 }
 
 static bool prepare(sr_look *look, sr_bound from, sr_error *error)
@@ -126,16 +127,16 @@ static bool prepare(sr_look *look, sr_bound from, sr_error *error)
     if (!look->lit) {
         sr_figure *flat = sr_look_own_figure(look, from.scope->arena);
         flat->shader = flat_shader;
-        flat->own_numbers = KEPT + 1;
+        flat->attribute_count = KEPT + 1;
         flat->mean_of = flat_mean_of;
     }
-    look->pattern = sr_billows();
-    look->dials[WINDOW_SIZE] = 0.15f * detail;
+    look->pattern = sr_puff_noise();
+    look->uniforms[WINDOW_SIZE] = 0.15f * detail;
     /* A texel may be two pixels wide before it shows as a block, and less along a firm outline. */
-    look->nearest_up_to = look->dials[WINDOW_SIZE] * (float)look->pattern->fine.width * sr_min(2, 4 / firmness);
-    look->dials[FIRMNESS] = firmness;
-    look->dials[FULLNESS] = 0.3f * (1 - (float)self->softness);
-    const float variance = weigh_once(self, look->pattern, look->dials);
+    look->nearest_up_to = look->uniforms[WINDOW_SIZE] * (float)look->pattern->fine.width * sr_min(2, 4 / firmness);
+    look->uniforms[FIRMNESS] = firmness;
+    look->uniforms[FULLNESS] = 0.3f * (1 - (float)self->softness);
+    const float variance = weigh_once(self, look->pattern, look->uniforms);
     const float fineness = (0.35f + detail) * (0.6f + 0.3f * firmness);
     look->slack_in_the_open = sr_max(2.7f * (1.5f - firmness), 0); /* measured on the softest */
     sr_profile_describe(&look->profile, self->kept[0], variance, 0.15f * fineness * fineness * fineness);
@@ -151,13 +152,13 @@ SR_KERNEL(light, (const puff *self, const sr_sample *sample, sr_projection *rest
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
         const sr_vec from = SR_LANE(out->light_from, i);
         const float direct = sr_min(sr_length(from), 1), front = sr_max(-from.z, 0), back = sr_max(from.z, 0);
-        const sr_plane way = {from.x, from.y - 0.35f * (1 - direct + front)};
-        const sr_plane across = {out->across[0][i], out->across[1][i]}, down = {out->down[0][i], out->down[1][i]};
+        const sr_vec2 way = {from.x, from.y - 0.35f * (1 - direct + front)};
+        const sr_vec2 across = {out->across[0][i], out->across[1][i]}, down = {out->down[0][i], out->down[1][i]};
         const float amount = shading[i], level = 1 - 0.4f * amount * (direct - 0.5f * front);
-        out->own[LIGHT_X][i] = 1.3f * amount * sr_plane_dot(way, across) / sr_max(sr_plane_length(across), 1e-18f);
-        out->own[LIGHT_Y][i] = 1.3f * amount * sr_plane_dot(way, down) / sr_max(sr_plane_length(down), 1e-18f);
-        out->own[THIN_SHADE][i] = level * (1 + amount * (1.2f * back - 0.35f * front));
-        out->own[THICK_SHADE][i] = level * (1 - amount * back);
+        out->attributes[LIGHT_X][i] = 1.3f * amount * sr_vec2_dot(way, across) / sr_max(sr_vec2_length(across), 1e-18f);
+        out->attributes[LIGHT_Y][i] = 1.3f * amount * sr_vec2_dot(way, down) / sr_max(sr_vec2_length(down), 1e-18f);
+        out->attributes[THIN_SHADE][i] = level * (1 + amount * (1.2f * back - 0.35f * front));
+        out->attributes[THICK_SHADE][i] = level * (1 - amount * back);
     }
 }
 
@@ -171,27 +172,27 @@ SR_KERNEL(arrange,
     const int lanes = sample->block.lanes;
     sr_lanes churn;
     sr_eval(&self->churn, &sample->block, &churn);
-    sr_eval(&self->erosion, &sample->block, &out->own[EROSION]);
+    sr_eval(&self->erosion, &sample->block, &out->attributes[EROSION]);
     for (int i = 0; i < lanes; i++) {
         const float heading = sr_random(key[i], 0x6b43a9b5U), moved = 0.06f * churn[i] * sample->age[i];
         const float x = sr_random(key[i], 0x1f83d9abU) + moved * sr_cos_turns(heading);
         const float y = sr_random(key[i], 0x5be0cd19U) + moved * sr_sin_turns(heading);
-        out->own[WINDOW_X][i] = x - sr_floor(x);
-        out->own[WINDOW_Y][i] = y - sr_floor(y);
+        out->attributes[WINDOW_X][i] = x - sr_floor(x);
+        out->attributes[WINDOW_Y][i] = y - sr_floor(y);
     }
     for (int i = 0; i < lanes; i++) {
-        const float place = sr_clamp(out->own[EROSION][i], 0, 1) * STEPS;
+        const float place = sr_clamp(out->attributes[EROSION][i], 0, 1) * STEPS;
         const int step = sr_min_int((int)place, STEPS - 1);
-        out->own[KEPT][i] = sr_lerp(self->kept[step], self->kept[step + 1], place - (float)step);
+        out->attributes[KEPT][i] = sr_lerp(self->kept[step], self->kept[step + 1], place - (float)step);
     }
     if (job->look->lit)
         light(self, sample, out);
 }
 
-static sr_rgba mean_of(const sr_look *look, const float own[SR_OWN_NUMBERS])
+static sr_rgba mean_of(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES])
 {
-    const float shade = sr_lerp(own[THIN_SHADE], own[THICK_SHADE], look->dials[THICKNESS]);
-    return (sr_rgba){shade, shade, shade, 1} * own[KEPT];
+    const float shade = sr_lerp(attributes[THIN_SHADE], attributes[THICK_SHADE], look->uniforms[THICKNESS]);
+    return (sr_rgba){shade, shade, shade, 1} * attributes[KEPT];
 }
 
 const sr_figure sr_figure_puff = {
@@ -202,7 +203,7 @@ const sr_figure sr_figure_puff = {
     .round = true,
     .lit = true,
     .soft = true,
-    .own_numbers = 8,
+    .attribute_count = 8,
     .prepare = prepare,
     .arrange = arrange,
     .mean_of = mean_of,

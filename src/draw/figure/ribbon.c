@@ -57,12 +57,12 @@ SR_INLINE void add_joint(pen *self, station stop, bool sharp)
     self->behind.count = self->joints.count -= self->loose;
     self->loose = false;
     if (self->joints.count) {
-        const sr_plane step = sr_plane_along(joint.at, self->joints.items[self->joints.count - 1].at, -1);
+        const sr_vec2 step = sr_vec2_along(joint.at, self->joints.items[self->joints.count - 1].at, -1);
         /* Pieces much shorter than they are wide would only paint the same pixels again. */
         const bool fades = (stop.behind - self->behind.items[self->joints.count - 1]) * FEWEST_PIECES > 1;
         const float least =
             sr_max(fades ? SHORTEST_PIECE / 4 : SHORTEST_PIECE, joint.width * (1 - self->taper * stop.behind) / 2);
-        self->loose = !sharp && sr_plane_dot(step, step) < least * least;
+        self->loose = !sharp && sr_vec2_dot(step, step) < least * least;
     }
     SR_PUSH(self->joints, joint);
     SR_PUSH(self->behind, stop.behind);
@@ -77,7 +77,7 @@ SR_INLINE void finish_stretch(pen *self)
     /* A particle that comes to rest draws in to a round dot. */
     float pixels = 0;
     for (int k = 1; k < count && pixels < joints[0].width; k++)
-        pixels += sr_plane_length(sr_plane_along(joints[k].at, joints[k - 1].at, -1));
+        pixels += sr_vec2_length(sr_vec2_along(joints[k].at, joints[k - 1].at, -1));
     const float drawn_out = self->behind.items[0] > 0 ? 1 : sr_min(pixels / sr_max(joints[0].width, 1e-9f), 1);
     for (int k = 0; k < count; k++) {
         const float behind = sr_min(self->behind.items[k] * drawn_out, 1), narrowed = 1 - self->taper * behind;
@@ -215,7 +215,7 @@ const sr_figure sr_figure_ribbon = {
     .mean = SR_STRIP_MEAN,
     .variance = SR_STRIP_VARIANCE,
     .error_at_8 = 0.012f,
-    .own_numbers = SR_OWN_NUMBERS,
+    .attribute_count = SR_INSTANCE_ATTRIBUTES,
     .trail_seconds = trail_seconds,
     .emit = emit,
     .mean_of = sr_strip_mean,

@@ -16,29 +16,30 @@ static const sr_key keys[] = {
 };
 
 /* Each edge is widened to a pixel about its middle, so a thin ring dims. */
-static const char shader[] =
-    "float rise(float past, float fade, float pixel) {\n"
-    "    float per_width = 1 / max(fade, pixel), x = clamp(past * per_width + 0.5, 0, 1);\n"
-    "    return mix(x, x * x * (3 - 2 * x), DEFOCUSED ? 1 : fade * per_width);\n"
-    "}\n"
-    "vec4 figure() {\n"
-    "    vec2 away = at + 1e-6;\n"
-    "    float radius = length(away), pixel = max(in_a_pixel(away) / radius, 1e-6);\n"
-    "    float outside = 1 - own.z / 2, inside = max(own.x, 0);\n"
-    "    mean = vec4(0.785398 * (outside * outside - inside * inside + (own.z * own.z - own.y * own.y) / 20));\n"
-    "    return vec4(max(rise(radius - own.x, own.y, pixel) - rise(radius - outside, own.z, pixel), 0));\n"
-    "}";
+static const char shader[] = "float rise(float past, float fade, float pixel) {\n"
+                             "    float per_width = 1 / max(fade, pixel), x = clamp(past * per_width + 0.5, 0, 1);\n"
+                             "    return mix(x, x * x * (3 - 2 * x), DEFOCUSED ? 1 : fade * per_width);\n"
+                             "}\n"
+                             "vec4 figure() {\n"
+                             "    vec2 away = at + 1e-6;\n"
+                             "    float radius = length(away), pixel = max(in_a_pixel(away) / radius, 1e-6);\n"
+                             "    float outside = 1 - attributes0.z / 2, inside = max(attributes0.x, 0);\n"
+                             "    mean = vec4(0.785398 * (outside * outside - inside * inside + (attributes0.z * "
+                             "attributes0.z - attributes0.y * attributes0.y) / 20));\n"
+                             "    return vec4(max(rise(radius - attributes0.x, attributes0.y, pixel) - rise(radius - "
+                             "outside, attributes0.z, pixel), 0));\n"
+                             "}";
 
-static float hole_of(const float own[SR_OWN_NUMBERS])
+static float hole_of(const float attributes[SR_INSTANCE_ATTRIBUTES])
 {
-    return sr_max(own[INSIDE] - own[INNER_FADE] / 2, 0);
+    return sr_max(attributes[INSIDE] - attributes[INNER_FADE] / 2, 0);
 }
 
-static sr_rgba mean_of(const sr_look *look, const float own[SR_OWN_NUMBERS])
+static sr_rgba mean_of(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES])
 {
     (void)look;
-    const float inner = own[INNER_FADE], outer = own[OUTER_FADE], outside = 1 - outer / 2,
-                inside = sr_max(own[INSIDE], 0);
+    const float inner = attributes[INNER_FADE], outer = attributes[OUTER_FADE], outside = 1 - outer / 2,
+                inside = sr_max(attributes[INSIDE], 0);
     return (sr_rgba){1, 1, 1, 1} * (SR_PI / 4) *
            (outside * outside - inside * inside + (outer * outer - inner * inner) / 20);
 }
@@ -58,9 +59,9 @@ SR_KERNEL(arrange,
     for (int i = 0; i < lanes; i++) {
         const float band = thickness[i] * sr_min(most, 1 / sr_max(inward[i] + outward[i], 1));
         const float inside = 1 - thickness[i] + band * inward[i] / 2;
-        out->own[INSIDE][i] = inside > 0 ? inside : -1; /* no pinhole in a full one */
-        out->own[INNER_FADE][i] = band * inward[i];
-        out->own[OUTER_FADE][i] = band * outward[i];
+        out->attributes[INSIDE][i] = inside > 0 ? inside : -1; /* no pinhole in a full one */
+        out->attributes[INNER_FADE][i] = band * inward[i];
+        out->attributes[OUTER_FADE][i] = band * outward[i];
     }
 }
 
@@ -87,7 +88,7 @@ const sr_figure sr_figure_ring = {
     .shader = shader,
     .round = true,
 
-    .own_numbers = NUMBERS,
+    .attribute_count = NUMBERS,
     .prepare = prepare,
     .arrange = arrange,
     .mean_of = mean_of,

@@ -27,9 +27,9 @@ SR_KERNEL(arrange,
         float magnify = 0;
         const sr_vec head = sr_project(&view, position, &magnify);
         const sr_vec tail = sr_project(&view, sr_along(position, way, closing > room ? room / closing : 1), &magnify);
-        const sr_plane line = {head.x - tail.x, head.y - tail.y};
-        const float pixels = sr_plane_length(line), width = sample->size[0][i] * out->magnify[i];
-        const sr_plane unit = pixels > 1e-6f ? sr_plane_scale(line, 1 / pixels) : (sr_plane){1, 0};
+        const sr_vec2 line = {head.x - tail.x, head.y - tail.y};
+        const float pixels = sr_vec2_length(line), width = sample->size[0][i] * out->magnify[i];
+        const sr_vec2 unit = pixels > 1e-6f ? sr_vec2_scale(line, 1 / pixels) : (sr_vec2){1, 0};
         sr_projection_turn(out, i, pixels + width, width, unit.x, unit.y);
         out->x[i] -= line.x / 2;
         out->y[i] -= line.y / 2;

@@ -4,7 +4,7 @@
 
 enum { QUADS_A_DRAW = 16384 };
 
-void sr_pen_prepare(sr_pen *self, const sr_gl *gl)
+void sr_batcher_prepare(sr_batcher *self, const sr_gl *gl)
 {
     GLuint buffer = 0;
     gl->Enable(GL_PROGRAM_POINT_SIZE);
@@ -21,7 +21,7 @@ void sr_pen_prepare(sr_pen *self, const sr_gl *gl)
     free(indices);
 }
 
-void sr_pen_take_up(const sr_pen *self, const sr_gl *gl)
+void sr_batcher_bind(const sr_batcher *self, const sr_gl *gl)
 {
     gl->BindVertexArray(self->layout);
     gl->BindBuffer(GL_ARRAY_BUFFER, self->vertices);
@@ -32,32 +32,32 @@ void sr_pen_take_up(const sr_pen *self, const sr_gl *gl)
 static size_t lay_out(const sr_gl *gl, unsigned layout)
 {
     const size_t stride = (size_t)__builtin_popcount(layout);
-    for (GLuint attribute = 0, place = 0; attribute < SR_ATTRIBUTES; attribute++) {
+    for (GLuint attribute = 0, place = 0; attribute < SR_VERTEX_INPUTS; attribute++) {
         if (!(layout >> attribute & 1)) {
             gl->DisableVertexAttribArray(attribute);
             continue;
         }
         gl->EnableVertexAttribArray(attribute);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
+        // NOLINTNEXTLINE(instance-no-int-to-ptr): GL takes offsets as pointers.
         const void *offset = (const void *)(place++ * sizeof(sr_rgba));
         gl->VertexAttribPointer(attribute, 4, GL_FLOAT, GL_FALSE, (GLsizei)(stride * sizeof(sr_rgba)), offset);
     }
     return stride;
 }
 
-static bool draw_vertices(sr_pen *self, const sr_gl *gl, const sr_stroke *stroke, sr_error *error)
+static bool draw_vertices(sr_batcher *self, const sr_gl *gl, const sr_draw_call *call, sr_error *error)
 {
-    const sr_vertices *vertices = stroke->points ? &stroke->quads->points : &stroke->quads->attributes;
+    const sr_vertices *vertices = call->points ? &call->quads->points : &call->quads->attributes;
     if (!vertices->count)
         return true;
-    if (!sr_shaders_use(&self->shaders, gl, stroke, error))
+    if (!sr_shaders_use(&self->shaders, gl, call, error))
         return false;
-    const size_t per_mark = (stroke->points ? 1 : 4) * lay_out(gl, stroke->quads->layout | stroke->points << SR_AXES);
-    for (size_t done = 0, marks = vertices->count / per_mark; done < marks; done += QUADS_A_DRAW) {
-        const size_t count = marks - done < QUADS_A_DRAW ? marks - done : QUADS_A_DRAW;
-        gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * per_mark * sizeof(sr_rgba)),
-                       vertices->items + done * per_mark, GL_STREAM_DRAW);
-        if (stroke->points)
+    const size_t per_sprite = (call->points ? 1 : 4) * lay_out(gl, call->quads->layout | call->points << SR_AXES);
+    for (size_t done = 0, sprites = vertices->count / per_sprite; done < sprites; done += QUADS_A_DRAW) {
+        const size_t count = sprites - done < QUADS_A_DRAW ? sprites - done : QUADS_A_DRAW;
+        gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * per_sprite * sizeof(sr_rgba)),
+                       vertices->items + done * per_sprite, GL_STREAM_DRAW);
+        if (call->points)
             gl->DrawArrays(GL_POINTS, 0, (GLsizei)count);
         else
             gl->DrawElements(GL_TRIANGLES, (GLsizei)count * 6, GL_UNSIGNED_SHORT, NULL);
@@ -65,17 +65,17 @@ static bool draw_vertices(sr_pen *self, const sr_gl *gl, const sr_stroke *stroke
     return true;
 }
 
-bool sr_pen_draw(sr_pen *self, const sr_gl *gl, const sr_stroke *stroke, sr_error *error)
+bool sr_batcher_draw(sr_batcher *self, const sr_gl *gl, const sr_draw_call *call, sr_error *error)
 {
-    if (!stroke->quads->count)
+    if (!call->quads->count)
         return true;
-    const sr_blend *blend = &stroke->look->blend;
+    const sr_blend *blend = &call->look->blend;
     const bool counts = blend->destination == GL_ONE_MINUS_SRC_ALPHA;
     /* What is added has no alpha, and not multiplying by it is quicker. */
     const GLenum destination = blend->class == SR_BLEND_ADD ? GL_ONE : blend->destination;
     gl->BlendFuncSeparate(blend->source, destination, counts ? GL_ONE : GL_ZERO,
                           counts ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
-    sr_stroke points = *stroke;
+    sr_draw_call points = *call;
     points.points = true;
-    return draw_vertices(self, gl, &points, error) && draw_vertices(self, gl, stroke, error);
+    return draw_vertices(self, gl, &points, error) && draw_vertices(self, gl, call, error);
 }

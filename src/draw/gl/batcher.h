@@ -7,9 +7,9 @@
 typedef struct {
     sr_shaders shaders;
     GLuint layout, vertices;
-} sr_pen;
+} sr_batcher;
 
-void sr_pen_prepare(sr_pen *self, const sr_gl *gl);
+void sr_batcher_prepare(sr_batcher *self, const sr_gl *gl);
 /* Whenever something else has drawn since it last did. */
-void sr_pen_take_up(const sr_pen *self, const sr_gl *gl);
-bool sr_pen_draw(sr_pen *self, const sr_gl *gl, const sr_stroke *stroke, sr_error *error);
+void sr_batcher_bind(const sr_batcher *self, const sr_gl *gl);
+bool sr_batcher_draw(sr_batcher *self, const sr_gl *gl, const sr_draw_call *call, sr_error *error);

@@ -4,7 +4,7 @@
 
 #include "draw/project/quads.h"
 
-enum { SR_PATCH_WIDTH = 16, SR_PATCH_HEIGHT = 16 };
+enum { SR_DIRTY_CELL_WIDTH = 16, SR_DIRTY_CELL_HEIGHT = 16 };
 
 /* Start as {0}. */
 typedef struct {
@@ -12,14 +12,14 @@ typedef struct {
     int columns, rows;
     SR_ARRAY(uint8_t) cells;
     SR_ARRAY(sr_rect) rects; /* from the top down, and apart */
-} sr_patches;
+} sr_dirty_rects;
 
-void sr_patches_release(sr_patches *patches);
+void sr_dirty_rects_release(sr_dirty_rects *dirty);
 
-void sr_patches_start(sr_patches *patches, sr_rect bounds);
-void sr_patches_mark(sr_patches *patches, const sr_quads *quads);
+void sr_dirty_rects_start(sr_dirty_rects *dirty, sr_rect bounds);
+void sr_dirty_rects_add(sr_dirty_rects *dirty, const sr_quads *quads);
 /* Lists the rectangles. False if the layer is too full for them to pay. */
-bool sr_patches_finish(sr_patches *patches);
+bool sr_dirty_rects_finish(sr_dirty_rects *dirty);
 
 /* The first that may reach down to row y. */
-const sr_rect *sr_patches_from(const sr_patches *patches, int y);
+const sr_rect *sr_dirty_rects_from(const sr_dirty_rects *dirty, int y);

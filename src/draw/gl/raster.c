@@ -10,8 +10,8 @@ enum { DIRECT_TARGET = SR_LEVELS };
 
 struct sr_rasteriser {
     sr_gl *gl;
-    sr_pen pen;
-    sr_painter *painter;
+    sr_batcher pen;
+    sr_visibility_pass *visibility;
     sr_target targets[2][SR_LEVELS + 1]; /* for the frame and its mirror image */
     sr_staging staging;
 };
@@ -24,7 +24,7 @@ sr_rasteriser *sr_rasteriser_new(sr_gl *gl, sr_error *error)
     }
     sr_rasteriser *self = sr_alloc(1, sizeof *self);
     self->gl = gl;
-    sr_pen_prepare(&self->pen, gl);
+    sr_batcher_prepare(&self->pen, gl);
     return self;
 }
 
@@ -33,7 +33,7 @@ void sr_rasteriser_free(sr_rasteriser **rasteriser)
     if (!*rasteriser)
         return;
     sr_shaders_release(&(*rasteriser)->pen.shaders);
-    sr_painter_free(&(*rasteriser)->painter);
+    sr_visibility_pass_free(&(*rasteriser)->visibility);
     sr_gl_close(&(*rasteriser)->gl);
     free((*rasteriser)->staging.halves.items);
     free((*rasteriser)->staging.nothing.items);
@@ -50,7 +50,7 @@ void sr_rasteriser_forget(sr_rasteriser *rasteriser)
 {
     const sr_gl *gl = rasteriser->gl;
     sr_shaders_forget_textures(&rasteriser->pen.shaders, gl);
-    sr_painter_forget(rasteriser->painter, gl);
+    sr_visibility_pass_forget(rasteriser->visibility, gl);
     for (size_t side = 0; side < SR_COUNT(rasteriser->targets); side++)
         for (size_t level = 0; level < SR_COUNT(rasteriser->targets[side]); level++)
             sr_target_release(gl, &rasteriser->targets[side][level]);
@@ -60,10 +60,10 @@ void sr_rasteriser_forget(sr_rasteriser *rasteriser)
 static void send_objects(const sr_gl *gl, sr_target *onto, sr_depth *depth, const sr_pass *pass)
 {
     const sr_rect all = sr_level_rect(depth->grid, pass->level), bounds = pass->bounds;
-    sr_target_send_depth(gl, onto,
-                         pass->level ? (const void *)sr_depth_reduce(depth, pass->level, bounds)->around.items
-                                     : depth->nearness.items,
-                         pass->level > 0, all, sr_rect_meet(all, sr_rect_grown(bounds, 1, 1)));
+    sr_target_upload_depth(gl, onto,
+                           pass->level ? (const void *)sr_depth_reduce(depth, pass->level, bounds)->around.items
+                                       : depth->inverse_depth.items,
+                           pass->level > 0, all, sr_rect_meet(all, sr_rect_grown(bounds, 1, 1)));
 }
 
 static sr_target *target_of(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass)
@@ -76,28 +76,28 @@ static bool aim(sr_rasteriser *self, sr_plan *plan, const sr_pass *pass, sr_hidi
     const sr_gl *gl = self->gl;
     const bool direct = pass->kind == SR_PASS_DIRECT;
     /* A fixed-point target clamps after every particle, as a game's screen does. */
-    const GLint format = !direct ? GL_RG32F : plan->shot.scenery->linear ? GL_RGBA32F : GL_RGBA16;
+    const GLint format = !direct ? GL_RG32F : plan->shot.scene->linear ? GL_RGBA32F : GL_RGBA16;
     sr_target *onto = target_of(self, plan, pass);
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
     const int count = direct ? 1 : hiding == SR_HIDDEN_BY_SPANS ? 4 : 2;
     if (hiding != SR_UNHIDDEN)
         send_objects(gl, onto, &plan->backdrop.depth, pass);
-    return sr_target_aim(gl, onto, format, count, all, error);
+    return sr_target_bind(gl, onto, format, count, all, error);
 }
 
 static bool may_be_hidden(const sr_plan *plan, const sr_quads *quads, int level)
 {
     const sr_rect reach = sr_layer_reach(sr_rect_meet(quads->bounds, sr_level_rect(plan->shot.grid, level)), level);
     return quads->count &&
-           sr_depth_nearest(&plan->backdrop.depth, reach) > sr_nearness(&plan->shot.view, quads->farthest);
+           sr_depth_nearest(&plan->backdrop.depth, reach) > sr_inverse_depth(&plan->shot.view, quads->farthest);
 }
 
-static sr_layer sheet_for(sr_plan *plan, size_t index, sr_rect bounds)
+static sr_layer buffer_for(sr_plan *plan, size_t index, sr_rect bounds)
 {
-    while (plan->sheets.count <= index)
-        SR_PUSH(plan->sheets, (sr_sheet){0});
-    sr_sheet_cover(&plan->sheets.items[index], bounds);
-    return plan->sheets.items[index].layer;
+    while (plan->buffers.count <= index)
+        SR_PUSH(plan->buffers, (sr_image_buffer){0});
+    sr_image_buffer_resize(&plan->buffers.items[index], bounds);
+    return plan->buffers.items[index].layer;
 }
 
 /* The pass before, if it is a coarser layer of light that is cheaper to add to this one than to the frame. */
@@ -117,15 +117,15 @@ static sr_pass *foldable(sr_plan *plan, size_t index, sr_rect *both)
     return last;
 }
 
-static const sr_patches *find_patches(sr_plan *plan, const sr_pass *pass)
+static const sr_dirty_rects *find_dirty_rects(sr_plan *plan, const sr_pass *pass)
 {
     if (pass->level > 0)
         return NULL;
-    sr_patches *patches = &plan->parcels.items[pass->first_parcel].patches;
-    sr_patches_start(patches, pass->bounds);
-    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
-        sr_patches_mark(patches, &plan->parcels.items[i].quads[0]);
-    return sr_patches_finish(patches) ? patches : NULL;
+    sr_dirty_rects *dirty = &plan->batches.items[pass->first_batch].dirty;
+    sr_dirty_rects_start(dirty, pass->bounds);
+    for (size_t i = pass->first_batch; i < pass->past_batch; i++)
+        sr_dirty_rects_add(dirty, &plan->batches.items[i].quads[0]);
+    return sr_dirty_rects_finish(dirty) ? dirty : NULL;
 }
 
 static void take_layer(sr_rasteriser *self, sr_plan *plan, size_t index, sr_hiding hiding)
@@ -133,28 +133,28 @@ static void take_layer(sr_rasteriser *self, sr_plan *plan, size_t index, sr_hidi
     sr_pass *pass = &plan->passes.items[index];
     const sr_target *from = target_of(self, plan, pass);
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
-    pass->patches = find_patches(plan, pass);
-    for (size_t i = 0; i < (pass->patches ? pass->patches->rects.count : 1); i++)
-        sr_target_take(self->gl, &self->staging, from, 0, all,
-                       pass->patches ? pass->patches->rects.items[i] : pass->bounds, &pass->drawn);
+    pass->dirty = find_dirty_rects(plan, pass);
+    for (size_t i = 0; i < (pass->dirty ? pass->dirty->rects.count : 1); i++)
+        sr_target_read(self->gl, &self->staging, from, 0, all, pass->dirty ? pass->dirty->rects.items[i] : pass->bounds,
+                       &pass->drawn);
     if (hiding == SR_HIDDEN_BY_SPANS) {
-        pass->drawn_near = sheet_for(plan, 2 * index + 1, pass->bounds);
-        sr_target_take(self->gl, &self->staging, from, 2, all, pass->bounds, &pass->drawn_near);
+        pass->drawn_near = buffer_for(plan, 2 * index + 1, pass->bounds);
+        sr_target_read(self->gl, &self->staging, from, 2, all, pass->bounds, &pass->drawn_near);
     }
 }
 
-static bool draw_parcels(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, sr_hiding hiding,
+static bool draw_batches(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, sr_hiding hiding,
                          sr_error *error)
 {
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
-    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++) {
-        const sr_parcel *parcel = &plan->parcels.items[i];
-        const sr_quads *quads = &parcel->quads[pass->level];
+    for (size_t i = pass->first_batch; i < pass->past_batch; i++) {
+        const sr_draw_batch *batch = &plan->batches.items[i];
+        const sr_quads *quads = &batch->quads[pass->level];
         const bool open = hiding == SR_HIDDEN_BY_PIXELS && !may_be_hidden(plan, quads, 0);
-        if (!sr_pen_draw(&self->pen, self->gl,
-                         &(sr_stroke){parcel->look, quads, all, open ? SR_UNHIDDEN : hiding, plan->shot.view.setback,
-                                      pass->kind != SR_PASS_DIRECT},
-                         error))
+        if (!sr_batcher_draw(&self->pen, self->gl,
+                             &(sr_draw_call){batch->look, quads, all, open ? SR_UNHIDDEN : hiding,
+                                             plan->shot.view.setback, pass->kind != SR_PASS_DIRECT},
+                             error))
             return false;
     }
     return true;
@@ -163,18 +163,18 @@ static bool draw_parcels(sr_rasteriser *self, const sr_plan *plan, const sr_pass
 /* For a reduced layer that has just been drawn twice. */
 static bool draw_junctions(sr_rasteriser *self, sr_plan *plan, sr_pass *pass, sr_error *error)
 {
-    sr_junctions *junctions = &plan->parcels.items[pass->first_parcel].junctions[pass->level];
-    if (!sr_junctions_find(junctions, &plan->backdrop.depth, &pass->drawn, &pass->drawn_near, pass->level))
+    sr_upsampling *upsampling = &plan->batches.items[pass->first_batch].upsampling[pass->level];
+    if (!sr_upsampling_find(upsampling, &plan->backdrop.depth, &pass->drawn, &pass->drawn_near, pass->level))
         return true;
     sr_target *onto = target_of(self, plan, pass);
-    const sr_rect all = junctions->all, rect = junctions->rect;
-    sr_target_send_depth(self->gl, onto, junctions->depths.items, true, all, rect);
-    sr_target_confine(self->gl, (sr_rect){rect.x0 - all.x0, rect.y0 - all.y0, rect.x1 - all.x0, rect.y1 - all.y0});
-    if (!draw_parcels(self, plan, pass, SR_HIDDEN_BY_SPANS, error))
+    const sr_rect all = upsampling->all, rect = upsampling->rect;
+    sr_target_upload_depth(self->gl, onto, upsampling->depths.items, true, all, rect);
+    sr_target_scissor(self->gl, (sr_rect){rect.x0 - all.x0, rect.y0 - all.y0, rect.x1 - all.x0, rect.y1 - all.y0});
+    if (!draw_batches(self, plan, pass, SR_HIDDEN_BY_SPANS, error))
         return false;
-    sr_target_take(self->gl, &self->staging, onto, 0, all, rect, &junctions->far.layer);
-    sr_target_take(self->gl, &self->staging, onto, 2, all, rect, &junctions->near.layer);
-    pass->junctions = junctions;
+    sr_target_read(self->gl, &self->staging, onto, 0, all, rect, &upsampling->far.layer);
+    sr_target_read(self->gl, &self->staging, onto, 2, all, rect, &upsampling->near.layer);
+    pass->upsampling = upsampling;
     return true;
 }
 
@@ -182,40 +182,40 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
 {
     const sr_gl *gl = self->gl;
     sr_pass *pass = &plan->passes.items[index];
-    const sr_parcel *parcels = plan->parcels.items;
+    const sr_draw_batch *batches = plan->batches.items;
     pass->bounds.y0 = sr_max_int(pass->bounds.y0, (plan->shot.needed.y0 >> pass->level) - SR_LAYER_MARGIN);
     pass->folded = sr_rect_empty(pass->bounds);
     if (pass->folded)
         return true;
     sr_hiding hiding = SR_UNHIDDEN;
-    for (size_t i = pass->first_parcel; i < pass->past_parcel; i++)
-        if (may_be_hidden(plan, &parcels[i].quads[pass->level], pass->level))
+    for (size_t i = pass->first_batch; i < pass->past_batch; i++)
+        if (may_be_hidden(plan, &batches[i].quads[pass->level], pass->level))
             hiding = pass->level ? SR_HIDDEN_BY_SPANS : SR_HIDDEN_BY_PIXELS;
     if (!aim(self, plan, pass, hiding, error))
         return false;
     sr_pass *coarser = hiding == SR_UNHIDDEN ? foldable(plan, index, &pass->bounds) : NULL;
-    pass->drawn = sheet_for(plan, 2 * index, pass->bounds);
+    pass->drawn = buffer_for(plan, 2 * index, pass->bounds);
 
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
     const int x = pass->bounds.x0 - all.x0, y = pass->bounds.y0 - all.y0;
     const int width = pass->bounds.x1 - pass->bounds.x0, height = pass->bounds.y1 - pass->bounds.y0;
     const bool direct = pass->kind == SR_PASS_DIRECT;
     const sr_rect within = {x, y, x + width, y + height};
-    sr_target_confine(gl, within);
-    if (direct && (index > 0 || plan->shot.scenery->world || sr_plate_shows(&plan->backdrop.plate))) {
+    sr_target_scissor(gl, within);
+    if (direct && (index > 0 || plan->shot.scene->world || sr_plate_shows(&plan->backdrop.plate))) {
         sr_stack_until(plan, index, &pass->drawn, pool);
         gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
     } else if (direct) {
         sr_target_clear(gl, within, plan->background);
     }
-    if (!draw_parcels(self, plan, pass, hiding, error))
+    if (!draw_batches(self, plan, pass, hiding, error))
         return false;
     if (direct)
         gl->ReadPixels(x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
     else
         take_layer(self, plan, index, hiding);
     if (coarser) {
-        sr_layer_lay(&pass->drawn, &coarser->drawn, coarser->level - pass->level, false);
+        sr_layer_composite(&pass->drawn, &coarser->drawn, coarser->level - pass->level, false);
         coarser->folded = true;
     }
     return hiding != SR_HIDDEN_BY_SPANS || draw_junctions(self, plan, pass, error);
@@ -224,13 +224,13 @@ static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool 
 static bool draw_backdrop(sr_rasteriser *self, sr_plan *plan, sr_rect needed, sr_pool *pool, sr_error *error)
 {
     plan->shot.needed = needed;
-    return sr_backdrop_draw(&plan->backdrop, &self->painter, self->gl, &plan->shot, &plan->solids, pool, error);
+    return sr_backdrop_draw(&plan->backdrop, &self->visibility, self->gl, &plan->shot, &plan->models, pool, error);
 }
 
 static bool draw_passes(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool, sr_error *error)
 {
     const sr_gl *gl = rasteriser->gl;
-    sr_pen_take_up(&rasteriser->pen, gl);
+    sr_batcher_bind(&rasteriser->pen, gl);
     gl->Enable(GL_SCISSOR_TEST);
     for (size_t i = 0; i < plan->passes.count; i++)
         if (plan->passes.items[i].kind != SR_PASS_SPECKS && !draw_pass(rasteriser, plan, i, pool, error))
@@ -243,12 +243,12 @@ static bool draw_passes(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool,
 static bool draw_reflection(sr_rasteriser *self, sr_plan *plan, sr_pool *pool, sr_error *error)
 {
     sr_plan *mirror = plan->mirror;
-    const sr_rect wet = sr_backdrop_wet(&plan->backdrop, mirror->shot.grid);
+    const sr_rect wet = sr_backdrop_reflected_rect(&plan->backdrop, mirror->shot.grid);
     if (sr_rect_empty(wet))
         return true;
     if (!draw_backdrop(self, mirror, wet, pool, error) || !draw_passes(self, mirror, pool, error))
         return false;
-    sr_sheet_cover(&plan->backdrop.reflection, wet);
+    sr_image_buffer_resize(&plan->backdrop.reflection, wet);
     sr_stack_until(mirror, mirror->passes.count, &plan->backdrop.reflection.layer, pool);
     sr_backdrop_reflect(&plan->backdrop);
     return true;

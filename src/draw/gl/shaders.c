@@ -7,33 +7,33 @@
  * A point whose middle left the target would vanish, so it stops at the border, and still covers what shows of it.
  * `corner` is not noperspective, since Mesa misplaces that where it clips a huge quad at a corner of the target. */
 static const char vertex_stage[] =
-    "layout(location = 0) in vec4 attributes[10];\n"
+    "layout(location = 0) in vec4 inputs[10];\n"
     "uniform vec4 to_clip, windows[16];\n"
     "out vec2 corner;\n"
     "flat out vec2 middle;\n"
     "flat out vec4 axes, window;\n"
-    "flat out vec4 color, details, lens, range, slant, frame, own, more;\n"
+    "flat out vec4 color, details, lens, range, slant, frame, attributes0, attributes1;\n"
     "void main() {\n"
-    "    gl_Position = vec4(attributes[0].xy * to_clip.xy + to_clip.zw, 0, 1);\n"
+    "    gl_Position = vec4(inputs[0].xy * to_clip.xy + to_clip.zw, 0, 1);\n"
     "#if POINTS\n"
-    "    gl_Position.xy = clamp(gl_Position.xy, -0.99999, 0.99999), gl_PointSize = attributes[0].z;\n"
+    "    gl_Position.xy = clamp(gl_Position.xy, -0.99999, 0.99999), gl_PointSize = inputs[0].z;\n"
     "#endif\n"
-    "    corner = attributes[0].zw, middle = attributes[0].xy + (to_clip.zw + 1) / to_clip.xy, axes = attributes[9];\n"
-    "    color = attributes[1], details = attributes[2], lens = attributes[3], range = attributes[4];\n"
-    "    slant = attributes[5], frame = attributes[6], own = attributes[7], more = attributes[8];\n"
+    "    corner = inputs[0].zw, middle = inputs[0].xy + (to_clip.zw + 1) / to_clip.xy, axes = inputs[9];\n"
+    "    color = inputs[1], details = inputs[2], lens = inputs[3], range = inputs[4];\n"
+    "    slant = inputs[5], frame = inputs[6], attributes0 = inputs[7], attributes1 = inputs[8];\n"
     "    int rung = int(details.z / 32);\n"
     "    window = windows[rung], details.z -= 32 * rung;\n"
     "}\n";
 
-_Static_assert(SR_ATTRIBUTES == 10 && SR_RUNGS == 16 && SR_MIP_STEP == 32, "the vertex stage lists them");
+_Static_assert(SR_VERTEX_INPUTS == 10 && SR_RUNGS == 16 && SR_MIP_STEP == 32, "the vertex stage lists them");
 
 static const char before_figure[] =
     "in vec2 corner;\n"
     "flat in vec2 middle;\n"
     "flat in vec4 axes, window;\n"
     "vec2 spot;\n"
-    "flat in vec4 color, details, lens, range, slant, frame, own, more;\n"
-    "uniform vec4 dials, usual_mean;\n"
+    "flat in vec4 color, details, lens, range, slant, frame, attributes0, attributes1;\n"
+    "uniform vec4 uniforms, usual_mean;\n"
     "vec2 at;\n"
     "vec4 mean;\n"
 
@@ -47,25 +47,25 @@ static const char before_figure[] =
     "    return edge(inside.x) * edge(inside.y);\n"
     "}\n";
 
-/* Finds `at` from a place in the mark, as sr_warp has it. The columns of `slopes` are what at.x and at.y gain in a
+/* Finds `at` from a place in the sprite, as sr_warp has it. The columns of `slopes` are what at.x and at.y gain in a
  * pixel. Outside the figure they are those of its border, or its edges would show again at the horizon. */
 static const char through_warp[] =
-    "\nmat2 mark_slopes;\n"
-    "void measure_mark() {\n"
+    "\nmat2 sprite_slopes;\n"
+    "void measure_sprite() {\n"
     "    vec2 x = dFdx(spot), y = dFdy(spot), per_pixel = frame.zw / details.xy;\n"
-    "    mark_slopes = mat2(normalize(vec2(x.x, y.x)) * per_pixel.x, normalize(vec2(x.y, y.y)) * per_pixel.y);\n"
+    "    sprite_slopes = mat2(normalize(vec2(x.x, y.x)) * per_pixel.x, normalize(vec2(x.y, y.y)) * per_pixel.y);\n"
     "}\n"
     "float locate(vec2 place) {\n"
     "    at = place, pixels = details.xy, mip = details.z;\n"
     "    if (!WARPED) return 1.0;\n"
     "    vec2 q = frame.xy + frame.zw * place;\n"
-    "    float nearness = 1 - dot(slant.xy, q), far = 1 / max(nearness, 1e-4);\n"
+    "    float inverse_depth = 1 - dot(slant.xy, q), far = 1 / max(inverse_depth, 1e-4);\n"
     "    at = q * far;\n"
-    "    vec2 held = at / max(max(abs(at.x), abs(at.y)), 1), receding = mark_slopes * slant.xy;\n"
-    "    slopes = (mark_slopes + outerProduct(receding, held)) * far;\n"
+    "    vec2 held = at / max(max(abs(at.x), abs(at.y)), 1), receding = sprite_slopes * slant.xy;\n"
+    "    slopes = (sprite_slopes + outerProduct(receding, held)) * far;\n"
     "    pixels = inversesqrt(vec2(dot(slopes[0], slopes[0]), dot(slopes[1], slopes[1])) + 1e-20);\n"
     "    mip += log2(min(details.x, details.y) / min(pixels.x, pixels.y));\n"
-    "    return step(1e-4, nearness) * (HARD_EDGED ? 1.0 : step(max(abs(at.x), abs(at.y)), 1.0));\n"
+    "    return step(1e-4, inverse_depth) * (HARD_EDGED ? 1.0 : step(max(abs(at.x), abs(at.y)), 1.0));\n"
     "}\n";
 
 /* The disc holds as much light as the figure that it replaces. */
@@ -91,7 +91,7 @@ static const char through_lens[] =
     "    return sum * slice;\n"
     "}\n";
 
-/* On an object's edge a pixel's nearness is a mean, which tells how much of it each neighbour's surface covers.
+/* On an object's edge a pixel's inverse depth is a mean, which tells how much of it each neighbour's surface covers.
  * Factors such as one_minus_src_color make no sense past 1. */
 static const char among_objects[] =
     "uniform sampler2D objects;\n"
@@ -103,7 +103,7 @@ static const char among_objects[] =
     "layout(location = 0) out vec4 outputs[1 + HALVED + HIDING / 2 * 2];\n"
     "void main() {\n"
     "    spot = POINTS == 1 ? mat2(axes) * (gl_FragCoord.xy - middle) : corner;\n"
-    "    if (WARPED) measure_mark();\n"
+    "    if (WARPED) measure_sprite();\n"
     "    vec4 fragment = exposed() * color;\n"
     "    if (POINTS == 1 && !SWEPT && !HARD_EDGED) fragment *= step(max(abs(spot.x), abs(spot.y)), 1);\n"
     "    if (CLAMPED) fragment = min(fragment, 1);\n"
@@ -182,17 +182,17 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
     return sr_gl_program(gl, vertex, fragment, error);
 }
 
-static reading choose_reading(const sr_stroke *stroke, const sr_texture *texture)
+static reading choose_reading(const sr_draw_call *call, const sr_texture *texture)
 {
-    const sr_quads *quads = stroke->quads;
+    const sr_quads *quads = call->quads;
     if (quads->steep)
         return ALL_MIPS;
-    if (quads->shortcuts && stroke->look->pattern && quads->magnified <= 1)
+    if (quads->shortcuts && call->look->pattern && quads->magnified <= 1)
         return quads->magnified * (float)texture->fine.width <= 0.75f * (float)texture->mips[0].width ? NEAREST_FIRST
                                                                                                       : NEAREST_FINE;
-    if (quads->shortcuts && !stroke->look->pattern && !quads->minified && texture->fine.width)
+    if (quads->shortcuts && !call->look->pattern && !quads->minified && texture->fine.width)
         return NEAREST_FINE;
-    if (quads->shortcuts && stroke->look->figure->shader == sr_figure_sprite.shader && quads->rungs &&
+    if (quads->shortcuts && call->look->figure->shader == sr_figure_sprite.shader && quads->rungs &&
         sr_losses_unseen(&quads->losses, quads->bounds))
         return NEAREST_RUNG;
     return quads->minified ? ALL_MIPS : FIRST_MIP;
@@ -273,18 +273,17 @@ static void send_rungs(const sr_gl *gl, GLuint program, const sr_texture *textur
     gl->Uniform4fv(gl->GetUniformLocation(program, "windows"), SR_RUNGS, (const float *)windows);
 }
 
-bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *stroke, sr_error *error)
+bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_draw_call *call, sr_error *error)
 {
-    const sr_look *look = stroke->look;
-    const sr_rect all = stroke->all;
+    const sr_look *look = call->look;
+    const sr_rect all = call->all;
     const sr_texture *picture = look->pattern ? look->pattern : look->texture;
-    const reading way = picture ? choose_reading(stroke, picture) : FIRST_MIP;
+    const reading way = picture ? choose_reading(call, picture) : FIRST_MIP;
     const unsigned variant = (way == NEAREST_RUNG ? ON_LADDER : 0) | (look->sharp_rim ? HARD_EDGED : 0) |
-                             (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) | (stroke->quads->swept ? SWEPT : 0) |
-                             (stroke->quads->defocused ? DEFOCUSED : 0) | (stroke->points ? POINTS : 0) |
-                             (stroke->halved ? HALVED : 0) | stroke->hiding * HIDING |
-                             (stroke->quads->warped ? WARPED : 0) |
-                             (stroke->hiding && stroke->quads->tilted ? TILTED : 0);
+                             (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) | (call->quads->swept ? SWEPT : 0) |
+                             (call->quads->defocused ? DEFOCUSED : 0) | (call->points ? POINTS : 0) |
+                             (call->halved ? HALVED : 0) | call->hiding * HIDING | (call->quads->warped ? WARPED : 0) |
+                             (call->hiding && call->quads->tilted ? TILTED : 0);
     GLuint *program = &find(&shaders->programs, look->figure->shader, variant)->name;
     if (!*program)
         *program = make_program(gl, look->figure, variant, error);
@@ -295,9 +294,9 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
     gl->UseProgram(*program);
     gl->Uniform4fv(gl->GetUniformLocation(*program, "to_clip"), 1, to_clip);
     gl->Uniform4fv(gl->GetUniformLocation(*program, "usual_mean"), 1, look->profile.mean);
-    gl->Uniform4fv(gl->GetUniformLocation(*program, "dials"), 1, look->dials);
+    gl->Uniform4fv(gl->GetUniformLocation(*program, "uniforms"), 1, look->uniforms);
     gl->Uniform4fv(gl->GetUniformLocation(*program, "setback"), 1,
-                   (const float[4]){stroke->setback, across / 2, down / 2, stroke->quads->perspective});
+                   (const float[4]){call->setback, across / 2, down / 2, call->quads->perspective});
     gl->Uniform1i(gl->GetUniformLocation(*program, "objects"), SR_DEPTH_UNIT);
 
     if (!picture)
@@ -307,8 +306,8 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *strok
         texture->name = make_texture(gl, picture, way, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
     gl->BindTexture(GL_TEXTURE_2D, texture->name);
     if (way == NEAREST_RUNG) {
-        send_rungs(gl, *program, picture, stroke->quads->rungs & ~texture->rungs);
-        texture->rungs |= stroke->quads->rungs;
+        send_rungs(gl, *program, picture, call->quads->rungs & ~texture->rungs);
+        texture->rungs |= call->quads->rungs;
     }
     return true;
 }

@@ -22,7 +22,8 @@ void sr_shaders_release(sr_shaders *shaders);
 /* Textures are known by their address, which another scene may reuse. */
 void sr_shaders_forget_textures(sr_shaders *shaders, const sr_gl *gl);
 
-/* What hides quads: nothing, the frame's nearness, or a reduced level's near and far, each with a target of its own. */
+/* What hides quads: nothing, the frame's inverse depth, or a reduced level's near and far, each with a target of its
+ * own. */
 typedef enum { SR_UNHIDDEN, SR_HIDDEN_BY_PIXELS, SR_HIDDEN_BY_SPANS } sr_hiding;
 
 /* Which holds that depth. */
@@ -37,7 +38,7 @@ typedef struct {
     float setback; /* of the view */
     bool halved;   /* the target keeps red and green apart from blue and alpha */
     bool points;   /* its points are meant, not its quads */
-} sr_stroke;
+} sr_draw_call;
 
 /* Readies GL's program and texture. */
-bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_stroke *stroke, sr_error *error);
+bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_draw_call *call, sr_error *error);

@@ -23,7 +23,7 @@ static bool bind_texture(const sr_gl *gl, GLuint *texture, GLint format, sr_rect
     return fresh;
 }
 
-void sr_target_send_depth(const sr_gl *gl, sr_target *onto, const void *depths, bool spans, sr_rect all, sr_rect sent)
+void sr_target_upload_depth(const sr_gl *gl, sr_target *onto, const void *depths, bool spans, sr_rect all, sr_rect sent)
 {
     gl->ActiveTexture(GL_TEXTURE0 + SR_DEPTH_UNIT);
     bind_texture(gl, &onto->depth, spans ? GL_RG32F : GL_R32F, all);
@@ -35,19 +35,19 @@ void sr_target_send_depth(const sr_gl *gl, sr_target *onto, const void *depths, 
     gl->ActiveTexture(GL_TEXTURE0);
 }
 
-void sr_target_confine(const sr_gl *gl, sr_rect rect)
+void sr_target_scissor(const sr_gl *gl, sr_rect rect)
 {
     gl->Scissor(rect.x0, rect.y0, rect.x1 - rect.x0, rect.y1 - rect.y0);
 }
 
 void sr_target_clear(const sr_gl *gl, sr_rect rect, sr_rgba color)
 {
-    sr_target_confine(gl, rect);
+    sr_target_scissor(gl, rect);
     gl->ClearColor(color[0], color[1], color[2], color[3]);
     gl->Clear(GL_COLOR_BUFFER_BIT);
 }
 
-bool sr_target_aim(const sr_gl *gl, sr_target *onto, GLint format, int count, sr_rect all, sr_error *error)
+bool sr_target_bind(const sr_gl *gl, sr_target *onto, GLint format, int count, sr_rect all, sr_error *error)
 {
     static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2,
                                          GL_COLOR_ATTACHMENT3};
@@ -93,7 +93,7 @@ SR_KERNEL(join_halves, (const sr_layer *onto, sr_rect rect, const float *restric
 }
 
 /* A few rows at a time, so that they stay in cache. */
-void sr_target_take(const sr_gl *gl, sr_staging *staging, const sr_target *from, int first_color, sr_rect all,
+void sr_target_read(const sr_gl *gl, sr_staging *staging, const sr_target *from, int first_color, sr_rect all,
                     sr_rect rect, const sr_layer *onto)
 {
     const int width = rect.x1 - rect.x0, rows = sr_max_int(STRIP_PIXELS / width, 1);

@@ -18,16 +18,18 @@ typedef struct {
 } sr_staging;
 
 /* Makes GL draw on its first `count` textures, which cover `all`, and leaves the first of them bound. */
-bool sr_target_aim(const sr_gl *gl, sr_target *onto, GLint format, int count, sr_rect all, sr_error *error);
+bool sr_target_bind(const sr_gl *gl, sr_target *onto, GLint format, int count, sr_rect all, sr_error *error);
 void sr_target_release(const sr_gl *gl, sr_target *target);
 
 /* These two count pixels from the corner of the target that is aimed at. */
-void sr_target_confine(const sr_gl *gl, sr_rect rect);
+void sr_target_scissor(const sr_gl *gl, sr_rect rect);
 void sr_target_clear(const sr_gl *gl, sr_rect rect, sr_rgba color);
 
-/* Gives the shaders part of `depths`, which cover `all`: spans for a reduced level, or else each pixel's nearness. */
-void sr_target_send_depth(const sr_gl *gl, sr_target *onto, const void *depths, bool spans, sr_rect all, sr_rect sent);
+/* Gives the shaders part of `depths`, which cover `all`: spans for a reduced level, or else each pixel's inverse depth.
+ */
+void sr_target_upload_depth(const sr_gl *gl, sr_target *onto, const void *depths, bool spans, sr_rect all,
+                            sr_rect sent);
 
 /* Moves part of a layer out of GL, and leaves it clear there. */
-void sr_target_take(const sr_gl *gl, sr_staging *staging, const sr_target *from, int first_color, sr_rect all,
+void sr_target_read(const sr_gl *gl, sr_staging *staging, const sr_target *from, int first_color, sr_rect all,
                     sr_rect rect, const sr_layer *onto);

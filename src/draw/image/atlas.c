@@ -8,13 +8,13 @@
 /* Detail is measured along this many lines in all, and a few at least in each picture. */
 enum { PROFILE_LINES = 96, FEWEST_LINES = 2, MOST_TEXELS = 1 << 27 };
 
-static int last_level(sr_cell cell)
+static int last_level(sr_atlas_cell cell)
 {
     return 31 - __builtin_clz((unsigned)sr_max_int(cell.width, cell.height));
 }
 
 /* The smaller levels are stacked to the right of the first, as SR_ATLAS_GLSL has it. */
-static sr_rgba *level_at(const sr_atlas *atlas, sr_cell cell, int level)
+static sr_rgba *level_at(const sr_atlas *atlas, sr_atlas_cell cell, int level)
 {
     const sr_mip *all = &atlas->texture.mips[0];
     const int x = cell.x + (level ? cell.width : 0),
@@ -22,9 +22,9 @@ static sr_rgba *level_at(const sr_atlas *atlas, sr_cell cell, int level)
     return (sr_rgba *)all->rgba + (size_t)y * all->width + x;
 }
 
-static sr_cell room_for(sr_cell cell)
+static sr_atlas_cell room_for(sr_atlas_cell cell)
 {
-    return (sr_cell){0, 0, cell.width + cell.width / 2 + 2, cell.height + last_level(cell) + 2};
+    return (sr_atlas_cell){0, 0, cell.width + cell.width / 2 + 2, cell.height + last_level(cell) + 2};
 }
 
 bool sr_pictures_equal(sr_pictures a, sr_pictures b)
@@ -40,36 +40,36 @@ static const sr_image *image_of(sr_pictures pictures, int index)
 }
 
 /* Where a picture is in its image. A grid need not divide that evenly. */
-static sr_cell cut(sr_pictures pictures, int index)
+static sr_atlas_cell cut(sr_pictures pictures, int index)
 {
     const sr_image *image = image_of(pictures, index);
     const int column = index % pictures.columns, row = index / pictures.columns % pictures.rows;
     const int x = column * image->width / pictures.columns, y = row * image->height / pictures.rows;
-    return (sr_cell){x, y, (column + 1) * image->width / pictures.columns - x,
-                     (row + 1) * image->height / pictures.rows - y};
+    return (sr_atlas_cell){x, y, (column + 1) * image->width / pictures.columns - x,
+                           (row + 1) * image->height / pictures.rows - y};
 }
 
 static int taller_first(const void *a, const void *b)
 {
-    const sr_cell *first = *(const sr_cell *const *)a, *second = *(const sr_cell *const *)b;
+    const sr_atlas_cell *first = *(const sr_atlas_cell *const *)a, *second = *(const sr_atlas_cell *const *)b;
     return first->height != second->height ? second->height - first->height : (first > second) - (first < second);
 }
 
 /* Stands the cells on shelves, and gives the size of the whole. */
-static sr_mip pack(sr_cell *cells, int count)
+static sr_mip pack(sr_atlas_cell *cells, int count)
 {
-    sr_cell **order = (sr_cell **)sr_alloc((size_t)count, sizeof(sr_cell *));
+    sr_atlas_cell **order = (sr_atlas_cell **)sr_alloc((size_t)count, sizeof(sr_atlas_cell *));
     float area = 0;
     sr_mip all = {0};
     for (int i = 0; i < count; i++) {
-        const sr_cell room = room_for(cells[i]);
+        const sr_atlas_cell room = room_for(cells[i]);
         order[i] = &cells[i];
         area += (float)room.width * (float)room.height;
     }
-    qsort((void *)order, (size_t)count, sizeof(sr_cell *), taller_first);
+    qsort((void *)order, (size_t)count, sizeof(sr_atlas_cell *), taller_first);
     const int shelf_width = sr_min_int((int)(1.2f * sqrtf(area)), SR_MAX_IMAGE_SIDE);
     for (int i = 0, x = 0, y = 0; i < count; i++) {
-        const sr_cell room = room_for(*order[i]);
+        const sr_atlas_cell room = room_for(*order[i]);
         if (x + room.width > shelf_width) {
             x = 0;
             y = all.height;
@@ -84,7 +84,7 @@ static sr_mip pack(sr_cell *cells, int count)
     return all;
 }
 
-static sr_image crop(sr_arena *arena, const sr_image *image, sr_cell part)
+static sr_image crop(sr_arena *arena, const sr_image *image, sr_atlas_cell part)
 {
     uint16_t *rgba = sr_arena_alloc(arena, (size_t)part.width * part.height, 4 * sizeof *rgba);
     for (int y = 0; y < part.height; y++)
@@ -94,7 +94,7 @@ static sr_image crop(sr_arena *arena, const sr_image *image, sr_cell part)
 }
 
 /* The profile takes the mean of the pictures' light, and the widest and the sharpest of them. */
-static void paste(sr_atlas *atlas, sr_cell cell, const sr_texture *picture)
+static void paste(sr_atlas *atlas, sr_atlas_cell cell, const sr_texture *picture)
 {
     sr_texture *all = &atlas->texture;
     for (int level = 0; level < picture->mip_count; level++) {
@@ -116,7 +116,7 @@ static void paste(sr_atlas *atlas, sr_cell cell, const sr_texture *picture)
 
 const sr_atlas *sr_atlas_make(sr_arena *arena, sr_pictures pictures, bool linear, int alpha_power, bool covers)
 {
-    sr_cell *cells = sr_arena_alloc(arena, (size_t)pictures.count, sizeof *cells);
+    sr_atlas_cell *cells = sr_arena_alloc(arena, (size_t)pictures.count, sizeof *cells);
     for (int i = 0; i < pictures.count; i++)
         cells[i] = cut(pictures, i);
     sr_mip all = pack(cells, pictures.count);
@@ -135,15 +135,15 @@ const sr_atlas *sr_atlas_make(sr_arena *arena, sr_pictures pictures, bool linear
     return atlas;
 }
 
-sr_rgba sr_atlas_mean(const sr_atlas *atlas, sr_cell cell)
+sr_rgba sr_atlas_mean(const sr_atlas *atlas, sr_atlas_cell cell)
 {
     return *level_at(atlas, cell, last_level(cell));
 }
 
-void sr_atlas_set_dials(const sr_atlas *atlas, float dials[4])
+void sr_atlas_set_uniforms(const sr_atlas *atlas, float uniforms[4])
 {
-    dials[0] = (float)atlas->texture.mips[0].width;
-    dials[1] = (float)atlas->texture.mips[0].height;
-    dials[2] = 1 / dials[0];
-    dials[3] = 1 / dials[1];
+    uniforms[0] = (float)atlas->texture.mips[0].width;
+    uniforms[1] = (float)atlas->texture.mips[0].height;
+    uniforms[2] = 1 / uniforms[0];
+    uniforms[3] = 1 / uniforms[1];
 }

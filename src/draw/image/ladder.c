@@ -159,7 +159,7 @@ enum { CELL = 64, CELLS = 64 };
 /* A mean squared error: 60 dB. */
 #define UNSEEN_LOSS 1e-6f
 
-void sr_losses_add(sr_losses *losses, sr_plane middle, float area, float loss, float cover)
+void sr_losses_add(sr_losses *losses, sr_vec2 middle, float area, float loss, float cover)
 {
     if (!losses->count && loss == 0)
         return;

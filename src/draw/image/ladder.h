@@ -20,6 +20,6 @@ sr_mip sr_ladder_make_rung(sr_arena *arena, const sr_texture *texture, int rung,
 /* The squared error that a ladder would add to each part of the picture. Start as {0} and release with free(items). */
 typedef SR_ARRAY(float) sr_losses;
 
-/* Counts a mark of `area` pixels, which adds `loss` to each of them and hides the share `cover` of what was there. */
-void sr_losses_add(sr_losses *losses, sr_plane middle, float area, float loss, float cover);
+/* Counts a sprite of `area` pixels, which adds `loss` to each of them and hides the share `cover` of what was there. */
+void sr_losses_add(sr_losses *losses, sr_vec2 middle, float area, float loss, float cover);
 bool sr_losses_unseen(const sr_losses *losses, sr_rect bounds);

@@ -8,7 +8,7 @@
 /* Enlarging goes in strips this wide, whose four live rows stay in the first-level cache. */
 enum { STRIP = 256, MOST_PHASES = 1 << SR_MAX_ENLARGEMENT };
 
-void sr_sheet_cover(sr_sheet *sheet, sr_rect rect)
+void sr_image_buffer_resize(sr_image_buffer *sheet, sr_rect rect)
 {
     rect = sr_rect_empty(rect) ? (sr_rect){0} : rect;
     const size_t width = (size_t)(rect.x1 - rect.x0), needed = width * (size_t)(rect.y1 - rect.y0);
@@ -86,7 +86,7 @@ SR_INLINE void widen_row(sr_rgba *wide, const sr_layer *from, int row, int x0, i
         widen_taps(wide, taps, groups, 1 << (level - 1), cubic);
 }
 
-SR_INLINE void lay_row(sr_rgba *restrict onto, const sr_rgba *restrict from, int count, bool covers)
+SR_INLINE void composite_row(sr_rgba *restrict onto, const sr_rgba *restrict from, int count, bool covers)
 {
     float *below = (float *)onto;
     const float *above = (const float *)from;
@@ -104,9 +104,9 @@ typedef struct {
     filter cubic;
     bool covers;
     sr_row_taker taker; /* with none, the result replaces what it was laid on */
-} laying;
+} enlarging;
 
-SR_KERNEL(lay_strip, (const sr_layer *onto, const sr_layer *from, sr_rect strip, const laying *how),
+SR_KERNEL(composite_strip, (const sr_layer *onto, const sr_layer *from, sr_rect strip, const enlarging *how),
           (onto, from, strip, how))
 {
     const filter *cubic = &how->cubic;
@@ -129,7 +129,7 @@ SR_KERNEL(lay_strip, (const sr_layer *onto, const sr_layer *from, sr_rect strip,
         if (how->covers) {
             for (int i = 0; i < count * 4; i++)
                 ((float *)mixed)[i] = (a[i] * w0 + b[i] * w1) + (c[i] * w2 + d[i] * w3);
-            lay_row(below, mixed, count, true);
+            composite_row(below, mixed, count, true);
             continue;
         }
         float *sum = (float *)(how->taker.take ? mixed : below);
@@ -141,11 +141,11 @@ SR_KERNEL(lay_strip, (const sr_layer *onto, const sr_layer *from, sr_rect strip,
     }
 }
 
-SR_KERNEL(lay_unscaled, (const sr_layer *onto, const sr_layer *from, sr_rect shared, bool covers),
+SR_KERNEL(composite_unscaled, (const sr_layer *onto, const sr_layer *from, sr_rect shared, bool covers),
           (onto, from, shared, covers))
 {
     for (int y = shared.y0; y < shared.y1; y++)
-        lay_row(sr_layer_at(onto, shared.x0, y), sr_layer_at(from, shared.x0, y), shared.x1 - shared.x0, covers);
+        composite_row(sr_layer_at(onto, shared.x0, y), sr_layer_at(from, shared.x0, y), shared.x1 - shared.x0, covers);
 }
 
 static void enlarge(const sr_layer *onto, const sr_layer *from, int level, bool covers, sr_row_taker taker)
@@ -154,10 +154,10 @@ static void enlarge(const sr_layer *onto, const sr_layer *from, int level, bool 
     if (sr_rect_empty(shared))
         return;
     if (level == 0) {
-        lay_unscaled(onto, from, shared, covers);
+        composite_unscaled(onto, from, shared, covers);
         return;
     }
-    laying how;
+    enlarging how;
     how.cubic.level = level, how.covers = covers, how.taker = taker;
     for (int phase = 0; phase < 1 << level; phase++) {
         sr_cubic_weights(((float)phase + 0.5f) / (float)(1 << level), how.cubic.weight[phase]);
@@ -165,10 +165,10 @@ static void enlarge(const sr_layer *onto, const sr_layer *from, int level, bool 
             how.cubic.weight_pairs[phase / 2][part / 4][phase % 2 * 4 + part % 4] = how.cubic.weight[phase][part / 4];
     }
     for (int x = shared.x0; x < shared.x1; x += STRIP)
-        lay_strip(onto, from, (sr_rect){x, shared.y0, sr_min_int(x + STRIP, shared.x1), shared.y1}, &how);
+        composite_strip(onto, from, (sr_rect){x, shared.y0, sr_min_int(x + STRIP, shared.x1), shared.y1}, &how);
 }
 
-void sr_layer_lay(const sr_layer *onto, const sr_layer *from, int level, bool covers)
+void sr_layer_composite(const sr_layer *onto, const sr_layer *from, int level, bool covers)
 {
     enlarge(onto, from, level, covers, (sr_row_taker){0});
 }
@@ -187,7 +187,7 @@ SR_KERNEL(shrink_strip, (const sr_layer *onto, const sr_layer *from, sr_rect str
     for (int y = small.y0; y < small.y1; y++) {
         memset(sums, 0, (size_t)((small.x1 - small.x0) << level) * sizeof *sums);
         for (int row = sr_max_int(y * scale, strip.y0); row < sr_min_int((y + 1) * scale, strip.y1); row++)
-            lay_row(sums + (strip.x0 - left), sr_layer_at(from, strip.x0, row), count, false);
+            composite_row(sums + (strip.x0 - left), sr_layer_at(from, strip.x0, row), count, false);
         sr_rgba *out = sr_layer_at(onto, small.x0, y);
         const sr_rgba_pair *next = (const sr_rgba_pair *)sums;
         for (int x = 0; x < small.x1 - small.x0; x++) {
@@ -208,7 +208,7 @@ void sr_layer_shrink(const sr_layer *onto, sr_layer from, int level)
     if (sr_rect_empty(shared))
         return;
     if (level == 0) {
-        lay_unscaled(onto, &from, shared, false);
+        composite_unscaled(onto, &from, shared, false);
         return;
     }
     for (int x = shared.x0 & -scale; x < shared.x1; x += STRIP)

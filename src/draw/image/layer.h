@@ -84,10 +84,10 @@ static inline sr_layer sr_layer_part(const sr_layer *layer, sr_rect rect)
 typedef struct {
     sr_layer layer;
     size_t capacity;
-} sr_sheet;
+} sr_image_buffer;
 
 /* Gives the sheet this rectangle, with rows end to end and no particular content. */
-void sr_sheet_cover(sr_sheet *sheet, sr_rect rect);
+void sr_image_buffer_resize(sr_image_buffer *sheet, sr_rect rect);
 
 /* Catmull-Rom, for the four pixels around a point that lies `past` the second. */
 SR_INLINE void sr_cubic_weights(float past, float weight[4])
@@ -106,7 +106,7 @@ enum { SR_LEVELS = 5, SR_LAYER_MARGIN = 2, SR_MAX_ENLARGEMENT = 6 };
 sr_rect sr_layer_reach(sr_rect rect, int level);
 
 /* Enlarges `from` by 2^level and adds it to `onto`; if it `covers`, it hides what is there by its alpha. */
-void sr_layer_lay(const sr_layer *onto, const sr_layer *from, int level, bool covers);
+void sr_layer_composite(const sr_layer *onto, const sr_layer *from, int level, bool covers);
 /* Enlarges `from`, which reaches all of `under`, by a level above 0, and hands on the sum of the two in parts of rows,
  * while they are in cache. A part is aligned like a tile's row. `under` may have a stride of 0, and is left as it was.
  */

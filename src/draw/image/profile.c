@@ -95,7 +95,7 @@ void sr_profile_measure(sr_profile *profile, const float *rgba, int width, int h
     measure_detail(profile, rgba, width, height, lines);
 }
 
-float sr_profile_needs(const sr_profile *profile, float tolerance)
+float sr_profile_min_size(const sr_profile *profile, float tolerance)
 {
     for (int step = 0; step < SR_DETAIL_STEPS; step++)
         if (profile->error[step] <= tolerance)

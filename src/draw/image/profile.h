@@ -19,7 +19,7 @@ void sr_profile_describe(sr_profile *profile, float mean, float variance, float 
 void sr_profile_measure(sr_profile *profile, const float *rgba, int width, int height, int lines);
 
 /* The fewest pixels across that keep the error within `tolerance`; infinite if none do. */
-float sr_profile_needs(const sr_profile *profile, float tolerance);
+float sr_profile_min_size(const sr_profile *profile, float tolerance);
 
 /* The RMS error of drawing it so many pixels across and scaling that up. */
 float sr_profile_error(const sr_profile *profile, float pixels);

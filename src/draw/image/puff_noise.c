@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = SR_BILLOWS_SIDE, FINE_SIDE = 2 * SIDE, SLOPE_REACH = 4 };
+enum { SIDE = SR_PUFF_NOISE_SIDE, FINE_SIDE = 2 * SIDE, SLOPE_REACH = 4 };
 enum { HEIGHT, SLOPE_X, SLOPE_Y, WISPS, CHANNELS };
 
 typedef float plane[SIDE][SIDE];
@@ -35,11 +35,11 @@ SR_KERNEL(add_lumps, (float *restrict row, float y, int cells, float weight), (r
         row[i] += weight * sqrtf(sqrtf(sum[i]));
 }
 
-SR_KERNEL(add_swell, (float *restrict row, const float *x, const float *y, int cells, uint32_t seed, float weight),
+SR_KERNEL(add_noise, (float *restrict row, const float *x, const float *y, int cells, uint32_t seed, float weight),
           (row, x, y, cells, seed, weight))
 {
     for (int i = 0; i < SIDE; i++)
-        row[i] += weight * sr_swell(x[i], y[i], cells, seed);
+        row[i] += weight * sr_tiling_noise(x[i], y[i], cells, seed);
 }
 
 /* Noise that other noise has dragged into strands. */
@@ -50,13 +50,13 @@ static void spin_wisps(float *row, float down)
         u[i] = x[i] = ((float)i + 0.5f) / SIDE;
         v[i] = y[i] = down;
     }
-    add_swell(u, x, y, 4, 0x51ed27U, 0.06f);
-    add_swell(v, x, y, 4, 0x9a3c11U, 0.06f);
-    add_swell(wide, u, v, 8, 0x2f6b85U, 1);
-    add_swell(wide, u, v, 16, 0x7c1d43U, 0.3f);
+    add_noise(u, x, y, 4, 0x51ed27U, 0.06f);
+    add_noise(v, x, y, 4, 0x9a3c11U, 0.06f);
+    add_noise(wide, u, v, 8, 0x2f6b85U, 1);
+    add_noise(wide, u, v, 16, 0x7c1d43U, 0.3f);
     for (int i = 0; i < SIDE; i++)
         row[i] = -sqrtf(wide[i] * wide[i] + 0.06f);
-    add_swell(row, u, v, 16, 0x3e99a7U, 0.16f);
+    add_noise(row, u, v, 16, 0x3e99a7U, 0.16f);
 }
 
 /* A wide difference stands for the way that light spreads within smoke. */
@@ -138,7 +138,7 @@ static void make(void)
         refine(y);
 }
 
-const sr_texture *sr_billows(void)
+const sr_texture *sr_puff_noise(void)
 {
     static const sr_texture tile = {
         {{SIDE, SIDE, (const float *)texels}}, 1, .fine = {FINE_SIDE, FINE_SIDE, .bytes = (const uint8_t *)fine}};

@@ -101,7 +101,7 @@ static float survey(sr_texture *texture)
             if (here[0] + here[1] + here[2] + here[3] <= 0)
                 continue;
             farthest = sr_max(farthest, u * u + v * v);
-            sr_outline_take(texture->outline, (sr_plane){u, v}, texel);
+            sr_outline_take(texture->outline, (sr_vec2){u, v}, texel);
         }
         steps += row;
     }

@@ -47,7 +47,7 @@ static inline float sr_mip_level(float texels)
 }
 
 /* Widens an outline to hold a point, and `margin` all round it. */
-static inline void sr_outline_take(float outline[SR_OUTLINE_SIDES], sr_plane at, float margin)
+static inline void sr_outline_take(float outline[SR_OUTLINE_SIDES], sr_vec2 at, float margin)
 {
     const float toward[SR_OUTLINE_SIDES] = {at.x,  at.x + at.y,  at.y,  at.y - at.x,
                                             -at.x, -at.x - at.y, -at.y, at.x - at.y};

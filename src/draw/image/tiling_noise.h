@@ -10,7 +10,7 @@ SR_INLINE uint32_t sr_lattice(int x, int y, int cells)
 }
 
 /* Gradient noise that repeats as x and y pass 1. */
-SR_INLINE float sr_swell(float x, float y, int cells, uint32_t seed)
+SR_INLINE float sr_tiling_noise(float x, float y, int cells, uint32_t seed)
 {
     const float left = sr_floor(x * (float)cells), top = sr_floor(y * (float)cells);
     const float u = x * (float)cells - left, v = y * (float)cells - top;

@@ -9,76 +9,78 @@ enum { MOST_EXACT = SR_MAX_LAMPS - 2 };
 
 typedef struct {
     const sr_shot *shot;
-    SR_ARRAY(sr_swarm) swarms;
+    SR_ARRAY(sr_particle_lights) streams;
 } gathering;
 
-static sr_vec read_value(const sr_fixture *fixture, const sr_value *value, double seconds)
+static sr_vec read_value(const sr_light_instance *light_instance, const sr_value *value, double seconds)
 {
-    return sr_eval_at(value, sr_performance_instant(fixture->performance, seconds, fixture->key));
+    return sr_eval_at(value, sr_instance_instant(light_instance->instance, seconds, light_instance->key));
 }
 
-static sr_vec place_at(const sr_fixture *fixture, double seconds)
+static sr_vec place_at(const sr_light_instance *light_instance, double seconds)
 {
-    return sr_performance_place(fixture->performance, read_value(fixture, &fixture->light->point, seconds));
+    return sr_instance_place(light_instance->instance,
+                             read_value(light_instance, &light_instance->light->point, seconds));
 }
 
-static void add_fixture(sr_lighting *lighting, sr_clusters *shared, const sr_fixture *fixture, const sr_shot *shot)
+static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, const sr_light_instance *light_instance,
+                               const sr_shot *shot)
 {
-    const sr_light *self = fixture->light;
-    const sr_performance *performance = fixture->performance;
-    const bool linear = shot->scenery->linear, room = lighting->lamp_count < MOST_EXACT;
-    const double t = sr_performance_time(performance, shot->seconds);
-    sr_vec light = sr_scale(sr_color_light(read_value(fixture, &self->shine.color, t), linear),
-                            read_value(fixture, &self->shine.intensity, t).x);
+    const sr_light *self = light_instance->light;
+    const sr_effect_instance *instance = light_instance->instance;
+    const bool linear = shot->scene->linear, room = lighting->lamp_count < MOST_EXACT;
+    const double t = sr_instance_time(instance, shot->seconds);
+    sr_vec light = sr_scale(sr_color_light(read_value(light_instance, &self->emission.color, t), linear),
+                            read_value(light_instance, &self->emission.intensity, t).x);
     if (!(sr_light_weight(light) > 0))
         return;
     if (self->ambient.width) {
-        light = sr_times(light, sr_color_light(read_value(fixture, &self->ambient, t), linear));
+        light = sr_times(light, sr_color_light(read_value(light_instance, &self->ambient, t), linear));
         lighting->ambient = sr_add(lighting->ambient, light);
     } else if (self->sun.width) {
-        const sr_vec toward = sr_unit(sr_performance_turn(performance, read_value(fixture, &self->sun, t)));
+        const sr_vec toward = sr_unit(sr_instance_turn(instance, read_value(light_instance, &self->sun, t)));
         if (room && sr_length(toward) > 0)
             lighting->lamps[lighting->lamp_count++] = (sr_lamp){true, toward, light};
         else /* A ball catches a quarter as much as a surface that faces the sun. */
             lighting->ambient = sr_along(lighting->ambient, light, 0.25f);
     } else {
-        const sr_vec place = place_at(fixture, t);
-        const float reach = read_value(fixture, &self->shine.reach, t).x * performance->scale;
-        const float radius = sr_max(read_value(fixture, &self->shine.radius, t).x * performance->scale, 1e-6f);
+        const sr_vec place = place_at(light_instance, t);
+        const float reach = read_value(light_instance, &self->emission.reach, t).x * instance->scale;
+        const float radius = sr_max(read_value(light_instance, &self->emission.radius, t).x * instance->scale, 1e-6f);
         light = sr_scale(light, reach * reach);
         if (!sr_light_counts(place, light, radius))
             return;
-        if (room && !performance->name[0])
+        if (room && !instance->name[0])
             lighting->lamps[lighting->lamp_count++] = (sr_lamp){false, place, light, radius};
         else
-            SR_PUSH(*shared,
-                    (sr_cluster){sr_cluster_key(place_at(fixture, 0), fixture->key), place, light, radius * radius});
+            SR_PUSH(*shared, (sr_cluster){sr_cluster_key(place_at(light_instance, 0), light_instance->key), place,
+                                          light, radius * radius});
     }
 }
 
-static void find_swarms(gathering *work, const sr_slice *slices, size_t slice_count)
+static void find_streams(gathering *work, const sr_slice *slices, size_t slice_count)
 {
     for (size_t i = 0; i < slice_count; i++) {
-        const sr_shine *shine = work->shot->scenery->rig.shines[slices[i].source->emitter->rank];
-        if (!sr_shines(shine))
+        const sr_emission *emission = work->shot->scene->rig.emissions[slices[i].source->emitter->rank];
+        if (!sr_emits_light(emission))
             continue;
-        if (!work->swarms.count || slices[i].source != slices[i - 1].source)
-            SR_PUSH(work->swarms, (sr_swarm){shine, &slices[i]});
-        work->swarms.items[work->swarms.count - 1].slice_count++;
+        if (!work->streams.count || slices[i].source != slices[i - 1].source)
+            SR_PUSH(work->streams, (sr_particle_lights){emission, &slices[i]});
+        work->streams.items[work->streams.count - 1].slice_count++;
     }
 }
 
-static void gather_swarm(void *context, size_t item, int worker)
+static void gather_particle_lights(void *context, size_t item, int worker)
 {
     (void)worker;
     const gathering *work = context;
-    sr_swarm_gather(&work->swarms.items[item], &work->shot->view, work->shot->scenery->linear);
+    sr_particle_lights_gather(&work->streams.items[item], &work->shot->view, work->shot->scene->linear);
 }
 
 void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_slice *slices, size_t slice_count,
                         sr_pool *pool)
 {
-    const sr_rig *rig = &shot->scenery->rig;
+    const sr_rig *rig = &shot->scene->rig;
     *lighting = (sr_lighting){0};
     if (!rig->lit) {
         lighting->ambient = (sr_vec){0.25f, 0.25f, 0.25f};
@@ -86,20 +88,21 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
             (sr_lamp){true, sr_scale(shot->view.axes.z, -1), {0.75f, 0.75f, 0.75f}};
     }
     sr_clusters shared = {0};
-    for (const sr_fixture *fixture = rig->fixtures; fixture < rig->fixtures + rig->fixture_count; fixture++)
-        if (shot->seconds >= fixture->begin && shot->seconds < fixture->end)
-            add_fixture(lighting, &shared, fixture, shot);
+    for (const sr_light_instance *light_instance = rig->light_instances;
+         light_instance < rig->light_instances + rig->light_instance_count; light_instance++)
+        if (shot->seconds >= light_instance->begin && shot->seconds < light_instance->end)
+            add_light_instance(lighting, &shared, light_instance, shot);
 
     gathering work = {shot};
-    find_swarms(&work, slices, slice_count);
-    sr_pool_for(pool, work.swarms.count, gather_swarm, &work);
-    for (size_t i = 0; i < work.swarms.count; i++) {
-        sr_swarm *swarm = &work.swarms.items[i];
-        const sr_source *source = swarm->slices->source;
-        swarm->root.key =
-            sr_cluster_key(source->performance->position, (source->performance->seed & 0xffc00000) | source->key >> 10);
-        if (swarm->clusters.count)
-            SR_PUSH(shared, swarm->root);
+    find_streams(&work, slices, slice_count);
+    sr_pool_for(pool, work.streams.count, gather_particle_lights, &work);
+    for (size_t i = 0; i < work.streams.count; i++) {
+        sr_particle_lights *particle_lights = &work.streams.items[i];
+        const sr_source *source = particle_lights->slices->source;
+        particle_lights->root.key =
+            sr_cluster_key(source->instance->position, (source->instance->seed & 0xffc00000) | source->key >> 10);
+        if (particle_lights->clusters.count)
+            SR_PUSH(shared, particle_lights->root);
     }
 
     const int exact = lighting->fine_count = lighting->lamp_count;
@@ -109,13 +112,13 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
         lighting->lamp_count += sr_cluster_lamps(&root, SR_MAX_LAMPS - exact, lighting->lamps + exact);
         lighting->fine_count += sr_cluster_lamps(&root, SR_MAX_FINE_LAMPS - exact, lighting->fine + exact);
     }
-    for (size_t i = 0; i < work.swarms.count; i++)
-        free(work.swarms.items[i].clusters.items);
-    free(work.swarms.items);
+    for (size_t i = 0; i < work.streams.count; i++)
+        free(work.streams.items[i].clusters.items);
+    free(work.streams.items);
     free(shared.items);
 }
 
-SR_KERNEL(shine,
+SR_KERNEL(emission,
           (const sr_lighting *lighting, const sr_sample *restrict sample, sr_lanes *restrict light,
            sr_lanes *restrict from),
           (lighting, sample, light, from))
@@ -149,7 +152,7 @@ SR_KERNEL(shine,
         SR_SET_LANE(from, i, sr_scale(SR_LANE(from, i), 1 / sr_max(sr_light_weight(SR_LANE(light, i)), 1e-20f)));
 }
 
-void sr_lighting_shine(const sr_lighting *lighting, const sr_sample *sample, sr_lanes *light, sr_lanes *from)
+void sr_lighting_on_particles(const sr_lighting *lighting, const sr_sample *sample, sr_lanes *light, sr_lanes *from)
 {
-    shine(lighting, sample, light, from);
+    emission(lighting, sample, light, from);
 }

@@ -31,4 +31,4 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
 
 /* The light that reaches each particle from all sides, and the way that it mostly comes from in the scene's space: a
  * vector of length 1 if it all comes from there, and 0 if it is even. */
-void sr_lighting_shine(const sr_lighting *lighting, const sr_sample *sample, sr_lanes *light, sr_lanes *from);
+void sr_lighting_on_particles(const sr_lighting *lighting, const sr_sample *sample, sr_lanes *light, sr_lanes *from);

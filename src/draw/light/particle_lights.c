@@ -9,28 +9,29 @@ enum { SAMPLE = 256, LUCK_SALT = 0x11687 };
 typedef struct {
     _Alignas(64) sr_lanes light[3], radius; /* black for a particle that does not count */
     sr_lanes luck;                          /* it is sampled if it has at least this share of the light */
-} glimmers;
+} emissions;
 
-SR_KERNEL(kindle,
-          (const sr_shine *shine, float scale, bool linear, const sr_sample *restrict sample, glimmers *restrict out),
-          (shine, scale, linear, sample, out))
+SR_KERNEL(find_emission,
+          (const sr_emission *emission, float scale, bool linear, const sr_sample *restrict sample,
+           emissions *restrict out),
+          (emission, scale, linear, sample, out))
 {
     const sr_block *block = &sample->block;
     const sr_word *key = (const sr_word *)block->input[SR_IN_KEY];
     const int lanes = block->lanes;
     sr_lanes intensity, reach, own_color[3];
-    sr_eval(&shine->intensity, block, &intensity);
+    sr_eval(&emission->intensity, block, &intensity);
     for (int i = 0; i < lanes; i++) {
         reach[i] = sqrtf(sample->size[0][i] * sample->size[1][i]) / scale;
         out->radius[i] = reach[i] / 2;
     }
-    if (shine->reach.width)
-        sr_eval(&shine->reach, block, &reach);
-    if (shine->radius.width)
-        sr_eval(&shine->radius, block, &out->radius);
-    if (shine->color.width)
-        sr_eval(&shine->color, block, own_color);
-    const sr_lanes *color = shine->color.width ? (const sr_lanes *)own_color : sample->color;
+    if (emission->reach.width)
+        sr_eval(&emission->reach, block, &reach);
+    if (emission->radius.width)
+        sr_eval(&emission->radius, block, &out->radius);
+    if (emission->color.width)
+        sr_eval(&emission->color, block, own_color);
+    const sr_lanes *color = emission->color.width ? (const sr_lanes *)own_color : sample->color;
     for (int i = 0; i < lanes; i++) {
         const float far = reach[i] * scale, power = sample->shown[i] * intensity[i] * sample->alpha[i] * far * far;
         const sr_vec light = sr_scale(sr_color_light(SR_LANE(color, i), linear), power);
@@ -43,15 +44,16 @@ SR_KERNEL(kindle,
 }
 
 /* Sums the light in birth order, and lists whatever could be sampled by the sum so far, its luck as `urgency`. */
-static sr_vec list_candidates(sr_swarm *swarm, bool linear)
+static sr_vec list_candidates(sr_particle_lights *particle_lights, bool linear)
 {
     double red = 0, green = 0, blue = 0;
-    glimmers lit = {0};
-    for (const sr_slice *slice = swarm->slices; slice < swarm->slices + swarm->slice_count; slice++) {
+    emissions lit = {0};
+    for (const sr_slice *slice = particle_lights->slices;
+         slice < particle_lights->slices + particle_lights->slice_count; slice++) {
         sr_sample sample;
         if (!sr_slice_sample(slice, &sample))
             continue;
-        kindle(swarm->shine, slice->source->performance->scale, linear, &sample, &lit);
+        find_emission(particle_lights->emission, slice->source->instance->scale, linear, &sample, &lit);
         const sr_word *key = (const sr_word *)sample.block.input[SR_IN_KEY];
         for (int i = 0; i < slice->batch->count; i++) {
             const sr_vec light = SR_LANE(lit.light, i);
@@ -59,7 +61,7 @@ static sr_vec list_candidates(sr_swarm *swarm, bool linear)
             green += light.y;
             blue += light.z;
             if (sr_light_weight(light) > lit.luck[i] * (red + green + blue))
-                SR_PUSH(swarm->clusters,
+                SR_PUSH(particle_lights->clusters,
                         (sr_cluster){sr_cluster_key(SR_LANE(sample.block.input + SR_IN_ORIGIN, i), sr_mix(key[i])),
                                      SR_LANE(sample.position, i), light, lit.radius[i] * lit.radius[i],
                                      .urgency = lit.luck[i]});
@@ -68,13 +70,13 @@ static sr_vec list_candidates(sr_swarm *swarm, bool linear)
     return (sr_vec){(float)red, (float)green, (float)blue};
 }
 
-void sr_swarm_gather(sr_swarm *swarm, const sr_view *view, bool linear)
+void sr_particle_lights_gather(sr_particle_lights *particle_lights, const sr_view *view, bool linear)
 {
-    const sr_vec total = list_candidates(swarm, linear);
-    sr_cluster *items = swarm->clusters.items;
+    const sr_vec total = list_candidates(particle_lights, linear);
+    sr_cluster *items = particle_lights->clusters.items;
     sr_vec sampled = {0, 0, 0};
     size_t kept = 0;
-    for (size_t i = 0; i < swarm->clusters.count; i++) {
+    for (size_t i = 0; i < particle_lights->clusters.count; i++) {
         /* A dim particle stands for others, and fades into the sample instead of popping into it. */
         sr_cluster one = items[i];
         const float share = sr_light_weight(one.light) / sr_light_weight(total);
@@ -86,12 +88,12 @@ void sr_swarm_gather(sr_swarm *swarm, const sr_view *view, bool linear)
         sampled = sr_add(sampled, one.light);
         items[kept++] = one;
     }
-    swarm->clusters.count = kept;
+    particle_lights->clusters.count = kept;
     if (!kept)
         return;
     const sr_vec exact = {total.x / sr_max(sampled.x, 1e-30f), total.y / sr_max(sampled.y, 1e-30f),
                           total.z / sr_max(sampled.z, 1e-30f)};
     for (size_t i = 0; i < kept; i++)
         items[i].light = sr_times(items[i].light, sr_choose(sr_light_weight(exact) < 1e9f, exact, (sr_vec){1, 1, 1}));
-    swarm->root = sr_clusters_join(&swarm->clusters, sr_light_weight(total) * LEAST_SHARE, view);
+    particle_lights->root = sr_clusters_join(&particle_lights->clusters, sr_light_weight(total) * LEAST_SHARE, view);
 }

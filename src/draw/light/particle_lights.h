@@ -5,15 +5,15 @@
 #include "draw/light/rig.h"
 
 typedef struct {
-    const sr_shine *shine;
+    const sr_emission *emission;
     const sr_slice *slices;
     size_t slice_count;
     sr_clusters clusters; /* empty if it is dark; release with free(items) */
     sr_cluster root;
-} sr_swarm;
+} sr_particle_lights;
 
 /* Fills `clusters` and `root`, in a way that does not depend on how the particles fall into slices. */
-void sr_swarm_gather(sr_swarm *swarm, const sr_view *view, bool linear);
+void sr_particle_lights_gather(sr_particle_lights *particle_lights, const sr_view *view, bool linear);
 
 /* A colour as light in the scene's blending space. */
 SR_INLINE sr_vec sr_color_light(sr_vec color, bool linear)

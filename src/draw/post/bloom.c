@@ -19,8 +19,8 @@ void sr_bloom_start(sr_bloom *bloom, int width, int height)
     bloom->last_level = sr_max_int((int)sr_floor(bloom->octave + OCTAVES - 0.01f), bloom->first_level);
     for (int level = bloom->first_level; level <= bloom->last_level; level++) {
         const sr_rect rect = {-MARGIN, -MARGIN, shrunk(width, level) + MARGIN, shrunk(height, level) + MARGIN};
-        sr_sheet_cover(&bloom->sharp[level], rect);
-        sr_sheet_cover(&bloom->halo[level], rect);
+        sr_image_buffer_resize(&bloom->sharp[level], rect);
+        sr_image_buffer_resize(&bloom->halo[level], rect);
         sr_layer_fill(&bloom->sharp[level].layer, (sr_rgba){0});
     }
 }
@@ -134,7 +134,7 @@ static void filter_job(void *context, size_t job, int worker)
     filter_rows(work, &part, row);
     free(row);
     if (work->wider)
-        sr_layer_lay(&part, work->wider, 1, false);
+        sr_layer_composite(&part, work->wider, 1, false);
 }
 
 static void run_filter(filtering work, sr_pool *pool)
@@ -156,7 +156,7 @@ const sr_layer *sr_bloom_spread(sr_bloom *bloom, const sr_layer *veil, float amo
     }
     const sr_layer *finest = &bloom->sharp[bloom->first_level].layer;
     const sr_layer within = sr_layer_part(finest, (sr_rect){0, 0, finest->rect.x1 - MARGIN, finest->rect.y1 - MARGIN});
-    sr_layer_lay(&within, veil, 0, false);
+    sr_layer_composite(&within, veil, 0, false);
     for (int level = bloom->first_level; level < bloom->last_level; level++)
         run_filter((filtering){&bloom->sharp[level + 1].layer, &bloom->sharp[level].layer, NULL, &halving, 1}, pool);
     for (int level = bloom->last_level; level >= bloom->first_level; level--)
@@ -164,6 +164,6 @@ const sr_layer *sr_bloom_spread(sr_bloom *bloom, const sr_layer *veil, float amo
                                level < bloom->last_level ? &bloom->halo[level + 1].layer : NULL, &blurring,
                                weights[level] * amount / total},
                    pool);
-    sr_layer_lay(&bloom->halo[bloom->first_level].layer, veil, 0, false);
+    sr_layer_composite(&bloom->halo[bloom->first_level].layer, veil, 0, false);
     return &bloom->halo[bloom->first_level].layer;
 }

@@ -9,7 +9,7 @@ enum { SR_BLOOM_LEVELS = 16 };
 typedef struct {
     int first_level, last_level;
     float octave; /* the level, between two whole ones, of the tightest halo */
-    sr_sheet sharp[SR_BLOOM_LEVELS], halo[SR_BLOOM_LEVELS];
+    sr_image_buffer sharp[SR_BLOOM_LEVELS], halo[SR_BLOOM_LEVELS];
 } sr_bloom;
 
 void sr_bloom_start(sr_bloom *bloom, int width, int height);

@@ -11,7 +11,7 @@
 #define SHORTEST_DASH 1.0f
 
 /* judge counts on this order. */
-enum { HIDDEN, SPECK, DASH, MARK };
+enum { HIDDEN, SPECK, DASH, SPRITE };
 
 typedef struct {
     _Alignas(64) sr_lanes area, variance;
@@ -47,31 +47,31 @@ SR_INLINE int near_frame(float x, float y, float reach, sr_grid frame)
     return (x > -reach) & (x < (float)frame.width + reach) & (y > -reach) & (y < (float)frame.height + reach);
 }
 
-SR_INLINE int judge(const standards *rules, sr_mark mark, float *area, float *variance)
+SR_INLINE int judge(const standards *rules, sr_sprite sprite, float *area, float *variance)
 {
-    const float width = 2 * sr_plane_length(mark.across), height = 2 * sr_plane_length(mark.down),
-                moved = sr_plane_length(mark.sweep);
-    const float longest = sr_max(width, height), blur = mark.defocus * mark.defocus / 4;
-    *area = 4 * fabsf(sr_plane_cross(mark.across, mark.down));
+    const float width = 2 * sr_vec2_length(sprite.across), height = 2 * sr_vec2_length(sprite.down),
+                moved = sr_vec2_length(sprite.sweep);
+    const float longest = sr_max(width, height), blur = sprite.defocus * sprite.defocus / 4;
+    *area = 4 * fabsf(sr_vec2_cross(sprite.across, sprite.down));
     *variance = sr_pick(rules->streak, height * height, *area) * rules->variance + blur;
     const int small = (width <= rules->longest) & (height <= rules->widest) & (*variance <= SR_SPECK_VARIANCE * 1.001f);
     const int still = (moved < SHORTEST_DASH) & (rules->streak ^ 1);
     *variance += sr_pick(still, moved * moved / 24, 0);
-    const float reach = sr_pick(small & still, 2, longest * 0.71f + moved / 2 + mark.defocus * 2 + 2);
-    const int visible = (mark.depth > rules->nearest) & (*area > 0) & (longest < 1e9f) &
-                        near_frame(mark.x, mark.y, reach, rules->frame);
-    return visible * (MARK - small - (small & still));
+    const float reach = sr_pick(small & still, 2, longest * 0.71f + moved / 2 + sprite.defocus * 2 + 2);
+    const int visible = (sprite.depth > rules->nearest) & (*area > 0) & (longest < 1e9f) &
+                        near_frame(sprite.x, sprite.y, reach, rules->frame);
+    return visible * (SPRITE - small - (small & still));
 }
 
-SR_INLINE sr_mark outline_of(const sr_projection *in, int i)
+SR_INLINE sr_sprite outline_of(const sr_projection *in, int i)
 {
-    return (sr_mark){.x = in->x[i],
-                     .y = in->y[i],
-                     .depth = in->depth[i],
-                     .defocus = in->defocus[i],
-                     .across = {in->across[0][i], in->across[1][i]},
-                     .down = {in->down[0][i], in->down[1][i]},
-                     .sweep = {in->sweep[0][i], in->sweep[1][i]}};
+    return (sr_sprite){.x = in->x[i],
+                       .y = in->y[i],
+                       .depth = in->depth[i],
+                       .defocus = in->defocus[i],
+                       .across = {in->across[0][i], in->across[1][i]},
+                       .down = {in->down[0][i], in->down[1][i]},
+                       .sweep = {in->sweep[0][i], in->sweep[1][i]}};
 }
 
 SR_KERNEL(judge_all,
@@ -88,37 +88,37 @@ SR_KERNEL(judge_all,
     }
 }
 
-static sr_rgba mean_of(const sr_look *look, const float *own)
+static sr_rgba mean_of(const sr_look *look, const float *attributes)
 {
-    if (own && look->figure->mean_of)
-        return look->figure->mean_of(look, own);
+    if (attributes && look->figure->mean_of)
+        return look->figure->mean_of(look, attributes);
     const float *mean = look->profile.mean;
     return (sr_rgba){mean[0], mean[1], mean[2], mean[3]};
 }
 
 /* A streak that also moves is drawn as one that is as much longer as spreads its light as far. */
-SR_INLINE sr_dash to_dash(const sr_mark *mark, sr_speck speck, bool streak)
+SR_INLINE sr_dash to_dash(const sr_sprite *sprite, sr_speck speck, bool streak)
 {
-    sr_plane half = sr_plane_scale(mark->sweep, 0.5f);
+    sr_vec2 half = sr_vec2_scale(sprite->sweep, 0.5f);
     if (streak) {
-        const float own = sr_plane_length(mark->across), moved = 1.6f * sr_plane_length(half);
-        const sr_plane way = sr_plane_along(mark->across, half, sr_plane_dot(mark->across, half) < 0 ? -1.6f : 1.6f);
-        half = sr_plane_scale(way, sqrtf(own * own + moved * moved) / sr_max(sr_plane_length(way), 1e-12f));
+        const float own = sr_vec2_length(sprite->across), moved = 1.6f * sr_vec2_length(half);
+        const sr_vec2 way = sr_vec2_along(sprite->across, half, sr_vec2_dot(sprite->across, half) < 0 ? -1.6f : 1.6f);
+        half = sr_vec2_scale(way, sqrtf(own * own + moved * moved) / sr_max(sr_vec2_length(way), 1e-12f));
     }
     return (sr_dash){speck, half, streak ? SR_SPINDLE : 0};
 }
 
-static void take_own(float *own, const sr_look *look, const sr_projection *projection, int i)
+static void take_attributes(float *attributes, const sr_look *look, const sr_projection *projection, int i)
 {
-    for (int number = 0; number < look->figure->own_numbers; number++)
-        own[number] = projection->own[number][i];
+    for (int number = 0; number < look->figure->attribute_count; number++)
+        attributes[number] = projection->attributes[number][i];
 }
 
 static sr_rgba own_mean(const sr_look *look, const sr_projection *projection, int i)
 {
-    float own[SR_OWN_NUMBERS] = {0};
-    take_own(own, look, projection, i);
-    return mean_of(look, own);
+    float attributes[SR_INSTANCE_ATTRIBUTES] = {0};
+    take_attributes(attributes, look, projection, i);
+    return mean_of(look, attributes);
 }
 
 /* For a block of nothing but specks: makes one of every lane, which can be vectorised, and keeps those that show. */
@@ -133,7 +133,7 @@ SR_KERNEL(take_specks,
         made[i][0] = in->x[i];
         made[i][1] = in->y[i];
         made[i][2] = verdict->variance[i];
-        made[i][3] = sr_nearness(&view, in->depth[i]);
+        made[i][3] = sr_inverse_depth(&view, in->depth[i]);
         for (int channel = 0; channel < 4; channel++)
             made[i][4 + channel] = in->color[channel][i] * mean[channel] * verdict->area[i];
     }
@@ -168,27 +168,27 @@ void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const
         if (fate == HIDDEN)
             continue;
         const sr_rgba tint = {color[0][i], color[1][i], color[2][i], color[3][i]};
-        const sr_rgba mean = varies && fate != MARK ? own_mean(look, projection, i) : usual;
+        const sr_rgba mean = varies && fate != SPRITE ? own_mean(look, projection, i) : usual;
         const sr_speck small = {projection->x[i], projection->y[i], verdict.variance[i],
-                                sr_nearness(view, projection->depth[i]), tint * mean * verdict.area[i]};
+                                sr_inverse_depth(view, projection->depth[i]), tint * mean * verdict.area[i]};
         if (speck && fate == SPECK) {
             *speck++ = small;
             continue;
         }
-        sr_mark mark = outline_of(projection, i);
+        sr_sprite sprite = outline_of(projection, i);
         if (fate == DASH) {
-            SR_PUSH(*job->dashes, to_dash(&mark, small, look->figure->streak));
+            SR_PUSH(*job->dashes, to_dash(&sprite, small, look->figure->streak));
             continue;
         }
-        mark.color = tint;
-        mark.soft = (float)look->soft * sr_min(sample->size[0][i], sample->size[1][i]);
-        if (sr_look_is_laid(look)) {
+        sprite.color = tint;
+        sprite.soft = (float)look->soft * sr_min(sample->size[0][i], sample->size[1][i]);
+        if (sr_look_is_oriented(look)) {
             const sr_lanes *tilt = projection->tilt, *warp = projection->warp;
-            mark.tilt = (sr_tilt){tilt[0][i], {tilt[1][i], tilt[2][i]}};
-            mark.warp = (sr_warp){{warp[0][i], warp[1][i]}, {warp[2][i], warp[3][i]}, {warp[4][i], warp[5][i]}};
+            sprite.tilt = (sr_depth_plane){tilt[0][i], {tilt[1][i], tilt[2][i]}};
+            sprite.warp = (sr_warp){{warp[0][i], warp[1][i]}, {warp[2][i], warp[3][i]}, {warp[4][i], warp[5][i]}};
         }
-        take_own(mark.own, look, projection, i);
-        SR_PUSH(*job->marks, mark);
+        take_attributes(sprite.attributes, look, projection, i);
+        SR_PUSH(*job->sprites, sprite);
     }
     if (speck)
         job->specks->count = (size_t)(speck - job->specks->items);
@@ -202,17 +202,17 @@ static size_t cell_at(sr_grid frame, int column, int row)
     return (size_t)row * (size_t)(frame.width / CELL + 1) + (size_t)column;
 }
 
-static sr_rect cells_under(const sr_mark *mark, sr_grid frame)
+static sr_rect cells_under(const sr_sprite *sprite, sr_grid frame)
 {
-    const float rim = mark->defocus * 2 + 2, last_x = (float)frame.width - 1, last_y = (float)frame.height - 1;
-    const float wide = fabsf(mark->across.x) + fabsf(mark->down.x) + fabsf(mark->sweep.x) / 2 + rim,
-                tall = fabsf(mark->across.y) + fabsf(mark->down.y) + fabsf(mark->sweep.y) / 2 + rim;
-    return (sr_rect){(int)sr_clamp(mark->x - wide, 0, last_x) / CELL, (int)sr_clamp(mark->y - tall, 0, last_y) / CELL,
-                     (int)sr_clamp(mark->x + wide, 0, last_x) / CELL + 1,
-                     (int)sr_clamp(mark->y + tall, 0, last_y) / CELL + 1};
+    const float rim = sprite->defocus * 2 + 2, last_x = (float)frame.width - 1, last_y = (float)frame.height - 1;
+    const float wide = fabsf(sprite->across.x) + fabsf(sprite->down.x) + fabsf(sprite->sweep.x) / 2 + rim,
+                tall = fabsf(sprite->across.y) + fabsf(sprite->down.y) + fabsf(sprite->sweep.y) / 2 + rim;
+    return (sr_rect){
+        (int)sr_clamp(sprite->x - wide, 0, last_x) / CELL, (int)sr_clamp(sprite->y - tall, 0, last_y) / CELL,
+        (int)sr_clamp(sprite->x + wide, 0, last_x) / CELL + 1, (int)sr_clamp(sprite->y + tall, 0, last_y) / CELL + 1};
 }
 
-void sr_shadow_cast(sr_shadow *shadow, sr_grid frame, const sr_marks *large)
+void sr_coarse_depth_add(sr_coarse_depth *shadow, sr_grid frame, const sr_sprites *large)
 {
     if (large->count && !shadow->count) {
         shadow->count = cell_at(frame, 0, frame.height / CELL + 1);
@@ -231,37 +231,37 @@ void sr_shadow_cast(sr_shadow *shadow, sr_grid frame, const sr_marks *large)
     }
 }
 
-static bool lies_over(const sr_shadow *shadow, sr_grid frame, const sr_mark *mark)
+static bool lies_over(const sr_coarse_depth *shadow, sr_grid frame, const sr_sprite *sprite)
 {
-    const sr_rect cells = shadow->count ? cells_under(mark, frame) : (sr_rect){0};
+    const sr_rect cells = shadow->count ? cells_under(sprite, frame) : (sr_rect){0};
     for (int y = cells.y0; y < cells.y1; y++)
         for (int x = cells.x0; x < cells.x1; x++)
-            if (shadow->items[cell_at(frame, x, y)] >= mark->depth)
+            if (shadow->items[cell_at(frame, x, y)] >= sprite->depth)
                 return true;
     return false;
 }
 
-void sr_marks_shrink(const sr_projecting *job, const sr_shadow *shadow, bool moving)
+void sr_sprites_shrink(const sr_projecting *job, const sr_coarse_depth *shadow, bool moving)
 {
     const standards rules = standards_of(job);
-    sr_marks *marks = job->marks;
+    sr_sprites *sprites = job->sprites;
     size_t kept = 0;
-    for (size_t i = 0; i < marks->count; i++) {
-        const sr_mark *mark = &marks->items[i];
+    for (size_t i = 0; i < sprites->count; i++) {
+        const sr_sprite *sprite = &sprites->items[i];
         float area = 0, variance = 0;
-        const int fate = judge(&rules, *mark, &area, &variance);
+        const int fate = judge(&rules, *sprite, &area, &variance);
         if (fate == HIDDEN)
             continue;
-        if (fate == MARK || lies_over(shadow, rules.frame, mark)) {
-            marks->items[kept++] = *mark;
+        if (fate == SPRITE || lies_over(shadow, rules.frame, sprite)) {
+            sprites->items[kept++] = *sprite;
             continue;
         }
-        const sr_speck speck = {mark->x, mark->y, variance, sr_nearness(&job->shot->view, mark->depth),
-                                mark->color * mean_of(job->look, mark->own) * area};
+        const sr_speck speck = {sprite->x, sprite->y, variance, sr_inverse_depth(&job->shot->view, sprite->depth),
+                                sprite->color * mean_of(job->look, sprite->attributes) * area};
         if (moving)
-            SR_PUSH(*job->dashes, to_dash(mark, speck, rules.streak));
+            SR_PUSH(*job->dashes, to_dash(sprite, speck, rules.streak));
         else
             SR_PUSH(*job->specks, speck);
     }
-    marks->count = kept;
+    sprites->count = kept;
 }

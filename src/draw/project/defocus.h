@@ -1,5 +1,5 @@
-/* A mark out of focus. While its blur is small beside it, its own figure is softened; a larger blur takes the shape of
- * the lens, a disc. Either way it keeps its light. */
+/* A sprite out of focus. While its blur is small beside it, its own figure is softened; a larger blur takes the shape
+ * of the lens, a disc. Either way it keeps its light. */
 #pragma once
 
 #include "draw/figure/look.h"
@@ -12,9 +12,9 @@ typedef struct {
     float edge;   /* the width in pixels of the sharpest edge left in it */
 } sr_blur;
 
-static inline sr_blur sr_mark_blur(const sr_mark *mark, const sr_look *look)
+static inline sr_blur sr_sprite_blur(const sr_sprite *sprite, const sr_look *look)
 {
-    const float lens = mark->defocus, longer = sr_max(sr_plane_length(mark->across), sr_plane_length(mark->down));
+    const float lens = sprite->defocus, longer = sr_max(sr_vec2_length(sprite->across), sr_vec2_length(sprite->down));
     const float own =
         sr_max(4 * longer * sqrtf(look->profile.variance), 1e-6f); /* the radius of a disc that is spread as far */
     const float bokeh = lens > 0.5f ? sr_smooth(sr_clamp(lens / own - 0.5f, 0, 1)) : 0,

@@ -22,7 +22,7 @@ SR_KERNEL(normalise, (sr_lanes *restrict normals, int lanes, float up), (normals
 static void find_ways(const sr_value *value, const sr_slice *slice, const sr_sample *sample, sr_lanes *ways)
 {
     sr_eval(value, &sample->block, ways);
-    normalise(ways, sample->block.lanes, slice->source->performance->flipped ? -1 : 1);
+    normalise(ways, sample->block.lanes, slice->source->instance->flipped ? -1 : 1);
 }
 
 void sr_facing_normals(const sr_look *look, const sr_slice *slice, const sr_sample *sample, sr_lanes *normals)
@@ -30,57 +30,57 @@ void sr_facing_normals(const sr_look *look, const sr_slice *slice, const sr_samp
     find_ways(&look->facing, slice, sample, normals);
 }
 
-SR_KERNEL(lay_all, (const sr_projecting *job, sr_lanes *restrict normals, int lanes, sr_projection *restrict out),
+SR_KERNEL(orient_all, (const sr_projecting *job, sr_lanes *restrict normals, int lanes, sr_projection *restrict out),
           (job, normals, lanes, out))
 {
     const sr_view view = job->shot->view;
     const bool mirrored = job->shot->mirrored, round = job->look->figure->round;
     for (int i = 0; i < lanes; i++)
-        sr_lay(&view, mirrored, round, sr_basis_around(SR_LANE(normals, i)), out, i);
+        sr_orient(&view, mirrored, round, sr_basis_around(SR_LANE(normals, i)), out, i);
 }
 
 void sr_facing_apply(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out)
 {
     sr_lanes normals[3];
     sr_facing_normals(job->look, slice, sample, normals);
-    lay_all(job, normals, sample->block.lanes, out);
+    orient_all(job, normals, sample->block.lanes, out);
 }
 
-/* A circle becomes an ellipse, which a circle in q holds, so that a round figure stays within its mark's circle. */
-static sr_warp frame_circle(sr_plane slant)
+/* A circle becomes an ellipse, which a circle in q holds, so that a round figure stays within its sprite's circle. */
+static sr_warp frame_circle(sr_vec2 slant)
 {
-    const float gain = 1 / (1 - sr_plane_dot(slant, slant));
-    return (sr_warp){slant, sr_plane_scale(slant, -gain), {gain, gain}};
+    const float gain = 1 / (1 - sr_vec2_dot(slant, slant));
+    return (sr_warp){slant, sr_vec2_scale(slant, -gain), {gain, gain}};
 }
 
-static sr_warp frame_square(sr_plane slant)
+static sr_warp frame_square(sr_vec2 slant)
 {
-    const sr_plane room = {1 - fabsf(slant.y), 1 - fabsf(slant.x)};
-    const sr_plane low = {-1 / (room.x - slant.x), -1 / (room.y - slant.y)},
-                   high = {1 / (room.x + slant.x), 1 / (room.y + slant.y)};
+    const sr_vec2 room = {1 - fabsf(slant.y), 1 - fabsf(slant.x)};
+    const sr_vec2 low = {-1 / (room.x - slant.x), -1 / (room.y - slant.y)},
+                  high = {1 / (room.x + slant.x), 1 / (room.y + slant.y)};
     return (sr_warp){slant, {(high.x + low.x) / 2, (high.y + low.y) / 2}, {(high.x - low.x) / 2, (high.y - low.y) / 2}};
 }
 
-static sr_warp frame_screen(sr_plane slant, sr_plane middle, sr_plane across, sr_plane down, sr_grid screen)
+static sr_warp frame_screen(sr_vec2 slant, sr_vec2 middle, sr_vec2 across, sr_vec2 down, sr_grid screen)
 {
-    const float area = sr_max(fabsf(sr_plane_cross(across, down)), 1e-12f);
-    sr_plane most = {0, 0};
+    const float area = sr_max(fabsf(sr_vec2_cross(across, down)), 1e-12f);
+    sr_vec2 most = {0, 0};
     for (int corner = 0; corner < 4; corner++) {
-        const sr_plane to = {(corner & 1 ? (float)screen.width : 0) - middle.x,
-                             (corner & 2 ? (float)screen.height : 0) - middle.y};
-        most = (sr_plane){sr_max(most.x, fabsf(sr_plane_cross(to, down))),
-                          sr_max(most.y, fabsf(sr_plane_cross(across, to)))};
+        const sr_vec2 to = {(corner & 1 ? (float)screen.width : 0) - middle.x,
+                            (corner & 2 ? (float)screen.height : 0) - middle.y};
+        most =
+            (sr_vec2){sr_max(most.x, fabsf(sr_vec2_cross(to, down))), sr_max(most.y, fabsf(sr_vec2_cross(across, to)))};
     }
     /* Half as much again, so that the screen lies within the frame's circle too. */
-    return (sr_warp){slant, .half = sr_plane_scale(most, 1.5f / area)};
+    return (sr_warp){slant, .half = sr_vec2_scale(most, 1.5f / area)};
 }
 
 static void enframe(sr_projection *out, int i, sr_warp warp)
 {
-    const sr_plane across = {out->across[0][i], out->across[1][i]}, down = {out->down[0][i], out->down[1][i]};
-    const sr_plane shift = sr_plane_along(sr_plane_scale(across, warp.middle.x), down, warp.middle.y);
-    const sr_tilt at_middle = {out->tilt[0][i], {out->tilt[1][i], out->tilt[2][i]}},
-                  tilt = sr_tilt_further(at_middle, sr_plane_dot(at_middle.slope, shift), true);
+    const sr_vec2 across = {out->across[0][i], out->across[1][i]}, down = {out->down[0][i], out->down[1][i]};
+    const sr_vec2 shift = sr_vec2_along(sr_vec2_scale(across, warp.middle.x), down, warp.middle.y);
+    const sr_depth_plane at_middle = {out->tilt[0][i], {out->tilt[1][i], out->tilt[2][i]}},
+                         tilt = sr_depth_plane_further(at_middle, sr_vec2_dot(at_middle.slope, shift), true);
     out->x[i] += shift.x;
     out->y[i] += shift.y;
     for (int axis = 0; axis < 2; axis++) {
@@ -101,18 +101,18 @@ void sr_facing_warp(const sr_projecting *job, int lanes, sr_projection *out)
     if (!job->shot->view.perspective || figure->streak)
         return;
     for (int i = 0; i < lanes; i++) {
-        const sr_plane across = {out->across[0][i], out->across[1][i]}, down = {out->down[0][i], out->down[1][i]};
-        const sr_plane slope = sr_plane_scale((sr_plane){out->tilt[1][i], out->tilt[2][i]}, 1 / out->tilt[0][i]),
-                       whole = {sr_plane_dot(slope, across), sr_plane_dot(slope, down)};
-        const float whole_reach = figure->round ? sr_plane_length(whole) : fabsf(whole.x) + fabsf(whole.y);
+        const sr_vec2 across = {out->across[0][i], out->across[1][i]}, down = {out->down[0][i], out->down[1][i]};
+        const sr_vec2 slope = sr_vec2_scale((sr_vec2){out->tilt[1][i], out->tilt[2][i]}, 1 / out->tilt[0][i]),
+                      whole = {sr_vec2_dot(slope, across), sr_vec2_dot(slope, down)};
+        const float whole_reach = figure->round ? sr_vec2_length(whole) : fabsf(whole.x) + fabsf(whole.y);
         const float share = figure->tumbles ? sr_clamp(whole_reach / SLIGHTEST_TUMBLING - 1, 0, 1) : 1,
                     reach = whole_reach * share;
-        const sr_plane slant = sr_plane_scale(whole, share);
-        if (!(reach * sr_max(sr_plane_length(across), sr_plane_length(down)) > LEAST_BEND))
+        const sr_vec2 slant = sr_vec2_scale(whole, share);
+        if (!(reach * sr_max(sr_vec2_length(across), sr_vec2_length(down)) > LEAST_BEND))
             continue;
         enframe(out, i,
                 reach > NEARLY_PASSING
-                    ? frame_screen(slant, (sr_plane){out->x[i], out->y[i]}, across, down, job->shot->grid)
+                    ? frame_screen(slant, (sr_vec2){out->x[i], out->y[i]}, across, down, job->shot->grid)
                 : figure->round ? frame_circle(slant)
                                 : frame_square(slant));
     }
@@ -124,10 +124,10 @@ SR_KERNEL(point_all, (const sr_view *seen, sr_lanes *restrict ways, int lanes, s
     const sr_view view = *seen;
     for (int i = 0; i < lanes; i++) {
         const sr_vec ray = sr_ray_to(&view, out, i), way = sr_turn_back(view.axes, SR_LANE(ways, i));
-        const sr_plane top = {way.x - ray.x * way.z, way.y - ray.y * way.z};
-        const float length = sr_plane_length(top), inverse = 1 / sr_max(length, 1e-6f);
+        const sr_vec2 top = {way.x - ray.x * way.z, way.y - ray.y * way.z};
+        const float length = sr_vec2_length(top), inverse = 1 / sr_max(length, 1e-6f);
         const float cosine = length > 1e-6f ? -top.y * inverse : 1, sine = length > 1e-6f ? top.x * inverse : 0;
-        const sr_plane across = {out->across[0][i], out->across[1][i]}, down = {out->down[0][i], out->down[1][i]};
+        const sr_vec2 across = {out->across[0][i], out->across[1][i]}, down = {out->down[0][i], out->down[1][i]};
         out->across[0][i] = across.x * cosine - across.y * sine;
         out->across[1][i] = across.x * sine + across.y * cosine;
         out->down[0][i] = down.x * cosine - down.y * sine;

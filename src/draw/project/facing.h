@@ -25,29 +25,29 @@ SR_INLINE sr_vec sr_ray_to(const sr_view *view, const sr_projection *out, int i)
 /* Takes particle i from facing the camera to lying in the xy plane of `axes`. Its depth becomes a little less than that
  * of its nearest point, so that a surface which it lies on does not hide it where it is too thin for its tilt to count.
  */
-SR_INLINE void sr_lay(const sr_view *view, bool mirrored, bool round, sr_basis axes, sr_projection *out, int i)
+SR_INLINE void sr_orient(const sr_view *view, bool mirrored, bool round, sr_basis axes, sr_projection *out, int i)
 {
     const sr_vec ray = sr_ray_to(view, out, i), right = sr_turn_back(view->axes, axes.x),
                  below = sr_scale(sr_turn_back(view->axes, axes.y), view->turn);
     const float flip = mirrored ? -1 : 1, depth = out->depth[i], ahead = view->perspective ? sr_max(depth, 1e-9f) : 0;
     const sr_vec a = sr_along(sr_scale(right, out->across[0][i]), below, out->across[1][i]),
                  d = sr_scale(sr_along(sr_scale(right, out->down[0][i]), below, out->down[1][i]), flip);
-    const sr_plane across = {a.x - ray.x * a.z, a.y - ray.y * a.z}, down = {d.x - ray.x * d.z, d.y - ray.y * d.z};
-    sr_plane slope = sr_plane_scale((sr_plane){a.z, d.z}, 1 / out->magnify[i]);
+    const sr_vec2 across = {a.x - ray.x * a.z, a.y - ray.y * a.z}, down = {d.x - ray.x * d.z, d.y - ray.y * d.z};
+    sr_vec2 slope = sr_vec2_scale((sr_vec2){a.z, d.z}, 1 / out->magnify[i]);
     /* A figure that passes the eye counts as one that nearly does. */
-    slope = sr_plane_scale(slope, ahead > 0 ? sr_min(0.95f * ahead / sr_plane_length(slope), 1) : 1);
-    const sr_plane slant = sr_plane_scale(slope, ahead > 0 ? 1 / ahead : 0);
+    slope = sr_vec2_scale(slope, ahead > 0 ? sr_min(0.95f * ahead / sr_vec2_length(slope), 1) : 1);
+    const sr_vec2 slant = sr_vec2_scale(slope, ahead > 0 ? 1 / ahead : 0);
 
-    const float reach = round ? sr_plane_length(slope) : fabsf(slope.x) + fabsf(slope.y);
+    const float reach = round ? sr_vec2_length(slope) : fabsf(slope.x) + fabsf(slope.y);
     /* Hiding looks at the neighbouring pixels too, so the margin is what its depth changes by in one, at the far side.
      */
-    const float longer = sr_max(sr_plane_length(across), sr_plane_length(down)), lean = sr_plane_length(slant);
-    const float step = longer / sr_max(fabsf(sr_plane_cross(across, down)), 1e-12f) * (1 + lean) / (1 - lean);
+    const float longer = sr_max(sr_vec2_length(across), sr_vec2_length(down)), lean = sr_vec2_length(slant);
+    const float step = longer / sr_max(fabsf(sr_vec2_cross(across, down)), 1e-12f) * (1 + lean) / (1 - lean);
     const float nearest = depth - reach * (1.02f + sr_min(1.5f * step, 0.5f)) - 1e-4f * ahead;
     out->depth[i] = ahead > 0 ? sr_max(nearest, sr_min(depth, 2 * SR_NEAREST)) : nearest;
     const sr_vec normal = sr_cross(right, below);
     const float toward = sr_dot(normal, ray) * out->magnify[i];
-    const sr_plane steep = sr_plane_scale((sr_plane){normal.x, normal.y}, fabsf(toward) > 1e-12f ? -1 / toward : 0);
+    const sr_vec2 steep = sr_vec2_scale((sr_vec2){normal.x, normal.y}, fabsf(toward) > 1e-12f ? -1 / toward : 0);
     out->tilt[0][i] = depth;
     out->tilt[1][i] = steep.x;
     out->tilt[2][i] = steep.y;

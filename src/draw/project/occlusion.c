@@ -8,12 +8,12 @@
 #define LINEAR_HIDDEN 0.00015f
 /* From the middle of a cell to its corner, and as far again as a filter spreads a texture, in pixels. */
 #define CELL_REACH 7.5f
-/* The mean width of the marks, in pixels, from which it pays. */
+/* The mean width of the sprites, in pixels, from which it pays. */
 #define NARROWEST 48.0f
 
 enum { CELL = 8, SIDE = SR_ALPHA_SIDE };
 
-_Static_assert((int)SR_OUTLINE_SIDES <= (int)SR_OWN_NUMBERS, "a mark holds its outline");
+_Static_assert((int)SR_OUTLINE_SIDES <= (int)SR_INSTANCE_ATTRIBUTES, "a mark holds its outline");
 
 void sr_occlusion_prepare(sr_texture *texture)
 {
@@ -59,33 +59,34 @@ static bool tighten(float *reach)
     return reach[0] + reach[4] > 0 && reach[1] + reach[5] > 0 && reach[2] + reach[6] > 0 && reach[3] + reach[7] > 0;
 }
 
-/* Finds what shows of a mark through the veil, then adds the mark to it. False if nothing shows. */
-static bool pass_behind(const veil *self, sr_mark *mark, const sr_texture *texture)
+/* Finds what shows of a sprite through the veil, then adds the sprite to it. False if nothing shows. */
+static bool pass_behind(const veil *self, sr_sprite *sprite, const sr_texture *texture)
 {
-    const float inverse = 1 / sr_plane_cross(mark->across, mark->down);
-    const sr_plane per_x = {mark->down.y * inverse, -mark->across.y * inverse},
-                   per_y = {-mark->down.x * inverse, mark->across.x * inverse};
-    const float blur = CELL_REACH * fabsf(inverse) * sr_max(sr_plane_length(mark->across), sr_plane_length(mark->down));
+    const float inverse = 1 / sr_vec2_cross(sprite->across, sprite->down);
+    const sr_vec2 per_x = {sprite->down.y * inverse, -sprite->across.y * inverse},
+                  per_y = {-sprite->down.x * inverse, sprite->across.x * inverse};
+    const float blur =
+        CELL_REACH * fabsf(inverse) * sr_max(sr_vec2_length(sprite->across), sr_vec2_length(sprite->down));
     const int reach = (int)sr_min(blur * SIDE / 2 + 1, SR_ALPHA_REACHES);
-    const float wide = (fabsf(mark->across.x) + fabsf(mark->down.x) + 2) / CELL,
-                tall = (fabsf(mark->across.y) + fabsf(mark->down.y) + 2) / CELL;
+    const float wide = (fabsf(sprite->across.x) + fabsf(sprite->down.x) + 2) / CELL,
+                tall = (fabsf(sprite->across.y) + fabsf(sprite->down.y) + 2) / CELL;
     const float columns = (float)self->columns, rows = (float)self->rows;
-    const int left = (int)sr_clamp(mark->x / CELL - wide, 0, columns),
-              right = (int)sr_clamp(mark->x / CELL + wide + 1, 0, columns);
-    const int top = (int)sr_clamp(mark->y / CELL - tall, 0, rows),
-              bottom = (int)sr_clamp(mark->y / CELL + tall + 1, 0, rows);
-    const float radius = texture->radius + blur, alpha = sr_min(mark->color[3], 1) / 255;
-    float *shown = mark->own;
+    const int left = (int)sr_clamp(sprite->x / CELL - wide, 0, columns),
+              right = (int)sr_clamp(sprite->x / CELL + wide + 1, 0, columns);
+    const int top = (int)sr_clamp(sprite->y / CELL - tall, 0, rows),
+              bottom = (int)sr_clamp(sprite->y / CELL + tall + 1, 0, rows);
+    const float radius = texture->radius + blur, alpha = sr_min(sprite->color[3], 1) / 255;
+    float *shown = sprite->attributes;
     for (int side = 0; side < SR_OUTLINE_SIDES; side++)
         shown[side] = -1e9f;
     for (int y = top; y < bottom; y++) {
         float *through = self->through + (size_t)y * (size_t)self->columns;
-        const sr_plane start =
-            sr_plane_along(sr_plane_scale(per_y, ((float)y + 0.5f) * CELL - mark->y), per_x, 0.5f * CELL - mark->x);
+        const sr_vec2 start =
+            sr_vec2_along(sr_vec2_scale(per_y, ((float)y + 0.5f) * CELL - sprite->y), per_x, 0.5f * CELL - sprite->x);
         int ends[2] = {-1, -1};
         for (int x = left; x < right; x++) {
-            const sr_plane at = sr_plane_along(start, per_x, (float)(x * CELL));
-            if (through[x] <= self->hidden || sr_plane_dot(at, at) > radius * radius)
+            const sr_vec2 at = sr_vec2_along(start, per_x, (float)(x * CELL));
+            if (through[x] <= self->hidden || sr_vec2_dot(at, at) > radius * radius)
                 continue;
             ends[0] = ends[0] < 0 ? x : ends[0];
             ends[1] = x;
@@ -96,31 +97,31 @@ static bool pass_behind(const veil *self, sr_mark *mark, const sr_texture *textu
                         (float)texture->least_alpha[reach][(int)((at.y + 1) * SIDE / 2)][(int)((at.x + 1) * SIDE / 2)];
         }
         for (int end = 0; end < 2 && ends[0] >= 0; end++)
-            sr_outline_take(shown, sr_plane_along(start, per_x, (float)(ends[end] * CELL)), blur);
+            sr_outline_take(shown, sr_vec2_along(start, per_x, (float)(ends[end] * CELL)), blur);
     }
     for (int side = 0; side < SR_OUTLINE_SIDES; side++)
         shown[side] = sr_min(shown[side], texture->outline[side]);
     return tighten(shown);
 }
 
-bool sr_occlusion_cull(sr_marks *marks, sr_ranks *ranks, const sr_look *look, const sr_shot *shot)
+bool sr_occlusion_cull(sr_sprites *sprites, sr_sort_keys *order, const sr_look *look, const sr_shot *shot)
 {
     /* Among objects a sprite fades where it meets them, and a lens thins it. */
-    if (look->figure->shader != sr_figure_sprite.shader || look->figure->own_numbers || shot->scenery->world ||
+    if (look->figure->shader != sr_figure_sprite.shader || look->figure->attribute_count || shot->scene->world ||
         shot->shutter > 0 || shot->view.aperture > 0)
         return false;
     float area = 0, opacity = 0, brightest = 1;
-    for (const sr_mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
-        if (sr_is_warped(&mark->warp))
+    for (const sr_sprite *sprite = sprites->items; sprite < sprites->items + sprites->count; sprite++) {
+        if (sr_is_warped(&sprite->warp))
             return false;
-        const float own = 4 * fabsf(sr_plane_cross(mark->across, mark->down));
+        const float own = 4 * fabsf(sr_vec2_cross(sprite->across, sprite->down));
         area += own;
-        opacity += own * mark->color[3] * look->profile.mean[3];
+        opacity += own * sprite->color[3] * look->profile.mean[3];
         for (int channel = 0; channel < 3; channel++)
-            brightest = sr_max(brightest, mark->color[channel] / sr_max(mark->color[3], 1e-6f));
+            brightest = sr_max(brightest, sprite->color[channel] / sr_max(sprite->color[3], 1e-6f));
     }
     if (opacity < (float)shot->grid.width * (float)shot->grid.height ||
-        area < NARROWEST * NARROWEST * (float)marks->count)
+        area < NARROWEST * NARROWEST * (float)sprites->count)
         return false;
     veil self = {NULL, shot->grid.width / CELL + 1, shot->grid.height / CELL + 1,
                  (look->linear ? LINEAR_HIDDEN : DISPLAY_HIDDEN) / brightest};
@@ -128,12 +129,12 @@ bool sr_occlusion_cull(sr_marks *marks, sr_ranks *ranks, const sr_look *look, co
     self.through = sr_alloc(cells, sizeof(float));
     for (size_t i = 0; i < cells; i++)
         self.through[i] = 1;
-    size_t first = ranks->count;
-    for (size_t i = ranks->count; i-- > 0;)
-        if (pass_behind(&self, &marks->items[sr_ranked(ranks, i)], look->texture))
-            ranks->items[--first] = ranks->items[i];
-    ranks->count -= first;
-    memmove(ranks->items, ranks->items + first, ranks->count * sizeof *ranks->items);
+    size_t first = order->count;
+    for (size_t i = order->count; i-- > 0;)
+        if (pass_behind(&self, &sprites->items[sr_sorted_index(order, i)], look->texture))
+            order->items[--first] = order->items[i];
+    order->count -= first;
+    memmove(order->items, order->items + first, order->count * sizeof *order->items);
     free(self.through);
     return true;
 }

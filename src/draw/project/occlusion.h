@@ -8,6 +8,6 @@
 /* Fills in the texture's `least_alpha`. */
 void sr_occlusion_prepare(sr_texture *texture);
 
-/* Drops from the ranks the marks that later ones hide, and gives each of the rest, as its own numbers, an outline like
- * its texture's around what shows of it. False, with nothing done, if they are not such a pile. */
-bool sr_occlusion_cull(sr_marks *marks, sr_ranks *ranks, const sr_look *look, const sr_shot *shot);
+/* Drops from the ranks the sprites that later ones hide, and gives each of the rest, as its instance attributes, an
+ * outline like its texture's around what shows of it. False, with nothing done, if they are not such a pile. */
+bool sr_occlusion_cull(sr_sprites *sprites, sr_sort_keys *order, const sr_look *look, const sr_shot *shot);

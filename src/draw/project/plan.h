@@ -12,16 +12,16 @@ typedef struct {
     const sr_look *look;
     const sr_slice *slices; /* only while planning */
     size_t slice_count;
-    sr_needs needs;
-    sr_marks marks;
+    sr_lod lod;
+    sr_sprites sprites;
     sr_quads quads[SR_LEVELS];
-    sr_patches patches;                /* for a full-size pass that starts with this parcel */
-    sr_junctions junctions[SR_LEVELS]; /* for the reduced ones */
+    sr_dirty_rects dirty;                /* for a full-size pass that starts with this batch */
+    sr_upsampling upsampling[SR_LEVELS]; /* for the reduced ones */
     sr_speck_bins specks;
     sr_dash_bins dashes;
     size_t speck_count, dash_count;
-    sr_solids solids;
-} sr_parcel;
+    sr_model_particles models;
+} sr_draw_batch;
 
 typedef enum {
     SR_PASS_SPECKS,
@@ -33,14 +33,14 @@ typedef struct {
     sr_pass_kind kind;
     int level;
     bool covers;
-    size_t first_parcel, past_parcel;
+    size_t first_batch, past_batch;
     sr_rect bounds; /* of its quads, in the level's pixels */
     bool is_light;  /* it leaves coverage as it was */
     /* Filled in by the rasteriser. The second has pixels only for a reduced layer that objects reach into. */
     sr_layer drawn, drawn_near;
-    const sr_junctions *junctions; /* where those two do not suffice, or NULL */
-    const sr_patches *patches;     /* all of `drawn` that was read, or NULL for the whole */
-    bool folded;                   /* into the next pass, so that the two are enlarged as one; or not needed at all */
+    const sr_upsampling *upsampling; /* where those two do not suffice, or NULL */
+    const sr_dirty_rects *dirty;     /* all of `drawn` that was read, or NULL for the whole */
+    bool folded;                     /* into the next pass, so that the two are enlarged as one; or not needed at all */
 } sr_pass;
 
 typedef struct sr_plan sr_plan;
@@ -48,8 +48,8 @@ struct sr_plan {
     sr_shoot shoot;
     sr_shot shot;
     sr_lighting lighting;
-    sr_air air;
-    sr_solids solids;
+    sr_atmosphere air;
+    sr_model_particles models;
     sr_backdrop backdrop; /* filled in by the rasteriser */
     sr_plan *mirror;      /* kept from frame to frame, and in use if `mirrors` */
     bool mirrors;
@@ -57,8 +57,8 @@ struct sr_plan {
     sr_rgba background; /* in the blending space, with no coverage */
     SR_ARRAY(sr_pass) passes;
     /* These keep their memory from frame to frame, so `count` is how many exist, not how many are in use. */
-    SR_ARRAY(sr_parcel) parcels;
-    SR_ARRAY(sr_sheet) sheets;
+    SR_ARRAY(sr_draw_batch) batches;
+    SR_ARRAY(sr_image_buffer) buffers;
 };
 
 void sr_plan_start(sr_plan *plan, sr_shoot shoot);

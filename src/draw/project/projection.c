@@ -34,7 +34,7 @@ SR_KERNEL(illuminate,
           (shot, sample, color, light_from))
 {
     sr_lanes light[3], from[3];
-    sr_lighting_shine(shot->lighting, sample, light, from);
+    sr_lighting_on_particles(shot->lighting, sample, light, from);
     const sr_basis axes = shot->view.axes;
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
         SR_SET_LANE(color, i, sr_times(SR_LANE(color, i), SR_LANE(light, i)));
@@ -137,7 +137,7 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
         return;
     }
     sr_world_fog(job, &sample, &out);
-    if (sr_look_is_laid(look))
+    if (sr_look_is_oriented(look))
         sr_facing_warp(job, sample.block.lanes, &out);
     sr_projection_emit(job, &sample, &out, slice->batch->count);
 }

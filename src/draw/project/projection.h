@@ -12,10 +12,10 @@ struct sr_projection {
     sr_lanes sweep[2];           /* how far it moves while the shutter is open */
     sr_lanes defocus;            /* the radius of its blur */
     sr_lanes color[4];           /* as the blend wants it, lit if the look is */
-    sr_lanes light_from[3];      /* for a lit look: as in sr_lighting_shine, but right, down and ahead */
-    sr_lanes tilt[3];            /* for a look that is laid: an sr_tilt at x and y */
+    sr_lanes light_from[3];      /* for a lit look: as in sr_lighting_on_particles, but right, down and ahead */
+    sr_lanes tilt[3];            /* for a look that is laid: an sr_depth_plane at x and y */
     sr_lanes warp[6];            /* and an sr_warp */
-    sr_lanes own[SR_OWN_NUMBERS];
+    sr_lanes attributes[SR_INSTANCE_ATTRIBUTES];
 };
 
 /* A particle that is drawn as a model, along with the objects. */
@@ -24,18 +24,18 @@ typedef struct {
     sr_vec position;
     sr_basis axes; /* scaled */
     sr_vec tint;
-} sr_solid;
+} sr_model_particle;
 
-typedef SR_ARRAY(sr_solid) sr_solids;
+typedef SR_ARRAY(sr_model_particle) sr_model_particles;
 
 /* Some slices of one look, and where their particles go. */
 struct sr_projecting {
     const sr_shot *shot;
     const sr_look *look;
-    sr_marks *marks;
-    sr_specks *specks; /* NULL if everything must be a mark; then so is `dashes` */
+    sr_sprites *sprites;
+    sr_specks *specks; /* NULL if everything must be a sprite; then so is `dashes` */
     sr_dashes *dashes;
-    sr_solids *solids;
+    sr_model_particles *models;
 };
 
 /* Appends the slice's visible particles. */
@@ -45,16 +45,16 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice);
 void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const sr_lanes *written, sr_lanes *color,
                         sr_lanes *light_from);
 
-/* Makes each of the first `count` particles that is shown into a speck, a dash or a mark. */
+/* Makes each of the first `count` particles that is shown into a speck, a dash or a sprite. */
 void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const sr_projection *projection, int count);
 
-/* The depth of the farthest large mark over each part of the frame. Start as {0} and release with free(items). */
-typedef SR_ARRAY(float) sr_shadow;
-void sr_shadow_cast(sr_shadow *shadow, sr_grid frame, const sr_marks *large);
+/* The depth of the farthest large sprite over each part of the frame. Start as {0} and release with free(items). */
+typedef SR_ARRAY(float) sr_coarse_depth;
+void sr_coarse_depth_add(sr_coarse_depth *shadow, sr_grid frame, const sr_sprites *large);
 
-/* Takes out of marks that must stay in order the small ones that lie over no large one, as specks or, if any of the
- * emitter's are `moving`, as dashes. Those are to be drawn first, and the marks that remain on top. */
-void sr_marks_shrink(const sr_projecting *job, const sr_shadow *shadow, bool moving);
+/* Takes out of sprites that must stay in order the small ones that lie over no large one, as specks or, if any of the
+ * emitter's are `moving`, as dashes. Those are to be drawn first, and the sprites that remain on top. */
+void sr_sprites_shrink(const sr_projecting *job, const sr_coarse_depth *shadow, bool moving);
 
 /* A figure's half-axes for a particle of `width` by `height` pixels, turned clockwise. */
 SR_INLINE void sr_projection_turn(sr_projection *out, int i, float width, float height, float cosine, float sine)

@@ -16,9 +16,9 @@
 
 enum { MOST_TAPS = 12, WIDEST_POINT = 255 };
 
-/* A mark in the pixels of its layer. */
+/* A sprite in the pixels of its layer. */
 typedef struct {
-    sr_plane middle, across, down, sweep;
+    sr_vec2 middle, across, down, sweep;
     sr_rgba color;
     float edge; /* the width of its figure's edges */
     sr_blur blur;
@@ -28,12 +28,13 @@ typedef struct {
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
 {
     const bool lens = shot->shutter > 0 || shot->view.aperture > 0;
-    const unsigned own = (1U << (look->figure->own_numbers + 3) / 4) - 1;
+    const unsigned own = (1U << (look->figure->attribute_count + 3) / 4) - 1;
     *quads = (sr_quads){{quads->attributes.items, 0, quads->attributes.capacity},
                         {quads->points.items, 0, quads->points.capacity},
                         1 << SR_CORNER | 1 << SR_COLOR_OF | 1 << SR_DETAILS | lens << SR_LENS |
-                            (shot->scenery->world != NULL) << SR_DISTANCE |
-                            (sr_look_is_laid(look) ? 1U << SR_SLANT | 1U << SR_FRAME : 0) | own << SR_OWN,
+                            (shot->scene->world != NULL) << SR_DISTANCE |
+                            (sr_look_is_oriented(look) ? 1U << SR_SLANT | 1U << SR_FRAME : 0) |
+                            own << SR_ATTRIBUTES_OF_FIGURE,
                         .only_quads = shot->on_gpu,
                         .shortcuts = shot->quality != SR_REFERENCE && look->blend.class != SR_BLEND_DIRECT,
                         .losses = {quads->losses.items, 0, quads->losses.capacity},
@@ -42,226 +43,226 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
                         .reaches = {quads->reaches.items, 0, quads->reaches.capacity}};
 }
 
-static float area_of(const placed *mark)
+static float area_of(const placed *sprite)
 {
-    return fabsf(sr_plane_cross(mark->across, mark->down));
+    return fabsf(sr_vec2_cross(sprite->across, sprite->down));
 }
 
 /* Makes the figure reach `least` from the line of its other axis. */
-static void thicken(sr_plane *axis, sr_plane other, float least)
+static void thicken(sr_vec2 *axis, sr_vec2 other, float least)
 {
-    const sr_plane normal = sr_plane_scale(sr_plane_beside(other), 1 / sr_max(sr_plane_length(other), 1e-18f));
-    const float reach = sr_plane_dot(*axis, normal);
+    const sr_vec2 normal = sr_vec2_scale(sr_vec2_beside(other), 1 / sr_max(sr_vec2_length(other), 1e-18f));
+    const float reach = sr_vec2_dot(*axis, normal);
     if (fabsf(reach) < least)
-        *axis = sr_plane_along(*axis, normal, (reach < 0 ? -least : least) - reach);
+        *axis = sr_vec2_along(*axis, normal, (reach < 0 ? -least : least) - reach);
 }
 
-static sr_plane spread_out(sr_plane axis, float growth, sr_blur blur)
+static sr_vec2 spread_out(sr_vec2 axis, float growth, sr_blur blur)
 {
-    const float length = sr_max(sr_plane_length(axis), 1e-18f);
-    return sr_plane_scale(axis, sr_lerp(sqrtf(length * length + growth), blur.radius, blur.bokeh) / length);
+    const float length = sr_max(sr_vec2_length(axis), 1e-18f);
+    return sr_vec2_scale(axis, sr_lerp(sqrtf(length * length + growth), blur.radius, blur.bokeh) / length);
 }
 
-/* A mark that could fall between pixel centres is widened and dimmed instead, and keeps its light. */
-static placed place(const sr_mark *mark, const sr_look *look, float shrink)
+/* A sprite that could fall between pixel centres is widened and dimmed instead, and keeps its light. */
+static placed place(const sr_sprite *sprite, const sr_look *look, float shrink)
 {
     const float variance = sr_max(look->profile.variance, 0.01f);
-    placed self = {{mark->x * shrink, mark->y * shrink}, mark->across, mark->down,
-                   sr_plane_scale(mark->sweep, shrink),  .edge = 1,    .warped = sr_is_warped(&mark->warp)};
+    placed self = {{sprite->x * shrink, sprite->y * shrink}, sprite->across, sprite->down,
+                   sr_vec2_scale(sprite->sweep, shrink),     .edge = 1,      .warped = sr_is_warped(&sprite->warp)};
     const float area = area_of(&self) * shrink * shrink;
-    if (mark->defocus > 0) {
-        self.blur = sr_mark_blur(mark, look);
-        const float growth = look->sharp_rim ? 0 : mark->defocus * mark->defocus / (16 * variance);
+    if (sprite->defocus > 0) {
+        self.blur = sr_sprite_blur(sprite, look);
+        const float growth = look->sharp_rim ? 0 : sprite->defocus * sprite->defocus / (16 * variance);
         self.across = spread_out(self.across, growth, self.blur);
         self.down = spread_out(self.down, growth, self.blur);
-        self.edge = self.blur.bokeh < 1 ? sqrtf(1 + 5 * mark->defocus * shrink * mark->defocus * shrink) : 1;
+        self.edge = self.blur.bokeh < 1 ? sqrtf(1 + 5 * sprite->defocus * shrink * sprite->defocus * shrink) : 1;
     }
-    self.across = sr_plane_scale(self.across, shrink);
-    self.down = sr_plane_scale(self.down, shrink);
+    self.across = sr_vec2_scale(self.across, shrink);
+    self.down = sr_vec2_scale(self.down, shrink);
     const float least = look->sharp_rim ? self.edge / 2 : 0.2f / sqrtf(variance);
     thicken(&self.down, self.across, least);
     thicken(&self.across, self.down, least);
-    self.color = mark->color * (area / area_of(&self));
-    if (sr_plane_length(self.sweep) < SHORTEST_SWEEP)
-        self.sweep = (sr_plane){0, 0};
+    self.color = sprite->color * (area / area_of(&self));
+    if (sr_vec2_length(self.sweep) < SHORTEST_SWEEP)
+        self.sweep = (sr_vec2){0, 0};
     return self;
 }
 
-static float texels_a_pixel(const sr_texture *texture, sr_plane edges)
+static float texels_a_pixel(const sr_texture *texture, sr_vec2 edges)
 {
     return sr_max((float)texture->mips[0].width / edges.x, (float)texture->mips[0].height / edges.y) / 2;
 }
 
 /* Gives the mip level and the rung as SR_DETAILS has them. A reduced layer holds only what is smooth at its scale, so
  * there a finer mip level adds no aliasing and avoids blurring twice. */
-static float choose_mip(sr_quads *quads, const placed *mark, const sr_texture *texture, sr_plane edges, int level)
+static float choose_mip(sr_quads *quads, const placed *sprite, const sr_texture *texture, sr_vec2 edges, int level)
 {
-    const float texels = texels_a_pixel(texture, edges), area = 4 * area_of(mark);
+    const float texels = texels_a_pixel(texture, edges), area = 4 * area_of(sprite);
     const float mip = sr_clamp(sr_mip_level(texels) - (level ? 1.5f : 0), 0, SR_MIP_STEP - 1);
-    quads->minified |= mip >= 0.5f && (level == 0 || mark->edge > 1 || mark->blur.bokeh > 0 || !texture->fine.rgba);
+    quads->minified |= mip >= 0.5f && (level == 0 || sprite->edge > 1 || sprite->blur.bokeh > 0 || !texture->fine.rgba);
     if (level > 0)
         return mip;
     /* A picture that stands upright at its own size is to stay crisp, texel for texel. */
-    const bool crisp = fabsf(texels - 1) < 1e-3f && mark->across.y == 0;
+    const bool crisp = fabsf(texels - 1) < 1e-3f && sprite->across.y == 0;
     const int rung = crisp ? SR_RUNGS : sr_ladder_rung(texture, texels);
-    const sr_rgba light = mark->color * mark->color;
-    sr_losses_add(&quads->losses, mark->middle, area, texture->rung_loss[rung] * (light[0] + light[1] + light[2]) / 3,
-                  mark->color[3] * texture->profile.mean[3]);
+    const sr_rgba light = sprite->color * sprite->color;
+    sr_losses_add(&quads->losses, sprite->middle, area, texture->rung_loss[rung] * (light[0] + light[1] + light[2]) / 3,
+                  sprite->color[3] * texture->profile.mean[3]);
     quads->rungs |= 1U << sr_min_int(rung, SR_RUNGS - 1);
     return mip + (float)(SR_MIP_STEP * sr_min_int(rung, SR_RUNGS - 1));
 }
 
 /* The shader adds to this level, so it may be below 0. */
-static float choose_steep_mip(sr_quads *quads, const sr_texture *texture, sr_plane edges, int level)
+static float choose_steep_mip(sr_quads *quads, const sr_texture *texture, sr_vec2 edges, int level)
 {
     quads->steep = true;
     return sr_clamp(sr_mip_level(texels_a_pixel(texture, edges)) - (level ? 1.5f : 0), 1 - SR_MIP_STEP,
                     SR_MIP_STEP - 1);
 }
 
-static sr_plane in_figure(const placed *mark, sr_plane offset)
+static sr_vec2 in_figure(const placed *sprite, sr_vec2 offset)
 {
-    const float inverse = 1 / sr_plane_cross(mark->across, mark->down);
-    return (sr_plane){sr_plane_cross(offset, mark->down) * inverse, sr_plane_cross(mark->across, offset) * inverse};
+    const float inverse = 1 / sr_vec2_cross(sprite->across, sprite->down);
+    return (sr_vec2){sr_vec2_cross(offset, sprite->down) * inverse, sr_vec2_cross(sprite->across, offset) * inverse};
 }
 
-static float reach_along(sr_plane way, sr_plane across, sr_plane down, bool round)
+static float reach_along(sr_vec2 way, sr_vec2 across, sr_vec2 down, bool round)
 {
-    const sr_plane parts = {fabsf(sr_plane_dot(way, across)), fabsf(sr_plane_dot(way, down))};
-    return round ? sr_plane_length(parts) : parts.x + parts.y;
+    const sr_vec2 parts = {fabsf(sr_vec2_dot(way, across)), fabsf(sr_vec2_dot(way, down))};
+    return round ? sr_vec2_length(parts) : parts.x + parts.y;
 }
 
 /* A smaller mip level spreads the picture by about a pixel. */
-static float spill_of(sr_plane edges)
+static float spill_of(sr_vec2 edges)
 {
     return 1 / sr_min(edges.x, edges.y);
 }
 
-/* The part of its square in which a still mark shows: the least x and y, then the most. */
-static sr_rgba box_of(const float *outline, sr_plane edges)
+/* The part of its square in which a still sprite shows: the least x and y, then the most. */
+static sr_rgba box_of(const float *outline, sr_vec2 edges)
 {
     const float spill = spill_of(edges);
     return (sr_rgba){-sr_min(outline[4] + spill, 1), -sr_min(outline[6] + spill, 1), sr_min(outline[0] + spill, 1),
                      sr_min(outline[2] + spill, 1)};
 }
 
-static sr_rgba corner_at(const placed *mark, sr_plane at)
+static sr_rgba corner_at(const placed *sprite, sr_vec2 at)
 {
-    const sr_plane place = sr_plane_along(sr_plane_along(mark->middle, mark->across, at.x), mark->down, at.y);
+    const sr_vec2 place = sr_vec2_along(sr_vec2_along(sprite->middle, sprite->across, at.x), sprite->down, at.y);
     return (sr_rgba){place.x, place.y, at.x, at.y};
 }
 
 /* A still figure fills its quad. A swept one lies in a rectangle along its way. */
-static void find_corners(const placed *mark, const sr_look *look, sr_plane edges, sr_rgba corners[4])
+static void find_corners(const placed *sprite, const sr_look *look, sr_vec2 edges, sr_rgba corners[4])
 {
-    const sr_plane room = {look->sharp_rim ? 1 + 0.5f / edges.x : 1, look->sharp_rim ? 1 + 0.5f / edges.y : 1};
-    sr_plane across = sr_plane_scale(mark->across, room.x), down = sr_plane_scale(mark->down, room.y);
-    const float moved = sr_plane_length(mark->sweep);
+    const sr_vec2 room = {look->sharp_rim ? 1 + 0.5f / edges.x : 1, look->sharp_rim ? 1 + 0.5f / edges.y : 1};
+    sr_vec2 across = sr_vec2_scale(sprite->across, room.x), down = sr_vec2_scale(sprite->down, room.y);
+    const float moved = sr_vec2_length(sprite->sweep);
     if (moved > 0) {
-        const sr_plane way = sr_plane_scale(mark->sweep, 1 / moved), side = sr_plane_beside(way);
+        const sr_vec2 way = sr_vec2_scale(sprite->sweep, 1 / moved), side = sr_vec2_beside(way);
         const float half_width = reach_along(side, across, down, look->figure->round);
-        across = sr_plane_scale(way, reach_along(way, across, down, look->figure->round) + moved / 2);
-        down = sr_plane_scale(side, half_width);
+        across = sr_vec2_scale(way, reach_along(way, across, down, look->figure->round) + moved / 2);
+        down = sr_vec2_scale(side, half_width);
     }
     for (int corner = 0; corner < 4; corner++) {
-        const sr_plane sign = {corner & 1 ? 1 : -1, corner & 2 ? 1 : -1};
-        const sr_plane offset = sr_plane_along(sr_plane_scale(across, sign.x), down, sign.y);
-        const sr_plane at = moved > 0 ? in_figure(mark, offset) : (sr_plane){sign.x * room.x, sign.y * room.y};
-        corners[corner] = (sr_rgba){mark->middle.x + offset.x, mark->middle.y + offset.y, at.x, at.y};
+        const sr_vec2 sign = {corner & 1 ? 1 : -1, corner & 2 ? 1 : -1};
+        const sr_vec2 offset = sr_vec2_along(sr_vec2_scale(across, sign.x), down, sign.y);
+        const sr_vec2 at = moved > 0 ? in_figure(sprite, offset) : (sr_vec2){sign.x * room.x, sign.y * room.y};
+        corners[corner] = (sr_rgba){sprite->middle.x + offset.x, sprite->middle.y + offset.y, at.x, at.y};
     }
 }
 
 /* Only the part of the shutter in which the figure passes over a pixel is sampled, so a few samples do for any speed.
  */
-static float count_taps(const sr_look *look, sr_plane sweep, sr_plane edges)
+static float count_taps(const sr_look *look, sr_vec2 sweep, sr_vec2 edges)
 {
-    const float passed = sr_min(sr_plane_length(sweep), 2),
+    const float passed = sr_min(sr_vec2_length(sweep), 2),
                 detail = look->sharp_rim || look->texture ? sr_max(edges.x, edges.y) / 1.5f : 0;
     return sr_min(sr_floor(passed * sr_max(detail, 2)) + 1, MOST_TAPS);
 }
 
-/* How far from its middle a mark shows, in x and in y. */
-static sr_plane extent_of(const placed *mark, const sr_look *look, int level)
+/* How far from its middle a sprite shows, in x and in y. */
+static sr_vec2 extent_of(const placed *sprite, const sr_look *look, int level)
 {
-    const float radius = look->texture && !mark->warped ? look->texture->radius : look->figure->round ? 1 : 0;
-    const float rim = look->sharp_rim || (look->texture && level == 0) ? mark->edge : 0;
+    const float radius = look->texture && !sprite->warped ? look->texture->radius : look->figure->round ? 1 : 0;
+    const float rim = look->sharp_rim || (look->texture && level == 0) ? sprite->edge : 0;
     float extent[2];
     for (int axis = 0; axis < 2; axis++) {
-        const sr_plane way = {axis == 0, axis == 1};
-        float reach = reach_along(way, mark->across, mark->down, false);
-        if (radius > 0 && mark->blur.bokeh == 0)
-            reach = sr_min(reach, radius * reach_along(way, mark->across, mark->down, true));
-        extent[axis] = reach + rim + fabsf(sr_plane_dot(way, mark->sweep)) / 2;
+        const sr_vec2 way = {axis == 0, axis == 1};
+        float reach = reach_along(way, sprite->across, sprite->down, false);
+        if (radius > 0 && sprite->blur.bokeh == 0)
+            reach = sr_min(reach, radius * reach_along(way, sprite->across, sprite->down, true));
+        extent[axis] = reach + rim + fabsf(sr_vec2_dot(way, sprite->sweep)) / 2;
     }
-    return (sr_plane){extent[0], extent[1]};
+    return (sr_vec2){extent[0], extent[1]};
 }
 
 /* llvmpipe shades blocks of 4x4 pixels, and those on a quad's diagonal twice. A GPU has no need of points, and
  * drivers differ in how large they may be. */
-static bool suits_point(const sr_quads *quads, const placed *mark, const sr_look *look, sr_plane extent, sr_rgba box)
+static bool suits_point(const sr_quads *quads, const placed *sprite, const sr_look *look, sr_vec2 extent, sr_rgba box)
 {
     const bool ordered = look->blend.class != SR_BLEND_ADD;
     if (!quads->shortcuts || quads->only_quads || look->figure->corners || (ordered && quads->attributes.count))
         return false;
-    const float width = 2 * sr_max(extent.x, extent.y), area = (box[2] - box[0]) * (box[3] - box[1]) * area_of(mark);
+    const float width = 2 * sr_max(extent.x, extent.y), area = (box[2] - box[0]) * (box[3] - box[1]) * area_of(sprite);
     /* Where order matters, the first quad makes quads of all that follow. */
     const float overhead = (8 * width + 100) * (ordered ? 2.0f : 1.0f);
-    return width <= WIDEST_POINT && width * width <= area + sqrtf(area) * sr_plane_length(mark->sweep) + overhead;
+    return width <= WIDEST_POINT && width * width <= area + sqrtf(area) * sr_vec2_length(sprite->sweep) + overhead;
 }
 
-static void add_vertex(sr_vertices *vertices, unsigned layout, sr_rgba corner, const sr_rgba shared[SR_ATTRIBUTES])
+static void add_vertex(sr_vertices *vertices, unsigned layout, sr_rgba corner, const sr_rgba shared[SR_VERTEX_INPUTS])
 {
-    sr_rgba *out = SR_RESERVE(*vertices, vertices->count + SR_ATTRIBUTES) + vertices->count;
+    sr_rgba *out = SR_RESERVE(*vertices, vertices->count + SR_VERTEX_INPUTS) + vertices->count;
     *out++ = corner;
     for (unsigned left = layout & ~(1U << SR_CORNER); left; left &= left - 1)
         *out++ = shared[__builtin_ctz(left)];
     vertices->count = (size_t)(out - vertices->items);
 }
 
-static void add_reach(sr_quads *quads, sr_plane low, sr_plane high)
+static void add_reach(sr_quads *quads, sr_vec2 low, sr_vec2 high)
 {
     const sr_rect reach = {sr_to_int(low.x - 1), sr_to_int(low.y - 1), sr_to_int(high.x + 1), sr_to_int(high.y + 1)};
     quads->bounds = sr_rect_join(quads->bounds, reach);
     SR_PUSH(quads->reaches, reach);
 }
 
-static void add_point(sr_quads *quads, const placed *mark, sr_plane extent, sr_rgba shared[SR_ATTRIBUTES])
+static void add_point(sr_quads *quads, const placed *sprite, sr_vec2 extent, sr_rgba shared[SR_VERTEX_INPUTS])
 {
-    const sr_plane right = in_figure(mark, (sr_plane){1, 0}), below = in_figure(mark, (sr_plane){0, 1});
+    const sr_vec2 right = in_figure(sprite, (sr_vec2){1, 0}), below = in_figure(sprite, (sr_vec2){0, 1});
     const float half = sr_max(extent.x, extent.y);
     shared[SR_AXES] = (sr_rgba){right.x, right.y, below.x, below.y};
-    add_vertex(&quads->points, quads->layout | 1 << SR_AXES, (sr_rgba){mark->middle.x, mark->middle.y, 2 * half},
+    add_vertex(&quads->points, quads->layout | 1 << SR_AXES, (sr_rgba){sprite->middle.x, sprite->middle.y, 2 * half},
                shared);
-    add_reach(quads, (sr_plane){mark->middle.x - half, mark->middle.y - half},
-              (sr_plane){mark->middle.x + half, mark->middle.y + half});
+    add_reach(quads, (sr_vec2){sprite->middle.x - half, sprite->middle.y - half},
+              (sr_vec2){sprite->middle.x + half, sprite->middle.y + half});
 }
 
-static void add_quad(sr_quads *quads, const sr_rgba corners[4], const sr_rgba shared[SR_ATTRIBUTES])
+static void add_quad(sr_quads *quads, const sr_rgba corners[4], const sr_rgba shared[SR_VERTEX_INPUTS])
 {
-    sr_plane low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    sr_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
         add_vertex(&quads->attributes, quads->layout, corners[corner], shared);
-        low = (sr_plane){sr_min(low.x, corners[corner][0]), sr_min(low.y, corners[corner][1])};
-        high = (sr_plane){sr_max(high.x, corners[corner][0]), sr_max(high.y, corners[corner][1])};
+        low = (sr_vec2){sr_min(low.x, corners[corner][0]), sr_min(low.y, corners[corner][1])};
+        high = (sr_vec2){sr_max(high.x, corners[corner][0]), sr_max(high.y, corners[corner][1])};
     }
     add_reach(quads, low, high);
 }
 
-/* NULL for a mark that is better drawn whole. */
-static const float *outline_of(const sr_quads *quads, const placed *mark, const sr_look *look)
+/* NULL for a sprite that is better drawn whole. */
+static const float *outline_of(const sr_quads *quads, const placed *sprite, const sr_look *look)
 {
     static const float circle[SR_OUTLINE_SIDES] = {1, 1.4143f, 1, 1.4143f, 1, 1.4143f, 1, 1.4143f};
-    if (!quads->shortcuts || (look->sharp_rim && look->texture) || look->figure->corners || mark->sweep.x != 0 ||
-        mark->sweep.y != 0)
+    if (!quads->shortcuts || (look->sharp_rim && look->texture) || look->figure->corners || sprite->sweep.x != 0 ||
+        sprite->sweep.y != 0)
         return NULL;
     if (look->texture)
-        return look->texture->radius > 0 && mark->blur.bokeh == 0 && !mark->warped ? look->texture->outline : NULL;
+        return look->texture->radius > 0 && sprite->blur.bokeh == 0 && !sprite->warped ? look->texture->outline : NULL;
     return look->figure->round ? circle : NULL;
 }
 
-/* Draws only the octagon in which the mark shows, as three quads, or as eight around a hole. */
-static void add_trimmed(sr_quads *quads, const placed *mark, const float outline[SR_OUTLINE_SIDES], sr_plane edges,
-                        bool sharp_rim, float hole, const sr_rgba shared[SR_ATTRIBUTES])
+/* Draws only the octagon in which the sprite shows, as three quads, or as eight around a hole. */
+static void add_trimmed(sr_quads *quads, const placed *sprite, const float outline[SR_OUTLINE_SIDES], sr_vec2 edges,
+                        bool sharp_rim, float hole, const sr_rgba shared[SR_VERTEX_INPUTS])
 {
     const float spill = spill_of(edges), most = sharp_rim ? 1 + spill : 1;
     sr_rgba around[SR_OUTLINE_SIDES], within[SR_OUTLINE_SIDES];
@@ -270,10 +271,10 @@ static void add_trimmed(sr_quads *quads, const placed *mark, const float outline
         const int other = (2 * slanted - straight + SR_OUTLINE_SIDES) % SR_OUTLINE_SIDES;
         const float out = sr_min(outline[straight] + spill, most);
         const float along = sr_min(outline[slanted] + 2 * spill - out, sr_min(outline[other] + spill, most));
-        const sr_plane at = {(straight % 4 ? along : out) * (slanted == 1 || slanted == 7 ? 1.0f : -1.0f),
-                             (straight % 4 ? out : along) * (slanted < 4 ? 1.0f : -1.0f)};
-        around[corner] = corner_at(mark, at);
-        within[corner] = corner_at(mark, sr_plane_scale(at, (hole - spill) / sr_max(sr_plane_length(at), 1e-6f)));
+        const sr_vec2 at = {(straight % 4 ? along : out) * (slanted == 1 || slanted == 7 ? 1.0f : -1.0f),
+                            (straight % 4 ? out : along) * (slanted < 4 ? 1.0f : -1.0f)};
+        around[corner] = corner_at(sprite, at);
+        within[corner] = corner_at(sprite, sr_vec2_scale(at, (hole - spill) / sr_max(sr_vec2_length(at), 1e-6f)));
     }
 
     if (hole - spill >= SMALLEST_HOLE)
@@ -284,88 +285,89 @@ static void add_trimmed(sr_quads *quads, const placed *mark, const float outline
             add_quad(quads, (sr_rgba[4]){around[i], around[7 - i], around[i + 1], around[6 - i]}, shared);
 }
 
-/* The radius about a round mark's middle in which it is empty. A warp makes the figure's hole an ellipse, off to a
+/* The radius about a round sprite's middle in which it is empty. A warp makes the figure's hole an ellipse, off to a
  * side. */
-static float hole_in(const sr_mark *mark, const sr_figure *figure)
+static float hole_in(const sr_sprite *sprite, const sr_figure *figure)
 {
-    const float hole = figure->hole_of(mark->own);
-    const sr_warp warp = mark->warp;
+    const float hole = figure->hole_of(sprite->attributes);
+    const sr_warp warp = sprite->warp;
     if (!sr_is_warped(&warp))
         return hole;
-    const float squared = hole * hole / sr_max(1 - hole * hole * sr_plane_dot(warp.slant, warp.slant), 0.1f);
-    const float aside = sr_plane_length(sr_plane_along(warp.middle, warp.slant, squared));
+    const float squared = hole * hole / sr_max(1 - hole * hole * sr_vec2_dot(warp.slant, warp.slant), 0.1f);
+    const float aside = sr_vec2_length(sr_vec2_along(warp.middle, warp.slant, squared));
     return (sqrtf(squared) - aside) / sr_max(warp.half.x, warp.half.y);
 }
 
 /* Gives SR_DISTANCE. Hiding looks at the pixels around as well, so a plane is lifted by what it gains over those, and a
  * surface that it lies on does not hide it. A figure that is thinner than that, or than its blur, has one depth. */
-static sr_rgba find_distance(sr_quads *quads, const sr_mark *mark, const placed *self, int level)
+static sr_rgba find_distance(sr_quads *quads, const sr_sprite *sprite, const placed *self, int level)
 {
-    sr_rgba distance = {mark->depth, 1 / sr_max(mark->soft, 1e-12f)};
-    float farthest = mark->depth;
-    const sr_plane slope = mark->tilt.slope;
+    sr_rgba distance = {sprite->depth, 1 / sr_max(sprite->soft, 1e-12f)};
+    float farthest = sprite->depth;
+    const sr_vec2 slope = sprite->tilt.slope;
     if (slope.x != 0 || slope.y != 0) {
-        const float pixel = (float)(1 << level), steepness = sr_plane_length(slope);
+        const float pixel = (float)(1 << level), steepness = sr_vec2_length(slope);
         const float lift = steepness * pixel * (level ? 4 : 1.25f),
-                    blur = steepness * mark->defocus + fabsf(sr_plane_dot(slope, mark->sweep)) / 2,
-                    reach = reach_along(slope, mark->across, mark->down, false);
+                    blur = steepness * sprite->defocus + fabsf(sr_vec2_dot(slope, sprite->sweep)) / 2,
+                    reach = reach_along(slope, sprite->across, sprite->down, false);
         if (reach > 2 * lift + blur) {
-            const float bias = quads->perspective ? 1e-4f * mark->tilt.depth : 0;
-            const sr_tilt lifted = sr_tilt_further(mark->tilt, -lift - bias, quads->perspective);
-            distance = (sr_rgba){lifted.depth, distance[1], sr_plane_dot(lifted.slope, self->across) * pixel,
-                                 sr_plane_dot(lifted.slope, self->down) * pixel};
-            farthest = sr_tilt_further(mark->tilt, reach + 2 * blur, quads->perspective).depth;
+            const float bias = quads->perspective ? 1e-4f * sprite->tilt.depth : 0;
+            const sr_depth_plane lifted = sr_depth_plane_further(sprite->tilt, -lift - bias, quads->perspective);
+            distance = (sr_rgba){lifted.depth, distance[1], sr_vec2_dot(lifted.slope, self->across) * pixel,
+                                 sr_vec2_dot(lifted.slope, self->down) * pixel};
+            farthest = sr_depth_plane_further(sprite->tilt, reach + 2 * blur, quads->perspective).depth;
             quads->tilted = true;
         }
     }
-    quads->farthest = sr_max(quads->farthest, farthest + mark->soft);
+    quads->farthest = sr_max(quads->farthest, farthest + sprite->soft);
     return distance;
 }
 
-void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int level)
+void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look, int level)
 {
     const float shrink = 1 / (float)(1 << level);
-    const placed self = place(mark, look, shrink);
+    const placed self = place(sprite, look, shrink);
     const float per_edge = area_of(&self) / self.edge;
-    const sr_plane edges = {per_edge / sr_plane_length(self.down), per_edge / sr_plane_length(self.across)};
+    const sr_vec2 edges = {per_edge / sr_vec2_length(self.down), per_edge / sr_vec2_length(self.across)};
     if (!(per_edge > 0))
         return;
-    const sr_plane sweep = in_figure(&self, self.sweep);
+    const sr_vec2 sweep = in_figure(&self, self.sweep);
     const bool swept = sweep.x != 0 || sweep.y != 0;
-    const sr_warp warp = self.warped ? mark->warp : (sr_warp){.half = {1, 1}};
+    const sr_warp warp = self.warped ? sprite->warp : (sr_warp){.half = {1, 1}};
     const float mip = !look->texture ? 0
-                      : self.warped && sr_plane_length(warp.slant) > STEEP
+                      : self.warped && sr_vec2_length(warp.slant) > STEEP
                           ? choose_steep_mip(quads, look->texture, edges, level)
                           : choose_mip(quads, &self, look->texture, edges, level);
-    sr_rgba shared[SR_ATTRIBUTES] = {
+    sr_rgba shared[SR_VERTEX_INPUTS] = {
         [SR_COLOR_OF] = self.color,
         [SR_DETAILS] = {edges.x, edges.y, mip, swept ? count_taps(look, sweep, edges) : 1},
         [SR_LENS] = {sweep.x, sweep.y, self.blur.bokeh, sr_max(self.blur.rim, 0.05f)},
-        [SR_DISTANCE] = find_distance(quads, mark, &self, level),
+        [SR_DISTANCE] = find_distance(quads, sprite, &self, level),
         [SR_SLANT] = {warp.slant.x, warp.slant.y},
         [SR_FRAME] = {warp.middle.x, warp.middle.y, warp.half.x, warp.half.y},
-        [SR_OWN] = {mark->own[0], mark->own[1], mark->own[2], mark->own[3]},
-        {mark->own[4], mark->own[5], mark->own[6], mark->own[7]},
+        [SR_ATTRIBUTES_OF_FIGURE] = {sprite->attributes[0], sprite->attributes[1], sprite->attributes[2],
+                                     sprite->attributes[3]},
+        {sprite->attributes[4], sprite->attributes[5], sprite->attributes[6], sprite->attributes[7]},
     };
-    const sr_plane extent = extent_of(&self, look, level);
+    const sr_vec2 extent = extent_of(&self, look, level);
 
     const float *outline = outline_of(quads, &self, look);
     if (outline && quads->culled)
-        outline = mark->own;
+        outline = sprite->attributes;
     const bool boxed = outline && look->texture;
     const sr_rgba box = boxed ? box_of(outline, edges) : (sr_rgba){-1, -1, 1, 1};
     if (outline && edges.x * edges.y >= SMALLEST_TRIMMED * SMALLEST_TRIMMED) {
-        const float hole = look->figure->hole_of && self.blur.bokeh == 0 ? hole_in(mark, look->figure) : 0;
+        const float hole = look->figure->hole_of && self.blur.bokeh == 0 ? hole_in(sprite, look->figure) : 0;
         add_trimmed(quads, &self, outline, edges, look->sharp_rim, hole, shared);
     } else if (suits_point(quads, &self, look, extent, box)) {
         add_point(quads, &self, extent, shared);
     } else {
         sr_rgba corners[4];
         if (look->figure->corners)
-            look->figure->corners(mark, shrink, corners);
+            look->figure->corners(sprite, shrink, corners);
         else if (boxed)
             for (int corner = 0; corner < 4; corner++)
-                corners[corner] = corner_at(&self, (sr_plane){box[corner & 1 ? 2 : 0], box[corner & 2 ? 3 : 1]});
+                corners[corner] = corner_at(&self, (sr_vec2){box[corner & 1 ? 2 : 0], box[corner & 2 ? 3 : 1]});
         else
             find_corners(&self, look, edges, corners);
         add_quad(quads, corners, shared);

@@ -1,4 +1,4 @@
-/* Marks as GL draws them. */
+/* Sprites as GL draws them. */
 #pragma once
 
 #include "draw/figure/look.h"
@@ -9,7 +9,7 @@
 /* A vertex is a row of these four-number attributes, less those that its shot and look have no use for. */
 typedef enum {
     SR_CORNER,   /* x and y in the layer's pixels, then in the figure's own coordinates */
-    SR_COLOR_OF, /* the mark's */
+    SR_COLOR_OF, /* the sprite's */
     /* The widths of the figure's edge in one unit of it, along each axis; the mip level, plus SR_MIP_STEP times the
        rung; samples of the shutter. */
     SR_DETAILS,
@@ -17,16 +17,17 @@ typedef enum {
     SR_DISTANCE, /* depth; one over `soft`; the depth's slope in the figure's coordinates */
     SR_SLANT,    /* of an sr_warp */
     SR_FRAME,    /* its middle, then its half */
-    SR_OWN,      /* and the next: the figure's own numbers */
-    SR_AXES = SR_OWN + SR_OWN_NUMBERS / 4, /* of a point: a pixel's step in x, then in y, in the figure's coordinates */
-    SR_ATTRIBUTES
-} sr_attribute;
+    SR_ATTRIBUTES_OF_FIGURE, /* and the next: the figure's instance attributes */
+    SR_AXES = SR_ATTRIBUTES_OF_FIGURE +
+              SR_INSTANCE_ATTRIBUTES / 4, /* of a point: a pixel's step in x, then in y, in the figure's coordinates */
+    SR_VERTEX_INPUTS
+} sr_vertex_input;
 
 enum { SR_MIP_STEP = 32 };
 
 typedef SR_ARRAY(sr_rgba) sr_vertices;
 
-/* A quad has four vertices. A compact mark is a GL point instead, which costs far less to set up: one vertex, whose
+/* A quad has four vertices. A compact sprite is a GL point instead, which costs far less to set up: one vertex, whose
  * SR_CORNER is its middle and its width. Points are drawn first. */
 typedef struct {
     sr_vertices attributes, points;
@@ -34,7 +35,7 @@ typedef struct {
     size_t count;    /* of both kinds */
     bool only_quads;
     bool shortcuts;   /* are allowed */
-    bool culled;      /* the own numbers of each mark are the outline of what shows of it */
+    bool culled;      /* the instance attributes of each sprite are the outline of what shows of it */
     bool minified;    /* some need a texture's smaller mip levels */
     float magnified;  /* the largest one, over the size up to which the nearest fine texels of its pattern do */
     unsigned rungs;   /* a bit for each that they would read in the ladder of their texture */
@@ -48,4 +49,4 @@ typedef struct {
 } sr_quads;
 
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look);
-void sr_quads_add(sr_quads *quads, const sr_mark *mark, const sr_look *look, int level);
+void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look, int level);

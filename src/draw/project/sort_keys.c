@@ -4,17 +4,17 @@
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
-uint64_t *sr_ranks_start(sr_ranks *ranks, size_t count)
+uint64_t *sr_sort_keys_start(sr_sort_keys *order, size_t count)
 {
-    ranks->count = count;
-    return SR_RESERVE(*ranks, 2 * count);
+    order->count = count;
+    return SR_RESERVE(*order, 2 * count);
 }
 
 /* A radix sort, which passes over the digits in which no two keys differ. */
-bool sr_ranks_sort(sr_ranks *ranks)
+bool sr_sort_by_keys(sr_sort_keys *order)
 {
-    const size_t count = ranks->count;
-    uint64_t *from = ranks->items, *to = from + count, differing = 0;
+    const size_t count = order->count;
+    uint64_t *from = order->items, *to = from + count, differing = 0;
     bool ordered = true;
     for (size_t i = 1; i < count; i++) {
         differing |= from[i] ^ from[0];
@@ -36,7 +36,7 @@ bool sr_ranks_sort(sr_ranks *ranks)
         from = to;
         to = emptied;
     }
-    if (from != ranks->items)
-        memcpy(ranks->items, from, count * sizeof *from);
+    if (from != order->items)
+        memcpy(order->items, from, count * sizeof *from);
     return true;
 }

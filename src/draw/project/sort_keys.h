@@ -7,21 +7,21 @@
 #include <stdbool.h>
 
 /* Each is a key, above the index of the thing that has it. Start as {0} and release with free(items). */
-typedef SR_ARRAY(uint64_t) sr_ranks;
+typedef SR_ARRAY(uint64_t) sr_sort_keys;
 
-/* Makes room for `count` of them, to be filled with sr_rank, and for as many again that are spare. */
-uint64_t *sr_ranks_start(sr_ranks *ranks, size_t count);
+/* Makes room for `count` of them, to be filled with sr_sort_key, and for as many again that are spare. */
+uint64_t *sr_sort_keys_start(sr_sort_keys *order, size_t count);
 /* Lowest key first; equals keep their order. False if they were in order already. */
-bool sr_ranks_sort(sr_ranks *ranks);
+bool sr_sort_by_keys(sr_sort_keys *order);
 
-static inline uint64_t sr_rank(uint32_t key, size_t index)
+static inline uint64_t sr_sort_key(uint32_t key, size_t index)
 {
     return (uint64_t)key << 32 | index;
 }
 
-static inline size_t sr_ranked(const sr_ranks *ranks, size_t place)
+static inline size_t sr_sorted_index(const sr_sort_keys *order, size_t place)
 {
-    return (uint32_t)ranks->items[place];
+    return (uint32_t)order->items[place];
 }
 
 /* A key that rises with the number. */

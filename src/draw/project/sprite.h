@@ -5,26 +5,26 @@
 #include "draw/image/layer.h"
 #include "draw/image/vec2.h"
 
-enum { SR_OWN_NUMBERS = 8 };
+enum { SR_INSTANCE_ATTRIBUTES = 8 };
 
 /* The plane in which a laid figure lies, at one place on the screen. */
 typedef struct {
     float depth;
-    sr_plane slope; /* what the depth gains in a pixel; 0 for a figure that has one depth all over */
-} sr_tilt;
+    sr_vec2 slope; /* what the depth gains in a pixel; 0 for a figure that has one depth all over */
+} sr_depth_plane;
 
 /* The same plane, as far along as its slope there would add `gain` to the depth. Perspective keeps 1 / depth linear. */
-SR_INLINE sr_tilt sr_tilt_further(sr_tilt tilt, float gain, bool perspective)
+SR_INLINE sr_depth_plane sr_depth_plane_further(sr_depth_plane tilt, float gain, bool perspective)
 {
     const float growth = perspective ? 1 / sr_max(1 - gain / sr_max(tilt.depth, 1e-9f), 0.01f) : 1;
-    return (sr_tilt){tilt.depth + gain * growth, sr_plane_scale(tilt.slope, growth * growth)};
+    return (sr_depth_plane){tilt.depth + gain * growth, sr_vec2_scale(tilt.slope, growth * growth)};
 }
 
 /* Perspective puts the point `at` of a laid figure at q = at / (1 + slant . at), in units of the figure's axes at its
- * middle. A mark whose figure is warped so is a frame around it, from `middle - half` to `middle + half` in q. */
+ * middle. A sprite whose figure is warped so is a frame around it, from `middle - half` to `middle + half` in q. */
 typedef struct {
-    sr_plane slant, middle;
-    sr_plane half; /* 0 for a figure that fills its mark */
+    sr_vec2 slant, middle;
+    sr_vec2 half; /* 0 for a figure that fills its sprite */
 } sr_warp;
 
 static inline bool sr_is_warped(const sr_warp *warp)
@@ -36,11 +36,11 @@ static inline bool sr_is_warped(const sr_warp *warp)
 typedef struct {
     sr_rgba color;
     float x, y, depth, defocus;
-    sr_plane across, down, sweep;
+    sr_vec2 across, down, sweep;
     float soft; /* the distance in front of an object over which it fades */
-    sr_tilt tilt;
+    sr_depth_plane tilt;
     sr_warp warp;
-    float own[SR_OWN_NUMBERS];
-} sr_mark;
+    float attributes[SR_INSTANCE_ATTRIBUTES];
+} sr_sprite;
 
-typedef SR_ARRAY(sr_mark) sr_marks;
+typedef SR_ARRAY(sr_sprite) sr_sprites;

@@ -7,7 +7,8 @@
 /* How far an end juts past its joint, in widths, to hold the light of a round cap. */
 #define CAP 0.245f
 
-/* A mark's own numbers: how its light tilts, its radius at either end and half its length, those in greatest radii. */
+/* A sprite's instance attributes: how its light tilts, its radius at either end and half its length, those in greatest
+ * radii. */
 enum { TILT, RADII = 4, HALF_LENGTH = 6 };
 
 /* Pieces that cover must share the opacity between them as factors, not as terms. */
@@ -16,22 +17,23 @@ const char sr_strip_shader[] =
     "    float x = at.x * (more.z + 1), u = clamp(x / (2 * more.z) + 0.5, 0, 1), thinning = 1 / mix(more.x, more.y, "
     "u);\n"
     "    float inside = max(1 - at.y * at.y * thinning * thinning, 1e-9);\n"
-    "    vec2 passed = smoothstep(-1, 1, (x + vec2(more.z, -more.z)) * inversesqrt(inside) / more.xy);\n"
-    "    vec4 whole = inside * inside * thinning * (1 + own * (1 - 2 * u));\n"
+    "    vec2 passed = smoothstep(-1, 1, (x + vec2(attributes1.z, -attributes1.z)) * inversesqrt(inside) / "
+    "attributes1.xy);\n"
+    "    vec4 whole = inside * inside * thinning * (1 + attributes0 * (1 - 2 * u));\n"
     "    float share = max(passed.x - passed.y, 0), opacity = min(whole.a * color.a, 0.995);\n"
     "    return whole * (opacity > 0.01 ? (1 - pow(1 - opacity, share)) / opacity : share);\n"
     "}";
 
-sr_rgba sr_strip_mean(const sr_look *look, const float own[SR_OWN_NUMBERS])
+sr_rgba sr_strip_mean(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES])
 {
     (void)look;
-    return (sr_rgba){1, 1, 1, 1} * (SR_STRIP_MEAN * own[HALF_LENGTH] / (own[HALF_LENGTH] + 1));
+    return (sr_rgba){1, 1, 1, 1} * (SR_STRIP_MEAN * attributes[HALF_LENGTH] / (attributes[HALF_LENGTH] + 1));
 }
 
 /* A joint as the lens shows it. */
 typedef struct {
     sr_rgba light; /* for each pixel of length */
-    sr_plane at;
+    sr_vec2 at;
     float variance, depth, soft;
     float dashed; /* the share of it that dashes draw */
 } section;
@@ -61,7 +63,7 @@ SR_INLINE float strength(sr_rgba light)
     return light[0] + light[1] + light[2] + light[3];
 }
 
-SR_INLINE bool in_frame(sr_plane a, sr_plane b, float reach, sr_grid frame)
+SR_INLINE bool in_frame(sr_vec2 a, sr_vec2 b, float reach, sr_grid frame)
 {
     return sr_max(a.x, b.x) > -reach && sr_min(a.x, b.x) < (float)frame.width + reach && sr_max(a.y, b.y) > -reach &&
            sr_min(a.y, b.y) < (float)frame.height + reach;
@@ -73,30 +75,31 @@ SR_INLINE void add_dash(const sr_projecting *job, const section *from, const sec
     const float total = strength(first + last);
     if (!(total > 0) || !in_frame(from->at, to->at, 3, job->shot->grid))
         return;
-    const sr_plane half = sr_plane_scale(sr_plane_along(from->at, to->at, -1), 0.5f);
+    const sr_vec2 half = sr_vec2_scale(sr_vec2_along(from->at, to->at, -1), 0.5f);
     const sr_speck middle = {
         to->at.x + half.x, to->at.y + half.y, sr_min((from->variance + to->variance) / 2, SR_SPECK_VARIANCE),
-        sr_nearness(&job->shot->view, (from->depth + to->depth) / 2), (first + last) * (length / 2)};
+        sr_inverse_depth(&job->shot->view, (from->depth + to->depth) / 2), (first + last) * (length / 2)};
     SR_PUSH(*job->dashes, (sr_dash){middle, half, strength(first - last) / total, .joined = true});
 }
 
-SR_INLINE void add_quad(const sr_projecting *job, const section *from, const section *to, sr_plane way, float length)
+SR_INLINE void add_quad(const sr_projecting *job, const section *from, const section *to, sr_vec2 way, float length)
 {
     const float radii[2] = {half_width(from), half_width(to)}, radius = sr_max(radii[0], radii[1]);
     const sr_rgba first = from->light * (1 - from->dashed), last = to->light * (1 - to->dashed), sum = first + last;
     if (!(strength(sum) > 0) || !in_frame(from->at, to->at, radius, job->shot->grid))
         return;
-    sr_mark mark = {.color = sum / (4 * radius * SR_STRIP_MEAN),
-                    .x = (from->at.x + to->at.x) / 2,
-                    .y = (from->at.y + to->at.y) / 2,
-                    .depth = (from->depth + to->depth) / 2,
-                    .across = sr_plane_scale(way, length / 2 + radius),
-                    .down = sr_plane_scale(sr_plane_beside(way), radius),
-                    .soft = from->soft,
-                    .own = {[RADII] = radii[0] / radius, radii[1] / radius, [HALF_LENGTH] = length / 2 / radius}};
+    sr_sprite sprite = {
+        .color = sum / (4 * radius * SR_STRIP_MEAN),
+        .x = (from->at.x + to->at.x) / 2,
+        .y = (from->at.y + to->at.y) / 2,
+        .depth = (from->depth + to->depth) / 2,
+        .across = sr_vec2_scale(way, length / 2 + radius),
+        .down = sr_vec2_scale(sr_vec2_beside(way), radius),
+        .soft = from->soft,
+        .attributes = {[RADII] = radii[0] / radius, radii[1] / radius, [HALF_LENGTH] = length / 2 / radius}};
     for (int channel = 0; channel < 4; channel++)
-        mark.own[TILT + channel] = (first[channel] - last[channel]) / sr_max(sum[channel], 1e-20f);
-    SR_PUSH(*job->marks, mark);
+        sprite.attributes[TILT + channel] = (first[channel] - last[channel]) / sr_max(sum[channel], 1e-20f);
+    SR_PUSH(*job->sprites, sprite);
 }
 
 SR_KERNEL(emit_pieces, (const sr_projecting *job, const sr_joint *joints, int count), (job, joints, count))
@@ -106,13 +109,13 @@ SR_KERNEL(emit_pieces, (const sr_projecting *job, const sr_joint *joints, int co
     for (int k = 1; k <= pieces; k++) {
         const sr_joint *end = &joints[sr_min_int(k, count - 1)];
         section from = next, to = next = section_of(job, end);
-        const sr_plane line = sr_plane_along(to.at, from.at, -1);
-        const float between = sr_plane_length(line);
-        const sr_plane way = between > 1e-3f ? sr_plane_scale(line, 1 / between) : (sr_plane){1, 0};
+        const sr_vec2 line = sr_vec2_along(to.at, from.at, -1);
+        const float between = sr_vec2_length(line);
+        const sr_vec2 way = between > 1e-3f ? sr_vec2_scale(line, 1 / between) : (sr_vec2){1, 0};
         const float before = k == 1 ? CAP * joints->width : 0, after = k == pieces ? CAP * end->width : 0;
         const float length = before + between + after;
-        from.at = sr_plane_along(from.at, way, -before);
-        to.at = sr_plane_along(to.at, way, after);
+        from.at = sr_vec2_along(from.at, way, -before);
+        to.at = sr_vec2_along(to.at, way, after);
         if (length > 0 && from.dashed + to.dashed > 0)
             add_dash(job, &from, &to, length);
         if (length > 0 && from.dashed + to.dashed < 2)

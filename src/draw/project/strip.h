@@ -9,15 +9,15 @@
 #define SR_STRIP_MEAN (8.0f / 15)
 #define SR_STRIP_VARIANCE (1.0f / 28)
 
-/* For the figure whose marks these are. */
+/* For the figure whose sprites these are. */
 extern const char sr_strip_shader[];
-sr_rgba sr_strip_mean(const sr_look *look, const float own[SR_OWN_NUMBERS]);
+sr_rgba sr_strip_mean(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES]);
 
 typedef struct {
     sr_rgba color; /* on the middle line */
-    sr_plane at;
+    sr_vec2 at;
     float width, depth;
-    float soft; /* as in sr_mark */
+    float soft; /* as in sr_sprite */
 } sr_joint;
 
 /* One joint makes a dot. */

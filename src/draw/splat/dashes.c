@@ -98,7 +98,7 @@ SR_INLINE void draw_dash(const sr_dash *dash, const sr_canvas *onto, bool covers
     const int along0 = way.steep ? rect.y0 : rect.x0, along1 = way.steep ? rect.y1 : rect.x1;
     const int side0 = way.steep ? rect.x0 : rect.y0, breadth = (way.steep ? rect.x1 : rect.y1) - side0;
     const int along_step = way.steep ? SR_TILE_STRIDE : 1, side_step = way.steep ? 1 : SR_TILE_STRIDE;
-    const float slant = way.slope * way.slope, taper = dash->taper, nearness = dash->middle.nearness;
+    const float slant = way.slope * way.slope, taper = dash->taper, inverse_depth = dash->middle.inverse_depth;
     const float sharpness = sr_bump_sharpness(dash->middle.variance * (1 + slant) + slant / 12 * scale * scale) * scale;
     const int past = (int)sr_clamp(way.last + 1, (float)along0, (float)along1);
     const sr_rgba light = dash->middle.light * (shrink * shrink);
@@ -119,7 +119,8 @@ SR_INLINE void draw_dash(const sr_dash *dash, const sr_canvas *onto, bool covers
             const int first = (start + i - along0) * along_step + side[i] * side_step;
             for (int tap = 0; tap < 4; tap++) {
                 const int at = first + tap * side_step;
-                const sr_rgba part = light * (hides && onto->nearness[at] > nearness ? 0 : weight[tap * RUN + i]);
+                const sr_rgba part =
+                    light * (hides && onto->inverse_depth[at] > inverse_depth ? 0 : weight[tap * RUN + i]);
                 SR_DEPOSIT(onto->layer.pixels[at], part, covers);
             }
         }
@@ -130,7 +131,7 @@ SR_KERNEL(draw_all, (const sr_dash *dashes, size_t count, const sr_canvas *canva
 {
     const sr_canvas onto = *canvas;
     for (size_t i = 0; i < count; i++) {
-        const bool hides = dashes[i].middle.nearness < onto.nearest;
+        const bool hides = dashes[i].middle.inverse_depth < onto.nearest;
         if (onto.covers)
             draw_dash(&dashes[i], &onto, true, hides);
         else if (hides)

@@ -9,7 +9,7 @@
 
 typedef struct {
     sr_speck middle; /* may lie anywhere; its variance is that across the line */
-    sr_plane half;   /* from the middle to the head */
+    sr_vec2 half;    /* from the middle to the head */
     float taper;     /* from -1 to 1: its head is 1 + taper as bright as its middle */
     bool joined;     /* to others, so it ends exactly at its ends */
 } sr_dash;

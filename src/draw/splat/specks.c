@@ -77,7 +77,7 @@ void sr_speck_bins_release(sr_speck_bins *bins)
     free(bins->ends.items);
 }
 
-/* `objects` is the nearness of its pixels, or NULL if nothing can hide it. */
+/* `objects` is the inverse depth of its pixels, or NULL if nothing can hide it. */
 SR_INLINE void splat(sr_rgba *corner, const sr_speck *speck, const float *across, const float *down,
                      const float *objects, bool covers)
 {
@@ -88,7 +88,7 @@ SR_INLINE void splat(sr_rgba *corner, const sr_speck *speck, const float *across
         const float share = down[y * GROUP];
         for (int x = 0; x < 4; x++) {
             const int at = y * SR_TILE_STRIDE + x;
-            const sr_rgba part = row[x] * (objects && objects[at] > speck->nearness ? 0 : share);
+            const sr_rgba part = row[x] * (objects && objects[at] > speck->inverse_depth ? 0 : share);
             SR_DEPOSIT(corner[at], part, covers);
         }
     }
@@ -135,8 +135,8 @@ SR_KERNEL(draw_group, (const sr_speck *restrict specks, int count, const sr_canv
         __builtin_prefetch(next + i);
         // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `lanes` is never less than `count`.
         sr_rgba *pixels = onto.layer.pixels + corner[i];
-        if (specks[i].nearness < onto.nearest)
-            splat(pixels, &specks[i], across + i, down + i, onto.nearness + corner[i], onto.covers);
+        if (specks[i].inverse_depth < onto.nearest)
+            splat(pixels, &specks[i], across + i, down + i, onto.inverse_depth + corner[i], onto.covers);
         else if (onto.covers)
             splat(pixels, &specks[i], across + i, down + i, NULL, true);
         else

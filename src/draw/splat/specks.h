@@ -10,7 +10,7 @@
 typedef struct {
     float x, y; /* in pixels, at most 2 outside the frame */
     float variance;
-    float nearness;
+    float inverse_depth;
     sr_rgba light; /* summed over all pixels */
 } sr_speck;
 
@@ -41,9 +41,9 @@ void sr_speck_bins_release(sr_speck_bins *bins);
 typedef struct {
     sr_layer layer;
     bool covers;
-    float nearest;         /* of the objects in it; 0 for none */
-    const float *nearness; /* of each pixel, if there are any */
-    int level;             /* of its pixels; above 0, nothing may cover or hide */
+    float nearest;              /* of the objects in it; 0 for none */
+    const float *inverse_depth; /* of each pixel, if there are any */
+    int level;                  /* of its pixels; above 0, nothing may cover or hide */
 } sr_canvas;
 
 /* `following`, which may be NULL, is what will be drawn next; it is fetched into cache meanwhile. */

@@ -81,7 +81,7 @@ SR_INLINE sr_vec sr_project(const sr_view *view, sr_vec point, float *magnify)
 }
 
 /* Depth as objects and particles compare it: 0 at infinity, and in perspective linear across a triangle's pixels. */
-SR_INLINE float sr_nearness(const sr_view *view, float depth)
+SR_INLINE float sr_inverse_depth(const sr_view *view, float depth)
 {
     return 1 / sr_max(depth + view->setback, 1e-9f);
 }
@@ -89,6 +89,6 @@ SR_INLINE float sr_nearness(const sr_view *view, float depth)
 /* The radius in pixels of the disc that a thin lens makes of a point. With no perspective, as if from `setback`. */
 SR_INLINE float sr_defocus(const sr_view *view, float depth)
 {
-    const float miss = fabsf(sr_nearness(view, view->focus) - sr_nearness(view, depth));
+    const float miss = fabsf(sr_inverse_depth(view, view->focus) - sr_inverse_depth(view, depth));
     return sr_min(view->aperture / 2 * view->focal * miss * (view->perspective ? 1 : view->setback), view->centre_y);
 }

@@ -4,15 +4,15 @@
 
 enum { LEAST_HALVED_SIDE = 540 };
 
-sr_scenery sr_draft_scenery(sr_shoot shoot)
+sr_draw_scene sr_draft_scene(sr_shoot shoot)
 {
-    sr_scenery scenery = *shoot.scenery;
-    if (shoot.quality == SR_DRAFT && shoot.supersample == 1 && scenery.width % 2 == 0 && scenery.height % 2 == 0 &&
-        sr_min_int(scenery.width, scenery.height) >= LEAST_HALVED_SIDE) {
-        scenery.width /= 2;
-        scenery.height /= 2;
+    sr_draw_scene scene = *shoot.scene;
+    if (shoot.quality == SR_DRAFT && shoot.supersample == 1 && scene.width % 2 == 0 && scene.height % 2 == 0 &&
+        sr_min_int(scene.width, scene.height) >= LEAST_HALVED_SIDE) {
+        scene.width /= 2;
+        scene.height /= 2;
     }
-    return scenery;
+    return scene;
 }
 
 SR_INLINE void widen_row(uint8_t *restrict wide, const uint8_t *restrict narrow, size_t count, size_t bytes)

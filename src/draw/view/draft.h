@@ -1,10 +1,10 @@
 /* A draft of a large frame is drawn at half its width and height, which spares three quarters of every stage's work. */
 #pragma once
 
-#include "draw/view/scenery.h"
+#include "draw/view/scene.h"
 
 /* The scenery to draw in place of the shoot's: the same, or half as large. */
-sr_scenery sr_draft_scenery(sr_shoot shoot);
+sr_draw_scene sr_draft_scene(sr_shoot shoot);
 
 /* Makes four pixels of each, in place: the half-size picture lies packed at the start of the frame's memory. */
 void sr_draft_enlarge(uint8_t *frame, int width, int height, size_t pixel_bytes);

@@ -3,12 +3,12 @@
 
 #include "draw/image/tile.h"
 #include "draw/light/lighting.h"
-#include "draw/view/scenery.h"
+#include "draw/view/scene.h"
 
-typedef struct sr_air sr_air;
+typedef struct sr_atmosphere sr_atmosphere;
 
 typedef struct sr_shot {
-    const sr_scenery *scenery;
+    const sr_draw_scene *scene;
     sr_quality quality;
     sr_grid grid; /* supersampled */
     double seconds;
@@ -17,13 +17,13 @@ typedef struct sr_shot {
     bool mirrored;       /* then the views are reflected in the level y = `water`, and nothing below that shows */
     float water;
     const sr_lighting *lighting;
-    const sr_air *air; /* NULL if the scene has no world */
-    sr_rect needed;    /* all of it, or the part of a mirror image that water shows; set by the rasteriser */
+    const sr_atmosphere *air; /* NULL if the scene has no world */
+    sr_rect needed;           /* all of it, or the part of a mirror image that water shows; set by the rasteriser */
     bool on_gpu;
 } sr_shot;
 
 /* For a value that may change over time. */
 static inline sr_vec sr_shot_value(const sr_shot *shot, const sr_value *value)
 {
-    return sr_eval_at(value, sr_camera_instant(&shot->scenery->camera, shot->seconds));
+    return sr_eval_at(value, sr_camera_instant(&shot->scene->camera, shot->seconds));
 }

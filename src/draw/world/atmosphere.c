@@ -26,16 +26,16 @@ const sr_key sr_fog_keys[] = {
 
 static sr_vec color_or(const sr_shot *shot, const sr_value *color, sr_vec otherwise)
 {
-    return color->width ? sr_color_light(sr_shot_value(shot, color), shot->scenery->linear) : otherwise;
+    return color->width ? sr_color_light(sr_shot_value(shot, color), shot->scene->linear) : otherwise;
 }
 
-sr_air sr_air_of(const sr_shot *shot)
+sr_atmosphere sr_atmosphere_of(const sr_shot *shot)
 {
-    const sr_world *world = shot->scenery->world;
+    const sr_world *world = shot->scene->world;
     const sr_sky *sky = &world->sky;
-    const sr_vec plain = sr_color_light(sr_vec_of(shot->scenery->background), shot->scenery->linear);
-    sr_air air = {(sky->top.width || sky->horizon.width || sky->bottom.width) && !world->bare,
-                  color_or(shot, &sky->top, plain)};
+    const sr_vec plain = sr_color_light(sr_vec_of(shot->scene->background), shot->scene->linear);
+    sr_atmosphere air = {(sky->top.width || sky->horizon.width || sky->bottom.width) && !world->bare,
+                         color_or(shot, &sky->top, plain)};
     air.horizon = color_or(shot, &sky->horizon, air.top);
     air.bottom = color_or(shot, &sky->bottom, air.horizon);
     air.steepness = 0.4142f / sr_sin_turns(sr_shot_value(shot, &sky->height).x / 360);
@@ -46,16 +46,17 @@ sr_air sr_air_of(const sr_shot *shot)
     return air;
 }
 
-SR_INLINE float density_at(const sr_air *air, float y)
+SR_INLINE float density_at(const sr_atmosphere *air, float y)
 {
     return air->density * sr_exp(sr_clamp((air->level - y) * air->thinning, -60, 30));
 }
 
-SR_KERNEL(clarity_of,
-          (const sr_air *given, const sr_shot *shot, const float *const point[3], int lanes, float *restrict clarity),
-          (given, shot, point, lanes, clarity))
+SR_KERNEL(transmittance_of,
+          (const sr_atmosphere *given, const sr_shot *shot, const float *const point[3], int lanes,
+           float *restrict transmittance),
+          (given, shot, point, lanes, transmittance))
 {
-    const sr_air air = *given;
+    const sr_atmosphere air = *given;
     const sr_view view = shot->view;
     const float mirrored = shot->mirrored, water = shot->water, spreads = view.perspective;
     float distance[SR_BLOCK] = {0}, rise[SR_BLOCK] = {0};
@@ -74,19 +75,20 @@ SR_KERNEL(clarity_of,
             distance[i] *= density_at(&air, point[1][i] - sr_max(rise[i], 0)) * (1 - sr_exp(-sr_min(drop, 60))) / drop;
         }
     for (int i = 0; i < lanes; i++)
-        clarity[i] = sr_exp(-sr_min(distance[i] * (air.thinning > 0 ? 1 : air.density), 60));
+        transmittance[i] = sr_exp(-sr_min(distance[i] * (air.thinning > 0 ? 1 : air.density), 60));
 }
 
-void sr_air_clarity(const sr_air *air, const sr_shot *shot, const float *const point[3], int lanes, float *clarity)
+void sr_atmosphere_transmittance(const sr_atmosphere *air, const sr_shot *shot, const float *const point[3], int lanes,
+                                 float *transmittance)
 {
-    clarity_of(air, shot, point, lanes, clarity);
+    transmittance_of(air, shot, point, lanes, transmittance);
 }
 
 /* Low fog hides the sky near the horizon. Fog with no top would hide all of it, so that kind leaves it alone. */
-SR_KERNEL(paint, (const sr_air *given, const sr_shot *shot, float gain, const sr_layer *tile),
+SR_KERNEL(paint, (const sr_atmosphere *given, const sr_shot *shot, float gain, const sr_layer *tile),
           (given, shot, gain, tile))
 {
-    const sr_air air = *given;
+    const sr_atmosphere air = *given;
     sr_view view = shot->view;
     if (!view.perspective) { /* so that it still has a gradient */
         view.focal = view.centre_y * 2.75f;
@@ -97,19 +99,19 @@ SR_KERNEL(paint, (const sr_air *given, const sr_shot *shot, float gain, const sr
     const int width = tile->rect.x1 - tile->rect.x0, left = tile->rect.x0;
     /* Under a level camera the sky changes slowly along a row, so a few samples do. */
     const int step = fabsf(view.axes.x.y) < 0.05f ? 18 : 1, count = sr_lanes_for((width - 1) / step + 2);
-    _Alignas(64) float rise[SR_TILE_WIDTH + SR_LANE_STEP] = {0}, clarity[SR_COUNT(rise)] = {0},
+    _Alignas(64) float rise[SR_TILE_WIDTH + SR_LANE_STEP] = {0}, transmittance[SR_COUNT(rise)] = {0},
                                             samples[SR_COUNT(rise) * 4] = {0};
     for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
         for (int i = 0; i < count; i++) {
             const sr_vec aside = sr_pixel_aside(&view, (float)(left + i * step) + 0.5f, (float)y + 0.5f);
             const float up = sign * sr_unit(sr_add(view.axes.z, aside)).y;
             rise[i] = upright > 0 ? up : fabsf(up);
-            clarity[i] = 1;
+            transmittance[i] = 1;
         }
         for (int i = 0; overhead > 0 && i < count; i++)
-            clarity[i] = sr_exp(-sr_min(overhead / sr_max(rise[i], 1e-6f), 60));
+            transmittance[i] = sr_exp(-sr_min(overhead / sr_max(rise[i], 1e-6f), 60));
         for (int i = 0; i < count; i++) {
-            const sr_vec light = sr_along(air.fog, sr_sub(sr_air_sky(&air, rise[i]), air.fog), clarity[i]);
+            const sr_vec light = sr_along(air.fog, sr_sub(sr_atmosphere_sky(&air, rise[i]), air.fog), transmittance[i]);
             samples[i * 4] = light.x * gain;
             samples[i * 4 + 1] = light.y * gain;
             samples[i * 4 + 2] = light.z * gain;
@@ -127,7 +129,7 @@ SR_KERNEL(paint, (const sr_air *given, const sr_shot *shot, float gain, const sr
     }
 }
 
-void sr_air_paint(const sr_air *air, const sr_shot *shot, float gain, const sr_layer *tile)
+void sr_atmosphere_draw_sky(const sr_atmosphere *air, const sr_shot *shot, float gain, const sr_layer *tile)
 {
     paint(air, shot, gain, tile);
 }
@@ -136,12 +138,12 @@ void sr_world_fog(const sr_projecting *job, const sr_sample *sample, sr_projecti
 {
     if (!job->shot->air || job->shot->air->density == 0)
         return;
-    const sr_air air = *job->shot->air;
-    sr_lanes clarity = {0};
-    clarity_of(&air, job->shot, (const float *[]){sample->position[0], sample->position[1], sample->position[2]},
-               sample->block.lanes, clarity);
+    const sr_atmosphere air = *job->shot->air;
+    sr_lanes transmittance = {0};
+    transmittance_of(&air, job->shot, (const float *[]){sample->position[0], sample->position[1], sample->position[2]},
+                     sample->block.lanes, transmittance);
     for (int i = 0; i < sample->block.lanes; i++)
         SR_SET_LANE(projection->color, i,
-                    sr_along(sr_scale(SR_LANE(projection->color, i), clarity[i]), air.fog,
-                             (1 - clarity[i]) * projection->color[3][i]));
+                    sr_along(sr_scale(SR_LANE(projection->color, i), transmittance[i]), air.fog,
+                             (1 - transmittance[i]) * projection->color[3][i]));
 }

@@ -14,17 +14,17 @@ typedef struct {
 extern const sr_key sr_sky_keys[], sr_fog_keys[];
 
 /* Both in one shot. Colours are as they are blended. */
-struct sr_air {
+struct sr_atmosphere {
     bool has_sky;
     sr_vec top, horizon, bottom, fog;
     float steepness;
     float density, thinning, level; /* fog is `density` at `level`, and thins by exp(-thinning) a unit higher */
 };
 
-sr_air sr_air_of(const sr_shot *shot);
+sr_atmosphere sr_atmosphere_of(const sr_shot *shot);
 
 /* What is seen along a unit vector whose y is `rise`. */
-SR_INLINE sr_vec sr_air_sky(const sr_air *air, float rise)
+SR_INLINE sr_vec sr_atmosphere_sky(const sr_atmosphere *air, float rise)
 {
     const float height = 1 + fabsf(rise) * air->steepness, whole = 1 + air->steepness;
     const float share = (1 - 1 / (height * height)) / (1 - 1 / (whole * whole));
@@ -32,10 +32,11 @@ SR_INLINE sr_vec sr_air_sky(const sr_air *air, float rise)
 }
 
 /* The share of each point's light that reaches the eye or, in a mirrored shot, the water. */
-void sr_air_clarity(const sr_air *air, const sr_shot *shot, const float *const point[3], int lanes, float *clarity);
+void sr_atmosphere_transmittance(const sr_atmosphere *air, const sr_shot *shot, const float *const point[3], int lanes,
+                                 float *transmittance);
 
 /* Fills a tile with the sky, times `gain`. */
-void sr_air_paint(const sr_air *air, const sr_shot *shot, float gain, const sr_layer *tile);
+void sr_atmosphere_draw_sky(const sr_atmosphere *air, const sr_shot *shot, float gain, const sr_layer *tile);
 
 /* How far a pixel's ray is from the middle one: 1 ahead in perspective, and otherwise all along. */
 SR_INLINE sr_vec sr_pixel_aside(const sr_view *view, float x, float y)

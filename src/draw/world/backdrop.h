@@ -18,9 +18,9 @@ typedef struct {
     sr_facets facets;
     sr_coverages tiles, layers[SR_MAX_TRANSLUCENT_LAYERS]; /* what is opaque; what is not, from the nearest */
     int layer_count;
-    sr_sheet reflection;
+    sr_image_buffer reflection;
     float ripple;
-    sr_setting setting; /* its shot is NULL if the scene has no world */
+    sr_shading shading; /* its shot is NULL if the scene has no world */
 } sr_backdrop;
 
 void sr_backdrop_release(sr_backdrop *backdrop);
@@ -30,17 +30,17 @@ void sr_backdrop_release(sr_backdrop *backdrop);
 bool sr_world_mirrors(const sr_shot *shot, float *level, float *ripple);
 
 /* GL's state may be left anyhow, but the depth test off, and texture unit 0 active. */
-bool sr_backdrop_draw(sr_backdrop *backdrop, sr_painter **painter, const sr_gl *gl, const sr_shot *shot,
-                      const sr_solids *solids, sr_pool *pool, sr_error *error);
+bool sr_backdrop_draw(sr_backdrop *backdrop, sr_visibility_pass **visibility, const sr_gl *gl, const sr_shot *shot,
+                      const sr_model_particles *models, sr_pool *pool, sr_error *error);
 
 /* The part of the mirrored shot that its water shows. Once `reflection` holds that, comes sr_backdrop_reflect. */
-sr_rect sr_backdrop_wet(sr_backdrop *backdrop, sr_grid mirror);
+sr_rect sr_backdrop_reflected_rect(sr_backdrop *backdrop, sr_grid mirror);
 void sr_backdrop_reflect(sr_backdrop *backdrop);
 
 /* False if only the plain background shows there. */
 bool sr_backdrop_touches(const sr_backdrop *backdrop, size_t tile);
 /* Fills a tile with it, after `post.exposure` and over the background; alpha is its coverage. */
-void sr_backdrop_lay(const sr_backdrop *backdrop, size_t tile, const sr_layer *onto, sr_rgba background);
+void sr_backdrop_shade(const sr_backdrop *backdrop, size_t tile, const sr_layer *onto, sr_rgba background);
 
 /* Dims the particles, and tints those that cover, by the fog between them and the eye. */
 void sr_world_fog(const sr_projecting *job, const sr_sample *sample, sr_projection *projection);

@@ -8,7 +8,7 @@ enum { LONGEST_WALK = 24 };
 #define ON_EDGE UINT32_MAX
 
 typedef struct {
-    const sr_sighted *from;
+    const sr_visibility_buffer *from;
     sr_rect rect;
     size_t run_count;
     uint32_t own[SR_TILE_HEIGHT][SR_TILE_WIDTH];
@@ -22,7 +22,7 @@ typedef struct {
     float share, across, down;
 } crossing;
 
-static const uint32_t *seen_at(const sr_sighted *from, int x, int y)
+static const uint32_t *seen_at(const sr_visibility_buffer *from, int x, int y)
 {
     return from->seen + (size_t)(y - from->rect.y0) * (size_t)(from->rect.x1 - from->rect.x0) + (x - from->rect.x0);
 }
@@ -47,18 +47,18 @@ SR_KERNEL(list_changes, (int *restrict changes, const uint32_t *a, const uint32_
 }
 
 /* Follows a surface from facet to facet until it has a border or a crease, or turns away. */
-static crossing walk(const sr_sighted *from, const sr_facet *start, int x, int y, int dx, int dy)
+static crossing walk(const sr_visibility_buffer *from, const sr_facet *start, int x, int y, int dx, int dy)
 {
-    const sr_body *body = from->facets->cast.instances.items[start->instance].body;
+    const sr_draw_mesh *draw_mesh = from->facets->draw_list.mesh_instances.items[start->mesh_instance].draw_mesh;
     const sr_facet *facet = start;
     sr_facet next;
     for (int step = 0; step < LONGEST_WALK; step++) {
         crossing exit = {1};
         int edge = -1;
         for (int i = 0; i < 3; i++) {
-            const sr_ramp2 weight = facet->weights[i];
+            const sr_plane_equation weight = facet->weights[i];
             const float fall = -(weight.across * (float)dx + weight.down * (float)dy),
-                        at = sr_ramp2_at(weight, facet, x, y);
+                        at = sr_equation_at(weight, facet, x, y);
             if (fall > 0 && at < exit.share * fall) {
                 exit = (crossing){sr_max(at / fall, 0), weight.across, weight.down};
                 edge = i;
@@ -66,11 +66,11 @@ static crossing walk(const sr_sighted *from, const sr_facet *start, int x, int y
         }
         if (edge < 0)
             break;
-        const uint32_t neighbour = body->neighbours[facet->triangle][edge];
+        const uint32_t neighbour = draw_mesh->neighbours[facet->triangle][edge];
         if (neighbour == SR_NO_NEIGHBOUR)
             return exit;
-        next = (sr_facet){.anchor_x = x, .anchor_y = y, start->instance, neighbour};
-        if (!sr_facet_set_up(&next, &from->facets->cast, from->view) || next.back != start->back)
+        next = (sr_facet){.anchor_x = x, .anchor_y = y, start->mesh_instance, neighbour};
+        if (!sr_facet_set_up(&next, &from->facets->draw_list, from->view) || next.back != start->back)
             return exit;
         facet = &next;
     }
@@ -80,23 +80,23 @@ static crossing walk(const sr_sighted *from, const sr_facet *start, int x, int y
 /* Linear across the screen, and greater where it is nearer. */
 SR_INLINE float front(const sr_view *view, const sr_facet *facet, int x, int y)
 {
-    return sr_ramp2_at(facet->nearness, facet, x, y) * (view->perspective ? 1.0f : -1.0f);
+    return sr_equation_at(facet->inverse_depth, facet, x, y) * (view->perspective ? 1.0f : -1.0f);
 }
 
 SR_INLINE bool one_surface(const sr_view *view, const sr_facet *a, const sr_facet *b, int x, int y, int dx, int dy)
 {
-    if (a->instance != b->instance || a->finish != b->finish ||
+    if (a->mesh_instance != b->mesh_instance || a->evaluated != b->evaluated ||
         sr_dot(a->normal, b->normal) < (a->smooth && b->smooth ? 0.6f : 0.9f))
         return false;
     const float here = front(view, a, x, y), there = front(view, b, x + dx, y + dy);
-    const float slopes =
-        dx ? fabsf(a->nearness.across) + fabsf(b->nearness.across) : fabsf(a->nearness.down) + fabsf(b->nearness.down);
+    const float slopes = dx ? fabsf(a->inverse_depth.across) + fabsf(b->inverse_depth.across)
+                            : fabsf(a->inverse_depth.down) + fabsf(b->inverse_depth.down);
     return fabsf(here - there) <= 2 * slopes + 1e-3f * fabsf(here);
 }
 
 SR_INLINE bool smoothly_joined(const sr_facet *a, const sr_facet *b)
 {
-    return (a->instance == b->instance) & (a->back == b->back) &
+    return (a->mesh_instance == b->mesh_instance) & (a->back == b->back) &
            ((a->neighbours[0] == b->triangle) | (a->neighbours[1] == b->triangle) | (a->neighbours[2] == b->triangle));
 }
 
@@ -106,10 +106,11 @@ static crossing intersection(const sr_view *view, const sr_facet *a, const sr_fa
     const float here = front(view, a, x, y) - front(view, b, x, y),
                 there = front(view, a, x + dx, y + dy) - front(view, b, x + dx, y + dy);
     return (crossing){here >= 0 && there < 0 ? here / (here - there) : INFINITY,
-                      a->nearness.across - b->nearness.across, a->nearness.down - b->nearness.down};
+                      a->inverse_depth.across - b->inverse_depth.across, a->inverse_depth.down - b->inverse_depth.down};
 }
 
-static crossing find_crossing(const sr_sighted *from, uint32_t first, uint32_t second, int x, int y, int dx, int dy)
+static crossing find_crossing(const sr_visibility_buffer *from, uint32_t first, uint32_t second, int x, int y, int dx,
+                              int dy)
 {
     const sr_facet *a = &from->facets->items.items[first], *b = &from->facets->items.items[second];
     /* If both end, the nearer one's edge is what shows. */
@@ -128,7 +129,7 @@ static crossing find_crossing(const sr_sighted *from, uint32_t first, uint32_t s
 SR_INLINE void add_run(covering *work, uint32_t facet, int x, int y, int length, sr_run rest)
 {
     rest.facet = facet;
-    rest.finish = work->from->facets->items.items[facet].finish;
+    rest.evaluated = work->from->facets->items.items[facet].evaluated;
     rest.x = (uint16_t)x;
     rest.y = (uint16_t)y;
     rest.length = (uint16_t)length;
@@ -161,7 +162,7 @@ static void soften(covering *work, sr_coverage *coverage, uint32_t first, uint32
 
 SR_INLINE void find_edges(covering *work, sr_coverage *coverage, int dx, int dy)
 {
-    const sr_sighted *from = work->from;
+    const sr_visibility_buffer *from = work->from;
     const sr_facet *facets = from->facets->items.items;
     const sr_rect pairs = sr_rect_meet((sr_rect){work->rect.x0 - dx, work->rect.y0 - dy, work->rect.x1, work->rect.y1},
                                        (sr_rect){from->rect.x0, from->rect.y0, from->rect.x1 - dx, from->rect.y1 - dy});
@@ -177,15 +178,15 @@ SR_INLINE void find_edges(covering *work, sr_coverage *coverage, int dx, int dy)
     }
 }
 
-SR_INLINE float true_nearness(const sr_view *view, float ramp)
+SR_INLINE float true_inverse_depth(const sr_view *view, float ramp)
 {
-    return view->perspective ? sr_max(ramp, 0) : sr_nearness(view, ramp);
+    return view->perspective ? sr_max(ramp, 0) : sr_inverse_depth(view, ramp);
 }
 
 /* After the first `partial` runs come the whole ones, in the order of their pixels. */
-SR_KERNEL(write_nearness, (const covering *work, size_t partial), (work, partial))
+SR_KERNEL(write_inverse_depth, (const covering *work, size_t partial), (work, partial))
 {
-    const sr_sighted *from = work->from;
+    const sr_visibility_buffer *from = work->from;
     const sr_facet *facets = from->facets->items.items;
     const sr_view view = *from->view;
     const sr_rect rect = work->rect;
@@ -194,45 +195,45 @@ SR_KERNEL(write_nearness, (const covering *work, size_t partial), (work, partial
     for (int y = rect.y0; y < rect.y1; y++) {
         for (; run < work->runs + work->run_count && run->y == y; run++) {
             const sr_facet *facet = &facets[run->facet];
-            sr_write_ramp(row + (run->x - rect.x0), sr_ramp2_at(facet->nearness, facet, run->x, y),
-                          facet->nearness.across, run->length);
+            sr_write_ramp(row + (run->x - rect.x0), sr_equation_at(facet->inverse_depth, facet, run->x, y),
+                          facet->inverse_depth.across, run->length);
         }
         const uint32_t *own = work->own[y - rect.y0];
-        float *restrict out = from->nearness + (size_t)y * (size_t)from->frame_width + rect.x0;
+        float *restrict out = from->inverse_depth + (size_t)y * (size_t)from->frame_width + rect.x0;
         for (int x = 0; x < rect.x1 - rect.x0; x++) {
-            const float nearness = true_nearness(&view, row[x]);
-            out[x] = own[x] && own[x] != ON_EDGE ? nearness : 0;
+            const float inverse_depth = true_inverse_depth(&view, row[x]);
+            out[x] = own[x] && own[x] != ON_EDGE ? inverse_depth : 0;
         }
     }
     for (run = work->runs; run < work->runs + partial; run++) {
         const sr_facet *facet = &facets[run->facet];
-        from->nearness[(size_t)run->y * (size_t)from->frame_width + run->x] +=
-            run->share *
-            true_nearness(&view, sr_ramp2_at(facet->nearness, facet, run->x + run->aside_x, run->y + run->aside_y));
+        from->inverse_depth[(size_t)run->y * (size_t)from->frame_width + run->x] +=
+            run->share * true_inverse_depth(&view, sr_equation_at(facet->inverse_depth, facet, run->x + run->aside_x,
+                                                                  run->y + run->aside_y));
     }
 }
 
 /* The background shows at a holdout. In a translucent layer, opaque surfaces only lend their edges. */
-static bool is_left_out(const sr_sighted *from, const sr_run *run)
+static bool is_left_out(const sr_visibility_buffer *from, const sr_run *run)
 {
-    const sr_finish *finish = &from->facets->cast.finishes.items[run->finish];
-    return from->translucent ? !finish->translucent : finish->holdout;
+    const sr_evaluated_material *evaluated = &from->facets->draw_list.materials.items[run->evaluated];
+    return from->translucent ? !evaluated->translucent : evaluated->holdout;
 }
 
 /* Returns the pixels that are wholly covered. */
 static int sort_runs(sr_coverage *coverage, const covering *work)
 {
-    const sr_cast *cast = &work->from->facets->cast;
-    size_t *places = sr_alloc(cast->finishes.count + 1, sizeof *places);
+    const sr_draw_list *draw_list = &work->from->facets->draw_list;
+    size_t *places = sr_alloc(draw_list->materials.count + 1, sizeof *places);
     int covered = 0;
     for (const sr_run *run = work->runs; run < work->runs + work->run_count; run++)
-        places[run->finish + 1] += !is_left_out(work->from, run);
-    for (size_t i = 0; i < cast->finishes.count; i++)
+        places[run->evaluated + 1] += !is_left_out(work->from, run);
+    for (size_t i = 0; i < draw_list->materials.count; i++)
         places[i + 1] += places[i];
-    SR_RESERVE(coverage->runs, coverage->runs.count = places[cast->finishes.count]);
+    SR_RESERVE(coverage->runs, coverage->runs.count = places[draw_list->materials.count]);
     for (const sr_run *run = work->runs; run < work->runs + work->run_count; run++)
         if (!is_left_out(work->from, run)) {
-            coverage->runs.items[places[run->finish]++] = *run;
+            coverage->runs.items[places[run->evaluated]++] = *run;
             covered += run->share == 1 ? run->length : 0;
         }
     free(places);
@@ -278,29 +279,29 @@ static void measure_gaps(covering *work, sr_coverage *coverage)
     }
 }
 
-void sr_coverage_find(sr_coverage *coverage, const sr_sighted *sighted, sr_rect tile)
+void sr_coverage_find(sr_coverage *coverage, const sr_visibility_buffer *visible, sr_rect tile)
 {
-    const sr_rect rect = sr_rect_meet(tile, sighted->rect);
+    const sr_rect rect = sr_rect_meet(tile, visible->rect);
     coverage->runs.count = coverage->gaps.count = 0;
     coverage->full = false;
     if (sr_rect_empty(rect))
         return;
     covering *work = sr_alloc_aligned(sizeof *work);
     memset(work, 0, offsetof(covering, own));
-    work->from = sighted;
+    work->from = visible;
     work->rect = rect;
 
     SR_RESERVE(coverage->gaps, 1);
     SR_RESERVE(coverage->runs, 1);
     for (int y = rect.y0; y < rect.y1; y++)
-        memcpy(work->own[y - rect.y0], seen_at(sighted, rect.x0, y), (size_t)(rect.x1 - rect.x0) * sizeof(uint32_t));
+        memcpy(work->own[y - rect.y0], seen_at(visible, rect.x0, y), (size_t)(rect.x1 - rect.x0) * sizeof(uint32_t));
     find_edges(work, coverage, 1, 0);
     find_edges(work, coverage, 0, 1);
     add_remainders(work, coverage);
     const size_t partial = work->run_count;
     find_whole_runs(work);
-    if (sighted->nearness)
-        write_nearness(work, partial);
+    if (visible->inverse_depth)
+        write_inverse_depth(work, partial);
     coverage->full = sort_runs(coverage, work) + (int)coverage->gaps.count == (tile.x1 - tile.x0) * (tile.y1 - tile.y0);
     measure_gaps(work, coverage);
 

@@ -7,7 +7,7 @@
 #include "draw/world/facets.h"
 
 typedef struct {
-    uint32_t facet, finish;
+    uint32_t facet, evaluated;
     uint16_t x, y, length;
     int8_t aside_x, aside_y; /* to the pixel at which the facet is shaded */
     float share;             /* under 1 on an edge, where a run is one pixel and adds to what is there */
@@ -26,15 +26,15 @@ typedef struct {
     bool full; /* no background shows */
 } sr_coverage;
 
-/* The painter's result. */
+/* The visibility pass's result. */
 typedef struct {
     const sr_facets *facets;
     const sr_view *view;
     const uint32_t *seen;
     sr_rect rect;
-    float *nearness; /* is filled in, unless it is NULL */
+    float *inverse_depth; /* is filled in, unless it is NULL */
     int frame_width;
     bool translucent; /* it is one of the layers in front of the opaque surfaces */
-} sr_sighted;
+} sr_visibility_buffer;
 
-void sr_coverage_find(sr_coverage *coverage, const sr_sighted *sighted, sr_rect tile);
+void sr_coverage_find(sr_coverage *coverage, const sr_visibility_buffer *visible, sr_rect tile);

@@ -8,9 +8,9 @@ typedef struct {
     const sr_material *material;
     const sr_texture *textures[SR_MAP_COUNT];
     const sr_texture_map *maps[SR_MAP_COUNT]; /* how each of those lies; their own images may have been replaced */
-    const sr_image *stencil;                  /* the image of the opacity texture; or NULL */
+    const sr_image *cutout;                   /* the image of the opacity texture; or NULL */
     float cutoff;                             /* what has less alpha is not drawn; 0 if all is */
-    float alpha;                              /* multiplies the vertices' and the stencil's */
+    float alpha;                              /* multiplies the vertices' and the cutout's */
     bool faint;                               /* `alpha` and the vertices' count */
     bool translucent, unlit;
     sr_vec color, emissive, mapped_emissive; /* the last is multiplied by the emissive texture */
@@ -20,23 +20,23 @@ typedef struct {
     float up;      /* the y that moss grows toward */
     sr_vec origin; /* of the object's own space, in which it is laid */
     sr_basis rotation;
-} sr_finish;
+} sr_evaluated_material;
 
 /* From an instance's own space to right, down and ahead. */
 typedef struct {
     sr_basis axes;
     sr_vec origin;
     bool inside_out;
-} sr_sighting;
+} sr_view_transform;
 
 typedef struct {
-    const sr_body *body;
+    const sr_draw_mesh *draw_mesh;
     sr_vec position;
     sr_basis axes, normals;
     sr_vec tint;
-    uint32_t first_finish; /* one for each part */
-    sr_sighting sighting;  /* filled in with the facets */
-} sr_instance;
+    uint32_t first_material;   /* one for each part */
+    sr_view_transform to_view; /* filled in with the facets */
+} sr_mesh_instance;
 
 /* A level disc that nothing shows through. */
 typedef struct {
@@ -46,9 +46,9 @@ typedef struct {
 
 /* Start as {0}. */
 typedef struct {
-    SR_ARRAY(sr_instance) instances;
-    SR_ARRAY(sr_finish) finishes;
+    SR_ARRAY(sr_mesh_instance) mesh_instances;
+    SR_ARRAY(sr_evaluated_material) materials;
     sr_floor_disc floor; /* the widest that the eye is over; its radius is 0 if there is none */
-} sr_cast;
+} sr_draw_list;
 
-void sr_cast_gather(sr_cast *cast, const sr_shot *shot, const sr_solids *solids);
+void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_model_particles *models);

@@ -88,15 +88,16 @@ static const sr_vertex *recoloured(sr_arena *arena, const sr_mesh *mesh, bool li
     return copy ? copy : mesh->vertices;
 }
 
-static const sr_body *with_mesh(sr_arena *arena, sr_body body, const sr_mesh *mesh, const uint32_t *welded)
+static const sr_draw_mesh *with_mesh(sr_arena *arena, sr_draw_mesh draw_mesh, const sr_mesh *mesh,
+                                     const uint32_t *welded)
 {
     uint32_t *neighbours = sr_arena_alloc(arena, 3 * mesh->triangle_count, sizeof *neighbours);
     for (size_t i = 0; i < mesh->part_count; i++)
         join_part(mesh, &mesh->parts[i], welded, neighbours);
-    body.rough = mesh->rough ? with_mesh(arena, body, mesh->rough, welded) : NULL;
-    body.mesh = mesh;
-    body.neighbours = (const uint32_t(*)[3])neighbours;
-    return sr_arena_copy(arena, &body, sizeof body);
+    draw_mesh.rough = mesh->rough ? with_mesh(arena, draw_mesh, mesh->rough, welded) : NULL;
+    draw_mesh.mesh = mesh;
+    draw_mesh.neighbours = (const uint32_t(*)[3])neighbours;
+    return sr_arena_copy(arena, &draw_mesh, sizeof draw_mesh);
 }
 
 static bool is_faint(const sr_mesh *mesh, const sr_mesh_part *part)
@@ -113,9 +114,9 @@ typedef struct {
     const sr_texture *texture;
 } made_texture;
 
-static const sr_body_part *make_parts(sr_arena *arena, const sr_mesh *mesh, bool linear)
+static const sr_draw_mesh_part *make_parts(sr_arena *arena, const sr_mesh *mesh, bool linear)
 {
-    sr_body_part *parts = sr_arena_alloc(arena, mesh->part_count, sizeof *parts);
+    sr_draw_mesh_part *parts = sr_arena_alloc(arena, mesh->part_count, sizeof *parts);
     SR_ARRAY(made_texture) made = {0};
     for (size_t i = 0; i < mesh->part_count; i++) {
         const sr_texture_map *maps = mesh->parts[i].maps;
@@ -127,7 +128,7 @@ static const sr_body_part *make_parts(sr_arena *arena, const sr_mesh *mesh, bool
             while (image && k < made.count && (made.items[k].image != image || made.items[k].cut_out != cut_out))
                 k++;
             if (image && k == made.count)
-                SR_PUSH(made, (made_texture){image, cut_out, sr_skin_make(arena, image, linear, cut_out)});
+                SR_PUSH(made, (made_texture){image, cut_out, sr_surface_texture_make(arena, image, linear, cut_out)});
             parts[i].textures[role] = image ? made.items[k].texture : NULL;
         }
     }
@@ -135,16 +136,16 @@ static const sr_body_part *make_parts(sr_arena *arena, const sr_mesh *mesh, bool
     return parts;
 }
 
-const sr_body *sr_body_make(sr_arena *arena, const sr_mesh *mesh, bool linear)
+const sr_draw_mesh *sr_draw_mesh_make(sr_arena *arena, const sr_mesh *mesh, bool linear)
 {
     const sr_vec low = sr_vec_of(mesh->low), high = sr_vec_of(mesh->high);
-    const sr_body shared = {.linear = linear,
-                            .vertices = recoloured(arena, mesh, linear),
-                            .parts = make_parts(arena, mesh, linear),
-                            .middle = sr_scale(sr_add(low, high), 0.5f),
-                            .radius = sr_length(sr_sub(high, low)) / 2};
+    const sr_draw_mesh shared = {.linear = linear,
+                                 .vertices = recoloured(arena, mesh, linear),
+                                 .parts = make_parts(arena, mesh, linear),
+                                 .middle = sr_scale(sr_add(low, high), 0.5f),
+                                 .radius = sr_length(sr_sub(high, low)) / 2};
     uint32_t *welded = weld(mesh);
-    const sr_body *body = with_mesh(arena, shared, mesh, welded);
+    const sr_draw_mesh *draw_mesh = with_mesh(arena, shared, mesh, welded);
     free(welded);
-    return body;
+    return draw_mesh;
 }

@@ -10,18 +10,18 @@
 typedef struct {
     const sr_texture *textures[SR_MAP_COUNT];
     bool faint; /* its colour or a vertex has an alpha under 1 */
-} sr_body_part;
+} sr_draw_mesh_part;
 
-typedef struct sr_body {
+typedef struct sr_draw_mesh {
     const sr_mesh *mesh;
     bool linear;
     const sr_vertex *vertices; /* with colours as they are blended */
     /* The triangle across the edge that faces each corner, unless that edge is a border or a crease. */
     const uint32_t (*neighbours)[3];
-    const sr_body_part *parts;
+    const sr_draw_mesh_part *parts;
     sr_vec middle;
     float radius;
-    const struct sr_body *rough; /* for drafts and reflections; or NULL */
-} sr_body;
+    const struct sr_draw_mesh *rough; /* for drafts and reflections; or NULL */
+} sr_draw_mesh;
 
-const sr_body *sr_body_make(sr_arena *arena, const sr_mesh *mesh, bool linear);
+const sr_draw_mesh *sr_draw_mesh_make(sr_arena *arena, const sr_mesh *mesh, bool linear);

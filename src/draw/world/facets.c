@@ -5,25 +5,26 @@
 
 void sr_facets_release(sr_facets *facets)
 {
-    free(facets->cast.instances.items);
-    free(facets->cast.finishes.items);
+    free(facets->draw_list.mesh_instances.items);
+    free(facets->draw_list.materials.items);
     free(facets->items.items);
     free(facets->corners.items);
     free(facets->projected.items);
     free(facets->outline.items);
 }
 
-SR_INLINE sr_vec seen(const sr_sighting *sighting, const sr_vertex *vertex)
+SR_INLINE sr_vec seen(const sr_view_transform *to_view, const sr_vertex *vertex)
 {
-    return sr_add(sighting->origin, sr_turn(sighting->axes, sr_vec_of(vertex->position)));
+    return sr_add(to_view->origin, sr_turn(to_view->axes, sr_vec_of(vertex->position)));
 }
 
-static sr_sighting sight(const sr_instance *instance, const sr_view *view)
+static sr_view_transform sight(const sr_mesh_instance *mesh_instance, const sr_view *view)
 {
-    const sr_basis axes = {sr_turn_back(view->axes, instance->axes.x), sr_turn_back(view->axes, instance->axes.y),
-                           sr_turn_back(view->axes, instance->axes.z)};
-    return (sr_sighting){axes, sr_turn_back(view->axes, sr_sub(instance->position, view->eye)),
-                         sr_dot(sr_unit(axes.x), sr_cross(sr_unit(axes.y), sr_unit(axes.z))) < 0};
+    const sr_basis axes = {sr_turn_back(view->axes, mesh_instance->axes.x),
+                           sr_turn_back(view->axes, mesh_instance->axes.y),
+                           sr_turn_back(view->axes, mesh_instance->axes.z)};
+    return (sr_view_transform){axes, sr_turn_back(view->axes, sr_sub(mesh_instance->position, view->eye)),
+                               sr_dot(sr_unit(axes.x), sr_cross(sr_unit(axes.y), sr_unit(axes.z))) < 0};
 }
 
 /* In homogeneous coordinates, which hold for a triangle that passes behind the eye too. */
@@ -43,9 +44,9 @@ SR_INLINE homogeneous line_through(homogeneous a, homogeneous b)
     return (homogeneous){a.y * b.w - a.w * b.y, a.w * b.x - a.x * b.w, a.x * b.y - a.y * b.x};
 }
 
-SR_INLINE sr_ramp2 ramp_of(homogeneous line, double scale)
+SR_INLINE sr_plane_equation ramp_of(homogeneous line, double scale)
 {
-    return (sr_ramp2){(float)(line.w * scale), (float)(line.x * scale), (float)(line.y * scale)};
+    return (sr_plane_equation){(float)(line.w * scale), (float)(line.x * scale), (float)(line.y * scale)};
 }
 
 SR_INLINE bool set_up(sr_facet *facet, sr_vec a, sr_vec b, sr_vec c, const sr_view *view, bool flipped)
@@ -60,51 +61,52 @@ SR_INLINE bool set_up(sr_facet *facet, sr_vec a, sr_vec b, sr_vec c, const sr_vi
     facet->weights[0] = ramp_of(p, scale);
     facet->weights[1] = ramp_of(q, scale);
     facet->weights[2] = ramp_of(r, scale);
-    facet->nearness = ramp_of((homogeneous){p.x * z.x + q.x * z.y + r.x * z.z, p.y * z.x + q.y * z.y + r.y * z.z,
-                                            p.w * z.x + q.w * z.y + r.w * z.z},
-                              scale);
+    facet->inverse_depth = ramp_of((homogeneous){p.x * z.x + q.x * z.y + r.x * z.z, p.y * z.x + q.y * z.y + r.y * z.z,
+                                                 p.w * z.x + q.w * z.y + r.w * z.z},
+                                   scale);
     facet->back = (volume > 0) != flipped;
     return true;
 }
 
-SR_INLINE bool set_up_seen(sr_facet *facet, const sr_body *body, const sr_sighting *sighting, const sr_view *view,
-                           sr_vec corners[3])
+SR_INLINE bool set_up_seen(sr_facet *facet, const sr_draw_mesh *draw_mesh, const sr_view_transform *to_view,
+                           const sr_view *view, sr_vec corners[3])
 {
-    const uint32_t *indices = body->mesh->triangles[facet->triangle];
-    corners[0] = seen(sighting, &body->vertices[indices[0]]);
-    corners[1] = seen(sighting, &body->vertices[indices[1]]);
-    corners[2] = seen(sighting, &body->vertices[indices[2]]);
-    return set_up(facet, corners[0], corners[1], corners[2], view, sighting->inside_out);
+    const uint32_t *indices = draw_mesh->mesh->triangles[facet->triangle];
+    corners[0] = seen(to_view, &draw_mesh->vertices[indices[0]]);
+    corners[1] = seen(to_view, &draw_mesh->vertices[indices[1]]);
+    corners[2] = seen(to_view, &draw_mesh->vertices[indices[2]]);
+    return set_up(facet, corners[0], corners[1], corners[2], view, to_view->inside_out);
 }
 
-bool sr_facet_set_up(sr_facet *facet, const sr_cast *cast, const sr_view *view)
+bool sr_facet_set_up(sr_facet *facet, const sr_draw_list *draw_list, const sr_view *view)
 {
-    const sr_instance *instance = &cast->instances.items[facet->instance];
+    const sr_mesh_instance *mesh_instance = &draw_list->mesh_instances.items[facet->mesh_instance];
     sr_vec corners[3];
-    return set_up_seen(facet, instance->body, &instance->sighting, view, corners);
+    return set_up_seen(facet, mesh_instance->draw_mesh, &mesh_instance->to_view, view, corners);
 }
 
-static float radius_of(const sr_instance *instance)
+static float radius_of(const sr_mesh_instance *mesh_instance)
 {
-    const sr_basis axes = instance->axes;
-    return instance->body->radius * sr_max(sr_max(sr_length(axes.x), sr_length(axes.y)), sr_length(axes.z));
+    const sr_basis axes = mesh_instance->axes;
+    return mesh_instance->draw_mesh->radius * sr_max(sr_max(sr_length(axes.x), sr_length(axes.y)), sr_length(axes.z));
 }
 
-static bool in_view(const sr_instance *instance, const sr_sighting *sighting, const sr_view *view)
+static bool in_view(const sr_mesh_instance *mesh_instance, const sr_view_transform *to_view, const sr_view *view)
 {
-    const sr_vec middle = sr_add(sighting->origin, sr_turn(sighting->axes, instance->body->middle));
-    const float radius = radius_of(instance), farthest = view->perspective ? middle.z + radius : 1;
+    const sr_vec middle = sr_add(to_view->origin, sr_turn(to_view->axes, mesh_instance->draw_mesh->middle));
+    const float radius = radius_of(mesh_instance), farthest = view->perspective ? middle.z + radius : 1;
     return farthest > 0 && (fabsf(middle.x) - radius) * view->focal < view->centre_x * farthest &&
            (fabsf(middle.y) - radius) * view->focal < view->centre_y * farthest;
 }
 
 /* Nothing of the instance shows at this height or lower. */
-static float hidden_up_to(const sr_instance *instance, const sr_floor_disc *floor, const sr_shot *shot)
+static float hidden_up_to(const sr_mesh_instance *mesh_instance, const sr_floor_disc *floor, const sr_shot *shot)
 {
     if (shot->mirrored)
         return shot->water;
-    const sr_vec middle = sr_add(instance->position, sr_turn(instance->axes, instance->body->middle));
-    const float radius = radius_of(instance);
+    const sr_vec middle =
+        sr_add(mesh_instance->position, sr_turn(mesh_instance->axes, mesh_instance->draw_mesh->middle));
+    const float radius = radius_of(mesh_instance);
     /* The margin spares what lies flat on the floor. */
     return sr_length(sr_sub(middle, floor->middle)) + radius < floor->radius
                ? floor->middle.y - 1e-3f * (radius + fabsf(floor->middle.y))
@@ -113,19 +115,20 @@ static float hidden_up_to(const sr_instance *instance, const sr_floor_disc *floo
 
 /* Pixel x and y, 1 if it is too near to have them, and the height in the scene. */
 SR_KERNEL(project,
-          (sr_rgba *restrict out, const sr_instance *instance, const sr_sighting *given, const sr_view *camera),
-          (out, instance, given, camera))
+          (sr_rgba *restrict out, const sr_mesh_instance *mesh_instance, const sr_view_transform *given,
+           const sr_view *camera),
+          (out, mesh_instance, given, camera))
 {
-    const sr_sighting sighting = *given;
+    const sr_view_transform to_view = *given;
     const sr_view view = *camera;
-    const sr_vec up = {instance->axes.x.y, instance->axes.y.y, instance->axes.z.y};
-    for (size_t i = 0; i < instance->body->mesh->vertex_count; i++) {
-        const sr_vertex *vertex = &instance->body->vertices[i];
-        const sr_vec place = seen(&sighting, vertex);
+    const sr_vec up = {mesh_instance->axes.x.y, mesh_instance->axes.y.y, mesh_instance->axes.z.y};
+    for (size_t i = 0; i < mesh_instance->draw_mesh->mesh->vertex_count; i++) {
+        const sr_vertex *vertex = &mesh_instance->draw_mesh->vertices[i];
+        const sr_vec place = seen(&to_view, vertex);
         const float magnify = view.focal / (view.perspective ? sr_max(place.z, SR_NEAREST) : 1);
         out[i] = (sr_rgba){view.centre_x + place.x * magnify, view.centre_y + place.y * magnify,
                            view.perspective && place.z < SR_NEAREST,
-                           instance->position.y + sr_dot(up, sr_vec_of(vertex->position))};
+                           mesh_instance->position.y + sr_dot(up, sr_vec_of(vertex->position))};
     }
 }
 
@@ -172,31 +175,32 @@ static void add_corners(sr_facets *self, const sr_shot *shot, const uint32_t ind
 }
 
 /* Of the latest three corners. */
-static void add_alphas(sr_facets *self, const sr_finish *finish, const sr_body *body, const uint32_t indices[3])
+static void add_alphas(sr_facets *self, const sr_evaluated_material *evaluated, const sr_draw_mesh *draw_mesh,
+                       const uint32_t indices[3])
 {
     for (int i = 0; i < 3; i++) {
         sr_corner *corner = &self->corners.items[self->corners.count - 3 + i];
-        const sr_vertex *vertex = &body->vertices[indices[i]];
-        corner->alpha = finish->faint ? finish->alpha * vertex->color[3] : 1;
+        const sr_vertex *vertex = &draw_mesh->vertices[indices[i]];
+        corner->alpha = evaluated->faint ? evaluated->alpha * vertex->color[3] : 1;
         for (int axis = 0; axis < 2; axis++)
-            corner->uv[axis] = sr_map_coordinate(finish->maps[SR_OPACITY_MAP], vertex->uv, axis);
+            corner->uv[axis] = sr_map_coordinate(evaluated->maps[SR_OPACITY_MAP], vertex->uv, axis);
     }
 }
 
-static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
+static void add_mesh_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
 {
-    const sr_instance *instance = &self->cast.instances.items[index];
-    const sr_mesh *mesh = instance->body->mesh;
-    const sr_sighting sighting = instance->sighting;
-    if (!in_view(instance, &sighting, &shot->view))
+    const sr_mesh_instance *mesh_instance = &self->draw_list.mesh_instances.items[index];
+    const sr_mesh *mesh = mesh_instance->draw_mesh->mesh;
+    const sr_view_transform to_view = mesh_instance->to_view;
+    if (!in_view(mesh_instance, &to_view, &shot->view))
         return;
-    const bool flipped = sighting.inside_out;
-    const float lowest = hidden_up_to(instance, &self->cast.floor, shot);
+    const bool flipped = to_view.inside_out;
+    const float lowest = hidden_up_to(mesh_instance, &self->draw_list.floor, shot);
     sr_rgba *points = SR_RESERVE(self->projected, mesh->vertex_count);
-    project(points, instance, &sighting, &shot->view);
+    project(points, mesh_instance, &to_view, &shot->view);
     for (uint32_t part = 0; part < mesh->part_count; part++) {
-        const sr_finish *finish = &self->cast.finishes.items[instance->first_finish + part];
-        const bool two_sided = finish->two_sided;
+        const sr_evaluated_material *evaluated = &self->draw_list.materials.items[mesh_instance->first_material + part];
+        const bool two_sided = evaluated->two_sided;
         for (size_t t = mesh->parts[part].first; t < mesh->parts[part].first + mesh->parts[part].count; t++) {
             const sr_rgba a = points[mesh->triangles[t][0]], b = points[mesh->triangles[t][1]],
                           c = points[mesh->triangles[t][2]];
@@ -207,10 +211,10 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
                 continue;
             sr_rect rect = {0};
             if (behind > 0) {
-                const sr_vertex *vertices = instance->body->vertices;
-                rect = clipped_bounds((sr_vec[]){seen(&sighting, &vertices[mesh->triangles[t][0]]),
-                                                 seen(&sighting, &vertices[mesh->triangles[t][1]]),
-                                                 seen(&sighting, &vertices[mesh->triangles[t][2]])},
+                const sr_vertex *vertices = mesh_instance->draw_mesh->vertices;
+                rect = clipped_bounds((sr_vec[]){seen(&to_view, &vertices[mesh->triangles[t][0]]),
+                                                 seen(&to_view, &vertices[mesh->triangles[t][1]]),
+                                                 seen(&to_view, &vertices[mesh->triangles[t][2]])},
                                       shot);
             } else {
                 span_of(a[0], b[0], c[0], shot->grid.width, &rect.x0, &rect.x1);
@@ -218,19 +222,19 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
             }
             rect = sr_rect_meet(rect, shot->needed);
             sr_facet facet = {
-                .anchor_x = rect.x0, .anchor_y = rect.y0, index, (uint32_t)t, instance->first_finish + part};
+                .anchor_x = rect.x0, .anchor_y = rect.y0, index, (uint32_t)t, mesh_instance->first_material + part};
             sr_vec corners[3];
-            if (sr_rect_empty(rect) || !set_up_seen(&facet, instance->body, &sighting, &shot->view, corners) ||
+            if (sr_rect_empty(rect) || !set_up_seen(&facet, mesh_instance->draw_mesh, &to_view, &shot->view, corners) ||
                 (facet.back && !two_sided))
                 continue;
             facet.normal = sr_unit(sr_cross(sr_sub(corners[1], corners[0]), sr_sub(corners[2], corners[0])));
-            memcpy(facet.neighbours, instance->body->neighbours[t], sizeof facet.neighbours);
+            memcpy(facet.neighbours, mesh_instance->draw_mesh->neighbours[t], sizeof facet.neighbours);
             facet.smooth = facet.neighbours[0] != SR_NO_NEIGHBOUR && facet.neighbours[1] != SR_NO_NEIGHBOUR &&
                            facet.neighbours[2] != SR_NO_NEIGHBOUR;
             add_corners(self, shot, mesh->triangles[t], corners);
-            if (finish->cutoff > 0)
-                add_alphas(self, finish, instance->body, mesh->triangles[t]);
-            if (finish->translucent)
+            if (evaluated->cutoff > 0)
+                add_alphas(self, evaluated, mesh_instance->draw_mesh, mesh->triangles[t]);
+            if (evaluated->translucent)
                 self->translucent_bounds = sr_rect_join(self->translucent_bounds, rect);
             SR_PUSH(self->items, facet);
             self->bounds = sr_rect_join(self->bounds, rect);
@@ -238,7 +242,7 @@ static void add_instance(sr_facets *self, const sr_shot *shot, uint32_t index)
     }
 }
 
-static void note(sr_outline *outline, const void *data, size_t bytes)
+static void note(sr_visibility_key *outline, const void *data, size_t bytes)
 {
     const size_t words = (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t);
     uint64_t *end = SR_RESERVE(*outline, outline->count + words) + outline->count;
@@ -247,47 +251,48 @@ static void note(sr_outline *outline, const void *data, size_t bytes)
     outline->count += words;
 }
 
-static sr_outline outline_of(const sr_cast *cast, const sr_shot *shot)
+static sr_visibility_key outline_of(const sr_draw_list *draw_list, const sr_shot *shot)
 {
     const sr_view *view = &shot->view;
     const float lens[] = {view->perspective, view->focal, view->centre_x, view->centre_y, view->setback, shot->water};
-    sr_outline outline = {0};
+    sr_visibility_key outline = {0};
     note(&outline, lens, sizeof lens);
     note(&outline, &shot->grid, sizeof shot->grid);
     note(&outline, &shot->needed, sizeof shot->needed);
-    SR_PUSH(outline, cast->instances.count);
-    for (size_t i = 0; i < cast->instances.count; i++) {
-        const sr_instance *instance = &cast->instances.items[i];
-        const sr_vec places[] = {instance->sighting.origin, instance->position};
-        const sr_basis turns[] = {instance->sighting.axes, instance->axes};
+    SR_PUSH(outline, draw_list->mesh_instances.count);
+    for (size_t i = 0; i < draw_list->mesh_instances.count; i++) {
+        const sr_mesh_instance *mesh_instance = &draw_list->mesh_instances.items[i];
+        const sr_vec places[] = {mesh_instance->to_view.origin, mesh_instance->position};
+        const sr_basis turns[] = {mesh_instance->to_view.axes, mesh_instance->axes};
         note(&outline, places, sizeof places);
         note(&outline, turns, sizeof turns);
-        SR_PUSH(outline, (uintptr_t)instance->body);
-        SR_PUSH(outline, instance->first_finish);
+        SR_PUSH(outline, (uintptr_t)mesh_instance->draw_mesh);
+        SR_PUSH(outline, mesh_instance->first_material);
     }
-    for (size_t i = 0; i < cast->finishes.count; i++) {
-        const sr_finish *finish = &cast->finishes.items[i];
-        const float sides[] = {finish->cutoff, finish->holdout, finish->two_sided, finish->translucent};
+    for (size_t i = 0; i < draw_list->materials.count; i++) {
+        const sr_evaluated_material *evaluated = &draw_list->materials.items[i];
+        const float sides[] = {evaluated->cutoff, evaluated->holdout, evaluated->two_sided, evaluated->translucent};
         note(&outline, sides, sizeof sides);
-        SR_PUSH(outline, (uintptr_t)finish->stencil);
+        SR_PUSH(outline, (uintptr_t)evaluated->cutout);
     }
     return outline;
 }
 
-bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *solids)
+bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_model_particles *models)
 {
-    sr_cast_gather(&facets->cast, shot, solids);
-    for (size_t i = 0; i < facets->cast.instances.count; i++)
-        facets->cast.instances.items[i].sighting = sight(&facets->cast.instances.items[i], &shot->view);
-    const sr_outline before = facets->outline, now = facets->outline = outline_of(&facets->cast, shot);
+    sr_draw_list_gather(&facets->draw_list, shot, models);
+    for (size_t i = 0; i < facets->draw_list.mesh_instances.count; i++)
+        facets->draw_list.mesh_instances.items[i].to_view =
+            sight(&facets->draw_list.mesh_instances.items[i], &shot->view);
+    const sr_visibility_key before = facets->outline, now = facets->outline = outline_of(&facets->draw_list, shot);
     const bool same = before.count == now.count && memcmp(before.items, now.items, now.count * sizeof *now.items) == 0;
     free(before.items);
     if (same)
         return false;
     facets->items.count = facets->corners.count = 0;
     facets->bounds = facets->translucent_bounds = (sr_rect){0};
-    SR_PUSH(facets->items, (sr_facet){.instance = UINT32_MAX});
-    for (uint32_t i = 0; i < facets->cast.instances.count; i++)
-        add_instance(facets, shot, i);
+    SR_PUSH(facets->items, (sr_facet){.mesh_instance = UINT32_MAX});
+    for (uint32_t i = 0; i < facets->draw_list.mesh_instances.count; i++)
+        add_mesh_instance(facets, shot, i);
     return true;
 }

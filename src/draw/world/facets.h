@@ -6,15 +6,15 @@
 /* A quantity that is linear across the screen: its value at the middle of an anchor pixel, and its slopes. */
 typedef struct {
     float at, across, down;
-} sr_ramp2;
+} sr_plane_equation;
 
 typedef struct {
     /* Each corner's share of a pixel is its weight over the sum of the three. Inside, none is negative. */
-    sr_ramp2 weights[3];
-    sr_ramp2 nearness; /* in perspective; with none, the depth */
+    sr_plane_equation weights[3];
+    sr_plane_equation inverse_depth; /* in perspective; with none, the depth */
     sr_vec normal;
     int anchor_x, anchor_y;
-    uint32_t instance, triangle, finish;
+    uint32_t mesh_instance, triangle, evaluated;
     bool back;
     bool smooth; /* it has all three neighbours */
     uint32_t neighbours[3];
@@ -22,29 +22,29 @@ typedef struct {
 
 /* As GL takes it. */
 typedef struct {
-    float clip[4], uv[2], above_water, alpha; /* `uv` is in the stencil */
+    float clip[4], uv[2], above_water, alpha; /* `uv` is in the cutout */
     uint32_t facet;
 } sr_corner;
 
 /* Every number on which it depends what the pixels see. */
-typedef SR_ARRAY(uint64_t) sr_outline;
+typedef SR_ARRAY(uint64_t) sr_visibility_key;
 
 /* Start as {0}. */
 typedef struct {
-    sr_cast cast;
+    sr_draw_list draw_list;
     SR_ARRAY(sr_facet) items; /* the first stands for nothing */
     SR_ARRAY(sr_corner) corners;
     SR_ARRAY(sr_rgba) projected;
     sr_rect bounds, translucent_bounds;
-    sr_outline outline; /* of what they were found for */
+    sr_visibility_key outline; /* of what they were found for */
 } sr_facets;
 
 void sr_facets_release(sr_facets *facets);
 /* Always gathers the cast. False if all lies just as it did the last time, so that the facets were kept. */
-bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_solids *solids);
+bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_model_particles *models);
 
 /* Works out the ramps and side of a facet from its instance, triangle and anchor. False if it is seen edge on. */
-bool sr_facet_set_up(sr_facet *facet, const sr_cast *cast, const sr_view *view);
+bool sr_facet_set_up(sr_facet *facet, const sr_draw_list *draw_list, const sr_view *view);
 
 typedef float sr_lane_step __attribute__((vector_size(SR_LANE_STEP * sizeof(float)), aligned(4), may_alias));
 #define SR_LANE_PLACES ((sr_lane_step){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
@@ -60,7 +60,7 @@ SR_INLINE void sr_write_ramp(float *out, float start, float step, int count)
     }
 }
 
-SR_INLINE float sr_ramp2_at(sr_ramp2 ramp, const sr_facet *facet, int x, int y)
+SR_INLINE float sr_equation_at(sr_plane_equation ramp, const sr_facet *facet, int x, int y)
 {
     return ramp.at + ramp.across * (float)(x - facet->anchor_x) + ramp.down * (float)(y - facet->anchor_y);
 }

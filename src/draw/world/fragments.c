@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static float uv_density(const sr_instance *instance, const sr_vertex *const corners[3], sr_vec u, sr_vec v)
+static float uv_density(const sr_mesh_instance *mesh_instance, const sr_vertex *const corners[3], sr_vec u, sr_vec v)
 {
     const sr_vec origin = sr_vec_of(corners[0]->position);
-    const float area = sr_length(sr_cross(sr_turn(instance->axes, sr_sub(sr_vec_of(corners[1]->position), origin)),
-                                          sr_turn(instance->axes, sr_sub(sr_vec_of(corners[2]->position), origin))));
+    const float area =
+        sr_length(sr_cross(sr_turn(mesh_instance->axes, sr_sub(sr_vec_of(corners[1]->position), origin)),
+                           sr_turn(mesh_instance->axes, sr_sub(sr_vec_of(corners[2]->position), origin))));
     return sqrtf(fabsf((u.y - u.x) * (v.z - v.x) - (v.y - v.x) * (u.z - u.x)) / sr_max(area, 1e-30f));
 }
 
@@ -25,19 +26,19 @@ typedef struct {
     uint32_t facets[KEPT_FACETS];
 } wardrobe;
 
-SR_INLINE const sr_vertex *corner_of(const sr_instance *instance, const sr_facet *facet, int corner)
+SR_INLINE const sr_vertex *corner_of(const sr_mesh_instance *mesh_instance, const sr_facet *facet, int corner)
 {
-    return &instance->body->vertices[instance->body->mesh->triangles[facet->triangle][corner]];
+    return &mesh_instance->draw_mesh->vertices[mesh_instance->draw_mesh->mesh->triangles[facet->triangle][corner]];
 }
 
-SR_INLINE void dress(dressed *restrict out, const sr_instance *instance, const sr_facet *facet)
+SR_INLINE void dress(dressed *restrict out, const sr_mesh_instance *mesh_instance, const sr_facet *facet)
 {
     out->step = (traits){0};
     for (int i = 0; i < 3; i++) {
-        const sr_vertex *vertex = corner_of(instance, facet, i);
-        const sr_vec normal =
-                         sr_scale(sr_turn(instance->normals, sr_vec_of(vertex->normal)), facet->back ? -1.0f : 1.0f),
-                     color = sr_times(instance->tint, sr_vec_of(vertex->color));
+        const sr_vertex *vertex = corner_of(mesh_instance, facet, i);
+        const sr_vec normal = sr_scale(sr_turn(mesh_instance->normals, sr_vec_of(vertex->normal)),
+                                       facet->back ? -1.0f : 1.0f),
+                     color = sr_times(mesh_instance->tint, sr_vec_of(vertex->color));
         out->corners[i] = (traits){1, normal.x, normal.y, normal.z, color.x, color.y, color.z, vertex->color[3]};
         out->step += out->corners[i] * facet->weights[i].across;
     }
@@ -46,9 +47,9 @@ SR_INLINE void dress(dressed *restrict out, const sr_instance *instance, const s
 /* Each corner's weight at the start of a run. GL's rounding may give a sliver a pixel that lies just outside it. */
 SR_INLINE sr_vec shares_at(const sr_facet *facet, int x, int y)
 {
-    return (sr_vec){sr_max(sr_ramp2_at(facet->weights[0], facet, x, y), 0),
-                    sr_max(sr_ramp2_at(facet->weights[1], facet, x, y), 0),
-                    sr_max(sr_ramp2_at(facet->weights[2], facet, x, y), 0)};
+    return (sr_vec){sr_max(sr_equation_at(facet->weights[0], facet, x, y), 0),
+                    sr_max(sr_equation_at(facet->weights[1], facet, x, y), 0),
+                    sr_max(sr_equation_at(facet->weights[2], facet, x, y), 0)};
 }
 
 SR_KERNEL(interpolate_uvs,
@@ -59,9 +60,9 @@ SR_KERNEL(interpolate_uvs,
     int lane = 0;
     for (const sr_run *run = runs; run < runs + count; lane += run++->length) {
         const sr_facet *facet = &facets->items.items[run->facet];
-        const sr_instance *instance = &facets->cast.instances.items[facet->instance];
-        const sr_vertex *const corners[3] = {corner_of(instance, facet, 0), corner_of(instance, facet, 1),
-                                             corner_of(instance, facet, 2)};
+        const sr_mesh_instance *mesh_instance = &facets->draw_list.mesh_instances.items[facet->mesh_instance];
+        const sr_vertex *const corners[3] = {corner_of(mesh_instance, facet, 0), corner_of(mesh_instance, facet, 1),
+                                             corner_of(mesh_instance, facet, 2)};
         const sr_vec start = shares_at(facet, run->x + run->aside_x, run->y + run->aside_y),
                      step = {facet->weights[0].across, facet->weights[1].across, facet->weights[2].across};
         float ends[2][3];
@@ -71,8 +72,8 @@ SR_KERNEL(interpolate_uvs,
             sr_write_ramp(out->uv[axis] + lane, sr_dot(sr_vec_of(ends[axis]), start),
                           sr_dot(sr_vec_of(ends[axis]), step), run->length);
         }
-        sr_write_ramp(out->uv_density + lane, uv_density(instance, corners, sr_vec_of(ends[0]), sr_vec_of(ends[1])), 0,
-                      run->length);
+        sr_write_ramp(out->uv_density + lane,
+                      uv_density(mesh_instance, corners, sr_vec_of(ends[0]), sr_vec_of(ends[1])), 0, run->length);
     }
 }
 
@@ -89,17 +90,17 @@ SR_KERNEL(interpolate,
         const uint32_t slot = run->facet * 0x9e3779b1U / (UINT32_MAX / KEPT_FACETS + 1);
         dressed *own = &kept->items[slot];
         if (kept->facets[slot] != run->facet)
-            dress(own, &facets->cast.instances.items[facet->instance], facet);
+            dress(own, &facets->draw_list.mesh_instances.items[facet->mesh_instance], facet);
         kept->facets[slot] = run->facet;
         const int x = run->x + run->aside_x, y = run->y + run->aside_y, length = run->length;
         const sr_vec shares = shares_at(facet, x, y);
         const traits start = own->corners[0] * shares.x + own->corners[1] * shares.y + own->corners[2] * shares.z;
-        const float depth = sr_ramp2_at(facet->nearness, facet, x, y);
+        const float depth = sr_equation_at(facet->inverse_depth, facet, x, y);
         sr_lane_step places = SR_LANE_PLACES;
         for (int at = lane; at < lane + length; at += SR_LANE_STEP, places += SR_LANE_STEP) {
             *(sr_lane_step *)(out->x + at) = ((float)x + 0.5f) + places;
             *(sr_lane_step *)(out->y + at) = ((float)y + 0.5f) - (sr_lane_step){0};
-            *(sr_lane_step *)(out->depth + at) = depth + facet->nearness.across * places;
+            *(sr_lane_step *)(out->depth + at) = depth + facet->inverse_depth.across * places;
             *(sr_lane_step *)(out->weight + at) = start[WEIGHT] + own->step[WEIGHT] * places;
             for (int i = 0; i < 3; i++) {
                 *(sr_lane_step *)(out->normal[i] + at) = start[NORMAL + i] + own->step[NORMAL + i] * places;
@@ -112,10 +113,11 @@ SR_KERNEL(interpolate,
     out->lanes = sr_lanes_for(lane);
 }
 
-SR_KERNEL(locate, (sr_fragments *restrict out, const sr_view *camera, const sr_finish *finish), (out, camera, finish))
+SR_KERNEL(locate, (sr_fragments *restrict out, const sr_view *camera, const sr_evaluated_material *evaluated),
+          (out, camera, evaluated))
 {
     const sr_view view = *camera;
-    const sr_vec color = finish->color;
+    const sr_vec color = evaluated->color;
     const int lanes = out->lanes;
     const float spreads = view.perspective, per_pixel = 1 / view.focal;
     for (int i = 0; view.perspective && i < lanes; i++)
@@ -186,25 +188,25 @@ static void accumulate(const sr_fragments *from, const sr_run *runs, size_t coun
 
 /* Runs of one finish that fit in a block. */
 typedef struct {
-    const sr_setting *setting;
-    const sr_finish *finish;
+    const sr_shading *shading;
+    const sr_evaluated_material *evaluated;
     const sr_run *runs;
     size_t count;
 } batch;
 
 static void sample_map(sr_fragments *block, batch work, int role, sr_lanes texels[4])
 {
-    interpolate_uvs(block, work.setting->facets, work.runs, work.count, work.finish->maps[role],
+    interpolate_uvs(block, work.shading->facets, work.runs, work.count, work.evaluated->maps[role],
                     role == SR_EMISSIVE_MAP);
-    sr_fragments_sample(block, work.finish, role, texels);
+    sr_fragments_sample(block, work.evaluated, role, texels);
 }
 
 static void find_alpha(sr_fragments *block, batch work)
 {
     sr_lanes texels[4];
     for (int i = 0; i < block->lanes; i++)
-        block->alpha[i] = sr_clamp(block->alpha[i] * block->weight[i] * work.finish->alpha, 0, 1);
-    if (!work.finish->textures[SR_OPACITY_MAP])
+        block->alpha[i] = sr_clamp(block->alpha[i] * block->weight[i] * work.evaluated->alpha, 0, 1);
+    if (!work.evaluated->textures[SR_OPACITY_MAP])
         return;
     sample_map(block, work, SR_OPACITY_MAP, texels);
     for (int i = 0; i < block->lanes; i++)
@@ -213,43 +215,43 @@ static void find_alpha(sr_fragments *block, batch work)
 
 static void shade_batch(sr_fragments *block, wardrobe *kept, batch work, bool with_alpha)
 {
-    const sr_setting *setting = work.setting;
-    const sr_finish *finish = work.finish;
-    interpolate(block, kept, setting->facets, work.runs, work.count, with_alpha);
-    locate(block, &setting->shot->view, finish);
-    if (finish->textures[SR_COLOR_MAP] && finish->tile == 0)
-        interpolate_uvs(block, setting->facets, work.runs, work.count, finish->maps[SR_COLOR_MAP], false);
-    if (finish->textures[SR_COLOR_MAP])
-        sr_fragments_texture(block, finish, setting->shot->scenery->linear);
+    const sr_shading *shading = work.shading;
+    const sr_evaluated_material *evaluated = work.evaluated;
+    interpolate(block, kept, shading->facets, work.runs, work.count, with_alpha);
+    locate(block, &shading->shot->view, evaluated);
+    if (evaluated->textures[SR_COLOR_MAP] && evaluated->tile == 0)
+        interpolate_uvs(block, shading->facets, work.runs, work.count, evaluated->maps[SR_COLOR_MAP], false);
+    if (evaluated->textures[SR_COLOR_MAP])
+        sr_fragments_texture(block, evaluated, shading->shot->scene->linear);
     if (with_alpha)
         find_alpha(block, work);
     sr_lanes emitted[4];
-    if (finish->textures[SR_EMISSIVE_MAP])
+    if (evaluated->textures[SR_EMISSIVE_MAP])
         sample_map(block, work, SR_EMISSIVE_MAP, emitted);
-    if (finish->ripple > 0)
-        sr_water_ripple(&setting->water, block, finish->ripple);
-    sr_fragments_light(block, finish, setting, finish->textures[SR_EMISSIVE_MAP] ? emitted : NULL);
+    if (evaluated->ripple > 0)
+        sr_water_ripple(&shading->water, block, evaluated->ripple);
+    sr_fragments_light(block, evaluated, shading, evaluated->textures[SR_EMISSIVE_MAP] ? emitted : NULL);
 }
 
 _Static_assert((int)SR_TILE_WIDTH <= SR_BLOCK, "a block holds any run");
 
-static void shade_runs(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile, bool translucent)
+static void shade_runs(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile, bool translucent)
 {
     sr_fragments block = {0};
     wardrobe kept;
     memset(kept.facets, 0, sizeof kept.facets);
     const sr_run *runs = coverage->runs.items;
     for (size_t first = 0, past = 0; first < coverage->runs.count; first = past) {
-        const sr_finish *finish = &setting->facets->cast.finishes.items[runs[first].finish];
-        for (int lanes = 0; past < coverage->runs.count && runs[past].finish == runs[first].finish &&
+        const sr_evaluated_material *evaluated = &shading->facets->draw_list.materials.items[runs[first].evaluated];
+        for (int lanes = 0; past < coverage->runs.count && runs[past].evaluated == runs[first].evaluated &&
                             lanes + runs[past].length <= SR_BLOCK;)
             lanes += runs[past++].length;
-        shade_batch(&block, &kept, (batch){setting, finish, runs + first, past - first}, translucent);
+        shade_batch(&block, &kept, (batch){shading, evaluated, runs + first, past - first}, translucent);
         (translucent ? accumulate : scatter)(&block, runs + first, past - first, tile);
     }
 }
 
-void sr_fragments_shade(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile)
+void sr_fragments_shade(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile)
 {
     for (size_t i = 0; i < coverage->gaps.count; i++) {
         const sr_gap gap = coverage->gaps.items[i];
@@ -259,15 +261,15 @@ void sr_fragments_shade(const sr_setting *setting, const sr_coverage *coverage, 
         else
             *pixel *= gap.background;
     }
-    shade_runs(setting, coverage, tile, false);
+    shade_runs(shading, coverage, tile, false);
 }
 
-void sr_fragments_blend(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile)
+void sr_fragments_blend(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile)
 {
     const sr_rect rect = tile->rect;
     const size_t width = (size_t)(rect.x1 - rect.x0);
     const sr_layer sum = {rect, sr_alloc(width * (size_t)(rect.y1 - rect.y0), sizeof(sr_rgba)), width};
-    shade_runs(setting, coverage, &sum, true);
+    shade_runs(shading, coverage, &sum, true);
     for (int y = rect.y0; y < rect.y1; y++) {
         const sr_rgba *over = sr_layer_at(&sum, rect.x0, y);
         sr_rgba *under = sr_layer_at(tile, rect.x0, y);

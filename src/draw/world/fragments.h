@@ -8,20 +8,20 @@
 typedef struct {
     const sr_shot *shot;
     const sr_facets *facets;
-    sr_air air;
+    sr_atmosphere air;
     sr_water water;
     float gain;
-} sr_setting;
+} sr_shading;
 
 /* A run is written a whole vector at a time, so there is room to overshoot. */
-typedef float sr_roomy_lanes[SR_BLOCK + SR_LANE_STEP];
+typedef float sr_padded_lanes[SR_BLOCK + SR_LANE_STEP];
 
 typedef struct sr_fragments {
-    _Alignas(64) sr_roomy_lanes x, y, depth, weight; /* attributes arrive multiplied by `weight` */
-    sr_roomy_lanes normal[3], color[3], alpha, uv[2];
-    sr_roomy_lanes uv_density;                    /* uv a unit */
-    sr_roomy_lanes position[3], to_eye[3], width; /* `width` is how much of the surface a pixel spans */
-    sr_roomy_lanes light[3];
+    _Alignas(64) sr_padded_lanes x, y, depth, weight; /* attributes arrive multiplied by `weight` */
+    sr_padded_lanes normal[3], color[3], alpha, uv[2];
+    sr_padded_lanes uv_density;                    /* uv a unit */
+    sr_padded_lanes position[3], to_eye[3], width; /* `width` is how much of the surface a pixel spans */
+    sr_padded_lanes light[3];
     int lanes;
 } sr_fragments;
 
@@ -59,13 +59,15 @@ SR_INLINE sr_vec sr_quick_unit(sr_vec way)
 }
 
 /* Lays a tile's runs on its background. */
-void sr_fragments_shade(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile);
+void sr_fragments_shade(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile);
 
 /* Composites a translucent layer's runs over the tile. */
-void sr_fragments_blend(const sr_setting *setting, const sr_coverage *coverage, const sr_layer *tile);
+void sr_fragments_blend(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile);
 
 /* Their steps. The first reads one of the finish's textures at `uv`. The second applies its colour texture to colours
  * and normals. The third fills `light`; `emitted` holds the emissive texture's texels, or is NULL. */
-void sr_fragments_sample(const sr_fragments *fragments, const sr_finish *finish, int role, sr_lanes texels[4]);
-void sr_fragments_texture(sr_fragments *fragments, const sr_finish *finish, bool linear);
-void sr_fragments_light(sr_fragments *fragments, const sr_finish *finish, const sr_setting *setting, sr_lanes *emitted);
+void sr_fragments_sample(const sr_fragments *fragments, const sr_evaluated_material *evaluated, int role,
+                         sr_lanes texels[4]);
+void sr_fragments_texture(sr_fragments *fragments, const sr_evaluated_material *evaluated, bool linear);
+void sr_fragments_light(sr_fragments *fragments, const sr_evaluated_material *evaluated, const sr_shading *shading,
+                        sr_lanes *emitted);

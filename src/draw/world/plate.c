@@ -9,29 +9,24 @@ static int fitted(int side, double scale, int room)
     return room - pixels <= 2 ? room : pixels;
 }
 
-static void set_up(sr_plate *plate, const sr_footage_facts *facts, const sr_scenery *scenery, int supersample)
+static void set_up(sr_plate *plate, const sr_footage_facts *facts, const sr_draw_scene *scene, int supersample)
 {
-    const double scale = fmin((double)scenery->width / facts->width, (double)scenery->height / facts->height);
-    const int width = fitted(facts->width, scale, scenery->width),
-              height = fitted(facts->height, scale, scenery->height);
+    const double scale = fmin((double)scene->width / facts->width, (double)scene->height / facts->height);
+    const int width = fitted(facts->width, scale, scene->width), height = fitted(facts->height, scale, scene->height);
     const int white = facts->deep ? UINT16_MAX : UINT8_MAX;
-    *plate = (sr_plate){{width, height},
-                        (scenery->width - width) / 2,
-                        (scenery->height - height) / 2,
-                        supersample,
-                        facts->has_alpha,
-                        sr_alloc((size_t)white + 1, sizeof(float))};
+    *plate = (sr_plate){{width, height}, (scene->width - width) / 2, (scene->height - height) / 2,
+                        supersample,     facts->has_alpha,           sr_alloc((size_t)white + 1, sizeof(float))};
     for (int value = 0; value <= white; value++) {
         const float encoded = (float)value / (float)white;
-        plate->light[value] = scenery->linear ? sr_srgb_to_linear(encoded) : encoded;
+        plate->light[value] = scene->linear ? sr_srgb_to_linear(encoded) : encoded;
     }
 }
 
-bool sr_plate_load(sr_plate *plate, sr_footage *footage, int64_t number, const sr_scenery *scenery, int supersample,
+bool sr_plate_load(sr_plate *plate, sr_footage *footage, int64_t number, const sr_draw_scene *scene, int supersample,
                    sr_error *error)
 {
     if (!sr_plate_shows(plate))
-        set_up(plate, sr_footage_describe(footage), scenery, supersample);
+        set_up(plate, sr_footage_describe(footage), scene, supersample);
     return sr_footage_read(footage, number, &plate->picture, error);
 }
 
@@ -54,7 +49,7 @@ SR_INLINE sr_rgba light_at(const sr_plate *plate, size_t pixel, bool deep, bool 
     return (sr_rgba){plate->light[value[0]], plate->light[value[1]], plate->light[value[2]], 0};
 }
 
-void sr_plate_lay(const sr_plate *plate, const sr_layer *onto)
+void sr_plate_draw(const sr_plate *plate, const sr_layer *onto)
 {
     const sr_plate own = *plate; /* which the stores below cannot be thought to change */
     const sr_picture *picture = &own.picture;

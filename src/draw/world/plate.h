@@ -2,7 +2,7 @@
 #pragma once
 
 #include "asset/av/footage.h"
-#include "draw/view/scenery.h"
+#include "draw/view/scene.h"
 
 /* Start as {0}. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 } sr_plate;
 
 /* Shows that frame of the footage, as large as fits and in the middle. */
-bool sr_plate_load(sr_plate *plate, sr_footage *footage, int64_t number, const sr_scenery *scenery, int supersample,
+bool sr_plate_load(sr_plate *plate, sr_footage *footage, int64_t number, const sr_draw_scene *scene, int supersample,
                    sr_error *error);
 void sr_plate_release(sr_plate *plate);
 
@@ -24,4 +24,4 @@ static inline bool sr_plate_shows(const sr_plate *plate)
 }
 
 /* Like the plain background, it has no coverage. What it leaves bare is black. */
-void sr_plate_lay(const sr_plate *plate, const sr_layer *onto);
+void sr_plate_draw(const sr_plate *plate, const sr_layer *onto);

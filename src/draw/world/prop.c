@@ -80,8 +80,8 @@ static bool find_texture(sr_prop *prop, bool linear, const sr_props *earlier, sr
             return true;
         }
     }
-    material->image = flip ? sr_skin_upside_down(from.scope->arena, material->file) : material->file;
-    material->texture = sr_skin_make(from.scope->arena, material->image, linear, true);
+    material->image = flip ? sr_image_upside_down(from.scope->arena, material->file) : material->file;
+    material->texture = sr_surface_texture_make(from.scope->arena, material->image, linear, true);
     return true;
 }
 
@@ -100,17 +100,17 @@ bool sr_prop_load(sr_prop *prop, sr_bound from, bool linear, sr_props *earlier, 
     prop->stretch = (sr_vec){1, 1, 1};
     if (!prop->visible)
         return true;
-    for (size_t i = 0; i < earlier->count && !prop->body; i++) {
+    for (size_t i = 0; i < earlier->count && !prop->draw_mesh; i++) {
         const sr_prop *other = earlier->items[i];
-        if (!can_share(prop, other) || other->body->linear != linear)
+        if (!can_share(prop, other) || other->draw_mesh->linear != linear)
             continue;
-        prop->body = other->body;
+        prop->draw_mesh = other->draw_mesh;
         if (!prop->object.mesh)
             prop->stretch = sr_scale(other->stretch, prop->object.high.x / other->object.high.x);
     }
-    const bool novel = !prop->body || prop->material.image;
-    if (!prop->body)
-        prop->body = sr_body_make(arena, sr_object_mesh(&prop->object, arena), linear);
+    const bool novel = !prop->draw_mesh || prop->material.image;
+    if (!prop->draw_mesh)
+        prop->draw_mesh = sr_draw_mesh_make(arena, sr_object_mesh(&prop->object, arena), linear);
     if (novel && earlier->count < MOST_COMPARED)
         SR_PUSH(*earlier, prop);
     return true;

@@ -25,9 +25,9 @@ typedef struct sr_prop {
     bool visible, holdout, scenery;
 
     bool y_down;
-    const sr_body *body; /* NULL if it is not visible */
-    sr_vec stretch;      /* from a body that it shares to its own size */
-    sr_where where;      /* set only for the model of particles */
+    const sr_draw_mesh *draw_mesh; /* NULL if it is not visible */
+    sr_vec stretch;                /* from a body that it shares to its own size */
+    sr_where where;                /* set only for the model of particles */
 } sr_prop;
 
 /* The keys that go beside sr_object_keys. */

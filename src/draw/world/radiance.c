@@ -30,10 +30,10 @@ SR_INLINE void add_lamp(const sr_fragments *restrict self, gathered *restrict su
     }
 }
 
-SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_finish *given, const sr_lighting *lighting),
+SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_evaluated_material *given, const sr_lighting *lighting),
           (self, given, lighting))
 {
-    const sr_finish finish = *given;
+    const sr_evaluated_material evaluated = *given;
     const sr_vec ambient = lighting->ambient;
     const int lanes = self->lanes;
     gathered sum;
@@ -42,42 +42,42 @@ SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_finish *given, const
         SR_SET_LANE(sum.gleam, i, sr_scale(ambient, 0));
     }
     for (const sr_lamp *lamp = lighting->lamps; lamp < lighting->lamps + lighting->lamp_count; lamp++)
-        if (lamp->sun && finish.specular > 0)
-            add_lamp(self, &sum, *lamp, true, true, finish.shininess);
+        if (lamp->sun && evaluated.specular > 0)
+            add_lamp(self, &sum, *lamp, true, true, evaluated.shininess);
         else if (lamp->sun)
             add_lamp(self, &sum, *lamp, true, false, 0);
-        else if (finish.specular > 0)
-            add_lamp(self, &sum, *lamp, false, true, finish.shininess);
+        else if (evaluated.specular > 0)
+            add_lamp(self, &sum, *lamp, false, true, evaluated.shininess);
         else
             add_lamp(self, &sum, *lamp, false, false, 0);
-    if (finish.specular == 0 && finish.reflect == 0) {
+    if (evaluated.specular == 0 && evaluated.reflect == 0) {
         for (int i = 0; i < lanes; i++)
             SR_SET_LANE(self->light, i, sr_times(SR_LANE(self->color, i), SR_LANE(sum.diffuse, i)));
         return;
     }
     for (int i = 0; i < lanes; i++) {
         const sr_vec color = SR_LANE(self->color, i), white = {1, 1, 1};
-        const sr_vec sheen = sr_along(white, sr_sub(color, white), finish.metal);
+        const sr_vec sheen = sr_along(white, sr_sub(color, white), evaluated.metal);
         SR_SET_LANE(self->light, i,
                     sr_along(sr_times(color, SR_LANE(sum.diffuse, i)), sr_times(sheen, SR_LANE(sum.gleam, i)),
-                             finish.specular));
+                             evaluated.specular));
         SR_SET_LANE(self->color, i, sheen);
     }
 }
 
 /* By Schlick's form of Fresnel's law. `color` now holds the tint of what is mirrored. */
-SR_KERNEL(reflect, (sr_fragments *restrict self, const sr_finish *finish, const sr_setting *setting),
-          (self, finish, setting))
+SR_KERNEL(reflect, (sr_fragments *restrict self, const sr_evaluated_material *evaluated, const sr_shading *shading),
+          (self, evaluated, shading))
 {
-    const sr_air air = setting->air;
-    const float least = finish->reflect, most = sr_min(least * 50, 1);
+    const sr_atmosphere air = shading->air;
+    const float least = evaluated->reflect, most = sr_min(least * 50, 1);
     sr_lanes image[3] = {0};
-    if (finish->mirror && setting->water.image.pixels)
-        sr_water_mirror(&setting->water, self, image);
+    if (evaluated->mirror && shading->water.image.pixels)
+        sr_water_mirror(&shading->water, self, image);
     else
         for (int i = 0, lanes = self->lanes; i < lanes; i++) {
             const sr_vec normal = SR_LANE(self->normal, i), to_eye = SR_LANE(self->to_eye, i);
-            SR_SET_LANE(image, i, sr_air_sky(&air, 2 * sr_dot(normal, to_eye) * normal.y - to_eye.y));
+            SR_SET_LANE(image, i, sr_atmosphere_sky(&air, 2 * sr_dot(normal, to_eye) * normal.y - to_eye.y));
         }
     for (int i = 0, lanes = self->lanes; i < lanes; i++) {
         const float glance = sr_clamp(1 - sr_dot(SR_LANE(self->normal, i), SR_LANE(self->to_eye, i)), 0, 1),
@@ -89,35 +89,37 @@ SR_KERNEL(reflect, (sr_fragments *restrict self, const sr_finish *finish, const 
     }
 }
 
-SR_KERNEL(expose, (sr_fragments *restrict self, sr_vec emissive, const sr_setting *setting), (self, emissive, setting))
+SR_KERNEL(expose, (sr_fragments *restrict self, sr_vec emissive, const sr_shading *shading), (self, emissive, shading))
 {
-    const sr_vec fog = setting->air.fog;
-    const float gain = setting->gain;
-    sr_lanes clarity;
+    const sr_vec fog = shading->air.fog;
+    const float gain = shading->gain;
+    sr_lanes transmittance;
     for (int i = 0; i < SR_BLOCK; i++)
-        clarity[i] = 1;
-    if (setting->air.density > 0)
-        sr_air_clarity(&setting->air, setting->shot,
-                       (const float *[]){self->position[0], self->position[1], self->position[2]}, self->lanes,
-                       clarity);
+        transmittance[i] = 1;
+    if (shading->air.density > 0)
+        sr_atmosphere_transmittance(&shading->air, shading->shot,
+                                    (const float *[]){self->position[0], self->position[1], self->position[2]},
+                                    self->lanes, transmittance);
     for (int i = 0, lanes = self->lanes; i < lanes; i++) {
         const sr_vec light = sr_scale(
-            sr_along(sr_scale(sr_add(SR_LANE(self->light, i), emissive), clarity[i]), fog, 1 - clarity[i]), gain);
+            sr_along(sr_scale(sr_add(SR_LANE(self->light, i), emissive), transmittance[i]), fog, 1 - transmittance[i]),
+            gain);
         SR_SET_LANE(self->light, i,
                     (sr_vec){sr_clamp(light.x, 0, 1e6f), sr_clamp(light.y, 0, 1e6f), sr_clamp(light.z, 0, 1e6f)});
     }
 }
 
-void sr_fragments_light(sr_fragments *fragments, const sr_finish *finish, const sr_setting *setting, sr_lanes *emitted)
+void sr_fragments_light(sr_fragments *fragments, const sr_evaluated_material *evaluated, const sr_shading *shading,
+                        sr_lanes *emitted)
 {
-    if (finish->unlit)
+    if (evaluated->unlit)
         memcpy(fragments->light, fragments->color, sizeof fragments->light);
     else
-        add_lamps(fragments, finish, setting->shot->lighting);
-    if (finish->reflect > 0)
-        reflect(fragments, finish, setting);
+        add_lamps(fragments, evaluated, shading->shot->lighting);
+    if (evaluated->reflect > 0)
+        reflect(fragments, evaluated, shading);
     for (int i = 0; emitted && i < fragments->lanes; i++)
         SR_SET_LANE(fragments->light, i,
-                    sr_add(SR_LANE(fragments->light, i), sr_times(SR_LANE(emitted, i), finish->mapped_emissive)));
-    expose(fragments, finish->emissive, setting);
+                    sr_add(SR_LANE(fragments->light, i), sr_times(SR_LANE(emitted, i), evaluated->mapped_emissive)));
+    expose(fragments, evaluated->emissive, shading);
 }

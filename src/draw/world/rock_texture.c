@@ -45,7 +45,7 @@ SR_KERNEL(add_chips, (row *restrict out, const float *restrict u, const float *r
             }
     for (int i = 0; i < SIDE; i++) {
         const float inside = sr_min((second[i] - nearest[i]) * (float)SIDE / (float)cells / 12, 1);
-        const float open = sr_clamp(sr_swell(u[i], v[i], 8, (uint32_t)cells) * 2, 0, 1);
+        const float open = sr_clamp(sr_tiling_noise(u[i], v[i], 8, (uint32_t)cells) * 2, 0, 1);
         out->tone[i] += weight * (0.22f * (sr_random(owner[i], 3) - 0.5f) - 0.45f * open * (1 - inside));
         out->slope[0][i] += weight * inside * (sr_random(owner[i], 4) - 0.5f) * 0.7f;
         out->slope[1][i] += weight * inside * (sr_random(owner[i], 5) - 0.5f);
@@ -56,8 +56,8 @@ SR_KERNEL(add_grain, (row *restrict out, const float *restrict v, int cells), (o
 {
     const float clumps = cells <= 8 ? 0.13f : cells >= 128 ? 0.22f : 0.1f;
     for (int i = 0; i < SIDE; i++) {
-        const float u = ((float)i + 0.5f) / SIDE, a = sr_swell(u, v[i], cells, 0x51ed27U),
-                    b = sr_swell(u, v[i], cells, 0x9a3c11U);
+        const float u = ((float)i + 0.5f) / SIDE, a = sr_tiling_noise(u, v[i], cells, 0x51ed27U),
+                    b = sr_tiling_noise(u, v[i], cells, 0x9a3c11U);
         out->tone[i] += 0.08f * a;
         out->slope[0][i] += 0.07f * b;
         out->slope[1][i] += 0.07f * a;
@@ -69,7 +69,7 @@ SR_KERNEL(bend, (float *restrict out, const float *restrict heights, int cells, 
           (out, heights, cells, seed, weight))
 {
     for (int i = 0; i < SIDE; i++)
-        out[i] += weight * sr_swell(((float)i + 0.5f) / SIDE, heights[i], cells, seed);
+        out[i] += weight * sr_tiling_noise(((float)i + 0.5f) / SIDE, heights[i], cells, seed);
 }
 
 static void warp(float *u, float *v, const float *heights)
@@ -195,10 +195,10 @@ void sr_stone_read(const float *u, const float *v, const float *level, int first
 
 static atomic_bool awaited;
 
-void sr_stone_prepare(void)
+void sr_rock_texture_prepare(void)
 {
     if (atomic_exchange(&awaited, false))
-        sr_errand_start(make_ahead, NULL);
+        sr_async_task_start(make_ahead, NULL);
 }
 
 static void describe(void)

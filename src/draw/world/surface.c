@@ -105,11 +105,13 @@ SR_INLINE void address(float *restrict at, const float *restrict density, int la
     }
 }
 
-SR_KERNEL(sample, (const sr_fragments *restrict self, const sr_finish *finish, int role, sr_lanes *restrict texels),
-          (self, finish, role, texels))
+SR_KERNEL(sample,
+          (const sr_fragments *restrict self, const sr_evaluated_material *evaluated, int role,
+           sr_lanes *restrict texels),
+          (self, evaluated, role, texels))
 {
-    const sr_texture *texture = finish->textures[role];
-    const sr_texture_map *map = finish->maps[role];
+    const sr_texture *texture = evaluated->textures[role];
+    const sr_texture_map *map = evaluated->maps[role];
     const float width = (float)texture->mips[0].width, height = (float)texture->mips[0].height;
     const int lanes = self->lanes;
     lookups at;
@@ -120,23 +122,24 @@ SR_KERNEL(sample, (const sr_fragments *restrict self, const sr_finish *finish, i
     }
     for (int axis = 0; axis < 2; axis++)
         address(axis ? at.v : at.u, at.density, lanes, axis ? height : width, sqrtf(width * height),
-                finish->material->clamped ? SR_WRAP_CLAMP : map->wrap[axis], map->nearest);
+                evaluated->material->clamped ? SR_WRAP_CLAMP : map->wrap[axis], map->nearest);
     look_up(self, texture, &at, 0, lanes, texels);
 }
 
-void sr_fragments_sample(const sr_fragments *fragments, const sr_finish *finish, int role, sr_lanes texels[4])
+void sr_fragments_sample(const sr_fragments *fragments, const sr_evaluated_material *evaluated, int role,
+                         sr_lanes texels[4])
 {
-    sample(fragments, finish, role, texels);
+    sample(fragments, evaluated, role, texels);
 }
 
-SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_finish *finish), (self, finish))
+SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_evaluated_material *evaluated), (self, evaluated))
 {
     const int lanes = self->lanes;
     sr_lanes texel[4];
-    sample(self, finish, SR_COLOR_MAP, texel);
+    sample(self, evaluated, SR_COLOR_MAP, texel);
     for (int i = 0; i < lanes; i++)
         SR_SET_LANE(self->color, i,
-                    sr_times(SR_LANE(self->color, i), finish->material->pattern
+                    sr_times(SR_LANE(self->color, i), evaluated->material->pattern
                                                           ? (sr_vec){texel[0][i], texel[0][i], texel[0][i]}
                                                           : SR_LANE(texel, i)));
 }
@@ -153,21 +156,21 @@ SR_INLINE sr_vec into_own(const sr_basis *own, bool turned, sr_vec way)
     return turned ? sr_turn_back(*own, way) : way;
 }
 
-SR_INLINE void choose_axes(casting *restrict cast, const sr_fragments *restrict self, const sr_finish *finish,
-                           bool turned)
+SR_INLINE void choose_axes(casting *restrict draw_list, const sr_fragments *restrict self,
+                           const sr_evaluated_material *evaluated, bool turned)
 {
-    const sr_basis own = finish->rotation;
-    const sr_vec origin = finish->origin;
-    const float per_unit = 1 / finish->tile;
+    const sr_basis own = evaluated->rotation;
+    const sr_vec origin = evaluated->origin;
+    const float per_unit = 1 / evaluated->tile;
     for (int i = 0, lanes = self->lanes; i < lanes; i++) {
         const sr_vec normal = into_own(&own, turned, SR_LANE(self->normal, i)), square = sr_times(normal, normal);
         const float high = sr_max(square.x, square.y), low = sr_min(square.x, square.y), most = sr_max(high, square.z),
                     middle = sr_max(low, sr_min(high, square.z)), least = sr_max(0.82f * most, sr_min(low, square.z));
         const float high_axis = square.x >= square.y ? 0 : 1, second = sr_max(middle - least, 0);
-        cast->axes[0][i] = square.z > high ? 2 : high_axis;
-        cast->axes[1][i] = square.z > high ? high_axis : square.z > low ? 2 : 1 - high_axis;
-        cast->second[i] = second / sr_max(most - least + second, 1e-9f);
-        SR_SET_LANE(cast->place, i,
+        draw_list->axes[0][i] = square.z > high ? 2 : high_axis;
+        draw_list->axes[1][i] = square.z > high ? high_axis : square.z > low ? 2 : 1 - high_axis;
+        draw_list->second[i] = second / sr_max(most - least + second, 1e-9f);
+        SR_SET_LANE(draw_list->place, i,
                     into_own(&own, turned, sr_scale(sr_sub(SR_LANE(self->position, i), origin), per_unit)));
     }
 }
@@ -177,107 +180,111 @@ SR_INLINE sr_vec tilt_along(float axis, float across, float down)
     return (sr_vec){axis == 0 ? 0 : across, axis == 1 ? 0 : -down, axis == 0 ? across : axis == 1 ? down : 0};
 }
 
-SR_INLINE void cast_along(casting *restrict cast, const sr_fragments *restrict self, const sr_finish *finish, int turn,
-                          int first, int past)
+SR_INLINE void cast_along(casting *restrict draw_list, const sr_fragments *restrict self,
+                          const sr_evaluated_material *evaluated, int turn, int first, int past)
 {
-    const float per_unit = 1 / finish->tile;
+    const float per_unit = 1 / evaluated->tile;
     lookups at;
     _Alignas(64) sr_lanes texel[4];
     for (int i = first; i < past; i++) {
-        const sr_vec place = SR_LANE(cast->place, i);
-        at.u[i] = (cast->axes[turn][i] == 0 ? place.z : place.x) + 0.5f;
-        at.v[i] = (cast->axes[turn][i] == 1 ? place.z : -place.y) + 0.5f;
+        const sr_vec place = SR_LANE(draw_list->place, i);
+        at.u[i] = (draw_list->axes[turn][i] == 0 ? place.z : place.x) + 0.5f;
+        at.v[i] = (draw_list->axes[turn][i] == 1 ? place.z : -place.y) + 0.5f;
         at.density[i] = self->width[i] * per_unit;
     }
-    look_up(self, finish->textures[SR_COLOR_MAP], &at, first, past, turn ? texel : cast->texel);
+    look_up(self, evaluated->textures[SR_COLOR_MAP], &at, first, past, turn ? texel : draw_list->texel);
     for (int i = first; turn == 0 && i < past; i++)
-        SR_SET_LANE(cast->tilt, i, tilt_along(cast->axes[0][i], cast->texel[1][i], cast->texel[2][i]));
+        SR_SET_LANE(draw_list->tilt, i,
+                    tilt_along(draw_list->axes[0][i], draw_list->texel[1][i], draw_list->texel[2][i]));
     for (int i = first; turn == 1 && i < past; i++) {
-        const sr_vec tilt = SR_LANE(cast->tilt, i);
-        SR_SET_LANE(
-            cast->tilt, i,
-            sr_along(tilt, sr_sub(tilt_along(cast->axes[1][i], texel[1][i], texel[2][i]), tilt), cast->second[i]));
+        const sr_vec tilt = SR_LANE(draw_list->tilt, i);
+        SR_SET_LANE(draw_list->tilt, i,
+                    sr_along(tilt, sr_sub(tilt_along(draw_list->axes[1][i], texel[1][i], texel[2][i]), tilt),
+                             draw_list->second[i]));
         for (int channel = 0; channel < 4; channel++)
-            cast->texel[channel][i] = sr_lerp(cast->texel[channel][i], texel[channel][i], cast->second[i]);
+            draw_list->texel[channel][i] =
+                sr_lerp(draw_list->texel[channel][i], texel[channel][i], draw_list->second[i]);
     }
 }
 
-SR_INLINE bool blends(const casting *cast, int first)
+SR_INLINE bool blends(const casting *draw_list, int first)
 {
     uint32_t any = 0;
 #pragma GCC unroll 1
     for (int i = 0; i < SR_LANE_STEP; i++)
-        any |= sr_bits((cast->second + first)[i]);
+        any |= sr_bits((draw_list->second + first)[i]);
     return any;
 }
 
 /* Leaves the tilt in the scene's space. */
-SR_INLINE void cast_on(casting *restrict cast, const sr_fragments *restrict self, const sr_finish *finish)
+SR_INLINE void cast_on(casting *restrict draw_list, const sr_fragments *restrict self,
+                       const sr_evaluated_material *evaluated)
 {
-    const sr_basis own = finish->rotation;
+    const sr_basis own = evaluated->rotation;
     const int lanes = self->lanes;
     const bool turned = own.x.x < 1 || own.y.y < 1 || own.z.z < 1;
     if (turned)
-        choose_axes(cast, self, finish, true);
+        choose_axes(draw_list, self, evaluated, true);
     else
-        choose_axes(cast, self, finish, false);
-    cast_along(cast, self, finish, 0, 0, lanes);
+        choose_axes(draw_list, self, evaluated, false);
+    cast_along(draw_list, self, evaluated, 0, 0, lanes);
     for (int first = 0, past = 0; first < lanes; first = past += SR_LANE_STEP) {
-        while (past < lanes && blends(cast, past))
+        while (past < lanes && blends(draw_list, past))
             past += SR_LANE_STEP;
         if (past > first)
-            cast_along(cast, self, finish, 1, first, past);
+            cast_along(draw_list, self, evaluated, 1, first, past);
     }
     for (int i = 0; turned && i < lanes; i++)
-        SR_SET_LANE(cast->tilt, i, sr_turn(own, SR_LANE(cast->tilt, i)));
+        SR_SET_LANE(draw_list->tilt, i, sr_turn(own, SR_LANE(draw_list->tilt, i)));
 }
 
 /* Turns the stone's texels into the colours of rock and grass, and tilts the normals. */
-SR_INLINE void weather(casting *restrict cast, sr_fragments *restrict self, const sr_finish *finish)
+SR_INLINE void weather(casting *restrict draw_list, sr_fragments *restrict self, const sr_evaluated_material *evaluated)
 {
-    const sr_material *material = finish->material;
+    const sr_material *material = evaluated->material;
     const int lanes = self->lanes;
     const float flattest = material->pattern == SR_GRASS ? -9 : material->moss > 0 ? 1.25f - (float)material->moss : 9;
-    const float per_unit = 1 / finish->tile, up = finish->up;
+    const float per_unit = 1 / evaluated->tile, up = evaluated->up;
     for (int i = 0; i < lanes; i++) {
         /* Broad patches hide that the texture repeats. */
-        const sr_vec place = SR_LANE(cast->place, i), normal = SR_LANE(self->normal, i);
+        const sr_vec place = SR_LANE(draw_list->place, i), normal = SR_LANE(self->normal, i);
         const float warp = sr_rough_sin_turns(0.23f * place.z + 0.41f * place.y - 0.11f * place.x);
         const float patch = sr_rough_sin_turns(0.31f * place.x + 0.27f * place.y + 0.3f * warp) * warp /
                             (1 + self->width[i] * per_unit * 8);
-        const float tone = sr_max(cast->texel[0][i] + 0.05f * patch, 0.05f),
-                    lush = sr_max(cast->texel[3][i] + 0.1f * patch, 0.05f);
+        const float tone = sr_max(draw_list->texel[0][i] + 0.05f * patch, 0.05f),
+                    lush = sr_max(draw_list->texel[3][i] + 0.1f * patch, 0.05f);
         const sr_vec rock =
             sr_scale((sr_vec){0.62f + 0.06f * patch, 0.56f, 0.5f - 0.06f * patch}, tone * (0.2f + tone));
         const sr_vec grass =
             sr_scale((sr_vec){0.08f + 0.3f * lush + 0.06f * patch, 0.38f, 0.05f}, lush * (0.1f + lush + 0.6f * tone));
-        const float grown =
-            sr_clamp((up * (normal.y + 0.25f * cast->tilt[1][i]) + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
-        SR_SET_LANE(cast->texel, i, sr_along(rock, sr_sub(grass, rock), grown));
-        SR_SET_LANE(self->normal, i, sr_quick_unit(sr_along(normal, SR_LANE(cast->tilt, i), 1 - 0.9f * grown)));
+        const float grown = sr_clamp(
+            (up * (normal.y + 0.25f * draw_list->tilt[1][i]) + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
+        SR_SET_LANE(draw_list->texel, i, sr_along(rock, sr_sub(grass, rock), grown));
+        SR_SET_LANE(self->normal, i, sr_quick_unit(sr_along(normal, SR_LANE(draw_list->tilt, i), 1 - 0.9f * grown)));
     }
 }
 
-SR_KERNEL(apply_by_place, (sr_fragments *restrict self, const sr_finish *finish, bool linear), (self, finish, linear))
+SR_KERNEL(apply_by_place, (sr_fragments *restrict self, const sr_evaluated_material *evaluated, bool linear),
+          (self, evaluated, linear))
 {
-    const sr_material *material = finish->material;
+    const sr_material *material = evaluated->material;
     const int lanes = self->lanes;
-    casting cast;
-    cast_on(&cast, self, finish);
+    casting draw_list;
+    cast_on(&draw_list, self, evaluated);
     if (material->pattern)
-        weather(&cast, self, finish);
+        weather(&draw_list, self, evaluated);
     for (int channel = 0; channel < 3; channel++) {
         for (int i = 0; material->pattern && !linear && i < lanes; i++)
-            cast.texel[channel][i] = sqrtf(cast.texel[channel][i]);
+            draw_list.texel[channel][i] = sqrtf(draw_list.texel[channel][i]);
         for (int i = 0; i < lanes; i++)
-            self->color[channel][i] *= cast.texel[channel][i];
+            self->color[channel][i] *= draw_list.texel[channel][i];
     }
 }
 
-void sr_fragments_texture(sr_fragments *fragments, const sr_finish *finish, bool linear)
+void sr_fragments_texture(sr_fragments *fragments, const sr_evaluated_material *evaluated, bool linear)
 {
-    if (finish->tile > 0)
-        apply_by_place(fragments, finish, linear);
+    if (evaluated->tile > 0)
+        apply_by_place(fragments, evaluated, linear);
     else
-        apply_by_uvs(fragments, finish);
+        apply_by_uvs(fragments, evaluated);
 }

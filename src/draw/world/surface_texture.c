@@ -21,7 +21,7 @@ static void fill_in(sr_mip mip, const sr_mip *smaller)
         }
 }
 
-const sr_texture *sr_skin_make(sr_arena *arena, const sr_image *image, bool linear, bool cut_out)
+const sr_texture *sr_surface_texture_make(sr_arena *arena, const sr_image *image, bool linear, bool cut_out)
 {
     cut_out = cut_out && image->has_alpha;
     const sr_texture *texture = sr_texture_convert(arena, image, linear, cut_out, true);
@@ -30,7 +30,7 @@ const sr_texture *sr_skin_make(sr_arena *arena, const sr_image *image, bool line
     return texture;
 }
 
-const sr_image *sr_skin_upside_down(sr_arena *arena, const sr_image *image)
+const sr_image *sr_image_upside_down(sr_arena *arena, const sr_image *image)
 {
     const size_t row = (size_t)image->width * 4, rows = (size_t)image->height;
     uint16_t *rgba = sr_arena_alloc(arena, row * rows, sizeof *rgba);

@@ -5,6 +5,6 @@
 
 /* Its alpha is straight. With `cut_out`, clear texels take the colour of those around them, so that filtering leaves no
  * rim at a cut. */
-const sr_texture *sr_skin_make(sr_arena *arena, const sr_image *image, bool linear, bool cut_out);
+const sr_texture *sr_surface_texture_make(sr_arena *arena, const sr_image *image, bool linear, bool cut_out);
 
-const sr_image *sr_skin_upside_down(sr_arena *arena, const sr_image *image);
+const sr_image *sr_image_upside_down(sr_arena *arena, const sr_image *image);

@@ -8,7 +8,7 @@ enum { FACETS_A_DRAW = 16384 };
 typedef struct {
     const sr_image *image;
     GLuint texture;
-} stencil;
+} cutout;
 
 typedef struct {
     GLuint framebuffer, facets, depth;
@@ -16,10 +16,10 @@ typedef struct {
 
 typedef enum { PLAIN, ALPHA_TESTED, PEELED, PROGRAM_COUNT } program_kind;
 
-struct sr_painter {
+struct sr_visibility_pass {
     GLuint layout, buffer, programs[PROGRAM_COUNT];
     target targets[2][3]; /* for the frame and its mirror image: the opaque surfaces, and even and odd layers */
-    SR_ARRAY(stencil) stencils;
+    SR_ARRAY(cutout) cutouts;
     SR_ARRAY(GLuint) textures;
     SR_ARRAY(uint32_t) seen, peeled;
     sr_rect rect; /* of `seen` */
@@ -43,13 +43,13 @@ static const char vertex_stage[] = "layout(location = 0) in vec4 clip;\n"
 static const char fragment_stage[] =
     "in vec3 uv_alpha;\n"
     "flat in uint facet;\n"
-    "uniform sampler2D stencil, opaque_depth, last_depth;\n"
+    "uniform sampler2D cutout, opaque_depth, last_depth;\n"
     "uniform usampler2D last_facets;\n"
     "uniform vec4 limits;\n"
     "out uint fragment;\n"
     "void main() {\n"
     "#if KIND > 0\n"
-    "    float alpha = textureLod(stencil, uv_alpha.xy, 0).a * uv_alpha.z + 1e-5;\n"
+    "    float alpha = textureLod(cutout, uv_alpha.xy, 0).a * uv_alpha.z + 1e-5;\n"
     "    if (alpha < limits.x) discard;\n"
     "#endif\n"
     "#if KIND > 1\n"
@@ -62,47 +62,47 @@ static const char fragment_stage[] =
     "    fragment = facet;\n"
     "}\n";
 
-void sr_painter_free(sr_painter **painter)
+void sr_visibility_pass_free(sr_visibility_pass **visibility)
 {
-    if (*painter) {
-        free((*painter)->stencils.items);
-        free((*painter)->textures.items);
-        free((*painter)->seen.items);
-        free((*painter)->peeled.items);
+    if (*visibility) {
+        free((*visibility)->cutouts.items);
+        free((*visibility)->textures.items);
+        free((*visibility)->seen.items);
+        free((*visibility)->peeled.items);
     }
-    free(*painter);
-    *painter = NULL;
+    free(*visibility);
+    *visibility = NULL;
 }
 
-void sr_painter_forget(sr_painter *painter, const sr_gl *gl)
+void sr_visibility_pass_forget(sr_visibility_pass *visibility, const sr_gl *gl)
 {
-    if (!painter)
+    if (!visibility)
         return;
     for (int i = 0; i < 6; i++)
-        gl->DeleteFramebuffers(1, &painter->targets[i / 3][i % 3].framebuffer);
-    gl->DeleteTextures((GLsizei)painter->textures.count, painter->textures.items);
-    memset(painter->targets, 0, sizeof painter->targets);
-    painter->textures.count = painter->stencils.count = 0;
+        gl->DeleteFramebuffers(1, &visibility->targets[i / 3][i % 3].framebuffer);
+    gl->DeleteTextures((GLsizei)visibility->textures.count, visibility->textures.items);
+    memset(visibility->targets, 0, sizeof visibility->targets);
+    visibility->textures.count = visibility->cutouts.count = 0;
 }
 
-static sr_painter *new_painter(const sr_gl *gl)
+static sr_visibility_pass *new_pass(const sr_gl *gl)
 {
-    sr_painter *self = sr_alloc(1, sizeof *self);
+    sr_visibility_pass *self = sr_alloc(1, sizeof *self);
     gl->GenVertexArrays(1, &self->layout);
     gl->BindVertexArray(self->layout);
     gl->GenBuffers(1, &self->buffer);
     gl->BindBuffer(GL_ARRAY_BUFFER, self->buffer);
     for (GLuint attribute = 0; attribute < 3; attribute++)
         gl->EnableVertexAttribArray(attribute);
-    // NOLINTBEGIN(performance-no-int-to-ptr): GL takes offsets as pointers.
+    // NOLINTBEGIN(instance-no-int-to-ptr): GL takes offsets as pointers.
     gl->VertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(sr_corner), NULL);
     gl->VertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(sr_corner), (const void *)offsetof(sr_corner, uv));
     gl->VertexAttribIPointer(2, 1, GL_UNSIGNED_INT, sizeof(sr_corner), (const void *)offsetof(sr_corner, facet));
-    // NOLINTEND(performance-no-int-to-ptr)
+    // NOLINTEND(instance-no-int-to-ptr)
     return self;
 }
 
-static GLuint new_texture(sr_painter *self, const sr_gl *gl)
+static GLuint new_texture(sr_visibility_pass *self, const sr_gl *gl)
 {
     GLuint texture = 0;
     gl->GenTextures(1, &texture);
@@ -113,12 +113,12 @@ static GLuint new_texture(sr_painter *self, const sr_gl *gl)
     return texture;
 }
 
-static target *target_of(sr_painter *self, const sr_shot *shot, int layer)
+static target *target_of(sr_visibility_pass *self, const sr_shot *shot, int layer)
 {
     return &self->targets[shot->mirrored][layer == OPAQUE ? 0 : 1 + layer % 2];
 }
 
-static bool aim(sr_painter *self, const sr_gl *gl, target *at, sr_grid grid, sr_error *error)
+static bool aim(sr_visibility_pass *self, const sr_gl *gl, target *at, sr_grid grid, sr_error *error)
 {
     const bool fresh = !at->framebuffer;
     if (fresh)
@@ -139,38 +139,39 @@ static bool aim(sr_painter *self, const sr_gl *gl, target *at, sr_grid grid, sr_
                    grid.height);
 }
 
-static void bind_stencil(sr_painter *self, const sr_gl *gl, const sr_finish *finish)
+static void bind_cutout(sr_visibility_pass *self, const sr_gl *gl, const sr_evaluated_material *evaluated)
 {
     static const uint16_t texel[4] = {65535, 65535, 65535, 65535};
     static const sr_image white = {1, 1, .rgba = texel};
     static const GLint wraps[] = {
         [SR_WRAP_REPEAT] = GL_REPEAT, [SR_WRAP_CLAMP] = GL_CLAMP_TO_EDGE, [SR_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    const sr_image *image = finish->stencil ? finish->stencil : &white;
-    const sr_texture_map *map = finish->maps[SR_OPACITY_MAP];
+    const sr_image *image = evaluated->cutout ? evaluated->cutout : &white;
+    const sr_texture_map *map = evaluated->maps[SR_OPACITY_MAP];
     size_t i = 0;
-    while (i < self->stencils.count && self->stencils.items[i].image != image)
+    while (i < self->cutouts.count && self->cutouts.items[i].image != image)
         i++;
-    if (i == self->stencils.count) {
-        SR_PUSH(self->stencils, (stencil){image, new_texture(self, gl)});
+    if (i == self->cutouts.count) {
+        SR_PUSH(self->cutouts, (cutout){image, new_texture(self, gl)});
         gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_SHORT,
                        image->rgba);
     }
-    gl->BindTexture(GL_TEXTURE_2D, self->stencils.items[i].texture);
+    gl->BindTexture(GL_TEXTURE_2D, self->cutouts.items[i].texture);
     for (int axis = 0; axis < 2; axis++) {
         gl->TexParameteri(GL_TEXTURE_2D, axis ? GL_TEXTURE_WRAP_T : GL_TEXTURE_WRAP_S,
-                          finish->material->clamped ? GL_CLAMP_TO_EDGE : wraps[map->wrap[axis]]);
+                          evaluated->material->clamped ? GL_CLAMP_TO_EDGE : wraps[map->wrap[axis]]);
         gl->TexParameteri(GL_TEXTURE_2D, axis ? GL_TEXTURE_MAG_FILTER : GL_TEXTURE_MIN_FILTER,
                           map->nearest ? GL_NEAREST : GL_LINEAR);
     }
 }
 
-static bool use_finish(sr_painter *self, const sr_gl *gl, const sr_finish *finish, int layer, sr_error *error)
+static bool use_material(sr_visibility_pass *self, const sr_gl *gl, const sr_evaluated_material *evaluated, int layer,
+                         sr_error *error)
 {
     static const char *const heads[PROGRAM_COUNT] = {"#version 330 core\n#define KIND 0\n",
                                                      "#version 330 core\n#define KIND 1\n",
                                                      "#version 330 core\n#define KIND 2\n"};
-    static const char *const samplers[] = {"stencil", "opaque_depth", "last_depth", "last_facets"};
-    const program_kind kind = layer != OPAQUE ? PEELED : finish->cutoff > 0 ? ALPHA_TESTED : PLAIN;
+    static const char *const samplers[] = {"cutout", "opaque_depth", "last_depth", "last_facets"};
+    const program_kind kind = layer != OPAQUE ? PEELED : evaluated->cutoff > 0 ? ALPHA_TESTED : PLAIN;
     GLuint *program = &self->programs[kind];
     const bool fresh = !*program;
     if (fresh)
@@ -183,26 +184,27 @@ static bool use_finish(sr_painter *self, const sr_gl *gl, const sr_finish *finis
         gl->Uniform1i(gl->GetUniformLocation(*program, samplers[unit]), unit);
     if (kind == PLAIN)
         return true;
-    const float least = kind == PEELED ? 0.5f / 255 : finish->translucent ? self->solid_from : finish->cutoff;
-    bind_stencil(self, gl, finish);
+    const float least = kind == PEELED ? 0.5f / 255 : evaluated->translucent ? self->solid_from : evaluated->cutoff;
+    bind_cutout(self, gl, evaluated);
     gl->Uniform4fv(gl->GetUniformLocation(*program, "limits"), 1, (const float[4]){least, self->solid_from, layer > 0});
     return true;
 }
 
-static bool draw(sr_painter *self, const sr_gl *gl, const sr_facets *facets, int layer, sr_error *error)
+static bool draw(sr_visibility_pass *self, const sr_gl *gl, const sr_facets *facets, int layer, sr_error *error)
 {
-    const sr_finish *finishes = facets->cast.finishes.items;
+    const sr_evaluated_material *materials = facets->draw_list.materials.items;
     const sr_facet *items = facets->items.items;
     for (size_t first = 1, past = 1; first < facets->items.count; first = past) {
-        const sr_finish *finish = &finishes[items[first].finish];
+        const sr_evaluated_material *evaluated = &materials[items[first].evaluated];
         while (past < facets->items.count && past - first < FACETS_A_DRAW &&
-               (items[past].finish == items[first].finish ||
-                (!(finish->cutoff > 0) && !(finishes[items[past].finish].cutoff > 0))))
+               (items[past].evaluated == items[first].evaluated ||
+                (!(evaluated->cutoff > 0) && !(materials[items[past].evaluated].cutoff > 0))))
             past++;
         /* Even glass that is nowhere solid would be rasterised whole to find that out. */
-        if (layer == OPAQUE ? finish->translucent && finish->alpha + 1e-5f < self->solid_from : !finish->translucent)
+        if (layer == OPAQUE ? evaluated->translucent && evaluated->alpha + 1e-5f < self->solid_from
+                            : !evaluated->translucent)
             continue;
-        if (!use_finish(self, gl, finish, layer, error))
+        if (!use_material(self, gl, evaluated, layer, error))
             return false;
         gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)((past - first) * 3 * sizeof(sr_corner)),
                        facets->corners.items + (first - 1) * 3, GL_STREAM_DRAW);
@@ -211,7 +213,7 @@ static bool draw(sr_painter *self, const sr_gl *gl, const sr_facets *facets, int
     return true;
 }
 
-static bool paint(sr_painter *self, const sr_gl *gl, const sr_shot *shot, const sr_facets *facets, sr_rect rect,
+static bool paint(sr_visibility_pass *self, const sr_gl *gl, const sr_shot *shot, const sr_facets *facets, sr_rect rect,
                   int layer, uint32_t *seen, sr_error *error)
 {
     if (!aim(self, gl, target_of(self, shot, layer), shot->grid, error))
@@ -243,12 +245,12 @@ static size_t pixels_in(sr_rect rect)
     return sr_rect_index(rect, rect.x0, rect.y1);
 }
 
-const uint32_t *sr_paint(sr_painter **painter, const sr_gl *gl, const sr_shot *shot, const sr_facets *facets,
-                         sr_rect rect, float solid_from, sr_error *error)
+const uint32_t *sr_visibility_draw(sr_visibility_pass **visibility, const sr_gl *gl, const sr_shot *shot,
+                                   const sr_facets *facets, sr_rect rect, float solid_from, sr_error *error)
 {
-    if (!*painter)
-        *painter = new_painter(gl);
-    sr_painter *self = *painter;
+    if (!*visibility)
+        *visibility = new_pass(gl);
+    sr_visibility_pass *self = *visibility;
     self->rect = rect;
     self->solid_from = solid_from;
     uint32_t *seen = SR_RESERVE(self->seen, pixels_in(rect));
@@ -264,22 +266,22 @@ static void bind_inputs(const sr_gl *gl, const GLuint textures[3])
     gl->ActiveTexture(GL_TEXTURE0);
 }
 
-const uint32_t *sr_paint_layer(sr_painter *painter, const sr_gl *gl, const sr_shot *shot, const sr_facets *facets,
-                               sr_rect rect, int layer, sr_rect *filled, sr_error *error)
+const uint32_t *sr_visibility_peel(sr_visibility_pass *visibility, const sr_gl *gl, const sr_shot *shot,
+                                   const sr_facets *facets, sr_rect rect, int layer, sr_rect *filled, sr_error *error)
 {
-    const target *last = target_of(painter, shot, layer - 1);
-    uint32_t *seen = SR_RESERVE(painter->peeled, pixels_in(rect)), *pixel = seen;
-    bind_inputs(gl, (GLuint[]){target_of(painter, shot, OPAQUE)->depth, last->depth, last->facets});
-    const bool drawn = paint(painter, gl, shot, facets, rect, layer, seen, error);
+    const target *last = target_of(visibility, shot, layer - 1);
+    uint32_t *seen = SR_RESERVE(visibility->peeled, pixels_in(rect)), *pixel = seen;
+    bind_inputs(gl, (GLuint[]){target_of(visibility, shot, OPAQUE)->depth, last->depth, last->facets});
+    const bool drawn = paint(visibility, gl, shot, facets, rect, layer, seen, error);
     bind_inputs(gl, (GLuint[3]){0});
     *filled = (sr_rect){0};
     for (int y = rect.y0; drawn && y < rect.y1; y++) {
-        const uint32_t *opaque = painter->seen.items + sr_rect_index(painter->rect, rect.x0, y);
+        const uint32_t *opaque = visibility->seen.items + sr_rect_index(visibility->rect, rect.x0, y);
         sr_rect row = {rect.x1, y, rect.x0, y + 1};
         for (int x = rect.x0; x < rect.x1; x++, pixel++, opaque++)
             if (*pixel)
                 row = (sr_rect){sr_min_int(row.x0, x), y, x + 1, y + 1};
-            else if (*opaque && !facets->cast.finishes.items[facets->items.items[*opaque].finish].translucent)
+            else if (*opaque && !facets->draw_list.materials.items[facets->items.items[*opaque].evaluated].translucent)
                 *pixel = *opaque;
         *filled = sr_rect_join(*filled, row);
     }

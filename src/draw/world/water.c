@@ -27,7 +27,7 @@ SR_KERNEL(smear, (const sr_layer *onto, float keep), (onto, keep))
 sr_water sr_water_of(const sr_shot *shot)
 {
     sr_water water = {.focal = shot->view.perspective ? shot->view.focal : 2 * shot->view.centre_y};
-    const double period = shot->scenery->camera.period;
+    const double period = shot->scene->camera.period;
     float length = 0.17f;
     for (int i = 0; i < SR_WAVES; i++) {
         /* Waves on deep water; in a loop each makes a whole number of turns. */

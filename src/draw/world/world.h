@@ -7,7 +7,7 @@
 /* One showing of an object. */
 typedef struct {
     const sr_prop *prop;
-    const sr_performance *performance;
+    const sr_effect_instance *instance;
     double begin, end; /* in scene time */
 } sr_placement;
 

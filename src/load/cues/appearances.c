@@ -2,24 +2,24 @@
 #include "load/loaded.h"
 
 /* A cue's lights go out when it is stopped or, if particles are all it has, when the last of them dies. */
-static double end_of(const sr_performance *showing)
+static double end_of(const sr_effect_instance *showing)
 {
     const sr_document *document = sr_document_of(showing);
-    const double stop = isfinite(showing->last_birth) ? sr_performance_when(showing, showing->last_birth) : INFINITY;
-    return document->emitters.count && !document->cue_count ? fmin(stop, sr_performance_end(showing)) : stop;
+    const double stop = isfinite(showing->last_birth) ? sr_instance_when(showing, showing->last_birth) : INFINITY;
+    return document->emitters.count && !document->cue_count ? fmin(stop, sr_instance_end(showing)) : stop;
 }
 
 /* What a loop's end cuts off comes round again at its start. */
-static bool visit_cued(sr_scene *scene, const sr_performance *showing, sr_appear *appear, void *context)
+static bool visit_cued(sr_scene *scene, const sr_effect_instance *showing, sr_appear *appear, void *context)
 {
     const double instant = 1e-9; /* more than sums of seconds round by */
-    const double begin = sr_performance_begin(showing) - instant, end = end_of(showing) - instant;
-    const double period = scene->scenery.camera.period, from = scene->top->clock.start;
+    const double begin = sr_instance_begin(showing) - instant, end = end_of(showing) - instant;
+    const double period = scene->draw_scene.camera.period, from = scene->top->clock.start;
     if (period == 0 || !isfinite(end - begin))
         return appear(context, showing, begin, end);
     const double first = floor((begin + instant - from) / period);
     for (int i = 0; (first + i) * period < end - from && i < SR_MAX_SHOWINGS; i++) {
-        sr_performance *copy = sr_arena_copy(scene->arena, showing, sizeof *showing);
+        sr_effect_instance *copy = sr_arena_copy(scene->arena, showing, sizeof *showing);
         copy->ahead = (first + i) * period;
         if (!appear(context, copy, begin - copy->ahead, end - copy->ahead))
             return false;

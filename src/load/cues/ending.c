@@ -36,7 +36,7 @@ static float longest_left(const sr_sim *sim, float *parents, const sr_emitter **
     return longest;
 }
 
-bool sr_showing_end(const sr_performance *showing, double *end, const sr_emitter **lasting, sr_error *error)
+bool sr_showing_end(const sr_effect_instance *showing, double *end, const sr_emitter **lasting, sr_error *error)
 {
     double last_birth = 0, bound = 0;
     *lasting = NULL;
@@ -49,13 +49,13 @@ bool sr_showing_end(const sr_performance *showing, double *end, const sr_emitter
             *lasting = emitter;
         }
     }
-    *end = sr_performance_when(showing, bound);
+    *end = sr_instance_when(showing, bound);
     if (!*lasting || isfinite(bound) || !(last_birth < SR_MAX_SECONDS - LONGEST_FOLLOWED) ||
         isinf((*lasting)->life.low[0]))
         return true;
 
     /* On its own clock, and visible from its start. */
-    sr_performance alone = *showing;
+    sr_effect_instance alone = *showing;
     alone.clock = NULL, alone.at = alone.ahead = 0, alone.pace = 1, alone.shown_from = -INFINITY;
     sr_sim *sim = sr_sim_new(&alone, 1, 0, NULL);
     const double tick = 1.0 / showing->effect->tick_rate;
@@ -64,7 +64,7 @@ bool sr_showing_end(const sr_performance *showing, double *end, const sr_emitter
         float parents = 0;
         const float left = longest_left(sim, &parents, lasting);
         if (parents == 0 || isinf(left)) {
-            *end = sr_performance_when(showing, now + left);
+            *end = sr_instance_when(showing, now + left);
             break;
         }
         now += parents + tick;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_COPIES = 1000, MOST_PERFORMANCES = 2 * SR_MAX_SHOWINGS, LIVES_SAMPLED = 2048, MOST_WARNINGS = 10 };
+enum { MOST_COPIES = 1000, MOST_INSTANCES = 2 * SR_MAX_SHOWINGS, LIVES_SAMPLED = 2048, MOST_WARNINGS = 10 };
 
 static void warn(sr_scene *scene, const char *subject, const char *fault)
 {
@@ -119,18 +119,18 @@ static void close_emitter(sr_scene *scene, sr_emitter *emitter, cycle round, dou
     steady(scene, emitter, what, round.length, tick_rate);
 }
 
-static void close_performance(sr_scene *scene, sr_performance *performance, double period)
+static void close_instance(sr_scene *scene, sr_effect_instance *instance, double period)
 {
-    const sr_effect *effect = performance->effect;
-    const double origin = sr_performance_when(performance, 0);
-    if (performance->last_birth < sr_performance_time(performance, origin + period) - 1e-9)
+    const sr_effect *effect = instance->effect;
+    const double origin = sr_instance_when(instance, 0);
+    if (instance->last_birth < sr_instance_time(instance, origin + period) - 1e-9)
         return;
     /* A cue that plays out within a period has no seam, and is left as it is. */
-    bool periodic = !performance->cue || !effect->emitter_count;
+    bool periodic = !instance->cue || !effect->emitter_count;
     for (size_t i = 0; i < effect->emitter_count; i++)
-        periodic = periodic || sr_emitter_births_end(effect->emitters[i]) >= performance->last_birth;
-    const cycle round = {0, performance->last_birth, performance->seed, periodic};
-    performance->period = periodic ? (float)round.length : 0;
+        periodic = periodic || sr_emitter_births_end(effect->emitters[i]) >= instance->last_birth;
+    const cycle round = {0, instance->last_birth, instance->seed, periodic};
+    instance->period = periodic ? (float)round.length : 0;
     for (size_t i = 0; i < effect->emitter_count; i++)
         close_emitter(scene, effect->emitters[i], round, effect->tick_rate);
     for (size_t i = 0; i < effect->object_count; i++)
@@ -138,8 +138,8 @@ static void close_performance(sr_scene *scene, sr_performance *performance, doub
                      effect->objects[i], NULL, round);
 }
 
-/* Adds a copy for each period in which something of a performance can be seen. */
-static bool overlay(sr_scene *scene, sr_performance copy, double from, double period, sr_error *error)
+/* Adds a copy for each period in which something of an instance can be seen. */
+static bool overlay(sr_scene *scene, sr_effect_instance copy, double from, double period, sr_error *error)
 {
 
     const sr_emitter *lasting = NULL;
@@ -151,16 +151,16 @@ static bool overlay(sr_scene *scene, sr_performance copy, double from, double pe
                        "emitter \"%s\" cannot loop: its particles, or those they spawn, live forever and would pile "
                        "up. Give them a \"life\" with an end, such as 10",
                        lasting->name);
-    const double first = floor((sr_performance_begin(&copy) - from) / period);
+    const double first = floor((sr_instance_begin(&copy) - from) / period);
     const double more = floor((end - from) / period) - first;
-    if (!(more < MOST_COPIES) || (double)scene->performances.count + more > MOST_PERFORMANCES)
+    if (!(more < MOST_COPIES) || (double)scene->instances.count + more > MOST_INSTANCES)
         return sr_fail(error, SR_BAD_INPUT, scene->top->duration.node->where,
                        "the loop is too short: its particles outlive the limit of %d periods, or of %d among all its "
                        "cues; lengthen \"duration\" or shorten \"life\"",
-                       MOST_COPIES, MOST_PERFORMANCES);
+                       MOST_COPIES, MOST_INSTANCES);
     for (int i = 0; i <= more; i++) {
         copy.ahead = (first + i) * period;
-        SR_PUSH(scene->performances, copy);
+        SR_PUSH(scene->instances, copy);
     }
     return true;
 }
@@ -171,12 +171,12 @@ bool sr_loop_close(sr_scene *scene, double period, sr_error *error)
     const uint32_t seed = sr_seed_hash(top->seed);
     const double from = top->clock.start;
     scene->facts.loops = true;
-    scene->scenery.camera.period = period;
+    scene->draw_scene.camera.period = period;
     check_camera(scene, &top->camera, (cycle){from, period, seed, true});
     check_return(scene, "the scene", sr_scene_keys, top, NULL,
                  (cycle){0, sr_frame_seconds(&scene->facts, scene->facts.frames), seed});
     for (size_t i = 0; i < scene->showings.count; i++)
-        close_performance(scene, &scene->showings.items[i], period);
+        close_instance(scene, &scene->showings.items[i], period);
     for (size_t i = 0; i < scene->showings.count; i++)
         if (!overlay(scene, scene->showings.items[i], from, period, error))
             return false;

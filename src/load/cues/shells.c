@@ -83,7 +83,7 @@ const sr_shell *sr_scene_shells(const sr_scene *scene, sr_arena *arena, size_t *
     SR_ARRAY(sr_shell) shells = {0};
     const sr_clock *clock = &scene->top->clock;
     for (size_t i = 0; i < scene->showings.count; i++) {
-        const sr_performance *showing = &scene->showings.items[i];
+        const sr_effect_instance *showing = &scene->showings.items[i];
         const sr_document *document = sr_document_of(showing);
         const sr_cue *cue = showing->cue;
         if (document->breaks_at < 0 || (cue && cue->later_part))
@@ -91,8 +91,8 @@ const sr_shell *sr_scene_shells(const sr_scene *scene, sr_arena *arena, size_t *
         const char *name = cue ? sr_arena_copy(arena, showing->name, strlen(showing->name) - 1) : scene->facts.name;
         SR_PUSH(shells, (sr_shell){name,
                                    cue && cue->phrase ? cue->shell.node->text : NULL,
-                                   sr_clock_when(clock, sr_performance_when(showing, 0)),
-                                   sr_clock_when(clock, sr_performance_when(showing, document->breaks_at)),
+                                   sr_clock_when(clock, sr_instance_when(showing, 0)),
+                                   sr_clock_when(clock, sr_instance_when(showing, document->breaks_at)),
                                    {showing->position.x, showing->position.y, showing->position.z}});
         /* A frozen clock never gets there. */
         shells.count -= !isfinite(shells.items[shells.count - 1].lifts + shells.items[shells.count - 1].breaks);

@@ -17,9 +17,9 @@ typedef struct {
     const char *their_names;
 } staging;
 
-/* A performance, and the scene times at which its births and its own cues stop. */
+/* An instance, and the scene times at which its births and its own cues stop. */
 typedef struct {
-    sr_performance performance;
+    sr_effect_instance instance;
     double stop;     /* by the `duration` of a cue */
     double loop_end; /* after one period of a loop */
 } showing;
@@ -29,7 +29,8 @@ static sr_vec flip_if(bool flip, sr_vec a)
     return (sr_vec){a.x, flip ? -a.y : a.y, a.z};
 }
 
-static void place_in_space(sr_performance *self, const sr_performance *holder, const sr_cue *cue, sr_probe probe)
+static void place_in_space(sr_effect_instance *self, const sr_effect_instance *holder, const sr_cue *cue,
+                           sr_probe probe)
 {
     const sr_document *outer = sr_document_of(holder), *inner = cue->document;
     const bool flip = outer->scope.pixels != inner->scope.pixels;
@@ -45,14 +46,14 @@ static void place_in_space(sr_performance *self, const sr_performance *holder, c
         (sr_basis){flip_if(flip, aim.x), sr_scale(flip_if(flip, aim.y), flip ? -1 : 1), flip_if(flip, aim.z)};
     self->flipped = holder->flipped != flip;
     self->scale = holder->scale * sr_probe_value(&cue->scale, probe).x * units;
-    self->position = sr_performance_place(holder, sr_probe_value(&cue->position, probe));
+    self->position = sr_instance_place(holder, sr_probe_value(&cue->position, probe));
     if (flip && inner->scope.pixels)
-        self->position = sr_performance_place(
+        self->position = sr_instance_place(
             self, (sr_vec){(float)inner->camera.scene_width / -2, (float)inner->camera.scene_height / -2, 0});
 }
 
 /* Applies a cued scene's own prewarm and time_scale. */
-static void wind_clock(sr_arena *arena, sr_performance *self, const sr_clock *own)
+static void wind_clock(sr_arena *arena, sr_effect_instance *self, const sr_clock *own)
 {
     if (!own->ramp) {
         self->pace *= own->pace;
@@ -71,15 +72,15 @@ static double loop_end_of(const staging *work, const showing *self)
 {
     if (work->period == 0)
         return INFINITY;
-    const double origin = sr_performance_when(&self->performance, 0);
-    if (!sr_document_of(&self->performance)->endless || isfinite(self->stop))
+    const double origin = sr_instance_when(&self->instance, 0);
+    if (!sr_document_of(&self->instance)->endless || isfinite(self->stop))
         return origin + work->period;
-    return (self->performance.shown_from > 0 ? 0 : fmin(origin, 0)) + work->period;
+    return (self->instance.shown_from > 0 ? 0 : fmin(origin, 0)) + work->period;
 }
 
 static showing show(const staging *work, const showing *holder, const sr_cue *cue, int64_t index)
 {
-    const sr_performance *outer = &holder->performance;
+    const sr_effect_instance *outer = &holder->instance;
     const sr_document *document = cue->document;
     const uint32_t key = sr_hash(sr_hash(outer->seed, cue->identity), (uint32_t)index);
     sr_probe probe = {(double)index * cue->every, outer->seed, key, (float)index, (float)fmax((double)cue->repeat, 0)};
@@ -88,24 +89,24 @@ static showing show(const staging *work, const showing *holder, const sr_cue *cu
     probe.seconds -= cue->lead / pace;
 
     const uint32_t pinned = index ? sr_hash(sr_seed_hash(cue->seed), (uint32_t)index) : sr_seed_hash(cue->seed);
-    const double begins = fmax(sr_performance_when(outer, probe.seconds), outer->shown_from);
-    showing self = {{.effect = &document->effect,
-                     .seed = cue->seeded ? pinned : sr_hash(key, sr_seed_hash(document->seed)),
-                     .at = outer->at + probe.seconds / outer->pace,
-                     .pace = outer->pace * pace,
-                     .clock = outer->clock,
-                     .cue = cue,
-                     /* What is there from the start is there before it too, which a loop needs. */
-                     .shown_from = begins > 0 ? begins : -INFINITY},
-                    .stop =
-                        fmin(holder->stop,
-                             cue->duration > 0 ? sr_performance_when(outer, probe.seconds + cue->duration) : INFINITY)};
+    const double begins = fmax(sr_instance_when(outer, probe.seconds), outer->shown_from);
+    showing self = {
+        {.effect = &document->effect,
+         .seed = cue->seeded ? pinned : sr_hash(key, sr_seed_hash(document->seed)),
+         .at = outer->at + probe.seconds / outer->pace,
+         .pace = outer->pace * pace,
+         .clock = outer->clock,
+         .cue = cue,
+         /* What is there from the start is there before it too, which a loop needs. */
+         .shown_from = begins > 0 ? begins : -INFINITY},
+        .stop =
+            fmin(holder->stop, cue->duration > 0 ? sr_instance_when(outer, probe.seconds + cue->duration) : INFINITY)};
     sr_arena *arena = work->scene->arena;
-    self.performance.name = cue->repeat == 1
-                                ? sr_arena_printf(arena, "%s%s/", outer->name, cue->name)
-                                : sr_arena_printf(arena, "%s%s[%lld]/", outer->name, cue->name, (long long)index);
-    wind_clock(arena, &self.performance, &document->clock);
-    place_in_space(&self.performance, outer, cue, probe);
+    self.instance.name = cue->repeat == 1
+                             ? sr_arena_printf(arena, "%s%s/", outer->name, cue->name)
+                             : sr_arena_printf(arena, "%s%s[%lld]/", outer->name, cue->name, (long long)index);
+    wind_clock(arena, &self.instance, &document->clock);
+    place_in_space(&self.instance, outer, cue, probe);
     self.loop_end = loop_end_of(work, &self);
     return self;
 }
@@ -118,7 +119,7 @@ static void leave_out(staging *work, const showing *holder, const sr_cue *cue, i
         return;
     sr_arena *arena = work->scene->arena;
     work->their_names = sr_arena_printf(
-        arena, "%s%s\"%s%s\"%s", work->their_names, work->left_out > 1 ? ", " : "", holder->performance.name, cue->name,
+        arena, "%s%s\"%s%s\"%s", work->their_names, work->left_out > 1 ? ", " : "", holder->instance.name, cue->name,
         index ? sr_arena_printf(arena, " from its showing %lld on", (long long)index + 1) : "");
 }
 
@@ -128,9 +129,9 @@ static bool stage_cue(staging *work, const showing *holder, const sr_cue *cue)
     const double first = cue->at.constant - cue->lead / cue->time_scale.constant;
     double end = fmin(holder->stop, holder->loop_end) - INSTANT;
     if (endless && work->period > 0)
-        end = fmin(end, sr_performance_when(&holder->performance, first) + work->period - INSTANT);
+        end = fmin(end, sr_instance_when(&holder->instance, first) + work->period - INSTANT);
     for (int64_t index = 0; endless || index < cue->repeat; index++) {
-        const double earliest = sr_performance_when(&holder->performance, first + (double)index * cue->every);
+        const double earliest = sr_instance_when(&holder->instance, first + (double)index * cue->every);
         if (earliest >= end && earliest < holder->stop - INSTANT && (!endless || index == 0))
             leave_out(work, holder, cue, index);
         if (earliest >= end || (endless && isinf(end) && earliest > work->until))
@@ -141,7 +142,7 @@ static bool stage_cue(staging *work, const showing *holder, const sr_cue *cue)
                            "with their repeats, cues pass the limit of %d showings, or of %d emitters among them",
                            SR_MAX_SHOWINGS, MOST_EMITTERS_SHOWN);
         showing next = show(work, holder, cue, index);
-        if (next.performance.shown_from < holder->stop - INSTANT && !stage(work, &next))
+        if (next.instance.shown_from < holder->stop - INSTANT && !stage(work, &next))
             return false;
     }
     return true;
@@ -149,9 +150,9 @@ static bool stage_cue(staging *work, const showing *holder, const sr_cue *cue)
 
 static bool stage(staging *work, showing *self)
 {
-    const sr_document *document = sr_document_of(&self->performance);
-    self->performance.last_birth = sr_performance_time(&self->performance, fmin(self->stop, self->loop_end));
-    SR_PUSH(work->scene->showings, self->performance);
+    const sr_document *document = sr_document_of(&self->instance);
+    self->instance.last_birth = sr_instance_time(&self->instance, fmin(self->stop, self->loop_end));
+    SR_PUSH(work->scene->showings, self->instance);
     for (size_t i = 0; i < document->cue_count; i++)
         if (!stage_cue(work, self, &document->cues[i]))
             return false;
@@ -182,7 +183,7 @@ double sr_cues_end(const sr_scene *scene)
 {
     double end = scene->top->endless ? INFINITY : 0;
     for (size_t i = 0; isfinite(end) && i < scene->showings.count; i++)
-        end = fmax(end, sr_performance_end(&scene->showings.items[i]));
+        end = fmax(end, sr_instance_end(&scene->showings.items[i]));
     return end;
 }
 

@@ -34,9 +34,9 @@ static void enrol(nursery *young, const sr_source *source, const sr_birth *birth
 {
     sr_lanes *column = young->column;
     young->block = (sr_block){.lanes = sr_lanes_for(count),
-                              .seed = source->performance->seed,
+                              .seed = source->instance->seed,
                               .live = young->live,
-                              .period = source->performance->period};
+                              .period = source->instance->period};
     young->births = births;
     young->count = count;
     young->spawned = young->taken_over = false;

@@ -5,7 +5,7 @@
 /* A cue aims only what its emitters launch themselves. Children take their bearings from their parents. */
 SR_KERNEL(aim, (const sr_source *source, const sr_block *block, sr_lanes *restrict vectors), (source, block, vectors))
 {
-    const sr_basis basis = source->performance->rotation;
+    const sr_basis basis = source->instance->rotation;
     if (basis.x.x == 1 && basis.y.y == 1 && basis.x.y == 0 && basis.x.z == 0 && basis.y.z == 0)
         return;
     const sr_word *parent = (const sr_word *)block->input[SR_IN_PARENT_KEY];

@@ -1,4 +1,4 @@
-/* From an emitter's own space to its performance's, as its `position` and `rotation` are at each lane's time. */
+/* From an emitter's own space to its instance's, as its `position` and `rotation` are at each lane's time. */
 #pragma once
 
 #include "sim/effect.h"

@@ -18,7 +18,7 @@ static double snap(double ticks)
 
 static float drawn_once(const sr_source *source, const sr_value *value)
 {
-    return sr_eval_at(value, sr_performance_instant(source->performance, 0, source->key)).x;
+    return sr_eval_at(value, sr_instance_instant(source->instance, 0, source->key)).x;
 }
 
 static double in_ticks(const sr_source *source, const sr_value *seconds)
@@ -29,7 +29,7 @@ static double in_ticks(const sr_source *source, const sr_value *seconds)
 void sr_schedule_start(sr_schedule *schedule, const sr_source *source)
 {
     const sr_emitter *emitter = source->emitter;
-    const double last = snap(source->performance->last_birth * source->tick_rate);
+    const double last = snap(source->instance->last_birth * source->tick_rate);
     *schedule = (sr_schedule){
         .source = *source,
         .start = in_ticks(source, &emitter->start),
@@ -111,8 +111,7 @@ static void sample_rate(const sr_schedule *schedule, int32_t first, int count, s
     const sr_source *source = &schedule->source;
     const sr_emitter *emitter = source->emitter;
     sr_lanes begin, middle, end, keys, live;
-    sr_block block = {sr_lanes_for(count), source->performance->seed, .live = live,
-                      .period = source->performance->period};
+    sr_block block = {sr_lanes_for(count), source->instance->seed, .live = live, .period = source->instance->period};
     for (int input = 0; input < SR_IN_KEY; input++)
         block.input[input] = zeros;
     block.input[SR_IN_T] = middle;

@@ -113,10 +113,10 @@ static const sr_parent *describe_parent(const sr_stride *stride, const occasion 
 
 static bool make_room(sr_brood *brood, const sr_emitter *child, size_t count)
 {
-    const size_t bytes = count * sr_crowd_weight(child) + sizeof(sr_parent);
+    const size_t bytes = count * sr_budget_weight(child) + sizeof(sr_parent);
     if (brood->overflow)
         return false;
-    if (!sr_crowd_claim(brood->crowd, bytes)) {
+    if (!sr_budget_claim(brood->budget, bytes)) {
         brood->overflow = child;
         return false;
     }
@@ -172,7 +172,7 @@ static void record_sounds(const sr_stride *stride, const occasion *now, sr_brood
     for (int i = 0; i < stride->batch->count; i++)
         if (now->share[i] <= 1 && gain[i] > 0)
             SR_PUSH(brood->sounds, (sr_sounding){now->event,
-                                                 stride->source->performance,
+                                                 stride->source->instance,
                                                  ((double)stride->tick + now->fraction[i]) / stride->source->tick_rate,
                                                  SR_LANE(now->sample->position, i),
                                                  now->key[i],

@@ -8,8 +8,8 @@
 /* An event with a `sound`, as it happened. */
 typedef struct {
     const sr_event *event;
-    const sr_performance *performance;
-    double seconds;  /* on the performance's clock */
+    const sr_effect_instance *instance;
+    double seconds;  /* on the instance's clock */
     sr_vec position; /* in its space */
     uint32_t key;
     sr_playing playing;
@@ -27,7 +27,7 @@ typedef struct {
 /* Start as {purpose, crowd}. */
 typedef struct {
     sr_purpose purpose;
-    sr_crowd *crowd;
+    sr_memory_budget *budget;
     sr_births births;
     sr_soundings sounds;
     sr_arena *parents;          /* of the births; NULL until there is one */

@@ -16,11 +16,11 @@ static bool is_same(sr_vec a, sr_vec b)
 
 sr_obstacle sr_obstacle_place(const sr_object *object, const sr_response *values, const sr_source *source, int32_t tick)
 {
-    const sr_performance *performance = source->performance;
+    const sr_effect_instance *instance = source->instance;
     const sr_pose pose =
-        sr_object_pose(object, sr_performance_instant(performance, ((double)tick + 1) / source->tick_rate, 0));
+        sr_object_pose(object, sr_instance_instant(instance, ((double)tick + 1) / source->tick_rate, 0));
     const sr_pose earlier =
-        object->moves ? sr_object_pose(object, sr_performance_instant(performance, (double)tick / source->tick_rate, 0))
+        object->moves ? sr_object_pose(object, sr_instance_instant(instance, (double)tick / source->tick_rate, 0))
                       : pose;
     sr_obstacle thing = {
         object, values, pose, earlier, sr_times(object->low, pose.scale), sr_times(object->high, pose.scale)};

@@ -20,11 +20,11 @@ typedef struct {
     const sr_world *world; /* NULL if there is no object, sky, fog or particle that is a model */
     const sr_look **looks; /* by emitter's rank */
     size_t look_count;
-} sr_scenery;
+} sr_draw_scene;
 
 /* One render's way of drawing a scene. */
 typedef struct {
-    const sr_scenery *scenery;
+    const sr_draw_scene *scene;
     sr_quality quality;
     int supersample;
     bool premultiplied;

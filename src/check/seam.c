@@ -26,8 +26,7 @@ static bool compare_ends(const sr_scene *scene, sr_render_context *render_contex
     ends.pixels = sr_alloc(2, ends.frame_bytes);
     const sr_job job = {.frames = (const int64_t[]){0, facts->frames},
                         .frame_count = 2,
-                        .quality = SR_NORMAL,
-                        .supersample = 1,
+                        .settings = {SR_NORMAL, 1},
                         .crf = -1,
                         .threads = sr_pool_threads(sr_render_context_pool(render_context)),
                         .take_frame = keep_frame,

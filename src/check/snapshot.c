@@ -135,8 +135,7 @@ bool sr_snapshots_take(sr_arena *arena, const sr_scene *scene, sr_render_context
     sitting self = {{NULL, facts->width, facts->height, factor}, snapshots.items};
     const sr_job job = {.frames = frames,
                         .frame_count = snapshots.count,
-                        .quality = SR_NORMAL,
-                        .supersample = 1,
+                        .settings = {SR_NORMAL, 1},
                         .crf = -1,
                         .threads = sr_pool_threads(sr_render_context_pool(render_context)),
                         .take_frame = take_frame,

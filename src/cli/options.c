@@ -4,8 +4,7 @@
 #include "check/difference.h"
 #include "cli/command.h"
 #include "cli/format.h"
-#include "draw/gl/source.h"
-#include "draw/view/quality.h"
+#include "draw/view/settings.h"
 #include "sim/sim.h"
 
 #include <getopt.h>

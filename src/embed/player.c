@@ -15,7 +15,7 @@
 
 struct sr_player {
     sr_owner_thread *owner_thread;
-    sr_manner manner;
+    sr_render_settings settings;
     sr_pool *pool;
     sr_recipe recipe;
     sr_scene *scene;
@@ -119,7 +119,8 @@ static bool load(sr_player *self, const sr_recipe *from, const char *assignment,
 {
     self->next_recipe = sr_recipe_copy(from, assignment);
     sr_scene *scene = self->next_scene = sr_scene_load(self->next_recipe.source, &self->next_recipe.options, error);
-    if (!scene || !sr_drawing_check(scene, self->manner.supersample, error) || !check_time(scene, self->seconds, error))
+    if (!scene || !sr_drawing_check(scene, self->settings.supersample, error) ||
+        !check_time(scene, self->seconds, error))
         return false;
     self->facts = facts_of(self->next_recipe.arena, sr_scene_describe(scene));
     unload(self);
@@ -171,8 +172,8 @@ static bool do_open(void *context, sr_error *error)
     sr_player *self = request->player;
     if (!check_opening(request, error))
         return false;
-    self->manner = (sr_manner){qualities[options->quality], options->supersample ? options->supersample : 1,
-                               options->premultiplied, sources[options->gl]};
+    self->settings = (sr_render_settings){qualities[options->quality], options->supersample ? options->supersample : 1,
+                                          options->premultiplied, sources[options->gl]};
     self->pool = sr_pool_new(options->threads ? options->threads : sr_available_cores());
     self->arrays = sr_arrays_new();
     sr_recipe borrowed = {.source = request->source,
@@ -359,7 +360,7 @@ static bool do_render(void *context, sr_error *error)
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "a frame needs a buffer with a stride of at least %td bytes",
                        row_bytes);
     if (!self->renderer)
-        self->renderer = sr_renderer_new(self->manner, self->pool, error);
+        self->renderer = sr_renderer_new(self->settings, self->pool, error);
     const uint8_t *frame = self->renderer && go_to(self, self->seconds, error)
                                ? sr_renderer_draw(self->renderer, self->scene, self->inspector, error)
                                : NULL;

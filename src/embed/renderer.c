@@ -8,7 +8,7 @@
 enum { MESA_WORKING_BYTES = 128 << 20 };
 
 struct sr_renderer {
-    sr_manner manner;
+    sr_render_settings settings;
     sr_pool *pool;
     sr_rasteriser *rasteriser;
     sr_drawing drawing;
@@ -16,13 +16,13 @@ struct sr_renderer {
     uint8_t *frame; /* NULL while it has no scene */
 };
 
-sr_renderer *sr_renderer_new(sr_manner manner, sr_pool *pool, sr_error *error)
+sr_renderer *sr_renderer_new(sr_render_settings settings, sr_pool *pool, sr_error *error)
 {
-    sr_rasteriser *rasteriser = sr_rasteriser_new(sr_gl_create(manner.gl), error);
+    sr_rasteriser *rasteriser = sr_rasteriser_new(sr_gl_create(settings.gl), error);
     if (!rasteriser)
         return NULL;
     sr_renderer *self = sr_alloc(1, sizeof *self);
-    *self = (sr_renderer){manner, pool, rasteriser};
+    *self = (sr_renderer){settings, pool, rasteriser};
     return self;
 }
 
@@ -34,7 +34,7 @@ void sr_renderer_forget(sr_renderer *renderer)
     sr_plan_release(&renderer->plan);
     sr_drawing_release(&renderer->drawing);
     free(renderer->frame);
-    *renderer = (sr_renderer){renderer->manner, renderer->pool, renderer->rasteriser};
+    *renderer = (sr_renderer){renderer->settings, renderer->pool, renderer->rasteriser};
 }
 
 void sr_renderer_free(sr_renderer **renderer)
@@ -52,8 +52,8 @@ const uint8_t *sr_renderer_draw(sr_renderer *renderer, const sr_scene *scene, co
 {
     if (!renderer->frame) {
         const sr_scene_facts *facts = sr_scene_describe(scene);
-        sr_drawing_start(&renderer->drawing, scene, renderer->manner, renderer->pool);
-        sr_plan_start(&renderer->plan, renderer->drawing.shoot);
+        sr_drawing_start(&renderer->drawing, scene, renderer->settings, renderer->pool);
+        sr_plan_start(&renderer->plan, &renderer->drawing.draw_scene, renderer->settings);
         renderer->frame = sr_alloc_aligned(sr_pixel_bytes(SR_SRGB8) * facts->width * facts->height);
     }
     const bool planned = sr_drawing_plan(&renderer->drawing, inspector, &renderer->plan, error);

@@ -6,7 +6,7 @@
 typedef struct sr_renderer sr_renderer;
 
 /* Opens GL. */
-sr_renderer *sr_renderer_new(sr_manner manner, sr_pool *pool, sr_error *error);
+sr_renderer *sr_renderer_new(sr_render_settings settings, sr_pool *pool, sr_error *error);
 void sr_renderer_free(sr_renderer **renderer);
 /* Needed before the scene that it last drew is freed. The context and its shaders stay. */
 void sr_renderer_forget(sr_renderer *renderer);

@@ -36,11 +36,6 @@ void sr_render_context_free(sr_render_context **render_context)
     *render_context = NULL;
 }
 
-sr_gl_source sr_render_context_source(const sr_render_context *render_context)
-{
-    return render_context->source;
-}
-
 sr_pool *sr_render_context_pool(sr_render_context *render_context)
 {
     if (!render_context->pool)

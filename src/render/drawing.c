@@ -19,16 +19,14 @@ bool sr_drawing_check(const sr_scene *scene, int supersample, sr_error *error)
     return true;
 }
 
-void sr_drawing_start(sr_drawing *drawing, const sr_scene *scene, sr_manner manner, sr_pool *pool)
+void sr_drawing_start(sr_drawing *drawing, const sr_scene *scene, sr_render_settings settings, sr_pool *pool)
 {
     if (sr_pool_threads(pool) > 1)
         sr_rock_texture_prepare();
-    *drawing = (sr_drawing){scene, pool, scene->draw_scene,
-                            (sr_shoot){&drawing->draw_scene, manner.quality, manner.supersample, manner.premultiplied,
-                                       .on_gpu = manner.gl == SR_GL_GPU}};
+    *drawing = (sr_drawing){scene, pool, scene->draw_scene, settings};
     /* Footage keeps the pixels that no particle touches, so it is never halved. */
     if (!scene->footage)
-        drawing->draw_scene = sr_draft_scene(drawing->shoot);
+        drawing->draw_scene = sr_draft_scene(scene->draw_scene, settings);
     drawing->compositor = sr_compositor_new(&drawing->draw_scene, pool);
 }
 
@@ -48,7 +46,7 @@ bool sr_drawing_plan(const sr_drawing *drawing, const sr_inspector *inspector, s
     sr_plan_frame(plan, slices, count, sr_scene_time(scene, clip_seconds),
                   sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), drawing->pool);
     return sr_models_check_triangles(&plan->models, error) &&
-           sr_background_show(scene, clip_seconds, drawing->shoot.supersample, &plan->backdrop.plate, error);
+           sr_background_show(scene, clip_seconds, drawing->settings.supersample, &plan->backdrop.plate, error);
 }
 
 void sr_drawing_compose(const sr_drawing *drawing, sr_plan *plan, sr_frame_forms frame)

@@ -3,21 +3,14 @@
 #pragma once
 
 #include "draw/composite/compose.h"
-#include "draw/gl/source.h"
+#include "draw/view/settings.h"
 #include "load/scene.h"
-
-typedef struct {
-    sr_quality quality;
-    int supersample;
-    bool premultiplied;
-    sr_gl_source gl;
-} sr_manner;
 
 typedef struct {
     const sr_scene *scene;
     sr_pool *pool;
     sr_draw_scene draw_scene; /* the scene's, but smaller for a draft */
-    sr_shoot shoot;           /* to start its plans with */
+    sr_render_settings settings;
     sr_compositor *compositor;
 } sr_drawing;
 
@@ -25,7 +18,7 @@ typedef struct {
 bool sr_drawing_check(const sr_scene *scene, int supersample, sr_error *error);
 
 /* It borrows the scene and the pool, and must stay where it is. */
-void sr_drawing_start(sr_drawing *drawing, const sr_scene *scene, sr_manner manner, sr_pool *pool);
+void sr_drawing_start(sr_drawing *drawing, const sr_scene *scene, sr_render_settings settings, sr_pool *pool);
 void sr_drawing_release(sr_drawing *drawing);
 
 /* Plans the moment that the inspector is at. */

@@ -143,7 +143,7 @@ static bool encode(void *context, size_t item, sr_error *error)
 
 static bool check_job(const sr_scene *scene, const sr_job *job, const sr_clip *clip, sr_error *error)
 {
-    if (!sr_drawing_check(scene, job->supersample, error))
+    if (!sr_drawing_check(scene, job->settings.supersample, error))
         return false;
     for (size_t i = 0; i < job->output_count; i++)
         if (!sr_sink_check(job->outputs[i], clip, error))
@@ -158,11 +158,9 @@ static void open_drawing(pipeline *self)
     sr_render_context_expect_drawing(self->render_context);
     self->pool = sr_render_context_pool(self->render_context);
     self->inspector = sr_inspector_new(scene, self->pool);
-    const sr_manner manner = {job->quality, job->supersample, job->premultiplied,
-                              sr_render_context_source(self->render_context)};
-    sr_drawing_start(&self->drawing, scene, manner, self->pool);
+    sr_drawing_start(&self->drawing, scene, job->settings, self->pool);
     for (int i = 0; i < PLANS; i++)
-        sr_plan_start(&self->plans[i], self->drawing.shoot);
+        sr_plan_start(&self->plans[i], &self->drawing.draw_scene, job->settings);
 }
 
 /* Frames are made only in the forms that have room here. */
@@ -176,7 +174,7 @@ static void make_room(pipeline *self, const sr_clip *clip, sr_pixels pixels)
 static bool draw_share(sr_worker *worker, const sr_scene *scene, const sr_job *share,
                        double busy_seconds[SR_STAGE_COUNT], sr_error *error)
 {
-    pipeline self = {scene, share, sr_render_context_new(share->gl, share->threads), .worker = worker};
+    pipeline self = {scene, share, sr_render_context_new(share->settings.gl, share->threads), .worker = worker};
     sr_scheduled_stage stages[] = {
         [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise},
@@ -195,7 +193,8 @@ static void open_pipeline(pipeline *self, bool draws)
 {
     const sr_job *job = self->job;
     const sr_clip *clip = self->clip;
-    self->render_context = job->render_context ? job->render_context : sr_render_context_new(job->gl, job->threads);
+    self->render_context =
+        job->render_context ? job->render_context : sr_render_context_new(job->settings.gl, job->threads);
     self->sinks = sr_alloc(job->output_count, sizeof(sr_sink *));
     self->workers = draws ? sr_workers_start(self->scene, job, self->render_context, draw_share) : NULL;
     if (!draws || self->workers)
@@ -277,7 +276,7 @@ static sr_clip clip_of(const sr_scene *scene, const sr_job *job)
                      job->crf,
                      sr_scene_has_sound(scene),
                      .provenance = job->provenance,
-                     .premultiplied = job->premultiplied,
+                     .premultiplied = job->settings.premultiplied,
                      .matte = job->matte,
                      .part = job->part,
                      .depth_16 = job->depth_16};

@@ -1,7 +1,7 @@
 /* From a scene to its outputs: simulating, drawing and encoding run at once. */
 #pragma once
 
-#include "draw/view/quality.h"
+#include "draw/view/settings.h"
 #include "load/scene.h"
 #include "media/parts/part.h"
 #include "media/provenance.h"
@@ -15,9 +15,7 @@ typedef struct {
     const int64_t *frames; /* rising; NULL for one still at `still_seconds` */
     size_t frame_count;
     double still_seconds;
-    sr_quality quality;
-    int supersample;    /* 1 to SR_MAX_SUPERSAMPLE */
-    bool premultiplied; /* --alpha */
+    sr_render_settings settings; /* its `gl` is the render context's, if there is one */
     bool matte;
     bool depth_16;
     const char *codec, *preset;
@@ -25,7 +23,6 @@ typedef struct {
     sr_provenance provenance;
     sr_part_place part; /* if its movies are to be joined to others */
     int threads;
-    sr_gl_source gl;          /* the same as the render context's, if there is one */
     sr_gl_renderer *renderer; /* if not NULL, receives what drew the frames */
     /* Called on the caller's thread with 0 and then after each frame. Returning false abandons the render. */
     bool (*progress)(void *context, size_t frames_done);

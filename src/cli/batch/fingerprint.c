@@ -25,11 +25,11 @@ bool sr_fingerprint_of(sr_arena *arena, const sr_scene_options *options, const s
         options->background,
         job->codec,
         job->preset,
-        job->gl == SR_GL_GPU ? "gpu" : NULL, /* the other sources draw the same pixels */
+        job->settings.gl == SR_GL_GPU ? "gpu" : NULL, /* the other sources draw the same pixels */
         sr_arena_printf(arena, "%d %d %d %d %" PRId64 " %d %d", facts->width, facts->height, facts->fps_numerator,
                         facts->fps_denominator, facts->frames, facts->transparent, facts->loops),
-        sr_arena_printf(arena, "%a %d %d %d %d %d %d", job->still_seconds, (int)job->quality, job->supersample,
-                        job->premultiplied, job->matte, job->depth_16, job->crf),
+        sr_arena_printf(arena, "%a %d %d %d %d %d %d", job->still_seconds, (int)job->settings.quality,
+                        job->settings.supersample, job->settings.premultiplied, job->matte, job->depth_16, job->crf),
     };
     sr_digest digest = {0};
     for (size_t i = 0; i < SR_COUNT(texts); i++)

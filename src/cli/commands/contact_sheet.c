@@ -143,10 +143,7 @@ static bool draw_variant(sheet *self, sr_arena *scratch, const sr_variant *varia
     const sr_scene_facts *facts = sr_scene_describe(scene);
     sr_job job = {.frame_count = 1,
                   .still_seconds = fmax(arguments.at, 0),
-                  .quality = (sr_quality)arguments.quality,
-                  .supersample = arguments.supersample,
-                  .gl = (sr_gl_source)arguments.gl,
-                  .premultiplied = true,
+                  .settings = {(sr_quality)arguments.quality, arguments.supersample, true, (sr_gl_source)arguments.gl},
                   .threads = arguments.threads,
                   .progress = on_progress,
                   .take_frame = take_frame,

@@ -5,7 +5,8 @@ bool sr_glimpse_serves(const sr_plan *plan, size_t tile)
     /* In specks. The last is what it costs to write a tile to memory and read it back. */
     enum { DASH = 8, ROUND_TRIP = 5000 };
     const sr_draw_scene *scene = plan->shot.scene;
-    if (plan->shoot.supersample > 1 || !scene->linear || (scene->world && sr_backdrop_touches(&plan->backdrop, tile)))
+    if (plan->shot.settings.supersample > 1 || !scene->linear ||
+        (scene->world && sr_backdrop_touches(&plan->backdrop, tile)))
         return false;
     size_t cost = 0;
     for (const sr_pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count; pass++) {

@@ -139,7 +139,7 @@ static outcome expose(const composing *work, size_t tile, const sr_layer *onto, 
         return sr_stack_tile(plan, plan->passes.count, tile, onto, NULL, NULL, scratch) ? DULL : PLAIN;
     sr_layer unused;
     glow = glow ? glow : &unused;
-    const bool clamps = plan->shoot.supersample > 1 && !plan->shot.scene->linear;
+    const bool clamps = plan->shot.settings.supersample > 1 && !plan->shot.scene->linear;
     if (!sr_stack_has_particles(plan, plan->passes.count, tile)) {
         if (!sr_stack_tile(plan, 0, tile, onto, glow, light, scratch))
             return PLAIN;
@@ -152,7 +152,7 @@ static outcome expose(const composing *work, size_t tile, const sr_layer *onto, 
         return any ? SEPARATED : DULL;
     }
     sr_stack_tile(plan, plan->passes.count, tile, onto, glow, light, scratch);
-    if (!glow->pixels && (work->gain != 1 || plan->shoot.supersample > 1)) {
+    if (!glow->pixels && (work->gain != 1 || plan->shot.settings.supersample > 1)) {
         *glow = sr_tile_layer(plan->shot.grid, tile, scratch->backdrop);
         sr_layer_fill(glow, plan->background);
     }
@@ -178,7 +178,7 @@ static outcome develop(const composing *work, size_t tile, const sr_layer *onto,
 static sr_layer matter_in(const composing *work, sr_rgba **memory, size_t tile)
 {
     const sr_plan *plan = work->plan;
-    const bool sampled = plan->shoot.supersample > 1;
+    const bool sampled = plan->shot.settings.supersample > 1;
     bool any = plan->shot.scene->world && (sampled || sr_backdrop_touches(&plan->backdrop, tile));
     for (const sr_pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count; pass++)
         any = any || (!pass->is_light && (sampled || sr_pass_touches(plan, pass, tile)));
@@ -196,7 +196,7 @@ static void add_samples(const sr_layer *onto, const sr_layer *fine, int n)
 static void average_samples(const composing *work, const sr_layer *onto, const sr_layer *glow, sr_tile_scratch *scratch)
 {
     const sr_grid grid = work->plan->shot.grid;
-    const int n = work->plan->shoot.supersample;
+    const int n = work->plan->shot.settings.supersample;
     const int first_column = onto->rect.x0 / SR_TILE_WIDTH * n, first_row = onto->rect.y0 / SR_TILE_HEIGHT * n;
     sr_layer_fill(onto, (sr_rgba){0});
     sr_layer_fill(glow, (sr_rgba){0});
@@ -222,8 +222,8 @@ static void average_samples(const composing *work, const sr_layer *onto, const s
 static void encode_part(const void *context, const sr_layer *part)
 {
     const composing *work = context;
-    const sr_draw_scene *scene = work->plan->shoot.scene;
-    const sr_encoding encoding = {scene->linear, scene->transparent, work->plan->shoot.premultiplied,
+    const sr_draw_scene *scene = work->plan->shot.scene;
+    const sr_encoding encoding = {scene->linear, scene->transparent, work->plan->shot.settings.premultiplied,
                                   scene->post.dither};
     sr_post_encode(part, work->matter.pixels ? &work->matter : NULL, encoding, work->frame, scene->width);
 }
@@ -245,7 +245,7 @@ static void finish_tile(const composing *work, const sr_layer *tile, bool touche
     /* The background is a whole number of steps, which dither leaves alone, so one row stands for all. */
     const sr_layer top = plain_row(work, tile);
     encode_part(work, &top);
-    sr_post_repeat_row(tile->rect, work->frame, work->plan->shoot.scene->width);
+    sr_post_repeat_row(tile->rect, work->frame, work->plan->shot.scene->width);
 }
 
 static void compose_tile(void *context, size_t item, int worker)
@@ -263,7 +263,7 @@ static void compose_tile(void *context, size_t item, int worker)
     sr_layer glow = {0};
     work->matter = matter_in(work, self->blooms ? &self->kept_matter[item] : &self->matters[worker], item);
     outcome result = SEPARATED;
-    if (work->plan->shoot.supersample > 1) {
+    if (work->plan->shot.settings.supersample > 1) {
         glow = tile_in(&self->glows[worker], self->grid, item);
         average_samples(work, &tile, &glow, scratch);
     } else {
@@ -310,7 +310,7 @@ static void gather_veil(sr_compositor *self, sr_plan *plan, float gain)
 {
     const int level = self->bloom.first_level;
     size_t first = plan->passes.count;
-    while (plan->shoot.supersample == 1 && first > 0 && !plan->passes.items[first - 1].covers)
+    while (plan->shot.settings.supersample == 1 && first > 0 && !plan->passes.items[first - 1].covers)
         first--;
     sr_pass *const past = plan->passes.items + plan->passes.count;
     sr_rect rect = {0};

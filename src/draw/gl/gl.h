@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "draw/gl/source.h"
+#include "draw/view/settings.h"
 
 #include <GL/glcorearb.h>
 

@@ -3,7 +3,7 @@
 
 #include "draw/figure/look.h"
 #include "draw/project/sprite.h"
-#include "draw/view/quality.h"
+#include "draw/view/settings.h"
 
 enum { SR_STRENGTH_STEPS = 24 };
 

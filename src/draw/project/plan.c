@@ -21,13 +21,10 @@ typedef struct {
     unsorted *loose; /* one for each worker */
 } planning;
 
-void sr_plan_start(sr_plan *plan, sr_shoot shoot)
+void sr_plan_start(sr_plan *plan, const sr_draw_scene *scene, sr_render_settings settings)
 {
-    const sr_draw_scene *scene = shoot.scene;
-    *plan = (sr_plan){shoot,
-                      {scene, shoot.quality,
-                       sr_grid_of(scene->width * shoot.supersample, scene->height * shoot.supersample),
-                       .on_gpu = shoot.on_gpu}};
+    *plan = (sr_plan){
+        {scene, settings, sr_grid_of(scene->width * settings.supersample, scene->height * settings.supersample)}};
     for (int channel = 0; channel < 3 && !scene->transparent; channel++)
         plan->background[channel] =
             scene->linear ? sr_srgb_to_linear(scene->background[channel]) : scene->background[channel];
@@ -64,14 +61,14 @@ void sr_plan_release(sr_plan *plan)
 
 static sr_blend_class class_of(const sr_plan *plan, const sr_look *look)
 {
-    return plan->shoot.quality == SR_REFERENCE ? SR_BLEND_DIRECT : look->blend.class;
+    return plan->shot.settings.quality == SR_REFERENCE ? SR_BLEND_DIRECT : look->blend.class;
 }
 
 static size_t share_out(sr_plan *plan, const sr_slice *slices, size_t slice_count)
 {
     size_t used = 0;
     for (size_t i = 0, load = 0; i < slice_count; i++) {
-        const sr_look *look = plan->shoot.scene->looks[slices[i].source->emitter->rank];
+        const sr_look *look = plan->shot.scene->looks[slices[i].source->emitter->rank];
         if (!sr_figure_shows(look->figure))
             continue;
         if (!used || plan->batches.items[used - 1].look != look || load >= PARTICLES_A_BATCH) {
@@ -122,7 +119,8 @@ static void fill_batch(void *context, size_t item, int worker)
 
     /* A reflection is dimmed and blurred, which hides a coarser layer, unless the image is very small already. */
     const bool hidden = plan->shrink == 2;
-    sr_lod_start(&batch->lod, batch->look, hidden ? SR_DRAFT : plan->shoot.quality, plan->shot.scene->world != NULL);
+    sr_lod_start(&batch->lod, batch->look, hidden ? SR_DRAFT : plan->shot.settings.quality,
+                 plan->shot.scene->world != NULL);
 
     work->loose[worker] = loose;
 }
@@ -298,7 +296,7 @@ static void plan_mirror(sr_plan *plan, float level, float ripple, const sr_slice
 {
     if (!plan->mirror) {
         plan->mirror = sr_alloc(1, sizeof *plan);
-        sr_plan_start(plan->mirror, plan->shoot);
+        sr_plan_start(plan->mirror, plan->shot.scene, plan->shot.settings);
     }
     sr_shot *shot = &plan->mirror->shot;
     *shot = plan->shot;

@@ -45,7 +45,6 @@ typedef struct {
 
 typedef struct sr_plan sr_plan;
 struct sr_plan {
-    sr_shoot shoot;
     sr_shot shot;
     sr_lighting lighting;
     sr_atmosphere air;
@@ -61,7 +60,7 @@ struct sr_plan {
     SR_ARRAY(sr_image_buffer) buffers;
 };
 
-void sr_plan_start(sr_plan *plan, sr_shoot shoot);
+void sr_plan_start(sr_plan *plan, const sr_draw_scene *scene, sr_render_settings settings);
 void sr_plan_release(sr_plan *plan);
 
 /* `frame_seconds` is the scene time that a frame lasts. The plan keeps nothing that belongs to the simulation. */

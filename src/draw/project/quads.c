@@ -35,8 +35,8 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
                             (shot->scene->world != NULL) << SR_DISTANCE |
                             (sr_look_is_oriented(look) ? 1U << SR_SLANT | 1U << SR_FRAME : 0) |
                             own << SR_ATTRIBUTES_OF_FIGURE,
-                        .only_quads = shot->on_gpu,
-                        .shortcuts = shot->quality != SR_REFERENCE && look->blend.class != SR_BLEND_DIRECT,
+                        .only_quads = shot->settings.gl == SR_GL_GPU,
+                        .shortcuts = shot->settings.quality != SR_REFERENCE && look->blend.class != SR_BLEND_DIRECT,
                         .losses = {quads->losses.items, 0, quads->losses.capacity},
                         .farthest = -INFINITY,
                         .perspective = shot->view.perspective,

@@ -4,10 +4,9 @@
 
 enum { LEAST_HALVED_SIDE = 540 };
 
-sr_draw_scene sr_draft_scene(sr_shoot shoot)
+sr_draw_scene sr_draft_scene(sr_draw_scene scene, sr_render_settings settings)
 {
-    sr_draw_scene scene = *shoot.scene;
-    if (shoot.quality == SR_DRAFT && shoot.supersample == 1 && scene.width % 2 == 0 && scene.height % 2 == 0 &&
+    if (settings.quality == SR_DRAFT && settings.supersample == 1 && scene.width % 2 == 0 && scene.height % 2 == 0 &&
         sr_min_int(scene.width, scene.height) >= LEAST_HALVED_SIDE) {
         scene.width /= 2;
         scene.height /= 2;

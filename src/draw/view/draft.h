@@ -3,8 +3,8 @@
 
 #include "draw/view/scene.h"
 
-/* The scenery to draw in place of the shoot's: the same, or half as large. */
-sr_draw_scene sr_draft_scene(sr_shoot shoot);
+/* What to draw in a scene's place: the same, or half as large. */
+sr_draw_scene sr_draft_scene(sr_draw_scene scene, sr_render_settings settings);
 
 /* Makes four pixels of each, in place: the half-size picture lies packed at the start of the frame's memory. */
 void sr_draft_enlarge(uint8_t *frame, int width, int height, size_t pixel_bytes);

@@ -5,7 +5,7 @@
 #include "draw/light/rig.h"
 #include "draw/post/post.h"
 #include "draw/view/camera.h"
-#include "draw/view/quality.h"
+#include "draw/view/settings.h"
 
 typedef struct sr_world sr_world;
 
@@ -21,12 +21,3 @@ typedef struct {
     const sr_look **looks; /* by emitter's rank */
     size_t look_count;
 } sr_draw_scene;
-
-/* One render's way of drawing a scene. */
-typedef struct {
-    const sr_draw_scene *scene;
-    sr_quality quality;
-    int supersample;
-    bool premultiplied;
-    bool on_gpu;
-} sr_shoot;

@@ -9,7 +9,7 @@ typedef struct sr_atmosphere sr_atmosphere;
 
 typedef struct sr_shot {
     const sr_draw_scene *scene;
-    sr_quality quality;
+    sr_render_settings settings;
     sr_grid grid; /* supersampled */
     double seconds;
     float shutter;       /* how long it is open, in the scene's seconds */
@@ -19,7 +19,7 @@ typedef struct sr_shot {
     const sr_lighting *lighting;
     const sr_atmosphere *air; /* NULL if the scene has no world */
     sr_rect needed;           /* all of it, or the part of a mirror image that water shows; set by the rasteriser */
-    bool on_gpu;
+
 } sr_shot;
 
 /* For a value that may change over time. */

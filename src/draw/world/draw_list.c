@@ -120,7 +120,7 @@ static void add_materials(sr_draw_list *draw_list, const sr_shot *shot, const sr
 
 static const sr_draw_mesh *draw_mesh_for(const sr_prop *prop, const sr_shot *shot)
 {
-    const bool rough = shot->quality == SR_DRAFT || (shot->mirrored && shot->quality != SR_REFERENCE);
+    const bool rough = shot->settings.quality == SR_DRAFT || (shot->mirrored && shot->settings.quality != SR_REFERENCE);
     return rough && prop->draw_mesh->rough ? prop->draw_mesh->rough : prop->draw_mesh;
 }
 

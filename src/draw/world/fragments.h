@@ -13,7 +13,7 @@ typedef struct {
     float gain;
 } sr_shading;
 
-/* A run is written a whole vector at a time, so there is room to overshoot. */
+/* A run is written a whole vector at a time, so there is room to oversettings. */
 typedef float sr_padded_lanes[SR_BLOCK + SR_LANE_STEP];
 
 typedef struct sr_fragments {

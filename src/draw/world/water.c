@@ -44,7 +44,7 @@ int sr_water_shrink(const sr_shot *shot, float ripple)
 {
     /* In pixels, through a usual lens. */
     const float blur = ripple * UNSEEN_SLOPE * 1.4f * (float)shot->grid.height;
-    return shot->quality == SR_REFERENCE ? 1 : blur < 12 ? 2 : 4;
+    return shot->settings.quality == SR_REFERENCE ? 1 : blur < 12 ? 2 : 4;
 }
 
 void sr_water_reflect(sr_water *water, const sr_shot *shot, const sr_layer *reflection, float ripple)

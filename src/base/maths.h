@@ -64,7 +64,7 @@ SR_INLINE float sr_lerp(float a, float b, float share)
 }
 
 /* Rises from 0 at 0 to 1 at 1, level at both ends. */
-SR_INLINE float sr_smooth(float x)
+SR_INLINE float sr_smoothstep(float x)
 {
     x = sr_clamp(x, 0, 1);
     return x * x * (3 - 2 * x);

@@ -39,7 +39,7 @@ SR_INLINE sr_vec sr_sub(sr_vec a, sr_vec b)
     return (sr_vec){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-SR_INLINE sr_vec sr_times(sr_vec a, sr_vec b)
+SR_INLINE sr_vec sr_mul(sr_vec a, sr_vec b)
 {
     return (sr_vec){a.x * b.x, a.y * b.y, a.z * b.z};
 }
@@ -50,12 +50,12 @@ SR_INLINE sr_vec sr_scale(sr_vec a, float factor)
 }
 
 /* a + b * factor */
-SR_INLINE sr_vec sr_along(sr_vec a, sr_vec b, float factor)
+SR_INLINE sr_vec sr_madd(sr_vec a, sr_vec b, float factor)
 {
     return sr_add(a, sr_scale(b, factor));
 }
 
-SR_INLINE sr_vec sr_choose(int first, sr_vec a, sr_vec b)
+SR_INLINE sr_vec sr_select_vec(int first, sr_vec a, sr_vec b)
 {
     return (sr_vec){first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z};
 }
@@ -76,24 +76,24 @@ SR_INLINE float sr_length(sr_vec a)
 }
 
 /* The zero vector stays zero. */
-SR_INLINE sr_vec sr_unit(sr_vec a)
+SR_INLINE sr_vec sr_normalize(sr_vec a)
 {
     return sr_scale(a, 1 / sr_max(sr_length(a), 1e-18f));
 }
 
-SR_INLINE sr_vec sr_turn(sr_basis basis, sr_vec a)
+SR_INLINE sr_vec sr_rotate(sr_basis basis, sr_vec a)
 {
-    return sr_along(sr_along(sr_scale(basis.x, a.x), basis.y, a.y), basis.z, a.z);
+    return sr_madd(sr_madd(sr_scale(basis.x, a.x), basis.y, a.y), basis.z, a.z);
 }
 
-SR_INLINE sr_vec sr_turn_back(sr_basis basis, sr_vec a)
+SR_INLINE sr_vec sr_unrotate(sr_basis basis, sr_vec a)
 {
     return (sr_vec){sr_dot(basis.x, a), sr_dot(basis.y, a), sr_dot(basis.z, a)};
 }
 
-SR_INLINE sr_basis sr_basis_within(sr_basis outer, sr_basis inner)
+SR_INLINE sr_basis sr_basis_mul(sr_basis outer, sr_basis inner)
 {
-    return (sr_basis){sr_turn(outer, inner.x), sr_turn(outer, inner.y), sr_turn(outer, inner.z)};
+    return (sr_basis){sr_rotate(outer, inner.x), sr_rotate(outer, inner.y), sr_rotate(outer, inner.z)};
 }
 
 /* Turns about x, then y, then z; anticlockwise when the axis points at the viewer. */

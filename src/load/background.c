@@ -33,9 +33,9 @@ static bool footage_decides(const sr_node *root, const char *key, const sr_node 
     return !written || (is_from_option(background) && !is_from_option(written));
 }
 
-static sr_bound as_if_written(sr_document *document, const char *text)
+static sr_scoped as_if_written(sr_document *document, const char *text)
 {
-    return (sr_bound){sr_node_scalar(document->scope.arena, text, document->background.node->where), &document->scope};
+    return (sr_scoped){sr_node_scalar(document->scope.arena, text, document->background.node->where), &document->scope};
 }
 
 /* An overlay for a shot is rendered with a colour in the shot's place, and must still fit it. A scene that states all
@@ -45,7 +45,7 @@ static const sr_node *find_footage(const sr_scene *scene, const sr_document *doc
     sr_arena *arena = scene->arena;
     if (names_file(arena, document->background.node))
         return document->background.node;
-    sr_bound own = {scene->overruled_background, &document->scope};
+    sr_scoped own = {scene->overruled_background, &document->scope};
     if (!own.node || !sr_resolve(&own, &(sr_error){0}) || !own.node || !names_file(arena, own.node))
         return NULL;
     const bool needed = footage_decides(root, "size", own.node) || footage_decides(root, "fps", own.node) ||

@@ -36,7 +36,7 @@ static bool parse_size(const char *text, double *width, double *height)
     return !*rest;
 }
 
-static bool read_size(sr_bound from, int *width, int *height, sr_error *error)
+static bool read_size(sr_scoped from, int *width, int *height, sr_error *error)
 {
     const sr_node *node = from.node;
     const sr_key side = {"size", SR_INTEGER};
@@ -44,7 +44,7 @@ static bool read_size(sr_bound from, int *width, int *height, sr_error *error)
     if (node->kind == SR_LIST && node->count == 2) {
         for (int i = 0; i < 2; i++) {
             int64_t pixels = 0;
-            if (!sr_bind_key(&side, &pixels, (sr_bound){node->items[i], from.scope}, NULL, "", error))
+            if (!sr_bind_key(&side, &pixels, (sr_scoped){node->items[i], from.scope}, NULL, "", error))
                 return false;
             size[i] = (double)pixels;
         }
@@ -61,7 +61,7 @@ static bool read_size(sr_bound from, int *width, int *height, sr_error *error)
     return true;
 }
 
-static bool read_fps(sr_bound from, sr_scene_facts *facts, sr_error *error)
+static bool read_fps(sr_scoped from, sr_scene_facts *facts, sr_error *error)
 {
     char *rest = NULL;
     double numerator = strtod(from.node->text, &rest), denominator = 1;
@@ -133,7 +133,7 @@ static int64_t count_frames(const sr_scene *scene, double seconds, bool automati
     return (int64_t)fmax(round(seconds / frame), 1);
 }
 
-static bool read_duration(sr_scene *scene, sr_bound from, sr_error *error)
+static bool read_duration(sr_scene *scene, sr_scoped from, sr_error *error)
 {
     const sr_key key = {"duration", SR_REAL, .min = 1e-6, .max = SR_MAX_SECONDS};
     const bool automatic = strcasecmp(from.node->text, "auto") == 0;
@@ -146,7 +146,7 @@ static bool read_duration(sr_scene *scene, sr_bound from, sr_error *error)
     return true;
 }
 
-static bool read_background(sr_draw_scene *draw_scene, sr_bound from, sr_error *error)
+static bool read_background(sr_draw_scene *draw_scene, sr_scoped from, sr_error *error)
 {
     const sr_key key = {"background", SR_COLOR, .max = 1};
     sr_value color = {0};
@@ -210,7 +210,7 @@ bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *
         draw_scene->height = scene->shot->height;
     }
     if (options->size) {
-        const sr_bound option = {sr_node_scalar(scene->arena, options->size, (sr_where){"--size"}), &document->scope};
+        const sr_scoped option = {sr_node_scalar(scene->arena, options->size, (sr_where){"--size"}), &document->scope};
         if (!read_size(option, &draw_scene->width, &draw_scene->height, error))
             return false;
     }

@@ -78,7 +78,7 @@ const sr_key sr_scene_keys[] = {
 /* Before anything else, since a later format may hold keys that this one would call mistakes. */
 static bool check_version(const sr_node *root, const sr_scope *scope, sr_error *error)
 {
-    const sr_bound from = {sr_node_get(root, "sparkreel"), scope};
+    const sr_scoped from = {sr_node_get(root, "sparkreel"), scope};
     int64_t version = 0;
     return sr_bind_key(&sr_scene_keys[0], &version, from, NULL, "", error) &&
            (version <= FORMAT_VERSION ||
@@ -90,7 +90,7 @@ static bool check_version(const sr_node *root, const sr_scope *scope, sr_error *
 /* The camera decides the defaults of other keys, so it is looked at ahead of them. */
 static bool notice_pixel_camera(const sr_node *root, sr_scope *scope, sr_error *error)
 {
-    sr_bound view = {sr_node_get(root, "camera"), scope};
+    sr_scoped view = {sr_node_get(root, "camera"), scope};
     if (!sr_resolve(&view, error))
         return false;
     if (sr_node_get(view.node, "view"))
@@ -106,7 +106,7 @@ static bool notice_loop(const sr_node *root, sr_scope *scope, const sr_document 
 {
     const sr_key key = {"loop", SR_FLAG};
     scope->loops = holder && holder->scope.loops;
-    return holder || sr_bind_key(&key, &scope->loops, (sr_bound){sr_node_get(root, "loop"), scope}, NULL, "", error);
+    return holder || sr_bind_key(&key, &scope->loops, (sr_scoped){sr_node_get(root, "loop"), scope}, NULL, "", error);
 }
 
 /* Whatever uses one file shares its warning, which may be NULL. */
@@ -125,7 +125,7 @@ static void warn_of_sounds(sr_scene *scene, const sr_emitter *emitter)
         sr_scene_warn(scene, events[i].sound.recording ? events[i].sound.recording->warning : NULL);
 }
 
-static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_error *error)
+static bool load_object(sr_scene *scene, sr_effect *effect, sr_scoped from, sr_error *error)
 {
     if (effect->object_count >= SR_MAX_OBJECTS)
         return sr_fail(error, SR_BAD_INPUT, from.node->key_where, "the scene has more than the limit of %d objects",
@@ -135,7 +135,7 @@ static bool load_object(sr_scene *scene, sr_effect *effect, sr_bound from, sr_er
     return sr_prop_load(prop, from, scene->draw_scene.linear, &scene->props, error);
 }
 
-static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr_error *error)
+static bool load_actor(sr_scene *scene, sr_document *document, sr_scoped from, sr_error *error)
 {
     if (scene->actors.count >= MOST_EMITTERS)
         return sr_fail(error, SR_BAD_INPUT, from.node->key_where, "the scene has more than the limit of %d emitters",
@@ -150,7 +150,7 @@ static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr
     const char *what = sr_arena_printf(scene->arena, "emitter \"%s\"", emitter->name);
     if (!sr_emitter_declare(emitter, &from, error))
         return false;
-    sr_bound draw = {sr_node_get(from.node, "draw"), from.scope};
+    sr_scoped draw = {sr_node_get(from.node, "draw"), from.scope};
     if (!sr_bind_joined(sr_emitter_keys, drawn_keys, actor, from, what, "", error))
         return false;
     actor->look.layer += document->origin.layer;
@@ -166,7 +166,7 @@ static bool load_actor(sr_scene *scene, sr_document *document, sr_bound from, sr
 static void set_clock(sr_document *document, const sr_node *root)
 {
     sr_exact *pace = &document->time_scale;
-    sr_exact_settle(pace, (sr_bound){root, &document->scope}, "time_scale");
+    sr_exact_settle(pace, (sr_scoped){root, &document->scope}, "time_scale");
     document->clock = (sr_clock){.pace = 1, .start = document->prewarm};
     if (pace->value.program || pace->constant == 0)
         document->clock.ramp = sr_ramp_new(document->scope.arena, &pace->value, sr_seed_hash(document->seed));
@@ -206,11 +206,11 @@ sr_document *sr_document_load(sr_scene *scene, const sr_node *root, sr_origin or
     document->breaks_at = -1;
     sr_scope *scope = &document->scope;
     *scope = (sr_scope){scene->arena, scene->store};
-    sr_bound camera = {sr_node_get(root, "camera"), scope};
+    sr_scoped camera = {sr_node_get(root, "camera"), scope};
     if (!check_version(root, scope, error) ||
         !sr_scope_params(scope, sr_node_get(root, "params"), sr_node_get(root, "locals"), origin.set, error) ||
         !notice_pixel_camera(root, scope, error) || !notice_loop(root, scope, origin.holder, error) ||
-        !sr_bind(sr_scene_keys, document, (sr_bound){root, scope}, NULL, "", error) || !sr_resolve(&camera, error))
+        !sr_bind(sr_scene_keys, document, (sr_scoped){root, scope}, NULL, "", error) || !sr_resolve(&camera, error))
         return NULL;
     sr_camera_prepare(&document->camera, camera.node);
     scope->ignores_profiles = document->color_space != 0;

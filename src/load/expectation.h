@@ -9,7 +9,7 @@ typedef struct {
     sr_claim claim;
     sr_where where;
     const char *emitter;   /* NULL for all of them */
-    sr_bound moment;       /* `at`, as written */
+    sr_scoped moment;      /* `at`, as written */
     double at;             /* seconds of the clip, or negative if the scene names no moment */
     float low[3], high[3]; /* a count's range, in the first of each; or a box's corners */
 } sr_expectation;

@@ -139,7 +139,7 @@ static void measure_object(const sr_scene *scene, const sr_effect_instance *show
     for (int i = 0; i < 8; i++) {
         const sr_vec corner = {(i & 1 ? object->high : object->low).x, (i & 2 ? object->high : object->low).y,
                                (i & 4 ? object->high : object->low).z};
-        add_ball(&scene->draw_scene.camera, sides, sr_instance_place(showing, sr_pose_apply(&pose, corner)), 0, 1);
+        add_ball(&scene->draw_scene.camera, sides, sr_instance_point(showing, sr_pose_apply(&pose, corner)), 0, 1);
     }
     for (int side = 0; side < SIDES; side++) {
         reach[side] = reach_of_most(&sides[side], scene->draw_scene.camera.strays);

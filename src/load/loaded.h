@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     sr_source_file file;
     const sr_document *holder; /* the first to cue it */
-    sr_bound set;
+    sr_scoped set;
     int64_t layer;
 } sr_origin;
 
@@ -42,7 +42,7 @@ enum { SR_PIXELS_A_METRE = 100 };
 struct sr_document {
     int64_t version, seed, tick_rate;
     const char *description, *extends, *schema;
-    sr_bound size, fps, duration, background, params, locals;
+    sr_scoped size, fps, duration, background, params, locals;
     int color_space, units;
     double prewarm;
     double breaks_at; /* negative unless it is a shell */

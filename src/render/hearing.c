@@ -70,7 +70,7 @@ static double locate(const sr_scene *scene, sr_vec place, double seconds, sr_voi
 {
     const sr_camera *camera = &scene->draw_scene.camera;
     const sr_view view = sr_camera_view(camera, seconds, scene->draw_scene.width, scene->draw_scene.height);
-    const sr_vec seen = sr_turn_back(view.axes, sr_sub(place, view.eye));
+    const sr_vec seen = sr_unrotate(view.axes, sr_sub(place, view.eye));
     const float magnify = view.focal / (view.perspective ? sr_max(fabsf(seen.z), SR_NEAREST) : 1);
     const float across = sr_clamp(1.2f * seen.x * magnify / view.centre_x, -1e3f, 1e3f);
     voice->pan = across / sqrtf(1 + across * across);
@@ -118,7 +118,7 @@ static void hear(sr_hearing *self, const sr_sounding *sounding, window span, int
     const double seconds = sr_instance_when(instance, sounding->seconds);
     const double clip_seconds = fmin(fmax(sr_clock_when(&scene->top->clock, seconds), span.from), span.to);
     sr_voice voice = {.sound = &sounding->event->sound, .playing = sounding->playing, .key = sounding->key};
-    const double delay = locate(scene, sr_instance_place(instance, sounding->position), seconds, &voice);
+    const double delay = locate(scene, sr_instance_point(instance, sounding->position), seconds, &voice);
     if (voice.playing.duration > 0) {
         const double pace = sr_clock_pace(&scene->top->clock, clip_seconds) * instance->pace *
                             sr_clock_pace(instance->clock, seconds + instance->ahead);

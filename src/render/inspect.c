@@ -23,7 +23,7 @@ static void visit_slice(const sr_slice *slice, const visitor *self)
         return;
     if (self->samples.visit)
         self->samples.visit(self->samples.context, slice, &sample);
-    const sr_word *ids = (const sr_word *)sr_batch_read(slice->batch, SR_SERIAL);
+    const sr_lane_uint *ids = (const sr_lane_uint *)sr_batch_read(slice->batch, SR_SERIAL);
     for (int i = 0; i < slice->batch->count; i++) {
         if (sample.shown[i] == 0)
             continue;

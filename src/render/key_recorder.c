@@ -166,7 +166,7 @@ static const owner *add_top(sr_key_recorder *self)
             SR_PUSH(keys, *key);
     SR_PUSH(keys, (sr_key){0});
     sr_key_values values = {self->arena, self->assets};
-    sr_key_values_add_keys(&values, "", keys.items, scene->top, (sr_bound){scene->facts.tree, &scene->top->scope});
+    sr_key_values_add_keys(&values, "", keys.items, scene->top, (sr_scoped){scene->facts.tree, &scene->top->scope});
     free(keys.items);
     /* Any light, even one that is off, takes the place of the headlight. */
     accumulator *lights = add_summary(self, "lights");
@@ -183,7 +183,7 @@ static const owner *emitter_keys(sr_key_recorder *self, const sr_source *source)
     if (known)
         return known;
     const sr_document *document = sr_document_of(source->instance);
-    const sr_bound from = document->emitters.sources[emitter->index];
+    const sr_scoped from = document->emitters.sources[emitter->index];
     sr_key_values values = {self->arena, self->assets};
     sr_key_values_add_keys(&values, "", sr_find_key(sr_scene_keys, "emitters")->more, emitter, from);
     if (emitter->size.width > 1)
@@ -192,7 +192,7 @@ static const owner *emitter_keys(sr_key_recorder *self, const sr_source *source)
 }
 
 static const owner *member_keys(sr_key_recorder *self, const sr_document *document, const char *list,
-                                const void *member, sr_bound from)
+                                const void *member, sr_scoped from)
 {
     const owner *known = find_owner(self, member);
     if (known)
@@ -213,14 +213,14 @@ static bool add_appearances(void *context, const sr_effect_instance *instance, d
     const sr_document *document = sr_document_of(instance);
     for (size_t i = 0; i < document->lights.count; i++) {
         const sr_light *light = (const sr_light *)document->lights.items + i;
-        const sr_bound from = document->lights.sources[i];
+        const sr_scoped from = document->lights.sources[i];
         if (light->on)
             SR_PUSH(self->appearances, (appearance){member_keys(self, document, "lights", light, from), from.node->key,
                                                     instance, begin, end});
     }
     for (size_t i = 0; i < document->objects.count; i++) {
         const sr_prop *prop = (const sr_prop *)document->effect.objects[i];
-        const sr_bound from = document->objects.sources[i];
+        const sr_scoped from = document->objects.sources[i];
         if (prop->visible)
             SR_PUSH(self->appearances, (appearance){member_keys(self, document, "objects", prop, from), from.node->key,
                                                     instance, begin, end});
@@ -263,8 +263,8 @@ static void take_placing(const sr_key_recorder *self, const sr_effect_instance *
 {
     if (!instance->cue)
         return;
-    const sr_vec at = instance->position, x = sr_instance_turn(instance, (sr_vec){1, 0, 0}),
-                 y = sr_instance_turn(instance, (sr_vec){0, 1, 0});
+    const sr_vec at = instance->position, x = sr_instance_vector(instance, (sr_vec){1, 0, 0}),
+                 y = sr_instance_vector(instance, (sr_vec){0, 1, 0});
     const float numbers[] = {
         at.x, at.y, at.z, x.x, x.y, x.z, y.x, y.y, y.z, instance->scale, (float)instance->at, (float)instance->pace};
     accumulate_showing(self->cues, self->frame, sr_fold_floats(instance->seed, numbers, SR_COUNT(numbers)));

@@ -33,7 +33,7 @@ static bool count_frames(const sr_scene *scene, sr_sim *sim, int64_t first, int6
         int64_t alive = 0;
         sr_sample sample;
         for (size_t i = 0; i < count; i++)
-            alive += sr_slice_census(&slices[i], &sample);
+            alive += sr_slice_count_alive(&slices[i], &sample);
         *peak = alive > *peak ? alive : *peak;
     }
     return true;

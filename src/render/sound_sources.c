@@ -19,7 +19,7 @@ static bool plays_files(const sr_scene *scene)
 static uint64_t hash_music(const sr_scene *scene, sr_key_values *values)
 {
     const sr_document *top = scene->top;
-    sr_key_values_add_keys(values, "", sr_music_keys, &top->music, (sr_bound){NULL, &top->scope});
+    sr_key_values_add_keys(values, "", sr_music_keys, &top->music, (sr_scoped){NULL, &top->scope});
     uint64_t hash = scene->footage ? values->assets.hash(values->assets.context,
                                                          (sr_asset){sr_footage_describe(scene->footage)->path})
                                    : 1;

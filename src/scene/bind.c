@@ -67,7 +67,7 @@ static bool refuse_repeat(const sr_node *entry, sr_place place)
     return SR_REFUSE(place, entry->key_where, "%s is given twice; keep one", sr_place_name(place, entry->key));
 }
 
-static bool check_entries(sr_table own, sr_table common, sr_bound from, sr_place place)
+static bool check_entries(sr_table own, sr_table common, sr_scoped from, sr_place place)
 {
     const sr_node *map = from.node;
     for (size_t i = 0; i < map->count; i++) {
@@ -106,7 +106,7 @@ static const char *preset_of(const sr_key *key, const sr_scope *scope)
     return scope->pixels && key->pixel_preset ? key->pixel_preset : key->preset;
 }
 
-static bool read_preset(const sr_key *key, sr_bound *from, sr_place place)
+static bool read_preset(const sr_key *key, sr_scoped *from, sr_place place)
 {
     const char *preset = preset_of(key, from->scope);
     if (!preset)
@@ -117,7 +117,7 @@ static bool read_preset(const sr_key *key, sr_bound *from, sr_place place)
 }
 
 /* `place` is the owning struct's, with this key's path. */
-static bool bind_key(const sr_key *key, void *field, sr_bound from, sr_place place)
+static bool bind_key(const sr_key *key, void *field, sr_scoped from, sr_place place)
 {
     if (!(key->type == SR_TEXT ? sr_resolve_text(&from, NULL, place.error) : sr_resolve(&from, place.error)))
         return false;
@@ -128,7 +128,7 @@ static bool bind_key(const sr_key *key, void *field, sr_bound from, sr_place pla
     if (means_default && !read_preset(key, &from, place))
         return false;
     if (key->type == SR_GROUP)
-        return sr_bind_struct((sr_table){key->keys, field}, (sr_table){0}, from, (sr_bound){0},
+        return sr_bind_struct((sr_table){key->keys, field}, (sr_table){0}, from, (sr_scoped){0},
                               sr_place_inside(place, key->name, from.node));
     if (key->type == SR_RAW) {
         if (from.node && from.node->verbatim) { /* it is YAML from here on, even if its module binds it as text */
@@ -136,7 +136,7 @@ static bool bind_key(const sr_key *key, void *field, sr_bound from, sr_place pla
             plain->verbatim = NULL;
             from.node = plain;
         }
-        *(sr_bound *)field = from;
+        *(sr_scoped *)field = from;
         return true;
     }
     if (!from.node)
@@ -180,7 +180,7 @@ static bool bind_absent(const sr_key *key, void *field, const sr_scope *scope, s
         *(sr_value *)field = entry->value;
         return true;
     }
-    if (!bind_key(key, field, (sr_bound){NULL, scope}, sr_place_below(place, key->name)))
+    if (!bind_key(key, field, (sr_scoped){NULL, scope}, sr_place_below(place, key->name)))
         return false;
     if (is_value && is_numbers(preset))
         *entry = (compiled){preset, key->type, *(const sr_value *)field};
@@ -188,15 +188,15 @@ static bool bind_absent(const sr_key *key, void *field, const sr_scope *scope, s
 }
 
 /* `first` is the value of the first key, where the scene gave that in place of a map. */
-static bool bind_table(sr_table table, sr_bound from, const sr_node *first, sr_bound beside, sr_place place)
+static bool bind_table(sr_table table, sr_scoped from, const sr_node *first, sr_scoped beside, sr_place place)
 {
     for (const sr_key *key = table.keys; key && key->name; key++) {
-        sr_bound value = {key == table.keys && first ? first : sr_node_get(from.node, key->name), from.scope};
+        sr_scoped value = {key == table.keys && first ? first : sr_node_get(from.node, key->name), from.scope};
         const sr_node *outer = sr_node_get(beside.node, key->name);
         if (outer && value.node)
             return refuse_repeat(outer, place);
         if (outer)
-            value = (sr_bound){outer, beside.scope};
+            value = (sr_scoped){outer, beside.scope};
         if (!from.node && key->required) /* a group that is left out asks for nothing */
             continue;
         void *field = (char *)table.target + key->offset;
@@ -215,38 +215,38 @@ bool sr_is_first_value(sr_table own, sr_table common, const sr_node *node)
            (node->count > 0 && !uses_any(own.keys, node) && !uses_any(common.keys, node) && takes_map(own.keys, node));
 }
 
-bool sr_bind_struct(sr_table own, sr_table common, sr_bound from, sr_bound beside, sr_place place)
+bool sr_bind_struct(sr_table own, sr_table common, sr_scoped from, sr_scoped beside, sr_place place)
 {
     const sr_node *first = sr_is_first_value(own, common, from.node) ? from.node : NULL;
     if (first && (!own.keys || !own.keys->name))
         return SR_REFUSE(place, first->where, "%s takes no value; remove it", place.what ? place.what : "this");
     if (!first && from.node && !check_entries(own, common, from, place))
         return false;
-    return bind_table(own, from, first, (sr_bound){0}, place) && bind_table(common, from, NULL, beside, place);
+    return bind_table(own, from, first, (sr_scoped){0}, place) && bind_table(common, from, NULL, beside, place);
 }
 
-static sr_place first_place(sr_bound from, const char *what, const char *path, sr_error *error)
+static sr_place first_place(sr_scoped from, const char *what, const char *path, sr_error *error)
 {
     const sr_where where = !from.node ? SR_NOWHERE : from.node->key ? from.node->key_where : from.node->where;
     return (sr_place){what, path ? path : "", where, sr_arena_new(), error};
 }
 
-bool sr_bind(const sr_key *keys, void *target, sr_bound from, const char *what, const char *path, sr_error *error)
+bool sr_bind(const sr_key *keys, void *target, sr_scoped from, const char *what, const char *path, sr_error *error)
 {
     return sr_bind_joined(keys, NULL, target, from, what, path, error);
 }
 
-bool sr_bind_joined(const sr_key *keys, const sr_key *more, void *target, sr_bound from, const char *what,
+bool sr_bind_joined(const sr_key *keys, const sr_key *more, void *target, sr_scoped from, const char *what,
                     const char *path, sr_error *error)
 {
     sr_place place = first_place(from, what, path, error);
     const bool ok = sr_resolve(&from, error) &&
-                    sr_bind_struct((sr_table){keys, target}, (sr_table){more, target}, from, (sr_bound){0}, place);
+                    sr_bind_struct((sr_table){keys, target}, (sr_table){more, target}, from, (sr_scoped){0}, place);
     sr_arena_free(&place.scratch);
     return ok;
 }
 
-bool sr_bind_key(const sr_key *key, void *field, sr_bound from, const char *what, const char *path, sr_error *error)
+bool sr_bind_key(const sr_key *key, void *field, sr_scoped from, const char *what, const char *path, sr_error *error)
 {
     sr_place place = first_place(from, what, path, error);
     const bool ok = bind_key(key, field, from, place);

@@ -45,14 +45,14 @@ const char *sr_offer(sr_place place, sr_suggestion *suggestion, const char *opti
 bool sr_is_first_value(sr_table own, sr_table common, const sr_node *node);
 
 /* `beside` is a map in which keys of `common` may stand too, or is empty. `from` must be resolved. */
-bool sr_bind_struct(sr_table own, sr_table common, sr_bound from, sr_bound beside, sr_place place);
+bool sr_bind_struct(sr_table own, sr_table common, sr_scoped from, sr_scoped beside, sr_place place);
 
 /* For these `from` is resolved and has a node, and `place` is the owning struct's, with the key's path. */
-bool sr_bind_items(const sr_key *key, sr_items *items, sr_bound from, sr_place place);
-bool sr_bind_named(const sr_key *key, sr_items *items, sr_bound from, sr_place place);
-bool sr_bind_kind(const sr_key *key, sr_chosen *chosen, sr_bound from, sr_place place);
-bool sr_bind_kinds(const sr_key *key, sr_items *items, sr_bound from, sr_place place);
-bool sr_bind_leaf(const sr_key *key, void *field, sr_bound from, sr_place place);
+bool sr_bind_items(const sr_key *key, sr_items *items, sr_scoped from, sr_place place);
+bool sr_bind_named(const sr_key *key, sr_items *items, sr_scoped from, sr_place place);
+bool sr_bind_kind(const sr_key *key, sr_chosen *chosen, sr_scoped from, sr_place place);
+bool sr_bind_kinds(const sr_key *key, sr_items *items, sr_scoped from, sr_place place);
+bool sr_bind_leaf(const sr_key *key, void *field, sr_scoped from, sr_place place);
 
 /* `"size" of emitter "fire"`. */
 const char *sr_place_name(sr_place place, const char *name);

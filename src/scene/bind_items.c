@@ -15,25 +15,25 @@ static size_t count_items(const sr_node *node)
 }
 
 /* One item may stand for a list of one. */
-static bool get_item(sr_bound list, size_t index, sr_bound *item, sr_error *error)
+static bool get_item(sr_scoped list, size_t index, sr_scoped *item, sr_error *error)
 {
-    *item = (sr_bound){list.node->kind == SR_LIST ? list.node->items[index] : list.node, list.scope};
+    *item = (sr_scoped){list.node->kind == SR_LIST ? list.node->items[index] : list.node, list.scope};
     return sr_resolve(item, error);
 }
 
 static sr_items new_items(sr_arena *arena, size_t count, size_t item_size)
 {
-    return (sr_items){sr_arena_alloc(arena, count, item_size), count, sr_arena_alloc(arena, count, sizeof(sr_bound))};
+    return (sr_items){sr_arena_alloc(arena, count, item_size), count, sr_arena_alloc(arena, count, sizeof(sr_scoped))};
 }
 
 /* With no size, the key's module binds each source itself. */
 static bool bind_item(const sr_key *key, const sr_items *items, size_t index, sr_place place)
 {
     const sr_table table = {key->keys, (char *)items->items + index * key->item_size};
-    return !key->item_size || sr_bind_struct(table, (sr_table){0}, items->sources[index], (sr_bound){0}, place);
+    return !key->item_size || sr_bind_struct(table, (sr_table){0}, items->sources[index], (sr_scoped){0}, place);
 }
 
-bool sr_bind_items(const sr_key *key, sr_items *items, sr_bound from, sr_place place)
+bool sr_bind_items(const sr_key *key, sr_items *items, sr_scoped from, sr_place place)
 {
     *items = new_items(from.scope->arena, count_items(from.node), key->item_size);
     sr_place inner = sr_place_inside(place, key->name, from.node);
@@ -47,7 +47,7 @@ bool sr_bind_items(const sr_key *key, sr_items *items, sr_bound from, sr_place p
     return true;
 }
 
-bool sr_bind_named(const sr_key *key, sr_items *items, sr_bound from, sr_place place)
+bool sr_bind_named(const sr_key *key, sr_items *items, sr_scoped from, sr_place place)
 {
     if (from.node->kind != SR_MAP && !sr_node_is_empty(from.node))
         return SR_REFUSE(place, from.node->where, "%s is a map that gives each one a name, as in {first: {...}}",
@@ -58,8 +58,8 @@ bool sr_bind_named(const sr_key *key, sr_items *items, sr_bound from, sr_place p
     const int singular = (int)length - (key->name[length - 1] == 's');
     for (size_t i = 0; i < items->count; i++) {
         const sr_node *entry = from.node->items[i];
-        sr_bound *source = &items->sources[i];
-        *source = (sr_bound){entry, from.scope};
+        sr_scoped *source = &items->sources[i];
+        *source = (sr_scoped){entry, from.scope};
         if (!sr_resolve(source, place.error))
             return false;
         if (source->node != entry) { /* a param's node bears the param's name */
@@ -82,8 +82,8 @@ bool sr_bind_named(const sr_key *key, sr_items *items, sr_bound from, sr_place p
 /* A kind as the scene wrote it. */
 typedef struct {
     const sr_kind *kind;
-    sr_bound settings;
-    sr_bound beside; /* the map that names it, where common keys may stand too */
+    sr_scoped settings;
+    sr_scoped beside; /* the map that names it, where common keys may stand too */
     sr_where where;
     size_t rank; /* how many of the same kind come before it */
 } mention;
@@ -113,13 +113,13 @@ static bool refuse_kind(const sr_key *key, const char *name, sr_where where, sr_
 }
 
 /* Adds the kind that a word names, or each one that a map names. */
-static bool find_mentions(const sr_key *key, sr_bound from, mentions *found, sr_place place)
+static bool find_mentions(const sr_key *key, sr_scoped from, mentions *found, sr_place place)
 {
     const sr_node *node = from.node;
     const size_t before = found->count;
     const sr_kind *word = sr_find_kind(key, node->text);
     if (word) {
-        const sr_bound no_settings = {sr_node_new(from.scope->arena, SR_SCALAR, node->where), from.scope};
+        const sr_scoped no_settings = {sr_node_new(from.scope->arena, SR_SCALAR, node->where), from.scope};
         SR_PUSH(*found, (mention){word, no_settings, {0}, node->where});
     }
     for (size_t i = 0; node->kind == SR_MAP && i < node->count; i++) {
@@ -154,7 +154,7 @@ static bool bind_mention(const sr_key *key, sr_chosen *chosen, mention *named, s
                           named->settings, named->beside, place);
 }
 
-bool sr_bind_kind(const sr_key *key, sr_chosen *chosen, sr_bound from, sr_place place)
+bool sr_bind_kind(const sr_key *key, sr_chosen *chosen, sr_scoped from, sr_place place)
 {
     mentions found = {0};
     bool ok = find_mentions(key, from, &found, place);
@@ -166,13 +166,13 @@ bool sr_bind_kind(const sr_key *key, sr_chosen *chosen, sr_bound from, sr_place 
     return ok;
 }
 
-bool sr_bind_kinds(const sr_key *key, sr_items *items, sr_bound from, sr_place place)
+bool sr_bind_kinds(const sr_key *key, sr_items *items, sr_scoped from, sr_place place)
 {
     mentions found = {0};
     const size_t listed = from.node->kind == SR_MAP && from.node->count == 0 ? 0 : count_items(from.node);
     bool ok = true;
     for (size_t i = 0; ok && i < listed; i++) {
-        sr_bound item = {0};
+        sr_scoped item = {0};
         ok = get_item(from, i, &item, place.error) && find_mentions(key, item, &found, place);
     }
     *items = new_items(from.scope->arena, found.count, sizeof(sr_chosen));

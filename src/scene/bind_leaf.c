@@ -16,7 +16,7 @@ static int find_word(const char *const *words, const char *text)
     return -1;
 }
 
-static bool bind_integer(const sr_key *key, int64_t *integer, sr_bound from, sr_place place)
+static bool bind_integer(const sr_key *key, int64_t *integer, sr_scoped from, sr_place place)
 {
     double number = 0;
     if (!sr_compile_real(key, from, &number, place.error))
@@ -28,7 +28,7 @@ static bool bind_integer(const sr_key *key, int64_t *integer, sr_bound from, sr_
     return true;
 }
 
-static bool bind_flag(const sr_key *key, bool *flag, sr_bound from, sr_place place)
+static bool bind_flag(const sr_key *key, bool *flag, sr_scoped from, sr_place place)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
     const int word = find_word(words, from.node->text);
@@ -55,7 +55,7 @@ static bool bind_choice(const sr_key *key, int *choice, const sr_node *node, sr_
     return sr_refuse_unknown(sr_place_inside(place, key->name, NULL), node->where, "word", &suggestion, options);
 }
 
-static bool bind_inline_image(const sr_image **image, sr_bound from, sr_error *error)
+static bool bind_inline_image(const sr_image **image, sr_scoped from, sr_error *error)
 {
     const char *marker = strstr(from.node->text, ";base64,");
     const sr_bytes bytes = sr_base64_decode(from.scope->arena, marker ? marker + strlen(";base64,") : "");
@@ -65,7 +65,7 @@ static bool bind_inline_image(const sr_image **image, sr_bound from, sr_error *e
     return *image != NULL;
 }
 
-static bool bind_image(const sr_image **image, sr_bound from, sr_error *error)
+static bool bind_image(const sr_image **image, sr_scoped from, sr_error *error)
 {
     const sr_node *node = from.node;
     sr_arena *arena = from.scope->arena;
@@ -80,7 +80,7 @@ static bool bind_image(const sr_image **image, sr_bound from, sr_error *error)
     return *image != NULL;
 }
 
-bool sr_bind_leaf(const sr_key *key, void *field, sr_bound from, sr_place place)
+bool sr_bind_leaf(const sr_key *key, void *field, sr_scoped from, sr_place place)
 {
     const sr_node *node = from.node;
     if (sr_node_is_empty(node) && key->type != SR_TEXT)

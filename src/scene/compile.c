@@ -14,7 +14,7 @@ enum { MAX_WORK = 1 << 24, WORK_PER_NODE = 8, MAX_PARAM_HOPS = 64 };
 
 /* A param that this value has met, so that it is compiled once however often it is used. */
 typedef struct {
-    sr_bound source;
+    sr_scoped source;
     bool finished;
     uint32_t salt;
     sr_term term;
@@ -52,7 +52,7 @@ static const struct {
     [SR_WHEN_DRAWN] = {~(sr_inputs)0, ""},
 };
 
-static sr_term compile_param(sr_compiler *self, const char *name, sr_bound source, uint32_t salt)
+static sr_term compile_param(sr_compiler *self, const char *name, sr_scoped source, uint32_t salt)
 {
     size_t index = 0;
     while (index < self->params.count && (self->params.items[index].source.node != source.node ||
@@ -100,22 +100,22 @@ static void suggest_names(void *context, sr_suggestion *suggestion)
         sr_suggest(suggestion, scope->params[i].name);
 }
 
-static sr_term compile_list(sr_compiler *self, sr_bound from)
+static sr_term compile_list(sr_compiler *self, sr_scoped from)
 {
     sr_term components[3] = {0};
     for (size_t i = 0; i < from.node->count && i < SR_COUNT(components); i++)
-        components[i] = sr_compile_term(self, (sr_bound){from.node->items[i], from.scope},
+        components[i] = sr_compile_term(self, (sr_scoped){from.node->items[i], from.scope},
                                         sr_hash(self->graph.salt, (uint32_t)i + 1));
     return sr_vector(&self->graph, components, from.node->count);
 }
 
-static sr_term compile_node(sr_compiler *self, sr_bound from)
+static sr_term compile_node(sr_compiler *self, sr_scoped from)
 {
     sr_graph *graph = &self->graph;
     self->work += WORK_PER_NODE + strlen(from.node->text);
     if (self->work > MAX_WORK)
         return sr_graph_fail(graph, "this value is too long: with its params it comes to over %d MB", MAX_WORK >> 20);
-    sr_bound pasted = from;
+    sr_scoped pasted = from;
     if (!sr_resolve(&pasted, graph->error)) {
         graph->failed = true;
         return sr_number(0);
@@ -130,7 +130,7 @@ static sr_term compile_node(sr_compiler *self, sr_bound from)
     return sr_expression(graph, from.node->text, (sr_names){&context, find_name, suggest_names});
 }
 
-sr_term sr_compile_term(sr_compiler *compiler, sr_bound from, uint32_t salt)
+sr_term sr_compile_term(sr_compiler *compiler, sr_scoped from, uint32_t salt)
 {
     sr_graph *graph = &compiler->graph;
     const sr_where outer_where = graph->where;
@@ -196,7 +196,7 @@ static bool check_constant(const sr_key *key, double number, bool rounded, sr_wh
     return true;
 }
 
-bool sr_compile(const sr_key *key, sr_bound from, const char *path, sr_value *value, sr_error *error)
+bool sr_compile(const sr_key *key, sr_scoped from, const char *path, sr_value *value, sr_error *error)
 {
     sr_compiler self = {.graph = {.arena = from.scope->arena,
                                   .error = error,
@@ -233,9 +233,9 @@ static double as_written(float number)
     return number;
 }
 
-bool sr_compile_real(const sr_key *key, sr_bound from, double *number, sr_error *error)
+bool sr_compile_real(const sr_key *key, sr_scoped from, double *number, sr_error *error)
 {
-    sr_bound source = from;
+    sr_scoped source = from;
     for (int hops = 0; hops < MAX_PARAM_HOPS; hops++) {
         if (!sr_resolve(&source, error))
             return false;

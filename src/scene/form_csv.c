@@ -44,11 +44,11 @@ static bool is_data(const track *self, const sr_row *row)
     return false;
 }
 
-static bool read_choices(track *self, sr_bound map)
+static bool read_choices(track *self, sr_scoped map)
 {
     sr_graph *graph = self->graph;
     self->asked[TIME] = sr_form_resolved(graph, sr_form_member(map, "time")).node;
-    const sr_bound columns =
+    const sr_scoped columns =
         sr_form_resolved(graph, sr_form_member(map, sr_node_get(map.node, "columns") ? "columns" : "column"));
     if (!columns.node)
         return !graph->failed;
@@ -230,7 +230,7 @@ static bool read_stops(const track *self, const sr_ease *ease, sr_stop *stops, s
                              "\"%s\" has no row with every value filled in", self->sheet->path);
 }
 
-static bool open_track(track *self, sr_bound map, sr_bound file)
+static bool open_track(track *self, sr_scoped map, sr_scoped file)
 {
     sr_graph *graph = self->graph;
     if (!*file.node->text)
@@ -244,7 +244,7 @@ static bool open_track(track *self, sr_bound map, sr_bound file)
            choose_values(self, &self->sheet->rows[self->first_row]);
 }
 
-sr_term sr_form_csv(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body)
+sr_term sr_form_csv(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body)
 {
     track self = {.graph = graph, .fps = sr_form_option(compiler, graph, map, "fps", 0)};
     graph->failed = graph->failed || !open_track(&self, map, sr_form_resolved(graph, body));

@@ -2,15 +2,15 @@
 
 #include <stdio.h>
 
-sr_bound sr_form_resolved(sr_graph *graph, sr_bound bound)
+sr_scoped sr_form_resolved(sr_graph *graph, sr_scoped bound)
 {
-    sr_bound target = bound;
+    sr_scoped target = bound;
     if (bound.node && !sr_resolve(&target, graph->error))
         graph->failed = true;
     return graph->failed ? bound : target;
 }
 
-float sr_form_constant(sr_compiler *compiler, sr_graph *graph, sr_bound from, const char *what)
+float sr_form_constant(sr_compiler *compiler, sr_graph *graph, sr_scoped from, const char *what)
 {
     const sr_term term = sr_compile_term(compiler, from, 0);
     if (term.width != 1 || !sr_is_constant(term) || !isfinite(term.part[0].constant))
@@ -18,17 +18,17 @@ float sr_form_constant(sr_compiler *compiler, sr_graph *graph, sr_bound from, co
     return term.part[0].constant;
 }
 
-float sr_form_option(sr_compiler *compiler, sr_graph *graph, sr_bound map, const char *key, float otherwise)
+float sr_form_option(sr_compiler *compiler, sr_graph *graph, sr_scoped map, const char *key, float otherwise)
 {
-    const sr_bound option = sr_form_member(map, key);
+    const sr_scoped option = sr_form_member(map, key);
     char what[32];
     snprintf(what, sizeof what, "\"%s\"", key);
     return option.node ? sr_form_constant(compiler, graph, option, what) : otherwise;
 }
 
-sr_term sr_form_number(sr_compiler *compiler, sr_graph *graph, sr_bound map, const char *key, float otherwise)
+sr_term sr_form_number(sr_compiler *compiler, sr_graph *graph, sr_scoped map, const char *key, float otherwise)
 {
-    const sr_bound option = sr_form_member(map, key);
+    const sr_scoped option = sr_form_member(map, key);
     if (!option.node)
         return sr_number(otherwise);
     const sr_term term = sr_compile_term(compiler, option, sr_hash_text(graph->salt, key));
@@ -37,13 +37,13 @@ sr_term sr_form_number(sr_compiler *compiler, sr_graph *graph, sr_bound map, con
                                            "\"%s\" takes one number, not a vector or colour", key);
 }
 
-const sr_ease *sr_form_ease(sr_graph *graph, sr_bound map, const sr_ease *otherwise)
+const sr_ease *sr_form_ease(sr_graph *graph, sr_scoped map, const sr_ease *otherwise)
 {
     const sr_node *name = sr_form_resolved(graph, sr_form_member(map, "ease")).node;
     return name ? sr_find_ease(sr_graph_at(graph, name->where), name->text) : otherwise;
 }
 
-sr_term sr_form_clock(sr_compiler *compiler, sr_graph *graph, sr_bound map)
+sr_term sr_form_clock(sr_compiler *compiler, sr_graph *graph, sr_scoped map)
 {
     const sr_term now = sr_node_get(map.node, "over") ? sr_form_number(compiler, graph, map, "over", 0)
                                                       : sr_read(graph, SR_IN_T, 1, "t");

@@ -11,27 +11,27 @@ static inline sr_graph *sr_graph_at(sr_graph *graph, sr_where where)
     return graph;
 }
 
-static inline sr_bound sr_form_member(sr_bound map, const char *key)
+static inline sr_scoped sr_form_member(sr_scoped map, const char *key)
 {
-    return (sr_bound){sr_node_get(map.node, key), map.scope};
+    return (sr_scoped){sr_node_get(map.node, key), map.scope};
 }
 
-static inline sr_bound sr_form_item(sr_bound list, size_t index)
+static inline sr_scoped sr_form_item(sr_scoped list, size_t index)
 {
-    return (sr_bound){list.node->items[index], list.scope};
+    return (sr_scoped){list.node->items[index], list.scope};
 }
 
 /* Follows `$name`. */
-sr_bound sr_form_resolved(sr_graph *graph, sr_bound bound);
-float sr_form_constant(sr_compiler *compiler, sr_graph *graph, sr_bound from, const char *what);
+sr_scoped sr_form_resolved(sr_graph *graph, sr_scoped bound);
+float sr_form_constant(sr_compiler *compiler, sr_graph *graph, sr_scoped from, const char *what);
 
 /* A key of the form's map, as a constant, as one number that may vary, and as an ease. */
-float sr_form_option(sr_compiler *compiler, sr_graph *graph, sr_bound map, const char *key, float otherwise);
-sr_term sr_form_number(sr_compiler *compiler, sr_graph *graph, sr_bound map, const char *key, float otherwise);
-const sr_ease *sr_form_ease(sr_graph *graph, sr_bound map, const sr_ease *otherwise);
+float sr_form_option(sr_compiler *compiler, sr_graph *graph, sr_scoped map, const char *key, float otherwise);
+sr_term sr_form_number(sr_compiler *compiler, sr_graph *graph, sr_scoped map, const char *key, float otherwise);
+const sr_ease *sr_form_ease(sr_graph *graph, sr_scoped map, const sr_ease *otherwise);
 
 /* Its `over`, or else t, less its `start`. */
-sr_term sr_form_clock(sr_compiler *compiler, sr_graph *graph, sr_bound map);
+sr_term sr_form_clock(sr_compiler *compiler, sr_graph *graph, sr_scoped map);
 
-sr_term sr_form_path(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body);
-sr_term sr_form_csv(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body);
+sr_term sr_form_path(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body);
+sr_term sr_form_csv(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body);

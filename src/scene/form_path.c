@@ -8,7 +8,7 @@
 enum { DEFAULT_SECONDS = 5 };
 static const float farthest = 1e12f; /* so that the squares of lengths stay finite */
 
-static sr_vec read_point(sr_compiler *compiler, sr_graph *graph, sr_bound from)
+static sr_vec read_point(sr_compiler *compiler, sr_graph *graph, sr_scoped from)
 {
     const sr_term term = sr_compile_term(compiler, from, 0);
     const sr_vec point = {term.part[0].constant, term.part[1].constant, term.part[2].constant};
@@ -21,7 +21,7 @@ static sr_vec read_point(sr_compiler *compiler, sr_graph *graph, sr_bound from)
     return point;
 }
 
-static sr_term duration_of(sr_compiler *compiler, sr_graph *graph, sr_bound map, float length)
+static sr_term duration_of(sr_compiler *compiler, sr_graph *graph, sr_scoped map, float length)
 {
     const sr_node *speed = sr_node_get(map.node, "speed"), *duration = sr_node_get(map.node, "duration");
     if (speed && duration)
@@ -36,7 +36,7 @@ static sr_term duration_of(sr_compiler *compiler, sr_graph *graph, sr_bound map,
 }
 
 /* From 0 at the first point to 1 at the last. */
-static sr_term progress(sr_compiler *compiler, sr_graph *graph, sr_bound map, float length, bool closed)
+static sr_term progress(sr_compiler *compiler, sr_graph *graph, sr_scoped map, float length, bool closed)
 {
     const sr_term clock = sr_form_clock(compiler, graph, map);
     const sr_term laps = SR_DO(graph, DIVIDE, clock, duration_of(compiler, graph, map, length));
@@ -59,7 +59,7 @@ static sr_term point_along(sr_graph *graph, const sr_spline *spline, sr_term sha
     return result;
 }
 
-sr_term sr_form_path(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body)
+sr_term sr_form_path(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body)
 {
     body = sr_form_resolved(graph, body);
     const size_t count = body.node->count;

@@ -27,10 +27,10 @@ static void check_keys(sr_graph *graph, const sr_node *map, const char *own, con
 }
 
 /* A choice is a curve that holds each option for its share of a random number. */
-static sr_term pick(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body)
+static sr_term pick(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body)
 {
-    const sr_bound options = sr_form_resolved(graph, body),
-                   weights = sr_form_resolved(graph, sr_form_member(map, "weights"));
+    const sr_scoped options = sr_form_resolved(graph, body),
+                    weights = sr_form_resolved(graph, sr_form_member(map, "weights"));
     const size_t count = options.node->count;
     if (options.node->kind != SR_LIST || !count)
         return sr_graph_fail(graph, "\"pick\" takes a list of values, as in {pick: [red, gold]}");
@@ -62,13 +62,13 @@ static sr_term pick(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bou
 }
 
 /* In a map of stops, the key says where; in a list, `at` does, or else they are spread evenly over 0..1. */
-static float place_of(sr_compiler *compiler, sr_graph *graph, sr_bound stops, size_t index, sr_bound stated,
+static float place_of(sr_compiler *compiler, sr_graph *graph, sr_scoped stops, size_t index, sr_scoped stated,
                       curve_axis axis)
 {
     const sr_node *entry = stops.node->items[index];
     const sr_node key = {.kind = SR_SCALAR, .where = entry->key_where, .text = entry->key};
     if (stops.node->kind == SR_MAP)
-        stated = (sr_bound){&key, stops.scope};
+        stated = (sr_scoped){&key, stops.scope};
     if (stated.node)
         return sr_form_constant(compiler, graph, stated, "the place of a stop");
     if (axis == OVER_TIME)
@@ -77,12 +77,12 @@ static float place_of(sr_compiler *compiler, sr_graph *graph, sr_bound stops, si
     return index ? (float)index / (float)(stops.node->count - 1) : 0;
 }
 
-static sr_stop read_stop(sr_compiler *compiler, sr_graph *graph, sr_bound stops, size_t index, const sr_ease *ease,
+static sr_stop read_stop(sr_compiler *compiler, sr_graph *graph, sr_scoped stops, size_t index, const sr_ease *ease,
                          curve_axis axis)
 {
     static const char *const in_list[] = {"at", "ease", NULL}, *const in_map[] = {"ease", NULL};
-    sr_bound value = sr_form_item(stops, index), stated = {0};
-    const sr_bound entry = sr_form_resolved(graph, value);
+    sr_scoped value = sr_form_item(stops, index), stated = {0};
+    const sr_scoped entry = sr_form_resolved(graph, value);
     if (sr_node_get(entry.node, "value")) {
         check_keys(graph, entry.node, "value", stops.node->kind == SR_MAP ? in_map : in_list);
         ease = sr_form_ease(graph, entry, ease);
@@ -95,7 +95,7 @@ static sr_stop read_stop(sr_compiler *compiler, sr_graph *graph, sr_bound stops,
     return (sr_stop){place, sr_compile_term(compiler, value, sr_hash(graph->salt, (uint32_t)index + 1)), ease};
 }
 
-static sr_term curve(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body, curve_axis axis, sr_term x)
+static sr_term curve(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body, curve_axis axis, sr_term x)
 {
     body = sr_form_resolved(graph, body);
     const size_t count = body.node->count;
@@ -125,20 +125,20 @@ static sr_term curve(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bo
     return result;
 }
 
-static sr_term over_life(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body)
+static sr_term over_life(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body)
 {
     const sr_term age = sr_read(graph, SR_IN_AGE, 1, "age"), life = sr_read(graph, SR_IN_LIFE, 1, "life");
     return curve(compiler, graph, map, body, OVER_LIFE, SR_DO(graph, RAMP, age, sr_number(0), life));
 }
 
-static sr_term over_time(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body)
+static sr_term over_time(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body)
 {
     return curve(compiler, graph, map, body, OVER_TIME, sr_read(graph, SR_IN_T, 1, "t"));
 }
 
-static sr_term over(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body)
+static sr_term over(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body)
 {
-    const sr_bound stops = sr_form_member(map, "curve");
+    const sr_scoped stops = sr_form_member(map, "curve");
     const sr_term x = sr_compile_term(compiler, body, graph->salt);
     if (x.width != 1)
         return sr_graph_fail(graph, "\"over\" takes one number, not a vector or colour");
@@ -148,7 +148,7 @@ static sr_term over(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bou
 }
 
 /* sr_resolve has already replaced every whole selection. */
-static sr_term by_case(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body)
+static sr_term by_case(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body)
 {
     (void)compiler, (void)map, (void)body;
     return sr_graph_fail(graph, "\"case\" needs a map \"of\" beside it, as in {case: $mood, of: {calm: 1, wild: 9}}");
@@ -199,12 +199,12 @@ static sr_term refuse_map(sr_graph *graph, const sr_node *map)
                                 "{pick: [...]}, {over_life: ...} or {over_time: ...}");
 }
 
-sr_term sr_compile_form(sr_compiler *compiler, sr_graph *graph, sr_bound map)
+sr_term sr_compile_form(sr_compiler *compiler, sr_graph *graph, sr_scoped map)
 {
     const sr_form *form = form_of(map.node);
     if (!form)
         return refuse_map(graph, map.node);
     check_keys(graph, map.node, form->name, form->options);
-    const sr_bound body = sr_form_member(map, form->name);
+    const sr_scoped body = sr_form_member(map, form->name);
     return form->build(compiler, sr_graph_at(graph, body.node->where), map, body);
 }

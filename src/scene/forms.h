@@ -10,13 +10,13 @@ typedef struct {
     const char *name, *help;
     const char *options[9]; /* the other keys that its map may have; ends with NULL */
     /* `body` is the value of the form's own key. graph->where is its place, and graph->salt the form's salt. */
-    sr_term (*build)(sr_compiler *compiler, sr_graph *graph, sr_bound map, sr_bound body);
+    sr_term (*build)(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body);
 } sr_form;
 
 /* Ends with {0}. */
 extern const sr_form sr_forms[];
 
-sr_term sr_compile_form(sr_compiler *compiler, sr_graph *graph, sr_bound map);
+sr_term sr_compile_form(sr_compiler *compiler, sr_graph *graph, sr_scoped map);
 
 /* Any value within a form; graph->where and graph->salt are left as they were. */
-sr_term sr_compile_term(sr_compiler *compiler, sr_bound from, uint32_t salt);
+sr_term sr_compile_term(sr_compiler *compiler, sr_scoped from, uint32_t salt);

@@ -30,7 +30,7 @@ static bool starts_as_image(const char *path)
 }
 
 /* Loading has put the files in the store, so none is decoded again. */
-static bool find_asset(sr_arena *arena, sr_bound from, sr_asset *asset)
+static bool find_asset(sr_arena *arena, sr_scoped from, sr_asset *asset)
 {
     const sr_node *node = from.node;
     struct stat file;
@@ -50,7 +50,7 @@ static bool find_asset(sr_arena *arena, sr_bound from, sr_asset *asset)
     return true;
 }
 
-uint64_t sr_key_values_hash_tree(sr_key_values *values, sr_bound from, bool premultiplied)
+uint64_t sr_key_values_hash_tree(sr_key_values *values, sr_scoped from, bool premultiplied)
 {
     if (!sr_resolve(&from, &(sr_error){0}) || !from.node)
         return 0;
@@ -66,7 +66,7 @@ uint64_t sr_key_values_hash_tree(sr_key_values *values, sr_bound from, bool prem
     uint64_t hash = 0;
     for (size_t i = 0; i < node->count; i++)
         hash += sr_fold(node->kind == SR_MAP ? hash_word(node->items[i]->key) : sr_fold(1, i),
-                        sr_key_values_hash_tree(values, (sr_bound){node->items[i], from.scope}, premultiplied));
+                        sr_key_values_hash_tree(values, (sr_scoped){node->items[i], from.scope}, premultiplied));
     return hash;
 }
 
@@ -91,7 +91,7 @@ static void read_value(sr_arena *arena, const sr_value *value, sr_key_value *ent
     }
 }
 
-static void read_raw(sr_key_values *self, const sr_key *key, sr_bound from, sr_key_value *entry)
+static void read_raw(sr_key_values *self, const sr_key *key, sr_scoped from, sr_key_value *entry)
 {
     for (const char *const *word = key->choices; from.node && word && *word; word++)
         if (sr_same_name(*word, from.node->text)) {
@@ -102,7 +102,7 @@ static void read_raw(sr_key_values *self, const sr_key *key, sr_bound from, sr_k
 }
 
 /* `given` is the key's own node, which for an image tells its file. */
-static sr_key_value read_field(sr_key_values *self, const sr_key *key, const void *field, sr_bound given)
+static sr_key_value read_field(sr_key_values *self, const sr_key *key, const void *field, sr_scoped given)
 {
     sr_key_value entry = {.when = key->when};
     switch (key->type) {
@@ -134,7 +134,7 @@ static sr_key_value read_field(sr_key_values *self, const sr_key *key, const voi
         read_raw(self, key, given, &entry);
         break;
     case SR_RAW:
-        read_raw(self, key, *(const sr_bound *)field, &entry);
+        read_raw(self, key, *(const sr_scoped *)field, &entry);
         break;
     default:
         read_value(self->arena, field, &entry);
@@ -142,15 +142,15 @@ static sr_key_value read_field(sr_key_values *self, const sr_key *key, const voi
     return entry;
 }
 
-static void add_field(sr_key_values *self, const char *path, const sr_key *key, const void *field, sr_bound given)
+static void add_field(sr_key_values *self, const char *path, const sr_key *key, const void *field, sr_scoped given)
 {
     union {
         sr_value value;
         sr_chosen chosen;
-        sr_bound bound;
+        sr_scoped bound;
     } preset;
     memset(&preset, 0, sizeof preset);
-    const sr_bound nothing = {NULL, given.scope};
+    const sr_scoped nothing = {NULL, given.scope};
     if (key->preset)
         sr_bind_key(key, &preset, nothing, NULL, "", &(sr_error){0});
     const sr_key_value fallback = read_field(self, key, &preset, nothing);
@@ -174,15 +174,15 @@ static const char *below(sr_key_values *self, const char *path, const char *step
     return *path ? sr_arena_printf(self->arena, "%s.%s", path, step) : step;
 }
 
-static sr_bound entry_of(sr_bound map, const char *name)
+static sr_scoped entry_of(sr_scoped map, const char *name)
 {
-    sr_bound entry = {sr_node_get(map.node, name), map.scope};
+    sr_scoped entry = {sr_node_get(map.node, name), map.scope};
     sr_resolve(&entry, &(sr_error){0});
     return entry;
 }
 
 static void add_chosen(sr_key_values *self, const char *path, const sr_key *key, const sr_chosen *chosen,
-                       sr_bound settings)
+                       sr_scoped settings)
 {
     path = below(self, path, chosen->kind->name);
     sr_key_values_add_keys(self, path, chosen->kind->keys, chosen->settings, settings);
@@ -192,7 +192,7 @@ static void add_chosen(sr_key_values *self, const char *path, const sr_key *key,
 static void add_items(sr_key_values *self, const char *path, const sr_key *key, const sr_items *items)
 {
     for (size_t i = 0; i < items->count; i++) {
-        const sr_bound from = items->sources[i];
+        const sr_scoped from = items->sources[i];
         const char *own =
             below(self, path, key->type == SR_NAMED ? from.node->key : sr_arena_printf(self->arena, "%zu", i));
         if (key->type == SR_KINDS) {
@@ -208,7 +208,7 @@ static void add_items(sr_key_values *self, const char *path, const sr_key *key, 
     }
 }
 
-static void add_key(sr_key_values *self, const char *path, const sr_key *key, const void *field, sr_bound given)
+static void add_key(sr_key_values *self, const char *path, const sr_key *key, const void *field, sr_scoped given)
 {
     if (key->type == SR_GROUP)
         sr_key_values_add_keys(self, path, key->keys, field, given);
@@ -222,7 +222,7 @@ static void add_key(sr_key_values *self, const char *path, const sr_key *key, co
 }
 
 void sr_key_values_add_keys(sr_key_values *values, const char *path, const sr_key *keys, const void *target,
-                            sr_bound from)
+                            sr_scoped from)
 {
     const bool is_first = sr_is_first_value((sr_table){keys}, (sr_table){0}, from.node);
     for (const sr_key *key = keys; key && key->name; key++) {

@@ -40,12 +40,12 @@ struct sr_key_values {
 
 /* Adds every key of `target`, however deep, under `path`, which may be empty. `from` is what it was bound from. */
 void sr_key_values_add_keys(sr_key_values *values, const char *path, const sr_key *keys, const void *target,
-                            sr_bound from);
+                            sr_scoped from);
 
 /* For a key's `describe`. The first adds one that is constant and has no preset. */
 void sr_key_values_add(sr_key_values *values, const char *path, uint64_t hash, const char *text, bool written);
 /* Of a node as it stands, but with params replaced, numbers worked out, and images and models decoded. */
-uint64_t sr_key_values_hash_tree(sr_key_values *values, sr_bound from, bool premultiplied);
+uint64_t sr_key_values_hash_tree(sr_key_values *values, sr_scoped from, bool premultiplied);
 
 /* One number stands for all the components of a pair. */
 static inline uint64_t sr_components_hash(const float *first, size_t stride, int width)

@@ -23,7 +23,7 @@ typedef enum {
     SR_NAMED,   /* sr_items: the same, but a map from names to structs */
     SR_KIND,    /* sr_chosen: `name`, or `{name: settings}`, from `kinds` */
     SR_KINDS,   /* sr_items of sr_chosen: a list of those, or one map with an entry for each */
-    SR_RAW,     /* sr_bound: for its module to read; `keys` and `choices` serve help only */
+    SR_RAW,     /* sr_scoped: for its module to read; `keys` and `choices` serve help only */
 } sr_type;
 
 /* When a value is evaluated, which decides what it may read. */
@@ -76,12 +76,12 @@ typedef struct sr_scope sr_scope;
 typedef struct {
     const sr_node *node;
     const sr_scope *scope;
-} sr_bound;
+} sr_scoped;
 
 typedef struct {
     void *items;
     size_t count;
-    sr_bound *sources; /* where each item came from; for SR_NAMED, node->key is its name */
+    sr_scoped *sources; /* where each item came from; for SR_NAMED, node->key is its name */
 } sr_items;
 
 typedef struct {
@@ -98,7 +98,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    sr_bound value; /* a cue's `set` is read in the scope of the scene that holds the cue */
+    sr_scoped value; /* a cue's `set` is read in the scope of the scene that holds the cue */
 } sr_param;
 
 struct sr_scope {
@@ -116,26 +116,26 @@ struct sr_scope {
 
 /* Reads a scene's `params` and `locals` (NULL for none) into the scope. `set` is a map that replaces some of the
  * params, or is empty. */
-bool sr_scope_params(sr_scope *scope, const sr_node *params, const sr_node *locals, sr_bound set, sr_error *error);
+bool sr_scope_params(sr_scope *scope, const sr_node *params, const sr_node *locals, sr_scoped set, sr_error *error);
 
 /* Fails, for an attempt to set a local from outside its scene. */
 bool sr_refuse_local(const char *name, sr_where where, sr_error *error);
 
 /* Follows `$name` to the param's own node, and {case: ...} to the node that it selects; any other node stays as it is.
  * sr_bind does this for every key. */
-bool sr_resolve(sr_bound *bound, sr_error *error);
+bool sr_resolve(sr_scoped *bound, sr_error *error);
 
 /* Fills `target` from a map. `what` names it in messages (`emitter "fire"`). Each value's random numbers are salted
  * with its key path from `path` on (`forces.drag.rate`), in which an item of a list of kinds counts as its name and
  * its rank among those of that name, so that adding one force changes no other's draws. */
-bool sr_bind(const sr_key *keys, void *target, sr_bound from, const char *what, const char *path, sr_error *error);
+bool sr_bind(const sr_key *keys, void *target, sr_scoped from, const char *what, const char *path, sr_error *error);
 
 /* The same for a struct that two modules' tables describe between them. */
-bool sr_bind_joined(const sr_key *keys, const sr_key *more, void *target, sr_bound from, const char *what,
+bool sr_bind_joined(const sr_key *keys, const sr_key *more, void *target, sr_scoped from, const char *what,
                     const char *path, sr_error *error);
 
 /* The same for one key, whose value is `from`; `field` is the field itself, and key->offset is not used. */
-bool sr_bind_key(const sr_key *key, void *field, sr_bound from, const char *what, const char *path, sr_error *error);
+bool sr_bind_key(const sr_key *key, void *field, sr_scoped from, const char *what, const char *path, sr_error *error);
 
 /* Visits the values that were bound into `target`, however deep. SR_RAW keys are not followed. */
 typedef void sr_value_visitor(void *context, const sr_value *value);

@@ -38,7 +38,7 @@ static const sr_param *require_param(const sr_scope *scope, const char *name, sr
     return NULL;
 }
 
-static bool choose_case(sr_bound *bound, const sr_node *word, sr_bound of, sr_error *error)
+static bool choose_case(sr_scoped *bound, const sr_node *word, sr_scoped of, sr_error *error)
 {
     const sr_node *map = bound->node, *cases = of.node, *otherwise = sr_node_get(map, "else");
     if (map->count > 2U + (otherwise != NULL) || cases->kind != SR_MAP || !cases->count)
@@ -46,7 +46,7 @@ static bool choose_case(sr_bound *bound, const sr_node *word, sr_bound of, sr_er
                        "\"case\" needs a map \"of\" beside it, and takes nothing more but \"else\", as in "
                        "{case: $mood, of: {calm: 1, wild: 9}}");
     const sr_node *chosen = sr_node_get(cases, word->text);
-    *bound = chosen ? (sr_bound){chosen, of.scope} : (sr_bound){otherwise, bound->scope};
+    *bound = chosen ? (sr_scoped){chosen, of.scope} : (sr_scoped){otherwise, bound->scope};
     if (bound->node)
         return true;
     const char *words = cases->items[0]->key;
@@ -66,24 +66,24 @@ static bool is_selection(const sr_node *node)
     return node->kind == SR_MAP && sr_node_get(node, "case") && sr_node_get(node, "of");
 }
 
-static bool follow(sr_bound *bound, bool as_text, int *steps, sr_error *error);
+static bool follow(sr_scoped *bound, bool as_text, int *steps, sr_error *error);
 
 /* The word may come of a param that is also drawn as text, and so be no YAML. */
-static bool follow_word(sr_bound *word, int *steps, sr_error *error)
+static bool follow_word(sr_scoped *word, int *steps, sr_error *error)
 {
     if (!follow(word, true, steps, error))
         return false;
-    const sr_bound typed = *word;
+    const sr_scoped typed = *word;
     if (!typed.node->verbatim || is_selection(typed.node))
         return follow(word, false, steps, error);
     if (!(follow(word, false, steps, &(sr_error){0}) && word->node->kind == SR_SCALAR))
-        *word = (sr_bound){&typed.node->verbatim->text, typed.scope};
+        *word = (sr_scoped){&typed.node->verbatim->text, typed.scope};
     return true;
 }
 
 /* A selection's word counts toward the same `steps`, since it too can lead round in a circle. With `as_text`, it
  * stops at a value that has a verbatim form. */
-static bool follow(sr_bound *bound, bool as_text, int *steps, sr_error *error)
+static bool follow(sr_scoped *bound, bool as_text, int *steps, sr_error *error)
 {
     const sr_node *start = bound->node;
     while (bound->node) {
@@ -96,8 +96,8 @@ static bool follow(sr_bound *bound, bool as_text, int *steps, sr_error *error)
             return false;
         }
         if (is_selection(bound->node)) {
-            sr_bound word = {sr_node_get(bound->node, "case"), bound->scope};
-            sr_bound of = {sr_node_get(bound->node, "of"), bound->scope};
+            sr_scoped word = {sr_node_get(bound->node, "case"), bound->scope};
+            sr_scoped of = {sr_node_get(bound->node, "of"), bound->scope};
             if (!follow_word(&word, steps, error) || !follow(&of, false, steps, error) ||
                 !choose_case(bound, word.node, of, error))
                 return false;
@@ -117,13 +117,13 @@ static bool follow(sr_bound *bound, bool as_text, int *steps, sr_error *error)
     return true;
 }
 
-bool sr_resolve(sr_bound *bound, sr_error *error)
+bool sr_resolve(sr_scoped *bound, sr_error *error)
 {
     int steps = 0;
     return follow(bound, false, &steps, error);
 }
 
-static bool is_map_of(const sr_key *keys, sr_bound bound)
+static bool is_map_of(const sr_key *keys, sr_scoped bound)
 {
     if (!keys || !sr_resolve(&bound, &(sr_error){0}) || bound.node->kind != SR_MAP)
         return false;
@@ -133,7 +133,7 @@ static bool is_map_of(const sr_key *keys, sr_bound bound)
     return false;
 }
 
-bool sr_resolve_text(sr_bound *bound, const sr_key *keys, sr_error *error)
+bool sr_resolve_text(sr_scoped *bound, const sr_key *keys, sr_error *error)
 {
     int steps = 0;
     if (!follow(bound, true, &steps, error))
@@ -158,7 +158,7 @@ bool sr_refuse_local(const char *name, sr_where where, sr_error *error)
                    name);
 }
 
-bool sr_scope_params(sr_scope *scope, const sr_node *params, const sr_node *locals, sr_bound set, sr_error *error)
+bool sr_scope_params(sr_scope *scope, const sr_node *params, const sr_node *locals, sr_scoped set, sr_error *error)
 {
     if (!sr_resolve(&set, error) || !check_map(params, "params", error) || !check_map(locals, "locals", error) ||
         !check_map(set.node, "set", error))
@@ -191,10 +191,10 @@ bool sr_scope_params(sr_scope *scope, const sr_node *params, const sr_node *loca
             return false;
         if (param >= all + settable)
             return sr_refuse_local(node->key, node->key_where, error);
-        all[param - all].value = (sr_bound){node, set.scope};
+        all[param - all].value = (sr_scoped){node, set.scope};
     }
     for (size_t i = 0; i < count; i++) {
-        sr_bound value = all[i].value;
+        sr_scoped value = all[i].value;
         int steps = 0;
         if (!follow(&value, true, &steps, error))
             return false;

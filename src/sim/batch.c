@@ -37,7 +37,7 @@ void sr_batch_view(const sr_batch *batch, uint32_t seed, float period, sr_block 
 SR_KERNEL(find_ages, (const sr_batch *batch, int32_t tick, float fraction, float tick_rate, float *restrict ages),
           (batch, tick, fraction, tick_rate, ages))
 {
-    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(batch, SR_BIRTH_TICK);
     const float *birth_fraction = sr_batch_read(batch, SR_BIRTH_FRACTION);
     const int lanes = sr_lanes_for(batch->count);
     /* Dividing makes 6 ticks exactly the float 0.1, as a scene would write it. */
@@ -75,7 +75,7 @@ void sr_batch_sweep(sr_batch *batch, int32_t tick, float tick_rate)
         n += ages[i] < end[i];
     }
     for (int slot = 0; slot < batch->layout->slot_count; slot++) {
-        sr_word *words = (sr_word *)batch->slots[slot];
+        sr_lane_uint *words = (sr_lane_uint *)batch->slots[slot];
         for (int i = 0; i < living; i++)
             words[i] = words[kept[i]];
     }

@@ -60,7 +60,7 @@ bool sr_clipping_prepare(sr_clipping *clip, sr_error *error)
     struct sr_clip_edge *edges = sr_alloc(count, sizeof *edges);
     for (size_t i = 0; i < count; i++) {
         const sr_vec from = points[i], to = points[(i + 1) % count];
-        const sr_vec low = sr_choose(from.y < to.y, from, to), high = sr_choose(from.y < to.y, to, from);
+        const sr_vec low = sr_select_vec(from.y < to.y, from, to), high = sr_select_vec(from.y < to.y, to, from);
         edges[i] = (struct sr_clip_edge){low.x, low.y, high.y, high.x - low.x, from.y < to.y ? 1 : -1};
     }
     sr_arena *arena = clip->polygon.scope->arena;

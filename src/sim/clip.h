@@ -5,7 +5,7 @@
 #include "sim/columns.h"
 
 typedef struct {
-    sr_bound polygon; /* its node is NULL if nothing is clipped */
+    sr_scoped polygon; /* its node is NULL if nothing is clipped */
     int rule, keep;
 
     /* The polygon's height is cut into equal bands, each with a copy of the edges that reach it. */

@@ -41,7 +41,7 @@ static void sample_second(const sr_ramp *ramp, size_t second, sr_lanes *paces)
     sr_lanes times, keys;
     for (int i = 0; i < STEPS; i++) {
         times[i] = (float)((double)second + (i + 0.5) / STEPS);
-        ((sr_word *)keys)[i] = ramp->seed;
+        ((sr_lane_uint *)keys)[i] = ramp->seed;
     }
     sr_eval(ramp->pace, &(sr_block){STEPS, ramp->seed, {[SR_IN_T] = times, [SR_IN_KEY] = keys}}, paces);
 }

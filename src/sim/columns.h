@@ -34,4 +34,4 @@ typedef struct {
 } sr_layout;
 
 typedef float sr_lanes[SR_BLOCK];
-typedef int32_t __attribute__((may_alias)) sr_whole;
+typedef int32_t __attribute__((may_alias)) sr_lane_int;

@@ -49,14 +49,14 @@ static inline sr_instant sr_instance_instant(const sr_effect_instance *instance,
 }
 
 /* A direction in its own space, and a place there, as the scene has them. */
-static inline sr_vec sr_instance_turn(const sr_effect_instance *instance, sr_vec own)
+static inline sr_vec sr_instance_vector(const sr_effect_instance *instance, sr_vec own)
 {
-    return sr_times(sr_turn(instance->rotation, own), (sr_vec){1, instance->flipped ? -1 : 1, 1});
+    return sr_mul(sr_rotate(instance->rotation, own), (sr_vec){1, instance->flipped ? -1 : 1, 1});
 }
 
-static inline sr_vec sr_instance_place(const sr_effect_instance *instance, sr_vec own)
+static inline sr_vec sr_instance_point(const sr_effect_instance *instance, sr_vec own)
 {
-    return sr_along(instance->position, sr_instance_turn(instance, own), instance->scale);
+    return sr_madd(instance->position, sr_instance_vector(instance, own), instance->scale);
 }
 
 /* One emitter in one instance. */

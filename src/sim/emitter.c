@@ -98,13 +98,13 @@ const sr_key sr_emitter_keys[] = {
     {0},
 };
 
-static bool given(sr_bound from, const char *key)
+static bool given(sr_scoped from, const char *key)
 {
     return sr_node_get(from.node, key) != NULL;
 }
 
 /* A bare emitter sprays, so that it shows something. One that says how its particles move gets only that. */
-static void drop_unasked_launch(sr_emitter *emitter, sr_bound from)
+static void drop_unasked_launch(sr_emitter *emitter, sr_scoped from)
 {
     const sr_value zero = {.width = 1};
     const bool ruled = sr_node_get(emitter->rules.per_second.node, "position") ||
@@ -180,7 +180,7 @@ static bool check_birth_order(const sr_emitter *emitter, sr_error *error)
     return true;
 }
 
-static bool prepare_shape(const sr_chosen *chosen, sr_bound from, sr_error *error)
+static bool prepare_shape(const sr_chosen *chosen, sr_scoped from, sr_error *error)
 {
     const sr_shape_kind *shape = (const sr_shape_kind *)chosen->kind;
     return !shape || !shape->prepare || shape->prepare(chosen->settings, from, chosen->where, error);
@@ -202,7 +202,7 @@ static bool check_counts(sr_emitter *emitter, sr_error *error)
     return true;
 }
 
-bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_bound from, sr_inputs drawn_reads,
+bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_scoped from, sr_inputs drawn_reads,
                         sr_error *error)
 {
     if (given(from, "direction") && given(from, "heading"))
@@ -297,7 +297,7 @@ double sr_emitter_most_alive(const sr_emitter *emitter)
     return emitter->max_alive ? fmin(most, (double)emitter->max_alive) : most;
 }
 
-bool sr_emitter_declare(sr_emitter *emitter, sr_bound *from, sr_error *error)
+bool sr_emitter_declare(sr_emitter *emitter, sr_scoped *from, sr_error *error)
 {
     if (!sr_rules_declare(&emitter->rules, *from, error))
         return false;

@@ -42,7 +42,7 @@ static bool compile(const sr_node *entry, const sr_scope *scope, sr_type type, c
                     sr_error *error)
 {
     const sr_key key = {entry->key, type, .when = SR_EACH_TICK};
-    return sr_bind_key(&key, value, (sr_bound){entry, scope}, NULL,
+    return sr_bind_key(&key, value, (sr_scoped){entry, scope}, NULL,
                        sr_arena_printf(scope->arena, "rules.%s.%s", group, entry->key), error);
 }
 
@@ -78,7 +78,7 @@ static bool declare(sr_rules *rules, sr_variable *variables, const sr_node *entr
     return true;
 }
 
-static bool find_map(sr_bound *from, const char *key, sr_error *error)
+static bool find_map(sr_scoped *from, const char *key, sr_error *error)
 {
     from->node = sr_node_get(from->node, key);
     if (!sr_resolve(from, error))
@@ -88,14 +88,14 @@ static bool find_map(sr_bound *from, const char *key, sr_error *error)
                    "\"%s\" takes a map, as in rules: {start: {heat: 1}, per_second: {heat: -2 * heat}}", key);
 }
 
-bool sr_rules_declare(sr_rules *rules, sr_bound emitter, sr_error *error)
+bool sr_rules_declare(sr_rules *rules, sr_scoped emitter, sr_error *error)
 {
     rules->scope = *emitter.scope;
     if (!find_map(&emitter, "rules", error))
         return false;
     if (!emitter.node)
         return true;
-    sr_bound start = emitter, rates = emitter;
+    sr_scoped start = emitter, rates = emitter;
     if (!find_map(&start, "start", error) || !find_map(&rates, "per_second", error))
         return false;
     sr_variable *variables = sr_arena_alloc(rules->scope.arena, SR_MAX_VARIABLES, sizeof *variables);

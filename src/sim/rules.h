@@ -10,7 +10,7 @@ typedef struct {
 } sr_rule;
 
 typedef struct {
-    sr_bound start, per_second;
+    sr_scoped start, per_second;
     int64_t substeps;
 
     /* Worked out by sr_rules_declare and sr_rules_prepare. */
@@ -27,7 +27,7 @@ typedef struct {
 extern const sr_key sr_rules_keys[];
 
 /* Names the variables of the emitter that `emitter` describes, and compiles their starting values. */
-bool sr_rules_declare(sr_rules *rules, sr_bound emitter, sr_error *error);
+bool sr_rules_declare(sr_rules *rules, sr_scoped emitter, sr_error *error);
 
 /* Once the emitter is bound. `pushed` is whether a launch or a force acts on it. */
 bool sr_rules_prepare(sr_rules *rules, bool pushed, sr_inputs force_reads, sr_error *error);

@@ -29,8 +29,8 @@ SR_INLINE void add_forces(solver *self, int lanes)
         /* Drag too quick for the step would blow up. Slowing all the forces alike keeps the speed that they settle at.
          */
         const float steady = 2 / sr_max(push.drag[i] * self->step[i], 2);
-        const sr_vec net = sr_along(SR_LANE(push.acceleration, i), SR_LANE(self->probe + VELOCITY, i), -push.drag[i]);
-        SR_SET_LANE(self->slope + VELOCITY, i, sr_along(SR_LANE(self->slope + VELOCITY, i), net, steady));
+        const sr_vec net = sr_madd(SR_LANE(push.acceleration, i), SR_LANE(self->probe + VELOCITY, i), -push.drag[i]);
+        SR_SET_LANE(self->slope + VELOCITY, i, sr_madd(SR_LANE(self->slope + VELOCITY, i), net, steady));
     }
 }
 

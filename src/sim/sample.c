@@ -18,7 +18,7 @@ SR_KERNEL(mark_shown, (const sr_batch *batch, sr_sample *restrict sample, int *s
     *shown = found;
 }
 
-int sr_slice_census(const sr_slice *slice, sr_sample *sample)
+int sr_slice_count_alive(const sr_slice *slice, sr_sample *sample)
 {
     int shown = 0;
     sr_batch_ages(slice->batch, slice->tick, slice->fraction, slice->source->tick_rate, sample->age);
@@ -33,7 +33,7 @@ SR_KERNEL(interpolate,
 {
     const sr_lanes *before = (const sr_lanes *)sr_batch_read(batch, SR_EARLIER_POSITION);
     const sr_lanes *after = (const sr_lanes *)sr_batch_read(batch, SR_IN_POSITION);
-    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(batch, SR_BIRTH_TICK);
     const float *birth_fraction = sr_batch_read(batch, SR_BIRTH_FRACTION);
     const int lanes = sample->block.lanes;
     const float tick_seconds = 1 / source->tick_rate;
@@ -59,14 +59,14 @@ SR_KERNEL(interpolate,
         /* Events at an impact come back to its share by way of an age, which rounds it. */
         const float held = sr_clamp(share[i], 0, 1);
         const int bent = bend[i] <= 1, past = held > 0 && held >= bend[i] - 1e-3f;
-        const sr_vec from = sr_choose(past, SR_LANE(corner, i), SR_LANE(before, i)),
-                     to = sr_choose(past, SR_LANE(after, i), SR_LANE(corner, i));
+        const sr_vec from = sr_select_vec(past, SR_LANE(corner, i), SR_LANE(before, i)),
+                     to = sr_select_vec(past, SR_LANE(after, i), SR_LANE(corner, i));
         const float along = sr_clamp(past ? (held - bend[i]) / (1 - bend[i]) : held / bend[i], 0, 1);
         SR_SET_LANE(sample->own_position, i,
-                    sr_choose(bent, sr_along(from, sr_sub(to, from), along), SR_LANE(sample->own_position, i)));
+                    sr_select_vec(bent, sr_madd(from, sr_sub(to, from), along), SR_LANE(sample->own_position, i)));
         SR_SET_LANE(sample->own_velocity, i,
-                    sr_choose(bent, sr_choose(past, SR_LANE(after + 3, i), SR_LANE(before + 3, i)),
-                              SR_LANE(sample->own_velocity, i)));
+                    sr_select_vec(bent, sr_select_vec(past, SR_LANE(after + 3, i), SR_LANE(before + 3, i)),
+                                  SR_LANE(sample->own_velocity, i)));
     }
 }
 
@@ -95,8 +95,8 @@ SR_KERNEL(gather, (const sr_gathering *gathering, sr_sample *sample), (gathering
         const float closing = 30 * x * x * (1 - x) * (1 - x) / seconds;
         const sr_vec target = SR_LANE(block.input + SR_IN_TARGET, i),
                      gap = sr_sub(SR_LANE(sample->own_position, i), target);
-        SR_SET_LANE(sample->own_position, i, sr_along(target, gap, away));
-        SR_SET_LANE(sample->own_velocity, i, sr_along(sr_scale(SR_LANE(sample->own_velocity, i), away), gap, -closing));
+        SR_SET_LANE(sample->own_position, i, sr_madd(target, gap, away));
+        SR_SET_LANE(sample->own_velocity, i, sr_madd(sr_scale(SR_LANE(sample->own_velocity, i), away), gap, -closing));
     }
 }
 
@@ -210,8 +210,8 @@ SR_KERNEL(stage, (const sr_effect_instance *instance, float pace, sr_sample *sam
     const float scale = instance->scale, up = instance->flipped ? -1 : 1;
     const sr_vec scales = {scale, scale * up, scale};
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
-        SR_SET_LANE(sample->position, i, sr_add(origin, sr_times(SR_LANE(sample->position, i), scales)));
-        SR_SET_LANE(sample->velocity, i, sr_times(SR_LANE(sample->velocity, i), sr_scale(scales, pace)));
+        SR_SET_LANE(sample->position, i, sr_add(origin, sr_mul(SR_LANE(sample->position, i), scales)));
+        SR_SET_LANE(sample->velocity, i, sr_mul(SR_LANE(sample->velocity, i), sr_scale(scales, pace)));
         sample->angle[i] *= up;
         sample->size[0][i] *= scale;
         sample->size[1][i] *= scale;
@@ -220,7 +220,7 @@ SR_KERNEL(stage, (const sr_effect_instance *instance, float pace, sr_sample *sam
 
 SR_KERNEL(find_shares, (const sr_slice *slice, float *restrict share, float *restrict t), (slice, share, t))
 {
-    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(slice->batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(slice->batch, SR_BIRTH_TICK);
     const float *birth_fraction = sr_batch_read(slice->batch, SR_BIRTH_FRACTION);
     const int32_t tick = slice->tick;
     const float fraction = slice->fraction, now = ((float)tick + fraction) / slice->source->tick_rate;
@@ -238,7 +238,7 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
     const sr_source *source = slice->source;
 
     sr_batch_fetch(slice->batch, slice->fraction > 0 ? SR_IN_POSITION : SR_BIRTH_TICK);
-    const int shown = sr_slice_census(slice, sample);
+    const int shown = sr_slice_count_alive(slice, sample);
     if (!shown)
         return 0;
     _Alignas(64) sr_lanes share = {0};

@@ -23,7 +23,7 @@ typedef struct {
 } sr_sample;
 
 /* Fills `shown` and `age`, and counts the shown. */
-int sr_slice_census(const sr_slice *slice, sr_sample *sample);
+int sr_slice_count_alive(const sr_slice *slice, sr_sample *sample);
 /* Fills everything, unless the count is 0. */
 int sr_slice_sample(const sr_slice *slice, sr_sample *sample);
 /* Given an earlier `age`, `own_position` and `own_velocity` in `then`, fills in its `position` and `velocity`, the
@@ -44,8 +44,8 @@ SR_INLINE void sr_between(sr_vec p0, sr_vec v0, sr_vec p1, sr_vec v1, float seco
                           sr_vec *velocity)
 {
     const sr_vec travel = sr_sub(p1, p0), change = sr_sub(v1, v0);
-    const sr_vec bend = sr_along(sr_scale(v0, seconds * (1 - share)), v1, -seconds * share);
-    *position = sr_along(sr_along(p0, travel, share * share * (3 - 2 * share)), bend, share * (1 - share));
+    const sr_vec bend = sr_madd(sr_scale(v0, seconds * (1 - share)), v1, -seconds * share);
+    *position = sr_madd(sr_madd(p0, travel, share * share * (3 - 2 * share)), bend, share * (1 - share));
     /* Not the cubic's slope, which would magnify the rounding of positions by the tick rate. */
-    *velocity = sr_along(v0, change, share);
+    *velocity = sr_madd(v0, change, share);
 }

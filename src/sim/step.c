@@ -15,7 +15,7 @@ SR_KERNEL(time_step,
            int *living),
           (batch, tick, tick_rate, seconds, age, living))
 {
-    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(batch, SR_BIRTH_TICK);
     const float *birth_fraction = sr_batch_read(batch, SR_BIRTH_FRACTION), *end = sr_batch_read(batch, SR_END);
     const int count = batch->count, lanes = sr_lanes_for(count);
     const float tick_seconds = 1 / tick_rate;
@@ -47,7 +47,7 @@ SR_KERNEL(look_halfway, (sr_motion * motion, const float *restrict age, float ti
         middle->t[i] = tick_end - half;
         middle->age[i] = age[i] + half;
         SR_SET_LANE(middle->position, i,
-                    sr_along(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_INPUT_LANE(&block, SR_IN_VELOCITY, i), half));
+                    sr_madd(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_INPUT_LANE(&block, SR_IN_VELOCITY, i), half));
     }
     motion->block.input[SR_IN_T] = middle->t;
     motion->block.input[SR_IN_AGE] = middle->age;
@@ -74,11 +74,11 @@ SR_INLINE void integrate_lanes(sr_lanes *restrict position, sr_lanes *restrict v
         if (drags)
             drag_factors(drag * h, gentle, &first, &second);
         const sr_vec p = SR_LANE(position, i), v = SR_LANE(velocity, i);
-        const sr_vec net = drags ? sr_along(SR_LANE(push->acceleration, i), v, -drag) : SR_LANE(push->acceleration, i);
-        const sr_vec faster = sr_along(v, net, h * first);
+        const sr_vec net = drags ? sr_madd(SR_LANE(push->acceleration, i), v, -drag) : SR_LANE(push->acceleration, i);
+        const sr_vec faster = sr_madd(v, net, h * first);
         /* Left alone, drag would take a velocity into the denormals, which are a hundred times slower. */
         const int stopped = drags & (sr_dot(faster, faster) < 1e-30f);
-        SR_SET_LANE(position, i, sr_pick_vec(h > 0, sr_add(p, sr_scale(sr_along(v, net, h * second), h)), p));
+        SR_SET_LANE(position, i, sr_pick_vec(h > 0, sr_add(p, sr_scale(sr_madd(v, net, h * second), h)), p));
         SR_SET_LANE(velocity, i, sr_pick_vec(h > 0, sr_pick_vec(stopped, (sr_vec){0, 0, 0}, faster), v));
     }
 }

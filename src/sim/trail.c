@@ -44,7 +44,7 @@ static int record_column(const sr_emitter *emitter, int32_t number)
 
 void sr_trail_note_state(const sr_emitter *emitter, sr_batch *batch, int32_t tick)
 {
-    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(batch, SR_BIRTH_TICK);
     const sr_lanes *state = (const sr_lanes *)sr_batch_read(batch, SR_IN_POSITION);
     sr_lanes *start = sr_batch_column(batch, SR_TRAIL_START);
     for (int i = 0; i < batch->count; i++)
@@ -93,9 +93,9 @@ SR_KERNEL(load_state, (tracing *restrict self, const sr_lanes *record, int32_t t
     for (int i = 0, lanes = self->now->block.lanes; i < lanes; i++) {
         const int born = then->age[i] > 0;
         SR_SET_LANE(then->own_position, i,
-                    sr_choose(born, SR_LANE(record + POSITION, i), SR_LANE(start + POSITION, i)));
+                    sr_select_vec(born, SR_LANE(record + POSITION, i), SR_LANE(start + POSITION, i)));
         SR_SET_LANE(then->own_velocity, i,
-                    sr_choose(born, SR_LANE(record + VELOCITY, i), SR_LANE(start + VELOCITY, i)));
+                    sr_select_vec(born, SR_LANE(record + VELOCITY, i), SR_LANE(start + VELOCITY, i)));
         then->age[i] = sr_max(then->age[i], 0);
     }
 }

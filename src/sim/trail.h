@@ -35,7 +35,7 @@ static inline sr_knot *sr_trail_of(const sr_trails *trails, int lane)
 void sr_trails_trace(sr_trails *trails, const sr_slice *slice, const sr_sample *now, const float *seconds);
 
 /* The place at a share of the time from one knot back to the one before it. */
-SR_INLINE sr_vec sr_trail_between(const sr_knot *later, const sr_knot *earlier, float share)
+SR_INLINE sr_vec sr_trail_interpolate(const sr_knot *later, const sr_knot *earlier, float share)
 {
     sr_vec position, velocity;
     sr_between(later->position, later->arriving, earlier->position, earlier->leaving, earlier->age - later->age, share,

@@ -22,7 +22,7 @@ static float cut_at(const float *cuts)
 {
     float cut = 0;
     for (int ahead = 0; ahead < ATTACK; ahead++)
-        cut = sr_min(cut, cuts[ahead] * sr_smooth(1 - (float)ahead / ATTACK));
+        cut = sr_min(cut, cuts[ahead] * sr_smoothstep(1 - (float)ahead / ATTACK));
     /* The hold outlasts half a wave of the deepest thump, whose shape would otherwise be bent. */
     for (int behind = 1; behind <= HOLD + RELEASE; behind++) {
         const float left = sr_min(1 - (float)(behind - HOLD) / RELEASE, 1);

@@ -5,7 +5,7 @@
 #include "scene/keys.h"
 
 typedef struct {
-    sr_bound file;
+    sr_scoped file;
     double gain, offset, fade_in, fade_out;
 
     sr_sound_stream *stream; /* NULL if there is no music */

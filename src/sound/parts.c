@@ -27,7 +27,8 @@ static overlap overlap_of(const sr_synth *synth, float at, float seconds)
 SR_INLINE float wander(uint32_t key, float x)
 {
     const uint32_t whole = (uint32_t)x;
-    return 2 * sr_lerp(sr_random(key, sr_mix(whole)), sr_random(key, sr_mix(whole + 1)), sr_smooth(x - (float)whole)) -
+    return 2 * sr_lerp(sr_random(key, sr_mix(whole)), sr_random(key, sr_mix(whole + 1)),
+                       sr_smoothstep(x - (float)whole)) -
            1;
 }
 
@@ -88,7 +89,7 @@ SR_INLINE void rush_levels(const sr_synth *synth, const sr_rush *rush, const spe
 {
     const float t = (float)sample * SAMPLE, decaying = sr_max(t - rush->hold, 0);
     const float remaining = 1 - (rush->at + t) / ((float)synth->voice->length * SAMPLE);
-    const float swell = sr_smooth(t / rush->attack) * sr_smooth(remaining * 10), x = t * rush->flutter_rate;
+    const float swell = sr_smoothstep(t / rush->attack) * sr_smoothstep(remaining * 10), x = t * rush->flutter_rate;
     float ears[2];
     for (uint32_t ear = 0; ear < 2; ear++) {
         const float flutter =
@@ -147,7 +148,7 @@ static tone_moment tone_at(const sr_tone *tone, int sample)
     const double glide = t * (tone->from_hertz + (tone->to_hertz - tone->from_hertz) * share * (1 - share / 3));
     const float waver =
         2e-4f * sr_sin_turns(spin) + 1.2e-3f * wander(tone->key + 1, x * 5) + 3e-5f * wander(tone->key + 2, x * 310);
-    const float swell = sr_smooth(x / 0.06f) * sr_smooth((1 - (float)share) * 5) * (1 - 0.4f * (float)share);
+    const float swell = sr_smoothstep(x / 0.06f) * sr_smoothstep((1 - (float)share) * 5) * (1 - 0.4f * (float)share);
     return (tone_moment){glide + (double)(waver * tone->from_hertz),
                          swell * (1 + 0.25f * sr_cos_turns(spin) + 0.25f * wander(tone->key + 3, x * 70))};
 }

@@ -59,7 +59,7 @@ void sr_recording_add(const sr_voice *voice, float level, sr_span *span)
         const float gain = level * sr_pan_gain(voice->pan, ear) / sr_pan_gain(0, ear);
         for (int64_t i = from; i < to; i++) {
             const double place = (double)i * pitch - (double)first;
-            const float fade = cut_short ? sr_smooth((float)(voice->length - i) / FADE) : 1;
+            const float fade = cut_short ? sr_smoothstep((float)(voice->length - i) / FADE) : 1;
             span->channels[ear][offset + i] += gain * fade * between(&dulled[(int)place], (float)(place - (int)place));
         }
     }

@@ -108,7 +108,7 @@ static void add_pops(const sr_synth *synth, float seconds, float gain, float her
         const uint32_t which = 100 + 4 * (uint32_t)i;
         const float at = i ? ((float)i + draw(synth, which, -1, 3)) / POPS_A_SECOND : 0;
         const float luck = draw(synth, which + 1, i ? 0 : 0.6f, 1),
-                    fading = sr_smooth(0.4f + 2 * (1 - (float)i / (float)count));
+                    fading = sr_smoothstep(0.4f + 2 * (1 - (float)i / (float)count));
         const float strength = gain * fading * (0.12f + luck * luck * luck),
                     own = hertz * draw(synth, which + 2, 0.6f, 1.7f);
         const float pan = sr_clamp(voice->pan + draw(synth, which + 3, -0.15f, 0.15f), -1, 1);

@@ -37,7 +37,7 @@ typedef uint64_t sr_inputs;
 #define SR_READS_VECTOR(input) ((sr_inputs)7 << (input))
 
 /* For reading a hash out of a float column, where it is kept bit for bit. */
-typedef uint32_t __attribute__((may_alias)) sr_word;
+typedef uint32_t __attribute__((may_alias)) sr_lane_uint;
 
 typedef struct sr_memos sr_memos;
 

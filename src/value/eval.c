@@ -126,7 +126,7 @@ SR_KERNEL(run_for_each_time, (const sr_value *value, const sr_block *block, floa
 {
     _Alignas(64) float times[SR_BLOCK], live[SR_BLOCK] = {0}, results[3][SR_BLOCK];
     const size_t bytes = SR_LANE_STEP * sizeof(float);
-    const sr_word *bits = (const sr_word *)block->input[SR_IN_T];
+    const sr_lane_uint *bits = (const sr_lane_uint *)block->input[SR_IN_T];
     int place[SR_BLOCK / SR_LANE_STEP] = {0};
     sr_block few = {
         .seed = block->seed, .period = block->period, .input = {[SR_IN_T] = times}, .live = block->live ? live : NULL};

@@ -30,7 +30,7 @@ typedef struct {
     X(CONFINE, sr_clamp(isnan(a) ? 0 : a, b, c))                                      \
     X(MIX, sr_mix_exactly(a, b, c))                                                   \
     X(RAMP, a >= c ? 1 : sr_clamp(sr_divide(a - b, c - b), 0, 1))                     \
-    X(SMOOTH, sr_min(sr_smooth(a), 1))                                                \
+    X(SMOOTH, sr_min(sr_smoothstep(a), 1))                                            \
     X(LESS, a < b ? 1.0f : 0.0f)                                                      \
     X(AT_MOST, a <= b ? 1.0f : 0.0f)                                                  \
     X(EQUAL, a == b ? 1.0f : 0.0f)                                                    \

@@ -37,7 +37,7 @@ static sr_vec slope_at(outline line, ptrdiff_t index)
     const float before = pace(line, index - 1), after = pace(line, index);
     const sr_vec here = point_of(line, index);
     const sr_vec in = sr_sub(here, point_of(line, index - 1)), out = sr_sub(point_of(line, index + 1), here);
-    return sr_scale(sr_along(sr_scale(in, after / before), out, before / after), 1 / (before + after));
+    return sr_scale(sr_madd(sr_scale(in, after / before), out, before / after), 1 / (before + after));
 }
 
 /* Hermite's cubic, as the straight line plus a bow that is 0 at both ends. */
@@ -48,7 +48,7 @@ static void divide_span(outline line, ptrdiff_t span, int pieces, sr_vec *out)
     const sr_vec last = sr_sub(rise, sr_scale(slope_at(line, span + 1), pace(line, span)));
     for (int i = 1; i < pieces; i++) {
         const float x = (float)i / (float)pieces;
-        out[i] = sr_along(sr_along(from, rise, x), sr_along(first, sr_sub(last, first), x), x * (1 - x));
+        out[i] = sr_madd(sr_madd(from, rise, x), sr_madd(first, sr_sub(last, first), x), x * (1 - x));
     }
 }
 
@@ -100,6 +100,6 @@ sr_vec sr_spline_at(const sr_spline *spline, float share, sr_vec *heading)
     const float start = spline->shares[piece], span = spline->shares[piece + 1] - start;
     const sr_vec way = sr_sub(spline->points[piece + 1], spline->points[piece]);
     if (heading)
-        *heading = sr_unit(way);
-    return sr_along(spline->points[piece], way, span > 0 ? (share - start) / span : 0);
+        *heading = sr_normalize(way);
+    return sr_madd(spline->points[piece], way, span > 0 ? (share - start) / span : 0);
 }

@@ -126,7 +126,7 @@ static bool read_value(sr_arena *arena, sr_bytes input, sr_error *error)
         const sr_key key = {.name = "value", .type = types[i], .when = SR_WHEN_DRAWN};
         sr_value value = {0};
         *error = (sr_error){0};
-        if (sr_compile(&key, (sr_bound){node, &scope}, key.name, &value, error)) {
+        if (sr_compile(&key, (sr_scoped){node, &scope}, key.name, &value, error)) {
             evaluate(&value);
             accepted = true;
         }

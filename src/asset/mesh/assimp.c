@@ -199,7 +199,7 @@ static bool cut_face(const struct aiMesh *mesh, const struct aiFace *face, indic
                 SR_PUSH(*corners, face->mIndices[k ? i + k - 1 : 0]);
         return true;
     }
-    const sr_vec axis = sr_unit(normal), across = sr_basis_around(axis).x, up = sr_cross(axis, across);
+    const sr_vec axis = sr_normalize(normal), across = sr_basis_around(axis).x, up = sr_cross(axis, across);
     float(*points)[2] = sr_alloc(count, sizeof *points);
     for (unsigned i = 0; i < count; i++) {
         points[i][0] = sr_dot(face_point(mesh, face, i), across);

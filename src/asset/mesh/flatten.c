@@ -21,7 +21,7 @@ void sr_vertices_transform(sr_vertex *vertices, size_t count, sr_affine affine)
     for (sr_vertex *vertex = vertices; vertex < vertices + count; vertex++) {
         /* Adding 0 turns -0 into 0, so that equal places have equal bits. */
         const sr_vec position = sr_add(sr_affine_apply(affine, sr_vec_of(vertex->position)), (sr_vec){0}),
-                     normal = sr_unit(sr_turn(for_normals, sr_vec_of(vertex->normal)));
+                     normal = sr_normalize(sr_rotate(for_normals, sr_vec_of(vertex->normal)));
         memcpy(vertex->position, &position, sizeof position);
         memcpy(vertex->normal, &normal, sizeof normal);
     }
@@ -77,9 +77,9 @@ static void add_normals(sr_vertex *soup, size_t count, float crease_cosine)
     float *angle = sr_alloc(count, sizeof *angle);
     for (size_t i = 0; i < count; i++) {
         const sr_vec here = sr_vec_of(soup[i].position);
-        const sr_vec a = sr_unit(sr_sub(sr_vec_of(soup[i - i % 3 + (i + 1) % 3].position), here));
-        const sr_vec b = sr_unit(sr_sub(sr_vec_of(soup[i - i % 3 + (i + 2) % 3].position), here));
-        facing[i / 3] = sr_unit(sr_cross(a, b));
+        const sr_vec a = sr_normalize(sr_sub(sr_vec_of(soup[i - i % 3 + (i + 1) % 3].position), here));
+        const sr_vec b = sr_normalize(sr_sub(sr_vec_of(soup[i - i % 3 + (i + 2) % 3].position), here));
+        facing[i / 3] = sr_normalize(sr_cross(a, b));
         angle[i] = sr_atan2(sr_length(sr_cross(a, b)), sr_dot(a, b));
         if (first[i] != i) {
             next[i] = next[first[i]];
@@ -93,9 +93,9 @@ static void add_normals(sr_vertex *soup, size_t count, float crease_cosine)
         uint32_t other = first[i], seen = 0;
         do
             if (sr_dot(facing[other / 3], facing[i / 3]) > crease_cosine)
-                sum = sr_along(sum, facing[other / 3], angle[other]);
+                sum = sr_madd(sum, facing[other / 3], angle[other]);
         while ((other = next[other]) && ++seen < MOST_NEIGHBOURS);
-        sum = other || !(sr_length(sum) > 1e-9f) ? facing[i / 3] : sr_unit(sum);
+        sum = other || !(sr_length(sum) > 1e-9f) ? facing[i / 3] : sr_normalize(sum);
         sum = sr_length(sum) > 0.5f ? sum : (sr_vec){0, 1, 0};
         memcpy(soup[i].normal, &sum, sizeof sum);
     }

@@ -273,9 +273,9 @@ typedef struct {
 
 static sr_affine add_scaled(sr_affine a, sr_affine b, float factor)
 {
-    return (sr_affine){{sr_along(a.basis.x, b.basis.x, factor), sr_along(a.basis.y, b.basis.y, factor),
-                        sr_along(a.basis.z, b.basis.z, factor)},
-                       sr_along(a.origin, b.origin, factor)};
+    return (sr_affine){{sr_madd(a.basis.x, b.basis.x, factor), sr_madd(a.basis.y, b.basis.y, factor),
+                        sr_madd(a.basis.z, b.basis.z, factor)},
+                       sr_madd(a.origin, b.origin, factor)};
 }
 
 /* Returns the number of sets of joints and weights. */

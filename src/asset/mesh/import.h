@@ -72,12 +72,12 @@ typedef struct {
 
 static inline sr_vec sr_affine_apply(sr_affine affine, sr_vec point)
 {
-    return sr_add(affine.origin, sr_turn(affine.basis, point));
+    return sr_add(affine.origin, sr_rotate(affine.basis, point));
 }
 
 static inline sr_affine sr_affine_within(sr_affine outer, sr_affine inner)
 {
-    return (sr_affine){sr_basis_within(outer.basis, inner.basis), sr_affine_apply(outer, inner.origin)};
+    return (sr_affine){sr_basis_mul(outer.basis, inner.basis), sr_affine_apply(outer, inner.origin)};
 }
 
 float sr_affine_determinant(sr_affine affine);

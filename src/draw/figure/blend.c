@@ -27,13 +27,13 @@ static const unsigned factors[] = {
     GL_ZERO, GL_ONE,  GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA,
     GL_ONE,  GL_ZERO, GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR, GL_ZERO};
 
-static bool choose(const char *const *words, sr_bound from, int *choice, sr_error *error)
+static bool choose(const char *const *words, sr_scoped from, int *choice, sr_error *error)
 {
     const sr_key key = {"blend", SR_CHOICE, .choices = words};
     return sr_bind_key(&key, choice, from, NULL, "", error);
 }
 
-static bool read_factors(sr_blend *blend, sr_bound from, const char *otherwise, sr_error *error)
+static bool read_factors(sr_blend *blend, sr_scoped from, const char *otherwise, sr_error *error)
 {
     int choice[2] = {0};
     if (from.node && from.node->kind == SR_LIST) {
@@ -41,7 +41,7 @@ static bool read_factors(sr_blend *blend, sr_bound from, const char *otherwise, 
             return sr_fail(error, SR_BAD_INPUT, from.node->where,
                            "\"blend\" takes a word or two factors, as in [src_alpha, one]");
         for (int i = 0; i < 2; i++)
-            if (!choose(factor_words, (sr_bound){from.node->items[i], from.scope}, &choice[i], error))
+            if (!choose(factor_words, (sr_scoped){from.node->items[i], from.scope}, &choice[i], error))
                 return false;
         *blend = (sr_blend){.source = factors[choice[0]], .destination = factors[choice[1]]};
         return true;
@@ -54,7 +54,7 @@ static bool read_factors(sr_blend *blend, sr_bound from, const char *otherwise, 
     return true;
 }
 
-bool sr_blend_read(sr_blend *blend, sr_bound from, const char *otherwise, int *premultiply, sr_error *error)
+bool sr_blend_read(sr_blend *blend, sr_scoped from, const char *otherwise, int *premultiply, sr_error *error)
 {
     if (!read_factors(blend, from, otherwise, error))
         return false;

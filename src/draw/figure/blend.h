@@ -24,4 +24,4 @@ extern const char *const sr_premultiply_words[], *const sr_blend_words[];
 
 /* `from` is a word or a pair of factors; with no node, `otherwise` is the word. A `premultiply` below 0 is
  * replaced by its default. */
-bool sr_blend_read(sr_blend *blend, sr_bound from, const char *otherwise, int *premultiply, sr_error *error);
+bool sr_blend_read(sr_blend *blend, sr_scoped from, const char *otherwise, int *premultiply, sr_error *error);

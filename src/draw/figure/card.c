@@ -54,7 +54,7 @@ static const char petal[] =
     "    return cover * within_square() * vec4(vec3(0.98 - 0.2 * y), 1);\n"
     "}";
 
-static bool prepare(sr_look *look, sr_bound from, sr_error *error)
+static bool prepare(sr_look *look, sr_scoped from, sr_error *error)
 {
     (void)error;
     const struct {
@@ -78,7 +78,7 @@ static bool prepare(sr_look *look, sr_bound from, sr_error *error)
 
 SR_INLINE sr_vec turn_about(sr_vec axis, float cosine, float sine, sr_vec a)
 {
-    return sr_along(sr_along(sr_scale(a, cosine), sr_cross(axis, a), sine), axis, sr_dot(axis, a) * (1 - cosine));
+    return sr_madd(sr_madd(sr_scale(a, cosine), sr_cross(axis, a), sine), axis, sr_dot(axis, a) * (1 - cosine));
 }
 
 /* Receives the way that each card starts out facing. An axis of its own lies near its plane, or it would only spin. */
@@ -88,7 +88,7 @@ SR_KERNEL(tumble,
 {
     const card *self = job->look->as.settings;
     const sr_view view = job->shot->view;
-    const sr_word *key = (const sr_word *)sample->block.input[SR_IN_KEY];
+    const sr_lane_uint *key = (const sr_lane_uint *)sample->block.input[SR_IN_KEY];
     const int lanes = sample->block.lanes;
     const bool mirrored = job->shot->mirrored;
     sr_lanes rate, turn, axes[3];
@@ -99,18 +99,18 @@ SR_KERNEL(tumble,
     else
         for (int i = 0; i < lanes; i++) {
             const sr_vec own = sr_on_sphere(sr_random(key[i], 0x243f6a88U) - 0.5f, sr_random(key[i], 0x85a308d3U));
-            SR_SET_LANE(axes, i, sr_turn(sr_basis_around(SR_LANE(normals, i)), own));
+            SR_SET_LANE(axes, i, sr_rotate(sr_basis_around(SR_LANE(normals, i)), own));
         }
     for (int i = 0; i < lanes; i++) {
         const sr_basis start = sr_basis_around(SR_LANE(normals, i));
-        const sr_vec axis = sr_unit(SR_LANE(axes, i));
+        const sr_vec axis = sr_normalize(SR_LANE(axes, i));
         const float degrees = turn[i] + rate[i] * sample->age[i];
         const float turns = ((fabsf(degrees) < INFINITY) & (sr_dot(axis, axis) > 0.5f)) ? degrees / 360 : 0;
         const float cosine = sr_cos_turns(turns), sine = sr_sin_turns(turns);
         const sr_basis now = {turn_about(axis, cosine, sine, start.x), turn_about(axis, cosine, sine, start.y),
                               turn_about(axis, cosine, sine, start.z)};
         sr_orient(&view, mirrored, false, now, out, i);
-        SR_SET_LANE(normals, i, sr_turn_back(view.axes, now.z));
+        SR_SET_LANE(normals, i, sr_unrotate(view.axes, now.z));
     }
 }
 
@@ -125,7 +125,7 @@ SR_KERNEL(shade,
     const int lanes = sample->block.lanes;
     for (int i = 0; i < lanes; i++) {
         const int front = sr_dot(SR_LANE(normals, i), sr_ray_to(&view, out, i)) <= 0;
-        SR_SET_LANE(out->color, i, sr_choose(front, SR_LANE(out->color, i), SR_LANE(backs, i)));
+        SR_SET_LANE(out->color, i, sr_select_vec(front, SR_LANE(out->color, i), SR_LANE(backs, i)));
         SR_SET_LANE(normals, i, sr_scale(SR_LANE(normals, i), front ? 1 : -1));
     }
     if (!job->look->lit)
@@ -135,7 +135,7 @@ SR_KERNEL(shade,
     sr_eval(&self->gloss, &sample->block, &gloss);
     for (int i = 0; i < lanes; i++) {
         const sr_vec normal = SR_LANE(normals, i), from = SR_LANE(out->light_from, i);
-        const sr_vec halfway = sr_unit(sr_sub(sr_unit(from), sr_unit(sr_ray_to(&view, out, i))));
+        const sr_vec halfway = sr_normalize(sr_sub(sr_normalize(from), sr_normalize(sr_ray_to(&view, out, i))));
         const float direct = sr_length(from), lambert = sr_dot(normal, from);
         const float glint = lambert > 0 ? gloss[i] * direct * sr_pow(sr_dot(normal, halfway), shininess) : 0;
         const float light = 1 - direct + sr_max(lambert, -TRANSLUCENCY * lambert) + glint;
@@ -163,7 +163,7 @@ SR_KERNEL(arrange,
           (job, slice, sample, out))
 {
     const card *self = job->look->as.settings;
-    const sr_word *key = (const sr_word *)sample->block.input[SR_IN_KEY];
+    const sr_lane_uint *key = (const sr_lane_uint *)sample->block.input[SR_IN_KEY];
     const int lanes = sample->block.lanes, any_way = !self->axis.width;
     sr_lanes normals[3], backs[3];
     if (job->look->facing.width)

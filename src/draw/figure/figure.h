@@ -28,7 +28,7 @@ typedef struct {
     bool soft;           /* by default it fades where it meets objects */
     int attribute_count; /* how many `arrange` or `emit` give each sprite */
     /* The rest may be NULL. This finishes the look, after all else. */
-    bool (*prepare)(sr_look *look, sr_bound from, sr_error *error);
+    bool (*prepare)(sr_look *look, sr_scoped from, sr_error *error);
     /* Changes a block's projection from that of a plain figure which faces the camera. */
     void (*arrange)(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample,
                     sr_projection *projection);

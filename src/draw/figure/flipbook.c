@@ -38,7 +38,7 @@ static const char two_frames[] =
                   "}";
 
 /* Binds `{pick: [0, 1, ...]}` as the frame, with whatever else stands beside the files' `pick`. */
-static bool pick_frame(sr_look *look, sr_bound choice, const sr_node *files, sr_error *error)
+static bool pick_frame(sr_look *look, sr_scoped choice, const sr_node *files, sr_error *error)
 {
     sr_arena *arena = choice.scope->arena;
     sr_node *map = sr_node_new(arena, SR_MAP, choice.node->where), *numbers = sr_node_new(arena, SR_LIST, files->where);
@@ -49,10 +49,10 @@ static bool pick_frame(sr_look *look, sr_bound choice, const sr_node *files, sr_
         sr_node_add(arena, map, entry->key, entry == sr_node_get(choice.node, "pick") ? numbers : entry);
     }
     const sr_key key = {"texture", SR_NUMBER, .when = SR_WHEN_DRAWN};
-    return sr_bind_key(&key, &look->frame, (sr_bound){map, choice.scope}, "\"draw\"", "draw.texture", error);
+    return sr_bind_key(&key, &look->frame, (sr_scoped){map, choice.scope}, "\"draw\"", "draw.texture", error);
 }
 
-static bool load_images(sr_pictures *pictures, sr_bound files, sr_error *error)
+static bool load_images(sr_pictures *pictures, sr_scoped files, sr_error *error)
 {
     const bool listed = files.node->kind == SR_LIST;
     const size_t count = listed ? files.node->count : 1;
@@ -62,7 +62,7 @@ static bool load_images(sr_pictures *pictures, sr_bound files, sr_error *error)
     pictures->image_count = (int)count;
     pictures->images = (const sr_image **)sr_arena_alloc(files.scope->arena, count, sizeof(const sr_image *));
     for (size_t i = 0; i < count; i++) {
-        const sr_bound file = {listed ? files.node->items[i] : files.node, files.scope};
+        const sr_scoped file = {listed ? files.node->items[i] : files.node, files.scope};
         if (!sr_bind_key(&(sr_key){"texture", SR_IMAGE}, (void *)&pictures->images[i], file, "\"draw\"", "", error))
             return false;
     }
@@ -89,7 +89,7 @@ static bool cut_grid(sr_flipbook *self, sr_where where, sr_error *error)
     return true;
 }
 
-static bool read_book(sr_look *look, sr_bound book, sr_error *error)
+static bool read_book(sr_look *look, sr_scoped book, sr_error *error)
 {
     sr_flipbook *self = &look->flipbook;
     if (self->fps.width && look->frame.width)
@@ -99,11 +99,11 @@ static bool read_book(sr_look *look, sr_bound book, sr_error *error)
     return cut_grid(self, book.node->where, error);
 }
 
-bool sr_flipbook_read(sr_look *look, sr_bound draw, sr_error *error)
+bool sr_flipbook_read(sr_look *look, sr_scoped draw, sr_error *error)
 {
     sr_flipbook *self = &look->flipbook;
-    const sr_bound source = look->texture_source;
-    sr_bound book = {sr_node_get(draw.node, "flipbook"), draw.scope};
+    const sr_scoped source = look->texture_source;
+    sr_scoped book = {sr_node_get(draw.node, "flipbook"), draw.scope};
     if (!sr_resolve(&book, error))
         return false;
     if (!source.node)
@@ -111,7 +111,7 @@ bool sr_flipbook_read(sr_look *look, sr_bound draw, sr_error *error)
                sr_fail(error, SR_BAD_INPUT, draw.node->where, "\"%s\" needs \"texture\", the name of an image file",
                        book.node ? "flipbook" : "frame");
     const sr_node *picked = sr_node_get(source.node, "pick");
-    sr_bound files = {picked ? picked : source.node, source.scope};
+    sr_scoped files = {picked ? picked : source.node, source.scope};
     if (!sr_resolve(&files, error) || !load_images(&self->pictures, files, error))
         return false;
     self->keeps_aspect = !sr_node_get(draw.node, "aspect");
@@ -158,7 +158,7 @@ SR_KERNEL(find_frames, (const sr_look *look, const sr_sample *sample, sr_lanes *
     const int lanes = sample->block.lanes, loop = self->loop;
     const float count = (float)self->atlas->count, span = self->blend && !loop ? count - 1 : count;
     const float *life = sample->block.input[SR_IN_LIFE], starts = self->random_start ? count : 0;
-    const sr_word *key = (const sr_word *)sample->block.input[SR_IN_KEY];
+    const sr_lane_uint *key = (const sr_lane_uint *)sample->block.input[SR_IN_KEY];
     float *frame = *frames;
     if (look->frame.width) {
         sr_eval(&look->frame, &sample->block, frames);

@@ -18,7 +18,7 @@ typedef struct {
 extern const sr_key sr_flipbook_keys[];
 
 /* Loads the look's pictures, if it has any. `draw` is what it was bound from. */
-bool sr_flipbook_read(sr_look *look, sr_bound draw, sr_error *error);
+bool sr_flipbook_read(sr_look *look, sr_scoped draw, sr_error *error);
 
 /* Makes a figure show the look's atlas. */
 void sr_flipbook_equip(sr_look *look, sr_figure *figure);

@@ -112,7 +112,7 @@ static bool take_texture(sr_look *look, sr_arena *arena, sr_textured_looks *earl
     return true;
 }
 
-bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_looks *earlier, sr_error *error)
+bool sr_look_prepare(sr_look *look, sr_scoped from, bool linear, sr_textured_looks *earlier, sr_error *error)
 {
     look->linear = linear;
     const bool textured = look->texture_source.node;

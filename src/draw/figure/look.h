@@ -6,7 +6,7 @@
 
 struct sr_look {
     sr_chosen as;
-    sr_bound texture_source, blend_source;
+    sr_scoped texture_source, blend_source;
     sr_flipbook flipbook;
     int premultiply;
     sr_value intensity, pixels, frame, facing, along;
@@ -34,7 +34,7 @@ extern const sr_key sr_look_keys[];
 typedef SR_ARRAY(const sr_look *) sr_textured_looks;
 
 /* Finishes a look that was bound from `from`, whose node may be NULL. */
-bool sr_look_prepare(sr_look *look, sr_bound from, bool linear, sr_textured_looks *earlier, sr_error *error);
+bool sr_look_prepare(sr_look *look, sr_scoped from, bool linear, sr_textured_looks *earlier, sr_error *error);
 
 /* Gives the look a copy of its figure, to change. */
 sr_figure *sr_look_own_figure(sr_look *look, sr_arena *arena);

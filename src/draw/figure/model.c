@@ -12,7 +12,7 @@
 enum { SPOTS_FOR_MEANS = 1023 };
 
 typedef struct {
-    sr_bound of;
+    sr_scoped of;
     sr_value rotation, tumble;
 
     sr_prop prop;
@@ -66,30 +66,31 @@ static void add_to_means(model *self, const sr_mesh_part *part, bool linear)
     float covered = 0;
     for (uint32_t i = 0; i < count; i++) {
         const float reach = sqrtf(sr_random(i, 0x6d06)), across = sr_random(i, 0x6d07);
-        const sr_spot spot = {(uint32_t)(part->first + i * part->count / count), reach * across, reach * (1 - across)};
+        const sr_mesh_point spot = {(uint32_t)(part->first + i * part->count / count), reach * across,
+                                    reach * (1 - across)};
         float own[4], uv[2], emissive_uv[2];
-        sr_spot_mix(mesh, spot, offsetof(sr_vertex, color), 4, own);
-        sr_spot_mix(mesh, spot, offsetof(sr_vertex, uv), 2, uv);
-        sr_spot_mix(mesh, spot, offsetof(sr_vertex, emissive_uv), 2, emissive_uv);
+        sr_interpolate_attribute(mesh, spot, offsetof(sr_vertex, color), 4, own);
+        sr_interpolate_attribute(mesh, spot, offsetof(sr_vertex, uv), 2, uv);
+        sr_interpolate_attribute(mesh, spot, offsetof(sr_vertex, emissive_uv), 2, emissive_uv);
         const float alpha = sr_part_alpha(part, own[3], uv);
-        color = sr_along(color, sr_times(sr_color_light(sr_vec_of(own), linear), texel_light(&color_map, uv, linear)),
-                         alpha);
-        emissive = sr_along(emissive, texel_light(&part->maps[SR_EMISSIVE_MAP], emissive_uv, linear), alpha);
+        color =
+            sr_madd(color, sr_mul(sr_color_light(sr_vec_of(own), linear), texel_light(&color_map, uv, linear)), alpha);
+        emissive = sr_madd(emissive, texel_light(&part->maps[SR_EMISSIVE_MAP], emissive_uv, linear), alpha);
         covered += alpha;
     }
     const float share = (float)part->count / (float)mesh->triangle_count / (float)count;
-    color = sr_times(color, sr_times(sr_color_light(sr_vec_of(material->color.high), linear),
-                                     sr_color_light(sr_vec_of(part->color), linear)));
-    emissive = sr_times(emissive, sr_color_light(sr_vec_of(part->emissive), linear));
+    color = sr_mul(color, sr_mul(sr_color_light(sr_vec_of(material->color.high), linear),
+                                 sr_color_light(sr_vec_of(part->color), linear)));
+    emissive = sr_mul(emissive, sr_color_light(sr_vec_of(part->emissive), linear));
     if (part->unlit)
-        self->mean_unlit = sr_along(self->mean_unlit, color, share);
+        self->mean_unlit = sr_madd(self->mean_unlit, color, share);
     else /* half of a lit solid is in shade */
-        self->mean_color = sr_along(self->mean_color, color, share / 2);
-    self->mean_emissive = sr_along(self->mean_emissive, emissive, share * material->intensity.high[0]);
+        self->mean_color = sr_madd(self->mean_color, color, share / 2);
+    self->mean_emissive = sr_madd(self->mean_emissive, emissive, share * material->intensity.high[0]);
     self->mean_alpha += covered * share;
 }
 
-static bool prepare(sr_look *look, sr_bound from, sr_error *error)
+static bool prepare(sr_look *look, sr_scoped from, sr_error *error)
 {
     model *self = look->as.settings;
     sr_arena *arena = from.scope->arena;
@@ -102,7 +103,7 @@ static bool prepare(sr_look *look, sr_bound from, sr_error *error)
     object->key = "of";
     object->key_where = object->where;
     sr_props earlier = {0};
-    const bool loaded = sr_prop_load(&self->prop, (sr_bound){object, self->of.scope}, look->linear, &earlier, error);
+    const bool loaded = sr_prop_load(&self->prop, (sr_scoped){object, self->of.scope}, look->linear, &earlier, error);
     free((void *)earlier.items);
     self->prop.where = object->where.file ? object->where : from.node->where;
     if (!loaded || !self->prop.draw_mesh)
@@ -118,7 +119,7 @@ static sr_basis tumbled(uint32_t key, float turns)
     const sr_basis start = sr_basis_around(sr_on_sphere(2 * sr_random(key, 0x6d01) - 1, sr_random(key, 0x6d02)));
     const sr_basis axis = sr_basis_around(sr_on_sphere(2 * sr_random(key, 0x6d03) - 1, sr_random(key, 0x6d04)));
     const sr_basis spin = sr_basis_from_degrees((sr_vec){0, 0, 360 * (turns + sr_random(key, 0x6d05))});
-    const sr_basis whole = sr_basis_within(axis, sr_basis_within(spin, start));
+    const sr_basis whole = sr_basis_mul(axis, sr_basis_mul(spin, start));
     return (sr_basis){whole.x, whole.y, sr_cross(whole.x, whole.y)};
 }
 
@@ -127,14 +128,14 @@ static void color_dots(const model *self, const sr_look *look, const sr_sample *
 {
     const bool glows = sr_length(sr_add(self->mean_unlit, self->mean_emissive)) > 0;
     for (int i = 0; i < count; i++) {
-        SR_SET_LANE(out->color, i, sr_times(SR_LANE(out->color, i), self->mean_color));
+        SR_SET_LANE(out->color, i, sr_mul(SR_LANE(out->color, i), self->mean_color));
         out->color[3][i] *= self->mean_alpha;
     }
     for (int i = 0; glows && i < count; i++) {
         const sr_vec tint = sr_scale(sr_color_light(SR_LANE(sample->color, i), look->linear), intensity[i]);
         SR_SET_LANE(out->color, i,
-                    sr_along(SR_LANE(out->color, i), sr_add(sr_times(self->mean_unlit, tint), self->mean_emissive),
-                             sample->alpha[i]));
+                    sr_madd(SR_LANE(out->color, i), sr_add(sr_mul(self->mean_unlit, tint), self->mean_emissive),
+                            sample->alpha[i]));
     }
 }
 
@@ -167,15 +168,16 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
         dots.shown[i] = 0;
         sr_basis axes = sr_basis_from_degrees(sr_add(SR_LANE(rotation, i), (sr_vec){0, 0, sample->angle[i]}));
         if (tumbles)
-            axes = sr_basis_within(
-                tumbled(((const sr_word *)sample->block.input[SR_IN_KEY])[i], tumble[i] * sample->age[i] / 360), axes);
+            axes = sr_basis_mul(
+                tumbled(((const sr_lane_uint *)sample->block.input[SR_IN_KEY])[i], tumble[i] * sample->age[i] / 360),
+                axes);
         axes =
             (sr_basis){sr_scale(axes.x, size / longest), sr_scale(axes.y, up * sample->size[1][i] * shrink / longest),
                        sr_scale(axes.z, size / longest)};
-        axes = sr_basis_within(axes, turned);
+        axes = sr_basis_mul(axes, turned);
         SR_PUSH(*job->models,
                 (sr_model_particle){
-                    &self->prop, sr_sub(SR_LANE(sample->position, i), sr_turn(axes, self->prop.draw_mesh->middle)),
+                    &self->prop, sr_sub(SR_LANE(sample->position, i), sr_rotate(axes, self->prop.draw_mesh->middle)),
                     axes, sr_scale(sr_color_light(SR_LANE(sample->color, i), job->look->linear), intensity[i])});
     }
     sr_world_fog(job, &dots, out);

@@ -67,7 +67,7 @@ static float mass_of(float out2, sr_rgba large, sr_rgba small, float erosion)
 
 static float cover_of(float mass, float erosion, const float *uniforms)
 {
-    const float firm = sr_smooth(mass * sr_lerp(uniforms[FIRMNESS], 1, erosion));
+    const float firm = sr_smoothstep(mass * sr_lerp(uniforms[FIRMNESS], 1, erosion));
     return firm * sr_lerp(firm, 1, uniforms[FULLNESS]) * (1 - erosion * erosion * erosion);
 }
 
@@ -117,7 +117,7 @@ static sr_rgba flat_mean_of(const sr_look *look, const float attributes[SR_INSTA
     return (sr_rgba){1, 1, 1, 1} * attributes[KEPT];
 }
 
-static bool prepare(sr_look *look, sr_bound from, sr_error *error)
+static bool prepare(sr_look *look, sr_scoped from, sr_error *error)
 {
     (void)error;
     puff *self = look->as.settings;
@@ -168,7 +168,7 @@ SR_KERNEL(arrange,
 {
     (void)slice;
     const puff *self = job->look->as.settings;
-    const sr_word *key = (const sr_word *)sample->block.input[SR_IN_KEY];
+    const sr_lane_uint *key = (const sr_lane_uint *)sample->block.input[SR_IN_KEY];
     const int lanes = sample->block.lanes;
     sr_lanes churn;
     sr_eval(&self->churn, &sample->block, &churn);

@@ -107,7 +107,7 @@ SR_INLINE void draw_to(pen *self, station from, station to, bool sharp)
     if ((before < 0) != (after < 0)) {
         const float share = before / (before - after);
         add_joint(self,
-                  (station){sr_along(from.position, sr_sub(to.position, from.position), share),
+                  (station){sr_madd(from.position, sr_sub(to.position, from.position), share),
                             sr_lerp(from.behind, to.behind, share)},
                   true);
     }
@@ -124,7 +124,7 @@ SR_INLINE int count_pieces(const sr_view *view, const sr_knot *later, const sr_k
     sr_project(view, later->position, &magnify);
     const float seconds = later->age - earlier->age;
     const sr_vec chord = sr_sub(later->position, earlier->position);
-    const sr_vec first = sr_along(chord, later->arriving, -seconds), last = sr_along(chord, earlier->leaving, -seconds);
+    const sr_vec first = sr_madd(chord, later->arriving, -seconds), last = sr_madd(chord, earlier->leaving, -seconds);
     const float stray = sqrtf(sr_max(sr_dot(first, first), sr_dot(last, last))) * magnify / 4;
     const float wanted = sr_max(stray / STRAY, share_of_all * share_of_all * FEWEST_PIECES * FEWEST_PIECES);
     return wanted > 1 ? (int)sr_min(sqrtf(wanted) + 1, MOST_PIECES) : 1;
@@ -140,7 +140,7 @@ SR_KERNEL(draw_ribbon, (pen * self, const sr_knot *knots, int count), (self, kno
         const int pieces = count_pieces(&self->job->shot->view, &knots[k - 1], &knots[k], end - start);
         for (int piece = 1; piece <= pieces; piece++) {
             const float share = (float)piece / (float)pieces;
-            const station to = piece < pieces ? (station){sr_trail_between(&knots[k - 1], &knots[k], share),
+            const station to = piece < pieces ? (station){sr_trail_interpolate(&knots[k - 1], &knots[k], share),
                                                           sr_lerp(start, end, share)}
                                               : (station){knots[k].position, end};
             draw_to(self, from, to, piece == pieces && knots[k].sharp);

@@ -66,7 +66,7 @@ SR_KERNEL(arrange,
 }
 
 /* Only a ring whose edges are always soft can go to a reduced layer. */
-static bool prepare(sr_look *look, sr_bound from, sr_error *error)
+static bool prepare(sr_look *look, sr_scoped from, sr_error *error)
 {
     (void)from;
     (void)error;

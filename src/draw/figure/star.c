@@ -23,7 +23,7 @@ static const char star_shader[] =
     "    return vec4(max(both, 0) * within_square());\n"
     "}";
 
-static bool prepare_star(sr_look *look, sr_bound from, sr_error *error)
+static bool prepare_star(sr_look *look, sr_scoped from, sr_error *error)
 {
     (void)from, (void)error;
     const star *self = look->as.settings;
@@ -76,7 +76,7 @@ static const char glint_shader[] =
     "    return vec4(vec3(light), min(light, 1));\n"
     "}";
 
-static bool prepare_glint(sr_look *look, sr_bound from, sr_error *error)
+static bool prepare_glint(sr_look *look, sr_scoped from, sr_error *error)
 {
     (void)from, (void)error;
     const glint *self = look->as.settings;

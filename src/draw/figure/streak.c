@@ -26,7 +26,7 @@ SR_KERNEL(arrange,
         const float closing = -sr_dot(way, view.axes.z), room = out->depth[i] - nearest;
         float magnify = 0;
         const sr_vec head = sr_project(&view, position, &magnify);
-        const sr_vec tail = sr_project(&view, sr_along(position, way, closing > room ? room / closing : 1), &magnify);
+        const sr_vec tail = sr_project(&view, sr_madd(position, way, closing > room ? room / closing : 1), &magnify);
         const sr_vec2 line = {head.x - tail.x, head.y - tail.y};
         const float pixels = sr_vec2_length(line), width = sample->size[0][i] * out->magnify[i];
         const sr_vec2 unit = pixels > 1e-6f ? sr_vec2_scale(line, 1 / pixels) : (sr_vec2){1, 0};

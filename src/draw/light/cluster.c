@@ -30,14 +30,16 @@ static sr_cluster unite(const sr_cluster *a, const sr_cluster *b, float least, c
 {
     const sr_vec light = sr_add(a->light, b->light), gap = sr_sub(b->place, a->place);
     const float share = sr_min(sr_light_weight(b->light) / sr_light_weight(light), 1), mixed = share * (1 - share);
-    sr_cluster both = {.place = sr_along(a->place, gap, share),
+    sr_cluster both = {.place = sr_madd(a->place, gap, share),
                        .light = light,
                        .spread = sr_lerp(a->spread, b->spread, share) + mixed * sr_dot(gap, gap) * SCATTER_SHARE,
                        .halves = {a, b}};
     /* Two lamps that overlap and are alike in size are as good as one. */
     const float unlike = sqrtf(a->spread) - sqrtf(b->spread);
-    const float apart = sr_smooth((sr_dot(gap, gap) + unlike * unlike) / sr_max(a->spread + b->spread, 1e-12f) - 0.25f);
-    const float gain = sr_light_weight(light) * mixed * apart, parted = least > 0 ? sr_smooth(gain / least - 1) : apart;
+    const float apart =
+        sr_smoothstep((sr_dot(gap, gap) + unlike * unlike) / sr_max(a->spread + b->spread, 1e-12f) - 0.25f);
+    const float gain = sr_light_weight(light) * mixed * apart,
+                parted = least > 0 ? sr_smoothstep(gain / least - 1) : apart;
     const sr_vec away = sr_sub(both.place, view->eye);
     const float urgency = gain * parted / (view->perspective ? sr_max(sr_dot(away, away) + both.spread, 1e-12f) : 1);
     both.parted = sr_max(parted, sr_max(a->parted, b->parted));
@@ -92,12 +94,12 @@ static sr_lamp *unfold(const sr_cluster *cluster, sr_vec place, float spread, fl
         *lamps = (sr_lamp){false, place, cluster->light, sqrtf(sr_max(spread, 1e-12f))};
         return lamps + 1;
     }
-    const float open = cluster->parted * (bar > 0 ? sr_smooth(cluster->urgency / bar - 1) : 1);
+    const float open = cluster->parted * (bar > 0 ? sr_smoothstep(cluster->urgency / bar - 1) : 1);
     for (int side = 0; side < 2; side++) {
         const sr_cluster *half = cluster->halves[side];
         /* Far-flung spreads would cancel to rounding noise, so a fork that is wide open starts afresh. */
         lamps = open >= 1 ? unfold(half, half->place, half->spread, bar, lamps)
-                          : unfold(half, sr_along(place, sr_sub(half->place, cluster->place), open),
+                          : unfold(half, sr_madd(place, sr_sub(half->place, cluster->place), open),
                                    spread + (half->spread - cluster->spread) * open, bar, lamps);
     }
     return lamps;

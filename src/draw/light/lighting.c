@@ -19,7 +19,7 @@ static sr_vec read_value(const sr_light_instance *light_instance, const sr_value
 
 static sr_vec place_at(const sr_light_instance *light_instance, double seconds)
 {
-    return sr_instance_place(light_instance->instance,
+    return sr_instance_point(light_instance->instance,
                              read_value(light_instance, &light_instance->light->point, seconds));
 }
 
@@ -35,14 +35,14 @@ static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, const
     if (!(sr_light_weight(light) > 0))
         return;
     if (self->ambient.width) {
-        light = sr_times(light, sr_color_light(read_value(light_instance, &self->ambient, t), linear));
+        light = sr_mul(light, sr_color_light(read_value(light_instance, &self->ambient, t), linear));
         lighting->ambient = sr_add(lighting->ambient, light);
     } else if (self->sun.width) {
-        const sr_vec toward = sr_unit(sr_instance_turn(instance, read_value(light_instance, &self->sun, t)));
+        const sr_vec toward = sr_normalize(sr_instance_vector(instance, read_value(light_instance, &self->sun, t)));
         if (room && sr_length(toward) > 0)
             lighting->lamps[lighting->lamp_count++] = (sr_lamp){true, toward, light};
         else /* A ball catches a quarter as much as a surface that faces the sun. */
-            lighting->ambient = sr_along(lighting->ambient, light, 0.25f);
+            lighting->ambient = sr_madd(lighting->ambient, light, 0.25f);
     } else {
         const sr_vec place = place_at(light_instance, t);
         const float reach = read_value(light_instance, &self->emission.reach, t).x * instance->scale;
@@ -128,7 +128,7 @@ SR_KERNEL(emission,
     for (const sr_lamp *lamp = lighting->fine; lamp < lighting->fine + lighting->fine_count; lamp++)
         if (lamp->sun) {
             even = sr_add(even, lamp->light);
-            toward_suns = sr_along(toward_suns, lamp->place, sr_light_weight(lamp->light));
+            toward_suns = sr_madd(toward_suns, lamp->place, sr_light_weight(lamp->light));
         }
     for (int i = 0; i < lanes; i++) {
         SR_SET_LANE(light, i, even);
@@ -144,8 +144,8 @@ SR_KERNEL(emission,
             /* A particle is a ball: a lamp inside it lights it evenly, and little more than one at its rim. */
             const sr_vec way = sr_sub(lamp.place, SR_LANE(sample->position, i));
             const float fall = 1 / (sr_dot(way, way) + spread + sample->size[0][i] * sample->size[1][i] / 4);
-            SR_SET_LANE(light, i, sr_along(SR_LANE(light, i), lamp.light, fall));
-            SR_SET_LANE(from, i, sr_along(SR_LANE(from, i), way, weight * fall * sqrtf(fall)));
+            SR_SET_LANE(light, i, sr_madd(SR_LANE(light, i), lamp.light, fall));
+            SR_SET_LANE(from, i, sr_madd(SR_LANE(from, i), way, weight * fall * sqrtf(fall)));
         }
     }
     for (int i = 0; i < lanes; i++)

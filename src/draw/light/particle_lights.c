@@ -17,7 +17,7 @@ SR_KERNEL(find_emission,
           (emission, scale, linear, sample, out))
 {
     const sr_block *block = &sample->block;
-    const sr_word *key = (const sr_word *)block->input[SR_IN_KEY];
+    const sr_lane_uint *key = (const sr_lane_uint *)block->input[SR_IN_KEY];
     const int lanes = block->lanes;
     sr_lanes intensity, reach, own_color[3];
     sr_eval(&emission->intensity, block, &intensity);
@@ -37,9 +37,9 @@ SR_KERNEL(find_emission,
         const sr_vec light = sr_scale(sr_color_light(SR_LANE(color, i), linear), power);
         out->radius[i] *= scale;
         out->luck[i] = sr_random(key[i], LUCK_SALT) / SAMPLE;
-        SR_SET_LANE(
-            out->light, i,
-            sr_choose(sr_light_counts(SR_LANE(sample->position, i), light, out->radius[i]), light, (sr_vec){0, 0, 0}));
+        SR_SET_LANE(out->light, i,
+                    sr_select_vec(sr_light_counts(SR_LANE(sample->position, i), light, out->radius[i]), light,
+                                  (sr_vec){0, 0, 0}));
     }
 }
 
@@ -54,7 +54,7 @@ static sr_vec list_candidates(sr_particle_lights *particle_lights, bool linear)
         if (!sr_slice_sample(slice, &sample))
             continue;
         find_emission(particle_lights->emission, slice->source->instance->scale, linear, &sample, &lit);
-        const sr_word *key = (const sr_word *)sample.block.input[SR_IN_KEY];
+        const sr_lane_uint *key = (const sr_lane_uint *)sample.block.input[SR_IN_KEY];
         for (int i = 0; i < slice->batch->count; i++) {
             const sr_vec light = SR_LANE(lit.light, i);
             red += light.x;
@@ -94,6 +94,6 @@ void sr_particle_lights_gather(sr_particle_lights *particle_lights, const sr_vie
     const sr_vec exact = {total.x / sr_max(sampled.x, 1e-30f), total.y / sr_max(sampled.y, 1e-30f),
                           total.z / sr_max(sampled.z, 1e-30f)};
     for (size_t i = 0; i < kept; i++)
-        items[i].light = sr_times(items[i].light, sr_choose(sr_light_weight(exact) < 1e9f, exact, (sr_vec){1, 1, 1}));
+        items[i].light = sr_mul(items[i].light, sr_select_vec(sr_light_weight(exact) < 1e9f, exact, (sr_vec){1, 1, 1}));
     particle_lights->root = sr_clusters_join(&particle_lights->clusters, sr_light_weight(total) * LEAST_SHARE, view);
 }

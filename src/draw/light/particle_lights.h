@@ -19,7 +19,7 @@ void sr_particle_lights_gather(sr_particle_lights *particle_lights, const sr_vie
 SR_INLINE sr_vec sr_color_light(sr_vec color, bool linear)
 {
     color = (sr_vec){sr_clamp(color.x, 0, 1000), sr_clamp(color.y, 0, 1000), sr_clamp(color.z, 0, 1000)};
-    return sr_choose(
+    return sr_select_vec(
         linear, (sr_vec){sr_srgb_to_linear(color.x), sr_srgb_to_linear(color.y), sr_srgb_to_linear(color.z)}, color);
 }
 

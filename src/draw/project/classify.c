@@ -53,11 +53,11 @@ SR_INLINE int judge(const standards *rules, sr_sprite sprite, float *area, float
                 moved = sr_vec2_length(sprite.sweep);
     const float longest = sr_max(width, height), blur = sprite.defocus * sprite.defocus / 4;
     *area = 4 * fabsf(sr_vec2_cross(sprite.across, sprite.down));
-    *variance = sr_pick(rules->streak, height * height, *area) * rules->variance + blur;
+    *variance = sr_select(rules->streak, height * height, *area) * rules->variance + blur;
     const int small = (width <= rules->longest) & (height <= rules->widest) & (*variance <= SR_SPECK_VARIANCE * 1.001f);
     const int still = (moved < SHORTEST_DASH) & (rules->streak ^ 1);
-    *variance += sr_pick(still, moved * moved / 24, 0);
-    const float reach = sr_pick(small & still, 2, longest * 0.71f + moved / 2 + sprite.defocus * 2 + 2);
+    *variance += sr_select(still, moved * moved / 24, 0);
+    const float reach = sr_select(small & still, 2, longest * 0.71f + moved / 2 + sprite.defocus * 2 + 2);
     const int visible = (sprite.depth > rules->nearest) & (*area > 0) & (longest < 1e9f) &
                         near_frame(sprite.x, sprite.y, reach, rules->frame);
     return visible * (SPRITE - small - (small & still));

@@ -15,7 +15,8 @@ SR_KERNEL(normalise, (sr_lanes *restrict normals, int lanes, float up), (normals
     for (int i = 0; i < lanes; i++) {
         const sr_vec way = {normals[0][i], normals[1][i] * up, normals[2][i]};
         const float length = sr_length(way);
-        SR_SET_LANE(normals, i, sr_choose((length > 1e-12f) & (length < 1e18f), sr_unit(way), (sr_vec){0, 0, 1}));
+        SR_SET_LANE(normals, i,
+                    sr_select_vec((length > 1e-12f) & (length < 1e18f), sr_normalize(way), (sr_vec){0, 0, 1}));
     }
 }
 
@@ -123,7 +124,7 @@ SR_KERNEL(point_all, (const sr_view *seen, sr_lanes *restrict ways, int lanes, s
 {
     const sr_view view = *seen;
     for (int i = 0; i < lanes; i++) {
-        const sr_vec ray = sr_ray_to(&view, out, i), way = sr_turn_back(view.axes, SR_LANE(ways, i));
+        const sr_vec ray = sr_ray_to(&view, out, i), way = sr_unrotate(view.axes, SR_LANE(ways, i));
         const sr_vec2 top = {way.x - ray.x * way.z, way.y - ray.y * way.z};
         const float length = sr_vec2_length(top), inverse = 1 / sr_max(length, 1e-6f);
         const float cosine = length > 1e-6f ? -top.y * inverse : 1, sine = length > 1e-6f ? top.x * inverse : 0;

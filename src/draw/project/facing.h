@@ -27,11 +27,11 @@ SR_INLINE sr_vec sr_ray_to(const sr_view *view, const sr_projection *out, int i)
  */
 SR_INLINE void sr_orient(const sr_view *view, bool mirrored, bool round, sr_basis axes, sr_projection *out, int i)
 {
-    const sr_vec ray = sr_ray_to(view, out, i), right = sr_turn_back(view->axes, axes.x),
-                 below = sr_scale(sr_turn_back(view->axes, axes.y), view->turn);
+    const sr_vec ray = sr_ray_to(view, out, i), right = sr_unrotate(view->axes, axes.x),
+                 below = sr_scale(sr_unrotate(view->axes, axes.y), view->turn);
     const float flip = mirrored ? -1 : 1, depth = out->depth[i], ahead = view->perspective ? sr_max(depth, 1e-9f) : 0;
-    const sr_vec a = sr_along(sr_scale(right, out->across[0][i]), below, out->across[1][i]),
-                 d = sr_scale(sr_along(sr_scale(right, out->down[0][i]), below, out->down[1][i]), flip);
+    const sr_vec a = sr_madd(sr_scale(right, out->across[0][i]), below, out->across[1][i]),
+                 d = sr_scale(sr_madd(sr_scale(right, out->down[0][i]), below, out->down[1][i]), flip);
     const sr_vec2 across = {a.x - ray.x * a.z, a.y - ray.y * a.z}, down = {d.x - ray.x * d.z, d.y - ray.y * d.z};
     sr_vec2 slope = sr_vec2_scale((sr_vec2){a.z, d.z}, 1 / out->magnify[i]);
     /* A figure that passes the eye counts as one that nearly does. */

@@ -37,8 +37,8 @@ SR_KERNEL(illuminate,
     sr_lighting_on_particles(shot->lighting, sample, light, from);
     const sr_basis axes = shot->view.axes;
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
-        SR_SET_LANE(color, i, sr_times(SR_LANE(color, i), SR_LANE(light, i)));
-        SR_SET_LANE(light_from, i, sr_turn_back(axes, SR_LANE(from, i)));
+        SR_SET_LANE(color, i, sr_mul(SR_LANE(color, i), SR_LANE(light, i)));
+        SR_SET_LANE(light_from, i, sr_unrotate(axes, SR_LANE(from, i)));
     }
 }
 
@@ -97,7 +97,7 @@ SR_KERNEL(sweep, (const sr_shot *shot, float pace, const sr_sample *restrict sam
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
         float magnify = 0;
         const sr_vec seen =
-            sr_project(&later, sr_along(SR_LANE(sample->position, i), SR_LANE(sample->velocity, i), shutter), &magnify);
+            sr_project(&later, sr_madd(SR_LANE(sample->position, i), SR_LANE(sample->velocity, i), shutter), &magnify);
         /* The speed on the screen now, which is less than the mean for something that rushes at the camera. */
         const float now = sr_min(out->magnify[i] / magnify, 2);
         const float x = (seen.x - out->x[i]) * now, y = (seen.y - out->y[i]) * now, length = sqrtf(x * x + y * y);

@@ -77,9 +77,9 @@ static sr_vec at_time(const sr_camera *camera, const sr_value *value, double sec
 
 static sr_basis facing(sr_vec toward)
 {
-    const sr_vec ahead = sr_length(toward) > 0 ? sr_unit(toward) : (sr_vec){0, 0, -1};
+    const sr_vec ahead = sr_length(toward) > 0 ? sr_normalize(toward) : (sr_vec){0, 0, -1};
     const sr_vec level = sr_cross(ahead, (sr_vec){0, 1, 0});
-    const sr_vec right = sr_length(level) > 1e-6f ? sr_unit(level) : (sr_vec){1, 0, 0};
+    const sr_vec right = sr_length(level) > 1e-6f ? sr_normalize(level) : (sr_vec){1, 0, 0};
     return (sr_basis){right, sr_cross(ahead, right), ahead};
 }
 
@@ -113,7 +113,7 @@ static void place(const sr_camera *camera, double seconds, sr_vec target, sr_vie
     } else if (camera->dollies) {
         view->focal = lens;
         view->focus = lens / zoom;
-        view->eye = sr_along(target, view->axes.z, -view->focus);
+        view->eye = sr_madd(target, view->axes.z, -view->focus);
     } else {
         view->focal = camera->frame.size.width ? zoom * view->focus : lens;
     }
@@ -126,8 +126,8 @@ static void orbit(const sr_camera *camera, double seconds, sr_vec target, sr_vie
     if (degrees == 0)
         return;
     const sr_basis turn = sr_basis_from_degrees((sr_vec){0, degrees, 0});
-    view->eye = sr_add(target, sr_turn(turn, sr_sub(view->eye, target)));
-    view->axes = sr_basis_within(turn, view->axes);
+    view->eye = sr_add(target, sr_rotate(turn, sr_sub(view->eye, target)));
+    view->axes = sr_basis_mul(turn, view->axes);
 }
 
 /* A sway with a tremor on it, within -1..1. It walks through noise: in a loop, round a circle. */
@@ -159,11 +159,11 @@ static void shake(const sr_camera *camera, double seconds, sr_view *view)
     sr_vec stray = sr_scale(
         (sr_vec){wobble(camera, seconds, 0), wobble(camera, seconds, 1), wobble(camera, seconds, 2) / 2}, angle);
     if (!view->perspective) {
-        view->eye =
-            sr_along(view->eye, sr_turn(view->axes, (sr_vec){stray.y, -stray.x, 0}), view->centre_y / 20 / view->focal);
+        view->eye = sr_madd(view->eye, sr_rotate(view->axes, (sr_vec){stray.y, -stray.x, 0}),
+                            view->centre_y / 20 / view->focal);
         stray.x = stray.y = 0;
     }
-    view->axes = sr_basis_within(view->axes, sr_basis_from_degrees(stray));
+    view->axes = sr_basis_mul(view->axes, sr_basis_from_degrees(stray));
 }
 
 sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int height)
@@ -189,7 +189,7 @@ sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int h
     }
     orbit(camera, seconds, target, &view);
     view.axes =
-        sr_basis_within(view.axes, sr_basis_from_degrees((sr_vec){0, 0, -at_time(camera, &camera->roll, seconds).x}));
+        sr_basis_mul(view.axes, sr_basis_from_degrees((sr_vec){0, 0, -at_time(camera, &camera->roll, seconds).x}));
     shake(camera, seconds, &view);
     if (!view.perspective)
         view.setback = 16 * (float)height / view.focal;
@@ -221,7 +221,7 @@ sr_view sr_view_mirrored(sr_view view, float level)
 {
     const sr_vec flip = {1, -1, 1};
     view.eye.y = 2 * level - view.eye.y;
-    view.axes = (sr_basis){sr_times(view.axes.x, flip), sr_times(view.axes.y, flip), sr_times(view.axes.z, flip)};
+    view.axes = (sr_basis){sr_mul(view.axes.x, flip), sr_mul(view.axes.y, flip), sr_mul(view.axes.z, flip)};
     view.turn = -view.turn;
     return view;
 }

@@ -75,7 +75,7 @@ sr_view sr_view_mirrored(sr_view view, float level);
 /* Pixel x, pixel y and distance ahead. `magnify` receives the pixels that a unit covers there. */
 SR_INLINE sr_vec sr_project(const sr_view *view, sr_vec point, float *magnify)
 {
-    const sr_vec seen = sr_turn_back(view->axes, sr_sub(point, view->eye));
+    const sr_vec seen = sr_unrotate(view->axes, sr_sub(point, view->eye));
     *magnify = view->focal / (view->perspective ? sr_max(seen.z, SR_NEAREST) : 1);
     return (sr_vec){view->centre_x + seen.x * *magnify, view->centre_y + seen.y * *magnify, seen.z};
 }

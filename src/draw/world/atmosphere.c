@@ -63,7 +63,7 @@ SR_KERNEL(transmittance_of,
     for (int i = 0; i < lanes; i++) {
         const sr_vec straight = sr_sub(SR_LANE(point, i), view.eye);
         const sr_vec way =
-            sr_choose(spreads > 0, straight, sr_scale(view.axes.z, sr_max(sr_dot(straight, view.axes.z), 0)));
+            sr_select_vec(spreads > 0, straight, sr_scale(view.axes.z, sr_max(sr_dot(straight, view.axes.z), 0)));
         const float share = mirrored > 0 ? sr_clamp((point[1][i] - water) / sr_max(way.y, 1e-9f), 0, 1) : 1;
         distance[i] = sr_length(way) * share;
         rise[i] = way.y * share;
@@ -104,14 +104,14 @@ SR_KERNEL(paint, (const sr_atmosphere *given, const sr_shot *shot, float gain, c
     for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
         for (int i = 0; i < count; i++) {
             const sr_vec aside = sr_pixel_aside(&view, (float)(left + i * step) + 0.5f, (float)y + 0.5f);
-            const float up = sign * sr_unit(sr_add(view.axes.z, aside)).y;
+            const float up = sign * sr_normalize(sr_add(view.axes.z, aside)).y;
             rise[i] = upright > 0 ? up : fabsf(up);
             transmittance[i] = 1;
         }
         for (int i = 0; overhead > 0 && i < count; i++)
             transmittance[i] = sr_exp(-sr_min(overhead / sr_max(rise[i], 1e-6f), 60));
         for (int i = 0; i < count; i++) {
-            const sr_vec light = sr_along(air.fog, sr_sub(sr_atmosphere_sky(&air, rise[i]), air.fog), transmittance[i]);
+            const sr_vec light = sr_madd(air.fog, sr_sub(sr_atmosphere_sky(&air, rise[i]), air.fog), transmittance[i]);
             samples[i * 4] = light.x * gain;
             samples[i * 4 + 1] = light.y * gain;
             samples[i * 4 + 2] = light.z * gain;
@@ -144,6 +144,6 @@ void sr_world_fog(const sr_projecting *job, const sr_sample *sample, sr_projecti
                      sample->block.lanes, transmittance);
     for (int i = 0; i < sample->block.lanes; i++)
         SR_SET_LANE(projection->color, i,
-                    sr_along(sr_scale(SR_LANE(projection->color, i), transmittance[i]), air.fog,
-                             (1 - transmittance[i]) * projection->color[3][i]));
+                    sr_madd(sr_scale(SR_LANE(projection->color, i), transmittance[i]), air.fog,
+                            (1 - transmittance[i]) * projection->color[3][i]));
 }

@@ -28,7 +28,7 @@ SR_INLINE sr_vec sr_atmosphere_sky(const sr_atmosphere *air, float rise)
 {
     const float height = 1 + fabsf(rise) * air->steepness, whole = 1 + air->steepness;
     const float share = (1 - 1 / (height * height)) / (1 - 1 / (whole * whole));
-    return sr_along(air->horizon, sr_sub(sr_choose(rise < 0, air->bottom, air->top), air->horizon), share);
+    return sr_madd(air->horizon, sr_sub(sr_select_vec(rise < 0, air->bottom, air->top), air->horizon), share);
 }
 
 /* The share of each point's light that reaches the eye or, in a mirrored shot, the water. */
@@ -42,6 +42,6 @@ void sr_atmosphere_draw_sky(const sr_atmosphere *air, const sr_shot *shot, float
 SR_INLINE sr_vec sr_pixel_aside(const sr_view *view, float x, float y)
 {
     const float per_pixel = 1 / view->focal;
-    return sr_along(sr_scale(view->axes.x, (x - view->centre_x) * per_pixel), view->axes.y,
-                    (y - view->centre_y) * per_pixel);
+    return sr_madd(sr_scale(view->axes.x, (x - view->centre_x) * per_pixel), view->axes.y,
+                   (y - view->centre_y) * per_pixel);
 }

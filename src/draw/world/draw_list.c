@@ -16,10 +16,10 @@ static sr_pose pose_of(const sr_placement *placement, sr_instant now)
 {
     const sr_effect_instance *instance = placement->instance;
     const sr_pose own = sr_object_pose(&placement->prop->object, now);
-    return (sr_pose){sr_instance_place(instance, own.position),
-                     sr_scale(sr_times(own.scale, placement->prop->stretch), instance->scale),
-                     {sr_instance_turn(instance, own.rotation.x), sr_instance_turn(instance, own.rotation.y),
-                      sr_instance_turn(instance, own.rotation.z)}};
+    return (sr_pose){sr_instance_point(instance, own.position),
+                     sr_scale(sr_mul(own.scale, placement->prop->stretch), instance->scale),
+                     {sr_instance_vector(instance, own.rotation.x), sr_instance_vector(instance, own.rotation.y),
+                      sr_instance_vector(instance, own.rotation.z)}};
 }
 
 static bool is_on(const sr_placement *placement, const sr_shot *shot)
@@ -108,7 +108,7 @@ static void add_materials(sr_draw_list *draw_list, const sr_shot *shot, const sr
         const sr_mesh_part *part = &prop->draw_mesh->mesh->parts[i];
         choose_textures(&evaluated, part, &prop->draw_mesh->parts[i]);
         const sr_vec own = sr_color_light(sr_vec_of(part->emissive), linear);
-        evaluated.color = sr_times(color, sr_color_light(sr_vec_of(part->color), linear));
+        evaluated.color = sr_mul(color, sr_color_light(sr_vec_of(part->color), linear));
         evaluated.emissive =
             sr_scale(evaluated.textures[SR_EMISSIVE_MAP] ? emissive : sr_add(emissive, own), intensity);
         evaluated.mapped_emissive = sr_scale(own, intensity);
@@ -148,7 +148,7 @@ static void follow_eye(sr_pose *pose, const sr_prop *prop, const sr_view *view)
     const sr_vec away = sr_sub(view->eye, pose->position);
     const float height = sr_dot(away, pose->rotation.y);
     const float reach = view->perspective ? 3 * view->focal * sr_max(fabsf(height), SR_NEAREST) : view->setback;
-    pose->position = sr_along(view->eye, pose->rotation.y, -height);
+    pose->position = sr_madd(view->eye, pose->rotation.y, -height);
     pose->scale = (sr_vec){reach / prop->object.high.x, reach / prop->object.high.x, reach / prop->object.high.z};
 }
 

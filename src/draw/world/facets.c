@@ -15,16 +15,16 @@ void sr_facets_release(sr_facets *facets)
 
 SR_INLINE sr_vec seen(const sr_view_transform *to_view, const sr_vertex *vertex)
 {
-    return sr_add(to_view->origin, sr_turn(to_view->axes, sr_vec_of(vertex->position)));
+    return sr_add(to_view->origin, sr_rotate(to_view->axes, sr_vec_of(vertex->position)));
 }
 
 static sr_view_transform sight(const sr_mesh_instance *mesh_instance, const sr_view *view)
 {
-    const sr_basis axes = {sr_turn_back(view->axes, mesh_instance->axes.x),
-                           sr_turn_back(view->axes, mesh_instance->axes.y),
-                           sr_turn_back(view->axes, mesh_instance->axes.z)};
-    return (sr_view_transform){axes, sr_turn_back(view->axes, sr_sub(mesh_instance->position, view->eye)),
-                               sr_dot(sr_unit(axes.x), sr_cross(sr_unit(axes.y), sr_unit(axes.z))) < 0};
+    const sr_basis axes = {sr_unrotate(view->axes, mesh_instance->axes.x),
+                           sr_unrotate(view->axes, mesh_instance->axes.y),
+                           sr_unrotate(view->axes, mesh_instance->axes.z)};
+    return (sr_view_transform){axes, sr_unrotate(view->axes, sr_sub(mesh_instance->position, view->eye)),
+                               sr_dot(sr_normalize(axes.x), sr_cross(sr_normalize(axes.y), sr_normalize(axes.z))) < 0};
 }
 
 /* In homogeneous coordinates, which hold for a triangle that passes behind the eye too. */
@@ -57,7 +57,7 @@ SR_INLINE bool set_up(sr_facet *facet, sr_vec a, sr_vec b, sr_vec c, const sr_vi
     const double volume = p.w * first.w + p.x * first.x + p.y * first.y, scale = 1 / volume;
     if (!(fabs(volume) > 1e-30))
         return false;
-    const sr_vec z = sr_choose(view->perspective, (sr_vec){1, 1, 1}, (sr_vec){a.z, b.z, c.z});
+    const sr_vec z = sr_select_vec(view->perspective, (sr_vec){1, 1, 1}, (sr_vec){a.z, b.z, c.z});
     facet->weights[0] = ramp_of(p, scale);
     facet->weights[1] = ramp_of(q, scale);
     facet->weights[2] = ramp_of(r, scale);
@@ -93,7 +93,7 @@ static float radius_of(const sr_mesh_instance *mesh_instance)
 
 static bool in_view(const sr_mesh_instance *mesh_instance, const sr_view_transform *to_view, const sr_view *view)
 {
-    const sr_vec middle = sr_add(to_view->origin, sr_turn(to_view->axes, mesh_instance->draw_mesh->middle));
+    const sr_vec middle = sr_add(to_view->origin, sr_rotate(to_view->axes, mesh_instance->draw_mesh->middle));
     const float radius = radius_of(mesh_instance), farthest = view->perspective ? middle.z + radius : 1;
     return farthest > 0 && (fabsf(middle.x) - radius) * view->focal < view->centre_x * farthest &&
            (fabsf(middle.y) - radius) * view->focal < view->centre_y * farthest;
@@ -105,7 +105,7 @@ static float hidden_up_to(const sr_mesh_instance *mesh_instance, const sr_floor_
     if (shot->mirrored)
         return shot->water;
     const sr_vec middle =
-        sr_add(mesh_instance->position, sr_turn(mesh_instance->axes, mesh_instance->draw_mesh->middle));
+        sr_add(mesh_instance->position, sr_rotate(mesh_instance->axes, mesh_instance->draw_mesh->middle));
     const float radius = radius_of(mesh_instance);
     /* The margin spares what lies flat on the floor. */
     return sr_length(sr_sub(middle, floor->middle)) + radius < floor->radius
@@ -227,7 +227,7 @@ static void add_mesh_instance(sr_facets *self, const sr_shot *shot, uint32_t ind
             if (sr_rect_empty(rect) || !set_up_seen(&facet, mesh_instance->draw_mesh, &to_view, &shot->view, corners) ||
                 (facet.back && !two_sided))
                 continue;
-            facet.normal = sr_unit(sr_cross(sr_sub(corners[1], corners[0]), sr_sub(corners[2], corners[0])));
+            facet.normal = sr_normalize(sr_cross(sr_sub(corners[1], corners[0]), sr_sub(corners[2], corners[0])));
             memcpy(facet.neighbours, mesh_instance->draw_mesh->neighbours[t], sizeof facet.neighbours);
             facet.smooth = facet.neighbours[0] != SR_NO_NEIGHBOUR && facet.neighbours[1] != SR_NO_NEIGHBOUR &&
                            facet.neighbours[2] != SR_NO_NEIGHBOUR;

@@ -7,8 +7,8 @@ static float uv_density(const sr_mesh_instance *mesh_instance, const sr_vertex *
 {
     const sr_vec origin = sr_vec_of(corners[0]->position);
     const float area =
-        sr_length(sr_cross(sr_turn(mesh_instance->axes, sr_sub(sr_vec_of(corners[1]->position), origin)),
-                           sr_turn(mesh_instance->axes, sr_sub(sr_vec_of(corners[2]->position), origin))));
+        sr_length(sr_cross(sr_rotate(mesh_instance->axes, sr_sub(sr_vec_of(corners[1]->position), origin)),
+                           sr_rotate(mesh_instance->axes, sr_sub(sr_vec_of(corners[2]->position), origin))));
     return sqrtf(fabsf((u.y - u.x) * (v.z - v.x) - (v.y - v.x) * (u.z - u.x)) / sr_max(area, 1e-30f));
 }
 
@@ -36,9 +36,9 @@ SR_INLINE void dress(dressed *restrict out, const sr_mesh_instance *mesh_instanc
     out->step = (traits){0};
     for (int i = 0; i < 3; i++) {
         const sr_vertex *vertex = corner_of(mesh_instance, facet, i);
-        const sr_vec normal = sr_scale(sr_turn(mesh_instance->normals, sr_vec_of(vertex->normal)),
+        const sr_vec normal = sr_scale(sr_rotate(mesh_instance->normals, sr_vec_of(vertex->normal)),
                                        facet->back ? -1.0f : 1.0f),
-                     color = sr_times(mesh_instance->tint, sr_vec_of(vertex->color));
+                     color = sr_mul(mesh_instance->tint, sr_vec_of(vertex->color));
         out->corners[i] = (traits){1, normal.x, normal.y, normal.z, color.x, color.y, color.z, vertex->color[3]};
         out->step += out->corners[i] * facet->weights[i].across;
     }
@@ -123,13 +123,13 @@ SR_KERNEL(locate, (sr_fragments *restrict out, const sr_view *camera, const sr_e
     for (int i = 0; view.perspective && i < lanes; i++)
         out->depth[i] = 1 / sr_max(out->depth[i], 1e-12f);
     for (int i = 0; i < lanes; i++) {
-        const sr_vec aside = sr_pixel_aside(&view, out->x[i], out->y[i]), ray = sr_along(view.axes.z, aside, spreads);
-        SR_SET_LANE(out->position, i, sr_along(sr_along(view.eye, aside, 1 - spreads), ray, out->depth[i]));
+        const sr_vec aside = sr_pixel_aside(&view, out->x[i], out->y[i]), ray = sr_madd(view.axes.z, aside, spreads);
+        SR_SET_LANE(out->position, i, sr_madd(sr_madd(view.eye, aside, 1 - spreads), ray, out->depth[i]));
         SR_SET_LANE(out->to_eye, i, sr_quick_unit(sr_scale(ray, -1)));
     }
     for (int i = 0; i < lanes; i++) {
         out->weight[i] = 1 / sr_max(out->weight[i], 1e-20f);
-        SR_SET_LANE(out->color, i, sr_scale(sr_times(SR_LANE(out->color, i), color), out->weight[i]));
+        SR_SET_LANE(out->color, i, sr_scale(sr_mul(SR_LANE(out->color, i), color), out->weight[i]));
         SR_SET_LANE(out->normal, i, sr_quick_unit(SR_LANE(out->normal, i)));
     }
     /* Between the footprint's length and its breadth. */

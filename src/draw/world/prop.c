@@ -56,7 +56,7 @@ enum { MOST_COMPARED = 256 };
 static bool find_texture(sr_prop *prop, bool linear, const sr_props *earlier, sr_error *error)
 {
     sr_material *material = &prop->material;
-    const sr_bound from = material->texture_source;
+    const sr_scoped from = material->texture_source;
     if (!from.node)
         return true;
     for (int i = 0; patterns[i]; i++)
@@ -91,7 +91,7 @@ static bool can_share(const sr_prop *prop, const sr_prop *other)
                              : prop->object.kind == &sr_object_sphere && other->object.kind == &sr_object_sphere;
 }
 
-bool sr_prop_load(sr_prop *prop, sr_bound from, bool linear, sr_props *earlier, sr_error *error)
+bool sr_prop_load(sr_prop *prop, sr_scoped from, bool linear, sr_props *earlier, sr_error *error)
 {
     sr_arena *arena = from.scope->arena;
     prop->y_down = from.scope->pixels;

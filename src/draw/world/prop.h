@@ -8,7 +8,7 @@ typedef enum { SR_UNPATTERNED, SR_ROCK, SR_GRASS } sr_pattern;
 
 typedef struct {
     sr_value color, specular, shininess, metal, emissive, intensity, reflect, ripple;
-    sr_bound texture_source;
+    sr_scoped texture_source;
     double tile, moss;
     bool two_sided;
 
@@ -36,7 +36,7 @@ extern const sr_key sr_prop_keys[];
 /* Props loaded so far, whose bodies and textures others may share. Start as {0} and release with free(items). */
 typedef SR_ARRAY(const sr_prop *) sr_props;
 
-bool sr_prop_load(sr_prop *prop, sr_bound from, bool linear, sr_props *earlier, sr_error *error);
+bool sr_prop_load(sr_prop *prop, sr_scoped from, bool linear, sr_props *earlier, sr_error *error);
 
 /* Only these can mirror the scene. */
 bool sr_prop_is_plane(const sr_prop *prop);

@@ -19,14 +19,14 @@ SR_INLINE void add_lamp(const sr_fragments *restrict self, gathered *restrict su
         /* A broad lamp still lights a surface that its middle lies in. */
         const float facing =
             sr_max(sr_dot(normal, way) + (sun ? 0 : 0.5f * lamp.radius * lamp.radius * per_length), 0) * per_length;
-        SR_SET_LANE(sum->diffuse, i, sr_along(SR_LANE(sum->diffuse, i), lamp.light, facing * fall));
+        SR_SET_LANE(sum->diffuse, i, sr_madd(SR_LANE(sum->diffuse, i), lamp.light, facing * fall));
         if (!glossy)
             continue;
-        const sr_vec half = sr_along(SR_LANE(self->to_eye, i), way, per_length);
+        const sr_vec half = sr_madd(SR_LANE(self->to_eye, i), way, per_length);
         const float along = sr_dot(normal, half), whole = sr_dot(half, half) + 1e-12f;
         const float peak = whole / (whole + shininess / 4 * sr_max(whole - along * along, 0));
         SR_SET_LANE(sum->gleam, i,
-                    sr_along(SR_LANE(sum->gleam, i), lamp.light, peak * peak * fall * sr_min(facing * 8, 1)));
+                    sr_madd(SR_LANE(sum->gleam, i), lamp.light, peak * peak * fall * sr_min(facing * 8, 1)));
     }
 }
 
@@ -52,15 +52,15 @@ SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_evaluated_material *
             add_lamp(self, &sum, *lamp, false, false, 0);
     if (evaluated.specular == 0 && evaluated.reflect == 0) {
         for (int i = 0; i < lanes; i++)
-            SR_SET_LANE(self->light, i, sr_times(SR_LANE(self->color, i), SR_LANE(sum.diffuse, i)));
+            SR_SET_LANE(self->light, i, sr_mul(SR_LANE(self->color, i), SR_LANE(sum.diffuse, i)));
         return;
     }
     for (int i = 0; i < lanes; i++) {
         const sr_vec color = SR_LANE(self->color, i), white = {1, 1, 1};
-        const sr_vec sheen = sr_along(white, sr_sub(color, white), evaluated.metal);
-        SR_SET_LANE(self->light, i,
-                    sr_along(sr_times(color, SR_LANE(sum.diffuse, i)), sr_times(sheen, SR_LANE(sum.gleam, i)),
-                             evaluated.specular));
+        const sr_vec sheen = sr_madd(white, sr_sub(color, white), evaluated.metal);
+        SR_SET_LANE(
+            self->light, i,
+            sr_madd(sr_mul(color, SR_LANE(sum.diffuse, i)), sr_mul(sheen, SR_LANE(sum.gleam, i)), evaluated.specular));
         SR_SET_LANE(self->color, i, sheen);
     }
 }
@@ -84,8 +84,8 @@ SR_KERNEL(reflect, (sr_fragments *restrict self, const sr_evaluated_material *ev
                     square = glance * glance;
         const sr_vec light = SR_LANE(self->light, i);
         SR_SET_LANE(self->light, i,
-                    sr_along(light, sr_sub(sr_times(SR_LANE(image, i), SR_LANE(self->color, i)), light),
-                             least + (most - least) * square * square * glance));
+                    sr_madd(light, sr_sub(sr_mul(SR_LANE(image, i), SR_LANE(self->color, i)), light),
+                            least + (most - least) * square * square * glance));
     }
 }
 
@@ -102,7 +102,7 @@ SR_KERNEL(expose, (sr_fragments *restrict self, sr_vec emissive, const sr_shadin
                                     self->lanes, transmittance);
     for (int i = 0, lanes = self->lanes; i < lanes; i++) {
         const sr_vec light = sr_scale(
-            sr_along(sr_scale(sr_add(SR_LANE(self->light, i), emissive), transmittance[i]), fog, 1 - transmittance[i]),
+            sr_madd(sr_scale(sr_add(SR_LANE(self->light, i), emissive), transmittance[i]), fog, 1 - transmittance[i]),
             gain);
         SR_SET_LANE(self->light, i,
                     (sr_vec){sr_clamp(light.x, 0, 1e6f), sr_clamp(light.y, 0, 1e6f), sr_clamp(light.z, 0, 1e6f)});
@@ -120,6 +120,6 @@ void sr_fragments_light(sr_fragments *fragments, const sr_evaluated_material *ev
         reflect(fragments, evaluated, shading);
     for (int i = 0; emitted && i < fragments->lanes; i++)
         SR_SET_LANE(fragments->light, i,
-                    sr_add(SR_LANE(fragments->light, i), sr_times(SR_LANE(emitted, i), evaluated->mapped_emissive)));
+                    sr_add(SR_LANE(fragments->light, i), sr_mul(SR_LANE(emitted, i), evaluated->mapped_emissive)));
     expose(fragments, evaluated->emissive, shading);
 }

@@ -139,9 +139,9 @@ SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_evaluated_materia
     sample(self, evaluated, SR_COLOR_MAP, texel);
     for (int i = 0; i < lanes; i++)
         SR_SET_LANE(self->color, i,
-                    sr_times(SR_LANE(self->color, i), evaluated->material->pattern
-                                                          ? (sr_vec){texel[0][i], texel[0][i], texel[0][i]}
-                                                          : SR_LANE(texel, i)));
+                    sr_mul(SR_LANE(self->color, i), evaluated->material->pattern
+                                                        ? (sr_vec){texel[0][i], texel[0][i], texel[0][i]}
+                                                        : SR_LANE(texel, i)));
 }
 
 /* The texture is cast along the two of the object's axes that a surface faces most. */
@@ -153,7 +153,7 @@ typedef struct {
 
 SR_INLINE sr_vec into_own(const sr_basis *own, bool turned, sr_vec way)
 {
-    return turned ? sr_turn_back(*own, way) : way;
+    return turned ? sr_unrotate(*own, way) : way;
 }
 
 SR_INLINE void choose_axes(casting *restrict draw_list, const sr_fragments *restrict self,
@@ -163,7 +163,7 @@ SR_INLINE void choose_axes(casting *restrict draw_list, const sr_fragments *rest
     const sr_vec origin = evaluated->origin;
     const float per_unit = 1 / evaluated->tile;
     for (int i = 0, lanes = self->lanes; i < lanes; i++) {
-        const sr_vec normal = into_own(&own, turned, SR_LANE(self->normal, i)), square = sr_times(normal, normal);
+        const sr_vec normal = into_own(&own, turned, SR_LANE(self->normal, i)), square = sr_mul(normal, normal);
         const float high = sr_max(square.x, square.y), low = sr_min(square.x, square.y), most = sr_max(high, square.z),
                     middle = sr_max(low, sr_min(high, square.z)), least = sr_max(0.82f * most, sr_min(low, square.z));
         const float high_axis = square.x >= square.y ? 0 : 1, second = sr_max(middle - least, 0);
@@ -199,8 +199,8 @@ SR_INLINE void cast_along(casting *restrict draw_list, const sr_fragments *restr
     for (int i = first; turn == 1 && i < past; i++) {
         const sr_vec tilt = SR_LANE(draw_list->tilt, i);
         SR_SET_LANE(draw_list->tilt, i,
-                    sr_along(tilt, sr_sub(tilt_along(draw_list->axes[1][i], texel[1][i], texel[2][i]), tilt),
-                             draw_list->second[i]));
+                    sr_madd(tilt, sr_sub(tilt_along(draw_list->axes[1][i], texel[1][i], texel[2][i]), tilt),
+                            draw_list->second[i]));
         for (int channel = 0; channel < 4; channel++)
             draw_list->texel[channel][i] =
                 sr_lerp(draw_list->texel[channel][i], texel[channel][i], draw_list->second[i]);
@@ -235,7 +235,7 @@ SR_INLINE void cast_on(casting *restrict draw_list, const sr_fragments *restrict
             cast_along(draw_list, self, evaluated, 1, first, past);
     }
     for (int i = 0; turned && i < lanes; i++)
-        SR_SET_LANE(draw_list->tilt, i, sr_turn(own, SR_LANE(draw_list->tilt, i)));
+        SR_SET_LANE(draw_list->tilt, i, sr_rotate(own, SR_LANE(draw_list->tilt, i)));
 }
 
 /* Turns the stone's texels into the colours of rock and grass, and tilts the normals. */
@@ -259,8 +259,8 @@ SR_INLINE void weather(casting *restrict draw_list, sr_fragments *restrict self,
             sr_scale((sr_vec){0.08f + 0.3f * lush + 0.06f * patch, 0.38f, 0.05f}, lush * (0.1f + lush + 0.6f * tone));
         const float grown = sr_clamp(
             (up * (normal.y + 0.25f * draw_list->tilt[1][i]) + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
-        SR_SET_LANE(draw_list->texel, i, sr_along(rock, sr_sub(grass, rock), grown));
-        SR_SET_LANE(self->normal, i, sr_quick_unit(sr_along(normal, SR_LANE(draw_list->tilt, i), 1 - 0.9f * grown)));
+        SR_SET_LANE(draw_list->texel, i, sr_madd(rock, sr_sub(grass, rock), grown));
+        SR_SET_LANE(self->normal, i, sr_quick_unit(sr_madd(normal, SR_LANE(draw_list->tilt, i), 1 - 0.9f * grown)));
     }
 }
 

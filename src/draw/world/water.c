@@ -80,9 +80,9 @@ SR_KERNEL(ripple_normals, (const sr_water *water, sr_fragments *restrict self, f
         }
     }
     for (int i = 0; i < lanes; i++)
-        SR_SET_LANE(self->normal, i,
-                    sr_quick_unit(
-                        sr_along(SR_LANE(self->normal, i), (sr_vec){slope_x[i], 0, slope_z[i]}, ripple * WAVE_SLOPE)));
+        SR_SET_LANE(
+            self->normal, i,
+            sr_quick_unit(sr_madd(SR_LANE(self->normal, i), (sr_vec){slope_x[i], 0, slope_z[i]}, ripple * WAVE_SLOPE)));
 }
 
 void sr_water_ripple(const sr_water *water, sr_fragments *fragments, float ripple)

@@ -42,9 +42,9 @@ const sr_key sr_cue_keys[] = {
     {0},
 };
 
-void sr_exact_settle(sr_exact *exact, sr_bound map, const char *key)
+void sr_exact_settle(sr_exact *exact, sr_scoped map, const char *key)
 {
-    const sr_bound from = {sr_node_get(map.node, key), map.scope};
+    const sr_scoped from = {sr_node_get(map.node, key), map.scope};
     /* This fails for what is constant only once folded, such as 0 * t. */
     sr_error ignored = {0};
     if (exact->value.program || !from.node || !sr_compile_real(&(sr_key){key}, from, &exact->constant, &ignored))
@@ -56,7 +56,7 @@ double sr_exact_draw(const sr_exact *exact, sr_probe probe)
     return exact->value.program ? sr_probe_value(&exact->value, probe).x : exact->constant;
 }
 
-static bool check_name(sr_bound from, const char *key, sr_error *error)
+static bool check_name(sr_scoped from, const char *key, sr_error *error)
 {
     return !from.node || from.node->text[0] ||
            sr_fail(error, SR_BAD_INPUT, from.node->where, "a cue's \"%s\" is a name, as in {at: 2, effect: sparks}",
@@ -86,7 +86,7 @@ static const char *effect_name(const sr_cue *cue)
     return sr_path_last_name(cue->phrase ? cue->phrase->parts[0].effect : cue->effect.node->text);
 }
 
-static bool read_cue(sr_scene *scene, sr_cue *cue, sr_bound from, sr_error *error)
+static bool read_cue(sr_scene *scene, sr_cue *cue, sr_scoped from, sr_error *error)
 {
     *cue = (sr_cue){.repeat = -1, .seeded = sr_node_get(from.node, "seed") != NULL, .where = from.node->where};
     /* Every cue has the same path, so that its place in the list changes none of its draws. */

@@ -17,12 +17,12 @@ typedef struct {
 } sr_exact;
 
 /* Fills `constant`, once `value` is bound from this key of `map`. */
-void sr_exact_settle(sr_exact *exact, sr_bound map, const char *key);
+void sr_exact_settle(sr_exact *exact, sr_scoped map, const char *key);
 double sr_exact_draw(const sr_exact *exact, sr_probe probe);
 
 typedef struct sr_cue {
-    sr_bound effect, shell, texture, set;
-    sr_bound csv; /* only for the key table: sheets.c has replaced it by the time a cue is read */
+    sr_scoped effect, shell, texture, set;
+    sr_scoped csv; /* only for the key table: sheets.c has replaced it by the time a cue is read */
     const char *name;
     sr_exact at, time_scale; /* `at` also receives `burst_at` */
     sr_value position, rotation, scale;

@@ -24,7 +24,7 @@ static float longest_left(const sr_sim *sim, float *parents, const sr_emitter **
     float longest = *parents = 0;
     for (const sr_slice *slice = slices; slice < slices + count; slice++) {
         sr_sample sample;
-        sr_slice_census(slice, &sample);
+        sr_slice_count_alive(slice, &sample);
         const float *life = sr_batch_read(slice->batch, SR_IN_LIFE);
         float own = 0;
         for (int i = 0; i < slice->batch->count; i++)

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     const script *script;
-    sr_bound set;
+    sr_scoped set;
     int64_t layer;
     const sr_document *document;
 } edition;
@@ -182,7 +182,7 @@ const sr_document *sr_library_effect(sr_scene *scene, sr_document *holder, const
     if (!check_nesting(holder, cue, file.identity, 0, error))
         return NULL;
     const script *text = find_script(scene, cue, file, error);
-    const sr_origin origin = {file, holder, sr_node_is_empty(cue->set.node) ? (sr_bound){0} : cue->set,
+    const sr_origin origin = {file, holder, sr_node_is_empty(cue->set.node) ? (sr_scoped){0} : cue->set,
                               holder->origin.layer + cue->layer};
     const sr_document *document = text ? find_edition(scene, text, origin, cue->where, error) : NULL;
     if (!document) {

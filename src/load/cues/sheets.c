@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-typedef SR_ARRAY(sr_bound) bounds;
+typedef SR_ARRAY(sr_scoped) bounds;
 
 /* With keys beside it, the sheet is cued as a whole, like any other scene. */
 static const sr_node *as_effect(sr_arena *arena, const sr_node *item, const sr_node *csv)
@@ -17,10 +17,10 @@ static const sr_node *as_effect(sr_arena *arena, const sr_node *item, const sr_n
     return cue;
 }
 
-static bool unfold(sr_scene *scene, sr_bound item, bounds *cues, sr_error *error)
+static bool unfold(sr_scene *scene, sr_scoped item, bounds *cues, sr_error *error)
 {
     const sr_node *csv = sr_node_get(item.node, "csv");
-    sr_bound name = {csv, item.scope};
+    sr_scoped name = {csv, item.scope};
     if (!sr_resolve(&name, error))
         return false;
     if (!name.node->text[0])
@@ -33,11 +33,11 @@ static bool unfold(sr_scene *scene, sr_bound item, bounds *cues, sr_error *error
     if (!rows)
         return false;
     if (item.node->count > 1) {
-        SR_PUSH(*cues, (sr_bound){as_effect(scene->arena, item.node, csv), item.scope});
+        SR_PUSH(*cues, (sr_scoped){as_effect(scene->arena, item.node, csv), item.scope});
         return true;
     }
     for (size_t i = 0; i < rows->count; i++)
-        SR_PUSH(*cues, (sr_bound){rows->items[i], item.scope});
+        SR_PUSH(*cues, (sr_scoped){rows->items[i], item.scope});
     return true;
 }
 

@@ -62,7 +62,7 @@ sr_cue sr_shell_part(sr_scene *scene, const sr_cue *cue, size_t index)
         part.name = sr_arena_printf(scene->arena, "%s+%zu", cue->name, index);
     /* What reads no names is read in one scope, so that cues in any scene can share its edition. */
     scene->library.no_names = (sr_scope){scene->arena, scene->store};
-    part.set = (sr_bound){given->set, &scene->library.no_names};
+    part.set = (sr_scoped){given->set, &scene->library.no_names};
     if (own && own->count) {
         part.set.node = sr_phrase_set(scene->arena, cue->phrase, index, own);
         part.set.scope = holds_only_numbers(own) ? part.set.scope : cue->set.scope;

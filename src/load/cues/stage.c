@@ -40,15 +40,15 @@ static void place_in_space(sr_effect_instance *self, const sr_effect_instance *h
     const sr_vec degrees = sr_probe_value(&cue->rotation, probe);
     const sr_basis aim = sr_value_is(&cue->rotation, 0)
                              ? holder->rotation
-                             : sr_basis_within(holder->rotation, sr_basis_from_degrees(degrees));
+                             : sr_basis_mul(holder->rotation, sr_basis_from_degrees(degrees));
     /* The same turn, as seen from a space whose y runs the other way. */
     self->rotation =
         (sr_basis){flip_if(flip, aim.x), sr_scale(flip_if(flip, aim.y), flip ? -1 : 1), flip_if(flip, aim.z)};
     self->flipped = holder->flipped != flip;
     self->scale = holder->scale * sr_probe_value(&cue->scale, probe).x * units;
-    self->position = sr_instance_place(holder, sr_probe_value(&cue->position, probe));
+    self->position = sr_instance_point(holder, sr_probe_value(&cue->position, probe));
     if (flip && inner->scope.pixels)
-        self->position = sr_instance_place(
+        self->position = sr_instance_point(
             self, (sr_vec){(float)inner->camera.scene_width / -2, (float)inner->camera.scene_height / -2, 0});
 }
 

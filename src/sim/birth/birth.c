@@ -27,7 +27,7 @@ static void take_after(sr_lanes *column, int i, const sr_parent *parent)
     column[SR_IN_PARENT_AGE][i] = parent->age;
     column[SR_IN_PARENT_LIFE][i] = parent->life;
     column[SR_IN_PARENT_SIZE][i] = parent->size;
-    ((sr_word *)column[SR_IN_PARENT_KEY])[i] = parent->key;
+    ((sr_lane_uint *)column[SR_IN_PARENT_KEY])[i] = parent->key;
 }
 
 static void enrol(nursery *young, const sr_source *source, const sr_birth *births, int count)
@@ -49,10 +49,10 @@ static void enrol(nursery *young, const sr_source *source, const sr_birth *birth
     for (int i = 0; i < young->block.lanes; i++) {
         const sr_birth *birth = &births[i < count ? i : count - 1];
         young->live[i] = i < count ? 1 : 0;
-        ((sr_whole *)column[SR_BIRTH_TICK])[i] = birth->tick;
+        ((sr_lane_int *)column[SR_BIRTH_TICK])[i] = birth->tick;
         column[SR_BIRTH_FRACTION][i] = birth->fraction;
-        ((sr_word *)column[SR_SERIAL])[i] = birth->id;
-        ((sr_word *)column[SR_IN_KEY])[i] =
+        ((sr_lane_uint *)column[SR_SERIAL])[i] = birth->id;
+        ((sr_lane_uint *)column[SR_IN_KEY])[i] =
             birth->was && birth->parent ? birth->parent->key : sr_hash(source->key, birth->id);
         column[SR_IN_T][i] = ((float)birth->tick + birth->fraction) / source->tick_rate;
         column[SR_IN_ID][i] = (float)(birth->id & 0xffffff);
@@ -72,7 +72,7 @@ SR_KERNEL(draw_numbers,
           (young, source, purpose, even, draw))
 {
     const int lanes = young->block.lanes;
-    const sr_word *key = (const sr_word *)young->column[SR_IN_KEY];
+    const sr_lane_uint *key = (const sr_lane_uint *)young->column[SR_IN_KEY];
     for (uint32_t axis = 0; axis < 3; axis++) {
         const uint32_t salt = sr_hash(purpose, axis);
         for (int i = 0; i < lanes; i++)
@@ -80,8 +80,8 @@ SR_KERNEL(draw_numbers,
     }
     if (!even)
         return;
-    const sr_word *serial = (const sr_word *)young->column[SR_SERIAL];
-    const sr_word *parent = (const sr_word *)young->column[SR_IN_PARENT_KEY];
+    const sr_lane_uint *serial = (const sr_lane_uint *)young->column[SR_SERIAL];
+    const sr_lane_uint *parent = (const sr_lane_uint *)young->column[SR_IN_PARENT_KEY];
     const float *index = young->column[SR_IN_INDEX], *count = young->column[SR_IN_COUNT];
     const uint32_t source_key = source->key;
     for (int i = 0; i < lanes; i++) {
@@ -176,11 +176,11 @@ SR_KERNEL(find_directions, (const nursery *young, const sr_source *source, sr_la
     } else {
         sr_eval(&emitter->direction, &young->block, direction);
         for (int i = 0; i < lanes; i++)
-            SR_SET_LANE(direction, i, sr_unit(SR_LANE(direction, i)));
+            SR_SET_LANE(direction, i, sr_normalize(SR_LANE(direction, i)));
     }
     for (int i = 0; young->spawned && !emitter->aimed && i < lanes; i++) {
         const sr_vec normal = SR_LANE(young->column + SR_IN_NORMAL, i);
-        SR_SET_LANE(direction, i, sr_choose(sr_dot(normal, normal) > 0, normal, SR_LANE(direction, i)));
+        SR_SET_LANE(direction, i, sr_select_vec(sr_dot(normal, normal) > 0, normal, SR_LANE(direction, i)));
     }
     if (sr_value_is(&emitter->spread, 0))
         return;
@@ -199,7 +199,7 @@ SR_KERNEL(find_directions, (const nursery *young, const sr_source *source, sr_la
         const float half = sr_sin_turns(spread[i] / 720), drop = 2 * half * half * draw[0][i];
         const sr_vec around = sr_scale(sr_on_sphere(0, draw[1][i]), sqrtf(sr_max(drop * (2 - drop), 0)));
         SR_SET_LANE(direction, i,
-                    sr_turn(sr_basis_around(SR_LANE(direction, i)), (sr_vec){around.x, around.y, 1 - drop}));
+                    sr_rotate(sr_basis_around(SR_LANE(direction, i)), (sr_vec){around.x, around.y, 1 - drop}));
     }
 }
 
@@ -215,7 +215,8 @@ SR_KERNEL(launch, (nursery * young, const sr_source *source, const sr_places *pl
     if (emitter->outward.width) {
         sr_eval(&emitter->outward, &young->block, &speed);
         for (int i = 0; i < lanes; i++)
-            SR_SET_LANE(velocity, i, sr_along(SR_LANE(velocity, i), sr_unit(SR_LANE(places->outward, i)), speed[i]));
+            SR_SET_LANE(velocity, i,
+                        sr_madd(SR_LANE(velocity, i), sr_normalize(SR_LANE(places->outward, i)), speed[i]));
     }
     if (emitter->velocity.width) {
         sr_eval(&emitter->velocity, &young->block, added);
@@ -234,7 +235,7 @@ SR_KERNEL(launch, (nursery * young, const sr_source *source, const sr_places *pl
         sr_eval(&emitter->inherit_velocity, &young->block, &speed);
         for (int i = 0; i < lanes; i++)
             SR_SET_LANE(velocity, i,
-                        sr_along(SR_LANE(velocity, i), sr_add(SR_LANE(added, i), SR_LANE(parents, i)), speed[i]));
+                        sr_madd(SR_LANE(velocity, i), sr_add(SR_LANE(added, i), SR_LANE(parents, i)), speed[i]));
     }
     for (int i = 0; young->taken_over && i < young->count; i++)
         if (young->births[i].was)

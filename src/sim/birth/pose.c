@@ -8,9 +8,10 @@ SR_KERNEL(aim, (const sr_source *source, const sr_block *block, sr_lanes *restri
     const sr_basis basis = source->instance->rotation;
     if (basis.x.x == 1 && basis.y.y == 1 && basis.x.y == 0 && basis.x.z == 0 && basis.y.z == 0)
         return;
-    const sr_word *parent = (const sr_word *)block->input[SR_IN_PARENT_KEY];
+    const sr_lane_uint *parent = (const sr_lane_uint *)block->input[SR_IN_PARENT_KEY];
     for (int i = 0, lanes = block->lanes; i < lanes; i++)
-        SR_SET_LANE(vectors, i, sr_choose(parent[i] == 0, sr_turn(basis, SR_LANE(vectors, i)), SR_LANE(vectors, i)));
+        SR_SET_LANE(vectors, i,
+                    sr_select_vec(parent[i] == 0, sr_rotate(basis, SR_LANE(vectors, i)), SR_LANE(vectors, i)));
 }
 
 SR_KERNEL(rotate, (const sr_value *rotation, const sr_block *block, sr_lanes *restrict vectors),
@@ -21,7 +22,7 @@ SR_KERNEL(rotate, (const sr_value *rotation, const sr_block *block, sr_lanes *re
     sr_lanes degrees[3];
     sr_eval(rotation, block, degrees);
     for (int i = 0, lanes = block->lanes; i < lanes; i++)
-        SR_SET_LANE(vectors, i, sr_turn(sr_basis_from_degrees(SR_LANE(degrees, i)), SR_LANE(vectors, i)));
+        SR_SET_LANE(vectors, i, sr_rotate(sr_basis_from_degrees(SR_LANE(degrees, i)), SR_LANE(vectors, i)));
 }
 
 void sr_pose_turn(const sr_source *source, const sr_block *block, sr_lanes *vectors)

@@ -124,7 +124,7 @@ static void sample_rate(const sr_schedule *schedule, int32_t first, int count, s
         middle[i] = (float)((from + to) / 2 / source->tick_rate);
         end[i] = (float)(to / source->tick_rate);
         live[i] = i < count && to > from ? 1 : 0;
-        ((sr_word *)keys)[i] = source->key;
+        ((sr_lane_uint *)keys)[i] = source->key;
     }
     sr_eval(&emitter->rate, &block, rate);
     if (!emitter->rate_per_distance.width)

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     sr_chosen when;
-    sr_bound spawn, become;
+    sr_scoped spawn, become;
     sr_event_sound sound;
     bool kill;
     sr_value count, chance, min_speed;

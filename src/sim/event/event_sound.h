@@ -17,7 +17,7 @@ typedef enum {
 enum { SR_LONGEST_SOUND = 30 }; /* seconds of `duration` */
 
 typedef struct {
-    sr_bound play;
+    sr_scoped play;
     sr_value gain, size, pitch, duration;
 
     /* Worked out by sr_event_sound_prepare. */

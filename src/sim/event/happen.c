@@ -62,8 +62,8 @@ static void sift(const sr_stride *stride, int round, occasion *now)
     for (int i = 0; i < lanes; i++)
         sample->shown[i] = now->share[i] <= 1 ? 1 : 0;
     sample->block.live = sample->shown;
-    const sr_word *key = (const sr_word *)sample->block.input[SR_IN_KEY];
-    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(stride->batch, SR_BIRTH_TICK);
+    const sr_lane_uint *key = (const sr_lane_uint *)sample->block.input[SR_IN_KEY];
+    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(stride->batch, SR_BIRTH_TICK);
     const bool once = event->trigger == SR_ON_BIRTH || event->trigger == SR_ON_DEATH || event->trigger == SR_ON_AGE;
     const uint32_t salt = sr_hash(event->salt ^ stride->source->key, (uint32_t)round);
     for (int i = 0; i < lanes; i++)
@@ -97,7 +97,7 @@ static const sr_parent *describe_parent(const sr_stride *stride, const occasion 
                           .velocity = SR_LANE(sample->velocity, i),
                           .age = sample->age[i],
                           .life = sample->block.input[SR_IN_LIFE][i],
-                          .key = ((const sr_word *)sample->block.input[SR_IN_KEY])[i]};
+                          .key = ((const sr_lane_uint *)sample->block.input[SR_IN_KEY])[i]};
     if (impacts && impacts->share[i] <= 1 &&
         (now->event->trigger == SR_ON_COLLISION || now->event->trigger == SR_ON_DEATH))
         parent->normal = SR_LANE(impacts->normal, i);
@@ -147,7 +147,7 @@ static void spawn(const sr_stride *stride, const occasion *now, bool dressed, sr
 static void hand_over(const sr_stride *stride, const occasion *now, const ending *end, bool dressed, sr_brood *brood)
 {
     const sr_event *event = now->event;
-    const sr_word *ids = (const sr_word *)sr_batch_read(stride->batch, SR_SERIAL);
+    const sr_lane_uint *ids = (const sr_lane_uint *)sr_batch_read(stride->batch, SR_SERIAL);
     const float *index = now->sample->block.input[SR_IN_INDEX], *count = now->sample->block.input[SR_IN_COUNT];
     for (int i = 0; i < stride->batch->count; i++)
         if (now->share[i] <= 1 && end->cause[i] == event && make_room(brood, event->successor, 1))

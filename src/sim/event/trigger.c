@@ -11,7 +11,7 @@ SR_KERNEL(time_shares,
           (const sr_stride *stride, const float *restrict share, float *restrict fraction, sr_sample *restrict sample),
           (stride, share, fraction, sample))
 {
-    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(stride->batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(stride->batch, SR_BIRTH_TICK);
     const float *birth_fraction = sr_batch_read(stride->batch, SR_BIRTH_FRACTION), *age = stride->age,
                 *seconds = stride->seconds;
     const int32_t tick = stride->tick;
@@ -60,7 +60,7 @@ SR_KERNEL(reach_age, (const sr_stride *stride, const float *restrict goal, float
 {
     sr_lanes later;
     sr_batch_ages(stride->batch, stride->tick + 1, 0, stride->source->tick_rate, later);
-    const sr_whole *birth_tick = (const sr_whole *)sr_batch_read(stride->batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(stride->batch, SR_BIRTH_TICK);
     const float *age = stride->age, *seconds = stride->seconds;
     const int32_t tick = stride->tick;
     for (int i = 0, lanes = sr_lanes_for(stride->batch->count); i < lanes; i++) {

@@ -27,11 +27,11 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
 {
     const flutter *self = settings;
     const sr_block block = motion->block;
-    const sr_word *key = (const sr_word *)block.input[SR_IN_KEY];
+    const sr_lane_uint *key = (const sr_lane_uint *)block.input[SR_IN_KEY];
     sr_lanes distance, frequency, air[3];
     sr_force_strength(&self->distance, motion, push, &distance);
     sr_eval(&self->frequency, &motion->block, &frequency);
-    const sr_vec up = sr_unit(sr_vec_of(self->up.low));
+    const sr_vec up = sr_normalize(sr_vec_of(self->up.low));
     const sr_basis level = sr_basis_around(up);
     const sr_vec east = self->flat ? sr_cross(up, (sr_vec){0, 0, 1}) : level.x,
                  north = self->flat ? (sr_vec){0, 0, 0} : level.y;
@@ -40,18 +40,18 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
         const float way = sr_random(key[i], way_salt) * any_way;
-        const sr_vec side = sr_along(sr_scale(east, sr_cos_turns(way)), north, sr_sin_turns(way));
+        const sr_vec side = sr_madd(sr_scale(east, sr_cos_turns(way)), north, sr_sin_turns(way));
         const float swings = block.input[SR_IN_AGE][i] * frequency[i], turns = swings + sr_random(key[i], phase_salt);
         const float sine = sr_sin_turns(turns), cosine = sr_cos_turns(turns), rate = 2 * SR_PI * frequency[i];
         /* The first and second derivatives of side * sin + up * lift * sin^2. */
-        const sr_vec velocity = sr_scale(sr_along(side, up, 2 * lift * sine), distance[i] * rate * cosine);
-        const sr_vec change = sr_scale(sr_along(sr_scale(side, -sine), up, 2 * lift * (cosine * cosine - sine * sine)),
+        const sr_vec velocity = sr_scale(sr_madd(side, up, 2 * lift * sine), distance[i] * rate * cosine);
+        const sr_vec change = sr_scale(sr_madd(sr_scale(side, -sine), up, 2 * lift * (cosine * cosine - sine * sine)),
                                        distance[i] * rate * rate);
         /* It grows over the first swing. Starting at full speed would need a kick at birth. */
-        const float early = sr_min(swings, 1), grown = sr_smooth(early),
+        const float early = sr_min(swings, 1), grown = sr_smoothstep(early),
                     growth = 6 * early * (1 - early) * frequency[i];
         SR_SET_LANE(air, i, sr_scale(velocity, grown));
-        SR_PUSH_LANE(push, i, sr_along(sr_scale(change, grown), velocity, growth));
+        SR_PUSH_LANE(push, i, sr_madd(sr_scale(change, grown), velocity, growth));
     }
     sr_push_air((const sr_lanes *)air, block.lanes, push);
 }

@@ -101,7 +101,7 @@ SR_KERNEL(fold_quadratic, (const sr_motion *motion, sr_push *push), (motion, pus
     for (int i = 0; i < block.lanes; i++) {
         const float half = seconds[i] / 2, linear = 1 + push->drag[i] * half;
         const sr_vec relative = sr_sub(SR_INPUT_LANE(&block, SR_IN_VELOCITY, i), SR_LANE(push->air, i));
-        const float undragged = sr_length(sr_along(relative, SR_LANE(push->acceleration, i), half));
+        const float undragged = sr_length(sr_madd(relative, SR_LANE(push->acceleration, i), half));
         const float rate = push->quadratic[i] * undragged;
         push->drag[i] += 2 * rate / (linear + sqrtf(linear * linear + 4 * rate * half));
     }
@@ -129,7 +129,7 @@ SR_KERNEL(fold_top_speed, (const sr_motion *motion, sr_push *push), (motion, pus
         /* Drag shortens the time for which an acceleration counts by (1 - e^-z) / z; this is Pade's form of that. */
         const float z = push->drag[i] * seconds[i], span = seconds[i] * (6 + z) / (6 + z * (4 + z));
         const sr_vec velocity = SR_INPUT_LANE(&block, SR_IN_VELOCITY, i);
-        const sr_vec end = sr_along(velocity, sr_along(SR_LANE(push->acceleration, i), velocity, -push->drag[i]), span);
+        const sr_vec end = sr_madd(velocity, sr_madd(SR_LANE(push->acceleration, i), velocity, -push->drag[i]), span);
         const float brake = (within_top_speed(end, push->top_speed[i]) - 1) / span;
         SR_PUSH_LANE(push, i, sr_scale(end, span > 1e-9f ? brake : 0));
     }

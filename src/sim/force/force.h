@@ -66,7 +66,7 @@ SR_INLINE sr_vec sr_turning(sr_vec velocity, sr_vec spin, float seconds)
 {
     const float half = seconds / 2;
     const sr_vec sideways = sr_cross(spin, velocity);
-    return sr_scale(sr_along(sideways, sr_cross(spin, sideways), half), 1 / (1 + sr_dot(spin, spin) * half * half));
+    return sr_scale(sr_madd(sideways, sr_cross(spin, sideways), half), 1 / (1 + sr_dot(spin, spin) * half * half));
 }
 
 #define SR_INPUT_LANE(block, first, i) SR_LANE((block)->input + (first), i)

@@ -14,7 +14,7 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
         const sr_vec away = sr_sub(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_INPUT_LANE(&block, SR_IN_EMITTER, i));
-        SR_PUSH_LANE(push, i, sr_scale(sr_unit(away), strength[i]));
+        SR_PUSH_LANE(push, i, sr_scale(sr_normalize(away), strength[i]));
     }
 }
 

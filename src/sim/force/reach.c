@@ -86,7 +86,7 @@ SR_KERNEL(fall_off, (const sr_falloff *falloff, const sr_block *from, float *wei
     for (int i = 0; i < block.lanes; i++)
         weight[i] = sr_length(sr_sub(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_LANE(centre, i))) / radius[i];
     for (int i = 0; curve == SMOOTH && i < block.lanes; i++)
-        weight[i] = sr_smooth(1 - weight[i]);
+        weight[i] = sr_smoothstep(1 - weight[i]);
     for (int i = 0; curve == LINEAR && i < block.lanes; i++)
         weight[i] = sr_max(1 - weight[i], 0);
     for (int i = 0; curve == INVERSE && i < block.lanes; i++)
@@ -109,10 +109,10 @@ SR_KERNEL(confine, (const sr_region *region, const sr_block *from, float *weight
     const float within = region->side == INSIDE ? 1 : 0;
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
-        const sr_vec at = sr_turn_back(turn, sr_sub(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_LANE(position, i)));
-        const sr_vec past = sr_along((sr_vec){fabsf(at.x), fabsf(at.y), fabsf(at.z)}, SR_LANE(size, i), -0.5f);
+        const sr_vec at = sr_unrotate(turn, sr_sub(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_LANE(position, i)));
+        const sr_vec past = sr_madd((sr_vec){fabsf(at.x), fabsf(at.y), fabsf(at.z)}, SR_LANE(size, i), -0.5f);
         const float distance = sr_length((sr_vec){sr_max(past.x, 0), sr_max(past.y, 0), sr_max(past.z, 0)}) - radius[i];
-        weight[i] *= sr_lerp(within, 1 - within, sr_smooth(distance / sr_max(soft[i], 1e-12f)));
+        weight[i] *= sr_lerp(within, 1 - within, sr_smoothstep(distance / sr_max(soft[i], 1e-12f)));
     }
 }
 

@@ -47,19 +47,19 @@ SR_KERNEL(add_swirl,
 {
     _Alignas(64) sr_lanes place[3], slope[2];
     for (int i = 0; i < lanes; i++) {
-        sr_vec at = sr_along(term.shift, sr_turn_back(term.frame, SR_LANE(carried, i)), term.frequency);
+        sr_vec at = sr_madd(term.shift, sr_unrotate(term.frame, SR_LANE(carried, i)), term.frequency);
         /* Each term slides along its own axis, so that their sum changes instead of travelling. */
         at.z += t[i] * term.slide;
         SR_SET_LANE(place, i, at);
     }
     for (int i = 0; i < lanes; i++) {
-        const sr_slope noise = sr_noise_level_slope(place[0][i], place[1][i], place[2][i], term.seed);
+        const sr_noise_sample noise = sr_noise_level_slope(place[0][i], place[1][i], place[2][i], term.seed);
         slope[0][i] = noise.dx;
         slope[1][i] = noise.dy;
     }
     for (int i = 0; i < lanes; i++)
         SR_PUSH_LANE(push, i,
-                     sr_scale(sr_along(sr_scale(term.frame.x, slope[1][i]), term.frame.y, -slope[0][i]),
+                     sr_scale(sr_madd(sr_scale(term.frame.x, slope[1][i]), term.frame.y, -slope[0][i]),
                               strength[i] * term.gain));
 }
 
@@ -74,7 +74,7 @@ SR_INLINE void add_field(const turbulence *self, const sr_block *block, const fl
     const sr_vec drift = sr_vec_of(self->drift.low);
     SR_INDEPENDENT
     for (int i = 0; i < lanes; i++)
-        SR_SET_LANE(carried, i, sr_along(SR_INPUT_LANE(block, SR_IN_POSITION, i), drift, -t[i]));
+        SR_SET_LANE(carried, i, sr_madd(SR_INPUT_LANE(block, SR_IN_POSITION, i), drift, -t[i]));
 
     const int terms = self->flat ? 1 : 2;
     float frequency = (float)(1 / self->scale), weight = 1, power = 0;

@@ -44,15 +44,15 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
     sr_eval(&self->axis, &motion->block, axis);
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
-        const sr_vec up = sr_unit(SR_LANE(axis, i));
+        const sr_vec up = sr_normalize(SR_LANE(axis, i));
         const sr_vec away = sr_sub(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_LANE(position, i));
-        const sr_vec out = sr_along(away, up, -sr_dot(away, up));
+        const sr_vec out = sr_madd(away, up, -sr_dot(away, up));
         const float profile = 2 * radius[i] / (radius[i] * radius[i] + sr_dot(out, out));
         const sr_vec spin = sr_scale(up, speed[i] * profile);
         /* A turning velocity's mean over a step is a little shorter than it. Without this, orbits creep outward. */
         const float turn = speed[i] * profile * seconds[i] / 2;
         const sr_vec around = sr_scale(sr_cross(spin, out), 1 / (1 + turn * turn));
-        SR_SET_LANE(air, i, sr_along(sr_along(around, out, -pull[i] * profile), up, lift[i] * profile * radius[i] / 2));
+        SR_SET_LANE(air, i, sr_madd(sr_madd(around, out, -pull[i] * profile), up, lift[i] * profile * radius[i] / 2));
         /* The low pressure that keeps air on its circle keeps particles there too. Drag alone would fling them out. */
         SR_PUSH_LANE(push, i, sr_turning(SR_INPUT_LANE(&block, SR_IN_VELOCITY, i), spin, seconds[i]));
     }

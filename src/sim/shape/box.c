@@ -18,9 +18,10 @@ SR_INLINE sr_vec on_surface(sr_vec size, sr_vec draw, sr_vec *normal)
     const float x_area = fabsf(size.y * size.z), y_area = fabsf(size.x * size.z), z_area = fabsf(size.x * size.y);
     const float side = draw.z < 0 ? -0.5f : 0.5f, pick = fabsf(draw.z) * 2 * (x_area + y_area + z_area);
     const int on_x = pick < x_area, on_y = pick < x_area + y_area;
-    *normal = sr_choose(on_x, (sr_vec){side, 0, 0}, sr_choose(on_y, (sr_vec){0, side, 0}, (sr_vec){0, 0, side}));
-    return sr_choose(on_x, (sr_vec){side, draw.x, draw.y},
-                     sr_choose(on_y, (sr_vec){draw.x, side, draw.y}, (sr_vec){draw.x, draw.y, side}));
+    *normal =
+        sr_select_vec(on_x, (sr_vec){side, 0, 0}, sr_select_vec(on_y, (sr_vec){0, side, 0}, (sr_vec){0, 0, side}));
+    return sr_select_vec(on_x, (sr_vec){side, draw.x, draw.y},
+                         sr_select_vec(on_y, (sr_vec){draw.x, side, draw.y}, (sr_vec){draw.x, draw.y, side}));
 }
 
 SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places), (settings, block, places))
@@ -33,9 +34,9 @@ SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places
         const sr_vec inside = sr_sub(SR_LANE(places->draw, i), (sr_vec){0.5f, 0.5f, 0.5f});
         sr_vec normal;
         const sr_vec face = on_surface(SR_LANE(size, i), inside, &normal);
-        const sr_vec position = sr_times(sr_choose(surface, face, inside), SR_LANE(size, i));
+        const sr_vec position = sr_mul(sr_select_vec(surface, face, inside), SR_LANE(size, i));
         SR_SET_LANE(places->position, i, position);
-        SR_SET_LANE(places->outward, i, sr_choose(surface, normal, position));
+        SR_SET_LANE(places->outward, i, sr_select_vec(surface, normal, position));
     }
 }
 

@@ -40,7 +40,7 @@ static bool is_opaque(const sr_image *image)
     return true;
 }
 
-static bool prepare(void *settings, sr_bound from, sr_where where, sr_error *error)
+static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *error)
 {
     picture *self = settings;
     sr_stencil *stencil = &self->stencil;

@@ -20,8 +20,9 @@ SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places
     sr_eval(&self->to, block, to);
     for (int i = 0, lanes = block->lanes; i < lanes; i++) {
         const sr_vec span = sr_sub(SR_LANE(to, i), SR_LANE(from, i));
-        SR_SET_LANE(places->position, i, sr_along(SR_LANE(from, i), span, places->draw[0][i]));
-        SR_SET_LANE(places->outward, i, sr_turn(sr_basis_around(sr_unit(span)), sr_on_sphere(0, places->draw[1][i])));
+        SR_SET_LANE(places->position, i, sr_madd(SR_LANE(from, i), span, places->draw[0][i]));
+        SR_SET_LANE(places->outward, i,
+                    sr_rotate(sr_basis_around(sr_normalize(span)), sr_on_sphere(0, places->draw[1][i])));
     }
 }
 

@@ -1,7 +1,7 @@
 #include "sim/shape/volume.h"
 
 typedef struct {
-    sr_bound file;
+    sr_scoped file;
     sr_value scale;
     double size;
     bool filled;
@@ -21,7 +21,7 @@ static const sr_key keys[] = {
     {0},
 };
 
-static bool prepare(void *settings, sr_bound from, sr_where where, sr_error *error)
+static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *error)
 {
     model *self = settings;
     sr_arena *arena = from.scope->arena;
@@ -32,7 +32,7 @@ static bool prepare(void *settings, sr_bound from, sr_where where, sr_error *err
     if (!mesh)
         return false;
     const sr_vec extent = sr_sub(sr_vec_of(mesh->high), sr_vec_of(mesh->low));
-    self->middle = sr_along(sr_vec_of(mesh->low), extent, 0.5f);
+    self->middle = sr_madd(sr_vec_of(mesh->low), extent, 0.5f);
     self->stretch = sr_vec_of(self->scale.low);
     if (self->size > 0) {
         self->shift = self->middle;
@@ -53,12 +53,12 @@ static const sr_mesh_part *part_of(const sr_mesh *mesh, uint32_t triangle)
 }
 
 /* Sets the lane's vertex colour, and gathers the two colours that tint it. */
-static void gather_colors(const sr_mesh *mesh, sr_spot spot, int lane, sr_lanes *color, sr_lanes (*tints)[3])
+static void gather_colors(const sr_mesh *mesh, sr_mesh_point spot, int lane, sr_lanes *color, sr_lanes (*tints)[3])
 {
     const sr_mesh_part *part = part_of(mesh, spot.triangle);
     float own[4], uv[2];
-    sr_spot_mix(mesh, spot, offsetof(sr_vertex, color), 4, own);
-    sr_spot_mix(mesh, spot, offsetof(sr_vertex, uv), 2, uv);
+    sr_interpolate_attribute(mesh, spot, offsetof(sr_vertex, color), 4, own);
+    sr_interpolate_attribute(mesh, spot, offsetof(sr_vertex, uv), 2, uv);
     const uint16_t *texel = sr_map_texel(&part->maps[SR_COLOR_MAP], uv);
     for (int channel = 0; channel < 3; channel++) {
         color[channel][lane] = own[channel];
@@ -83,19 +83,19 @@ static void place(const void *settings, const sr_block *block, sr_places *places
     const sr_vec by = self->stretch;
     /* A normal shrinks along the axis that its surface is stretched along. */
     const sr_vec normal_by = {copysignf(by.y * by.z, by.x), copysignf(by.x * by.z, by.y), copysignf(by.x * by.y, by.z)};
-    sr_spot spots[SR_BLOCK];
+    sr_mesh_point spots[SR_BLOCK];
     sr_lanes tints[2][3];
     if (self->filled)
         sr_volume_pick(&self->volume, block, places, spots);
     else
         sr_surface_pick(&self->surface, block, places, spots);
     for (int i = 0; i < block->lanes; i++) {
-        const sr_vec own = self->filled ? SR_LANE(places->position, i) : sr_spot_position(self->mesh, spots[i]);
+        const sr_vec own = self->filled ? SR_LANE(places->position, i) : sr_interpolate_position(self->mesh, spots[i]);
         float normal[3];
-        sr_spot_mix(self->mesh, spots[i], offsetof(sr_vertex, normal), 3, normal);
-        SR_SET_LANE(places->position, i, sr_times(sr_sub(own, self->shift), by));
+        sr_interpolate_attribute(self->mesh, spots[i], offsetof(sr_vertex, normal), 3, normal);
+        SR_SET_LANE(places->position, i, sr_mul(sr_sub(own, self->shift), by));
         SR_SET_LANE(places->outward, i,
-                    self->filled ? sr_times(sr_sub(own, self->middle), by) : sr_times(sr_vec_of(normal), normal_by));
+                    self->filled ? sr_mul(sr_sub(own, self->middle), by) : sr_mul(sr_vec_of(normal), normal_by));
         gather_colors(self->mesh, spots[i], i, places->color, tints);
     }
     tint(places->color, tints, block->lanes);

@@ -3,7 +3,7 @@
 #include "value/spline.h"
 
 typedef struct {
-    sr_bound points;
+    sr_scoped points;
     bool smooth, closed;
     sr_spline spline;
 } path;
@@ -16,7 +16,7 @@ static const sr_key keys[] = {
     {0},
 };
 
-static bool prepare(void *settings, sr_bound from, sr_where where, sr_error *error)
+static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *error)
 {
     (void)where;
     path *self = settings;
@@ -33,7 +33,7 @@ static void place(const void *settings, const sr_block *block, sr_places *places
     for (int i = 0; i < block->lanes; i++) {
         sr_vec heading;
         SR_SET_LANE(places->position, i, sr_spline_at(&self->spline, places->draw[0][i], &heading));
-        SR_SET_LANE(places->outward, i, sr_turn(sr_basis_around(heading), sr_on_sphere(0, places->draw[1][i])));
+        SR_SET_LANE(places->outward, i, sr_rotate(sr_basis_around(heading), sr_on_sphere(0, places->draw[1][i])));
     }
 }
 

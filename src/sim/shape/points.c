@@ -5,7 +5,8 @@
 
 const char *const sr_winding_rules[] = {"nonzero", "evenodd", NULL};
 
-static const sr_vec *read_points(sr_bound from, const char *what, size_t least, size_t most, bool flat, sr_error *error)
+static const sr_vec *read_points(sr_scoped from, const char *what, size_t least, size_t most, bool flat,
+                                 sr_error *error)
 {
     static const sr_key key = {"point", SR_VECTOR, .when = SR_AT_LOAD, .min = -1e9, .max = 1e9};
     const sr_node *list = from.node;
@@ -17,7 +18,7 @@ static const sr_vec *read_points(sr_bound from, const char *what, size_t least, 
     sr_vec *points = sr_arena_alloc(from.scope->arena, list->count, sizeof *points);
     for (size_t i = 0; i < list->count; i++) {
         sr_value point = {0};
-        if (!sr_bind_key(&key, &point, (sr_bound){list->items[i], from.scope}, what, "", error))
+        if (!sr_bind_key(&key, &point, (sr_scoped){list->items[i], from.scope}, what, "", error))
             return NULL;
         points[i] = sr_vec_of(point.low);
         if (flat && points[i].z != 0) {
@@ -28,12 +29,12 @@ static const sr_vec *read_points(sr_bound from, const char *what, size_t least, 
     return points;
 }
 
-const sr_vec *sr_read_path(sr_bound from, sr_error *error)
+const sr_vec *sr_read_path(sr_scoped from, sr_error *error)
 {
     return read_points(from, "a path", 2, SR_MAX_SPLINE_POINTS, false, error);
 }
 
-const sr_vec *sr_read_polygon(sr_bound from, sr_error *error)
+const sr_vec *sr_read_polygon(sr_scoped from, sr_error *error)
 {
     return read_points(from, "a polygon", 3, SR_MAX_POLYGON_POINTS, true, error);
 }

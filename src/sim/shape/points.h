@@ -8,5 +8,5 @@ typedef enum { SR_NONZERO, SR_EVENODD } sr_winding_rule;
 extern const char *const sr_winding_rules[];
 
 /* These read an SR_RAW key into its scope's arena, and fail with NULL. There are `from.node->count` points. */
-const sr_vec *sr_read_path(sr_bound from, sr_error *error);
-const sr_vec *sr_read_polygon(sr_bound from, sr_error *error);
+const sr_vec *sr_read_path(sr_scoped from, sr_error *error);
+const sr_vec *sr_read_polygon(sr_scoped from, sr_error *error);

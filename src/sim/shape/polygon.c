@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    sr_bound points;
+    sr_scoped points;
     int rule;
     bool outline;
     sr_surface area;
@@ -31,7 +31,7 @@ static void trace(polygon *self, const sr_vec *points, size_t count, sr_arena *a
     self->edge = sr_spline_through(arena, points, count, false, true);
 }
 
-static bool prepare(void *settings, sr_bound from, sr_where where, sr_error *error)
+static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *error)
 {
     polygon *self = settings;
     sr_arena *arena = from.scope->arena;
@@ -67,10 +67,10 @@ static void place(const void *settings, const sr_block *block, sr_places *places
     }
     const sr_mesh *mesh = self->area.mesh;
     const sr_vec middle = sr_scale(sr_add(sr_vec_of(mesh->low), sr_vec_of(mesh->high)), 0.5f);
-    sr_spot spots[SR_BLOCK];
+    sr_mesh_point spots[SR_BLOCK];
     sr_surface_pick(&self->area, block, places, spots);
     for (int i = 0; i < block->lanes; i++) {
-        const sr_vec position = sr_spot_position(mesh, spots[i]);
+        const sr_vec position = sr_interpolate_position(mesh, spots[i]);
         SR_SET_LANE(places->position, i, position);
         SR_SET_LANE(places->outward, i, sr_sub(position, middle));
     }

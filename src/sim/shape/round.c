@@ -39,7 +39,7 @@ SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places
         const float outer = filled ? radius[i] : radius[i] + width[i] / 2;
         const float around = filled ? places->draw[1][i] : places->draw[0][i];
         const float out = filled ? places->draw[0][i] : places->draw[1][i];
-        const sr_vec outward = sr_turn(sr_basis_around(sr_unit(SR_LANE(normal, i))), sr_on_sphere(0, around));
+        const sr_vec outward = sr_rotate(sr_basis_around(sr_normalize(SR_LANE(normal, i))), sr_on_sphere(0, around));
         SR_SET_LANE(places->outward, i, outward);
         SR_SET_LANE(places->position, i, sr_scale(outward, sqrtf(sr_lerp(inner * inner, outer * outer, out))));
     }

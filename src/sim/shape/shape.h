@@ -16,7 +16,7 @@ typedef struct {
     sr_kind kind;
     void (*place)(const void *settings, const sr_block *block, sr_places *places);
     /* Called once the settings are bound from `from`. May be NULL. */
-    bool (*prepare)(void *settings, sr_bound from, sr_where where, sr_error *error);
+    bool (*prepare)(void *settings, sr_scoped from, sr_where where, sr_error *error);
     bool colored; /* it sets `source` */
 } sr_shape_kind;
 

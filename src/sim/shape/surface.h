@@ -13,14 +13,14 @@ typedef struct {
 typedef struct {
     uint32_t triangle;
     float to_second, to_third; /* shares of the way from its first corner */
-} sr_spot;
+} sr_mesh_point;
 
 /* Measures the mesh as `scale` stretches it. False if it has no area. */
 bool sr_surface_measure(sr_surface *surface, const sr_mesh *mesh, sr_vec scale, sr_arena *arena);
-void sr_surface_pick(const sr_surface *surface, const sr_block *block, const sr_places *places, sr_spot *spots);
+void sr_surface_pick(const sr_surface *surface, const sr_block *block, const sr_places *places, sr_mesh_point *spots);
 
 /* Mixes the `count` floats at `offset` in the vertices around a spot. */
-SR_INLINE void sr_spot_mix(const sr_mesh *mesh, sr_spot spot, size_t offset, int count, float *mixed)
+SR_INLINE void sr_interpolate_attribute(const sr_mesh *mesh, sr_mesh_point spot, size_t offset, int count, float *mixed)
 {
     const uint32_t *corner = mesh->triangles[spot.triangle];
     const float *a = (const float *)((const char *)&mesh->vertices[corner[0]] + offset);
@@ -30,9 +30,9 @@ SR_INLINE void sr_spot_mix(const sr_mesh *mesh, sr_spot spot, size_t offset, int
         mixed[i] = a[i] + (b[i] - a[i]) * spot.to_second + (c[i] - a[i]) * spot.to_third;
 }
 
-SR_INLINE sr_vec sr_spot_position(const sr_mesh *mesh, sr_spot spot)
+SR_INLINE sr_vec sr_interpolate_position(const sr_mesh *mesh, sr_mesh_point spot)
 {
     float position[3];
-    sr_spot_mix(mesh, spot, offsetof(sr_vertex, position), 3, position);
+    sr_interpolate_attribute(mesh, spot, offsetof(sr_vertex, position), 3, position);
     return sr_vec_of(position);
 }

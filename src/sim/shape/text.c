@@ -47,7 +47,7 @@ static bool list_fonts(const sr_items *fonts, sr_lettering *lettering, sr_arena 
     return true;
 }
 
-static bool prepare(void *settings, sr_bound from, sr_where where, sr_error *error)
+static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *error)
 {
     words *self = settings;
     sr_lettering lettering = {self->text, where, .alignment = (sr_alignment)self->align, .tracking = self->tracking,

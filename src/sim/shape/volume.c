@@ -54,12 +54,12 @@ static int64_t twice_area(corner a, corner b, corner c)
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-static sr_spot spot_in(uint32_t triangle, const corner *corners, int x, int y)
+static sr_mesh_point spot_in(uint32_t triangle, const corner *corners, int x, int y)
 {
     const corner middle = {x * FINE + FINE / 2, y * FINE + FINE / 2};
     const float whole = (float)twice_area(corners[0], corners[1], corners[2]);
-    return (sr_spot){triangle, (float)twice_area(corners[0], middle, corners[2]) / whole,
-                     (float)twice_area(corners[0], corners[1], middle) / whole};
+    return (sr_mesh_point){triangle, (float)twice_area(corners[0], middle, corners[2]) / whole,
+                           (float)twice_area(corners[0], corners[1], middle) / whole};
 }
 
 /* The first column whose middle is at or past `steps / per`. */
@@ -91,7 +91,7 @@ static void add_walls(survey *job, uint32_t triangle)
         }
         for (int x = left; x < right; x++) {
             uint32_t *chain = &job->chains[y * COLUMNS + x];
-            const float z = sr_spot_position(job->mesh, spot_in(triangle, at, x, y)).z;
+            const float z = sr_interpolate_position(job->mesh, spot_in(triangle, at, x, y)).z;
             SR_PUSH(job->walls, (wall){triangle, *chain, z, area > 0 ? 1 : -1});
             *chain = (uint32_t)job->walls.count - 1;
         }
@@ -154,7 +154,7 @@ bool sr_volume_measure(sr_volume *volume, const sr_mesh *mesh, sr_arena *arena, 
            sr_fail(error, SR_BAD_INPUT, where, "the model encloses no volume; close it, or leave \"volume\" out");
 }
 
-void sr_volume_pick(const sr_volume *volume, const sr_block *block, sr_places *places, sr_spot *spots)
+void sr_volume_pick(const sr_volume *volume, const sr_block *block, sr_places *places, sr_mesh_point *spots)
 {
     const sr_mesh *mesh = volume->mesh;
     const sr_vec column = sr_scale(sr_sub(sr_vec_of(mesh->high), sr_vec_of(mesh->low)), 1.0f / COLUMNS);

@@ -6,7 +6,7 @@ const sr_key sr_box_keys[] = {
     {0},
 };
 
-static bool prepare(sr_object *object, sr_bound from, sr_error *error)
+static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
 {
     (void)from, (void)error;
     sr_vec half = sr_scale(sr_vec_of(((const sr_value *)object->settings)->low), 0.5f);
@@ -25,8 +25,8 @@ static const sr_mesh *mesh(const sr_object *object, sr_arena *arena)
     for (int i = 0; i < 24; i++) {
         const sr_vec normal = faces[i / 4][0], down = faces[i / 4][1];
         const float u = (float)(i & 1), v = (float)(i >> 1 & 1);
-        const sr_vec corner = sr_along(sr_along(normal, sr_cross(normal, down), 2 * u - 1), down, 2 * v - 1);
-        vertices[i] = sr_vertex_at(sr_times(corner, object->high), normal, u, v);
+        const sr_vec corner = sr_madd(sr_madd(normal, sr_cross(normal, down), 2 * u - 1), down, 2 * v - 1);
+        vertices[i] = sr_vertex_at(sr_mul(corner, object->high), normal, u, v);
     }
     return sr_grid_mesh(arena, vertices, 2, 2, 6);
 }
@@ -42,18 +42,19 @@ typedef struct {
 SR_INLINE face face_across(const sr_sweep *sweep, int i, int axis, float half, int inside)
 {
     const float from = sweep->from[axis][i], to = sweep->to[axis][i], reach = sweep->reach[i];
-    const float facing = sr_pick(sr_pick(inside, from - to, from) < 0, -1, 1), offset = sr_pick(inside, half, -half);
+    const float facing = sr_select(sr_select(inside, from - to, from) < 0, -1, 1),
+                offset = sr_select(inside, half, -half);
     const float before = facing * from + offset, after = facing * to + offset,
                 share = sr_share_to(reach, before, after);
     const int dips = sr_dips(sweep, i, before, after);
     /* From outside, a particle enters by the last face that it passes; from inside, it meets the first. */
-    const float last = sr_pick(before > reach, share, before - reach), first = -sr_pick(dips, share, SR_MISS);
-    return (face){facing, before, share, sr_pick(inside, first, last), dips, (before > 0) & !dips};
+    const float last = sr_select(before > reach, share, before - reach), first = -sr_select(dips, share, SR_MISS);
+    return (face){facing, before, share, sr_select(inside, first, last), dips, (before > 0) & !dips};
 }
 
 SR_KERNEL(sweep_box, (const sr_object *object, sr_sweep *sweep), (object, sweep))
 {
-    const sr_vec half = sr_times(object->high, sweep->scale);
+    const sr_vec half = sr_mul(object->high, sweep->scale);
     SR_EACH_LANE
     {
         const sr_vec from = SR_LANE(sweep->from, i), to = SR_LANE(sweep->to, i);
@@ -63,15 +64,15 @@ SR_KERNEL(sweep_box, (const sr_object *object, sr_sweep *sweep), (object, sweep)
                    z = face_across(sweep, i, 2, half.z, inside);
         const int on_y = (y.rank >= x.rank) & (y.rank >= z.rank), on_x = !on_y & (x.rank >= z.rank),
                   on_z = !on_y & !on_x;
-        const float share = sr_pick(on_y, y.share, sr_pick(on_x, x.share, z.share));
-        const float before = sr_pick(on_y, y.before, sr_pick(on_x, x.before, z.before));
-        const sr_vec at = sr_along(from, sr_sub(to, from), share);
+        const float share = sr_select(on_y, y.share, sr_select(on_x, x.share, z.share));
+        const float before = sr_select(on_y, y.before, sr_select(on_x, x.before, z.before));
+        const sr_vec at = sr_madd(from, sr_sub(to, from), share);
         const float beside = sr_max(sr_max(fabsf(at.x) - half.x, fabsf(at.y) - half.y), fabsf(at.z) - half.z);
         /* One that stays clear of any face misses, which lets it slide over the seam between two boxes. */
         const int enters = !(x.clear | y.clear | z.clear) & (beside <= sweep->reach[i] + sweep->skin[i]);
         const int dips = (on_x & x.dips) | (on_y & y.dips) | (on_z & z.dips);
         sr_answer(sweep, i, dips & (inside | enters), share,
-                  (sr_vec){sr_pick(on_x, x.facing, 0), sr_pick(on_y, y.facing, 0), sr_pick(on_z, z.facing, 0)},
+                  (sr_vec){sr_select(on_x, x.facing, 0), sr_select(on_y, y.facing, 0), sr_select(on_z, z.facing, 0)},
                   sr_max(sweep->reach[i] - before, 0));
     }
 }

@@ -151,9 +151,9 @@ static void mark(const sr_triangles *index, uint8_t *grid, const sr_triangle *tr
     }
     const sr_vec *c = triangle->corner, half = {(float)size[0] / 2, (float)size[1] / 2, (float)size[2] / 2};
     const sr_vec middle = sr_add((sr_vec){(float)low[0], (float)low[1], (float)low[2]}, half);
-    const sr_vec normal = sr_unit(sr_cross(sr_sub(c[1], c[0]), sr_sub(c[2], c[0])));
+    const sr_vec normal = sr_normalize(sr_cross(sr_sub(c[1], c[0]), sr_sub(c[2], c[0])));
     for (int k = 0; k < 4; k++) {
-        const sr_vec way = k == 3 ? normal : sr_unit(sr_cross(normal, sr_sub(c[(k + 1) % 3], c[k])));
+        const sr_vec way = k == 3 ? normal : sr_normalize(sr_cross(normal, sr_sub(c[(k + 1) % 3], c[k])));
         const float a = sr_dot(way, sr_sub(c[0], middle)), b = sr_dot(way, sr_sub(c[1], middle)),
                     d = sr_dot(way, sr_sub(c[2], middle));
         const float reach = sr_dot(half, sr_vec_most(way, sr_scale(way, -1))) + 0.01f;

@@ -32,7 +32,7 @@ SR_INLINE sr_lanes *column(const world *all, const sr_movers *some, int index)
 
 SR_INLINE uint32_t pack(sr_vec normal)
 {
-    const sr_vec steps = sr_along(sr_vec_all(1024.5f), normal, NORMAL_STEPS);
+    const sr_vec steps = sr_madd(sr_vec_all(1024.5f), normal, NORMAL_STEPS);
     return ((uint32_t)(int32_t)steps.x & 1023) | ((uint32_t)(int32_t)steps.y & 1023) << 10 |
            ((uint32_t)(int32_t)steps.z & 1023) << 20;
 }
@@ -50,8 +50,8 @@ SR_INLINE void begin(const world *all, sr_movers *some)
     const sr_lanes *earlier = (const sr_lanes *)column(all, some, SR_EARLIER_POSITION);
     const sr_lanes *earlier_velocity = (const sr_lanes *)column(all, some, SR_EARLIER_VELOCITY);
     sr_lanes *position = column(all, some, SR_IN_POSITION), *velocity = column(all, some, SR_IN_VELOCITY);
-    const sr_whole *birth_tick = (const sr_whole *)column(all, some, SR_BIRTH_TICK);
-    sr_word *support = (sr_word *)column(all, some, SUPPORT);
+    const sr_lane_int *birth_tick = (const sr_lane_int *)column(all, some, SR_BIRTH_TICK);
+    sr_lane_uint *support = (sr_lane_uint *)column(all, some, SUPPORT);
     const float *hold = *column(all, some, HOLD), *seconds = all->seconds + some->first;
     float *bend = *column(all, some, SR_BEND_SHARE), *impact = all->impacts->share + some->first;
     const int steady = all->steady, tick = all->tick;
@@ -123,7 +123,7 @@ SR_INLINE float draw(uint32_t key, int32_t tick, int round, uint32_t which)
 SR_INLINE void follow(const world *all, sr_movers *some, const sr_row *reached)
 {
     sr_lanes *position = column(all, some, SR_IN_POSITION), *velocity = column(all, some, SR_IN_VELOCITY);
-    sr_word *support = (sr_word *)column(all, some, SUPPORT);
+    sr_lane_uint *support = (sr_lane_uint *)column(all, some, SUPPORT);
     float *hold = *column(all, some, HOLD), *bend = *column(all, some, SR_BEND_SHARE);
     sr_lanes *bend_position = column(all, some, SR_BEND_POSITION);
     const float *impact = all->impacts->share + some->first;
@@ -136,7 +136,7 @@ SR_INLINE void follow(const world *all, sr_movers *some, const sr_row *reached)
 
         SR_SET_LANE(position, i, sr_pick_vec(hit, end, SR_LANE(position, i)));
         SR_SET_LANE(velocity, i, sr_pick_vec(hit, SR_LANE(flight->end_velocity, i), SR_LANE(velocity, i)));
-        support[i] = (uint32_t)sr_pick_int(hit, (int32_t)pack(SR_LANE(flight->support, i)), (int32_t)support[i]);
+        support[i] = (uint32_t)sr_select_int(hit, (int32_t)pack(SR_LANE(flight->support, i)), (int32_t)support[i]);
         sr_keep(hold, i, hit, flight->grip[i]);
         /* A straight line, since a curve through the two states could dip into the surface. */
         sr_keep(bend, i, smooth, 0.5f);
@@ -153,7 +153,7 @@ static void halt(const world *all, sr_movers *some, int i)
 {
     const sr_obstacle *thing = &all->obstacles[some->obstacle[i]];
     const sr_vec shift = thing->moves ? sr_obstacle_shift(thing, SR_LANE(some->start, i)) : (sr_vec){0};
-    SR_SET_LANE(column(all, some, SR_IN_POSITION), i, sr_along(SR_LANE(some->from, i), shift, some->carried[i]));
+    SR_SET_LANE(column(all, some, SR_IN_POSITION), i, sr_madd(SR_LANE(some->from, i), shift, some->carried[i]));
     if (some->flight.leaning[i])
         SR_SET_LANE(column(all, some, SR_IN_VELOCITY), i, SR_LANE(some->contact.velocity, i));
     some->active[i] = 0;
@@ -169,14 +169,14 @@ static bool conclude(const world *all, sr_movers *some, int i, int round)
 {
     const sr_contact *contact = &some->contact;
     const int lane = some->first + i;
-    const uint32_t key = ((const sr_word *)sr_batch_read(all->batch, SR_IN_KEY))[lane];
+    const uint32_t key = ((const sr_lane_uint *)sr_batch_read(all->batch, SR_IN_KEY))[lane];
     const bool dies = all->halts && happens(some->die[i], some, i, draw(key, all->tick, round, 2));
     const bool sticks = all->halts && happens(some->stick[i], some, i, draw(key, all->tick, round, 3));
     if (!contact->impact[i] && !dies && !sticks)
         return false;
     sr_impacts *impacts = all->impacts;
     const float share = sr_clamp(1 - some->flight.seconds[i] / all->seconds[lane], 1e-6f, 1 - 1e-6f);
-    const float old = sr_ticks_old(all->tick, 0, ((const sr_whole *)sr_batch_read(all->batch, SR_BIRTH_TICK))[lane],
+    const float old = sr_ticks_old(all->tick, 0, ((const sr_lane_int *)sr_batch_read(all->batch, SR_BIRTH_TICK))[lane],
                                    sr_batch_read(all->batch, SR_BIRTH_FRACTION)[lane]);
     const float age = sr_max(old / all->tick_rate, 0) + share * all->seconds[lane];
     float *end = *column(all, some, SR_END) + i;
@@ -209,7 +209,7 @@ static bool conclude(const world *all, sr_movers *some, int i, int round)
 SR_INLINE bool respond(const world *all, sr_movers *some, int round)
 {
     sr_contact *contact = &some->contact;
-    const sr_word *key = (const sr_word *)column(all, some, SR_IN_KEY);
+    const sr_lane_uint *key = (const sr_lane_uint *)column(all, some, SR_IN_KEY);
     const int32_t tick = all->tick;
     if (round == 0)
         take_flight(all, some);
@@ -224,7 +224,7 @@ SR_INLINE bool respond(const world *all, sr_movers *some, int round)
     SR_EACH_LANE
     {
         const sr_vec from = SR_LANE(some->from, i);
-        SR_SET_LANE(reached, i, sr_along(from, sr_sub(SR_LANE(some->flight.end, i), from), some->share[i]));
+        SR_SET_LANE(reached, i, sr_madd(from, sr_sub(SR_LANE(some->flight.end, i), from), some->share[i]));
     }
     sr_rebound(&some->flight, contact, (sr_medium){1 / all->tick_rate, all->scatters, all->drags});
     follow(all, some, (const sr_row *)reached);

@@ -7,7 +7,7 @@
 
 /* One entry of an emitter's `collide`. */
 typedef struct {
-    sr_bound with, kill;
+    sr_scoped with, kill;
     sr_value bounce, friction, scatter, radius, stick, die;
     const sr_object **objects;
     size_t object_count;

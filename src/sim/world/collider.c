@@ -58,7 +58,7 @@ static size_t find(const sr_effect *effect, const char *name)
     return index;
 }
 
-static bool take_named(const naming *job, sr_collider *collider, sr_bound name)
+static bool take_named(const naming *job, sr_collider *collider, sr_scoped name)
 {
     if (!sr_resolve(&name, job->error))
         return false;
@@ -102,7 +102,8 @@ static bool take_listed(const naming *job, sr_collider *collider)
     const size_t count = with->kind == SR_LIST ? with->count : 1;
     collider->objects = sr_arena_alloc(job->arena, count, sizeof(sr_object *));
     for (size_t i = 0; i < count; i++)
-        if (!take_named(job, collider, (sr_bound){with->kind == SR_LIST ? with->items[i] : with, collider->with.scope}))
+        if (!take_named(job, collider,
+                        (sr_scoped){with->kind == SR_LIST ? with->items[i] : with, collider->with.scope}))
             return false;
     return true;
 }
@@ -133,7 +134,7 @@ bool sr_colliders_prepare(sr_emitter *emitter, const sr_effect *effect, sr_error
     if (!count)
         return true;
     sr_collider *colliders = emitter->colliders.items;
-    const sr_bound *sources = emitter->colliders.sources;
+    const sr_scoped *sources = emitter->colliders.sources;
     const naming job = {effect, emitter, sources->scope->arena, sr_alloc(effect->object_count, sizeof(bool)), error};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)

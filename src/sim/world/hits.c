@@ -12,9 +12,9 @@ SR_INLINE void approach(const sr_obstacle *thing, const sr_movers *some, bool mo
     {
         sr_vec start = SR_LANE(some->from, i);
         if (moves)
-            start = sr_along(start, sr_obstacle_shift(&own, SR_LANE(some->start, i)), some->carried[i]);
-        const sr_vec from = sr_turn_back(own.pose.rotation, sr_sub(start, own.pose.position));
-        const sr_vec to = sr_turn_back(own.pose.rotation, sr_sub(SR_LANE(some->flight.end, i), own.pose.position));
+            start = sr_madd(start, sr_obstacle_shift(&own, SR_LANE(some->start, i)), some->carried[i]);
+        const sr_vec from = sr_unrotate(own.pose.rotation, sr_sub(start, own.pose.position));
+        const sr_vec to = sr_unrotate(own.pose.rotation, sr_sub(SR_LANE(some->flight.end, i), own.pose.position));
         const float rounding = 2e-6f * (4 + own.remoteness + sr_vec_extent(from));
         const float skin = sr_max(rounding, 2e-6f * sr_vec_extent(to)), reach = skin + radius[i];
         const sr_vec apart =
@@ -42,14 +42,14 @@ SR_INLINE void keep_nearest(const sr_course *all, int index, bool moves, const s
         const float share = sweep->share[i];
         const int taken = sweep->near[i] & (share < some->share[i]);
         const sr_vec from = SR_LANE(some->from, i), end = SR_LANE(some->flight.end, i);
-        const sr_vec normal = sr_turn(own.pose.rotation, SR_LANE(sweep->normal, i));
-        const sr_vec reached = sr_along(from, sr_sub(end, from), share);
-        sr_vec point = sr_along(reached, normal, sweep->sunk[i]), velocity = {0};
+        const sr_vec normal = sr_rotate(own.pose.rotation, SR_LANE(sweep->normal, i));
+        const sr_vec reached = sr_madd(from, sr_sub(end, from), share);
+        sr_vec point = sr_madd(reached, normal, sweep->sunk[i]), velocity = {0};
         if (moves) {
             const sr_vec shift = sr_obstacle_shift(&own, SR_LANE(some->start, i));
             const float carried = some->carried[i] * (1 - share);
-            point = sr_along(point, shift, carried);
-            velocity = sr_scale(sr_obstacle_shift(&own, sr_along(reached, shift, carried - 1)), tick_rate);
+            point = sr_madd(point, shift, carried);
+            velocity = sr_scale(sr_obstacle_shift(&own, sr_madd(reached, shift, carried - 1)), tick_rate);
         }
         sr_keep(some->share, i, taken, share);
         sr_keep_vector(contact->point, i, taken, point);
@@ -61,7 +61,7 @@ SR_INLINE void keep_nearest(const sr_course *all, int index, bool moves, const s
         sr_keep(contact->scatter, i, taken, values->scatter[first + i]);
         sr_keep(some->stick, i, taken, values->stick[first + i]);
         sr_keep(some->die, i, taken, values->die[first + i]);
-        some->obstacle[i] = sr_pick_int(taken, index, some->obstacle[i]);
+        some->obstacle[i] = sr_select_int(taken, index, some->obstacle[i]);
         contact->hit[i] |= taken;
     }
 }

@@ -28,7 +28,7 @@ void sr_find_hits(sr_course course, sr_movers *some, int round);
 
 SR_INLINE void sr_keep(float *row, int i, int taken, float value)
 {
-    row[i] = sr_pick(taken, value, row[i]);
+    row[i] = sr_select(taken, value, row[i]);
 }
 
 SR_INLINE void sr_keep_vector(sr_row *rows, int i, int taken, sr_vec value)

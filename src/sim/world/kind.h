@@ -7,7 +7,7 @@
 struct sr_object_kind {
     size_t settings_size;
     /* Sets the object's bounds, or its `mesh`. `from` is where its settings were bound from. */
-    bool (*prepare)(sr_object *object, sr_bound from, sr_error *error);
+    bool (*prepare)(sr_object *object, sr_scoped from, sr_error *error);
     /* Both are NULL for a kind that sets `mesh`. */
     const sr_mesh *(*mesh)(const sr_object *object, sr_arena *arena);
     void (*sweep)(const sr_object *object, sr_sweep *sweep);

@@ -1,7 +1,7 @@
 #include "sim/world/kind.h"
 
 typedef struct {
-    sr_bound file;
+    sr_scoped file;
     double size;
 } model;
 
@@ -50,7 +50,7 @@ static const sr_mesh *with_y_down(sr_arena *arena, const sr_mesh *mesh)
     return copy;
 }
 
-static bool prepare(sr_object *object, sr_bound from, sr_error *error)
+static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
 {
     const model *self = object->settings;
     const sr_node *file = self->file.node;

@@ -35,7 +35,7 @@ static const sr_object_kind *const kinds[] = {KINDS(POINT_TO)};
 static void describe_kind(sr_key_values *values, const char *path, const sr_key *key, const void *target)
 {
     const sr_object *object = target;
-    const sr_bound *from = (const sr_bound *)((const char *)target + key->offset);
+    const sr_scoped *from = (const sr_scoped *)((const char *)target + key->offset);
     if (!from->node)
         return;
     /* A rock takes its shape from its name. */
@@ -54,14 +54,14 @@ const sr_key sr_object_keys[] = {
 };
 
 /* `floor: plane` means `floor: {plane: }`. */
-static sr_bound spelled_out(sr_bound from)
+static sr_scoped spelled_out(sr_scoped from)
 {
     if (from.node->kind != SR_SCALAR || sr_node_is_empty(from.node))
         return from;
     sr_arena *arena = from.scope->arena;
     sr_node *map = sr_node_new(arena, SR_MAP, from.node->where);
     sr_node_add(arena, map, from.node->text, sr_node_scalar(arena, "", from.node->where))->key_where = from.node->where;
-    return (sr_bound){map, from.scope};
+    return (sr_scoped){map, from.scope};
 }
 
 static int find_kind(const sr_object *object, sr_where where, sr_error *error)
@@ -83,7 +83,7 @@ static int find_kind(const sr_object *object, sr_where where, sr_error *error)
     return found;
 }
 
-bool sr_object_load(sr_object *object, const sr_key *more, sr_bound from, sr_error *error)
+bool sr_object_load(sr_object *object, const sr_key *more, sr_scoped from, sr_error *error)
 {
     sr_arena *arena = from.scope->arena;
     object->name = from.node->key;

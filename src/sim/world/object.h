@@ -17,7 +17,7 @@ typedef struct sr_object_kind sr_object_kind;
 
 typedef struct sr_object {
     sr_value position, rotation, scale;
-    sr_bound written[SR_OBJECT_KINDS];
+    sr_scoped written[SR_OBJECT_KINDS];
 
     /* Worked out by sr_object_load. */
     const char *name;
@@ -34,7 +34,7 @@ typedef struct sr_object {
 extern const sr_key sr_object_keys[];
 
 /* Fills an object from its entry in `objects`. `more` is NULL, or the keys of a struct that starts with the object. */
-bool sr_object_load(sr_object *object, const sr_key *more, sr_bound from, sr_error *error);
+bool sr_object_load(sr_object *object, const sr_key *more, sr_scoped from, sr_error *error);
 
 /* At an instant of the effect that holds the object, whose key is not used. */
 sr_pose sr_object_pose(const sr_object *object, sr_instant now);
@@ -44,5 +44,5 @@ const sr_mesh *sr_object_mesh(const sr_object *object, sr_arena *arena);
 
 SR_INLINE sr_vec sr_pose_apply(const sr_pose *pose, sr_vec point)
 {
-    return sr_add(pose->position, sr_turn(pose->rotation, sr_times(pose->scale, point)));
+    return sr_add(pose->position, sr_rotate(pose->rotation, sr_mul(pose->scale, point)));
 }

@@ -23,7 +23,7 @@ sr_obstacle sr_obstacle_place(const sr_object *object, const sr_response *values
         object->moves ? sr_object_pose(object, sr_instance_instant(instance, (double)tick / source->tick_rate, 0))
                       : pose;
     sr_obstacle thing = {
-        object, values, pose, earlier, sr_times(object->low, pose.scale), sr_times(object->high, pose.scale)};
+        object, values, pose, earlier, sr_mul(object->low, pose.scale), sr_mul(object->high, pose.scale)};
     thing.growth = has_bulk(earlier.scale) ? sr_vec_over(pose.scale, earlier.scale) : sr_vec_all(1);
     thing.remoteness = sr_vec_extent(pose.position);
     if (object->endless) {

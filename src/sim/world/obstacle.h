@@ -26,8 +26,8 @@ sr_obstacle sr_obstacle_place(const sr_object *object, const sr_response *values
 SR_INLINE sr_vec sr_obstacle_shift(const sr_obstacle *thing, sr_vec point)
 {
     const sr_vec before = sr_sub(point, thing->earlier.position);
-    const sr_vec own = sr_turn_back(thing->earlier.rotation, before);
+    const sr_vec own = sr_unrotate(thing->earlier.rotation, before);
     const sr_vec turned =
-        sr_sub(sr_turn(thing->pose.rotation, sr_times(own, thing->growth)), sr_turn(thing->earlier.rotation, own));
+        sr_sub(sr_rotate(thing->pose.rotation, sr_mul(own, thing->growth)), sr_rotate(thing->earlier.rotation, own));
     return sr_add(turned, sr_sub(thing->pose.position, thing->earlier.position));
 }

@@ -8,7 +8,7 @@ const sr_key sr_plane_keys[] = {
     {0},
 };
 
-static bool prepare(sr_object *object, sr_bound from, sr_error *error)
+static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
 {
     (void)from, (void)error;
     const sr_value *size = object->settings;
@@ -24,7 +24,7 @@ static const sr_mesh *mesh(const sr_object *object, sr_arena *arena)
     sr_vertex *vertices = sr_arena_alloc(arena, 4, sizeof *vertices);
     for (int i = 0; i < 4; i++) {
         const float u = (float)(i & 1), v = (float)(i >> 1);
-        vertices[i] = sr_vertex_at(sr_times(object->high, (sr_vec){2 * u - 1, 0, 2 * v - 1}), (sr_vec){0, 1, 0}, u, v);
+        vertices[i] = sr_vertex_at(sr_mul(object->high, (sr_vec){2 * u - 1, 0, 2 * v - 1}), (sr_vec){0, 1, 0}, u, v);
     }
     return sr_grid_mesh(arena, vertices, 2, 2, 1);
 }
@@ -36,15 +36,15 @@ SR_INLINE int is_over(sr_vec half, sr_vec point, float margin)
 
 SR_KERNEL(sweep_plane, (const sr_object *object, sr_sweep *sweep), (object, sweep))
 {
-    const sr_vec half = object->endless ? sr_vec_all(INFINITY) : sr_times(object->high, sweep->scale);
+    const sr_vec half = object->endless ? sr_vec_all(INFINITY) : sr_mul(object->high, sweep->scale);
     SR_EACH_LANE
     {
         const sr_vec from = SR_LANE(sweep->from, i), move = sr_sub(SR_LANE(sweep->to, i), from);
         const float side = from.y < -sweep->grace[i] ? -1.0f : 1.0f, reach = sweep->reach[i], skin = sweep->skin[i];
         const float before = side * from.y, after = side * sweep->to[1][i], share = sr_share_to(reach, before, after);
         /* It may come within reach beside the sheet, and then cross the sheet itself. */
-        const int over = is_over(half, sr_along(from, move, share), skin) |
-                         is_over(half, sr_along(from, move, sr_share_to(0, before, after)), skin);
+        const int over = is_over(half, sr_madd(from, move, share), skin) |
+                         is_over(half, sr_madd(from, move, sr_share_to(0, before, after)), skin);
         sr_answer(sweep, i, over & sr_dips(sweep, i, before, after), share, (sr_vec){0, side, 0},
                   sr_max(reach - before, 0));
     }

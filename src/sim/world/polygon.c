@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct {
-    sr_bound points;
+    sr_scoped points;
     int rule;
     double depth;
 } polygon;
@@ -60,14 +60,14 @@ static const sr_mesh *extruded(sr_arena *arena, const sr_mesh *flat, float depth
             const sr_vertex *end = ends[k & 1];
             vertices[used++] =
                 sr_vertex_at((sr_vec){end->position[0], end->position[1], k < 2 ? depth / 2 : -depth / 2},
-                             sr_unit((sr_vec){along.y, -along.x, 0}), end->uv[0], end->uv[1]);
+                             sr_normalize((sr_vec){along.y, -along.x, 0}), end->uv[0], end->uv[1]);
         }
     }
     free(edges);
     return sr_mesh_new(arena, vertices, used, (const uint32_t(*)[3])corners, (size_t)(next - corners) / 3);
 }
 
-static bool prepare(sr_object *object, sr_bound from, sr_error *error)
+static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
 {
     const polygon *self = object->settings;
     const sr_node *list = self->points.node;

@@ -58,7 +58,7 @@ SR_KERNEL(find_surface, (const form *shape, sr_lanes *restrict way, int lanes), 
 {
     sr_lanes sum = {0}, relief;
     for (int i = 0; i < lanes; i++) {
-        SR_SET_LANE(way, i, sr_unit(SR_LANE(way, i)));
+        SR_SET_LANE(way, i, sr_normalize(SR_LANE(way, i)));
         sum[i] = 0.02f;
     }
     for (int cut = 0; cut < CUTS; cut++) {
@@ -74,7 +74,7 @@ SR_KERNEL(find_surface, (const form *shape, sr_lanes *restrict way, int lanes), 
     const sr_vec size = shape->size;
     for (int i = 0; i < lanes; i++) {
         const float radius = sr_pow(sum[i], -1.0f / (1 << SQUARINGS)) + 0.12f * relief[i];
-        SR_SET_LANE(way, i, sr_times(sr_scale(SR_LANE(way, i), 0.56f * radius), size));
+        SR_SET_LANE(way, i, sr_mul(sr_scale(SR_LANE(way, i), 0.56f * radius), size));
     }
 }
 
@@ -85,8 +85,8 @@ static sr_vec way_of(int vertex, int cells)
                                       {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}};
     const int side = cells + 1, column = vertex % side, row = vertex / side % side;
     /* Whole numbers, so that neighbouring sides meet exactly. */
-    return sr_unit(sr_turn(sides[vertex / (side * side)],
-                           (sr_vec){(float)(2 * column - cells), (float)cells, (float)(2 * row - cells)}));
+    return sr_normalize(sr_rotate(sides[vertex / (side * side)],
+                                  (sr_vec){(float)(2 * column - cells), (float)cells, (float)(2 * row - cells)}));
 }
 
 /* Up to a block of them. Normals come from the surface half a cell to each side. */
@@ -100,10 +100,10 @@ static void make_vertices(const form *shape, int first, int count, sr_vertex *ve
         const sr_vec way = way_of(first + i, cells);
         const sr_basis around = sr_basis_around(way);
         SR_SET_LANE(at[MIDDLE], i, way);
-        SR_SET_LANE(at[RIGHT], i, sr_along(way, around.x, step));
-        SR_SET_LANE(at[LEFT], i, sr_along(way, around.x, -step));
-        SR_SET_LANE(at[ABOVE], i, sr_along(way, around.y, step));
-        SR_SET_LANE(at[BELOW], i, sr_along(way, around.y, -step));
+        SR_SET_LANE(at[RIGHT], i, sr_madd(way, around.x, step));
+        SR_SET_LANE(at[LEFT], i, sr_madd(way, around.x, -step));
+        SR_SET_LANE(at[ABOVE], i, sr_madd(way, around.y, step));
+        SR_SET_LANE(at[BELOW], i, sr_madd(way, around.y, -step));
     }
     find_relief(shape, (const sr_lanes *)at[MIDDLE], lanes, relief);
     for (int probe = 0; probe < PROBES; probe++)
@@ -112,7 +112,8 @@ static void make_vertices(const form *shape, int first, int count, sr_vertex *ve
         const int column = (first + i) % side, row = (first + i) / side % side;
         const sr_vec across = sr_sub(SR_LANE(at[RIGHT], i), SR_LANE(at[LEFT], i)),
                      up = sr_sub(SR_LANE(at[ABOVE], i), SR_LANE(at[BELOW], i));
-        const sr_vec place = SR_LANE(at[MIDDLE], i), normal = sr_unit(sr_cross(sr_unit(across), sr_unit(up)));
+        const sr_vec place = SR_LANE(at[MIDDLE], i),
+                     normal = sr_normalize(sr_cross(sr_normalize(across), sr_normalize(up)));
         sr_vertex *vertex = &vertices[first + i];
         *vertex = sr_vertex_at(place, sr_scale(normal, sr_dot(normal, place) < 0 ? -1 : 1),
                                (float)column / (float)cells, (float)row / (float)cells);
@@ -122,7 +123,7 @@ static void make_vertices(const form *shape, int first, int count, sr_vertex *ve
     }
 }
 
-static bool prepare(sr_object *object, sr_bound from, sr_error *error)
+static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
 {
     (void)error;
     const rock *self = object->settings;

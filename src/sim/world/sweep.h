@@ -24,7 +24,7 @@ typedef int32_t sr_flags[SR_GROUP_SIZE];
 
 SR_INLINE int sr_cell_at(float place, float last)
 {
-    return (int)sr_pick(place > 0, sr_min(place, last), 0);
+    return (int)sr_select(place > 0, sr_min(place, last), 0);
 }
 
 /* All in the object's frame, which is turned and moved but not scaled. */
@@ -58,7 +58,7 @@ SR_INLINE float sr_share_to(float reach, float before, float after)
 
 SR_INLINE void sr_answer(sr_sweep *sweep, int i, int hit, float share, sr_vec normal, float sunk)
 {
-    sweep->share[i] = sr_pick(hit, share, SR_MISS);
+    sweep->share[i] = sr_select(hit, share, SR_MISS);
     SR_SET_LANE(sweep->normal, i, normal);
     sweep->sunk[i] = sunk;
 }

@@ -67,7 +67,7 @@ static int cells_along(const terrain *self, int pixels)
     return pixels ? sr_max_int(sr_min_int(pixels - 1, MOST_IMAGE_CELLS), 1) : NOISE_CELLS;
 }
 
-static bool prepare(sr_object *object, sr_bound from, sr_error *error)
+static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
 {
     (void)error;
     terrain *self = object->settings;
@@ -109,7 +109,7 @@ static const sr_mesh *mesh(const sr_object *object, sr_arena *arena)
             const sr_vec normal = {(here[-left] - here[right]) / ((float)(left + right) * cell_x), 1,
                                    (here[-back * stride] - here[front * stride]) / ((float)(back + front) * cell_z)};
             const sr_vec position = {(2 * u - 1) * object->high.x, *here, (2 * v - 1) * object->high.z};
-            vertices[i] = sr_vertex_at(position, sr_unit(normal), u, v);
+            vertices[i] = sr_vertex_at(position, sr_normalize(normal), u, v);
         }
     return sr_grid_mesh(arena, vertices, stride, rows + 1, 1);
 }
@@ -143,8 +143,8 @@ SR_INLINE void set_out(const sr_object *object, sr_sweep *sweep, sr_vec per_cell
     const float top = object->high.y * sweep->scale.y;
     SR_EACH_LANE
     {
-        const sr_vec start = sr_add(sr_times(SR_LANE(sweep->from, i), per_cell), middle);
-        const sr_vec move = sr_times(sr_sub(SR_LANE(sweep->to, i), SR_LANE(sweep->from, i)), per_cell);
+        const sr_vec start = sr_add(sr_mul(SR_LANE(sweep->from, i), per_cell), middle);
+        const sr_vec move = sr_mul(sr_sub(SR_LANE(sweep->to, i), SR_LANE(sweep->from, i)), per_cell);
         float first = 0, last = 1;
         keep_within(start.x, move.x, 0, 2 * middle.x, &first, &last);
         keep_within(start.z, move.z, 0, 2 * middle.z, &first, &last);
@@ -175,7 +175,7 @@ SR_INLINE void find_facets(const terrain *self, const walk *path, facet *under)
     SR_EACH_LANE
     {
         const float leave = sr_min(sr_min(sr_min(path->next[0][i], path->next[1][i]), path->next[2][i]), path->last[i]);
-        const sr_vec middle = sr_along(SR_LANE(path->start, i), SR_LANE(path->move, i), (path->share[i] + leave) / 2);
+        const sr_vec middle = sr_madd(SR_LANE(path->start, i), SR_LANE(path->move, i), (path->share[i] + leave) / 2);
         const int column = sr_cell_at(middle.x, last_column), row = sr_cell_at(middle.z, last_row);
         const int far = (middle.x - (float)column) + (middle.z - (float)row) > 1;
         under->leave[i] = leave;
@@ -197,22 +197,23 @@ SR_INLINE void cross_facets(const facet *under, sr_vec per_cell, walk *path, sr_
     const float rise = sweep->scale.y;
     SR_EACH_LANE
     {
-        const sr_vec corner = sr_times(SR_LANE(under->corner, i), (sr_vec){1, rise, 1}), move = SR_LANE(path->move, i);
+        const sr_vec corner = sr_mul(SR_LANE(under->corner, i), (sr_vec){1, rise, 1}), move = SR_LANE(path->move, i);
         const float right = rise * under->right[i] - corner.y, front = rise * under->front[i] - corner.y;
         const sr_vec up = sr_pick_vec(under->far[i], (sr_vec){front, 1, right}, (sr_vec){-right, 1, -front});
-        const sr_vec facing = sr_times(up, per_cell), offset = sr_sub(SR_LANE(path->start, i), corner);
+        const sr_vec facing = sr_mul(up, per_cell), offset = sr_sub(SR_LANE(path->start, i), corner);
         const float level = 1 / sr_length(facing), reach = sweep->reach[i];
         const float enter = path->share[i], leave = under->leave[i];
-        const float before = level * sr_dot(up, sr_along(offset, move, enter));
-        const float after = level * sr_dot(up, sr_along(offset, move, leave));
+        const float before = level * sr_dot(up, sr_madd(offset, move, enter));
+        const float after = level * sr_dot(up, sr_madd(offset, move, leave));
         /* Only the top is solid, so that a source which happens to lie under a hill still shows. */
         const int hit = path->walking[i] & (before > -sweep->skin[i]) & sr_dips(sweep, i, before, after);
-        sr_answer(sweep, i, 1, sr_pick(hit, sr_lerp(enter, leave, sr_share_to(reach, before, after)), sweep->share[i]),
+        sr_answer(sweep, i, 1,
+                  sr_select(hit, sr_lerp(enter, leave, sr_share_to(reach, before, after)), sweep->share[i]),
                   sr_pick_vec(hit, sr_scale(facing, level), SR_LANE(sweep->normal, i)),
-                  sr_pick(hit, sr_max(reach - before, 0), sweep->sunk[i]));
-        path->next[0][i] += sr_pick(path->next[0][i] > leave, 0, path->stride[0][i]);
-        path->next[1][i] += sr_pick(path->next[1][i] > leave, 0, path->stride[1][i]);
-        path->next[2][i] += sr_pick(path->next[2][i] > leave, 0, path->stride[2][i]);
+                  sr_select(hit, sr_max(reach - before, 0), sweep->sunk[i]));
+        path->next[0][i] += sr_select(path->next[0][i] > leave, 0, path->stride[0][i]);
+        path->next[1][i] += sr_select(path->next[1][i] > leave, 0, path->stride[1][i]);
+        path->next[2][i] += sr_select(path->next[2][i] > leave, 0, path->stride[2][i]);
         path->share[i] = leave;
         path->walking[i] &= (hit ^ 1) & (leave < path->last[i]);
     }

@@ -36,16 +36,16 @@ SR_INLINE bool touch_rim(const probe *ray, sr_vec corner, sr_vec edge)
     const float per_edge = 1 / sr_max(sr_dot(edge, edge), 1e-30f);
     const sr_vec offset = sr_sub(ray->from, corner);
     const float start = sr_dot(offset, edge) * per_edge, slide = sr_dot(ray->move, edge) * per_edge;
-    const sr_vec from = sr_along(offset, edge, -start), move = sr_along(ray->move, edge, -slide);
+    const sr_vec from = sr_madd(offset, edge, -start), move = sr_madd(ray->move, edge, -slide);
     const float per_move = 1 / sr_max(sr_dot(move, move), 1e-30f), closest = -sr_dot(from, move) * per_move;
-    const sr_vec nearest = sr_along(from, move, closest);
+    const sr_vec nearest = sr_madd(from, move, closest);
     const float depth = ray->reach * ray->reach - sr_dot(nearest, nearest);
     if (closest <= 0 || depth <= 0)
         return false;
     const float share = sr_max(closest - sqrtf(depth * per_move), 0), along = start + slide * share;
     if (share > 1 || along < 0 || along > 1)
         return false;
-    const sr_vec normal = sr_unit(sr_along(from, move, share));
+    const sr_vec normal = sr_normalize(sr_madd(from, move, share));
     const float before = sr_dot(normal, from);
     if (!sr_dips(ray->sweep, ray->lane, before, before + sr_dot(normal, move)))
         return false;
@@ -56,8 +56,8 @@ SR_INLINE bool touch_rim(const probe *ray, sr_vec corner, sr_vec edge)
 SR_INLINE void touch(const probe *ray, const sr_triangle *triangle)
 {
     const sr_vec scale = ray->sweep->scale;
-    const sr_vec corner[3] = {sr_times(triangle->corner[0], scale), sr_times(triangle->corner[1], scale),
-                              sr_times(triangle->corner[2], scale)};
+    const sr_vec corner[3] = {sr_mul(triangle->corner[0], scale), sr_mul(triangle->corner[1], scale),
+                              sr_mul(triangle->corner[2], scale)};
     const sr_vec facing = sr_cross(sr_sub(corner[1], corner[0]), sr_sub(corner[2], corner[0]));
     const float size = sr_length(facing), reach = ray->reach;
     if (!(size > 1e-18f))
@@ -70,14 +70,14 @@ SR_INLINE void touch(const probe *ray, const sr_triangle *triangle)
         return;
     const bool dips = sr_dips(ray->sweep, ray->lane, before, after);
     const float share = sr_share_to(reach, before, after);
-    bool hit = dips && is_over(corner, normal, sr_along(ray->from, ray->move, share), ray->skin);
+    bool hit = dips && is_over(corner, normal, sr_madd(ray->from, ray->move, share), ray->skin);
     if (!hit) {
         bool on_rim = false;
         for (int k = 0; k < 6 && reach > 4 * ray->skin; k++)
             on_rim |= touch_rim(ray, corner[k % 3], k < 3 ? sr_sub(corner[(k + 1) % 3], corner[k]) : (sr_vec){0});
         /* It may come within reach beside the triangle, and then cross the triangle itself. */
         hit = dips && !on_rim &&
-              is_over(corner, normal, sr_along(ray->from, ray->move, sr_share_to(0, before, after)), ray->skin);
+              is_over(corner, normal, sr_madd(ray->from, ray->move, sr_share_to(0, before, after)), ray->skin);
     }
     if (hit)
         offer(ray, share, sr_scale(normal, side), sr_max(reach - before, 0));
@@ -136,14 +136,14 @@ SR_INLINE int middle_cell(float a, float b, float margin, int cells, int *steps)
 
 SR_KERNEL(sweep_triangles, (const sr_triangles *index, sr_sweep *sweep), (index, sweep))
 {
-    const sr_vec per_scale = sr_vec_over(sr_vec_all(1), sweep->scale), per_cell = sr_times(index->per_cell, per_scale);
-    const sr_vec origin = sr_times(index->origin, index->per_cell);
+    const sr_vec per_scale = sr_vec_over(sr_vec_all(1), sweep->scale), per_cell = sr_mul(index->per_cell, per_scale);
+    const sr_vec origin = sr_mul(index->origin, index->per_cell);
     const int columns = index->cells[0], rows = index->cells[1], layers = index->cells[2];
     sr_flags cell, steps;
     SR_EACH_LANE
     {
-        const sr_vec a = sr_sub(sr_times(SR_LANE(sweep->from, i), per_cell), origin);
-        const sr_vec b = sr_sub(sr_times(SR_LANE(sweep->to, i), per_cell), origin);
+        const sr_vec a = sr_sub(sr_mul(SR_LANE(sweep->from, i), per_cell), origin);
+        const sr_vec b = sr_sub(sr_mul(SR_LANE(sweep->to, i), per_cell), origin);
         const sr_vec margin = sr_scale(per_cell, sweep->reach[i] + sweep->skin[i]);
         int taken = 0;
         const int x = middle_cell(a.x, b.x, margin.x, columns, &taken),

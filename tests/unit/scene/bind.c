@@ -27,12 +27,12 @@ typedef struct {
     drawing draw;
     sr_chosen shape;
     sr_items forces, bursts;
-    sr_bound rules;
+    sr_scoped rules;
 } emitter;
 
 typedef struct {
     double duration;
-    sr_bound params;
+    sr_scoped params;
     sr_items emitters;
 } scene;
 
@@ -106,8 +106,8 @@ static bool load(const char *text)
 {
     const sr_node *root = tree(text);
     loaded = (scene){0};
-    return sr_scope_params(&scope, sr_node_get(root, "params"), NULL, (sr_bound){0}, &error) &&
-           sr_bind(scene_keys, &loaded, (sr_bound){root, &scope}, NULL, "", &error);
+    return sr_scope_params(&scope, sr_node_get(root, "params"), NULL, (sr_scoped){0}, &error) &&
+           sr_bind(scene_keys, &loaded, (sr_scoped){root, &scope}, NULL, "", &error);
 }
 
 /* The body is on line 4, from column 5. */
@@ -195,11 +195,11 @@ Test(bind, a_cue_sets_params_in_its_own_scope)
     cr_assert(load("params: {n: 7}"));
     sr_scope inner = {.arena = arena};
     const sr_node *params = tree("{n: 1, twice: n * 2}");
-    cr_assert(sr_scope_params(&inner, params, NULL, (sr_bound){tree("{n: n + 1}"), &scope}, &error));
+    cr_assert(sr_scope_params(&inner, params, NULL, (sr_scoped){tree("{n: n + 1}"), &scope}, &error));
     double number = 0;
-    cr_assert(sr_bind_key(scene_keys, &number, (sr_bound){tree("twice"), &inner}, NULL, NULL, &error));
+    cr_assert(sr_bind_key(scene_keys, &number, (sr_scoped){tree("twice"), &inner}, NULL, NULL, &error));
     cr_expect_eq(number, 16);
-    cr_expect_not(sr_scope_params(&inner, params, NULL, (sr_bound){tree("{twise: 1}"), &scope}, &error));
+    cr_expect_not(sr_scope_params(&inner, params, NULL, (sr_scoped){tree("{twise: 1}"), &scope}, &error));
     expect_refusal(&error, "a.yaml:1:2:", "unknown param \"twise\"; did you mean \"twice\"?");
 }
 
@@ -216,7 +216,7 @@ Test(bind, an_embedded_image_needs_no_file)
     sr_node *root = tree("texture: absent.png");
     root->items[0]->embedded = (sr_bytes){(const uint8_t *)png, sizeof png - 1};
     drawing draw = {0};
-    cr_assert(sr_bind(draw_keys, &draw, (sr_bound){root, &scope}, NULL, "", &error), "%s", error.message);
+    cr_assert(sr_bind(draw_keys, &draw, (sr_scoped){root, &scope}, NULL, "", &error), "%s", error.message);
     cr_expect(draw.texture->width == 1 && draw.texture->rgba[0] == 65535);
 }
 

@@ -16,7 +16,7 @@ static measures measure(const char *text)
     const sr_scope scope = {.arena = arena, .store = sr_store_new(arena)};
     const sr_node *map = sr_yaml_value(arena, sr_arena_printf(arena, "{thing: %s}", text), SR_NOWHERE, &error);
     sr_object object = {0};
-    cr_assert(map && sr_object_load(&object, NULL, (sr_bound){map->items[0], &scope}, &error), "%s", error.message);
+    cr_assert(map && sr_object_load(&object, NULL, (sr_scoped){map->items[0], &scope}, &error), "%s", error.message);
     const sr_mesh *mesh = sr_object_mesh(&object, arena);
     const sr_pose pose = sr_object_pose(&object, (sr_instant){2});
     measures sum = {0};

@@ -161,7 +161,7 @@ Test(expression, gauss_has_the_moments_of_a_normal_distribution)
     double moments[5] = {0};
     for (uint32_t block = 0; block < BLOCKS; block++) {
         for (uint32_t lane = 0; lane < SR_BLOCK; lane++)
-            ((sr_word *)bench.input[SR_IN_KEY])[lane] = sr_hash(block, lane);
+            ((sr_lane_uint *)bench.input[SR_IN_KEY])[lane] = sr_hash(block, lane);
         bench_run("gauss('g')");
         for (int order = 1; order <= 4; order++)
             for (int lane = 0; lane < SR_BLOCK; lane++)

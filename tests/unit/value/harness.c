@@ -28,12 +28,12 @@ void bench_close(void)
     sr_arena_free(&bench.scope.arena);
 }
 
-sr_bound bench_text(const char *text)
+sr_scoped bench_text(const char *text)
 {
     bench.error = (sr_error){0};
     const sr_node *node = sr_yaml_value(bench.scope.arena, text, (sr_where){"scene", 1, 1}, &bench.error);
     cr_assert(node, "%s", bench.error.message);
-    return (sr_bound){node, &bench.scope};
+    return (sr_scoped){node, &bench.scope};
 }
 
 void bench_params(const char *map)

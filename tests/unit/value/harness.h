@@ -24,7 +24,7 @@ void bench_close(void);
 #define BENCH_SUITE(name) TestSuite(name, .init = bench_open, .fini = bench_close)
 
 void bench_params(const char *map);
-sr_bound bench_text(const char *text);
+sr_scoped bench_text(const char *text);
 /* Compiles for bench.key and, if that works, evaluates into bench.out and checks the value's bounds. */
 bool bench_try(const char *text, sr_value *value);
 sr_value bench_run(const char *text);

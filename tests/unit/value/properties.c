@@ -129,7 +129,7 @@ Test(value_properties, the_gradient_of_noise_is_its_finite_difference)
         const float x = 20 * sr_random(sr_mix(i), 1) - 10, y = 20 * sr_random(sr_mix(i), 2) - 10;
         /* Half of the differences straddle a cell's wall. */
         const float z = i % 2 ? 20 * sr_random(sr_mix(i), 3) - 10 : -2;
-        const sr_slope slope = sr_noise_slope(x, y, z, 5);
+        const sr_noise_sample slope = sr_noise_slope(x, y, z, 5);
         cr_assert_float_eq(slope.dx, (sr_noise(x + step, y, z, 5) - sr_noise(x - step, y, z, 5)) / (2 * step), 2e-3);
         cr_assert_float_eq(slope.dy, (sr_noise(x, y + step, z, 5) - sr_noise(x, y - step, z, 5)) / (2 * step), 2e-3);
         cr_assert_float_eq(slope.dz, (sr_noise(x, y, z + step, 5) - sr_noise(x, y, z - step, 5)) / (2 * step), 2e-3);

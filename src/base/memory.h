@@ -36,3 +36,9 @@ void *sr_arena_copy(sr_arena *arena, const void *data, size_t bytes) __attribute
 char *sr_arena_printf(sr_arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3), returns_nonnull));
 /* Calls release(object) when the arena is freed, latest first. */
 void sr_arena_adopt(sr_arena *arena, void *object, void (*release)(void *object));
+
+/* For tdestroy, when an arena owns the tree's items. */
+static inline void sr_leave_to_arena(void *item)
+{
+    (void)item;
+}

@@ -1,7 +1,7 @@
 #include "check/assets.h"
 
 #include "check/key.h"
-#include "load/background.h"
+#include "load/compiled.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -173,12 +173,12 @@ uint64_t sr_assets_hash(void *assets, sr_asset asset)
 static bool decode_footage(const sr_scene *scene, sr_key_track *track, sr_error *error)
 {
     const sr_scene_facts *clip = sr_scene_describe(scene);
-    sr_footage *footage = sr_scene_footage(scene);
+    sr_footage *footage = scene->footage;
     sr_picture picture = {sr_footage_describe(footage)->width, sr_footage_describe(footage)->height};
     uint64_t hash = 0;
     bool ok = true;
     for (int64_t frame = 0; ok && frame < clip->frames; frame++) {
-        const int64_t number = sr_background_frame(scene, sr_frame_seconds(clip, frame));
+        const int64_t number = sr_scene_footage_frame(scene, sr_frame_seconds(clip, frame));
         if ((frame == 0 || number != picture.number) && (ok = sr_footage_read(footage, number, &picture, error)))
             hash = hash_pixels(picture.rgba, picture.deep, picture.width, picture.height, true);
         sr_key_track_add(track, (uint32_t)frame, hash);
@@ -189,10 +189,10 @@ static bool decode_footage(const sr_scene *scene, sr_key_track *track, sr_error 
 
 bool sr_assets_record_footage(const sr_assets *self, const sr_scene *scene, sr_error *error)
 {
-    if (!sr_scene_footage(scene))
+    if (!scene->footage)
         return true;
     sr_fingerprint *print = self->print;
-    const uint64_t bytes = hash_stored(self, (sr_asset){sr_footage_describe(sr_scene_footage(scene))->path});
+    const uint64_t bytes = hash_stored(self, (sr_asset){sr_footage_describe(scene->footage)->path});
     const uint64_t stored = sr_fold_text(sr_fold(bytes, (uint64_t)print->frames), print->fps);
     sr_key_track track = {"", "background"};
     const sr_key_track *known =

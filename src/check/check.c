@@ -70,9 +70,7 @@ static bool read_baseline(const group *self, trial *one)
         return false;
     }
     one->before.snapshots.count = 0;
-    size_t expectations = 0;
-    sr_scene_expectations(one->scene, &expectations);
-    one->expectations_only = expectations && self->check->expect_only && !self->check->update;
+    one->expectations_only = one->scene->expectation_count && self->check->expect_only && !self->check->update;
     if (one->expectations_only) {
         one->result->message = "its expectations hold; it has no baseline";
         return true;

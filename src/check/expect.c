@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "check/seam.h"
+#include "render/inspector.h"
 
 #include <math.h>
 #include <string.h>
@@ -134,8 +135,9 @@ static bool look(examination *self, sr_inspector *inspector, int64_t frame, doub
     if (!any)
         return true;
     self->emitter = NULL;
-    if (!sr_inspector_visit(inspector, seconds, tally, self, error))
+    if (!sr_inspector_seek(inspector, seconds, error))
         return false;
+    sr_inspector_list(inspector, tally, self, NULL);
     for (attempt *one = self->attempts; one < self->attempts + self->count; one++) {
         const char *fault = one->due ? find_fault(self->arena, one) : NULL;
         if (fault)
@@ -193,7 +195,8 @@ bool sr_expect_try(sr_arena *arena, const sr_scene *scene, sr_render_context *re
                    sr_error *error)
 {
     examination self = {arena, scene, sr_scene_describe(scene)};
-    const sr_expectation *list = sr_scene_expectations(scene, &self.count);
+    const sr_expectation *list = scene->expectations;
+    self.count = scene->expectation_count;
     if (!self.count)
         return true;
     self.attempts = sr_arena_alloc(arena, self.count, sizeof(attempt));

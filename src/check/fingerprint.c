@@ -3,8 +3,8 @@
 #include "asset/av/sound.h"
 #include "base/hash.h"
 #include "check/assets.h"
-#include "render/key_recorder.h"
-#include "render/sound_sources.h"
+#include "check/key_recorder.h"
+#include "check/sound_sources.h"
 #include "render/soundtrack.h"
 
 #include <math.h>
@@ -105,7 +105,7 @@ static bool record_frames(sr_arena *arena, const sr_scene *scene, sr_key_recorde
         if (ok && keys)
             sr_key_recorder_take(keys, self.frame, inspector, record_particle, &self);
         else if (ok)
-            sr_inspector_list(inspector, record_particle, &self);
+            sr_inspector_list(inspector, record_particle, &self, NULL);
     }
     sr_inspector_free(&inspector);
     tdestroy(self.ledgers, keep_ledger);

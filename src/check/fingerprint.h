@@ -1,8 +1,9 @@
 /* All that can be known exactly about a scene, without drawing it. */
 #pragma once
 
+#include "base/pool.h"
+#include "check/key_track.h"
 #include "load/scene.h"
-#include "render/key_track.h"
 
 enum { SR_BASELINE_FORMAT = 2 };
 

@@ -1,6 +1,7 @@
 /* A command is one file with its descriptor, and one row in sr_commands. */
 #pragma once
 
+#include "base/pool.h"
 #include "cli/options.h"
 
 struct sr_command {

@@ -81,7 +81,7 @@ const sr_particles *sr_arrays_fill(sr_arrays *arrays, const sr_inspector *inspec
     arrays->last_name = NULL;
     arrays->variable_count = variable_count;
     arrays->groups.count = arrays->ids.count = 0;
-    sr_inspector_list(inspector, add_particle, arrays);
+    sr_inspector_list(inspector, add_particle, arrays, NULL);
     /* Only now have the columns stopped moving. */
     for (size_t i = 0, first = 0; i < arrays->groups.count; i++) {
         sr_particles *group = &arrays->groups.items[i];

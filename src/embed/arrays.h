@@ -1,7 +1,7 @@
 /* A moment's particles, laid out as the library's callers read them. */
 #pragma once
 
-#include "load/scene.h"
+#include "render/inspector.h"
 #include "sparkreel.h"
 
 typedef struct sr_arrays sr_arrays;

@@ -2,6 +2,7 @@
 
 #include "base/out_of_memory.h"
 #include "draw/gl/raster.h"
+#include "load/scene.h"
 
 #include <stdlib.h>
 

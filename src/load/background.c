@@ -1,7 +1,4 @@
-/* A background that is an image or a movie, and what the clip takes from it. */
 #include "load/background.h"
-
-#include "load/loaded.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -40,12 +37,12 @@ static sr_scoped as_if_written(sr_document *document, const char *text)
 
 /* An overlay for a shot is rendered with a colour in the shot's place, and must still fit it. A scene that states all
  * that the shot would tell does not need it to be there. NULL if there is no footage. */
-static const sr_node *find_footage(const sr_scene *scene, const sr_document *document, const sr_node *root)
+static const sr_node *find_footage(const sr_loader *loader, const sr_document *document, const sr_node *root)
 {
-    sr_arena *arena = scene->arena;
+    sr_arena *arena = loader->arena;
     if (names_file(arena, document->background.node))
         return document->background.node;
-    sr_scoped own = {scene->overruled_background, &document->scope};
+    sr_scoped own = {loader->overruled_background, &document->scope};
     if (!own.node || !sr_resolve(&own, &(sr_error){0}) || !own.node || !names_file(arena, own.node))
         return NULL;
     const bool needed = footage_decides(root, "size", own.node) || footage_decides(root, "fps", own.node) ||
@@ -53,22 +50,22 @@ static const sr_node *find_footage(const sr_scene *scene, const sr_document *doc
     return needed || access(sr_node_path(arena, own.node), F_OK) == 0 ? own.node : NULL;
 }
 
-bool sr_background_open(sr_scene *scene, sr_document *document, const sr_node *root, sr_error *error)
+bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node *root, sr_error *error)
 {
-    sr_arena *arena = scene->arena;
-    const sr_node *node = find_footage(scene, document, root);
+    sr_scene *scene = loader->scene;
+    sr_arena *arena = loader->arena;
+    const sr_node *node = find_footage(loader, document, root);
     if (!node)
         return true;
     sr_footage *footage = sr_footage_open(arena, sr_node_path(arena, node), node->where, error);
     if (!footage)
         return false;
     scene->footage = node == document->background.node ? footage : NULL;
-    const sr_footage_facts *facts = scene->shot = sr_footage_describe(footage);
-    if (facts->warning)
-        SR_PUSH(scene->warnings, facts->warning);
-    scene->sized_by_footage = footage_decides(root, "size", node);
+    const sr_footage_facts *facts = loader->shot = sr_footage_describe(footage);
+    sr_loader_warn(loader, facts->warning);
+    loader->sized_by_footage = footage_decides(root, "size", node);
     /* A scene laid out in pixels of its own size keeps that layout. */
-    if (scene->sized_by_footage && !(document->scope.pixels && sr_node_get(root, "size")))
+    if (loader->sized_by_footage && !(document->scope.pixels && sr_node_get(root, "size")))
         document->size = as_if_written(document, sr_arena_printf(arena, "%dx%d", facts->width, facts->height));
     if (facts->seconds > 0 && footage_decides(root, "fps", node))
         document->fps =
@@ -78,36 +75,16 @@ bool sr_background_open(sr_scene *scene, sr_document *document, const sr_node *r
     return true;
 }
 
-bool sr_background_listen(sr_scene *scene, sr_error *error)
+bool sr_background_open_sound(sr_loader *loader, sr_error *error)
 {
-    const char *warning = scene->music.stream ? sr_sound_stream_warning(scene->music.stream) : NULL;
-    if (warning)
-        SR_PUSH(scene->warnings, warning);
-    if (!scene->shot || !scene->shot->has_sound || scene->music.file.node)
+    sr_scene *scene = loader->scene;
+    if (scene->music.stream)
+        sr_loader_warn(loader, sr_sound_stream_warning(scene->music.stream));
+    if (!loader->shot || !loader->shot->has_sound || scene->music.file.node)
         return true;
     /* An overlay leaves out the shot's sound, which would be heard twice, but `duration: auto` still covers it. */
-    scene->music = (sr_music){.gain = 1, .end = scene->shot->seconds};
+    scene->music = (sr_music){.gain = 1, .end = loader->shot->seconds};
     if (scene->footage)
-        scene->music.stream = sr_footage_open_sound(scene->footage, scene->arena, error);
+        scene->music.stream = sr_footage_open_sound(scene->footage, loader->arena, error);
     return !scene->footage || scene->music.stream;
-}
-
-sr_footage *sr_scene_footage(const sr_scene *scene)
-{
-    return scene->footage;
-}
-
-int64_t sr_background_frame(const sr_scene *scene, double clip_seconds)
-{
-    /* Containers round times and phones jitter, so a frame that is nearly due counts as due. */
-    const sr_footage_facts *facts = sr_footage_describe(scene->footage);
-    const double own_step = facts->seconds > 0 ? (double)facts->fps_denominator / facts->fps_numerator : 0;
-    const double slack = 0.49 * fmin(own_step, sr_frame_seconds(&scene->facts, 1));
-    return sr_footage_frame_at(scene->footage, clip_seconds + slack);
-}
-
-bool sr_background_show(const sr_scene *scene, double clip_seconds, int supersample, sr_plate *plate, sr_error *error)
-{
-    return !scene->footage || sr_plate_load(plate, scene->footage, sr_background_frame(scene, clip_seconds),
-                                            &scene->draw_scene, supersample, error);
 }

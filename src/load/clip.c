@@ -1,7 +1,9 @@
-/* The clip that a scene makes: its size, rate, length and background. */
-#include "load/loaded.h"
+#include "load/clip.h"
 
-#include "scene/yaml.h"
+#include "load/background.h"
+#include "load/cues/ending.h"
+#include "load/cues/expand.h"
+#include "load/cues/loop.h"
 #include "sim/budget.h"
 #include "sim/sim.h"
 
@@ -98,26 +100,27 @@ static bool read_fps(sr_scoped from, sr_scene_facts *facts, sr_error *error)
 static double last_start(const sr_scene *scene)
 {
     double latest = 0;
-    for (size_t i = 0; i < scene->showings.count; i++)
-        latest = fmax(latest, scene->showings.items[i].shown_from);
-    const double seconds = sr_clock_when(&scene->top->clock, latest);
+    for (size_t i = 0; i < scene->instances.count; i++)
+        latest = fmax(latest, scene->instances.items[i].shown_from);
+    const double seconds = sr_clock_when(scene->clock, latest);
     return seconds > 0 && seconds + ENDLESS_SECONDS <= SR_MAX_SECONDS ? seconds : 0;
 }
 
 /* In the clip's time, or infinity. */
-static bool find_end(sr_scene *scene, double *seconds, sr_error *error)
+static bool find_end(sr_loader *loader, double *seconds, sr_error *error)
 {
-    if (!sr_cues_stage(scene, 0, 0, error))
+    sr_scene *scene = loader->scene;
+    if (!sr_cues_expand(loader, 0, 0, error))
         return false;
     double latest = scene->top->endless ? INFINITY : 0;
-    for (size_t i = 0; isfinite(latest) && i < scene->showings.count; i++) {
-        const sr_emitter *lasting = NULL;
+    for (size_t i = 0; isfinite(latest) && i < scene->instances.count; i++) {
+        const sr_emitter *longest_lived = NULL;
         double end = 0;
-        if (!sr_showing_end(&scene->showings.items[i], &end, &lasting, error))
+        if (!sr_instance_last_death(&scene->instances.items[i], &end, &longest_lived, error))
             return false;
         latest = fmax(latest, end);
     }
-    *seconds = sr_clock_when(&scene->top->clock, latest);
+    *seconds = sr_clock_when(scene->clock, latest);
     return true;
 }
 
@@ -133,15 +136,16 @@ static int64_t count_frames(const sr_scene *scene, double seconds, bool automati
     return (int64_t)fmax(round(seconds / frame), 1);
 }
 
-static bool read_duration(sr_scene *scene, sr_scoped from, sr_error *error)
+static bool read_duration(sr_loader *loader, sr_scoped from, sr_error *error)
 {
+    sr_scene *scene = loader->scene;
     const sr_key key = {"duration", SR_REAL, .min = 1e-6, .max = SR_MAX_SECONDS};
     const bool automatic = strcasecmp(from.node->text, "auto") == 0;
     double seconds = 0;
-    if (automatic ? !find_end(scene, &seconds, error) : !sr_bind_key(&key, &seconds, from, NULL, "", error))
+    if (automatic ? !find_end(loader, &seconds, error) : !sr_bind_key(&key, &seconds, from, NULL, "", error))
         return false;
     scene->facts.frames = count_frames(scene, seconds, automatic, sr_frame_seconds(&scene->facts, 1));
-    scene->framed_until = (double)(count_frames(scene, seconds, automatic, 1.0 / FRAMING_FPS) - 1) / FRAMING_FPS;
+    loader->framed_until = (double)(count_frames(scene, seconds, automatic, 1.0 / FRAMING_FPS) - 1) / FRAMING_FPS;
     sr_music_cut(&scene->music, sr_frame_seconds(&scene->facts, scene->facts.frames));
     return true;
 }
@@ -158,40 +162,25 @@ static bool read_background(sr_draw_scene *draw_scene, sr_scoped from, sr_error 
     return true;
 }
 
-static double within_loop(const sr_scene *scene, double seconds)
+static bool make_instances(sr_loader *loader, double latest, sr_error *error)
 {
+    sr_scene *scene = loader->scene;
+    const sr_clock *clock = scene->clock;
     const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
-    return scene->top->loop ? fmax(seconds - floor(seconds / length + 1e-12) * length, 0) : seconds;
-}
-
-double sr_scene_time(const sr_scene *scene, double clip_seconds)
-{
-    return sr_clock_read(&scene->top->clock, within_loop(scene, clip_seconds));
-}
-
-double sr_scene_pace(const sr_scene *scene, double clip_seconds)
-{
-    return sr_clock_pace(&scene->top->clock, within_loop(scene, clip_seconds));
-}
-
-static bool stage_clip(sr_scene *scene, double latest, sr_error *error)
-{
-    const sr_clock *clock = &scene->top->clock;
-    const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
-    const double period = scene->top->loop ? sr_clock_read(clock, length) - clock->start : 0;
-    const double horizon = fmax(fmax(length, scene->framed_until), latest + sr_frame_seconds(&scene->facts, 1));
+    const double period = scene->loop ? sr_clock_read(clock, length) - clock->start : 0;
+    const double horizon = fmax(fmax(length, loader->framed_until), latest + sr_frame_seconds(&scene->facts, 1));
     const double until = sr_clock_read(clock, horizon);
-    if (!sr_cues_stage(scene, until, period, error))
+    if (!sr_cues_expand(loader, until, period, error))
         return false;
     scene->facts.horizon = period <= 0 && sr_cues_repeat_for_ever(scene) ? horizon : INFINITY;
-    if (period > 0 && !sr_loop_close(scene, period, error))
+    if (period > 0 && !sr_loop_close(loader, period, error))
         return false;
-    for (size_t i = 0; period <= 0 && i < scene->showings.count; i++)
-        SR_PUSH(scene->instances, scene->showings.items[i]);
-    return sr_budget_foresee(scene->showings.items, scene->showings.count, until, error);
+    for (size_t i = 0; period <= 0 && i < scene->instances.count; i++)
+        SR_PUSH(scene->simulated, scene->instances.items[i]);
+    return sr_budget_foresee(scene->instances.items, scene->instances.count, until, error);
 }
 
-bool sr_clip_own_size(sr_document *document, sr_error *error)
+bool sr_clip_read_size(sr_document *document, sr_error *error)
 {
     sr_camera *camera = &document->camera;
     camera->scene_width = 16;
@@ -199,29 +188,30 @@ bool sr_clip_own_size(sr_document *document, sr_error *error)
     return read_size(document->size, &camera->scene_width, &camera->scene_height, error);
 }
 
-bool sr_clip_settle(sr_scene *scene, const sr_scene_options *options, sr_error *error)
+bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_error *error)
 {
+    sr_scene *scene = loader->scene;
     const sr_document *document = scene->top;
     sr_draw_scene *draw_scene = &scene->draw_scene;
     draw_scene->width = document->camera.scene_width;
     draw_scene->height = document->camera.scene_height;
-    if (scene->sized_by_footage) {
-        draw_scene->width = scene->shot->width;
-        draw_scene->height = scene->shot->height;
+    if (loader->sized_by_footage) {
+        draw_scene->width = loader->shot->width;
+        draw_scene->height = loader->shot->height;
     }
-    if (options->size) {
-        const sr_scoped option = {sr_node_scalar(scene->arena, options->size, (sr_where){"--size"}), &document->scope};
+    if (size) {
+        const sr_scoped option = {sr_node_scalar(loader->arena, size, (sr_where){"--size"}), &document->scope};
         if (!read_size(option, &draw_scene->width, &draw_scene->height, error))
             return false;
     }
     scene->music = document->music;
-    if (!sr_music_open(&scene->music, error) || !sr_background_listen(scene, error))
+    if (!sr_music_open(&scene->music, error) || !sr_background_open_sound(loader, error))
         return false;
-    if (!read_fps(document->fps, &scene->facts, error) || !read_duration(scene, document->duration, error) ||
+    if (!read_fps(document->fps, &scene->facts, error) || !read_duration(loader, document->duration, error) ||
         (!scene->footage && !read_background(draw_scene, document->background, error)))
         return false;
     scene->facts.width = draw_scene->width;
     scene->facts.height = draw_scene->height;
     scene->facts.transparent = draw_scene->transparent;
-    return stage_clip(scene, options->latest, error);
+    return make_instances(loader, latest, error);
 }

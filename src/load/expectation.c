@@ -1,6 +1,5 @@
 #include "load/expectation.h"
 
-#include "load/loaded.h"
 #include "sim/sim.h"
 
 typedef struct {
@@ -56,7 +55,7 @@ static bool read_limits(sr_expectation *self, const limits *given, sr_error *err
     return true;
 }
 
-static bool settle(sr_expectation *self, const sr_chosen *chosen, sr_error *error)
+static bool read_expectation(sr_expectation *self, const sr_chosen *chosen, sr_error *error)
 {
     static const sr_key at = {"at", SR_REAL, .max = SR_MAX_SECONDS};
     *self = *(const sr_expectation *)chosen->common;
@@ -70,18 +69,13 @@ static bool settle(sr_expectation *self, const sr_chosen *chosen, sr_error *erro
            read_limits(self, chosen->settings, error);
 }
 
-bool sr_expectations_settle(sr_scene *scene, sr_error *error)
+bool sr_expectations_read(sr_scene *scene, const sr_items *list, sr_error *error)
 {
-    const sr_items *list = &scene->top->expect;
-    scene->expectations = sr_arena_alloc(scene->arena, list->count, sizeof(sr_expectation));
+    sr_expectation *all = sr_arena_alloc(scene->arena, list->count, sizeof *all);
+    scene->expectations = all;
+    scene->expectation_count = list->count;
     for (size_t i = 0; i < list->count; i++)
-        if (!settle(&scene->expectations[i], (const sr_chosen *)list->items + i, error))
+        if (!read_expectation(&all[i], (const sr_chosen *)list->items + i, error))
             return false;
     return true;
-}
-
-const sr_expectation *sr_scene_expectations(const sr_scene *scene, size_t *count)
-{
-    *count = scene->top->expect.count;
-    return scene->expectations;
 }

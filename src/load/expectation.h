@@ -1,11 +1,11 @@
 /* What a scene's `expect` list asserts. Loading only reads it; check/expect.c tries it. */
 #pragma once
 
-#include "load/scene.h"
+#include "load/compiled.h"
 
 typedef enum { SR_EXPECT_COUNT, SR_EXPECT_INSIDE, SR_EXPECT_EMPTY, SR_EXPECT_SEAMLESS } sr_claim;
 
-typedef struct {
+typedef struct sr_expectation {
     sr_claim claim;
     sr_where where;
     const char *emitter;   /* NULL for all of them */
@@ -19,6 +19,5 @@ extern const sr_kind *const sr_expectation_kinds[];
 /* What every kind takes, bound into an sr_expectation. */
 extern const sr_key sr_expectation_keys[];
 
-/* Reads the top document's list. */
-bool sr_expectations_settle(sr_scene *scene, sr_error *error);
-const sr_expectation *sr_scene_expectations(const sr_scene *scene, size_t *count);
+/* Gives the scene the top document's list. */
+bool sr_expectations_read(sr_scene *scene, const sr_items *list, sr_error *error);

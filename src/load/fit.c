@@ -1,6 +1,6 @@
-/* Frames a scene that has no camera, from a sample that depends on the scene alone. */
-#include "load/loaded.h"
+#include "load/fit.h"
 
+#include "load/cues/ending.h"
 #include "sim/sim.h"
 #include "sim/world/object.h"
 
@@ -10,7 +10,7 @@
 enum {
     EVEN_MOMENTS = 24,
     MOST_MOMENTS = 96,
-    SHOWINGS_SAMPLED = 24,
+    INSTANCES_SAMPLED = 24,
     PARTICLES_AN_EMITTER = 600,
     LONGEST_SPAN = 120,
     OBJECTS_SAMPLED = SR_MAX_OBJECTS
@@ -52,24 +52,23 @@ static size_t add_highlights(const sr_effect_instance *instance, double *moments
 }
 
 /* In scene time. Showings past the clip's end count for nothing, since how many are staged depends on --at. */
-static size_t choose_moments(const sr_scene *scene, double *moments)
+static size_t choose_moments(const sr_scene *scene, double until, double *moments)
 {
-    const double first = sr_scene_time(scene, 0), last = sr_clock_read(&scene->top->clock, scene->framed_until);
-    const double span =
-        fmax(fmin(fmin(scene->top->loop ? INFINITY : sr_cues_end(scene), last) - first, LONGEST_SPAN), 0);
+    const double first = sr_scene_time(scene, 0), last = sr_clock_read(scene->clock, until);
+    const double span = fmax(fmin(fmin(scene->loop ? INFINITY : sr_cues_end(scene), last) - first, LONGEST_SPAN), 0);
     size_t count = 0;
     while (count <= EVEN_MOMENTS) {
         moments[count] = first + span * (double)count / EVEN_MOMENTS;
         count++;
     }
     SR_ARRAY(const sr_effect_instance *) seen = {0};
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const sr_effect_instance *instance = &scene->instances.items[i];
+    for (size_t i = 0; i < scene->simulated.count; i++) {
+        const sr_effect_instance *instance = &scene->simulated.items[i];
         if (instance->effect->emitter_count && sr_instance_begin(instance) <= last &&
             sr_instance_end(instance) >= first)
             SR_PUSH(seen, instance);
     }
-    const size_t sampled = seen.count < SHOWINGS_SAMPLED ? seen.count : SHOWINGS_SAMPLED;
+    const size_t sampled = seen.count < INSTANCES_SAMPLED ? seen.count : INSTANCES_SAMPLED;
     for (size_t i = 0; i < sampled; i++)
         count = add_highlights(seen.items[i * (seen.count - 1) / (sampled > 1 ? sampled - 1 : 1)], moments, count,
                                count + (MOST_MOMENTS - count) / (sampled - i));
@@ -131,15 +130,15 @@ static float reach_of_most(extents *side, double stray_share)
 }
 
 /* How far the corners of an object's bounds reach. */
-static void measure_object(const sr_scene *scene, const sr_effect_instance *showing, const sr_object *object,
+static void measure_object(const sr_scene *scene, const sr_effect_instance *instance, const sr_object *object,
                            double seconds, float *reach)
 {
-    const sr_pose pose = sr_object_pose(object, sr_instance_instant(showing, sr_instance_time(showing, seconds), 0));
+    const sr_pose pose = sr_object_pose(object, sr_instance_instant(instance, sr_instance_time(instance, seconds), 0));
     extents sides[SIDES] = {0};
     for (int i = 0; i < 8; i++) {
         const sr_vec corner = {(i & 1 ? object->high : object->low).x, (i & 2 ? object->high : object->low).y,
                                (i & 4 ? object->high : object->low).z};
-        add_ball(&scene->draw_scene.camera, sides, sr_instance_point(showing, sr_pose_apply(&pose, corner)), 0, 1);
+        add_ball(&scene->draw_scene.camera, sides, sr_instance_point(instance, sr_pose_apply(&pose, corner)), 0, 1);
     }
     for (int side = 0; side < SIDES; side++) {
         reach[side] = reach_of_most(&sides[side], scene->draw_scene.camera.strays);
@@ -158,14 +157,14 @@ static void frame_objects(const sr_scene *scene, const double *moments, size_t m
                           float *reach)
 {
     int spare = OBJECTS_SAMPLED;
-    for (size_t s = 0; s < scene->showings.count && spare > 0; s++) {
-        const sr_effect_instance *showing = &scene->showings.items[s];
-        const double begin = s ? sr_instance_begin(showing) : -INFINITY;
-        for (size_t i = 0; i < showing->effect->object_count && begin <= moments[moment_count - 1]; i++, spare--) {
-            const sr_object *object = showing->effect->objects[i];
+    for (size_t s = 0; s < scene->instances.count && spare > 0; s++) {
+        const sr_effect_instance *instance = &scene->instances.items[s];
+        const double begin = s ? sr_instance_begin(instance) : -INFINITY;
+        for (size_t i = 0; i < instance->effect->object_count && begin <= moments[moment_count - 1]; i++, spare--) {
+            const sr_object *object = instance->effect->objects[i];
             for (size_t m = 0; !object->endless && m < (object->moves ? moment_count : 1); m++) {
                 float own[SIDES];
-                measure_object(scene, showing, object, fmax(moments[m], begin), own);
+                measure_object(scene, instance, object, fmax(moments[m], begin), own);
                 const bool ground = own[BOTTOM] + own[TOP] <= (own[LEFT] + own[RIGHT]) * GROUND_SLOPE;
                 if (subject > 0 ? longest_side(own) > subject * (ground ? GROUND_SIZE : BACKDROP_SIZE)
                                 : !(own[BOTTOM] + own[TOP] > 0))
@@ -177,11 +176,11 @@ static void frame_objects(const sr_scene *scene, const double *moments, size_t m
     }
 }
 
-static bool frame_everything(sr_scene *scene, sr_error *error)
+static bool frame_everything(sr_scene *scene, double until, sr_error *error)
 {
     double moments[MOST_MOMENTS];
-    const size_t moment_count = choose_moments(scene, moments);
-    sr_sim *sim = sr_sim_new(scene->instances.items, scene->instances.count, PARTICLES_AN_EMITTER, NULL);
+    const size_t moment_count = choose_moments(scene, until, moments);
+    sr_sim *sim = sr_sim_new(scene->simulated.items, scene->simulated.count, PARTICLES_AN_EMITTER, NULL);
     extents sides[SIDES] = {0};
     bool ok = true;
     for (size_t m = 0; m < moment_count && ok; m++) {
@@ -210,15 +209,16 @@ static bool frame_everything(sr_scene *scene, sr_error *error)
     return ok;
 }
 
-bool sr_fit_camera(sr_scene *scene, const char *zoom, sr_error *error)
+bool sr_fit_camera(const sr_loader *loader, const char *zoom, sr_error *error)
 {
+    sr_scene *scene = loader->scene;
     const sr_where option = {"--zoom"};
     sr_camera *camera = &scene->draw_scene.camera;
     if (camera->kind != SR_VIEW_FIT)
         return !zoom || sr_fail(error, SR_BAD_INPUT, option,
                                 "this scene has its own camera; change that instead, as in -D camera.fov=30");
     if (!zoom || strcasecmp(zoom, "fit") == 0)
-        return frame_everything(scene, error);
+        return frame_everything(scene, loader->framed_until, error);
     char *rest = NULL;
     const double pixels_a_unit = strtod(zoom, &rest);
     if (*rest || !(pixels_a_unit >= 1e-9 && pixels_a_unit <= 1e9))

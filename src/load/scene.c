@@ -1,8 +1,14 @@
-#include "load/loaded.h"
+#include "load/scene.h"
 
 #include "base/file_log.h"
 #include "base/out_of_memory.h"
+#include "load/clip.h"
+#include "load/document_loader.h"
+#include "load/expectation.h"
+#include "load/fit.h"
+#include "load/read.h"
 #include "load/variables.h"
+#include "load/world.h"
 #include "scene/edit.h"
 #include "scene/yaml.h"
 
@@ -10,14 +16,14 @@
 #include <string.h>
 
 /* Options that stand for keys are written into the tree, and are checked like any other value. */
-static bool apply_options(sr_scene *scene, sr_node *root, const sr_scene_options *options, sr_error *error)
+static bool apply_options(sr_loader *loader, sr_node *root, const sr_scene_options *options, sr_error *error)
 {
-    sr_arena *arena = scene->arena;
+    sr_arena *arena = loader->arena;
     const sr_node *background = sr_node_get(root, "background");
     for (size_t i = 0; i < options->set_count; i++)
         if (!sr_tree_set(arena, root, options->sets[i], options->cells ? options->cells[i] : NULL, error))
             return false;
-    scene->overruled_background = options->background ? sr_node_get(root, "background") : background;
+    loader->overruled_background = options->background ? sr_node_get(root, "background") : background;
     const struct {
         const char *option, *text;
     } given[] = {{"--fps", options->fps},
@@ -36,27 +42,33 @@ static bool apply_options(sr_scene *scene, sr_node *root, const sr_scene_options
     return true;
 }
 
-static int compare_actors(const void *first, const void *second)
+static int compare_layers(const void *first, const void *second)
 {
-    const sr_actor *a = *(sr_actor *const *)first, *b = *(sr_actor *const *)second;
+    const sr_drawn_emitter *a = *(sr_drawn_emitter *const *)first, *b = *(sr_drawn_emitter *const *)second;
     if (a->look.layer != b->look.layer)
         return a->look.layer < b->look.layer ? -1 : 1;
     return (a->emitter.rank > b->emitter.rank) - (a->emitter.rank < b->emitter.rank);
 }
 
 /* File order, within layers. */
-static void rank_actors(sr_scene *scene)
+static void rank_emitters(const sr_loader *loader)
 {
-    const size_t count = scene->actors.count;
+    sr_scene *scene = loader->scene;
+    sr_draw_scene *draw_scene = &scene->draw_scene;
+    sr_drawn_emitter **drawn = loader->emitters.items;
+    const size_t count = scene->emitter_count = draw_scene->look_count = loader->emitters.count;
     for (size_t i = 0; i < count; i++)
-        scene->actors.items[i]->emitter.rank = i;
-    scene->draw_scene.look_count = count;
+        drawn[i]->emitter.rank = i;
     if (count)
-        qsort(scene->actors.items, count, sizeof(sr_actor *), compare_actors);
-    scene->draw_scene.looks = sr_arena_alloc(scene->arena, count, sizeof(sr_look *));
+        qsort(drawn, count, sizeof(sr_drawn_emitter *), compare_layers);
+    scene->emitters = sr_arena_alloc(scene->arena, count, sizeof(sr_emitter *));
+    draw_scene->looks = sr_arena_alloc(scene->arena, count, sizeof(sr_look *));
+    draw_scene->rig.emissions = sr_arena_alloc(scene->arena, count, sizeof(sr_emission *));
     for (size_t i = 0; i < count; i++) {
-        scene->actors.items[i]->emitter.rank = i;
-        scene->draw_scene.looks[i] = &scene->actors.items[i]->look;
+        drawn[i]->emitter.rank = i;
+        scene->emitters[i] = &drawn[i]->emitter;
+        draw_scene->looks[i] = &drawn[i]->look;
+        draw_scene->rig.emissions[i] = &drawn[i]->emission;
     }
 }
 
@@ -69,43 +81,47 @@ static sr_source_file top_file(sr_arena *arena, const char *source, const sr_sce
     return sr_source_find(arena, source, source);
 }
 
-static bool load(sr_scene *scene, const char *source, const sr_scene_options *options, sr_error *error)
+static bool load(sr_loader *loader, const char *source, const sr_scene_options *options, sr_error *error)
 {
+    sr_scene *scene = loader->scene;
     const sr_source_file file = top_file(scene->arena, source, options);
-    scene->library.texture = options->texture;
-    sr_node *root = sr_document_read(scene, file, options->texture, SR_NOWHERE, error);
-    if (!root || !apply_options(scene, root, options, error))
+    sr_node *root = sr_source_read(loader, file, options->texture, SR_NOWHERE, error);
+    if (!root || !apply_options(loader, root, options, error))
         return false;
-    const sr_document *document = sr_document_load(scene, root, (sr_origin){file}, error);
-    if (!document)
+    const sr_document *top = scene->top = sr_document_load(loader, root, (sr_origin){file}, error);
+    if (!top)
         return false;
-    scene->top = document;
     scene->facts = (sr_scene_facts){.name = sr_source_name(scene->arena, source),
-                                    .description = document->description,
-                                    .seed = document->seed,
+                                    .description = top->description,
+                                    .seed = top->seed,
                                     .tree = root,
-                                    .imported = scene->imported,
+                                    .imported = scene->facts.imported,
                                     .builtin = file.builtin != NULL,
-                                    .params = document->scope.params,
-                                    .param_count = document->scope.param_count - document->scope.local_count};
-    scene->draw_scene.camera = document->camera;
-    scene->draw_scene.camera.seed = sr_seed_hash(document->seed);
-    scene->draw_scene.post = document->post;
-    rank_actors(scene);
+                                    .params = top->scope.params,
+                                    .param_count = top->scope.param_count - top->scope.local_count};
+    scene->clock = &top->clock;
+    scene->loop = top->loop;
+    scene->sound_delay = top->sound_delay;
+    scene->in_pixels = top->units == SR_PIXELS;
+    scene->draw_scene.camera = top->camera;
+    scene->draw_scene.camera.seed = sr_seed_hash(top->seed);
+    scene->draw_scene.post = top->post;
+    rank_emitters(loader);
     sr_variables_list(scene);
-    if (!scene->actors.count && !document->objects.count)
-        SR_PUSH(scene->warnings, "the scene has no emitters");
-    if (!sr_clip_settle(scene, options, error) || !sr_expectations_settle(scene, error) ||
-        !sr_lights_rig(scene, error) ||
-        !sr_world_build(scene, scene->draw_scene.transparent || scene->footage || options->background, error))
+    if (!scene->emitter_count && !top->objects.count)
+        sr_loader_warn(loader, "the scene has no emitters");
+    if (!sr_clip_resolve(loader, options->size, options->latest, error) ||
+        !sr_expectations_read(scene, &top->expect, error) ||
+        !sr_world_build(loader, scene->draw_scene.transparent || scene->footage || options->background, error))
         return false;
-    size_t warning_count = 0;
-    const char *const *warnings = sr_store_warnings(scene->store, &warning_count);
-    for (size_t i = 0; i < warning_count; i++)
-        sr_scene_warn(scene, warnings[i]);
-    scene->facts.warnings = scene->warnings.items;
-    scene->facts.warning_count = scene->warnings.count;
-    if (!options->unframed && !sr_fit_camera(scene, options->zoom, error))
+    size_t count = 0;
+    const char *const *warnings = sr_store_warnings(loader->store, &count);
+    for (size_t i = 0; i < count; i++)
+        sr_loader_warn(loader, warnings[i]);
+    scene->facts.warning_count = loader->warnings.count;
+    scene->facts.warnings =
+        sr_arena_copy(scene->arena, loader->warnings.items, loader->warnings.count * sizeof(char *));
+    if (!options->unframed && !sr_fit_camera(loader, options->zoom, error))
         return false;
     scene->facts.fit.x = scene->draw_scene.camera.fit_centre.x;
     scene->facts.fit.y = scene->draw_scene.camera.fit_centre.y;
@@ -114,7 +130,7 @@ static bool load(sr_scene *scene, const char *source, const sr_scene_options *op
 }
 
 typedef struct {
-    sr_scene *scene;
+    sr_loader loader;
     const char *source;
     const sr_scene_options *options;
     sr_error *error;
@@ -125,26 +141,30 @@ typedef struct {
 static void load_logged(void *context)
 {
     scene_load *self = context;
-    sr_scene *scene = self->scene;
-    scene->arena = sr_arena_new();
-    scene->store = sr_store_new(scene->arena);
+    sr_loader *loader = &self->loader;
+    sr_scene *scene = loader->scene;
+    loader->arena = scene->arena = sr_arena_new();
+    loader->store = sr_store_new(scene->arena);
+    loader->empty_scope = sr_arena_copy(scene->arena, &(sr_scope){scene->arena, loader->store}, sizeof(sr_scope));
     self->log = sr_file_log_open(scene->arena);
-    const bool loaded = load(scene, self->source, self->options, self->error);
+    const bool loaded = load(loader, self->source, self->options, self->error);
     scene->facts.inputs = sr_file_log_found(self->log, &scene->facts.input_count);
     self->loaded = loaded;
 }
 
 sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error)
 {
-    scene_load self = {sr_alloc(1, sizeof(sr_scene)), source, options, error};
+    sr_scene *scene = sr_alloc(1, sizeof *scene);
+    scene_load self = {{scene, .texture = options->texture}, source, options, error};
     const bool had_memory = sr_try_memory(load_logged, &self);
     if (self.log)
         sr_file_log_close(self.log);
+    sr_loader_release(&self.loader);
     if (!self.loaded)
-        sr_scene_free(&self.scene);
+        sr_scene_free(&scene);
     if (!had_memory)
         sr_out_of_memory();
-    return self.scene;
+    return scene;
 }
 
 void sr_scene_free(sr_scene **scene)
@@ -152,13 +172,8 @@ void sr_scene_free(sr_scene **scene)
     sr_scene *self = *scene;
     if (!self)
         return;
-    sr_library_release(&self->library);
-    free(self->showings.items);
     free(self->instances.items);
-    free(self->actors.items);
-    free(self->textured.items);
-    free(self->props.items);
-    free(self->warnings.items);
+    free(self->simulated.items);
     sr_arena_free(&self->arena);
     free(self);
     *scene = NULL;
@@ -172,18 +187,12 @@ const sr_scene_facts *sr_scene_describe(const sr_scene *scene)
 const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, size_t *count)
 {
     SR_ARRAY(const char *) names = {0};
-    for (size_t p = 0; p < scene->showings.count; p++) {
-        const sr_effect_instance *showing = &scene->showings.items[p];
-        for (size_t i = 0; i < showing->effect->emitter_count; i++)
-            SR_PUSH(names, sr_arena_printf(arena, "%s%s", showing->name, showing->effect->emitters[i]->name));
+    for (size_t p = 0; p < scene->instances.count; p++) {
+        const sr_effect_instance *instance = &scene->instances.items[p];
+        for (size_t i = 0; i < instance->effect->emitter_count; i++)
+            SR_PUSH(names, sr_arena_printf(arena, "%s%s", instance->name, instance->effect->emitters[i]->name));
     }
     sr_arena_adopt(arena, names.items, free);
     *count = names.count;
     return names.items;
-}
-
-sr_view sr_scene_view(const sr_scene *scene, double seconds)
-{
-    return sr_camera_view(&scene->draw_scene.camera, sr_scene_time(scene, seconds), scene->facts.width,
-                          scene->facts.height);
 }

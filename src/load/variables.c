@@ -26,8 +26,8 @@ static size_t find(const char *const *names, size_t count, const char *name)
 void sr_variables_list(sr_scene *scene)
 {
     SR_ARRAY(const char *) names = {0};
-    for (size_t i = 0; i < scene->actors.count; i++) {
-        const sr_scope *scope = &scene->actors.items[i]->emitter.rules.scope;
+    for (size_t i = 0; i < scene->emitter_count; i++) {
+        const sr_scope *scope = &scene->emitters[i]->rules.scope;
         for (size_t v = 0; v < scope->variable_count; v++)
             for (int part = 0; part < scope->variables[v].width; part++) {
                 const char *name = column_name(scene->arena, &scope->variables[v], part);
@@ -40,7 +40,7 @@ void sr_variables_list(sr_scene *scene)
     scene->facts.variable_count = names.count;
 }
 
-void sr_variables_place(const sr_scene *scene, const sr_emitter *emitter, size_t columns[SR_MAX_VARIABLES])
+void sr_variables_columns(const sr_scene *scene, const sr_emitter *emitter, size_t columns[SR_MAX_VARIABLES])
 {
     const sr_scope *scope = &emitter->rules.scope;
     sr_arena *scratch = sr_arena_new();

@@ -3,7 +3,7 @@
 #include "draw/view/draft.h"
 #include "draw/world/model_limits.h"
 #include "draw/world/rock_texture.h"
-#include "load/loaded.h"
+#include "load/compiled.h"
 #include "sim/sim.h"
 
 enum { LONGEST_SAMPLED_SIDE = 16384, MOST_SAMPLES = 100 * 1000 * 1000 };
@@ -46,7 +46,9 @@ bool sr_drawing_plan(const sr_drawing *drawing, const sr_inspector *inspector, s
     sr_plan_frame(plan, slices, count, sr_scene_time(scene, clip_seconds),
                   sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), drawing->pool);
     return sr_models_check_triangles(&plan->models, error) &&
-           sr_background_show(scene, clip_seconds, drawing->settings.supersample, &plan->backdrop.plate, error);
+           (!scene->footage ||
+            sr_plate_load(&plan->backdrop.plate, scene->footage, sr_scene_footage_frame(scene, clip_seconds),
+                          &scene->draw_scene, drawing->settings.supersample, error));
 }
 
 void sr_drawing_compose(const sr_drawing *drawing, sr_plan *plan, sr_frame_forms frame)

@@ -4,7 +4,7 @@
 
 #include "draw/composite/compose.h"
 #include "draw/view/settings.h"
-#include "load/scene.h"
+#include "render/inspector.h"
 
 typedef struct {
     const sr_scene *scene;

@@ -1,6 +1,6 @@
-/* The most particles that a frame shows: counted in a short clip, and sought where it is likely in a long one. */
-#include "load/loaded.h"
+#include "render/peak.h"
 
+#include "load/compiled.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>
@@ -53,12 +53,12 @@ static span *rank_spans(const sr_scene *scene, int64_t seconds)
     span *spans = sr_alloc((size_t)seconds, sizeof *spans);
     for (int64_t i = 0; i < seconds; i++)
         spans[i] = (span){i, .lot = i == seconds - 1 ? 0 : sr_hash(1, (uint32_t)i)};
-    for (size_t i = 0; i < scene->showings.count; i++) {
-        const sr_effect_instance *showing = &scene->showings.items[i];
-        const double start = sr_clock_when(&scene->top->clock, fmax(showing->shown_from, 0));
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const sr_effect_instance *instance = &scene->instances.items[i];
+        const double start = sr_clock_when(scene->clock, fmax(instance->shown_from, 0));
         const int64_t first = (int64_t)fmin(fmax(start, 0), (double)seconds);
         for (int64_t second = first; second < first + BUSY_SECONDS && second < seconds; second++)
-            spans[second].emitters += (ptrdiff_t)showing->effect->emitter_count;
+            spans[second].emitters += (ptrdiff_t)instance->effect->emitter_count;
     }
     qsort(spans, (size_t)seconds, sizeof *spans, busiest_first);
     return spans;
@@ -88,7 +88,7 @@ bool sr_scene_peak_is_exact(const sr_scene_facts *facts)
 
 bool sr_scene_peak_particles(const sr_scene *scene, sr_pool *pool, int64_t *peak, sr_error *error)
 {
-    sr_sim *sim = sr_sim_new(scene->instances.items, scene->instances.count, 0, pool);
+    sr_sim *sim = sr_sim_new(scene->simulated.items, scene->simulated.count, 0, pool);
     const int64_t seconds = (int64_t)ceil(sr_frame_seconds(&scene->facts, scene->facts.frames));
     *peak = 0;
     const bool ok = sr_scene_peak_is_exact(&scene->facts)

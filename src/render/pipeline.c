@@ -2,7 +2,7 @@
 
 #include "asset/av/sound.h"
 #include "draw/gl/raster.h"
-#include "load/loaded.h"
+#include "load/compiled.h"
 #include "media/sink.h"
 #include "render/drawing.h"
 #include "render/scheduler.h"

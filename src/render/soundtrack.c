@@ -1,6 +1,6 @@
 #include "render/soundtrack.h"
 
-#include "render/hearing.h"
+#include "render/listener.h"
 #include "sound/bands.h"
 #include "sound/limiter.h"
 

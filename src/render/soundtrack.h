@@ -1,7 +1,8 @@
 /* A scene's sound, at 48 kHz in stereo. A sample depends on the scene and its own index alone. */
 #pragma once
 
-#include "load/scene.h"
+#include "base/pool.h"
+#include "load/facts.h"
 
 /* Whether it has music, or an event that may make a sound. */
 bool sr_scene_has_sound(const sr_scene *scene);

@@ -51,11 +51,6 @@ static int compare_anchors(const void *a, const void *b)
     return strcmp(((const anchor *)a)->name, ((const anchor *)b)->name);
 }
 
-static void leave_to_arena(void *memory)
-{
-    (void)memory;
-}
-
 /* The anchor has no node until that is complete, so no alias can make a cycle. */
 static anchor *declare_anchor(reader *self, const char *name)
 {
@@ -294,7 +289,7 @@ static sr_node *read_text(sr_arena *arena, sr_bytes text, sr_where origin, bool 
     sr_node *root = NULL;
     const bool ok = read_stream(&self, &root);
     sr_yaml_events_close(&self.events);
-    tdestroy(self.anchors, leave_to_arena);
+    tdestroy(self.anchors, sr_leave_to_arena);
     return ok ? root : NULL;
 }
 

@@ -24,7 +24,7 @@ typedef enum {
     SR_TRAIL_START = SR_EVENT_STATE + SR_MAX_EVENTS,
     SR_TRAIL = SR_TRAIL_START + 6,
     SR_COLUMN_COUNT = SR_TRAIL + SR_TRAIL_RECORDS * SR_TRAIL_RECORD
-} sr_column;
+} sr_particle_column;
 
 /* Where an emitter keeps each column. Those that nothing reads after birth are not kept. */
 typedef struct {

@@ -165,12 +165,19 @@ sr_vec sr_eval_at(const sr_value *value, sr_instant instant)
 {
     if (!value->program)
         return (sr_vec){value->low[0], value->width > 1 ? value->low[1] : 0, value->width > 2 ? value->low[2] : 0};
-    const float times[SR_LANE_STEP] = {(float)instant.seconds}, live[SR_LANE_STEP] = {1};
+    static const float zeros[SR_LANE_STEP], live[SR_LANE_STEP] = {1};
+    const float times[SR_LANE_STEP] = {(float)instant.seconds}, index[SR_LANE_STEP] = {instant.index},
+                count[SR_LANE_STEP] = {instant.count};
     float keys[SR_LANE_STEP] = {0}, results[3][SR_BLOCK];
     results[0][0] = results[1][0] = results[2][0] = 0;
     memcpy(keys, &instant.key, sizeof instant.key);
-    const sr_block block = {
-        SR_LANE_STEP, instant.seed, {[SR_IN_T] = times, [SR_IN_KEY] = keys}, live, .period = instant.period};
+    sr_block block = {SR_LANE_STEP, instant.seed, .live = live, .period = instant.period};
+    for (int input = 0; input < SR_INPUT_COUNT; input++)
+        block.input[input] = zeros;
+    block.input[SR_IN_T] = times;
+    block.input[SR_IN_ID] = block.input[SR_IN_INDEX] = index;
+    block.input[SR_IN_COUNT] = count;
+    block.input[SR_IN_KEY] = keys;
     sr_eval(value, &block, results);
     return SR_LANE(results, 0);
 }

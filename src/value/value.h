@@ -25,9 +25,10 @@ typedef struct {
     double seconds;
     uint32_t seed, key;
     float period;
+    float index, count; /* of a cue among its repeats */
 } sr_instant;
 
-/* Components that the value lacks are 0. */
+/* Every other input reads as 0, and components that the value lacks are 0. */
 sr_vec sr_eval_at(const sr_value *value, sr_instant instant);
 
 static inline bool sr_value_is(const sr_value *value, float constant)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "load/document.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,12 +6,12 @@
 #include "cli/batch/vary.h"
 #include "cli/command.h"
 #include "cli/commands/frames.h"
+#include "cli/commands/montage.h"
 #include "cli/commands/provenance.h"
 #include "cli/commands/watch.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
 #include "media/sink.h"
-#include "render/montage.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/commands/scene_files.h"
 #include "cli/signals.h"
+#include "load/minimal_tree.h"
 #include "media/output.h"
 #include "media/protect.h"
 #include "scene/yaml.h"
@@ -67,7 +68,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     if (output && (!sr_check_not_input(output, error) || !sr_make_folders(output, error)))
         return false;
 
-    sr_node *root = sr_scene_brief_tree(scene, arena);
+    sr_node *root = sr_scene_minimal_tree(scene, arena);
     sr_new_files files = {0};
     sr_scene_files_move(arena, facts, root, output, &files);
     sr_bytes text = {0};

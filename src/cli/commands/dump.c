@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/format.h"
+#include "render/inspector.h"
 
 #include <math.h>
 

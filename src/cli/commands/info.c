@@ -1,5 +1,7 @@
 #include "cli/command.h"
 #include "cli/format.h"
+#include "load/cues/shells.h"
+#include "render/peak.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/help/schema_values.h"
 #include "cli/help/topics.h"
+#include "load/document.h"
 #include "scene/bind.h"
 #include "scene/yaml.h"
 

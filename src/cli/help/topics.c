@@ -1,7 +1,7 @@
 #include "cli/help/topics.h"
 
 #include "cli/format.h"
-#include "load/scene.h"
+#include "load/document.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,24 +1,12 @@
-/* A scene's `cues` as written. cue.c reads them, library.c loads what they name, and stage.c plays them out. */
+/* One of a scene's `cues`. cue_list.c reads them, effect_cache.c loads what they name, and expand.c makes instances. */
 #pragma once
 
 #include "import/phrase.h"
-#include "load/probe.h"
-#include "scene/keys.h"
+#include "load/exact.h"
 
-typedef struct sr_scene sr_scene;
 typedef struct sr_document sr_document;
 
-enum { SR_MAX_CUE_DEPTH = 16, SR_MAX_SHOWINGS = 200 * 1000 };
-
-/* A number that keeps double precision if it is constant: ten minutes in, a float can miss its frame. */
-typedef struct {
-    sr_value value;
-    double constant; /* or else its lower bound */
-} sr_exact;
-
-/* Fills `constant`, once `value` is bound from this key of `map`. */
-void sr_exact_settle(sr_exact *exact, sr_scoped map, const char *key);
-double sr_exact_draw(const sr_exact *exact, sr_probe probe);
+enum { SR_MAX_CUE_DEPTH = 16, SR_MAX_INSTANCES = 200 * 1000 };
 
 typedef struct sr_cue {
     sr_scoped effect, shell, texture, set;
@@ -41,6 +29,3 @@ typedef struct sr_cue {
 } sr_cue;
 
 extern const sr_key sr_cue_keys[];
-
-/* Reads the document's cues and loads their effects, whose actors join the scene. */
-bool sr_cues_load(sr_scene *scene, sr_document *document, sr_error *error);

@@ -1,6 +1,6 @@
-/* When a showing's last particle dies. Where its keys set no evident bound, its particles are simulated and asked. */
-#include "load/loaded.h"
+#include "load/cues/ending.h"
 
+#include "load/document.h"
 #include "sim/sim.h"
 
 /* A family that may still spawn is followed for this long after its last birth, in its own seconds. */
@@ -17,7 +17,7 @@ static bool has_heirs(const sr_emitter *emitter)
 
 /* The time that the longest-lived particle has left, and its emitter. `parents` receives the same for those that spawn.
  */
-static float longest_left(const sr_sim *sim, float *parents, const sr_emitter **lasting)
+static float longest_left(const sr_sim *sim, float *parents, const sr_emitter **longest_lived)
 {
     size_t count = 0;
     const sr_slice *slices = sr_sim_slices(sim, &count);
@@ -29,46 +29,66 @@ static float longest_left(const sr_sim *sim, float *parents, const sr_emitter **
         float own = 0;
         for (int i = 0; i < slice->batch->count; i++)
             own = sample.shown[i] > 0 ? sr_max(own, life[i] - sample.age[i]) : own;
-        *lasting = own > longest ? slice->source->emitter : *lasting;
+        *longest_lived = own > longest ? slice->source->emitter : *longest_lived;
         longest = sr_max(longest, own);
         *parents = has_heirs(slice->source->emitter) ? sr_max(*parents, own) : *parents;
     }
     return longest;
 }
 
-bool sr_showing_end(const sr_effect_instance *showing, double *end, const sr_emitter **lasting, sr_error *error)
+bool sr_instance_last_death(const sr_effect_instance *instance, double *end, const sr_emitter **longest_lived,
+                            sr_error *error)
 {
     double last_birth = 0, bound = 0;
-    *lasting = NULL;
-    for (size_t i = 0; i < showing->effect->emitter_count; i++) {
-        const sr_emitter *emitter = showing->effect->emitters[i];
-        const double last = fmin(sr_emitter_births_end(emitter), showing->last_birth);
+    *longest_lived = NULL;
+    for (size_t i = 0; i < instance->effect->emitter_count; i++) {
+        const sr_emitter *emitter = instance->effect->emitters[i];
+        const double last = fmin(sr_emitter_births_end(emitter), instance->last_birth);
         last_birth = fmax(last_birth, last);
         if (last >= 0 && last + emitter->reach > bound) {
             bound = last + emitter->reach;
-            *lasting = emitter;
+            *longest_lived = emitter;
         }
     }
-    *end = sr_instance_when(showing, bound);
-    if (!*lasting || isfinite(bound) || !(last_birth < SR_MAX_SECONDS - LONGEST_FOLLOWED) ||
-        isinf((*lasting)->life.low[0]))
+    *end = sr_instance_when(instance, bound);
+    if (!*longest_lived || isfinite(bound) || !(last_birth < SR_MAX_SECONDS - LONGEST_FOLLOWED) ||
+        isinf((*longest_lived)->life.low[0]))
         return true;
 
     /* On its own clock, and visible from its start. */
-    sr_effect_instance alone = *showing;
+    sr_effect_instance alone = *instance;
     alone.clock = NULL, alone.at = alone.ahead = 0, alone.pace = 1, alone.shown_from = -INFINITY;
     sr_sim *sim = sr_sim_new(&alone, 1, 0, NULL);
-    const double tick = 1.0 / showing->effect->tick_rate;
+    const double tick = 1.0 / instance->effect->tick_rate;
     bool ok = true;
     for (double now = last_birth + tick; now <= last_birth + LONGEST_FOLLOWED && (ok = sr_sim_seek(sim, now, error));) {
         float parents = 0;
-        const float left = longest_left(sim, &parents, lasting);
+        const float left = longest_left(sim, &parents, longest_lived);
         if (parents == 0 || isinf(left)) {
-            *end = sr_instance_when(showing, now + left);
+            *end = sr_instance_when(instance, now + left);
             break;
         }
         now += parents + tick;
     }
     sr_sim_free(&sim);
     return ok;
+}
+
+double sr_cues_end(const sr_scene *scene)
+{
+    double end = scene->top->endless ? INFINITY : 0;
+    for (size_t i = 0; isfinite(end) && i < scene->instances.count; i++)
+        end = fmax(end, sr_instance_end(&scene->instances.items[i]));
+    return end;
+}
+
+bool sr_cues_repeat_for_ever(const sr_scene *scene)
+{
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const sr_document *document = sr_document_of(&scene->instances.items[i]);
+        for (size_t cue = 0; cue < document->cue_count; cue++)
+            if (document->cues[cue].repeat < 0)
+                return true;
+    }
+    return false;
 }

@@ -1,24 +1,24 @@
-/* A clip that repeats with no seam: one period's births, shown at t, t + P, t + 2P... together. */
-#include "load/loaded.h"
+#include "load/cues/loop.h"
 
-#include "load/probe.h"
+#include "load/cues/ending.h"
 #include "scene/bind.h"
 #include "sim/shape/shape.h"
 #include "sim/world/object.h"
 
 #include <string.h>
 
-enum { MOST_COPIES = 1000, MOST_INSTANCES = 2 * SR_MAX_SHOWINGS, LIVES_SAMPLED = 2048, MOST_WARNINGS = 10 };
+enum { MOST_COPIES = 1000, MOST_INSTANCES = 2 * SR_MAX_INSTANCES, LIVES_SAMPLED = 2048, MOST_WARNINGS = 10 };
 
-static void warn(sr_scene *scene, const char *subject, const char *fault)
+static void warn(sr_loader *loader, const char *subject, const char *fault)
 {
-    const char *text = sr_arena_printf(scene->arena, "%s %s, so the loop may show a seam", subject, fault);
+    sr_scene *scene = loader->scene;
+    const char *text = sr_arena_printf(loader->arena, "%s %s, so the loop may show a seam", subject, fault);
     if (!scene->facts.seam)
-        scene->facts.seam = sr_arena_printf(scene->arena, "%s %s", subject, fault);
-    for (size_t i = 0; i < scene->warnings.count; i++)
-        if (i == MOST_WARNINGS || strcmp(scene->warnings.items[i], text) == 0)
+        scene->facts.seam = sr_arena_printf(loader->arena, "%s %s", subject, fault);
+    for (size_t i = 0; i < loader->warnings.count; i++)
+        if (i == MOST_WARNINGS || strcmp(loader->warnings.items[i], text) == 0)
             return;
-    SR_PUSH(scene->warnings, text);
+    SR_PUSH(loader->warnings, text);
 }
 
 /* A period as some values see it: those of the scene, or those of a showing. */
@@ -32,17 +32,17 @@ static bool returns(const sr_value *value, cycle round, bool degrees)
 {
     if (!(value->reads & SR_READS(SR_IN_T)))
         return true;
-    sr_probe probe = {round.from, round.seed, round.seed, .period = round.periodic ? (float)round.length : 0};
-    const sr_vec first = sr_probe_value(value, probe);
+    sr_instant probe = {round.from, round.seed, round.seed, .period = round.periodic ? (float)round.length : 0};
+    const sr_vec first = sr_eval_at(value, probe);
     probe.seconds += round.length;
-    sr_vec gap = sr_sub(sr_probe_value(value, probe), first);
+    sr_vec gap = sr_sub(sr_eval_at(value, probe), first);
     if (degrees)
         gap = (sr_vec){remainderf(gap.x, 360), remainderf(gap.y, 360), remainderf(gap.z, 360)};
     return sr_length(gap) <= 1e-3f * sr_max(sr_length(first), 1);
 }
 
 /* Looks at the values of `target` that `keys` describes; with `names`, only at those. */
-static void check_return(sr_scene *scene, const char *what, const sr_key *keys, const void *target,
+static void check_return(sr_loader *loader, const char *what, const sr_key *keys, const void *target,
                          const char *const *names, cycle round)
 {
     for (const sr_key *key = keys; key->name; key++) {
@@ -52,21 +52,22 @@ static void check_return(sr_scene *scene, const char *what, const sr_key *keys, 
         const bool degrees = key->unit && strcmp(key->unit, "degrees") == 0;
         if (wanted && sr_is_value_type(key->type) &&
             !returns((const sr_value *)((const char *)target + key->offset), round, degrees))
-            warn(scene, sr_arena_printf(scene->arena, "\"%s\" of %s", key->name, what),
+            warn(loader, sr_arena_printf(loader->arena, "\"%s\" of %s", key->name, what),
                  "does not return to where it began");
     }
 }
 
-static void check_camera(sr_scene *scene, const sr_camera *camera, cycle round)
+static void check_camera(sr_loader *loader, const sr_camera *camera, cycle round)
 {
     const double period = round.length;
-    check_return(scene, "the camera", sr_camera_keys, camera, NULL, round);
-    check_return(scene, "the camera's frame", sr_framing_keys, &camera->frame, NULL, round);
-    check_return(scene, "the camera's orbit", sr_orbit_keys, &camera->orbit, NULL, round);
-    check_return(scene, "the camera's shake", sr_shake_keys, &camera->shake, NULL, round);
+    check_return(loader, "the camera", sr_camera_keys, camera, NULL, round);
+    check_return(loader, "the camera's frame", sr_framing_keys, &camera->frame, NULL, round);
+    check_return(loader, "the camera's orbit", sr_orbit_keys, &camera->orbit, NULL, round);
+    check_return(loader, "the camera's shake", sr_shake_keys, &camera->shake, NULL, round);
     if (fabs(remainder(camera->orbit.speed * period, 360)) > 0.01)
-        warn(scene, "the camera's orbit",
-             sr_arena_printf(scene->arena, "is not a whole turn, as it would be at %g degrees a second", 360 / period));
+        warn(
+            loader, "the camera's orbit",
+            sr_arena_printf(loader->arena, "is not a whole turn, as it would be at %g degrees a second", 360 / period));
 }
 
 /* How long a particle holds its place on average. min_alive fills a place only at the next tick. */
@@ -74,7 +75,7 @@ static double mean_stay(const sr_emitter *emitter, double period, double tick_ra
 {
     double sum = 0;
     for (uint32_t i = 0; i < LIVES_SAMPLED; i++) {
-        const double life = sr_probe_value(&emitter->life, (sr_probe){period * i / LIVES_SAMPLED, 0, sr_mix(i)}).x;
+        const double life = sr_eval_at(&emitter->life, (sr_instant){period * i / LIVES_SAMPLED, 0, sr_mix(i)}).x;
         sum += emitter->min_alive ? fmax(ceil(life * tick_rate - 1e-4), 1) / tick_rate : life;
     }
     return sum / LIVES_SAMPLED;
@@ -82,7 +83,7 @@ static double mean_stay(const sr_emitter *emitter, double period, double tick_ra
 
 /* Gives an emitter that runs all the way round a rate that fits a whole number of births into the period. Copies
  * cannot count one another's particles, so min_alive and max_alive become the rate that keeps so many alive. */
-static void steady(sr_scene *scene, sr_emitter *emitter, const char *what, double period, double tick_rate)
+static void steady(sr_loader *loader, sr_emitter *emitter, const char *what, double period, double tick_rate)
 {
     const double stay = emitter->min_alive || emitter->max_alive ? mean_stay(emitter, period, tick_rate) : 1;
     const double least = (double)emitter->min_alive / stay;
@@ -90,7 +91,7 @@ static void steady(sr_scene *scene, sr_emitter *emitter, const char *what, doubl
     const double rate = fmin(fmax(emitter->rate.low[0], least), most);
     if (rate != fmin(fmax(emitter->rate.high[0], least), most)) {
         if (emitter->rate.low[0] < least || (emitter->rate.high[0] > most && emitter->rate.high[0] < 1e8f))
-            warn(scene, what, "has min_alive or max_alive and a rate that varies");
+            warn(loader, what, "has min_alive or max_alive and a rate that varies");
         return;
     }
     if (rate == 0)
@@ -102,24 +103,24 @@ static void steady(sr_scene *scene, sr_emitter *emitter, const char *what, doubl
     emitter->min_alive = 0;
 }
 
-static void close_emitter(sr_scene *scene, sr_emitter *emitter, cycle round, double tick_rate)
+static void close_emitter(sr_loader *loader, sr_emitter *emitter, cycle round, double tick_rate)
 {
     static const char *const moving[] = {"position", "rotation", "direction", "heading", NULL};
     if (sr_emitter_births_end(emitter) < round.length || !sr_value_is(&emitter->start, 0))
         return;
-    const char *what = sr_arena_printf(scene->arena, "emitter \"%s\"", emitter->name);
-    check_return(scene, what, sr_emitter_keys, emitter, moving, round);
+    const char *what = sr_arena_printf(loader->arena, "emitter \"%s\"", emitter->name);
+    check_return(loader, what, sr_emitter_keys, emitter, moving, round);
     /* A force that differs on the two sides of the seam shows only in a thread, where those born together stay so. */
     const sr_chosen *forces = emitter->forces.items;
     const size_t count = emitter->shape.kind == &sr_shape_point.kind ? emitter->forces.count : 0;
     for (const sr_chosen *force = forces; force < forces + count; force++)
         if (force->kind->keys)
-            check_return(scene, sr_arena_printf(scene->arena, "the %s of %s", force->kind->name, what),
+            check_return(loader, sr_arena_printf(loader->arena, "the %s of %s", force->kind->name, what),
                          force->kind->keys, force->settings, NULL, round);
-    steady(scene, emitter, what, round.length, tick_rate);
+    steady(loader, emitter, what, round.length, tick_rate);
 }
 
-static void close_instance(sr_scene *scene, sr_effect_instance *instance, double period)
+static void close_instance(sr_loader *loader, sr_effect_instance *instance, double period)
 {
     const sr_effect *effect = instance->effect;
     const double origin = sr_instance_when(instance, 0);
@@ -132,9 +133,9 @@ static void close_instance(sr_scene *scene, sr_effect_instance *instance, double
     const cycle round = {0, instance->last_birth, instance->seed, periodic};
     instance->period = periodic ? (float)round.length : 0;
     for (size_t i = 0; i < effect->emitter_count; i++)
-        close_emitter(scene, effect->emitters[i], round, effect->tick_rate);
+        close_emitter(loader, effect->emitters[i], round, effect->tick_rate);
     for (size_t i = 0; i < effect->object_count; i++)
-        check_return(scene, sr_arena_printf(scene->arena, "object \"%s\"", effect->objects[i]->name), sr_object_keys,
+        check_return(loader, sr_arena_printf(loader->arena, "object \"%s\"", effect->objects[i]->name), sr_object_keys,
                      effect->objects[i], NULL, round);
 }
 
@@ -142,43 +143,44 @@ static void close_instance(sr_scene *scene, sr_effect_instance *instance, double
 static bool overlay(sr_scene *scene, sr_effect_instance copy, double from, double period, sr_error *error)
 {
 
-    const sr_emitter *lasting = NULL;
+    const sr_emitter *longest_lived = NULL;
     double end = 0;
-    if (!sr_showing_end(&copy, &end, &lasting, error))
+    if (!sr_instance_last_death(&copy, &end, &longest_lived, error))
         return false;
-    if (isinf(end) && lasting && isinf(lasting->reach))
-        return sr_fail(error, SR_BAD_INPUT, lasting->where,
+    if (isinf(end) && longest_lived && isinf(longest_lived->reach))
+        return sr_fail(error, SR_BAD_INPUT, longest_lived->where,
                        "emitter \"%s\" cannot loop: its particles, or those they spawn, live forever and would pile "
                        "up. Give them a \"life\" with an end, such as 10",
-                       lasting->name);
+                       longest_lived->name);
     const double first = floor((sr_instance_begin(&copy) - from) / period);
     const double more = floor((end - from) / period) - first;
-    if (!(more < MOST_COPIES) || (double)scene->instances.count + more > MOST_INSTANCES)
+    if (!(more < MOST_COPIES) || (double)scene->simulated.count + more > MOST_INSTANCES)
         return sr_fail(error, SR_BAD_INPUT, scene->top->duration.node->where,
                        "the loop is too short: its particles outlive the limit of %d periods, or of %d among all its "
                        "cues; lengthen \"duration\" or shorten \"life\"",
                        MOST_COPIES, MOST_INSTANCES);
     for (int i = 0; i <= more; i++) {
         copy.ahead = (first + i) * period;
-        SR_PUSH(scene->instances, copy);
+        SR_PUSH(scene->simulated, copy);
     }
     return true;
 }
 
-bool sr_loop_close(sr_scene *scene, double period, sr_error *error)
+bool sr_loop_close(sr_loader *loader, double period, sr_error *error)
 {
+    sr_scene *scene = loader->scene;
     const sr_document *top = scene->top;
     const uint32_t seed = sr_seed_hash(top->seed);
     const double from = top->clock.start;
     scene->facts.loops = true;
     scene->draw_scene.camera.period = period;
-    check_camera(scene, &top->camera, (cycle){from, period, seed, true});
-    check_return(scene, "the scene", sr_scene_keys, top, NULL,
+    check_camera(loader, &top->camera, (cycle){from, period, seed, true});
+    check_return(loader, "the scene", sr_scene_keys, top, NULL,
                  (cycle){0, sr_frame_seconds(&scene->facts, scene->facts.frames), seed});
-    for (size_t i = 0; i < scene->showings.count; i++)
-        close_instance(scene, &scene->showings.items[i], period);
-    for (size_t i = 0; i < scene->showings.count; i++)
-        if (!overlay(scene, scene->showings.items[i], from, period, error))
+    for (size_t i = 0; i < scene->instances.count; i++)
+        close_instance(loader, &scene->instances.items[i], period);
+    for (size_t i = 0; i < scene->instances.count; i++)
+        if (!overlay(scene, scene->instances.items[i], from, period, error))
             return false;
     return true;
 }

@@ -1,1 +1,2 @@
-sources += files('appearances.c', 'cue.c', 'ending.c', 'library.c', 'loop.c', 'sheets.c', 'shells.c', 'stage.c')
+sources += files('cue.c', 'cue_list.c', 'effect_cache.c', 'ending.c', 'expand.c', 'intervals.c', 'loop.c', 'phrases.c',
+                 'sheets.c', 'shells.c')

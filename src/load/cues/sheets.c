@@ -1,11 +1,10 @@
-/* `{csv: FILE}` among a scene's cues. */
-#include "load/loaded.h"
+#include "load/cues/sheets.h"
 
 #include "import/import.h"
 
 #include <stdlib.h>
 
-typedef SR_ARRAY(sr_scoped) bounds;
+typedef SR_ARRAY(sr_scoped) cue_nodes;
 
 /* With keys beside it, the sheet is cued as a whole, like any other scene. */
 static const sr_node *as_effect(sr_arena *arena, const sr_node *item, const sr_node *csv)
@@ -17,7 +16,7 @@ static const sr_node *as_effect(sr_arena *arena, const sr_node *item, const sr_n
     return cue;
 }
 
-static bool unfold(sr_scene *scene, sr_scoped item, bounds *cues, sr_error *error)
+static bool inline_sheet(sr_loader *loader, sr_scoped item, cue_nodes *cues, sr_error *error)
 {
     const sr_node *csv = sr_node_get(item.node, "csv");
     sr_scoped name = {csv, item.scope};
@@ -28,12 +27,13 @@ static bool unfold(sr_scene *scene, sr_scoped item, bounds *cues, sr_error *erro
     if (sr_node_get(item.node, "effect") || sr_node_get(item.node, "shell"))
         return sr_fail(error, SR_BAD_INPUT, csv->key_where, "a cue has one of \"effect\", \"shell\" and \"csv\"");
     const char *warning = NULL;
-    const sr_node *rows = sr_import_cues(scene->arena, scene->store, name.node, sr_builtin_vocabulary, &warning, error);
-    sr_scene_warn(scene, warning);
+    const sr_node *rows =
+        sr_import_cues(loader->arena, loader->store, name.node, sr_builtin_vocabulary, &warning, error);
+    sr_loader_warn(loader, warning);
     if (!rows)
         return false;
     if (item.node->count > 1) {
-        SR_PUSH(*cues, (sr_scoped){as_effect(scene->arena, item.node, csv), item.scope});
+        SR_PUSH(*cues, (sr_scoped){as_effect(loader->arena, item.node, csv), item.scope});
         return true;
     }
     for (size_t i = 0; i < rows->count; i++)
@@ -41,17 +41,17 @@ static bool unfold(sr_scene *scene, sr_scoped item, bounds *cues, sr_error *erro
     return true;
 }
 
-bool sr_sheets_unfold(sr_scene *scene, sr_items *list, sr_error *error)
+bool sr_sheets_inline(sr_loader *loader, sr_items *list, sr_error *error)
 {
-    bounds cues = {0};
+    cue_nodes cues = {0};
     bool ok = true;
     /* Past the limit, the list is refused as it stands. */
-    for (size_t i = 0; ok && i < list->count && cues.count <= SR_MAX_SHOWINGS; i++)
+    for (size_t i = 0; ok && i < list->count && cues.count <= SR_MAX_INSTANCES; i++)
         if (sr_node_get(list->sources[i].node, "csv"))
-            ok = unfold(scene, list->sources[i], &cues, error);
+            ok = inline_sheet(loader, list->sources[i], &cues, error);
         else
             SR_PUSH(cues, list->sources[i]);
-    sr_arena_adopt(scene->arena, cues.items, free);
+    sr_arena_adopt(loader->arena, cues.items, free);
     list->sources = cues.items;
     list->count = cues.count;
     return ok;

@@ -1,5 +1,6 @@
 /* Random scenes that use every feature of the simulation must come out the same however a moment is reached. */
-#include "load/loaded.h"
+#include "load/compiled.h"
+#include "load/scene.h"
 #include "scratch.h"
 #include "sim/sim.h"
 #include "sim/troupe.h"
@@ -131,7 +132,7 @@ static uint32_t fingerprint(const sr_sim *sim, size_t *particles)
 static uint32_t reach(const sr_scene *scene, double seconds, int steps, int threads, size_t *particles)
 {
     sr_pool *pool = sr_pool_new(threads);
-    sr_sim *sim = sr_sim_new(scene->instances.items, scene->instances.count, 0, pool);
+    sr_sim *sim = sr_sim_new(scene->simulated.items, scene->simulated.count, 0, pool);
     for (int step = 1; step <= steps; step++)
         cr_assert(
             sr_sim_seek(sim, sr_scene_time(scene, step == steps ? seconds : seconds * step / steps), &scratch.error),
@@ -178,7 +179,7 @@ Test(seeking, finds_each_sound_once_in_any_window)
     sr_scene *scene = load("scene.yaml");
     sr_soundings sounds = {0};
     for (int window = 0; window < 4; window++)
-        cr_assert(sr_instance_listen(scene->instances.items, 100 + window * 0.51, 100 + (window + 1) * 0.51, &sounds,
+        cr_assert(sr_instance_listen(scene->simulated.items, 100 + window * 0.51, 100 + (window + 1) * 0.51, &sounds,
                                      NULL, &scratch.error));
     cr_assert_eq(sounds.count, 12);
     for (size_t i = 0; i < sounds.count; i++) {

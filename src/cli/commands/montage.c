@@ -1,4 +1,4 @@
-#include "render/montage.h"
+#include "cli/commands/montage.h"
 
 #include "asset/font/lettering.h"
 #include "base/maths.h"

@@ -1,7 +1,9 @@
-#include "render/key_recorder.h"
+#include "check/key_recorder.h"
 
-#include "load/loaded.h"
-#include "render/inspect.h"
+#include "draw/world/prop.h"
+#include "load/compiled.h"
+#include "load/cues/intervals.h"
+#include "load/document.h"
 #include "scene/bind.h"
 
 #include <search.h>
@@ -318,7 +320,7 @@ uint64_t sr_fold_view(uint64_t hash, const sr_scene *scene, int64_t frame)
 }
 
 void sr_key_recorder_take(sr_key_recorder *self, uint32_t frame, const sr_inspector *inspector,
-                          void (*visit)(void *context, const sr_particle *particle), void *context)
+                          sr_particle_visitor *visit, void *context)
 {
     const sr_scene *scene = self->scene;
     const double seconds = sr_scene_time(scene, inspector->seconds);
@@ -341,7 +343,7 @@ void sr_key_recorder_take(sr_key_recorder *self, uint32_t frame, const sr_inspec
         take_placing(self, instance);
     }
     self->source = NULL;
-    sr_inspector_list_samples(inspector, visit, context, (sr_sample_visitor){take_sample, self});
+    sr_inspector_list(inspector, visit, context, &(sr_sample_visitor){take_sample, self});
 }
 
 sr_key_recorder *sr_key_recorder_new(sr_arena *arena, sr_scene *scene, sr_asset_hasher assets)
@@ -354,7 +356,7 @@ sr_key_recorder *sr_key_recorder_new(sr_arena *arena, sr_scene *scene, sr_asset_
     self->pace = add_summary(self, "time_scale");
     self->pace->track.origin = SR_KEY_WRITTEN;
     self->top = add_top(self);
-    sr_each_appearance(scene, add_appearances, self);
+    sr_each_interval(scene, add_appearances, self);
     return self;
 }
 

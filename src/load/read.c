@@ -1,5 +1,4 @@
-/* From the name of a scene to its tree, with whatever it extends merged in. */
-#include "load/loaded.h"
+#include "load/read.h"
 
 #include "base/text.h"
 #include "import/import.h"
@@ -10,14 +9,14 @@
 
 enum { LONGEST_LINEAGE = 16 };
 
-static bool find_text(sr_scene *scene, sr_source_file file, sr_where named_at, sr_bytes *text, sr_error *error)
+static bool find_text(sr_loader *loader, sr_source_file file, sr_where named_at, sr_bytes *text, sr_error *error)
 {
     if (file.builtin || file.text) {
         *text = file.text ? *file.text : file.builtin->text;
         return true;
     }
     if (file.path)
-        return sr_file_read(scene->arena, file.standard_input ? NULL : file.path, SR_MAX_SCENE_BYTES, named_at, text,
+        return sr_file_read(loader->arena, file.standard_input ? NULL : file.path, SR_MAX_SCENE_BYTES, named_at, text,
                             error);
     sr_suggestion suggestion = {.typed = file.identity};
     for (const sr_builtin *other = sr_builtins; other->name; other++)
@@ -26,28 +25,29 @@ static bool find_text(sr_scene *scene, sr_source_file file, sr_where named_at, s
                    suggestion.best ? sr_suggestion_hint(&suggestion) : "; \"sparkreel list\" names them");
 }
 
-static sr_node *read_one(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, sr_error *error)
+static sr_node *read_one(sr_loader *loader, sr_source_file file, const char *texture, sr_where named_at,
+                         sr_error *error)
 {
     sr_bytes text = {0};
-    if (!find_text(scene, file, named_at, &text, error))
+    if (!find_text(loader, file, named_at, &text, error))
         return NULL;
     /* Trying every foreign format on a text costs more than reading it. */
     if (file.builtin)
-        return sr_yaml_read(scene->arena, text, sr_arena_printf(scene->arena, "%s", file.path), error);
+        return sr_yaml_read(loader->arena, text, sr_arena_printf(loader->arena, "%s", file.path), error);
     if (!named_at.file)
-        scene->imported = sr_import_recognises(text);
+        loader->scene->facts.imported = sr_import_recognises(text);
     size_t figures = 0, count = 0;
     while (sr_figures[figures])
         figures++;
-    const char **shapes = sr_arena_alloc(scene->arena, figures + 1, sizeof *shapes);
+    const char **shapes = sr_arena_alloc(loader->arena, figures + 1, sizeof *shapes);
     for (size_t i = 0; i < figures; i++)
         if (!((const sr_figure *)sr_figures[i])->textured)
             shapes[count++] = sr_figures[i]->name;
-    const char *name = sr_arena_printf(scene->arena, "%s", file.path);
+    const char *name = sr_arena_printf(loader->arena, "%s", file.path);
     const char *warning = NULL;
     const sr_import_options options = {texture, shapes, file.cued, sr_builtin_vocabulary, &warning};
-    sr_node *root = sr_import(scene->arena, text, name, &options, error);
-    sr_scene_warn(scene, warning);
+    sr_node *root = sr_import(loader->arena, text, name, &options, error);
+    sr_loader_warn(loader, warning);
     return root;
 }
 
@@ -87,21 +87,14 @@ static void merge(sr_arena *arena, sr_node *base, const sr_node *own, int levels
     }
 }
 
-sr_source_file sr_source_named(sr_arena *arena, const sr_node *name, sr_source_file holder)
-{
-    /* What a built-in effect names does not depend on the files that happen to lie in the working folder. */
-    const bool built_in = holder.builtin && name->base && sr_builtin_find(name->base);
-    return sr_source_find(arena, name->text, built_in ? NULL : sr_node_path(arena, name));
-}
-
-static sr_node *read_lineage(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, int depth,
+static sr_node *read_lineage(sr_loader *loader, sr_source_file file, const char *texture, sr_where named_at, int depth,
                              sr_error *error)
 {
-    sr_node *root = read_one(scene, file, texture, named_at, error);
+    sr_node *root = read_one(loader, file, texture, named_at, error);
     const sr_node *name = sr_node_get(root, "extends");
     if (!name)
         return root;
-    const sr_source_file parent = sr_source_named(scene->arena, name, file);
+    const sr_source_file parent = sr_source_named(loader->arena, name, file);
     const char *fault = !name->text[0]    ? "\"extends\" takes the name of a scene file or a built-in effect"
                         : !parent.regular ? "\"extends\" must name a regular file"
                         : depth == LONGEST_LINEAGE
@@ -111,19 +104,19 @@ static sr_node *read_lineage(sr_scene *scene, sr_source_file file, const char *t
         sr_error_set(error, SR_BAD_INPUT, name->where, "%s", fault);
         return NULL;
     }
-    sr_node *base = read_lineage(scene, parent, texture, name->where, depth + 1, error);
+    sr_node *base = read_lineage(loader, parent, texture, name->where, depth + 1, error);
     if (!base || base->kind != SR_MAP)
         return base;
-    if (!named_at.file && scene->imported)
-        scene->inherited = sr_node_copy(scene->arena, base);
+    if (!named_at.file && loader->scene->facts.imported)
+        loader->scene->inherited = sr_node_copy(loader->arena, base);
     drop_redeclared(sr_node_get(base, "locals"), sr_node_get(root, "params"));
     drop_redeclared(sr_node_get(base, "params"), sr_node_get(root, "locals"));
-    merge(scene->arena, base, root, -1);
+    merge(loader->arena, base, root, -1);
     base->where = root->where;
     return base;
 }
 
-sr_node *sr_document_read(sr_scene *scene, sr_source_file file, const char *texture, sr_where named_at, sr_error *error)
+sr_node *sr_source_read(sr_loader *loader, sr_source_file file, const char *texture, sr_where named_at, sr_error *error)
 {
-    return read_lineage(scene, file, texture, named_at, 0, error);
+    return read_lineage(loader, file, texture, named_at, 0, error);
 }

@@ -1,15 +1,14 @@
-/* Questions about a scene's particles that need no picture. */
-#include "render/inspect.h"
+#include "render/inspector.h"
 
+#include "load/compiled.h"
 #include "load/variables.h"
-#include "sim/sim.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    void (*visit)(void *context, const sr_particle *particle);
+    sr_particle_visitor *visit;
     void *context;
-    sr_sample_visitor samples;
+    const sr_sample_visitor *samples;
     /* Of the stream being visited. */
     const char *name;
     size_t columns[SR_MAX_VARIABLES];
@@ -21,8 +20,8 @@ static void visit_slice(const sr_slice *slice, const visitor *self)
     sr_sample sample;
     if (!sr_slice_sample(slice, &sample))
         return;
-    if (self->samples.visit)
-        self->samples.visit(self->samples.context, slice, &sample);
+    if (self->samples)
+        self->samples->visit(self->samples->context, slice, &sample);
     const sr_lane_uint *ids = (const sr_lane_uint *)sr_batch_read(slice->batch, SR_SERIAL);
     for (int i = 0; i < slice->batch->count; i++) {
         if (sample.shown[i] == 0)
@@ -49,7 +48,7 @@ static void visit_slice(const sr_slice *slice, const visitor *self)
 sr_inspector *sr_inspector_new(const sr_scene *scene, sr_pool *pool)
 {
     sr_inspector *inspector = sr_alloc(1, sizeof *inspector);
-    *inspector = (sr_inspector){scene, sr_sim_new(scene->instances.items, scene->instances.count, 0, pool)};
+    *inspector = (sr_inspector){scene, sr_sim_new(scene->simulated.items, scene->simulated.count, 0, pool)};
     return inspector;
 }
 
@@ -68,14 +67,8 @@ bool sr_inspector_seek(sr_inspector *inspector, double seconds, sr_error *error)
     return sr_sim_seek(inspector->sim, sr_scene_time(inspector->scene, seconds), error);
 }
 
-void sr_inspector_list(const sr_inspector *inspector, void (*visit)(void *context, const sr_particle *particle),
-                       void *context)
-{
-    sr_inspector_list_samples(inspector, visit, context, (sr_sample_visitor){0});
-}
-
-void sr_inspector_list_samples(const sr_inspector *inspector, void (*visit)(void *context, const sr_particle *particle),
-                               void *context, sr_sample_visitor samples)
+void sr_inspector_list(const sr_inspector *inspector, sr_particle_visitor *visit, void *context,
+                       const sr_sample_visitor *samples)
 {
     const sr_scene *scene = inspector->scene;
     size_t count = 0;
@@ -87,7 +80,7 @@ void sr_inspector_list_samples(const sr_inspector *inspector, void (*visit)(void
         const sr_source *source = slices[i].source;
         if (i == 0 || source != slices[i - 1].source) {
             self.name = sr_arena_printf(arena, "%s%s", source->instance->name, source->emitter->name);
-            sr_variables_place(scene, source->emitter, self.columns);
+            sr_variables_columns(scene, source->emitter, self.columns);
             for (size_t column = 0; column < scene->facts.variable_count; column++)
                 self.variables[column] = NAN;
         }
@@ -96,20 +89,13 @@ void sr_inspector_list_samples(const sr_inspector *inspector, void (*visit)(void
     sr_arena_free(&arena);
 }
 
-bool sr_inspector_visit(sr_inspector *inspector, double seconds,
-                        void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error)
-{
-    if (!sr_inspector_seek(inspector, seconds, error))
-        return false;
-    sr_inspector_list(inspector, visit, context);
-    return true;
-}
-
-bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool,
-                        void (*visit)(void *context, const sr_particle *particle), void *context, sr_error *error)
+bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool, sr_particle_visitor *visit, void *context,
+                        sr_error *error)
 {
     sr_inspector *inspector = sr_inspector_new(scene, pool);
-    const bool ok = sr_inspector_visit(inspector, seconds, visit, context, error);
+    const bool ok = sr_inspector_seek(inspector, seconds, error);
+    if (ok)
+        sr_inspector_list(inspector, visit, context, NULL);
     sr_inspector_free(&inspector);
     return ok;
 }

@@ -1,14 +1,15 @@
-#include "render/sound_sources.h"
+#include "check/sound_sources.h"
 
-#include "render/hearing.h"
+#include "load/document.h"
+#include "render/listener.h"
 #include "sound/limiter.h"
 
 #include <stdlib.h>
 
 static bool plays_files(const sr_scene *scene)
 {
-    for (size_t i = 0; i < scene->actors.count; i++) {
-        const sr_items *events = &scene->actors.items[i]->emitter.events;
+    for (size_t i = 0; i < scene->emitter_count; i++) {
+        const sr_items *events = &scene->emitters[i]->events;
         for (size_t event = 0; event < events->count; event++)
             if (((const sr_event *)events->items)[event].sound.recording)
                 return true;

@@ -1,7 +1,8 @@
 /* Turns a scene's events into the voices that its camera hears. */
 #pragma once
 
-#include "load/loaded.h"
+#include "base/pool.h"
+#include "load/compiled.h"
 #include "sound/voice.h"
 
 typedef SR_ARRAY(sr_voice) sr_voices;

@@ -1,7 +1,8 @@
 /* Another FFmpeg or CPU decodes a lossy sound file to slightly other samples, so a hash of the mix does not travel. */
 #pragma once
 
-#include "load/scene.h"
+#include "base/pool.h"
+#include "load/facts.h"
 #include "scene/key_values.h"
 
 /* A hash of all that is mixed, which reads sound files as bytes and decodes none. 0 if the scene plays no file. */

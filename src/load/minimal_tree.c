@@ -1,6 +1,6 @@
-/* A scene's tree without what goes without saying. */
-#include "load/loaded.h"
+#include "load/minimal_tree.h"
 
+#include "load/read.h"
 #include "scene/bind.h"
 #include "scene/defaults.h"
 
@@ -29,7 +29,7 @@ static void move_entry(sr_arena *arena, sr_node *to, sr_node *from, const char *
     }
 }
 
-sr_node *sr_scene_brief_tree(const sr_scene *scene, sr_arena *arena)
+sr_node *sr_scene_minimal_tree(const sr_scene *scene, sr_arena *arena)
 {
     sr_node *rest = sr_node_copy(arena, scene->facts.tree);
     const sr_node *inherited = scene->inherited;

@@ -1,8 +1,8 @@
 /* Evaluates, at each frame, every key that shapes the picture without showing in a particle's own state. */
 #pragma once
 
-#include "load/scene.h"
-#include "render/key_track.h"
+#include "check/key_track.h"
+#include "render/inspector.h"
 #include "scene/key_values.h"
 
 /* The arena owns it. It borrows the scene. */
@@ -12,7 +12,7 @@ sr_key_recorder *sr_key_recorder_new(sr_arena *arena, sr_scene *scene, sr_asset_
 /* The inspector must be at that frame, and frames must rise. Particles are sampled once, for the keys and for `visit`.
  */
 void sr_key_recorder_take(sr_key_recorder *self, uint32_t frame, const sr_inspector *inspector,
-                          void (*visit)(void *context, const sr_particle *particle), void *context);
+                          sr_particle_visitor *visit, void *context);
 
 /* Appends its tracks, whose runs the caller releases with free. It must be called once. A background that is footage
  * has no track. */

@@ -1,4 +1,4 @@
-#include "render/hearing.h"
+#include "render/listener.h"
 
 #include "sim/troupe.h"
 
@@ -22,8 +22,8 @@ static bool is_audible(const sr_effect_instance *instance)
 
 bool sr_scene_has_audible_events(const sr_scene *scene)
 {
-    for (size_t i = 0; i < scene->showings.count; i++)
-        if (is_audible(&scene->showings.items[i]))
+    for (size_t i = 0; i < scene->instances.count; i++)
+        if (is_audible(&scene->instances.items[i]))
             return true;
     return false;
 }
@@ -31,8 +31,8 @@ bool sr_scene_has_audible_events(const sr_scene *scene)
 static double longest_voice(const sr_scene *scene)
 {
     double longest = 0;
-    for (size_t i = 0; i < scene->actors.count; i++) {
-        const sr_items *list = &scene->actors.items[i]->emitter.events;
+    for (size_t i = 0; i < scene->emitter_count; i++) {
+        const sr_items *list = &scene->emitters[i]->events;
         const sr_event *events = list->items;
         for (size_t e = 0; e < list->count; e++)
             if (events[e].sound.timbre != SR_SILENCE)
@@ -50,9 +50,9 @@ void sr_hearing_start(sr_hearing *hearing, const sr_scene *scene, sr_pool *pool)
 {
     *hearing = (sr_hearing){scene, pool, .reached = INT64_MAX};
     hearing->memory = llround((longest_voice(scene) + SR_EARSHOT / SR_SPEED_OF_SOUND) * SR_SAMPLE_RATE) + 2;
-    hearing->lap = scene->top->loop ? llround(clip_length(scene) * SR_SAMPLE_RATE) : 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const sr_effect_instance *instance = &scene->instances.items[i];
+    hearing->lap = scene->loop ? llround(clip_length(scene) * SR_SAMPLE_RATE) : 0;
+    for (size_t i = 0; i < scene->simulated.count; i++) {
+        const sr_effect_instance *instance = &scene->simulated.items[i];
         if (is_audible(instance))
             SR_PUSH(hearing->performers,
                     (sr_performer){instance, sr_instance_begin(instance), sr_instance_end(instance)});
@@ -75,14 +75,14 @@ static double locate(const sr_scene *scene, sr_vec place, double seconds, sr_voi
     const float across = sr_clamp(1.2f * seen.x * magnify / view.centre_x, -1e3f, 1e3f);
     voice->pan = across / sqrtf(1 + across * across);
 
-    const bool pixels = scene->top->units == SR_PIXELS;
+    const bool pixels = scene->in_pixels;
     if (camera->kind == SR_VIEW_FIT || camera->kind == SR_VIEW_PIXELS) {
         /* These cameras stand nowhere, so nothing is late. */
         voice->distance = pixels ? 0 : sr_min(LENS_DISTANCE * 2 * view.centre_y / view.focal, SR_EARSHOT / 10);
         return 0;
     }
     voice->distance = sr_length(seen) / (pixels ? SR_PIXELS_A_METRE : 1);
-    return scene->top->sound_delay ? voice->distance / SR_SPEED_OF_SOUND : 0;
+    return scene->sound_delay ? voice->distance / SR_SPEED_OF_SOUND : 0;
 }
 
 /* Some of the clip's time, within one lap of a loop, and the sample at which that lap starts. */
@@ -116,11 +116,11 @@ static void hear(sr_hearing *self, const sr_sounding *sounding, window span, int
     const sr_scene *scene = self->scene;
     const sr_effect_instance *instance = sounding->instance;
     const double seconds = sr_instance_when(instance, sounding->seconds);
-    const double clip_seconds = fmin(fmax(sr_clock_when(&scene->top->clock, seconds), span.from), span.to);
+    const double clip_seconds = fmin(fmax(sr_clock_when(scene->clock, seconds), span.from), span.to);
     sr_voice voice = {.sound = &sounding->event->sound, .playing = sounding->playing, .key = sounding->key};
     const double delay = locate(scene, sr_instance_point(instance, sounding->position), seconds, &voice);
     if (voice.playing.duration > 0) {
-        const double pace = sr_clock_pace(&scene->top->clock, clip_seconds) * instance->pace *
+        const double pace = sr_clock_pace(scene->clock, clip_seconds) * instance->pace *
                             sr_clock_pace(instance->clock, seconds + instance->ahead);
         voice.playing.duration = (float)fmin(voice.playing.duration / pace, SR_LONGEST_SOUND);
     }
@@ -134,7 +134,7 @@ static void hear(sr_hearing *self, const sr_sounding *sounding, window span, int
 
 static bool listen_to(sr_hearing *self, window span, int64_t wanted_from, sr_error *error)
 {
-    const sr_clock *clock = &self->scene->top->clock;
+    const sr_clock *clock = self->scene->clock;
     const double from = sr_clock_read(clock, span.from), to = sr_clock_read(clock, span.to);
     sr_soundings soundings = {0};
     bool ok = true;

@@ -1,0 +1,37 @@
+/* A scene as loading leaves it: all that running needs, and none of it changes. */
+#pragma once
+
+#include "asset/av/footage.h"
+#include "draw/view/scene.h"
+#include "load/facts.h"
+#include "sim/effect.h"
+#include "sound/music.h"
+
+enum { SR_PIXELS_A_METRE = 100 };
+
+struct sr_scene {
+    sr_arena *arena;
+    sr_scene_facts facts;
+    const sr_clock *clock; /* from the clip's time to the scene's */
+    bool loop, sound_delay, in_pixels;
+    const sr_emitter **emitters; /* of every document, by rank */
+    size_t emitter_count;
+    SR_ARRAY(sr_effect_instance) instances; /* the scene itself, then each repeat of each cue */
+    SR_ARRAY(sr_effect_instance) simulated; /* the same or, in a loop, their copies for each period */
+    sr_draw_scene draw_scene;
+    sr_music music;
+    sr_footage *footage; /* NULL unless the background is an image or a movie */
+
+    /* What it was made from, for the commands that examine that. */
+    const struct sr_document *top;
+    const sr_node *inherited; /* the tree that an imported scene extends, or NULL */
+    const struct sr_expectation *expectations;
+    size_t expectation_count;
+};
+
+/* From the clip's time to the scene's, through `loop`, `time_scale` and `prewarm`, and how fast that runs. */
+double sr_scene_time(const sr_scene *scene, double clip_seconds);
+double sr_scene_pace(const sr_scene *scene, double clip_seconds);
+/* The camera, and the frame of the footage, at a time of the clip. */
+sr_view sr_scene_view(const sr_scene *scene, double clip_seconds);
+int64_t sr_scene_footage_frame(const sr_scene *scene, double clip_seconds);

@@ -1,0 +1,25 @@
+#include "load/loader.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Whatever uses one file shares its warning, which may be NULL. */
+void sr_loader_warn(sr_loader *loader, const char *warning)
+{
+    for (size_t i = 0; warning && i < loader->warnings.count; i++)
+        warning = strcmp(loader->warnings.items[i], warning) == 0 ? NULL : warning;
+    if (warning)
+        SR_PUSH(loader->warnings, warning);
+}
+
+void sr_loader_release(sr_loader *loader)
+{
+    tdestroy(loader->parsed_effects, sr_leave_to_arena);
+    tdestroy(loader->compiled_effects, sr_leave_to_arena);
+    tdestroy(loader->phrases, sr_leave_to_arena);
+    free(loader->emitters.items);
+    free(loader->warnings.items);
+    free(loader->textured.items);
+    free(loader->props.items);
+}

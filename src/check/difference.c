@@ -12,7 +12,7 @@
 
 enum { CHANNELS = 4, ALPHA = 3, CELL_SIDE = 8, STRIP_PIXELS = 256, STRIP_VALUES = STRIP_PIXELS * CHANNELS };
 
-/* What a tolerance of 1 allows, in steps of 1/255. man/compare.md gives the formula. */
+/* What a tolerance of 1 allows, in steps of 1/255. man/check.md gives the formula. */
 static const float PIXEL_ALLOWANCE = 48, WINDOW_ALLOWANCE = 24, SHARE_OF_LIGHT = 1.0F / 400, DEVIATIONS = 5,
                    NOISE_PER_SIDE = 20;
 

@@ -4,7 +4,7 @@
 
 enum { WINDOW = SR_SAMPLE_RATE / 10 };
 
-/* What a tolerance of 1 allows, where full scale is 1. man/compare.md gives the formula. */
+/* What a tolerance of 1 allows, where full scale is 1. man/check.md gives the formula. */
 static const double SAMPLE_ALLOWANCE = 0.1, WINDOW_ALLOWANCE = 0.0002, SHARE_OF_LEVEL = 0.03;
 static const double PADDING_SECONDS = 0.1;
 

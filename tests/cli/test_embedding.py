@@ -97,7 +97,7 @@ class Embedding(Case):
         self.assertEqual("sparkreel " + self.run_built("cxx").stdout.decode(), self.text("--version"))
 
     def test_the_manuals_program_runs(self):
-        self.write("game.c", re.search(r"```c\n(.*?)```", (ROOT / "man/library.md").read_text(), re.S)[1])
+        self.write("game.c", re.search(r"```c\n(.*?)```", (ROOT / "man/installing.md").read_text(), re.S)[1])
         self.installed.compile("game", "cc", self.folder / "game.c")
         self.assertEqual(self.run_built("game").stderr, b"")
 

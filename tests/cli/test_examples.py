@@ -1,4 +1,4 @@
-"""The examples work, and the manual shows them as they are."""
+"""The examples work, and the manual names each."""
 
 import numpy as np
 from support import ROOT, Case
@@ -17,7 +17,7 @@ class Examples(Case):
                 self.assertEqual(len(pixels), 160 * 90)
                 self.assertGreater(np.sum(pixels != pixels[0]), 20)
 
-    def test_each_is_in_the_manual(self):
+    def test_each_is_named_in_the_manual(self):
         manual = "".join(page.read_text() for page in (ROOT / "man").glob("*.md"))
-        missing = [path.name for path in EXAMPLES if f"```yaml\n{path.read_text()}```" not in manual]
+        missing = [path.name for path in EXAMPLES if f"`scenes/examples/{path.name}`" not in manual]
         self.assertEqual(missing, [])

@@ -2,7 +2,6 @@
 
 import os
 import re
-import struct
 import subprocess
 import textwrap
 from collections import Counter, namedtuple
@@ -17,18 +16,12 @@ NOT_RUN = [
     ("README.md", r"^tools/", 1, "builds the project and runs these tests"),
     ("architecture.md", r"^#include", 1, "part of the program's source"),
     ("batches.md", r"sbatch", 1, "needs Slurm"),
-    ("check.md", r"^(same|expect)  ", 2, "output"),
-    ("ci.md", r"debian:12", 2, "a CI service's file; its sparkreel line is run"),
-    ("compare.md", r"^different$", 1, "output"),
-    ("developing.md", r"^tools/fuzz", 2, "needs a build of its own"),
+    ("check.md", r"^simulation  ", 1, "output"),
+    ("check.md", r"debian:12", 2, "a CI service's file; its sparkreel line is run"),
     ("installing.md", r"^tools/", 2, "installs into the system; tools/test-install does it in a fresh one"),
-    ("installing.md", r"^# yaml-language-server", 1, "a line for an editor"),
-    ("library.md", r"^#include|^cc ", 2, "needs the installed library; test_embedding.py builds and runs it"),
-    ("preview.md", r"--watch", 1, "never ends; test_preview.py covers it"),
+    ("installing.md", r"^#include|^cc ", 2, "needs the installed library; test_embedding.py builds and runs it"),
     ("sparkreel.md", r"\[OPTION\]", 1, "a synopsis"),
-    ("sparkreel.md", r"^emitter,id", 1, "output"),
-    ("values.md", r"^sparkreel: warning", 1, "output"),
-    ("yaml.md", r"unknown key", 1, "output"),
+    ("sparkreel.md", r"^# yaml-language-server", 1, "a line for an editor"),
 ]
 
 # Stands for the program on the PATH. The later of two options wins; a pipe's reader depends on the size as written.
@@ -48,23 +41,18 @@ SCENE = "duration: 1\nemitters: {a: {rate: 100, events: {when: birth, sound: lif
 SHEET = "time,shell\n0,Red Peony\n"
 PEX = """<particleEmitterConfig><texture name="spark.png"/><maxParticles value="50"/><particleLifeSpan value="1"/>
 <speed value="50"/><startParticleSize value="9"/><startColor red="1" green="1" blue="1" alpha="1"/></particleEmitterConfig>"""
-PSI = struct.pack("<HHi5fB3x24f", 0, 6, 50, -1, 1, 1, 0, 1, 0, 50, 50, *[0] * 6, 1, 1, *[0] * 4, *[1] * 8, 0, 0)
 PICTURE = png_bytes(QUARTERS)
 SOUND = ("-f", "lavfi", "-i", "sine=duration=1")
 
 # The reader's own files, by a word that shows that a page needs them. A tuple is ffmpeg's arguments.
 FIXTURES = {
-    **{name: {name: PICTURE} for name in ("logo.png", "map.png", "palette.png", "particles.png", "spark.png")},
-    **{name: {name: SCENE} for name in ("show.yaml", "mine.yaml")},
-    **{name: {name: SHEET} for name in ("show.csv", "opening.csv", "finale.csv")},
-    **{name: {name: ("-f", "lavfi", "-i", f"testsrc=size={size}:duration=1", *SOUND)}
-       for name, size in [("shot.mov", "64x36"), ("shot.mp4", "64x36"), ("phone.mp4", "36x64")]},
-    "photo.jpg": {"photo.jpg": ("-f", "lavfi", "-i", "testsrc=size=64x36", "-frames:v", "1")},
-    "track.mp3": {"track.mp3": ("-f", "lavfi", "-i", "sine=duration=13:sample_rate=8000")},
+    "logo.png": {"logo.png": PICTURE},
+    "show.yaml": {"show.yaml": SCENE},
+    **{name: {name: SHEET} for name in ("show.csv", "finale.csv")},
+    **{name: {name: ("-f", "lavfi", "-i", "testsrc=size=64x36:duration=1", *SOUND)} for name in ("shot.mov", "shot.mp4")},
+    "track.mp3": {"track.mp3": ("-f", "lavfi", "-i", "sine=duration=3:sample_rate=8000")},
     "wand.csv": {"wand.csv": "frame,x,y\n0,1,2\n9,3,4\n"},
-    "pop.yaml": {"pop.yaml": (ROOT / "scenes/examples/pop.yaml").read_text()},
     "fire.pex": {"fire.pex": PEX, "spark.png": PICTURE},
-    "particle1.psi": {"particle1.psi": PSI},
     "effects/*.pex": {"effects/a.pex": PEX, "effects/spark.png": PICTURE},
     "effects/*.yaml": {"effects/a.yaml": SCENE},
     "before after": {"before/0.png": PICTURE, "after/0.png": png_bytes(QUARTERS[::-1])},
@@ -75,11 +63,14 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$|(?<=\n\n)((?: {4}[^\n]*\n)+)", re.S |
 
 
 def blocks_of(page):
+    """A block that adds to a file is given as the whole file so far."""
     text = page.read_text()
+    files = {}
     for match in BLOCK.finditer(text):
-        named = re.search(r"`([\w.-]+\.(?:yaml|csv))`:\n\n\Z", text[: match.start()][-99:])
-        yield Block(text.count("\n", 0, match.start()) + 1, match[1] or "sh", match[2] or textwrap.dedent(match[3]),
-                    named and named[1])
+        named = re.search(r"(Add to )?`([\w.-]+\.(?:yaml|csv))`:\n\n\Z", text[: match.start()][-99:])
+        adds, file = named.groups() if named else (None, None)
+        files[file] = (files[file] if adds else "") + (match[2] or textwrap.dedent(match[3]))
+        yield Block(text.count("\n", 0, match.start()) + 1, match[1] or "sh", files[file], file)
 
 
 def excuse(page, block):
@@ -135,7 +126,7 @@ class Reader(Case):
             self.assertGreater(page.read_text().count(block.file), 1, "no example uses this table")
         else:
             self.assertEqual(block.language, "sh", "list it in NOT_RUN")
-            self.assertRegex(block.text, r"sparkreel|ffprobe", "list it in NOT_RUN")
+            self.assertRegex(block.text, "sparkreel", "list it in NOT_RUN")
             self.shell(re.sub(r"^(.*?) +# exits with (\d).*", r"status=0; \1 || status=$?; [[ $status == \2 ]]",
                               block.text, flags=re.M))
 
@@ -187,6 +178,22 @@ class Whole(Case):
                 self.assertTrue(target.exists())
                 if anchor:
                     self.assertIn(anchor, anchors_of(target))
+
+    def test_the_readme_lists_every_page(self):
+        index = (ROOT / "README.md").read_text().partition("\n## Manual\n")[2]
+        self.assertEqual(sorted(re.findall(r"\(man/(\w+\.md)\)", index)), [page.name for page in PAGES[1:]])
+
+    def test_every_page_that_the_code_names_exists(self):
+        files = [*(ROOT / "src").rglob("*.[ch]"), *(ROOT / "tests").rglob("*.py"), *(ROOT / "tools").iterdir()]
+        named = {(path.name, "".join(page)) for path in files if path.is_file()
+                 for page in re.findall(r"\bman/(\w+)\.md|sparkreel-(\w+)\(\d\)", path.read_text())}
+        self.assertTrue(named)
+        self.assertEqual([pair for pair in sorted(named) if not (ROOT / f"man/{pair[1]}.md").exists()], [])
+
+    def test_the_language_page_names_every_function_and_variable(self):
+        listed = re.findall(r"^  ([\w.]+)", self.text("help", "functions").partition("\nEases")[0], re.M)
+        self.assertIn("smoothstep", listed)
+        self.assertEqual(set(listed) - set(re.findall(r"`([\w.]+)`", (ROOT / "man/scenes.md").read_text())), set())
 
     def test_every_file_of_the_project_that_is_named_exists(self):
         named = {path for page in PAGES for path in re.findall(r"`((?:src|tools|tests|scenes)/[a-z\d_./-]+)[` ]", prose_of(page))}

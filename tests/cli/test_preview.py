@@ -9,7 +9,7 @@ import numpy as np
 from support import BLUE, BUSY_SCENE, GREEN, PATIENCE, QUARTERS, RED, Case, decibels, one, png_bytes
 
 WIDTH, HEIGHT = 160, 90
-GAP, LABEL = 8, 28  # as man/preview.md gives them
+GAP, LABEL = 8, 28  # as man/batches.md gives them
 SIZE = ("-s", f"{WIDTH}x{HEIGHT}")
 
 

@@ -43,7 +43,7 @@ def seeds():
     curve = gdx.curve((1, 9), (2, 3), gdx.RISE)
     return {
         "scene": [text for text in scenes + blocks("yaml") if len(text) < 3000],
-        "value": values[::4] + re.findall(r"`([^`\n]+)`", texts("man/values.md")[0]),
+        "value": values[::4] + re.findall(r"`([^`\n]+)`", texts("man/scenes.md")[0]),
         "pex": [PexCase.pex(Content, speed=9, gravity={"x": 1, "y": 2}, radialAcceleration=3, angleVariance=20),
                 PexCase.pex(Content, emitterType=1, maxRadius=9, rotatePerSecond=90, texture={"data": PACKED})],
         "plist": [PlistCase.plist(Content, form, **keys) for form in (plistlib.FMT_XML, plistlib.FMT_BINARY)

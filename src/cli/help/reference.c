@@ -55,7 +55,7 @@ void sr_print_reference(sr_arena *arena)
          "`sparkreel help --markdown` writes this page, and `sparkreel help KEY` shows one key.\n\n"
          "A single value in place of a map sets the map's first key, so `drag: 0.2` and `draw: disc` are whole.\n"
          "A kind is written as `name` or `{name: settings}`. A default \"in pixels\" holds under `camera: pixels`.\n"
-         "[values.md](values.md) tells what a number, vector or colour may be.\n"
+         "[scenes.md](scenes.md#values) tells what a number, vector or colour may be.\n"
          "When a value is evaluated decides what it may read:\n\n"
          "| evaluated | may read |\n|---|---|");
     for (size_t i = 0; i < SR_COUNT(sr_whens); i++)

@@ -178,4 +178,4 @@ class Mistakes(CueCase):
         self.assertEqual(len(self.dump("15.yaml", 0)), 1)
         self.refused("info", "16.yaml", saying="16 deep")
         self.write("many.yaml", cued({"effect": "dot.yaml", "repeat": 1000}))
-        self.refused("info", self.scene(cued({"effect": "many.yaml", "repeat": 1000})), saying="200000 showings")
+        self.refused("info", self.scene(cued({"effect": "many.yaml", "repeat": 1000})), saying="200000 instances")

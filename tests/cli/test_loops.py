@@ -69,7 +69,7 @@ class Fields(Case):
     def test_cues_that_are_left_out_are_named(self):
         cues = [{"effect": "salute", "name": "kept", "at": 1}, {"effect": "salute", "name": "late", "at": 2.5},
                 {"effect": "salute", "name": "volley", "every": 0.8, "repeat": 5}, {"effect": "salute", "name": "beat", "every": 1}]
-        self.assertIn('leaves them out: "late", "volley" from its showing 4 on\n',
+        self.assertIn('leaves them out: "late", "volley" from its instance 4 on\n',
                       self.sparkreel("info", self.scene(loop(cues=cues))).stderr)
 
 

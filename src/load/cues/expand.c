@@ -118,7 +118,7 @@ static void omit(expansion *work, const expanded_cue *parent, const sr_cue *cue,
     sr_arena *arena = work->loader->arena;
     work->omitted_names = sr_arena_printf(
         arena, "%s%s\"%s%s\"%s", work->omitted_names, work->omitted > 1 ? ", " : "", parent->instance.name, cue->name,
-        index ? sr_arena_printf(arena, " from its showing %lld on", (long long)index + 1) : "");
+        index ? sr_arena_printf(arena, " from its instance %lld on", (long long)index + 1) : "");
 }
 
 static bool expand_cue(expansion *work, const expanded_cue *parent, const sr_cue *cue)
@@ -137,7 +137,7 @@ static bool expand_cue(expansion *work, const expanded_cue *parent, const sr_cue
         work->emitters += cue->document->effect.emitter_count;
         if (++work->instances > SR_MAX_INSTANCES || work->emitters > MOST_EMITTERS)
             return sr_fail(work->error, SR_BAD_INPUT, cue->where,
-                           "with their repeats, cues pass the limit of %d showings, or of %d emitters among them",
+                           "with their repeats, cues pass the limit of %d instances, or of %d emitters among them",
                            SR_MAX_INSTANCES, MOST_EMITTERS);
         expanded_cue next = instantiate(work, parent, cue, index);
         if (next.instance.shown_from < parent->stop - INSTANT && !expand(work, &next))

@@ -14,7 +14,8 @@ enum { TILT, RADII = 4, HALF_LENGTH = 6 };
 /* Pieces that cover must share the opacity between them as factors, not as terms. */
 const char sr_strip_shader[] =
     "vec4 figure() {\n"
-    "    float x = at.x * (more.z + 1), u = clamp(x / (2 * more.z) + 0.5, 0, 1), thinning = 1 / mix(more.x, more.y, "
+    "    float x = at.x * (attributes1.z + 1), u = clamp(x / (2 * attributes1.z) + 0.5, 0, 1), thinning = 1 / "
+    "mix(attributes1.x, attributes1.y, "
     "u);\n"
     "    float inside = max(1 - at.y * at.y * thinning * thinning, 1e-9);\n"
     "    vec2 passed = smoothstep(-1, 1, (x + vec2(attributes1.z, -attributes1.z)) * inversesqrt(inside) / "

@@ -92,7 +92,7 @@ static bool is_resized(const sr_frame_comparison *frame)
 static bool compare_frame(const job *self, desk *at, int64_t number)
 {
     const sr_comparison *comparison = self->comparison;
-    const sr_reel_frame *a = &at->sides[0], *b = &at->sides[1];
+    sr_reel_frame *a = &at->sides[0], *b = &at->sides[1];
     if (!fetch(self, at, number))
         return false;
     const bool twins = sr_reel_frames_are_twins(a, b);

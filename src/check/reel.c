@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_PLAIN_PNG = 320 << 20, LARGEST_EXR = 2000 << 20 };
+enum { LARGEST_PNG = 320 << 20, LARGEST_EXR = 2000 << 20 };
 
 static bool is_image_name(const char *name)
 {
@@ -54,16 +54,12 @@ static bool read_if_ours(const char *path, sr_reel_frame *frame, sr_error *error
     uint8_t start[8];
     const bool exr = sr_exr_recognised((sr_bytes){start, fread(start, 1, sizeof start, file)});
     struct stat facts;
-    frame->plain = false;
+
     frame->file = (sr_bytes){0};
     if ((exr || sr_path_has_extension(path, ".png")) && fstat(fileno(file), &facts) == 0 && facts.st_size > 0 &&
-        facts.st_size <= (exr ? LARGEST_EXR : LARGEST_PLAIN_PNG) && fseek(file, 0, SEEK_SET) == 0) {
+        facts.st_size <= (exr ? LARGEST_EXR : LARGEST_PNG) && fseek(file, 0, SEEK_SET) == 0) {
         SR_RESERVE(frame->room, (size_t)facts.st_size);
-        const sr_bytes bytes = {frame->room.items, fread(frame->room.items, 1, (size_t)facts.st_size, file)};
-        if (exr)
-            frame->file = bytes;
-        else
-            frame->plain = sr_plain_png_parse(&frame->png, bytes);
+        frame->file = (sr_bytes){frame->room.items, fread(frame->room.items, 1, (size_t)facts.st_size, file)};
     }
     fclose(file);
     return true;
@@ -107,7 +103,8 @@ static bool survey_streams(sr_arena *arena, const sr_demuxer *demuxer, sr_reel *
 static bool open_file(sr_arena *arena, sr_reel *reel, sr_error *error)
 {
     sr_reel_frame trial = {0};
-    const bool read = read_if_ours(reel->path, &trial, error), ours = trial.plain || trial.file.size;
+    const bool read = read_if_ours(reel->path, &trial, error),
+               ours = sr_exr_recognised(trial.file) || sr_png_frame_verify(&trial.png, trial.file);
     sr_reel_frame_release(&trial);
     if (ours) {
         reel->files = sr_arena_copy(arena, &reel->path, sizeof reel->path);
@@ -162,28 +159,28 @@ bool sr_reel_fetch(const sr_reel *reel, int64_t number, sr_reel_frame *frame, sr
     frame->reel = reel;
     frame->number = number;
     frame->unread = NULL;
-    if (reel->movie)
-        return true;
-    if (!read_if_ours(reel->files[number], frame, error))
+    return reel->movie || read_if_ours(reel->files[number], frame, error);
+}
+
+bool sr_reel_frames_are_twins(sr_reel_frame *a, sr_reel_frame *b)
+{
+    if (!a->file.size || a->file.size != b->file.size || memcmp(a->file.data, b->file.data, a->file.size) != 0 ||
+        !sr_png_frame_verify(&a->png, a->file))
         return false;
-    frame->width = frame->png.width;
-    frame->height = frame->png.height;
+    a->width = b->width = a->png.width;
+    a->height = b->height = a->png.height;
     return true;
 }
 
-bool sr_reel_frames_are_twins(const sr_reel_frame *a, const sr_reel_frame *b)
+static bool read_png(sr_reel_frame *frame)
 {
-    return a->plain && b->plain && a->width == b->width && a->height == b->height &&
-           a->png.channels == b->png.channels && a->png.packed.count == b->png.packed.count &&
-           memcmp(a->png.packed.items, b->png.packed.items, a->png.packed.count) == 0;
-}
-
-static uint8_t *make_room(sr_reel_frame *frame)
-{
-    SR_RESERVE(frame->room, (size_t)frame->width * frame->height * 4);
-    frame->rgba = frame->room.items;
+    if (!sr_png_frame_decode(&frame->png, frame->file))
+        return false;
+    frame->width = frame->png.width;
+    frame->height = frame->png.height;
+    frame->rgba = frame->png.rgba.items;
     frame->type = SR_CHANNELS_8;
-    return frame->room.items;
+    return true;
 }
 
 static bool read_footage(sr_footage *footage, int64_t number, sr_reel_frame *frame, sr_error *error)
@@ -216,9 +213,9 @@ bool sr_reel_decode(sr_reel_frame *frame, sr_error *error)
 {
     if (frame->reel->movie)
         return read_footage(frame->reel->movie, frame->number, frame, error);
-    if (frame->file.size)
+    if (sr_exr_recognised(frame->file))
         return read_exr(frame, error);
-    if (frame->plain && sr_plain_png_decode(&frame->png, make_room(frame)))
+    if (read_png(frame))
         return true;
     free(frame->picture.rgba);
     frame->picture = (sr_picture){0};
@@ -233,7 +230,7 @@ bool sr_reel_decode(sr_reel_frame *frame, sr_error *error)
 
 void sr_reel_frame_release(sr_reel_frame *frame)
 {
-    sr_plain_png_release(&frame->png);
+    sr_png_frame_release(&frame->png);
     free(frame->picture.rgba);
     free(frame->exr.rgba.items);
     free(frame->room.items);

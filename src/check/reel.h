@@ -3,7 +3,7 @@
 
 #include "asset/av/footage.h"
 #include "asset/av/sound.h"
-#include "asset/image/plain_png.h"
+#include "asset/image/png_decoder.h"
 #include "check/difference.h"
 #include "check/exr.h"
 
@@ -30,9 +30,8 @@ typedef struct {
     const char *unread; /* what else its file holds, until the next frame is fetched; or NULL */
     const sr_reel *reel;
     int64_t number;
-    bool plain;    /* `png` holds the frame */
-    sr_bytes file; /* of an EXR, in `room` */
-    sr_plain_png png;
+    sr_bytes file; /* of a PNG or an EXR, in `room`; otherwise empty */
+    sr_png_frame png;
     sr_picture picture;
     sr_exr exr;
     SR_ARRAY(uint8_t) room;
@@ -41,6 +40,6 @@ typedef struct {
 /* Does the cheap part of reading a frame, after which it can be told from its twin. */
 bool sr_reel_fetch(const sr_reel *reel, int64_t number, sr_reel_frame *frame, sr_error *error);
 /* Whether two fetched frames are known to be equal without decoding them. If so, their sizes are set. */
-bool sr_reel_frames_are_twins(const sr_reel_frame *a, const sr_reel_frame *b);
+bool sr_reel_frames_are_twins(sr_reel_frame *a, sr_reel_frame *b);
 bool sr_reel_decode(sr_reel_frame *frame, sr_error *error);
 void sr_reel_frame_release(sr_reel_frame *frame);

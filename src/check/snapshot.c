@@ -1,10 +1,10 @@
 #include "check/snapshot.h"
 
-#include "base/out_of_memory.h"
+#include "asset/image/png_decoder.h"
+#include "media/encode/png_encoder.h"
 #include "render/pipeline.h"
 
 #include <math.h>
-#include <png.h>
 #include <stdlib.h>
 
 static float fullest(const sr_history *history)
@@ -155,32 +155,17 @@ sr_snapshot *sr_snapshots_find(sr_snapshots snapshots, int64_t frame)
 
 sr_bytes sr_snapshot_encode(sr_arena *arena, sr_snapshot *snapshot)
 {
-    if (snapshot->png.size)
-        return snapshot->png;
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)snapshot->width,
-                       .height = (png_uint_32)snapshot->height,
-                       .format = PNG_FORMAT_RGBA};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    void *room = sr_alloc(size, 1);
-    /* With room for the worst case, only memory can run out. */
-    if (!png_image_write_to_memory(&image, room, &size, 0, snapshot->rgba, 0, NULL))
-        sr_out_of_memory();
-    snapshot->png = (sr_bytes){sr_arena_copy(arena, room, size), size};
-    free(room);
+    if (!snapshot->png.size)
+        snapshot->png = sr_png_encode_compact(arena, snapshot->rgba, snapshot->width, snapshot->height);
     return snapshot->png;
 }
 
 bool sr_snapshot_decode(sr_arena *arena, sr_snapshot *snapshot)
 {
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    bool ok = png_image_begin_read_from_memory(&image, snapshot->png.data, snapshot->png.size) &&
-              image.width == (png_uint_32)snapshot->width && image.height == (png_uint_32)snapshot->height;
-    if (ok) {
-        image.format = PNG_FORMAT_RGBA;
-        snapshot->rgba = blank(arena, 0, snapshot->width, snapshot->height).rgba;
-        ok = png_image_finish_read(&image, NULL, snapshot->rgba, 0, NULL);
-    }
-    png_image_free(&image);
-    return ok;
+    sr_png_frame frame = {0};
+    const bool whole = sr_png_frame_decode(&frame, snapshot->png) && frame.width == snapshot->width &&
+                       frame.height == snapshot->height;
+    snapshot->rgba = whole ? sr_arena_copy(arena, frame.rgba.items, 4 * (size_t)frame.width * frame.height) : NULL;
+    sr_png_frame_release(&frame);
+    return whole;
 }

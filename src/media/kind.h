@@ -5,6 +5,7 @@
 
 typedef struct {
     const char *extension;
+    /* NULL in a format that holds any clip. */
     bool (*check)(const char *path, const sr_clip *clip, sr_error *error);
     /* Returns the state that the other functions are given. Only called once `check` has passed. */
     void *(*open)(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);

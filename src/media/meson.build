@@ -1,7 +1,8 @@
 sources += files('digest.c', 'output.c', 'protect.c', 'sequence.c', 'sink.c')
-foreach name : ['libavformat', 'libavcodec', 'libavutil', 'libswresample', 'zlib']
+foreach name : ['libavformat', 'libavcodec', 'libavutil', 'libisal', 'libswresample', 'zlib']
   libraries += dependency(name, include_type: 'system')
 endforeach
+libraries += cc.find_library('gif', has_headers: 'gif_lib.h')
 subdir('encode')
 subdir('parts')
 subdir('sinks')

@@ -76,7 +76,7 @@ const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte)
 bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error)
 {
     const sr_sink_kind *kind = choose_kind(path, clip->matte, error);
-    return kind && kind->check(path, clip, error);
+    return kind && (!kind->check || kind->check(path, clip, error));
 }
 
 bool sr_sink_takes_frames(const char *path)
@@ -99,9 +99,9 @@ sr_pixels sr_sink_pixels_for(const char *path, const sr_clip *clip)
 
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
-    const sr_sink_kind *kind = choose_kind(path, clip->matte, error);
-    if (!kind || !kind->check(path, clip, error))
+    if (!sr_sink_check(path, clip, error))
         return NULL;
+    const sr_sink_kind *kind = choose_kind(path, clip->matte, error);
     sr_sink *sink = sr_alloc(1, sizeof *sink);
     *sink = (sr_sink){kind, NULL, sr_sink_takes_sound(path, clip), *clip};
     sink->clip.pixels = sr_sink_pixels_for(path, clip);

@@ -88,6 +88,14 @@ class Pictures(DeepCase):
         self.render({"size": "3x17", "background": "#4080c0"}, "--at", 0, "-o", "a.exr")
         self.assertNear(self.light("a.exr", 3, 17, "gbrpf32le"), to_linear(np.array([64, 128, 192]) / 255), 3e-4)
 
+    def test_an_exr_is_no_larger_than_ffmpegs_of_the_same_pixels(self):
+        self.sparkreel("render", "fire", "-s", "640x360", "--at", 2, "--background", "transparent", "-o", "a.exr")
+        pixels = self.light("a.exr", 640, 360)[0].transpose(2, 0, 1)[[1, 2, 0, 3]]
+        self.write("a.raw", pixels.tobytes())
+        self.tool("ffmpeg", *"-v error -f rawvideo -pix_fmt gbrapf32le -s 640x360 -i a.raw".split(),
+                  *"-format half -compression zip16 theirs.exr".split())
+        self.assertLessEqual(len(self.read("a.exr")), len(self.read("theirs.exr")))
+
     def test_prores_422_is_bt709(self):
         self.render(flat("red"), "--at", 0, "-o", "a.mov")
         y, cb, cr = np.split(np.frombuffer(self.decode("a.mov", "yuv422p10le"), np.uint16), [512, 768])

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "asset/image/color.h"
-#include "asset/image/image.h"
 #include "asset/image/orientation.h"
+#include "asset/image/size_limits.h"
 
 typedef struct {
     sr_arena *arena;
@@ -16,6 +16,7 @@ typedef struct {
     bool deep;
     sr_color_tags tags; /* the arena owns the profile */
     sr_turn turn;
+    bool animated;
 } sr_decoding;
 
 /* Allocates `rgba`, which sr_image_decode takes over, unless the size is past the limits. */
@@ -23,7 +24,6 @@ bool sr_decoding_allocate(sr_decoding *job, int64_t width, int64_t height);
 /* Records the failure and returns false. */
 bool sr_decoding_damaged(const sr_decoding *job, const char *format, const char *cause);
 
-bool sr_decode_png(sr_decoding *job);
 /* The name of the image's format, or NULL. */
 const char *sr_libav_format(sr_bytes start);
 bool sr_decode_libav(sr_decoding *job);

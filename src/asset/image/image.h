@@ -1,9 +1,8 @@
 /* Still images, decoded and turned upright. */
 #pragma once
 
+#include "asset/image/size_limits.h"
 #include "base/file.h"
-
-enum { SR_MAX_IMAGE_SIDE = 16384, SR_MAX_IMAGE_PIXELS = 1 << 26 };
 
 typedef struct sr_image {
     int width, height;

@@ -1,2 +1,2 @@
-sources += files('color.c', 'color_cicp.c', 'color_icc.c', 'decode_cmyk.c', 'decode_libav.c', 'decode_png.c', 'image.c',
-                 'orientation.c', 'picture.c', 'plain_png.c', 'tiff_tags.c')
+sources += files('color.c', 'color_cicp.c', 'color_icc.c', 'decode_cmyk.c', 'decode_libav.c', 'decoders.c', 'image.c',
+                 'orientation.c', 'picture.c', 'png_decoder.c', 'tiff_tags.c')

@@ -1,2 +1,2 @@
-sources += files('bleed.c', 'codec.c', 'deflate.c', 'lzw.c', 'movie.c', 'palette.c', 'planes.c', 'png_encoder.c',
-                 'sound_track.c', 'stills.c', 'track.c')
+sources += files('bleed.c', 'codec.c', 'image_file.c', 'movie.c', 'palette.c', 'planes.c', 'png_encoder.c',
+                 'sound_track.c', 'track.c')

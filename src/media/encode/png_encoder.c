@@ -1,103 +1,71 @@
 #include "media/encode/png_encoder.h"
 
 #include "base/maths.h"
-#include "media/encode/deflate.h"
+#include "base/out_of_memory.h"
+#include "base/printout.h"
 
-#include <endian.h>
+#include <ctype.h>
+#include <isa-l/igzip_lib.h>
+#include <libavutil/rational.h>
+#include <png.h>
 #include <string.h>
 #include <zlib.h>
 
 enum {
     BAND_BYTES = 256 * 1024, /* stays in a core's cache from filtering to compression */
-    CHUNK_HEAD = 8,
-    CHUNK_FRAME = CHUNK_HEAD + 4,
-    FILTER_UP = 2,
+    ROWS_A_SAMPLE = 16,      /* a band's Huffman code is fitted to one row in so many */
 };
 
-/* Each band becomes one IDAT chunk. */
 typedef struct {
-    uint8_t *chunk;
-    size_t chunk_size, filtered_size;
-    uLong adler;
-} band;
+    uint8_t *deflated;
+    size_t size, filtered_size;
+    uint32_t adler;
+} png_band;
+
+typedef struct {
+    uint8_t *filtered;
+    struct isal_huff_histogram histogram;
+    struct isal_hufftables code;
+    struct isal_zstream stream;
+} band_scratch;
 
 struct sr_png_encoder {
+    sr_clip clip;
     sr_pool *pool;
-    int width, height, channels, band_rows, band_count;
-    int sample_bytes;
-    size_t line_bytes; /* a filtered row, with the byte that names its filter */
-    band *bands;
-    uint8_t *filtered; /* room for a band for each worker */
+    int channels, band_rows, band_count;
+    size_t line_bytes, deflated_room; /* a line is a filtered row, with the byte that names its filter */
+    png_band *bands;
+    band_scratch *scratch; /* for each worker */
     const uint8_t *zero_row, *rgba;
-    sr_bytes text_chunks;
-};
+    uint32_t frames_animated, chunks_numbered;
 
-static sr_bytes text_chunks(sr_arena *arena, const sr_provenance *provenance);
+    png_structp png;
+    sr_output *output;
+    sr_error *error;
+    bool failed;
+};
 
 sr_png_encoder *sr_png_encoder_new(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
 {
     sr_png_encoder *self = sr_arena_alloc(arena, 1, sizeof *self);
-    *self = (sr_png_encoder){pool, clip->width, clip->height, .channels = clip->transparent ? 4 : 3};
-    self->sample_bytes = clip->pixels == SR_SRGB16 ? 2 : 1;
-    self->line_bytes = 1 + (size_t)self->width * self->channels * self->sample_bytes;
-    self->band_rows = sr_min_int(self->height, (int)(BAND_BYTES / self->line_bytes) + 1);
-    self->band_count = (self->height + self->band_rows - 1) / self->band_rows;
+    *self = (sr_png_encoder){*clip, pool, .channels = clip->transparent ? 4 : 3};
+    self->line_bytes = 1 + (size_t)clip->width * self->channels * (clip->pixels == SR_SRGB16 ? 2 : 1);
+    self->band_rows = sr_min_int(clip->height, (int)(BAND_BYTES / self->line_bytes) + 1);
+    self->band_count = (clip->height + self->band_rows - 1) / self->band_rows;
 
     const size_t band_bytes = self->band_rows * self->line_bytes;
+    self->deflated_room = compressBound(band_bytes) + ISAL_DEF_MAX_HDR_SIZE;
     self->bands = sr_arena_alloc(arena, (size_t)self->band_count, sizeof *self->bands);
     for (int i = 0; i < self->band_count; i++)
-        self->bands[i].chunk = sr_arena_alloc(arena, sr_deflate_bound(band_bytes) + CHUNK_FRAME, 1);
-    self->filtered = sr_arena_alloc(arena, (size_t)sr_pool_threads(pool), band_bytes);
-    self->zero_row = sr_arena_alloc(arena, (size_t)self->width, sr_pixel_bytes(clip->pixels));
-    self->text_chunks = text_chunks(arena, &clip->provenance);
+        self->bands[i].deflated = sr_arena_alloc(arena, self->deflated_room, 1);
+    self->scratch = sr_arena_alloc(arena, (size_t)sr_pool_threads(pool), sizeof *self->scratch);
+    for (int i = 0; i < sr_pool_threads(pool); i++)
+        self->scratch[i].filtered = sr_arena_alloc(arena, band_bytes, 1);
+    self->zero_row = sr_arena_alloc(arena, (size_t)clip->width, sr_pixel_bytes(clip->pixels));
     return self;
 }
 
-static void store_number(uint8_t *to, uint32_t number)
-{
-    const uint32_t big_endian = htobe32(number);
-    memcpy(to, &big_endian, sizeof big_endian);
-}
-
-/* Puts the length, type and checksum around the data at chunk + CHUNK_HEAD. Returns the whole size. */
-static size_t seal_chunk(uint8_t *chunk, const char type[4], size_t size)
-{
-    store_number(chunk, (uint32_t)size);
-    memcpy(chunk + 4, type, 4);
-    store_number(chunk + CHUNK_HEAD + size, (uint32_t)crc32_z(0, chunk + 4, 4 + size));
-    return size + CHUNK_FRAME;
-}
-
-static size_t copy_chunk(uint8_t *chunk, const char type[4], const void *data, size_t size)
-{
-    memcpy(chunk + CHUNK_HEAD, data, size);
-    return seal_chunk(chunk, type, size);
-}
-
-static bool is_ascii(const char *text)
-{
-    while (*text && (unsigned char)*text < 0x80)
-        text++;
-    return !*text;
-}
-
-/* More programs read tEXt than iTXt, but it cannot hold UTF-8. */
-static sr_bytes text_chunks(sr_arena *arena, const sr_provenance *provenance)
-{
-    enum { TEXT_ZEROS = 1, ITXT_ZEROS = 5 }; /* after the key; in iTXt, not compressed and in no language */
-    size_t room = 1, size = 0;
-    for (size_t i = 0; i < provenance->tag_count; i++)
-        room += CHUNK_FRAME + strlen(provenance->tags[i].key) + ITXT_ZEROS + strlen(provenance->tags[i].value);
-    uint8_t *chunks = sr_arena_alloc(arena, room, 1);
-    for (size_t i = 0; i < provenance->tag_count; i++) {
-        const sr_tag tag = provenance->tags[i];
-        const bool ascii = is_ascii(tag.value);
-        char *data = (char *)chunks + size + CHUNK_HEAD;
-        const char *end = stpcpy(stpcpy(data, tag.key) + (ascii ? TEXT_ZEROS : ITXT_ZEROS), tag.value);
-        size += seal_chunk(chunks + size, ascii ? "tEXt" : "iTXt", (size_t)(end - data));
-    }
-    return (sr_bytes){chunks, size};
-}
+/* ---- Rows ---- */
 
 SR_KERNEL(subtract_rows,
           (uint8_t *restrict to, const uint8_t *restrict row, const uint8_t *restrict above, size_t width,
@@ -139,102 +107,174 @@ SR_KERNEL(subtract_deep_rows,
 static void encode_band(void *context, size_t index, int worker)
 {
     const sr_png_encoder *self = context;
-    const int top = (int)index * self->band_rows, rows = sr_min_int(self->band_rows, self->height - top);
-    const size_t stride = 4 * (size_t)self->width * self->sample_bytes;
-    uint8_t *filtered = self->filtered + self->line_bytes * self->band_rows * worker;
-    for (int y = top; y < top + rows; y++) {
-        const uint8_t *row = self->rgba + y * stride;
-        uint8_t *line = filtered + (y - top) * self->line_bytes;
-        line[0] = FILTER_UP;
-        (self->sample_bytes == 2 ? subtract_deep_rows : subtract_rows)(line + 1, row, y ? row - stride : self->zero_row,
-                                                                       (size_t)self->width, self->channels);
+    const int top = (int)index * self->band_rows, rows = sr_min_int(self->band_rows, self->clip.height - top);
+    const size_t width = (size_t)self->clip.width, stride = width * sr_pixel_bytes(self->clip.pixels);
+    band_scratch *scratch = &self->scratch[worker];
+    memset(&scratch->histogram, 0, sizeof scratch->histogram);
+    for (int y = 0; y < rows; y++) {
+        const uint8_t *row = self->rgba + (top + y) * stride, *above = top + y ? row - stride : self->zero_row;
+        uint8_t *line = scratch->filtered + y * self->line_bytes;
+        line[0] = PNG_FILTER_VALUE_UP;
+        (self->clip.pixels == SR_SRGB16 ? subtract_deep_rows : subtract_rows)(line + 1, row, above, width,
+                                                                              self->channels);
+        if (y % ROWS_A_SAMPLE == rows / 2 % ROWS_A_SAMPLE)
+            isal_update_histogram(line, (int)self->line_bytes, &scratch->histogram);
     }
-    band *result = &self->bands[index];
-    result->filtered_size = rows * self->line_bytes;
-    result->adler = adler32_z(1, filtered, result->filtered_size);
-    const size_t size =
-        sr_deflate((sr_bytes){filtered, result->filtered_size}, self->channels, result->chunk + CHUNK_HEAD);
-    result->chunk_size = seal_chunk(result->chunk, "IDAT", size);
+    isal_create_hufftables(&scratch->code, &scratch->histogram);
+
+    /* This is level 0. Levels 1 and 2 would fit a code by themselves, but their bytes vary with the stream's address.
+     */
+    png_band *band = &self->bands[index];
+    struct isal_zstream *stream = &scratch->stream;
+    band->filtered_size = rows * self->line_bytes;
+    isal_deflate_stateless_init(stream);
+    stream->hufftables = &scratch->code;
+    stream->flush = FULL_FLUSH; /* ends on a byte, so that the next band can follow */
+    stream->end_of_stream = top + rows == self->clip.height;
+    stream->next_in = scratch->filtered;
+    stream->avail_in = (uint32_t)band->filtered_size;
+    stream->next_out = band->deflated;
+    stream->avail_out = (uint32_t)self->deflated_room;
+    isal_deflate_stateless(stream);
+    band->size = stream->total_out;
+    band->adler = isal_adler32(1, scratch->filtered, band->filtered_size);
 }
 
-static bool write_head(const sr_png_encoder *self, sr_output *output, sr_error *error)
+/* ---- Chunks ---- */
+
+/* What libpng is given is valid and a failed write is not reported to it, so only memory can fail it. */
+static void on_error(png_structp png, png_const_charp message)
 {
-    enum { SIGNATURE_BYTES = 8, RGB = 2, RGBA = 6 };
-    const uint8_t perceptual_intent = 0;
-    uint8_t format[13] = {[8] = (uint8_t)(8 * self->sample_bytes), self->channels == 4 ? RGBA : RGB};
-    store_number(format, (uint32_t)self->width);
-    store_number(format + 4, (uint32_t)self->height);
-
-    uint8_t head[64] = "\x89PNG\r\n\x1a\n";
-    size_t size = SIGNATURE_BYTES;
-    size += copy_chunk(head + size, "IHDR", format, sizeof format);
-    size += copy_chunk(head + size, "sRGB", &perceptual_intent, 1);
-    return sr_output_write(output, (sr_bytes){head, size}, error) && sr_output_write(output, self->text_chunks, error);
+    (void)png, (void)message;
+    sr_out_of_memory();
 }
 
-/* For up to 32 bytes. */
-static bool write_small_chunk(const char type[4], const void *data, size_t size, sr_output *output, sr_error *error)
+static png_structp create_writer(void)
 {
-    uint8_t chunk[32 + CHUNK_FRAME];
-    return sr_output_write(output, (sr_bytes){chunk, copy_chunk(chunk, type, data, size)}, error);
+    return sr_required(png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, NULL));
 }
 
-/* Takes a sealed IDAT chunk. After an animation's first frame, the same data goes in a numbered fdAT chunk. */
-static bool write_data(sr_bytes chunk, sr_png_animation *animation, sr_output *output, sr_error *error)
+static bool is_ascii(const char *text)
 {
-    if (!animation || !animation->frames_written)
-        return sr_output_write(output, chunk, error);
-    const sr_bytes data = {chunk.data + CHUNK_HEAD, chunk.size - CHUNK_FRAME};
-    uint8_t head[CHUNK_HEAD + 4] = {[4] = 'f', 'd', 'A', 'T'}, checksum[4];
-    store_number(head, (uint32_t)data.size + 4);
-    store_number(head + CHUNK_HEAD, animation->chunks_numbered++);
-    store_number(checksum, (uint32_t)crc32_z(crc32_z(0, head + 4, 8), data.data, data.size));
-    return sr_output_write(output, (sr_bytes){head, sizeof head}, error) && sr_output_write(output, data, error) &&
-           sr_output_write(output, (sr_bytes){checksum, sizeof checksum}, error);
+    while (*text && isascii(*text))
+        text++;
+    return !*text;
 }
 
-static bool write_pixels(sr_png_encoder *self, const uint8_t *rgba, sr_png_animation *animation, sr_output *output,
-                         sr_error *error)
+static void write_header(png_structp png, const sr_clip *clip)
+{
+    png_infop info = sr_required(png_create_info_struct(png));
+    png_set_IHDR(png, info, (png_uint_32)clip->width, (png_uint_32)clip->height, clip->pixels == SR_SRGB16 ? 16 : 8,
+                 clip->transparent ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    for (size_t i = 0; i < clip->provenance.tag_count; i++) {
+        const sr_tag tag = clip->provenance.tags[i];
+        /* More programs read tEXt than iTXt, but it cannot hold UTF-8. */
+        const int form = is_ascii(tag.value) ? PNG_TEXT_COMPRESSION_NONE : PNG_ITXT_COMPRESSION_NONE;
+        png_set_text(png, info, &(png_text){form, (char *)tag.key, (char *)tag.value}, 1);
+    }
+    png_write_info(png, info);
+    png_destroy_info_struct(png, &info);
+}
+
+static void on_write(png_structp png, png_bytep data, size_t size)
+{
+    sr_png_encoder *self = png_get_io_ptr(png);
+    self->failed = self->failed || !sr_output_write(self->output, (sr_bytes){data, size}, self->error);
+}
+
+static void begin_writing(sr_png_encoder *self, sr_output *output, sr_error *error)
+{
+    self->png = create_writer();
+    self->output = output;
+    self->error = error;
+    self->failed = false;
+    png_set_write_fn(self->png, self, on_write, NULL);
+}
+
+static bool end_writing(sr_png_encoder *self, bool ends_file)
+{
+    if (ends_file)
+        png_write_chunk(self->png, (png_const_bytep) "IEND", NULL, 0);
+    png_destroy_write_struct(&self->png, NULL);
+    return !self->failed;
+}
+
+static void write_number(const sr_png_encoder *self, uint32_t number)
+{
+    uint8_t bytes[4];
+    png_save_uint_32(bytes, number);
+    png_write_chunk_data(self->png, bytes, sizeof bytes);
+}
+
+/* One zlib stream, in a chunk for each band. After an animation's first frame the chunks are numbered fdATs. */
+static void write_pixels(sr_png_encoder *self, const uint8_t *rgba)
 {
     self->rgba = rgba;
     sr_pool_for(self->pool, (size_t)self->band_count, encode_band, self);
 
     const uint8_t zlib_header[] = {0x78, 0x01};
-    uint8_t chunk[32];
-    bool written = write_data((sr_bytes){chunk, copy_chunk(chunk, "IDAT", zlib_header, sizeof zlib_header)}, animation,
-                              output, error);
+    const bool numbered = self->frames_animated > 0;
     uLong adler = 1;
-    for (int i = 0; i < self->band_count && written; i++) {
-        const band *part = &self->bands[i];
-        adler = adler32_combine(adler, part->adler, (z_off_t)part->filtered_size);
-        written = write_data((sr_bytes){part->chunk, part->chunk_size}, animation, output, error);
+    for (int i = 0; i < self->band_count; i++) {
+        const png_band *band = &self->bands[i];
+        const size_t header_size = i ? 0 : sizeof zlib_header;
+        const bool last = i + 1 == self->band_count;
+        adler = adler32_combine(adler, band->adler, (z_off_t)band->filtered_size);
+        png_write_chunk_start(self->png, (png_const_bytep)(numbered ? "fdAT" : "IDAT"),
+                              (png_uint_32)(header_size + band->size) + 4 * (numbered + last));
+        if (numbered)
+            write_number(self, self->chunks_numbered++);
+        png_write_chunk_data(self->png, zlib_header, header_size);
+        png_write_chunk_data(self->png, band->deflated, band->size);
+        if (last)
+            write_number(self, (uint32_t)adler);
+        png_write_chunk_end(self->png);
     }
-    uint8_t stream_end[6] = {0x03, 0x00}; /* an empty final block, then the checksum */
-    store_number(stream_end + 2, (uint32_t)adler);
-    return written && write_data((sr_bytes){chunk, copy_chunk(chunk, "IDAT", stream_end, sizeof stream_end)}, animation,
-                                 output, error);
 }
 
-bool sr_png_encode(sr_png_encoder *encoder, const uint8_t *rgba, sr_output *output, sr_error *error)
+bool sr_png_encode(sr_png_encoder *self, const uint8_t *rgba, sr_output *output, sr_error *error)
 {
-    return write_head(encoder, output, error) && write_pixels(encoder, rgba, NULL, output, error) &&
-           write_small_chunk("IEND", "", 0, output, error);
+    begin_writing(self, output, error);
+    write_header(self->png, &self->clip);
+    write_pixels(self, rgba);
+    return end_writing(self, true);
 }
 
-bool sr_png_encode_next(sr_png_encoder *encoder, sr_png_animation *animation, const uint8_t *rgba, sr_output *output,
-                        sr_error *error)
+bool sr_png_encode_animated(sr_png_encoder *self, const uint8_t *rgba, sr_output *output, sr_error *error)
 {
+    const sr_clip *clip = &self->clip;
+    AVRational delay;
+    av_reduce(&delay.num, &delay.den, clip->fps_denominator, clip->fps_numerator, UINT16_MAX);
     /* The zeros mean: play for ever; start at the top left; replace the frame before, alpha and all. */
-    uint8_t whole[8] = {0}, frame[26] = {0};
-    store_number(whole, animation->frame_count);
-    store_number(frame, animation->chunks_numbered++);
-    store_number(frame + 4, (uint32_t)encoder->width);
-    store_number(frame + 8, (uint32_t)encoder->height);
-    store_number(frame + 20, (uint32_t)animation->delay_numerator << 16 | animation->delay_denominator);
-    if (!animation->frames_written &&
-        !(write_head(encoder, output, error) && write_small_chunk("acTL", whole, sizeof whole, output, error)))
-        return false;
-    return write_small_chunk("fcTL", frame, sizeof frame, output, error) &&
-           write_pixels(encoder, rgba, animation, output, error) &&
-           (++animation->frames_written < animation->frame_count || write_small_chunk("IEND", "", 0, output, error));
+    uint8_t animation[8] = {0}, frame[26] = {0};
+    png_save_uint_32(animation, (png_uint_32)clip->frame_count);
+    png_save_uint_32(frame, self->chunks_numbered++);
+    png_save_uint_32(frame + 4, (png_uint_32)clip->width);
+    png_save_uint_32(frame + 8, (png_uint_32)clip->height);
+    png_save_uint_16(frame + 20, (unsigned)delay.num);
+    png_save_uint_16(frame + 22, (unsigned)delay.den);
+
+    begin_writing(self, output, error);
+    if (!self->frames_animated) {
+        write_header(self->png, clip);
+        png_write_chunk(self->png, (png_const_bytep) "acTL", animation, sizeof animation);
+    }
+    png_write_chunk(self->png, (png_const_bytep) "fcTL", frame, sizeof frame);
+    write_pixels(self, rgba);
+    return end_writing(self, ++self->frames_animated == clip->frame_count);
+}
+
+sr_bytes sr_png_encode_compact(sr_arena *arena, const uint8_t *rgba, int width, int height)
+{
+    sr_printout file;
+    png_structp png = create_writer();
+    png_init_io(png, sr_printout_open(&file));
+    write_header(png, &(sr_clip){width, height, .transparent = true});
+    for (int y = 0; y < height; y++)
+        png_write_row(png, rgba + 4 * (size_t)width * y);
+    png_write_end(png, NULL);
+    png_destroy_write_struct(&png, NULL);
+    return sr_printout_close(&file, arena);
 }

@@ -1,30 +1,32 @@
-/* OpenEXR stills and sequences: halves in ZIP blocks of 16 rows, compressed on every core.
- * libav's encoder takes one thread a frame and cannot record our attributes. */
+/* OpenEXR stills and sequences: halves in ZIP blocks of 16 rows, compressed by libdeflate on every core. libavcodec's
+ * encoder cannot record our attributes, and with it a whole render takes 1.7 times the CPU. */
 #include "base/maths.h"
-#include "media/encode/deflate.h"
-#include "media/encode/stills.h"
+#include "media/encode/image_file.h"
 #include "media/kind.h"
 
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written as they lie in memory");
 
-enum { BLOCK_ROWS = 16, ZLIB_FRAME = 8, FIXED_HEADER_ROOM = 512 };
+/* The lowest level whose files are no larger than those of zlib at its default. */
+enum { COMPRESSION_LEVEL = 7 };
+enum { BLOCK_ROWS = 16, FIXED_HEADER_ROOM = 512 };
 
 typedef struct {
     int32_t top, size;
     uint8_t data[];
-} block;
+} exr_block;
 
 typedef struct {
     sr_pool *pool;
     int width, height, channels;
     size_t block_count, block_samples;
     sr_bytes header;
-    block **blocks;
+    exr_block **blocks;
     uint64_t *offsets;
-    uint8_t *scratch; /* for each worker, a block's bytes and then their differences */
+    uint8_t *scratch;                           /* for each worker, a block's bytes and then their differences */
+    struct libdeflate_compressor **compressors; /* for each worker */
     const uint8_t *rgba;
 } exr_encoder;
 
@@ -75,6 +77,11 @@ static sr_bytes make_header(sr_arena *arena, const sr_clip *clip)
     return (sr_bytes){header, (size_t)(to - header)};
 }
 
+static void free_compressor(void *compressor)
+{
+    libdeflate_free_compressor(compressor);
+}
+
 static void *start(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
 {
     exr_encoder *self = sr_arena_alloc(arena, 1, sizeof *self);
@@ -82,12 +89,16 @@ static void *start(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
         (exr_encoder){pool, clip->width, clip->height, clip->transparent ? 4 : 3, .header = make_header(arena, clip)};
     self->block_count = (size_t)(self->height + BLOCK_ROWS - 1) / BLOCK_ROWS;
     self->block_samples = (size_t)BLOCK_ROWS * self->width * self->channels;
-    self->blocks = sr_arena_alloc(arena, self->block_count, sizeof(block *));
+    self->blocks = sr_arena_alloc(arena, self->block_count, sizeof(exr_block *));
     self->offsets = sr_arena_alloc(arena, self->block_count, sizeof *self->offsets);
     for (size_t i = 0; i < self->block_count; i++)
-        self->blocks[i] =
-            sr_arena_alloc(arena, 1, sizeof(block) + ZLIB_FRAME + 2 * sr_deflate_bound(self->block_samples));
+        self->blocks[i] = sr_arena_alloc(arena, 1, sizeof(exr_block) + 2 * self->block_samples);
     self->scratch = sr_arena_alloc(arena, (size_t)sr_pool_threads(pool), 4 * self->block_samples);
+    self->compressors = sr_arena_alloc(arena, (size_t)sr_pool_threads(pool), sizeof(void *));
+    for (int i = 0; i < sr_pool_threads(pool); i++) {
+        self->compressors[i] = sr_required(libdeflate_alloc_compressor(COMPRESSION_LEVEL));
+        sr_arena_adopt(arena, self->compressors[i], free_compressor);
+    }
     return self;
 }
 
@@ -113,18 +124,6 @@ SR_KERNEL(take_differences, (uint8_t *restrict to, const uint8_t *restrict bytes
         to[i] = (uint8_t)(bytes[i] - bytes[i - 1] + 128);
 }
 
-/* Low bytes are noisy and high ones smooth, so each half has a code of its own. */
-static size_t compress_halves(const uint8_t *bytes, size_t samples, uint8_t *output)
-{
-    const uint32_t checksum = __builtin_bswap32((uint32_t)adler32_z(1, bytes, 2 * samples));
-    const uint8_t zlib_header[] = {0x78, 0x01}, empty_final_block[] = {0x03, 0x00};
-    uint8_t *to = mempcpy(output, zlib_header, sizeof zlib_header);
-    to += sr_deflate((sr_bytes){bytes, samples}, 4, to);
-    to += sr_deflate((sr_bytes){bytes + samples, samples}, 4, to);
-    to = mempcpy(mempcpy(to, empty_final_block, sizeof empty_final_block), &checksum, sizeof checksum);
-    return (size_t)(to - output);
-}
-
 static void encode_block(void *context, size_t index, int worker)
 {
     const exr_encoder *self = context;
@@ -137,12 +136,13 @@ static void encode_block(void *context, size_t index, int worker)
                   self->rgba + sr_pixel_bytes(SR_LINEAR_HALF) * width * (top + y), width, self->channels);
     take_differences(differences, low, 2 * samples);
 
-    block *result = self->blocks[index];
+    exr_block *result = self->blocks[index];
     result->top = top;
-    result->size = (int32_t)compress_halves(differences, samples, result->data);
-    if ((size_t)result->size < 2 * samples)
-        return;
     /* Readers take a block that is no smaller than its pixels to be uncompressed. */
+    result->size = (int32_t)libdeflate_zlib_compress(self->compressors[worker], differences, 2 * samples, result->data,
+                                                     2 * samples - 1);
+    if (result->size)
+        return;
     result->size = (int32_t)(2 * samples);
     for (size_t i = 0; i < samples; i++) {
         result->data[2 * i] = low[i];
@@ -150,7 +150,7 @@ static void encode_block(void *context, size_t index, int worker)
     }
 }
 
-static sr_bytes bytes_of(const block *part)
+static sr_bytes bytes_of(const exr_block *part)
 {
     return (sr_bytes){(const uint8_t *)part, sizeof *part + (size_t)part->size};
 }
@@ -174,11 +174,12 @@ static bool encode(void *encoder, const uint8_t *rgba, sr_output *output, sr_err
 
 static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
-    return sr_stills_open(path, (sr_still_format){start, encode}, clip, pool, error);
+    return sr_image_file_open(path, (sr_image_encoding){start, encode}, clip, pool, error);
 }
 
-const sr_sink_kind sr_sink_exr = {
-    ".exr",          sr_stills_check,          open_sink,
-    sr_stills_write, sr_stills_finish,         sr_stills_commit,
-    sr_stills_close, .pixels = SR_LINEAR_HALF, .pixels_at_depth_16 = SR_LINEAR_HALF,
-};
+const sr_sink_kind sr_sink_exr = {".exr",
+                                  sr_image_file_check_still,
+                                  open_sink,
+                                  SR_IMAGE_FILE_FUNCTIONS,
+                                  .pixels = SR_LINEAR_HALF,
+                                  .pixels_at_depth_16 = SR_LINEAR_HALF};

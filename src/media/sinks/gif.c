@@ -1,32 +1,31 @@
-/* A looping GIF. Each frame has a palette of its own, so one pass is enough and no frames are held. */
+/* A looping GIF. Each frame has a palette of its own, so one pass is enough and no frames are held. giflib writes it,
+ * since libavformat's muxer cannot store a comment. */
 #include "base/maths.h"
-#include "media/encode/lzw.h"
+#include "base/out_of_memory.h"
+#include "media/encode/image_file.h"
 #include "media/encode/palette.h"
 #include "media/kind.h"
-#include "media/output.h"
 
+#include <gif_lib.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FASTEST_FPS = 50, LONGEST_DELAY = 65535, LONGEST_SUB_BLOCK = 255, LEAST_PREMULTIPLIED_ALPHA = 3 };
-
-#define TWO_BYTES(number) (uint8_t)((number)&0xff), (uint8_t)((number) >> 8)
+enum { FASTEST_FPS = 50, LONGEST_DELAY = 65535, LEAST_PREMULTIPLIED_ALPHA = 3, BITS_A_CHANNEL = 8 };
 
 typedef struct {
-    sr_arena *arena;
-    sr_output *output;
     sr_clip clip;
     sr_palette *palette;
-    sr_lzw *lzw;
     sr_indexed_picture picture;
     uint8_t *previous; /* an opaque clip's last frame */
     int64_t frames_written;
-    SR_ARRAY(uint8_t) waiting;
-} gif_sink;
+    GifFileType *gif;
+    SR_ARRAY(uint8_t) unwritten; /* giflib hands over 255 bytes at a time */
+} gif_encoder;
 
 typedef struct {
     int left, top, width, height;
-} area;
+} gif_rect;
 
 static bool check(const char *path, const sr_clip *clip, sr_error *error)
 {
@@ -36,60 +35,49 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
                    FASTEST_FPS, FASTEST_FPS);
 }
 
-static void append(gif_sink *self, const void *data, size_t size)
+static int on_write(GifFileType *gif, const GifByteType *data, int size)
 {
-    SR_RESERVE(self->waiting, self->waiting.count + size);
-    memcpy(self->waiting.items + self->waiting.count, data, size);
-    self->waiting.count += size;
+    gif_encoder *self = gif->UserData;
+    SR_RESERVE(self->unwritten, self->unwritten.count + size);
+    memcpy(self->unwritten.items + self->unwritten.count, data, (size_t)size);
+    self->unwritten.count += size;
+    return size;
 }
 
-static void append_sub_blocks(gif_sink *self, sr_bytes bytes)
+static void end_file(gif_encoder *self)
 {
-    for (size_t done = 0; done < bytes.size; done += LONGEST_SUB_BLOCK) {
-        const uint8_t size = (uint8_t)(bytes.size - done < LONGEST_SUB_BLOCK ? bytes.size - done : LONGEST_SUB_BLOCK);
-        append(self, &size, 1);
-        append(self, bytes.data + done, size);
-    }
-    append(self, "", 1);
+    if (self->gif)
+        EGifCloseFile(self->gif, &(int){0});
+    self->gif = NULL;
 }
 
-static bool flush(gif_sink *self, sr_error *error)
+static void release(void *encoder)
 {
-    const sr_bytes bytes = {self->waiting.items, self->waiting.count};
-    self->waiting.count = 0;
-    return sr_output_write(self->output, bytes, error);
+    gif_encoder *self = encoder;
+    end_file(self);
+    free(self->unwritten.items);
 }
 
-static void append_head(gif_sink *self)
+static void *start(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
 {
-    const uint8_t eight_bit_source = 0x70;
-    const uint8_t screen[] = {TWO_BYTES(self->clip.width), TWO_BYTES(self->clip.height), eight_bit_source, 0, 0};
-    const char loop_forever[] = "\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0", *comment = self->clip.provenance.comment;
-    append(self, "GIF89a", 6);
-    append(self, screen, sizeof screen);
-    append(self, loop_forever, sizeof loop_forever);
-    if (comment) {
-        append(self, "\x21\xfe", 2);
-        append_sub_blocks(self, (sr_bytes){(const uint8_t *)comment, strlen(comment)});
-    }
-}
-
-static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
-{
-    sr_output *output = sr_output_open(path, error);
-    if (!output)
-        return NULL;
     const size_t pixels = (size_t)clip->width * clip->height;
-    sr_arena *arena = sr_arena_new();
-    gif_sink *self = sr_arena_alloc(arena, 1, sizeof *self);
-    *self = (gif_sink){arena,
-                       output,
-                       *clip,
-                       sr_palette_new(arena, pool),
-                       sr_lzw_new(arena, pixels),
-                       {NULL, sr_arena_alloc(arena, pixels, 1), clip->width, clip->height},
-                       clip->transparent ? NULL : sr_arena_alloc(arena, pixels, 4)};
-    append_head(self);
+    gif_encoder *self = sr_arena_alloc(arena, 1, sizeof *self);
+    *self = (gif_encoder){*clip,
+                          sr_palette_new(arena, pool),
+                          {NULL, sr_arena_alloc(arena, pixels, 1), clip->width, clip->height},
+                          clip->transparent ? NULL : sr_arena_alloc(arena, pixels, 4)};
+    sr_arena_adopt(arena, self, release);
+
+    GifFileType *gif = self->gif = sr_required(EGifOpen(self, on_write, &(int){0}));
+    const uint8_t loop_forever[] = {1, 0, 0};
+    EGifSetGifVersion(gif, true);
+    EGifPutScreenDesc(gif, clip->width, clip->height, BITS_A_CHANNEL, 0, NULL);
+    EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE);
+    EGifPutExtensionBlock(gif, (int)strlen("NETSCAPE2.0"), "NETSCAPE2.0");
+    EGifPutExtensionBlock(gif, sizeof loop_forever, loop_forever);
+    EGifPutExtensionTrailer(gif);
+    if (clip->provenance.comment)
+        EGifPutComment(gif, clip->provenance.comment);
     return self;
 }
 
@@ -117,7 +105,7 @@ static void want_visible(uint8_t *restrict indices, const uint8_t *rgba, const s
 }
 
 /* Packs the smallest area that holds everything at the start of the indices. A frame cannot be smaller than a pixel. */
-static area crop(const sr_indexed_picture *picture)
+static gif_rect crop(const sr_indexed_picture *picture)
 {
     int left = picture->width, right = 0, top = picture->height, bottom = 0;
     for (int y = 0; y < picture->height; y++) {
@@ -134,7 +122,7 @@ static area crop(const sr_indexed_picture *picture)
         top = sr_min_int(top, y);
         bottom = y + 1;
     }
-    const area used = bottom ? (area){left, top, right - left, bottom - top} : (area){0, 0, 1, 1};
+    const gif_rect used = bottom ? (gif_rect){left, top, right - left, bottom - top} : (gif_rect){0, 0, 1, 1};
     for (size_t y = 0; y < (size_t)used.height; y++)
         memmove(picture->indices + y * used.width, picture->indices + (used.top + y) * picture->width + used.left,
                 (size_t)used.width);
@@ -147,60 +135,44 @@ static int64_t start_in_hundredths(const sr_clip *clip, int64_t frame)
     return llround(100.0 * (double)frame * clip->fps_denominator / clip->fps_numerator);
 }
 
-static void append_frame_head(gif_sink *self, area used)
+static void put_frame(gif_encoder *self, gif_rect used)
 {
-    enum { HAS_CLEAR_INDEX = 1, KEEP_AFTER = 1 << 2, ERASE_AFTER = 2 << 2, OWN_256_COLORS = 0x87, BITS_AN_INDEX = 8 };
     const int64_t length = start_in_hundredths(&self->clip, self->frames_written + 1) -
                            start_in_hundredths(&self->clip, self->frames_written);
-    const int delay = length < LONGEST_DELAY ? (int)length : LONGEST_DELAY;
-    const uint8_t flags = HAS_CLEAR_INDEX | (self->clip.transparent ? ERASE_AFTER : KEEP_AFTER);
-    const uint8_t control[] = {0x21, 0xf9, 4, flags, TWO_BYTES(delay), SR_PALETTE_CLEAR, 0};
-    const uint8_t place[] = {
-        0x2c, TWO_BYTES(used.left), TWO_BYTES(used.top), TWO_BYTES(used.width), TWO_BYTES(used.height), OWN_256_COLORS};
-    append(self, control, sizeof control);
-    append(self, place, sizeof place);
-    append(self, self->picture.colors, sizeof self->picture.colors);
-    append(self, &(uint8_t){BITS_AN_INDEX}, 1);
+    const GraphicsControlBlock control = {.DisposalMode = self->clip.transparent ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT,
+                                          .DelayTime = length < LONGEST_DELAY ? (int)length : LONGEST_DELAY,
+                                          .TransparentColor = SR_PALETTE_CLEAR};
+    const ColorMapObject colors = {SR_COUNT(self->picture.colors), CHAR_BIT,
+                                   .Colors = (GifColorType *)self->picture.colors};
+    GifByteType extension[4];
+    EGifPutExtension(self->gif, GRAPHICS_EXT_FUNC_CODE, (int)EGifGCBToExtension(&control, extension), extension);
+    if (EGifPutImageDesc(self->gif, used.left, used.top, used.width, used.height, false, &colors) != GIF_OK)
+        sr_out_of_memory();
+    EGifPutLine(self->gif, self->picture.indices, used.width * used.height);
 }
 
-static bool write_frame(void *state, const sr_frame *frame, sr_error *error)
+static bool encode(void *encoder, const uint8_t *rgba, sr_output *output, sr_error *error)
 {
-    gif_sink *self = state;
+    gif_encoder *self = encoder;
     sr_indexed_picture *picture = &self->picture;
-    picture->rgba = frame->rgba;
+    picture->rgba = rgba;
     if (self->clip.transparent)
-        want_visible(picture->indices, frame->rgba, &self->clip);
+        want_visible(picture->indices, rgba, &self->clip);
     else
-        want_changed(picture->indices, frame->rgba, self->previous, (size_t)picture->width * picture->height);
+        want_changed(picture->indices, rgba, self->previous, (size_t)picture->width * picture->height);
     sr_palette_reduce(self->palette, picture);
     /* Some readers take the size of the whole from the first frame. */
-    const area used = self->frames_written ? crop(picture) : (area){0, 0, picture->width, picture->height};
-    append_frame_head(self, used);
-    append_sub_blocks(self, sr_lzw_compress(self->lzw, (sr_bytes){picture->indices, (size_t)used.width * used.height}));
-    self->frames_written++;
-    return flush(self, error);
+    put_frame(self, self->frames_written ? crop(picture) : (gif_rect){0, 0, picture->width, picture->height});
+    if (++self->frames_written == self->clip.frame_count)
+        end_file(self);
+    const sr_bytes bytes = {self->unwritten.items, self->unwritten.count};
+    self->unwritten.count = 0;
+    return sr_output_write(output, bytes, error);
 }
 
-static bool finish(void *state, sr_error *error)
+static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
-    gif_sink *self = state;
-    append(self, ";", 1);
-    return flush(self, error) && sr_output_finish(self->output, error);
+    return sr_image_file_open(path, (sr_image_encoding){start, encode, .animated = true}, clip, pool, error);
 }
 
-static bool commit(void *state, sr_error *error)
-{
-    const gif_sink *self = state;
-    return sr_output_commit(self->output, error);
-}
-
-static void close_sink(void *state)
-{
-    gif_sink *self = state;
-    sr_output_close(&self->output);
-    free(self->waiting.items);
-    sr_arena *arena = self->arena;
-    sr_arena_free(&arena);
-}
-
-const sr_sink_kind sr_sink_gif = {".gif", check, open_sink, write_frame, finish, commit, close_sink};
+const sr_sink_kind sr_sink_gif = {".gif", check, open_sink, SR_IMAGE_FILE_FUNCTIONS};

@@ -5,12 +5,6 @@
 /* RIFF's 4 GiB run out a little after this. */
 enum { LONGEST_RIFF_SECONDS = 6 * 3600 };
 
-static bool check(const char *path, const sr_clip *clip, sr_error *error)
-{
-    (void)path, (void)clip, (void)error;
-    return true;
-}
-
 static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     const double seconds = (double)clip->frame_count * clip->fps_denominator / clip->fps_numerator;
@@ -23,5 +17,5 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
 }
 
 const sr_sink_kind sr_sink_wav = {
-    ".wav", check, open_sink, NULL, sr_movie_finish, sr_movie_commit, sr_movie_close, sr_movie_write_sound,
+    ".wav", NULL, open_sink, NULL, sr_movie_finish, sr_movie_commit, sr_movie_close, sr_movie_write_sound,
 };

@@ -1,1 +1,1 @@
-unit_sources += files('child.c', 'image.c', 'store.c')
+unit_sources += files('child.c', 'image.c', 'png_frame.c', 'store.c')

@@ -1,1 +1,1 @@
-unit_sources += files('deflate.c', 'mp4.c', 'output.c', 'png.c', 'raw.c', 'sequence.c', 'yuv.c')
+unit_sources += files('mp4.c', 'output.c', 'png.c', 'raw.c', 'sequence.c', 'yuv.c')

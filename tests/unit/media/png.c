@@ -30,6 +30,24 @@ Test(png_sink, libpng_reads_back_every_pixel)
     cr_assert(memmem(file.data, 64, "sRGB", 4));
 }
 
+/* The compressor has a short cut for a band of zeros, and stores one that it cannot shrink. */
+Test(png_sink, bands_of_black_and_of_pure_noise_join_up)
+{
+    const sr_clip clip = {256, 1500, .frame_count = 1, .transparent = true};
+    const size_t row = 4 * (size_t)clip.width, size = row * clip.height;
+    uint8_t *rgba = sr_arena_alloc(scratch.arena, size, 1), *read = sr_arena_alloc(scratch.arena, size, 1);
+    for (size_t i = 300 * row; i < 900 * row; i++)
+        rgba[i] = (uint8_t)sr_hash(0, (uint32_t)i);
+    sr_sink *sink = sr_sink_open("a.png", &clip, NULL, &scratch.error);
+    cr_assert(sr_sink_write(sink, &(sr_frame){0, rgba}, &scratch.error) && sr_sink_finish(sink, &scratch.error) &&
+              sr_sink_commit(sink, &scratch.error));
+    sr_sink_close(&sink);
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    cr_assert(png_image_begin_read_from_file(&image, "a.png") && png_image_finish_read(&image, NULL, read, 0, NULL));
+    cr_assert_not(image.warning_or_error, "%s", image.message);
+    cr_assert_arr_eq(read, rgba, size);
+}
+
 Test(png_sink, files_carry_the_frame_number)
 {
     const sr_clip clip = clip_of(33, 17, 3);

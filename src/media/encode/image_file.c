@@ -1,0 +1,76 @@
+#include "media/encode/image_file.h"
+
+#include "base/file.h"
+#include "media/sequence.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    sr_arena *arena;
+    const char *path;
+    sr_image_encoding encoding;
+    void *encoder;
+    sr_output *output; /* NULL for a sequence */
+} image_file;
+
+bool sr_image_file_check_still(const char *path, const sr_clip *clip, sr_error *error)
+{
+    if (clip->frame_count <= 1 || sr_is_sequence(path))
+        return true;
+    const char *extension = sr_path_extension(path);
+    return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
+                   "\"%s\" names one file, but there are %" PRId64 " frames; "
+                   "write a sequence with \"%.*s-%%04d%s\", or one still with --at SECONDS",
+                   path, clip->frame_count, (int)(extension - path), path, extension);
+}
+
+void sr_image_file_close(void *state)
+{
+    image_file *self = state;
+    sr_output_close(&self->output);
+    sr_arena *arena = self->arena;
+    sr_arena_free(&arena);
+}
+
+void *sr_image_file_open(const char *path, sr_image_encoding encoding, const sr_clip *clip, sr_pool *pool,
+                         sr_error *error)
+{
+    sr_output *output = NULL;
+    if (!encoding.animated && sr_is_sequence(path) ? !sr_make_folders(path, error)
+                                                   : !(output = sr_output_open(path, error)))
+        return NULL;
+    sr_arena *arena = sr_arena_new();
+    image_file *self = sr_arena_alloc(arena, 1, sizeof *self);
+    *self = (image_file){arena, sr_arena_copy(arena, path, strlen(path)), encoding, encoding.start(arena, clip, pool),
+                         output};
+    return self;
+}
+
+bool sr_image_file_write(void *state, const sr_frame *frame, sr_error *error)
+{
+    const image_file *self = state;
+    if (self->output)
+        return self->encoding.encode(self->encoder, frame->rgba, self->output, error);
+
+    /* Each frame of a sequence takes its name at once, so that a render cut short keeps what it finished. */
+    sr_arena *scratch = sr_arena_new();
+    sr_output *output = sr_output_open(sr_sequence_path(scratch, self->path, frame->number), error);
+    const bool written = output && self->encoding.encode(self->encoder, frame->rgba, output, error) &&
+                         sr_output_finish(output, error) && sr_output_commit(output, error);
+    sr_output_close(&output);
+    sr_arena_free(&scratch);
+    return written;
+}
+
+bool sr_image_file_finish(void *state, sr_error *error)
+{
+    const image_file *self = state;
+    return !self->output || sr_output_finish(self->output, error);
+}
+
+bool sr_image_file_commit(void *state, sr_error *error)
+{
+    const image_file *self = state;
+    return !self->output || sr_output_commit(self->output, error);
+}

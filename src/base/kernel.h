@@ -20,7 +20,7 @@ sr_isa sr_cpu_isa(void);
 #else
 #define SR_WIDEST __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,prefer-vector-width=512")))
 #endif
-#define SR_KERNEL(name, parameters, arguments)                         \
+#define SR_KERNEL_AS(linkage, name, parameters, arguments)             \
     SR_INLINE void name##_body parameters;                             \
     SR_WIDEST static void name##_avx512 parameters                     \
     {                                                                  \
@@ -34,7 +34,7 @@ sr_isa sr_cpu_isa(void);
     {                                                                  \
         name##_body arguments;                                         \
     }                                                                  \
-    static void name parameters                                        \
+    linkage void name parameters                                       \
     {                                                                  \
         const sr_isa isa = sr_cpu_isa();                               \
         if (isa == SR_ISA_AVX512)                                      \
@@ -46,8 +46,11 @@ sr_isa sr_cpu_isa(void);
     }                                                                  \
     SR_INLINE void name##_body parameters
 #else
-#define SR_KERNEL(name, parameters, arguments) static void name parameters
+#define SR_KERNEL_AS(linkage, name, parameters, arguments) linkage void name parameters
 #endif
+#define SR_KERNEL(...) SR_KERNEL_AS(static, __VA_ARGS__)
+/* For one that a header declares. */
+#define SR_PUBLIC_KERNEL(...) SR_KERNEL_AS(extern, __VA_ARGS__)
 
 /* Put before a loop whose iterations touch separate memory, where the compiler cannot see that they do. */
 #if defined(__clang__)

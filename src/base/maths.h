@@ -8,7 +8,9 @@
 #include <stdint.h>
 
 #define SR_PI 3.14159265358979323846f
-#define SR_RADIANS (SR_PI / 180)
+
+/* -1, 0 or 1, as qsort wants. */
+#define SR_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 typedef union {
     float real;
@@ -68,6 +70,12 @@ SR_INLINE float sr_smoothstep(float x)
 {
     x = sr_clamp(x, 0, 1);
     return x * x * (3 - 2 * x);
+}
+
+/* Perlin's quintic, which also has no curvature at the ends. For x within 0..1. */
+SR_INLINE float sr_smootherstep(float x)
+{
+    return x * x * x * (10 + x * (6 * x - 15));
 }
 
 /* Rounds through the float's own precision, which SSE2 can vectorise and floorf cannot. Halves go to even. */

@@ -5,6 +5,7 @@
 #include "load/cues/intervals.h"
 #include "load/document.h"
 #include "scene/bind.h"
+#include "sim/emitter_keys.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -116,7 +117,7 @@ static void accumulate_showing(accumulator *self, uint32_t frame, uint64_t value
 static int by_source(const void *first, const void *second)
 {
     const uintptr_t a = (uintptr_t)((const owner *)first)->source, b = (uintptr_t)((const owner *)second)->source;
-    return (a > b) - (a < b);
+    return SR_COMPARE(a, b);
 }
 
 static const owner *find_owner(const sr_key_recorder *self, const void *source)

@@ -2,6 +2,7 @@
 
 #include "load/document.h"
 #include "render/listener.h"
+#include "sim/event/event.h"
 #include "sound/limiter.h"
 
 #include <stdlib.h>

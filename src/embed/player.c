@@ -28,6 +28,20 @@ struct sr_player {
     sr_renderer *renderer; /* NULL until the first frame is drawn */
 };
 
+/* The arguments of a call, for the owner thread. Each task uses only its own. */
+typedef struct {
+    sr_player *player;
+    const char *source, *key, *value;
+    const sr_bytes *text; /* NULL if the source is to be read */
+    sr_player_options options;
+    double seconds;
+    int64_t frame;
+    uint8_t *top_row;
+    ptrdiff_t stride;
+    const sr_particles *groups; /* these two are results */
+    size_t count;
+} player_request;
+
 static void report(const sr_error *error, sr_failure *failure)
 {
     if (!failure)
@@ -52,8 +66,9 @@ static bool clean_up(void *context, sr_error *error)
     return true;
 }
 
-static bool run(sr_player *self, sr_chore *chore, void *request, sr_failure *failure)
+static bool run(sr_chore *chore, player_request *request, sr_failure *failure)
 {
+    sr_player *self = request->player;
     sr_error error = {0};
     if (sr_owner_thread_run(self->owner_thread, chore, request, &error))
         return true;
@@ -131,14 +146,7 @@ static bool load(sr_player *self, const sr_recipe *from, const char *assignment,
     return true;
 }
 
-typedef struct {
-    sr_player *player;
-    const char *source;
-    const sr_bytes *text; /* NULL if the source is to be read */
-    sr_player_options options;
-} opening;
-
-static bool check_opening(const opening *request, sr_error *error)
+static bool check_opening(const player_request *request, sr_error *error)
 {
     const sr_player_options *options = &request->options;
     const char *fault = !request->source ? "the scene has no name"
@@ -167,7 +175,7 @@ static bool do_open(void *context, sr_error *error)
                                            [SR_DRAW_ON_OSMESA] = SR_GL_OSMESA,
                                            [SR_DRAW_ON_EGL] = SR_GL_EGL,
                                            [SR_DRAW_ON_GPU] = SR_GL_GPU};
-    const opening *request = context;
+    const player_request *request = context;
     const sr_player_options *options = &request->options;
     sr_player *self = request->player;
     if (!check_opening(request, error))
@@ -202,7 +210,9 @@ static sr_player *open_player(const char *source, const sr_bytes *text, const sr
         free(self);
         return NULL;
     }
-    if (run(self, do_open, &(opening){self, source, text, options ? *options : (sr_player_options){0}}, failure))
+    if (run(do_open,
+            &(player_request){self, source, .text = text, .options = options ? *options : (sr_player_options){0}},
+            failure))
         return self;
     sr_player_close(self);
     return NULL;
@@ -222,7 +232,7 @@ sr_player *sr_player_open_memory(const void *bytes, size_t size, const char *nam
 static bool do_close(void *context, sr_error *error)
 {
     (void)error;
-    sr_player *self = context;
+    sr_player *self = ((player_request *)context)->player;
     unload(self);
     sr_renderer_free(&self->renderer);
     sr_arrays_free(&self->arrays);
@@ -234,19 +244,14 @@ void sr_player_close(sr_player *player)
 {
     if (!player)
         return;
-    run(player, do_close, player, NULL);
+    run(do_close, &(player_request){player}, NULL);
     sr_owner_thread_free(&player->owner_thread);
     free(player);
 }
 
-typedef struct {
-    sr_player *player;
-    const char *key, *value;
-} setting;
-
 static bool do_set(void *context, sr_error *error)
 {
-    const setting *request = context;
+    const player_request *request = context;
     if (!request->key || !request->value || strchr(request->key, '='))
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "expected a key, with no \"=\" in it, and a value");
     sr_arena *arena = sr_arena_new();
@@ -258,7 +263,7 @@ static bool do_set(void *context, sr_error *error)
 
 bool sr_player_set(sr_player *player, const char *key, const char *value, sr_failure *failure)
 {
-    return run(player, do_set, &(setting){player, key, value}, failure);
+    return run(do_set, &(player_request){player, .key = key, .value = value}, failure);
 }
 
 const sr_player_facts *sr_player_describe(const sr_player *player)
@@ -282,52 +287,37 @@ static bool go_to(sr_player *self, double seconds, sr_error *error)
     return true;
 }
 
-typedef struct {
-    sr_player *player;
-    double seconds;
-} seeking;
-
 static bool do_seek(void *context, sr_error *error)
 {
-    const seeking *request = context;
+    const player_request *request = context;
     return check_time(request->player->scene, request->seconds, error) &&
            go_to(request->player, request->seconds, error);
 }
 
 bool sr_player_seek(sr_player *player, double seconds, sr_failure *failure)
 {
-    return run(player, do_seek, &(seeking){player, seconds}, failure);
+    return run(do_seek, &(player_request){player, .seconds = seconds}, failure);
 }
-
-typedef struct {
-    sr_player *player;
-    int64_t frame;
-} frame_seeking;
 
 /* Even the division is the owner thread's, since the caller may round another way. */
 static bool do_seek_frame(void *context, sr_error *error)
 {
-    const frame_seeking *request = context;
+    player_request *request = context;
     const sr_scene_facts *facts = sr_scene_describe(request->player->scene);
     if (request->frame < 0 || request->frame > INT64_MAX / facts->fps_denominator)
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "there is no frame %" PRId64, request->frame);
-    return do_seek(&(seeking){request->player, sr_frame_seconds(facts, request->frame)}, error);
+    request->seconds = sr_frame_seconds(facts, request->frame);
+    return do_seek(request, error);
 }
 
 bool sr_player_seek_frame(sr_player *player, int64_t frame, sr_failure *failure)
 {
-    return run(player, do_seek_frame, &(frame_seeking){player, frame}, failure);
+    return run(do_seek_frame, &(player_request){player, .frame = frame}, failure);
 }
-
-typedef struct {
-    sr_player *player;
-    const sr_particles *groups;
-    size_t count;
-} listing;
 
 static bool do_list(void *context, sr_error *error)
 {
-    listing *request = context;
+    player_request *request = context;
     sr_player *self = request->player;
     if (!go_to(self, self->seconds, error))
         return false;
@@ -338,22 +328,16 @@ static bool do_list(void *context, sr_error *error)
 
 bool sr_player_particles(sr_player *player, const sr_particles **groups, size_t *count, sr_failure *failure)
 {
-    listing request = {player};
-    const bool listed = run(player, do_list, &request, failure);
+    player_request request = {player};
+    const bool listed = run(do_list, &request, failure);
     *groups = request.groups;
     *count = request.count;
     return listed;
 }
 
-typedef struct {
-    sr_player *player;
-    uint8_t *top_row;
-    ptrdiff_t stride;
-} rendering;
-
 static bool do_render(void *context, sr_error *error)
 {
-    const rendering *request = context;
+    const player_request *request = context;
     sr_player *self = request->player;
     const ptrdiff_t row_bytes = (ptrdiff_t)sr_pixel_bytes(SR_SRGB8) * self->facts.width;
     if (!request->top_row || (request->stride < row_bytes && request->stride > -row_bytes))
@@ -371,5 +355,5 @@ static bool do_render(void *context, sr_error *error)
 
 bool sr_player_render(sr_player *player, uint8_t *top_row, ptrdiff_t stride, sr_failure *failure)
 {
-    return run(player, do_render, &(rendering){player, top_row, stride}, failure);
+    return run(do_render, &(player_request){player, .top_row = top_row, .stride = stride}, failure);
 }

@@ -5,7 +5,6 @@
 #include "load/cues/expand.h"
 #include "load/cues/loop.h"
 #include "sim/budget.h"
-#include "sim/sim.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "draw/world/prop.h"
 #include "load/expectation.h"
-#include "sim/sim.h"
+#include "sim/emitter_keys.h"
 
 const sr_key sr_drawn_emitter_keys[] = {
     {"draw", SR_GROUP, offsetof(sr_drawn_emitter, look), .keys = sr_look_keys, .help = "how its particles are drawn"},

@@ -3,6 +3,8 @@
 #include "load/background.h"
 #include "load/clip.h"
 #include "load/cues/cue_list.h"
+#include "sim/emitter_keys.h"
+#include "sim/event/event.h"
 
 #include <string.h>
 #include <strings.h>

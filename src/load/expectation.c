@@ -1,6 +1,6 @@
 #include "load/expectation.h"
 
-#include "sim/sim.h"
+#include "sim/clock.h"
 
 typedef struct {
     sr_value first, second;

@@ -33,7 +33,7 @@ enum { LEFT, RIGHT, BOTTOM, TOP, SIDES };
 
 static int compare_doubles(const void *a, const void *b)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    return SR_COMPARE(*(const double *)a, *(const double *)b);
 }
 
 /* Two moments in the life of each burst, and one of each cued stream, which even steps might straddle. */
@@ -110,9 +110,7 @@ static void measure_slice(const sr_scene *scene, const sr_slice *slice, extents 
 static int farthest_first(const void *first, const void *second)
 {
     const extent *a = first, *b = second;
-    if (a->reach != b->reach)
-        return a->reach < b->reach ? 1 : -1;
-    return (a->weight > b->weight) - (a->weight < b->weight);
+    return a->reach != b->reach ? SR_COMPARE(b->reach, a->reach) : SR_COMPARE(a->weight, b->weight);
 }
 
 static float reach_of_most(extents *side, double stray_share)

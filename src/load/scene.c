@@ -45,9 +45,8 @@ static bool apply_options(sr_loader *loader, sr_node *root, const sr_scene_optio
 static int compare_layers(const void *first, const void *second)
 {
     const sr_drawn_emitter *a = *(sr_drawn_emitter *const *)first, *b = *(sr_drawn_emitter *const *)second;
-    if (a->look.layer != b->look.layer)
-        return a->look.layer < b->look.layer ? -1 : 1;
-    return (a->emitter.rank > b->emitter.rank) - (a->emitter.rank < b->emitter.rank);
+    return a->look.layer != b->look.layer ? SR_COMPARE(a->look.layer, b->look.layer)
+                                          : SR_COMPARE(a->emitter.rank, b->emitter.rank);
 }
 
 /* File order, within layers. */

@@ -1,5 +1,6 @@
 #include "render/listener.h"
 
+#include "sim/event/event.h"
 #include "sim/troupe.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "base/pool.h"
 #include "load/compiled.h"
-#include "sound/voice.h"
+#include "sound/synth.h"
 
 typedef SR_ARRAY(sr_voice) sr_voices;
 

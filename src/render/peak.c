@@ -44,7 +44,7 @@ static int busiest_first(const void *first, const void *second)
     const span *a = first, *b = second;
     if (a->emitters != b->emitters)
         return a->emitters > b->emitters ? -1 : 1;
-    return a->lot != b->lot ? (a->lot < b->lot ? -1 : 1) : (a->second > b->second) - (a->second < b->second);
+    return a->lot != b->lot ? (a->lot < b->lot ? -1 : 1) : SR_COMPARE(a->second, b->second);
 }
 
 /* Among equals the last comes first, for scenes that only fill up, and the rest by lot. Release with free. */

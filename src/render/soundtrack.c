@@ -1,7 +1,6 @@
 #include "render/soundtrack.h"
 
 #include "render/listener.h"
-#include "sound/bands.h"
 #include "sound/limiter.h"
 
 #include <stdlib.h>

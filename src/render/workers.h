@@ -3,7 +3,8 @@
 #pragma once
 
 #include "base/pixels.h"
-#include "render/pipeline.h"
+#include "load/scene.h"
+#include "render/job.h"
 
 typedef struct sr_workers sr_workers;
 typedef struct sr_worker sr_worker;

@@ -2,6 +2,7 @@
 #include "scene/bind.h"
 
 #include "scene/compile.h"
+#include "scene/forms.h"
 #include "scene/yaml.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ const sr_key *sr_find_key(const sr_key *keys, const char *name)
     return NULL;
 }
 
-static bool uses_any(const sr_key *keys, const sr_node *map)
+bool sr_has_any_key(const sr_key *keys, const sr_node *map)
 {
     for (size_t i = 0; i < map->count; i++)
         if (sr_find_key(keys, map->items[i]->key))
@@ -32,7 +33,7 @@ static bool takes_map(const sr_key *key, const sr_node *map)
         return true;
     case SR_GROUP:
     case SR_ITEMS:
-        return uses_any(key->keys, map) || takes_map(key->keys, map);
+        return sr_has_any_key(key->keys, map) || takes_map(key->keys, map);
     case SR_KIND:
     case SR_KINDS:
         for (size_t i = 0; i < map->count; i++)
@@ -211,8 +212,8 @@ bool sr_is_first_value(sr_table own, sr_table common, const sr_node *node)
 {
     if (sr_node_is_empty(node))
         return false;
-    return node->kind != SR_MAP ||
-           (node->count > 0 && !uses_any(own.keys, node) && !uses_any(common.keys, node) && takes_map(own.keys, node));
+    return node->kind != SR_MAP || (node->count > 0 && !sr_has_any_key(own.keys, node) &&
+                                    !sr_has_any_key(common.keys, node) && takes_map(own.keys, node));
 }
 
 bool sr_bind_struct(sr_table own, sr_table common, sr_scoped from, sr_scoped beside, sr_place place)

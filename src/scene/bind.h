@@ -28,6 +28,7 @@ static inline bool sr_is_value_type(sr_type type)
 
 /* In any letter case. `keys` may be NULL. */
 const sr_key *sr_find_key(const sr_key *keys, const char *name);
+bool sr_has_any_key(const sr_key *keys, const sr_node *map);
 const sr_kind *sr_find_kind(const sr_key *key, const char *name);
 
 /* The place one step further along the path. */

@@ -10,9 +10,8 @@ bool sr_compile(const sr_key *key, sr_scoped from, const char *path, sr_value *v
 /* A constant expression within the key's range. A plain number keeps double precision, also through a param. */
 bool sr_compile_real(const sr_key *key, sr_scoped from, double *number, sr_error *error);
 
-/* Whether a node is a map that spells a value, such as {pick: ...} or {over_life: ...}. */
-bool sr_is_value_form(const sr_node *map);
-
+/* Letters, digits and _, with no digit first. */
+bool sr_is_name(const char *text);
 /* NULL if the scope has no param of exactly that name. */
 const sr_param *sr_find_param(const sr_scope *scope, const char *name);
 

@@ -1,8 +1,13 @@
 /* What the files that build value forms share. */
 #pragma once
 
-#include "scene/forms.h"
+#include "scene/keys.h"
 #include "value/vocabulary.h"
+
+typedef struct sr_compiler sr_compiler;
+
+/* Any value within a form, by way of compile.c; graph->where and graph->salt are left as they were. */
+sr_term sr_compile_term(sr_compiler *compiler, sr_scoped from, uint32_t salt);
 
 /* Makes `where` the place of any failure from here on. */
 static inline sr_graph *sr_graph_at(sr_graph *graph, sr_where where)

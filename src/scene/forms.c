@@ -1,7 +1,5 @@
 #include "scene/forms.h"
 
-#include "scene/compile.h"
-#include "scene/form_parts.h"
 #include "value/curve.h"
 
 #include <stdlib.h>

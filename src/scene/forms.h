@@ -1,10 +1,7 @@
 /* Values that are written as maps, such as {pick: ...} and {over_life: ...}. */
 #pragma once
 
-#include "scene/keys.h"
-#include "value/graph.h"
-
-typedef struct sr_compiler sr_compiler;
+#include "scene/form_parts.h"
 
 typedef struct {
     const char *name, *help;
@@ -18,5 +15,5 @@ extern const sr_form sr_forms[];
 
 sr_term sr_compile_form(sr_compiler *compiler, sr_graph *graph, sr_scoped map);
 
-/* Any value within a form; graph->where and graph->salt are left as they were. */
-sr_term sr_compile_term(sr_compiler *compiler, sr_scoped from, uint32_t salt);
+/* Whether a node is a map that spells a value, such as {pick: ...} or {over_life: ...}. */
+bool sr_is_value_form(const sr_node *map);

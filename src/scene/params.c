@@ -8,7 +8,7 @@
 
 enum { MAX_PARAMS = 1000, LONGEST_CHAIN = 64, MOST_CASES_NAMED = 20 };
 
-static bool is_name(const char *text)
+bool sr_is_name(const char *text)
 {
     if (!isalpha((unsigned char)*text) && *text != '_')
         return false;
@@ -57,7 +57,7 @@ static bool choose_case(sr_scoped *bound, const sr_node *word, sr_scoped of, sr_
 
 static bool is_paste(const sr_node *node)
 {
-    return node->text[0] == '$' && is_name(node->text + 1);
+    return node->text[0] == '$' && sr_is_name(node->text + 1);
 }
 
 /* A map of names may well hold one called "case". */
@@ -125,12 +125,7 @@ bool sr_resolve(sr_scoped *bound, sr_error *error)
 
 static bool is_map_of(const sr_key *keys, sr_scoped bound)
 {
-    if (!keys || !sr_resolve(&bound, &(sr_error){0}) || bound.node->kind != SR_MAP)
-        return false;
-    for (size_t i = 0; i < bound.node->count; i++)
-        if (sr_find_key(keys, bound.node->items[i]->key))
-            return true;
-    return false;
+    return keys && sr_resolve(&bound, &(sr_error){0}) && bound.node->kind == SR_MAP && sr_has_any_key(keys, bound.node);
 }
 
 bool sr_resolve_text(sr_scoped *bound, const sr_key *keys, sr_error *error)
@@ -171,7 +166,7 @@ bool sr_scope_params(sr_scope *scope, const sr_node *params, const sr_node *loca
     sr_param *all = sr_arena_alloc(scope->arena, count, sizeof *all);
     for (size_t i = 0; i < count; i++) {
         const sr_node *node = i < settable ? params->items[i] : locals->items[i - settable];
-        if (!is_name(node->key))
+        if (!sr_is_name(node->key))
             return sr_fail(error, SR_BAD_INPUT, node->key_where,
                            "\"%s\" cannot name a param; use letters, digits and _, with no digit first", node->key);
         for (size_t k = 0; i >= settable && k < settable; k++)

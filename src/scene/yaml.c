@@ -1,5 +1,6 @@
 #include "scene/yaml.h"
 
+#include "base/maths.h"
 #include "base/out_of_memory.h"
 #include "scene/yaml_events.h"
 
@@ -113,7 +114,7 @@ static int compare_entries(const void *first, const void *second)
     const int order = strcmp(a->node->key, b->node->key);
     if (order)
         return order;
-    return a->merged != b->merged ? a->merged - b->merged : (a->place > b->place) - (a->place < b->place);
+    return a->merged != b->merged ? a->merged - b->merged : SR_COMPARE(a->place, b->place);
 }
 
 static bool merge(reader *self, const sr_node *source, entries *into)

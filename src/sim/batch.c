@@ -34,20 +34,16 @@ void sr_batch_view(const sr_batch *batch, uint32_t seed, float period, sr_block 
         block->input[input] = batch->slots[sr_max_int(batch->layout->slot[input], 0)];
 }
 
-SR_KERNEL(find_ages, (const sr_batch *batch, int32_t tick, float fraction, float tick_rate, float *restrict ages),
-          (batch, tick, fraction, tick_rate, ages))
+SR_PUBLIC_KERNEL(sr_batch_ages,
+                 (const sr_batch *batch, int32_t tick, float fraction, float tick_rate, float *restrict ages),
+                 (batch, tick, fraction, tick_rate, ages))
 {
-    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = sr_batch_birth_ticks(batch);
     const float *birth_fraction = sr_batch_read(batch, SR_BIRTH_FRACTION);
     const int lanes = sr_lanes_for(batch->count);
     /* Dividing makes 6 ticks exactly the float 0.1, as a scene would write it. */
     for (int i = 0; i < lanes; i++)
         ages[i] = sr_ticks_old(tick, fraction, birth_tick[i], birth_fraction[i]) / tick_rate;
-}
-
-void sr_batch_ages(const sr_batch *batch, int32_t tick, float fraction, float tick_rate, float *ages)
-{
-    find_ages(batch, tick, fraction, tick_rate, ages);
 }
 
 SR_KERNEL(count_living, (const sr_batch *batch, const float *ages, int *living), (batch, ages, living))
@@ -62,7 +58,7 @@ SR_KERNEL(count_living, (const sr_batch *batch, const float *ages, int *living),
 void sr_batch_sweep(sr_batch *batch, int32_t tick, float tick_rate)
 {
     sr_lanes ages = {0};
-    find_ages(batch, tick, 0, tick_rate, ages);
+    sr_batch_ages(batch, tick, 0, tick_rate, ages);
     const float *end = sr_batch_read(batch, SR_END);
     int living = 0;
     count_living(batch, ages, &living);

@@ -27,6 +27,16 @@ static inline const float *sr_batch_read(const sr_batch *batch, int column)
     return batch->slots[batch->layout->slot[column]];
 }
 
+static inline const sr_lanes *sr_batch_vector(const sr_batch *batch, int column)
+{
+    return &batch->slots[batch->layout->slot[column]];
+}
+
+static inline const sr_lane_int *sr_batch_birth_ticks(const sr_batch *batch)
+{
+    return (const sr_lane_int *)sr_batch_read(batch, SR_BIRTH_TICK);
+}
+
 /* Whole ticks are subtracted before going to float. An hour in, float seconds are 0.24 ms apart, and a dense
  * stream would fly in bands. */
 SR_INLINE float sr_ticks_old(int32_t tick, float fraction, int32_t birth_tick, float birth_fraction)

@@ -1,6 +1,7 @@
 #include "sim/budget.h"
 
 #include "sim/birth/birth.h"
+#include "sim/event/event.h"
 #include "value/bounds.h"
 
 enum { MOST_BYTES = 1500 * 1000 * 1000 };

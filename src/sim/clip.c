@@ -87,9 +87,11 @@ SR_INLINE int crossing(struct sr_clip_edge edge, float x, float y)
     return -((y >= edge.low) & (y < edge.high) & left) & edge.turn;
 }
 
-SR_KERNEL(hide, (const sr_clipping *clip, const float *x, const float *y, int lanes, float *restrict shown),
-          (clip, x, y, lanes, shown))
+SR_PUBLIC_KERNEL(sr_clipping_apply,
+                 (const sr_clipping *clip, const sr_lanes *position, int lanes, float *restrict shown),
+                 (clip, position, lanes, shown))
 {
+    const float *x = position[0], *y = position[1];
     int winding[SR_BLOCK] = {0};
     const uint32_t *starts = clip->band_starts;
     if (clip->band_count == 1)
@@ -107,9 +109,4 @@ SR_KERNEL(hide, (const sr_clipping *clip, const float *x, const float *y, int la
     const int counted = clip->rule == SR_EVENODD ? 1 : ~0, keeps_inside = clip->keep == INSIDE;
     for (int i = 0; i < lanes; i++)
         shown[i] = ((winding[i] & counted) != 0) == keeps_inside ? shown[i] : 0;
-}
-
-void sr_clipping_apply(const sr_clipping *clip, const sr_lanes *position, int lanes, float *shown)
-{
-    hide(clip, position[0], position[1], lanes, shown);
 }

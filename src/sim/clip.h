@@ -2,7 +2,6 @@
 #pragma once
 
 #include "scene/keys.h"
-#include "sim/columns.h"
 
 typedef struct {
     sr_scoped polygon; /* its node is NULL if nothing is clipped */

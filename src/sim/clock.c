@@ -1,7 +1,6 @@
 #include "sim/clock.h"
 
 #include "base/out_of_memory.h"
-#include "sim/sim.h"
 
 #include <pthread.h>
 #include <stdlib.h>

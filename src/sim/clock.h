@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "value/value.h"
 
+enum { SR_MAX_SECONDS = 1000 * 1000, SR_MAX_TICK_RATE = 2000 };
+
 /* A pace over time, and its integral. Any number of threads may use one. */
 typedef struct sr_ramp sr_ramp;
 /* `pace` is borrowed, and is never negative. */

@@ -32,6 +32,3 @@ typedef struct {
     int slot_count;
     sr_memos memos;
 } sr_layout;
-
-typedef float sr_lanes[SR_BLOCK];
-typedef int32_t __attribute__((may_alias)) sr_lane_int;

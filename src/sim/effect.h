@@ -5,14 +5,14 @@
 #include "sim/clock.h"
 #include "sim/emitter.h"
 
-struct sr_effect {
+typedef struct {
     sr_emitter **emitters;
     size_t emitter_count;
     size_t *parents_first; /* indices of emitters */
     int tick_rate;
     struct sr_object **objects; /* loaded before any emitter is */
     size_t object_count;
-};
+} sr_effect;
 
 /* Once every emitter is prepared: joins events to the emitters that they name. */
 bool sr_effect_link(sr_effect *effect, sr_error *error);

@@ -4,10 +4,8 @@
 #include "base/vector.h"
 #include "scene/keys.h"
 #include "sim/clip.h"
-#include "sim/event/event.h"
+#include "sim/columns.h"
 #include "sim/rules.h"
-
-typedef struct sr_effect sr_effect;
 
 enum { SR_MAX_PARTICLES = 30 * 1000 * 1000 };
 
@@ -24,7 +22,7 @@ typedef struct {
 
 enum { SR_WORLD_SPACE, SR_LOCAL_SPACE };
 
-struct sr_emitter {
+typedef struct {
     sr_value rate, rate_per_distance, start, stop;
     sr_items bursts;
     int64_t max_alive, min_alive; /* 0 for none */
@@ -56,15 +54,7 @@ struct sr_emitter {
     bool audible;     /* it, or something that it leads to, makes a sound */
     double reach;     /* the longest that a birth can leave anything behind, in seconds */
     double horizon;   /* how far back a seek must look: its reach, or all the way if births depend on earlier ones */
-};
-
-extern const sr_key sr_emitter_keys[];
-
-/* Gives `from` a scope in which the emitter's own variables have names. Comes before binding. */
-bool sr_emitter_declare(sr_emitter *emitter, sr_scoped *from, sr_error *error);
-/* Finishes an emitter that was bound from `from`. `drawn_reads` is what its drawing reads of a particle. */
-bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_scoped from, sr_inputs drawn_reads,
-                        sr_error *error);
+} sr_emitter;
 
 /* Bounds that hold for any seed. */
 double sr_emitter_last_birth(const sr_emitter *emitter);

@@ -2,6 +2,7 @@
 #include "sim/effect.h"
 
 #include "base/text.h"
+#include "sim/event/event.h"
 #include "sim/world/object.h"
 #include "value/bounds.h"
 

@@ -3,7 +3,6 @@
 #include "scene/compile.h"
 #include "value/vocabulary.h"
 
-#include <ctype.h>
 #include <string.h>
 
 const sr_key sr_rules_keys[] = {
@@ -24,10 +23,7 @@ static bool is_motion(const char *name)
 static bool check_name(const sr_node *entry, sr_error *error)
 {
     const char *name = entry->key;
-    bool plain = isalpha((unsigned char)name[0]) || name[0] == '_';
-    for (const char *letter = name; *letter; letter++)
-        plain = plain && (isalnum((unsigned char)*letter) || *letter == '_');
-    if (!plain)
+    if (!sr_is_name(name))
         return sr_fail(error, SR_BAD_INPUT, entry->key_where,
                        "a variable's name is made of letters, digits and _, unlike \"%s\"", name);
     for (const sr_name *row = sr_builtin_names; row->name; row++)

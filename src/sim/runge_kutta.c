@@ -105,7 +105,7 @@ SR_KERNEL(load, (solver * self, const sr_batch *batch, const float *seconds), (s
         memset(self->slope[part], 0, bytes);
         self->motion.block.input[column_of(part)] = self->probe[part];
     }
-    const sr_lanes *velocity = (const sr_lanes *)sr_batch_read(batch, SR_IN_VELOCITY);
+    const sr_lanes *velocity = sr_batch_vector(batch, SR_IN_VELOCITY);
     const float substeps = (float)rules->substeps;
     SR_INDEPENDENT
     for (int i = 0; i < lanes; i++) {

@@ -31,9 +31,9 @@ SR_KERNEL(interpolate,
            sr_sample *restrict sample),
           (source, batch, tick, share, sample))
 {
-    const sr_lanes *before = (const sr_lanes *)sr_batch_read(batch, SR_EARLIER_POSITION);
-    const sr_lanes *after = (const sr_lanes *)sr_batch_read(batch, SR_IN_POSITION);
-    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(batch, SR_BIRTH_TICK);
+    const sr_lanes *before = sr_batch_vector(batch, SR_EARLIER_POSITION);
+    const sr_lanes *after = sr_batch_vector(batch, SR_IN_POSITION);
+    const sr_lane_int *birth_tick = sr_batch_birth_ticks(batch);
     const float *birth_fraction = sr_batch_read(batch, SR_BIRTH_FRACTION);
     const int lanes = sample->block.lanes;
     const float tick_seconds = 1 / source->tick_rate;
@@ -54,7 +54,7 @@ SR_KERNEL(interpolate,
     if (!source->emitter->colliders.count)
         return;
     const float *bend = sr_batch_read(batch, SR_BEND_SHARE);
-    const sr_lanes *corner = (const sr_lanes *)sr_batch_read(batch, SR_BEND_POSITION);
+    const sr_lanes *corner = sr_batch_vector(batch, SR_BEND_POSITION);
     for (int i = 0; i < lanes; i++) {
         /* Events at an impact come back to its share by way of an age, which rounds it. */
         const float held = sr_clamp(share[i], 0, 1);
@@ -91,7 +91,7 @@ SR_KERNEL(gather, (const sr_gathering *gathering, sr_sample *sample), (gathering
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
         const float left = by[i] - sample->t[i], seconds = sr_max(sr_min(over[i], left + sample->age[i]), 1e-6f);
-        const float x = sr_clamp(left / seconds, 0, 1), away = x * x * x * (10 + x * (6 * x - 15));
+        const float x = sr_clamp(left / seconds, 0, 1), away = sr_smootherstep(x);
         const float closing = 30 * x * x * (1 - x) * (1 - x) / seconds;
         const sr_vec target = SR_LANE(block.input + SR_IN_TARGET, i),
                      gap = sr_sub(SR_LANE(sample->own_position, i), target);
@@ -179,7 +179,7 @@ void sr_sample_locate(const sr_source *source, sr_sample *sample)
         carry(source, sample);
 }
 
-SR_KERNEL(dress, (const sr_emitter *emitter, sr_sample *sample), (emitter, sample))
+SR_PUBLIC_KERNEL(sr_sample_dress, (const sr_emitter *emitter, sr_sample *sample), (emitter, sample))
 {
     const sr_block *block = &sample->block;
     const int lanes = block->lanes;
@@ -199,11 +199,6 @@ SR_KERNEL(dress, (const sr_emitter *emitter, sr_sample *sample), (emitter, sampl
         memcpy(sample->size[1], sample->size[0], (size_t)lanes * sizeof(float));
 }
 
-void sr_sample_dress(const sr_source *source, sr_sample *sample)
-{
-    dress(source->emitter, sample);
-}
-
 SR_KERNEL(stage, (const sr_effect_instance *instance, float pace, sr_sample *sample), (instance, pace, sample))
 {
     const sr_vec origin = instance->position;
@@ -220,7 +215,7 @@ SR_KERNEL(stage, (const sr_effect_instance *instance, float pace, sr_sample *sam
 
 SR_KERNEL(find_shares, (const sr_slice *slice, float *restrict share, float *restrict t), (slice, share, t))
 {
-    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(slice->batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = sr_batch_birth_ticks(slice->batch);
     const float *birth_fraction = sr_batch_read(slice->batch, SR_BIRTH_FRACTION);
     const int32_t tick = slice->tick;
     const float fraction = slice->fraction, now = ((float)tick + fraction) / slice->source->tick_rate;
@@ -249,7 +244,7 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
     if (source->emitter->clip.polygon.node)
         sr_clipping_apply(&source->emitter->clip, (const sr_lanes *)sample->position, sample->block.lanes,
                           sample->shown);
-    dress(source->emitter, sample);
+    sr_sample_dress(source->emitter, sample);
     stage(source->instance, slice->pace, sample);
     return shown;
 }

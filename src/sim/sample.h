@@ -37,7 +37,7 @@ void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick
 /* Fills `position` and `velocity`. */
 void sr_sample_locate(const sr_source *source, sr_sample *sample);
 /* Fills size, angle, colour and alpha. */
-void sr_sample_dress(const sr_source *source, sr_sample *sample);
+void sr_sample_dress(const sr_emitter *emitter, sr_sample *sample);
 
 /* The cubic through two states `seconds` apart, at a share of the way. Exact under constant acceleration. */
 SR_INLINE void sr_between(sr_vec p0, sr_vec v0, sr_vec p1, sr_vec v1, float seconds, float share, sr_vec *position,

@@ -4,14 +4,11 @@
 
 #include <stdlib.h>
 
-/* A long seek goes this far at a time, so that it never holds many more particles than are alive. */
-enum { TICKS_A_LEG = 16 };
-
 /* An instance holds streams only while something of it can be in the air. */
 typedef struct {
     const sr_effect_instance *instance;
     double begin, end;
-    sr_stream *streams;
+    sr_system *system;
     int32_t next_tick, goal;
     float fraction, pace;
     sr_error *failure;
@@ -37,9 +34,7 @@ struct sr_sim {
 static int compare_beginnings(const void *first, const void *second)
 {
     const player *a = first, *b = second;
-    if (a->begin != b->begin)
-        return a->begin < b->begin ? -1 : 1;
-    return (a->instance > b->instance) - (a->instance < b->instance);
+    return a->begin != b->begin ? SR_COMPARE(a->begin, b->begin) : SR_COMPARE(a->instance, b->instance);
 }
 
 sr_sim *sr_sim_new(const sr_effect_instance *instances, size_t count, size_t most, sr_pool *pool)
@@ -54,12 +49,10 @@ sr_sim *sr_sim_new(const sr_effect_instance *instances, size_t count, size_t mos
 
 static void stop_playing(player *self)
 {
-    for (size_t i = 0; self->streams && i < self->instance->effect->emitter_count; i++)
-        sr_stream_release(&self->streams[i]);
-    free(self->streams);
+    sr_system_free(&self->system);
     free(self->failure);
-    *self = (player){self->instance,    self->begin, self->end, .goal = self->goal, .fraction = self->fraction,
-                     .pace = self->pace};
+    self->failure = NULL;
+    self->next_tick = 0;
 }
 
 void sr_sim_free(sr_sim **sim)
@@ -82,9 +75,9 @@ static void skip_ahead(player *self)
 {
     int32_t first_needed = self->goal;
     for (size_t i = 0; i < self->instance->effect->emitter_count; i++) {
-        if (self->streams[i].held)
+        if (self->system->emitters[i].held)
             return;
-        first_needed = sr_min_int(first_needed, sr_stream_first_needed(&self->streams[i], self->goal));
+        first_needed = sr_min_int(first_needed, sr_stream_first_needed(&self->system->emitters[i], self->goal));
     }
     self->next_tick = sr_max_int(self->next_tick, first_needed);
 }
@@ -94,22 +87,15 @@ static void play(void *context, size_t item, int worker)
     (void)worker;
     sr_sim *sim = context;
     player *self = sim->playing.items[item];
-    const sr_effect *effect = self->instance->effect;
     if (self->failure || self->goal + 1 < self->next_tick)
         stop_playing(self);
-    if (!self->streams) {
-        self->streams = sr_alloc(effect->emitter_count, sizeof(sr_stream));
-        for (size_t i = 0; i < effect->emitter_count; i++) {
-            const sr_source source = sr_source_of(self->instance, effect->emitters[i]);
-            sr_stream_start(&self->streams[i], &source, sim->most, &sim->budget);
-        }
-    }
+    if (!self->system)
+        self->system = sr_system_new(self->instance, sim->most, &sim->budget);
     sr_error error = {0};
     while (self->next_tick <= self->goal) {
         skip_ahead(self);
-        const int32_t until = sr_min_int(self->next_tick + TICKS_A_LEG, self->goal + 1);
-        if (effect->emitter_count &&
-            !sr_troupe_advance(self->streams, self->next_tick, until, (sr_purpose){self->goal, .sparse = sim->most > 0},
+        const int32_t until = sr_min_int(self->next_tick + SR_TICKS_AT_ONCE, self->goal + 1);
+        if (!sr_system_advance(self->system, self->next_tick, until, (sr_purpose){self->goal, .sparse = sim->most > 0},
                                NULL, sim->pool, &error)) {
             self->failure = sr_alloc(1, sizeof error);
             *self->failure = error;
@@ -126,9 +112,7 @@ static int compare_ranks(const void *first, const void *second)
     if (a_rank != b_rank)
         return a_rank < b_rank ? -1 : 1;
     const sr_effect_instance *ours = a->owner->instance, *theirs = b->owner->instance;
-    if (ours->ahead != theirs->ahead)
-        return ours->ahead > theirs->ahead ? -1 : 1;
-    return (ours > theirs) - (ours < theirs);
+    return ours->ahead != theirs->ahead ? SR_COMPARE(theirs->ahead, ours->ahead) : SR_COMPARE(ours, theirs);
 }
 
 static void list_slices(sr_sim *sim)
@@ -137,8 +121,8 @@ static void list_slices(sr_sim *sim)
     for (size_t p = 0; p < sim->playing.count; p++) {
         const player *self = sim->playing.items[p];
         for (size_t i = 0; i < self->instance->effect->emitter_count; i++)
-            if (self->streams[i].held)
-                SR_PUSH(sim->ranked, (ranked_stream){self, &self->streams[i]});
+            if (self->system->emitters[i].held)
+                SR_PUSH(sim->ranked, (ranked_stream){self, &self->system->emitters[i]});
     }
     if (sim->ranked.count)
         qsort(sim->ranked.items, sim->ranked.count, sizeof(ranked_stream), compare_ranks);

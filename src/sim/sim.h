@@ -4,8 +4,6 @@
 #include "base/pool.h"
 #include "sim/sample.h"
 
-enum { SR_MAX_SECONDS = 1000 * 1000, SR_MAX_TICK_RATE = 2000 };
-
 typedef struct sr_sim sr_sim;
 
 /* The instances are borrowed. With `most` above 0, each emitter keeps only an even sample of about that many of

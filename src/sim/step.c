@@ -15,7 +15,7 @@ SR_KERNEL(time_step,
            int *living),
           (batch, tick, tick_rate, seconds, age, living))
 {
-    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = sr_batch_birth_ticks(batch);
     const float *birth_fraction = sr_batch_read(batch, SR_BIRTH_FRACTION), *end = sr_batch_read(batch, SR_END);
     const int count = batch->count, lanes = sr_lanes_for(count);
     const float tick_seconds = 1 / tick_rate;
@@ -110,7 +110,7 @@ static void remember_state(sr_batch *batch, int variables)
 
 SR_KERNEL(count_strays, (const sr_batch *batch, const float *seconds, int *strays), (batch, seconds, strays))
 {
-    const sr_lanes *position = (const sr_lanes *)sr_batch_read(batch, SR_IN_POSITION);
+    const sr_lanes *position = sr_batch_vector(batch, SR_IN_POSITION);
     int found = 0;
     for (int i = 0, lanes = sr_lanes_for(batch->count); i < lanes; i++)
         found += (seconds[i] > 0) & !(fabsf(position[0][i] + position[1][i] + position[2][i]) <= FLT_MAX);

@@ -15,14 +15,14 @@ typedef struct {
     size_t first, first_newborn, first_brood, batches_a_job;
 } leg;
 
-void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most, sr_memory_budget *budget)
+void sr_stream_start(sr_stream *stream, sr_source source, size_t most, sr_memory_budget *budget)
 {
-    const double alive = fmin(sr_emitter_most_alive(source->emitter), SR_MAX_PARTICLES);
-    *stream = (sr_stream){.most = most, .thinning = most ? (uint32_t)(alive / (double)most) + 1 : 1, .budget = budget};
+    const double alive = sr_emitter_most_alive(source.emitter);
+    *stream = (sr_stream){.most = most, .thinning = 1, .budget = budget};
     /* An unbounded rate says nothing of how many there will be. */
-    if (!isfinite(sr_emitter_most_alive(source->emitter)) || source->emitter->rate.high[0] >= 1e8f)
-        stream->thinning = 1;
-    sr_schedule_start(&stream->schedule, source);
+    if (most && isfinite(alive) && source.emitter->rate.high[0] < 1e8f)
+        stream->thinning += (uint32_t)(fmin(alive, SR_MAX_PARTICLES) / (double)most);
+    sr_schedule_start(&stream->schedule, &source);
 }
 
 void sr_stream_release(sr_stream *stream)
@@ -142,7 +142,7 @@ typedef SR_ARRAY(float) moments;
 
 static int compare_moments(const void *a, const void *b)
 {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+    return SR_COMPARE(*(const float *)a, *(const float *)b);
 }
 
 /* Counts those alive at the start of a tick, and notes when within it any of them die. */

@@ -20,7 +20,7 @@ typedef struct {
 typedef SR_ARRAY(sr_brood) sr_broods;
 
 /* With `most` above 0, only so many of the emitter's own births, evenly spread, are alive at once. */
-void sr_stream_start(sr_stream *stream, const sr_source *source, size_t most, sr_memory_budget *budget);
+void sr_stream_start(sr_stream *stream, sr_source source, size_t most, sr_memory_budget *budget);
 void sr_stream_release(sr_stream *stream);
 
 /* The first tick whose births can leave anything behind at `goal`. */

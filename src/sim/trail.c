@@ -44,8 +44,8 @@ static int record_column(const sr_emitter *emitter, int32_t number)
 
 void sr_trail_note_state(const sr_emitter *emitter, sr_batch *batch, int32_t tick)
 {
-    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(batch, SR_BIRTH_TICK);
-    const sr_lanes *state = (const sr_lanes *)sr_batch_read(batch, SR_IN_POSITION);
+    const sr_lane_int *birth_tick = sr_batch_birth_ticks(batch);
+    const sr_lanes *state = sr_batch_vector(batch, SR_IN_POSITION);
     sr_lanes *start = sr_batch_column(batch, SR_TRAIL_START);
     for (int i = 0; i < batch->count; i++)
         for (int part = 0; birth_tick[i] == tick && part < BOUNCE_AGE; part++)
@@ -65,7 +65,7 @@ void sr_trail_note_bounces(const sr_emitter *emitter, sr_batch *batch, int32_t t
 {
     sr_lanes *record = sr_batch_column(batch, record_column(emitter, tick / emitter->trail.stride));
     const float *share = sr_batch_read(batch, SR_BEND_SHARE);
-    const sr_lanes *corner = (const sr_lanes *)sr_batch_read(batch, SR_BEND_POSITION);
+    const sr_lanes *corner = sr_batch_vector(batch, SR_BEND_POSITION);
     for (int i = 0; i < batch->count; i++)
         if (seconds[i] > 0 && share[i] <= 1 && record[BOUNCE_AGE][i] == 0) {
             record[BOUNCE_AGE][i] = age[i] + share[i] * seconds[i];
@@ -86,7 +86,7 @@ typedef struct {
 SR_KERNEL(load_state, (tracing *restrict self, const sr_lanes *record, int32_t tick), (self, record, tick))
 {
     const sr_batch *batch = self->slice->batch;
-    const sr_lanes *start = (const sr_lanes *)sr_batch_read(batch, SR_TRAIL_START);
+    const sr_lanes *start = sr_batch_vector(batch, SR_TRAIL_START);
     sr_sample *then = &self->then;
     sr_batch_ages(batch, tick, 0, self->slice->source->tick_rate, then->age);
     SR_INDEPENDENT
@@ -180,7 +180,7 @@ void sr_trails_trace(sr_trails *trails, const sr_slice *slice, const sr_sample *
     bool more = true;
     for (int back = 0; more && back < records && back * emitter->trail.stride <= slice->tick; back++) {
         const int32_t number = slice->tick / emitter->trail.stride - back;
-        const sr_lanes *record = (const sr_lanes *)sr_batch_read(slice->batch, record_column(emitter, number));
+        const sr_lanes *record = sr_batch_vector(slice->batch, record_column(emitter, number));
         if (bounces) {
             load_bounce(&self, record);
             add_knots(&self, true);

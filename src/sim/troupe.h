@@ -1,10 +1,22 @@
-/* The streams of one instance, one for each emitter in file order, moved on together. */
+/* A particle system: the emitters of one instance, stepped together. */
 #pragma once
 
 #include "sim/stream.h"
 
+/* A long seek goes this far at a time, so that it never holds many more particles than are alive. */
+enum { SR_TICKS_AT_ONCE = 16 };
+
+typedef struct {
+    const sr_effect *effect;
+    sr_stream emitters[]; /* in file order */
+} sr_system;
+
+/* `most` and the budget are as for sr_stream_start. */
+sr_system *sr_system_new(const sr_effect_instance *instance, size_t most, sr_memory_budget *budget);
+void sr_system_free(sr_system **system);
+
 /* Runs ticks [from, to), parents before their children. `sounds` is NULL unless the purpose is listening. */
-bool sr_troupe_advance(sr_stream *streams, int32_t from, int32_t to, sr_purpose purpose, sr_soundings *sounds,
+bool sr_system_advance(sr_system *system, int32_t from, int32_t to, sr_purpose purpose, sr_soundings *sounds,
                        sr_pool *pool, sr_error *error);
 
 /* Appends the sounds made from `from` up to `to`, in seconds on the instance's clock, in order of time. It runs

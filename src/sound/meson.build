@@ -1,1 +1,1 @@
-sources += files('bands.c', 'limiter.c', 'music.c', 'parts.c', 'recording.c', 'voice.c')
+sources += files('bands.c', 'limiter.c', 'music.c', 'parts.c', 'recording.c', 'synth.c')

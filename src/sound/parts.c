@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "sound/air.h"
-#include "sound/bands.h"
 
 #define SAMPLE (1.0f / SR_SAMPLE_RATE)
 /* Under half a step of 16-bit sound. */

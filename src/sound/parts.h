@@ -1,6 +1,7 @@
 /* What synthesised sounds are made of: shocks, rushes of noise, and tones. Times are seconds from the voice's start. */
 #pragma once
 
+#include "sound/bands.h"
 #include "sound/voice.h"
 
 /* One voice being added to one span. */

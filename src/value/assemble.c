@@ -1,6 +1,7 @@
 /* From the graph to bytecode: drops what is not needed, orders the rest and gives it registers. */
 #include "value/graph.h"
 #include "value/lasting.h"
+#include "value/memo.h"
 #include "value/program.h"
 
 #include <stdlib.h>

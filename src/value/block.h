@@ -36,8 +36,11 @@ typedef uint64_t sr_inputs;
 #define SR_READS(input) ((sr_inputs)1 << (input))
 #define SR_READS_VECTOR(input) ((sr_inputs)7 << (input))
 
-/* For reading a hash out of a float column, where it is kept bit for bit. */
+/* One float for each particle of a block. */
+typedef float sr_lanes[SR_BLOCK];
+/* For reading a hash or an integer out of such a column, where it is kept bit for bit. */
 typedef uint32_t __attribute__((may_alias)) sr_lane_uint;
+typedef int32_t __attribute__((may_alias)) sr_lane_int;
 
 typedef struct sr_memos sr_memos;
 
@@ -48,9 +51,11 @@ typedef struct {
     const float *live; /* above 0 in the lanes whose NaN or infinity is worth reporting; NULL for none */
     /* If set, the memos that were worked out at birth, and their columns. */
     const sr_memos *memos;
-    const float (*memo_columns)[SR_BLOCK];
+    const sr_lanes *memo_columns;
     float period; /* in a loop, the time after which noise must repeat; else 0 */
 } sr_block;
+
+#define SR_INPUT_LANE(block, first, i) SR_LANE((block)->input + (first), i)
 
 static inline int sr_lanes_for(int count)
 {

@@ -1,7 +1,5 @@
 #include "value/color.h"
 
-#include "value/expression.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -187,28 +185,4 @@ sr_term sr_hex_color(sr_graph *graph, const char *digits, size_t length)
     if (!hexadecimal || (length != 3 && length != 6))
         return sr_graph_fail(graph, "\"#%.*s\" is not a colour: write #rgb or #rrggbb", (int)length, digits);
     return unpack((uint32_t)strtoul(digits, NULL, 16), (int)length / 3 * 4);
-}
-
-sr_term sr_hsv(sr_graph *graph, const sr_term *arguments)
-{
-    const sr_term hsv = sr_vector(graph, arguments, 3);
-    return sr_formula(graph, "c", "c.z * mix(1, clamp(abs((c.x / 60 + [0, 4, 2]) % 6 - 3) - 1, 0, 1), c.y)", &hsv);
-}
-
-sr_term sr_blackbody(sr_graph *graph, const sr_term *arguments)
-{
-    if (arguments[0].width != 1)
-        return sr_graph_fail(graph, "blackbody takes one number, a temperature in kelvin");
-    const sr_term heat = sr_formula(graph, "kelvin", "clamp(kelvin, 500, 40000) / 1000", arguments);
-    /* Krystek's rational fit of the Planckian locus, as CIE 1960 u and v. */
-    const sr_term locus = sr_formula(graph, "k",
-                                     "([0.860117757, 0.317398726] + k * ([0.154118254, 0.0422806245] + "
-                                     "k * [0.128641212, 0.0420481691])) / "
-                                     "(1 + k * ([0.842420235, -0.0289741816] + k * [0.708145163, 0.161456053]))",
-                                     &heat);
-    /* The matrix of sRGB, applied to XYZ = (3u, 2v, 4 - u - 10v). */
-    const sr_term light = sr_formula(
-        graph, "c", "c.x * [10.2204, -2.9482, -0.8899] + c.y * [1.9116, 3.3366, -10.978] + [-1.9944, 0.166, 4.228]",
-        &locus);
-    return SR_DO(graph, TO_SRGB, sr_formula(graph, "c", "c / max(c.r, c.g, c.b)", &light));
 }

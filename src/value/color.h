@@ -15,8 +15,3 @@ extern const sr_named_color sr_named_colors[];
 bool sr_find_color(const char *name, sr_term *color);
 /* `digits` is what follows the #. */
 sr_term sr_hex_color(sr_graph *graph, const char *digits, size_t length);
-
-/* Of hue in degrees, saturation and value. */
-sr_term sr_hsv(sr_graph *graph, const sr_term *arguments);
-/* Of a temperature in kelvin. */
-sr_term sr_blackbody(sr_graph *graph, const sr_term *arguments);

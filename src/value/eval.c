@@ -2,6 +2,7 @@
 #include "value/program.h"
 
 #include "value/fault.h"
+#include "value/memo.h"
 
 #include <float.h>
 #include <string.h>
@@ -35,13 +36,13 @@ SR_INLINE void sweep(sr_operation operation, float *result, column a, column b, 
     }
 }
 
-SR_INLINE float *writable(sr_place place, float (*registers)[SR_BLOCK], float (*out)[SR_BLOCK])
+SR_INLINE float *writable(sr_place place, sr_lanes *registers, sr_lanes *out)
 {
     return (place.kind == SR_PLACE_OUTPUT ? out : registers)[place.index];
 }
 
 SR_INLINE column readable(sr_place place, const sr_program *program, const sr_block *block, const float *const *memos,
-                          float (*registers)[SR_BLOCK], float (*out)[SR_BLOCK])
+                          sr_lanes *registers, sr_lanes *out)
 {
     if (place.kind == SR_PLACE_CONSTANT)
         return (column){program->constants + (size_t)place.index * SR_LANE_STEP, 0};
@@ -91,7 +92,7 @@ static bool find_memos(const sr_program *program, const sr_block *block, const f
     return true;
 }
 
-SR_KERNEL(run, (const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK]), (value, block, out))
+SR_KERNEL(run, (const sr_value *value, const sr_block *block, sr_lanes *out), (value, block, out))
 {
     const sr_program *program = value->program;
     const float *memos[SR_MAX_MEMOS] = {0};
@@ -121,8 +122,7 @@ SR_KERNEL(fill, (float *result, int lanes, float constant), (result, lanes, cons
 
 /* Nearly all of a block share one time, so a value that reads nothing else runs once for each group of lanes that
  * differs from the group before. */
-SR_KERNEL(run_for_each_time, (const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK]),
-          (value, block, out))
+SR_KERNEL(run_for_each_time, (const sr_value *value, const sr_block *block, sr_lanes *out), (value, block, out))
 {
     _Alignas(64) float times[SR_BLOCK], live[SR_BLOCK] = {0}, results[3][SR_BLOCK];
     const size_t bytes = SR_LANE_STEP * sizeof(float);
@@ -148,7 +148,7 @@ SR_KERNEL(run_for_each_time, (const sr_value *value, const sr_block *block, floa
             memcpy(out[part] + first, results[part] + place[first / SR_LANE_STEP], bytes);
 }
 
-void sr_eval(const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK])
+void sr_eval(const sr_value *value, const sr_block *block, sr_lanes *out)
 {
     enum { LONG_PROGRAM = 8 };
     if (value->program && value->reads == SR_READS(SR_IN_T) && value->program->length >= LONG_PROGRAM &&

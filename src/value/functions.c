@@ -1,4 +1,3 @@
-#include "value/color.h"
 #include "value/expression.h"
 #include "value/periodic.h"
 #include "value/vocabulary.h"
@@ -122,6 +121,30 @@ static sr_term image_luminance(sr_graph *graph, const sr_term *arguments)
     return of_sample(graph, arguments, true, "luminance(color)");
 }
 
+static sr_term hsv(sr_graph *graph, const sr_term *arguments)
+{
+    const sr_term color = sr_vector(graph, arguments, 3);
+    return sr_formula(graph, "c", "c.z * mix(1, clamp(abs((c.x / 60 + [0, 4, 2]) % 6 - 3) - 1, 0, 1), c.y)", &color);
+}
+
+static sr_term blackbody(sr_graph *graph, const sr_term *arguments)
+{
+    if (arguments[0].width != 1)
+        return sr_graph_fail(graph, "blackbody takes one number, a temperature in kelvin");
+    const sr_term heat = sr_formula(graph, "kelvin", "clamp(kelvin, 500, 40000) / 1000", arguments);
+    /* Krystek's rational fit of the Planckian locus, as CIE 1960 u and v. */
+    const sr_term locus = sr_formula(graph, "k",
+                                     "([0.860117757, 0.317398726] + k * ([0.154118254, 0.0422806245] + "
+                                     "k * [0.128641212, 0.0420481691])) / "
+                                     "(1 + k * ([0.842420235, -0.0289741816] + k * [0.708145163, 0.161456053]))",
+                                     &heat);
+    /* The matrix of sRGB, applied to XYZ = (3u, 2v, 4 - u - 10v). */
+    const sr_term light = sr_formula(
+        graph, "c", "c.x * [10.2204, -2.9482, -0.8899] + c.y * [1.9116, 3.3366, -10.978] + [-1.9944, 0.166, 4.228]",
+        &locus);
+    return SR_DO(graph, TO_SRGB, sr_formula(graph, "c", "c / max(c.r, c.g, c.b)", &light));
+}
+
 const sr_function sr_functions[] = {
     {"if", "test, a, b", "a where test is not 0, else b", SR_OP_SELECT},
     {"min", "a, b, ...", "the least", SR_OP_MIN},
@@ -173,8 +196,8 @@ const sr_function sr_functions[] = {
     {"noise", "x, y", "the same over a plane", .build = noise_over_plane},
     {"noise", "x, y, z", "the same through space", .build = sr_periodic_noise},
     {"rgb", "r, g, b", "a colour from components in 0..255", .formula = "[r, g, b] / 255"},
-    {"hsv", "degrees, s, v", "a colour from hue, saturation and value", .build = sr_hsv},
-    {"blackbody", "kelvin", "the colour of something that hot, with its brightest channel 1", .build = sr_blackbody},
+    {"hsv", "degrees, s, v", "a colour from hue, saturation and value", .build = hsv},
+    {"blackbody", "kelvin", "the colour of something that hot, with its brightest channel 1", .build = blackbody},
     {"luminance", "color", "how bright a colour looks, as a grey", .formula = "dot(color, [0.2126, 0.7152, 0.0722])"},
     {"image", "file, u, v", "an image's colour; u and v cross it from 0 to 1, the way x and y run",
      .build = image_color},

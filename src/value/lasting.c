@@ -1,5 +1,7 @@
 #include "value/lasting.h"
 
+#include "base/hash64.h"
+
 #include <stdlib.h>
 
 #define CHANGING                                                                                                   \
@@ -19,20 +21,14 @@ static bool is_costly(const sr_graph_node *node)
             node->operation == SR_OP_ATAN2 || node->operation == SR_OP_LOG || node->operation == SR_OP_TO_SRGB);
 }
 
-static uint64_t stir(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-    return (hash ^ hash >> 32) * 0xd6e8feb86659fd93U + 1;
-}
-
 static finding examine(const sr_graph_node *node, const finding *earlier)
 {
-    finding found = {stir(stir(0, node->operation), node->detail.word), is_costly(node)};
-    found.identity = stir(stir(found.identity, (uintptr_t)node->detail.table), (uintptr_t)node->detail.image);
+    finding found = {sr_fold(sr_fold(0, node->operation), node->detail.word), is_costly(node)};
+    found.identity = sr_fold(sr_fold(found.identity, (uintptr_t)node->detail.table), (uintptr_t)node->detail.image);
     for (int i = 0; i < 3; i++) {
         const sr_scalar operand = node->operand[i];
         found.identity =
-            stir(found.identity, operand.node ? earlier[operand.node].identity : sr_bits(operand.constant));
+            sr_fold(found.identity, operand.node ? earlier[operand.node].identity : sr_bits(operand.constant));
         found.costly |= earlier[operand.node].costly;
     }
     return found;

@@ -4,6 +4,11 @@
 #include "base/vector.h"
 #include "value/noise.h"
 
+/* A value, and its derivatives along x and y. */
+typedef struct {
+    float value, dx, dy;
+} sr_noise_sample;
+
 /* A place along one axis: its cell, how far through that it is, and the fade across the cell with its derivative. */
 typedef struct {
     uint32_t cell;
@@ -13,8 +18,7 @@ typedef struct {
 SR_INLINE sr_crossing sr_noise_crossing(float x)
 {
     const float cell = sr_floor(x), place = x - cell, hump = place * (1 - place);
-    return (sr_crossing){(uint32_t)sr_to_int(cell), place, place * place * place * (10 + place * (6 * place - 15)),
-                         30 * hump * hump};
+    return (sr_crossing){(uint32_t)sr_to_int(cell), place, sr_smootherstep(place), 30 * hump * hump};
 }
 
 /* Each part is within 2^31. One multiplication mixes its high bits well, so all three come from those. */

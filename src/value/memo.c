@@ -25,7 +25,7 @@ void sr_memos_admit(sr_memos *memos, const sr_value *value)
     }
 }
 
-void sr_memos_work_out(const sr_memos *memos, const sr_block *block, float (*columns)[SR_BLOCK])
+void sr_memos_work_out(const sr_memos *memos, const sr_block *block, sr_lanes *columns)
 {
     for (int i = 0; i < memos->count; i++)
         sr_eval(&(sr_value){1, memos->each[i].program}, block, columns + i);

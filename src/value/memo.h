@@ -20,4 +20,4 @@ int sr_memos_find(const sr_memos *memos, uint64_t identity);
 /* Adds the value's memos, if there is room for them all. */
 void sr_memos_admit(sr_memos *memos, const sr_value *value);
 /* Fills a column for each. */
-void sr_memos_work_out(const sr_memos *memos, const sr_block *block, float (*columns)[SR_BLOCK]);
+void sr_memos_work_out(const sr_memos *memos, const sr_block *block, sr_lanes *columns);

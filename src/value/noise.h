@@ -4,47 +4,38 @@
 #include "base/hash.h"
 #include "base/maths.h"
 
-/* A value, and its derivative along each axis. */
-typedef struct {
-    float value, dx, dy, dz;
-} sr_noise_sample;
+#define SR_NOISE_STEP_X 0x9e3779b1U
+#define SR_NOISE_STEP_Y 0x85ebca77U
+#define SR_NOISE_STEP_Z 0xc2b2ae3dU
 
-/* The random plane through one lattice point, seen from an offset to that point. */
-SR_INLINE sr_noise_sample sr_noise_corner(uint32_t point, float x, float y, float z)
+/* The random plane through one lattice point, at an offset from that point. */
+SR_INLINE float sr_noise_corner(uint32_t point, float x, float y, float z)
 {
     const uint32_t hash = sr_mix(point);
     const float dx = (float)(int32_t)hash * 0x1p-30f;
     const float dy = (float)(int32_t)(hash << 10) * 0x1p-30f;
     const float dz = (float)(int32_t)(hash << 20) * 0x1p-30f;
-    return (sr_noise_sample){dx * x + dy * y + dz * z, dx, dy, dz};
+    return dx * x + dy * y + dz * z;
 }
 
-/* Fades from a to b as `place` crosses the cell along one axis, with two continuous derivatives. */
-SR_INLINE sr_noise_sample sr_noise_fade(sr_noise_sample a, sr_noise_sample b, float place, int axis)
+/* From a to b as x crosses the cell. */
+SR_INLINE float sr_noise_fade(float a, float b, float x)
 {
-    const float share = place * place * place * (10 + place * (6 * place - 15));
-    const float hump = place * (1 - place), change = 30 * hump * hump * (b.value - a.value);
-    const float dx = sr_lerp(a.dx, b.dx, share), dy = sr_lerp(a.dy, b.dy, share), dz = sr_lerp(a.dz, b.dz, share);
-    return (sr_noise_sample){sr_lerp(a.value, b.value, share), axis == 0 ? dx + change : dx,
-                             axis == 1 ? dy + change : dy, axis == 2 ? dz + change : dz};
+    return sr_lerp(a, b, sr_smootherstep(x));
 }
 
-#define SR_NOISE_STEP_X 0x9e3779b1U
-#define SR_NOISE_STEP_Y 0x85ebca77U
-#define SR_NOISE_STEP_Z 0xc2b2ae3dU
-
-SR_INLINE sr_noise_sample sr_noise_edge(uint32_t point, float x, float y, float z)
+SR_INLINE float sr_noise_edge(uint32_t point, float x, float y, float z)
 {
-    return sr_noise_fade(sr_noise_corner(point, x, y, z), sr_noise_corner(point + SR_NOISE_STEP_X, x - 1, y, z), x, 0);
+    return sr_noise_fade(sr_noise_corner(point, x, y, z), sr_noise_corner(point + SR_NOISE_STEP_X, x - 1, y, z), x);
 }
 
-SR_INLINE sr_noise_sample sr_noise_face(uint32_t point, float x, float y, float z)
+SR_INLINE float sr_noise_face(uint32_t point, float x, float y, float z)
 {
-    return sr_noise_fade(sr_noise_edge(point, x, y, z), sr_noise_edge(point + SR_NOISE_STEP_Y, x, y - 1, z), y, 1);
+    return sr_noise_fade(sr_noise_edge(point, x, y, z), sr_noise_edge(point + SR_NOISE_STEP_Y, x, y - 1, z), y);
 }
 
-/* Noise within -1..1 and its gradient. Features are about a unit wide; the value is 0 at whole coordinates. */
-SR_INLINE sr_noise_sample sr_noise_slope(float x, float y, float z, uint32_t seed)
+/* Within -1..1. Features are about a unit wide; the value is 0 at whole coordinates. */
+SR_INLINE float sr_noise(float x, float y, float z, uint32_t seed)
 {
     const float cell_x = sr_floor(x), cell_y = sr_floor(y), cell_z = sr_floor(z);
     const uint32_t point = sr_mix(seed) + (uint32_t)sr_to_int(cell_x) * SR_NOISE_STEP_X +
@@ -53,11 +44,10 @@ SR_INLINE sr_noise_sample sr_noise_slope(float x, float y, float z, uint32_t see
     x -= cell_x;
     y -= cell_y;
     z -= cell_z;
-    const sr_noise_sample raw =
-        sr_noise_fade(sr_noise_face(point, x, y, z), sr_noise_face(point + SR_NOISE_STEP_Z, x, y, z - 1), z, 2);
+    const float raw =
+        sr_noise_fade(sr_noise_face(point, x, y, z), sr_noise_face(point + SR_NOISE_STEP_Z, x, y, z - 1), z);
     /* Rare peaks reach 3. Scaling for them would leave the rest faint, and clipping them would crease it. */
-    const float squash = 1 / sqrtf(1 + raw.value * raw.value), steepness = squash * squash * squash;
-    return (sr_noise_sample){raw.value * squash, raw.dx * steepness, raw.dy * steepness, raw.dz * steepness};
+    return raw * (1 / sqrtf(1 + raw * raw));
 }
 
 /* With no period, the time as it is. */
@@ -73,10 +63,4 @@ SR_INLINE float sr_crossfade_weight(float share, float gap_squared)
 {
     const float weight = sr_smoothstep(share), likeness = sr_exp(-6 * sr_max(gap_squared, 0));
     return weight / sqrtf(1 - 2 * weight * (1 - weight) * (1 - likeness));
-}
-
-/* Once this is inlined, the unused gradient costs nothing. */
-SR_INLINE float sr_noise(float x, float y, float z, uint32_t seed)
-{
-    return sr_noise_slope(x, y, z, seed).value;
 }

@@ -1,7 +1,6 @@
 /* The bytecode: what the assembler writes and the evaluator runs. */
 #pragma once
 
-#include "value/memo.h"
 #include "value/operations.h"
 #include "value/value.h"
 

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Fills out[0] to out[width - 1] for block->lanes particles. Each lane's result depends on that lane alone.
  * Any number of threads may evaluate one value. `out` must not overlap the block's inputs. */
-void sr_eval(const sr_value *value, const sr_block *block, float (*out)[SR_BLOCK]);
+void sr_eval(const sr_value *value, const sr_block *block, sr_lanes *out);
 
 /* All that a value may read if it belongs to no particle. `seed` and `period` are as in sr_block, and its random
  * numbers are drawn from `key`. */

@@ -15,11 +15,10 @@ SR_INLINE float sr_tiling_noise(float x, float y, int cells, uint32_t seed)
     const float left = sr_floor(x * (float)cells), top = sr_floor(y * (float)cells);
     const float u = x * (float)cells - left, v = y * (float)cells - top;
     const int column = (int)left, row = (int)top;
-    const sr_noise_sample upper =
-        sr_noise_fade(sr_noise_corner(sr_lattice(column, row, cells) ^ seed, u, v, 0),
-                      sr_noise_corner(sr_lattice(column + 1, row, cells) ^ seed, u - 1, v, 0), u, 0);
-    const sr_noise_sample lower =
+    const float upper = sr_noise_fade(sr_noise_corner(sr_lattice(column, row, cells) ^ seed, u, v, 0),
+                                      sr_noise_corner(sr_lattice(column + 1, row, cells) ^ seed, u - 1, v, 0), u);
+    const float lower =
         sr_noise_fade(sr_noise_corner(sr_lattice(column, row + 1, cells) ^ seed, u, v - 1, 0),
-                      sr_noise_corner(sr_lattice(column + 1, row + 1, cells) ^ seed, u - 1, v - 1, 0), u, 0);
-    return sr_noise_fade(upper, lower, v, 1).value;
+                      sr_noise_corner(sr_lattice(column + 1, row + 1, cells) ^ seed, u - 1, v - 1, 0), u);
+    return sr_noise_fade(upper, lower, v);
 }

@@ -1,6 +1,6 @@
 #include "load/cues/cue.h"
 
-#include "sim/sim.h"
+#include "sim/clock.h"
 
 #define FIELD(name) offsetof(sr_cue, name)
 

@@ -70,7 +70,7 @@ typedef int likeness(const sr_cue *a, const sr_cue *b);
 
 static int by_identity(const sr_cue *a, const sr_cue *b)
 {
-    return (a->identity > b->identity) - (a->identity < b->identity);
+    return SR_COMPARE(a->identity, b->identity);
 }
 
 static int by_name(const sr_cue *a, const sr_cue *b)
@@ -82,7 +82,7 @@ static int then_by_place(const void *first, const void *second, void *compare)
 {
     const sr_cue *a = *(const sr_cue *const *)first, *b = *(const sr_cue *const *)second;
     const int order = (*(likeness **)compare)(a, b);
-    return order ? order : (a > b) - (a < b);
+    return order ? order : SR_COMPARE(a, b);
 }
 
 /* For each cue, how many like it come before it. Release with free. */

@@ -1,6 +1,7 @@
 #include "load/cues/ending.h"
 
 #include "load/document.h"
+#include "sim/event/event.h"
 #include "sim/sim.h"
 
 /* A family that may still spawn is followed for this long after its last birth, in its own seconds. */

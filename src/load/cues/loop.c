@@ -2,6 +2,7 @@
 
 #include "load/cues/ending.h"
 #include "scene/bind.h"
+#include "sim/emitter_keys.h"
 #include "sim/shape/shape.h"
 #include "sim/world/object.h"
 

@@ -9,9 +9,7 @@
 static int by_time(const void *first, const void *second)
 {
     const sr_shell *a = first, *b = second;
-    if (a->lifts != b->lifts)
-        return a->lifts < b->lifts ? -1 : 1;
-    return strcmp(a->name, b->name);
+    return a->lifts != b->lifts ? SR_COMPARE(a->lifts, b->lifts) : strcmp(a->name, b->name);
 }
 
 const sr_shell *sr_scene_shells(const sr_scene *scene, sr_arena *arena, size_t *count)

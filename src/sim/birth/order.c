@@ -13,7 +13,7 @@ static int compare_births(const void *first, const void *second)
     if (a->id != b->id)
         return a->id < b->id ? -1 : 1;
     const uint32_t a_parent = a->parent ? a->parent->key : 0, b_parent = b->parent ? b->parent->key : 0;
-    return (a_parent > b_parent) - (a_parent < b_parent);
+    return SR_COMPARE(a_parent, b_parent);
 }
 
 static void sort_run(sr_birth *births, size_t count)

@@ -1,9 +1,6 @@
 #include "sim/event/event.h"
 
 #include "base/hash.h"
-#include "base/text.h"
-#include "sim/emitter.h"
-#include "sim/world/collide.h"
 
 #include <string.h>
 

@@ -1,11 +1,8 @@
 /* An emitter's `events`: when something happens to a particle, and what comes of it. */
 #pragma once
 
-#include "scene/keys.h"
-#include "sim/columns.h"
+#include "sim/emitter.h"
 #include "sim/event/event_sound.h"
-
-typedef struct sr_emitter sr_emitter;
 
 /* In the order of the words of `when`. */
 typedef enum {

@@ -1,7 +1,5 @@
 #include "sim/event/happen.h"
 
-#include "sim/event/trigger.h"
-
 #include <string.h>
 
 enum { CHANCE_SALT = 0xc4a2ce, COUNT_SALT = 0xc0427, SPARSE_CHILDREN = 64 };
@@ -63,7 +61,7 @@ static void sift(const sr_stride *stride, int round, occasion *now)
         sample->shown[i] = now->share[i] <= 1 ? 1 : 0;
     sample->block.live = sample->shown;
     const sr_lane_uint *key = (const sr_lane_uint *)sample->block.input[SR_IN_KEY];
-    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(stride->batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = sr_batch_birth_ticks(stride->batch);
     const bool once = event->trigger == SR_ON_BIRTH || event->trigger == SR_ON_DEATH || event->trigger == SR_ON_AGE;
     const uint32_t salt = sr_hash(event->salt ^ stride->source->key, (uint32_t)round);
     for (int i = 0; i < lanes; i++)
@@ -186,7 +184,7 @@ static void act(const sr_stride *stride, occasion *now, const ending *end, sr_br
         (event->child && event->child->takes_after) || (event->successor && event->successor->takes_after);
     sr_sample_locate(stride->source, now->sample);
     if (dressed)
-        sr_sample_dress(stride->source, now->sample);
+        sr_sample_dress(stride->source->emitter, now->sample);
     if (is_wanted(stride, event->child, brood->purpose))
         spawn(stride, now, dressed, brood);
     if (is_wanted(stride, event->successor, brood->purpose))

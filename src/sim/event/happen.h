@@ -3,7 +3,8 @@
 
 #include "sim/birth/birth.h"
 #include "sim/budget.h"
-#include "sim/world/collide.h"
+
+#include "sim/event/trigger.h"
 
 /* An event with a `sound`, as it happened. */
 typedef struct {
@@ -34,14 +35,5 @@ typedef struct {
     size_t claimed;             /* of the crowd, for the births and their parents */
     const sr_emitter *overflow; /* the emitter of the first births that did not fit */
 } sr_brood;
-
-/* A step that a batch has just made. */
-typedef struct {
-    const sr_source *source;
-    sr_batch *batch;
-    int32_t tick;
-    const float *seconds, *age; /* each particle's share of the tick, and its age when that began */
-    const sr_impacts *impacts;  /* NULL for none */
-} sr_stride;
 
 void sr_happen(const sr_stride *stride, sr_brood *brood);

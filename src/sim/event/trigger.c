@@ -11,7 +11,7 @@ SR_KERNEL(time_shares,
           (const sr_stride *stride, const float *restrict share, float *restrict fraction, sr_sample *restrict sample),
           (stride, share, fraction, sample))
 {
-    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(stride->batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = sr_batch_birth_ticks(stride->batch);
     const float *birth_fraction = sr_batch_read(stride->batch, SR_BIRTH_FRACTION), *age = stride->age,
                 *seconds = stride->seconds;
     const int32_t tick = stride->tick;
@@ -60,7 +60,7 @@ SR_KERNEL(reach_age, (const sr_stride *stride, const float *restrict goal, float
 {
     sr_lanes later;
     sr_batch_ages(stride->batch, stride->tick + 1, 0, stride->source->tick_rate, later);
-    const sr_lane_int *birth_tick = (const sr_lane_int *)sr_batch_read(stride->batch, SR_BIRTH_TICK);
+    const sr_lane_int *birth_tick = sr_batch_birth_ticks(stride->batch);
     const float *age = stride->age, *seconds = stride->seconds;
     const int32_t tick = stride->tick;
     for (int i = 0, lanes = sr_lanes_for(stride->batch->count); i < lanes; i++) {
@@ -87,8 +87,8 @@ SR_KERNEL(count_off,
 SR_KERNEL(measure_paths, (const sr_stride *stride, float *restrict length), (stride, length))
 {
     const sr_batch *batch = stride->batch;
-    const sr_lanes *from = (const sr_lanes *)sr_batch_read(batch, SR_EARLIER_POSITION);
-    const sr_lanes *to = (const sr_lanes *)sr_batch_read(batch, SR_IN_POSITION);
+    const sr_lanes *from = sr_batch_vector(batch, SR_EARLIER_POSITION);
+    const sr_lanes *to = sr_batch_vector(batch, SR_IN_POSITION);
     for (int i = 0, lanes = sr_lanes_for(batch->count); i < lanes; i++)
         length[i] = sr_length(sr_sub(SR_LANE(to, i), SR_LANE(from, i)));
 }

@@ -1,10 +1,20 @@
 /* When within a step an event is set off. */
 #pragma once
 
-#include "sim/event/happen.h"
+#include "sim/event/event.h"
 #include "sim/sample.h"
+#include "sim/world/collide.h"
 
 #define SR_NEVER 2.0f
+
+/* A step that a batch has just made. */
+typedef struct {
+    const sr_source *source;
+    sr_batch *batch;
+    int32_t tick;
+    const float *seconds, *age; /* each particle's share of the tick, and its age when that began */
+    const sr_impacts *impacts;  /* NULL for none */
+} sr_stride;
 
 /* As shares of each particle's step: at `first`, then each `spacing` later, up to 1. */
 typedef struct {

@@ -3,7 +3,6 @@
 
 #include "base/vector.h"
 #include "scene/keys.h"
-#include "sim/columns.h"
 #include "sim/force/reach.h"
 
 /* Over one step, dv/dt = acceleration - drag * v. Both are held constant, and that is integrated exactly. */
@@ -69,6 +68,5 @@ SR_INLINE sr_vec sr_turning(sr_vec velocity, sr_vec spin, float seconds)
     return sr_scale(sr_madd(sideways, sr_cross(spin, sideways), half), 1 / (1 + sr_dot(spin, spin) * half * half));
 }
 
-#define SR_INPUT_LANE(block, first, i) SR_LANE((block)->input + (first), i)
 #define SR_PUSH_LANE(push, i, ...) \
     SR_SET_LANE((push)->acceleration, i, sr_add(SR_LANE((push)->acceleration, i), __VA_ARGS__))

@@ -1,7 +1,8 @@
 #include "sim/shape/points.h"
 
-#include "asset/mesh/mesh.h"
 #include "value/spline.h"
+
+#include <string.h>
 
 const char *const sr_winding_rules[] = {"nonzero", "evenodd", NULL};
 
@@ -37,4 +38,16 @@ const sr_vec *sr_read_path(sr_scoped from, sr_error *error)
 const sr_vec *sr_read_polygon(sr_scoped from, sr_error *error)
 {
     return read_points(from, "a polygon", 3, SR_MAX_POLYGON_POINTS, true, error);
+}
+
+const sr_mesh *sr_fill_polygon(sr_scoped from, sr_winding_rule rule, sr_where where, sr_error *error)
+{
+    const sr_vec *points = sr_read_polygon(from, error);
+    if (!points)
+        return NULL;
+    float(*flat)[2] = sr_arena_alloc(from.scope->arena, from.node->count, sizeof *flat);
+    for (size_t i = 0; i < from.node->count; i++)
+        memcpy(flat[i], &points[i], sizeof flat[i]);
+    return sr_tessellate(from.scope->arena, (const float(*)[2])flat, from.node->count, rule == SR_EVENODD, where,
+                         error);
 }

@@ -2,8 +2,6 @@
 #include "sim/shape/surface.h"
 #include "value/spline.h"
 
-#include <stdlib.h>
-
 typedef struct {
     sr_scoped points;
     int rule;
@@ -35,21 +33,13 @@ static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *er
 {
     polygon *self = settings;
     sr_arena *arena = from.scope->arena;
-    const sr_vec *points = sr_read_polygon(self->points, error);
-    const size_t count = self->points.node->count;
-    if (!points)
-        return false;
     if (self->outline) {
-        trace(self, points, count, arena);
-        return true;
+        const sr_vec *points = sr_read_polygon(self->points, error);
+        if (points)
+            trace(self, points, self->points.node->count, arena);
+        return points != NULL;
     }
-    float(*flat)[2] = sr_alloc(count, sizeof *flat);
-    for (size_t i = 0; i < count; i++) {
-        flat[i][0] = points[i].x;
-        flat[i][1] = points[i].y;
-    }
-    const sr_mesh *mesh = sr_tessellate(arena, (const float(*)[2])flat, count, self->rule == SR_EVENODD, where, error);
-    free(flat);
+    const sr_mesh *mesh = sr_fill_polygon(self->points, self->rule, where, error);
     return mesh && (sr_surface_measure(&self->area, mesh, (sr_vec){1, 1, 1}, arena) ||
                     sr_fail(error, SR_BAD_INPUT, where, "the polygon has no area"));
 }

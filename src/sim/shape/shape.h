@@ -3,7 +3,6 @@
 
 #include "base/vector.h"
 #include "scene/keys.h"
-#include "sim/columns.h"
 
 typedef struct {
     sr_lanes draw[3];     /* given: uniform in [0, 1). Under `even` the first two form a lattice */

@@ -101,7 +101,7 @@ static void add_walls(survey *job, uint32_t triangle)
 static int compare_walls(const void *first, const void *second)
 {
     const wall *a = first, *b = second;
-    return a->z != b->z ? (a->z > b->z) - (a->z < b->z) : (a->triangle > b->triangle) - (a->triangle < b->triangle);
+    return a->z != b->z ? SR_COMPARE(a->z, b->z) : SR_COMPARE(a->triangle, b->triangle);
 }
 
 /* Parts that overlap are joined, by winding number. Where faces do not agree on which side is out, walls are paired

@@ -1,4 +1,4 @@
-#include "sim/world/kind.h"
+#include "sim/world/object.h"
 
 const sr_key sr_box_keys[] = {
     {"size", SR_EXTENT, 0, .unit = "m", .preset = "1", .pixel_preset = "200", .max = 1e6,

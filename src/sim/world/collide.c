@@ -176,7 +176,7 @@ static bool conclude(const world *all, sr_movers *some, int i, int round)
         return false;
     sr_impacts *impacts = all->impacts;
     const float share = sr_clamp(1 - some->flight.seconds[i] / all->seconds[lane], 1e-6f, 1 - 1e-6f);
-    const float old = sr_ticks_old(all->tick, 0, ((const sr_lane_int *)sr_batch_read(all->batch, SR_BIRTH_TICK))[lane],
+    const float old = sr_ticks_old(all->tick, 0, sr_batch_birth_ticks(all->batch)[lane],
                                    sr_batch_read(all->batch, SR_BIRTH_FRACTION)[lane]);
     const float age = sr_max(old / all->tick_rate, 0) + share * all->seconds[lane];
     float *end = *column(all, some, SR_END) + i;
@@ -190,8 +190,6 @@ static bool conclude(const world *all, sr_movers *some, int i, int round)
         impacts->speed[lane] = contact->speed[i];
         impacts->object[lane] = all->obstacles[some->obstacle[i]].object;
         SR_SET_LANE(impacts->normal, lane, SR_LANE(contact->normal, i));
-        SR_SET_LANE(impacts->position, lane, SR_LANE(some->from, i));
-        SR_SET_LANE(impacts->velocity, lane, SR_LANE(contact->incoming, i));
     }
     if (dies)
         *end = sr_min(*end, age);
@@ -243,7 +241,7 @@ SR_KERNEL(collide_groups, (const world *all, bool *any), (all, any))
         if (all->moves && sr_any(some.stuck))
             carry_stuck(all, &some);
         for (int round = 0; sr_any(some.active); round++) {
-            sr_find_hits((sr_course){all->obstacles, all->count, all->tick_rate}, &some, round);
+            sr_find_hits(&(sr_course){all->obstacles, all->count, all->tick_rate}, &some, round);
             if (!sr_any(some.contact.hit))
                 break;
             *any |= respond(all, &some, round);

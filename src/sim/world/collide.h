@@ -20,10 +20,9 @@ bool sr_colliders_prepare(sr_emitter *emitter, const sr_effect *effect, sr_error
 
 /* Each particle's first impact within a step. A particle that rests or slides on a surface has none. */
 typedef struct {
-    sr_lanes share;                    /* of the step; above 1 for no impact */
-    sr_lanes normal[3];                /* unit, on the particle's side */
-    sr_lanes speed;                    /* toward the surface */
-    sr_lanes position[3], velocity[3]; /* just clear of the surface, and as the particle came in */
+    sr_lanes share;     /* of the step; above 1 for no impact */
+    sr_lanes normal[3]; /* unit, on the particle's side */
+    sr_lanes speed;     /* toward the surface */
     const sr_object *object[SR_BLOCK];
 } sr_impacts;
 

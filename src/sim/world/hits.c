@@ -1,6 +1,5 @@
 #include "sim/world/hits.h"
 
-#include "sim/world/kind.h"
 #include "sim/world/triangles.h"
 
 /* The broad phase: takes the moves into the object's frame, and finds those that meet its bounds. */
@@ -66,7 +65,7 @@ SR_INLINE void keep_nearest(const sr_course *all, int index, bool moves, const s
     }
 }
 
-SR_KERNEL(find_hits, (const sr_course *all, sr_movers *restrict some, int round), (all, some, round))
+SR_PUBLIC_KERNEL(sr_find_hits, (const sr_course *all, sr_movers *restrict some, int round), (all, some, round))
 {
     SR_EACH_LANE
     {
@@ -101,9 +100,4 @@ SR_KERNEL(find_hits, (const sr_course *all, sr_movers *restrict some, int round)
         else
             keep_nearest(all, index, false, &sweep, some);
     }
-}
-
-void sr_find_hits(sr_course course, sr_movers *some, int round)
-{
-    find_hits(&course, some, round);
 }

@@ -24,7 +24,7 @@ typedef struct {
 } sr_movers;
 
 /* Fills `share`, `contact` and the rest for the active ones that hit. `round` counts their sweeps in this tick. */
-void sr_find_hits(sr_course course, sr_movers *some, int round);
+void sr_find_hits(const sr_course *all, sr_movers *some, int round);
 
 SR_INLINE void sr_keep(float *row, int i, int taken, float value)
 {

@@ -1,9 +1,7 @@
 /* The solid things of a scene: what particles collide with, and what is drawn behind them. */
 #pragma once
 
-#include "asset/mesh/mesh.h"
-#include "base/vector.h"
-#include "scene/keys.h"
+#include "sim/world/kind.h"
 
 enum { SR_MAX_OBJECTS = 10 * 1000, SR_OBJECT_KINDS = 7 };
 
@@ -13,9 +11,7 @@ typedef struct {
     sr_basis rotation;
 } sr_pose;
 
-typedef struct sr_object_kind sr_object_kind;
-
-typedef struct sr_object {
+struct sr_object {
     sr_value position, rotation, scale;
     sr_scoped written[SR_OBJECT_KINDS];
 
@@ -29,7 +25,7 @@ typedef struct sr_object {
     bool moves;          /* its pose changes with time */
     const sr_mesh *mesh; /* of the kinds that are nothing but triangles; with it comes a model's warning */
     const struct sr_triangles *triangles; /* that mesh, indexed once a collider names the object */
-} sr_object;
+};
 
 extern const sr_key sr_object_keys[];
 

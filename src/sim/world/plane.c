@@ -1,4 +1,4 @@
-#include "sim/world/kind.h"
+#include "sim/world/object.h"
 
 /* Half the width of what is drawn for an endless plane. */
 #define STAND_IN 5000.0f

@@ -1,9 +1,8 @@
-#include "sim/world/kind.h"
+#include "sim/world/object.h"
 
 #include "sim/shape/points.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     sr_scoped points;
@@ -24,7 +23,7 @@ const sr_key sr_polygon_keys[] = {
 static int compare_edges(const void *a, const void *b)
 {
     const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
+    return SR_COMPARE(first, second);
 }
 
 /* A front, a back, and a wall along each edge that only one triangle has. */
@@ -70,19 +69,10 @@ static const sr_mesh *extruded(sr_arena *arena, const sr_mesh *flat, float depth
 static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
 {
     const polygon *self = object->settings;
-    const sr_node *list = self->points.node;
-    const sr_vec *corners = sr_read_polygon(self->points, error);
-    if (!corners)
-        return false;
-    sr_arena *arena = from.scope->arena;
-    float(*points)[2] = sr_arena_alloc(arena, list->count, sizeof *points);
-    for (size_t i = 0; i < list->count; i++)
-        memcpy(points[i], &corners[i], sizeof points[i]);
-    object->mesh =
-        sr_tessellate(arena, (const float(*)[2])points, list->count, self->rule == SR_EVENODD, list->where, error);
+    object->mesh = sr_fill_polygon(self->points, self->rule, self->points.node->where, error);
     object->sheet = self->depth == 0;
     if (object->mesh && !object->sheet)
-        object->mesh = extruded(arena, object->mesh, (float)self->depth);
+        object->mesh = extruded(from.scope->arena, object->mesh, (float)self->depth);
     return object->mesh != NULL;
 }
 

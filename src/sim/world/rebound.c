@@ -130,17 +130,12 @@ SR_INLINE void go_on(sr_flight *flight, const sr_contact *contact, const touchin
     }
 }
 
-SR_KERNEL(rebound, (sr_flight *restrict flight, sr_contact *restrict contact, sr_medium medium),
-          (flight, contact, medium))
+SR_PUBLIC_KERNEL(sr_rebound, (sr_flight *restrict flight, sr_contact *restrict contact, sr_medium medium),
+                 (flight, contact, medium))
 {
     touching touch;
     strike(flight, contact, medium, &touch);
     if (medium.scatters && sr_any(contact->impact))
         scatter(contact, &touch);
     go_on(flight, contact, &touch);
-}
-
-void sr_rebound(sr_flight *flight, sr_contact *contact, sr_medium medium)
-{
-    rebound(flight, contact, medium);
 }

@@ -1,6 +1,5 @@
-#include "sim/world/kind.h"
+#include "sim/world/object.h"
 
-#include "sim/columns.h"
 #include "value/noise.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "sim/world/kind.h"
+#include "sim/world/object.h"
 
 enum { MERIDIANS = 96, PARALLELS = 48 };
 

@@ -1,4 +1,4 @@
-#include "sim/world/kind.h"
+#include "sim/world/object.h"
 
 #include "value/noise.h"
 

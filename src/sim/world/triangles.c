@@ -134,7 +134,7 @@ SR_INLINE int middle_cell(float a, float b, float margin, int cells, int *steps)
     return (low + high) >> 1;
 }
 
-SR_KERNEL(sweep_triangles, (const sr_triangles *index, sr_sweep *sweep), (index, sweep))
+SR_PUBLIC_KERNEL(sr_triangles_sweep, (const sr_triangles *index, sr_sweep *sweep), (index, sweep))
 {
     const sr_vec per_scale = sr_vec_over(sr_vec_all(1), sweep->scale), per_cell = sr_mul(index->per_cell, per_scale);
     const sr_vec origin = sr_mul(index->origin, index->per_cell);
@@ -158,9 +158,4 @@ SR_KERNEL(sweep_triangles, (const sr_triangles *index, sr_sweep *sweep), (index,
         close |= (unsigned)(steps[i] >= index->clearance[cell[i]]) << i;
     for (; close; close &= close - 1)
         search(index, sweep, __builtin_ctz(close), per_scale);
-}
-
-void sr_triangles_sweep(const sr_triangles *index, sr_sweep *sweep)
-{
-    sweep_triangles(index, sweep);
 }

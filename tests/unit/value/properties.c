@@ -120,21 +120,16 @@ Test(value_properties, evaluation_equals_folding_and_stays_in_bounds_at_the_wide
     check_width("", 3U << 28);
 }
 
-Test(value_properties, the_gradient_of_noise_is_its_finite_difference)
+Test(value_properties, noise_has_a_mean_of_0_and_a_deviation_of_a_third)
 {
     enum { SAMPLES = 4000 };
-    const float step = 1.0f / 512;
     double sum = 0, squares = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
-        const float x = 20 * sr_random(sr_mix(i), 1) - 10, y = 20 * sr_random(sr_mix(i), 2) - 10;
-        /* Half of the differences straddle a cell's wall. */
-        const float z = i % 2 ? 20 * sr_random(sr_mix(i), 3) - 10 : -2;
-        const sr_noise_sample slope = sr_noise_slope(x, y, z, 5);
-        cr_assert_float_eq(slope.dx, (sr_noise(x + step, y, z, 5) - sr_noise(x - step, y, z, 5)) / (2 * step), 2e-3);
-        cr_assert_float_eq(slope.dy, (sr_noise(x, y + step, z, 5) - sr_noise(x, y - step, z, 5)) / (2 * step), 2e-3);
-        cr_assert_float_eq(slope.dz, (sr_noise(x, y, z + step, 5) - sr_noise(x, y, z - step, 5)) / (2 * step), 2e-3);
-        sum += slope.value;
-        squares += slope.value * slope.value;
+        const uint32_t key = sr_mix(i);
+        const float value =
+            sr_noise(20 * sr_random(key, 1) - 10, 20 * sr_random(key, 2) - 10, 20 * sr_random(key, 3) - 10, 5);
+        sum += value;
+        squares += value * value;
     }
     cr_expect_float_eq(sum / SAMPLES, 0, 0.03);
     cr_expect_float_eq(sqrt(squares / SAMPLES), 0.33, 0.06);

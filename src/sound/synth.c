@@ -1,5 +1,4 @@
-/* The recipes of the synthesised sounds. */
-#include "sound/voice.h"
+#include "sound/synth.h"
 
 #include "base/hash.h"
 #include "sound/air.h"

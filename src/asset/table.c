@@ -1,5 +1,6 @@
 #include "asset/table.h"
 
+#include "base/number.h"
 #include "base/utf8.h"
 
 #include <csv.h>
@@ -176,8 +177,7 @@ static bool parse_number(const char *text, char mark, double *number)
             return false;
         whole_part = whole_part && *text != mark;
     }
-    *number = strtod(plain, &end);
-    return end != plain && !*end && fabs(*number) <= FLT_MAX;
+    return sr_plain_number(plain, number) && fabs(*number) <= FLT_MAX;
 }
 
 static bool refuse_cell(const sr_sheet *sheet, const sr_row *row, int column, const char *wanted, sr_error *error)

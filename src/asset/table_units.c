@@ -1,6 +1,7 @@
 #include "asset/table_units.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -74,12 +75,13 @@ static sr_column_unit read_brackets(const char *text, sr_dimension dimension)
     const bool is_clock = dimension == SR_TIME && memchr(text, ':', (size_t)(end - text));
     double count = 0;
     while (text < end) {
-        char *after = NULL;
         if (isdigit((unsigned char)*text)) {
-            count = strtod(text, &after);
-            count /= *after == '/' ? strtod(after + 1, &after) : 1;
+            double divisor = 1;
+            text = sr_scan_decimal(text, &count);
+            if (*text == '/')
+                text = sr_scan_decimal(text + 1 + strspn(text + 1, " "), &divisor);
+            count /= divisor;
             count = count > 1e-9 && count < 1e9 ? count : 0;
-            text = after;
             continue;
         }
         size_t length = 0;

@@ -1,6 +1,7 @@
 #include "base/pool.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/out_of_memory.h"
 
 #include <limits.h>
@@ -50,7 +51,10 @@ static bool read_line(const char *folder, const char *name, char *line, int room
 /* Microseconds of CPU for each period; "max" and -1 mean no quota. */
 static double quota_cores(const char *quota, const char *period)
 {
-    const double allowed = strtod(quota, NULL), length = period ? strtod(period, NULL) : 0;
+    double allowed = 0, length = 0;
+    sr_scan_number(quota, &allowed);
+    if (period)
+        sr_scan_number(period + strspn(period, " "), &length);
     return allowed > 0 && length > 0 ? allowed / length : INFINITY;
 }
 

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/number.h"
+
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -68,4 +70,27 @@ const char *sr_trimmed(sr_arena *arena, const char *text, size_t length)
     while (length && isspace((unsigned char)text[length - 1]))
         length--;
     return sr_arena_copy(arena, text, length);
+}
+
+char *sr_percent_decode(char *text)
+{
+    char *end = text;
+    for (const char *letter = text; *letter; letter++) {
+        uint64_t byte = (unsigned char)*letter;
+        if (letter[0] == '%' && isxdigit((unsigned char)letter[1]) && isxdigit((unsigned char)letter[2])) {
+            sr_scan_hex((const char[]){letter[1], letter[2], '\0'}, &byte);
+            letter += 2;
+        }
+        *end++ = (char)byte;
+    }
+    *end = '\0';
+    return text;
+}
+
+const char *sr_join_words(sr_arena *arena, const char *const *words, const char *quote)
+{
+    const char *joined = "";
+    for (; *words; words++)
+        joined = sr_arena_printf(arena, "%s%s%s%s%s", joined, *joined ? ", " : "", quote, *words, quote);
+    return joined;
 }

@@ -6,6 +6,12 @@
 /* A copy of so many bytes, without white space at either end. */
 const char *sr_trimmed(sr_arena *arena, const char *text, size_t length);
 
+/* Turns each %HH into its byte, in place, and returns the text. */
+char *sr_percent_decode(char *text);
+
+/* "a, b, c" from a list that ends with NULL, with `quote` around each word. */
+const char *sr_join_words(sr_arena *arena, const char *const *words, const char *quote);
+
 /* "Did you mean ...?" Start as {.typed = word}, offer every name that would have been right, then ask for the hint. */
 typedef struct {
     const char *typed;

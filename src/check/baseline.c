@@ -1,9 +1,12 @@
 #include "check/baseline.h"
 
+#include "base/number.h"
 #include "base/printout.h"
+#include "base/text.h"
 #include "media/output.h"
 #include "media/protect.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -136,15 +139,11 @@ static bool skip(char **text, const char *word)
     return found;
 }
 
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
 /* 0 if there is no number, or it is above `most`; such a line fails when the text is written again. */
 static uint32_t read_number(char **text, uint32_t most)
 {
-    const unsigned long long number = is_digit(**text) ? strtoull(*text, text, 10) : 0;
+    int64_t number = 0;
+    *text += sr_scan_whole(*text, &number) - *text;
     return number <= most ? (uint32_t)number : 0;
 }
 
@@ -154,24 +153,10 @@ static void read_size(char **text, uint32_t most, int *width, int *height)
     *height = skip(text, "x") ? (int)read_number(text, most) : 0;
 }
 
-static const char *read_escaped(char *text)
-{
-    char *end = text;
-    for (const char *letter = text; *letter; letter++) {
-        if (letter[0] == '%' && letter[1] && letter[2]) {
-            *end++ = (char)strtol((const char[]){letter[1], letter[2], '\0'}, NULL, 16);
-            letter += 2;
-        } else {
-            *end++ = *letter;
-        }
-    }
-    *end = '\0';
-    return text;
-}
-
 static uint64_t read_hash(char **text)
 {
-    const uint64_t hash = strtoull(*text, text, 16);
+    uint64_t hash = 0;
+    *text += sr_scan_hex(*text, &hash) - *text;
     skip(text, " ");
     return hash;
 }
@@ -179,7 +164,7 @@ static uint64_t read_hash(char **text)
 static const char *read_named(char *text, uint64_t *hash)
 {
     *hash = read_hash(&text);
-    return read_escaped(text);
+    return sr_percent_decode(text);
 }
 
 /* False if there is none. */
@@ -195,7 +180,7 @@ static void read_runs(char *text, sr_key_track *track)
 {
     sr_key_run run = {read_number(&text, INT32_MAX)};
     for (skip(&text, " "); read_frame_hash(&text, &run.hash); run.first += run.count) {
-        run.count = is_digit(*text) ? read_number(&text, INT32_MAX) : 1;
+        run.count = isdigit((unsigned char)*text) ? read_number(&text, INT32_MAX) : 1;
         SR_PUSH(track->runs, run);
     }
 }
@@ -203,8 +188,8 @@ static void read_runs(char *text, sr_key_track *track)
 static void read_track(char *text, const char *owner, sr_key_tracks *tracks)
 {
     sr_key_track track = {owner, .hash = read_hash(&text)};
-    track.key = read_escaped(strsep(&text, "="));
-    track.value = text ? read_escaped(text) : NULL;
+    track.key = sr_percent_decode(strsep(&text, "="));
+    track.value = text ? sr_percent_decode(text) : NULL;
     SR_PUSH(*tracks, track);
 }
 
@@ -241,7 +226,7 @@ static void read_line(char *text, sr_baseline *baseline, const char **owner)
     } else if (skip(&text, "key ")) {
         read_track(text, *owner, &print->keys);
     } else if (skip(&text, "in ")) {
-        *owner = read_escaped(text);
+        *owner = sr_percent_decode(text);
     } else if (skip(&text, "decoded ")) {
         hash = read_hash(&text);
         SR_PUSH(print->decoded, (sr_decoded_hash){hash, read_hash(&text)});

@@ -119,11 +119,3 @@ void sr_print_json_node(FILE *file, const sr_node *node)
     }
     fputc(map ? '}' : ']', file);
 }
-
-const char *sr_join_words(sr_arena *arena, const char *const *words, const char *quote)
-{
-    const char *joined = "";
-    for (; *words; words++)
-        joined = sr_arena_printf(arena, "%s%s%s%s%s", joined, *joined ? ", " : "", quote, *words, quote);
-    return joined;
-}

@@ -18,6 +18,3 @@ void sr_print_csv_field(FILE *file, const char *text);
 void sr_print_json_strings(FILE *file, const char *const *texts, size_t count);
 /* A scalar is a number or a boolean if JSON would read it as one, and otherwise a string. */
 void sr_print_json_node(FILE *file, const sr_node *node);
-
-/* "a, b, c" from a list that ends with NULL, with `quote` around each word. */
-const char *sr_join_words(sr_arena *arena, const char *const *words, const char *quote);

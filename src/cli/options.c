@@ -1,9 +1,9 @@
 #include "cli/options.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "check/difference.h"
 #include "cli/command.h"
-#include "cli/format.h"
 #include "draw/view/settings.h"
 #include "sim/sim.h"
 
@@ -151,13 +151,10 @@ void sr_print_options(const sr_command *command)
     }
 }
 
-/* strtod alone would also take spaces, hexadecimal, inf and nan. */
 static bool read_number(const sr_option *option, const char *text, double *number, sr_error *error)
 {
     const bool whole = option->type == SR_OPTION_WHOLE;
-    char *end = NULL;
-    *number = strtod(text, &end);
-    if (!*end && !text[strspn(text, whole ? "0123456789" : "0123456789.eE+-")] && *number >= option->min &&
+    if (sr_plain_number(text, number) && !(whole && text[strspn(text, "0123456789")]) && *number >= option->min &&
         *number <= option->max)
         return true;
     return sr_usage_error(error, "--%s takes %s from %d to %d, not \"%s\"", option->name,

@@ -1,5 +1,6 @@
 #include "import/cue_sheet.h"
 
+#include "base/number.h"
 #include "import/chain.h"
 
 #include <ctype.h>
@@ -49,12 +50,11 @@ static bool read_count(const reader *self, int column, double *count)
 /* The end of the number that text starts with, or `text` if there is none. Either mark is a decimal one. */
 static const char *scan_number(const char *text, double *number)
 {
-    char plain[32] = {0}, *end = NULL;
+    char plain[32] = {0};
     const size_t length = strspn(text, "+-0123456789.,");
     for (size_t i = 0; i < length && i + 1 < sizeof plain; i++)
         plain[i] = text[i] == ',' ? '.' : text[i];
-    *number = strtod(plain, &end);
-    return text + (end - plain);
+    return text + (sr_scan_number(plain, number) - plain);
 }
 
 /* ---- Rows ---- */
@@ -142,12 +142,12 @@ static size_t scan_angles(const char *text, double angles[MOST_DEVICES])
     bool leans_left[MOST_DEVICES];
     size_t count = 0, strokes = 0;
     while (*text && count < MOST_DEVICES && strokes < MOST_DEVICES) {
-        char *end = NULL;
+        const char *end = text + 1;
         if (strchr("\\|/", *text))
             leans_left[strokes++] = *text == '\\';
         else if (isdigit((unsigned char)text[*text == '-']))
-            angles[count++] = strtod(text, &end);
-        text = end ? end : text + 1;
+            end = sr_scan_number(text, &angles[count++]);
+        text = end;
     }
     bool has_sign = false;
     for (size_t i = 0; i < count; i++)
@@ -207,8 +207,8 @@ static bool read_chain(const reader *self, const sr_firing *firing, sr_chain *ch
 /* Firing scripts write "(3) Red Peony" for three on one cue. */
 static size_t take_count(const char **phrase)
 {
-    char *end = NULL;
-    const long count = **phrase == '(' && isdigit((unsigned char)(*phrase)[1]) ? strtol(*phrase + 1, &end, 10) : 0;
+    int64_t count = 0;
+    const char *end = **phrase == '(' ? sr_scan_whole(*phrase + 1, &count) : *phrase;
     if (count < 1 || count > MOST_DEVICES || strncmp(end, ") ", 2) != 0)
         return 0;
     *phrase = end + 2;

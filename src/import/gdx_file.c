@@ -1,6 +1,7 @@
 #include "import/gdx_file.h"
 
 #include "base/file.h"
+#include "base/number.h"
 #include "base/utf8.h"
 
 #include <math.h>
@@ -91,9 +92,8 @@ static const char *peek(const reader *self, const char *key)
 static double read_within(reader *self, const char *key, double least, double most)
 {
     const char *text = peek(self, key);
-    char *end = NULL;
-    const double number = text ? strtod(text, &end) : NAN;
-    if (end == text || *end || !(number >= least && number <= most)) {
+    double number = 0;
+    if (!text || !sr_foreign_number(text, &number) || number < least || number > most) {
         refuse(self, self->next, sr_arena_printf(self->arena, "\"%s:\" and a number from %g to %g", key, least, most));
         return 0;
     }

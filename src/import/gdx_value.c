@@ -1,5 +1,7 @@
 #include "import/gdx_value.h"
 
+#include "base/number.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,7 +54,10 @@ static const char *ramps_of(const sr_gdx_writer *self, const sr_node *stops)
     const char *text = stops->items[0]->text;
     for (size_t i = 1; i < stops->count; i++) {
         const sr_node *from = stops->items[i - 1], *to = stops->items[i];
-        const double rise = strtod(to->text, NULL) - strtod(from->text, NULL);
+        double start = 0, end = 0;
+        sr_scan_number(from->text, &start);
+        sr_scan_number(to->text, &end);
+        const double rise = end - start;
         if (rise != 0)
             text = TEXT("%s + %.9g * clamp(remap(%s, %s, %s, 0, 1), 0, 1)", text, rise, self->life_share, from->key,
                         to->key);

@@ -1,4 +1,5 @@
 /* .pex: the XML of Particle Designer and of Starling's particle extension. */
+#include "base/number.h"
 #include "import/designer.h"
 #include "import/format.h"
 #include "import/xml.h"
@@ -83,9 +84,7 @@ static bool read_number(const reader *self, const char *element, const char *att
     *number = is_factor ? sr_designer_blend_number(text) : -1;
     if (*number >= 0)
         return true;
-    char *end = NULL;
-    *number = strtod(text, &end);
-    if (end == text || end[strspn(end, " ")] || isnan(*number))
+    if (!sr_foreign_number(text, number))
         return sr_fail(self->error, SR_BAD_INPUT, sr_xml_here(&self->xml),
                        "<%s> has %s=\"%.40s\"; expected a number such as %s", element, attribute, text,
                        is_factor ? "770, or a name such as SRC_ALPHA" : "12.5");

@@ -1,5 +1,6 @@
 #include "import/phrase.h"
 
+#include "base/number.h"
 #include "import/chain.h"
 
 #include <ctype.h>
@@ -170,16 +171,18 @@ static void read_tubes(reading *self, const char *list)
 {
     double widest = 0, milliseconds = 0;
     for (char *rest = sr_arena_printf(self->arena, "%s", list); rest;) {
-        char *item = strsep(&rest, "/"), *letter = NULL;
+        char *item = strsep(&rest, "/");
         for (char *at = item; *at; at++)
             *at = (char)tolower((unsigned char)*at);
         const sr_phrase_word *code = sr_vocabulary_find(self->vocabulary, item);
         if (code && code->role == SR_WORD_PATTERN)
             put(self, cake_of(self), "pattern", code->values[0]);
-        const double angle = (double)strtol(item, &letter, 10);
+        int64_t angle = 0, delay = 0;
+        const char *letter = sr_scan_whole(item + strspn(item, " +-"), &angle);
         if (isalpha((unsigned char)*letter) && !isalpha((unsigned char)letter[1])) {
-            widest = fmax(widest, fabs(angle));
-            milliseconds += (double)strtol(letter + 1, NULL, 10);
+            widest = fmax(widest, (double)angle);
+            sr_scan_whole(letter + 1 + strspn(letter + 1, " "), &delay);
+            milliseconds += (double)delay;
         }
     }
     if (widest > 0) {
@@ -293,7 +296,9 @@ static bool make_cake(reading *self, const char *shell, sr_phrase *phrase, sr_er
 {
     sr_node *set = cake_of(self);
     const sr_node *shots = sr_node_get(set, "shots"), *angle = sr_node_get(set, "angle");
-    const double count = shots ? strtod(shots->text, NULL) : 1;
+    double count = 1;
+    if (shots)
+        sr_scan_number(shots->text, &count);
     if (count < 1 || count > MOST_SHOTS || count != floor(count))
         return sr_fail(error, SR_BAD_INPUT, self->where, "a cake has a whole number of shots from 1 to %d, not %g",
                        MOST_SHOTS, count);
@@ -313,8 +318,9 @@ static bool read_caliber(reading *self, const sr_phrase_word *words, sr_error *e
     const sr_phrase_word *word = words;
     while (word->text && word->role != SR_WORD_CALIBER)
         word++;
-    if (word->text)
-        self->caliber = word->number * strtod(word->values[0], NULL);
+    double inches_a_unit = 0;
+    if (word->text && sr_plain_number(word->values[0], &inches_a_unit))
+        self->caliber = word->number * inches_a_unit;
     else if (words->role == SR_WORD_NUMBER)
         self->caliber = words->number < SMALLEST_IN_MM ? words->number : words->number / 25.4;
     else

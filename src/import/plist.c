@@ -1,5 +1,6 @@
 /* cocos2d's .plist particle effects, played as cocos2d-x 3 plays them. A key that only cocos2d-objc or Cocos Creator
  * reads was written for them, and is played their way. */
+#include "base/number.h"
 #include "import/designer.h"
 #include "import/format.h"
 #include "import/property_list.h"
@@ -71,9 +72,7 @@ static bool read_number(const sr_node *map, const char *key, double *number, sr_
         *number = sr_same_name(node->text, "true");
         return true;
     }
-    char *end = NULL;
-    *number = strtod(node->text, &end);
-    if (end == node->text || *end || isnan(*number))
+    if (!sr_foreign_number(node->text, number))
         return sr_fail(error, SR_BAD_INPUT, *where, "%s is \"%.40s\"; expected a number such as 12.5", key, node->text);
     return fabs(*number) <= SR_DESIGNER_LARGEST ||
            sr_fail(error, SR_BAD_INPUT, *where, "%s is %.40s, which is beyond the limit of %g", key, node->text,

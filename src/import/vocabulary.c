@@ -1,5 +1,7 @@
 #include "import/vocabulary.h"
 
+#include "base/number.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -157,22 +159,23 @@ static const sr_phrase_word *match(const sr_vocabulary *vocabulary, const char *
     return best;
 }
 
-static double read_digits(const char **at)
+static double read_digits(sr_arena *arena, const char **at)
 {
+    const size_t count = strspn(*at, "0123456789");
     double number = 0;
-    while (isdigit((unsigned char)**at))
-        number = number * 10 + (*(*at)++ - '0');
+    sr_scan_decimal(sr_arena_copy(arena, *at, count), &number);
+    *at += count;
     return number;
 }
 
 /* 3, 2.5, 2,5 or 2 1/2. */
-static double read_number(const char **at)
+static double read_number(sr_arena *arena, const char **at)
 {
-    const double whole = read_digits(at);
+    const double whole = read_digits(arena, at);
     const char *next = *at + (**at != 0);
     if ((**at == '.' || **at == ',') && isdigit((unsigned char)*next)) {
         *at = next;
-        const double fraction = read_digits(at);
+        const double fraction = read_digits(arena, at);
         return whole + fraction / pow(10, (double)(*at - next));
     }
     if ((**at == ' ' || **at == '-') && isdigit((unsigned char)next[0]) && next[1] == '/' && next[2] > next[0] &&
@@ -186,10 +189,10 @@ static double read_number(const char **at)
 static sr_phrase_word read_quantity(sr_arena *arena, const sr_vocabulary *vocabulary, const char **at)
 {
     const char *start = *at;
-    double number = read_number(at);
+    double number = read_number(arena, at);
     if (tolower((unsigned char)**at) == 'x' && isdigit((unsigned char)(*at)[1])) {
         (*at)++;
-        number *= read_digits(at);
+        number *= read_digits(arena, at);
     }
     const char *after = skip_gaps(*at);
     const sr_phrase_word *unit = match(vocabulary, &after);

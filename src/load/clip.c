@@ -1,5 +1,6 @@
 #include "load/clip.h"
 
+#include "base/number.h"
 #include "load/background.h"
 #include "load/cues/ending.h"
 #include "load/cues/expand.h"
@@ -16,14 +17,13 @@ enum { LONGEST_SIDE = 16384, MOST_PIXELS = 1 << 26, MOST_FPS = 10000, ENDLESS_SE
 /* A named size sets the shorter side and keeps the shape that `width` and `height` have. */
 static bool parse_size(const char *text, double *width, double *height)
 {
-    char *rest = NULL;
-    const double first = isdigit((unsigned char)text[0]) ? (double)strtol(text, &rest, 10) : 0;
-    while (rest && *rest == ' ')
-        rest++;
-    if (!rest)
+    int64_t first = 0, second = 0;
+    const char *rest = sr_scan_whole(text, &first);
+    if (rest == text)
         return false;
+    rest += strspn(rest, " ");
     if (strcasecmp(rest, "p") == 0 || (strcasecmp(rest, "k") == 0 && (first == 4 || first == 8))) {
-        const double shorter = tolower(*rest) == 'k' ? first * 540 : first;
+        const double shorter = (double)(tolower(*rest) == 'k' ? first * 540 : first);
         const double longer = 2 * round(shorter * fmax(*width, *height) / fmin(*width, *height) / 2);
         const bool wide = *width >= *height;
         *width = wide ? longer : shorter;
@@ -32,8 +32,9 @@ static bool parse_size(const char *text, double *width, double *height)
     }
     if (tolower(*rest) != 'x')
         return false;
-    *width = first;
-    *height = (double)strtol(rest + 1, &rest, 10);
+    rest = sr_scan_whole(rest + 1 + strspn(rest + 1, " "), &second);
+    *width = (double)first;
+    *height = (double)second;
     return !*rest;
 }
 
@@ -64,10 +65,10 @@ static bool read_size(sr_scoped from, int *width, int *height, sr_error *error)
 
 static bool read_fps(sr_scoped from, sr_scene_facts *facts, sr_error *error)
 {
-    char *rest = NULL;
-    double numerator = strtod(from.node->text, &rest), denominator = 1;
+    double numerator = 0, denominator = 1;
+    const char *rest = sr_scan_number(from.node->text + strspn(from.node->text, " "), &numerator);
     if (*rest == '/') {
-        denominator = strtod(rest + 1, &rest);
+        rest = sr_scan_number(rest + 1 + strspn(rest + 1, " "), &denominator);
     } else if (*rest) { /* a param, or an expression */
         const sr_key key = {"fps", SR_REAL};
         rest += strlen(rest);

@@ -1,10 +1,12 @@
 #include "load/fit.h"
 
+#include "base/number.h"
 #include "load/cues/ending.h"
 #include "sim/sim.h"
 #include "sim/world/object.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 enum {
@@ -217,9 +219,8 @@ bool sr_fit_camera(const sr_loader *loader, const char *zoom, sr_error *error)
                                 "this scene has its own camera; change that instead, as in -D camera.fov=30");
     if (!zoom || strcasecmp(zoom, "fit") == 0)
         return frame_everything(scene, loader->framed_until, error);
-    char *rest = NULL;
-    const double pixels_a_unit = strtod(zoom, &rest);
-    if (*rest || !(pixels_a_unit >= 1e-9 && pixels_a_unit <= 1e9))
+    double pixels_a_unit = 0;
+    if (!sr_plain_number(zoom + strspn(zoom, " "), &pixels_a_unit) || !(pixels_a_unit >= 1e-9 && pixels_a_unit <= 1e9))
         return sr_fail(error, SR_BAD_INPUT, option, "\"%s\" is neither \"fit\" nor a number of pixels above 0", zoom);
     camera->fit_height = (float)(scene->draw_scene.height / pixels_a_unit);
     return true;

@@ -1,6 +1,7 @@
 #include "media/sequence.h"
 
 #include "base/file.h"
+#include "base/number.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -19,10 +20,11 @@ static placeholder placeholder_at(const char *text)
     const int hashes = (int)strspn(text, "#");
     if (text[0] != '%')
         return (placeholder){text, hashes, hashes};
-    const int width_length = (int)strspn(text + 1, "0123456789");
+    int64_t width = 0;
+    const int width_length = (int)(sr_scan_whole(text + 1, &width) - (text + 1));
     if (width_length > 3 || text[1 + width_length] != 'd')
         return (placeholder){0};
-    return (placeholder){text, width_length + 2, width_length ? (int)strtol(text + 1, NULL, 10) : 1};
+    return (placeholder){text, width_length + 2, width_length ? (int)width : 1};
 }
 
 /* The last one in the file's own name. */
@@ -65,7 +67,8 @@ int64_t sr_sequence_number(sr_arena *arena, const char *path, const char *file)
     const size_t before = (size_t)(place.start - path), around = strlen(path) - (size_t)place.length;
     if (strlen(file) <= around || strncmp(file, path, before) != 0 || !isdigit((unsigned char)file[before]))
         return -1;
-    const int64_t number = strtoll(sr_arena_copy(arena, file + before, strlen(file) - around), NULL, 10);
+    int64_t number = 0;
+    sr_scan_whole(sr_arena_copy(arena, file + before, strlen(file) - around), &number);
     return strcmp(sr_sequence_path(arena, path, number), file) == 0 ? number : -1;
 }
 

@@ -1,7 +1,7 @@
 #include "scene/compile.h"
 
+#include "base/number.h"
 #include "scene/forms.h"
-#include "value/decimal.h"
 #include "value/expression.h"
 
 #include <stdio.h>
@@ -226,8 +226,8 @@ static double as_written(float number)
     char text[32];
     for (int digits = 1; digits < 9 && number != sr_round(number); digits++) {
         snprintf(text, sizeof text, "%.*g", digits, number);
-        const double decimal = strtod(text, NULL);
-        if ((float)decimal == number)
+        double decimal = 0;
+        if (sr_plain_number(text, &decimal) && (float)decimal == number)
             return decimal;
     }
     return number;

@@ -1,5 +1,6 @@
 #include "scene/edit.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "scene/keys.h"
 #include "scene/yaml.h"
@@ -67,7 +68,9 @@ static bool set_below(const edit *self, sr_node *parent, const char *path, int d
     size_t index = 0;
     sr_node *child = sr_node_get(parent, part);
     if (parent->kind == SR_LIST) {
-        index = strtoul(part, NULL, 10);
+        int64_t typed = 0;
+        sr_scan_whole(part, &typed);
+        index = (size_t)typed;
         if (strspn(part, "0123456789") != length || index > parent->count)
             return sr_fail(self->error, SR_BAD_INPUT, self->where,
                            "\"%.*s\" is a list of %zu; in place of \"%s\", give an item's number from 0, or %zu to "

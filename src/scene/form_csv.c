@@ -1,8 +1,8 @@
 /* {csv: FILE}: a curve whose stops are the rows of a sheet. */
 #include "asset/table.h"
+#include "base/number.h"
 #include "scene/form_parts.h"
 #include "value/curve.h"
-#include "value/decimal.h"
 #include "value/expression.h"
 
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 #include "value/color.h"
 
+#include "base/number.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -184,5 +186,7 @@ sr_term sr_hex_color(sr_graph *graph, const char *digits, size_t length)
                              (int)length / 4 * 3, digits);
     if (!hexadecimal || (length != 3 && length != 6))
         return sr_graph_fail(graph, "\"#%.*s\" is not a colour: write #rgb or #rrggbb", (int)length, digits);
-    return unpack((uint32_t)strtoul(digits, NULL, 16), (int)length / 3 * 4);
+    uint64_t packed = 0;
+    sr_scan_hex(digits, &packed);
+    return unpack((uint32_t)packed, (int)length / 3 * 4);
 }

@@ -1,8 +1,8 @@
 /* A precedence-climbing parser that builds the graph as it reads. */
 #include "value/expression.h"
 
+#include "base/number.h"
 #include "value/color.h"
-#include "value/decimal.h"
 #include "value/vocabulary.h"
 
 #include <ctype.h>

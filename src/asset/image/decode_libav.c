@@ -3,6 +3,7 @@
 
 #include "asset/av/libav.h"
 #include "asset/image/tiff_tags.h"
+#include "base/number.h"
 
 #include <libavutil/pixdesc.h>
 #include <stdlib.h>
@@ -144,8 +145,10 @@ static sr_turn turn_of(const sr_decoding *job, const AVFrame *frame, bool tiff)
     const AVDictionaryEntry *text = SR_AVUTIL(av_dict_get)(frame->metadata, "Orientation", NULL, 0);
     if (tiff)
         return sr_turn_of_exif(sr_tiff_tag(job->bytes, SR_TIFF_ORIENTATION));
-    return matrix ? sr_turn_of_matrix((const int32_t *)matrix->data)
-                  : sr_turn_of_exif(text ? strtoul(text->value, NULL, 10) : 0);
+    int64_t exif = 0;
+    if (text)
+        sr_scan_whole(text->value + strspn(text->value, " "), &exif);
+    return matrix ? sr_turn_of_matrix((const int32_t *)matrix->data) : sr_turn_of_exif((size_t)exif);
 }
 
 static void read_tags(sr_decoding *job, const AVFrame *frame, enum AVCodecID codec)

@@ -1,6 +1,7 @@
 /* OBJ, PLY, STL and glTF 1, through assimp. */
 #include "asset/mesh/mtl.h"
 #include "asset/mesh/tessellate.h"
+#include "base/number.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -109,7 +110,9 @@ static uint32_t add_diffuse_image(const reader *self, const struct aiMaterial *m
 {
     struct aiString name = {0};
     aiGetMaterialTexture(material, aiTextureType_DIFFUSE, 0, &name, NULL, NULL, NULL, NULL, NULL, NULL);
-    const unsigned long index = name.data[0] == '*' ? strtoul(name.data + 1, NULL, 10) : self->scene->mNumTextures;
+    int64_t index = self->scene->mNumTextures;
+    if (name.data[0] == '*')
+        sr_scan_whole(name.data + 1, &index);
     const struct aiTexture *inner = index < self->scene->mNumTextures ? self->scene->mTextures[index] : NULL;
     /* With no height, an embedded texture is an image file, and its width counts bytes. */
     const sr_bytes bytes =

@@ -3,6 +3,7 @@
  * its CPU clock, and replaces a child that has stopped. */
 #include "asset/mesh/child.h"
 #include "base/async_task.h"
+#include "base/number.h"
 #include "base/out_of_memory.h"
 
 #include <errno.h>
@@ -46,10 +47,11 @@ _Noreturn static void be_child(const sr_child_job *job, int pipe_end, pid_t pare
     const int quiet = open("/dev/null", O_WRONLY | O_CLOEXEC);
     dup2(quiet, STDOUT_FILENO);
     dup2(quiet, STDERR_FILENO);
-    char pages[32] = "";
+    char line[32] = "";
+    int64_t pages = 0;
     FILE *usage = fopen("/proc/self/statm", "re"), *out = fdopen(pipe_end, "wb");
-    if (usage && fgets(pages, sizeof pages, usage))
-        lower_limit(RLIMIT_AS, strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) + job->most_bytes);
+    if (usage && fgets(line, sizeof line, usage) && sr_scan_whole(line, &pages) != line)
+        lower_limit(RLIMIT_AS, (rlim_t)pages * (rlim_t)sysconf(_SC_PAGESIZE) + job->most_bytes);
     lower_limit(RLIMIT_CPU, MOST_CPU_SECONDS);
     lower_limit(RLIMIT_CORE, 0);
     if (out) {

@@ -1,8 +1,8 @@
 /* The child's side: picks a reader, and sends what it read. */
 #include "asset/mesh/gltf.h"
 #include "base/file_log.h"
+#include "base/text.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,12 +35,10 @@ const char *sr_model_find(sr_arena *arena, const char *model, const char *name)
     const char *found = sr_path_beside(arena, model, name);
     if (is_regular(found))
         return found;
-    char *plain = sr_arena_alloc(arena, strlen(name) + 1, 1);
-    for (char *end = plain; *name; name++) {
-        const bool escaped = name[0] == '%' && isxdigit((unsigned char)name[1]) && isxdigit((unsigned char)name[2]);
-        *end++ = (char)(escaped ? strtol((char[]){name[1], name[2], 0}, NULL, 16) : *name == '\\' ? '/' : *name);
-        name += escaped ? 2 : 0;
-    }
+    char *plain = sr_arena_copy(arena, name, strlen(name));
+    for (char *slash = plain; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    sr_percent_decode(plain);
     found = in_any_case(arena, sr_path_beside(arena, model, plain));
     /* Exporters often write a path on their own machine. */
     return found ? found : in_any_case(arena, sr_path_beside(arena, model, sr_path_last_name(plain)));

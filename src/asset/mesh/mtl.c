@@ -1,5 +1,7 @@
 #include "asset/mesh/mtl.h"
 
+#include "base/number.h"
+
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,8 +38,8 @@ static bool take_word(const char **text, const char *word)
 static void take_numbers(const char **text, float numbers[3])
 {
     for (int i = 0; i < 3; i++) {
-        char *end = NULL;
-        const float number = strtof(*text, &end);
+        float number = 0;
+        const char *end = sr_scan_foreign_float(*text, &number);
         if (end == *text || !strspn(end, BLANKS) || !isfinite(number))
             return;
         numbers[i] = number;
@@ -93,8 +95,11 @@ static const char *read_line(sr_mtl_library *library, sr_arena *arena, const cha
     if (rest != line)
         return "";
     /* Exporters disagree on which way Tr runs, so d wins; and MeshLab's lone "Tr 1" is opaque. */
-    if (take_word(&rest, "Tr"))
-        return (*current)->has_dissolve || strtof(rest, NULL) == 1 ? "" : line;
+    if (take_word(&rest, "Tr")) {
+        float transparency = 0;
+        sr_scan_foreign_float(rest, &transparency);
+        return (*current)->has_dissolve || transparency == 1 ? "" : line;
+    }
     (*current)->has_dissolve |= take_word(&rest, "d");
     return line;
 }

@@ -1,5 +1,6 @@
 #include "cli/batch/ledger.h"
 
+#include "base/number.h"
 #include "media/output.h"
 
 #include <errno.h>
@@ -39,10 +40,10 @@ static void read_lines(sr_ledger *self, FILE *file)
     if (!fgets(line, sizeof line, file) || strcmp(line, self->heading) != 0)
         return;
     while (fgets(line, sizeof line, file)) {
-        char *rest = NULL;
-        const size_t slot = strtoull(line, &rest, 10);
-        if (slot < self->slots && sscanf(rest, " %32s", self->files[slot].hex) == 1)
-            count_line(self, slot);
+        int64_t slot = 0;
+        const char *rest = sr_scan_whole(line, &slot);
+        if ((size_t)slot < self->slots && sscanf(rest, " %32s", self->files[slot].hex) == 1)
+            count_line(self, (size_t)slot);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "cli/batch/rows.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "load/document.h"
@@ -122,9 +123,9 @@ static bool read_cell(const reading *self, const sr_row *row, int index, const s
         strchr(text, ':'))
         return true;
     /* What is no number after all is left for the scene to refuse, which costs only its own row. */
-    double number = 0;
-    char *end = NULL;
-    if (sr_sheet_number(self->sheet, row, index, &number, &(sr_error){0}) && (strtod(text, &end) != number || *end))
+    double number = 0, as_typed = 0;
+    if (sr_sheet_number(self->sheet, row, index, &number, &(sr_error){0}) &&
+        !(sr_plain_number(text, &as_typed) && as_typed == number))
         *cell = sr_arena_printf(self->arena, "%.15g", number);
     return true;
 }

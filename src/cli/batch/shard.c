@@ -1,6 +1,7 @@
 #include "cli/batch/shard.h"
 
 #include "base/file.h"
+#include "base/number.h"
 #include "media/output.h"
 #include "media/sink.h"
 
@@ -10,24 +11,18 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_DIGITS = 9 };
+enum { MOST_SHARDS = 999999999, LONGEST_CLAIM = sizeof "999999999" };
 
 typedef struct {
     int64_t index, count; /* the index counts from 1 */
     sr_part_place place;
 } shard;
 
-static const char *read_count(const char *text, int64_t *count)
-{
-    const size_t digits = strspn(text, "0123456789");
-    *count = digits && digits <= MOST_DIGITS ? strtoll(text, NULL, 10) : 0;
-    return text + digits;
-}
-
 static bool parse(const char *text, shard *self, sr_error *error)
 {
-    const char *slash = read_count(text, &self->index);
-    return (*slash == '/' && !*read_count(slash + 1, &self->count) && self->index >= 1 && self->index <= self->count) ||
+    const char *slash = sr_scan_whole(text, &self->index);
+    return (*slash == '/' && !*sr_scan_whole(slash + 1, &self->count) && self->index >= 1 &&
+            self->index <= self->count && self->count <= MOST_SHARDS) ||
            sr_usage_error(error, "--shard takes I/N, such as 2/7, with I from 1 to N, not \"%s\"", text);
 }
 
@@ -69,7 +64,7 @@ static bool claim_name(sr_arena *arena, const shard *self, const char *path)
         close(descriptor);
     } else if (errno != EEXIST) {
         return true; /* the movie cannot be written either, and that says why */
-    } else if (!sr_file_read(arena, claim, MOST_DIGITS + 1, SR_NOWHERE, &holder, &(sr_error){0}) ||
+    } else if (!sr_file_read(arena, claim, LONGEST_CLAIM, SR_NOWHERE, &holder, &(sr_error){0}) ||
                strcmp((const char *)holder.data, number) != 0) {
         return false;
     }

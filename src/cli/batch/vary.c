@@ -1,7 +1,9 @@
 #include "cli/batch/vary.h"
 
+#include "base/number.h"
 #include "base/text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -28,15 +30,16 @@ static size_t value_length(const char *text)
     return length;
 }
 
-static bool read_whole(const char **text, long long *number)
+static bool read_whole(const char **text, int64_t *number)
 {
-    const size_t sign = **text == '-', digits = strspn(*text + sign, "0123456789");
-    *number = strtoll(*text, NULL, 10);
-    *text += sign + digits;
-    return digits > 0 && digits <= MOST_DIGITS;
+    const bool negative = **text == '-';
+    const char *digits = *text + negative;
+    *text = sr_scan_whole(digits, number);
+    *number = negative ? -*number : *number;
+    return *text > digits && *text - digits <= MOST_DIGITS;
 }
 
-static bool read_range(const char *text, long long *first, long long *last, long long *step)
+static bool read_range(const char *text, int64_t *first, int64_t *last, int64_t *step)
 {
     if (!read_whole(&text, first) || *text++ != '-' || !read_whole(&text, last))
         return false;
@@ -51,7 +54,7 @@ static bool fail_too_many(size_t most, sr_error *error)
 
 static bool add_values(sr_arena *arena, axis *self, const char *text, size_t most, sr_error *error)
 {
-    long long first = 0, last = 0, step = 1;
+    int64_t first = 0, last = 0, step = 1;
     const bool range = read_range(text, &first, &last, &step);
     if (!*text)
         return sr_usage_error(error, "--vary %s has an empty value", self->key);
@@ -62,7 +65,7 @@ static bool add_values(sr_arena *arena, axis *self, const char *text, size_t mos
         return fail_too_many(most, error);
     for (size_t i = 0; i < count; i++)
         self->values.items[self->values.count++] =
-            range ? sr_arena_printf(arena, "%lld", first + (long long)i * step) : text;
+            range ? sr_arena_printf(arena, "%" PRId64, first + (int64_t)i * step) : text;
     return true;
 }
 

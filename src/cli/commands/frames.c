@@ -1,8 +1,8 @@
 #include "cli/commands/frames.h"
 
+#include "base/number.h"
 #include "cli/options.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -20,12 +20,9 @@ static bool skip(const char **text, char expected)
 /* A number too large to hold becomes the largest, which lies beyond any clip. */
 static bool read_count(const char **text, int64_t *count)
 {
-    if (!isdigit((unsigned char)**text))
-        return false;
-    char *end = NULL;
-    *count = strtoll(*text, &end, 10);
-    *text = end;
-    return true;
+    const char *start = *text;
+    *text = sr_scan_whole(start, count);
+    return *text != start;
 }
 
 static bool read_range(const char **text, frame_range *range)

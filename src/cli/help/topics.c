@@ -1,6 +1,6 @@
 #include "cli/help/topics.h"
 
-#include "cli/format.h"
+#include "base/text.h"
 #include "load/document.h"
 
 #include <float.h>

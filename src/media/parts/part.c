@@ -1,6 +1,7 @@
 #include "media/parts/part.h"
 
 #include "base/file.h"
+#include "base/number.h"
 
 #include <inttypes.h>
 #include <libavutil/intreadwrite.h>
@@ -71,7 +72,10 @@ bool sr_part_seal(const char *path, const sr_part *part, const char *sound)
 static int64_t number_after(const char *label, const char *key)
 {
     const char *found = strstr(label, key);
-    return found ? strtoll(found + strlen(key), NULL, 10) : -1;
+    int64_t number = -1;
+    if (found)
+        sr_scan_whole(found + strlen(key), &number);
+    return number;
 }
 
 static bool parse_label(const char *label, int64_t label_start, sr_part *part)

@@ -1,1 +1,1 @@
-unit_sources += files('maths.c')
+unit_sources += files('maths.c', 'number.c')

@@ -1,7 +1,7 @@
 /* The evaluator's shortcuts give the very bits of the long way. */
 #include "harness.h"
 
-#include "value/decimal.h"
+#include "base/number.h"
 #include "value/expression.h"
 #include "value/memo.h"
 

@@ -3,13 +3,13 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-static _Thread_local pthread_t runner;
+static _Thread_local pthread_t thread;
 static _Thread_local bool running;
 
 void sr_async_task_start(void *(*work)(void *argument), void *argument)
 {
     sr_async_task_finish();
-    running = pthread_create(&runner, NULL, work, argument) == 0;
+    running = pthread_create(&thread, NULL, work, argument) == 0;
     if (!running)
         work(argument);
 }
@@ -17,6 +17,6 @@ void sr_async_task_start(void *(*work)(void *argument), void *argument)
 void sr_async_task_finish(void)
 {
     if (running)
-        pthread_join(runner, NULL);
+        pthread_join(thread, NULL);
     running = false;
 }

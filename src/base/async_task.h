@@ -1,4 +1,4 @@
-/* Slow preparation, such as loading a library, done aside while a thread gets on with its own work. */
+/* Slow preparation, such as loading a library, done on another thread while a thread gets on with its own work. */
 #pragma once
 
 /* A thread has one task at a time, so this first finishes any earlier one. If no thread can be started, the work is

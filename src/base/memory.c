@@ -59,10 +59,10 @@ void *sr_grow(void *items, size_t *capacity, size_t needed, size_t size)
 typedef struct {
     void *object;
     void (*release)(void *object);
-} possession;
+} owned_object;
 
 struct sr_arena {
-    SR_ARRAY(possession) owned;
+    SR_ARRAY(owned_object) owned;
     char *next;
     size_t room;
 };
@@ -85,7 +85,7 @@ void sr_arena_free(sr_arena **arena)
 
 void sr_arena_adopt(sr_arena *arena, void *object, void (*release)(void *object))
 {
-    SR_PUSH(arena->owned, (possession){object, release});
+    SR_PUSH(arena->owned, (owned_object){object, release});
 }
 
 void *sr_arena_alloc(sr_arena *arena, size_t count, size_t size)

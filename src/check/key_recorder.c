@@ -17,13 +17,13 @@ static const char *const passed_over[] = {"sparkreel", "description", "extends",
                                           "units",     "tick_rate",   "time_scale", "music",   "sound_delay",
                                           "breaks_at", "cues",        "emitters",   "objects", "lights"};
 
-/* A track as it is made. All the showings of an effect share one, which keeps a long show's baseline small. Within a
+/* A track as it is made. All the instances of an effect share one, which keeps a long show's baseline small. Within a
  * frame it folds a value only where it differs from the one before, so a constant and an expression that comes to the
  * same thing hash alike, and one that is always its preset leaves nothing. */
 typedef struct {
     sr_key_track track;
     bool kept; /* even with no runs: the scene gives it, and it has no preset to be measured from */
-    uint32_t frame, showing;
+    uint32_t frame, instance_number;
     uint64_t previous, hash;
 } accumulator;
 
@@ -35,30 +35,30 @@ typedef struct {
     size_t count;
     size_t pose_count; /* of an object: its first so many draw their random numbers as its pose does */
     uint64_t name_hash;
-} owner;
+} key_owner;
 
-/* One showing of a light or an object, in scene time. */
+/* One instance of a light or an object, in scene time. */
 typedef struct {
-    const owner *keys;
+    const key_owner *keys;
     const char *name;
     const sr_effect_instance *instance;
     double begin, end;
-} appearance;
+} interval;
 
 struct sr_key_recorder {
     sr_arena *arena;
     sr_scene *scene;
     sr_asset_hasher assets;
     void *owners, *accumulators; /* tsearch trees */
-    SR_ARRAY(appearance) appearances;
-    const owner *top;
+    SR_ARRAY(interval) intervals;
+    const key_owner *top;
     accumulator *view, *pace, *order, *cues;
 
     uint32_t frame;
     sr_instant now; /* of the scene itself */
     /* Of the latest particles. */
     const sr_source *source;
-    const owner *emitter;
+    const key_owner *emitter;
     uint32_t particle;
 };
 
@@ -88,27 +88,27 @@ static void close_frame(accumulator *self)
 {
     if (self->hash)
         sr_key_track_add(&self->track, self->frame, self->hash);
-    self->hash = self->previous = self->showing = 0;
+    self->hash = self->previous = self->instance_number = 0;
 }
 
-static void begin_showing(accumulator *self, uint32_t frame)
+static void begin_instance(accumulator *self, uint32_t frame)
 {
     if (frame != self->frame)
         close_frame(self);
     self->frame = frame;
-    self->showing++;
+    self->instance_number++;
 }
 
 static void accumulate(accumulator *self, uint32_t particle, uint64_t value)
 {
     if (value != self->previous)
-        self->hash = sr_fold(sr_fold(self->hash, (uint64_t)self->showing << 32 | particle), value);
+        self->hash = sr_fold(sr_fold(self->hash, (uint64_t)self->instance_number << 32 | particle), value);
     self->previous = value;
 }
 
-static void accumulate_showing(accumulator *self, uint32_t frame, uint64_t value)
+static void accumulate_instance(accumulator *self, uint32_t frame, uint64_t value)
 {
-    begin_showing(self, frame);
+    begin_instance(self, frame);
     accumulate(self, 0, value);
 }
 
@@ -116,22 +116,23 @@ static void accumulate_showing(accumulator *self, uint32_t frame, uint64_t value
 
 static int by_source(const void *first, const void *second)
 {
-    const uintptr_t a = (uintptr_t)((const owner *)first)->source, b = (uintptr_t)((const owner *)second)->source;
+    const uintptr_t a = (uintptr_t)((const key_owner *)first)->source,
+                    b = (uintptr_t)((const key_owner *)second)->source;
     return SR_COMPARE(a, b);
 }
 
-static const owner *find_owner(const sr_key_recorder *self, const void *source)
+static const key_owner *find_owner(const sr_key_recorder *self, const void *source)
 {
-    const owner *const *known = tfind(&(owner){source}, &self->owners, by_source);
+    const key_owner *const *known = tfind(&(key_owner){source}, &self->owners, by_source);
     return known ? *known : NULL;
 }
 
-static owner *add_owner(sr_key_recorder *self, const void *source, const char *name, const sr_key_values *values)
+static key_owner *add_owner(sr_key_recorder *self, const void *source, const char *name, const sr_key_values *values)
 {
     const size_t count = values->list.count;
-    owner *added = sr_arena_alloc(self->arena, 1, sizeof *added);
-    *added = (owner){source, values->list.items, sr_arena_alloc(self->arena, count, sizeof(accumulator *)), count,
-                     .name_hash = sr_fold_text(1, name)};
+    key_owner *added = sr_arena_alloc(self->arena, 1, sizeof *added);
+    *added = (key_owner){source, values->list.items, sr_arena_alloc(self->arena, count, sizeof(accumulator *)), count,
+                         .name_hash = sr_fold_text(1, name)};
     sr_arena_adopt(self->arena, values->list.items, free);
     for (size_t i = 0; i < count; i++) {
         const sr_key_value *entry = &added->entries[i];
@@ -160,7 +161,7 @@ static bool is_passed_over(const sr_scene *scene, const sr_key *key)
     return scene->footage && strcmp(key->name, "background") == 0;
 }
 
-static const owner *add_top(sr_key_recorder *self)
+static const key_owner *add_top(sr_key_recorder *self)
 {
     const sr_scene *scene = self->scene;
     SR_ARRAY(sr_key) keys = {0};
@@ -179,10 +180,10 @@ static const owner *add_top(sr_key_recorder *self)
 }
 
 /* The simulation's own keys show in the particles, all but the height that `size` may give. */
-static const owner *emitter_keys(sr_key_recorder *self, const sr_source *source)
+static const key_owner *emitter_keys(sr_key_recorder *self, const sr_source *source)
 {
     const sr_emitter *emitter = source->emitter;
-    const owner *known = find_owner(self, emitter);
+    const key_owner *known = find_owner(self, emitter);
     if (known)
         return known;
     const sr_document *document = sr_document_of(source->instance);
@@ -194,10 +195,10 @@ static const owner *emitter_keys(sr_key_recorder *self, const sr_source *source)
     return add_owner(self, emitter, owner_name(self, document, "emitters", emitter->name), &values);
 }
 
-static const owner *member_keys(sr_key_recorder *self, const sr_document *document, const char *list,
-                                const void *member, sr_scoped from)
+static const key_owner *member_keys(sr_key_recorder *self, const sr_document *document, const char *list,
+                                    const void *member, sr_scoped from)
 {
-    const owner *known = find_owner(self, member);
+    const key_owner *known = find_owner(self, member);
     if (known)
         return known;
     const sr_key *key = sr_find_key(sr_scene_keys, list);
@@ -205,12 +206,12 @@ static const owner *member_keys(sr_key_recorder *self, const sr_document *docume
     sr_key_values_add_keys(&values, "", key->keys, member, from);
     const size_t pose_count = key->more ? values.list.count : 0;
     sr_key_values_add_keys(&values, "", key->more, member, from);
-    owner *added = add_owner(self, member, owner_name(self, document, list, from.node->key), &values);
+    key_owner *added = add_owner(self, member, owner_name(self, document, list, from.node->key), &values);
     added->pose_count = pose_count;
     return added;
 }
 
-static bool add_appearances(void *context, const sr_effect_instance *instance, double begin, double end)
+static bool add_intervals(void *context, const sr_effect_instance *instance, double begin, double end)
 {
     sr_key_recorder *self = context;
     const sr_document *document = sr_document_of(instance);
@@ -218,15 +219,15 @@ static bool add_appearances(void *context, const sr_effect_instance *instance, d
         const sr_light *light = (const sr_light *)document->lights.items + i;
         const sr_scoped from = document->lights.sources[i];
         if (light->on)
-            SR_PUSH(self->appearances, (appearance){member_keys(self, document, "lights", light, from), from.node->key,
-                                                    instance, begin, end});
+            SR_PUSH(self->intervals, (interval){member_keys(self, document, "lights", light, from), from.node->key,
+                                                instance, begin, end});
     }
     for (size_t i = 0; i < document->objects.count; i++) {
         const sr_prop *prop = (const sr_prop *)document->effect.objects[i];
         const sr_scoped from = document->objects.sources[i];
         if (prop->visible)
-            SR_PUSH(self->appearances, (appearance){member_keys(self, document, "objects", prop, from), from.node->key,
-                                                    instance, begin, end});
+            SR_PUSH(self->intervals, (interval){member_keys(self, document, "objects", prop, from), from.node->key,
+                                                instance, begin, end});
     }
     return true;
 }
@@ -243,11 +244,11 @@ static uint64_t unless_fallback(const sr_key_value *entry, uint64_t hash)
     return hash == entry->fallback ? 0 : hash;
 }
 
-static void take_showing(const sr_key_recorder *self, const owner *keys, sr_instant now, uint32_t pose_key)
+static void record_instance(const sr_key_recorder *self, const key_owner *keys, sr_instant now, uint32_t pose_key)
 {
     for (size_t i = 0; i < keys->count; i++) {
         const sr_key_value *entry = &keys->entries[i];
-        begin_showing(keys->accumulators[i], self->frame);
+        begin_instance(keys->accumulators[i], self->frame);
         if (is_per_particle(entry))
             continue;
         uint64_t hash = entry->hash;
@@ -262,7 +263,7 @@ static void take_showing(const sr_key_recorder *self, const owner *keys, sr_inst
 }
 
 /* Where, when and with what seed a cue put its effect. */
-static void take_placing(const sr_key_recorder *self, const sr_effect_instance *instance)
+static void record_placement(const sr_key_recorder *self, const sr_effect_instance *instance)
 {
     if (!instance->cue)
         return;
@@ -270,11 +271,11 @@ static void take_placing(const sr_key_recorder *self, const sr_effect_instance *
                  y = sr_instance_vector(instance, (sr_vec){0, 1, 0});
     const float numbers[] = {
         at.x, at.y, at.z, x.x, x.y, x.z, y.x, y.y, y.z, instance->scale, (float)instance->at, (float)instance->pace};
-    accumulate_showing(self->cues, self->frame, sr_fold_floats(instance->seed, numbers, SR_COUNT(numbers)));
+    accumulate_instance(self->cues, self->frame, sr_fold_floats(instance->seed, numbers, SR_COUNT(numbers)));
 }
 
-static void take_particles(const sr_key_value *entry, accumulator *track, const sr_slice *slice,
-                           const sr_sample *sample, uint32_t particle)
+static void record_particles(const sr_key_value *entry, accumulator *track, const sr_slice *slice,
+                             const sr_sample *sample, uint32_t particle)
 {
     _Alignas(64) sr_lanes parts[3];
     sr_eval(entry->value, &sample->block, parts);
@@ -284,7 +285,7 @@ static void take_particles(const sr_key_value *entry, accumulator *track, const 
                        unless_fallback(entry, sr_components_hash(&parts[0][0] + i, SR_BLOCK, entry->value->width)));
 }
 
-static void take_sample(void *context, const sr_slice *slice, const sr_sample *sample)
+static void record_sample(void *context, const sr_slice *slice, const sr_sample *sample)
 {
     sr_key_recorder *self = context;
     uint32_t shown = 0;
@@ -296,13 +297,13 @@ static void take_sample(void *context, const sr_slice *slice, const sr_sample *s
         self->source = slice->source;
         self->emitter = emitter_keys(self, slice->source);
         self->particle = 0;
-        take_showing(self, self->emitter, self->now, 0);
-        take_placing(self, slice->source->instance);
-        accumulate_showing(self->order, self->frame, self->emitter->name_hash);
+        record_instance(self, self->emitter, self->now, 0);
+        record_placement(self, slice->source->instance);
+        accumulate_instance(self->order, self->frame, self->emitter->name_hash);
     }
     for (size_t i = 0; i < self->emitter->count; i++)
         if (is_per_particle(&self->emitter->entries[i]))
-            take_particles(&self->emitter->entries[i], self->emitter->accumulators[i], slice, sample, self->particle);
+            record_particles(&self->emitter->entries[i], self->emitter->accumulators[i], slice, sample, self->particle);
     self->particle += shown;
 }
 
@@ -328,23 +329,23 @@ void sr_key_recorder_take(sr_key_recorder *self, uint32_t frame, const sr_inspec
     const float pace = (float)sr_scene_pace(scene, inspector->seconds);
     self->frame = frame;
     self->now = sr_camera_instant(&scene->draw_scene.camera, seconds);
-    take_showing(self, self->top, self->now, 0);
+    record_instance(self, self->top, self->now, 0);
     /* Points are measured in pixels of the scene's own size, whatever the clip's. */
     const float pixel = sr_scene_view(scene, inspector->seconds).pixel;
-    accumulate_showing(self->view, frame, sr_fold_view(sr_fold_floats(1, &pixel, 1), scene, frame));
-    accumulate_showing(self->pace, frame, pace == 1 ? 0 : sr_fold_floats(1, &pace, 1));
-    for (size_t i = 0; i < self->appearances.count; i++) {
-        const appearance *each = &self->appearances.items[i];
+    accumulate_instance(self->view, frame, sr_fold_view(sr_fold_floats(1, &pixel, 1), scene, frame));
+    accumulate_instance(self->pace, frame, pace == 1 ? 0 : sr_fold_floats(1, &pace, 1));
+    for (size_t i = 0; i < self->intervals.count; i++) {
+        const interval *each = &self->intervals.items[i];
         if (seconds < each->begin || seconds >= each->end)
             continue;
         const sr_effect_instance *instance = each->instance;
         const sr_instant own = sr_instance_instant(instance, sr_instance_time(instance, seconds),
                                                    sr_hash_text(instance->seed, each->name));
-        take_showing(self, each->keys, own, sr_hash_text(~instance->seed, each->name));
-        take_placing(self, instance);
+        record_instance(self, each->keys, own, sr_hash_text(~instance->seed, each->name));
+        record_placement(self, instance);
     }
     self->source = NULL;
-    sr_inspector_list(inspector, visit, context, &(sr_sample_visitor){take_sample, self});
+    sr_inspector_list(inspector, visit, context, &(sr_sample_visitor){record_sample, self});
 }
 
 sr_key_recorder *sr_key_recorder_new(sr_arena *arena, sr_scene *scene, sr_asset_hasher assets)
@@ -357,7 +358,7 @@ sr_key_recorder *sr_key_recorder_new(sr_arena *arena, sr_scene *scene, sr_asset_
     self->pace = add_summary(self, "time_scale");
     self->pace->track.origin = SR_KEY_WRITTEN;
     self->top = add_top(self);
-    sr_each_interval(scene, add_appearances, self);
+    sr_each_interval(scene, add_intervals, self);
     return self;
 }
 
@@ -372,6 +373,6 @@ void sr_key_recorder_finish(sr_key_recorder *self, sr_key_tracks *tracks)
             SR_PUSH(*tracks, each->track);
     }
     while (self->owners)
-        tdelete(*(owner **)self->owners, &self->owners, by_source);
-    free(self->appearances.items);
+        tdelete(*(key_owner **)self->owners, &self->owners, by_source);
+    free(self->intervals.items);
 }

@@ -33,8 +33,8 @@ static uint64_t hash_music(const sr_scene *scene, sr_key_values *values)
 static uint64_t fold_voice(uint64_t hash, const sr_voice *voice, sr_key_values *values)
 {
     const sr_event_sound *sound = voice->sound;
-    const sr_playing playing = voice->playing;
-    const float numbers[] = {playing.gain, playing.size, playing.pitch, playing.duration, voice->distance, voice->pan};
+    const sr_sound_params params = voice->params;
+    const float numbers[] = {params.gain, params.size, params.pitch, params.duration, voice->distance, voice->pan};
     hash = sr_fold(hash, sound->recording ? sr_key_values_hash_tree(values, sound->play, false) : sound->timbre);
     return sr_fold_floats(sr_fold(sr_fold(hash, (uint64_t)voice->start), voice->key), numbers, SR_COUNT(numbers));
 }
@@ -47,19 +47,19 @@ bool sr_sound_sources_hash(sr_arena *arena, const sr_scene *scene, sr_pool *pool
         return true;
     sr_key_values values = {arena, assets};
     *hash = hash_music(scene, &values);
-    sr_hearing hearing = {0};
-    sr_hearing_start(&hearing, scene, pool);
+    sr_listener listener = {0};
+    sr_listener_start(&listener, scene, pool);
     const int64_t end = llround(sr_frame_seconds(&scene->facts, scene->facts.frames) * SR_SAMPLE_RATE);
     bool ok = true;
     for (int64_t from = 0; ok && from < end; from += SR_MIX_BLOCK) {
-        ok = sr_hearing_reach(&hearing, from, from + SR_MIX_BLOCK, error);
-        for (size_t i = 0; ok && i < hearing.voices.count; i++) {
-            const sr_voice *voice = &hearing.voices.items[i];
+        ok = sr_listener_seek(&listener, from, from + SR_MIX_BLOCK, error);
+        for (size_t i = 0; ok && i < listener.voices.count; i++) {
+            const sr_voice *voice = &listener.voices.items[i];
             if ((voice->start >= from || from == 0) && voice->start < from + SR_MIX_BLOCK)
                 *hash = fold_voice(*hash, voice, &values);
         }
     }
-    sr_hearing_release(&hearing);
+    sr_listener_release(&listener);
     free(values.list.items);
     return ok;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { AGE, LIFE, POSITION, VELOCITY, SIZE, ANGLE, COLOR, VARIABLES, COLUMNS } column;
+typedef enum { AGE, LIFE, POSITION, VELOCITY, SIZE, ANGLE, COLOR, VARIABLES, COLUMNS } array_column;
 
 struct sr_arrays {
     sr_arena *names;
@@ -27,13 +27,13 @@ void sr_arrays_free(sr_arrays **arrays)
     sr_arena_free(&self->names);
     free(self->groups.items);
     free(self->ids.items);
-    for (column each = 0; each < COLUMNS; each++)
+    for (array_column each = 0; each < COLUMNS; each++)
         free(self->columns[each].items);
     free(self);
     *arrays = NULL;
 }
 
-static inline size_t width_of(const sr_arrays *self, column which)
+static inline size_t width_of(const sr_arrays *self, array_column which)
 {
     return which == VARIABLES                       ? self->variable_count
            : which == COLOR                         ? 4
@@ -41,7 +41,7 @@ static inline size_t width_of(const sr_arrays *self, column which)
                                                     : 1;
 }
 
-static inline void append(sr_arrays *self, column which, const float *numbers)
+static inline void append(sr_arrays *self, array_column which, const float *numbers)
 {
     const size_t width = width_of(self, which), used = self->ids.count * width;
     if (used + width > self->columns[which].capacity)
@@ -68,7 +68,7 @@ static void add_particle(void *context, const sr_particle *particle)
     SR_PUSH(self->ids, particle->id);
 }
 
-static const float *column_from(const sr_arrays *self, column which, size_t first)
+static const float *column_from(const sr_arrays *self, array_column which, size_t first)
 {
     return width_of(self, which) ? self->columns[which].items + first * width_of(self, which) : NULL;
 }

@@ -17,7 +17,7 @@ struct sr_owner_thread {
     pthread_t thread;
     locale_t locale;
     sem_t asked, answered;
-    sr_chore *chore; /* NULL tells it to end */
+    sr_owner_task *task; /* NULL tells it to end */
     void *context;
     sr_error *error;
     bool succeeded;
@@ -29,11 +29,11 @@ static void await(sem_t *semaphore)
         continue; /* a signal came first */
 }
 
-static void do_chore(void *context)
+static void run_task(void *context)
 {
     sr_owner_thread *self = context;
     errno = 0;
-    self->succeeded = self->chore(self->context, self->error);
+    self->succeeded = self->task(self->context, self->error);
 }
 
 static void *serve(void *argument)
@@ -42,9 +42,9 @@ static void *serve(void *argument)
     uselocale(self->locale);
     /* Games often flush tiny floats to zero, and a new thread inherits that. */
     fesetenv(FE_DFL_ENV);
-    for (await(&self->asked); self->chore; await(&self->asked)) {
+    for (await(&self->asked); self->task; await(&self->asked)) {
         self->succeeded = false;
-        if (!sr_try_memory(do_chore, self))
+        if (!sr_try_memory(run_task, self))
             sr_error_set_out_of_memory(self->error);
         sem_post(&self->answered);
     }
@@ -54,7 +54,7 @@ static void *serve(void *argument)
 }
 
 /* Signals that are sent to the process are for the host's threads. Faults still reach its crash handler. */
-static int start_deaf(sr_owner_thread *self)
+static int start_without_signals(sr_owner_thread *self)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked, callers;
@@ -87,7 +87,7 @@ sr_owner_thread *sr_owner_thread_new(sr_error *error)
     }
     sem_init(&self->asked, 0, 0);
     sem_init(&self->answered, 0, 0);
-    const int status = start_deaf(self);
+    const int status = start_without_signals(self);
     if (status == 0)
         return self;
     errno =
@@ -97,24 +97,24 @@ sr_owner_thread *sr_owner_thread_new(sr_error *error)
     return NULL;
 }
 
-void sr_owner_thread_free(sr_owner_thread **owner_thread)
+void sr_owner_thread_free(sr_owner_thread **owner)
 {
-    sr_owner_thread *self = *owner_thread;
+    sr_owner_thread *self = *owner;
     if (!self)
         return;
-    self->chore = NULL;
+    self->task = NULL;
     sem_post(&self->asked);
     pthread_join(self->thread, NULL);
     release(self);
-    *owner_thread = NULL;
+    *owner = NULL;
 }
 
-bool sr_owner_thread_run(sr_owner_thread *owner_thread, sr_chore *chore, void *context, sr_error *error)
+bool sr_owner_thread_run(sr_owner_thread *owner, sr_owner_task *task, void *context, sr_error *error)
 {
-    owner_thread->chore = chore;
-    owner_thread->context = context;
-    owner_thread->error = error;
-    sem_post(&owner_thread->asked);
-    await(&owner_thread->answered);
-    return owner_thread->succeeded;
+    owner->task = task;
+    owner->context = context;
+    owner->error = error;
+    sem_post(&owner->asked);
+    await(&owner->answered);
+    return owner->succeeded;
 }

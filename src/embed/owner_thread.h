@@ -5,9 +5,9 @@
 #include "base/error.h"
 
 typedef struct sr_owner_thread sr_owner_thread;
-typedef bool sr_chore(void *context, sr_error *error);
+typedef bool sr_owner_task(void *context, sr_error *error);
 
 sr_owner_thread *sr_owner_thread_new(sr_error *error);
-void sr_owner_thread_free(sr_owner_thread **owner_thread);
-/* A chore that runs out of memory is cut short, and fails. */
-bool sr_owner_thread_run(sr_owner_thread *owner_thread, sr_chore *chore, void *context, sr_error *error);
+void sr_owner_thread_free(sr_owner_thread **owner);
+/* A task that runs out of memory is cut short, and fails. */
+bool sr_owner_thread_run(sr_owner_thread *owner, sr_owner_task *task, void *context, sr_error *error);

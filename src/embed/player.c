@@ -1,9 +1,9 @@
-/* The functions of sparkreel.h. Each hands a chore to the player's owner thread. */
+/* The functions of sparkreel.h. Each hands a task to the player's owner thread. */
 #include "sparkreel.h"
 
 #include "embed/arrays.h"
+#include "embed/load_args.h"
 #include "embed/owner_thread.h"
-#include "embed/recipe.h"
 #include "embed/renderer.h"
 #include "scene/yaml.h"
 #include "sim/sim.h"
@@ -17,9 +17,9 @@ struct sr_player {
     sr_owner_thread *owner_thread;
     sr_render_settings settings;
     sr_pool *pool;
-    sr_recipe recipe;
+    sr_load_args args;
     sr_scene *scene;
-    sr_recipe next_recipe; /* these two only while a load is under way */
+    sr_load_args next_args; /* these two only while a load is under way */
     sr_scene *next_scene;
     sr_player_facts facts;
     double seconds;
@@ -58,7 +58,7 @@ static bool clean_up(void *context, sr_error *error)
 {
     sr_player *self = context;
     sr_scene_free(&self->next_scene);
-    sr_recipe_release(&self->next_recipe);
+    sr_load_args_release(&self->next_args);
     if (error->out_of_memory) {
         sr_renderer_free(&self->renderer);
         sr_inspector_free(&self->inspector);
@@ -66,11 +66,11 @@ static bool clean_up(void *context, sr_error *error)
     return true;
 }
 
-static bool run(sr_chore *chore, player_request *request, sr_failure *failure)
+static bool run(sr_owner_task *task, player_request *request, sr_failure *failure)
 {
     sr_player *self = request->player;
     sr_error error = {0};
-    if (sr_owner_thread_run(self->owner_thread, chore, request, &error))
+    if (sr_owner_thread_run(self->owner_thread, task, request, &error))
         return true;
     sr_owner_thread_run(self->owner_thread, clean_up, self, &error);
     report(&error, failure);
@@ -126,27 +126,27 @@ static void unload(sr_player *self)
     sr_renderer_forget(self->renderer);
     sr_inspector_free(&self->inspector);
     sr_scene_free(&self->scene);
-    sr_recipe_release(&self->recipe);
+    sr_load_args_release(&self->args);
 }
 
 /* The player changes only if this succeeds. */
-static bool load(sr_player *self, const sr_recipe *from, const char *assignment, sr_error *error)
+static bool load(sr_player *self, const sr_load_args *from, const char *assignment, sr_error *error)
 {
-    self->next_recipe = sr_recipe_copy(from, assignment);
-    sr_scene *scene = self->next_scene = sr_scene_load(self->next_recipe.source, &self->next_recipe.options, error);
+    self->next_args = sr_load_args_copy(from, assignment);
+    sr_scene *scene = self->next_scene = sr_scene_load(self->next_args.source, &self->next_args.options, error);
     if (!scene || !sr_drawing_check(scene, self->settings.supersample, error) ||
         !check_time(scene, self->seconds, error))
         return false;
-    self->facts = facts_of(self->next_recipe.arena, sr_scene_describe(scene));
+    self->facts = facts_of(self->next_args.arena, sr_scene_describe(scene));
     unload(self);
-    self->recipe = self->next_recipe;
+    self->args = self->next_args;
     self->scene = scene;
-    self->next_recipe = (sr_recipe){0};
+    self->next_args = (sr_load_args){0};
     self->next_scene = NULL;
     return true;
 }
 
-static bool check_opening(const player_request *request, sr_error *error)
+static bool check_open(const player_request *request, sr_error *error)
 {
     const sr_player_options *options = &request->options;
     const char *fault = !request->source ? "the scene has no name"
@@ -178,19 +178,19 @@ static bool do_open(void *context, sr_error *error)
     const player_request *request = context;
     const sr_player_options *options = &request->options;
     sr_player *self = request->player;
-    if (!check_opening(request, error))
+    if (!check_open(request, error))
         return false;
     self->settings = (sr_render_settings){qualities[options->quality], options->supersample ? options->supersample : 1,
                                           options->premultiplied, sources[options->gl]};
     self->pool = sr_pool_new(options->threads ? options->threads : sr_available_cores());
     self->arrays = sr_arrays_new();
-    sr_recipe borrowed = {.source = request->source,
-                          .options = {.size = options->size,
-                                      .background = options->background,
-                                      .zoom = options->zoom,
-                                      .texture = options->texture,
-                                      .sets = options->set,
-                                      .text = request->text ? *request->text : (sr_bytes){0}}};
+    sr_load_args borrowed = {.source = request->source,
+                             .options = {.size = options->size,
+                                         .background = options->background,
+                                         .zoom = options->zoom,
+                                         .texture = options->texture,
+                                         .sets = options->set,
+                                         .text = request->text ? *request->text : (sr_bytes){0}}};
     while (options->set && options->set[borrowed.options.set_count])
         borrowed.options.set_count++;
     return load(self, &borrowed, NULL, error);
@@ -255,7 +255,7 @@ static bool do_set(void *context, sr_error *error)
     if (!request->key || !request->value || strchr(request->key, '='))
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "expected a key, with no \"=\" in it, and a value");
     sr_arena *arena = sr_arena_new();
-    const bool loaded = load(request->player, &request->player->recipe,
+    const bool loaded = load(request->player, &request->player->args,
                              sr_arena_printf(arena, "%s=%s", request->key, request->value), error);
     sr_arena_free(&arena);
     return loaded;

@@ -177,7 +177,7 @@ static bool make_instances(sr_loader *loader, double latest, sr_error *error)
         return false;
     for (size_t i = 0; period <= 0 && i < scene->instances.count; i++)
         SR_PUSH(scene->simulated, scene->instances.items[i]);
-    return sr_budget_foresee(scene->instances.items, scene->instances.count, until, error);
+    return sr_budget_precheck(scene->instances.items, scene->instances.count, until, error);
 }
 
 bool sr_clip_read_size(sr_document *document, sr_error *error)

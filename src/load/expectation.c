@@ -59,7 +59,7 @@ static bool read_expectation(sr_expectation *self, const sr_chosen *chosen, sr_e
 {
     static const sr_key at = {"at", SR_REAL, .max = SR_MAX_SECONDS};
     *self = *(const sr_expectation *)chosen->common;
-    self->claim = (sr_claim)(chosen->kind - kinds);
+    self->claim = (sr_expectation_kind)(chosen->kind - kinds);
     self->where = chosen->where;
     self->at = -1;
     if (self->claim == SR_EXPECT_SEAMLESS && (self->moment.node || self->emitter))

@@ -3,10 +3,10 @@
 
 #include "load/compiled.h"
 
-typedef enum { SR_EXPECT_COUNT, SR_EXPECT_INSIDE, SR_EXPECT_EMPTY, SR_EXPECT_SEAMLESS } sr_claim;
+typedef enum { SR_EXPECT_COUNT, SR_EXPECT_INSIDE, SR_EXPECT_EMPTY, SR_EXPECT_SEAMLESS } sr_expectation_kind;
 
 typedef struct sr_expectation {
-    sr_claim claim;
+    sr_expectation_kind claim;
     sr_where where;
     const char *emitter;   /* NULL for all of them */
     sr_scoped moment;      /* `at`, as written */

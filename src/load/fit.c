@@ -28,9 +28,9 @@ enum {
 /* How far one particle reaches toward one side, and how much it is seen. */
 typedef struct {
     float reach, weight;
-} extent;
+} side_reach;
 
-typedef SR_ARRAY(extent) extents;
+typedef SR_ARRAY(side_reach) side_reaches;
 enum { LEFT, RIGHT, BOTTOM, TOP, SIDES };
 
 static int compare_doubles(const void *a, const void *b)
@@ -38,8 +38,8 @@ static int compare_doubles(const void *a, const void *b)
     return SR_COMPARE(*(const double *)a, *(const double *)b);
 }
 
-/* Two moments in the life of each burst, and one of each cued stream, which even steps might straddle. */
-static size_t add_highlights(const sr_effect_instance *instance, double *moments, size_t count, size_t most)
+/* Two moments in the life of each burst, and one of each cued rate, which even steps might straddle. */
+static size_t add_key_moments(const sr_effect_instance *instance, double *moments, size_t count, size_t most)
 {
     for (size_t e = 0; e < instance->effect->emitter_count; e++) {
         const sr_emitter *emitter = instance->effect->emitters[e];
@@ -53,7 +53,7 @@ static size_t add_highlights(const sr_effect_instance *instance, double *moments
     return count;
 }
 
-/* In scene time. Showings past the clip's end count for nothing, since how many are staged depends on --at. */
+/* In scene time. Instances past the clip's end count for nothing, since how many are expanded depends on --at. */
 static size_t choose_moments(const sr_scene *scene, double until, double *moments)
 {
     const double first = sr_scene_time(scene, 0), last = sr_clock_read(scene->clock, until);
@@ -72,8 +72,8 @@ static size_t choose_moments(const sr_scene *scene, double until, double *moment
     }
     const size_t sampled = seen.count < INSTANCES_SAMPLED ? seen.count : INSTANCES_SAMPLED;
     for (size_t i = 0; i < sampled; i++)
-        count = add_highlights(seen.items[i * (seen.count - 1) / (sampled > 1 ? sampled - 1 : 1)], moments, count,
-                               count + (MOST_MOMENTS - count) / (sampled - i));
+        count = add_key_moments(seen.items[i * (seen.count - 1) / (sampled > 1 ? sampled - 1 : 1)], moments, count,
+                                count + (MOST_MOMENTS - count) / (sampled - i));
     free(seen.items);
     for (size_t i = 0; i < count; i++)
         moments[i] = fmax(fmin(moments[i], last), first);
@@ -82,7 +82,7 @@ static size_t choose_moments(const sr_scene *scene, double until, double *moment
 }
 
 /* An orbiting camera circles the y axis, and sees each point on either side of it. */
-static void add_ball(const sr_camera *camera, extents *sides, sr_vec place, float radius, float weight)
+static void add_ball(const sr_camera *camera, side_reaches *sides, sr_vec place, float radius, float weight)
 {
     if (!(weight > 0 && fabsf(place.x) + fabsf(place.y) + fabsf(place.z) + radius < 1e18f))
         return;
@@ -90,10 +90,10 @@ static void add_ball(const sr_camera *camera, extents *sides, sr_vec place, floa
     const float around = sqrtf(place.x * place.x + place.z * place.z);
     const float reach[SIDES] = {orbits ? around : -place.x, orbits ? around : place.x, -place.y, place.y};
     for (int side = 0; side < SIDES; side++)
-        SR_PUSH(sides[side], (extent){reach[side] + radius, weight});
+        SR_PUSH(sides[side], (side_reach){reach[side] + radius, weight});
 }
 
-static void measure_slice(const sr_scene *scene, const sr_slice *slice, extents *sides)
+static void measure_slice(const sr_scene *scene, const sr_slice *slice, side_reaches *sides)
 {
     const sr_look *look = scene->draw_scene.looks[slice->source->emitter->rank];
     sr_sample sample;
@@ -111,15 +111,15 @@ static void measure_slice(const sr_scene *scene, const sr_slice *slice, extents 
 
 static int farthest_first(const void *first, const void *second)
 {
-    const extent *a = first, *b = second;
+    const side_reach *a = first, *b = second;
     return a->reach != b->reach ? SR_COMPARE(b->reach, a->reach) : SR_COMPARE(a->weight, b->weight);
 }
 
-static float reach_of_most(extents *side, double stray_share)
+static float reach_of_most(side_reaches *side, double stray_share)
 {
     if (!side->count)
         return -INFINITY;
-    qsort(side->items, side->count, sizeof(extent), farthest_first);
+    qsort(side->items, side->count, sizeof(side_reach), farthest_first);
     double spare = 0;
     for (size_t i = 0; i < side->count; i++)
         spare += side->items[i].weight * stray_share;
@@ -134,7 +134,7 @@ static void measure_object(const sr_scene *scene, const sr_effect_instance *inst
                            double seconds, float *reach)
 {
     const sr_pose pose = sr_object_pose(object, sr_instance_instant(instance, sr_instance_time(instance, seconds), 0));
-    extents sides[SIDES] = {0};
+    side_reaches sides[SIDES] = {0};
     for (int i = 0; i < 8; i++) {
         const sr_vec corner = {(i & 1 ? object->high : object->low).x, (i & 2 ? object->high : object->low).y,
                                (i & 4 ? object->high : object->low).z};
@@ -181,7 +181,7 @@ static bool frame_everything(sr_scene *scene, double until, sr_error *error)
     double moments[MOST_MOMENTS];
     const size_t moment_count = choose_moments(scene, until, moments);
     sr_sim *sim = sr_sim_new(scene->simulated.items, scene->simulated.count, PARTICLES_AN_EMITTER, NULL);
-    extents sides[SIDES] = {0};
+    side_reaches sides[SIDES] = {0};
     bool ok = true;
     for (size_t m = 0; m < moment_count && ok; m++) {
         ok = sr_sim_seek(sim, moments[m], error);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Whatever uses one file shares its warning, which may be NULL. */
 void sr_loader_warn(sr_loader *loader, const char *warning)
 {
     for (size_t i = 0; warning && i < loader->warnings.count; i++)

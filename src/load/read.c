@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_LINEAGE = 16 };
+enum { DEEPEST_EXTENDS = 16 };
 
 static bool find_text(sr_loader *loader, sr_source_file file, sr_where named_at, sr_bytes *text, sr_error *error)
 {
@@ -87,8 +87,8 @@ static void merge(sr_arena *arena, sr_node *base, const sr_node *own, int levels
     }
 }
 
-static sr_node *read_lineage(sr_loader *loader, sr_source_file file, const char *texture, sr_where named_at, int depth,
-                             sr_error *error)
+static sr_node *read_extended(sr_loader *loader, sr_source_file file, const char *texture, sr_where named_at, int depth,
+                              sr_error *error)
 {
     sr_node *root = read_one(loader, file, texture, named_at, error);
     const sr_node *name = sr_node_get(root, "extends");
@@ -97,14 +97,14 @@ static sr_node *read_lineage(sr_loader *loader, sr_source_file file, const char 
     const sr_source_file parent = sr_source_named(loader->arena, name, file);
     const char *fault = !name->text[0]    ? "\"extends\" takes the name of a scene file or a built-in effect"
                         : !parent.regular ? "\"extends\" must name a regular file"
-                        : depth == LONGEST_LINEAGE
+                        : depth == DEEPEST_EXTENDS
                             ? "\"extends\" leads round in a circle, or through more than 16 scenes"
                             : NULL;
     if (fault) {
         sr_error_set(error, SR_BAD_INPUT, name->where, "%s", fault);
         return NULL;
     }
-    sr_node *base = read_lineage(loader, parent, texture, name->where, depth + 1, error);
+    sr_node *base = read_extended(loader, parent, texture, name->where, depth + 1, error);
     if (!base || base->kind != SR_MAP)
         return base;
     if (!named_at.file && loader->scene->facts.imported)
@@ -118,5 +118,5 @@ static sr_node *read_lineage(sr_loader *loader, sr_source_file file, const char 
 
 sr_node *sr_source_read(sr_loader *loader, sr_source_file file, const char *texture, sr_where named_at, sr_error *error)
 {
-    return read_lineage(loader, file, texture, named_at, 0, error);
+    return read_extended(loader, file, texture, named_at, 0, error);
 }

@@ -19,5 +19,5 @@ typedef struct {
 sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error);
 void sr_scene_free(sr_scene **scene);
 const sr_scene_facts *sr_scene_describe(const sr_scene *scene);
-/* The names of the scene's own emitters, then those of each showing of a cue: "sparks#2/core". */
+/* The names of the scene's own emitters, then those of each instance of a cue: "sparks#2/core". */
 const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, size_t *count);

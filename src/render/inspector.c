@@ -9,7 +9,7 @@ typedef struct {
     sr_particle_visitor *visit;
     void *context;
     const sr_sample_visitor *samples;
-    /* Of the stream being visited. */
+    /* Of the emitter being visited. */
     const char *name;
     size_t columns[SR_MAX_VARIABLES];
     float *variables;

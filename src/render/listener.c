@@ -1,7 +1,7 @@
 #include "render/listener.h"
 
 #include "sim/event/event.h"
-#include "sim/troupe.h"
+#include "sim/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,23 +47,24 @@ static double clip_length(const sr_scene *scene)
     return sr_frame_seconds(&scene->facts, scene->facts.frames);
 }
 
-void sr_hearing_start(sr_hearing *hearing, const sr_scene *scene, sr_pool *pool)
+void sr_listener_start(sr_listener *listener, const sr_scene *scene, sr_pool *pool)
 {
-    *hearing = (sr_hearing){scene, pool, .reached = INT64_MAX};
-    hearing->memory = llround((longest_voice(scene) + SR_EARSHOT / SR_SPEED_OF_SOUND) * SR_SAMPLE_RATE) + 2;
-    hearing->lap = scene->loop ? llround(clip_length(scene) * SR_SAMPLE_RATE) : 0;
+    *listener = (sr_listener){scene, pool, .reached = INT64_MAX};
+    listener->longest_tail =
+        llround((longest_voice(scene) + SR_AUDIBLE_RANGE / SR_SPEED_OF_SOUND) * SR_SAMPLE_RATE) + 2;
+    listener->loop_length = scene->loop ? llround(clip_length(scene) * SR_SAMPLE_RATE) : 0;
     for (size_t i = 0; i < scene->simulated.count; i++) {
         const sr_effect_instance *instance = &scene->simulated.items[i];
         if (is_audible(instance))
-            SR_PUSH(hearing->performers,
-                    (sr_performer){instance, sr_instance_begin(instance), sr_instance_end(instance)});
+            SR_PUSH(listener->audible,
+                    (sr_audible_instance){instance, sr_instance_begin(instance), sr_instance_end(instance)});
     }
 }
 
-void sr_hearing_release(sr_hearing *hearing)
+void sr_listener_release(sr_listener *listener)
 {
-    free(hearing->performers.items);
-    free(hearing->voices.items);
+    free(listener->audible.items);
+    free(listener->voices.items);
 }
 
 /* Fills in a voice's distance and pan, and gives the seconds that it takes to arrive. */
@@ -79,78 +80,78 @@ static double locate(const sr_scene *scene, sr_vec place, double seconds, sr_voi
     const bool pixels = scene->in_pixels;
     if (camera->kind == SR_VIEW_FIT || camera->kind == SR_VIEW_PIXELS) {
         /* These cameras stand nowhere, so nothing is late. */
-        voice->distance = pixels ? 0 : sr_min(LENS_DISTANCE * 2 * view.centre_y / view.focal, SR_EARSHOT / 10);
+        voice->distance = pixels ? 0 : sr_min(LENS_DISTANCE * 2 * view.centre_y / view.focal, SR_AUDIBLE_RANGE / 10);
         return 0;
     }
     voice->distance = sr_length(seen) / (pixels ? SR_PIXELS_A_METRE : 1);
     return scene->sound_delay ? voice->distance / SR_SPEED_OF_SOUND : 0;
 }
 
-/* Some of the clip's time, within one lap of a loop, and the sample at which that lap starts. */
+/* Some of the clip's time, within one pass through a loop, and the sample at which that pass starts. */
 typedef struct {
     double from, to;
     int64_t origin;
 } window;
 
-static int64_t windows_a_lap(const sr_hearing *self)
+static int64_t windows_a_loop(const sr_listener *self)
 {
-    return (self->lap + WINDOW - 1) / WINDOW;
+    return (self->loop_length + WINDOW - 1) / WINDOW;
 }
 
-static int64_t window_at(const sr_hearing *self, int64_t sample)
+static int64_t window_at(const sr_listener *self, int64_t sample)
 {
-    const int64_t laps = self->lap ? sr_floor_divide(sample, self->lap) : 0;
-    return laps * windows_a_lap(self) + sr_floor_divide(sample - laps * self->lap, WINDOW);
+    const int64_t loops = self->loop_length ? sr_floor_divide(sample, self->loop_length) : 0;
+    return loops * windows_a_loop(self) + sr_floor_divide(sample - loops * self->loop_length, WINDOW);
 }
 
-static window window_numbered(const sr_hearing *self, int64_t number)
+static window window_numbered(const sr_listener *self, int64_t number)
 {
-    const int64_t each = windows_a_lap(self), laps = each ? sr_floor_divide(number, each) : 0;
-    const int64_t within = number - laps * each;
+    const int64_t each = windows_a_loop(self), loops = each ? sr_floor_divide(number, each) : 0;
+    const int64_t within = number - loops * each;
     const double to =
         each && within == each - 1 ? clip_length(self->scene) : (double)((within + 1) * WINDOW) / SR_SAMPLE_RATE;
-    return (window){(double)(within * WINDOW) / SR_SAMPLE_RATE, to, laps * self->lap};
+    return (window){(double)(within * WINDOW) / SR_SAMPLE_RATE, to, loops * self->loop_length};
 }
 
-static void hear(sr_hearing *self, const sr_sounding *sounding, window span, int64_t wanted_from)
+static void add_voice(sr_listener *self, const sr_sound_event *sound, window span, int64_t wanted_from)
 {
     const sr_scene *scene = self->scene;
-    const sr_effect_instance *instance = sounding->instance;
-    const double seconds = sr_instance_when(instance, sounding->seconds);
+    const sr_effect_instance *instance = sound->instance;
+    const double seconds = sr_instance_when(instance, sound->seconds);
     const double clip_seconds = fmin(fmax(sr_clock_when(scene->clock, seconds), span.from), span.to);
-    sr_voice voice = {.sound = &sounding->event->sound, .playing = sounding->playing, .key = sounding->key};
-    const double delay = locate(scene, sr_instance_point(instance, sounding->position), seconds, &voice);
-    if (voice.playing.duration > 0) {
+    sr_voice voice = {.sound = &sound->event->sound, .params = sound->params, .key = sound->key};
+    const double delay = locate(scene, sr_instance_point(instance, sound->position), seconds, &voice);
+    if (voice.params.duration > 0) {
         const double pace = sr_clock_pace(scene->clock, clip_seconds) * instance->pace *
                             sr_clock_pace(instance->clock, seconds + instance->ahead);
-        voice.playing.duration = (float)fmin(voice.playing.duration / pace, SR_LONGEST_SOUND);
+        voice.params.duration = (float)fmin(voice.params.duration / pace, SR_LONGEST_SOUND);
     }
-    if (!(voice.distance <= SR_EARSHOT))
+    if (!(voice.distance <= SR_AUDIBLE_RANGE))
         return;
     voice.start = span.origin + llround((clip_seconds + delay) * SR_SAMPLE_RATE);
-    voice.length = llround(sr_voice_seconds(voice.sound, voice.playing) * SR_SAMPLE_RATE);
+    voice.length = llround(sr_voice_seconds(voice.sound, voice.params) * SR_SAMPLE_RATE);
     if (voice.length > 0 && voice.start + voice.length > wanted_from)
         SR_PUSH(self->voices, voice);
 }
 
-static bool listen_to(sr_hearing *self, window span, int64_t wanted_from, sr_error *error)
+static bool collect_window(sr_listener *self, window span, int64_t wanted_from, sr_error *error)
 {
     const sr_clock *clock = self->scene->clock;
     const double from = sr_clock_read(clock, span.from), to = sr_clock_read(clock, span.to);
-    sr_soundings soundings = {0};
+    sr_sound_events sounds = {0};
     bool ok = true;
-    for (size_t i = 0; i < self->performers.count && ok; i++) {
-        const sr_performer *performer = &self->performers.items[i];
-        if (performer->begin >= to || performer->end < from - 1)
+    for (size_t i = 0; i < self->audible.count && ok; i++) {
+        const sr_audible_instance *source = &self->audible.items[i];
+        if (source->begin >= to || source->end < from - 1)
             continue;
-        const sr_effect_instance *instance = performer->instance;
-        soundings.count = 0;
-        ok = sr_instance_listen(instance, sr_instance_time(instance, fmax(from, performer->begin) - INSTANT),
-                                sr_instance_time(instance, to - INSTANT), &soundings, self->pool, error);
-        for (size_t s = 0; s < soundings.count && ok; s++)
-            hear(self, &soundings.items[s], span, wanted_from);
+        const sr_effect_instance *instance = source->instance;
+        sounds.count = 0;
+        ok = sr_instance_sounds(instance, sr_instance_time(instance, fmax(from, source->begin) - INSTANT),
+                                sr_instance_time(instance, to - INSTANT), &sounds, self->pool, error);
+        for (size_t s = 0; s < sounds.count && ok; s++)
+            add_voice(self, &sounds.items[s], span, wanted_from);
     }
-    free(soundings.items);
+    free(sounds.items);
     return ok;
 }
 
@@ -163,9 +164,9 @@ static int compare_voices(const void *first, const void *second)
     const double gaps[] = {(double)a->key - b->key,
                            (double)a->sound->timbre - b->sound->timbre,
                            (double)(a->length - b->length),
-                           a->playing.gain - b->playing.gain,
-                           a->playing.size - b->playing.size,
-                           a->playing.pitch - b->playing.pitch,
+                           a->params.gain - b->params.gain,
+                           a->params.size - b->params.size,
+                           a->params.pitch - b->params.pitch,
                            a->pan - b->pan,
                            a->distance - b->distance};
     for (size_t i = 0; i < SR_COUNT(gaps); i++)
@@ -175,15 +176,15 @@ static int compare_voices(const void *first, const void *second)
 }
 
 /* Drops the voices that are over by `from`, and refuses too many that sound before `to`. */
-static bool thin_out(sr_voices *voices, int64_t from, int64_t to, sr_error *error)
+static bool drop_finished(sr_voices *voices, int64_t from, int64_t to, sr_error *error)
 {
-    size_t kept = 0, sounding = 0;
+    size_t kept = 0, playing = 0;
     for (size_t i = 0; i < voices->count; i++) {
         const sr_voice voice = voices->items[i];
         if (voice.start + voice.length <= from)
             continue;
         voices->items[kept++] = voice;
-        if (voice.start < to && ++sounding > MOST_AT_ONCE)
+        if (voice.start < to && ++playing > MOST_AT_ONCE)
             return sr_fail(error, SR_BAD_INPUT, voice.sound->play.node->where,
                            "more than the limit of %d sounds play at once; give the event a \"chance\"", MOST_AT_ONCE);
     }
@@ -191,24 +192,24 @@ static bool thin_out(sr_voices *voices, int64_t from, int64_t to, sr_error *erro
     return true;
 }
 
-bool sr_hearing_reach(sr_hearing *hearing, int64_t from, int64_t to, sr_error *error)
+bool sr_listener_seek(sr_listener *listener, int64_t from, int64_t to, sr_error *error)
 {
-    if (!hearing->performers.count)
+    if (!listener->audible.count)
         return true;
-    const int64_t earliest = window_at(hearing, from - hearing->memory);
-    if (from < hearing->reached || earliest > hearing->next_window) {
-        hearing->voices.count = 0;
-        hearing->next_window = earliest;
+    const int64_t earliest = window_at(listener, from - listener->longest_tail);
+    if (from < listener->reached || earliest > listener->next_window) {
+        listener->voices.count = 0;
+        listener->next_window = earliest;
     }
-    hearing->reached = INT64_MAX;
-    const size_t known = hearing->voices.count;
-    for (const int64_t last = window_at(hearing, to); hearing->next_window <= last; hearing->next_window++)
-        if (!listen_to(hearing, window_numbered(hearing, hearing->next_window), from, error))
+    listener->reached = INT64_MAX;
+    const size_t known = listener->voices.count;
+    for (const int64_t last = window_at(listener, to); listener->next_window <= last; listener->next_window++)
+        if (!collect_window(listener, window_numbered(listener, listener->next_window), from, error))
             return false;
-    if (hearing->voices.count > known)
-        qsort(hearing->voices.items, hearing->voices.count, sizeof(sr_voice), compare_voices);
-    if (!thin_out(&hearing->voices, from, to, error))
+    if (listener->voices.count > known)
+        qsort(listener->voices.items, listener->voices.count, sizeof(sr_voice), compare_voices);
+    if (!drop_finished(&listener->voices, from, to, error))
         return false;
-    hearing->reached = from;
+    listener->reached = from;
     return true;
 }

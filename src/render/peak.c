@@ -8,18 +8,18 @@
 enum {
     EXACT_SECONDS = 60,
     LOOKS_A_SECOND = 5,
-    MOST_SPANS = 24,
+    MOST_SECONDS = 24,
     BUSY_SECONDS = 5, /* about how long a shell's stars last from its launch */
-    /* The particles of its spans' peaks that a search may add up to. Being no clock, it gives one answer anywhere. */
+    /* The particles of the seconds' peaks that a search may add up to. Being no clock, it gives one answer anywhere. */
     SEARCH_BUDGET = 60 * 1000,
 };
 
 /* One second of the clip. */
 typedef struct {
     int64_t second;
-    ptrdiff_t emitters; /* of the showings that began shortly before */
-    uint32_t lot;
-} span;
+    ptrdiff_t emitters; /* of the instances that began shortly before */
+    uint32_t tie_break;
+} clip_second;
 
 /* Raises `peak` to the most in frames first, first + step... short of `past`. */
 static bool count_frames(const sr_scene *scene, sr_sim *sim, int64_t first, int64_t past, int64_t step, int64_t *peak,
@@ -41,43 +41,44 @@ static bool count_frames(const sr_scene *scene, sr_sim *sim, int64_t first, int6
 
 static int busiest_first(const void *first, const void *second)
 {
-    const span *a = first, *b = second;
+    const clip_second *a = first, *b = second;
     if (a->emitters != b->emitters)
         return a->emitters > b->emitters ? -1 : 1;
-    return a->lot != b->lot ? (a->lot < b->lot ? -1 : 1) : SR_COMPARE(a->second, b->second);
+    return a->tie_break != b->tie_break ? (a->tie_break < b->tie_break ? -1 : 1) : SR_COMPARE(a->second, b->second);
 }
 
-/* Among equals the last comes first, for scenes that only fill up, and the rest by lot. Release with free. */
-static span *rank_spans(const sr_scene *scene, int64_t seconds)
+/* Among equals the last comes first, for scenes that only fill up, and the rest in a hashed order. Release with free.
+ */
+static clip_second *rank_seconds(const sr_scene *scene, int64_t seconds)
 {
-    span *spans = sr_alloc((size_t)seconds, sizeof *spans);
+    clip_second *candidates = sr_alloc((size_t)seconds, sizeof *candidates);
     for (int64_t i = 0; i < seconds; i++)
-        spans[i] = (span){i, .lot = i == seconds - 1 ? 0 : sr_hash(1, (uint32_t)i)};
+        candidates[i] = (clip_second){i, .tie_break = i == seconds - 1 ? 0 : sr_hash(1, (uint32_t)i)};
     for (size_t i = 0; i < scene->instances.count; i++) {
         const sr_effect_instance *instance = &scene->instances.items[i];
         const double start = sr_clock_when(scene->clock, fmax(instance->shown_from, 0));
         const int64_t first = (int64_t)fmin(fmax(start, 0), (double)seconds);
         for (int64_t second = first; second < first + BUSY_SECONDS && second < seconds; second++)
-            spans[second].emitters += (ptrdiff_t)instance->effect->emitter_count;
+            candidates[second].emitters += (ptrdiff_t)instance->effect->emitter_count;
     }
-    qsort(spans, (size_t)seconds, sizeof *spans, busiest_first);
-    return spans;
+    qsort(candidates, (size_t)seconds, sizeof *candidates, busiest_first);
+    return candidates;
 }
 
 static bool search(const sr_scene *scene, sr_sim *sim, int64_t seconds, int64_t *peak, sr_error *error)
 {
     const double fps = 1 / sr_frame_seconds(&scene->facts, 1), last = (double)scene->facts.frames - 1;
-    span *spans = rank_spans(scene, seconds);
+    clip_second *candidates = rank_seconds(scene, seconds);
     bool ok = true;
-    for (int64_t i = 0, spent = 0; ok && i < MOST_SPANS && spent < SEARCH_BUDGET; i++) {
+    for (int64_t i = 0, spent = 0; ok && i < MOST_SECONDS && spent < SEARCH_BUDGET; i++) {
         int64_t most = 0;
-        const double first = fmin((double)spans[i].second * fps, last);
+        const double first = fmin((double)candidates[i].second * fps, last);
         ok = count_frames(scene, sim, (int64_t)first, (int64_t)fmin(first + fps, last) + 1,
                           (int64_t)ceil(fps / LOOKS_A_SECOND), &most, error);
         spent += most;
         *peak = most > *peak ? most : *peak;
     }
-    free(spans);
+    free(candidates);
     return ok;
 }
 

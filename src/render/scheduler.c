@@ -11,16 +11,16 @@ typedef struct {
     size_t done[SR_MAX_SCHEDULED_STAGES];
     bool stopped;
     sr_error *error;
-} race;
+} schedule_state;
 
 typedef struct {
-    race *shared;
+    schedule_state *shared;
     int stage;
     pthread_t thread;
-} runner;
+} stage_thread;
 
 /* The lock is held throughout these, except while a stage works. */
-static bool may_start(const race *self, int stage)
+static bool may_start(const schedule_state *self, int stage)
 {
     const sr_scheduled_stage *own = &self->scheduler->stages[stage];
     const size_t item = self->done[stage], available = stage ? self->done[stage - 1] : self->scheduler->item_count;
@@ -28,7 +28,7 @@ static bool may_start(const race *self, int stage)
     return !self->stopped && item < available && (!slots || item < self->done[own->last_user] + slots);
 }
 
-static void stop(race *self, const sr_error *cause)
+static void stop(schedule_state *self, const sr_error *cause)
 {
     if (!self->stopped)
         *self->error = *cause;
@@ -36,7 +36,7 @@ static void stop(race *self, const sr_error *cause)
     pthread_cond_broadcast(&self->changed);
 }
 
-static void do_item(race *self, int stage)
+static void do_item(schedule_state *self, int stage)
 {
     sr_scheduled_stage *own = &self->scheduler->stages[stage];
     const size_t item = self->done[stage];
@@ -52,7 +52,7 @@ static void do_item(race *self, int stage)
     pthread_cond_broadcast(&self->changed);
 }
 
-static void begin(race *self, int stage)
+static void begin(schedule_state *self, int stage)
 {
     const sr_scheduled_stage *own = &self->scheduler->stages[stage];
     if (!own->begin || self->stopped)
@@ -67,8 +67,8 @@ static void begin(race *self, int stage)
 
 static void *run_stage(void *argument)
 {
-    const runner *own = argument;
-    race *self = own->shared;
+    const stage_thread *own = argument;
+    schedule_state *self = own->shared;
     pthread_mutex_lock(&self->lock);
     begin(self, own->stage);
     while (!self->stopped && self->done[own->stage] < self->scheduler->item_count)
@@ -80,7 +80,7 @@ static void *run_stage(void *argument)
     return NULL;
 }
 
-static void report(race *self, size_t done)
+static void report(schedule_state *self, size_t done)
 {
     const sr_scheduler *scheduler = self->scheduler;
     pthread_mutex_unlock(&self->lock);
@@ -91,7 +91,7 @@ static void report(race *self, size_t done)
 }
 
 /* The caller takes its own stage, and any that has no thread; the latest first, which keeps data in cache. */
-static void run_home(race *self, const bool *has_thread)
+static void run_on_caller(schedule_state *self, const bool *has_thread)
 {
     const int last = self->scheduler->stage_count - 1;
     pthread_mutex_lock(&self->lock);
@@ -115,17 +115,17 @@ static void run_home(race *self, const bool *has_thread)
 
 bool sr_scheduler_run(const sr_scheduler *scheduler, sr_error *error)
 {
-    race shared = {scheduler, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .error = error};
-    runner runners[SR_MAX_SCHEDULED_STAGES] = {0};
+    schedule_state shared = {scheduler, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .error = error};
+    stage_thread threads[SR_MAX_SCHEDULED_STAGES] = {0};
     bool has_thread[SR_MAX_SCHEDULED_STAGES] = {0};
     for (int stage = 0; stage < scheduler->stage_count; stage++) {
-        runners[stage] = (runner){&shared, stage};
+        threads[stage] = (stage_thread){&shared, stage};
         has_thread[stage] = scheduler->threaded && stage != scheduler->home_stage &&
-                            pthread_create(&runners[stage].thread, NULL, run_stage, &runners[stage]) == 0;
+                            pthread_create(&threads[stage].thread, NULL, run_stage, &threads[stage]) == 0;
     }
-    run_home(&shared, has_thread);
+    run_on_caller(&shared, has_thread);
     for (int stage = 0; stage < scheduler->stage_count; stage++)
         if (has_thread[stage])
-            pthread_join(runners[stage].thread, NULL);
+            pthread_join(threads[stage].thread, NULL);
     return !shared.stopped;
 }

@@ -25,10 +25,10 @@ typedef struct {
     bool threaded;  /* or else they all do */
     size_t item_count;
     void *context;
-    /* On the caller's thread, with 0 and as items leave the last stage. Returning false stops the scheduler. */
+    /* On the caller's thread, with 0 and as items leave the last stage. Returning false stops the run. */
     bool (*progress)(void *context, size_t done);
     void *progress_context;
 } sr_scheduler;
 
-/* False if a stage failed or the scheduler was stopped. */
+/* False if a stage failed or the run was stopped. */
 bool sr_scheduler_run(const sr_scheduler *scheduler, sr_error *error);

@@ -10,8 +10,8 @@
 
 /* Sound is made in numbered blocks that lie where they do whatever is asked for. */
 struct sr_soundtrack {
-    sr_hearing hearing;
-    sr_bands *bands; /* NULL until there is a voice */
+    sr_listener listener;
+    sr_noise_bands *bands; /* NULL until there is a voice */
     sr_mix_block mixed[3];
     int64_t mixed_numbers[3];
     float limited[2 * SR_MIX_BLOCK];
@@ -26,7 +26,7 @@ bool sr_scene_has_sound(const sr_scene *scene)
 sr_soundtrack *sr_soundtrack_new(const sr_scene *scene, sr_pool *pool)
 {
     sr_soundtrack *self = sr_alloc(1, sizeof *self);
-    sr_hearing_start(&self->hearing, scene, pool);
+    sr_listener_start(&self->listener, scene, pool);
     self->limited_number = self->mixed_numbers[0] = self->mixed_numbers[1] = self->mixed_numbers[2] = NO_BLOCK;
     return self;
 }
@@ -36,7 +36,7 @@ void sr_soundtrack_free(sr_soundtrack **soundtrack)
     sr_soundtrack *self = *soundtrack;
     if (!self)
         return;
-    sr_hearing_release(&self->hearing);
+    sr_listener_release(&self->listener);
     free(self->bands);
     free(self);
     *soundtrack = NULL;
@@ -48,17 +48,17 @@ typedef struct {
     float *stereo;
 } mixing;
 
-static void mix_span(void *context, size_t item, int worker)
+static void mix_chunk(void *context, size_t item, int worker)
 {
     (void)worker;
     const mixing *job = context;
-    const sr_voices *voices = &job->soundtrack->hearing.voices;
-    sr_span span = {job->first + (int64_t)item * SR_SPAN};
-    for (size_t i = 0; i < voices->count && voices->items[i].start < span.first + SR_SPAN; i++)
-        sr_voice_add(&voices->items[i], job->soundtrack->bands, &span);
-    for (size_t i = 0; i < SR_SPAN; i++)
-        for (size_t ear = 0; ear < 2; ear++)
-            job->stereo[2 * (item * SR_SPAN + i) + ear] = span.channels[ear][i];
+    const sr_voices *voices = &job->soundtrack->listener.voices;
+    sr_audio_chunk chunk = {job->first + (int64_t)item * SR_CHUNK};
+    for (size_t i = 0; i < voices->count && voices->items[i].start < chunk.first + SR_CHUNK; i++)
+        sr_voice_add(&voices->items[i], job->soundtrack->bands, &chunk);
+    for (size_t i = 0; i < SR_CHUNK; i++)
+        for (size_t channel = 0; channel < 2; channel++)
+            job->stereo[2 * (item * SR_CHUNK + i) + channel] = chunk.channels[channel][i];
 }
 
 static const sr_mix_block *mix_block(sr_soundtrack *self, int64_t number, sr_error *error)
@@ -67,14 +67,14 @@ static const sr_mix_block *mix_block(sr_soundtrack *self, int64_t number, sr_err
     sr_mix_block *block = &self->mixed[slot];
     if (self->mixed_numbers[slot] == number)
         return block;
-    if (!sr_hearing_reach(&self->hearing, first, first + SR_MIX_BLOCK, error))
+    if (!sr_listener_seek(&self->listener, first, first + SR_MIX_BLOCK, error))
         return NULL;
-    if (self->hearing.voices.count && !self->bands)
-        self->bands = sr_bands_new();
-    _Static_assert(SR_MIX_BLOCK % SR_SPAN == 0, "spans fill a block");
-    sr_pool_for(self->hearing.pool, SR_MIX_BLOCK / SR_SPAN, mix_span, &(mixing){self, first, block->stereo});
+    if (self->listener.voices.count && !self->bands)
+        self->bands = sr_noise_bands_new();
+    _Static_assert(SR_MIX_BLOCK % SR_CHUNK == 0, "chunks fill a block");
+    sr_pool_for(self->listener.pool, SR_MIX_BLOCK / SR_CHUNK, mix_chunk, &(mixing){self, first, block->stereo});
     self->mixed_numbers[slot] = NO_BLOCK;
-    if (!sr_music_add(&self->hearing.scene->music, first, SR_MIX_BLOCK, block->stereo, error))
+    if (!sr_music_add(&self->listener.scene->music, first, SR_MIX_BLOCK, block->stereo, error))
         return NULL;
     sr_limiter_measure(block);
     self->mixed_numbers[slot] = number;

@@ -106,8 +106,8 @@ static sr_job share_of(const sr_workers *self, const sr_job *job, size_t index)
 }
 
 /* It leaves only by _exit or a kill, since the buffers and unfinished files that it inherited are the parent's. */
-static _Noreturn void be_worker(sr_workers *self, const sr_scene *scene, const sr_job *job, sr_worker_main *work,
-                                pid_t parent)
+static _Noreturn void worker_main(sr_workers *self, const sr_scene *scene, const sr_job *job, sr_worker_main *work,
+                                  pid_t parent)
 {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
         _exit(SR_SYSTEM_FAILURE);
@@ -128,7 +128,7 @@ static _Noreturn void be_worker(sr_workers *self, const sr_scene *scene, const s
 
 /* ---- In the parent ---- */
 
-static bool hire(sr_workers *self, const sr_scene *scene, const sr_job *job, sr_worker_main *work)
+static bool fork_worker(sr_workers *self, const sr_scene *scene, const sr_job *job, sr_worker_main *work)
 {
     const size_t bytes = self->slots * self->slot_bytes;
     uint8_t *ring = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -140,7 +140,7 @@ static bool hire(sr_workers *self, const sr_scene *scene, const sr_job *job, sr_
         self->workers[self->started] = (sr_worker){self, process, ends[process == 0], ring};
         close(ends[process != 0]);
         if (process == 0)
-            be_worker(self, scene, job, work, parent);
+            worker_main(self, scene, job, work, parent);
         if (process > 0) {
             self->started++;
             return true;
@@ -185,13 +185,13 @@ sr_workers *sr_workers_start(const sr_scene *scene, const sr_job *job, sr_render
     divide_work(self, sr_scene_describe(scene), job);
     sr_render_context_stop_threads(render_context);
     while (self && self->started < self->worker_count)
-        if (!hire(self, scene, job, work))
+        if (!fork_worker(self, scene, job, work))
             sr_workers_free(&self);
     return self;
 }
 
 /* The status that the worker ended with. */
-static int dismiss(sr_worker *worker)
+static int kill_worker(sr_worker *worker)
 {
     int status = 0;
     if (worker->process && kill(worker->process, SIGKILL) == 0)
@@ -207,7 +207,7 @@ void sr_workers_free(sr_workers **workers)
     if (!self)
         return;
     for (sr_worker *worker = self->workers; worker < self->workers + self->started; worker++) {
-        dismiss(worker);
+        kill_worker(worker);
         close(worker->socket);
         munmap(worker->ring, self->slots * self->slot_bytes);
     }
@@ -215,15 +215,16 @@ void sr_workers_free(sr_workers **workers)
     *workers = NULL;
 }
 
-static bool await_report(sr_worker *worker, report *news, sr_error *error)
+static bool await_report(sr_worker *worker, report *latest, sr_error *error)
 {
-    if (!receive(worker, news, sizeof *news)) {
-        const int status = dismiss(worker);
+    if (!receive(worker, latest, sizeof *latest)) {
+        const int status = kill_worker(worker);
         return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE,
                        "a process that draws frames ended early (%s); if memory ran out, use fewer --threads",
                        WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited");
     }
-    return news->error.status == SR_OK || sr_fail(error, news->error.status, SR_NOWHERE, "%s", news->error.message);
+    return latest->error.status == SR_OK ||
+           sr_fail(error, latest->error.status, SR_NOWHERE, "%s", latest->error.message);
 }
 
 bool sr_workers_take(sr_workers *workers, sr_frame_forms *frame, sr_error *error)

@@ -45,39 +45,39 @@ static bool takes_map(const sr_key *key, const sr_node *map)
     }
 }
 
-static bool refuse_key(sr_table own, sr_table common, const sr_node *entry, const sr_scope *scope, sr_place place)
+static bool refuse_key(sr_table own, sr_table common, const sr_node *entry, const sr_scope *scope, sr_binder binder)
 {
     sr_suggestion suggestion = {.typed = entry->key};
     const char *options = NULL;
     for (const sr_key *key = own.keys; key && key->name; key++)
-        options = sr_offer(place, &suggestion, options, key->name);
+        options = sr_offer(binder, &suggestion, options, key->name);
     for (const sr_key *key = common.keys; key && key->name; key++)
-        options = sr_offer(place, &suggestion, options, key->name);
+        options = sr_offer(binder, &suggestion, options, key->name);
     /* --set puts a mistyped param, or a local, at the top level. */
-    for (size_t i = 0; !place.what && !entry->key_where.line && i < scope->param_count; i++) {
+    for (size_t i = 0; !binder.what && !entry->key_where.line && i < scope->param_count; i++) {
         if (i < scope->param_count - scope->local_count)
             sr_suggest(&suggestion, scope->params[i].name);
         else if (strcmp(entry->key, scope->params[i].name) == 0)
-            return sr_refuse_local(entry->key, entry->key_where, place.error);
+            return sr_refuse_local(entry->key, entry->key_where, binder.error);
     }
-    return sr_refuse_unknown(place, entry->key_where, "key", &suggestion, options);
+    return sr_refuse_unknown(binder, entry->key_where, "key", &suggestion, options);
 }
 
-static bool refuse_repeat(const sr_node *entry, sr_place place)
+static bool refuse_repeat(const sr_node *entry, sr_binder binder)
 {
-    return SR_REFUSE(place, entry->key_where, "%s is given twice; keep one", sr_place_name(place, entry->key));
+    return SR_REFUSE(binder, entry->key_where, "%s is given twice; keep one", sr_binder_name(binder, entry->key));
 }
 
-static bool check_entries(sr_table own, sr_table common, sr_scoped from, sr_place place)
+static bool check_entries(sr_table own, sr_table common, sr_scoped from, sr_binder binder)
 {
     const sr_node *map = from.node;
     for (size_t i = 0; i < map->count; i++) {
         const sr_node *entry = map->items[i];
         if (!sr_find_key(own.keys, entry->key) && !sr_find_key(common.keys, entry->key))
-            return refuse_key(own, common, entry, from.scope, place);
+            return refuse_key(own, common, entry, from.scope, binder);
         for (size_t earlier = 0; earlier < i; earlier++)
             if (sr_same_name(map->items[earlier]->key, entry->key))
-                return refuse_repeat(entry, place);
+                return refuse_repeat(entry, binder);
     }
     return true;
 }
@@ -88,14 +88,14 @@ static bool holds_struct(sr_type type)
 }
 
 /* Every emitter and cue has several defaults such as [0, 1, 0], which are too many to start a YAML parser for. */
-static sr_node *preset_node(sr_arena *arena, const char *preset, sr_place place)
+static sr_node *preset_node(sr_arena *arena, const char *preset, sr_binder binder)
 {
     if (*preset != '[' || strcmp(preset + 1 + strspn(preset + 1, "0123456789-., "), "]") != 0)
-        return sr_yaml_value(arena, preset, place.where, place.error);
-    sr_node *list = sr_node_new(arena, SR_LIST, place.where);
+        return sr_yaml_value(arena, preset, binder.where, binder.error);
+    sr_node *list = sr_node_new(arena, SR_LIST, binder.where);
     for (const char *next = preset + 1; *next != ']'; next += strspn(next, ", ")) {
         const size_t length = strcspn(next, ",]");
-        sr_node_add(arena, list, NULL, sr_node_new(arena, SR_SCALAR, place.where))->text =
+        sr_node_add(arena, list, NULL, sr_node_new(arena, SR_SCALAR, binder.where))->text =
             sr_arena_copy(arena, next, length);
         next += length;
     }
@@ -107,30 +107,30 @@ static const char *preset_of(const sr_key *key, const sr_scope *scope)
     return scope->pixels && key->pixel_preset ? key->pixel_preset : key->preset;
 }
 
-static bool read_preset(const sr_key *key, sr_scoped *from, sr_place place)
+static bool read_preset(const sr_key *key, sr_scoped *from, sr_binder binder)
 {
     const char *preset = preset_of(key, from->scope);
     if (!preset)
         return true;
     const bool outlives_binding = key->type > SR_CHOICE;
-    from->node = preset_node(outlives_binding ? from->scope->arena : place.scratch, preset, place);
-    return from->node && sr_resolve(from, place.error);
+    from->node = preset_node(outlives_binding ? from->scope->arena : binder.scratch, preset, binder);
+    return from->node && sr_resolve(from, binder.error);
 }
 
-/* `place` is the owning struct's, with this key's path. */
-static bool bind_key(const sr_key *key, void *field, sr_scoped from, sr_place place)
+/* `binder` is the owning struct's, with this key's path. */
+static bool bind_key(const sr_key *key, void *field, sr_scoped from, sr_binder binder)
 {
-    if (!(key->type == SR_TEXT ? sr_resolve_text(&from, NULL, place.error) : sr_resolve(&from, place.error)))
+    if (!(key->type == SR_TEXT ? sr_resolve_text(&from, NULL, binder.error) : sr_resolve(&from, binder.error)))
         return false;
     const bool means_default = !from.node || (holds_struct(key->type) && sr_node_is_empty(from.node));
     if (means_default && key->required)
-        return SR_REFUSE(place, place.where, "%s needs the key \"%s\"%s%s", place.what ? place.what : "the scene",
+        return SR_REFUSE(binder, binder.where, "%s needs the key \"%s\"%s%s", binder.what ? binder.what : "the scene",
                          key->name, key->help ? ": " : "", key->help ? key->help : "");
-    if (means_default && !read_preset(key, &from, place))
+    if (means_default && !read_preset(key, &from, binder))
         return false;
     if (key->type == SR_GROUP)
         return sr_bind_struct((sr_table){key->keys, field}, (sr_table){0}, from, (sr_scoped){0},
-                              sr_place_inside(place, key->name, from.node));
+                              sr_binder_inside(binder, key->name, from.node));
     if (key->type == SR_RAW) {
         if (from.node && from.node->verbatim) { /* it is YAML from here on, even if its module binds it as text */
             sr_node *plain = sr_arena_copy(from.scope->arena, from.node, sizeof *plain);
@@ -144,15 +144,15 @@ static bool bind_key(const sr_key *key, void *field, sr_scoped from, sr_place pl
         return true;
     switch (key->type) {
     case SR_ITEMS:
-        return sr_bind_items(key, field, from, place);
+        return sr_bind_items(key, field, from, binder);
     case SR_NAMED:
-        return sr_bind_named(key, field, from, place);
+        return sr_bind_named(key, field, from, binder);
     case SR_KIND:
-        return sr_node_is_empty(from.node) || sr_bind_kind(key, field, from, place);
+        return sr_node_is_empty(from.node) || sr_bind_kind(key, field, from, binder);
     case SR_KINDS:
-        return sr_bind_kinds(key, field, from, place);
+        return sr_bind_kinds(key, field, from, binder);
     default:
-        return sr_bind_leaf(key, field, from, place);
+        return sr_bind_leaf(key, field, from, binder);
     }
 }
 
@@ -163,7 +163,7 @@ static bool is_numbers(const char *text)
 
 /* A show leaves keys out a million times. A default that is only numbers is the same in every scope, so it is compiled
  * once. */
-static bool bind_absent(const sr_key *key, void *field, const sr_scope *scope, sr_place place)
+static bool bind_absent(const sr_key *key, void *field, const sr_scope *scope, sr_binder binder)
 {
     typedef struct {
         const char *preset;
@@ -177,11 +177,11 @@ static bool bind_absent(const sr_key *key, void *field, const sr_scope *scope, s
         return true;
     compiled *entry = &known[((uintptr_t)preset + key->type) % SR_COUNT(known)];
     if (is_value && entry->preset == preset && entry->type == key->type) {
-        entry->value.where = place.where;
+        entry->value.where = binder.where;
         *(sr_value *)field = entry->value;
         return true;
     }
-    if (!bind_key(key, field, (sr_scoped){NULL, scope}, sr_place_below(place, key->name)))
+    if (!bind_key(key, field, (sr_scoped){NULL, scope}, sr_binder_below(binder, key->name)))
         return false;
     if (is_value && is_numbers(preset))
         *entry = (compiled){preset, key->type, *(const sr_value *)field};
@@ -189,20 +189,20 @@ static bool bind_absent(const sr_key *key, void *field, const sr_scope *scope, s
 }
 
 /* `first` is the value of the first key, where the scene gave that in place of a map. */
-static bool bind_table(sr_table table, sr_scoped from, const sr_node *first, sr_scoped beside, sr_place place)
+static bool bind_table(sr_table table, sr_scoped from, const sr_node *first, sr_scoped beside, sr_binder binder)
 {
     for (const sr_key *key = table.keys; key && key->name; key++) {
         sr_scoped value = {key == table.keys && first ? first : sr_node_get(from.node, key->name), from.scope};
         const sr_node *outer = sr_node_get(beside.node, key->name);
         if (outer && value.node)
-            return refuse_repeat(outer, place);
+            return refuse_repeat(outer, binder);
         if (outer)
             value = (sr_scoped){outer, beside.scope};
         if (!from.node && key->required) /* a group that is left out asks for nothing */
             continue;
         void *field = (char *)table.target + key->offset;
-        if (!(value.node ? bind_key(key, field, value, sr_place_below(place, key->name))
-                         : bind_absent(key, field, value.scope, place)))
+        if (!(value.node ? bind_key(key, field, value, sr_binder_below(binder, key->name))
+                         : bind_absent(key, field, value.scope, binder)))
             return false;
     }
     return true;
@@ -216,20 +216,20 @@ bool sr_is_first_value(sr_table own, sr_table common, const sr_node *node)
                                     !sr_has_any_key(common.keys, node) && takes_map(own.keys, node));
 }
 
-bool sr_bind_struct(sr_table own, sr_table common, sr_scoped from, sr_scoped beside, sr_place place)
+bool sr_bind_struct(sr_table own, sr_table common, sr_scoped from, sr_scoped beside, sr_binder binder)
 {
     const sr_node *first = sr_is_first_value(own, common, from.node) ? from.node : NULL;
     if (first && (!own.keys || !own.keys->name))
-        return SR_REFUSE(place, first->where, "%s takes no value; remove it", place.what ? place.what : "this");
-    if (!first && from.node && !check_entries(own, common, from, place))
+        return SR_REFUSE(binder, first->where, "%s takes no value; remove it", binder.what ? binder.what : "this");
+    if (!first && from.node && !check_entries(own, common, from, binder))
         return false;
-    return bind_table(own, from, first, (sr_scoped){0}, place) && bind_table(common, from, NULL, beside, place);
+    return bind_table(own, from, first, (sr_scoped){0}, binder) && bind_table(common, from, NULL, beside, binder);
 }
 
-static sr_place first_place(sr_scoped from, const char *what, const char *path, sr_error *error)
+static sr_binder new_binder(sr_scoped from, const char *what, const char *path, sr_error *error)
 {
     const sr_where where = !from.node ? SR_NOWHERE : from.node->key ? from.node->key_where : from.node->where;
-    return (sr_place){what, path ? path : "", where, sr_arena_new(), error};
+    return (sr_binder){what, path ? path : "", where, sr_arena_new(), error};
 }
 
 bool sr_bind(const sr_key *keys, void *target, sr_scoped from, const char *what, const char *path, sr_error *error)
@@ -240,18 +240,18 @@ bool sr_bind(const sr_key *keys, void *target, sr_scoped from, const char *what,
 bool sr_bind_joined(const sr_key *keys, const sr_key *more, void *target, sr_scoped from, const char *what,
                     const char *path, sr_error *error)
 {
-    sr_place place = first_place(from, what, path, error);
+    sr_binder binder = new_binder(from, what, path, error);
     const bool ok = sr_resolve(&from, error) &&
-                    sr_bind_struct((sr_table){keys, target}, (sr_table){more, target}, from, (sr_scoped){0}, place);
-    sr_arena_free(&place.scratch);
+                    sr_bind_struct((sr_table){keys, target}, (sr_table){more, target}, from, (sr_scoped){0}, binder);
+    sr_arena_free(&binder.scratch);
     return ok;
 }
 
 bool sr_bind_key(const sr_key *key, void *field, sr_scoped from, const char *what, const char *path, sr_error *error)
 {
-    sr_place place = first_place(from, what, path, error);
-    const bool ok = bind_key(key, field, from, place);
-    sr_arena_free(&place.scratch);
+    sr_binder binder = new_binder(from, what, path, error);
+    const bool ok = bind_key(key, field, from, binder);
+    sr_arena_free(&binder.scratch);
     return ok;
 }
 

@@ -115,13 +115,13 @@ static sr_term compile_node(sr_compiler *self, sr_scoped from)
     self->work += WORK_PER_NODE + strlen(from.node->text);
     if (self->work > MAX_WORK)
         return sr_graph_fail(graph, "this value is too long: with its params it comes to over %d MB", MAX_WORK >> 20);
-    sr_scoped pasted = from;
-    if (!sr_resolve(&pasted, graph->error)) {
+    sr_scoped resolved = from;
+    if (!sr_resolve(&resolved, graph->error)) {
         graph->failed = true;
         return sr_number(0);
     }
-    if (pasted.node != from.node)
-        return compile_param(self, from.node->kind == SR_MAP ? "case" : from.node->text + 1, pasted, graph->salt);
+    if (resolved.node != from.node)
+        return compile_param(self, from.node->kind == SR_MAP ? "case" : from.node->text + 1, resolved, graph->salt);
     if (from.node->kind == SR_MAP)
         return sr_compile_form(self, graph, from);
     if (from.node->kind == SR_LIST)
@@ -135,16 +135,16 @@ sr_term sr_compile_term(sr_compiler *compiler, sr_scoped from, uint32_t salt)
     sr_graph *graph = &compiler->graph;
     const sr_where outer_where = graph->where;
     const uint32_t outer_salt = graph->salt;
-    const sr_surroundings outer_around = graph->around;
+    const sr_image_context outer_images = graph->images;
     if (!sr_graph_enter(graph))
         return sr_number(0);
     graph->where = from.node->where;
     graph->salt = salt;
-    graph->around = (sr_surroundings){from.scope->store, from.node->base, from.scope->pixels};
+    graph->images = (sr_image_context){from.scope->store, from.node->base, from.scope->pixels};
     const sr_term term = compile_node(compiler, from);
     graph->where = outer_where;
     graph->salt = outer_salt;
-    graph->around = outer_around;
+    graph->images = outer_images;
     graph->depth--;
     return term;
 }

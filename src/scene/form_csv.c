@@ -30,9 +30,9 @@ typedef struct {
     sr_column_unit unit[ROLES];
     int width;
     double fps; /* 0 if not given */
-} track;
+} csv_track;
 
-static bool is_data(const track *self, const sr_row *row)
+static bool is_data(const csv_track *self, const sr_row *row)
 {
     size_t first = 0;
     while (!*row->cells[first])
@@ -44,7 +44,7 @@ static bool is_data(const track *self, const sr_row *row)
     return false;
 }
 
-static bool read_choices(track *self, sr_scoped map)
+static bool read_choices(csv_track *self, sr_scoped map)
 {
     sr_graph *graph = self->graph;
     self->asked[TIME] = sr_form_resolved(graph, sr_form_member(map, "time")).node;
@@ -61,7 +61,7 @@ static bool read_choices(track *self, sr_scoped map)
     return !graph->failed;
 }
 
-static bool refuse_column(const track *self, const sr_node *asked)
+static bool refuse_column(const csv_track *self, const sr_node *asked)
 {
     sr_suggestion suggestion = {.typed = asked->text};
     const sr_row *header = self->header ? self->header : self->sheet->rows;
@@ -72,7 +72,7 @@ static bool refuse_column(const track *self, const sr_node *asked)
 }
 
 /* Finds the header, the first row of numbers, and each column that has a known name or was asked for. */
-static bool find_columns(track *self)
+static bool find_columns(csv_track *self)
 {
     const sr_sheet *sheet = self->sheet;
     const char *names[ROLES];
@@ -100,7 +100,7 @@ static bool find_columns(track *self)
 }
 
 /* Headings in words that are not known may still end in units. */
-static const char *heading_of(const track *self, int role)
+static const char *heading_of(const csv_track *self, int role)
 {
     const sr_row *first = &self->sheet->rows[self->first_row];
     const sr_row *above = self->first_row && first[-1].count == first->count ? first - 1 : NULL;
@@ -108,7 +108,7 @@ static const char *heading_of(const track *self, int role)
 }
 
 /* Settles which one column is the clock. With none, each row is a frame. */
-static bool choose_clock(track *self, const sr_row *first)
+static bool choose_clock(csv_track *self, const sr_row *first)
 {
     int *column = self->column;
     const bool guessed = !self->header && column[TIME] < 0;
@@ -138,7 +138,7 @@ static bool choose_clock(track *self, const sr_row *first)
 }
 
 /* Without a choice: x, y and z, or else whatever numbers stand beside the clock. */
-static bool choose_values(track *self, const sr_row *first)
+static bool choose_values(csv_track *self, const sr_row *first)
 {
     int *column = self->column;
     if (self->width)
@@ -166,7 +166,7 @@ static bool choose_values(track *self, const sr_row *first)
 }
 
 /* A value may be anything, so brackets that hold no length or angle leave it as it is. */
-static void find_value_units(track *self)
+static void find_value_units(csv_track *self)
 {
     for (int role = VALUE; role < VALUE + self->width; role++) {
         const sr_column_unit angle = sr_heading_unit(heading_of(self, role), SR_ANGLE);
@@ -174,7 +174,7 @@ static void find_value_units(track *self)
     }
 }
 
-static bool read_time(const track *self, const sr_row *row, double *seconds)
+static bool read_time(const csv_track *self, const sr_row *row, double *seconds)
 {
     sr_error *error = self->graph->error;
     if (self->column[TIME] >= 0)
@@ -186,7 +186,7 @@ static bool read_time(const track *self, const sr_row *row, double *seconds)
 }
 
 /* Trackers leave cells blank, or write NaN, where they lost their target. */
-static bool is_gap(const track *self, const sr_row *row)
+static bool is_gap(const csv_track *self, const sr_row *row)
 {
     for (int part = 0; part < self->width; part++) {
         const char *cell = sr_row_cell(row, self->column[VALUE + part]);
@@ -196,7 +196,7 @@ static bool is_gap(const track *self, const sr_row *row)
     return false;
 }
 
-static bool read_stop(const track *self, const sr_row *row, const sr_stop *last, sr_stop *stop)
+static bool read_stop(const csv_track *self, const sr_row *row, const sr_stop *last, sr_stop *stop)
 {
     sr_error *error = self->graph->error;
     double number = 0;
@@ -216,7 +216,7 @@ static bool read_stop(const track *self, const sr_row *row, const sr_stop *last,
     return true;
 }
 
-static bool read_stops(const track *self, const sr_ease *ease, sr_stop *stops, size_t *count)
+static bool read_stops(const csv_track *self, const sr_ease *ease, sr_stop *stops, size_t *count)
 {
     for (size_t i = self->first_row; i < self->sheet->count; i++) {
         const sr_row *row = &self->sheet->rows[i];
@@ -230,7 +230,7 @@ static bool read_stops(const track *self, const sr_ease *ease, sr_stop *stops, s
                              "\"%s\" has no row with every value filled in", self->sheet->path);
 }
 
-static bool open_track(track *self, sr_scoped map, sr_scoped file)
+static bool open_track(csv_track *self, sr_scoped map, sr_scoped file)
 {
     sr_graph *graph = self->graph;
     if (!*file.node->text)
@@ -246,7 +246,7 @@ static bool open_track(track *self, sr_scoped map, sr_scoped file)
 
 sr_term sr_form_csv(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body)
 {
-    track self = {.graph = graph, .fps = sr_form_option(compiler, graph, map, "fps", 0)};
+    csv_track self = {.graph = graph, .fps = sr_form_option(compiler, graph, map, "fps", 0)};
     graph->failed = graph->failed || !open_track(&self, map, sr_form_resolved(graph, body));
     const bool repeats = sr_form_option(compiler, graph, map, "repeat", 0) != 0;
     const sr_term clock = sr_form_clock(compiler, graph, map);

@@ -54,7 +54,8 @@ static sr_term pick(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_sc
         sr_graph_fail(graph, "the weights must add up to a finite number above 0");
     for (size_t i = 0; i < used; i++)
         stops[i].at /= total;
-    const sr_term choice = graph->failed ? sr_number(0) : sr_curve_at(graph, (sr_curve){stops, used}, sr_draw(graph));
+    const sr_term choice =
+        graph->failed ? sr_number(0) : sr_curve_at(graph, (sr_curve){stops, used}, sr_random_term(graph));
     free(stops);
     return choice;
 }

@@ -55,7 +55,7 @@ static bool choose_case(sr_scoped *bound, const sr_node *word, sr_scoped of, sr_
     return sr_fail(error, SR_BAD_INPUT, word->where, "\"%s\" is not one of: %s", word->text, words);
 }
 
-static bool is_paste(const sr_node *node)
+static bool is_param_reference(const sr_node *node)
 {
     return node->text[0] == '$' && sr_is_name(node->text + 1);
 }
@@ -103,12 +103,12 @@ static bool follow(sr_scoped *bound, bool as_text, int *steps, sr_error *error)
                 return false;
             continue;
         }
-        if (!is_paste(bound->node))
+        if (!is_param_reference(bound->node))
             break;
         if ((*steps)++ >= LONGEST_CHAIN)
             return sr_fail(error, SR_BAD_INPUT, start->where,
                            "%s leads round in a circle, or through more than %d params; give one of them a value",
-                           is_paste(start) ? start->text : bound->node->text, LONGEST_CHAIN);
+                           is_param_reference(start) ? start->text : bound->node->text, LONGEST_CHAIN);
         const sr_param *param = require_param(bound->scope, bound->node->text + 1, bound->node->where, error);
         if (!param)
             return false;

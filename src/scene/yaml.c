@@ -20,18 +20,18 @@ typedef struct {
     const char *base;
     void *anchors; /* a tsearch tree of anchor */
     size_t anchor_count, node_count, text_bytes;
-} reader;
+} yaml_reader;
 
-static sr_node *read_node(reader *self, int depth);
+static sr_node *read_node(yaml_reader *self, int depth);
 
-static sr_where here(const reader *self)
+static sr_where here(const yaml_reader *self)
 {
     return sr_yaml_where(&self->events, self->events.event.start_mark);
 }
 
 #define FAIL(self, where, ...) sr_fail((self)->events.error, SR_BAD_INPUT, where, __VA_ARGS__)
 
-static bool count_node(reader *self, int depth, size_t text_bytes)
+static bool count_node(yaml_reader *self, int depth, size_t text_bytes)
 {
     self->text_bytes += text_bytes;
     if (depth > SR_MAX_SCENE_DEPTH)
@@ -53,7 +53,7 @@ static int compare_anchors(const void *a, const void *b)
 }
 
 /* The anchor has no node until that is complete, so no alias can make a cycle. */
-static anchor *declare_anchor(reader *self, const char *name)
+static anchor *declare_anchor(yaml_reader *self, const char *name)
 {
     if (++self->anchor_count > SR_MAX_SCENE_ANCHORS) {
         (void)FAIL(self, here(self), "the scene has more than the limit of %d anchors", SR_MAX_SCENE_ANCHORS);
@@ -68,7 +68,7 @@ static anchor *declare_anchor(reader *self, const char *name)
     return declared;
 }
 
-static sr_node *copy_node(reader *self, const sr_node *original, int depth)
+static sr_node *copy_node(yaml_reader *self, const sr_node *original, int depth)
 {
     if (!count_node(self, depth, strlen(original->text) + (original->key ? strlen(original->key) : 0)))
         return NULL;
@@ -83,7 +83,7 @@ static sr_node *copy_node(reader *self, const sr_node *original, int depth)
     return copy;
 }
 
-static sr_node *read_alias(reader *self, int depth)
+static sr_node *read_alias(yaml_reader *self, int depth)
 {
     const anchor wanted = {(const char *)self->events.event.data.alias.anchor, NULL};
     anchor *const *found = (anchor *const *)tfind(&wanted, &self->anchors, compare_anchors);
@@ -103,33 +103,33 @@ typedef struct {
     sr_node *node;
     size_t place;
     bool merged;
-} entry;
+} map_entry;
 
-typedef SR_ARRAY(entry) entries;
+typedef SR_ARRAY(map_entry) map_entries;
 
 /* Among equal keys the one that counts comes first: the map's own, or else the first that was merged. */
 static int compare_entries(const void *first, const void *second)
 {
-    const entry *a = first, *b = second;
+    const map_entry *a = first, *b = second;
     const int order = strcmp(a->node->key, b->node->key);
     if (order)
         return order;
     return a->merged != b->merged ? a->merged - b->merged : SR_COMPARE(a->place, b->place);
 }
 
-static bool merge(reader *self, const sr_node *source, entries *into)
+static bool merge(yaml_reader *self, const sr_node *source, map_entries *into)
 {
     if (source->kind == SR_SCALAR)
         return FAIL(self, source->where, "<< merges a map or a list of maps, as in <<: *name");
     for (size_t i = 0; i < source->count; i++)
         if (source->kind == SR_MAP)
-            SR_PUSH(*into, (entry){source->items[i], 0, true});
+            SR_PUSH(*into, (map_entry){source->items[i], 0, true});
         else if (!merge(self, source->items[i], into))
             return false;
     return true;
 }
 
-static bool read_entry(reader *self, int depth, entries *into)
+static bool read_entry(yaml_reader *self, int depth, map_entries *into)
 {
     const yaml_event_t *event = &self->events.event;
     const bool merges = event->type == YAML_SCALAR_EVENT && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
@@ -147,12 +147,12 @@ static bool read_entry(reader *self, int depth, entries *into)
         return merge(self, value, into);
     value->key = key->text;
     value->key_where = key_where;
-    SR_PUSH(*into, (entry){value, 0, false});
+    SR_PUSH(*into, (map_entry){value, 0, false});
     return true;
 }
 
 /* Sorting finds the repeats, so that a map of any size takes no quadratic time. */
-static bool fill_map(reader *self, sr_node *map, entry *all, size_t count)
+static bool fill_map(yaml_reader *self, sr_node *map, map_entry *all, size_t count)
 {
     map->items = (sr_node **)sr_arena_alloc(self->arena, count, sizeof(sr_node *));
     map->capacity = count;
@@ -175,9 +175,9 @@ static bool fill_map(reader *self, sr_node *map, entry *all, size_t count)
     return true;
 }
 
-static bool read_map(reader *self, sr_node *map, int depth)
+static bool read_map(yaml_reader *self, sr_node *map, int depth)
 {
-    entries all = {0};
+    map_entries all = {0};
     bool ok = sr_yaml_events_next(&self->events, true);
     while (ok && self->events.event.type != YAML_MAPPING_END_EVENT)
         ok = read_entry(self, depth + 1, &all) && sr_yaml_events_next(&self->events, true);
@@ -188,7 +188,7 @@ static bool read_map(reader *self, sr_node *map, int depth)
 
 /* ---- Nodes and documents ---- */
 
-static bool read_list(reader *self, sr_node *list, int depth)
+static bool read_list(yaml_reader *self, sr_node *list, int depth)
 {
     while (sr_yaml_events_next(&self->events, false)) {
         if (self->events.event.type == YAML_SEQUENCE_END_EVENT)
@@ -201,7 +201,7 @@ static bool read_list(reader *self, sr_node *list, int depth)
     return false;
 }
 
-static bool read_scalar(reader *self, sr_node *scalar)
+static bool read_scalar(yaml_reader *self, sr_node *scalar)
 {
     const yaml_event_t *event = &self->events.event;
     const char *text = (const char *)event->data.scalar.value;
@@ -214,7 +214,7 @@ static bool read_scalar(reader *self, sr_node *scalar)
 }
 
 /* Those that YAML writers add to plain data change nothing here. Any other would be dropped without a word. */
-static bool check_tag(const reader *self, const char *tag)
+static bool check_tag(const yaml_reader *self, const char *tag)
 {
     static const char prefix[] = "tag:yaml.org,2002:";
     static const char *const harmless[] = {"str", "int", "float", "bool", "seq", "map"};
@@ -226,7 +226,7 @@ static bool check_tag(const reader *self, const char *tag)
 }
 
 /* Starts at the node's first event and stops at its last. */
-static sr_node *read_node(reader *self, int depth)
+static sr_node *read_node(yaml_reader *self, int depth)
 {
     const yaml_event_t *event = &self->events.event;
     if (event->type == YAML_ALIAS_EVENT)
@@ -257,7 +257,7 @@ static sr_node *read_node(reader *self, int depth)
     return ok ? node : NULL;
 }
 
-static bool skip_events(reader *self, int count)
+static bool skip_events(yaml_reader *self, int count)
 {
     while (count-- > 0)
         if (!sr_yaml_events_next(&self->events, false))
@@ -265,7 +265,7 @@ static bool skip_events(reader *self, int count)
     return true;
 }
 
-static bool read_stream(reader *self, sr_node **root)
+static bool read_stream(yaml_reader *self, sr_node **root)
 {
     const yaml_event_t *event = &self->events.event;
     if (!skip_events(self, 2))
@@ -285,7 +285,7 @@ static sr_node *read_text(sr_arena *arena, sr_bytes text, sr_where origin, bool 
         sr_error_set(error, SR_BAD_INPUT, origin, "larger than the limit of %d MiB", SR_MAX_SCENE_BYTES >> 20);
         return NULL;
     }
-    reader self = {.arena = arena, .base = is_file ? origin.file : NULL};
+    yaml_reader self = {.arena = arena, .base = is_file ? origin.file : NULL};
     sr_yaml_events_open(&self.events, text, origin, is_file, error);
     sr_node *root = NULL;
     const bool ok = read_stream(&self, &root);

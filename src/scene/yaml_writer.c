@@ -10,11 +10,11 @@ typedef struct {
     yaml_emitter_t emitter;
     SR_ARRAY(uint8_t) text;
     sr_error *error;
-} writer;
+} yaml_writer;
 
 static int append(void *context, unsigned char *bytes, size_t count)
 {
-    writer *self = context;
+    yaml_writer *self = context;
     SR_RESERVE(self->text, self->text.count + count);
     memcpy(self->text.items + self->text.count, bytes, count);
     self->text.count += count;
@@ -44,7 +44,7 @@ static bool flows(const sr_node *node, const sr_node *parent, size_t depth)
     return INDENT * (depth - 1) + label + flow_columns(node) <= LINE_COLUMNS;
 }
 
-static bool write_text(writer *self, const char *text, sr_where where)
+static bool write_text(yaml_writer *self, const char *text, sr_where where)
 {
     yaml_event_t event;
     const yaml_scalar_style_t style = strcmp(text, "<<") == 0 ? YAML_SINGLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE;
@@ -54,7 +54,7 @@ static bool write_text(writer *self, const char *text, sr_where where)
     return yaml_emitter_emit(&self->emitter, &event);
 }
 
-static bool write_node(writer *self, const sr_node *node, const sr_node *parent, size_t depth)
+static bool write_node(yaml_writer *self, const sr_node *node, const sr_node *parent, size_t depth)
 {
     if (node->kind == SR_SCALAR)
         return write_text(self, node->text, node->where);
@@ -77,7 +77,7 @@ static bool write_node(writer *self, const sr_node *node, const sr_node *parent,
 
 bool sr_yaml_write(sr_arena *arena, const sr_node *root, sr_bytes *text, sr_error *error)
 {
-    writer self = {.error = error};
+    yaml_writer self = {.error = error};
     yaml_emitter_t *emitter = &self.emitter;
     yaml_emitter_initialize(emitter);
     yaml_emitter_set_output(emitter, append, &self);

@@ -11,7 +11,7 @@ sr_batch *sr_batch_new(const sr_layout *layout)
     return batch;
 }
 
-void sr_batch_fetch(const sr_batch *batch, int first)
+void sr_batch_prefetch(const sr_batch *batch, int first)
 {
     enum { FLOATS_A_LINE = 16 };
     const sr_layout *layout = batch->layout;
@@ -55,7 +55,7 @@ SR_KERNEL(count_living, (const sr_batch *batch, const float *ages, int *living),
     *living = found;
 }
 
-void sr_batch_sweep(sr_batch *batch, int32_t tick, float tick_rate)
+void sr_batch_compact(sr_batch *batch, int32_t tick, float tick_rate)
 {
     sr_lanes ages = {0};
     sr_batch_ages(batch, tick, 0, tick_rate, ages);

@@ -46,7 +46,7 @@ SR_INLINE float sr_ticks_old(int32_t tick, float fraction, int32_t birth_tick, f
 
 /* Brings its columns from `first` on into cache. One sweep in order is far faster than the misses of loops that each
  * read a few short columns, and unlike a prefetch instruction it is never dropped. */
-void sr_batch_fetch(const sr_batch *batch, int first);
+void sr_batch_prefetch(const sr_batch *batch, int first);
 
 /* Points a block at the kept inputs; the others mean nothing. Time and age are left for the caller. */
 void sr_batch_view(const sr_batch *batch, uint32_t seed, float period, sr_block *block);
@@ -55,7 +55,7 @@ void sr_batch_view(const sr_batch *batch, uint32_t seed, float period, sr_block 
 void sr_batch_ages(const sr_batch *batch, int32_t tick, float fraction, float tick_rate, float *ages);
 
 /* Drops the particles that were dead by the start of `tick`, once they are enough to be worth the moving. */
-void sr_batch_sweep(sr_batch *batch, int32_t tick, float tick_rate);
+void sr_batch_compact(sr_batch *batch, int32_t tick, float tick_rate);
 
 /* Moves the later batch's particles to the end of the earlier, if they fit. */
 bool sr_batch_merge(sr_batch *earlier, const sr_batch *later);

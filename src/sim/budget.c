@@ -6,7 +6,7 @@
 
 enum { MOST_BYTES = 1500 * 1000 * 1000 };
 
-size_t sr_budget_weight(const sr_emitter *emitter)
+size_t sr_budget_cost(const sr_emitter *emitter)
 {
     return (size_t)emitter->layout.slot_count * sizeof(float) + sizeof(sr_birth);
 }
@@ -14,7 +14,7 @@ size_t sr_budget_weight(const sr_emitter *emitter)
 size_t sr_budget_room(const sr_memory_budget *budget, const sr_emitter *emitter)
 {
     const size_t bytes = budget->bytes;
-    return bytes < MOST_BYTES ? (MOST_BYTES - bytes) / sr_budget_weight(emitter) : 0;
+    return bytes < MOST_BYTES ? (MOST_BYTES - bytes) / sr_budget_cost(emitter) : 0;
 }
 
 bool sr_budget_claim(sr_memory_budget *budget, size_t bytes)
@@ -35,7 +35,7 @@ bool sr_budget_refuse(const sr_emitter *emitter, sr_error *error)
     return sr_fail(error, SR_BAD_INPUT, emitter->where,
                    "emitter \"%s\" takes the scene past the limit of %.1f GB of particles at once, which is %zu "
                    "of its own; lower a rate, a count or a life%s",
-                   emitter->name, MOST_BYTES / 1e9, MOST_BYTES / sr_budget_weight(emitter),
+                   emitter->name, MOST_BYTES / 1e9, MOST_BYTES / sr_budget_cost(emitter),
                    emitter->trail.records ? ", or shorten its trails" : "");
 }
 
@@ -53,7 +53,7 @@ static sr_bounds rate_between(const sr_emitter *emitter, double from, double to)
     return sr_bounds_given(&emitter->rate, SR_IN_T, (sr_bounds){(float)from, (float)to, false});
 }
 
-static double least_streamed(const sr_emitter *emitter, double from, double to)
+static double least_from_rate(const sr_emitter *emitter, double from, double to)
 {
     enum { PIECES = 64, WORTH_A_CLOSER_LOOK = 100 * 1000 };
     if (!(emitter->rate.reads & SR_READS(SR_IN_T)) ||
@@ -72,7 +72,7 @@ static double least_bytes(const sr_effect_instance *instance, const sr_emitter *
     const double oldest = now - emitter->life.low[0], last = fmin(now, instance->last_birth);
     const double stop = fmin(last, emitter->stop.width ? emitter->stop.low[0] : INFINITY);
     const double start = fmax(fmax(oldest, 0), emitter->start.high[0]);
-    double alive = start < stop ? least_streamed(emitter, start, stop) : 0;
+    double alive = start < stop ? least_from_rate(emitter, start, stop) : 0;
     const sr_burst *bursts = emitter->bursts.items;
     for (const sr_burst *burst = bursts; burst < bursts + emitter->bursts.count; burst++) {
         const double first = burst->at.high[0], end = burst->repeat ? last : stop;
@@ -82,10 +82,10 @@ static double least_bytes(const sr_effect_instance *instance, const sr_emitter *
         else
             alive += burst->count.low[0] * floor(fmax(fmin(latest, end) - fmax(oldest, first), 0) / burst->every);
     }
-    return fmin(alive, emitter->max_alive ? (double)emitter->max_alive : INFINITY) * (double)sr_budget_weight(emitter);
+    return fmin(alive, emitter->max_alive ? (double)emitter->max_alive : INFINITY) * (double)sr_budget_cost(emitter);
 }
 
-bool sr_budget_foresee(const sr_effect_instance *instances, size_t count, double until, sr_error *error)
+bool sr_budget_precheck(const sr_effect_instance *instances, size_t count, double until, sr_error *error)
 {
     double together = 0;
     for (const sr_effect_instance *instance = instances; instance < instances + count; instance++) {

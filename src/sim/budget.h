@@ -11,7 +11,7 @@ typedef struct {
 } sr_memory_budget;
 
 /* What one particle is charged. */
-size_t sr_budget_weight(const sr_emitter *emitter);
+size_t sr_budget_cost(const sr_emitter *emitter);
 /* How many more of the emitter's particles would fit now. */
 size_t sr_budget_room(const sr_memory_budget *budget, const sr_emitter *emitter);
 /* Claims nothing unless all of it fits. */
@@ -21,4 +21,4 @@ void sr_budget_release(sr_memory_budget *budget, size_t bytes);
 bool sr_budget_refuse(const sr_emitter *emitter, sr_error *error);
 
 /* Refuses instances whose rates and bursts are sure to pass the limit by the scene time `until`. */
-bool sr_budget_foresee(const sr_effect_instance *instances, size_t count, double until, sr_error *error);
+bool sr_budget_precheck(const sr_effect_instance *instances, size_t count, double until, sr_error *error);

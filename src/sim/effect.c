@@ -22,7 +22,7 @@ double sr_instance_end(const sr_effect_instance *instance)
         const sr_emitter *emitter = instance->effect->emitters[i];
         const double last = fmin(sr_emitter_last_birth(emitter), instance->last_birth);
         if (last >= 0)
-            end = fmax(end, last + emitter->reach);
+            end = fmax(end, last + emitter->family_life);
     }
     return sr_instance_when(instance, end);
 }

@@ -1,4 +1,4 @@
-/* An effect is a set of emitters; an instance is one showing of it, with its own clock, place and seed. */
+/* An effect is a set of emitters; an instance plays it once, with its own clock, place and seed. */
 #pragma once
 
 #include "base/hash.h"
@@ -31,7 +31,7 @@ typedef struct {
     float period;             /* on its clock, if its births run all the way round a loop; else 0 */
     double shown_from;        /* hides it until this scene time, though its clock may have started */
     const char *name;         /* goes before its emitters' names */
-    const struct sr_cue *cue; /* that it is a showing of, or NULL; the simulation does not read it */
+    const struct sr_cue *cue; /* that made it, or NULL; the simulation does not read it */
 } sr_effect_instance;
 
 /* From scene time to its own clock, and back. */
@@ -48,7 +48,7 @@ static inline sr_instant sr_instance_instant(const sr_effect_instance *instance,
     return (sr_instant){own_seconds, instance->seed, key, instance->period};
 }
 
-/* A direction in its own space, and a place there, as the scene has them. */
+/* A vector and a point of its own space, as the scene has them. */
 static inline sr_vec sr_instance_vector(const sr_effect_instance *instance, sr_vec own)
 {
     return sr_mul(sr_rotate(instance->rotation, own), (sr_vec){1, instance->flipped ? -1 : 1, 1});

@@ -9,11 +9,11 @@ static double stop_bound(const sr_emitter *emitter)
     return emitter->stop.width ? emitter->stop.high[0] : INFINITY;
 }
 
-static double last_of_all(const sr_emitter *emitter, double stream_end)
+static double last_of_all(const sr_emitter *emitter, double rate_end)
 {
-    double last = emitter->min_alive            ? stop_bound(emitter)
-                  : sr_emitter_streams(emitter) ? fmin(stop_bound(emitter), stream_end)
-                                                : -INFINITY;
+    double last = emitter->min_alive             ? stop_bound(emitter)
+                  : sr_emitter_has_rate(emitter) ? fmin(stop_bound(emitter), rate_end)
+                                                 : -INFINITY;
     const sr_burst *bursts = emitter->bursts.items;
     for (size_t i = 0; i < emitter->bursts.count; i++)
         last = fmax(last, bursts[i].repeat ? bursts[i].at.high[0] + (double)(bursts[i].repeat - 1) * bursts[i].every
@@ -38,7 +38,7 @@ double sr_emitter_births_end(const sr_emitter *emitter)
 {
     float low = 0, high = INFINITY;
     float guess = 1e6f;
-    while (sr_emitter_streams(emitter) && guess < high && high - low > 1e-5f && guess > low) {
+    while (sr_emitter_has_rate(emitter) && guess < high && high - low > 1e-5f && guess > low) {
         if (is_spent(&emitter->rate, guess) && is_spent(&emitter->rate_per_distance, guess))
             high = guess;
         else

@@ -18,7 +18,7 @@ typedef struct {
 /* The keys of `target` beside its shape. */
 typedef struct {
     sr_value position, by, over;
-} sr_gathering;
+} sr_target_settings;
 
 enum { SR_WORLD_SPACE, SR_LOCAL_SPACE };
 
@@ -49,11 +49,11 @@ typedef struct {
     sr_layout layout;
     sr_inputs tick_reads;
     bool drags;
-    bool aimed;       /* it says which way its particles leave */
-    bool takes_after; /* it reads its parents' colour or size */
-    bool audible;     /* it, or something that it leads to, makes a sound */
-    double reach;     /* the longest that a birth can leave anything behind, in seconds */
-    double horizon;   /* how far back a seek must look: its reach, or all the way if births depend on earlier ones */
+    bool aimed;         /* it says which way its particles leave */
+    bool inherits_look; /* it reads its parents' colour or size */
+    bool audible;       /* it, or something that it leads to, makes a sound */
+    double family_life; /* seconds from a birth to the death of its last descendant, at most */
+    double lookback;    /* how far back a seek must look: as far, or all the way if births depend on earlier ones */
 } sr_emitter;
 
 /* Bounds that hold for any seed. */
@@ -62,7 +62,7 @@ double sr_emitter_last_birth(const sr_emitter *emitter);
 double sr_emitter_births_end(const sr_emitter *emitter);
 double sr_emitter_most_alive(const sr_emitter *emitter);
 
-static inline bool sr_emitter_streams(const sr_emitter *emitter)
+static inline bool sr_emitter_has_rate(const sr_emitter *emitter)
 {
     return emitter->rate.high[0] > 0 || emitter->rate_per_distance.high[0] > 0;
 }
@@ -70,5 +70,5 @@ static inline bool sr_emitter_streams(const sr_emitter *emitter)
 /* The first tick whose births can leave anything behind at `goal`. */
 static inline int32_t sr_emitter_first_needed(const sr_emitter *emitter, int32_t goal, float tick_rate)
 {
-    return (int32_t)fmax(goal - ceil(emitter->horizon * tick_rate) - 2, 0);
+    return (int32_t)fmax(goal - ceil(emitter->lookback * tick_rate) - 2, 0);
 }

@@ -19,12 +19,12 @@ static const sr_key burst_keys[] = {
     {0},
 };
 
-static const sr_key gathering_keys[] = {
-    {"by", SR_NUMBER, offsetof(sr_gathering, by), SR_WHEN_DRAWN, .unit = "s", .preset = "3",
+static const sr_key target_keys[] = {
+    {"by", SR_NUMBER, offsetof(sr_target_settings, by), SR_WHEN_DRAWN, .unit = "s", .preset = "3",
      .help = "the time at which the particle is in its place, to stay"},
-    {"over", SR_NUMBER, offsetof(sr_gathering, over), SR_WHEN_DRAWN, .unit = "s", .preset = "forever", .max = INFINITY,
-     .help = "how long before that it starts on its way; at its birth at the earliest"},
-    {"position", SR_VECTOR, offsetof(sr_gathering, position), SR_AT_BIRTH, .unit = "m", .preset = "[0, 0, 0]",
+    {"over", SR_NUMBER, offsetof(sr_target_settings, over), SR_WHEN_DRAWN, .unit = "s", .preset = "forever",
+     .max = INFINITY, .help = "how long before that it starts on its way; at its birth at the earliest"},
+    {"position", SR_VECTOR, offsetof(sr_target_settings, position), SR_AT_BIRTH, .unit = "m", .preset = "[0, 0, 0]",
      .help = "of the shape's middle"},
     {0},
 };
@@ -74,14 +74,14 @@ const sr_key sr_emitter_keys[] = {
     {"velocity", SR_VECTOR, FIELD(velocity), SR_AFTER_PLACED, .unit = "m/s", .help = "added to the launch"},
     {"inherit_velocity", SR_NUMBER, FIELD(inherit_velocity), SR_AFTER_PLACED,
      .help = "the share of the moving emitter's or the parent's velocity that is added"},
-    {"forces", SR_KINDS, FIELD(forces), .kinds = sr_forces, .keys = sr_force_limit_keys,
-     .item_size = sizeof(sr_force_limits), .help = "what acts on particles in flight"},
+    {"forces", SR_KINDS, FIELD(forces), .kinds = sr_forces, .keys = sr_force_mask_keys,
+     .item_size = sizeof(sr_force_mask), .help = "what acts on particles in flight"},
     {"collide", SR_ITEMS, FIELD(colliders), .keys = sr_collider_keys, .item_size = sizeof(sr_collider),
      .help = "the objects that particles hit, and what happens then"},
     {"events", SR_ITEMS, FIELD(events), .keys = sr_event_keys, .item_size = sizeof(sr_event),
      .help = "what makes a particle spawn others, change or die"},
     {"rules", SR_GROUP, FIELD(rules), .keys = sr_rules_keys, .help = "a particle's own variables and equations"},
-    {"target", SR_KIND, FIELD(target), .kinds = sr_shapes, .keys = gathering_keys, .item_size = sizeof(sr_gathering),
+    {"target", SR_KIND, FIELD(target), .kinds = sr_shapes, .keys = target_keys, .item_size = sizeof(sr_target_settings),
      .help = "a shape that the particles gather into"},
     {"clip", SR_GROUP, FIELD(clip), .keys = sr_clipping_keys, .help = "hides particles inside or outside a polygon"},
 
@@ -127,7 +127,7 @@ static sr_inputs read_after_birth(const sr_emitter *emitter)
         reads |= sr_keys_read(sr_event_keys, &events[i]) |
                  (events[i].become.node ? SR_READS(SR_IN_INDEX) | SR_READS(SR_IN_COUNT) : 0);
     if (emitter->target.kind)
-        reads |= SR_READS_VECTOR(SR_IN_TARGET) | sr_keys_read(gathering_keys, emitter->target.common);
+        reads |= SR_READS_VECTOR(SR_IN_TARGET) | sr_keys_read(target_keys, emitter->target.common);
     if (emitter->space == SR_LOCAL_SPACE)
         reads |= SR_READS_VECTOR(SR_IN_EMITTER) | SR_READS(SR_IN_PARENT_KEY) | emitter->position.reads |
                  emitter->rotation.reads;
@@ -150,14 +150,14 @@ static bool is_kept(const sr_emitter *emitter, sr_inputs reads, int column)
     return event < emitter->events.count && sr_event_has_state((const sr_event *)emitter->events.items + event);
 }
 
-static void admit_memos(void *memos, const sr_value *value)
+static void add_memos(void *memos, const sr_value *value)
 {
-    sr_memos_admit(memos, value);
+    sr_memos_add(memos, value);
 }
 
 static void lay_out(sr_emitter *emitter, sr_inputs reads)
 {
-    sr_keys_visit(sr_emitter_keys, emitter, admit_memos, &emitter->layout.memos);
+    sr_keys_visit(sr_emitter_keys, emitter, add_memos, &emitter->layout.memos);
     /* Vectors are found by their first column. */
     for (int first = SR_IN_ORIGIN; first < SR_IN_SOURCE; first += 3)
         reads |= reads & SR_READS_VECTOR(first) ? SR_READS_VECTOR(first) : 0;
@@ -231,7 +231,7 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_scoped 
     sr_inputs reads = kept | sr_keys_read(sr_emitter_keys, emitter);
     for (size_t i = 0; i < emitter->rules.scope.variable_count; i++)
         reads |= emitter->rules.each[i].start.reads;
-    emitter->takes_after =
+    emitter->inherits_look =
         reads & (SR_READS_VECTOR(SR_IN_SOURCE) | SR_READS(SR_IN_SOURCE_ALPHA) | SR_READS(SR_IN_PARENT_SIZE));
     return true;
 }

@@ -14,9 +14,9 @@ enum { MOST_GENERATIONS = 256 };
 typedef struct {
     sr_effect *effect;
     sr_emitter **by_name;
-    sr_emitter *line[MOST_GENERATIONS]; /* the ancestors of the emitter being visited */
-    size_t depth, unplaced;
-    bool *placed;
+    sr_emitter *ancestors[MOST_GENERATIONS]; /* the ancestors of the emitter being visited */
+    size_t depth, unvisited;
+    bool *visited;
     sr_error *error;
 } linker;
 
@@ -61,17 +61,17 @@ static bool refuse_cycle(const linker *self, size_t first, sr_where where)
     sr_arena *scratch = sr_arena_new();
     const char *chain = "";
     for (size_t i = first; i < self->depth; i++)
-        chain = sr_arena_printf(scratch, "%s%s -> ", chain, self->line[i]->name);
+        chain = sr_arena_printf(scratch, "%s%s -> ", chain, self->ancestors[i]->name);
     sr_error_set(self->error, SR_BAD_INPUT, where,
                  "emitters spawn or become one another in a cycle: %s%s; end it with a copy that does not", chain,
-                 self->line[first]->name);
+                 self->ancestors[first]->name);
     sr_arena_free(&scratch);
     return false;
 }
 
 static bool visit(linker *self, sr_emitter *emitter, sr_where where);
 
-static bool adopt(linker *self, const sr_node *name, const sr_emitter **result)
+static bool link_child(linker *self, const sr_node *name, const sr_emitter **result)
 {
     sr_emitter *child = name ? find_emitter(self, name) : NULL;
     if (!child || !visit(self, child, name->where))
@@ -82,25 +82,25 @@ static bool adopt(linker *self, const sr_node *name, const sr_emitter **result)
 
 static bool visit(linker *self, sr_emitter *emitter, sr_where where)
 {
-    if (self->placed[emitter->index])
+    if (self->visited[emitter->index])
         return true;
     for (size_t i = 0; i < self->depth; i++)
-        if (self->line[i] == emitter)
+        if (self->ancestors[i] == emitter)
             return refuse_cycle(self, i, where);
     if (self->depth == MOST_GENERATIONS)
         return sr_fail(self->error, SR_BAD_INPUT, where, "emitters spawn one another past the limit of %d generations",
                        MOST_GENERATIONS);
-    self->line[self->depth++] = emitter;
+    self->ancestors[self->depth++] = emitter;
     sr_event *events = emitter->events.items;
     for (size_t i = 0; i < emitter->events.count; i++) {
         sr_event *event = &events[i];
-        if (!check_object(self, event) || !adopt(self, event->spawn.node, &event->child) ||
-            !adopt(self, event->become.node, &event->successor))
+        if (!check_object(self, event) || !link_child(self, event->spawn.node, &event->child) ||
+            !link_child(self, event->become.node, &event->successor))
             return false;
     }
     self->depth--;
-    self->placed[emitter->index] = true;
-    self->effect->parents_first[--self->unplaced] = emitter->index;
+    self->visited[emitter->index] = true;
+    self->effect->parents_first[--self->unvisited] = emitter->index;
     return true;
 }
 
@@ -116,30 +116,30 @@ static void bound_lives(const sr_effect *effect)
                 sr_bounds_given(life, SR_IN_PARENT_LIFE, (sr_bounds){0, longest_parent[emitter->index], false}).high;
         const sr_event *events = emitter->events.items;
         for (size_t k = 0; k < emitter->events.count; k++) {
-            const sr_emitter *heirs[] = {events[k].child, events[k].successor};
-            for (size_t h = 0; h < SR_COUNT(heirs); h++)
-                if (heirs[h])
-                    longest_parent[heirs[h]->index] = fmaxf(longest_parent[heirs[h]->index], life->high[0]);
+            const sr_emitter *children[] = {events[k].child, events[k].successor};
+            for (size_t h = 0; h < SR_COUNT(children); h++)
+                if (children[h])
+                    longest_parent[children[h]->index] = fmaxf(longest_parent[children[h]->index], life->high[0]);
         }
     }
     free(longest_parent);
 }
 
 /* `latest` is the greatest age at which the parent can make the child. */
-static void reach_through(sr_emitter *parent, const sr_emitter *child, double latest)
+static void include_child(sr_emitter *parent, const sr_emitter *child, double latest)
 {
     if (!child)
         return;
-    parent->reach = fmax(parent->reach, latest + child->reach);
-    parent->horizon = fmax(parent->horizon, latest + child->horizon);
+    parent->family_life = fmax(parent->family_life, latest + child->family_life);
+    parent->lookback = fmax(parent->lookback, latest + child->lookback);
     parent->audible |= child->audible && latest >= 0;
 }
 
 /* Its children are measured already. */
 static void measure(sr_emitter *emitter)
 {
-    emitter->reach = emitter->life.high[0];
-    emitter->horizon = emitter->max_alive || emitter->min_alive ? INFINITY : emitter->reach;
+    emitter->family_life = emitter->life.high[0];
+    emitter->lookback = emitter->max_alive || emitter->min_alive ? INFINITY : emitter->family_life;
     const sr_event *events = emitter->events.items;
     for (size_t i = 0; i < emitter->events.count; i++) {
         const sr_event *event = &events[i];
@@ -149,8 +149,8 @@ static void measure(sr_emitter *emitter)
                                                         : event->trigger == SR_ON_AGE ? event->settings->value.high[0]
                                                                                       : INFINITY);
         emitter->audible |= event->sound.timbre != SR_SILENCE && event->chance.high[0] > 0;
-        reach_through(emitter, event->child, latest);
-        reach_through(emitter, event->successor, latest);
+        include_child(emitter, event->child, latest);
+        include_child(emitter, event->successor, latest);
     }
 }
 
@@ -160,8 +160,8 @@ bool sr_effect_link(sr_effect *effect, sr_error *error)
     if (!count)
         return true;
     effect->parents_first = sr_arena_alloc(effect->emitters[0]->rules.scope.arena, count, sizeof(size_t));
-    linker self = {effect, sr_alloc(count, sizeof(sr_emitter *)), .unplaced = count,
-                   .placed = sr_alloc(count, sizeof(bool)), .error = error};
+    linker self = {effect, sr_alloc(count, sizeof(sr_emitter *)), .unvisited = count,
+                   .visited = sr_alloc(count, sizeof(bool)), .error = error};
     for (size_t i = 0; i < count; i++) {
         effect->emitters[i]->index = i;
         self.by_name[i] = effect->emitters[i];
@@ -175,6 +175,6 @@ bool sr_effect_link(sr_effect *effect, sr_error *error)
     for (size_t i = count; ok && i-- > 0;)
         measure(effect->emitters[effect->parents_first[i]]);
     free(self.by_name);
-    free(self.placed);
+    free(self.visited);
     return ok;
 }

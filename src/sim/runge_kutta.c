@@ -8,10 +8,10 @@
 enum { VELOCITY = 3, VARIABLES = 6, MOST_PARTS = VARIABLES + SR_MAX_VARIABLES };
 
 typedef struct {
-    _Alignas(64) sr_lanes state[MOST_PARTS], probe[MOST_PARTS], slope[MOST_PARTS], sum[MOST_PARTS];
+    _Alignas(64) sr_lanes state[MOST_PARTS], trial[MOST_PARTS], slope[MOST_PARTS], sum[MOST_PARTS];
     sr_lanes t, age, step, instant;
     sr_lanes mean_acceleration[3]; /* of a motion that the rules do not drive */
-    sr_motion motion;              /* looks at `probe` */
+    sr_motion motion;              /* looks at `trial` */
     const sr_emitter *emitter;
     int parts;
 } solver;
@@ -23,13 +23,13 @@ static int column_of(int part)
 
 SR_INLINE void add_forces(solver *self, int lanes)
 {
-    _Alignas(64) sr_push push;
-    sr_forces_sum(&self->emitter->forces, &self->motion, &push);
+    _Alignas(64) sr_force_sum total;
+    sr_forces_add_up(&self->emitter->forces, &self->motion, &total);
     for (int i = 0; i < lanes; i++) {
         /* Drag too quick for the step would blow up. Slowing all the forces alike keeps the speed that they settle at.
          */
-        const float steady = 2 / sr_max(push.drag[i] * self->step[i], 2);
-        const sr_vec net = sr_madd(SR_LANE(push.acceleration, i), SR_LANE(self->probe + VELOCITY, i), -push.drag[i]);
+        const float steady = 2 / sr_max(total.drag[i] * self->step[i], 2);
+        const sr_vec net = sr_madd(SR_LANE(total.acceleration, i), SR_LANE(self->trial + VELOCITY, i), -total.drag[i]);
         SR_SET_LANE(self->slope + VELOCITY, i, sr_madd(SR_LANE(self->slope + VELOCITY, i), net, steady));
     }
 }
@@ -42,12 +42,12 @@ SR_KERNEL(find_slopes, (solver * self), (self))
     if (rules->position.width)
         sr_eval(&rules->position, block, self->slope);
     if (rules->flows)
-        memcpy(self->probe[VELOCITY], self->slope, 3 * sizeof(sr_lanes));
+        memcpy(self->trial[VELOCITY], self->slope, 3 * sizeof(sr_lanes));
     else if (!rules->position.width)
-        memcpy(self->slope, self->probe[VELOCITY], 3 * sizeof(sr_lanes));
+        memcpy(self->slope, self->trial[VELOCITY], 3 * sizeof(sr_lanes));
     else if (!(rules->position.reads & SR_READS_VECTOR(SR_IN_VELOCITY)))
         for (int i = 0; i < lanes; i++)
-            SR_SET_LANE(self->slope, i, sr_add(SR_LANE(self->slope, i), SR_LANE(self->probe + VELOCITY, i)));
+            SR_SET_LANE(self->slope, i, sr_add(SR_LANE(self->slope, i), SR_LANE(self->trial + VELOCITY, i)));
 
     if (rules->velocity.width)
         sr_eval(&rules->velocity, block, self->slope + VELOCITY);
@@ -68,18 +68,18 @@ SR_KERNEL(take_stage, (solver * self, int stage), (self, stage))
     const int lanes = self->motion.block.lanes;
     const float weight = stage == 0 || stage == 3 ? 1 : 2, ahead = stage < 2 ? 0.5f : 1;
     for (int part = 0; part < self->parts; part++) {
-        float *restrict state = self->state[part], *restrict probe = self->probe[part], *restrict sum = self->sum[part];
+        float *restrict state = self->state[part], *restrict trial = self->trial[part], *restrict sum = self->sum[part];
         const float *restrict slope = self->slope[part], *restrict step = self->step;
         if (stage < 3)
             for (int i = 0; i < lanes; i++) {
                 sum[i] = (stage ? sum[i] : 0) + weight * slope[i];
-                probe[i] = state[i] + ahead * step[i] * slope[i];
+                trial[i] = state[i] + ahead * step[i] * slope[i];
             }
         else
             for (int i = 0; i < lanes; i++) {
                 /* What decays for long enough would reach the denormals, which are a hundred times slower. */
                 const float next = state[i] + step[i] / 6 * (sum[i] + slope[i]);
-                probe[i] = state[i] = fabsf(next) < 1e-30f ? 0 : next;
+                trial[i] = state[i] = fabsf(next) < 1e-30f ? 0 : next;
             }
     }
 }
@@ -101,9 +101,9 @@ SR_KERNEL(load, (solver * self, const sr_batch *batch, const float *seconds), (s
     const size_t bytes = (size_t)lanes * sizeof(float);
     for (int part = 0; part < self->parts; part++) {
         memcpy(self->state[part], sr_batch_read(batch, SR_EARLIER_POSITION + part), bytes);
-        memcpy(self->probe[part], self->state[part], bytes);
+        memcpy(self->trial[part], self->state[part], bytes);
         memset(self->slope[part], 0, bytes);
-        self->motion.block.input[column_of(part)] = self->probe[part];
+        self->motion.block.input[column_of(part)] = self->trial[part];
     }
     const sr_lanes *velocity = sr_batch_vector(batch, SR_IN_VELOCITY);
     const float substeps = (float)rules->substeps;
@@ -122,7 +122,7 @@ SR_KERNEL(store, (const solver *self, sr_batch *batch, const float *seconds), (s
 {
     for (int part = self->emitter->rules.moves ? 0 : VARIABLES; part < self->parts; part++) {
         float *restrict column = *sr_batch_column(batch, column_of(part));
-        const float *restrict result = self->probe[part];
+        const float *restrict result = self->trial[part];
         for (int i = 0, lanes = self->motion.block.lanes; i < lanes; i++)
             column[i] = seconds[i] > 0 ? result[i] : column[i];
     }

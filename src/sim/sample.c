@@ -40,7 +40,7 @@ SR_KERNEL(interpolate,
     for (int i = 0; i < lanes; i++) {
         const float born = birth_fraction[i], unborn = birth_tick[i] == tick ? born : 0;
         sr_vec position, velocity;
-        sr_between(SR_LANE(before, i), SR_LANE(before + 3, i), SR_LANE(after, i), SR_LANE(after + 3, i),
+        sr_hermite(SR_LANE(before, i), SR_LANE(before + 3, i), SR_LANE(after, i), SR_LANE(after + 3, i),
                    (1 - unborn) * tick_seconds, sr_clamp(share[i], 0, 1), &position, &velocity);
         SR_SET_LANE(sample->own_position, i, position);
         SR_SET_LANE(sample->own_velocity, i, velocity);
@@ -82,12 +82,12 @@ static void take_earlier_state(const sr_source *source, const sr_batch *batch, s
 }
 
 /* Blends from the simulated path to the target, so that whatever the forces do, the particle is there on time. */
-SR_KERNEL(gather, (const sr_gathering *gathering, sr_sample *sample), (gathering, sample))
+SR_KERNEL(blend_to_target, (const sr_target_settings *settings, sr_sample *sample), (settings, sample))
 {
     const sr_block block = sample->block;
     sr_lanes by, over;
-    sr_eval(&gathering->by, &block, &by);
-    sr_eval(&gathering->over, &block, &over);
+    sr_eval(&settings->by, &block, &by);
+    sr_eval(&settings->over, &block, &over);
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
         const float left = by[i] - sample->t[i], seconds = sr_max(sr_min(over[i], left + sample->age[i]), 1e-6f);
@@ -123,11 +123,11 @@ void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick
     else
         take_earlier_state(source, batch, sample);
     if (source->emitter->target.kind)
-        gather(source->emitter->target.common, sample);
+        blend_to_target(source->emitter->target.common, sample);
 }
 
 /* Adds `offset`, and its rate of change to the velocity, so that streaks and blur follow what is seen. */
-SR_KERNEL(displace, (const sr_value *offset, sr_sample *sample), (offset, sample))
+SR_KERNEL(add_offset, (const sr_value *offset, sr_sample *sample), (offset, sample))
 {
     const float moment = 0x1p-9f;
     sr_lanes now[3], soon[3], t, age;
@@ -149,7 +149,7 @@ SR_KERNEL(displace, (const sr_value *offset, sr_sample *sample), (offset, sample
 }
 
 /* `emitter` is where a spawned particle's parent was, which its own emitter moves about; otherwise it is 0. */
-static void carry(const sr_source *source, sr_sample *sample)
+static void from_local_space(const sr_source *source, sr_sample *sample)
 {
     const sr_block *block = &sample->block;
     sr_lanes carried[3], centre[3];
@@ -174,12 +174,12 @@ void sr_sample_locate(const sr_source *source, sr_sample *sample)
         memcpy(sample->velocity[axis], sample->own_velocity[axis], (size_t)sample->block.lanes * sizeof(float));
     }
     if (emitter->offset.width)
-        displace(&emitter->offset, sample);
+        add_offset(&emitter->offset, sample);
     if (emitter->space == SR_LOCAL_SPACE)
-        carry(source, sample);
+        from_local_space(source, sample);
 }
 
-SR_PUBLIC_KERNEL(sr_sample_dress, (const sr_emitter *emitter, sr_sample *sample), (emitter, sample))
+SR_PUBLIC_KERNEL(sr_sample_appearance, (const sr_emitter *emitter, sr_sample *sample), (emitter, sample))
 {
     const sr_block *block = &sample->block;
     const int lanes = block->lanes;
@@ -199,7 +199,7 @@ SR_PUBLIC_KERNEL(sr_sample_dress, (const sr_emitter *emitter, sr_sample *sample)
         memcpy(sample->size[1], sample->size[0], (size_t)lanes * sizeof(float));
 }
 
-SR_KERNEL(stage, (const sr_effect_instance *instance, float pace, sr_sample *sample), (instance, pace, sample))
+SR_KERNEL(to_scene_space, (const sr_effect_instance *instance, float pace, sr_sample *sample), (instance, pace, sample))
 {
     const sr_vec origin = instance->position;
     const float scale = instance->scale, up = instance->flipped ? -1 : 1;
@@ -232,7 +232,7 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
 {
     const sr_source *source = slice->source;
 
-    sr_batch_fetch(slice->batch, slice->fraction > 0 ? SR_IN_POSITION : SR_BIRTH_TICK);
+    sr_batch_prefetch(slice->batch, slice->fraction > 0 ? SR_IN_POSITION : SR_BIRTH_TICK);
     const int shown = sr_slice_count_alive(slice, sample);
     if (!shown)
         return 0;
@@ -244,12 +244,12 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
     if (source->emitter->clip.polygon.node)
         sr_clipping_apply(&source->emitter->clip, (const sr_lanes *)sample->position, sample->block.lanes,
                           sample->shown);
-    sr_sample_dress(source->emitter, sample);
-    stage(source->instance, slice->pace, sample);
+    sr_sample_appearance(source->emitter, sample);
+    to_scene_space(source->instance, slice->pace, sample);
     return shown;
 }
 
-void sr_slice_recall(const sr_slice *slice, const sr_sample *now, sr_sample *then)
+void sr_slice_locate_earlier(const sr_slice *slice, const sr_sample *now, sr_sample *then)
 {
     const sr_source *source = slice->source;
     then->block = now->block;
@@ -259,7 +259,7 @@ void sr_slice_recall(const sr_slice *slice, const sr_sample *now, sr_sample *the
         then->size[0][i] = then->size[1][i] = then->angle[i] = 0;
     }
     if (source->emitter->target.kind)
-        gather(source->emitter->target.common, then);
+        blend_to_target(source->emitter->target.common, then);
     sr_sample_locate(source, then);
-    stage(source->instance, 1, then);
+    to_scene_space(source->instance, 1, then);
 }

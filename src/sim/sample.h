@@ -28,7 +28,7 @@ int sr_slice_count_alive(const sr_slice *slice, sr_sample *sample);
 int sr_slice_sample(const sr_slice *slice, sr_sample *sample);
 /* Given an earlier `age`, `own_position` and `own_velocity` in `then`, fills in its `position` and `velocity`, the
  * latter by the instance's clock. Variables keep their values of `now`. */
-void sr_slice_recall(const sr_slice *slice, const sr_sample *now, sr_sample *then);
+void sr_slice_locate_earlier(const sr_slice *slice, const sr_sample *now, sr_sample *then);
 
 /* Its stages, which stay in the instance's own space. The first needs `t` and `age`, and sets up the block with
  * each particle at a share of the step that it made in `tick`; with no shares, at its start. */
@@ -37,10 +37,10 @@ void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick
 /* Fills `position` and `velocity`. */
 void sr_sample_locate(const sr_source *source, sr_sample *sample);
 /* Fills size, angle, colour and alpha. */
-void sr_sample_dress(const sr_emitter *emitter, sr_sample *sample);
+void sr_sample_appearance(const sr_emitter *emitter, sr_sample *sample);
 
 /* The cubic through two states `seconds` apart, at a share of the way. Exact under constant acceleration. */
-SR_INLINE void sr_between(sr_vec p0, sr_vec v0, sr_vec p1, sr_vec v1, float seconds, float share, sr_vec *position,
+SR_INLINE void sr_hermite(sr_vec p0, sr_vec v0, sr_vec p1, sr_vec v1, float seconds, float share, sr_vec *position,
                           sr_vec *velocity)
 {
     const sr_vec travel = sr_sub(p1, p0), change = sr_sub(v1, v0);

@@ -1,10 +1,10 @@
 #include "sim/sim.h"
 
-#include "sim/troupe.h"
+#include "sim/system.h"
 
 #include <stdlib.h>
 
-/* An instance holds streams only while something of it can be in the air. */
+/* An instance has a system only while any of its particles can be alive. */
 typedef struct {
     const sr_effect_instance *instance;
     double begin, end;
@@ -12,42 +12,43 @@ typedef struct {
     int32_t next_tick, goal;
     float fraction, pace;
     sr_error *failure;
-} player;
+} instance_state;
 
 typedef struct {
-    const player *owner;
-    const sr_stream *stream;
-} ranked_stream;
+    const instance_state *owner;
+    const sr_emitter_state *state;
+} ranked_emitter;
 
 struct sr_sim {
-    player *players; /* by when they begin */
+    instance_state *states; /* by when they begin */
     size_t count, most;
     sr_pool *pool;
     sr_memory_budget budget;
     double now;
-    size_t begun; /* by now; only those in `current` can still be seen, so a frame never looks at the rest */
-    SR_ARRAY(player *) current, playing;
-    SR_ARRAY(ranked_stream) ranked;
+    size_t begun; /* by now; only those in `in_range` can still be seen, so a frame never looks at the rest */
+    SR_ARRAY(instance_state *) in_range, active;
+    SR_ARRAY(ranked_emitter) ranked;
     SR_ARRAY(sr_slice) slices;
 };
 
 static int compare_beginnings(const void *first, const void *second)
 {
-    const player *a = first, *b = second;
+    const instance_state *a = first, *b = second;
     return a->begin != b->begin ? SR_COMPARE(a->begin, b->begin) : SR_COMPARE(a->instance, b->instance);
 }
 
 sr_sim *sr_sim_new(const sr_effect_instance *instances, size_t count, size_t most, sr_pool *pool)
 {
     sr_sim *sim = sr_alloc(1, sizeof *sim);
-    *sim = (sr_sim){sr_alloc(count, sizeof(player)), count, most, pool};
+    *sim = (sr_sim){sr_alloc(count, sizeof(instance_state)), count, most, pool};
     for (size_t i = 0; i < count; i++)
-        sim->players[i] = (player){&instances[i], sr_instance_begin(&instances[i]), sr_instance_end(&instances[i])};
-    qsort(sim->players, count, sizeof(player), compare_beginnings);
+        sim->states[i] =
+            (instance_state){&instances[i], sr_instance_begin(&instances[i]), sr_instance_end(&instances[i])};
+    qsort(sim->states, count, sizeof(instance_state), compare_beginnings);
     return sim;
 }
 
-static void stop_playing(player *self)
+static void reset(instance_state *self)
 {
     sr_system_free(&self->system);
     free(self->failure);
@@ -60,35 +61,35 @@ void sr_sim_free(sr_sim **sim)
     if (!*sim)
         return;
     for (size_t i = 0; i < (*sim)->count; i++)
-        stop_playing(&(*sim)->players[i]);
-    free((*sim)->players);
-    free((*sim)->current.items);
-    free((*sim)->playing.items);
+        reset(&(*sim)->states[i]);
+    free((*sim)->states);
+    free((*sim)->in_range.items);
+    free((*sim)->active.items);
     free((*sim)->ranked.items);
     free((*sim)->slices.items);
     free(*sim);
     *sim = NULL;
 }
 
-/* With nothing in the air, the ticks before any birth that still matters can be passed over. */
-static void skip_ahead(player *self)
+/* With no particles held, the ticks before any birth that still matters can be passed over. */
+static void skip_ahead(instance_state *self)
 {
     int32_t first_needed = self->goal;
     for (size_t i = 0; i < self->instance->effect->emitter_count; i++) {
         if (self->system->emitters[i].held)
             return;
-        first_needed = sr_min_int(first_needed, sr_stream_first_needed(&self->system->emitters[i], self->goal));
+        first_needed = sr_min_int(first_needed, sr_emitter_state_first_needed(&self->system->emitters[i], self->goal));
     }
     self->next_tick = sr_max_int(self->next_tick, first_needed);
 }
 
-static void play(void *context, size_t item, int worker)
+static void advance(void *context, size_t item, int worker)
 {
     (void)worker;
     sr_sim *sim = context;
-    player *self = sim->playing.items[item];
+    instance_state *self = sim->active.items[item];
     if (self->failure || self->goal + 1 < self->next_tick)
-        stop_playing(self);
+        reset(self);
     if (!self->system)
         self->system = sr_system_new(self->instance, sim->most, &sim->budget);
     sr_error error = {0};
@@ -107,8 +108,8 @@ static void play(void *context, size_t item, int worker)
 
 static int compare_ranks(const void *first, const void *second)
 {
-    const ranked_stream *a = first, *b = second;
-    const size_t a_rank = a->stream->schedule.source.emitter->rank, b_rank = b->stream->schedule.source.emitter->rank;
+    const ranked_emitter *a = first, *b = second;
+    const size_t a_rank = a->state->schedule.source.emitter->rank, b_rank = b->state->schedule.source.emitter->rank;
     if (a_rank != b_rank)
         return a_rank < b_rank ? -1 : 1;
     const sr_effect_instance *ours = a->owner->instance, *theirs = b->owner->instance;
@@ -118,48 +119,48 @@ static int compare_ranks(const void *first, const void *second)
 static void list_slices(sr_sim *sim)
 {
     sim->ranked.count = 0;
-    for (size_t p = 0; p < sim->playing.count; p++) {
-        const player *self = sim->playing.items[p];
+    for (size_t p = 0; p < sim->active.count; p++) {
+        const instance_state *self = sim->active.items[p];
         for (size_t i = 0; i < self->instance->effect->emitter_count; i++)
             if (self->system->emitters[i].held)
-                SR_PUSH(sim->ranked, (ranked_stream){self, &self->system->emitters[i]});
+                SR_PUSH(sim->ranked, (ranked_emitter){self, &self->system->emitters[i]});
     }
     if (sim->ranked.count)
-        qsort(sim->ranked.items, sim->ranked.count, sizeof(ranked_stream), compare_ranks);
+        qsort(sim->ranked.items, sim->ranked.count, sizeof(ranked_emitter), compare_ranks);
     for (size_t r = 0; r < sim->ranked.count; r++) {
-        const ranked_stream entry = sim->ranked.items[r];
-        for (size_t i = 0; i < entry.stream->batches.count; i++)
-            SR_PUSH(sim->slices, (sr_slice){&entry.stream->schedule.source, entry.stream->batches.items[i],
+        const ranked_emitter entry = sim->ranked.items[r];
+        for (size_t i = 0; i < entry.state->batches.count; i++)
+            SR_PUSH(sim->slices, (sr_slice){&entry.state->schedule.source, entry.state->batches.items[i],
                                             entry.owner->goal, entry.owner->fraction, entry.owner->pace});
     }
 }
 
-static void update_current(sr_sim *sim, double seconds)
+static void update_in_range(sr_sim *sim, double seconds)
 {
     const double instant = 1e-9; /* more than sums of seconds round by */
     const bool rewound = seconds < sim->now;
     size_t kept = 0;
-    for (size_t i = 0; i < sim->current.count; i++) {
-        player *self = sim->current.items[i];
+    for (size_t i = 0; i < sim->in_range.count; i++) {
+        instance_state *self = sim->in_range.items[i];
         if (rewound || seconds > self->end)
-            stop_playing(self);
+            reset(self);
         else
-            sim->current.items[kept++] = self;
+            sim->in_range.items[kept++] = self;
     }
-    sim->current.count = kept;
+    sim->in_range.count = kept;
     sim->now = seconds;
     for (sim->begun = rewound ? 0 : sim->begun;
-         sim->begun < sim->count && sim->players[sim->begun].begin <= seconds + instant; sim->begun++)
-        if (seconds <= sim->players[sim->begun].end)
-            SR_PUSH(sim->current, &sim->players[sim->begun]);
+         sim->begun < sim->count && sim->states[sim->begun].begin <= seconds + instant; sim->begun++)
+        if (seconds <= sim->states[sim->begun].end)
+            SR_PUSH(sim->in_range, &sim->states[sim->begun]);
 }
 
 bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error)
 {
-    sim->playing.count = sim->slices.count = 0;
-    update_current(sim, seconds);
-    for (size_t i = 0; i < sim->current.count; i++) {
-        player *self = sim->current.items[i];
+    sim->active.count = sim->slices.count = 0;
+    update_in_range(sim, seconds);
+    for (size_t i = 0; i < sim->in_range.count; i++) {
+        instance_state *self = sim->in_range.items[i];
         const double own_seconds = sr_instance_time(self->instance, seconds);
         /* To a millionth of a tick, so that 0.1 s is exactly 6 ticks however it was arrived at. */
         const double ticks = round(own_seconds * self->instance->effect->tick_rate * 1e6) / 1e6;
@@ -172,12 +173,12 @@ bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error)
         self->fraction = (float)(ticks - self->goal);
         self->pace =
             (float)(self->instance->pace * sr_clock_pace(self->instance->clock, seconds + self->instance->ahead));
-        SR_PUSH(sim->playing, self);
+        SR_PUSH(sim->active, self);
     }
-    sr_pool_for(sim->pool, sim->playing.count, play, sim);
-    for (size_t i = 0; i < sim->playing.count; i++)
-        if (sim->playing.items[i]->failure) {
-            *error = *sim->playing.items[i]->failure;
+    sr_pool_for(sim->pool, sim->active.count, advance, sim);
+    for (size_t i = 0; i < sim->active.count; i++)
+        if (sim->active.items[i]->failure) {
+            *error = *sim->active.items[i]->failure;
             return false;
         }
     list_slices(sim);

@@ -33,10 +33,10 @@ SR_KERNEL(time_step,
 
 typedef struct {
     sr_lanes t, age, position[3];
-} halfway;
+} midpoints;
 
 /* Forces are felt halfway along the step. That makes it a leapfrog: orbits and springs keep their energy. */
-SR_KERNEL(look_halfway, (sr_motion * motion, const float *restrict age, float tick_end, halfway *restrict middle),
+SR_KERNEL(find_midpoints, (sr_motion * motion, const float *restrict age, float tick_end, midpoints *restrict middle),
           (motion, age, tick_end, middle))
 {
     const sr_block block = motion->block;
@@ -65,16 +65,17 @@ SR_INLINE void drag_factors(float z, bool gentle, float *first, float *second)
     *second = gentle || z < 0.5f ? series : (1 - exact) * inverse;
 }
 
-SR_INLINE void integrate_lanes(sr_lanes *restrict position, sr_lanes *restrict velocity, const sr_push *restrict push,
-                               const float *restrict seconds, int lanes, bool drags, bool gentle)
+SR_INLINE void integrate_lanes(sr_lanes *restrict position, sr_lanes *restrict velocity,
+                               const sr_force_sum *restrict total, const float *restrict seconds, int lanes, bool drags,
+                               bool gentle)
 {
     for (int i = 0; i < lanes; i++) {
-        const float h = seconds[i], drag = drags ? push->drag[i] : 0;
+        const float h = seconds[i], drag = drags ? total->drag[i] : 0;
         float first = 1, second = 0.5f;
         if (drags)
             drag_factors(drag * h, gentle, &first, &second);
         const sr_vec p = SR_LANE(position, i), v = SR_LANE(velocity, i);
-        const sr_vec net = drags ? sr_madd(SR_LANE(push->acceleration, i), v, -drag) : SR_LANE(push->acceleration, i);
+        const sr_vec net = drags ? sr_madd(SR_LANE(total->acceleration, i), v, -drag) : SR_LANE(total->acceleration, i);
         const sr_vec faster = sr_madd(v, net, h * first);
         /* Left alone, drag would take a velocity into the denormals, which are a hundred times slower. */
         const int stopped = drags & (sr_dot(faster, faster) < 1e-30f);
@@ -83,20 +84,20 @@ SR_INLINE void integrate_lanes(sr_lanes *restrict position, sr_lanes *restrict v
     }
 }
 
-SR_KERNEL(integrate, (sr_batch * batch, const sr_push *push, const float *seconds, bool drags),
-          (batch, push, seconds, drags))
+SR_KERNEL(integrate, (sr_batch * batch, const sr_force_sum *total, const float *seconds, bool drags),
+          (batch, total, seconds, drags))
 {
     sr_lanes *position = sr_batch_column(batch, SR_IN_POSITION), *velocity = sr_batch_column(batch, SR_IN_VELOCITY);
     const int lanes = sr_lanes_for(batch->count);
     int stiff = 0;
     for (int i = 0; drags && i < lanes; i++)
-        stiff |= !(push->drag[i] * seconds[i] < 0.5f);
+        stiff |= !(total->drag[i] * seconds[i] < 0.5f);
     if (stiff)
-        integrate_lanes(position, velocity, push, seconds, lanes, true, false);
+        integrate_lanes(position, velocity, total, seconds, lanes, true, false);
     else if (drags)
-        integrate_lanes(position, velocity, push, seconds, lanes, true, true);
+        integrate_lanes(position, velocity, total, seconds, lanes, true, true);
     else
-        integrate_lanes(position, velocity, push, seconds, lanes, false, true);
+        integrate_lanes(position, velocity, total, seconds, lanes, false, true);
 }
 
 static void remember_state(sr_batch *batch, int variables)
@@ -108,25 +109,26 @@ static void remember_state(sr_batch *batch, int variables)
         memcpy(sr_batch_column(batch, SR_EARLIER_VARIABLE + slot), sr_batch_read(batch, SR_IN_VARIABLE + slot), bytes);
 }
 
-SR_KERNEL(count_strays, (const sr_batch *batch, const float *seconds, int *strays), (batch, seconds, strays))
+SR_KERNEL(count_non_finite, (const sr_batch *batch, const float *seconds, int *found_count),
+          (batch, seconds, found_count))
 {
     const sr_lanes *position = sr_batch_vector(batch, SR_IN_POSITION);
     int found = 0;
     for (int i = 0, lanes = sr_lanes_for(batch->count); i < lanes; i++)
         found += (seconds[i] > 0) & !(fabsf(position[0][i] + position[1][i] + position[2][i]) <= FLT_MAX);
-    *strays = found;
+    *found_count = found;
 }
 
 /* Finite forces can still carry a particle out of the floats. It never returns, so once a frame is often enough. */
-static void watch_positions(const sr_emitter *emitter, const sr_batch *batch, const float *seconds)
+static void check_positions(const sr_emitter *emitter, const sr_batch *batch, const float *seconds)
 {
-    int strays = 0;
-    count_strays(batch, seconds, &strays);
-    if (strays)
+    int found_count = 0;
+    count_non_finite(batch, seconds, &found_count);
+    if (found_count)
         sr_fault_report(emitter->where, "position", INFINITY);
 }
 
-bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *brood)
+bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_spawn_queue *queue)
 {
     const sr_emitter *emitter = source->emitter;
     _Alignas(64) sr_lanes seconds, age = {0};
@@ -134,21 +136,21 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *b
     time_step(batch, tick, source->tick_rate, seconds, age, &living);
     if (!living)
         return false;
-    if (tick == brood->purpose.goal || emitter->colliders.count || emitter->events.count || emitter->rules.changes)
+    if (tick == queue->purpose.goal || emitter->colliders.count || emitter->events.count || emitter->rules.changes)
         remember_state(batch, emitter->rules.slots);
     if (emitter->trail.records)
-        sr_trail_note_state(emitter, batch, tick);
+        sr_trail_record_state(emitter, batch, tick);
 
     sr_motion motion = {.seconds = seconds};
     sr_batch_view(batch, source->instance->seed, source->instance->period, &motion.block);
     motion.block.live = seconds;
-    _Alignas(64) halfway middle;
+    _Alignas(64) midpoints middle;
     if (emitter->tick_reads & (SR_READS(SR_IN_T) | SR_READS(SR_IN_AGE) | SR_READS_VECTOR(SR_IN_POSITION)))
-        look_halfway(&motion, age, (float)(tick + 1) / source->tick_rate, &middle);
+        find_midpoints(&motion, age, (float)(tick + 1) / source->tick_rate, &middle);
     if (!emitter->rules.moves) {
-        _Alignas(64) sr_push push;
-        sr_forces_sum(&emitter->forces, &motion, &push);
-        integrate(batch, &push, seconds, emitter->drags);
+        _Alignas(64) sr_force_sum total;
+        sr_forces_add_up(&emitter->forces, &motion, &total);
+        integrate(batch, &total, seconds, emitter->drags);
     }
     if (emitter->rules.changes)
         sr_runge_kutta(source, batch, tick, seconds, age);
@@ -157,10 +159,10 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *b
     _Alignas(64) sr_impacts impacts;
     const bool hit = emitter->colliders.count && sr_collide(source, batch, tick, seconds, &motion.block, &impacts);
     if (emitter->trail.records && emitter->colliders.count)
-        sr_trail_note_bounces(emitter, batch, tick, age, seconds);
-    if (tick == brood->purpose.goal)
-        watch_positions(emitter, batch, seconds);
+        sr_trail_record_bounces(emitter, batch, tick, age, seconds);
+    if (tick == queue->purpose.goal)
+        check_positions(emitter, batch, seconds);
     if (emitter->events.count)
-        sr_happen(&(sr_stride){source, batch, tick, seconds, age, hit ? &impacts : NULL}, brood);
+        sr_events_dispatch(&(sr_batch_step){source, batch, tick, seconds, age, hit ? &impacts : NULL}, queue);
     return true;
 }

@@ -1,7 +1,7 @@
 /* One tick for one batch. */
 #pragma once
 
-#include "sim/event/happen.h"
+#include "sim/event/dispatch.h"
 
 /* False if, by the start of the tick, the whole batch was dead. */
-bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_brood *brood);
+bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_spawn_queue *queue);

@@ -42,7 +42,7 @@ static int record_column(const sr_emitter *emitter, int32_t number)
     return SR_TRAIL + number % emitter->trail.records * SR_TRAIL_RECORD;
 }
 
-void sr_trail_note_state(const sr_emitter *emitter, sr_batch *batch, int32_t tick)
+void sr_trail_record_state(const sr_emitter *emitter, sr_batch *batch, int32_t tick)
 {
     const sr_lane_int *birth_tick = sr_batch_birth_ticks(batch);
     const sr_lanes *state = sr_batch_vector(batch, SR_IN_POSITION);
@@ -60,8 +60,8 @@ void sr_trail_note_state(const sr_emitter *emitter, sr_batch *batch, int32_t tic
         memset(record[BOUNCE_AGE], 0, bytes);
 }
 
-void sr_trail_note_bounces(const sr_emitter *emitter, sr_batch *batch, int32_t tick, const float *age,
-                           const float *seconds)
+void sr_trail_record_bounces(const sr_emitter *emitter, sr_batch *batch, int32_t tick, const float *age,
+                             const float *seconds)
 {
     sr_lanes *record = sr_batch_column(batch, record_column(emitter, tick / emitter->trail.stride));
     const float *share = sr_batch_read(batch, SR_BEND_SHARE);
@@ -80,10 +80,10 @@ typedef struct {
     sr_trails *trails;
     const sr_slice *slice;
     const sr_sample *now;
-} tracing;
+} tracer;
 
 /* A record from before a particle's birth gives way to its birth. */
-SR_KERNEL(load_state, (tracing *restrict self, const sr_lanes *record, int32_t tick), (self, record, tick))
+SR_KERNEL(load_state, (tracer *restrict self, const sr_lanes *record, int32_t tick), (self, record, tick))
 {
     const sr_batch *batch = self->slice->batch;
     const sr_lanes *start = sr_batch_vector(batch, SR_TRAIL_START);
@@ -100,7 +100,7 @@ SR_KERNEL(load_state, (tracing *restrict self, const sr_lanes *record, int32_t t
     }
 }
 
-static void load_bounce(tracing *self, const sr_lanes *record)
+static void load_bounce(tracer *self, const sr_lanes *record)
 {
     const size_t bytes = (size_t)self->now->block.lanes * sizeof(float);
     memcpy(self->then.age, record[BOUNCE_AGE], bytes);
@@ -109,10 +109,10 @@ static void load_bounce(tracing *self, const sr_lanes *record)
 }
 
 /* Adds the loaded moment to each trail that still needs it, and tells whether any needs more. */
-static bool add_knots(tracing *self, bool sharp)
+static bool add_knots(tracer *self, bool sharp)
 {
     const sr_sample *then = &self->then;
-    sr_slice_recall(self->slice, self->now, &self->then);
+    sr_slice_locate_earlier(self->slice, self->now, &self->then);
     bool more = false;
     for (int i = 0; i < self->slice->batch->count; i++) {
         if (!self->open[i])
@@ -157,7 +157,7 @@ static int cut(sr_knot *knots, int count, float oldest)
     const sr_knot *later = &knots[count - 2];
     sr_knot end = {.age = oldest}, *earlier = &knots[count - 1];
     const float seconds = earlier->age - later->age;
-    sr_between(later->position, later->arriving, earlier->position, earlier->leaving, seconds,
+    sr_hermite(later->position, later->arriving, earlier->position, earlier->leaving, seconds,
                (oldest - later->age) / seconds, &end.position, &end.leaving);
     *earlier = end;
     return count;
@@ -170,7 +170,7 @@ void sr_trails_trace(sr_trails *trails, const sr_slice *slice, const sr_sample *
     const bool bounces = emitter->colliders.count > 0;
     *trails = (sr_trails){.stride = 1 + (size_t)records * (bounces ? 2 : 1)};
     trails->knots = sr_alloc_aligned((size_t)count * trails->stride * sizeof(sr_knot));
-    tracing self = {.trails = trails, .slice = slice, .now = now};
+    tracer self = {.trails = trails, .slice = slice, .now = now};
     for (int i = 0; i < count; i++) {
         const sr_vec velocity = sr_scale(SR_LANE(now->velocity, i), 1 / sr_max(slice->pace, 1e-9f));
         *sr_trail_of(trails, i) = (sr_knot){SR_LANE(now->position, i), velocity, velocity, now->age[i]};

@@ -8,9 +8,9 @@ void sr_trail_prepare(sr_emitter *emitter, int tick_rate);
 bool sr_trail_keeps(const sr_emitter *emitter, int column);
 
 /* Before a batch moves in `tick`, and after it has collided. */
-void sr_trail_note_state(const sr_emitter *emitter, sr_batch *batch, int32_t tick);
-void sr_trail_note_bounces(const sr_emitter *emitter, sr_batch *batch, int32_t tick, const float *age,
-                           const float *seconds);
+void sr_trail_record_state(const sr_emitter *emitter, sr_batch *batch, int32_t tick);
+void sr_trail_record_bounces(const sr_emitter *emitter, sr_batch *batch, int32_t tick, const float *age,
+                             const float *seconds);
 
 /* A place that a particle passed, in the scene's space. Velocities are by its own clock. */
 typedef struct {
@@ -38,7 +38,7 @@ void sr_trails_trace(sr_trails *trails, const sr_slice *slice, const sr_sample *
 SR_INLINE sr_vec sr_trail_interpolate(const sr_knot *later, const sr_knot *earlier, float share)
 {
     sr_vec position, velocity;
-    sr_between(later->position, later->arriving, earlier->position, earlier->leaving, earlier->age - later->age, share,
+    sr_hermite(later->position, later->arriving, earlier->position, earlier->leaving, earlier->age - later->age, share,
                &position, &velocity);
     return position;
 }

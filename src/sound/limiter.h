@@ -1,11 +1,11 @@
-/* Turns the mix down round its peaks. It looks no farther than one block either way, and keeps nothing. */
+/* A look-ahead peak limiter. It looks no farther than one block either way, and has no state. */
 #pragma once
 
-enum { SR_CELL = 48, SR_CELLS = 256, SR_MIX_BLOCK = SR_CELL * SR_CELLS };
+enum { SR_HOP = 48, SR_HOPS = 256, SR_MIX_BLOCK = SR_HOP * SR_HOPS };
 
 typedef struct {
     float stereo[2 * SR_MIX_BLOCK];
-    float allowed[SR_CELLS]; /* the gain that keeps each cell under the ceiling */
+    float allowed[SR_HOPS]; /* the gain that keeps each hop under the ceiling */
 } sr_mix_block;
 
 /* Fills `allowed` from `stereo`. */

@@ -1,1 +1,1 @@
-sources += files('bands.c', 'limiter.c', 'music.c', 'parts.c', 'recording.c', 'synth.c')
+sources += files('generators.c', 'limiter.c', 'music.c', 'noise_bands.c', 'recording.c', 'synth.c')

@@ -3,4 +3,4 @@
 
 #include "sound/voice.h"
 
-void sr_recording_add(const sr_voice *voice, float level, sr_span *span);
+void sr_recording_add(const sr_voice *voice, float level, sr_audio_chunk *chunk);

@@ -1,6 +1,6 @@
 /* From the graph to bytecode: drops what is not needed, orders the rest and gives it registers. */
 #include "value/graph.h"
-#include "value/lasting.h"
+#include "value/invariants.h"
 #include "value/memo.h"
 #include "value/program.h"
 
@@ -10,7 +10,7 @@
 typedef struct {
     int uses; /* by instructions that are not written yet */
     bool written;
-    sr_place place;
+    sr_operand location;
 } node_state;
 
 typedef struct {
@@ -31,7 +31,7 @@ static int count_uses(assembler *self, sr_term term)
         const sr_graph_node *node = &self->graph->nodes.items[index];
         if (node->operation == SR_OP_INPUT) {
             self->states[index].written = true;
-            self->states[index].place = (sr_place){SR_PLACE_INPUT, (uint16_t)node->detail.word};
+            self->states[index].location = (sr_operand){SR_OPERAND_INPUT, (uint16_t)node->immediate.word};
         } else if (self->states[index].uses && !self->states[index].written) {
             instructions++;
             for (int i = 0; i < 3; i++)
@@ -41,49 +41,49 @@ static int count_uses(assembler *self, sr_term term)
     return instructions;
 }
 
-static sr_place constant_place(assembler *self, float constant)
+static sr_operand constant_location(assembler *self, float constant)
 {
     size_t index = 0;
     while (index < self->constants.count && sr_bits(self->constants.items[index]) != sr_bits(constant))
         index++;
     if (index == self->constants.count)
         SR_PUSH(self->constants, constant);
-    return (sr_place){SR_PLACE_CONSTANT, (uint16_t)index};
+    return (sr_operand){SR_OPERAND_CONSTANT, (uint16_t)index};
 }
 
 /* The lowest that is free, so that a program stays within few cache lines. */
-static sr_place take_register(assembler *self)
+static sr_operand take_register(assembler *self)
 {
     for (int index = 0; index < SR_MAX_REGISTERS; index++)
         if (!self->busy[index]) {
             self->busy[index] = true;
-            return (sr_place){SR_PLACE_REGISTER, (uint16_t)index};
+            return (sr_operand){SR_OPERAND_REGISTER, (uint16_t)index};
         }
     sr_graph_fail(self->graph, "this value is too complex: it holds more than %d results at once", SR_MAX_REGISTERS);
-    return (sr_place){SR_PLACE_REGISTER, 0};
+    return (sr_operand){SR_OPERAND_REGISTER, 0};
 }
 
 /* Writes the instructions for a scalar, each just before it is first needed. */
-static sr_place emit(assembler *self, sr_scalar scalar)
+static sr_operand emit(assembler *self, sr_scalar scalar)
 {
     if (!scalar.node)
-        return constant_place(self, scalar.constant);
+        return constant_location(self, scalar.constant);
     node_state *state = &self->states[scalar.node];
     if (state->written)
-        return state->place;
+        return state->location;
     const sr_graph_node *node = &self->graph->nodes.items[scalar.node];
-    sr_instruction instruction = {.operation = node->operation, .detail = node->detail};
+    sr_instruction instruction = {.operation = node->operation, .immediate = node->immediate};
     for (int i = 0; i < 3; i++)
         instruction.operand[i] = emit(self, node->operand[i]);
-    if (state->place.kind != SR_PLACE_OUTPUT)
-        state->place = take_register(self);
+    if (state->location.kind != SR_OPERAND_OUTPUT)
+        state->location = take_register(self);
     state->written = true;
-    instruction.result = state->place;
+    instruction.result = state->location;
     SR_PUSH(self->code, instruction);
     for (int i = 0; i < 3; i++)
-        if (instruction.operand[i].kind == SR_PLACE_REGISTER && --self->states[node->operand[i].node].uses == 0)
+        if (instruction.operand[i].kind == SR_OPERAND_REGISTER && --self->states[node->operand[i].node].uses == 0)
             self->busy[instruction.operand[i].index] = false;
-    return state->place;
+    return state->location;
 }
 
 static void emit_outputs(assembler *self, sr_term term)
@@ -91,12 +91,12 @@ static void emit_outputs(assembler *self, sr_term term)
     for (int part = 0; part < term.width; part++) {
         node_state *state = &self->states[term.part[part].node];
         if (!state->written)
-            state->place = (sr_place){SR_PLACE_OUTPUT, (uint16_t)part};
+            state->location = (sr_operand){SR_OPERAND_OUTPUT, (uint16_t)part};
     }
     for (int part = 0; part < term.width; part++) {
-        const sr_place place = emit(self, term.part[part]), output = {SR_PLACE_OUTPUT, (uint16_t)part};
-        if (place.kind != output.kind || place.index != output.index)
-            SR_PUSH(self->code, (sr_instruction){SR_OP_COPY, output, {place, place, place}});
+        const sr_operand location = emit(self, term.part[part]), output = {SR_OPERAND_OUTPUT, (uint16_t)part};
+        if (location.kind != output.kind || location.index != output.index)
+            SR_PUSH(self->code, (sr_instruction){SR_OP_COPY, output, {location, location, location}});
     }
 }
 
@@ -119,17 +119,17 @@ static sr_program *keep_program(const assembler *self)
 }
 
 /* The `known` parts are read from memos. */
-static sr_program *assemble_program(sr_graph *graph, sr_term term, bool suspect, const sr_lasting *known)
+static sr_program *assemble_program(sr_graph *graph, sr_term term, bool may_fault, const sr_invariants *known)
 {
     assembler self = {.graph = graph, .states = sr_alloc(graph->nodes.count, sizeof(node_state))};
     for (int i = 0; known && i < known->count; i++)
-        self.states[known->node[i]] = (node_state){.written = true, .place = {SR_PLACE_MEMO, (uint16_t)i}};
+        self.states[known->node[i]] = (node_state){.written = true, .location = {SR_OPERAND_MEMO, (uint16_t)i}};
     if (count_uses(&self, term) > SR_MAX_INSTRUCTIONS)
         sr_graph_fail(graph, "this value is too complex: it takes more than %d operations", SR_MAX_INSTRUCTIONS);
     else
         emit_outputs(&self, term);
     for (size_t i = 0; i < self.code.count; i++)
-        self.code.items[i].watched = suspect && self.code.items[i].result.kind == SR_PLACE_OUTPUT;
+        self.code.items[i].checked = may_fault && self.code.items[i].result.kind == SR_OPERAND_OUTPUT;
     sr_program *program = graph->failed ? NULL : keep_program(&self);
     free(self.states);
     free(self.code.items);
@@ -137,27 +137,27 @@ static sr_program *assemble_program(sr_graph *graph, sr_term term, bool suspect,
     return program;
 }
 
-static const sr_program *assemble_with_shortcut(sr_graph *graph, sr_term term, bool suspect)
+static const sr_program *assemble_with_memos(sr_graph *graph, sr_term term, bool may_fault)
 {
-    sr_program *program = assemble_program(graph, term, suspect, NULL);
-    const sr_lasting lasting = sr_lasting_parts(graph, term, suspect);
-    if (!program || !lasting.count)
+    sr_program *program = assemble_program(graph, term, may_fault, NULL);
+    const sr_invariants invariants = sr_find_invariants(graph, term, may_fault);
+    if (!program || !invariants.count)
         return program;
-    sr_memos memos = {lasting.count};
-    for (int i = 0; i < lasting.count; i++)
-        memos.each[i] =
-            (sr_memo){lasting.identity[i], assemble_program(graph, (sr_term){1, {{lasting.node[i]}}}, false, NULL)};
+    sr_memos memos = {invariants.count};
+    for (int i = 0; i < invariants.count; i++)
+        memos.each[i] = (sr_memo){invariants.identity[i],
+                                  assemble_program(graph, (sr_term){1, {{invariants.node[i]}}}, false, NULL)};
     program->memos = sr_arena_copy(graph->arena, &memos, sizeof memos);
-    program->shortcut = assemble_program(graph, term, suspect, &lasting);
+    program->with_memos = assemble_program(graph, term, may_fault, &invariants);
     return program;
 }
 
 bool sr_assemble(sr_graph *graph, sr_term term, float low, float high, sr_value *value)
 {
-    bool suspect = false;
+    bool may_fault = false;
     for (int part = 0; part < term.width; part++) {
         const sr_bounds bounds = sr_bounds_of(graph, term.part[part]);
-        suspect |= bounds.maybe_nan || isinf(bounds.low) || isinf(bounds.high);
+        may_fault |= bounds.maybe_nan || isinf(bounds.low) || isinf(bounds.high);
     }
     term = SR_DO(graph, CONFINE, term, sr_number(low), sr_number(high));
     if (graph->failed)
@@ -170,6 +170,6 @@ bool sr_assemble(sr_graph *graph, sr_term term, float low, float high, sr_value 
         value->high[part] = bounds.high;
     }
     if (!sr_is_constant(term))
-        value->program = assemble_with_shortcut(graph, term, suspect);
+        value->program = assemble_with_memos(graph, term, may_fault);
     return !graph->failed;
 }

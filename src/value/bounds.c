@@ -44,7 +44,7 @@ static sr_bounds corners(sr_operation operation, sr_bounds a, sr_bounds b)
     sr_bounds result = {INFINITY, -INFINITY, a.maybe_nan || b.maybe_nan};
     for (int corner = 0; corner < 4; corner++) {
         const float x =
-            sr_operate(operation, corner & 1 ? a.high : a.low, corner & 2 ? b.high : b.low, 0, (sr_detail){0}, 0, 0);
+            sr_operate(operation, corner & 1 ? a.high : a.low, corner & 2 ? b.high : b.low, 0, (sr_immediate){0}, 0, 0);
         result = hull(result, isnan(x) ? or_nan(zero, true) : (sr_bounds){x, x, false});
     }
     return result;
@@ -120,12 +120,12 @@ static sr_bounds mixture(sr_bounds a, sr_bounds b, sr_bounds share)
                        result.maybe_nan};
 }
 
-static sr_bounds table_bounds(sr_detail detail, sr_bounds place)
+static sr_bounds table_bounds(sr_immediate immediate, sr_bounds place)
 {
     sr_bounds result = {INFINITY, -INFINITY, false};
-    for (int32_t i = place.maybe_nan ? 0 : sr_table_index(place.low, detail); i <= sr_table_index(place.high, detail);
-         i++) {
-        const float x = detail.table[i];
+    for (int32_t i = place.maybe_nan ? 0 : sr_table_index(place.low, immediate);
+         i <= sr_table_index(place.high, immediate); i++) {
+        const float x = immediate.table[i];
         result = hull(result, isnan(x) ? anything : (sr_bounds){x, x, false});
     }
     return result;
@@ -147,12 +147,12 @@ sr_bounds sr_input_bounds(sr_input input)
     return anything;
 }
 
-sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3], sr_detail detail)
+sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3], sr_immediate immediate)
 {
     const sr_bounds a = operands[0], b = operands[1], c = operands[2];
     switch (operation) {
     case SR_OP_INPUT:
-        return sr_input_bounds((sr_input)detail.word);
+        return sr_input_bounds((sr_input)immediate.word);
     case SR_OP_COPY:
         return a;
     case SR_OP_ADD:
@@ -208,14 +208,14 @@ sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3
     case SR_OP_EQUAL:
     case SR_OP_TO_SRGB:
     case SR_OP_SAMPLE:
-    case SR_OP_DRAW:
-    case SR_OP_DRAW_EACH:
-    case SR_OP_DRAW_SHARED:
+    case SR_OP_RANDOM:
+    case SR_OP_RANDOM_EACH:
+    case SR_OP_RANDOM_SHARED:
         return unit;
     case SR_OP_FETCH:
-        return table_bounds(detail, a);
+        return table_bounds(immediate, a);
     case SR_OP_SEARCH: {
-        const sr_bounds further = corners(SR_OP_ADD, a, b), entry = table_bounds(detail, further);
+        const sr_bounds further = corners(SR_OP_ADD, a, b), entry = table_bounds(immediate, further);
         return !c.maybe_nan && !entry.maybe_nan && entry.high <= c.low ? further : hull(a, further);
     }
     }
@@ -230,18 +230,18 @@ sr_bounds sr_bounds_given(const sr_value *value, sr_input input, sr_bounds known
         const sr_instruction *instruction = &program->code[step];
         sr_bounds operands[3];
         for (int i = 0; i < 3; i++) {
-            const sr_place place = instruction->operand[i];
-            if (place.kind == SR_PLACE_CONSTANT) {
+            const sr_operand place = instruction->operand[i];
+            if (place.kind == SR_OPERAND_CONSTANT) {
                 const float constant = program->constants[(size_t)place.index * SR_LANE_STEP];
                 operands[i] = isnan(constant) ? anything : (sr_bounds){constant, constant, false};
-            } else if (place.kind == SR_PLACE_INPUT) {
+            } else if (place.kind == SR_OPERAND_INPUT) {
                 operands[i] = place.index == input ? known : sr_input_bounds((sr_input)place.index);
             } else {
-                operands[i] = (place.kind == SR_PLACE_OUTPUT ? outputs : registers)[place.index];
+                operands[i] = (place.kind == SR_OPERAND_OUTPUT ? outputs : registers)[place.index];
             }
         }
-        (instruction->result.kind == SR_PLACE_OUTPUT ? outputs : registers)[instruction->result.index] =
-            sr_operation_bounds(instruction->operation, operands, instruction->detail);
+        (instruction->result.kind == SR_OPERAND_OUTPUT ? outputs : registers)[instruction->result.index] =
+            sr_operation_bounds(instruction->operation, operands, instruction->immediate);
     }
     return outputs[0];
 }

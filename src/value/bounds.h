@@ -11,7 +11,7 @@ typedef struct {
 } sr_bounds;
 
 sr_bounds sr_input_bounds(sr_input input);
-sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3], sr_detail detail);
+sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3], sr_immediate immediate);
 /* Of x * x, which is tighter than the product of two unrelated numbers. */
 sr_bounds sr_square_bounds(sr_bounds x);
 /* Of a compiled value's first component, once more is known about one of its inputs. */

@@ -19,37 +19,37 @@
 typedef struct {
     const float *lanes;
     size_t stride;
-} column;
+} lane_source;
 
-SR_INLINE void sweep(sr_operation operation, float *result, column a, column b, column c, sr_detail detail,
-                     const sr_block *block)
+SR_INLINE void map_lanes(sr_operation operation, float *result, lane_source a, lane_source b, lane_source c,
+                         sr_immediate immediate, const sr_block *block)
 {
     const uint32_t seed = block->seed;
     const float period = block->period;
     for (const float *end = result + block->lanes; result < end; result += SR_LANE_STEP) {
         ONE_STEP
         for (int i = 0; i < SR_LANE_STEP; i++)
-            result[i] = sr_operate(operation, a.lanes[i], b.lanes[i], c.lanes[i], detail, seed, period);
+            result[i] = sr_operate(operation, a.lanes[i], b.lanes[i], c.lanes[i], immediate, seed, period);
         a.lanes += a.stride;
         b.lanes += b.stride;
         c.lanes += c.stride;
     }
 }
 
-SR_INLINE float *writable(sr_place place, sr_lanes *registers, sr_lanes *out)
+SR_INLINE float *writable(sr_operand place, sr_lanes *registers, sr_lanes *out)
 {
-    return (place.kind == SR_PLACE_OUTPUT ? out : registers)[place.index];
+    return (place.kind == SR_OPERAND_OUTPUT ? out : registers)[place.index];
 }
 
-SR_INLINE column readable(sr_place place, const sr_program *program, const sr_block *block, const float *const *memos,
-                          sr_lanes *registers, sr_lanes *out)
+SR_INLINE lane_source readable(sr_operand place, const sr_program *program, const sr_block *block,
+                               const float *const *memos, sr_lanes *registers, sr_lanes *out)
 {
-    if (place.kind == SR_PLACE_CONSTANT)
-        return (column){program->constants + (size_t)place.index * SR_LANE_STEP, 0};
-    if (place.kind == SR_PLACE_MEMO)
-        return (column){memos[place.index], SR_LANE_STEP};
-    return (column){place.kind == SR_PLACE_INPUT ? block->input[place.index] : writable(place, registers, out),
-                    SR_LANE_STEP};
+    if (place.kind == SR_OPERAND_CONSTANT)
+        return (lane_source){program->constants + (size_t)place.index * SR_LANE_STEP, 0};
+    if (place.kind == SR_OPERAND_MEMO)
+        return (lane_source){memos[place.index], SR_LANE_STEP};
+    return (lane_source){place.kind == SR_OPERAND_INPUT ? block->input[place.index] : writable(place, registers, out),
+                         SR_LANE_STEP};
 }
 
 static void report(const sr_value *value, const sr_block *block, const float *results)
@@ -67,7 +67,7 @@ static void report(const sr_value *value, const sr_block *block, const float *re
     }
 }
 
-SR_INLINE void watch(const sr_value *value, const sr_block *block, const float *results)
+SR_INLINE void check_finite(const sr_value *value, const sr_block *block, const float *results)
 {
     int faulty = 0;
     for (int i = 0, lanes = block->lanes & -SR_LANE_STEP; i < lanes; i++)
@@ -76,9 +76,9 @@ SR_INLINE void watch(const sr_value *value, const sr_block *block, const float *
         report(value, block, results);
 }
 
-#define SWEEP_CASE(name, formula)                                  \
-    case SR_OP_##name:                                             \
-        sweep(SR_OP_##name, result, a, b, c, next->detail, block); \
+#define MAP_CASE(name, formula)                                           \
+    case SR_OP_##name:                                                    \
+        map_lanes(SR_OP_##name, result, a, b, c, next->immediate, block); \
         break;
 
 static bool find_memos(const sr_program *program, const sr_block *block, const float **columns)
@@ -97,20 +97,20 @@ SR_KERNEL(run, (const sr_value *value, const sr_block *block, sr_lanes *out), (v
     const sr_program *program = value->program;
     const float *memos[SR_MAX_MEMOS] = {0};
     if (program->memos && block->memos && find_memos(program, block, memos))
-        program = program->shortcut;
+        program = program->with_memos;
     _Alignas(64) float registers[SR_MAX_REGISTERS][SR_BLOCK];
     for (const sr_instruction *next = program->code; next < program->code + program->length; next++) {
         float *result = writable(next->result, registers, out);
-        const column a = readable(next->operand[0], program, block, memos, registers, out);
-        const column b = readable(next->operand[1], program, block, memos, registers, out);
-        const column c = readable(next->operand[2], program, block, memos, registers, out);
+        const lane_source a = readable(next->operand[0], program, block, memos, registers, out);
+        const lane_source b = readable(next->operand[1], program, block, memos, registers, out);
+        const lane_source c = readable(next->operand[2], program, block, memos, registers, out);
         switch (next->operation) {
-            SR_OPERATIONS(SWEEP_CASE)
+            SR_OPERATIONS(MAP_CASE)
         default:
             break;
         }
-        if (next->watched && block->live)
-            watch(value, block, next->operation == SR_OP_CONFINE ? a.lanes : result);
+        if (next->checked && block->live)
+            check_finite(value, block, next->operation == SR_OP_CONFINE ? a.lanes : result);
     }
 }
 

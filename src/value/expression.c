@@ -53,7 +53,7 @@ static const infix infixes[] = {
 /* Slips that are recognised by the text at which parsing stops. */
 static const struct {
     const char *start, *advice;
-} slips[] = {
+} common_mistakes[] = {
     {",", "unexpected \",\": write decimals with a point (1.5), a range as 1..5 and a vector as [1, 5]"},
     {"=", "unexpected \"=\": to compare, write =="},
     {"*", "unexpected \"*\": a power is written a ^ b"},
@@ -113,9 +113,9 @@ static sr_term unexpected(parser *self, const char *wanted)
     sr_graph *graph = at(self, skip_space(self));
     if (!*self->next)
         return sr_graph_fail(graph, "expected %s at the end of \"%.80s\"", wanted, self->text);
-    for (size_t i = 0; i < SR_COUNT(slips); i++)
-        if (sees(self, slips[i].start))
-            return sr_graph_fail(graph, "%s", slips[i].advice);
+    for (size_t i = 0; i < SR_COUNT(common_mistakes); i++)
+        if (sees(self, common_mistakes[i].start))
+            return sr_graph_fail(graph, "%s", common_mistakes[i].advice);
     return sr_graph_fail(graph, "expected %s before \"%.40s\"", wanted, self->next);
 }
 
@@ -283,7 +283,7 @@ static sr_term parse_infix(parser *self, const infix *sign, sr_term left)
     if (following && following->level == sign->level && sign->level == RANGE)
         return sr_graph_fail(at(self, self->next), "a range has two ends; for more, write {pick: [...]}");
     return sign->formula ? sr_formula(at(self, place), "a, b", sign->formula, operands)
-                         : sr_apply(at(self, place), sign->operation, (sr_detail){0}, operands);
+                         : sr_apply(at(self, place), sign->operation, (sr_immediate){0}, operands);
 }
 
 static sr_term parse(parser *self, precedence lowest)

@@ -1,14 +1,14 @@
 #include "value/fault.h"
 
-static sr_fault_listener *listening;
+static sr_fault_listener *current_listener;
 
 void sr_fault_listen(sr_fault_listener *listener)
 {
-    listening = listener;
+    current_listener = listener;
 }
 
 void sr_fault_report(sr_where where, const char *key, float number)
 {
-    if (listening)
-        listening(where, key, number);
+    if (current_listener)
+        current_listener(where, key, number);
 }

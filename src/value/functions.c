@@ -28,43 +28,43 @@ static sr_term noise_over_plane(sr_graph *graph, const sr_term *arguments)
     return sr_periodic_noise(graph, (const sr_term[3]){arguments[0], arguments[1]});
 }
 
-static sr_term named_draw(sr_graph *graph, sr_operation operation, sr_term name, sr_term key, sr_term which)
+static sr_term named_random(sr_graph *graph, sr_operation operation, sr_term name, sr_term key, sr_term which)
 {
-    return sr_apply(graph, operation, (sr_detail){.word = name.salt}, (const sr_term[3]){key, which});
+    return sr_apply(graph, operation, (sr_immediate){.word = name.salt}, (const sr_term[3]){key, which});
 }
 
 static sr_term rand_unnamed(sr_graph *graph, const sr_term *arguments)
 {
     (void)arguments;
-    return sr_draw(graph);
+    return sr_random_term(graph);
 }
 
 static sr_term rand_named(sr_graph *graph, const sr_term *arguments)
 {
-    return named_draw(graph, SR_OP_DRAW, arguments[0], sr_read(graph, SR_IN_KEY, 1, "rand"), sr_number(0));
+    return named_random(graph, SR_OP_RANDOM, arguments[0], sr_read(graph, SR_IN_KEY, 1, "rand"), sr_number(0));
 }
 
 static sr_term rand_each(sr_graph *graph, const sr_term *arguments)
 {
-    return named_draw(graph, SR_OP_DRAW_EACH, arguments[0], sr_read(graph, SR_IN_KEY, 1, "rand"),
-                      SR_DO(graph, FLOOR, arguments[1]));
+    return named_random(graph, SR_OP_RANDOM_EACH, arguments[0], sr_read(graph, SR_IN_KEY, 1, "rand"),
+                        SR_DO(graph, FLOOR, arguments[1]));
 }
 
 static sr_term parent_rand(sr_graph *graph, const sr_term *arguments)
 {
-    return named_draw(graph, SR_OP_DRAW, arguments[0], sr_read(graph, SR_IN_PARENT_KEY, 1, "parent_rand"),
-                      sr_number(0));
+    return named_random(graph, SR_OP_RANDOM, arguments[0], sr_read(graph, SR_IN_PARENT_KEY, 1, "parent_rand"),
+                        sr_number(0));
 }
 
 static sr_term shared_rand(sr_graph *graph, const sr_term *arguments)
 {
-    return named_draw(graph, SR_OP_DRAW_SHARED, arguments[0], sr_number(0), sr_number(0));
+    return named_random(graph, SR_OP_RANDOM_SHARED, arguments[0], sr_number(0), sr_number(0));
 }
 
 static sr_term shared_rand_each(sr_graph *graph, const sr_term *arguments)
 {
-    return named_draw(graph, SR_OP_DRAW_EACH, arguments[0], shared_rand(graph, arguments),
-                      SR_DO(graph, FLOOR, sr_periodic_time(graph, arguments[1])));
+    return named_random(graph, SR_OP_RANDOM_EACH, arguments[0], shared_rand(graph, arguments),
+                        SR_DO(graph, FLOOR, sr_periodic_time(graph, arguments[1])));
 }
 
 /* Box and Muller's transform, of two draws that rand("name", x) does not reach in practice. */
@@ -84,17 +84,17 @@ static void sample(sr_graph *graph, const sr_term *arguments, bool as_data, sr_t
     if (graph->failed)
         return;
     const char *name = sr_arena_copy(graph->arena, arguments[0].text, (size_t)arguments[0].length);
-    const sr_image *image = sr_store_image(graph->around.store, sr_path_beside(graph->arena, graph->around.base, name),
+    const sr_image *image = sr_store_image(graph->images.store, sr_path_beside(graph->arena, graph->images.base, name),
                                            graph->where, graph->error);
     graph->failed = !image;
     if (!image)
         return;
     image = as_data ? image->stored : image;
     const sr_term place[3] = {arguments[1],
-                              graph->around.y_down ? arguments[2] : SR_DO(graph, SUBTRACT, sr_number(1), arguments[2])};
+                              graph->images.y_down ? arguments[2] : SR_DO(graph, SUBTRACT, sr_number(1), arguments[2])};
     sr_term channels[4];
     for (uint32_t channel = 0; channel < 4; channel++)
-        channels[channel] = sr_apply(graph, SR_OP_SAMPLE, (sr_detail){.word = channel, .image = image}, place);
+        channels[channel] = sr_apply(graph, SR_OP_SAMPLE, (sr_immediate){.word = channel, .image = image}, place);
     *color = sr_vector(graph, channels, 3);
     *alpha = image->has_alpha ? channels[3] : sr_number(1);
 }
@@ -237,10 +237,10 @@ static sr_term build(sr_graph *graph, const sr_function *row, const sr_term *arg
     const size_t at_once = strstr(row->parameters, "...") ? 2 : count;
     memcpy(operands, arguments, at_once * sizeof *arguments);
     for (size_t i = at_once; i < count; i++) {
-        operands[0] = sr_apply(graph, row->operation, (sr_detail){0}, operands);
+        operands[0] = sr_apply(graph, row->operation, (sr_immediate){0}, operands);
         operands[1] = arguments[i];
     }
-    return sr_apply(graph, row->operation, (sr_detail){0}, operands);
+    return sr_apply(graph, row->operation, (sr_immediate){0}, operands);
 }
 
 static sr_term refuse_call(sr_graph *graph, const char *name)

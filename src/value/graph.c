@@ -64,15 +64,16 @@ static bool same_scalar(sr_scalar a, sr_scalar b)
 
 static bool same_node(const sr_graph_node *a, const sr_graph_node *b)
 {
-    return a->operation == b->operation && a->detail.word == b->detail.word && a->detail.table == b->detail.table &&
-           a->detail.image == b->detail.image && same_scalar(a->operand[0], b->operand[0]) &&
-           same_scalar(a->operand[1], b->operand[1]) && same_scalar(a->operand[2], b->operand[2]);
+    return a->operation == b->operation && a->immediate.word == b->immediate.word &&
+           a->immediate.table == b->immediate.table && a->immediate.image == b->immediate.image &&
+           same_scalar(a->operand[0], b->operand[0]) && same_scalar(a->operand[1], b->operand[1]) &&
+           same_scalar(a->operand[2], b->operand[2]);
 }
 
 /* Adds the node unless the graph has its like. */
 static sr_scalar intern(sr_graph *graph, sr_graph_node node)
 {
-    uint32_t hash = sr_hash(node.operation, node.detail.word);
+    uint32_t hash = sr_hash(node.operation, node.immediate.word);
     for (int i = 0; i < 3; i++)
         hash = sr_hash(hash + node.operand[i].node, sr_bits(node.operand[i].constant));
     uint16_t *bucket = &graph->buckets[hash % SR_GRAPH_BUCKETS];
@@ -151,8 +152,8 @@ static sr_scalar whole_power(sr_graph *graph, sr_scalar base, int exponent)
 static sr_inputs own_reads(const sr_graph_node *node)
 {
     if (node->operation == SR_OP_INPUT)
-        return SR_READS(node->detail.word);
-    return node->operation == SR_OP_NOISE || node->operation == SR_OP_DRAW_SHARED ? SR_READS_SEED : 0;
+        return SR_READS(node->immediate.word);
+    return node->operation == SR_OP_NOISE || node->operation == SR_OP_RANDOM_SHARED ? SR_READS_SEED : 0;
 }
 
 static sr_scalar scalar_operation(sr_graph *graph, sr_graph_node node)
@@ -161,7 +162,7 @@ static sr_scalar scalar_operation(sr_graph *graph, sr_graph_node node)
     node.reads = own_reads(&node) | reads_of(graph, node.operand);
     if (!node.reads)
         return (sr_scalar){.constant =
-                               sr_operate(node.operation, a.constant, b.constant, c.constant, node.detail, 0, 0)};
+                               sr_operate(node.operation, a.constant, b.constant, c.constant, node.immediate, 0, 0)};
     if (node.reads & ~graph->allowed & SR_READS_SEED)
         return refuse_randomness(graph).part[0];
     if (node.operation == SR_OP_POWER && !b.node && b.constant >= 0 && sr_is_small_whole(b.constant))
@@ -173,19 +174,19 @@ static sr_scalar scalar_operation(sr_graph *graph, sr_graph_node node)
         return node.operand[unchanged];
     node.bounds = node.operation == SR_OP_MULTIPLY && same_scalar(a, b)
                       ? sr_square_bounds(operands[0])
-                      : sr_operation_bounds(node.operation, operands, node.detail);
+                      : sr_operation_bounds(node.operation, operands, node.immediate);
     if (within(node.bounds, node.bounds.low, node.bounds.low))
         return (sr_scalar){.constant = node.bounds.low};
     return intern(graph, node);
 }
 
-sr_term sr_apply(sr_graph *graph, sr_operation operation, sr_detail detail, const sr_term operands[3])
+sr_term sr_apply(sr_graph *graph, sr_operation operation, sr_immediate immediate, const sr_term operands[3])
 {
     sr_term result = {.width = 1};
     for (int i = 0; i < 3; i++)
         result.width = sr_max_int(result.width, operands[i].width);
     for (int part = 0; part < result.width && !graph->failed; part++) {
-        sr_graph_node node = {.operation = operation, .detail = detail};
+        sr_graph_node node = {.operation = operation, .immediate = immediate};
         for (int i = 0; i < 3; i++)
             node.operand[i] = sr_component(operands[i], part).part[0];
         result.part[part] = scalar_operation(graph, node);
@@ -215,13 +216,13 @@ sr_term sr_read(sr_graph *graph, sr_input first, int width, const char *name)
                    : sr_graph_fail(graph, "\"%s\" cannot read \"%s\": %s", graph->subject, name, graph->restriction);
     sr_term term = {.width = width};
     for (int i = 0; i < width; i++)
-        term.part[i] = scalar_operation(graph, (sr_graph_node){SR_OP_INPUT, .detail.word = first + (uint32_t)i});
+        term.part[i] = scalar_operation(graph, (sr_graph_node){SR_OP_INPUT, .immediate.word = first + (uint32_t)i});
     return term;
 }
 
-sr_term sr_draw(sr_graph *graph)
+sr_term sr_random_term(sr_graph *graph)
 {
     graph->salt = sr_hash(graph->salt, 0);
-    return sr_apply(graph, SR_OP_DRAW, (sr_detail){.word = graph->salt},
+    return sr_apply(graph, SR_OP_RANDOM, (sr_immediate){.word = graph->salt},
                     (const sr_term[3]){sr_read(graph, SR_IN_KEY, 1, "rand")});
 }

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     sr_operation operation;
     sr_scalar operand[3];
-    sr_detail detail;
+    sr_immediate immediate;
     sr_bounds bounds;
     sr_inputs reads;
     uint32_t next_in_bucket;
@@ -41,7 +41,7 @@ typedef struct {
     sr_store *store;
     const char *base; /* the file that paths are relative to */
     bool y_down;
-} sr_surroundings;
+} sr_image_context;
 
 /* Start with the first group of members set and the rest zero. */
 typedef struct {
@@ -54,7 +54,7 @@ typedef struct {
 
     sr_where where; /* of what is being compiled now */
     uint32_t salt;  /* from which the next unnamed draw takes its own */
-    sr_surroundings around;
+    sr_image_context images;
     bool failed;
     int depth;
     SR_ARRAY(sr_graph_node) nodes; /* operands come before their users */
@@ -89,14 +89,14 @@ static inline bool sr_is_constant(sr_term term)
 sr_term sr_vector(sr_graph *graph, const sr_term *components, size_t count);
 
 /* Applies an operation to each component. */
-sr_term sr_apply(sr_graph *graph, sr_operation operation, sr_detail detail, const sr_term operands[3]);
-#define SR_DO(graph, name, ...) sr_apply(graph, SR_OP_##name, (sr_detail){0}, (const sr_term[3]){__VA_ARGS__})
+sr_term sr_apply(sr_graph *graph, sr_operation operation, sr_immediate immediate, const sr_term operands[3]);
+#define SR_DO(graph, name, ...) sr_apply(graph, SR_OP_##name, (sr_immediate){0}, (const sr_term[3]){__VA_ARGS__})
 
 /* `width` inputs in a row, if they are allowed; `name` is what the user called them. */
 sr_term sr_read(sr_graph *graph, sr_input first, int width, const char *name);
 
 /* A number from 0 up to 1 that belongs to the particle, and is unrelated to any other. */
-sr_term sr_draw(sr_graph *graph);
+sr_term sr_random_term(sr_graph *graph);
 
 sr_bounds sr_bounds_of(const sr_graph *graph, sr_scalar scalar);
 sr_inputs sr_term_reads(const sr_graph *graph, sr_term term);

@@ -10,7 +10,7 @@ int sr_memos_find(const sr_memos *memos, uint64_t identity)
     return index;
 }
 
-void sr_memos_admit(sr_memos *memos, const sr_value *value)
+void sr_memos_add(sr_memos *memos, const sr_value *value)
 {
     const sr_memos *wanted = value->program ? value->program->memos : NULL;
     const int before = memos->count;
@@ -25,7 +25,7 @@ void sr_memos_admit(sr_memos *memos, const sr_value *value)
     }
 }
 
-void sr_memos_work_out(const sr_memos *memos, const sr_block *block, sr_lanes *columns)
+void sr_memos_compute(const sr_memos *memos, const sr_block *block, sr_lanes *columns)
 {
     for (int i = 0; i < memos->count; i++)
         sr_eval(&(sr_value){1, memos->each[i].program}, block, columns + i);

@@ -18,6 +18,6 @@ struct sr_memos {
 /* Negative if it is not kept. */
 int sr_memos_find(const sr_memos *memos, uint64_t identity);
 /* Adds the value's memos, if there is room for them all. */
-void sr_memos_admit(sr_memos *memos, const sr_value *value);
+void sr_memos_add(sr_memos *memos, const sr_value *value);
 /* Fills a column for each. */
-void sr_memos_work_out(const sr_memos *memos, const sr_block *block, sr_lanes *columns);
+void sr_memos_compute(const sr_memos *memos, const sr_block *block, sr_lanes *columns);

@@ -13,47 +13,47 @@ typedef struct {
     int32_t last;  /* the table's last index */
     uint32_t word; /* a salt, a channel, or an input's number */
     const sr_image *image;
-} sr_detail;
+} sr_immediate;
 
-/* X(name, result), in terms of the operands a, b and c, `detail`, and the block's `seed` and `period`. */
-#define SR_OPERATIONS(X)                                                              \
-    X(COPY, a)                                                                        \
-    X(ADD, (a + b))                                                                   \
-    X(SUBTRACT, (a - b))                                                              \
-    X(MULTIPLY, (a * b))                                                              \
-    X(DIVIDE, sr_divide(a, b))                                                        \
-    X(MODULO, sr_clamp(a - b * sr_floor(a / b), sr_min(b, 0), sr_max(b, 0)))          \
-    X(POWER, sr_power(a, b))                                                          \
-    X(MIN, sr_min(a, b))                                                              \
-    X(MAX, sr_max(a, b))                                                              \
-    X(CLAMP, sr_clamp(a, b, c))                                                       \
-    X(CONFINE, sr_clamp(isnan(a) ? 0 : a, b, c))                                      \
-    X(MIX, sr_mix_exactly(a, b, c))                                                   \
-    X(RAMP, a >= c ? 1 : sr_clamp(sr_divide(a - b, c - b), 0, 1))                     \
-    X(SMOOTH, sr_min(sr_smoothstep(a), 1))                                            \
-    X(LESS, a < b ? 1.0f : 0.0f)                                                      \
-    X(AT_MOST, a <= b ? 1.0f : 0.0f)                                                  \
-    X(EQUAL, a == b ? 1.0f : 0.0f)                                                    \
-    X(SELECT, a != 0 ? b : c)                                                         \
-    X(ABS, fabsf(a))                                                                  \
-    X(FLOOR, sr_floor(a))                                                             \
-    X(SQRT, sqrtf(a))                                                                 \
-    X(EXP, sr_exp(a))                                                                 \
-    X(LOG, sr_logarithm(a))                                                           \
-    X(SIN, sr_clamp(sr_sin(a), -1, 1))                                                \
-    X(COS, sr_clamp(sr_cos(a), -1, 1))                                                \
-    X(ATAN2, sr_clamp(sr_atan2(a, b), -SR_PI, SR_PI))                                 \
-    X(TO_SRGB, sr_encode_srgb(a))                                                     \
-    X(NOISE, sr_noise_off_lattice(a, b, c, seed))                                     \
-    X(WRAP, sr_wrap_time(a, period))                                                  \
-    X(PERIOD, period)                                                                 \
-    X(CROSSFADE, sr_crossfade_weight(a, b))                                           \
-    X(DRAW, sr_random(sr_bits(a), detail.word))                                       \
-    X(DRAW_EACH, sr_random(sr_bits(a), sr_hash(detail.word, (uint32_t)sr_to_int(b)))) \
-    X(DRAW_SHARED, sr_random(sr_mix(seed), detail.word))                              \
-    X(SAMPLE, sr_image_sample(detail.image, detail.word, a, b))                       \
-    X(FETCH, detail.table[sr_table_index(a, detail)])                                 \
-    X(SEARCH, detail.table[sr_table_index(a + b, detail)] <= c ? a + b : a)
+/* X(name, result), in terms of the operands a, b and c, `immediate`, and the block's `seed` and `period`. */
+#define SR_OPERATIONS(X)                                                                   \
+    X(COPY, a)                                                                             \
+    X(ADD, (a + b))                                                                        \
+    X(SUBTRACT, (a - b))                                                                   \
+    X(MULTIPLY, (a * b))                                                                   \
+    X(DIVIDE, sr_divide(a, b))                                                             \
+    X(MODULO, sr_clamp(a - b * sr_floor(a / b), sr_min(b, 0), sr_max(b, 0)))               \
+    X(POWER, sr_power(a, b))                                                               \
+    X(MIN, sr_min(a, b))                                                                   \
+    X(MAX, sr_max(a, b))                                                                   \
+    X(CLAMP, sr_clamp(a, b, c))                                                            \
+    X(CONFINE, sr_clamp(isnan(a) ? 0 : a, b, c))                                           \
+    X(MIX, sr_mix_exactly(a, b, c))                                                        \
+    X(RAMP, a >= c ? 1 : sr_clamp(sr_divide(a - b, c - b), 0, 1))                          \
+    X(SMOOTH, sr_min(sr_smoothstep(a), 1))                                                 \
+    X(LESS, a < b ? 1.0f : 0.0f)                                                           \
+    X(AT_MOST, a <= b ? 1.0f : 0.0f)                                                       \
+    X(EQUAL, a == b ? 1.0f : 0.0f)                                                         \
+    X(SELECT, a != 0 ? b : c)                                                              \
+    X(ABS, fabsf(a))                                                                       \
+    X(FLOOR, sr_floor(a))                                                                  \
+    X(SQRT, sqrtf(a))                                                                      \
+    X(EXP, sr_exp(a))                                                                      \
+    X(LOG, sr_logarithm(a))                                                                \
+    X(SIN, sr_clamp(sr_sin(a), -1, 1))                                                     \
+    X(COS, sr_clamp(sr_cos(a), -1, 1))                                                     \
+    X(ATAN2, sr_clamp(sr_atan2(a, b), -SR_PI, SR_PI))                                      \
+    X(TO_SRGB, sr_encode_srgb(a))                                                          \
+    X(NOISE, sr_noise_off_lattice(a, b, c, seed))                                          \
+    X(WRAP, sr_wrap_time(a, period))                                                       \
+    X(PERIOD, period)                                                                      \
+    X(CROSSFADE, sr_crossfade_weight(a, b))                                                \
+    X(RANDOM, sr_random(sr_bits(a), immediate.word))                                       \
+    X(RANDOM_EACH, sr_random(sr_bits(a), sr_hash(immediate.word, (uint32_t)sr_to_int(b)))) \
+    X(RANDOM_SHARED, sr_random(sr_mix(seed), immediate.word))                              \
+    X(SAMPLE, sr_image_sample(immediate.image, immediate.word, a, b))                      \
+    X(FETCH, immediate.table[sr_table_index(a, immediate)])                                \
+    X(SEARCH, immediate.table[sr_table_index(a + b, immediate)] <= c ? a + b : a)
 
 #define SR_OPERATION_NAME(name, result) SR_OP_##name,
 typedef enum { SR_OP_INPUT, SR_OPERATIONS(SR_OPERATION_NAME) } sr_operation;
@@ -121,13 +121,13 @@ SR_INLINE float sr_noise_off_lattice(float x, float y, float z, uint32_t seed)
     return sr_clamp(sr_noise(x + 0.375f, y + 0.28125f, z + 0.65625f, seed), -1, 1);
 }
 
-SR_INLINE int32_t sr_table_index(float place, sr_detail detail)
+SR_INLINE int32_t sr_table_index(float place, sr_immediate immediate)
 {
-    return (int32_t)sr_clamp(place, 0, (float)detail.last);
+    return (int32_t)sr_clamp(place, 0, (float)immediate.last);
 }
 
 /* With a constant `operation`, only its own arithmetic is left. */
-SR_INLINE float sr_operate(sr_operation operation, float a, float b, float c, sr_detail detail, uint32_t seed,
+SR_INLINE float sr_operate(sr_operation operation, float a, float b, float c, sr_immediate immediate, uint32_t seed,
                            float period)
 {
 #define SR_OPERATION_CASE(name, result) \

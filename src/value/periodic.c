@@ -7,7 +7,7 @@
 static bool is_input(const sr_graph *graph, sr_scalar scalar, sr_input input)
 {
     const sr_graph_node *node = &graph->nodes.items[scalar.node];
-    return scalar.node && node->operation == SR_OP_INPUT && node->detail.word == input;
+    return scalar.node && node->operation == SR_OP_INPUT && node->immediate.word == input;
 }
 
 /* The node through which the terms read time, or 0 if they do not. That is t, unless they read only `t - age`: the time
@@ -56,7 +56,7 @@ static void substitute(sr_graph *graph, sr_term *terms, size_t count, uint32_t r
         sr_term operands[3];
         for (int k = 0; k < 3; k++)
             operands[k] = (sr_term){1, {node.operand[k].node ? copies[node.operand[k].node] : node.operand[k]}};
-        copies[i] = sr_apply(graph, node.operation, node.detail, operands).part[0];
+        copies[i] = sr_apply(graph, node.operation, node.immediate, operands).part[0];
     }
     for (size_t i = 0; i < 3 * count; i++) {
         sr_scalar *part = &terms[i / 3].part[i % 3];

@@ -8,17 +8,23 @@
 
 enum { SR_MAX_INSTRUCTIONS = 4096, SR_MAX_REGISTERS = 128 };
 
-typedef enum { SR_PLACE_CONSTANT, SR_PLACE_INPUT, SR_PLACE_MEMO, SR_PLACE_REGISTER, SR_PLACE_OUTPUT } sr_place_kind;
+typedef enum {
+    SR_OPERAND_CONSTANT,
+    SR_OPERAND_INPUT,
+    SR_OPERAND_MEMO,
+    SR_OPERAND_REGISTER,
+    SR_OPERAND_OUTPUT
+} sr_operand_kind;
 
 typedef struct {
     uint16_t kind, index;
-} sr_place;
+} sr_operand;
 
 typedef struct {
     sr_operation operation;
-    sr_place result, operand[3]; /* the result never shares a place with an operand */
-    sr_detail detail;
-    bool watched; /* it gives a result of the value, and no bound shows that to be finite */
+    sr_operand result, operand[3]; /* the result never shares a place with an operand */
+    sr_immediate immediate;
+    bool checked; /* it gives a result of the value, and no bound shows that to be finite */
 } sr_instruction;
 
 struct sr_program {
@@ -30,5 +36,5 @@ struct sr_program {
     bool endless; /* infinity is a proper result */
     /* If it has memos: the same program, but reading them instead of working them out. */
     const sr_memos *memos;
-    const sr_program *shortcut;
+    const sr_program *with_memos;
 };

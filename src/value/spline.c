@@ -9,7 +9,7 @@ typedef struct {
     const sr_vec *points;
     ptrdiff_t count;
     bool closed;
-} outline;
+} control_points;
 
 static float distance(sr_vec a, sr_vec b)
 {
@@ -17,7 +17,7 @@ static float distance(sr_vec a, sr_vec b)
 }
 
 /* Beyond an open end lies the mirror image of its neighbour, so that the curve sets off straight. */
-static sr_vec point_of(outline line, ptrdiff_t index)
+static sr_vec point_of(control_points line, ptrdiff_t index)
 {
     if (line.closed || (index >= 0 && index < line.count))
         return line.points[(index + line.count) % line.count];
@@ -26,26 +26,26 @@ static sr_vec point_of(outline line, ptrdiff_t index)
 }
 
 /* The root of a span's length, which is what makes the curve centripetal. */
-static float pace(outline line, ptrdiff_t span)
+static float knot_spacing(control_points line, ptrdiff_t span)
 {
     return sr_max(sqrtf(distance(point_of(line, span), point_of(line, span + 1))), 1e-9f);
 }
 
 /* Of the parabola through a point and its two neighbours. */
-static sr_vec slope_at(outline line, ptrdiff_t index)
+static sr_vec slope_at(control_points line, ptrdiff_t index)
 {
-    const float before = pace(line, index - 1), after = pace(line, index);
+    const float before = knot_spacing(line, index - 1), after = knot_spacing(line, index);
     const sr_vec here = point_of(line, index);
     const sr_vec in = sr_sub(here, point_of(line, index - 1)), out = sr_sub(point_of(line, index + 1), here);
     return sr_scale(sr_madd(sr_scale(in, after / before), out, before / after), 1 / (before + after));
 }
 
 /* Hermite's cubic, as the straight line plus a bow that is 0 at both ends. */
-static void divide_span(outline line, ptrdiff_t span, int pieces, sr_vec *out)
+static void divide_span(control_points line, ptrdiff_t span, int pieces, sr_vec *out)
 {
     const sr_vec from = point_of(line, span), rise = sr_sub(point_of(line, span + 1), from);
-    const sr_vec first = sr_sub(sr_scale(slope_at(line, span), pace(line, span)), rise);
-    const sr_vec last = sr_sub(rise, sr_scale(slope_at(line, span + 1), pace(line, span)));
+    const sr_vec first = sr_sub(sr_scale(slope_at(line, span), knot_spacing(line, span)), rise);
+    const sr_vec last = sr_sub(rise, sr_scale(slope_at(line, span + 1), knot_spacing(line, span)));
     for (int i = 1; i < pieces; i++) {
         const float x = (float)i / (float)pieces;
         out[i] = sr_madd(sr_madd(from, rise, x), sr_madd(first, sr_sub(last, first), x), x * (1 - x));
@@ -69,7 +69,7 @@ sr_spline sr_spline_through(sr_arena *arena, const sr_vec *points, size_t count,
 {
     sr_vec *distinct = sr_alloc(count, sizeof *distinct);
     distinct[0] = points[0];
-    outline line = {distinct, 1, closed};
+    control_points line = {distinct, 1, closed};
     for (size_t i = 1; i < count; i++)
         if (distance(points[i], distinct[line.count - 1]) > 0)
             distinct[line.count++] = points[i];

@@ -33,8 +33,8 @@ static bool read_phrase(sr_loader *loader, sr_cue *cue, sr_error *error)
     return cue->phrase != NULL;
 }
 
-/* A phrase counts as its first effect, so that no spelling of it changes the take. */
-/* Without folders, so that a cue draws the same numbers from wherever its file is reached. */
+/* A phrase counts as its first effect, so that no spelling of it changes the take. Folders are left out, so
+ * that a cue draws the same numbers from wherever its file is reached. */
 static const char *effect_name(const sr_cue *cue)
 {
     return sr_path_last_name(cue->phrase ? cue->phrase->parts[0].effect : cue->effect.node->text);
@@ -66,7 +66,7 @@ static uint32_t hash_bounds(uint32_t hash, const sr_value *value)
     return hash;
 }
 
-typedef int likeness(const sr_cue *a, const sr_cue *b);
+typedef int cue_order(const sr_cue *a, const sr_cue *b);
 
 static int by_identity(const sr_cue *a, const sr_cue *b)
 {
@@ -81,12 +81,12 @@ static int by_name(const sr_cue *a, const sr_cue *b)
 static int then_by_place(const void *first, const void *second, void *compare)
 {
     const sr_cue *a = *(const sr_cue *const *)first, *b = *(const sr_cue *const *)second;
-    const int order = (*(likeness **)compare)(a, b);
+    const int order = (*(cue_order **)compare)(a, b);
     return order ? order : SR_COMPARE(a, b);
 }
 
 /* For each cue, how many like it come before it. Release with free. */
-static uint32_t *rank_alike(const sr_cue *cues, size_t count, likeness *compare)
+static uint32_t *rank_alike(const sr_cue *cues, size_t count, cue_order *compare)
 {
     const sr_cue **sorted = sr_alloc(count, sizeof(sr_cue *));
     for (size_t i = 0; i < count; i++)
@@ -100,18 +100,18 @@ static uint32_t *rank_alike(const sr_cue *cues, size_t count, likeness *compare)
     return ranks;
 }
 
-static void tell_apart(sr_arena *arena, sr_cue *cues, size_t count)
+static void make_distinct(sr_arena *arena, sr_cue *cues, size_t count)
 {
     for (sr_cue *cue = cues; cue < cues + count; cue++)
         cue->identity = hash_bounds(hash_bounds(sr_hash_text(0, effect_name(cue)), &cue->at.value), &cue->position);
-    uint32_t *twins = rank_alike(cues, count, by_identity), *namesakes = rank_alike(cues, count, by_name);
+    uint32_t *copies = rank_alike(cues, count, by_identity), *same_names = rank_alike(cues, count, by_name);
     for (size_t i = 0; i < count; i++) {
-        cues[i].identity = sr_hash(cues[i].identity, twins[i]);
-        if (namesakes[i])
-            cues[i].name = sr_arena_printf(arena, "%s#%u", cues[i].name, namesakes[i] + 1);
+        cues[i].identity = sr_hash(cues[i].identity, copies[i]);
+        if (same_names[i])
+            cues[i].name = sr_arena_printf(arena, "%s#%u", cues[i].name, same_names[i] + 1);
     }
-    free(twins);
-    free(namesakes);
+    free(copies);
+    free(same_names);
 }
 
 static double lead_of(const sr_document *document)
@@ -164,7 +164,7 @@ bool sr_cues_load(sr_loader *loader, sr_document *document, sr_document_loader *
 
     document->cue_count = list->count;
 
-    tell_apart(loader->arena, cues, document->cue_count);
+    make_distinct(loader->arena, cues, document->cue_count);
     document->cues = cues = split_into_parts(loader, cues, &document->cue_count);
     for (size_t i = 0; i < document->cue_count; i++) {
         cues[i].document = sr_cued_effect(loader, document, &cues[i], load, error);

@@ -7,7 +7,7 @@
 /* A family that may still spawn is followed for this long after its last birth, in its own seconds. */
 enum { LONGEST_FOLLOWED = 3600 };
 
-static bool has_heirs(const sr_emitter *emitter)
+static bool has_children(const sr_emitter *emitter)
 {
     const sr_event *events = emitter->events.items;
     for (size_t i = 0; i < emitter->events.count; i++)
@@ -32,7 +32,7 @@ static float longest_left(const sr_sim *sim, float *parents, const sr_emitter **
             own = sample.shown[i] > 0 ? sr_max(own, life[i] - sample.age[i]) : own;
         *longest_lived = own > longest ? slice->source->emitter : *longest_lived;
         longest = sr_max(longest, own);
-        *parents = has_heirs(slice->source->emitter) ? sr_max(*parents, own) : *parents;
+        *parents = has_children(slice->source->emitter) ? sr_max(*parents, own) : *parents;
     }
     return longest;
 }
@@ -46,8 +46,8 @@ bool sr_instance_last_death(const sr_effect_instance *instance, double *end, con
         const sr_emitter *emitter = instance->effect->emitters[i];
         const double last = fmin(sr_emitter_births_end(emitter), instance->last_birth);
         last_birth = fmax(last_birth, last);
-        if (last >= 0 && last + emitter->reach > bound) {
-            bound = last + emitter->reach;
+        if (last >= 0 && last + emitter->family_life > bound) {
+            bound = last + emitter->family_life;
             *longest_lived = emitter;
         }
     }

@@ -2,7 +2,7 @@
 
 enum { MOST_EMITTERS = 2 * 1000 * 1000, MOST_NAMED = 20 };
 
-/* Sums of seconds round, and a showing that falls on an end must not slip in before it. */
+/* Sums of seconds round, and an instance that falls on an end must not slip in before it. */
 #define INSTANT 1e-9
 
 typedef struct {
@@ -63,7 +63,7 @@ static void apply_clock(sr_arena *arena, sr_effect_instance *self, const sr_cloc
     self->pace = 1;
 }
 
-/* In a loop, a showing has one period's worth of births. One that ends by itself plays out across the seam; one
+/* In a loop, an instance has one period's worth of births. One that ends by itself plays out across the seam; one
  * that does not is stopped there, or as much sooner as it had a head start. */
 static double loop_end_of(const expansion *work, const expanded_cue *self)
 {

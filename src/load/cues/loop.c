@@ -22,20 +22,20 @@ static void warn(sr_loader *loader, const char *subject, const char *fault)
     SR_PUSH(loader->warnings, text);
 }
 
-/* A period as some values see it: those of the scene, or those of a showing. */
+/* A period as some values see it: those of the scene, or those of an instance. */
 typedef struct {
     double from, length;
     uint32_t seed;
     bool periodic; /* its noise repeats */
 } cycle;
 
-static bool returns(const sr_value *value, cycle round, bool degrees)
+static bool returns(const sr_value *value, cycle lap, bool degrees)
 {
     if (!(value->reads & SR_READS(SR_IN_T)))
         return true;
-    sr_instant probe = {round.from, round.seed, round.seed, .period = round.periodic ? (float)round.length : 0};
+    sr_instant probe = {lap.from, lap.seed, lap.seed, .period = lap.periodic ? (float)lap.length : 0};
     const sr_vec first = sr_eval_at(value, probe);
-    probe.seconds += round.length;
+    probe.seconds += lap.length;
     sr_vec gap = sr_sub(sr_eval_at(value, probe), first);
     if (degrees)
         gap = (sr_vec){remainderf(gap.x, 360), remainderf(gap.y, 360), remainderf(gap.z, 360)};
@@ -44,7 +44,7 @@ static bool returns(const sr_value *value, cycle round, bool degrees)
 
 /* Looks at the values of `target` that `keys` describes; with `names`, only at those. */
 static void check_return(sr_loader *loader, const char *what, const sr_key *keys, const void *target,
-                         const char *const *names, cycle round)
+                         const char *const *names, cycle lap)
 {
     for (const sr_key *key = keys; key->name; key++) {
         bool wanted = !names;
@@ -52,19 +52,19 @@ static void check_return(sr_loader *loader, const char *what, const sr_key *keys
             wanted = wanted || strcmp(names[i], key->name) == 0;
         const bool degrees = key->unit && strcmp(key->unit, "degrees") == 0;
         if (wanted && sr_is_value_type(key->type) &&
-            !returns((const sr_value *)((const char *)target + key->offset), round, degrees))
+            !returns((const sr_value *)((const char *)target + key->offset), lap, degrees))
             warn(loader, sr_arena_printf(loader->arena, "\"%s\" of %s", key->name, what),
                  "does not return to where it began");
     }
 }
 
-static void check_camera(sr_loader *loader, const sr_camera *camera, cycle round)
+static void check_camera(sr_loader *loader, const sr_camera *camera, cycle lap)
 {
-    const double period = round.length;
-    check_return(loader, "the camera", sr_camera_keys, camera, NULL, round);
-    check_return(loader, "the camera's frame", sr_framing_keys, &camera->frame, NULL, round);
-    check_return(loader, "the camera's orbit", sr_orbit_keys, &camera->orbit, NULL, round);
-    check_return(loader, "the camera's shake", sr_shake_keys, &camera->shake, NULL, round);
+    const double period = lap.length;
+    check_return(loader, "the camera", sr_camera_keys, camera, NULL, lap);
+    check_return(loader, "the camera's frame", sr_framing_keys, &camera->frame, NULL, lap);
+    check_return(loader, "the camera's orbit", sr_orbit_keys, &camera->orbit, NULL, lap);
+    check_return(loader, "the camera's shake", sr_shake_keys, &camera->shake, NULL, lap);
     if (fabs(remainder(camera->orbit.speed * period, 360)) > 0.01)
         warn(
             loader, "the camera's orbit",
@@ -72,7 +72,7 @@ static void check_camera(sr_loader *loader, const sr_camera *camera, cycle round
 }
 
 /* How long a particle holds its place on average. min_alive fills a place only at the next tick. */
-static double mean_stay(const sr_emitter *emitter, double period, double tick_rate)
+static double mean_occupancy(const sr_emitter *emitter, double period, double tick_rate)
 {
     double sum = 0;
     for (uint32_t i = 0; i < LIVES_SAMPLED; i++) {
@@ -84,11 +84,11 @@ static double mean_stay(const sr_emitter *emitter, double period, double tick_ra
 
 /* Gives an emitter that runs all the way round a rate that fits a whole number of births into the period. Copies
  * cannot count one another's particles, so min_alive and max_alive become the rate that keeps so many alive. */
-static void steady(sr_loader *loader, sr_emitter *emitter, const char *what, double period, double tick_rate)
+static void fit_rate(sr_loader *loader, sr_emitter *emitter, const char *what, double period, double tick_rate)
 {
-    const double stay = emitter->min_alive || emitter->max_alive ? mean_stay(emitter, period, tick_rate) : 1;
-    const double least = (double)emitter->min_alive / stay;
-    const double most = emitter->max_alive && stay > 0 ? (double)emitter->max_alive / stay : INFINITY;
+    const double occupancy = emitter->min_alive || emitter->max_alive ? mean_occupancy(emitter, period, tick_rate) : 1;
+    const double least = (double)emitter->min_alive / occupancy;
+    const double most = emitter->max_alive && occupancy > 0 ? (double)emitter->max_alive / occupancy : INFINITY;
     const double rate = fmin(fmax(emitter->rate.low[0], least), most);
     if (rate != fmin(fmax(emitter->rate.high[0], least), most)) {
         if (emitter->rate.low[0] < least || (emitter->rate.high[0] > most && emitter->rate.high[0] < 1e8f))
@@ -104,21 +104,21 @@ static void steady(sr_loader *loader, sr_emitter *emitter, const char *what, dou
     emitter->min_alive = 0;
 }
 
-static void close_emitter(sr_loader *loader, sr_emitter *emitter, cycle round, double tick_rate)
+static void close_emitter(sr_loader *loader, sr_emitter *emitter, cycle lap, double tick_rate)
 {
     static const char *const moving[] = {"position", "rotation", "direction", "heading", NULL};
-    if (sr_emitter_births_end(emitter) < round.length || !sr_value_is(&emitter->start, 0))
+    if (sr_emitter_births_end(emitter) < lap.length || !sr_value_is(&emitter->start, 0))
         return;
     const char *what = sr_arena_printf(loader->arena, "emitter \"%s\"", emitter->name);
-    check_return(loader, what, sr_emitter_keys, emitter, moving, round);
+    check_return(loader, what, sr_emitter_keys, emitter, moving, lap);
     /* A force that differs on the two sides of the seam shows only in a thread, where those born together stay so. */
     const sr_chosen *forces = emitter->forces.items;
     const size_t count = emitter->shape.kind == &sr_shape_point.kind ? emitter->forces.count : 0;
     for (const sr_chosen *force = forces; force < forces + count; force++)
         if (force->kind->keys)
             check_return(loader, sr_arena_printf(loader->arena, "the %s of %s", force->kind->name, what),
-                         force->kind->keys, force->settings, NULL, round);
-    steady(loader, emitter, what, round.length, tick_rate);
+                         force->kind->keys, force->settings, NULL, lap);
+    fit_rate(loader, emitter, what, lap.length, tick_rate);
 }
 
 static void close_instance(sr_loader *loader, sr_effect_instance *instance, double period)
@@ -131,24 +131,24 @@ static void close_instance(sr_loader *loader, sr_effect_instance *instance, doub
     bool periodic = !instance->cue || !effect->emitter_count;
     for (size_t i = 0; i < effect->emitter_count; i++)
         periodic = periodic || sr_emitter_births_end(effect->emitters[i]) >= instance->last_birth;
-    const cycle round = {0, instance->last_birth, instance->seed, periodic};
-    instance->period = periodic ? (float)round.length : 0;
+    const cycle lap = {0, instance->last_birth, instance->seed, periodic};
+    instance->period = periodic ? (float)lap.length : 0;
     for (size_t i = 0; i < effect->emitter_count; i++)
-        close_emitter(loader, effect->emitters[i], round, effect->tick_rate);
+        close_emitter(loader, effect->emitters[i], lap, effect->tick_rate);
     for (size_t i = 0; i < effect->object_count; i++)
         check_return(loader, sr_arena_printf(loader->arena, "object \"%s\"", effect->objects[i]->name), sr_object_keys,
-                     effect->objects[i], NULL, round);
+                     effect->objects[i], NULL, lap);
 }
 
 /* Adds a copy for each period in which something of an instance can be seen. */
-static bool overlay(sr_scene *scene, sr_effect_instance copy, double from, double period, sr_error *error)
+static bool add_copies(sr_scene *scene, sr_effect_instance copy, double from, double period, sr_error *error)
 {
 
     const sr_emitter *longest_lived = NULL;
     double end = 0;
     if (!sr_instance_last_death(&copy, &end, &longest_lived, error))
         return false;
-    if (isinf(end) && longest_lived && isinf(longest_lived->reach))
+    if (isinf(end) && longest_lived && isinf(longest_lived->family_life))
         return sr_fail(error, SR_BAD_INPUT, longest_lived->where,
                        "emitter \"%s\" cannot loop: its particles, or those they spawn, live forever and would pile "
                        "up. Give them a \"life\" with an end, such as 10",
@@ -181,7 +181,7 @@ bool sr_loop_close(sr_loader *loader, double period, sr_error *error)
     for (size_t i = 0; i < scene->instances.count; i++)
         close_instance(loader, &scene->instances.items[i], period);
     for (size_t i = 0; i < scene->instances.count; i++)
-        if (!overlay(scene, scene->instances.items[i], from, period, error))
+        if (!add_copies(scene, scene->instances.items[i], from, period, error))
             return false;
     return true;
 }

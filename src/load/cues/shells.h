@@ -9,5 +9,5 @@ typedef struct {
     float position[3];         /* of its mortar */
 } sr_shell;
 
-/* Every showing of a scene that has `breaks_at`, in the order that they lift. */
+/* Every instance of a scene that has `breaks_at`, in the order that they lift. */
 const sr_shell *sr_scene_shells(const sr_scene *scene, sr_arena *arena, size_t *count);

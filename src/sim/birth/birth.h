@@ -29,4 +29,4 @@ typedef SR_ARRAY(sr_birth) sr_births;
 void sr_births_sort(sr_births *births);
 
 /* For 1 to SR_BLOCK births. */
-sr_batch *sr_give_birth(const sr_source *source, const sr_birth *births, int count);
+sr_batch *sr_batch_spawn(const sr_source *source, const sr_birth *births, int count);

@@ -55,13 +55,13 @@ void sr_births_sort(sr_births *births)
         next[bucket_of(&births->items[i], first, buckets_a_tick) + 1]++;
     for (size_t bucket = 1; bucket <= count; bucket++)
         next[bucket] += next[bucket - 1];
-    sr_births dealt = {.count = count};
-    SR_RESERVE(dealt, count);
+    sr_births sorted = {.count = count};
+    SR_RESERVE(sorted, count);
     for (size_t i = 0; i < count; i++)
-        dealt.items[next[bucket_of(&births->items[i], first, buckets_a_tick)]++] = births->items[i];
+        sorted.items[next[bucket_of(&births->items[i], first, buckets_a_tick)]++] = births->items[i];
     for (size_t bucket = 0, start = 0; bucket <= count; start = next[bucket++])
-        sort_run(dealt.items + start, next[bucket] - start);
+        sort_run(sorted.items + start, next[bucket] - start);
     free(next);
     free(births->items);
-    *births = dealt;
+    *births = sorted;
 }

@@ -8,7 +8,7 @@ typedef struct {
     uint32_t thinning;
     size_t most;
     sr_births *births;
-} harvest;
+} birth_request;
 
 /* The float nearest 0.1 s is a hair past 6 ticks, and would be born a frame late. */
 static double snap(double ticks)
@@ -16,14 +16,14 @@ static double snap(double ticks)
     return round(ticks * 1000) / 1000;
 }
 
-static float drawn_once(const sr_source *source, const sr_value *value)
+static float eval_once(const sr_source *source, const sr_value *value)
 {
     return sr_eval_at(value, sr_instance_instant(source->instance, 0, source->key)).x;
 }
 
 static double in_ticks(const sr_source *source, const sr_value *seconds)
 {
-    return snap((double)drawn_once(source, seconds) * source->tick_rate);
+    return snap((double)eval_once(source, seconds) * source->tick_rate);
 }
 
 void sr_schedule_start(sr_schedule *schedule, const sr_source *source)
@@ -42,7 +42,7 @@ void sr_schedule_start(sr_schedule *schedule, const sr_source *source)
         sr_burst_plan *plan = &schedule->bursts[i];
         *plan = (sr_burst_plan){.first = in_ticks(source, &bursts[i].at),
                                 .every = bursts[i].every > 0 ? bursts[i].every * source->tick_rate : 1,
-                                .count = (uint32_t)sr_round(drawn_once(source, &bursts[i].count)),
+                                .count = (uint32_t)sr_round(eval_once(source, &bursts[i].count)),
                                 .first_id = next_id,
                                 .id_step = 1};
         const double until = bursts[i].repeat ? last : schedule->stop;
@@ -51,15 +51,15 @@ void sr_schedule_start(sr_schedule *schedule, const sr_source *source)
         next_id += plan->count * (uint32_t)bursts[i].repeat;
         schedule->id_step += !bursts[i].repeat;
     }
-    const bool streams = sr_emitter_streams(emitter);
-    schedule->id_step += streams + (emitter->min_alive > 0);
+    const bool has_rate = sr_emitter_has_rate(emitter);
+    schedule->id_step += has_rate + (emitter->min_alive > 0);
     for (size_t i = 0; i < emitter->bursts.count; i++)
         if (!bursts[i].repeat) {
             schedule->bursts[i].first_id = next_id++;
             schedule->bursts[i].id_step = schedule->id_step;
         }
     schedule->rate_first_id = next_id;
-    schedule->refill_first_id = next_id + streams;
+    schedule->refill_first_id = next_id + has_rate;
 }
 
 void sr_schedule_release(sr_schedule *schedule)
@@ -73,32 +73,32 @@ static sr_birth born_at(int32_t tick, double ticks, uint32_t id)
     return (sr_birth){.tick = tick, .fraction = sr_clamp((float)(ticks - tick), 0, 0x1.fffffep-1f), .id = id};
 }
 
-static bool make_room(const harvest *crop, double count)
+static bool make_room(const birth_request *request, double count)
 {
-    const double total = (double)crop->births->count + ceil(count / crop->thinning);
-    if (total > (double)crop->most)
+    const double total = (double)request->births->count + ceil(count / request->thinning);
+    if (total > (double)request->most)
         return false;
-    SR_RESERVE(*crop->births, (size_t)total);
+    SR_RESERVE(*request->births, (size_t)total);
     return true;
 }
 
-static bool gather_burst(const sr_burst_plan *plan, const harvest *crop)
+static bool gather_burst(const sr_burst_plan *plan, const birth_request *request)
 {
-    for (int64_t round = (int64_t)fmax(floor((crop->from - plan->first) / plan->every), 0);
+    for (int64_t round = (int64_t)fmax(floor((request->from - plan->first) / plan->every), 0);
          (double)round < plan->repeat; round++) {
         const double ticks = snap(plan->first + (double)round * plan->every);
-        if (ticks >= crop->to)
+        if (ticks >= request->to)
             break;
-        if (ticks < crop->from)
+        if (ticks < request->from)
             continue;
-        if (!make_room(crop, plan->count))
+        if (!make_room(request, plan->count))
             return false;
-        for (uint32_t index = 0; index < plan->count; index += crop->thinning) {
+        for (uint32_t index = 0; index < plan->count; index += request->thinning) {
             sr_birth birth = born_at((int32_t)ticks, ticks,
                                      plan->first_id + ((uint32_t)round * plan->count + index) * plan->id_step);
             birth.index = index;
             birth.count = plan->count;
-            crop->births->items[crop->births->count++] = birth;
+            request->births->items[request->births->count++] = birth;
         }
     }
     return true;
@@ -141,7 +141,7 @@ static void sample_rate(const sr_schedule *schedule, int32_t first, int count, s
             sr_clamp(density[i] * sr_length(sr_sub(SR_LANE(to, i), SR_LANE(from, i))) / (end[i] - begin[i]), 0, 1e12f);
 }
 
-static bool gather_tick(sr_schedule *schedule, int32_t tick, double rate, const harvest *crop)
+static bool gather_tick(sr_schedule *schedule, int32_t tick, double rate, const birth_request *request)
 {
     const double begin = tick > schedule->start ? tick : schedule->start;
     const double end = tick + 1 < schedule->stop ? tick + 1 : schedule->stop;
@@ -149,29 +149,30 @@ static bool gather_tick(sr_schedule *schedule, int32_t tick, double rate, const 
     if (!(end > begin && rate > 0))
         return true;
     schedule->rate_sum += rate * (end - begin);
-    if (tick < crop->from)
+    if (tick < request->from)
         return true;
     const int64_t past = (int64_t)ceil(schedule->rate_sum / spacing);
-    int64_t n = ((int64_t)ceil(before / spacing) + crop->thinning - 1) / crop->thinning * crop->thinning;
-    if (n < past && !make_room(crop, (double)(past - n)))
+    int64_t n = ((int64_t)ceil(before / spacing) + request->thinning - 1) / request->thinning * request->thinning;
+    if (n < past && !make_room(request, (double)(past - n)))
         return false;
-    for (; n < past; n += crop->thinning)
-        crop->births->items[crop->births->count++] = born_at(tick, begin + ((double)n * spacing - before) / rate,
-                                                             schedule->rate_first_id + (uint32_t)n * schedule->id_step);
+    for (; n < past; n += request->thinning)
+        request->births->items[request->births->count++] =
+            born_at(tick, begin + ((double)n * spacing - before) / rate,
+                    schedule->rate_first_id + (uint32_t)n * schedule->id_step);
     return true;
 }
 
 /* Ticks that a seek skips are still summed, one by one, so that every birth keeps its id and its moment. */
-static bool gather_rate(sr_schedule *schedule, const harvest *crop)
+static bool gather_rate(sr_schedule *schedule, const birth_request *request)
 {
-    const int32_t until = (int32_t)fmin(crop->to, ceil(schedule->stop));
+    const int32_t until = (int32_t)fmin(request->to, ceil(schedule->stop));
     schedule->summed_until = (int32_t)fmax(schedule->summed_until, floor(schedule->start));
     while (schedule->summed_until < until) {
         const int count = sr_min_int(until - schedule->summed_until, SR_BLOCK);
         sr_lanes rate;
         sample_rate(schedule, schedule->summed_until, count, &rate);
         for (int i = 0; i < count; i++)
-            if (!gather_tick(schedule, schedule->summed_until++, rate[i], crop))
+            if (!gather_tick(schedule, schedule->summed_until++, rate[i], request))
                 return false;
     }
     return true;
@@ -180,12 +181,12 @@ static bool gather_rate(sr_schedule *schedule, const harvest *crop)
 bool sr_schedule_births(sr_schedule *schedule, int32_t from, int32_t to, uint32_t thinning, size_t most,
                         sr_births *births)
 {
-    const harvest crop = {from, to, thinning, most, births};
+    const birth_request request = {from, to, thinning, most, births};
     const sr_emitter *emitter = schedule->source.emitter;
     for (size_t i = 0; i < emitter->bursts.count; i++)
-        if (!gather_burst(&schedule->bursts[i], &crop))
+        if (!gather_burst(&schedule->bursts[i], &request))
             return false;
-    return !sr_emitter_streams(emitter) || gather_rate(schedule, &crop);
+    return !sr_emitter_has_rate(emitter) || gather_rate(schedule, &request);
 }
 
 void sr_schedule_refill(sr_schedule *schedule, int32_t tick, size_t count, sr_births *births)

@@ -29,8 +29,8 @@ extern const sr_key sr_event_sound_keys[];
 
 bool sr_event_sound_prepare(sr_event_sound *sound, sr_error *error);
 
-/* The values of one playing. */
+/* The keys' values for one event. */
 typedef struct {
     float gain, size, pitch;
     float duration; /* 0 for the sound's own */
-} sr_playing;
+} sr_sound_params;

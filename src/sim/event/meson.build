@@ -1,1 +1,1 @@
-sources += files('event.c', 'event_sound.c', 'happen.c', 'trigger.c')
+sources += files('dispatch.c', 'event.c', 'event_sound.c', 'trigger.c')

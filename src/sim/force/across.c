@@ -12,13 +12,13 @@ static const sr_key keys[] = {
     {0},
 };
 
-SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_force_sum *total), (settings, motion, total))
 {
     const across *self = settings;
     const sr_block block = motion->block;
     const float *seconds = motion->seconds;
     sr_lanes strength, axis[3];
-    sr_force_strength(&self->strength, motion, push, &strength);
+    sr_force_strength(&self->strength, motion, total, &strength);
     sr_eval(&self->axis, &motion->block, axis);
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
@@ -26,7 +26,7 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
         /* The axis's length cancels. */
         const float circling = sr_length(sr_cross(SR_LANE(axis, i), velocity));
         const sr_vec spin = sr_scale(SR_LANE(axis, i), circling > 1e-6f ? strength[i] / circling : 0);
-        SR_PUSH_LANE(push, i, sr_turning(velocity, spin, seconds[i]));
+        SR_ACCELERATE(total, i, sr_boris_rotation(velocity, spin, seconds[i]));
     }
 }
 

@@ -15,28 +15,29 @@ static const sr_key keys[] = {
     {0},
 };
 
-SR_KERNEL(add, (const attractor *self, float sign, const sr_motion *motion, sr_push *push), (self, sign, motion, push))
+SR_KERNEL(add, (const attractor *self, float sign, const sr_motion *motion, sr_force_sum *total),
+          (self, sign, motion, total))
 {
     const sr_block block = motion->block;
     sr_lanes position[3], strength, core;
     sr_eval(&self->position, &motion->block, position);
-    sr_force_strength(&self->strength, motion, push, &strength);
+    sr_force_strength(&self->strength, motion, total, &strength);
     sr_eval(&self->core, &motion->block, &core);
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
         const sr_vec toward = sr_sub(SR_LANE(position, i), SR_INPUT_LANE(&block, SR_IN_POSITION, i));
-        SR_PUSH_LANE(push, i, sr_scale(toward, sign * strength[i] / sr_max(sr_length(toward), core[i])));
+        SR_ACCELERATE(total, i, sr_scale(toward, sign * strength[i] / sr_max(sr_length(toward), core[i])));
     }
 }
 
-static void pull(const void *settings, const sr_motion *motion, sr_push *push)
+static void pull(const void *settings, const sr_motion *motion, sr_force_sum *total)
 {
-    add(settings, 1, motion, push);
+    add(settings, 1, motion, total);
 }
 
-static void repel(const void *settings, const sr_motion *motion, sr_push *push)
+static void repel(const void *settings, const sr_motion *motion, sr_force_sum *total)
 {
-    add(settings, -1, motion, push);
+    add(settings, -1, motion, total);
 }
 
 static const sr_value *centre(const void *settings)

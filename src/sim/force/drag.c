@@ -20,10 +20,10 @@ static void prepare(void *settings, bool dragged)
         self->rate = sr_constant_value(1);
 }
 
-static void add(const void *settings, const sr_motion *motion, sr_push *push)
+static void add(const void *settings, const sr_motion *motion, sr_force_sum *total)
 {
     const drag *self = settings;
-    sr_push_drag(&self->rate, &self->quadratic, motion, push);
+    sr_add_drag(&self->rate, &self->quadratic, motion, total);
 }
 
 const sr_force_kind sr_force_drag = {

@@ -23,13 +23,13 @@ static const sr_key keys[] = {
 };
 
 /* A swing is added as both its acceleration and a motion of the air, so its size is the same under any drag. */
-SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_force_sum *total), (settings, motion, total))
 {
     const flutter *self = settings;
     const sr_block block = motion->block;
     const sr_lane_uint *key = (const sr_lane_uint *)block.input[SR_IN_KEY];
     sr_lanes distance, frequency, air[3];
-    sr_force_strength(&self->distance, motion, push, &distance);
+    sr_force_strength(&self->distance, motion, total, &distance);
     sr_eval(&self->frequency, &motion->block, &frequency);
     const sr_vec up = sr_normalize(sr_vec_of(self->up.low));
     const sr_basis level = sr_basis_around(up);
@@ -51,9 +51,9 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
         const float early = sr_min(swings, 1), grown = sr_smoothstep(early),
                     growth = 6 * early * (1 - early) * frequency[i];
         SR_SET_LANE(air, i, sr_scale(velocity, grown));
-        SR_PUSH_LANE(push, i, sr_madd(sr_scale(change, grown), velocity, growth));
+        SR_ACCELERATE(total, i, sr_madd(sr_scale(change, grown), velocity, growth));
     }
-    sr_push_air((const sr_lanes *)air, block.lanes, push);
+    sr_add_air((const sr_lanes *)air, block.lanes, total);
 }
 
 const sr_force_kind sr_force_flutter = {

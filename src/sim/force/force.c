@@ -20,11 +20,11 @@ bool sr_forces_prepare(sr_items *forces, sr_inputs *reads, bool *drags, sr_error
     bool dragged = false;
     for (size_t i = 0; i < forces->count; i++) {
         const sr_force_kind *kind = kind_of(&chosen[i]);
-        sr_force_limits *limits = chosen[i].common;
-        if (!sr_reach_prepare(limits, kind->centre ? kind->centre(chosen[i].settings) : NULL, chosen[i].where, reads,
-                              error))
+        sr_force_mask *mask = chosen[i].common;
+        if (!sr_force_mask_prepare(mask, kind->centre ? kind->centre(chosen[i].settings) : NULL, chosen[i].where, reads,
+                                   error))
             return false;
-        dragged |= kind == &sr_force_drag && !limits->limited;
+        dragged |= kind == &sr_force_drag && !mask->limited;
     }
     for (size_t i = 0; i < forces->count; i++) {
         const sr_force_kind *kind = kind_of(&chosen[i]);
@@ -48,11 +48,11 @@ SR_KERNEL(increase, (float *restrict to, const float *restrict by, int lanes), (
         to[i] += by[i];
 }
 
-void sr_force_strength(const sr_value *value, const sr_motion *motion, const sr_push *push, sr_lanes *out)
+void sr_force_strength(const sr_value *value, const sr_motion *motion, const sr_force_sum *total, sr_lanes *out)
 {
     sr_eval(value, &motion->block, out);
-    for (int part = 0; push->weighted && part < value->width; part++)
-        multiply(out[part], push->weight, motion->block.lanes);
+    for (int part = 0; total->weighted && part < value->width; part++)
+        multiply(out[part], total->weight, motion->block.lanes);
 }
 
 static void accumulate(sr_lanes *to, bool *begun, const sr_lanes *by, int width, int lanes)
@@ -65,52 +65,52 @@ static void accumulate(sr_lanes *to, bool *begun, const sr_lanes *by, int width,
     *begun = true;
 }
 
-void sr_push_drag(const sr_value *rate, const sr_value *quadratic, const sr_motion *motion, sr_push *push)
+void sr_add_drag(const sr_value *rate, const sr_value *quadratic, const sr_motion *motion, sr_force_sum *total)
 {
     _Alignas(64) sr_lanes amount;
     if (rate->width) {
-        sr_force_strength(rate, motion, push, &amount);
-        increase(push->drag, amount, motion->block.lanes);
+        sr_force_strength(rate, motion, total, &amount);
+        increase(total->drag, amount, motion->block.lanes);
     }
     if (quadratic && quadratic->width) {
-        sr_force_strength(quadratic, motion, push, &amount);
-        accumulate(&push->quadratic, &push->has_quadratic, (const sr_lanes *)&amount, 1, motion->block.lanes);
+        sr_force_strength(quadratic, motion, total, &amount);
+        accumulate(&total->quadratic, &total->has_quadratic, (const sr_lanes *)&amount, 1, motion->block.lanes);
     }
 }
 
-void sr_push_air(const sr_lanes *velocity, int lanes, sr_push *push)
+void sr_add_air(const sr_lanes *velocity, int lanes, sr_force_sum *total)
 {
-    accumulate(push->air, &push->has_air, velocity, 3, lanes);
+    accumulate(total->air, &total->has_air, velocity, 3, lanes);
 }
 
-SR_KERNEL(clear, (sr_push * push, int lanes), (push, lanes))
+SR_KERNEL(clear, (sr_force_sum * total, int lanes), (total, lanes))
 {
     for (int i = 0; i < lanes; i++)
-        push->acceleration[0][i] = push->acceleration[1][i] = push->acceleration[2][i] = push->drag[i] = 0;
+        total->acceleration[0][i] = total->acceleration[1][i] = total->acceleration[2][i] = total->drag[i] = 0;
 }
 
 /* Quadratic drag becomes linear drag at the airspeed of the step's middle. That speed is solved for, not guessed from
  * the start, so it is stable at any speed and the terminal velocity is exact. */
-SR_KERNEL(fold_quadratic, (const sr_motion *motion, sr_push *push), (motion, push))
+SR_KERNEL(fold_quadratic, (const sr_motion *motion, sr_force_sum *total), (motion, total))
 {
     const sr_block block = motion->block;
     const float *seconds = motion->seconds;
-    if (!push->has_air)
-        memset(push->air, 0, sizeof push->air);
+    if (!total->has_air)
+        memset(total->air, 0, sizeof total->air);
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
-        const float half = seconds[i] / 2, linear = 1 + push->drag[i] * half;
-        const sr_vec relative = sr_sub(SR_INPUT_LANE(&block, SR_IN_VELOCITY, i), SR_LANE(push->air, i));
-        const float undragged = sr_length(sr_madd(relative, SR_LANE(push->acceleration, i), half));
-        const float rate = push->quadratic[i] * undragged;
-        push->drag[i] += 2 * rate / (linear + sqrtf(linear * linear + 4 * rate * half));
+        const float half = seconds[i] / 2, linear = 1 + total->drag[i] * half;
+        const sr_vec relative = sr_sub(SR_INPUT_LANE(&block, SR_IN_VELOCITY, i), SR_LANE(total->air, i));
+        const float undragged = sr_length(sr_madd(relative, SR_LANE(total->acceleration, i), half));
+        const float rate = total->quadratic[i] * undragged;
+        total->drag[i] += 2 * rate / (linear + sqrtf(linear * linear + 4 * rate * half));
     }
 }
 
-SR_KERNEL(fold_air, (sr_push * push, int lanes), (push, lanes))
+SR_KERNEL(fold_air, (sr_force_sum * total, int lanes), (total, lanes))
 {
     for (int i = 0; i < lanes; i++)
-        SR_PUSH_LANE(push, i, sr_scale(SR_LANE(push->air, i), push->drag[i]));
+        SR_ACCELERATE(total, i, sr_scale(SR_LANE(total->air, i), total->drag[i]));
 }
 
 /* What to multiply a velocity by. */
@@ -120,43 +120,43 @@ SR_INLINE float within_top_speed(sr_vec velocity, float top_speed)
 }
 
 /* Brakes during the step as well as after it, or a particle would cover ground faster than its limit. */
-SR_KERNEL(fold_top_speed, (const sr_motion *motion, sr_push *push), (motion, push))
+SR_KERNEL(fold_top_speed, (const sr_motion *motion, sr_force_sum *total), (motion, total))
 {
     const sr_block block = motion->block;
     const float *seconds = motion->seconds;
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
         /* Drag shortens the time for which an acceleration counts by (1 - e^-z) / z; this is Pade's form of that. */
-        const float z = push->drag[i] * seconds[i], span = seconds[i] * (6 + z) / (6 + z * (4 + z));
+        const float z = total->drag[i] * seconds[i], span = seconds[i] * (6 + z) / (6 + z * (4 + z));
         const sr_vec velocity = SR_INPUT_LANE(&block, SR_IN_VELOCITY, i);
-        const sr_vec end = sr_madd(velocity, sr_madd(SR_LANE(push->acceleration, i), velocity, -push->drag[i]), span);
-        const float brake = (within_top_speed(end, push->top_speed[i]) - 1) / span;
-        SR_PUSH_LANE(push, i, sr_scale(end, span > 1e-9f ? brake : 0));
+        const sr_vec end = sr_madd(velocity, sr_madd(SR_LANE(total->acceleration, i), velocity, -total->drag[i]), span);
+        const float brake = (within_top_speed(end, total->top_speed[i]) - 1) / span;
+        SR_ACCELERATE(total, i, sr_scale(end, span > 1e-9f ? brake : 0));
     }
 }
 
-static void apply(const sr_chosen *force, const sr_motion *motion, sr_push *push)
+static void apply(const sr_chosen *force, const sr_motion *motion, sr_force_sum *total)
 {
-    const sr_force_limits *limits = force->common;
-    push->weighted = limits->limited;
-    if (limits->limited)
-        sr_reach_weigh(limits, &motion->block, push->weight);
-    kind_of(force)->add(force->settings, motion, push);
+    const sr_force_mask *mask = force->common;
+    total->weighted = mask->limited;
+    if (mask->limited)
+        sr_force_mask_eval(mask, &motion->block, total->weight);
+    kind_of(force)->add(force->settings, motion, total);
 }
 
-void sr_forces_sum(const sr_items *forces, const sr_motion *motion, sr_push *push)
+void sr_forces_add_up(const sr_items *forces, const sr_motion *motion, sr_force_sum *total)
 {
-    clear(push, motion->block.lanes);
-    push->has_air = push->has_quadratic = push->has_top_speed = false;
+    clear(total, motion->block.lanes);
+    total->has_air = total->has_quadratic = total->has_top_speed = false;
     const sr_chosen *chosen = forces->items;
     for (size_t i = 0; i < forces->count; i++)
-        apply(&chosen[i], motion, push);
-    if (push->has_quadratic)
-        fold_quadratic(motion, push);
-    if (push->has_air)
-        fold_air(push, motion->block.lanes);
-    if (push->has_top_speed)
-        fold_top_speed(motion, push);
+        apply(&chosen[i], motion, total);
+    if (total->has_quadratic)
+        fold_quadratic(motion, total);
+    if (total->has_air)
+        fold_air(total, motion->block.lanes);
+    if (total->has_top_speed)
+        fold_top_speed(motion, total);
 }
 
 SR_KERNEL(hold,
@@ -171,12 +171,12 @@ SR_KERNEL(hold,
 
 void sr_forces_limit(const sr_items *forces, const sr_motion *motion, sr_lanes *velocity)
 {
-    _Alignas(64) sr_push push;
-    push.has_top_speed = false;
+    _Alignas(64) sr_force_sum total;
+    total.has_top_speed = false;
     const sr_chosen *chosen = forces->items;
     for (size_t i = 0; i < forces->count; i++)
         if (kind_of(&chosen[i]) == &sr_force_limit)
-            apply(&chosen[i], motion, &push);
-    if (push.has_top_speed)
-        hold(velocity, push.top_speed, motion->seconds, motion->block.lanes);
+            apply(&chosen[i], motion, &total);
+    if (total.has_top_speed)
+        hold(velocity, total.top_speed, motion->seconds, motion->block.lanes);
 }

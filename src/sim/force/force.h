@@ -1,21 +1,22 @@
-/* What moves particles. A force is one file in force/ and one row in force.c. */
+/* What moves particles. A force is one file here and one row in force.c. */
 #pragma once
 
 #include "base/vector.h"
 #include "scene/keys.h"
-#include "sim/force/reach.h"
+#include "sim/force/mask.h"
 
 /* Over one step, dv/dt = acceleration - drag * v. Both are held constant, and that is integrated exactly. */
 typedef struct {
     sr_lanes acceleration[3];
     sr_lanes drag;
 
-    /* For forces alone. sr_forces_sum folds these into the above, and each holds something only if its flag is set. */
+    /* For forces alone. sr_forces_add_up folds these into the above, and each holds something only if its flag is set.
+     */
     sr_lanes weight; /* of the force at work, from its falloff and region */
     sr_lanes air[3]; /* the velocity that all drag pulls toward */
     sr_lanes quadratic, top_speed;
     bool weighted, has_air, has_quadratic, has_top_speed;
-} sr_push;
+} sr_force_sum;
 
 /* Particles halfway through a step, except for their velocity, which is that at its start. Forces that depend on
  * velocity give their mean over the step; with `seconds` all 0, they give their value at that instant. */
@@ -26,7 +27,7 @@ typedef struct {
 
 typedef struct {
     sr_kind kind;
-    void (*add)(const void *settings, const sr_motion *motion, sr_push *push);
+    void (*add)(const void *settings, const sr_motion *motion, sr_force_sum *total);
     sr_inputs reads; /* beyond what its keys read */
     bool drags;
     /* Each of these may be NULL. */
@@ -46,13 +47,13 @@ bool sr_forces_prepare(sr_items *forces, sr_inputs *reads, bool *drags, sr_error
 void sr_forces_limit(const sr_items *forces, const sr_motion *motion, sr_lanes *velocity);
 
 /* Sums a list of sr_chosen. */
-void sr_forces_sum(const sr_items *forces, const sr_motion *motion, sr_push *push);
+void sr_forces_add_up(const sr_items *forces, const sr_motion *motion, sr_force_sum *total);
 
 /* Evaluates a value that a force is in proportion to, times the force's weight. */
-void sr_force_strength(const sr_value *value, const sr_motion *motion, const sr_push *push, sr_lanes *out);
+void sr_force_strength(const sr_value *value, const sr_motion *motion, const sr_force_sum *total, sr_lanes *out);
 /* Either value may have been left out, and `quadratic` may be NULL. */
-void sr_push_drag(const sr_value *rate, const sr_value *quadratic, const sr_motion *motion, sr_push *push);
-void sr_push_air(const sr_lanes *velocity, int lanes, sr_push *push);
+void sr_add_drag(const sr_value *rate, const sr_value *quadratic, const sr_motion *motion, sr_force_sum *total);
+void sr_add_air(const sr_lanes *velocity, int lanes, sr_force_sum *total);
 
 static inline sr_value sr_constant_value(float number)
 {
@@ -61,12 +62,12 @@ static inline sr_value sr_constant_value(float number)
 
 /* The mean acceleration that turns a velocity at `spin` radians a second for a step. This is Boris's rotation: the
  * speed and the radius of the path are exact for a step of any length. */
-SR_INLINE sr_vec sr_turning(sr_vec velocity, sr_vec spin, float seconds)
+SR_INLINE sr_vec sr_boris_rotation(sr_vec velocity, sr_vec spin, float seconds)
 {
     const float half = seconds / 2;
     const sr_vec sideways = sr_cross(spin, velocity);
     return sr_scale(sr_madd(sideways, sr_cross(spin, sideways), half), 1 / (1 + sr_dot(spin, spin) * half * half));
 }
 
-#define SR_PUSH_LANE(push, i, ...) \
-    SR_SET_LANE((push)->acceleration, i, sr_add(SR_LANE((push)->acceleration, i), __VA_ARGS__))
+#define SR_ACCELERATE(total, i, ...) \
+    SR_SET_LANE((total)->acceleration, i, sr_add(SR_LANE((total)->acceleration, i), __VA_ARGS__))

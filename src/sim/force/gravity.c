@@ -12,12 +12,12 @@ static const sr_key free_keys[] = {
     {0},
 };
 
-SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_force_sum *total), (settings, motion, total))
 {
     sr_lanes acceleration[3];
-    sr_force_strength(settings, motion, push, acceleration);
+    sr_force_strength(settings, motion, total, acceleration);
     for (int i = 0, lanes = motion->block.lanes; i < lanes; i++)
-        SR_PUSH_LANE(push, i, SR_LANE(acceleration, i));
+        SR_ACCELERATE(total, i, SR_LANE(acceleration, i));
 }
 
 const sr_force_kind sr_force_gravity = {{"gravity", "a pull in one direction", keys, sizeof(sr_value)}, add};

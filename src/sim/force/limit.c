@@ -6,19 +6,19 @@ static const sr_key keys[] = {
     {0},
 };
 
-SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_force_sum *total), (settings, motion, total))
 {
     const int lanes = motion->block.lanes;
     sr_lanes speed;
     sr_eval(settings, &motion->block, &speed);
     /* A weaker limit is a higher one. */
-    for (int i = 0, weighted = push->weighted; weighted && i < lanes; i++)
-        speed[i] = push->weight[i] > 0 ? speed[i] / push->weight[i] : INFINITY;
-    for (int i = 0, first = !push->has_top_speed; first && i < lanes; i++)
-        push->top_speed[i] = INFINITY;
-    push->has_top_speed = true;
+    for (int i = 0, weighted = total->weighted; weighted && i < lanes; i++)
+        speed[i] = total->weight[i] > 0 ? speed[i] / total->weight[i] : INFINITY;
+    for (int i = 0, first = !total->has_top_speed; first && i < lanes; i++)
+        total->top_speed[i] = INFINITY;
+    total->has_top_speed = true;
     for (int i = 0; i < lanes; i++)
-        push->top_speed[i] = sr_min(speed[i], push->top_speed[i]);
+        total->top_speed[i] = sr_min(speed[i], total->top_speed[i]);
 }
 
 const sr_force_kind sr_force_limit = {

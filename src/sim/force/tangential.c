@@ -11,17 +11,17 @@ static const sr_key keys[] = {
     {0},
 };
 
-SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_force_sum *total), (settings, motion, total))
 {
     const tangential *self = settings;
     const sr_block block = motion->block;
     sr_lanes strength, axis[3];
-    sr_force_strength(&self->strength, motion, push, &strength);
+    sr_force_strength(&self->strength, motion, total, &strength);
     sr_eval(&self->axis, &motion->block, axis);
     SR_INDEPENDENT
     for (int i = 0; i < block.lanes; i++) {
         const sr_vec away = sr_sub(SR_INPUT_LANE(&block, SR_IN_POSITION, i), SR_INPUT_LANE(&block, SR_IN_EMITTER, i));
-        SR_PUSH_LANE(push, i, sr_scale(sr_normalize(sr_cross(SR_LANE(axis, i), away)), strength[i]));
+        SR_ACCELERATE(total, i, sr_scale(sr_normalize(sr_cross(SR_LANE(axis, i), away)), strength[i]));
     }
 }
 

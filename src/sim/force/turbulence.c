@@ -1,7 +1,7 @@
 #include "sim/force/force.h"
 
 #include "base/hash.h"
-#include "value/level_noise.h"
+#include "value/curl_noise.h"
 
 typedef struct {
     sr_value strength, drift;
@@ -38,12 +38,12 @@ typedef struct {
     sr_vec shift;
     float frequency, slide, gain;
     uint32_t seed;
-} swirl;
+} curl_term;
 
-SR_KERNEL(add_swirl,
-          (swirl term, const sr_lanes *restrict carried, const float *restrict t, const float *restrict strength,
-           int lanes, sr_push *restrict push),
-          (term, carried, t, strength, lanes, push))
+SR_KERNEL(add_curl_term,
+          (curl_term term, const sr_lanes *restrict carried, const float *restrict t, const float *restrict strength,
+           int lanes, sr_force_sum *restrict total),
+          (term, carried, t, strength, lanes, total))
 {
     _Alignas(64) sr_lanes place[3], slope[2];
     for (int i = 0; i < lanes; i++) {
@@ -53,20 +53,20 @@ SR_KERNEL(add_swirl,
         SR_SET_LANE(place, i, at);
     }
     for (int i = 0; i < lanes; i++) {
-        const sr_noise_sample noise = sr_noise_level_slope(place[0][i], place[1][i], place[2][i], term.seed);
+        const sr_noise_sample noise = sr_noise_xy_gradient(place[0][i], place[1][i], place[2][i], term.seed);
         slope[0][i] = noise.dx;
         slope[1][i] = noise.dy;
     }
     for (int i = 0; i < lanes; i++)
-        SR_PUSH_LANE(push, i,
-                     sr_scale(sr_madd(sr_scale(term.frame.x, slope[1][i]), term.frame.y, -slope[0][i]),
-                              strength[i] * term.gain));
+        SR_ACCELERATE(total, i,
+                      sr_scale(sr_madd(sr_scale(term.frame.x, slope[1][i]), term.frame.y, -slope[0][i]),
+                               strength[i] * term.gain));
 }
 
 /* The field as it is at the times `t`. In a loop, it has `share` of a mix with the field of a period before or after.
  */
 SR_INLINE void add_field(const turbulence *self, const sr_block *block, const float *t, const float *share,
-                         const float *strength, sr_push *push)
+                         const float *strength, sr_force_sum *total)
 {
     static const sr_vec axes[] = {{0, 0, 1}, {0.866025f, 0.5f, 0}, {-0.5f, 0.866025f, 0}};
     _Alignas(64) sr_lanes carried[3], faded;
@@ -88,32 +88,32 @@ SR_INLINE void add_field(const turbulence *self, const sr_block *block, const fl
             faded[i] = strength[i] * sr_crossfade_weight(share[i], gap_squared);
         for (int term = 0; term < terms; term++) {
             const uint32_t seed = sr_hash(sr_hash(block->seed, (uint32_t)self->seed), (uint32_t)(octave * 2 + term));
-            const swirl next = {.frame = sr_basis_around(axes[term ? 1 + octave % 2 : 0]),
-                                .shift = {sr_random(seed, 1), sr_random(seed, 2), sr_random(seed, 3)},
-                                .frequency = frequency,
-                                .slide = slide,
-                                .gain = weight / sqrtf(power),
-                                .seed = seed};
-            add_swirl(next, (const sr_lanes *)carried, t, share ? faded : strength, lanes, push);
+            const curl_term next = {.frame = sr_basis_around(axes[term ? 1 + octave % 2 : 0]),
+                                    .shift = {sr_random(seed, 1), sr_random(seed, 2), sr_random(seed, 3)},
+                                    .frequency = frequency,
+                                    .slide = slide,
+                                    .gain = weight / sqrtf(power),
+                                    .seed = seed};
+            add_curl_term(next, (const sr_lanes *)carried, t, share ? faded : strength, lanes, total);
         }
         frequency *= 2;
         weight *= (float)self->roughness;
     }
 }
 
-SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_force_sum *total), (settings, motion, total))
 {
     const turbulence *self = settings;
     const sr_block block = motion->block;
     _Alignas(64) sr_lanes strength;
-    sr_force_strength(&self->strength, motion, push, &strength);
+    sr_force_strength(&self->strength, motion, total, &strength);
     int felt = 0;
     for (int i = 0; i < block.lanes; i++)
         felt |= strength[i] != 0;
     if (!felt)
         return;
     if (block.period == 0 || (self->evolve == 0 && sr_value_is(&self->drift, 0))) {
-        add_field(self, &block, block.input[SR_IN_T], NULL, strength, push);
+        add_field(self, &block, block.input[SR_IN_T], NULL, strength, total);
         return;
     }
     _Alignas(64) sr_lanes t = {0}, share = {0};
@@ -123,7 +123,7 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
             t[i] = earlier ? within - block.period : within;
             share[i] = earlier ? within / block.period : 1 - within / block.period;
         }
-        add_field(self, &block, t, share, strength, push);
+        add_field(self, &block, t, share, strength, total);
     }
 }
 

@@ -30,15 +30,15 @@ static void prepare(void *settings, bool dragged)
         self->drag = sr_constant_value(4);
 }
 
-SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (settings, motion, push))
+SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_force_sum *total), (settings, motion, total))
 {
     const vortex *self = settings;
     const sr_block block = motion->block;
     const float *seconds = motion->seconds;
     sr_lanes speed, radius, position[3], axis[3], pull, lift, air[3];
-    sr_force_strength(&self->speed, motion, push, &speed);
-    sr_force_strength(&self->pull, motion, push, &pull);
-    sr_force_strength(&self->lift, motion, push, &lift);
+    sr_force_strength(&self->speed, motion, total, &speed);
+    sr_force_strength(&self->pull, motion, total, &pull);
+    sr_force_strength(&self->lift, motion, total, &lift);
     sr_eval(&self->radius, &motion->block, &radius);
     sr_eval(&self->position, &motion->block, position);
     sr_eval(&self->axis, &motion->block, axis);
@@ -54,10 +54,10 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_push *push), (
         const sr_vec around = sr_scale(sr_cross(spin, out), 1 / (1 + turn * turn));
         SR_SET_LANE(air, i, sr_madd(sr_madd(around, out, -pull[i] * profile), up, lift[i] * profile * radius[i] / 2));
         /* The low pressure that keeps air on its circle keeps particles there too. Drag alone would fling them out. */
-        SR_PUSH_LANE(push, i, sr_turning(SR_INPUT_LANE(&block, SR_IN_VELOCITY, i), spin, seconds[i]));
+        SR_ACCELERATE(total, i, sr_boris_rotation(SR_INPUT_LANE(&block, SR_IN_VELOCITY, i), spin, seconds[i]));
     }
-    sr_push_air((const sr_lanes *)air, block.lanes, push);
-    sr_push_drag(&self->drag, NULL, motion, push);
+    sr_add_air((const sr_lanes *)air, block.lanes, total);
+    sr_add_drag(&self->drag, NULL, motion, total);
 }
 
 static const sr_value *centre(const void *settings)

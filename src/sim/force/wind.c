@@ -19,13 +19,13 @@ static void prepare(void *settings, bool dragged)
         self->drag = sr_constant_value(1);
 }
 
-static void add(const void *settings, const sr_motion *motion, sr_push *push)
+static void add(const void *settings, const sr_motion *motion, sr_force_sum *total)
 {
     const wind *self = settings;
     _Alignas(64) sr_lanes velocity[3];
-    sr_force_strength(&self->velocity, motion, push, velocity);
-    sr_push_air((const sr_lanes *)velocity, motion->block.lanes, push);
-    sr_push_drag(&self->drag, NULL, motion, push);
+    sr_force_strength(&self->velocity, motion, total, velocity);
+    sr_add_air((const sr_lanes *)velocity, motion->block.lanes, total);
+    sr_add_drag(&self->drag, NULL, motion, total);
 }
 
 const sr_force_kind sr_force_wind = {{"wind", "moving air, which drag pulls particles along with", keys, sizeof(wind)},

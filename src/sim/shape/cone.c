@@ -14,7 +14,7 @@ static const sr_key keys[] = {
     {0},
 };
 
-SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places), (settings, block, places))
+SR_KERNEL(place, (const void *settings, const sr_block *block, sr_shape_points *points), (settings, block, points))
 {
     const cone *self = settings;
     sr_lanes radius, height;
@@ -23,12 +23,12 @@ SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places
     const int surface = self->surface;
     for (int i = 0, lanes = block->lanes; i < lanes; i++) {
         /* Area grows with the square of the distance from the tip, and volume with its cube. */
-        const float up = sr_pow(places->draw[0][i], surface ? 0.5f : 1.0f / 3);
-        const float out = radius[i] * (surface ? 1 : sqrtf(places->draw[2][i]));
-        const sr_vec around = sr_on_sphere(0, places->draw[1][i]);
+        const float up = sr_pow(points->random[0][i], surface ? 0.5f : 1.0f / 3);
+        const float out = radius[i] * (surface ? 1 : sqrtf(points->random[2][i]));
+        const sr_vec around = sr_on_sphere(0, points->random[1][i]);
         const sr_vec ray = {around.x * out, height[i], around.y * out};
-        SR_SET_LANE(places->outward, i, ray);
-        SR_SET_LANE(places->position, i, sr_scale(ray, up));
+        SR_SET_LANE(points->outward, i, ray);
+        SR_SET_LANE(points->position, i, sr_scale(ray, up));
     }
 }
 

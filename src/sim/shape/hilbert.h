@@ -10,7 +10,7 @@ enum { SR_HILBERT_ORDER = 16 };
 
 typedef struct {
     uint32_t x, y;
-} sr_cell;
+} sr_hilbert_point;
 
 SR_INLINE uint32_t sr_even_bits(uint32_t bits)
 {
@@ -32,10 +32,10 @@ SR_INLINE uint32_t sr_parity_above(uint32_t bits)
 
 /* Each pair of bits picks a quadrant. The first and last quadrants swap the axes of all below them, and the last
  * reverses both as well. Those commute, so only how often each has happened matters. */
-SR_INLINE sr_cell sr_hilbert_cell(uint32_t distance)
+SR_INLINE sr_hilbert_point sr_hilbert_cell(uint32_t distance)
 {
     const uint32_t high = sr_even_bits(distance >> 1), low = sr_even_bits(distance);
     const uint32_t swapped = sr_parity_above(high ^ low ^ 0xffffU), reversed = sr_parity_above(high & low);
     const uint32_t x = high ^ (swapped & low) ^ reversed;
-    return (sr_cell){x, x ^ low};
+    return (sr_hilbert_point){x, x ^ low};
 }

@@ -1,2 +1,2 @@
-sources += files('box.c', 'cone.c', 'image.c', 'line.c', 'model.c', 'path.c', 'point.c', 'points.c', 'polygon.c',
-                 'round.c', 'shape.c', 'shares.c', 'sphere.c', 'stencil.c', 'surface.c', 'text.c', 'volume.c')
+sources += files('box.c', 'cone.c', 'distribution.c', 'image.c', 'line.c', 'model.c', 'path.c', 'point.c', 'points.c',
+                 'polygon.c', 'round.c', 'shape.c', 'sphere.c', 'surface.c', 'text.c', 'volume.c', 'weight_map.c')

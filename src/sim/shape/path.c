@@ -27,13 +27,13 @@ static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *er
     return points != NULL;
 }
 
-static void place(const void *settings, const sr_block *block, sr_places *places)
+static void place(const void *settings, const sr_block *block, sr_shape_points *points)
 {
     const path *self = settings;
     for (int i = 0; i < block->lanes; i++) {
         sr_vec heading;
-        SR_SET_LANE(places->position, i, sr_spline_at(&self->spline, places->draw[0][i], &heading));
-        SR_SET_LANE(places->outward, i, sr_rotate(sr_basis_around(heading), sr_on_sphere(0, places->draw[1][i])));
+        SR_SET_LANE(points->position, i, sr_spline_at(&self->spline, points->random[0][i], &heading));
+        SR_SET_LANE(points->outward, i, sr_rotate(sr_basis_around(heading), sr_on_sphere(0, points->random[1][i])));
     }
 }
 

@@ -9,18 +9,18 @@ typedef struct {
     sr_surface area;
     sr_spline edge;
     float turn; /* 1 if it runs anticlockwise, else -1 */
-} polygon;
+} polygon_shape;
 
 static const sr_key keys[] = {
-    {"points", SR_RAW, offsetof(polygon, points), .unit = "m", .required = true,
+    {"points", SR_RAW, offsetof(polygon_shape, points), .unit = "m", .required = true,
      .help = "its corners, as [[x, y], ...]; it may be concave or cross itself"},
-    {"rule", SR_CHOICE, offsetof(polygon, rule), .choices = sr_winding_rules, .preset = "nonzero",
+    {"rule", SR_CHOICE, offsetof(polygon_shape, rule), .choices = sr_winding_rules, .preset = "nonzero",
      .help = "inside is where it winds at all, or an odd number of times"},
-    {"outline", SR_FLAG, offsetof(polygon, outline), .preset = "false", .help = "use only its edges"},
+    {"outline", SR_FLAG, offsetof(polygon_shape, outline), .preset = "false", .help = "use only its edges"},
     {0},
 };
 
-static void trace(polygon *self, const sr_vec *points, size_t count, sr_arena *arena)
+static void trace(polygon_shape *self, const sr_vec *points, size_t count, sr_arena *arena)
 {
     double area = 0;
     for (size_t i = 2; i < count; i++)
@@ -31,7 +31,7 @@ static void trace(polygon *self, const sr_vec *points, size_t count, sr_arena *a
 
 static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *error)
 {
-    polygon *self = settings;
+    polygon_shape *self = settings;
     sr_arena *arena = from.scope->arena;
     if (self->outline) {
         const sr_vec *points = sr_read_polygon(self->points, error);
@@ -44,26 +44,26 @@ static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *er
                     sr_fail(error, SR_BAD_INPUT, where, "the polygon has no area"));
 }
 
-static void place(const void *settings, const sr_block *block, sr_places *places)
+static void place(const void *settings, const sr_block *block, sr_shape_points *points)
 {
-    const polygon *self = settings;
+    const polygon_shape *self = settings;
     if (self->outline) {
         for (int i = 0; i < block->lanes; i++) {
             sr_vec heading;
-            SR_SET_LANE(places->position, i, sr_spline_at(&self->edge, places->draw[0][i], &heading));
-            SR_SET_LANE(places->outward, i, (sr_vec){heading.y * self->turn, -heading.x * self->turn, 0});
+            SR_SET_LANE(points->position, i, sr_spline_at(&self->edge, points->random[0][i], &heading));
+            SR_SET_LANE(points->outward, i, (sr_vec){heading.y * self->turn, -heading.x * self->turn, 0});
         }
         return;
     }
     const sr_mesh *mesh = self->area.mesh;
     const sr_vec middle = sr_scale(sr_add(sr_vec_of(mesh->low), sr_vec_of(mesh->high)), 0.5f);
-    sr_mesh_point spots[SR_BLOCK];
-    sr_surface_pick(&self->area, block, places, spots);
+    sr_mesh_point hits[SR_BLOCK];
+    sr_surface_sample(&self->area, block, points, hits);
     for (int i = 0; i < block->lanes; i++) {
-        const sr_vec position = sr_interpolate_position(mesh, spots[i]);
-        SR_SET_LANE(places->position, i, position);
-        SR_SET_LANE(places->outward, i, sr_sub(position, middle));
+        const sr_vec position = sr_interpolate_position(mesh, hits[i]);
+        SR_SET_LANE(points->position, i, position);
+        SR_SET_LANE(points->outward, i, sr_sub(position, middle));
     }
 }
 
-const sr_shape_kind sr_shape_polygon = {{"polygon", "an upright polygon", keys, sizeof(polygon)}, place, prepare};
+const sr_shape_kind sr_shape_polygon = {{"polygon", "an upright polygon", keys, sizeof(polygon_shape)}, place, prepare};

@@ -26,7 +26,7 @@ static const sr_key ring_keys[] = {
     {0},
 };
 
-SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places), (settings, block, places))
+SR_KERNEL(place, (const void *settings, const sr_block *block, sr_shape_points *points), (settings, block, points))
 {
     const round_shape *self = settings;
     const int filled = self->width.width == 0;
@@ -37,11 +37,11 @@ SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places
     for (int i = 0, lanes = block->lanes; i < lanes; i++) {
         const float inner = filled ? 0 : sr_max(radius[i] - width[i] / 2, 0);
         const float outer = filled ? radius[i] : radius[i] + width[i] / 2;
-        const float around = filled ? places->draw[1][i] : places->draw[0][i];
-        const float out = filled ? places->draw[0][i] : places->draw[1][i];
+        const float around = filled ? points->random[1][i] : points->random[0][i];
+        const float out = filled ? points->random[0][i] : points->random[1][i];
         const sr_vec outward = sr_rotate(sr_basis_around(sr_normalize(SR_LANE(normal, i))), sr_on_sphere(0, around));
-        SR_SET_LANE(places->outward, i, outward);
-        SR_SET_LANE(places->position, i, sr_scale(outward, sqrtf(sr_lerp(inner * inner, outer * outer, out))));
+        SR_SET_LANE(points->outward, i, outward);
+        SR_SET_LANE(points->position, i, sr_scale(outward, sqrtf(sr_lerp(inner * inner, outer * outer, out))));
     }
 }
 

@@ -1,19 +1,19 @@
-/* Where particles are born. A shape is one file in shape/ and one row in shape.c. */
+/* Where particles are born. A shape is one file here and one row in shape.c. */
 #pragma once
 
 #include "base/vector.h"
 #include "scene/keys.h"
 
 typedef struct {
-    sr_lanes draw[3];     /* given: uniform in [0, 1). Under `even` the first two form a lattice */
+    sr_lanes random[3];   /* given: uniform in [0, 1). Under `even` the first two form a lattice */
     sr_lanes position[3]; /* relative to the emitter; 0 to begin with */
     sr_lanes outward[3];  /* the way out of the shape there; of any length */
     sr_lanes *color;      /* given: the four columns behind `source`, which a shape with colours overwrites */
-} sr_places;
+} sr_shape_points;
 
 typedef struct {
     sr_kind kind;
-    void (*place)(const void *settings, const sr_block *block, sr_places *places);
+    void (*place)(const void *settings, const sr_block *block, sr_shape_points *points);
     /* Called once the settings are bound from `from`. May be NULL. */
     bool (*prepare)(void *settings, sr_scoped from, sr_where where, sr_error *error);
     bool colored; /* it sets `source` */

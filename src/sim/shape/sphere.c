@@ -12,17 +12,17 @@ static const sr_key keys[] = {
     {0},
 };
 
-SR_KERNEL(place, (const void *settings, const sr_block *block, sr_places *places), (settings, block, places))
+SR_KERNEL(place, (const void *settings, const sr_block *block, sr_shape_points *points), (settings, block, points))
 {
     const sphere *self = settings;
     sr_lanes radius;
     sr_eval(&self->radius, block, &radius);
     const int surface = self->surface;
     for (int i = 0, lanes = block->lanes; i < lanes; i++) {
-        const sr_vec outward = sr_on_sphere(1 - 2 * places->draw[0][i], places->draw[1][i]);
-        const float reach = surface ? 1 : sr_pow(places->draw[2][i], 1.0f / 3);
-        SR_SET_LANE(places->outward, i, outward);
-        SR_SET_LANE(places->position, i, sr_scale(outward, radius[i] * reach));
+        const sr_vec outward = sr_on_sphere(1 - 2 * points->random[0][i], points->random[1][i]);
+        const float reach = surface ? 1 : sr_pow(points->random[2][i], 1.0f / 3);
+        SR_SET_LANE(points->outward, i, outward);
+        SR_SET_LANE(points->position, i, sr_scale(outward, radius[i] * reach));
     }
 }
 

@@ -1,29 +1,29 @@
 #include "asset/font/lettering.h"
-#include "sim/shape/stencil.h"
+#include "sim/shape/weight_map.h"
 
 static const char *const alignments[] = {"left", "center", "right", NULL};
 
 typedef struct {
-    sr_stencil stencil;
+    sr_weight_map map;
     const char *text;
     sr_items fonts;
     double size, tracking, leading;
     int align;
-} words;
+} text_shape;
 
 static const sr_key keys[] = {
-    {"text", SR_TEXT, offsetof(words, text), .required = true, .help = "what to write; it may have several lines"},
-    {"font", SR_ITEMS, offsetof(words, fonts),
+    {"text", SR_TEXT, offsetof(text_shape, text), .required = true, .help = "what to write; it may have several lines"},
+    {"font", SR_ITEMS, offsetof(text_shape, fonts),
      .help = "a font file or an installed font's name, or a list to try for each letter; by default a bold sans"},
-    {"size", SR_REAL, offsetof(words, size), .unit = "m", .preset = "1", .pixel_preset = "200", .max = 1e9,
+    {"size", SR_REAL, offsetof(text_shape, size), .unit = "m", .preset = "1", .pixel_preset = "200", .max = 1e9,
      .help = "the font's size, or em; capitals are about 0.7 of it"},
-    {"align", SR_CHOICE, offsetof(words, align), .choices = alignments, .preset = "center",
+    {"align", SR_CHOICE, offsetof(text_shape, align), .choices = alignments, .preset = "center",
      .help = "how lines sit under one another"},
-    {"tracking", SR_REAL, offsetof(words, tracking), .unit = "em", .preset = "0", .min = -1, .max = 10,
+    {"tracking", SR_REAL, offsetof(text_shape, tracking), .unit = "em", .preset = "0", .min = -1, .max = 10,
      .help = "added space between letters"},
-    {"leading", SR_REAL, offsetof(words, leading), .unit = "em", .preset = "1.2", .max = 10,
+    {"leading", SR_REAL, offsetof(text_shape, leading), .unit = "em", .preset = "1.2", .max = 10,
      .help = "from one baseline to the next"},
-    SR_STENCIL_KEYS,
+    SR_WEIGHT_MAP_KEYS,
     {0},
 };
 
@@ -49,7 +49,7 @@ static bool list_fonts(const sr_items *fonts, sr_lettering *lettering, sr_arena 
 
 static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *error)
 {
-    words *self = settings;
+    text_shape *self = settings;
     sr_lettering lettering = {self->text, where, .alignment = (sr_alignment)self->align, .tracking = self->tracking,
                               .leading = self->leading};
     sr_arena *scratch = sr_arena_new();
@@ -57,21 +57,21 @@ static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *er
     bool ok = list_fonts(&self->fonts, &lettering, scratch, error) &&
               sr_lettering_draw(&lettering, from.scope->store, scratch, &ink, error);
     if (ok) {
-        self->stencil.columns = ink.width;
-        self->stencil.rows = ink.height;
-        self->stencil.pitch = (float)(self->size / ink.em);
-        ok = sr_stencil_cut(&self->stencil, weigh, &ink, from.scope) ||
+        self->map.columns = ink.width;
+        self->map.rows = ink.height;
+        self->map.pitch = (float)(self->size / ink.em);
+        ok = sr_weight_map_build(&self->map, weigh, &ink, from.scope) ||
              sr_fail(error, SR_BAD_INPUT, where, "the text has no letter that can be seen");
     }
     sr_arena_free(&scratch);
     return ok;
 }
 
-static void place(const void *settings, const sr_block *block, sr_places *places)
+static void place(const void *settings, const sr_block *block, sr_shape_points *points)
 {
     uint32_t pixels[SR_BLOCK];
-    sr_stencil_place(&((const words *)settings)->stencil, block, places, pixels);
+    sr_weight_map_place(&((const text_shape *)settings)->map, block, points, pixels);
 }
 
 const sr_shape_kind sr_shape_text = {
-    {"text", "upright letters, centred on the emitter", keys, sizeof(words)}, place, prepare};
+    {"text", "upright letters, centred on the emitter", keys, sizeof(text_shape)}, place, prepare};

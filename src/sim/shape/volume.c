@@ -6,7 +6,7 @@
 
 /* Corners are snapped to FINE steps a column, so that whole numbers decide which triangle a column meets, and none
  * slips between two. */
-enum { ORDER = 9, COLUMNS = 1 << ORDER, FINE = 1 << 10, MOST_WALLS = 1 << 24 };
+enum { ORDER = 9, COLUMNS = 1 << ORDER, FINE = 1 << 10, MOST_CROSSINGS = 1 << 24 };
 
 typedef struct {
     int64_t x, y;
@@ -14,13 +14,13 @@ typedef struct {
 
 /* Where a column passes through a triangle. */
 typedef struct {
-    uint32_t triangle, next; /* the column's walls form a chain; 0 ends it */
+    uint32_t triangle, next; /* the column's crossings form a chain; 0 ends it */
     float z;
     int turn;
-} wall;
+} crossing;
 
-/* A stretch of a column that lies inside. */
-struct sr_rod {
+/* A span of a column that lies inside. */
+struct sr_inside_span {
     uint16_t x, y;
     uint32_t triangle[2];
     float z[2];
@@ -29,11 +29,11 @@ struct sr_rod {
 typedef struct {
     const sr_mesh *mesh;
     uint32_t *chains;
-    SR_ARRAY(wall) walls;
-    SR_ARRAY(wall) sorted;
-    SR_ARRAY(struct sr_rod) rods;
-    SR_ARRAY(double) starts;
-} survey;
+    SR_ARRAY(crossing) crossings;
+    SR_ARRAY(crossing) sorted;
+    SR_ARRAY(struct sr_inside_span) spans;
+    SR_ARRAY(double) cdf;
+} voxeliser;
 
 static int64_t snap(const sr_mesh *mesh, const float *position, int axis)
 {
@@ -54,7 +54,7 @@ static int64_t twice_area(corner a, corner b, corner c)
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-static sr_mesh_point spot_in(uint32_t triangle, const corner *corners, int x, int y)
+static sr_mesh_point point_in(uint32_t triangle, const corner *corners, int x, int y)
 {
     const corner middle = {x * FINE + FINE / 2, y * FINE + FINE / 2};
     const float whole = (float)twice_area(corners[0], corners[1], corners[2]);
@@ -68,7 +68,7 @@ static int column_from(int64_t steps, int64_t per)
     return (int)((steps + per * (FINE / 2) - 1) / (per * FINE));
 }
 
-static void add_walls(survey *job, uint32_t triangle)
+static void add_crossings(voxeliser *job, uint32_t triangle)
 {
     corner at[3];
     snap_triangle(job->mesh, triangle, at);
@@ -91,84 +91,85 @@ static void add_walls(survey *job, uint32_t triangle)
         }
         for (int x = left; x < right; x++) {
             uint32_t *chain = &job->chains[y * COLUMNS + x];
-            const float z = sr_interpolate_position(job->mesh, spot_in(triangle, at, x, y)).z;
-            SR_PUSH(job->walls, (wall){triangle, *chain, z, area > 0 ? 1 : -1});
-            *chain = (uint32_t)job->walls.count - 1;
+            const float z = sr_interpolate_position(job->mesh, point_in(triangle, at, x, y)).z;
+            SR_PUSH(job->crossings, (crossing){triangle, *chain, z, area > 0 ? 1 : -1});
+            *chain = (uint32_t)job->crossings.count - 1;
         }
     }
 }
 
-static int compare_walls(const void *first, const void *second)
+static int compare_crossings(const void *first, const void *second)
 {
-    const wall *a = first, *b = second;
+    const crossing *a = first, *b = second;
     return a->z != b->z ? SR_COMPARE(a->z, b->z) : SR_COMPARE(a->triangle, b->triangle);
 }
 
-/* Parts that overlap are joined, by winding number. Where faces do not agree on which side is out, walls are paired
+/* Parts that overlap are joined, by winding number. Where faces do not agree on which side is out, crossings are paired
  * instead, and a column that leaves through a hole stays empty. */
-static void add_rods(survey *job, uint16_t x, uint16_t y)
+static void add_spans(voxeliser *job, uint16_t x, uint16_t y)
 {
     int balance = 0;
     job->sorted.count = 0;
-    for (uint32_t i = job->chains[y * COLUMNS + x]; i; i = job->walls.items[i].next) {
-        SR_PUSH(job->sorted, job->walls.items[i]);
-        balance += job->walls.items[i].turn;
+    for (uint32_t i = job->chains[y * COLUMNS + x]; i; i = job->crossings.items[i].next) {
+        SR_PUSH(job->sorted, job->crossings.items[i]);
+        balance += job->crossings.items[i].turn;
     }
     if (job->sorted.count == 0 || job->sorted.count % 2)
         return;
-    qsort(job->sorted.items, job->sorted.count, sizeof(wall), compare_walls);
+    qsort(job->sorted.items, job->sorted.count, sizeof(crossing), compare_crossings);
     int winding = 0;
-    for (const wall *from = job->sorted.items; from + 1 < job->sorted.items + job->sorted.count; from++) {
+    for (const crossing *from = job->sorted.items; from + 1 < job->sorted.items + job->sorted.count; from++) {
         winding = balance ? !winding : winding + from->turn;
-        const double start = job->starts.items[job->rods.count], end = start + (from[1].z - from->z);
+        const double start = job->cdf.items[job->spans.count], end = start + (from[1].z - from->z);
         if (winding && end > start) {
-            SR_PUSH(job->rods, (struct sr_rod){x, y, {from->triangle, from[1].triangle}, {from->z, from[1].z}});
-            SR_PUSH(job->starts, end);
+            SR_PUSH(job->spans,
+                    (struct sr_inside_span){x, y, {from->triangle, from[1].triangle}, {from->z, from[1].z}});
+            SR_PUSH(job->cdf, end);
         }
     }
 }
 
 bool sr_volume_measure(sr_volume *volume, const sr_mesh *mesh, sr_arena *arena, sr_where where, sr_error *error)
 {
-    survey job = {mesh, sr_alloc((size_t)COLUMNS * COLUMNS, sizeof *job.chains)};
-    SR_PUSH(job.walls, (wall){0});
-    SR_PUSH(job.starts, 0);
-    for (uint32_t i = 0; i < mesh->triangle_count && job.walls.count <= MOST_WALLS; i++)
-        add_walls(&job, i);
-    const bool fits = job.walls.count <= MOST_WALLS;
+    voxeliser job = {mesh, sr_alloc((size_t)COLUMNS * COLUMNS, sizeof *job.chains)};
+    SR_PUSH(job.crossings, (crossing){0});
+    SR_PUSH(job.cdf, 0);
+    for (uint32_t i = 0; i < mesh->triangle_count && job.crossings.count <= MOST_CROSSINGS; i++)
+        add_crossings(&job, i);
+    const bool fits = job.crossings.count <= MOST_CROSSINGS;
     const int spare = SR_HILBERT_ORDER - ORDER;
     for (uint32_t i = 0; fits && i < COLUMNS * COLUMNS; i++) {
-        const sr_cell cell = sr_hilbert_cell(i << 2 * spare);
-        add_rods(&job, (uint16_t)(cell.x >> spare), (uint16_t)(cell.y >> spare));
+        const sr_hilbert_point cell = sr_hilbert_cell(i << 2 * spare);
+        add_spans(&job, (uint16_t)(cell.x >> spare), (uint16_t)(cell.y >> spare));
     }
     free(job.chains);
-    free(job.walls.items);
+    free(job.crossings.items);
     free(job.sorted.items);
-    sr_arena_adopt(arena, job.rods.items, free);
-    sr_arena_adopt(arena, job.starts.items, free);
-    *volume = (sr_volume){mesh, job.rods.items, {job.starts.items, (uint32_t)job.rods.count}};
+    sr_arena_adopt(arena, job.spans.items, free);
+    sr_arena_adopt(arena, job.cdf.items, free);
+    *volume = (sr_volume){mesh, job.spans.items, {job.cdf.items, (uint32_t)job.spans.count}};
     if (!fits)
         return sr_fail(error, SR_BAD_INPUT, where, "the model is too intricate to fill: it is over %d walls deep",
-                       MOST_WALLS / (COLUMNS * COLUMNS));
-    return job.rods.count > 0 ||
+                       MOST_CROSSINGS / (COLUMNS * COLUMNS));
+    return job.spans.count > 0 ||
            sr_fail(error, SR_BAD_INPUT, where, "the model encloses no volume; close it, or leave \"volume\" out");
 }
 
-void sr_volume_pick(const sr_volume *volume, const sr_block *block, sr_places *places, sr_mesh_point *spots)
+void sr_volume_sample(const sr_volume *volume, const sr_block *block, sr_shape_points *points, sr_mesh_point *hits)
 {
     const sr_mesh *mesh = volume->mesh;
     const sr_vec column = sr_scale(sr_sub(sr_vec_of(mesh->high), sr_vec_of(mesh->low)), 1.0f / COLUMNS);
-    sr_picks picks;
-    sr_shares_pick(&volume->shares, block, places, false, &picks);
+    sr_distribution_samples samples;
+    sr_distribution_sample(&volume->distribution, block, points, false, &samples);
     for (int i = 0; i < block->lanes; i++) {
-        const struct sr_rod *rod = &volume->rods[picks.piece[i]];
-        const float deep = places->draw[1][i];
-        SR_SET_LANE(places->position, i,
-                    (sr_vec){mesh->low[0] + ((float)rod->x + (float)picks.within[i]) * column.x,
-                             mesh->low[1] + ((float)rod->y + places->draw[2][i]) * column.y,
-                             sr_lerp(rod->z[0], rod->z[1], deep)});
+        const struct sr_inside_span *span = &volume->spans[samples.piece[i]];
+        const float deep = points->random[1][i];
+        SR_SET_LANE(points->position, i,
+                    (sr_vec){mesh->low[0] + ((float)span->x + (float)samples.within[i]) * column.x,
+                             mesh->low[1] + ((float)span->y + points->random[2][i]) * column.y,
+                             sr_lerp(span->z[0], span->z[1], deep)});
         corner corners[3];
-        snap_triangle(mesh, rod->triangle[deep > 0.5f], corners);
-        spots[i] = spot_in(rod->triangle[deep > 0.5f], corners, rod->x, rod->y);
+        snap_triangle(mesh, span->triangle[deep > 0.5f], corners);
+        hits[i] = point_in(span->triangle[deep > 0.5f], corners, span->x, span->y);
     }
 }

@@ -36,7 +36,7 @@ typedef struct {
     float facing, before;
     float share;
     float rank; /* the face that is hit has the highest */
-    int dips, clear;
+    int penetrates, clear;
 } face;
 
 SR_INLINE face face_across(const sr_sweep *sweep, int i, int axis, float half, int inside)
@@ -45,11 +45,11 @@ SR_INLINE face face_across(const sr_sweep *sweep, int i, int axis, float half, i
     const float facing = sr_select(sr_select(inside, from - to, from) < 0, -1, 1),
                 offset = sr_select(inside, half, -half);
     const float before = facing * from + offset, after = facing * to + offset,
-                share = sr_share_to(reach, before, after);
-    const int dips = sr_dips(sweep, i, before, after);
+                share = sr_time_of_impact(reach, before, after);
+    const int penetrates = sr_penetrates(sweep, i, before, after);
     /* From outside, a particle enters by the last face that it passes; from inside, it meets the first. */
-    const float last = sr_select(before > reach, share, before - reach), first = -sr_select(dips, share, SR_MISS);
-    return (face){facing, before, share, sr_select(inside, first, last), dips, (before > 0) & !dips};
+    const float last = sr_select(before > reach, share, before - reach), first = -sr_select(penetrates, share, SR_MISS);
+    return (face){facing, before, share, sr_select(inside, first, last), penetrates, (before > 0) & !penetrates};
 }
 
 SR_KERNEL(sweep_box, (const sr_object *object, sr_sweep *sweep), (object, sweep))
@@ -70,10 +70,11 @@ SR_KERNEL(sweep_box, (const sr_object *object, sr_sweep *sweep), (object, sweep)
         const float beside = sr_max(sr_max(fabsf(at.x) - half.x, fabsf(at.y) - half.y), fabsf(at.z) - half.z);
         /* One that stays clear of any face misses, which lets it slide over the seam between two boxes. */
         const int enters = !(x.clear | y.clear | z.clear) & (beside <= sweep->reach[i] + sweep->skin[i]);
-        const int dips = (on_x & x.dips) | (on_y & y.dips) | (on_z & z.dips);
-        sr_answer(sweep, i, dips & (inside | enters), share,
-                  (sr_vec){sr_select(on_x, x.facing, 0), sr_select(on_y, y.facing, 0), sr_select(on_z, z.facing, 0)},
-                  sr_max(sweep->reach[i] - before, 0));
+        const int penetrates = (on_x & x.penetrates) | (on_y & y.penetrates) | (on_z & z.penetrates);
+        sr_sweep_set_hit(
+            sweep, i, penetrates & (inside | enters), share,
+            (sr_vec){sr_select(on_x, x.facing, 0), sr_select(on_y, y.facing, 0), sr_select(on_z, z.facing, 0)},
+            sr_max(sweep->reach[i] - before, 0));
     }
 }
 

@@ -2,7 +2,7 @@
 #include "sim/world/collide.h"
 
 #include "base/text.h"
-#include "sim/world/triangles.h"
+#include "sim/world/bvh.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,16 +36,16 @@ typedef struct {
     sr_arena *arena;
     bool *taken; /* for each object */
     sr_error *error;
-} naming;
+} name_resolver;
 
 /* Only what particles can hit is indexed, and objects that show one model share its index. */
-static void take(const naming *job, sr_collider *collider, size_t index)
+static void take(const name_resolver *job, sr_collider *collider, size_t index)
 {
     sr_object *const *objects = job->effect->objects, *object = objects[index];
-    for (size_t i = 0; object->mesh && !object->triangles && i < job->effect->object_count; i++)
-        object->triangles = objects[i]->mesh == object->mesh ? objects[i]->triangles : NULL;
-    if (object->mesh && !object->triangles)
-        object->triangles = sr_triangles_index(job->arena, object->mesh);
+    for (size_t i = 0; object->mesh && !object->bvh && i < job->effect->object_count; i++)
+        object->bvh = objects[i]->mesh == object->mesh ? objects[i]->bvh : NULL;
+    if (object->mesh && !object->bvh)
+        object->bvh = sr_bvh_build(job->arena, object->mesh);
     job->taken[index] = true;
     collider->objects[collider->object_count++] = object;
 }
@@ -58,7 +58,7 @@ static size_t find(const sr_effect *effect, const char *name)
     return index;
 }
 
-static bool take_named(const naming *job, sr_collider *collider, sr_scoped name)
+static bool take_named(const name_resolver *job, sr_collider *collider, sr_scoped name)
 {
     if (!sr_resolve(&name, job->error))
         return false;
@@ -83,18 +83,18 @@ static bool take_named(const naming *job, sr_collider *collider, sr_scoped name)
 }
 
 /* A word such as `all`, unless an object bears that name. */
-static bool says(const naming *job, const sr_node *with, const char *word, const char *other)
+static bool says(const name_resolver *job, const sr_node *with, const char *word, const char *other)
 {
     return with && (strcasecmp(with->text, word) == 0 || strcasecmp(with->text, other) == 0) &&
            find(job->effect, with->text) == job->effect->object_count;
 }
 
-static bool wants_the_rest(const naming *job, const sr_node *with)
+static bool wants_the_rest(const name_resolver *job, const sr_node *with)
 {
     return sr_node_is_empty(with) || says(job, with, "all", "true");
 }
 
-static bool take_listed(const naming *job, sr_collider *collider)
+static bool take_listed(const name_resolver *job, sr_collider *collider)
 {
     const sr_node *with = collider->with.node;
     if (wants_the_rest(job, with) || says(job, with, "none", "false"))
@@ -108,7 +108,7 @@ static bool take_listed(const naming *job, sr_collider *collider)
     return true;
 }
 
-static bool take_the_rest(const naming *job, sr_collider *collider, sr_where where)
+static bool take_the_rest(const name_resolver *job, sr_collider *collider, sr_where where)
 {
     collider->objects = sr_arena_alloc(job->arena, job->effect->object_count, sizeof(sr_object *));
     for (size_t i = 0; i < job->effect->object_count; i++)
@@ -135,7 +135,8 @@ bool sr_colliders_prepare(sr_emitter *emitter, const sr_effect *effect, sr_error
         return true;
     sr_collider *colliders = emitter->colliders.items;
     const sr_scoped *sources = emitter->colliders.sources;
-    const naming job = {effect, emitter, sources->scope->arena, sr_alloc(effect->object_count, sizeof(bool)), error};
+    const name_resolver job = {effect, emitter, sources->scope->arena, sr_alloc(effect->object_count, sizeof(bool)),
+                               error};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = read_kill(&colliders[i], sources[i].node, error) && take_listed(&job, &colliders[i]);

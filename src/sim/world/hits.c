@@ -1,103 +1,104 @@
 #include "sim/world/hits.h"
 
-#include "sim/world/triangles.h"
+#include "sim/world/bvh.h"
 
 /* The broad phase: takes the moves into the object's frame, and finds those that meet its bounds. */
-SR_INLINE void approach(const sr_obstacle *thing, const sr_movers *some, bool moves, sr_sweep *sweep)
+SR_INLINE void broad_phase(const sr_obstacle *obstacle, const sr_collision_state *packet, bool moves, sr_sweep *sweep)
 {
-    const float *radius = thing->response->radius + some->first;
-    const sr_obstacle own = *thing;
+    const float *radius = obstacle->collider->radius + packet->first;
+    const sr_obstacle own = *obstacle;
     SR_EACH_LANE
     {
-        sr_vec start = SR_LANE(some->from, i);
+        sr_vec start = SR_LANE(packet->from, i);
         if (moves)
-            start = sr_madd(start, sr_obstacle_shift(&own, SR_LANE(some->start, i)), some->carried[i]);
+            start = sr_madd(start, sr_obstacle_shift(&own, SR_LANE(packet->start, i)), packet->carried[i]);
         const sr_vec from = sr_unrotate(own.pose.rotation, sr_sub(start, own.pose.position));
-        const sr_vec to = sr_unrotate(own.pose.rotation, sr_sub(SR_LANE(some->flight.end, i), own.pose.position));
+        const sr_vec to = sr_unrotate(own.pose.rotation, sr_sub(SR_LANE(packet->path.end, i), own.pose.position));
         const float rounding = 2e-6f * (4 + own.remoteness + sr_vec_extent(from));
         const float skin = sr_max(rounding, 2e-6f * sr_vec_extent(to)), reach = skin + radius[i];
-        const sr_vec apart =
-            sr_vec_most(sr_sub(sr_vec_least(from, to), own.high), sr_sub(own.low, sr_vec_most(from, to)));
+        const sr_vec apart = sr_vec_max(sr_sub(sr_vec_min(from, to), own.high), sr_sub(own.low, sr_vec_max(from, to)));
         SR_SET_LANE(sweep->from, i, from);
         SR_SET_LANE(sweep->to, i, to);
         sweep->skin[i] = skin;
         sweep->reach[i] = reach;
-        sweep->grace[i] = rounding / 4 * (float)some->newborn[i];
+        sweep->grace[i] = rounding / 4 * (float)packet->newborn[i];
         sweep->near[i] =
-            some->active[i] & (sr_max(sr_max(apart.x, apart.y), apart.z) <= 2 * reach) & (sr_dot(to, to) < 1e24f);
+            packet->active[i] & (sr_max(sr_max(apart.x, apart.y), apart.z) <= 2 * reach) & (sr_dot(to, to) < 1e24f);
     }
 }
 
 /* Keeps the hits that come sooner than those on the objects before. */
-SR_INLINE void keep_nearest(const sr_course *all, int index, bool moves, const sr_sweep *sweep, sr_movers *some)
+SR_INLINE void keep_nearest(const sr_obstacles *scene, int index, bool moves, const sr_sweep *sweep,
+                            sr_collision_state *packet)
 {
-    const sr_obstacle own = all->obstacles[index];
-    const sr_response *values = own.response;
-    sr_contact *contact = &some->contact;
-    const float tick_rate = all->tick_rate;
-    const int first = some->first;
+    const sr_obstacle own = scene->obstacles[index];
+    const sr_collider_values *values = own.collider;
+    sr_contact *contact = &packet->contact;
+    const float tick_rate = scene->tick_rate;
+    const int first = packet->first;
     SR_EACH_LANE
     {
         const float share = sweep->share[i];
-        const int taken = sweep->near[i] & (share < some->share[i]);
-        const sr_vec from = SR_LANE(some->from, i), end = SR_LANE(some->flight.end, i);
+        const int taken = sweep->near[i] & (share < packet->share[i]);
+        const sr_vec from = SR_LANE(packet->from, i), end = SR_LANE(packet->path.end, i);
         const sr_vec normal = sr_rotate(own.pose.rotation, SR_LANE(sweep->normal, i));
         const sr_vec reached = sr_madd(from, sr_sub(end, from), share);
-        sr_vec point = sr_madd(reached, normal, sweep->sunk[i]), velocity = {0};
+        sr_vec point = sr_madd(reached, normal, sweep->penetration[i]), velocity = {0};
         if (moves) {
-            const sr_vec shift = sr_obstacle_shift(&own, SR_LANE(some->start, i));
-            const float carried = some->carried[i] * (1 - share);
+            const sr_vec shift = sr_obstacle_shift(&own, SR_LANE(packet->start, i));
+            const float carried = packet->carried[i] * (1 - share);
             point = sr_madd(point, shift, carried);
             velocity = sr_scale(sr_obstacle_shift(&own, sr_madd(reached, shift, carried - 1)), tick_rate);
         }
-        sr_keep(some->share, i, taken, share);
-        sr_keep_vector(contact->point, i, taken, point);
-        sr_keep_vector(contact->normal, i, taken, normal);
-        sr_keep_vector(contact->velocity, i, taken, velocity);
-        sr_keep(contact->skin, i, taken, sweep->skin[i]);
-        sr_keep(contact->bounce, i, taken, values->bounce[first + i]);
-        sr_keep(contact->friction, i, taken, values->friction[first + i]);
-        sr_keep(contact->scatter, i, taken, values->scatter[first + i]);
-        sr_keep(some->stick, i, taken, values->stick[first + i]);
-        sr_keep(some->die, i, taken, values->die[first + i]);
-        some->obstacle[i] = sr_select_int(taken, index, some->obstacle[i]);
+        sr_store_if(packet->share, i, taken, share);
+        sr_store_vec_if(contact->point, i, taken, point);
+        sr_store_vec_if(contact->normal, i, taken, normal);
+        sr_store_vec_if(contact->velocity, i, taken, velocity);
+        sr_store_if(contact->skin, i, taken, sweep->skin[i]);
+        sr_store_if(contact->bounce, i, taken, values->bounce[first + i]);
+        sr_store_if(contact->friction, i, taken, values->friction[first + i]);
+        sr_store_if(contact->scatter, i, taken, values->scatter[first + i]);
+        sr_store_if(packet->stick, i, taken, values->stick[first + i]);
+        sr_store_if(packet->die, i, taken, values->die[first + i]);
+        packet->obstacle[i] = sr_select_int(taken, index, packet->obstacle[i]);
         contact->hit[i] |= taken;
     }
 }
 
-SR_PUBLIC_KERNEL(sr_find_hits, (const sr_course *all, sr_movers *restrict some, int round), (all, some, round))
+SR_PUBLIC_KERNEL(sr_find_hits, (const sr_obstacles *scene, sr_collision_state *restrict packet, int round),
+                 (scene, packet, round))
 {
     SR_EACH_LANE
     {
-        some->share[i] = SR_MISS;
-        some->contact.hit[i] = 0;
+        packet->share[i] = SR_MISS;
+        packet->contact.hit[i] = 0;
     }
     sr_sweep sweep;
     sweep.slack = round ? 0.25f : 0;
-    for (int index = 0; index < all->count; index++) {
-        const sr_obstacle *thing = &all->obstacles[index];
-        if (!thing->present)
+    for (int index = 0; index < scene->count; index++) {
+        const sr_obstacle *obstacle = &scene->obstacles[index];
+        if (!obstacle->present)
             continue;
-        if (thing->moves)
-            approach(thing, some, true, &sweep);
+        if (obstacle->moves)
+            broad_phase(obstacle, packet, true, &sweep);
         else
-            approach(thing, some, false, &sweep);
+            broad_phase(obstacle, packet, false, &sweep);
         if (!sr_any(sweep.near))
             continue;
-        sweep.scale = thing->pose.scale;
-        if (thing->object->triangles)
-            sr_triangles_sweep(thing->object->triangles, &sweep);
+        sweep.scale = obstacle->pose.scale;
+        if (obstacle->object->bvh)
+            sr_bvh_sweep(obstacle->object->bvh, &sweep);
         else
-            thing->object->kind->sweep(thing->object, &sweep);
+            obstacle->object->kind->sweep(obstacle->object, &sweep);
         SR_EACH_LANE
         {
             sweep.near[i] &= sweep.share[i] <= 1;
         }
         if (!sr_any(sweep.near))
             continue;
-        if (thing->moves)
-            keep_nearest(all, index, true, &sweep, some);
+        if (obstacle->moves)
+            keep_nearest(scene, index, true, &sweep, packet);
         else
-            keep_nearest(all, index, false, &sweep, some);
+            keep_nearest(scene, index, false, &sweep, packet);
     }
 }

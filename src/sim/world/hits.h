@@ -8,30 +8,30 @@ typedef struct {
     const sr_obstacle *obstacles;
     int count;
     float tick_rate;
-} sr_course;
+} sr_obstacles;
 
-/* A group of particles, on their way through a tick. */
+/* A packet of particles, on their way through a tick. */
 typedef struct {
-    sr_flight flight;
+    sr_trajectory path;
     sr_contact contact;
-    sr_row start[3];
-    sr_row from[3]; /* as far as it is known to be clear */
-    sr_row carried; /* the share of each object's motion that is still to come there */
-    sr_row share;   /* of the way from `from` to the end, at which it hits */
-    sr_row stick, die;
-    sr_flags obstacle, active, newborn, stuck;
+    sr_packet start[3];
+    sr_packet from[3]; /* as far as it is known to be clear */
+    sr_packet carried; /* the share of each object's motion that is still to come there */
+    sr_packet share;   /* of the way from `from` to the end, at which it hits */
+    sr_packet stick, die;
+    sr_packet_int obstacle, active, newborn, stuck;
     int first; /* its first lane in the batch */
-} sr_movers;
+} sr_collision_state;
 
 /* Fills `share`, `contact` and the rest for the active ones that hit. `round` counts their sweeps in this tick. */
-void sr_find_hits(const sr_course *all, sr_movers *some, int round);
+void sr_find_hits(const sr_obstacles *scene, sr_collision_state *packet, int round);
 
-SR_INLINE void sr_keep(float *row, int i, int taken, float value)
+SR_INLINE void sr_store_if(float *row, int i, int taken, float value)
 {
     row[i] = sr_select(taken, value, row[i]);
 }
 
-SR_INLINE void sr_keep_vector(sr_row *rows, int i, int taken, sr_vec value)
+SR_INLINE void sr_store_vec_if(sr_packet *rows, int i, int taken, sr_vec value)
 {
     SR_SET_LANE(rows, i, sr_pick_vec(taken, value, SR_LANE(rows, i)));
 }

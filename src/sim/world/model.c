@@ -3,11 +3,11 @@
 typedef struct {
     sr_scoped file;
     double size;
-} model;
+} model_object;
 
 const sr_key sr_model_keys[] = {
-    {"file", SR_RAW, offsetof(model, file), .required = true, .help = "an OBJ, glTF, GLB, PLY or STL file"},
-    {"size", SR_REAL, offsetof(model, size), .unit = "m", .min = 1e-6, .max = 1e6,
+    {"file", SR_RAW, offsetof(model_object, file), .required = true, .help = "an OBJ, glTF, GLB, PLY or STL file"},
+    {"size", SR_REAL, offsetof(model_object, size), .unit = "m", .min = 1e-6, .max = 1e6,
      .help = "centres the model and makes its longest side this long; by default it is as the file has it"},
     {0},
 };
@@ -52,7 +52,7 @@ static const sr_mesh *with_y_down(sr_arena *arena, const sr_mesh *mesh)
 
 static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
 {
-    const model *self = object->settings;
+    const model_object *self = object->settings;
     const sr_node *file = self->file.node;
     if (file->kind != SR_SCALAR || sr_node_is_empty(file))
         return sr_fail(error, SR_BAD_INPUT, file->where,
@@ -65,4 +65,4 @@ static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
     return object->mesh != NULL;
 }
 
-const sr_object_kind sr_object_model = {sizeof(model), prepare};
+const sr_object_kind sr_object_model = {sizeof(model_object), prepare};

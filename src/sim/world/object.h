@@ -19,12 +19,12 @@ struct sr_object {
     const char *name;
     const sr_object_kind *kind;
     void *settings;
-    sr_vec low, high;    /* its bounds in its own space */
-    bool endless;        /* a plane with no size: its bounds and its mesh only stand in for it */
-    bool sheet;          /* it has no inside, so both of its sides show */
-    bool moves;          /* its pose changes with time */
-    const sr_mesh *mesh; /* of the kinds that are nothing but triangles; with it comes a model's warning */
-    const struct sr_triangles *triangles; /* that mesh, indexed once a collider names the object */
+    sr_vec low, high;         /* its bounds in its own space */
+    bool endless;             /* a plane with no size: its bounds and its mesh only stand in for it */
+    bool sheet;               /* it has no inside, so both of its sides show */
+    bool moves;               /* its pose changes with time */
+    const sr_mesh *mesh;      /* of the kinds that are nothing but triangles; with it comes a model's warning */
+    const struct sr_bvh *bvh; /* that mesh, indexed once a collider names the object */
 };
 
 extern const sr_key sr_object_keys[];

@@ -7,11 +7,11 @@
 /* A collider's values, for each particle. */
 typedef struct {
     _Alignas(64) sr_lanes bounce, friction, scatter, radius, stick, die;
-} sr_response;
+} sr_collider_values;
 
 typedef struct {
     const sr_object *object;
-    const sr_response *response;
+    const sr_collider_values *collider;
     sr_pose pose, earlier;
     sr_vec low, high; /* scaled */
     sr_vec growth;
@@ -19,15 +19,15 @@ typedef struct {
     bool moves, present;
 } sr_obstacle;
 
-sr_obstacle sr_obstacle_place(const sr_object *object, const sr_response *values, const sr_source *source,
+sr_obstacle sr_obstacle_place(const sr_object *object, const sr_collider_values *values, const sr_source *source,
                               int32_t tick);
 
 /* How far an object's motion in this tick takes a point that moves with it. */
-SR_INLINE sr_vec sr_obstacle_shift(const sr_obstacle *thing, sr_vec point)
+SR_INLINE sr_vec sr_obstacle_shift(const sr_obstacle *obstacle, sr_vec point)
 {
-    const sr_vec before = sr_sub(point, thing->earlier.position);
-    const sr_vec own = sr_unrotate(thing->earlier.rotation, before);
-    const sr_vec turned =
-        sr_sub(sr_rotate(thing->pose.rotation, sr_mul(own, thing->growth)), sr_rotate(thing->earlier.rotation, own));
-    return sr_add(turned, sr_sub(thing->pose.position, thing->earlier.position));
+    const sr_vec before = sr_sub(point, obstacle->earlier.position);
+    const sr_vec own = sr_unrotate(obstacle->earlier.rotation, before);
+    const sr_vec turned = sr_sub(sr_rotate(obstacle->pose.rotation, sr_mul(own, obstacle->growth)),
+                                 sr_rotate(obstacle->earlier.rotation, own));
+    return sr_add(turned, sr_sub(obstacle->pose.position, obstacle->earlier.position));
 }

@@ -36,17 +36,18 @@ SR_INLINE int is_over(sr_vec half, sr_vec point, float margin)
 
 SR_KERNEL(sweep_plane, (const sr_object *object, sr_sweep *sweep), (object, sweep))
 {
-    const sr_vec half = object->endless ? sr_vec_all(INFINITY) : sr_mul(object->high, sweep->scale);
+    const sr_vec half = object->endless ? sr_vec_splat(INFINITY) : sr_mul(object->high, sweep->scale);
     SR_EACH_LANE
     {
         const sr_vec from = SR_LANE(sweep->from, i), move = sr_sub(SR_LANE(sweep->to, i), from);
         const float side = from.y < -sweep->grace[i] ? -1.0f : 1.0f, reach = sweep->reach[i], skin = sweep->skin[i];
-        const float before = side * from.y, after = side * sweep->to[1][i], share = sr_share_to(reach, before, after);
+        const float before = side * from.y, after = side * sweep->to[1][i],
+                    share = sr_time_of_impact(reach, before, after);
         /* It may come within reach beside the sheet, and then cross the sheet itself. */
         const int over = is_over(half, sr_madd(from, move, share), skin) |
-                         is_over(half, sr_madd(from, move, sr_share_to(0, before, after)), skin);
-        sr_answer(sweep, i, over & sr_dips(sweep, i, before, after), share, (sr_vec){0, side, 0},
-                  sr_max(reach - before, 0));
+                         is_over(half, sr_madd(from, move, sr_time_of_impact(0, before, after)), skin);
+        sr_sweep_set_hit(sweep, i, over & sr_penetrates(sweep, i, before, after), share, (sr_vec){0, side, 0},
+                         sr_max(reach - before, 0));
     }
 }
 

@@ -8,14 +8,14 @@ typedef struct {
     sr_scoped points;
     int rule;
     double depth;
-} polygon;
+} polygon_object;
 
 const sr_key sr_polygon_keys[] = {
-    {"points", SR_RAW, offsetof(polygon, points), .unit = "m", .required = true,
+    {"points", SR_RAW, offsetof(polygon_object, points), .unit = "m", .required = true,
      .help = "its corners, as [[x, y], ...]"},
-    {"rule", SR_CHOICE, offsetof(polygon, rule), .choices = sr_winding_rules, .preset = "nonzero",
+    {"rule", SR_CHOICE, offsetof(polygon_object, rule), .choices = sr_winding_rules, .preset = "nonzero",
      .help = "which parts are solid where the outline crosses itself"},
-    {"depth", SR_REAL, offsetof(polygon, depth), .unit = "m", .preset = "0", .pixel_preset = "100", .max = 1e6,
+    {"depth", SR_REAL, offsetof(polygon_object, depth), .unit = "m", .preset = "0", .pixel_preset = "100", .max = 1e6,
      .help = "its thickness along z; particles that move in its plane hit its outline only if it has some"},
     {0},
 };
@@ -68,7 +68,7 @@ static const sr_mesh *extruded(sr_arena *arena, const sr_mesh *flat, float depth
 
 static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
 {
-    const polygon *self = object->settings;
+    const polygon_object *self = object->settings;
     object->mesh = sr_fill_polygon(self->points, self->rule, self->points.node->where, error);
     object->sheet = self->depth == 0;
     if (object->mesh && !object->sheet)
@@ -76,4 +76,4 @@ static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
     return object->mesh != NULL;
 }
 
-const sr_object_kind sr_object_polygon = {sizeof(polygon), prepare};
+const sr_object_kind sr_object_polygon = {sizeof(polygon_object), prepare};

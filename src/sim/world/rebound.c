@@ -8,26 +8,27 @@ enum { MOST_CREASES = 2 };
 
 /* The state at the moment of touching, relative to the surface. */
 typedef struct {
-    _Alignas(64) sr_row position[3], velocity[3], acceleration[3], seconds;
-    sr_row pressed; /* the speed into the surface that has yet to be turned into friction */
-    sr_flags settles;
-} touching;
+    _Alignas(64) sr_packet position[3], velocity[3], acceleration[3], seconds;
+    sr_packet pressed; /* the speed into the surface that has yet to be turned into friction */
+    sr_packet_int settles;
+} touch_state;
 
 SR_INLINE sr_vec flattened(sr_vec a, sr_vec normal)
 {
     return sr_madd(a, normal, -sr_dot(a, normal));
 }
 
-SR_INLINE void strike(const sr_flight *flight, sr_contact *contact, sr_medium medium, touching *touch)
+SR_INLINE void resolve_impact(const sr_trajectory *path, sr_contact *contact, sr_rebound_options options,
+                              touch_state *touch)
 {
-    const float tick_seconds = medium.tick_seconds, dragged = medium.drags ? 1 : 0;
+    const float tick_seconds = options.tick_seconds, dragged = options.drags ? 1 : 0;
     SR_EACH_LANE
     {
         const sr_vec normal = SR_LANE(contact->normal, i), carried = SR_LANE(contact->velocity, i);
-        const sr_vec support = SR_LANE(flight->support, i), pull = SR_LANE(flight->acceleration, i);
-        const float seconds = flight->seconds[i], gentle = flight->gentle[i];
-        const sr_vec start = sr_madd(SR_LANE(flight->position, i), carried, seconds);
-        const sr_vec velocity = sr_sub(SR_LANE(flight->velocity, i), carried), point = SR_LANE(contact->point, i);
+        const sr_vec support = SR_LANE(path->support, i), pull = SR_LANE(path->acceleration, i);
+        const float seconds = path->seconds[i], gentle = path->gentle[i];
+        const sr_vec start = sr_madd(SR_LANE(path->position, i), carried, seconds);
+        const sr_vec velocity = sr_sub(SR_LANE(path->velocity, i), carried), point = SR_LANE(contact->point, i);
         const float gap = sr_dot(normal, sr_sub(start, point)), rising = sr_dot(normal, velocity);
         const float falling = -sr_dot(normal, pull);
         const int supported = sr_dot(support, support) > 0, same = sr_dot(support, normal) > SAME_SURFACE;
@@ -69,7 +70,7 @@ SR_INLINE void strike(const sr_flight *flight, sr_contact *contact, sr_medium me
 }
 
 /* Turns each bounce toward a direction drawn as a matt surface scatters light, and keeps its speed. */
-SR_INLINE void scatter(const sr_contact *contact, touching *touch)
+SR_INLINE void scatter(const sr_contact *contact, touch_state *touch)
 {
     SR_EACH_LANE
     {
@@ -84,14 +85,14 @@ SR_INLINE void scatter(const sr_contact *contact, touching *touch)
     }
 }
 
-SR_INLINE void go_on(sr_flight *flight, const sr_contact *contact, const touching *touch)
+SR_INLINE void slide(sr_trajectory *path, const sr_contact *contact, const touch_state *touch)
 {
     SR_EACH_LANE
     {
         const sr_vec normal = SR_LANE(contact->normal, i), carried = SR_LANE(contact->velocity, i);
         const sr_vec velocity = SR_LANE(touch->velocity, i), pull = SR_LANE(touch->acceleration, i);
-        const sr_vec support = SR_LANE(flight->support, i), position = SR_LANE(touch->position, i);
-        const float seconds = touch->seconds[i], friction = contact->friction[i], grip = flight->grip[i];
+        const sr_vec support = SR_LANE(path->support, i), position = SR_LANE(touch->position, i);
+        const float seconds = touch->seconds[i], friction = contact->friction[i], grip = path->grip[i];
         const int settles = touch->settles[i], hit = contact->hit[i];
 
         /* Coulomb's friction: it takes speed in proportion to the push into the surface, and may stop the particle. */
@@ -109,33 +110,33 @@ SR_INLINE void go_on(sr_flight *flight, const sr_contact *contact, const touchin
         /* Sliding on this surface into the one that it just left, it runs along the line where they meet. */
         const sr_vec crease = sr_cross(support, normal);
         const float sharpness = sr_dot(crease, crease);
-        const int caught = settles & flight->leaning[i] & (sharpness > 1e-6f) & (sr_dot(travel, support) < 0);
-        const float freedom = sr_select(flight->creases[i] < MOST_CREASES, 1 / sr_max(sharpness, 1e-6f), 0);
+        const int caught = settles & path->resting[i] & (sharpness > 1e-6f) & (sr_dot(travel, support) < 0);
+        const float freedom = sr_select(path->creases[i] < MOST_CREASES, 1 / sr_max(sharpness, 1e-6f), 0);
         travel = sr_pick_vec(caught, sr_scale(crease, sr_dot(crease, travel) * freedom), travel);
         last = sr_pick_vec(caught, sr_scale(crease, sr_dot(crease, last) * freedom), last);
 
         const sr_vec steady = sr_scale(sr_sub(last, velocity), 1 / sr_max(seconds, 1e-9f));
-        SR_SET_LANE(flight->position, i,
-                    sr_pick_vec(hit, sr_madd(position, carried, -seconds), SR_LANE(flight->position, i)));
-        SR_SET_LANE(flight->velocity, i, sr_pick_vec(hit, sr_add(velocity, carried), SR_LANE(flight->velocity, i)));
-        SR_SET_LANE(flight->acceleration, i,
-                    sr_pick_vec(hit, sr_pick_vec(settles, steady, pull), SR_LANE(flight->acceleration, i)));
-        SR_SET_LANE(flight->end, i, sr_pick_vec(hit, sr_add(position, travel), SR_LANE(flight->end, i)));
-        SR_SET_LANE(flight->end_velocity, i, sr_pick_vec(hit, sr_add(last, carried), SR_LANE(flight->end_velocity, i)));
-        SR_SET_LANE(flight->support, i, sr_pick_vec(hit, sr_pick_vec(settles, normal, (sr_vec){0}), support));
-        flight->seconds[i] = sr_select(hit, seconds, flight->seconds[i]);
-        flight->grip[i] = sr_select(hit, friction, grip);
-        flight->leaning[i] = sr_select_int(hit, settles, flight->leaning[i]);
-        flight->creases[i] += hit & caught;
+        SR_SET_LANE(path->position, i,
+                    sr_pick_vec(hit, sr_madd(position, carried, -seconds), SR_LANE(path->position, i)));
+        SR_SET_LANE(path->velocity, i, sr_pick_vec(hit, sr_add(velocity, carried), SR_LANE(path->velocity, i)));
+        SR_SET_LANE(path->acceleration, i,
+                    sr_pick_vec(hit, sr_pick_vec(settles, steady, pull), SR_LANE(path->acceleration, i)));
+        SR_SET_LANE(path->end, i, sr_pick_vec(hit, sr_add(position, travel), SR_LANE(path->end, i)));
+        SR_SET_LANE(path->end_velocity, i, sr_pick_vec(hit, sr_add(last, carried), SR_LANE(path->end_velocity, i)));
+        SR_SET_LANE(path->support, i, sr_pick_vec(hit, sr_pick_vec(settles, normal, (sr_vec){0}), support));
+        path->seconds[i] = sr_select(hit, seconds, path->seconds[i]);
+        path->grip[i] = sr_select(hit, friction, grip);
+        path->resting[i] = sr_select_int(hit, settles, path->resting[i]);
+        path->creases[i] += hit & caught;
     }
 }
 
-SR_PUBLIC_KERNEL(sr_rebound, (sr_flight *restrict flight, sr_contact *restrict contact, sr_medium medium),
-                 (flight, contact, medium))
+SR_PUBLIC_KERNEL(sr_rebound, (sr_trajectory *restrict path, sr_contact *restrict contact, sr_rebound_options options),
+                 (path, contact, options))
 {
-    touching touch;
-    strike(flight, contact, medium, &touch);
-    if (medium.scatters && sr_any(contact->impact))
+    touch_state touch;
+    resolve_impact(path, contact, options, &touch);
+    if (options.scatters && sr_any(contact->impact))
         scatter(contact, &touch);
-    go_on(flight, contact, &touch);
+    slide(path, contact, &touch);
 }

@@ -15,7 +15,7 @@ typedef struct {
     sr_vec size, cuts[CUTS];
     uint32_t seed;
     int cells;
-} form;
+} rock_form;
 
 const sr_key sr_rock_keys[] = {
     {"size", SR_EXTENT, offsetof(rock, size), .unit = "m", .preset = "1", .pixel_preset = "200", .min = 1e-6,
@@ -28,14 +28,14 @@ const sr_key sr_rock_keys[] = {
 
 /* How far the face stands out, from -1 to 1: ledges, which lie level as beds do, and upright clefts. Coarse meshes get
    only what they can show. */
-SR_KERNEL(find_relief, (const form *shape, const sr_lanes *restrict way, int lanes, float *restrict sum),
-          (shape, way, lanes, sum))
+SR_KERNEL(find_relief, (const rock_form *shape, const sr_lanes *restrict direction, int lanes, float *restrict sum),
+          (shape, direction, lanes, sum))
 {
     memset(sum, 0, sizeof(sr_lanes));
     for (int waves = 2; waves == 2 || waves * 3 <= shape->cells; waves *= 2) {
         const uint32_t key = sr_hash(shape->seed, (uint32_t)(CUTS + waves));
         for (int i = 0; i < lanes; i++) {
-            const sr_vec at = sr_scale(SR_LANE(way, i), (float)waves);
+            const sr_vec at = sr_scale(SR_LANE(direction, i), (float)waves);
             const float ledge = sr_clamp(4 * sr_noise(at.x * 0.5f, at.y * 1.3f + at.x * 0.2f, at.z * 0.5f, key), -1, 1);
             const float cleft = sr_min(3 * fabsf(sr_noise(at.x * 0.8f, at.y * 0.3f, at.z * 0.8f, ~key)), 1);
             sum[i] += (0.55f * ledge + 0.9f * cleft - 0.6f) / (float)waves;
@@ -53,31 +53,31 @@ static sr_vec cut_of(uint32_t seed, uint32_t cut)
 }
 
 /* Moves each direction to the surface that way. A soft maximum of the cuts wears their edges. */
-SR_KERNEL(find_surface, (const form *shape, sr_lanes *restrict way, int lanes), (shape, way, lanes))
+SR_KERNEL(find_surface, (const rock_form *shape, sr_lanes *restrict direction, int lanes), (shape, direction, lanes))
 {
     sr_lanes sum = {0}, relief;
     for (int i = 0; i < lanes; i++) {
-        SR_SET_LANE(way, i, sr_normalize(SR_LANE(way, i)));
+        SR_SET_LANE(direction, i, sr_normalize(SR_LANE(direction, i)));
         sum[i] = 0.02f;
     }
     for (int cut = 0; cut < CUTS; cut++) {
         const sr_vec normal = shape->cuts[cut];
         for (int i = 0; i < lanes; i++) {
-            float power = sr_max(sr_dot(SR_LANE(way, i), normal), 0.1f);
+            float power = sr_max(sr_dot(SR_LANE(direction, i), normal), 0.1f);
             for (int squaring = 0; squaring < SQUARINGS; squaring++)
                 power *= power;
             sum[i] += power;
         }
     }
-    find_relief(shape, (const sr_lanes *)way, lanes, relief);
+    find_relief(shape, (const sr_lanes *)direction, lanes, relief);
     const sr_vec size = shape->size;
     for (int i = 0; i < lanes; i++) {
         const float radius = sr_pow(sum[i], -1.0f / (1 << SQUARINGS)) + 0.12f * relief[i];
-        SR_SET_LANE(way, i, sr_mul(sr_scale(SR_LANE(way, i), 0.56f * radius), size));
+        SR_SET_LANE(direction, i, sr_mul(sr_scale(SR_LANE(direction, i), 0.56f * radius), size));
     }
 }
 
-static sr_vec way_of(int vertex, int cells)
+static sr_vec direction_of(int vertex, int cells)
 {
     static const sr_basis sides[6] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},  {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
                                       {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}, {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},
@@ -89,20 +89,20 @@ static sr_vec way_of(int vertex, int cells)
 }
 
 /* Up to a block of them. Normals come from the surface half a cell to each side. */
-static void make_vertices(const form *shape, int first, int count, sr_vertex *vertices)
+static void make_vertices(const rock_form *shape, int first, int count, sr_vertex *vertices)
 {
     enum { MIDDLE, RIGHT, LEFT, ABOVE, BELOW, PROBES };
     const int cells = shape->cells, side = cells + 1, lanes = sr_lanes_for(count);
     const float step = 0.5f / (float)cells;
     sr_lanes at[PROBES][3] = {0}, relief = {0};
     for (int i = 0; i < count; i++) {
-        const sr_vec way = way_of(first + i, cells);
-        const sr_basis around = sr_basis_around(way);
-        SR_SET_LANE(at[MIDDLE], i, way);
-        SR_SET_LANE(at[RIGHT], i, sr_madd(way, around.x, step));
-        SR_SET_LANE(at[LEFT], i, sr_madd(way, around.x, -step));
-        SR_SET_LANE(at[ABOVE], i, sr_madd(way, around.y, step));
-        SR_SET_LANE(at[BELOW], i, sr_madd(way, around.y, -step));
+        const sr_vec direction = direction_of(first + i, cells);
+        const sr_basis around = sr_basis_around(direction);
+        SR_SET_LANE(at[MIDDLE], i, direction);
+        SR_SET_LANE(at[RIGHT], i, sr_madd(direction, around.x, step));
+        SR_SET_LANE(at[LEFT], i, sr_madd(direction, around.x, -step));
+        SR_SET_LANE(at[ABOVE], i, sr_madd(direction, around.y, step));
+        SR_SET_LANE(at[BELOW], i, sr_madd(direction, around.y, -step));
     }
     find_relief(shape, (const sr_lanes *)at[MIDDLE], lanes, relief);
     for (int probe = 0; probe < PROBES; probe++)
@@ -129,7 +129,7 @@ static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
     const uint32_t seed = sr_hash_text((uint32_t)self->seed, object->name);
     const int cells = (int)self->detail, side = cells + 1;
     const sr_vec size = {self->size.low[0], self->size.low[1], self->size.low[self->size.low[2] > 0 ? 2 : 0]};
-    form shape = {.size = size, .seed = seed, .cells = cells};
+    rock_form shape = {.size = size, .seed = seed, .cells = cells};
     for (uint32_t cut = 0; cut < CUTS; cut++)
         shape.cuts[cut] = cut_of(seed, cut);
     const int count = 6 * side * side;

@@ -11,7 +11,7 @@ const sr_key sr_sphere_keys[] = {
 static bool prepare(sr_object *object, sr_scoped from, sr_error *error)
 {
     (void)from, (void)error;
-    object->high = sr_vec_all((float)*(const double *)object->settings);
+    object->high = sr_vec_splat((float)*(const double *)object->settings);
     object->low = sr_scale(object->high, -1);
     return true;
 }
@@ -31,7 +31,7 @@ static const sr_mesh *mesh(const sr_object *object, sr_arena *arena)
 /* Works on the unit sphere that the ellipsoid becomes, once it is grown or shrunk by the particle's reach. */
 SR_KERNEL(sweep_sphere, (const sr_object *object, sr_sweep *sweep), (object, sweep))
 {
-    const sr_vec own = sr_mul(object->high, sweep->scale), per_own = sr_vec_over(sr_vec_all(1), own);
+    const sr_vec own = sr_mul(object->high, sweep->scale), per_own = sr_vec_div(sr_vec_splat(1), own);
     const float least = sr_min(sr_min(own.x, own.y), own.z);
     SR_EACH_LANE
     {
@@ -39,7 +39,7 @@ SR_KERNEL(sweep_sphere, (const sr_object *object, sr_sweep *sweep), (object, swe
         const float reach = sweep->reach[i];
         const int inside = (sr_length(sr_mul(from, per_own)) - 1) * least < -sweep->grace[i];
         const float side = sr_select(inside, -1, 1), grown = sr_select(inside, -sr_min(reach, least * 0.99f), reach);
-        const sr_vec radii = sr_add(own, sr_vec_all(grown)), per = sr_vec_over(sr_vec_all(1), radii);
+        const sr_vec radii = sr_add(own, sr_vec_splat(grown)), per = sr_vec_div(sr_vec_splat(1), radii);
         const sr_vec a = sr_mul(from, per), b = sr_mul(to, per), move = sr_sub(b, a);
         const float before = reach + side * (sr_length(a) - 1) * (least + grown);
         const float after = reach + side * (sr_length(b) - 1) * (least + grown);
@@ -58,8 +58,9 @@ SR_KERNEL(sweep_sphere, (const sr_object *object, sr_sweep *sweep), (object, swe
 
         const float above = sr_dot(normal, sr_sub(from, touch)), below = sr_dot(normal, sr_sub(to, touch));
         const int hit =
-            sr_dips(sweep, i, sr_select(inside, before, reach + above), sr_select(inside, after, reach + below));
-        sr_answer(sweep, i, hit & (inside | ((depth > 0) & (root <= 1))), share, normal, -sr_lerp(above, below, share));
+            sr_penetrates(sweep, i, sr_select(inside, before, reach + above), sr_select(inside, after, reach + below));
+        sr_sweep_set_hit(sweep, i, hit & (inside | ((depth > 0) & (root <= 1))), share, normal,
+                         -sr_lerp(above, below, share));
     }
 }
 

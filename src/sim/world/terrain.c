@@ -116,11 +116,11 @@ static const sr_mesh *mesh(const sr_object *object, sr_arena *arena)
 
 /* Each lane's walk from triangle to triangle. x and z count cells; the edges lie where x, z or x + z is whole. */
 typedef struct {
-    _Alignas(64) sr_row start[3], move[3];
-    sr_row next[3], stride[3]; /* the share at which it next crosses each kind of edge, and from one to the next */
-    sr_row share, last;
-    sr_flags walking;
-} walk;
+    _Alignas(64) sr_packet start[3], move[3];
+    sr_packet next[3], stride[3]; /* the share at which it next crosses each kind of edge, and from one to the next */
+    sr_packet share, last;
+    sr_packet_int walking;
+} grid_walk;
 
 SR_INLINE void keep_within(float start, float move, float low, float high, float *first, float *last)
 {
@@ -129,14 +129,14 @@ SR_INLINE void keep_within(float start, float move, float low, float high, float
     *last = sr_min(sr_max(a, b), *last);
 }
 
-SR_INLINE void aim(walk *path, int i, int edge, float start, float move, float first)
+SR_INLINE void find_first_edge(grid_walk *path, int i, int edge, float start, float move, float first)
 {
     const float at = start + move * first, below = sr_floor(at), stride = 1 / sr_max(fabsf(move), 1e-20f);
     path->next[edge][i] = first + (move < 0 ? at - below : below + 1 - at) * stride;
     path->stride[edge][i] = stride;
 }
 
-SR_INLINE void set_out(const sr_object *object, sr_sweep *sweep, sr_vec per_cell, walk *path)
+SR_INLINE void start_walk(const sr_object *object, sr_sweep *sweep, sr_vec per_cell, grid_walk *path)
 {
     const terrain *self = object->settings;
     const sr_vec middle = {(float)self->columns / 2, 0, (float)self->rows / 2};
@@ -151,24 +151,24 @@ SR_INLINE void set_out(const sr_object *object, sr_sweep *sweep, sr_vec per_cell
         keep_within(start.y, move.y, -2 * sweep->skin[i], top + 4 * sweep->reach[i], &first, &last);
         SR_SET_LANE(path->start, i, start);
         SR_SET_LANE(path->move, i, move);
-        aim(path, i, 0, start.x, move.x, first);
-        aim(path, i, 1, start.z, move.z, first);
-        aim(path, i, 2, start.x + start.z, move.x + move.z, first);
+        find_first_edge(path, i, 0, start.x, move.x, first);
+        find_first_edge(path, i, 1, start.z, move.z, first);
+        find_first_edge(path, i, 2, start.x + start.z, move.x + move.z, first);
         path->share[i] = first;
         path->last[i] = last;
         path->walking[i] = sweep->near[i] & (first <= last);
-        sr_answer(sweep, i, 0, 0, (sr_vec){0, 1, 0}, 0);
+        sr_sweep_set_hit(sweep, i, 0, 0, (sr_vec){0, 1, 0}, 0);
     }
 }
 
 /* The triangle that each lane is now crossing. */
 typedef struct {
-    _Alignas(64) sr_row leave;
-    sr_row corner[3], right, front; /* its square corner, and the heights at the ends of its long side */
-    sr_flags cell, far;
+    _Alignas(64) sr_packet leave;
+    sr_packet corner[3], right, front; /* its square corner, and the heights at the ends of its long side */
+    sr_packet_int cell, far;
 } facet;
 
-SR_INLINE void find_facets(const terrain *self, const walk *path, facet *under)
+SR_INLINE void find_facets(const terrain *self, const grid_walk *path, facet *under)
 {
     const float last_column = (float)self->columns - 1, last_row = (float)self->rows - 1;
     const int stride = self->columns + 1;
@@ -184,7 +184,7 @@ SR_INLINE void find_facets(const terrain *self, const walk *path, facet *under)
         under->cell[i] = row * stride + column;
         under->far[i] = far;
     }
-    for (int i = 0; i < SR_GROUP_SIZE; i++) {
+    for (int i = 0; i < SR_PACKET_SIZE; i++) {
         const float *heights = self->heights + under->cell[i];
         under->corner[1][i] = heights[under->far[i] * (stride + 1)];
         under->right[i] = heights[1];
@@ -192,7 +192,7 @@ SR_INLINE void find_facets(const terrain *self, const walk *path, facet *under)
     }
 }
 
-SR_INLINE void cross_facets(const facet *under, sr_vec per_cell, walk *path, sr_sweep *sweep)
+SR_INLINE void cross_facets(const facet *under, sr_vec per_cell, grid_walk *path, sr_sweep *sweep)
 {
     const float rise = sweep->scale.y;
     SR_EACH_LANE
@@ -206,11 +206,12 @@ SR_INLINE void cross_facets(const facet *under, sr_vec per_cell, walk *path, sr_
         const float before = level * sr_dot(up, sr_madd(offset, move, enter));
         const float after = level * sr_dot(up, sr_madd(offset, move, leave));
         /* Only the top is solid, so that a source which happens to lie under a hill still shows. */
-        const int hit = path->walking[i] & (before > -sweep->skin[i]) & sr_dips(sweep, i, before, after);
-        sr_answer(sweep, i, 1,
-                  sr_select(hit, sr_lerp(enter, leave, sr_share_to(reach, before, after)), sweep->share[i]),
-                  sr_pick_vec(hit, sr_scale(facing, level), SR_LANE(sweep->normal, i)),
-                  sr_select(hit, sr_max(reach - before, 0), sweep->sunk[i]));
+        const int hit = path->walking[i] & (before > -sweep->skin[i]) & sr_penetrates(sweep, i, before, after);
+        sr_sweep_set_hit(
+            sweep, i, 1,
+            sr_select(hit, sr_lerp(enter, leave, sr_time_of_impact(reach, before, after)), sweep->share[i]),
+            sr_pick_vec(hit, sr_scale(facing, level), SR_LANE(sweep->normal, i)),
+            sr_select(hit, sr_max(reach - before, 0), sweep->penetration[i]));
         path->next[0][i] += sr_select(path->next[0][i] > leave, 0, path->stride[0][i]);
         path->next[1][i] += sr_select(path->next[1][i] > leave, 0, path->stride[1][i]);
         path->next[2][i] += sr_select(path->next[2][i] > leave, 0, path->stride[2][i]);
@@ -224,9 +225,9 @@ SR_KERNEL(sweep_terrain, (const sr_object *object, sr_sweep *sweep), (object, sw
     const terrain *self = object->settings;
     const sr_vec per_cell = {(float)self->columns / (2 * object->high.x * sweep->scale.x), 1,
                              (float)self->rows / (2 * object->high.z * sweep->scale.z)};
-    walk path;
+    grid_walk path;
     facet under;
-    set_out(object, sweep, per_cell, &path);
+    start_walk(object, sweep, per_cell, &path);
     for (int steps = 2 * (self->columns + self->rows) + 8; steps > 0 && sr_any(path.walking); steps--) {
         find_facets(self, &path, &under);
         cross_facets(&under, per_cell, &path, sweep);

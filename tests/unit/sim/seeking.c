@@ -3,7 +3,7 @@
 #include "load/scene.h"
 #include "scratch.h"
 #include "sim/sim.h"
-#include "sim/troupe.h"
+#include "sim/system.h"
 
 TestSuite(seeking, .init = enter_scratch, .fini = leave_scratch);
 
@@ -177,9 +177,9 @@ Test(seeking, finds_each_sound_once_in_any_window)
         "  star: {life: 0.45, speed: 0, events: {when: death, sound: crackle}}\n";
     write_file("scene.yaml", text, sizeof text - 1);
     sr_scene *scene = load("scene.yaml");
-    sr_soundings sounds = {0};
+    sr_sound_events sounds = {0};
     for (int window = 0; window < 4; window++)
-        cr_assert(sr_instance_listen(scene->simulated.items, 100 + window * 0.51, 100 + (window + 1) * 0.51, &sounds,
+        cr_assert(sr_instance_sounds(scene->simulated.items, 100 + window * 0.51, 100 + (window + 1) * 0.51, &sounds,
                                      NULL, &scratch.error));
     cr_assert_eq(sounds.count, 12);
     for (size_t i = 0; i < sounds.count; i++) {

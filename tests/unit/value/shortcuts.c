@@ -15,10 +15,10 @@ Test(shortcuts, a_memo_stands_in_for_the_part_that_lasts)
 {
     const sr_value value = bench_run(lasting_noise);
     sr_memos memos = {0};
-    sr_memos_admit(&memos, &value);
+    sr_memos_add(&memos, &value);
     cr_assert_eq(memos.count, 1);
     float columns[1][SR_BLOCK], out[3][SR_BLOCK];
-    sr_memos_work_out(&memos, &bench.block, columns);
+    sr_memos_compute(&memos, &bench.block, columns);
     sr_block block = bench.block;
     block.memos = &memos;
     block.memo_columns = (const float(*)[SR_BLOCK])columns;
@@ -41,7 +41,7 @@ Test(shortcuts, values_share_a_memo_only_for_the_same_formula)
     sr_memos memos = {0};
     for (size_t i = 0; i < SR_COUNT(steps); i++) {
         const sr_value value = bench_run(steps[i].text);
-        sr_memos_admit(&memos, &value);
+        sr_memos_add(&memos, &value);
         cr_expect_eq(memos.count, steps[i].count, "%s", steps[i].text);
     }
 }

@@ -1,7 +1,7 @@
 /* Sweeps particles through an indexed mesh. Each triangle overlaps its neighbours by a skin, so no seam leaks. */
-#include "sim/world/triangles.h"
+#include "sim/world/bvh.h"
 
-typedef int32_t quad_flags __attribute__((vector_size(sizeof(sr_quad))));
+typedef int32_t int4 __attribute__((vector_size(sizeof(sr_float4))));
 
 /* One lane's move. Its answer so far is in the sweep. */
 typedef struct {
@@ -9,14 +9,14 @@ typedef struct {
     int lane;
     sr_vec from, move;
     float reach, skin;
-} probe;
+} swept_sphere;
 
-SR_INLINE void offer(const probe *ray, float share, sr_vec normal, float sunk)
+SR_INLINE void keep_if_nearer(const swept_sphere *ray, float share, sr_vec normal, float penetration)
 {
     sr_sweep *sweep = ray->sweep;
     const int i = ray->lane;
-    if (share < sweep->share[i] || (share == sweep->share[i] && sunk > sweep->sunk[i]))
-        sr_answer(sweep, i, 1, share, normal, sunk);
+    if (share < sweep->share[i] || (share == sweep->share[i] && penetration > sweep->penetration[i]))
+        sr_sweep_set_hit(sweep, i, 1, share, normal, penetration);
 }
 
 SR_INLINE bool is_over(const sr_vec *corner, sr_vec normal, sr_vec point, float skin)
@@ -31,7 +31,7 @@ SR_INLINE bool is_over(const sr_vec *corner, sr_vec normal, sr_vec point, float 
 }
 
 /* A ball against an edge, or against a corner if `edge` is zero. */
-SR_INLINE bool touch_rim(const probe *ray, sr_vec corner, sr_vec edge)
+SR_INLINE bool test_edge(const swept_sphere *ray, sr_vec corner, sr_vec edge)
 {
     const float per_edge = 1 / sr_max(sr_dot(edge, edge), 1e-30f);
     const sr_vec offset = sr_sub(ray->from, corner);
@@ -47,13 +47,13 @@ SR_INLINE bool touch_rim(const probe *ray, sr_vec corner, sr_vec edge)
         return false;
     const sr_vec normal = sr_normalize(sr_madd(from, move, share));
     const float before = sr_dot(normal, from);
-    if (!sr_dips(ray->sweep, ray->lane, before, before + sr_dot(normal, move)))
+    if (!sr_penetrates(ray->sweep, ray->lane, before, before + sr_dot(normal, move)))
         return false;
-    offer(ray, share, normal, sr_max(ray->reach - before, 0));
+    keep_if_nearer(ray, share, normal, sr_max(ray->reach - before, 0));
     return true;
 }
 
-SR_INLINE void touch(const probe *ray, const sr_triangle *triangle)
+SR_INLINE void test_triangle(const swept_sphere *ray, const sr_triangle *triangle)
 {
     const sr_vec scale = ray->sweep->scale;
     const sr_vec corner[3] = {sr_mul(triangle->corner[0], scale), sr_mul(triangle->corner[1], scale),
@@ -68,31 +68,31 @@ SR_INLINE void touch(const probe *ray, const sr_triangle *triangle)
     const float before = side * height, after = before + side * sr_dot(normal, ray->move);
     if (sr_min(before, after) > reach)
         return;
-    const bool dips = sr_dips(ray->sweep, ray->lane, before, after);
-    const float share = sr_share_to(reach, before, after);
-    bool hit = dips && is_over(corner, normal, sr_madd(ray->from, ray->move, share), ray->skin);
+    const bool penetrates = sr_penetrates(ray->sweep, ray->lane, before, after);
+    const float share = sr_time_of_impact(reach, before, after);
+    bool hit = penetrates && is_over(corner, normal, sr_madd(ray->from, ray->move, share), ray->skin);
     if (!hit) {
         bool on_rim = false;
         for (int k = 0; k < 6 && reach > 4 * ray->skin; k++)
-            on_rim |= touch_rim(ray, corner[k % 3], k < 3 ? sr_sub(corner[(k + 1) % 3], corner[k]) : (sr_vec){0});
+            on_rim |= test_edge(ray, corner[k % 3], k < 3 ? sr_sub(corner[(k + 1) % 3], corner[k]) : (sr_vec){0});
         /* It may come within reach beside the triangle, and then cross the triangle itself. */
-        hit = dips && !on_rim &&
-              is_over(corner, normal, sr_madd(ray->from, ray->move, sr_share_to(0, before, after)), ray->skin);
+        hit = penetrates && !on_rim &&
+              is_over(corner, normal, sr_madd(ray->from, ray->move, sr_time_of_impact(0, before, after)), ray->skin);
     }
     if (hit)
-        offer(ray, share, sr_scale(normal, side), sr_max(reach - before, 0));
+        keep_if_nearer(ray, share, sr_scale(normal, side), sr_max(reach - before, 0));
 }
 
-SR_INLINE sr_quad quad_most(sr_quad a, sr_quad b)
+SR_INLINE sr_float4 max4(sr_float4 a, sr_float4 b)
 {
-    const quad_flags first = a > b;
-    return (sr_quad)((first & (quad_flags)a) | (~first & (quad_flags)b));
+    const int4 first = a > b;
+    return (sr_float4)((first & (int4)a) | (~first & (int4)b));
 }
 
-SR_INLINE void search(const sr_triangles *index, sr_sweep *sweep, int i, sr_vec per_scale)
+SR_INLINE void traverse(const sr_bvh *bvh, sr_sweep *sweep, int i, sr_vec per_scale)
 {
     const sr_vec from = SR_LANE(sweep->from, i);
-    const probe ray = {sweep, i, from, sr_sub(SR_LANE(sweep->to, i), from), sweep->reach[i], sweep->skin[i]};
+    const swept_sphere ray = {sweep, i, from, sr_sub(SR_LANE(sweep->to, i), from), sweep->reach[i], sweep->skin[i]};
     const float shrink[3] = {per_scale.x, per_scale.y, per_scale.z};
     float leading[3], trailing[3], per_move[3];
     int backward[3];
@@ -107,20 +107,20 @@ SR_INLINE void search(const sr_triangles *index, sr_sweep *sweep, int i, sr_vec 
     uint32_t pending[SR_BVH_DEPTH * SR_BVH_WIDTH];
     pending[0] = 0;
     for (int top = 1; top > 0;) {
-        const sr_bvh_node *node = &index->nodes[pending[--top]];
-        sr_quad enter = {0}, negated_leave = enter - sr_min(sweep->share[i], 1);
+        const sr_bvh_node *node = &bvh->nodes[pending[--top]];
+        sr_float4 enter = {0}, negated_leave = enter - sr_min(sweep->share[i], 1);
         for (int axis = 0; axis < 3; axis++) {
-            enter = quad_most((node->bounds[backward[axis]][axis] - leading[axis]) * per_move[axis], enter);
+            enter = max4((node->bounds[backward[axis]][axis] - leading[axis]) * per_move[axis], enter);
             negated_leave =
-                quad_most((trailing[axis] - node->bounds[!backward[axis]][axis]) * per_move[axis], negated_leave);
+                max4((trailing[axis] - node->bounds[!backward[axis]][axis]) * per_move[axis], negated_leave);
         }
-        const quad_flags met = (enter <= -negated_leave) & (quad_flags){1, 2, 4, 8};
+        const int4 met = (enter <= -negated_leave) & (int4){1, 2, 4, 8};
         for (unsigned left = (unsigned)(met[0] | met[1] | met[2] | met[3]); left; left &= left - 1) {
             const int k = __builtin_ctz(left);
             pending[top] = node->child[k];
             top += !node->count[k] && node->child[k];
             for (uint32_t n = 0; n < node->count[k]; n++)
-                touch(&ray, &index->triangles[node->child[k] + n]);
+                test_triangle(&ray, &bvh->triangles[node->child[k] + n]);
         }
     }
 }
@@ -134,12 +134,12 @@ SR_INLINE int middle_cell(float a, float b, float margin, int cells, int *steps)
     return (low + high) >> 1;
 }
 
-SR_PUBLIC_KERNEL(sr_triangles_sweep, (const sr_triangles *index, sr_sweep *sweep), (index, sweep))
+SR_PUBLIC_KERNEL(sr_bvh_sweep, (const sr_bvh *bvh, sr_sweep *sweep), (bvh, sweep))
 {
-    const sr_vec per_scale = sr_vec_over(sr_vec_all(1), sweep->scale), per_cell = sr_mul(index->per_cell, per_scale);
-    const sr_vec origin = sr_mul(index->origin, index->per_cell);
-    const int columns = index->cells[0], rows = index->cells[1], layers = index->cells[2];
-    sr_flags cell, steps;
+    const sr_vec per_scale = sr_vec_div(sr_vec_splat(1), sweep->scale), per_cell = sr_mul(bvh->per_cell, per_scale);
+    const sr_vec origin = sr_mul(bvh->origin, bvh->per_cell);
+    const int columns = bvh->cells[0], rows = bvh->cells[1], layers = bvh->cells[2];
+    sr_packet_int cell, steps;
     SR_EACH_LANE
     {
         const sr_vec a = sr_sub(sr_mul(SR_LANE(sweep->from, i), per_cell), origin);
@@ -151,11 +151,11 @@ SR_PUBLIC_KERNEL(sr_triangles_sweep, (const sr_triangles *index, sr_sweep *sweep
                   z = middle_cell(a.z, b.z, margin.z, layers, &taken);
         cell[i] = (z * rows + y) * columns + x;
         steps[i] = sweep->near[i] ? taken : -1;
-        sr_answer(sweep, i, 0, 0, (sr_vec){0, 1, 0}, 0);
+        sr_sweep_set_hit(sweep, i, 0, 0, (sr_vec){0, 1, 0}, 0);
     }
     unsigned close = 0;
-    for (int i = 0; i < SR_GROUP_SIZE; i++)
-        close |= (unsigned)(steps[i] >= index->clearance[cell[i]]) << i;
+    for (int i = 0; i < SR_PACKET_SIZE; i++)
+        close |= (unsigned)(steps[i] >= bvh->clearance[cell[i]]) << i;
     for (; close; close &= close - 1)
-        search(index, sweep, __builtin_ctz(close), per_scale);
+        traverse(bvh, sweep, __builtin_ctz(close), per_scale);
 }

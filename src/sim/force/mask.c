@@ -1,4 +1,4 @@
-#include "sim/force/reach.h"
+#include "sim/force/mask.h"
 
 enum { SMOOTH, LINEAR, INVERSE, INVERSE_SQUARE };
 static const char *const curves[] = {"smooth", "linear", "inverse", "inverse_square", NULL};
@@ -26,47 +26,47 @@ static const sr_key sphere_keys[] = {
 };
 
 static const sr_key region_keys[] = {
-    {"sphere", SR_GROUP, offsetof(sr_region, sphere), .keys = sphere_keys, .help = "the region is a ball"},
-    {"box", SR_GROUP, offsetof(sr_region, box), .keys = box_keys, .help = "the region is a box"},
-    {"position", SR_VECTOR, offsetof(sr_region, position), SR_EACH_TICK, .unit = "m", .preset = "[0, 0, 0]",
+    {"sphere", SR_GROUP, offsetof(sr_force_region, sphere), .keys = sphere_keys, .help = "the region is a ball"},
+    {"box", SR_GROUP, offsetof(sr_force_region, box), .keys = box_keys, .help = "the region is a box"},
+    {"position", SR_VECTOR, offsetof(sr_force_region, position), SR_EACH_TICK, .unit = "m", .preset = "[0, 0, 0]",
      .help = "its middle"},
-    {"rotation", SR_VECTOR, offsetof(sr_region, rotation), SR_AT_LOAD, .unit = "degrees", .preset = "[0, 0, 0]",
+    {"rotation", SR_VECTOR, offsetof(sr_force_region, rotation), SR_AT_LOAD, .unit = "degrees", .preset = "[0, 0, 0]",
      .help = "turns a box about x, then y, then z"},
-    {"soft", SR_NUMBER, offsetof(sr_region, soft), SR_EACH_TICK, .unit = "m", .preset = "0", .max = 1e12,
+    {"soft", SR_NUMBER, offsetof(sr_force_region, soft), SR_EACH_TICK, .unit = "m", .preset = "0", .max = 1e12,
      .help = "the width of the fade, outward from its surface"},
-    {"side", SR_CHOICE, offsetof(sr_region, side), .choices = sides, .preset = "inside",
+    {"side", SR_CHOICE, offsetof(sr_force_region, side), .choices = sides, .preset = "inside",
      .help = "where the force acts"},
     {0},
 };
 
-const sr_key sr_force_limit_keys[] = {
-    {"falloff", SR_GROUP, offsetof(sr_force_limits, falloff), .keys = falloff_keys,
+const sr_key sr_force_mask_keys[] = {
+    {"falloff", SR_GROUP, offsetof(sr_force_mask, falloff), .keys = falloff_keys,
      .help = "weakens a force with distance from a centre"},
-    {"region", SR_GROUP, offsetof(sr_force_limits, region), .keys = region_keys,
+    {"region", SR_GROUP, offsetof(sr_force_mask, region), .keys = region_keys,
      .help = "confines a force to a box or a sphere, or keeps it out"},
     {0},
 };
 
-static bool has_shape(const sr_region *region)
+static bool has_shape(const sr_force_region *region)
 {
     return region->box.width || region->sphere.width;
 }
 
-bool sr_reach_prepare(sr_force_limits *limits, const sr_value *centre, sr_where where, sr_inputs *reads,
-                      sr_error *error)
+bool sr_force_mask_prepare(sr_force_mask *mask, const sr_value *centre, sr_where where, sr_inputs *reads,
+                           sr_error *error)
 {
-    const sr_region *region = &limits->region;
+    const sr_force_region *region = &mask->region;
     const bool described =
         region->side != INSIDE || !sr_value_is(&region->position, 0) || !sr_value_is(&region->soft, 0);
     if ((region->box.width && region->sphere.width) || (described && !has_shape(region)))
         return sr_fail(error, SR_BAD_INPUT, where,
                        "a region needs one shape: {box: [width, height, depth]} or {sphere: radius}");
-    sr_falloff *falloff = &limits->falloff;
+    sr_falloff *falloff = &mask->falloff;
     if (centre && !falloff->position.width)
         falloff->position = *centre;
-    limits->limited = falloff->radius.width || has_shape(region);
-    if (limits->limited)
-        *reads |= SR_READS_VECTOR(SR_IN_POSITION) | sr_keys_read(sr_force_limit_keys, limits);
+    mask->limited = falloff->radius.width || has_shape(region);
+    if (mask->limited)
+        *reads |= SR_READS_VECTOR(SR_IN_POSITION) | sr_keys_read(sr_force_mask_keys, mask);
     if (falloff->radius.width && !falloff->position.width)
         *reads |= SR_READS_VECTOR(SR_IN_EMITTER);
     return true;
@@ -96,7 +96,7 @@ SR_KERNEL(fall_off, (const sr_falloff *falloff, const sr_block *from, float *wei
 }
 
 /* A sphere is a box of no size, rounded. */
-SR_KERNEL(confine, (const sr_region *region, const sr_block *from, float *weight), (region, from, weight))
+SR_KERNEL(confine, (const sr_force_region *region, const sr_block *from, float *weight), (region, from, weight))
 {
     static const sr_value none = {.width = 3}, zero = {.width = 1};
     const sr_block block = *from;
@@ -116,13 +116,13 @@ SR_KERNEL(confine, (const sr_region *region, const sr_block *from, float *weight
     }
 }
 
-void sr_reach_weigh(const sr_force_limits *limits, const sr_block *block, float *weight)
+void sr_force_mask_eval(const sr_force_mask *mask, const sr_block *block, float *weight)
 {
-    if (limits->falloff.radius.width)
-        fall_off(&limits->falloff, block, weight);
+    if (mask->falloff.radius.width)
+        fall_off(&mask->falloff, block, weight);
     else
         for (int i = 0; i < block->lanes; i++)
             weight[i] = 1;
-    if (has_shape(&limits->region))
-        confine(&limits->region, block, weight);
+    if (has_shape(&mask->region))
+        confine(&mask->region, block, weight);
 }

@@ -1,4 +1,4 @@
-/* Everything that a player's scene is loaded from, copied from the caller so that it can be loaded again. */
+/* All that a player's scene is loaded from, copied from the caller so that it can be loaded again. */
 #pragma once
 
 #include "load/scene.h"
@@ -7,8 +7,8 @@ typedef struct {
     sr_arena *arena;
     const char *source;
     sr_scene_options options;
-} sr_recipe;
+} sr_load_args;
 
 /* A copy that owns its texts. `assignment`, unless NULL, comes last among its sets, in place of any of that key. */
-sr_recipe sr_recipe_copy(const sr_recipe *recipe, const char *assignment);
-void sr_recipe_release(sr_recipe *recipe);
+sr_load_args sr_load_args_copy(const sr_load_args *args, const char *assignment);
+void sr_load_args_release(sr_load_args *args);

@@ -1,4 +1,4 @@
-#include "sound/bands.h"
+#include "sound/noise_bands.h"
 
 #include "asset/av/sound.h"
 #include "base/hash.h"
@@ -7,7 +7,7 @@
 
 enum { SETTLING = 8192, STAGES = 2 };
 
-/* Two resonators in a row. They first hear the end of the period, so that it joins its own start. */
+/* Two band-pass filters in a row. They are primed with the end of the period, so that it joins its own start. */
 static void fill(float *samples, int band)
 {
     const float turns = sr_band_hertz(band) / SR_SAMPLE_RATE;
@@ -32,9 +32,9 @@ static void fill(float *samples, int band)
         samples[i] = i < SR_BAND_PERIOD ? samples[i] * scale : samples[i - SR_BAND_PERIOD];
 }
 
-sr_bands *sr_bands_new(void)
+sr_noise_bands *sr_noise_bands_new(void)
 {
-    sr_bands *bands = sr_alloc(1, sizeof *bands);
+    sr_noise_bands *bands = sr_alloc(1, sizeof *bands);
     for (int band = 0; band < SR_BANDS; band++)
         fill(bands->samples[band], band);
     return bands;

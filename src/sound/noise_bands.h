@@ -6,10 +6,10 @@ enum { SR_BANDS = 9, SR_BAND_PERIOD = 1 << 17, SR_BAND_RUN = 128 };
 /* Each band has a mean square of 1, and repeats its first SR_BAND_RUN samples after its period. */
 typedef struct {
     float samples[SR_BANDS][SR_BAND_PERIOD + SR_BAND_RUN];
-} sr_bands;
+} sr_noise_bands;
 
 /* Release with free. */
-sr_bands *sr_bands_new(void);
+sr_noise_bands *sr_noise_bands_new(void);
 
 static inline float sr_band_hertz(int band)
 {

@@ -1,4 +1,4 @@
-#include "value/lasting.h"
+#include "value/invariants.h"
 
 #include "base/hash64.h"
 
@@ -11,7 +11,7 @@
 typedef struct {
     uint64_t identity;
     bool costly, needed, must_run;
-} finding;
+} node_info;
 
 /* Anything less is quicker to work out than to fetch from memory. */
 static bool is_costly(const sr_graph_node *node)
@@ -21,10 +21,11 @@ static bool is_costly(const sr_graph_node *node)
             node->operation == SR_OP_ATAN2 || node->operation == SR_OP_LOG || node->operation == SR_OP_TO_SRGB);
 }
 
-static finding examine(const sr_graph_node *node, const finding *earlier)
+static node_info examine(const sr_graph_node *node, const node_info *earlier)
 {
-    finding found = {sr_fold(sr_fold(0, node->operation), node->detail.word), is_costly(node)};
-    found.identity = sr_fold(sr_fold(found.identity, (uintptr_t)node->detail.table), (uintptr_t)node->detail.image);
+    node_info found = {sr_fold(sr_fold(0, node->operation), node->immediate.word), is_costly(node)};
+    found.identity =
+        sr_fold(sr_fold(found.identity, (uintptr_t)node->immediate.table), (uintptr_t)node->immediate.image);
     for (int i = 0; i < 3; i++) {
         const sr_scalar operand = node->operand[i];
         found.identity =
@@ -34,21 +35,21 @@ static finding examine(const sr_graph_node *node, const finding *earlier)
     return found;
 }
 
-sr_lasting sr_lasting_parts(const sr_graph *graph, sr_term term, bool watched)
+sr_invariants sr_find_invariants(const sr_graph *graph, sr_term term, bool checked)
 {
     const sr_graph_node *nodes = graph->nodes.items;
-    sr_lasting parts = {0};
+    sr_invariants parts = {0};
     bool any = false;
     for (size_t i = 1; graph->allowed & SR_READS(SR_IN_AGE) && i < graph->nodes.count; i++)
         any |= is_costly(&nodes[i]);
     if (!any)
         return parts;
-    finding *found = sr_alloc(graph->nodes.count, sizeof *found);
+    node_info *found = sr_alloc(graph->nodes.count, sizeof *found);
     for (size_t i = 1; i < graph->nodes.count; i++)
         found[i] = examine(&nodes[i], found);
     for (int part = 0; part < term.width; part++) {
         found[term.part[part].node].needed = true;
-        found[term.part[part].node].must_run = watched;
+        found[term.part[part].node].must_run = checked;
     }
     for (size_t i = graph->nodes.count; i-- > 1 && parts.count < SR_MAX_MEMOS;) {
         if (!found[i].needed || !found[i].costly)

@@ -1,4 +1,4 @@
-#include "embed/recipe.h"
+#include "embed/load_args.h"
 
 #include <string.h>
 
@@ -22,10 +22,10 @@ static bool is_built_on(const sr_scene_options *options, size_t index)
     return false;
 }
 
-sr_recipe sr_recipe_copy(const sr_recipe *recipe, const char *assignment)
+sr_load_args sr_load_args_copy(const sr_load_args *args, const char *assignment)
 {
     sr_arena *arena = sr_arena_new();
-    const sr_scene_options *old = &recipe->options;
+    const sr_scene_options *old = &args->options;
     const char **sets = sr_arena_alloc(arena, old->set_count + 1, sizeof *sets);
     size_t count = 0;
     for (size_t i = 0; i < old->set_count; i++)
@@ -33,9 +33,9 @@ sr_recipe sr_recipe_copy(const sr_recipe *recipe, const char *assignment)
             sets[count++] = copy_text(arena, old->sets[i]);
     if (assignment)
         sets[count++] = copy_text(arena, assignment);
-    return (sr_recipe){
+    return (sr_load_args){
         arena,
-        copy_text(arena, recipe->source),
+        copy_text(arena, args->source),
         {.size = copy_text(arena, old->size),
          .background = copy_text(arena, old->background),
          .zoom = copy_text(arena, old->zoom),
@@ -45,7 +45,7 @@ sr_recipe sr_recipe_copy(const sr_recipe *recipe, const char *assignment)
          .text = {old->text.data ? sr_arena_copy(arena, old->text.data, old->text.size) : NULL, old->text.size}}};
 }
 
-void sr_recipe_release(sr_recipe *recipe)
+void sr_load_args_release(sr_load_args *args)
 {
-    sr_arena_free(&recipe->arena);
+    sr_arena_free(&args->arena);
 }

@@ -1,7 +1,7 @@
 /* What an image and a text share: a grid of weights that stands upright, centred on the emitter. */
 #pragma once
 
-#include "sim/shape/shares.h"
+#include "sim/shape/distribution.h"
 
 /* The first member of the shape's settings. */
 typedef struct {
@@ -12,30 +12,30 @@ typedef struct {
     int spare_bits; /* of each axis of the curve, below a pixel */
     float pitch;    /* a pixel's side when neither `width` nor `height` is given */
     float down;     /* y per row: its sign */
-    sr_shares shares;
-    const struct sr_stretch *stretches;
-} sr_stencil;
+    sr_distribution distribution;
+    const struct sr_pixel_run *runs;
+} sr_weight_map;
 
 /* clang-format off */
-#define SR_STENCIL_KEYS                                                                                                \
-    {"width", SR_NUMBER, offsetof(sr_stencil, width), SR_AT_BIRTH, .unit = "m", .max = INFINITY,                       \
+#define SR_WEIGHT_MAP_KEYS                                                                                                \
+    {"width", SR_NUMBER, offsetof(sr_weight_map, width), SR_AT_BIRTH, .unit = "m", .max = INFINITY,                       \
      .help = "scales it to this width"},                                                                               \
-    {"height", SR_NUMBER, offsetof(sr_stencil, height), SR_AT_BIRTH, .unit = "m", .max = INFINITY,                     \
+    {"height", SR_NUMBER, offsetof(sr_weight_map, height), SR_AT_BIRTH, .unit = "m", .max = INFINITY,                     \
      .help = "scales it to this height; with `width` too, it is stretched"},                                           \
-    {"fit", SR_FLAG, offsetof(sr_stencil, fit), .preset = "false",                                                     \
+    {"fit", SR_FLAG, offsetof(sr_weight_map, fit), .preset = "false",                                                     \
      .help = "keep its proportions, as large as fits within `width` and `height`"},                                    \
-    {"depth", SR_NUMBER, offsetof(sr_stencil, depth), SR_AT_BIRTH, .unit = "m", .preset = "0", .max = INFINITY,        \
+    {"depth", SR_NUMBER, offsetof(sr_weight_map, depth), SR_AT_BIRTH, .unit = "m", .preset = "0", .max = INFINITY,        \
      .help = "its thickness along z"},                                                                                 \
-    {"outline", SR_FLAG, offsetof(sr_stencil, outline), .preset = "false", .help = "use only its edges"},              \
-    {"random", SR_FLAG, offsetof(sr_stencil, random), .preset = "false",                                               \
+    {"outline", SR_FLAG, offsetof(sr_weight_map, outline), .preset = "false", .help = "use only its edges"},              \
+    {"random", SR_FLAG, offsetof(sr_weight_map, random), .preset = "false",                                               \
      .help = "scatter a burst at random; otherwise one of 100 or more covers it evenly"}
 /* clang-format on */
 
 /* From 0 to 65535, for a pixel within the grid. */
-typedef int sr_weigher(const void *source, int x, int y);
+typedef int sr_pixel_weight(const void *source, int x, int y);
 
 /* Once `columns`, `rows` and `pitch` are set. False if nothing has any weight. */
-bool sr_stencil_cut(sr_stencil *stencil, sr_weigher *weigh, const void *source, const sr_scope *scope);
+bool sr_weight_map_build(sr_weight_map *map, sr_pixel_weight *weigh, const void *source, const sr_scope *scope);
 
 /* `pixels` receives the index of each particle's pixel, row by row from the top. */
-void sr_stencil_place(const sr_stencil *stencil, const sr_block *block, sr_places *places, uint32_t *pixels);
+void sr_weight_map_place(const sr_weight_map *map, const sr_block *block, sr_shape_points *points, uint32_t *pixels);

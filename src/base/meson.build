@@ -4,3 +4,4 @@ sources += files('async_task.c', 'base64.c', 'error.c', 'file.c', 'file_log.c', 
 libraries += cc.find_library('iconv', required: false)
 # libresolv, which is part of the C library, has a base64 decoder that passes over line breaks.
 libraries += cc.find_library('resolv')
+libraries += dependency('jansson', include_type: 'system')

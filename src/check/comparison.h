@@ -31,3 +31,8 @@ typedef struct {
 
 /* The caller fills the first four fields. The arena owns the rest. */
 bool sr_comparison_run(sr_arena *arena, sr_comparison *comparison, sr_pool *pool, sr_error *error);
+
+static inline bool sr_comparison_is_identical(const sr_comparison *comparison)
+{
+    return comparison->equal && !comparison->differs && !comparison->skipped.count;
+}

@@ -1,4 +1,4 @@
-cli_sources += files('command.c', 'faults.c', 'format.c', 'heap.c', 'main.c', 'memory_failure.c', 'options.c',
+cli_sources += files('command.c', 'faults.c', 'heap.c', 'main.c', 'memory_failure.c', 'node_json.c', 'options.c',
                      'progress.c', 'signals.c')
 subdir('batch')
 subdir('commands')

@@ -5,13 +5,12 @@
 #include "check/difference.h"
 #include "cli/command.h"
 #include "draw/view/settings.h"
+#include "media/encode/codec.h"
 #include "sim/sim.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { HIGHEST_CRF = 63 };
 
 static const char *const alpha_words[] = {"straight", "premultiplied", NULL};
 static const char *const progress_words[] = {"bar", "json", NULL};
@@ -72,13 +71,12 @@ static const sr_option options[] = {
      "osmesa, egl or gpu; auto (default) is osmesa, or egl where that is absent", .words = gl_words,
      .more = "See [installing.md](installing.md#opengl)"},
     {"codec", 0, "NAME", SR_OPTION_TEXT, FIELD(codec), SR_OPTIONS_RENDER,
-     "a movie's codec (MP4: h264, h265, av1; WebM: vp9, av1)", .offers = "h264 h265 av1 vp9",
+     "a movie's codec (MP4: h264, h265, av1; WebM: vp9, av1)", .offer = sr_codec_name,
      .more = "The first of each is the default"},
     {"crf", 0, "N", SR_OPTION_WHOLE, FIELD(crf), SR_OPTIONS_RENDER, "a movie's quality; lower is better (MP4: 18)",
-     .max = HIGHEST_CRF},
+     .max = SR_MAX_CRF},
     {"preset", 0, "NAME", SR_OPTION_TEXT, FIELD(preset), SR_OPTIONS_RENDER,
-     "the encoder's effort, ultrafast to placebo (veryfast)",
-     .offers = "ultrafast superfast veryfast faster fast medium slow slower veryslow placebo"},
+     "the encoder's effort, ultrafast to placebo (veryfast)", .offer = sr_preset_name},
     {"sheet", 0, NULL, SR_OPTION_SWITCH, FIELD(sheet), SR_OPTIONS_RENDER,
      "a labelled contact sheet in one PNG; --size is each picture's",
      .more = "See [batches.md](batches.md#contact-sheets)"},

@@ -39,9 +39,10 @@ typedef struct {
     unsigned group; /* 0 if every command takes it */
     const char *help;
     int min, max;
-    const char *const *words; /* ends with NULL */
-    const char *offers;       /* some of the texts that it takes, parted by spaces, for completion */
-    const char *more;         /* what the manual adds to `help`, in Markdown */
+    const char *const *words;           /* ends with NULL */
+    const char *offers;                 /* some of the texts that it takes, parted by spaces, for completion */
+    const char *(*offer)(size_t index); /* more of them, until NULL */
+    const char *more;                   /* what the manual adds to `help`, in Markdown */
 } sr_option;
 
 typedef struct sr_command sr_command;

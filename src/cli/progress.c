@@ -1,5 +1,6 @@
 #include "cli/progress.h"
 
+#include "base/json.h"
 #include "base/pool.h"
 
 #include <stdio.h>
@@ -42,9 +43,10 @@ void sr_progress_update(sr_progress *progress, size_t done)
         return;
     progress->drawn_at = now;
     if (progress->lines) {
-        fprintf(progress->lines, "{\"event\": \"progress\", \"variant\": %zu, \"frames_done\": %zu, \"frames\": %zu}\n",
-                progress->variant + 1, done, progress->total);
-        fflush(progress->lines);
+        sr_json_print(progress->lines,
+                      sr_json_pack("{ss si sI sI}", "event", "progress", "variant", (int)progress->variant + 1,
+                                   "frames_done", (json_int_t)done, "frames", (json_int_t)progress->total),
+                      SR_JSON_ONE_LINE);
         return;
     }
 

@@ -113,6 +113,12 @@ bool sr_output_write(sr_output *output, sr_bytes bytes, sr_error *error)
     return sr_write_all(output->descriptor, bytes) || sr_output_fail(output, strerror(errno), error);
 }
 
+bool sr_output_write_line(sr_output *output, const char *text, sr_error *error)
+{
+    return sr_output_write(output, (sr_bytes){(const uint8_t *)text, strlen(text)}, error) &&
+           sr_output_write(output, (sr_bytes){(const uint8_t *)"\n", 1}, error);
+}
+
 const char *sr_output_working_path(const sr_output *output)
 {
     return output->temporary ? output->temporary : output->path;

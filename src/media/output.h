@@ -9,6 +9,7 @@ typedef struct sr_output sr_output;
 /* Makes missing folders, and refuses to replace a protected input. */
 sr_output *sr_output_open(const char *path, sr_error *error);
 bool sr_output_write(sr_output *output, sr_bytes bytes, sr_error *error);
+bool sr_output_write_line(sr_output *output, const char *text, sr_error *error);
 /* Where the bytes go for now, for a library that opens files by itself. */
 const char *sr_output_working_path(const sr_output *output);
 /* Ends the writing. Some file systems report a full disk only here. */

@@ -1,7 +1,7 @@
 #include "cli/batch/batch.h"
 
+#include "base/json.h"
 #include "cli/batch/takes.h"
-#include "cli/format.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
 
@@ -9,34 +9,28 @@
 
 static void announce_start(FILE *lines, const sr_take *take, size_t count)
 {
-    fprintf(lines, "{\"event\": \"start\", \"variant\": %zu, \"variants\": %zu, \"values\": {",
-            take->arguments.variant + 1, count);
-    for (size_t i = 0; i < take->values.count; i++) {
-        fputs(i ? ", " : "", lines);
-        sr_print_json_string(lines, take->values.items[i].key);
-        fputs(": ", lines);
-        sr_print_json_string(lines, take->values.items[i].value);
-    }
-    fputs("}, \"outputs\": ", lines);
-    sr_print_json_strings(lines, take->arguments.outputs.items, take->arguments.outputs.count);
-    fputs("}\n", lines);
-    fflush(lines);
+    json_t *values = sr_json_pack("{}");
+    for (size_t i = 0; i < take->values.count; i++)
+        sr_json_add(values, take->values.items[i].key, sr_json_text(take->values.items[i].value));
+    const sr_texts outputs = take->arguments.outputs;
+    sr_json_print(lines,
+                  sr_json_pack("{ss si si so so}", "event", "start", "variant", (int)take->arguments.variant + 1,
+                               "variants", (int)count, "values", values, "outputs",
+                               sr_json_texts(outputs.items, outputs.count)),
+                  SR_JSON_ONE_LINE);
 }
 
 static void announce_end(FILE *lines, const sr_take *take, bool done, double seconds, const sr_error *error)
 {
     const bool failed = !done && error->status != SR_OK;
-    fprintf(lines, "{\"event\": \"%s\", \"variant\": %zu, \"seconds\": %.3f",
-            done     ? "done"
-            : failed ? "failed"
-                     : "stopped",
-            take->arguments.variant + 1, seconds);
+    const char *unfinished = failed ? "failed" : "stopped";
+    json_t *event = sr_json_pack("{ss si so}", "event", done ? "done" : unfinished, "variant",
+                                 (int)take->arguments.variant + 1, "seconds", sr_json_rounded("%.3f", seconds));
     if (failed) {
-        fprintf(lines, ", \"status\": %d, \"error\": ", (int)error->status);
-        sr_print_json_string(lines, error->message);
+        sr_json_add(event, "status", sr_json_count(error->status));
+        sr_json_add(event, "error", sr_json_text(error->message));
     }
-    fputs("}\n", lines);
-    fflush(lines);
+    sr_json_print(lines, event, SR_JSON_ONE_LINE);
 }
 
 static bool render_take(const sr_take *take, size_t count, sr_watched_work *clip, sr_render_context *render_context,

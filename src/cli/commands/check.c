@@ -1,14 +1,11 @@
 #include "check/check.h"
+#include "check/json_report.h"
 #include "check/junit.h"
 #include "check/report.h"
 #include "cli/batch/destinations.h"
 #include "cli/command.h"
 #include "cli/commands/frames.h"
-#include "cli/format.h"
 #include "cli/signals.h"
-
-#include <inttypes.h>
-#include <math.h>
 
 typedef struct {
     sr_arena *arena;
@@ -37,68 +34,6 @@ static bool on_finished(void *context, const sr_check_result *result)
         fflush(stdout);
     }
     return !sr_signals_caught();
-}
-
-static void print_text_field(const char *name, const char *text)
-{
-    printf(", \"%s\": ", name);
-    if (text)
-        sr_print_json_string(stdout, text);
-    else
-        fputs("null", stdout);
-}
-
-static void print_count_field(const char *name, int64_t count)
-{
-    if (count < 0)
-        print_text_field(name, NULL);
-    else
-        printf(", \"%s\": %" PRId64, name, count);
-}
-
-static void print_json_frame(const sr_compared_frame *frame)
-{
-    printf("{\"frame\": %" PRId64 ", \"differs\": %s, \"width\": %d, \"height\": %d, \"score\": %.3f", frame->number,
-           frame->differs ? "true" : "false", frame->width, frame->height, frame->score);
-    if (isfinite(frame->psnr))
-        printf(", \"psnr\": %.2f", frame->psnr);
-    else
-        print_text_field("psnr", NULL);
-    printf(", \"worst\": {\"x\": %d, \"y\": %d, \"width\": %d, \"height\": %d}}", frame->worst.x, frame->worst.y,
-           frame->worst.width, frame->worst.height);
-}
-
-static void print_json_result(const sr_check_result *result)
-{
-    fputs("  {\"scene\": ", stdout);
-    sr_print_json_string(stdout, result->scene);
-    print_text_field("verdict", sr_verdict_name(result->verdict));
-    print_text_field("emitter", result->emitter);
-    print_text_field("key", result->key);
-    print_count_field("first_frame", result->first_frame);
-    print_count_field("count_before", result->count_before);
-    print_count_field("count_after", result->count_after);
-    print_text_field("asset", result->asset);
-    print_text_field("recorded_by", result->recorded_by);
-    print_text_field("message", result->message);
-    printf(", \"updated\": %s, \"failed_expectations\": ", result->updated ? "true" : "false");
-    sr_print_json_strings(stdout, result->failed_expectations, result->failed_expectation_count);
-    fputs(", \"frames\": [", stdout);
-    for (size_t i = 0; i < result->frame_count; i++) {
-        fputs(i ? ", " : "", stdout);
-        print_json_frame(&result->frames[i]);
-    }
-    fputs("]}", stdout);
-}
-
-static void print_json(const sr_check_result *results, size_t count)
-{
-    puts("{\"scenes\": [");
-    for (size_t i = 0; i < count; i++) {
-        print_json_result(&results[i]);
-        puts(i + 1 < count ? "," : "");
-    }
-    puts("]}");
 }
 
 /* The gravest outcome becomes the exit status. */
@@ -159,7 +94,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     if (!results)
         return false;
     if (arguments->json)
-        print_json(results, check.scene_count);
+        sr_json_print(stdout, sr_check_json(results, check.scene_count), SR_JSON_INDENTED);
     if ((arguments->junit && !sr_junit_save(arguments->junit, results, check.scene_count, error)) ||
         (arguments->report && !sr_report_save(arguments->report, results, check.scene_count, error)))
         return false;

@@ -1,8 +1,8 @@
 #include "base/file.h"
 #include "check/comparison.h"
+#include "check/json_report.h"
 #include "cli/batch/destinations.h"
 #include "cli/command.h"
-#include "cli/format.h"
 #include "media/protect.h"
 #include "media/sequence.h"
 
@@ -20,82 +20,6 @@ static bool check_diff(const sr_comparison *comparison, sr_error *error)
             sr_protect_input(sr_reel_file(reel, i), "a file being compared");
     return sr_destinations_check(&(sr_destination){comparison->diff, .frames = sr_is_sequence(comparison->diff)}, 1,
                                  error);
-}
-
-static void print_json_measure(const char *key, double value)
-{
-    if (isfinite(value))
-        printf("\"%s\": %.6g", key, value);
-    else
-        printf("\"%s\": null", key);
-}
-
-static void print_json_frame(const char *key, int64_t number)
-{
-    if (number >= 0)
-        printf(",\n \"%s\": %" PRId64, key, number);
-    else
-        printf(",\n \"%s\": null", key);
-}
-
-static void print_json_side(const sr_comparison *comparison, int side)
-{
-    const sr_frame_comparison *frame = &comparison->frames[comparison->resized < 0 ? 0 : comparison->resized];
-    printf(",\n \"%c\": {\"path\": ", "ab"[side]);
-    sr_print_json_string(stdout, comparison->reels[side].path);
-    printf(", \"width\": %d, \"height\": %d, \"frames\": %" PRId64, frame->width[side], frame->height[side],
-           comparison->reels[side].frames);
-    if (comparison->worst >= 0) {
-        fputs(", \"worst_file\": ", stdout);
-        sr_print_json_string(stdout, sr_reel_file(&comparison->reels[side], comparison->worst));
-    }
-    putchar('}');
-}
-
-static void print_json_sound(const sr_comparison *comparison)
-{
-    const sr_sound_difference *sound = &comparison->sound;
-    if (!comparison->sound_compared) {
-        fputs(",\n \"sound\": null", stdout);
-        return;
-    }
-    printf(",\n \"sound\": {\"differs\": %s, \"score\": %.6g, ", sound->differs ? "true" : "false", sound->score);
-    print_json_measure("first_at", sound->first_at);
-    fputs(", ", stdout);
-    print_json_measure("worst_at", sound->worst_at);
-    printf(", \"seconds\": [%.6g, %.6g]}", sound->seconds[0], sound->seconds[1]);
-}
-
-static bool is_identical(const sr_comparison *comparison)
-{
-    return comparison->equal && !comparison->differs && !comparison->skipped.count;
-}
-
-static void print_json(const sr_comparison *comparison)
-{
-    const char *verdict = comparison->resized >= 0   ? "size"
-                          : comparison->other_length ? "length"
-                          : comparison->differing    ? "picture"
-                          : comparison->differs      ? "sound"
-                                                     : "same";
-    const sr_difference worst =
-        comparison->worst < 0 ? (sr_difference){0} : comparison->frames[comparison->worst].difference;
-    printf("{\"verdict\": \"%s\", \"same\": %s, \"tolerance\": %g, \"score\": %.6g, ", verdict,
-           comparison->differs ? "false" : "true", comparison->tolerance, worst.score);
-    print_json_measure("psnr", comparison->psnr);
-    printf(",\n \"identical\": %s, \"skipped\": ", is_identical(comparison) ? "true" : "false");
-    sr_print_json_strings(stdout, comparison->skipped.items, comparison->skipped.count);
-    print_json_sound(comparison);
-    print_json_side(comparison, 0);
-    print_json_side(comparison, 1);
-    printf(",\n \"frames\": %" PRId64 ", \"differing_frames\": %" PRId64, comparison->compared, comparison->differing);
-    print_json_frame("first_frame", comparison->first);
-    print_json_frame("worst_frame", comparison->worst);
-    if (comparison->worst < 0)
-        puts(",\n \"worst_region\": null}");
-    else
-        printf(",\n \"worst_region\": {\"x\": %d, \"y\": %d, \"width\": %d, \"height\": %d}}\n", worst.worst.x,
-               worst.worst.y, worst.worst.width, worst.worst.height);
 }
 
 static void print_worst(const sr_comparison *comparison)
@@ -130,10 +54,10 @@ static void print_sound(const sr_comparison *comparison)
 static void print_text(const sr_comparison *comparison)
 {
     const sr_reel *reels = comparison->reels;
-    puts(comparison->differs        ? "different"
-         : is_identical(comparison) ? "same: identical"
-         : comparison->equal        ? "same: as far as compared"
-                                    : "same: within the tolerance");
+    puts(comparison->differs                      ? "different"
+         : sr_comparison_is_identical(comparison) ? "same: identical"
+         : comparison->equal                      ? "same: as far as compared"
+                                                  : "same: within the tolerance");
     if (comparison->resized >= 0) {
         const sr_frame_comparison *frame = &comparison->frames[comparison->resized];
         printf("size: %s is %dx%d, %s is %dx%d\n", sr_reel_file(&reels[0], comparison->resized), frame->width[0],
@@ -165,7 +89,10 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         (comparison.diff && !check_diff(&comparison, error)) ||
         !sr_comparison_run(arena, &comparison, sr_command_pool(arena, arguments), error))
         return false;
-    (arguments->json ? print_json : print_text)(&comparison);
+    if (arguments->json)
+        sr_json_print(stdout, sr_comparison_json(&comparison), SR_JSON_INDENTED);
+    else
+        print_text(&comparison);
     if (comparison.differs)
         error->status = SR_DIFFERENT;
     return true;

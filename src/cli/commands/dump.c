@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/format.h"
+#include "cli/commands/csv.h"
 #include "render/inspector.h"
 
 #include <math.h>

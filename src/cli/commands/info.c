@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/format.h"
+#include "cli/node_json.h"
 #include "load/cues/shells.h"
 #include "render/peak.h"
 
@@ -24,18 +24,20 @@ static double rounded(double seconds)
     return round(seconds * 1e4) / 1e4 + 0.0;
 }
 
-static void print_json_shells(const sr_shell *shells, size_t count)
+static json_t *shells_json(const sr_shell *shells, size_t count)
 {
-    fputs(",\n  \"shells\": [", stdout);
+    json_t *list = sr_json_pack("[]");
     for (const sr_shell *shell = shells; shell < shells + count; shell++) {
-        printf("%s\n    {\"name\": ", shell > shells ? "," : "");
-        sr_print_json_string(stdout, shell->name);
-        fputs(", \"shell\": ", stdout);
-        sr_print_json_string(stdout, shell->phrase ? shell->phrase : "");
-        printf(", \"lift\": %.15g, \"break\": %.15g, \"position\": [%.7g, %.7g, %.7g]}", rounded(shell->lifts),
-               rounded(shell->breaks), shell->position[0], shell->position[1], shell->position[2]);
+        json_t *position = sr_json_pack("[]");
+        for (int axis = 0; axis < 3; axis++)
+            sr_json_add(position, NULL, sr_json_rounded("%.7g", shell->position[axis]));
+        sr_json_add(list, NULL,
+                    sr_json_pack("{so so so so so}", "name", sr_json_text(shell->name), "shell",
+                                 sr_json_text(shell->phrase ? shell->phrase : ""), "lift",
+                                 sr_json_rounded("%.15g", rounded(shell->lifts)), "break",
+                                 sr_json_rounded("%.15g", rounded(shell->breaks)), "position", position));
     }
-    fputs(count ? "\n  ]" : "]", stdout);
+    return list;
 }
 
 static void print_text_shells(const sr_shell *shells, size_t count)
@@ -47,25 +49,16 @@ static void print_text_shells(const sr_shell *shells, size_t count)
                shell->phrase ? ": " : "", shell->phrase ? shell->phrase : "");
 }
 
-static void print_json(const sr_scene_facts *facts, const char *const *emitters, size_t emitter_count, int64_t peak)
+static json_t *facts_json(const sr_scene_facts *facts)
 {
-    fputs("{\n  \"name\": ", stdout);
-    sr_print_json_string(stdout, facts->name);
-    fputs(",\n  \"description\": ", stdout);
-    sr_print_json_string(stdout, facts->description ? facts->description : "");
-    printf(",\n  \"width\": %d,\n  \"height\": %d,\n  \"fps\": %.15g,\n  \"frames\": %" PRId64 ",\n"
-           "  \"duration\": %.15g,\n  \"seed\": %" PRId64 ",\n  \"transparent\": %s,\n  \"params\": {",
-           facts->width, facts->height, frames_a_second(facts), facts->frames, seconds_long(facts), facts->seed,
-           facts->transparent ? "true" : "false");
-    for (size_t i = 0; i < facts->param_count; i++) {
-        fputs(i ? ", " : "", stdout);
-        sr_print_json_string(stdout, facts->params[i].name);
-        fputs(": ", stdout);
-        sr_print_json_node(stdout, facts->params[i].value.node);
-    }
-    fputs("},\n  \"emitters\": ", stdout);
-    sr_print_json_strings(stdout, emitters, emitter_count);
-    printf(",\n  \"peak_particles\": %" PRId64, peak);
+    json_t *params = sr_json_pack("{}");
+    for (size_t i = 0; i < facts->param_count; i++)
+        sr_json_add(params, facts->params[i].name, sr_node_json(facts->params[i].value.node));
+    return sr_json_pack("{so so si si so sI so sI sb so}", "name", sr_json_text(facts->name), "description",
+                        sr_json_text(facts->description ? facts->description : ""), "width", facts->width, "height",
+                        facts->height, "fps", sr_json_rounded("%.15g", frames_a_second(facts)), "frames",
+                        (json_int_t)facts->frames, "duration", sr_json_rounded("%.15g", seconds_long(facts)), "seed",
+                        (json_int_t)facts->seed, "transparent", facts->transparent, "params", params);
 }
 
 static void print_text(const sr_scene_facts *facts, const char *const *emitters, size_t emitter_count, int64_t peak)
@@ -78,8 +71,7 @@ static void print_text(const sr_scene_facts *facts, const char *const *emitters,
            facts->param_count ? "" : " none");
     for (size_t i = 0; i < facts->param_count; i++) {
         printf("  %s: ", facts->params[i].name);
-        sr_print_json_node(stdout, facts->params[i].value.node);
-        putchar('\n');
+        sr_json_print(stdout, sr_node_json(facts->params[i].value.node), SR_JSON_ONE_LINE);
     }
     printf("emitters:%s", emitter_count ? "" : " none");
     for (size_t i = 0; i < emitter_count && i < MOST_EMITTERS_NAMED; i++)
@@ -100,9 +92,11 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     size_t shell_count = 0;
     const sr_shell *shells = sr_scene_shells(scene, arena, &shell_count);
     if (arguments->json) {
-        print_json(sr_scene_describe(scene), emitters, count, peak);
-        print_json_shells(shells, shell_count);
-        puts("\n}");
+        json_t *info = facts_json(sr_scene_describe(scene));
+        sr_json_add(info, "emitters", sr_json_texts(emitters, count));
+        sr_json_add(info, "peak_particles", sr_json_count(peak));
+        sr_json_add(info, "shells", shells_json(shells, shell_count));
+        sr_json_print(stdout, info, SR_JSON_INDENTED);
     } else {
         print_text(sr_scene_describe(scene), emitters, count, peak);
         print_text_shells(shells, shell_count);

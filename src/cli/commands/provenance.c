@@ -1,35 +1,17 @@
 #include "cli/commands/provenance.h"
 
-#include "base/out_of_memory.h"
-#include "base/printout.h"
-#include "cli/format.h"
+#include "cli/commands/scene_hash.h"
+#include "cli/node_json.h"
 #include "scene/yaml.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <libavutil/hash.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char *as_json(sr_arena *arena, const sr_node *node)
 {
-    sr_printout json;
-    sr_print_json_node(sr_printout_open(&json), node);
-    return (const char *)sr_printout_close(&json, arena).data;
-}
-
-static const char *sha256(sr_arena *arena, const char *text)
-{
-    enum { HEX_BYTES = 2 * 32 + 1 };
-    struct AVHashContext *hash = NULL;
-    if (av_hash_alloc(&hash, "SHA256") < 0)
-        sr_out_of_memory();
-    char *hex = sr_arena_alloc(arena, HEX_BYTES, 1);
-    av_hash_init(hash);
-    av_hash_update(hash, (const uint8_t *)text, strlen(text));
-    av_hash_final_hex(hash, (uint8_t *)hex, HEX_BYTES);
-    av_hash_freep(&hash);
-    return hex;
+    return sr_json_dump(arena, sr_node_json(node), SR_JSON_ONE_LINE);
 }
 
 /* A param that names a file may have gone unused, so its look counts too. "AC/DC" and "1 / x.y" have no such look. */
@@ -94,7 +76,7 @@ sr_provenance sr_provenance_of(sr_arena *arena, const sr_scene_facts *facts, con
     const sr_node *params = sr_node_get(facts->tree, "params");
     const sr_tag tags[] = {
         {SR_TAG_VERSION, SR_VERSION},
-        {SR_TAG_SCENE, sha256(arena, as_json(arena, facts->tree))},
+        {SR_TAG_SCENE, sr_scene_hash(arena, facts->tree)},
         {"sparkreel_seed", sr_arena_printf(arena, "%" PRId64, facts->seed)},
         {"sparkreel_params", sr_node_is_empty(params) ? "{}" : as_json(arena, without_folders(arena, params))},
         {"sparkreel_vary", varied ? varied : ""},

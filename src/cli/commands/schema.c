@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/help/schema_values.h"
 #include "cli/help/topics.h"
+#include "cli/node_json.h"
 #include "load/document.h"
 #include "scene/bind.h"
 #include "scene/yaml.h"
@@ -176,7 +177,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     sr_schema_add_text(arena, root, "$schema", "http://json-schema.org/draft-07/schema#");
     sr_schema_add_text(arena, root, "$comment", "sparkreel " SR_VERSION " scene");
     sr_node_add(arena, root, "definitions", definitions);
-    sr_schema_print(root);
+    sr_json_print(stdout, sr_node_json(root), SR_JSON_INDENTED);
     return true;
 }
 

@@ -1,8 +1,7 @@
 #include "cli/commands/stats.h"
 
-#include "base/printout.h"
+#include "base/json.h"
 #include "cli/batch/destinations.h"
-#include "cli/format.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,27 +15,20 @@ static const char *const stage_names[SR_STAGE_COUNT] = {
     [SR_STAGE_ENCODE] = "encode",
 };
 
-static void print_stats(FILE *file, const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings)
+static json_t *stats_json(const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings)
 {
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
-    fputs("{\n  \"name\": ", file);
-    sr_print_json_string(file, facts->name);
-    fputs(",\n  \"outputs\": ", file);
-    sr_print_json_strings(file, job->outputs, job->output_count);
-    fputs(",\n  \"renderer\": ", file);
-    if (job->renderer->text[0])
-        sr_print_json_string(file, job->renderer->text);
-    else
-        fputs("null", file);
-    fprintf(file,
-            ",\n  \"width\": %d,\n  \"height\": %d,\n  \"frames\": %zu,\n  \"threads\": %d,\n  \"seconds\": %.6f,\n"
-            "  \"fps\": %.3f,\n  \"peak_memory_bytes\": %lld,\n  \"stages\": {\"load\": %.6f",
-            facts->width, facts->height, job->frame_count, job->threads, timings->total,
-            (double)job->frame_count / timings->total, usage.ru_maxrss * 1024LL, timings->load);
+    json_t *stages = sr_json_pack("{so}", "load", sr_json_rounded("%.6f", timings->load));
     for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
-        fprintf(file, ", \"%s\": %.6f", stage_names[stage], timings->busy[stage]);
-    fputs("}\n}\n", file);
+        sr_json_add(stages, stage_names[stage], sr_json_rounded("%.6f", timings->busy[stage]));
+    return sr_json_pack("{so so so si si sI si so so sI so}", "name", sr_json_text(facts->name), "outputs",
+                        sr_json_texts(job->outputs, job->output_count), "renderer",
+                        sr_json_text(job->renderer->text[0] ? job->renderer->text : NULL), "width", facts->width,
+                        "height", facts->height, "frames", (json_int_t)job->frame_count, "threads", job->threads,
+                        "seconds", sr_json_rounded("%.6f", timings->total), "fps",
+                        sr_json_rounded("%.3f", (double)job->frame_count / timings->total), "peak_memory_bytes",
+                        (json_int_t)usage.ru_maxrss * 1024, "stages", stages);
 }
 
 bool sr_stats_check_path(const char *path, sr_error *error)
@@ -49,13 +41,12 @@ bool sr_stats_write(sr_output *output, const sr_scene_facts *facts, const sr_job
                     sr_error *error)
 {
     if (!output) {
-        print_stats(stdout, facts, job, timings);
+        sr_json_print(stdout, stats_json(facts, job, timings), SR_JSON_INDENTED);
         return true;
     }
     sr_arena *scratch = sr_arena_new();
-    sr_printout json;
-    print_stats(sr_printout_open(&json), facts, job, timings);
-    const bool written = sr_output_write(output, sr_printout_close(&json, scratch), error);
+    const char *text = sr_json_dump(scratch, stats_json(facts, job, timings), SR_JSON_INDENTED);
+    const bool written = sr_output_write_line(output, text, error);
     sr_arena_free(&scratch);
     return written && sr_output_finish(output, error) && sr_output_commit(output, error);
 }

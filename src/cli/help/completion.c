@@ -42,6 +42,8 @@ sr_offer_list sr_option_offers(sr_arena *arena, const sr_option *option)
     sr_offer_list list = {option->offers ? option->offers : ""};
     for (const char *const *word = option->words; word && *word; word++)
         offer(arena, &list, *word);
+    for (size_t i = 0; option->offer && option->offer(i); i++)
+        offer(arena, &list, option->offer(i));
     const char *value = option->value ? option->value : "";
     list.files = strcmp(value, "FILE") == 0 || strcmp(value, "PATH") == 0 || strcmp(value, "WHAT") == 0;
     list.folders = strcmp(value, "DIR") == 0;

@@ -1,6 +1,5 @@
 #include "cli/help/schema_parts.h"
 
-#include "cli/format.h"
 #include "scene/yaml.h"
 
 #include <assert.h>
@@ -55,26 +54,4 @@ void sr_schema_add_word(sr_arena *arena, sr_node *words, const char *word, const
     if (help && !descriptions)
         descriptions = sr_node_add(arena, words, "enumDescriptions", sr_node_new(arena, SR_LIST, SR_NOWHERE));
     sr_schema_add_text(arena, descriptions, NULL, help);
-}
-
-static void print_lines(const sr_node *map, int depth)
-{
-    putchar('{');
-    for (size_t i = 0; i < map->count; i++) {
-        const sr_node *item = map->items[i];
-        printf("%s\n%*s", i ? "," : "", 2 * depth + 2, "");
-        sr_print_json_string(stdout, item->key);
-        fputs(": ", stdout);
-        if (item->kind == SR_MAP && depth == 0)
-            print_lines(item, 1);
-        else
-            sr_print_json_node(stdout, item);
-    }
-    printf("\n%*s}", 2 * depth, "");
-}
-
-void sr_schema_print(const sr_node *root)
-{
-    print_lines(root, 0);
-    putchar('\n');
 }

@@ -19,6 +19,3 @@ sr_node *sr_schema_or(sr_arena *arena, sr_node *either, sr_node *other);
 /* An enum with no words so far. Either all its words have help or none does. */
 sr_node *sr_schema_words(sr_arena *arena);
 void sr_schema_add_word(sr_arena *arena, sr_node *words, const char *word, const char *help);
-
-/* With a line for each property and definition. */
-void sr_schema_print(const sr_node *root);

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* x264's ladder serves every codec, so that a script can change --codec alone. */
+/* x264's presets serve every codec, so that a script can change --codec alone. */
 static const struct {
     const char *name, *vp9, *av1;
 } presets[] = {
@@ -33,9 +33,19 @@ static const struct {
     [SR_H264] = {"h264", "avc", "libx264", 18, 51, 2, "x264-params=cpu-independent=1"},
     /* x265 sizes its pool by the machine, writes the CPU's features into the stream, and prints by itself. */
     [SR_H265] = {"h265", "hevc", "libx265", 20, 51, 16, "x265-params=pools=8:frame-threads=2:info=0:log-level=none"},
-    [SR_AV1] = {"av1", "av01", "libaom-av1", 24, 63, 2, "b=0,row-mt=1,g=240"},
-    [SR_VP9] = {"vp9", "vp09", "libvpx-vp9", 20, 63, 2, "b=0,row-mt=1,g=240"},
+    [SR_AV1] = {"av1", "av01", "libaom-av1", 24, SR_MAX_CRF, 2, "b=0,row-mt=1,g=240"},
+    [SR_VP9] = {"vp9", "vp09", "libvpx-vp9", 20, SR_MAX_CRF, 2, "b=0,row-mt=1,g=240"},
 };
+
+const char *sr_codec_name(size_t index)
+{
+    return index < SR_COUNT(codecs) ? codecs[index].name : NULL;
+}
+
+const char *sr_preset_name(size_t index)
+{
+    return index < SR_COUNT(presets) ? presets[index].name : NULL;
+}
 
 static int find_codec(const sr_container *container, const char *name)
 {

@@ -11,7 +11,11 @@ typedef struct {
     unsigned codecs; /* a bit for each sr_codec that it holds */
 } sr_container;
 
-enum { SR_CODEC_OPTION_BYTES = 256 };
+enum { SR_CODEC_OPTION_BYTES = 256, SR_MAX_CRF = 63 };
+
+/* Each counts from 0, and is NULL past the last. */
+const char *sr_codec_name(size_t index);
+const char *sr_preset_name(size_t index);
 
 /* Checks the three options, and that the codec can take pictures of the clip's size. */
 bool sr_codec_check(const sr_container *container, const char *path, const sr_clip *clip, sr_error *error);

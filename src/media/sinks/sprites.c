@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/maths.h"
-#include "base/printout.h"
 #include "media/encode/bleed.h"
 #include "media/kind.h"
 #include "media/output.h"
@@ -115,70 +114,43 @@ static bool write_frame(void *state, const sr_frame *frame, sr_error *error)
     return true;
 }
 
-static void print_name(FILE *file, const sprite_sink *self, int index)
-{
-    const int digits = self->count > 10000 ? 5 : 4;
-    sr_print_json_string(file, sr_arena_printf(self->arena, "%s_%0*d", self->stem, digits, index));
-}
-
-static void print_frame(FILE *file, const sprite_sink *self, int index)
-{
-    const int width = self->clip.width, height = self->clip.height;
-    const double milliseconds = 1000.0 * self->clip.fps_denominator / self->clip.fps_numerator;
-    fputs(index ? ",\n    " : "\n    ", file);
-    print_name(file, self, index);
-    fprintf(file,
-            ": {\"frame\": {\"x\": %d, \"y\": %d, \"w\": %d, \"h\": %d}, \"rotated\": false, \"trimmed\": false, "
-            "\"spriteSourceSize\": {\"x\": 0, \"y\": 0, \"w\": %d, \"h\": %d}, \"sourceSize\": {\"w\": %d, \"h\": %d}, "
-            "\"duration\": %lld}",
-            index % self->columns * width, index / self->columns * height, width, height, width, height, width, height,
-            llround((index + 1) * milliseconds) - llround(index * milliseconds));
-}
-
-static void print_meta(FILE *file, const sprite_sink *self)
+static json_t *meta_json(const sprite_sink *self)
 {
     const sr_clip *clip = &self->clip;
-    fputs("    \"app\": \"sparkreel\",\n    \"image\": ", file);
-    sr_print_json_string(file, self->image_name);
-    fprintf(file,
-            ",\n    \"format\": \"%s\",\n    \"size\": {\"w\": %d, \"h\": %d},\n    \"scale\": \"1\",\n"
-            "    \"columns\": %d,\n    \"rows\": %d,\n    \"fps\": %.9g,\n    \"premultipliedAlpha\": %s,\n"
-            "    \"frameTags\": [{\"name\": ",
-            clip->transparent ? "RGBA8888" : "RGB888", self->sheet.width, self->sheet.height, self->columns,
-            self->sheet.height / clip->height, (double)clip->fps_numerator / clip->fps_denominator,
-            clip->premultiplied ? "true" : "false");
-    sr_print_json_string(file, self->stem);
-    fprintf(file, ", \"from\": 0, \"to\": %d, \"direction\": \"forward\"}]", self->count - 1);
-    for (size_t i = 0; i < clip->provenance.tag_count; i++) {
-        fputs(",\n    ", file);
-        sr_print_json_string(file, clip->provenance.tags[i].key);
-        fputs(": ", file);
-        sr_print_json_string(file, clip->provenance.tags[i].value);
-    }
-}
-
-static void print_description(FILE *file, const sprite_sink *self)
-{
-    fputs("{\n  \"frames\": {", file);
-    for (int i = 0; i < self->count; i++)
-        print_frame(file, self, i);
-    fputs("\n  },\n  \"animations\": {", file);
-    sr_print_json_string(file, self->stem);
-    fputs(": [", file);
-    for (int i = 0; i < self->count; i++) {
-        fputs(i ? ", " : "", file);
-        print_name(file, self, i);
-    }
-    fputs("]},\n  \"meta\": {\n", file);
-    print_meta(file, self);
-    fputs("\n  }\n}\n", file);
+    json_t *meta = sr_json_pack("{ss so ss s{si si} ss si si so sb s[{so si si ss}]}", "app", "sparkreel", "image",
+                                sr_json_text(self->image_name), "format", clip->transparent ? "RGBA8888" : "RGB888",
+                                "size", "w", self->sheet.width, "h", self->sheet.height, "scale", "1", "columns",
+                                self->columns, "rows", self->sheet.height / clip->height, "fps",
+                                sr_json_rounded("%.9g", (double)clip->fps_numerator / clip->fps_denominator),
+                                "premultipliedAlpha", clip->premultiplied, "frameTags", "name",
+                                sr_json_text(self->stem), "from", 0, "to", self->count - 1, "direction", "forward");
+    for (size_t i = 0; i < clip->provenance.tag_count; i++)
+        sr_json_add(meta, clip->provenance.tags[i].key, sr_json_text(clip->provenance.tags[i].value));
+    return meta;
 }
 
 static bool write_description(const sprite_sink *self, sr_error *error)
 {
-    sr_printout json;
-    print_description(sr_printout_open(&json), self);
-    return sr_output_write(self->json, sr_printout_close(&json, self->arena), error);
+    const int width = self->clip.width, height = self->clip.height, digits = self->count > 10000 ? 5 : 4;
+    const double milliseconds = 1000.0 * self->clip.fps_denominator / self->clip.fps_numerator;
+    json_t *frames = sr_json_pack("{}"), *names = sr_json_pack("[]"), *animations = sr_json_pack("{}");
+    json_t *untrimmed = sr_json_pack("{si si si si}", "x", 0, "y", 0, "w", width, "h", height);
+    json_t *size = sr_json_pack("{si si}", "w", width, "h", height);
+    for (int i = 0; i < self->count; i++) {
+        const char *name = sr_arena_printf(self->arena, "%s_%0*d", self->stem, digits, i);
+        const json_int_t duration = llround((i + 1) * milliseconds) - llround(i * milliseconds);
+        sr_json_add(names, NULL, sr_json_text(name));
+        sr_json_add(frames, name,
+                    sr_json_pack("{s{si si si si} sb sb sO sO sI}", "frame", "x", i % self->columns * width, "y",
+                                 i / self->columns * height, "w", width, "h", height, "rotated", false, "trimmed",
+                                 false, "spriteSourceSize", untrimmed, "sourceSize", size, "duration", duration));
+    }
+    json_decref(untrimmed);
+    json_decref(size);
+    sr_json_add(animations, self->stem, names);
+    json_t *description =
+        sr_json_pack("{so so so}", "frames", frames, "animations", animations, "meta", meta_json(self));
+    return sr_output_write_line(self->json, sr_json_dump(self->arena, description, SR_JSON_INDENTED), error);
 }
 
 static bool finish(void *state, sr_error *error)

@@ -1,4 +1,4 @@
-#include "cli/format.h"
+#include "cli/commands/csv.h"
 
 #include <math.h>
 #include <string.h>
@@ -58,64 +58,4 @@ void sr_print_csv_field(FILE *file, const char *text)
         fputc(*text, file);
     }
     fputc('"', file);
-}
-
-void sr_print_json_strings(FILE *file, const char *const *texts, size_t count)
-{
-    fputc('[', file);
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? ", " : "", file);
-        sr_print_json_string(file, texts[i]);
-    }
-    fputc(']', file);
-}
-
-static bool skip_digits(const char **text)
-{
-    const size_t count = strspn(*text, "0123456789");
-    *text += count;
-    return count > 0;
-}
-
-static bool is_json_number(const char *text)
-{
-    text += *text == '-';
-    if (*text == '0')
-        text++;
-    else if (!skip_digits(&text))
-        return false;
-    if (*text == '.') {
-        text++;
-        if (!skip_digits(&text))
-            return false;
-    }
-    if (*text == 'e' || *text == 'E') {
-        text += text[1] == '+' || text[1] == '-' ? 2 : 1;
-        if (!skip_digits(&text))
-            return false;
-    }
-    return !*text;
-}
-
-void sr_print_json_node(FILE *file, const sr_node *node)
-{
-    node = sr_node_as_taken(node);
-    if (node->kind == SR_SCALAR) {
-        if (is_json_number(node->text) || strcmp(node->text, "true") == 0 || strcmp(node->text, "false") == 0)
-            fputs(node->text, file);
-        else
-            sr_print_json_string(file, node->text);
-        return;
-    }
-    const bool map = node->kind == SR_MAP;
-    fputc(map ? '{' : '[', file);
-    for (size_t i = 0; i < node->count; i++) {
-        fputs(i ? ", " : "", file);
-        if (map) {
-            sr_print_json_string(file, node->items[i]->key);
-            fputs(": ", file);
-        }
-        sr_print_json_node(file, node->items[i]);
-    }
-    fputc(map ? '}' : ']', file);
 }

@@ -54,6 +54,18 @@ SR_INLINE int sr_max_int(int a, int b)
     return a > b ? a : b;
 }
 
+/* `first` is 0 or 1. In long loops, compilers turn plain conditions into branches, and then cannot vectorise. */
+SR_INLINE float sr_select(int first, float a, float b)
+{
+    const uint32_t mask = -(uint32_t)first;
+    return sr_from_bits((sr_bits(a) & mask) | (sr_bits(b) & ~mask));
+}
+
+SR_INLINE int32_t sr_select_int(int first, int32_t a, int32_t b)
+{
+    return (a & -first) | (b & ~-first);
+}
+
 /* Rounds down, where C rounds toward 0. For b > 0. */
 SR_INLINE int64_t sr_floor_divide(int64_t a, int64_t b)
 {

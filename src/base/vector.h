@@ -55,9 +55,10 @@ SR_INLINE sr_vec sr_madd(sr_vec a, sr_vec b, float factor)
     return sr_add(a, sr_scale(b, factor));
 }
 
+/* `first` is 0 or 1. */
 SR_INLINE sr_vec sr_select_vec(int first, sr_vec a, sr_vec b)
 {
-    return (sr_vec){first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z};
+    return (sr_vec){sr_select(first, a.x, b.x), sr_select(first, a.y, b.y), sr_select(first, a.z, b.z)};
 }
 
 SR_INLINE float sr_dot(sr_vec a, sr_vec b)

@@ -1,6 +1,5 @@
 #include "sim/step.h"
 
-#include "base/pick.h"
 #include "sim/force/force.h"
 #include "sim/runge_kutta.h"
 #include "sim/trail.h"
@@ -79,8 +78,8 @@ SR_INLINE void integrate_lanes(sr_lanes *restrict position, sr_lanes *restrict v
         const sr_vec faster = sr_madd(v, net, h * first);
         /* Left alone, drag would take a velocity into the denormals, which are a hundred times slower. */
         const int stopped = drags & (sr_dot(faster, faster) < 1e-30f);
-        SR_SET_LANE(position, i, sr_pick_vec(h > 0, sr_add(p, sr_scale(sr_madd(v, net, h * second), h)), p));
-        SR_SET_LANE(velocity, i, sr_pick_vec(h > 0, sr_pick_vec(stopped, (sr_vec){0, 0, 0}, faster), v));
+        SR_SET_LANE(position, i, sr_select_vec(h > 0, sr_add(p, sr_scale(sr_madd(v, net, h * second), h)), p));
+        SR_SET_LANE(velocity, i, sr_select_vec(h > 0, sr_select_vec(stopped, (sr_vec){0, 0, 0}, faster), v));
     }
 }
 

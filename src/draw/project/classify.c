@@ -1,8 +1,6 @@
 /* Chooses the cheapest way to draw each particle that still does it justice. */
 #include "draw/project/projection.h"
 
-#include "base/pick.h"
-
 #include <string.h>
 
 /* However soft a texture is, at this many pixels its colours and its outline begin to show. */

@@ -65,9 +65,9 @@ SR_INLINE void begin(const collision_job *job, sr_collision_state *packet)
         const int sleeps =
             steady & (sr_dot(before, before) == 0) & (held > 0) & (sr_dot(rub, rub) <= 0.98f * grip * grip);
         const int stays = stuck | (stepped & sleeps), active = stepped & !stays;
-        const sr_vec end = sr_pick_vec(stays, start, SR_LANE(position, i));
+        const sr_vec end = sr_select_vec(stays, start, SR_LANE(position, i));
         SR_SET_LANE(position, i, end);
-        SR_SET_LANE(velocity, i, sr_pick_vec(stays, (sr_vec){0}, after));
+        SR_SET_LANE(velocity, i, sr_select_vec(stays, (sr_vec){0}, after));
         SR_SET_LANE(packet->start, i, start);
         SR_SET_LANE(packet->from, i, start);
         SR_SET_LANE(packet->path.end, i, end);
@@ -134,14 +134,14 @@ SR_INLINE void move_to_contact(const collision_job *job, sr_collision_state *pac
         const int hit = packet->contact.hit[i], smooth = hit & (impact[i] > 1);
         const sr_vec end = SR_LANE(path->end, i), start = SR_LANE(packet->start, i);
 
-        SR_SET_LANE(position, i, sr_pick_vec(hit, end, SR_LANE(position, i)));
-        SR_SET_LANE(velocity, i, sr_pick_vec(hit, SR_LANE(path->end_velocity, i), SR_LANE(velocity, i)));
+        SR_SET_LANE(position, i, sr_select_vec(hit, end, SR_LANE(position, i)));
+        SR_SET_LANE(velocity, i, sr_select_vec(hit, SR_LANE(path->end_velocity, i), SR_LANE(velocity, i)));
         support[i] = (uint32_t)sr_select_int(hit, (int32_t)pack(SR_LANE(path->support, i)), (int32_t)support[i]);
         sr_store_if(hold, i, hit, path->grip[i]);
         /* A straight line, since a curve through the two states could dip into the surface. */
         sr_store_if(bend, i, smooth, 0.5f);
         SR_SET_LANE(bend_position, i,
-                    sr_pick_vec(smooth, sr_scale(sr_add(start, end), 0.5f), SR_LANE(bend_position, i)));
+                    sr_select_vec(smooth, sr_scale(sr_add(start, end), 0.5f), SR_LANE(bend_position, i)));
         sr_store_vec_if(packet->from, i, hit, SR_LANE(reached, i));
         sr_store_if(packet->carried, i, hit, packet->carried[i] * (1 - packet->share[i]));
         packet->active[i] = hit & (moves | (end.x != start.x) | (end.y != start.y) | (end.z != start.z));

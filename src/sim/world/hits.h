@@ -33,5 +33,5 @@ SR_INLINE void sr_store_if(float *row, int i, int taken, float value)
 
 SR_INLINE void sr_store_vec_if(sr_packet *rows, int i, int taken, sr_vec value)
 {
-    SR_SET_LANE(rows, i, sr_pick_vec(taken, value, SR_LANE(rows, i)));
+    SR_SET_LANE(rows, i, sr_select_vec(taken, value, SR_LANE(rows, i)));
 }

@@ -81,7 +81,7 @@ SR_INLINE void scatter(const sr_contact *contact, touch_state *touch)
         const sr_vec turned =
             sr_scale(sr_normalize(sr_madd(sr_scale(velocity, 1 - share), matt, share * speed)), speed);
         SR_SET_LANE(touch->velocity, i,
-                    sr_pick_vec(touch->settles[i] | !contact->impact[i] | (share <= 0), velocity, turned));
+                    sr_select_vec(touch->settles[i] | !contact->impact[i] | (share <= 0), velocity, turned));
     }
 }
 
@@ -101,7 +101,7 @@ SR_INLINE void slide(sr_trajectory *path, const sr_contact *contact, const touch
         const float speed = sr_length(sliding), before = sr_length(velocity);
         const int stops = settles & (speed <= rubbed);
         sr_vec last =
-            sr_pick_vec(settles, sr_scale(sliding, sr_max(1 - rubbed / sr_max(speed, 1e-20f), 0)), unhindered);
+            sr_select_vec(settles, sr_scale(sliding, sr_max(1 - rubbed / sr_max(speed, 1e-20f), 0)), unhindered);
         /* A moving surface changes speed in steps, and what it carries must not slip at each of them. */
         const float moving =
             sr_select(sr_dot(carried, carried) > 0, 0, before / sr_max(rubbed - speed + before, 1e-20f));
@@ -112,18 +112,18 @@ SR_INLINE void slide(sr_trajectory *path, const sr_contact *contact, const touch
         const float sharpness = sr_dot(crease, crease);
         const int caught = settles & path->resting[i] & (sharpness > 1e-6f) & (sr_dot(travel, support) < 0);
         const float freedom = sr_select(path->creases[i] < MOST_CREASES, 1 / sr_max(sharpness, 1e-6f), 0);
-        travel = sr_pick_vec(caught, sr_scale(crease, sr_dot(crease, travel) * freedom), travel);
-        last = sr_pick_vec(caught, sr_scale(crease, sr_dot(crease, last) * freedom), last);
+        travel = sr_select_vec(caught, sr_scale(crease, sr_dot(crease, travel) * freedom), travel);
+        last = sr_select_vec(caught, sr_scale(crease, sr_dot(crease, last) * freedom), last);
 
         const sr_vec steady = sr_scale(sr_sub(last, velocity), 1 / sr_max(seconds, 1e-9f));
         SR_SET_LANE(path->position, i,
-                    sr_pick_vec(hit, sr_madd(position, carried, -seconds), SR_LANE(path->position, i)));
-        SR_SET_LANE(path->velocity, i, sr_pick_vec(hit, sr_add(velocity, carried), SR_LANE(path->velocity, i)));
+                    sr_select_vec(hit, sr_madd(position, carried, -seconds), SR_LANE(path->position, i)));
+        SR_SET_LANE(path->velocity, i, sr_select_vec(hit, sr_add(velocity, carried), SR_LANE(path->velocity, i)));
         SR_SET_LANE(path->acceleration, i,
-                    sr_pick_vec(hit, sr_pick_vec(settles, steady, pull), SR_LANE(path->acceleration, i)));
-        SR_SET_LANE(path->end, i, sr_pick_vec(hit, sr_add(position, travel), SR_LANE(path->end, i)));
-        SR_SET_LANE(path->end_velocity, i, sr_pick_vec(hit, sr_add(last, carried), SR_LANE(path->end_velocity, i)));
-        SR_SET_LANE(path->support, i, sr_pick_vec(hit, sr_pick_vec(settles, normal, (sr_vec){0}), support));
+                    sr_select_vec(hit, sr_select_vec(settles, steady, pull), SR_LANE(path->acceleration, i)));
+        SR_SET_LANE(path->end, i, sr_select_vec(hit, sr_add(position, travel), SR_LANE(path->end, i)));
+        SR_SET_LANE(path->end_velocity, i, sr_select_vec(hit, sr_add(last, carried), SR_LANE(path->end_velocity, i)));
+        SR_SET_LANE(path->support, i, sr_select_vec(hit, sr_select_vec(settles, normal, (sr_vec){0}), support));
         path->seconds[i] = sr_select(hit, seconds, path->seconds[i]);
         path->grip[i] = sr_select(hit, friction, grip);
         path->resting[i] = sr_select_int(hit, settles, path->resting[i]);

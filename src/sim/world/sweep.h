@@ -1,7 +1,6 @@
 /* The question that every kind of object answers: where does each of these straight moves first touch you? */
 #pragma once
 
-#include "base/pick.h"
 #include "base/vector.h"
 #include "value/block.h"
 

@@ -199,7 +199,7 @@ SR_INLINE void cross_facets(const facet *under, sr_vec per_cell, grid_walk *path
     {
         const sr_vec corner = sr_mul(SR_LANE(under->corner, i), (sr_vec){1, rise, 1}), move = SR_LANE(path->move, i);
         const float right = rise * under->right[i] - corner.y, front = rise * under->front[i] - corner.y;
-        const sr_vec up = sr_pick_vec(under->far[i], (sr_vec){front, 1, right}, (sr_vec){-right, 1, -front});
+        const sr_vec up = sr_select_vec(under->far[i], (sr_vec){front, 1, right}, (sr_vec){-right, 1, -front});
         const sr_vec facing = sr_mul(up, per_cell), offset = sr_sub(SR_LANE(path->start, i), corner);
         const float level = 1 / sr_length(facing), reach = sweep->reach[i];
         const float enter = path->share[i], leave = under->leave[i];
@@ -210,7 +210,7 @@ SR_INLINE void cross_facets(const facet *under, sr_vec per_cell, grid_walk *path
         sr_sweep_set_hit(
             sweep, i, 1,
             sr_select(hit, sr_lerp(enter, leave, sr_time_of_impact(reach, before, after)), sweep->share[i]),
-            sr_pick_vec(hit, sr_scale(facing, level), SR_LANE(sweep->normal, i)),
+            sr_select_vec(hit, sr_scale(facing, level), SR_LANE(sweep->normal, i)),
             sr_select(hit, sr_max(reach - before, 0), sweep->penetration[i]));
         path->next[0][i] += sr_select(path->next[0][i] > leave, 0, path->stride[0][i]);
         path->next[1][i] += sr_select(path->next[1][i] > leave, 0, path->stride[1][i]);

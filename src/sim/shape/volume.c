@@ -17,7 +17,7 @@ typedef struct {
     uint32_t triangle, next; /* the column's crossings form a chain; 0 ends it */
     float z;
     int turn;
-} crossing;
+} face_crossing;
 
 /* A span of a column that lies inside. */
 struct sr_inside_span {
@@ -29,8 +29,8 @@ struct sr_inside_span {
 typedef struct {
     const sr_mesh *mesh;
     uint32_t *chains;
-    SR_ARRAY(crossing) crossings;
-    SR_ARRAY(crossing) sorted;
+    SR_ARRAY(face_crossing) crossings;
+    SR_ARRAY(face_crossing) sorted;
     SR_ARRAY(struct sr_inside_span) spans;
     SR_ARRAY(double) cdf;
 } voxeliser;
@@ -92,7 +92,7 @@ static void add_crossings(voxeliser *job, uint32_t triangle)
         for (int x = left; x < right; x++) {
             uint32_t *chain = &job->chains[y * COLUMNS + x];
             const float z = sr_interpolate_position(job->mesh, point_in(triangle, at, x, y)).z;
-            SR_PUSH(job->crossings, (crossing){triangle, *chain, z, area > 0 ? 1 : -1});
+            SR_PUSH(job->crossings, (face_crossing){triangle, *chain, z, area > 0 ? 1 : -1});
             *chain = (uint32_t)job->crossings.count - 1;
         }
     }
@@ -100,7 +100,7 @@ static void add_crossings(voxeliser *job, uint32_t triangle)
 
 static int compare_crossings(const void *first, const void *second)
 {
-    const crossing *a = first, *b = second;
+    const face_crossing *a = first, *b = second;
     return a->z != b->z ? SR_COMPARE(a->z, b->z) : SR_COMPARE(a->triangle, b->triangle);
 }
 
@@ -116,9 +116,9 @@ static void add_spans(voxeliser *job, uint16_t x, uint16_t y)
     }
     if (job->sorted.count == 0 || job->sorted.count % 2)
         return;
-    qsort(job->sorted.items, job->sorted.count, sizeof(crossing), compare_crossings);
+    qsort(job->sorted.items, job->sorted.count, sizeof(face_crossing), compare_crossings);
     int winding = 0;
-    for (const crossing *from = job->sorted.items; from + 1 < job->sorted.items + job->sorted.count; from++) {
+    for (const face_crossing *from = job->sorted.items; from + 1 < job->sorted.items + job->sorted.count; from++) {
         winding = balance ? !winding : winding + from->turn;
         const double start = job->cdf.items[job->spans.count], end = start + (from[1].z - from->z);
         if (winding && end > start) {
@@ -132,7 +132,7 @@ static void add_spans(voxeliser *job, uint16_t x, uint16_t y)
 bool sr_volume_measure(sr_volume *volume, const sr_mesh *mesh, sr_arena *arena, sr_where where, sr_error *error)
 {
     voxeliser job = {mesh, sr_alloc((size_t)COLUMNS * COLUMNS, sizeof *job.chains)};
-    SR_PUSH(job.crossings, (crossing){0});
+    SR_PUSH(job.crossings, (face_crossing){0});
     SR_PUSH(job.cdf, 0);
     for (uint32_t i = 0; i < mesh->triangle_count && job.crossings.count <= MOST_CROSSINGS; i++)
         add_crossings(&job, i);

@@ -11,7 +11,7 @@ enum { MAX_FILE_BYTES = 640 << 20 };
 typedef struct {
     uint64_t identity[3]; /* device, inode and decoder: however the path is spelled */
     const void *data;
-} entry;
+} store_entry;
 
 struct sr_store {
     sr_arena *arena;
@@ -21,7 +21,7 @@ struct sr_store {
 
 static int compare_entries(const void *a, const void *b)
 {
-    const entry *first = a, *second = b;
+    const store_entry *first = a, *second = b;
     return memcmp(first->identity, second->identity, sizeof first->identity);
 }
 
@@ -59,8 +59,8 @@ const void *sr_store_load(sr_store *store, sr_decoder *decode, const char *path,
     struct stat file;
     if (!examine(path, &file, where, error))
         return NULL;
-    entry wanted = {.identity = {file.st_dev, file.st_ino, (uintptr_t)decode}};
-    entry *const *known = tfind(&wanted, &store->entries, compare_entries);
+    store_entry wanted = {.identity = {file.st_dev, file.st_ino, (uintptr_t)decode}};
+    store_entry *const *known = tfind(&wanted, &store->entries, compare_entries);
     if (known)
         return (*known)->data;
 

@@ -20,7 +20,7 @@ typedef struct {
     sr_arena *arena;
     char separator;
     SR_ARRAY(const char *) cells;
-    SR_ARRAY(sr_row) rows;
+    SR_ARRAY(sr_sheet_row) rows;
     int open_line;                 /* where the unfinished row starts, or 0 */
     int widths[WIDTHS_TOLD_APART]; /* how many rows have each number of cells */
 } splitter;
@@ -55,8 +55,8 @@ static void take_row(int terminator, void *context)
     /* Other cells beside a # make it a heading or a colour, not a comment. */
     if (count && (!is_comment(self->cells.items[0]) || (count > 1 && self->separator != ' '))) {
         self->widths[self->cells.count % WIDTHS_TOLD_APART]++;
-        SR_PUSH(self->rows, (sr_row){sr_arena_copy(self->arena, self->cells.items, count * sizeof(char *)), count,
-                                     self->open_line});
+        SR_PUSH(self->rows, (sr_sheet_row){sr_arena_copy(self->arena, self->cells.items, count * sizeof(char *)), count,
+                                           self->open_line});
     }
     self->cells.count = 0;
     self->open_line = 0;
@@ -156,7 +156,7 @@ static char find_decimal_mark(const sr_sheet *sheet, char separator)
 {
     ptrdiff_t lead = 0; /* of points over commas */
     char text[LONGEST_NUMBER + 1];
-    for (const sr_row *row = sheet->rows; row < sheet->rows + sheet->count; row++)
+    for (const sr_sheet_row *row = sheet->rows; row < sheet->rows + sheet->count; row++)
         for (size_t i = 0; i < row->count; i++) {
             const char mark = plain_digits(row->cells[i], text) ? proven_mark(text) : 0;
             lead += (mark == '.') - (mark == ',');
@@ -180,13 +180,13 @@ static bool parse_number(const char *text, char mark, double *number)
     return sr_plain_number(plain, number) && fabs(*number) <= FLT_MAX;
 }
 
-static bool refuse_cell(const sr_sheet *sheet, const sr_row *row, int column, const char *wanted, sr_error *error)
+static bool refuse_cell(const sr_sheet *sheet, const sr_sheet_row *row, int column, const char *wanted, sr_error *error)
 {
     return sr_fail(error, SR_BAD_INPUT, sr_row_where(sheet, row), "column %d holds \"%.60s\", which is not %s",
                    column + 1, sr_row_cell(row, column), wanted);
 }
 
-static bool read_plain(const sr_sheet *sheet, const sr_row *row, int column, const char *text, double *number,
+static bool read_plain(const sr_sheet *sheet, const sr_sheet_row *row, int column, const char *text, double *number,
                        sr_error *error)
 {
     const char proven = proven_mark(text), mark = proven ? proven : sheet->decimal_mark;
@@ -198,8 +198,8 @@ static bool read_plain(const sr_sheet *sheet, const sr_row *row, int column, con
     return parse_number(text, mark ? mark : '.', number) || refuse_cell(sheet, row, column, "a number", error);
 }
 
-static bool read_clock(const sr_sheet *sheet, const sr_row *row, int column, char *rest, double fps, double *seconds,
-                       sr_error *error)
+static bool read_clock(const sr_sheet *sheet, const sr_sheet_row *row, int column, char *rest, double fps,
+                       double *seconds, sr_error *error)
 {
     bool ok = true;
     *seconds = 0;
@@ -217,7 +217,7 @@ static bool read_clock(const sr_sheet *sheet, const sr_row *row, int column, cha
     return ok || refuse_cell(sheet, row, column, "a time such as 83.5 or 1:23.5", error);
 }
 
-bool sr_sheet_measure(const sr_sheet *sheet, const sr_row *row, int column, sr_column_unit unit, double *number,
+bool sr_sheet_measure(const sr_sheet *sheet, const sr_sheet_row *row, int column, sr_column_unit unit, double *number,
                       sr_error *error)
 {
     const char *cell = sr_row_cell(row, column);
@@ -237,7 +237,7 @@ bool sr_sheet_measure(const sr_sheet *sheet, const sr_row *row, int column, sr_c
     return fabs(*number) <= FLT_MAX || refuse_cell(sheet, row, column, "a number", error);
 }
 
-bool sr_sheet_number(const sr_sheet *sheet, const sr_row *row, int column, double *number, sr_error *error)
+bool sr_sheet_number(const sr_sheet *sheet, const sr_sheet_row *row, int column, double *number, sr_error *error)
 {
     return sr_sheet_measure(sheet, row, column, (sr_column_unit){.scale = 1}, number, error);
 }
@@ -327,7 +327,7 @@ static const char *before_unit(const char *heading, sr_dimension dimension)
                                                                                                                : end;
 }
 
-static int find_column(const sr_row *row, const char *spellings, sr_dimension dimension)
+static int find_column(const sr_sheet_row *row, const char *spellings, sr_dimension dimension)
 {
     for (const char *name = spellings; *name; name += *name == '|') {
         const char *end = name + strcspn(name, "|");
@@ -347,13 +347,13 @@ static int find_column(const sr_row *row, const char *spellings, sr_dimension di
     return -1;
 }
 
-const sr_row *sr_sheet_header_with_units(const sr_sheet *sheet, const char *const *names,
-                                         const sr_dimension *dimensions, size_t count, int *columns)
+const sr_sheet_row *sr_sheet_header_with_units(const sr_sheet *sheet, const char *const *names,
+                                               const sr_dimension *dimensions, size_t count, int *columns)
 {
-    const sr_row *best = NULL;
+    const sr_sheet_row *best = NULL;
     int most = 0;
     for (size_t index = 0; index < sheet->count && index < HEADER_ROWS; index++) {
-        const sr_row *row = &sheet->rows[index];
+        const sr_sheet_row *row = &sheet->rows[index];
         int found = 0;
         for (size_t i = 0; i < count; i++)
             found += find_column(row, names[i], dimensions ? dimensions[i] : SR_UNITLESS) >= 0;
@@ -368,7 +368,7 @@ const sr_row *sr_sheet_header_with_units(const sr_sheet *sheet, const char *cons
     return best;
 }
 
-const sr_row *sr_sheet_header(const sr_sheet *sheet, const char *const *names, size_t count, int *columns)
+const sr_sheet_row *sr_sheet_header(const sr_sheet *sheet, const char *const *names, size_t count, int *columns)
 {
     return sr_sheet_header_with_units(sheet, names, NULL, count, columns);
 }

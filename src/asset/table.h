@@ -11,11 +11,11 @@ typedef struct {
     const char *const *cells;
     size_t count; /* at least 1 */
     int line;     /* of the file, where the row starts */
-} sr_row;
+} sr_sheet_row;
 
 typedef struct {
     const char *path;
-    const sr_row *rows; /* without those that are empty, and comments, which start with # */
+    const sr_sheet_row *rows; /* without those that are empty, and comments, which start with # */
     size_t count;
     char decimal_mark; /* as far as the file shows it; else 0 */
     char separator;
@@ -30,18 +30,18 @@ sr_sheet sr_sheet_peek(sr_arena *arena, sr_bytes bytes);
 
 /* The row that holds most of the wanted columns, or NULL. Each of `names` lists one column's spellings, the best first:
  * "time|t|seconds". Case, spaces, punctuation and a unit in brackets do not count. Missing columns get -1. */
-const sr_row *sr_sheet_header(const sr_sheet *sheet, const char *const *names, size_t count, int *columns);
+const sr_sheet_row *sr_sheet_header(const sr_sheet *sheet, const char *const *names, size_t count, int *columns);
 /* The same, where a heading may also end in a unit of its column's dimension: "time_ms". */
-const sr_row *sr_sheet_header_with_units(const sr_sheet *sheet, const char *const *names,
-                                         const sr_dimension *dimensions, size_t count, int *columns);
+const sr_sheet_row *sr_sheet_header_with_units(const sr_sheet *sheet, const char *const *names,
+                                               const sr_dimension *dimensions, size_t count, int *columns);
 
 /* Empty for a column that the row lacks, and for -1. */
-static inline const char *sr_row_cell(const sr_row *row, int column)
+static inline const char *sr_row_cell(const sr_sheet_row *row, int column)
 {
     return column >= 0 && (size_t)column < row->count ? row->cells[column] : "";
 }
 
-static inline sr_where sr_row_where(const sr_sheet *sheet, const sr_row *row)
+static inline sr_where sr_row_where(const sr_sheet *sheet, const sr_sheet_row *row)
 {
     return (sr_where){sheet->path, row->line};
 }
@@ -50,8 +50,8 @@ static inline sr_where sr_row_where(const sr_sheet *sheet, const sr_row *row)
 bool sr_sheet_is_number(const char *cell);
 
 /* With a decimal point or comma, and any grouping of thousands. It fits in a float. */
-bool sr_sheet_number(const sr_sheet *sheet, const sr_row *row, int column, double *number, sr_error *error);
+bool sr_sheet_number(const sr_sheet *sheet, const sr_sheet_row *row, int column, double *number, sr_error *error);
 /* In seconds, metres or degrees. A unit in the cell counts before the column's. A time may also be m:ss.s, h:mm:ss.s
  * or, if the unit has an fps, h:mm:ss:frames. */
-bool sr_sheet_measure(const sr_sheet *sheet, const sr_row *row, int column, sr_column_unit unit, double *number,
+bool sr_sheet_measure(const sr_sheet *sheet, const sr_sheet_row *row, int column, sr_column_unit unit, double *number,
                       sr_error *error);

@@ -1,7 +1,7 @@
 #include "check/check.h"
 
+#include "check/baseline/name.h"
 #include "check/expect.h"
-#include "check/key.h"
 #include "check/verdict.h"
 
 #include <inttypes.h>
@@ -10,7 +10,7 @@
 
 enum {
     SCENES_A_THREAD = 4,
-    LARGEST_GROUP = 32,
+    LARGEST_BATCH = 32,
     BASELINE_BYTES = 290 * 1000,
     LEAST_PICTURE_BYTES = 40 * 1000,
     MOST_SHRINK = 8
@@ -27,20 +27,20 @@ typedef struct {
     sr_baseline_state state;
     sr_baseline before, after;
     bool expectations_only; /* it has some, and needs no baseline */
-} trial;
+} scene_check;
 
-typedef struct group group;
-typedef bool step(const group *self, trial *one);
+typedef struct scene_batch scene_batch;
+typedef bool check_step(const scene_batch *self, scene_check *one);
 
-struct group {
+struct scene_batch {
     const sr_check *check;
     sr_render_context *render_context;
-    trial trials[LARGEST_GROUP];
+    scene_check scenes[LARGEST_BATCH];
     size_t count;
-    step *current;
+    check_step *current;
 };
 
-static bool load(const group *self, trial *one)
+static bool load(const scene_batch *self, scene_check *one)
 {
     const sr_check *check = self->check;
     const char *source = one->result->scene;
@@ -50,7 +50,7 @@ static bool load(const group *self, trial *one)
     const sr_scene_facts *facts = sr_scene_describe(one->scene);
     const char *key = strcmp(source, "-") == 0 ? "@stdin"
                       : facts->builtin         ? sr_arena_printf(one->arena, "@builtin/%s", facts->name)
-                                               : sr_key_of_path(one->arena, source);
+                                               : sr_baseline_name_of(one->arena, source);
     one->folder = sr_arena_printf(one->arena, "%s/%s", check->folder, key);
     return check->loaded(check->context, facts, &one->asked, &one->error) &&
            (one->asked.frame_count <= SR_MAX_SNAPSHOTS ||
@@ -59,7 +59,7 @@ static bool load(const group *self, trial *one)
                     SR_MAX_SNAPSHOTS));
 }
 
-static bool read_baseline(const group *self, trial *one)
+static bool read_baseline(const scene_batch *self, scene_check *one)
 {
     sr_error error = {0};
     one->state = sr_baseline_read(one->arena, one->folder, &one->before, &error);
@@ -82,50 +82,50 @@ static bool read_baseline(const group *self, trial *one)
     return true;
 }
 
-static void choose_frames(const group *self, trial *one)
+static void choose_frames(const scene_batch *self, scene_check *one)
 {
     const sr_snapshots old = one->before.snapshots;
     const bool update = self->check->update;
     sr_snapshots *chosen = &one->after.snapshots;
     if (!one->asked.frames && (!old.count || (update && one->result->verdict == SR_VERDICT_SIMULATION))) {
-        *chosen = sr_snapshots_choose(one->arena, &one->after.print);
+        *chosen = sr_snapshots_choose(one->arena, &one->after.fingerprint);
         return;
     }
     const size_t count = one->asked.frames ? one->asked.frame_count : old.count;
     chosen->items = sr_arena_alloc(one->arena, count, sizeof(sr_snapshot));
     for (size_t i = 0; i < count; i++) {
         const int64_t frame = one->asked.frames ? one->asked.frames[i] : old.items[i].frame;
-        if (frame < one->after.print.frames)
+        if (frame < one->after.fingerprint.frames)
             chosen->items[chosen->count++].frame = frame;
     }
 }
 
-static bool simulate(const group *self, trial *one)
+static bool simulate(const scene_batch *self, scene_check *one)
 {
     if (!read_baseline(self, one))
         return false;
     if (one->expectations_only)
         return true;
-    const sr_fingerprint *before = one->state == SR_BASELINE_READ ? &one->before.print : NULL;
+    const sr_fingerprint *before = one->state == SR_BASELINE_READ ? &one->before.fingerprint : NULL;
     /* What is neither written nor compared need not be found. */
     const int format = self->check->update ? SR_BASELINE_FORMAT : before ? before->format : 1;
-    if (!sr_fingerprint_take(one->arena, one->scene,
-                             (sr_fingerprint_job){format, before, sr_render_context_pool(self->render_context)},
-                             &one->after.print, &one->error))
+    if (!sr_fingerprint_record(one->arena, one->scene,
+                               (sr_fingerprint_job){format, before, sr_render_context_pool(self->render_context)},
+                               &one->after.fingerprint, &one->error))
         return false;
     if (before)
-        sr_verdict_on_particles(one->arena, before, &one->after.print, one->result);
+        sr_verdict_on_particles(one->arena, before, &one->after.fingerprint, one->result);
     choose_frames(self, one);
     return true;
 }
 
-static bool draw(const group *self, trial *one)
+static bool draw(const scene_batch *self, scene_check *one)
 {
-    return sr_snapshots_take(one->arena, one->scene, self->render_context, one->after.snapshots, &one->error);
+    return sr_snapshots_render(one->arena, one->scene, self->render_context, one->after.snapshots, &one->error);
 }
 
 /* Shrinks the pictures until the usual number of them fit beside the text. */
-static void fit_pictures(trial *one)
+static void fit_pictures(scene_check *one)
 {
     sr_baseline *after = &one->after;
     const size_t text = sr_baseline_text(one->arena, after).size, count = after->snapshots.count;
@@ -144,7 +144,7 @@ static void fit_pictures(trial *one)
 }
 
 /* A picture that passes stays as it is, so that updating on another machine changes nothing. */
-static bool update(trial *one)
+static bool update(scene_check *one)
 {
     sr_baseline *after = &one->after;
     const sr_check_result *result = one->result;
@@ -163,12 +163,12 @@ static bool update(trial *one)
     return sr_baseline_write(one->arena, one->folder, after, &one->result->updated, &one->error);
 }
 
-static bool judge(const group *self, trial *one)
+static bool judge(const scene_batch *self, scene_check *one)
 {
     const sr_check *check = self->check;
     sr_check_result *result = one->result;
     const sr_snapshots taken = one->after.snapshots;
-    const sr_fingerprint *before = &one->before.print, *after = &one->after.print;
+    const sr_fingerprint *before = &one->before.fingerprint, *after = &one->after.fingerprint;
     const bool read = one->state == SR_BASELINE_READ, lenient = check->tolerance > SR_DEFAULT_TOLERANCE;
     sr_key_changes changes = read && result->verdict == SR_VERDICT_SAME ? sr_verdict_on_keys(one->arena, before, after)
                                                                         : (sr_key_changes){0};
@@ -195,16 +195,16 @@ static bool judge(const group *self, trial *one)
     return true;
 }
 
-static bool try_expectations(const group *self, trial *one)
+static bool evaluate_expectations(const scene_batch *self, scene_check *one)
 {
-    return sr_expect_try(one->arena, one->scene, self->render_context, one->result, &one->error);
+    return sr_expect_evaluate(one->arena, one->scene, self->render_context, one->result, &one->error);
 }
 
 static void advance(void *context, size_t item, int worker)
 {
     (void)worker;
-    group *self = context;
-    trial *one = &self->trials[item];
+    scene_batch *self = context;
+    scene_check *one = &self->scenes[item];
     sr_check_result *result = one->result;
     if (result->verdict == SR_VERDICT_ERROR)
         return;
@@ -219,12 +219,12 @@ static void advance(void *context, size_t item, int worker)
 
 /* Loading may read standard input, and drawing needs the thread that has GL, as a seam does, so those take the scenes
  * in turn. */
-static void run_steps(group *self)
+static void run_steps(scene_batch *self)
 {
     static const struct {
-        step *work;
+        check_step *work;
         bool side_by_side;
-    } steps[] = {{load, false}, {simulate, true}, {draw, false}, {judge, true}, {try_expectations, false}};
+    } steps[] = {{load, false}, {simulate, true}, {draw, false}, {judge, true}, {evaluate_expectations, false}};
     for (size_t i = 0; i < SR_COUNT(steps); i++) {
         self->current = steps[i].work;
         sr_pool_for(steps[i].side_by_side ? sr_render_context_pool(self->render_context) : NULL, self->count, advance,
@@ -242,8 +242,8 @@ static sr_bytes keep_bytes(sr_arena *arena, sr_bytes bytes)
     return (sr_bytes){bytes.size ? sr_arena_copy(arena, bytes.data, bytes.size) : NULL, bytes.size};
 }
 
-/* Only the result outlives a trial, so that memory does not grow with the number of scenes. */
-static void close_trial(sr_arena *arena, trial *one)
+/* Only the result outlives a scene's check, so that memory does not grow with the number of scenes. */
+static void close_scene(sr_arena *arena, scene_check *one)
 {
     sr_check_result *result = one->result;
     result->message = keep_text(arena, result->message);
@@ -263,8 +263,8 @@ static void close_trial(sr_arena *arena, trial *one)
         frames[i].difference = keep_bytes(arena, frames[i].difference);
     }
     result->frames = frames;
-    sr_fingerprint_release(&one->before.print);
-    sr_fingerprint_release(&one->after.print);
+    sr_fingerprint_release(&one->before.fingerprint);
+    sr_fingerprint_release(&one->after.fingerprint);
     sr_scene_free(&one->scene);
     sr_arena_free(&one->arena);
 }
@@ -272,21 +272,21 @@ static void close_trial(sr_arena *arena, trial *one)
 sr_check_result *sr_check_run(sr_arena *arena, const sr_check *check, sr_error *error)
 {
     sr_check_result *results = sr_arena_alloc(arena, check->scene_count, sizeof *results);
-    group self = {check, sr_render_context_new(check->gl, check->threads)};
+    scene_batch self = {check, sr_render_context_new(check->gl, check->threads)};
     const size_t wanted = check->threads > 1 ? (size_t)check->threads * SCENES_A_THREAD : 1;
     /* GL opens first, while this is the only thread. */
     bool going =
         sr_render_context_fresh_rasteriser(self.render_context, error) && sr_render_context_pool(self.render_context);
     for (size_t next = 0; going && next < check->scene_count;) {
-        for (self.count = 0; self.count < wanted && self.count < LARGEST_GROUP && next < check->scene_count; next++) {
+        for (self.count = 0; self.count < wanted && self.count < LARGEST_BATCH && next < check->scene_count; next++) {
             results[next] = (sr_check_result){check->scenes[next], .message = "", .first_frame = -1, .count_before = -1,
                                               .count_after = -1};
-            self.trials[self.count++] = (trial){sr_arena_new(), &results[next]};
+            self.scenes[self.count++] = (scene_check){sr_arena_new(), &results[next]};
         }
         run_steps(&self);
         for (size_t i = 0; i < self.count; i++) {
-            close_trial(arena, &self.trials[i]);
-            going = going && check->finished(check->context, self.trials[i].result);
+            close_scene(arena, &self.scenes[i]);
+            going = going && check->finished(check->context, self.scenes[i].result);
         }
     }
     sr_render_context_free(&self.render_context);

@@ -17,16 +17,16 @@ typedef struct {
     sr_particle stray; /* the first outside the box; it has no emitter if there is none */
     const char *failure;
     int64_t frame; /* of the failure, or negative if that is between frames */
-} attempt;
+} expectation_state;
 
 typedef struct {
     sr_arena *arena;
     const sr_scene *scene;
     const sr_scene_facts *facts;
-    attempt *attempts;
+    expectation_state *states;
     size_t count;
     const char *emitter; /* being visited */
-} examination;
+} expectation_run;
 
 /* A name stands for that emitter, and for its namesake in every cue: "core" is also "sparks#2/core". */
 static bool covers(const sr_expectation *wanted, const char *emitter)
@@ -40,8 +40,8 @@ static bool covers(const sr_expectation *wanted, const char *emitter)
 
 /* A mistyped name or time would find no particle, and so would pass `empty` and `inside` for ever. These are not
  * errors of loading, since --duration can cause them in a render that never looks at `expect`. */
-static bool can_try(const examination *self, const sr_expectation *wanted, const char *const *names, size_t count,
-                    sr_error *error)
+static bool can_evaluate(const expectation_run *self, const sr_expectation *wanted, const char *const *names,
+                         size_t count, sr_error *error)
 {
     const double length = sr_frame_seconds(self->facts, self->facts->frames);
     if (wanted->at > length + sr_frame_seconds(self->facts, 1) / 2)
@@ -67,12 +67,12 @@ static bool is_inside(const sr_expectation *box, const float position[3])
     return true;
 }
 
-static void tally(void *context, const sr_particle *particle)
+static void count_particle(void *context, const sr_particle *particle)
 {
-    examination *self = context;
+    expectation_run *self = context;
     const bool new_emitter = particle->emitter != self->emitter;
     self->emitter = particle->emitter;
-    for (attempt *one = self->attempts; one < self->attempts + self->count; one++) {
+    for (expectation_state *one = self->states; one < self->states + self->count; one++) {
         if (new_emitter)
             one->covers = one->due && covers(one->wanted, particle->emitter);
         if (!one->covers)
@@ -86,7 +86,7 @@ static void tally(void *context, const sr_particle *particle)
     }
 }
 
-static void fail(sr_arena *arena, attempt *one, int64_t frame, const char *cause)
+static void fail(sr_arena *arena, expectation_state *one, int64_t frame, const char *cause)
 {
     sr_error placed = {0};
     sr_error_set(&placed, SR_BAD_INPUT, one->wanted->where, "%s", cause);
@@ -94,8 +94,8 @@ static void fail(sr_arena *arena, attempt *one, int64_t frame, const char *cause
     one->frame = frame;
 }
 
-/* What is wrong at the moment just tallied, or NULL. */
-static const char *find_fault(sr_arena *arena, const attempt *one)
+/* What is wrong at the moment just counted, or NULL. */
+static const char *find_fault(sr_arena *arena, const expectation_state *one)
 {
     const sr_expectation *wanted = one->wanted;
     const float *position = one->stray.position;
@@ -114,7 +114,7 @@ static const char *find_fault(sr_arena *arena, const attempt *one)
 }
 
 /* A negative frame stands for a moment that an expectation names. */
-static bool is_due(const examination *self, const attempt *one, int64_t frame, double seconds)
+static bool is_due(const expectation_run *self, const expectation_state *one, int64_t frame, double seconds)
 {
     const sr_expectation *wanted = one->wanted;
     if (one->failure || wanted->claim == SR_EXPECT_SEAMLESS)
@@ -124,10 +124,10 @@ static bool is_due(const examination *self, const attempt *one, int64_t frame, d
     return wanted->claim != SR_EXPECT_EMPTY || frame == self->facts->frames - 1;
 }
 
-static bool look(examination *self, sr_inspector *inspector, int64_t frame, double seconds, sr_error *error)
+static bool look(expectation_run *self, sr_inspector *inspector, int64_t frame, double seconds, sr_error *error)
 {
     bool any = false;
-    for (attempt *one = self->attempts; one < self->attempts + self->count; one++) {
+    for (expectation_state *one = self->states; one < self->states + self->count; one++) {
         one->due = is_due(self, one, frame, seconds);
         one->alive = 0;
         any = any || one->due;
@@ -137,8 +137,8 @@ static bool look(examination *self, sr_inspector *inspector, int64_t frame, doub
     self->emitter = NULL;
     if (!sr_inspector_seek(inspector, seconds, error))
         return false;
-    sr_inspector_list(inspector, tally, self, NULL);
-    for (attempt *one = self->attempts; one < self->attempts + self->count; one++) {
+    sr_inspector_list(inspector, count_particle, self, NULL);
+    for (expectation_state *one = self->states; one < self->states + self->count; one++) {
         const char *fault = one->due ? find_fault(self->arena, one) : NULL;
         if (fault)
             fail(self->arena, one, frame,
@@ -148,19 +148,20 @@ static bool look(examination *self, sr_inspector *inspector, int64_t frame, doub
     return true;
 }
 
-static bool try_particles(examination *self, sr_pool *pool, sr_error *error)
+static bool evaluate_particles(expectation_run *self, sr_pool *pool, sr_error *error)
 {
     sr_inspector *inspector = sr_inspector_new(self->scene, pool);
     bool ok = true;
     for (size_t i = 0; ok && i < self->count; i++)
-        ok = self->attempts[i].wanted->at < 0 || look(self, inspector, -1, self->attempts[i].wanted->at, error);
+        ok = self->states[i].wanted->at < 0 || look(self, inspector, -1, self->states[i].wanted->at, error);
     for (int64_t frame = 0; ok && frame < self->facts->frames; frame++)
         ok = look(self, inspector, frame, sr_frame_seconds(self->facts, frame), error);
     sr_inspector_free(&inspector);
     return ok;
 }
 
-static bool try_seam(const examination *self, attempt *one, sr_render_context *render_context, sr_error *error)
+static bool evaluate_seam(const expectation_run *self, expectation_state *one, sr_render_context *render_context,
+                          sr_error *error)
 {
     const char *seam = NULL;
     if (!sr_seam_find(self->arena, self->scene, render_context, &seam, error))
@@ -170,12 +171,12 @@ static bool try_seam(const examination *self, attempt *one, sr_render_context *r
     return true;
 }
 
-static void record(const examination *self, sr_check_result *result)
+static void record(const expectation_run *self, sr_check_result *result)
 {
     const char **failures = sr_arena_alloc(self->arena, self->count, sizeof *failures);
     result->failed_expectations = failures;
     result->failed_expectation_count = 0;
-    for (const attempt *one = self->attempts; one < self->attempts + self->count; one++) {
+    for (const expectation_state *one = self->states; one < self->states + self->count; one++) {
         if (!one->failure)
             continue;
         failures[result->failed_expectation_count++] = one->failure;
@@ -191,24 +192,24 @@ static void record(const examination *self, sr_check_result *result)
     }
 }
 
-bool sr_expect_try(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context, sr_check_result *result,
-                   sr_error *error)
+bool sr_expect_evaluate(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context,
+                        sr_check_result *result, sr_error *error)
 {
-    examination self = {arena, scene, sr_scene_describe(scene)};
+    expectation_run self = {arena, scene, sr_scene_describe(scene)};
     const sr_expectation *list = scene->expectations;
     self.count = scene->expectation_count;
     if (!self.count)
         return true;
-    self.attempts = sr_arena_alloc(arena, self.count, sizeof(attempt));
+    self.states = sr_arena_alloc(arena, self.count, sizeof(expectation_state));
     size_t name_count = 0;
     const char *const *names = sr_scene_emitters(scene, arena, &name_count);
     for (size_t i = 0; i < self.count; i++) {
-        self.attempts[i].wanted = &list[i];
-        if (!can_try(&self, &list[i], names, name_count, error) ||
-            (list[i].claim == SR_EXPECT_SEAMLESS && !try_seam(&self, &self.attempts[i], render_context, error)))
+        self.states[i].wanted = &list[i];
+        if (!can_evaluate(&self, &list[i], names, name_count, error) ||
+            (list[i].claim == SR_EXPECT_SEAMLESS && !evaluate_seam(&self, &self.states[i], render_context, error)))
             return false;
     }
-    if (!try_particles(&self, sr_render_context_pool(render_context), error))
+    if (!evaluate_particles(&self, sr_render_context_pool(render_context), error))
         return false;
     record(&self, result);
     return true;

@@ -1,4 +1,4 @@
-/* Tries a scene's `expect` list. */
+/* Evaluates a scene's `expect` list. */
 #pragma once
 
 #include "check/result.h"
@@ -6,6 +6,7 @@
 #include "render/context.h"
 
 /* Fills the result's failed_expectations, one "file:line:column: cause" each, from the arena. The verdict of a scene
- * that had passed then becomes `expect`, with the first as its message. Returns false if the list cannot be tried. */
-bool sr_expect_try(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context, sr_check_result *result,
-                   sr_error *error);
+ * that had passed then becomes `expect`, with the first as its message. Returns false if the list cannot be evaluated.
+ */
+bool sr_expect_evaluate(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context,
+                        sr_check_result *result, sr_error *error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "check/difference.h"
+#include "check/compare/difference.h"
 
 typedef enum {
     SR_VERDICT_SAME,
@@ -28,7 +28,7 @@ typedef struct {
     double psnr;                        /* infinity if the pictures are equal */
     double score;                       /* the least tolerance that would pass */
     int width, height;                  /* of the pictures, which are smaller than the scene */
-    sr_region worst;                    /* in the pictures' pixels */
+    sr_picture_region worst;            /* in the pictures' pixels */
     sr_bytes before, after, difference; /* PNG files; empty unless they were asked for and exist */
 } sr_compared_frame;
 

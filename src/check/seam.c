@@ -1,6 +1,6 @@
 #include "check/seam.h"
 
-#include "check/difference.h"
+#include "check/compare/difference.h"
 #include "render/pipeline.h"
 
 #include <stdlib.h>

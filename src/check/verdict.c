@@ -1,34 +1,34 @@
 #include "check/verdict.h"
 
-#include "check/difference.h"
+#include "check/compare/difference.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 /* Emitters mostly keep their places, so the search starts at the likely one. */
-static const sr_history *find_history(const sr_fingerprint *print, const char *name, size_t likely)
+static const sr_emitter_history *find_history(const sr_fingerprint *fingerprint, const char *name, size_t likely)
 {
-    static const sr_history none = {0};
-    for (size_t i = 0; i < print->emitters.count; i++) {
-        const sr_history *history = &print->emitters.items[(likely + i) % print->emitters.count];
+    static const sr_emitter_history none = {0};
+    for (size_t i = 0; i < fingerprint->emitters.count; i++) {
+        const sr_emitter_history *history = &fingerprint->emitters.items[(likely + i) % fingerprint->emitters.count];
         if (strcmp(history->name, name) == 0)
             return history;
     }
     return &none;
 }
 
-static sr_tally tally_at(const sr_history *history, size_t index)
+static sr_frame_summary summary_at(const sr_emitter_history *history, size_t index)
 {
-    return index < history->tallies.count ? history->tallies.items[index] : (sr_tally){UINT32_MAX};
+    return index < history->summaries.count ? history->summaries.items[index] : (sr_frame_summary){UINT32_MAX};
 }
 
 /* Blames the emitter if it differs sooner than any other so far. Returns whether it differs at all. */
-static bool blame(const sr_history *before, const sr_history *after, sr_check_result *result)
+static bool blame(const sr_emitter_history *before, const sr_emitter_history *after, sr_check_result *result)
 {
-    sr_tally old = tally_at(before, 0), new = tally_at(after, 0);
+    sr_frame_summary old = summary_at(before, 0), new = summary_at(after, 0);
     bool differs = before->hash != after->hash;
-    for (size_t i = 0; i < before->tallies.count || i < after->tallies.count; i++) {
-        const sr_tally a = tally_at(before, i), b = tally_at(after, i);
+    for (size_t i = 0; i < before->summaries.count || i < after->summaries.count; i++) {
+        const sr_frame_summary a = summary_at(before, i), b = summary_at(after, i);
         if (a.frame != b.frame || a.count != b.count || a.hash != b.hash) {
             old = a;
             new = b;
@@ -64,11 +64,11 @@ bool sr_verdict_on_particles(sr_arena *arena, const sr_fingerprint *before, cons
 {
     size_t differing = 0;
     for (size_t i = 0; i < before->emitters.count; i++) {
-        const sr_history *history = &before->emitters.items[i];
+        const sr_emitter_history *history = &before->emitters.items[i];
         differing += blame(history, find_history(after, history->name, i), result);
     }
     for (size_t i = 0; i < after->emitters.count; i++) {
-        const sr_history *history = &after->emitters.items[i], *old = find_history(before, history->name, i);
+        const sr_emitter_history *history = &after->emitters.items[i], *old = find_history(before, history->name, i);
         differing += !old->name && blame(old, history, result);
     }
     if (before->frames != after->frames || strcmp(before->fps, after->fps) != 0)
@@ -166,12 +166,12 @@ const sr_compared_frame *sr_verdict_first_differing(const sr_check_result *resul
     return NULL;
 }
 
-static const char *describe_frame(sr_arena *arena, const sr_fingerprint *print, const sr_compared_frame *frame)
+static const char *describe_frame(sr_arena *arena, const sr_fingerprint *fingerprint, const sr_compared_frame *frame)
 {
-    const sr_region worst = frame->worst;
+    const sr_picture_region worst = frame->worst;
     return sr_arena_printf(arena, "frame %" PRId64 " differs, most near pixel %d,%d (%.1f dB; score %.2f)",
-                           frame->number, (2 * worst.x + worst.width) * print->width / (2 * frame->width),
-                           (2 * worst.y + worst.height) * print->height / (2 * frame->height), frame->psnr,
+                           frame->number, (2 * worst.x + worst.width) * fingerprint->width / (2 * frame->width),
+                           (2 * worst.y + worst.height) * fingerprint->height / (2 * frame->height), frame->psnr,
                            frame->score);
 }
 

@@ -1,8 +1,8 @@
 /* How a scene differs from its baseline, and why. */
 #pragma once
 
-#include "check/baseline.h"
-#include "check/key_changes.h"
+#include "check/baseline/baseline.h"
+#include "check/baseline/key_changes.h"
 #include "check/result.h"
 
 /* Whether the particles differ. If so, fills in the result's emitter, first frame, counts and message. */

@@ -2,7 +2,7 @@
 
 #include "base/out_of_memory.h"
 #include "media/output.h"
-#include "media/parts/part_file.h"
+#include "media/temp_file.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -17,7 +17,7 @@ static void give_up(void)
     static const char message[] = "sparkreel: out of memory; allow more, or use fewer --threads or a smaller --size\n";
     /* A child's files are its parent's, which reports its end. A second thread never gets past the first step. */
     if (getpid() == main_process) {
-        sr_part_files_abandon();
+        sr_temp_files_abandon();
         sr_write_all(STDERR_FILENO, (sr_bytes){(const uint8_t *)message, sizeof message - 1});
     }
     _exit(SR_SYSTEM_FAILURE);

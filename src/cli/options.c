@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "check/difference.h"
+#include "check/compare/difference.h"
 #include "cli/command.h"
 #include "draw/view/settings.h"
 #include "media/encode/codec.h"

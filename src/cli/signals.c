@@ -46,7 +46,7 @@ bool sr_signals_caught(void)
     return caught != 0;
 }
 
-bool sr_signals_doze(void)
+bool sr_signals_sleep(void)
 {
     nanosleep(&(struct timespec){.tv_nsec = 100L * 1000 * 1000}, NULL);
     return !caught;

@@ -11,7 +11,7 @@ void sr_signals_ignore_write_failures(void);
 void sr_signals_catch_stops(void);
 bool sr_signals_caught(void);
 /* Sleeps for a tenth of a second, between two polls. False once a signal has come. */
-bool sr_signals_doze(void);
+bool sr_signals_sleep(void);
 
 /* If one was caught, dies of it, so that a calling script stops too. */
 void sr_signals_raise_caught(void);

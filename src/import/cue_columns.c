@@ -51,7 +51,7 @@ static bool tells_what(const int *places)
 
 /* ---- Firing systems ---- */
 
-static int place_of(const sr_row *header, const char *spellings)
+static int place_of(const sr_sheet_row *header, const char *spellings)
 {
     int place = -1;
     sr_sheet_header(&(sr_sheet){.rows = header, .count = header != NULL}, &spellings, 1, &place);
@@ -65,7 +65,7 @@ static bool is_address(const char *cell, const char *word)
 }
 
 /* As in "00:01:02.5s,1,18,Red Peony". */
-static bool is_cobra_event(const sr_row *row)
+static bool is_cobra_event(const sr_sheet_row *row)
 {
     const char *time = row->cells[0];
     const size_t length = strspn(time, "0123456789:.");
@@ -76,7 +76,7 @@ static bool is_cobra_event(const sr_row *row)
 /* The remote reads a script by position, so its headings are comments that may be left out. */
 static void find_cobra_script(const sr_sheet *sheet, sr_cue_columns *columns)
 {
-    const sr_row *header = columns->header;
+    const sr_sheet_row *header = columns->header;
     if (place_of(header, "event time") == 0 && place_of(header, "channel") == COBRA_CHANNEL &&
         place_of(header, "cue") == COBRA_CUE) {
         columns->cobra = true;
@@ -115,7 +115,7 @@ static sr_cue_columns match_columns(const sr_sheet *sheet)
 bool sr_cue_sheet_recognises(const sr_sheet *sheet)
 {
     const sr_cue_columns columns = match_columns(sheet);
-    const sr_row *row = columns.header ? columns.header : columns.first_row;
+    const sr_sheet_row *row = columns.header ? columns.header : columns.first_row;
     if (!row || row->count < 2 || sheet->separator == ' ')
         return false;
     /* A line of YAML may split into these words too, but it has a key or a bracket among them. */
@@ -134,7 +134,7 @@ bool sr_cue_sheet_recognises(const sr_sheet *sheet)
 static bool may_not_be_seconds(const sr_sheet *sheet, const sr_cue_columns *columns, int column)
 {
     double least = INFINITY, most = 0, count = 0;
-    for (const sr_row *row = columns->first_row; row < sheet->rows + sheet->count; row++) {
+    for (const sr_sheet_row *row = columns->first_row; row < sheet->rows + sheet->count; row++) {
         const char *cell = sr_row_cell(row, columns->places[column]);
         if (!isdigit((unsigned char)*cell))
             continue;
@@ -185,7 +185,7 @@ static const char *with_heading(sr_arena *arena, const char *list, const char *h
 
 static bool refuse_header(const sr_sheet *sheet, const sr_cue_columns *columns, sr_error *error)
 {
-    const sr_row *row = columns->header ? columns->header : sheet->rows, *end = sheet->rows + sheet->count;
+    const sr_sheet_row *row = columns->header ? columns->header : sheet->rows, *end = sheet->rows + sheet->count;
     while (!columns->header && row + 1 < end && row->count < 2)
         row++;
     sr_arena *scratch = sr_arena_new();
@@ -212,10 +212,10 @@ bool sr_cue_columns_find(const sr_sheet *sheet, sr_cue_columns *columns, sr_erro
 
 const char *sr_cue_columns_unread(sr_arena *arena, const sr_sheet *sheet, const sr_cue_columns *columns)
 {
-    const sr_row *header = columns->header;
+    const sr_sheet_row *header = columns->header;
     const size_t width = header ? header->count : 0;
     bool *filled = sr_arena_alloc(arena, width, sizeof *filled);
-    for (const sr_row *row = columns->first_row; row < sheet->rows + sheet->count; row++)
+    for (const sr_sheet_row *row = columns->first_row; row < sheet->rows + sheet->count; row++)
         for (size_t i = 0; i < row->count && i < width; i++)
             filled[i] |= *row->cells[i] != '\0';
     for (int column = 0; column < SR_CUE_COLUMNS; column++)

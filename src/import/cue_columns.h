@@ -28,8 +28,8 @@ typedef enum {
 } sr_cue_column;
 
 typedef struct {
-    const sr_row *header; /* NULL for a COBRA script that has none */
-    const sr_row *first_row;
+    const sr_sheet_row *header; /* NULL for a COBRA script that has none */
+    const sr_sheet_row *first_row;
     int places[SR_CUE_COLUMNS]; /* -1 for none */
     sr_column_unit units[SR_CUE_COLUMNS];
     bool addressed; /* it has a firing system's modules or channels */

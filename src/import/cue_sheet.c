@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_FIRINGS = 200 * 1000, MOST_DEVICES = 1000, LONGEST_LIST = 500 };
+enum { MOST_CUES = 200 * 1000, MOST_DEVICES = 1000, LONGEST_LIST = 500 };
 
 static const double SHORTEST_CLIMB = 0.5; /* a prefire under this is a fuse's lag, not a shell's climb */
 
@@ -18,29 +18,29 @@ typedef struct {
     const sr_vocabulary *vocabulary;
     sr_sheet sheet;
     sr_cue_columns columns;
-    const sr_row *row;
+    const sr_sheet_row *row;
     size_t unfired_rows;
-    SR_ARRAY(sr_firing) firings;
+    SR_ARRAY(sr_show_cue) cues;
     sr_error *error;
-} reader;
+} cue_reader;
 
 #define REFUSE(self, ...) sr_fail((self)->error, SR_BAD_INPUT, sr_row_where(&(self)->sheet, (self)->row), __VA_ARGS__)
 
 /* ---- Cells ---- */
 
-static const char *cell(const reader *self, int column)
+static const char *cell(const cue_reader *self, int column)
 {
     return sr_row_cell(self->row, self->columns.places[column]);
 }
 
 /* An empty cell leaves the number as it is. */
-static bool read_number(const reader *self, int column, double *number)
+static bool read_number(const cue_reader *self, int column, double *number)
 {
     return !*cell(self, column) || sr_sheet_measure(&self->sheet, self->row, self->columns.places[column],
                                                     self->columns.units[column], number, self->error);
 }
 
-static bool read_count(const reader *self, int column, double *count)
+static bool read_count(const cue_reader *self, int column, double *count)
 {
     return read_number(self, column, count) &&
            ((*count >= 0 && *count <= MOST_DEVICES && *count == floor(*count)) ||
@@ -59,7 +59,7 @@ static const char *scan_number(const char *text, double *number)
 
 /* ---- Rows ---- */
 
-static bool read_caliber(const reader *self, double *inches)
+static bool read_caliber(const cue_reader *self, double *inches)
 {
     const char *given = cell(self, SR_CUE_CALIBER);
     if (!*given || strcmp(given, "0") == 0)
@@ -74,63 +74,63 @@ static bool read_caliber(const reader *self, double *inches)
     return *inches > 0 || REFUSE(self, "\"%.60s\" is not a calibre such as 3\" or 75mm", given);
 }
 
-static bool read_device(const reader *self, sr_firing *firing)
+static bool read_device(const cue_reader *self, sr_show_cue *cue)
 {
-    firing->shell = cell(self, SR_CUE_SHELL);
-    firing->effect = cell(self, SR_CUE_EFFECT);
-    if (*firing->shell && *firing->effect)
+    cue->shell = cell(self, SR_CUE_SHELL);
+    cue->effect = cell(self, SR_CUE_EFFECT);
+    if (*cue->shell && *cue->effect)
         return REFUSE(self, "this row has both a shell and an effect; give each a row of its own");
     /* To a firing system, an effect is a shell. Ours have no space in their names, and files have an extension. */
-    const char *extension = sr_path_extension(firing->effect);
-    if (self->columns.addressed && strchr(firing->effect, ' ') && (!*extension || strchr(extension, ' ')) &&
-        sr_phrase_names_type(self->vocabulary, firing->effect)) {
-        firing->shell = firing->effect;
-        firing->effect = "";
+    const char *extension = sr_path_extension(cue->effect);
+    if (self->columns.addressed && strchr(cue->effect, ' ') && (!*extension || strchr(extension, ' ')) &&
+        sr_phrase_names_type(self->vocabulary, cue->effect)) {
+        cue->shell = cue->effect;
+        cue->effect = "";
     }
-    if (*firing->effect)
-        return read_number(self, SR_CUE_DURATION, &firing->duration);
-    if (!*firing->shell)
-        firing->shell = cell(self, SR_CUE_FREE_NAME);
-    if (!*firing->shell)
+    if (*cue->effect)
+        return read_number(self, SR_CUE_DURATION, &cue->duration);
+    if (!*cue->shell)
+        cue->shell = cell(self, SR_CUE_FREE_NAME);
+    if (!*cue->shell)
         return REFUSE(self, "this row has a time but no shell or effect");
-    if (strlen(firing->shell) > SR_MAX_PHRASE_BYTES)
+    if (strlen(cue->shell) > SR_MAX_PHRASE_BYTES)
         return REFUSE(self, "a shell's phrase is past the limit of %d bytes", SR_MAX_PHRASE_BYTES);
-    return read_caliber(self, &firing->inches);
+    return read_caliber(self, &cue->inches);
 }
 
-static bool read_time(const reader *self, sr_firing *firing)
+static bool read_time(const cue_reader *self, sr_show_cue *cue)
 {
-    firing->at_burst = *cell(self, SR_CUE_BURST_TIME);
-    if (firing->at_burst)
-        return read_number(self, SR_CUE_BURST_TIME, &firing->seconds);
+    cue->at_burst = *cell(self, SR_CUE_BURST_TIME);
+    if (cue->at_burst)
+        return read_number(self, SR_CUE_BURST_TIME, &cue->seconds);
     if (!*cell(self, SR_CUE_TIME))
         return REFUSE(self, "this row has no time");
     if (strcasecmp(cell(self, SR_CUE_TIME), "step") == 0)
         return REFUSE(self, "STEP waits for a button, so the script does not say when this fires; put a time in its "
                             "place, and count the later ones from the start of the show");
     double delay = 0, prefire = 0;
-    if (!read_number(self, SR_CUE_TIME, &firing->seconds) || !read_number(self, SR_CUE_DEVICE_DELAY, &delay) ||
+    if (!read_number(self, SR_CUE_TIME, &cue->seconds) || !read_number(self, SR_CUE_DEVICE_DELAY, &delay) ||
         !read_number(self, SR_CUE_PREFIRE, &prefire))
         return false;
     /* It is the break that the designer set to the music. */
-    firing->seconds += delay + prefire;
-    firing->at_burst = *firing->shell && prefire >= SHORTEST_CLIMB;
+    cue->seconds += delay + prefire;
+    cue->at_burst = *cue->shell && prefire >= SHORTEST_CLIMB;
     return true;
 }
 
-static bool read_place(const reader *self, sr_firing *firing)
+static bool read_place(const cue_reader *self, sr_show_cue *cue)
 {
     const char *text = cell(self, SR_CUE_COORDINATES);
     const bool listed = *text;
     for (int axis = 0; axis < 3; axis++) {
         text += strspn(text, " ,;");
-        const char *end = scan_number(text, &firing->position[axis]);
+        const char *end = scan_number(text, &cue->position[axis]);
         if (listed && (end == text || !strchr(" ,;", *end)))
             return REFUSE(self, "the coordinates \"%.60s\" do not start with x, y and z",
                           cell(self, SR_CUE_COORDINATES));
         text = end;
-        firing->position[axis] *= self->columns.units[SR_CUE_COORDINATES].scale;
-        if (!read_number(self, SR_CUE_X + axis, &firing->position[axis]))
+        cue->position[axis] *= self->columns.units[SR_CUE_COORDINATES].scale;
+        if (!read_number(self, SR_CUE_X + axis, &cue->position[axis]))
             return false;
     }
     return true;
@@ -157,7 +157,7 @@ static size_t scan_angles(const char *text, double angles[MOST_DEVICES])
     return count;
 }
 
-static bool read_angles(const reader *self, double angles[MOST_DEVICES], size_t *count)
+static bool read_angles(const cue_reader *self, double angles[MOST_DEVICES], size_t *count)
 {
     *count = scan_angles(cell(self, SR_CUE_ANGLES), angles);
     for (size_t i = 0; i < *count; i++)
@@ -174,7 +174,7 @@ static bool read_angles(const reader *self, double angles[MOST_DEVICES], size_t 
 }
 
 /* How many of its chain, or of its lone device, a row fires. A quantity may count either, as Finale is set. */
-static bool count_copies(const reader *self, size_t shells, size_t *copies)
+static bool count_copies(const cue_reader *self, size_t shells, size_t *copies)
 {
     const int column = *cell(self, SR_CUE_CHAINS)    ? SR_CUE_CHAINS
                        : *cell(self, SR_CUE_DEVICES) ? SR_CUE_DEVICES
@@ -193,9 +193,9 @@ static bool count_copies(const reader *self, size_t shells, size_t *copies)
     return true;
 }
 
-static bool read_chain(const reader *self, const sr_firing *firing, sr_chain *chain)
+static bool read_chain(const cue_reader *self, const sr_show_cue *cue, sr_chain *chain)
 {
-    if (!sr_chain_read(self->arena, self->vocabulary, firing->shell, firing->where, chain, self->error))
+    if (!sr_chain_read(self->arena, self->vocabulary, cue->shell, cue->where, chain, self->error))
         return false;
     /* Where chains have numbers, their shells have rows of their own. */
     if (*cell(self, SR_CUE_CHAIN_ID) && strcmp(cell(self, SR_CUE_CHAIN_ID), "0") != 0 && chain->link_count == 1 &&
@@ -215,13 +215,13 @@ static size_t take_count(const char **phrase)
     return (size_t)count;
 }
 
-static bool fire_devices(reader *self, sr_firing firing)
+static bool fire_devices(cue_reader *self, sr_show_cue cue)
 {
-    const size_t stated = take_count(&firing.shell);
+    const size_t stated = take_count(&cue.shell);
     double angles[MOST_DEVICES];
     size_t angle_count = 0, copies = 0;
     sr_chain chain;
-    if (!read_angles(self, angles, &angle_count) || !read_chain(self, &firing, &chain) ||
+    if (!read_angles(self, angles, &angle_count) || !read_chain(self, &cue, &chain) ||
         !count_copies(self, chain.shell_count, &copies))
         return false;
     const size_t shells = chain.shell_count ? chain.shell_count : 1;
@@ -230,24 +230,24 @@ static bool fire_devices(reader *self, sr_firing firing)
     const size_t shells_an_angle = angle_count % shells == 0 ? 1 : shells;
     if (copies && copies * shells < angle_count * shells_an_angle)
         copies = angle_count * shells_an_angle / shells;
-    if (self->firings.count + copies * shells > MOST_FIRINGS)
-        return REFUSE(self, "the sheet passes the limit of %d cues", MOST_FIRINGS);
+    if (self->cues.count + copies * shells > MOST_CUES)
+        return REFUSE(self, "the sheet passes the limit of %d cues", MOST_CUES);
     for (size_t i = 0; i < copies * shells; i++) {
-        sr_firing device = firing;
+        sr_show_cue device = cue;
         device.angle = angles[i / shells_an_angle % angle_count];
         if (chain.shell_count) {
             device.shell = chain.links[i % shells % chain.link_count].phrase;
             device.seconds += sr_chain_delay(&chain, i % shells);
         }
-        SR_PUSH(self->firings, device);
+        SR_PUSH(self->cues, device);
     }
     return true;
 }
 
 /* A COBRA cue lists its effects with commas, which "Red, White & Blue Peony" and a cake's rows have too. */
-static bool fire_each_listed(reader *self, sr_firing firing)
+static bool fire_each_listed(cue_reader *self, sr_show_cue cue)
 {
-    const char *rest = firing.shell;
+    const char *rest = cue.shell;
     const bool may_list = self->columns.cobra && strlen(rest) <= LONGEST_LIST;
     for (const char *comma = rest; may_list && (comma = strchr(comma, ',')); comma++) {
         char start[LONGEST_LIST + 1] = "";
@@ -256,17 +256,17 @@ static bool fire_each_listed(reader *self, sr_firing firing)
         if (is_decimal || !sr_phrase_names_type(self->vocabulary, start) ||
             !sr_phrase_names_type(self->vocabulary, comma + 1))
             continue;
-        firing.shell = sr_arena_printf(self->arena, "%s", start);
-        if (!fire_devices(self, firing))
+        cue.shell = sr_arena_printf(self->arena, "%s", start);
+        if (!fire_devices(self, cue))
             return false;
         rest = comma + 1 + strspn(comma + 1, " ");
     }
-    firing.shell = rest;
-    return fire_devices(self, firing);
+    cue.shell = rest;
+    return fire_devices(self, cue);
 }
 
 /* A # also starts a cue's number, and a formula that failed: #REF!, #NAME?, #N/A. */
-static bool is_commented_out(const reader *self)
+static bool is_commented_out(const cue_reader *self)
 {
     const char *first = self->row->cells[0];
     bool is_read = false;
@@ -277,11 +277,11 @@ static bool is_commented_out(const reader *self)
 }
 
 /* A heading between parts of the show, a note or a total below it, or the header once more. */
-static bool is_aside(const reader *self)
+static bool is_aside(const cue_reader *self)
 {
     const int when = self->columns.places[SR_CUE_TIME] >= 0 ? SR_CUE_TIME : SR_CUE_BURST_TIME;
     const char *time = *cell(self, when) ? cell(self, when) : cell(self, SR_CUE_BURST_TIME);
-    const sr_row *header = self->columns.header;
+    const sr_sheet_row *header = self->columns.header;
     const bool names = *cell(self, SR_CUE_SHELL) || *cell(self, SR_CUE_EFFECT) || *cell(self, SR_CUE_FREE_NAME);
     return is_commented_out(self) ||
            (!names && !sr_sheet_is_number(time) && !(self->columns.cobra && isdigit((unsigned char)*time))) ||
@@ -289,34 +289,34 @@ static bool is_aside(const reader *self)
 }
 
 /* Lights, flames and spare cues, which the operator fires by hand. */
-static bool is_unfired(const reader *self)
+static bool is_unfired(const cue_reader *self)
 {
     return *cell(self, SR_CUE_DMX) ||
            (self->columns.cobra && strncasecmp(cell(self, SR_CUE_TIME), "alternate", strlen("alternate")) == 0);
 }
 
 /* Times to the millisecond look like grouped thousands, but no show opens after its thousandth second. */
-static void settle_decimal_mark(reader *self)
+static void settle_decimal_mark(cue_reader *self)
 {
     const int when = *cell(self, SR_CUE_TIME) ? SR_CUE_TIME : SR_CUE_BURST_TIME;
     const char *mark = strpbrk(cell(self, when), ".,");
-    if (!self->sheet.decimal_mark && !self->firings.count && mark && self->columns.units[when].scale >= 1)
+    if (!self->sheet.decimal_mark && !self->cues.count && mark && self->columns.units[when].scale >= 1)
         self->sheet.decimal_mark = *mark;
 }
 
 /* Every script's times count from its own trigger. */
-static bool check_one_script(const reader *self)
+static bool check_one_script(const cue_reader *self)
 {
     const char *time = cell(self, SR_CUE_TIME);
     const bool is_trigger = !time[strspn(time, "0123456789")] && !*sr_row_cell(self->row, 2) && self->row->count > 1;
-    return !self->columns.cobra || !self->firings.count || !is_trigger ||
+    return !self->columns.cobra || !self->cues.count || !is_trigger ||
            REFUSE(self, "a second script starts here, with a clock of its own; save each in a file, and cue them with "
                         "{csv: FILE, at: SECONDS}");
 }
 
-static bool read_rows(reader *self)
+static bool read_rows(cue_reader *self)
 {
-    const sr_row *header = self->columns.header;
+    const sr_sheet_row *header = self->columns.header;
     for (self->row = self->columns.first_row; self->row < self->sheet.rows + self->sheet.count; self->row++) {
         if (!check_one_script(self))
             return false;
@@ -330,16 +330,16 @@ static bool read_rows(reader *self)
             sr_sheet_is_number(cell(self, SR_CUE_SHELL)))
             return REFUSE(self, "this row has more cells than the header; put quotes around a cell with a comma in it");
         settle_decimal_mark(self);
-        sr_firing firing = {sr_row_where(&self->sheet, self->row)};
-        if (!read_device(self, &firing) || !read_time(self, &firing) || !read_place(self, &firing) ||
-            !fire_each_listed(self, firing))
+        sr_show_cue cue = {sr_row_where(&self->sheet, self->row)};
+        if (!read_device(self, &cue) || !read_time(self, &cue) || !read_place(self, &cue) ||
+            !fire_each_listed(self, cue))
             return false;
     }
     self->row = header ? header : self->columns.first_row;
-    return self->firings.count || REFUSE(self, "there are no cues below this header");
+    return self->cues.count || REFUSE(self, "there are no cues below this header");
 }
 
-static const char *tell_of_unread(const reader *self)
+static const char *tell_of_unread(const cue_reader *self)
 {
     const char *columns = sr_cue_columns_unread(self->arena, &self->sheet, &self->columns);
     const char *rows = self->unfired_rows ? sr_arena_printf(self->arena, "%s%zu row%s of DMX or alternate cues",
@@ -355,34 +355,12 @@ static const char *tell_of_unread(const reader *self)
                            columns ? columns : "", rows);
 }
 
-bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary, sr_firings *firings,
+bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary, sr_show_cues *cues,
                        sr_error *error)
 {
-    reader self = {arena, vocabulary, *sheet, .error = error};
+    cue_reader self = {arena, vocabulary, *sheet, .error = error};
     const bool ok = sr_cue_columns_find(sheet, &self.columns, error) && read_rows(&self);
-    sr_arena_adopt(arena, self.firings.items, free);
-    *firings = (sr_firings){self.firings.items, self.firings.count, ok ? tell_of_unread(&self) : NULL};
+    sr_arena_adopt(arena, self.cues.items, free);
+    *cues = (sr_show_cues){self.cues.items, self.cues.count, ok ? tell_of_unread(&self) : NULL};
     return ok;
-}
-
-/* ---- Cues ---- */
-
-sr_node *sr_firings_cues(sr_arena *arena, sr_firings firings, const char *base)
-{
-    sr_node *list = sr_node_new(arena, SR_LIST, firings.items->where);
-    for (const sr_firing *firing = firings.items; firing < firings.items + firings.count; firing++) {
-        sr_node *cue = sr_node_add(arena, list, NULL, sr_node_new(arena, SR_MAP, firing->where));
-        sr_node_add_numbers(arena, cue, firing->at_burst ? "burst_at" : "at", &firing->seconds, 1);
-        sr_node *name = sr_node_scalar(arena, *firing->shell ? firing->shell : firing->effect, firing->where);
-        sr_node_add(arena, cue, *firing->shell ? "shell" : "effect", name)->base = base;
-        sr_node_add_numbers(arena, cue, "position", firing->position, 3);
-        if (firing->angle != 0)
-            sr_node_add_numbers(arena, cue, "rotation", (double[]){0, 0, -firing->angle}, 3);
-        if (firing->inches != 0)
-            sr_node_add_numbers(arena, sr_node_add(arena, cue, "set", sr_node_new(arena, SR_MAP, firing->where)),
-                                "caliber", &(double){round(firing->inches * 1000) / 1000}, 1);
-        if (firing->duration != 0)
-            sr_node_add_numbers(arena, cue, "duration", &firing->duration, 1);
-    }
-    return list;
 }

@@ -14,16 +14,13 @@ typedef struct {
     double angle;    /* degrees from upright, toward +x */
     double inches;   /* the calibre, if the row has one beside its phrase */
     double duration; /* of an effect; 0 if not given */
-} sr_firing;
+} sr_show_cue;
 
 typedef struct {
-    const sr_firing *items;
+    const sr_show_cue *items;
     size_t count;
     const char *warning; /* of columns and rows that were not read; or NULL */
-} sr_firings;
+} sr_show_cues;
 
-bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary, sr_firings *firings,
+bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary, sr_show_cues *cues,
                        sr_error *error);
-
-/* The list that `cues` would hold. Paths in it are relative to `base`. */
-sr_node *sr_firings_cues(sr_arena *arena, sr_firings firings, const char *base);

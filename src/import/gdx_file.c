@@ -22,9 +22,9 @@ typedef struct {
     SR_ARRAY(sr_gdx_line) lines; /* trimmed, without the blank ones, and closed by an empty one */
     const sr_gdx_line *next;
     bool failed;
-} reader;
+} gdx_reader;
 
-static void split_lines(reader *self, sr_bytes bytes, const char *file)
+static void split_lines(gdx_reader *self, sr_bytes bytes, const char *file)
 {
     const char *text = sr_as_utf8(self->arena, bytes);
     char *rest = text ? sr_arena_copy(self->arena, text, strlen(text)) : NULL;
@@ -44,7 +44,7 @@ static void split_lines(reader *self, sr_bytes bytes, const char *file)
     self->next = self->lines.items;
 }
 
-static void refuse(reader *self, const sr_gdx_line *line, const char *expected)
+static void refuse(gdx_reader *self, const sr_gdx_line *line, const char *expected)
 {
     if (*line->text)
         sr_error_set(self->error, SR_BAD_INPUT, line->where, "expected %s, not \"%.60s\"", expected, line->text);
@@ -65,21 +65,21 @@ static bool is_heading(const sr_gdx_line *line, const char *name)
     return strcmp(text + strspn(text, BLANKS), "-") == 0;
 }
 
-static bool skip_heading(reader *self, const char *name)
+static bool skip_heading(gdx_reader *self, const char *name)
 {
     const bool found = is_heading(self->next, name);
     self->next += found;
     return found;
 }
 
-static void need_heading(reader *self, const char *name)
+static void need_heading(gdx_reader *self, const char *name)
 {
     if (!skip_heading(self, name))
         refuse(self, self->next, sr_arena_printf(self->arena, "\"- %s -\"", name));
 }
 
 /* What follows the colon, or NULL if the next line has another key. */
-static const char *peek(const reader *self, const char *key)
+static const char *peek(const gdx_reader *self, const char *key)
 {
     const char *text = self->next->text;
     if (strncasecmp(text, key, strlen(key)) != 0)
@@ -89,7 +89,7 @@ static const char *peek(const reader *self, const char *key)
     return *text == ':' ? text + 1 + strspn(text + 1, BLANKS) : NULL;
 }
 
-static double read_within(reader *self, const char *key, double least, double most)
+static double read_within(gdx_reader *self, const char *key, double least, double most)
 {
     const char *text = peek(self, key);
     double number = 0;
@@ -101,13 +101,13 @@ static double read_within(reader *self, const char *key, double least, double mo
     return number;
 }
 
-static double read_number(reader *self, const char *key)
+static double read_number(gdx_reader *self, const char *key)
 {
     return read_within(self, key, -LARGEST_NUMBER, LARGEST_NUMBER);
 }
 
 /* The index of a word in a list that has ", " between them. */
-static int read_word(reader *self, const char *key, const char *words)
+static int read_word(gdx_reader *self, const char *key, const char *words)
 {
     const char *text = peek(self, key), *word = words;
     for (int index = 0; text && *word; index++) {
@@ -122,23 +122,23 @@ static int read_word(reader *self, const char *key, const char *words)
     return 0;
 }
 
-static bool read_flag(reader *self, const char *key)
+static bool read_flag(gdx_reader *self, const char *key)
 {
     return read_word(self, key, "false, true");
 }
 
-static bool read_optional_flag(reader *self, const char *key)
+static bool read_optional_flag(gdx_reader *self, const char *key)
 {
     return peek(self, key) && read_flag(self, key);
 }
 
-static sr_gdx_range read_range(reader *self, const char *min_key, const char *max_key)
+static sr_gdx_range read_range(gdx_reader *self, const char *min_key, const char *max_key)
 {
     const double a = read_number(self, min_key), b = read_number(self, max_key);
     return (sr_gdx_range){fmin(a, b), fmax(a, b)};
 }
 
-static sr_gdx_list read_list(reader *self, const char *name, int per_stop)
+static sr_gdx_list read_list(gdx_reader *self, const char *name, int per_stop)
 {
     char key[LONGEST_KEY];
     (void)snprintf(key, sizeof key, "%sCount", name);
@@ -151,7 +151,7 @@ static sr_gdx_list read_list(reader *self, const char *name, int per_stop)
     return list;
 }
 
-static void read_stops(reader *self, sr_gdx_value *value, const char *name, int per_stop)
+static void read_stops(gdx_reader *self, sr_gdx_value *value, const char *name, int per_stop)
 {
     value->levels = read_list(self, name, per_stop);
     const sr_gdx_line *line = self->next;
@@ -164,7 +164,7 @@ static void read_stops(reader *self, sr_gdx_value *value, const char *name, int 
         times[i] = fmin(fmax(times[i], i ? times[i - 1] : 0), 1);
 }
 
-static sr_gdx_value open_section(reader *self, const char *heading)
+static sr_gdx_value open_section(gdx_reader *self, const char *heading)
 {
     sr_gdx_value value = {.where = self->next->where};
     need_heading(self, heading);
@@ -172,7 +172,7 @@ static sr_gdx_value open_section(reader *self, const char *heading)
     return value;
 }
 
-static sr_gdx_value read_ranged(reader *self, const char *heading)
+static sr_gdx_value read_ranged(gdx_reader *self, const char *heading)
 {
     sr_gdx_value value = open_section(self, heading);
     if (value.active)
@@ -180,7 +180,7 @@ static sr_gdx_value read_ranged(reader *self, const char *heading)
     return value;
 }
 
-static sr_gdx_value read_curve(reader *self, const char *heading)
+static sr_gdx_value read_curve(gdx_reader *self, const char *heading)
 {
     sr_gdx_value value = read_ranged(self, heading);
     if (value.active) {
@@ -193,7 +193,7 @@ static sr_gdx_value read_curve(reader *self, const char *heading)
 }
 
 /* Some versions write an offset as a range, and others as a curve of which only the range counts. */
-static sr_gdx_value read_offset(reader *self, const char *heading)
+static sr_gdx_value read_offset(gdx_reader *self, const char *heading)
 {
     const sr_gdx_line *start = self->next;
     const sr_gdx_value value = read_ranged(self, heading);
@@ -204,7 +204,7 @@ static sr_gdx_value read_offset(reader *self, const char *heading)
     return value;
 }
 
-static void read_births(reader *self, sr_gdx_emitter *emitter)
+static void read_births(gdx_reader *self, sr_gdx_emitter *emitter)
 {
     emitter->delay = read_ranged(self, "Delay");
     emitter->duration = read_ranged(self, "Duration");
@@ -226,7 +226,7 @@ static void read_births(reader *self, sr_gdx_emitter *emitter)
     emitter->spawn[1] = read_curve(self, "Spawn Height");
 }
 
-static void read_lives(reader *self, sr_gdx_emitter *emitter)
+static void read_lives(gdx_reader *self, sr_gdx_emitter *emitter)
 {
     const bool old = is_heading(self->next, "Scale");
     emitter->scale[0] = read_curve(self, old ? "Scale" : "X Scale");
@@ -242,7 +242,7 @@ static void read_lives(reader *self, sr_gdx_emitter *emitter)
     emitter->transparency = read_curve(self, "Transparency");
 }
 
-static void read_options(reader *self, sr_gdx_emitter *emitter)
+static void read_options(gdx_reader *self, sr_gdx_emitter *emitter)
 {
     need_heading(self, "Options");
     emitter->attached = read_flag(self, "attached");
@@ -264,7 +264,7 @@ static bool opens_emitter(const sr_gdx_line *line)
     return *line->text && !sr_path_has_extension(line->text, ".png .jpg") && is_heading(line + 1, "Delay");
 }
 
-static void read_emitter(reader *self, sr_gdx_emitter *emitter)
+static void read_emitter(gdx_reader *self, sr_gdx_emitter *emitter)
 {
     emitter->name = (sr_gdx_line){"", self->next->where};
     if (*self->next->text && !is_heading(self->next, "Delay"))
@@ -280,7 +280,7 @@ static void read_emitter(reader *self, sr_gdx_emitter *emitter)
 
 bool sr_gdx_recognises(sr_bytes bytes)
 {
-    reader self = {sr_arena_new()};
+    gdx_reader self = {sr_arena_new()};
     const size_t size = bytes.size < OPENING_BYTES ? bytes.size : OPENING_BYTES;
     split_lines(&self, (sr_bytes){sr_arena_copy(self.arena, bytes.data, size), size}, NULL);
     const bool found = is_heading(self.next, "Delay") || (*self.next->text && is_heading(self.next + 1, "Delay"));
@@ -290,7 +290,7 @@ bool sr_gdx_recognises(sr_bytes bytes)
 
 bool sr_gdx_read(sr_arena *arena, sr_bytes bytes, const char *file, sr_gdx_effect *effect, sr_error *error)
 {
-    reader self = {arena, error};
+    gdx_reader self = {arena, error};
     split_lines(&self, bytes, file);
     if (!*self.next->text)
         return sr_fail(error, SR_BAD_INPUT, (sr_where){file},

@@ -39,7 +39,7 @@ static bool looks_like_table(sr_arena *arena, sr_bytes bytes)
 {
     const sr_sheet start = sr_sheet_peek(arena, bytes);
     size_t plain_rows = 0;
-    for (const sr_row *row = start.rows; start.separator != ' ' && row < start.rows + start.count; row++) {
+    for (const sr_sheet_row *row = start.rows; start.separator != ' ' && row < start.rows + start.count; row++) {
         const char *first = row->cells[0];
         plain_rows += row->count > 1 && !strpbrk(first, "{[") && !strstr(first, ": ") && strncmp(first, "- ", 2) != 0;
     }

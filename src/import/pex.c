@@ -25,11 +25,11 @@ typedef struct {
     const char *base, *variance; /* the names of the two elements; either may be NULL */
     const char *const *attributes;
     size_t offset;
-} field;
+} pex_field;
 
 #define AT(member) offsetof(pex_file, effect.member)
 
-static const field fields[] = {
+static const pex_field fields[] = {
     {"emitterType", NULL, VALUE, AT(mode)},
     {"maxParticles", NULL, VALUE, AT(max_particles)},
     {"duration", NULL, VALUE, AT(duration)},
@@ -62,9 +62,9 @@ typedef struct {
     sr_where root;
     bool seen[SR_COUNT(fields)][2]; /* base and variance */
     pex_file file;
-} reader;
+} pex_reader;
 
-static sr_varied *values_of(reader *self, const field *row)
+static sr_varied *values_of(pex_reader *self, const pex_field *row)
 {
     return (sr_varied *)((char *)&self->file + row->offset);
 }
@@ -77,7 +77,7 @@ static const char *find_attribute(const char **attributes, const char *name)
     return NULL;
 }
 
-static bool read_number(const reader *self, const char *element, const char *attribute, const char *text,
+static bool read_number(const pex_reader *self, const char *element, const char *attribute, const char *text,
                         double *number)
 {
     const bool is_factor = strncasecmp(element, "blendFunc", strlen("blendFunc")) == 0;
@@ -93,7 +93,8 @@ static bool read_number(const reader *self, const char *element, const char *att
                                                            element, attribute, text, SR_DESIGNER_LARGEST);
 }
 
-static bool read_field(reader *self, const field *row, bool is_variance, const char *element, const char **attributes)
+static bool read_field(pex_reader *self, const pex_field *row, bool is_variance, const char *element,
+                       const char **attributes)
 {
     bool *seen = &self->seen[row - fields][is_variance], has_any = false;
     sr_varied *values = values_of(self, row);
@@ -121,7 +122,7 @@ static const char *keep(sr_arena *arena, const char *text)
 }
 
 /* Editors and dialects add elements of their own, which the players pass over too. */
-static bool read_element(reader *self, const char *name, const char **attributes)
+static bool read_element(pex_reader *self, const char *name, const char **attributes)
 {
     if (strcasecmp(name, "texture") == 0) {
         sr_named_texture *texture = &self->file.effect.texture;
@@ -129,7 +130,7 @@ static bool read_element(reader *self, const char *name, const char **attributes
         texture->data = keep(self->arena, find_attribute(attributes, "data"));
         texture->where = sr_xml_here(&self->xml);
     }
-    for (const field *row = fields; row < fields + SR_COUNT(fields); row++) {
+    for (const pex_field *row = fields; row < fields + SR_COUNT(fields); row++) {
         const bool is_variance = row->variance && strcasecmp(name, row->variance) == 0;
         if (is_variance || (row->base && strcasecmp(name, row->base) == 0))
             return read_field(self, row, is_variance, name, attributes);
@@ -137,7 +138,7 @@ static bool read_element(reader *self, const char *name, const char **attributes
     return true;
 }
 
-static bool read_root(reader *self, const char *name)
+static bool read_root(pex_reader *self, const char *name)
 {
     self->root = sr_xml_here(&self->xml);
     return strcasecmp(name, ROOT) == 0 || sr_fail(self->error, SR_BAD_INPUT, self->root,
@@ -148,7 +149,7 @@ static bool read_root(reader *self, const char *name)
 
 static void on_start(void *context, const char *name, const char **attributes)
 {
-    reader *self = context;
+    pex_reader *self = context;
     bool ok = true;
     if (++self->depth == 1)
         ok = read_root(self, name);
@@ -164,7 +165,7 @@ static void on_start(void *context, const char *name, const char **attributes)
 static void on_end(void *context, const char *name)
 {
     (void)name;
-    ((reader *)context)->depth--;
+    ((pex_reader *)context)->depth--;
 }
 
 /* The file does not say which player it was made for, but only Particle Designer writes yCoordFlipped="1". */
@@ -177,9 +178,9 @@ static void choose_player(pex_file *file)
     file->effect.least_size[1] = starling ? 0.1 : -INFINITY;
 }
 
-static void place_missing_at_root(reader *self)
+static void place_missing_at_root(pex_reader *self)
 {
-    for (const field *row = fields; row < fields + SR_COUNT(fields); row++)
+    for (const pex_field *row = fields; row < fields + SR_COUNT(fields); row++)
         for (size_t i = 0; row->attributes[i]; i++)
             if (!values_of(self, row)[i].where.line)
                 values_of(self, row)[i].where = self->root;
@@ -190,7 +191,7 @@ static void place_missing_at_root(reader *self)
 static sr_node *read_pex(sr_arena *arena, sr_bytes bytes, const char *file, const sr_import_options *options,
                          sr_error *error)
 {
-    reader self = {.xml = {.file = file, .on_start = on_start, .on_end = on_end}, .arena = arena, .error = error};
+    pex_reader self = {.xml = {.file = file, .on_start = on_start, .on_end = on_end}, .arena = arena, .error = error};
     self.file.effect = (sr_designer_effect){
         .duration.base = -1,
         .blend = {{sr_designer_blend_number("src_alpha")}, {sr_designer_blend_number("one")}},

@@ -41,14 +41,14 @@ typedef struct {
     size_t count;
     double caliber; /* 0 if not given */
     sr_node *cake;  /* its params, once any word speaks of one */
-} reading;
+} phrase_reader;
 
-static void put(const reading *self, sr_node *set, const char *key, const char *text)
+static void put(const phrase_reader *self, sr_node *set, const char *key, const char *text)
 {
     sr_node_put(self->arena, set, key, sr_node_scalar(self->arena, text, self->where));
 }
 
-static void put_number(const reading *self, sr_node *set, const char *key, double number)
+static void put_number(const phrase_reader *self, sr_node *set, const char *key, double number)
 {
     put(self, set, key, sr_arena_printf(self->arena, "%.6g", number));
 }
@@ -115,7 +115,7 @@ static const sr_phrase_word *noun_from(const sr_phrase_word *word)
 }
 
 /* Joiners are often left out: "Red Peony Blue Pistil", "Cometa Dourado Vaso Vermelho". */
-static bool opens_clause(const reading *self, const sr_phrase_word *word, const sr_phrase_word *before)
+static bool opens_clause(const phrase_reader *self, const sr_phrase_word *word, const sr_phrase_word *before)
 {
     const clause *part = &self->clauses[self->count - 1];
     const sr_phrase_word *noun = noun_from(word);
@@ -159,7 +159,7 @@ static void add_to_clause(clause *part, const sr_phrase_word *word)
         part->lone = word;
 }
 
-static sr_node *cake_of(reading *self)
+static sr_node *cake_of(phrase_reader *self)
 {
     if (!self->cake)
         self->cake = sr_node_new(self->arena, SR_MAP, self->where);
@@ -167,7 +167,7 @@ static sr_node *cake_of(reading *self)
 }
 
 /* Each item is a code, or an angle, a letter and the milliseconds to the next shot. */
-static void read_tubes(reading *self, const char *list)
+static void read_tubes(phrase_reader *self, const char *list)
 {
     double widest = 0, milliseconds = 0;
     for (char *rest = sr_arena_printf(self->arena, "%s", list); rest;) {
@@ -194,7 +194,7 @@ static void read_tubes(reading *self, const char *list)
 }
 
 /* False if the word is about the shell itself. */
-static bool read_cake_word(reading *self, const sr_phrase_word *word)
+static bool read_cake_word(phrase_reader *self, const sr_phrase_word *word)
 {
     static const char *const params[] = {[SR_WORD_SHOTS] = "shots",
                                          [SR_WORD_SECONDS] = "duration",
@@ -222,7 +222,8 @@ static bool is_cake(const sr_phrase_word *words)
     return false;
 }
 
-static void put_colors(const reading *self, sr_node *set, const char *key, const palette *colors, const char *lent)
+static void put_colors(const phrase_reader *self, sr_node *set, const char *key, const palette *colors,
+                       const char *lent)
 {
     if (colors->count > 1) {
         sr_node *choice = sr_node_put(self->arena, set, key, sr_node_new(self->arena, SR_MAP, self->where));
@@ -234,7 +235,7 @@ static void put_colors(const reading *self, sr_node *set, const char *key, const
     }
 }
 
-static sr_phrase_part part_of(const reading *self, const clause *part)
+static sr_phrase_part part_of(const phrase_reader *self, const clause *part)
 {
     const sr_phrase_word *lone = part->type ? NULL : part->lone;
     sr_node *set = sr_node_new(self->arena, SR_MAP, self->where);
@@ -251,7 +252,7 @@ static sr_phrase_part part_of(const reading *self, const clause *part)
 }
 
 /* Folds a later clause into the shell if its params can say as much. False if it needs stars of its own. */
-static bool fold(const reading *self, sr_node *set, const clause *later)
+static bool fold(const phrase_reader *self, sr_node *set, const clause *later)
 {
     const clause *first = self->clauses;
     if (later->pistil) {
@@ -273,7 +274,7 @@ static bool fold(const reading *self, sr_node *set, const clause *later)
     return true;
 }
 
-static void make_shell(const reading *self, sr_phrase *phrase)
+static void make_shell(const phrase_reader *self, sr_phrase *phrase)
 {
     const clause *first = self->clauses;
     const sr_phrase_part shell = phrase->parts[phrase->count++] = part_of(self, first);
@@ -292,7 +293,7 @@ static void make_shell(const reading *self, sr_phrase *phrase)
     }
 }
 
-static bool make_cake(reading *self, const char *shell, sr_phrase *phrase, sr_error *error)
+static bool make_cake(phrase_reader *self, const char *shell, sr_phrase *phrase, sr_error *error)
 {
     sr_node *set = cake_of(self);
     const sr_node *shots = sr_node_get(set, "shots"), *angle = sr_node_get(set, "angle");
@@ -313,7 +314,7 @@ static bool make_cake(reading *self, const char *shell, sr_phrase *phrase, sr_er
     return true;
 }
 
-static bool read_caliber(reading *self, const sr_phrase_word *words, sr_error *error)
+static bool read_caliber(phrase_reader *self, const sr_phrase_word *words, sr_error *error)
 {
     const sr_phrase_word *word = words;
     while (word->text && word->role != SR_WORD_CALIBER)
@@ -332,7 +333,7 @@ static bool read_caliber(reading *self, const sr_phrase_word *words, sr_error *e
 
 double sr_phrase_caliber(const sr_vocabulary *vocabulary, const char *text)
 {
-    reading self = {0};
+    phrase_reader self = {0};
     sr_error ignored = {0};
     sr_arena *scratch = sr_arena_new();
     const bool ok = strlen(text) <= SR_MAX_PHRASE_BYTES &&
@@ -346,7 +347,7 @@ static const char *append(sr_arena *arena, const char *list, const char *between
     return list ? sr_arena_printf(arena, "%.1000s%s%s", list, between, item) : item;
 }
 
-static bool read_words(reading *self, const sr_phrase_word *words, const sr_node *text, sr_phrase *phrase,
+static bool read_words(phrase_reader *self, const sr_phrase_word *words, const sr_node *text, sr_phrase *phrase,
                        sr_error *error)
 {
     const bool cake = is_cake(words);
@@ -394,7 +395,7 @@ bool sr_phrase_names_type(const sr_vocabulary *vocabulary, const char *text)
 }
 
 /* Like shells on one fuse play as a cake that fires straight up. */
-static bool make_chain(reading *self, const sr_chain *chain, sr_phrase *phrase, sr_error *error)
+static bool make_chain(phrase_reader *self, const sr_chain *chain, sr_phrase *phrase, sr_error *error)
 {
     if (chain->link_count > 1)
         return sr_fail(error, SR_BAD_INPUT, self->where,
@@ -411,7 +412,7 @@ bool sr_phrase_read(sr_arena *arena, const sr_vocabulary *vocabulary, const sr_n
     if (strlen(text->text) > SR_MAX_PHRASE_BYTES)
         return sr_fail(error, SR_BAD_INPUT, text->where, "a shell's phrase is past the limit of %d bytes",
                        SR_MAX_PHRASE_BYTES);
-    reading self = {arena, vocabulary, text->where, .count = 1};
+    phrase_reader self = {arena, vocabulary, text->where, .count = 1};
     sr_chain chain;
     if (!sr_chain_read(arena, vocabulary, text->text, text->where, &chain, error))
         return false;

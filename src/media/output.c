@@ -1,7 +1,7 @@
 #include "media/output.h"
 
-#include "media/parts/part_file.h"
 #include "media/protect.h"
+#include "media/temp_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,7 +78,7 @@ static const char *follow_links(sr_arena *arena, const char *path)
 static void create_temporary(sr_output *output)
 {
     output->target = follow_links(output->arena, output->path);
-    output->lock = sr_part_file_create(output->arena, output->target, &output->temporary);
+    output->lock = sr_temp_file_create(output->arena, output->target, &output->temporary);
     if (output->lock >= 0)
         output->descriptor = fcntl(output->lock, F_DUPFD_CLOEXEC, 0);
 }

@@ -24,7 +24,7 @@ typedef struct {
     sr_graph *graph;
     const sr_sheet *sheet;
     const sr_node *asked[ROLES]; /* the columns that the scene names or numbers */
-    const sr_row *header;        /* NULL if there is none */
+    const sr_sheet_row *header;  /* NULL if there is none */
     size_t first_row;
     int column[ROLES]; /* negative for none */
     sr_column_unit unit[ROLES];
@@ -32,7 +32,7 @@ typedef struct {
     double fps; /* 0 if not given */
 } csv_track;
 
-static bool is_data(const csv_track *self, const sr_row *row)
+static bool is_data(const csv_track *self, const sr_sheet_row *row)
 {
     size_t first = 0;
     while (!*row->cells[first])
@@ -64,7 +64,7 @@ static bool read_choices(csv_track *self, sr_scoped map)
 static bool refuse_column(const csv_track *self, const sr_node *asked)
 {
     sr_suggestion suggestion = {.typed = asked->text};
-    const sr_row *header = self->header ? self->header : self->sheet->rows;
+    const sr_sheet_row *header = self->header ? self->header : self->sheet->rows;
     for (size_t i = 0; i < header->count; i++)
         sr_suggest(&suggestion, header->cells[i]);
     return sr_fail(self->graph->error, SR_BAD_INPUT, asked->where, "\"%s\" has no column \"%s\"%s", self->sheet->path,
@@ -102,13 +102,13 @@ static bool find_columns(csv_track *self)
 /* Headings in words that are not known may still end in units. */
 static const char *heading_of(const csv_track *self, int role)
 {
-    const sr_row *first = &self->sheet->rows[self->first_row];
-    const sr_row *above = self->first_row && first[-1].count == first->count ? first - 1 : NULL;
+    const sr_sheet_row *first = &self->sheet->rows[self->first_row];
+    const sr_sheet_row *above = self->first_row && first[-1].count == first->count ? first - 1 : NULL;
     return self->header || above ? sr_row_cell(self->header ? self->header : above, self->column[role]) : "";
 }
 
 /* Settles which one column is the clock. With none, each row is a frame. */
-static bool choose_clock(csv_track *self, const sr_row *first)
+static bool choose_clock(csv_track *self, const sr_sheet_row *first)
 {
     int *column = self->column;
     const bool guessed = !self->header && column[TIME] < 0;
@@ -138,7 +138,7 @@ static bool choose_clock(csv_track *self, const sr_row *first)
 }
 
 /* Without a choice: x, y and z, or else whatever numbers stand beside the clock. */
-static bool choose_values(csv_track *self, const sr_row *first)
+static bool choose_values(csv_track *self, const sr_sheet_row *first)
 {
     int *column = self->column;
     if (self->width)
@@ -150,7 +150,7 @@ static bool choose_values(csv_track *self, const sr_row *first)
             return true;
         self->width = 0;
     }
-    const sr_row *titles = self->header ? self->header : first;
+    const sr_sheet_row *titles = self->header ? self->header : first;
     for (int i = 0; i < (int)titles->count; i++) {
         const char *cell = sr_row_cell(first, i);
         if (i == column[TIME] || i == column[FRAME] || !*titles->cells[i] ||
@@ -174,7 +174,7 @@ static void find_value_units(csv_track *self)
     }
 }
 
-static bool read_time(const csv_track *self, const sr_row *row, double *seconds)
+static bool read_time(const csv_track *self, const sr_sheet_row *row, double *seconds)
 {
     sr_error *error = self->graph->error;
     if (self->column[TIME] >= 0)
@@ -186,7 +186,7 @@ static bool read_time(const csv_track *self, const sr_row *row, double *seconds)
 }
 
 /* Trackers leave cells blank, or write NaN, where they lost their target. */
-static bool is_gap(const csv_track *self, const sr_row *row)
+static bool is_gap(const csv_track *self, const sr_sheet_row *row)
 {
     for (int part = 0; part < self->width; part++) {
         const char *cell = sr_row_cell(row, self->column[VALUE + part]);
@@ -196,7 +196,7 @@ static bool is_gap(const csv_track *self, const sr_row *row)
     return false;
 }
 
-static bool read_stop(const csv_track *self, const sr_row *row, const sr_stop *last, sr_stop *stop)
+static bool read_stop(const csv_track *self, const sr_sheet_row *row, const sr_stop *last, sr_stop *stop)
 {
     sr_error *error = self->graph->error;
     double number = 0;
@@ -219,7 +219,7 @@ static bool read_stop(const csv_track *self, const sr_row *row, const sr_stop *l
 static bool read_stops(const csv_track *self, const sr_ease *ease, sr_stop *stops, size_t *count)
 {
     for (size_t i = self->first_row; i < self->sheet->count; i++) {
-        const sr_row *row = &self->sheet->rows[i];
+        const sr_sheet_row *row = &self->sheet->rows[i];
         if (is_gap(self, row))
             continue;
         if (!read_stop(self, row, *count ? &stops[*count - 1] : NULL, &stops[*count]))

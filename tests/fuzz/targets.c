@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
-#include "check/baseline.h"
+#include "check/baseline/baseline.h"
 #include "import/format.h"
 #include "import/phrase.h"
 #include "load/builtin.h"

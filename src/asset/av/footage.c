@@ -1,8 +1,8 @@
 #include "asset/av/footage.h"
 
 #include "asset/av/deinterlacer.h"
+#include "asset/av/frame_converter.h"
 #include "asset/av/libav.h"
-#include "asset/image/picture.h"
 #include "asset/store.h"
 
 #include <errno.h>
@@ -18,13 +18,13 @@ struct sr_footage {
     sr_where where;
     sr_movie movie; /* it lists no frames for an image that was decoded whole, but holds that image */
     sr_deinterlacer deinterlacer;
-    sr_converter converter;
+    sr_frame_converter converter;
 };
 
 static void release(void *footage)
 {
     sr_footage *self = footage;
-    sr_converter_release(&self->converter);
+    sr_frame_converter_release(&self->converter);
     sr_deinterlacer_release(&self->deinterlacer);
     sr_movie_release(&self->movie);
     fclose(self->movie.file);
@@ -96,9 +96,9 @@ static sr_bytes side_data(const sr_movie *movie, enum AVFrameSideDataType of_fra
 #define SIDE_DATA(movie, name) side_data(movie, AV_FRAME_DATA_##name, AV_PKT_DATA_##name)
 
 /* What the first frame says holds for all, since not every frame repeats it. */
-static void set_up_converter(sr_converter *converter, const sr_movie *movie, sr_arena *arena)
+static void set_up_converter(sr_frame_converter *converter, const sr_movie *movie, sr_arena *arena)
 {
-    converter->turn = sr_turn_of_matrix((const int32_t *)SIDE_DATA(movie, DISPLAYMATRIX).data);
+    converter->orientation = sr_orientation_of_matrix((const int32_t *)SIDE_DATA(movie, DISPLAYMATRIX).data);
     const sr_bytes icc = SIDE_DATA(movie, ICC_PROFILE);
     if (icc.size)
         converter->icc = (sr_bytes){sr_arena_copy(arena, icc.data, icc.size), icc.size};
@@ -121,8 +121,8 @@ static bool measure_movie(sr_footage *self, sr_error *error)
         return sr_fail(error, SR_BAD_INPUT, self->where,
                        "\"%s\" is %.0fx%d, outside the limits of %d pixels a side and %d megapixels", self->facts.path,
                        width, frame->height, SR_MAX_IMAGE_SIDE, SR_MAX_IMAGE_PIXELS >> 20);
-    self->facts.width = self->converter.turn.swaps ? frame->height : (int)width;
-    self->facts.height = self->converter.turn.swaps ? (int)width : frame->height;
+    self->facts.width = self->converter.orientation.swaps ? frame->height : (int)width;
+    self->facts.height = self->converter.orientation.swaps ? (int)width : frame->height;
     return true;
 }
 
@@ -166,7 +166,7 @@ sr_footage *sr_footage_open(sr_arena *arena, const char *path, sr_where where, s
         return NULL;
     sr_footage *self = sr_arena_alloc(arena, 1, sizeof *self);
     *self = (sr_footage){{sr_arena_printf(arena, "%s", path)}, where, {file}};
-    self->converter = (sr_converter){.name = self->facts.path, .where = where};
+    self->converter = (sr_frame_converter){.name = self->facts.path, .where = where};
     sr_arena_adopt(arena, self, release);
     const bool is_movie = sr_demuxer_open(&self->movie.source, file) >= 0;
     return (is_movie ? open_movie(self, arena, error) : open_image(self, error)) ? self : NULL;
@@ -218,7 +218,7 @@ bool sr_footage_read(sr_footage *self, int64_t number, sr_picture *picture, sr_e
                            : sr_deinterlacer_read(&self->deinterlacer, &self->movie, number, &frame);
     if (status < 0)
         return refuse_frame(self, number, status, error);
-    if (!sr_convert(&self->converter, frame ? frame : self->movie.frame, picture, error))
+    if (!sr_frame_convert(&self->converter, frame ? frame : self->movie.frame, picture, error))
         return false;
     picture->number = number;
     return true;

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 /* FFmpeg has one log level for the whole process. If the process had FFmpeg already, the level is not ours to set. */
-static void hush_if_ours(void)
+static void silence_if_ours(void)
 {
     void *theirs = dlopen(SR_AVUTIL_FILE, RTLD_LAZY | RTLD_NOLOAD);
     if (theirs)
@@ -24,7 +24,7 @@ static bool load(const char *library, const char *for_file, sr_where where, sr_e
 bool sr_libav_load_codecs(const char *for_file, sr_where where, sr_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, hush_if_ours);
+    pthread_once(&once, silence_if_ours);
     return load(SR_AVUTIL_FILE, for_file, where, error) && load(SR_AVCODEC_FILE, for_file, where, error) &&
            load(SR_SWSCALE_FILE, for_file, where, error);
 }

@@ -9,19 +9,19 @@ typedef struct {
     double pts, dts;
     int32_t segment, packet;
     bool key, has_second_field; /* which is in the next packet */
-} entry;
+} listed_frame;
 
 typedef struct {
     sr_movie_index *index;
     const sr_demuxer *source;
-    SR_ARRAY(entry) entries;
+    SR_ARRAY(listed_frame) entries;
     AVCodecParserContext *parser; /* these two only for H.264 that may be in fields */
     AVCodecContext *parsed;
     enum AVPictureStructure lone_field; /* the last packet's, if it has no partner yet */
     bool last_is_damaged;
-} listing;
+} index_builder;
 
-static int start_parser(listing *self, const AVCodecParameters *stream)
+static int start_parser(index_builder *self, const AVCodecParameters *stream)
 {
     if (stream->codec_id != AV_CODEC_ID_H264 || stream->field_order == AV_FIELD_PROGRESSIVE)
         return 0;
@@ -34,7 +34,7 @@ static int start_parser(listing *self, const AVCodecParameters *stream)
 }
 
 /* H.264 may put each field in a packet of its own. A packet that holds both counts as its first, so never pairs up. */
-static bool is_second_field(listing *self, const AVPacket *packet)
+static bool is_second_field(index_builder *self, const AVPacket *packet)
 {
     if (!self->parser)
         return false;
@@ -66,7 +66,7 @@ static bool alpha_is_key(const AVPacket *packet, enum AVCodecID codec)
 
 static int list_packet(void *context, const AVPacket *packet, size_t segment, double pts, double dts)
 {
-    listing *self = context;
+    index_builder *self = context;
     sr_movie_index *index = self->index;
     const AVCodecParameters *stream = self->source->container->streams[packet->stream_index]->codecpar;
     const int32_t own = (int32_t)index->numbers.count;
@@ -87,7 +87,7 @@ static int list_packet(void *context, const AVPacket *packet, size_t segment, do
     const bool key = packet->flags & AV_PKT_FLAG_KEY;
     if (key && !self->last_is_damaged && alpha_is_key(packet, stream->codec_id))
         SR_PUSH(index->keys, (sr_keyframe){own, 0, packet->pts, packet->dts, packet->pos});
-    SR_PUSH(self->entries, (entry){pts, dts, (int32_t)segment, own, key});
+    SR_PUSH(self->entries, (listed_frame){pts, dts, (int32_t)segment, own, key});
     return 0;
 }
 
@@ -101,16 +101,16 @@ static int compare_seconds(const void *first, const void *second)
 static int compare_entries(const void *first, const void *second)
 {
     const int order = compare_seconds(first, second);
-    return order ? order : ((const entry *)first)->packet - ((const entry *)second)->packet;
+    return order ? order : ((const listed_frame *)first)->packet - ((const listed_frame *)second)->packet;
 }
 
-static void set_number(sr_movie_index *self, const entry *frame, size_t number)
+static void set_number(sr_movie_index *self, const listed_frame *frame, size_t number)
 {
     for (int field = 0; field <= frame->has_second_field; field++)
         self->numbers.items[frame->packet + field] = (int32_t)number;
 }
 
-static void number_by_pts(sr_movie_index *self, entry *entries, size_t count)
+static void number_by_pts(sr_movie_index *self, listed_frame *entries, size_t count)
 {
     qsort(entries, count, sizeof *entries, compare_entries);
     self->in_order = true;
@@ -131,7 +131,7 @@ static void number_by_pts(sr_movie_index *self, entry *entries, size_t count)
 
 /* Frames are shown at the pace at which they are decoded, so the dts tell the times, though not whose they are. A
  * keyframe follows all that were decoded before it, which puts the count right after a loss. */
-static void number_by_dts(sr_movie_index *self, const entry *entries, size_t count)
+static void number_by_dts(sr_movie_index *self, const listed_frame *entries, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         SR_PUSH(self->times, entries[i].dts);
@@ -170,9 +170,9 @@ static AVRational usual_rate(const sr_movie_index *self, AVRational guess, doubl
     return SR_AVUTIL(av_d2q)(rate > 5 ? whole : rate, 100000);
 }
 
-static void number_frames(sr_movie_index *self, const sr_demuxer *source, entry *entries, size_t count)
+static void number_frames(sr_movie_index *self, const sr_demuxer *source, listed_frame *entries, size_t count)
 {
-    for (entry *frame = entries; frame < entries + count; frame++) {
+    for (listed_frame *frame = entries; frame < entries + count; frame++) {
         const sr_segment *segment = &self->timeline.segments.items[frame->segment];
         frame->pts = segment->starts_with_pts ? frame->pts + segment->shift : NAN;
         frame->dts += segment->start - segment->first_dts + segment->shift;
@@ -194,7 +194,7 @@ static void number_frames(sr_movie_index *self, const sr_demuxer *source, entry 
 
 int sr_movie_index_build(sr_movie_index *self, sr_demuxer *source)
 {
-    listing list = {self, source};
+    index_builder list = {self, source};
     int status = sr_demuxer_best(source, AVMEDIA_TYPE_VIDEO);
     if (status >= 0)
         status = sr_timeline_scan(&self->timeline, source, list_packet, &list);

@@ -26,7 +26,7 @@ typedef struct {
     int rate, format;
     SR_ARRAY(float) samples; /* the latest piece */
     int64_t start, end;      /* its place in the whole */
-} track;
+} track_decoder;
 
 struct sr_sound_decoder {
     const char *path;
@@ -34,7 +34,7 @@ struct sr_sound_decoder {
     double origin; /* on the timeline, of sample 0 */
     int64_t position;
     int track_count;
-    track tracks[];
+    track_decoder tracks[];
 };
 
 static bool refuse(const char *path, sr_where where, int status, sr_error *error)
@@ -62,14 +62,14 @@ bool sr_sound_scan(sr_timeline *timeline, FILE *file, const char *path, sr_where
 }
 
 /* NAN if there is none. */
-static double seconds_of(const track *self, int64_t pts)
+static double seconds_of(const track_decoder *self, int64_t pts)
 {
     return pts == AV_NOPTS_VALUE ? NAN : (double)pts * av_q2d(self->source.stream->time_base);
 }
 
 /* Static functions here that return an int return a libav status. A packet that is damaged, whatever the decoder calls
  * that, is left out: the timestamps that follow tell how long it was. */
-static int send_packet(track *self)
+static int send_packet(track_decoder *self)
 {
     AVPacket *packet = self->source.packet;
     const int status = sr_demuxer_read(&self->source);
@@ -93,7 +93,7 @@ static int send_packet(track *self)
     return sent == AVERROR(ENOMEM) ? sent : 0;
 }
 
-static int fill_queue(track *self)
+static int fill_queue(track_decoder *self)
 {
     AVFrame *frame = self->source.frame;
     for (int failures = 0; !self->drained && self->queued < LOOKAHEAD;) {
@@ -119,7 +119,7 @@ static int fill_queue(track *self)
 
 /* By how many seconds the queue is due later than it would be heard. Timestamps jitter and single ones go astray, so
  * only what all its frames agree on counts. */
-static double lateness(const track *self, double heard)
+static double lateness(const track_decoder *self, double heard)
 {
     const double own = seconds_of(self, self->queue[0]->pts) - heard;
     double least = NAN, most = NAN;
@@ -135,7 +135,7 @@ static double lateness(const track *self, double heard)
     return agreed;
 }
 
-static int make_resampler(track *self, const AVFrame *frame)
+static int make_resampler(track_decoder *self, const AVFrame *frame)
 {
     self->rate = frame->sample_rate;
     self->format = frame->format;
@@ -153,7 +153,7 @@ static int make_resampler(track *self, const AVFrame *frame)
 }
 
 /* Makes the piece that follows the last. With no frame, drains the resampler and frees it. */
-static int resample(track *self, const AVFrame *frame)
+static int resample(track_decoder *self, const AVFrame *frame)
 {
     const int count = frame ? frame->nb_samples : 0;
     /* Easing may stretch it. */
@@ -170,7 +170,7 @@ static int resample(track *self, const AVFrame *frame)
     return made;
 }
 
-static int next_piece(track *self, double origin)
+static int next_piece(track_decoder *self, double origin)
 {
     int status = fill_queue(self);
     if (status < 0 || !self->queued)
@@ -200,7 +200,7 @@ static int next_piece(track *self, double origin)
 }
 
 /* Returns how many of the samples come before the track's end. Where pieces overlap, the earlier is heard. */
-static int add_track(track *self, const sr_sound_decoder *decoder, float *stereo, int count)
+static int add_track(track_decoder *self, const sr_sound_decoder *decoder, float *stereo, int count)
 {
     const float gains[2] = {self->plan->pan.left, self->plan->pan.right};
     const int64_t first = decoder->position, last = first + count;
@@ -234,12 +234,12 @@ bool sr_sound_decoder_next(sr_sound_decoder *self, float *stereo, size_t count, 
 sr_sound_decoder *sr_sound_decoder_new(const sr_timeline *timeline, FILE *file, const char *path, sr_where where,
                                        sr_error *error)
 {
-    sr_sound_decoder *self = sr_alloc(1, sizeof *self + (size_t)timeline->track_count * sizeof(track));
+    sr_sound_decoder *self = sr_alloc(1, sizeof *self + (size_t)timeline->track_count * sizeof(track_decoder));
     *self = (sr_sound_decoder){path, where, .track_count = timeline->track_count};
     int status = 0, frames = 0;
     double first = NAN;
     for (int i = 0; status >= 0 && i < self->track_count; i++) {
-        track *own = &self->tracks[i];
+        track_decoder *own = &self->tracks[i];
         own->plan = &timeline->tracks[i];
         own->first_time = NAN;
         if ((status = sr_demuxer_open(&own->source, file)) >= 0 &&
@@ -261,7 +261,7 @@ void sr_sound_decoder_free(sr_sound_decoder **decoder)
 {
     sr_sound_decoder *self = *decoder;
     for (int i = 0; self && i < self->track_count; i++) {
-        track *own = &self->tracks[i];
+        track_decoder *own = &self->tracks[i];
         while (own->queued)
             SR_AVUTIL(av_frame_free)(&own->queue[--own->queued]);
         SR_SWRESAMPLE(swr_free)(&own->resampler);

@@ -36,7 +36,7 @@ typedef struct {
     SR_ARRAY(glyph) glyphs;
     FT_Vector pen;
     sr_error *error;
-} setter;
+} typesetter;
 
 /* ---- From characters to placed glyphs ---- */
 
@@ -52,7 +52,7 @@ static bool is_unseen(uint32_t character, hb_unicode_general_category_t category
            (character >= 0xfe00 && character <= 0xfe0f) || (character >= 0xe0100 && character <= 0xe01ef);
 }
 
-static bool choose_styles(setter *set, const uint32_t *line, int length, const FriBidiLevel *levels, style *styles)
+static bool choose_styles(typesetter *set, const uint32_t *line, int length, const FriBidiLevel *levels, style *styles)
 {
     hb_unicode_funcs_t *unicode = hb_unicode_funcs_get_default();
     style now = {.script = HB_SCRIPT_COMMON};
@@ -74,12 +74,12 @@ static bool choose_styles(setter *set, const uint32_t *line, int length, const F
     return true;
 }
 
-static FT_Pos tracking_of(const setter *set)
+static FT_Pos tracking_of(const typesetter *set)
 {
     return lround(set->lettering->tracking * SR_EM);
 }
 
-static void set_run(setter *set, const uint32_t *line, int length, int first, int count, style run)
+static void set_run(typesetter *set, const uint32_t *line, int length, int first, int count, style run)
 {
     static const hb_feature_t no_ligatures = {HB_TAG('l', 'i', 'g', 'a'), 0, 0, HB_FEATURE_GLOBAL_END};
     const FT_Pos tracking = tracking_of(set);
@@ -103,7 +103,7 @@ static bool same_style(style a, style b)
     return a.font == b.font && a.script == b.script && a.level == b.level;
 }
 
-static bool set_line(setter *set, const uint32_t *line, int length)
+static bool set_line(typesetter *set, const uint32_t *line, int length)
 {
     FriBidiLevel *levels = sr_arena_alloc(set->scratch, (size_t)length, sizeof *levels);
     FriBidiStrIndex *seen = sr_arena_alloc(set->scratch, (size_t)length, sizeof *seen); /* from left to right */
@@ -134,7 +134,7 @@ static bool set_line(setter *set, const uint32_t *line, int length)
     return true;
 }
 
-static bool set_text(setter *set)
+static bool set_text(typesetter *set)
 {
     const sr_lettering *lettering = set->lettering;
     const FcChar8 *next = (const FcChar8 *)lettering->text;
@@ -165,7 +165,7 @@ static bool set_text(setter *set)
 /* ---- From glyphs to ink ---- */
 
 /* In its place. It lasts until the face loads another. */
-static FT_Outline *load_outline(const setter *set, glyph letter)
+static FT_Outline *load_outline(const typesetter *set, glyph letter)
 {
     if (FT_Load_Glyph(letter.face, letter.id, SR_GLYPH_FLAGS) ||
         letter.face->glyph->format != FT_GLYPH_FORMAT_OUTLINE) {
@@ -176,7 +176,7 @@ static FT_Outline *load_outline(const setter *set, glyph letter)
     return &letter.face->glyph->outline;
 }
 
-static bool measure(const setter *set, FT_BBox *all)
+static bool measure(const typesetter *set, FT_BBox *all)
 {
     *all = (FT_BBox){LONG_MAX, LONG_MAX, LONG_MIN, LONG_MIN};
     for (size_t i = 0; i < set->glyphs.count; i++) {
@@ -203,7 +203,7 @@ static void add_spans(int y, int count, const FT_Span *spans, void *target)
             row[x] = (uint8_t)MIN(row[x] + spans[i].coverage, 255);
 }
 
-static bool draw(const setter *set, sr_arena *arena, sr_ink *ink)
+static bool draw(const typesetter *set, sr_arena *arena, sr_ink *ink)
 {
     FT_BBox box;
     if (!measure(set, &box))
@@ -241,7 +241,7 @@ static bool draw(const setter *set, sr_arena *arena, sr_ink *ink)
 
 bool sr_lettering_draw(const sr_lettering *lettering, sr_store *store, sr_arena *arena, sr_ink *ink, sr_error *error)
 {
-    setter set = {lettering, .scratch = sr_arena_new(), .buffer = hb_buffer_create(), .error = error};
+    typesetter set = {lettering, .scratch = sr_arena_new(), .buffer = hb_buffer_create(), .error = error};
     set.faces = sr_faces_open(lettering, store, set.scratch, error);
     const bool ok = set.faces && set_text(&set) && draw(&set, arena, ink);
     free(set.glyphs.items);

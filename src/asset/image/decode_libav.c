@@ -139,16 +139,16 @@ static void copy_pixels(const sr_decoding *job, const AVFrame *frame)
 }
 
 /* FFmpeg 5 reports the orientation of a JPEG as a matrix, that of a WebP as text, and that of a TIFF not at all. */
-static sr_turn turn_of(const sr_decoding *job, const AVFrame *frame, bool tiff)
+static sr_orientation orientation_of(const sr_decoding *job, const AVFrame *frame, bool tiff)
 {
     const AVFrameSideData *matrix = SR_AVUTIL(av_frame_get_side_data)(frame, AV_FRAME_DATA_DISPLAYMATRIX);
     const AVDictionaryEntry *text = SR_AVUTIL(av_dict_get)(frame->metadata, "Orientation", NULL, 0);
     if (tiff)
-        return sr_turn_of_exif(sr_tiff_tag(job->bytes, SR_TIFF_ORIENTATION));
+        return sr_orientation_of_exif(sr_tiff_tag(job->bytes, SR_TIFF_ORIENTATION));
     int64_t exif = 0;
     if (text)
         sr_scan_whole(text->value + strspn(text->value, " "), &exif);
-    return matrix ? sr_turn_of_matrix((const int32_t *)matrix->data) : sr_turn_of_exif((size_t)exif);
+    return matrix ? sr_orientation_of_matrix((const int32_t *)matrix->data) : sr_orientation_of_exif((size_t)exif);
 }
 
 static void read_tags(sr_decoding *job, const AVFrame *frame, enum AVCodecID codec)
@@ -156,7 +156,7 @@ static void read_tags(sr_decoding *job, const AVFrame *frame, enum AVCodecID cod
     enum { SEPARATED = 5 };
     const AVPixFmtDescriptor *layout = SR_AVUTIL(av_pix_fmt_desc_get)(frame->format);
     const bool tiff = codec == AV_CODEC_ID_TIFF;
-    job->turn = turn_of(job, frame, tiff);
+    job->orientation = orientation_of(job, frame, tiff);
     job->deep = is_deep_rgb_or_grey(frame);
     job->tags = sr_libav_color_tags(frame);
     if (job->tags.icc.size)

@@ -15,7 +15,7 @@ typedef struct {
     uint16_t *rgba; /* as it is stored */
     bool deep;
     sr_color_tags tags; /* the arena owns the profile */
-    sr_turn turn;
+    sr_orientation orientation;
     bool animated;
 } sr_decoding;
 

@@ -78,9 +78,9 @@ static bool convert(const sr_decoding *job, uint16_t **srgb)
 /* Takes over the pixels, and gives them to the arena. */
 static const uint16_t *keep_upright(const sr_decoding *job, uint16_t *pixels, const sr_image *image)
 {
-    if (!sr_turn_is_none(job->turn)) {
+    if (!sr_is_upright(job->orientation)) {
         uint16_t *upright = sr_alloc((size_t)image->width * image->height, 8);
-        sr_turn_copy(job->turn, pixels, (ptrdiff_t)job->width * 8, 8, upright, image->width, image->height);
+        sr_copy_upright(job->orientation, pixels, (ptrdiff_t)job->width * 8, 8, upright, image->width, image->height);
         free(pixels);
         pixels = upright;
     }
@@ -98,8 +98,8 @@ const sr_image *sr_image_decode(sr_arena *arena, sr_bytes bytes, const char *nam
         return NULL;
     }
     sr_image *image = sr_arena_alloc(arena, 1, sizeof *image);
-    *image =
-        (sr_image){job.turn.swaps ? job.height : job.width, job.turn.swaps ? job.width : job.height, .deep = job.deep};
+    *image = (sr_image){job.orientation.swaps ? job.height : job.width, job.orientation.swaps ? job.width : job.height,
+                        .deep = job.deep};
     image->rgba = keep_upright(&job, job.rgba, image);
     image->stored = image;
     for (size_t i = 0; i < (size_t)job.width * job.height && !image->has_alpha; i++)

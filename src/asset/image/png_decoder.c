@@ -67,7 +67,8 @@ static int take_chunk(png_structp png, png_unknown_chunkp chunk)
     if (memcmp(chunk->name, "IDAT", 4) == 0)
         keep_idat(self, chunk);
     if (memcmp(chunk->name, "eXIf", 4) == 0)
-        job->turn = sr_turn_of_exif(sr_tiff_tag((sr_bytes){chunk->data, chunk->size}, SR_TIFF_ORIENTATION));
+        job->orientation =
+            sr_orientation_of_exif(sr_tiff_tag((sr_bytes){chunk->data, chunk->size}, SR_TIFF_ORIENTATION));
     if (memcmp(chunk->name, "cICP", 4) == 0 && chunk->size == 4) {
         job->tags.primaries = chunk->data[0];
         job->tags.transfer = chunk->data[1];
@@ -160,7 +161,7 @@ static bool verify_frame(png_reader *self)
     read_header(self);
     frame->width = (int)png_get_image_width(self->png, self->info);
     frame->height = (int)png_get_image_height(self->png, self->info);
-    const bool plain = !job->deep && !job->animated && sr_turn_is_none(job->turn) && is_srgb(job);
+    const bool plain = !job->deep && !job->animated && sr_is_upright(job->orientation) && is_srgb(job);
     png_read_end(self->png, self->info);
     return plain && sr_image_size_fits(frame->width, frame->height);
 }

@@ -21,7 +21,7 @@ typedef struct {
     sr_mtl_library materials;
     const struct aiScene *scene;
     sr_placed_meshes meshes;
-} reader;
+} assimp_reader;
 
 /* ---- The files that a model names ---- */
 
@@ -29,11 +29,11 @@ typedef struct {
     struct aiFile file;
     sr_bytes bytes;
     size_t at;
-} opened;
+} open_file_state;
 
 static size_t read_file(struct aiFile *file, char *buffer, size_t size, size_t count)
 {
-    opened *self = (opened *)file;
+    open_file_state *self = (open_file_state *)file;
     const size_t left = size ? (self->bytes.size - self->at) / size : 0;
     count = count < left ? count : left;
     memcpy(buffer, self->bytes.data + self->at, size * count);
@@ -43,17 +43,17 @@ static size_t read_file(struct aiFile *file, char *buffer, size_t size, size_t c
 
 static size_t tell_file(struct aiFile *file)
 {
-    return ((opened *)file)->at;
+    return ((open_file_state *)file)->at;
 }
 
 static size_t size_file(struct aiFile *file)
 {
-    return ((opened *)file)->bytes.size;
+    return ((open_file_state *)file)->bytes.size;
 }
 
 static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin origin)
 {
-    opened *self = (opened *)file;
+    open_file_state *self = (open_file_state *)file;
     offset += origin == aiOrigin_SET ? 0 : origin == aiOrigin_CUR ? self->at : self->bytes.size;
     if (offset > self->bytes.size)
         return aiReturn_FAILURE;
@@ -61,7 +61,7 @@ static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin
     return aiReturn_SUCCESS;
 }
 
-static sr_bytes bytes_of(reader *self, const char *name)
+static sr_bytes bytes_of(assimp_reader *self, const char *name)
 {
     sr_imported_model *model = self->model;
     if (strcmp(name, sr_path_last_name(model->path)) == 0)
@@ -74,7 +74,7 @@ static sr_bytes bytes_of(reader *self, const char *name)
 /* assimp is given the model's bare name, so every name that it asks for is relative to the model. */
 static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode)
 {
-    reader *self = (reader *)io->UserData;
+    assimp_reader *self = (assimp_reader *)io->UserData;
     sr_imported_model *model = self->model;
     name += strncmp(name, "./", 2) == 0 ? 2 : 0;
     const sr_bytes bytes = mode[0] == 'r' ? bytes_of(self, name) : (sr_bytes){0};
@@ -84,7 +84,7 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
         return NULL;
     if (model->missing && strcasecmp(sr_path_last_name(name), sr_path_last_name(model->missing)) == 0)
         model->missing = NULL;
-    const opened file = {{read_file, NULL, tell_file, size_file, seek_file}, bytes};
+    const open_file_state file = {{read_file, NULL, tell_file, size_file, seek_file}, bytes};
     return sr_arena_copy(model->arena, &file, sizeof file);
 }
 
@@ -106,7 +106,7 @@ static void read_color(const struct aiMaterial *material, const char *key, unsig
     color[2] = sr_model_color(given.b, linear);
 }
 
-static uint32_t add_diffuse_image(const reader *self, const struct aiMaterial *material)
+static uint32_t add_diffuse_image(const assimp_reader *self, const struct aiMaterial *material)
 {
     struct aiString name = {0};
     aiGetMaterialTexture(material, aiTextureType_DIFFUSE, 0, &name, NULL, NULL, NULL, NULL, NULL, NULL);
@@ -125,7 +125,8 @@ static bool is_grey(const float *color, float level)
     return color[0] == level && color[1] == level && color[2] == level;
 }
 
-static void describe(const reader *self, const struct aiMaterial *material, bool has_colors, sr_imported_part *out)
+static void describe(const assimp_reader *self, const struct aiMaterial *material, bool has_colors,
+                     sr_imported_part *out)
 {
     sr_mesh_part *part = &out->part;
     struct aiString name = {0};
@@ -154,7 +155,7 @@ static void describe(const reader *self, const struct aiMaterial *material, bool
 
 typedef SR_ARRAY(uint32_t) indices;
 
-static bool gather(reader *self, const struct aiNode *node, sr_affine outer)
+static bool gather(assimp_reader *self, const struct aiNode *node, sr_affine outer)
 {
     const struct aiMatrix4x4 m = node->mTransformation;
     const sr_affine affine = sr_affine_within(
@@ -226,7 +227,7 @@ static sr_vertex vertex_of(const struct aiMesh *mesh, uint32_t index)
     return (sr_vertex){{p.x, p.y, p.z}, {n.x, n.y, n.z}, {uv.x, uv.y}, {c.r, c.g, c.b, c.a}, {uv.x, uv.y}};
 }
 
-static bool add_mesh(const reader *self, const sr_placed_mesh *placed)
+static bool add_mesh(const assimp_reader *self, const sr_placed_mesh *placed)
 {
     const struct aiMesh *mesh = placed->mesh;
     indices corners = {0};
@@ -245,7 +246,7 @@ static bool add_mesh(const reader *self, const sr_placed_mesh *placed)
 
 void sr_assimp_read(sr_imported_model *model, bool linear)
 {
-    reader self = {model, linear};
+    assimp_reader self = {model, linear};
     struct aiFileIO io = {open_file, close_file, (aiUserData)&self};
     self.scene = aiImportFileEx(sr_path_last_name(model->path), aiProcess_ValidateDataStructure, &io);
     bool ok = (self.scene || SR_MODEL_FAIL(model, "%s", aiGetErrorString())) && self.scene->mRootNode &&

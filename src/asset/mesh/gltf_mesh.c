@@ -18,7 +18,7 @@ typedef struct {
     const json_t **parents; /* by index: the index of each node's parent, or NULL */
     sr_affine **skins;      /* by index: the matrix of each joint, once a skin is needed */
     size_t uv_sets[2];      /* of the present material */
-} reader;
+} gltf_reader;
 
 #define FAIL(self, ...) SR_MODEL_FAIL((self)->model, __VA_ARGS__)
 
@@ -50,13 +50,13 @@ static sr_affine local_transform(sr_gltf *gltf, const json_t *node)
     return compose(translation, rotation, scale);
 }
 
-static bool check_depth(reader *self, int depth)
+static bool check_depth(gltf_reader *self, int depth)
 {
     return (depth < DEEPEST_NODE && ++self->visits < MOST_VISITS) ||
            FAIL(self, "its nodes hold one another in a circle, or nest deeper than the limit of %d", DEEPEST_NODE);
 }
 
-static sr_affine global_transform(reader *self, const json_t *index, int depth)
+static sr_affine global_transform(gltf_reader *self, const json_t *index, int depth)
 {
     const json_t *node = sr_gltf_item(self->gltf, "nodes", index);
     if (!node || !check_depth(self, depth))
@@ -83,7 +83,7 @@ static size_t triangles_in(sr_gltf *gltf, const json_t *primitive)
 }
 
 /* An accessor of at least so many elements, each of at least `width` numbers; or none. */
-static sr_accessor read_accessor(reader *self, const json_t *object, const char *key, size_t count, size_t width)
+static sr_accessor read_accessor(gltf_reader *self, const json_t *object, const char *key, size_t count, size_t width)
 {
     const sr_accessor accessor = sr_gltf_accessor(self->gltf, json_object_get(object, key));
     if (!accessor.numbers || (accessor.count >= count && accessor.width >= width) ||
@@ -97,7 +97,7 @@ static const float *element(sr_accessor accessor, size_t index, const float *pre
     return accessor.numbers ? accessor.numbers + index * accessor.width : preset;
 }
 
-static bool place_primitives(reader *self, const json_t *node, sr_affine affine)
+static bool place_primitives(gltf_reader *self, const json_t *node, sr_affine affine)
 {
     const json_t *primitives = primitives_of(self->gltf, node);
     for (size_t i = 0; i < json_array_size(primitives); i++) {
@@ -111,7 +111,7 @@ static bool place_primitives(reader *self, const json_t *node, sr_affine affine)
     return true;
 }
 
-static bool place_instances(reader *self, const json_t *node, sr_affine affine)
+static bool place_instances(gltf_reader *self, const json_t *node, sr_affine affine)
 {
     json_t *attributes = json_object_get(sr_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
     if (!json_object_size(attributes))
@@ -130,7 +130,7 @@ static bool place_instances(reader *self, const json_t *node, sr_affine affine)
     return true;
 }
 
-static size_t rank_material(reader *self, const json_t *primitive)
+static size_t rank_material(gltf_reader *self, const json_t *primitive)
 {
     const json_t *index = json_object_get(primitive, "material");
     if (!sr_gltf_item(self->gltf, "materials", index))
@@ -139,7 +139,7 @@ static size_t rank_material(reader *self, const json_t *primitive)
     return *rank = *rank ? *rank : ++self->materials_met;
 }
 
-static bool gather(reader *self, const json_t *index, sr_affine outer, int depth)
+static bool gather(gltf_reader *self, const json_t *index, sr_affine outer, int depth)
 {
     const json_t *node = sr_gltf_item(self->gltf, "nodes", index), *children = json_object_get(node, "children");
     if (json_is_false(json_object_get(sr_gltf_extension(node, "KHR_node_visibility"), "visible")))
@@ -155,7 +155,7 @@ static bool gather(reader *self, const json_t *index, sr_affine outer, int depth
 }
 
 /* With no scene, every node that has no parent is taken. */
-static bool gather_scene(reader *self)
+static bool gather_scene(gltf_reader *self)
 {
     const json_t *root = self->gltf->root, *nodes = json_object_get(root, "nodes"),
                  *chosen = json_object_get(root, "scene");
@@ -186,7 +186,7 @@ typedef struct {
     size_t source_count;
 } corners;
 
-static bool find_sources(reader *self, const json_t *primitive, const corners *out)
+static bool find_sources(gltf_reader *self, const json_t *primitive, const corners *out)
 {
     const size_t mode = sr_gltf_size(self->gltf, primitive, "mode", TRIANGLES);
     const sr_accessor indices =
@@ -206,7 +206,7 @@ static bool find_sources(reader *self, const json_t *primitive, const corners *o
 }
 
 /* A primitive's own attributes replace what is there. A morph target's are added to it, by its weight. */
-static void apply_attributes(reader *self, const json_t *attributes, const float *weight, const corners *out)
+static void apply_attributes(gltf_reader *self, const json_t *attributes, const float *weight, const corners *out)
 {
     char uv_names[2][32];
     for (int i = 0; i < 2; i++)
@@ -230,7 +230,7 @@ static void apply_attributes(reader *self, const json_t *attributes, const float
     }
 }
 
-static void read_vertices(reader *self, const sr_placed_mesh *placed, const corners *out)
+static void read_vertices(gltf_reader *self, const sr_placed_mesh *placed, const corners *out)
 {
     const json_t *targets = json_object_get(placed->mesh, "targets"),
                  *weights = json_object_get(placed->node, "weights");
@@ -252,7 +252,7 @@ static void read_vertices(reader *self, const sr_placed_mesh *placed, const corn
 
 /* ---- Skins ---- */
 
-static const sr_affine *joints_of(reader *self, const json_t *index, size_t *count)
+static const sr_affine *joints_of(gltf_reader *self, const json_t *index, size_t *count)
 {
     const json_t *skin = sr_gltf_item(self->gltf, "skins", index), *joints = json_object_get(skin, "joints");
     *count = json_array_size(joints);
@@ -279,7 +279,7 @@ static sr_affine add_scaled(sr_affine a, sr_affine b, float factor)
 }
 
 /* Returns the number of sets of joints and weights. */
-static size_t sum_influences(reader *self, const sr_placed_mesh *placed, const corners *in, influence *sums)
+static size_t sum_influences(gltf_reader *self, const sr_placed_mesh *placed, const corners *in, influence *sums)
 {
     const json_t *attributes = json_object_get(placed->mesh, "attributes");
     size_t joint_count = 0;
@@ -305,7 +305,7 @@ static size_t sum_influences(reader *self, const sr_placed_mesh *placed, const c
 
 /* Moves skinned vertices by their joints alone, and returns what is still to be applied. In the bind pose of most
  * rigs the joints come to the node's own transform, which is then used, as it rounds less. */
-static sr_affine apply_skin(reader *self, const sr_placed_mesh *placed, const corners *out)
+static sr_affine apply_skin(gltf_reader *self, const sr_placed_mesh *placed, const corners *out)
 {
     sr_vertex *vertices = out->list.vertices;
     influence *sums = sr_alloc(out->list.count, sizeof *sums);
@@ -332,7 +332,7 @@ static sr_affine apply_skin(reader *self, const sr_placed_mesh *placed, const co
     return posed ? SR_IDENTITY : placed->affine;
 }
 
-static bool add_primitive(reader *self, const sr_placed_mesh *placed)
+static bool add_primitive(gltf_reader *self, const sr_placed_mesh *placed)
 {
     const size_t count = 3 * triangles_in(self->gltf, placed->mesh);
     const corners made = {{sr_alloc(count, sizeof(sr_vertex)), count, true, CREASE_COSINE},
@@ -353,7 +353,7 @@ static bool add_primitive(reader *self, const sr_placed_mesh *placed)
 void sr_gltf_read_meshes(sr_gltf *gltf)
 {
     sr_arena *arena = gltf->model->arena;
-    reader self = {gltf, gltf->model};
+    gltf_reader self = {gltf, gltf->model};
     self.material_ranks =
         sr_arena_alloc(arena, json_array_size(json_object_get(gltf->root, "materials")), sizeof(size_t));
     self.skins = sr_arena_alloc(arena, json_array_size(json_object_get(gltf->root, "skins")), sizeof(sr_affine *));

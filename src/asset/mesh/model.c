@@ -17,7 +17,7 @@ typedef struct {
     const char *warning;
     sr_error refusal;
     const sr_mesh *mesh;
-} loading;
+} model_loader;
 
 /* An image, and the copies that have another of its channels as their alpha. */
 typedef struct {
@@ -32,7 +32,7 @@ static size_t memory_for(const char *path, size_t file_bytes)
 }
 
 /* Has a NUL after it. NULL if the child died, or sent more than `most` items. */
-static void *receive(const loading *job, sr_arena *arena, size_t most, size_t item_bytes, size_t *count)
+static void *receive(const model_loader *job, sr_arena *arena, size_t most, size_t item_bytes, size_t *count)
 {
     size_t bytes = 0;
     if (fread(&bytes, sizeof bytes, 1, job->in) != 1 || bytes > most * item_bytes)
@@ -42,25 +42,25 @@ static void *receive(const loading *job, sr_arena *arena, size_t most, size_t it
     return fread(items, 1, bytes, job->in) == bytes ? items : NULL;
 }
 
-static const char *receive_text(const loading *job)
+static const char *receive_text(const model_loader *job)
 {
     return receive(job, job->scratch, MOST_NAME_BYTES, 1, &(size_t){0});
 }
 
-static void warn(loading *job, const char *cause)
+static void warn(model_loader *job, const char *cause)
 {
     if (!job->warning)
         job->warning =
             sr_arena_printf(job->arena, "the model \"%s\" is missing some of its look: %s", job->path, cause);
 }
 
-static void warn_of_absence(loading *job, const char *name)
+static void warn_of_absence(model_loader *job, const char *name)
 {
     sr_file_log_note(sr_path_beside(job->scratch, job->path, name));
     warn(job, sr_arena_printf(job->scratch, "\"%s\" is not beside it", name));
 }
 
-static const sr_image *load_image(loading *job, const char *name, sr_bytes bytes)
+static const sr_image *load_image(model_loader *job, const char *name, sr_bytes bytes)
 {
     sr_error error = {0};
     const bool embedded = bytes.size || !*name;
@@ -99,7 +99,7 @@ static const sr_image *as_opacity(sr_arena *arena, model_image *source, sr_chann
     return source->by_channel[channel];
 }
 
-static bool receive_parts(loading *job, sr_mesh *mesh, size_t image_count)
+static bool receive_parts(model_loader *job, sr_mesh *mesh, size_t image_count)
 {
     const sr_imported_part *sent = receive(job, job->scratch, MOST_PARTS, sizeof *sent, &mesh->part_count);
     if (!sent || image_count > SR_MAP_COUNT * mesh->part_count)
@@ -132,7 +132,7 @@ static bool receive_parts(loading *job, sr_mesh *mesh, size_t image_count)
 }
 
 /* NULL if the child died, or sent what it could only have made from damaged memory. */
-static sr_mesh *receive_mesh(loading *job, size_t image_count)
+static sr_mesh *receive_mesh(model_loader *job, size_t image_count)
 {
     size_t vertex_count = 0, triangle_count = 0;
     const char *missing = receive_text(job);
@@ -154,7 +154,7 @@ static sr_mesh *receive_mesh(loading *job, size_t image_count)
 
 static void receive_model(void *context, FILE *in)
 {
-    loading *job = context;
+    model_loader *job = context;
     sr_import_header header;
     job->in = in;
     if (fread(&header, sizeof header, 1, in) != 1)
@@ -171,7 +171,7 @@ static void receive_model(void *context, FILE *in)
 
 static void send_model(void *context, FILE *out)
 {
-    const loading *job = context;
+    const model_loader *job = context;
     sr_model_import(job->path, job->bytes, out);
 }
 
@@ -182,7 +182,7 @@ static const void *decode_model(sr_arena *arena, sr_bytes bytes, const char *pat
                      "\"%s\" is not a model: it must end in .obj, .gltf, .glb, .ply or .stl", path);
         return NULL;
     }
-    loading job = {arena, sr_arena_new(), path, bytes};
+    model_loader job = {arena, sr_arena_new(), path, bytes};
     const char *failure = sr_child_run(&(sr_child_job){send_model, receive_model, &job, memory_for(path, bytes.size)});
     sr_arena_free(&job.scratch);
     if (failure)

@@ -10,9 +10,9 @@ typedef struct {
     sr_fill *fill;
     sr_arena *scratch; /* holds the index that stands for each point */
     bool failed;
-} filling;
+} tessellation;
 
-static uint32_t *add_point(filling *job, sr_fill_point point)
+static uint32_t *add_point(tessellation *job, sr_fill_point point)
 {
     uint32_t *index = sr_arena_alloc(job->scratch, 1, sizeof *index);
     *index = (uint32_t)job->fill->points.count;
@@ -22,7 +22,7 @@ static uint32_t *add_point(filling *job, sr_fill_point point)
 
 static void on_corner(void *index, void *job)
 {
-    SR_PUSH(((filling *)job)->fill->corners, *(const uint32_t *)index);
+    SR_PUSH(((tessellation *)job)->fill->corners, *(const uint32_t *)index);
 }
 
 static void on_crossing(const GLdouble place[3], void *const ends[4], const GLfloat weights[4], void **index, void *job)
@@ -30,7 +30,7 @@ static void on_crossing(const GLdouble place[3], void *const ends[4], const GLfl
     int nearest = 0;
     for (int i = 1; i < 4; i++)
         nearest = ends[i] && weights[i] > weights[nearest] ? i : nearest;
-    const uint32_t origin = ((filling *)job)->fill->points.items[*(const uint32_t *)ends[nearest]].origin;
+    const uint32_t origin = ((tessellation *)job)->fill->points.items[*(const uint32_t *)ends[nearest]].origin;
     *index = add_point(job, (sr_fill_point){(float)place[0], (float)place[1], origin});
 }
 
@@ -43,7 +43,7 @@ static void on_edge(GLboolean outer)
 static void on_error(GLenum cause, void *job)
 {
     (void)cause;
-    ((filling *)job)->failed = true;
+    ((tessellation *)job)->failed = true;
 }
 
 static bool is_left(const float *a, const float *b, const float *point)
@@ -79,7 +79,7 @@ bool sr_fill_outline(sr_fill *fill, const float (*points)[2], size_t count, bool
     GLUtesselator *glu = gluNewTess();
     if (!glu)
         sr_out_of_memory();
-    filling job = {fill, sr_arena_new()};
+    tessellation job = {fill, sr_arena_new()};
     gluTessCallback(glu, GLU_TESS_VERTEX_DATA, (_GLUfuncptr)on_corner);
     gluTessCallback(glu, GLU_TESS_COMBINE_DATA, (_GLUfuncptr)on_crossing);
     gluTessCallback(glu, GLU_TESS_EDGE_FLAG, (_GLUfuncptr)on_edge);

@@ -1,13 +1,13 @@
 #include "cli/batch/resume.h"
 
 #include "base/file.h"
-#include "cli/batch/ledger.h"
+#include "cli/batch/resume_record.h"
 #include "cli/batch/segments.h"
 #include "cli/signals.h"
 #include "media/output.h"
-#include "media/parts/part_file.h"
 #include "media/sequence.h"
 #include "media/sink.h"
+#include "media/temp_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,17 +19,17 @@ typedef enum { WHOLE, SEQUENCE, MOVIE } target_kind;
 typedef struct {
     const char *path, *companion; /* the second may be NULL */
     target_kind kind;
-    sr_ledger *ledger; /* a sequence's slots are frame numbers; otherwise 0 is the file and 1 its companion */
+    sr_resume_record *record; /* a sequence's slots are frame numbers; otherwise 0 is the file and 1 its companion */
     sr_segments segments;
     bool finished; /* never set for a sequence */
     bool in_pass;
-} target;
+} resume_target;
 
 typedef struct {
     sr_arena *arena;
     const sr_scene *scene;
     const sr_job *job;
-    target *targets, *end;
+    resume_target *targets, *end;
     double busy_seconds[SR_STAGE_COUNT];
     size_t rendered;
     sr_error failure; /* in the progress callback, which can only say stop */
@@ -39,7 +39,7 @@ typedef struct {
     const char **outputs;
     int64_t *frames;
     size_t noted, done_before;
-} resuming;
+} resume_state;
 
 static const char *hidden_path(sr_arena *arena, const char *path)
 {
@@ -76,13 +76,13 @@ static int compare_locks(const void *a, const void *b)
     return strcmp(((const output_lock *)a)->lock, ((const output_lock *)b)->lock);
 }
 
-bool sr_resume_take_turn(sr_arena *arena, const sr_scene *scene, const sr_job *job, bool quiet, sr_error *error)
+bool sr_resume_lock(sr_arena *arena, const sr_scene *scene, const sr_job *job, bool quiet, sr_error *error)
 {
     bool ok = sr_render_check(scene, job, error);
     output_lock *locks = sr_arena_alloc(arena, job->output_count, sizeof *locks);
     for (size_t i = 0; ok && i < job->output_count; i++) {
-        const char *record = record_path(arena, job, job->outputs[i]);
-        locks[i] = (output_lock){sr_path_resolve(arena, sr_arena_printf(arena, "%s-lock", record)), job->outputs[i]};
+        const char *path = record_path(arena, job, job->outputs[i]);
+        locks[i] = (output_lock){sr_path_resolve(arena, sr_arena_printf(arena, "%s-lock", path)), job->outputs[i]};
         ok = check_keepable(job, job->outputs[i], error);
     }
     /* In one order for everyone, or two runs could each hold what the other waits for. */
@@ -94,13 +94,14 @@ bool sr_resume_take_turn(sr_arena *arena, const sr_scene *scene, const sr_job *j
             if (!told)
                 fprintf(stderr, "%s: waiting for another run that is writing %s\n", sr_scene_describe(scene)->name,
                         each->output);
-            ok = sr_signals_doze();
+            ok = sr_signals_sleep();
         }
     }
     return ok;
 }
 
-static void open_target(const resuming *self, const char *path, const sr_fingerprint *fingerprint, target *each)
+static void open_target(const resume_state *self, const char *path, const sr_render_digest *render_digest,
+                        resume_target *each)
 {
     sr_arena *arena = self->arena;
     const sr_job *job = self->job;
@@ -108,37 +109,38 @@ static void open_target(const resuming *self, const char *path, const sr_fingerp
                              : sr_sink_is_sequence(path) ? SEQUENCE
                              : sr_sink_is_joinable(path) ? MOVIE
                                                          : WHOLE;
-    *each = (target){path, sr_sink_companion(arena, path, job->matte), kind};
+    *each = (resume_target){path, sr_sink_companion(arena, path, job->matte), kind};
 
     if (kind == SEQUENCE) {
-        each->ledger = sr_ledger_read(arena, record_path(arena, job, path), fingerprint->frame,
-                                      (size_t)sr_scene_describe(self->scene)->frames);
+        each->record = sr_resume_record_read(arena, record_path(arena, job, path), render_digest->frame,
+                                             (size_t)sr_scene_describe(self->scene)->frames);
         return;
     }
-    each->ledger = sr_ledger_read(arena, record_path(arena, job, path),
-                                  sr_digest_text(fingerprint->movie, range_of(arena, job)), 2);
-    each->finished = sr_ledger_vouches(each->ledger, 0, path) &&
-                     (!each->companion || sr_ledger_vouches(each->ledger, 1, each->companion));
+    each->record = sr_resume_record_read(arena, record_path(arena, job, path),
+                                         sr_digest_text(render_digest->movie, range_of(arena, job)), 2);
+    each->finished = sr_resume_record_matches(each->record, 0, path) &&
+                     (!each->companion || sr_resume_record_matches(each->record, 1, each->companion));
     if (kind == MOVIE)
         each->segments = sr_segments_plan(sr_arena_printf(arena, "%s.segments", hidden_path(arena, path)), path,
-                                          sr_scene_describe(self->scene), job, fingerprint->movie);
+                                          sr_scene_describe(self->scene), job, render_digest->movie);
 }
 
-static bool note_finished(const target *each, sr_error *error)
+static bool note_finished(const resume_target *each, sr_error *error)
 {
-    return sr_ledger_add(each->ledger, 0, each->path, error) &&
-           (!each->companion || sr_ledger_add(each->ledger, 1, each->companion, error));
+    return sr_resume_record_add(each->record, 0, each->path, error) &&
+           (!each->companion || sr_resume_record_add(each->record, 1, each->companion, error));
 }
 
-static bool note_frames(resuming *self, size_t frames_done, sr_error *error)
+static bool note_frames(resume_state *self, size_t frames_done, sr_error *error)
 {
     sr_arena *scratch = sr_arena_new();
     bool noted = true;
     for (; self->noted < frames_done; self->noted++)
-        for (const target *each = self->targets; noted && each < self->end; each++)
+        for (const resume_target *each = self->targets; noted && each < self->end; each++)
             if (each->kind == SEQUENCE && each->in_pass) {
                 const int64_t frame = self->pass.frames[self->noted];
-                noted = sr_ledger_add(each->ledger, (size_t)frame, sr_sequence_path(scratch, each->path, frame), error);
+                noted = sr_resume_record_add(each->record, (size_t)frame, sr_sequence_path(scratch, each->path, frame),
+                                             error);
             }
     sr_arena_free(&scratch);
     return noted;
@@ -146,23 +148,23 @@ static bool note_frames(resuming *self, size_t frames_done, sr_error *error)
 
 static bool on_progress(void *context, size_t frames_done)
 {
-    resuming *self = context;
+    resume_state *self = context;
     return note_frames(self, frames_done, &self->failure) &&
            self->job->progress(self->job->context, self->done_before + frames_done);
 }
 
-static void start_pass(resuming *self)
+static void start_pass(resume_state *self)
 {
     self->pass = *self->job;
     self->pass.outputs = self->outputs;
     self->pass.output_count = self->noted = 0;
     self->pass.progress = on_progress;
     self->pass.context = self;
-    for (target *each = self->targets; each < self->end; each++)
+    for (resume_target *each = self->targets; each < self->end; each++)
         each->in_pass = false;
 }
 
-static void add_to_pass(resuming *self, target *each, const char *path)
+static void add_to_pass(resume_state *self, resume_target *each, const char *path)
 {
     if (!each->in_pass)
         self->outputs[self->pass.output_count++] = path;
@@ -170,7 +172,7 @@ static void add_to_pass(resuming *self, target *each, const char *path)
 }
 
 /* `end` is how far into the job's frames the pass reaches. */
-static bool run_pass(resuming *self, size_t end, sr_error *error)
+static bool run_pass(resume_state *self, size_t end, sr_error *error)
 {
     if (!self->pass.output_count)
         return true;
@@ -185,26 +187,26 @@ static bool run_pass(resuming *self, size_t end, sr_error *error)
     return done && self->failure.status == SR_OK && note_frames(self, self->pass.frame_count, error);
 }
 
-static bool render_whole_files(resuming *self, sr_error *error)
+static bool render_whole_files(resume_state *self, sr_error *error)
 {
     start_pass(self);
-    for (target *each = self->targets; each < self->end; each++)
+    for (resume_target *each = self->targets; each < self->end; each++)
         if (each->kind == WHOLE && !each->finished)
             add_to_pass(self, each, each->path);
     bool done = run_pass(self, self->job->frame_count, error);
-    for (const target *each = self->targets; done && each < self->end; each++)
+    for (const resume_target *each = self->targets; done && each < self->end; each++)
         done = !each->in_pass || note_finished(each, error);
     return done;
 }
 
 /* Adds to the pass each sequence that lacks the frame. */
-static bool is_lacking(resuming *self, int64_t frame)
+static bool is_lacking(resume_state *self, int64_t frame)
 {
     sr_arena *scratch = sr_arena_new();
     bool lacking = false;
-    for (target *each = self->targets; each < self->end; each++)
+    for (resume_target *each = self->targets; each < self->end; each++)
         if (each->kind == SEQUENCE &&
-            !sr_ledger_vouches(each->ledger, (size_t)frame, sr_sequence_path(scratch, each->path, frame))) {
+            !sr_resume_record_matches(each->record, (size_t)frame, sr_sequence_path(scratch, each->path, frame))) {
             add_to_pass(self, each, each->path);
             lacking = true;
         }
@@ -212,11 +214,11 @@ static bool is_lacking(resuming *self, int64_t frame)
     return lacking;
 }
 
-/* A segment of a movie needs every frame of the stretch; sequences alone need only those that they lack. */
-static bool render_stretch(resuming *self, size_t first, size_t end, sr_error *error)
+/* A segment of a movie needs every frame of the range; sequences alone need only those that they lack. */
+static bool render_range(resume_state *self, size_t first, size_t end, sr_error *error)
 {
     start_pass(self);
-    for (target *each = self->targets; each < self->end; each++)
+    for (resume_target *each = self->targets; each < self->end; each++)
         if (each->kind == MOVIE && !each->finished) {
             self->pass.part = sr_segment_place(&each->segments, first);
             if (!sr_segment_is_finished(self->arena, &each->segments, first))
@@ -231,41 +233,41 @@ static bool render_stretch(resuming *self, size_t first, size_t end, sr_error *e
     return run_pass(self, end, error);
 }
 
-static bool render_stretches(resuming *self, sr_error *error)
+static bool render_ranges(resume_state *self, sr_error *error)
 {
     const size_t count = self->job->frames ? self->job->frame_count : 0;
     size_t length = count;
-    for (const target *each = self->targets; each < self->end; each++)
+    for (const resume_target *each = self->targets; each < self->end; each++)
         if (each->kind == MOVIE && !each->finished)
             length = each->segments.length;
     self->frames = sr_arena_alloc(self->arena, length, sizeof *self->frames);
     for (size_t first = 0; first < count; first += length)
-        if (!render_stretch(self, first, first + length < count ? first + length : count, error))
+        if (!render_range(self, first, first + length < count ? first + length : count, error))
             return false;
     return true;
 }
 
-static bool finish_target(const resuming *self, const target *each, sr_error *error)
+static bool finish_target(const resume_state *self, const resume_target *each, sr_error *error)
 {
     if (each->kind == MOVIE) {
         if (!each->finished && !(sr_segments_join(self->arena, &each->segments, error) && note_finished(each, error)))
             return false;
         sr_segments_remove(self->arena, &each->segments);
     }
-    return sr_ledger_tidy(each->ledger, error);
+    return sr_resume_record_compact(each->record, error);
 }
 
-bool sr_resume(const sr_scene *scene, const sr_job *job, const sr_fingerprint *fingerprint,
+bool sr_resume(const sr_scene *scene, const sr_job *job, const sr_render_digest *render_digest,
                double busy_seconds[SR_STAGE_COUNT], size_t *kept, sr_error *error)
 {
-    resuming self = {sr_arena_new(), scene, job};
+    resume_state self = {sr_arena_new(), scene, job};
     self.targets = sr_arena_alloc(self.arena, job->output_count, sizeof *self.targets);
     self.end = self.targets + job->output_count;
     self.outputs = sr_arena_alloc(self.arena, job->output_count, sizeof *self.outputs);
     for (size_t i = 0; i < job->output_count; i++)
-        open_target(&self, job->outputs[i], fingerprint, &self.targets[i]);
-    bool done = render_whole_files(&self, error) && render_stretches(&self, error);
-    for (const target *each = self.targets; done && each < self.end; each++)
+        open_target(&self, job->outputs[i], render_digest, &self.targets[i]);
+    bool done = render_whole_files(&self, error) && render_ranges(&self, error);
+    for (const resume_target *each = self.targets; done && each < self.end; each++)
         done = finish_target(&self, each, error);
     memcpy(busy_seconds, self.busy_seconds, sizeof self.busy_seconds);
     *kept = self.rendered < job->frame_count ? job->frame_count - self.rendered : 0;

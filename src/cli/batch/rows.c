@@ -17,11 +17,11 @@ typedef struct {
     size_t settable; /* how many are params and keys */
     int *places;     /* the column of each, or -1 */
     const sr_sheet *sheet;
-    const sr_row *header;
+    const sr_sheet_row *header;
     sr_error *error;
-} reading;
+} variants_reader;
 
-static void list_names(reading *self, sr_texts named)
+static void list_names(variants_reader *self, sr_texts named)
 {
     const size_t params = self->params ? self->params->count : 0;
     size_t keys = 0;
@@ -37,7 +37,7 @@ static void list_names(reading *self, sr_texts named)
                                                     : named.items[i - self->settable];
 }
 
-static bool is_path(const reading *self, const char *heading)
+static bool is_path(const variants_reader *self, const char *heading)
 {
     const size_t length = strcspn(heading, ".");
     for (size_t i = 0; heading[length] && i < self->settable; i++)
@@ -47,12 +47,12 @@ static bool is_path(const reading *self, const char *heading)
 }
 
 /* A row that holds a path such as emitters.fire.rate is the header too, unless a later row only looks like one. */
-static void find_header(reading *self)
+static void find_header(variants_reader *self)
 {
     const sr_sheet *sheet = self->sheet;
-    const sr_row *worded = sr_sheet_header(sheet, self->names.items, self->names.count, self->places);
+    const sr_sheet_row *worded = sr_sheet_header(sheet, self->names.items, self->names.count, self->places);
     self->header = worded ? worded : sheet->rows;
-    for (const sr_row *row = sheet->rows; row < (worded ? worded : sheet->rows + sheet->count); row++)
+    for (const sr_sheet_row *row = sheet->rows; row < (worded ? worded : sheet->rows + sheet->count); row++)
         for (size_t i = 0; i < row->count; i++)
             if (is_path(self, row->cells[i])) {
                 sr_sheet_header(&(sr_sheet){.rows = row, .count = 1}, self->names.items, self->names.count,
@@ -62,7 +62,7 @@ static void find_header(reading *self)
             }
 }
 
-static bool read_sheet(reading *self, const char *path)
+static bool read_sheet(variants_reader *self, const char *path)
 {
     sr_bytes bytes = {0};
     if (!sr_file_read(self->arena, path, SR_MAX_SHEET_BYTES, SR_NOWHERE, &bytes, self->error) ||
@@ -82,7 +82,7 @@ static bool read_sheet(reading *self, const char *path)
     return self->sheet != NULL;
 }
 
-static bool read_heading(const reading *self, int index, sr_column *column)
+static bool read_heading(const variants_reader *self, int index, sr_variant_column *column)
 {
     const char *heading = sr_row_cell(self->header, index);
     if (!*heading || *heading == '#')
@@ -93,7 +93,7 @@ static bool read_heading(const reading *self, int index, sr_column *column)
     sr_suggestion suggestion = {.typed = heading};
     for (size_t i = 0; i < self->names.count; i++) {
         if (self->places[i] == index || strcasecmp(self->names.items[i], heading) == 0) {
-            *column = (sr_column){self->names.items[i], i >= self->settable};
+            *column = (sr_variant_column){self->names.items[i], i >= self->settable};
             return true;
         }
         sr_suggest(&suggestion, self->names.items[i]);
@@ -103,7 +103,7 @@ static bool read_heading(const reading *self, int index, sr_column *column)
                    suggestion.best ? sr_suggestion_hint(&suggestion) : "; put # before it to pass over its column");
 }
 
-static bool holds_text(const reading *self, const sr_column *column)
+static bool holds_text(const variants_reader *self, const sr_variant_column *column)
 {
     const sr_node *own = sr_node_get(self->params, column->key);
     const char *last = strrchr(column->key, '.');
@@ -112,7 +112,8 @@ static bool holds_text(const reading *self, const sr_column *column)
 }
 
 /* A spreadsheet's 0,5 and 1 000 become numbers as a scene writes them. */
-static bool read_cell(const reading *self, const sr_row *row, int index, const sr_column *column, const char **cell)
+static bool read_cell(const variants_reader *self, const sr_sheet_row *row, int index, const sr_variant_column *column,
+                      const char **cell)
 {
     const char *text = *cell = sr_row_cell(row, index);
     if (*text && !*sr_row_cell(self->header, index))
@@ -132,13 +133,13 @@ static bool read_cell(const reading *self, const sr_row *row, int index, const s
 
 /* ---- Rows that are no variants ---- */
 
-static bool is_fence(const sr_row *row)
+static bool is_fence(const sr_sheet_row *row)
 {
     return strspn(row->cells[0], "`") >= 3 && !strchr(row->cells[0] + strspn(row->cells[0], "`"), '`');
 }
 
 /* The line under the headings of a Markdown table. */
-static bool is_rule(const sr_row *row)
+static bool is_rule(const sr_sheet_row *row)
 {
     for (size_t i = 0; i < row->count; i++)
         if (row->cells[i][strspn(row->cells[i], "-:")])
@@ -147,12 +148,12 @@ static bool is_rule(const sr_row *row)
 }
 
 /* A sheet copied from a chat or a README ends at its closing fence, and whatever follows that is prose. */
-static bool find_end(const reading *self, const sr_row **end)
+static bool find_end(const variants_reader *self, const sr_sheet_row **end)
 {
-    const sr_row *first = self->sheet->rows, *past = first + self->sheet->count;
+    const sr_sheet_row *first = self->sheet->rows, *past = first + self->sheet->count;
     bool opened = false;
     *end = past;
-    for (const sr_row *row = first; row < past; row++) {
+    for (const sr_sheet_row *row = first; row < past; row++) {
         if (!is_fence(row))
             continue;
         opened = opened || row < self->header;
@@ -165,7 +166,7 @@ static bool find_end(const reading *self, const sr_row **end)
 }
 
 /* "Total", "Sum:" and "Total (12)", but not "Total War". */
-static const char *total_label(const sr_row *row)
+static const char *total_label(const sr_sheet_row *row)
 {
     static const char *const words[] = {"total", "totals", "grand total", "subtotal", "sum"};
     const char *const *cell = row->cells;
@@ -180,14 +181,14 @@ static const char *total_label(const sr_row *row)
     return NULL;
 }
 
-static double number_in(const reading *self, const sr_row *row, size_t column)
+static double number_in(const variants_reader *self, const sr_sheet_row *row, size_t column)
 {
     double number = 0;
     return sr_sheet_number(self->sheet, row, (int)column, &number, &(sr_error){0}) ? number : 0;
 }
 
 /* It leaves empty a cell that the row above fills, or it adds up a column. */
-static bool is_shaped_like_total(const reading *self, const sr_row *row, const double *sums)
+static bool is_shaped_like_total(const variants_reader *self, const sr_sheet_row *row, const double *sums)
 {
     for (size_t i = 0; i < self->header->count; i++)
         if (*sr_row_cell(row, (int)i) ? sums[i] != 0 && fabs(number_in(self, row, i) / sums[i] - 1) < 1e-6
@@ -197,10 +198,10 @@ static bool is_shaped_like_total(const reading *self, const sr_row *row, const d
 }
 
 /* Dropping it unasked would lose a variant that really has that name. */
-static bool check_no_total(const reading *self, const sr_row *first, const sr_row *end)
+static bool check_no_total(const variants_reader *self, const sr_sheet_row *first, const sr_sheet_row *end)
 {
     double *sums = sr_arena_alloc(self->arena, self->header->count, sizeof *sums);
-    for (const sr_row *row = first; row < end; row++) {
+    for (const sr_sheet_row *row = first; row < end; row++) {
         const char *label = row > first ? total_label(row) : NULL;
         if (label && (row + 1 == end || is_shaped_like_total(self, row, sums)))
             return sr_fail(
@@ -217,15 +218,15 @@ static bool check_no_total(const reading *self, const sr_row *first, const sr_ro
 bool sr_rows_read(sr_arena *arena, const char *path, const sr_scene_facts *scene, sr_texts named, sr_variant_rows *rows,
                   sr_error *error)
 {
-    reading self = {arena, sr_node_get(scene->tree, "params"), .error = error};
+    variants_reader self = {arena, sr_node_get(scene->tree, "params"), .error = error};
     list_names(&self, named);
-    const sr_row *end = NULL;
+    const sr_sheet_row *end = NULL;
     if (!read_sheet(&self, path) || !find_end(&self, &end))
         return false;
-    const sr_row *first = self.header + 1;
+    const sr_sheet_row *first = self.header + 1;
     first += first < end && is_rule(first);
     const size_t width = self.header->count, count = (size_t)(end - first);
-    sr_column *columns = sr_arena_alloc(arena, width, sizeof *columns);
+    sr_variant_column *columns = sr_arena_alloc(arena, width, sizeof *columns);
     for (size_t i = 0; i < width; i++)
         if (!read_heading(&self, (int)i, &columns[i]))
             return false;
@@ -235,11 +236,11 @@ bool sr_rows_read(sr_arena *arena, const char *path, const sr_scene_facts *scene
         return false;
     sr_variant_row *items = sr_arena_alloc(arena, count, sizeof *items);
     for (size_t n = 0; n < count; n++) {
-        const sr_row *row = first + n;
+        const sr_sheet_row *row = first + n;
         const size_t length = row->count > width ? row->count : width;
         const char **cells = sr_arena_alloc(arena, length, sizeof *cells);
         for (size_t i = 0; i < length; i++)
-            if (!read_cell(&self, row, (int)i, i < width ? &columns[i] : &(sr_column){0}, &cells[i]))
+            if (!read_cell(&self, row, (int)i, i < width ? &columns[i] : &(sr_variant_column){0}, &cells[i]))
                 return false;
         items[n] = (sr_variant_row){cells, row};
     }

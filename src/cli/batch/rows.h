@@ -7,15 +7,15 @@
 typedef struct {
     const char *key; /* NULL for a column that is passed over */
     bool names_only; /* it fills output names and sets nothing */
-} sr_column;
+} sr_variant_column;
 
 typedef struct {
-    const char *const *cells; /* one for each column; an empty one leaves the scene's value */
-    const sr_row *typed;      /* before its numbers were written as a scene writes them */
+    const char *const *cells;  /* one for each column; an empty one leaves the scene's value */
+    const sr_sheet_row *typed; /* before its numbers were written as a scene writes them */
 } sr_variant_row;
 
 typedef struct {
-    const sr_column *columns;
+    const sr_variant_column *columns;
     size_t column_count;
     const sr_variant_row *items;
     size_t count;

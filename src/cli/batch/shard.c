@@ -99,10 +99,10 @@ static bool check_divisible(const char *path, sr_error *error)
                           path);
 }
 
-bool sr_shard_cut(sr_arena *arena, const sr_arguments *arguments, const sr_fingerprint *fingerprint, sr_job *job,
+bool sr_shard_cut(sr_arena *arena, const sr_arguments *arguments, const sr_render_digest *render_digest, sr_job *job,
                   sr_error *error)
 {
-    shard self = {.place = {fingerprint->movie, .total = (int64_t)job->frame_count}};
+    shard self = {.place = {render_digest->movie, .total = (int64_t)job->frame_count}};
     if (!parse(arguments->shard, &self, error))
         return false;
     if (!job->frames)

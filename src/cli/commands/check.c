@@ -1,7 +1,7 @@
 #include "check/check.h"
-#include "check/json_report.h"
-#include "check/junit.h"
-#include "check/report.h"
+#include "check/report/html.h"
+#include "check/report/json.h"
+#include "check/report/junit.h"
 #include "cli/batch/destinations.h"
 #include "cli/command.h"
 #include "cli/commands/frames.h"
@@ -10,11 +10,11 @@
 typedef struct {
     sr_arena *arena;
     const sr_arguments *arguments;
-} checking;
+} check_context;
 
 static bool on_loaded(void *context, const sr_scene_facts *facts, sr_job *job, sr_error *error)
 {
-    const checking *self = context;
+    const check_context *self = context;
     sr_command_warn(facts);
     sr_command_protect(facts);
     return !self->arguments->frames ||
@@ -23,7 +23,7 @@ static bool on_loaded(void *context, const sr_scene_facts *facts, sr_job *job, s
 
 static bool on_finished(void *context, const sr_check_result *result)
 {
-    const sr_arguments *arguments = ((const checking *)context)->arguments;
+    const sr_arguments *arguments = ((const check_context *)context)->arguments;
     if (result->verdict == SR_VERDICT_ERROR)
         fprintf(stderr, "sparkreel: %s\n", result->message);
     if (!arguments->json && (!arguments->quiet || sr_check_failed(result))) {
@@ -82,7 +82,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
                             .gl = (sr_gl_source)arguments->gl,
                             .loaded = on_loaded,
                             .finished = on_finished,
-                            .context = &(checking){arena, arguments}};
+                            .context = &(check_context){arena, arguments}};
     if (check.update && check.gl == SR_GL_GPU)
         return sr_usage_error(
             error, "baselines are recorded in software, so that any machine can repeat them; leave out --gl gpu");

@@ -1,6 +1,6 @@
 #include "base/file.h"
-#include "check/comparison.h"
-#include "check/json_report.h"
+#include "check/compare/comparison.h"
+#include "check/report/json.h"
 #include "cli/batch/destinations.h"
 #include "cli/command.h"
 #include "media/protect.h"
@@ -15,9 +15,10 @@ static bool check_diff(const sr_comparison *comparison, sr_error *error)
     if (!sr_path_has_extension(comparison->diff, ".png"))
         return sr_usage_error(error, "--diff takes a PNG, such as diff.png or diff/%%04d.png, not \"%s\"",
                               comparison->diff);
-    for (const sr_reel *reel = comparison->reels; reel < comparison->reels + SR_COUNT(comparison->reels); reel++)
-        for (int64_t i = 0; i < (reel->files ? reel->frames : 1); i++)
-            sr_protect_input(sr_reel_file(reel, i), "a file being compared");
+    for (const sr_frame_source *source = comparison->sources;
+         source < comparison->sources + SR_COUNT(comparison->sources); source++)
+        for (int64_t i = 0; i < (source->files ? source->frames : 1); i++)
+            sr_protect_input(sr_frame_source_file(source, i), "a file being compared");
     return sr_destinations_check(&(sr_destination){comparison->diff, .frames = sr_is_sequence(comparison->diff)}, 1,
                                  error);
 }
@@ -28,8 +29,8 @@ static void print_worst(const sr_comparison *comparison)
     printf("PSNR: %.2f dB\n", comparison->psnr);
     if (comparison->compared > 1)
         printf("worst frame: %" PRId64 " (%s, %s), %.2f dB\n", comparison->worst,
-               sr_reel_file(&comparison->reels[0], comparison->worst),
-               sr_reel_file(&comparison->reels[1], comparison->worst), worst->psnr);
+               sr_frame_source_file(&comparison->sources[0], comparison->worst),
+               sr_frame_source_file(&comparison->sources[1], comparison->worst), worst->psnr);
     printf("worst region: %dx%d at %d,%d, score %.2f against a tolerance of %g\n", worst->worst.width,
            worst->worst.height, worst->worst.x, worst->worst.y, worst->score, comparison->tolerance);
     printf("changed pixels: %" PRId64 ", by up to %.4g/255\n", worst->changed_pixels, worst->largest);
@@ -39,11 +40,12 @@ static void print_sound(const sr_comparison *comparison)
 {
     const sr_sound_difference *sound = &comparison->sound;
     if (sound->other_length)
-        printf("sound length: %s has %.3f s, %s has %.3f s\n", comparison->reels[0].path, sound->seconds[0],
-               comparison->reels[1].path, sound->seconds[1]);
-    for (const sr_reel *reel = comparison->reels; reel < comparison->reels + SR_COUNT(comparison->reels); reel++)
-        if (!reel->sound)
-            printf("sound: %s has none\n", reel->path);
+        printf("sound length: %s has %.3f s, %s has %.3f s\n", comparison->sources[0].path, sound->seconds[0],
+               comparison->sources[1].path, sound->seconds[1]);
+    for (const sr_frame_source *source = comparison->sources;
+         source < comparison->sources + SR_COUNT(comparison->sources); source++)
+        if (!source->sound)
+            printf("sound: %s has none\n", source->path);
     if (isfinite(sound->first_at))
         printf("sound differs from %.1f s\n", sound->first_at);
     if (sound->score > 0)
@@ -53,19 +55,20 @@ static void print_sound(const sr_comparison *comparison)
 
 static void print_text(const sr_comparison *comparison)
 {
-    const sr_reel *reels = comparison->reels;
+    const sr_frame_source *sources = comparison->sources;
     puts(comparison->differs                      ? "different"
          : sr_comparison_is_identical(comparison) ? "same: identical"
          : comparison->equal                      ? "same: as far as compared"
                                                   : "same: within the tolerance");
     if (comparison->resized >= 0) {
         const sr_frame_comparison *frame = &comparison->frames[comparison->resized];
-        printf("size: %s is %dx%d, %s is %dx%d\n", sr_reel_file(&reels[0], comparison->resized), frame->width[0],
-               frame->height[0], sr_reel_file(&reels[1], comparison->resized), frame->width[1], frame->height[1]);
+        printf("size: %s is %dx%d, %s is %dx%d\n", sr_frame_source_file(&sources[0], comparison->resized),
+               frame->width[0], frame->height[0], sr_frame_source_file(&sources[1], comparison->resized),
+               frame->width[1], frame->height[1]);
     }
     if (comparison->other_length)
-        printf("length: %s has %" PRId64 " frame%s, %s has %" PRId64 "\n", reels[0].path, reels[0].frames,
-               reels[0].frames == 1 ? "" : "s", reels[1].path, reels[1].frames);
+        printf("length: %s has %" PRId64 " frame%s, %s has %" PRId64 "\n", sources[0].path, sources[0].frames,
+               sources[0].frames == 1 ? "" : "s", sources[1].path, sources[1].frames);
     if (comparison->compared > 1 && comparison->differing)
         printf("differing frames: %" PRId64 " of %" PRId64 ", from frame %" PRId64 "\n", comparison->differing,
                comparison->compared, comparison->first);
@@ -84,8 +87,8 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
                               "compare needs two images, sequences, movies or sounds; see sparkreel compare --help");
     sr_comparison comparison = {
         .tolerance = arguments->tolerance, .diff = arguments->diff, .ignore_sound = arguments->ignore_sound};
-    if (!sr_reel_open(arena, arguments->operands.items[0], &comparison.reels[0], error) ||
-        !sr_reel_open(arena, arguments->operands.items[1], &comparison.reels[1], error) ||
+    if (!sr_frame_source_open(arena, arguments->operands.items[0], &comparison.sources[0], error) ||
+        !sr_frame_source_open(arena, arguments->operands.items[1], &comparison.sources[1], error) ||
         (comparison.diff && !check_diff(&comparison, error)) ||
         !sr_comparison_run(arena, &comparison, sr_command_pool(arena, arguments), error))
         return false;

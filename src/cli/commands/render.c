@@ -97,14 +97,14 @@ static void print_summary(const sr_scene_facts *facts, const sr_job *job, double
     fputc('\n', stderr);
 }
 
-static bool render(const sr_scene *scene, sr_job job, const sr_arguments *arguments, const sr_fingerprint *fingerprint,
-                   sr_timings *timings, sr_error *error)
+static bool render(const sr_scene *scene, sr_job job, const sr_arguments *arguments,
+                   const sr_render_digest *render_digest, sr_timings *timings, sr_error *error)
 {
     sr_progress progress = sr_progress_start(job.frame_count, arguments);
     job.progress = on_progress;
     job.context = &progress;
     size_t kept = 0;
-    const bool rendered = arguments->resume ? sr_resume(scene, &job, fingerprint, timings->busy, &kept, error)
+    const bool rendered = arguments->resume ? sr_resume(scene, &job, render_digest, timings->busy, &kept, error)
                                             : sr_render(scene, &job, timings->busy, error);
     sr_progress_erase(&progress);
     if (rendered && kept && !arguments->quiet)
@@ -128,22 +128,22 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_rende
     job.render_context = render_context;
     job.renderer = &(sr_gl_renderer){0};
 
-    sr_fingerprint fingerprint = {0};
+    sr_render_digest render_digest = {0};
     if ((arguments->shard || arguments->resume) &&
-        !sr_fingerprint_of(arena, &arguments->scene, facts, &job, &fingerprint, error))
+        !sr_render_digest_of(arena, &arguments->scene, facts, &job, &render_digest, error))
         return false;
     sr_signals_catch_stops();
     /* A shard may get other names than those that were checked. */
-    if (arguments->shard && !(sr_shard_cut(arena, arguments, &fingerprint, &job, error) &&
+    if (arguments->shard && !(sr_shard_cut(arena, arguments, &render_digest, &job, error) &&
                               check_destinations(arena, &job, facts->frames, arguments->stats, error)))
         return false;
-    if (arguments->resume && !sr_resume_take_turn(arena, scene, &job, arguments->quiet, error))
+    if (arguments->resume && !sr_resume_lock(arena, scene, &job, arguments->quiet, error))
         return false;
     /* Opened first, so that a path that cannot be written does not cost a render. */
     sr_output *stats = NULL;
     if (arguments->stats && strcmp(arguments->stats, "-") != 0 && !(stats = sr_output_open(arguments->stats, error)))
         return false;
-    bool done = render(scene, job, arguments, &fingerprint, &timings, error);
+    bool done = render(scene, job, arguments, &render_digest, &timings, error);
     if (done && job.frames && !arguments->frames)
         done = sr_stale_frames_move(&job, facts->frames, error);
     timings.total = sr_clock_seconds() - began;

@@ -13,7 +13,7 @@ typedef struct {
     const sr_scene_facts *facts;
     const char *output;
     sr_new_files *files;
-} mover;
+} relocation;
 
 /* ---- Files that stay where they are ---- */
 
@@ -50,7 +50,7 @@ static bool was_read(const sr_scene_facts *facts, const char *path)
 }
 
 /* An importer gives a base to paths alone, so its own words are never taken for a file of that name. */
-static bool names_file(const mover *self, const sr_node *scalar)
+static bool names_file(const relocation *self, const sr_node *scalar)
 {
     const bool from_option = scalar->where.file && strncmp(scalar->where.file, "--", 2) == 0;
     return (scalar->base || from_option) && was_read(self->facts, sr_node_path(self->arena, scalar));
@@ -64,7 +64,7 @@ static bool same_bytes(sr_bytes a, sr_bytes b)
 }
 
 /* Whether the image is at that path already, is to be, or now will be. */
-static bool claim(const mover *self, const char *path, sr_bytes image)
+static bool claim(const relocation *self, const char *path, sr_bytes image)
 {
     for (size_t i = 0; i < self->files->count; i++)
         if (strcmp(self->files->items[i].path, path) == 0)
@@ -81,7 +81,7 @@ static bool claim(const mover *self, const char *path, sr_bytes image)
 }
 
 /* Named after the scene: the name in an effect is often "texture.png" whatever the image and its format. */
-static const char *place_image(const mover *self, sr_bytes image)
+static const char *place_image(const relocation *self, sr_bytes image)
 {
     char *stem = sr_arena_printf(self->arena, "%s", sr_path_last_name(self->output)), *dot = strrchr(stem, '.');
     if (dot && dot != stem)
@@ -104,7 +104,7 @@ static const char *inline_image(sr_arena *arena, sr_bytes image)
                            sr_base64_encode(arena, image));
 }
 
-static void move(const mover *self, sr_node *node)
+static void move(const relocation *self, sr_node *node)
 {
     if (sr_node_as_taken(node) != node)
         *node = (sr_node){SR_SCALAR, node->where, NULL, node->key, node->key_where, sr_node_as_taken(node)->text};
@@ -121,5 +121,5 @@ static void move(const mover *self, sr_node *node)
 void sr_scene_files_move(sr_arena *arena, const sr_scene_facts *facts, sr_node *root, const char *output,
                          sr_new_files *files)
 {
-    move(&(mover){arena, facts, output, files}, root);
+    move(&(relocation){arena, facts, output, files}, root);
 }

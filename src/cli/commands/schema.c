@@ -13,7 +13,7 @@
 typedef struct {
     sr_arena *arena;
     const sr_topic *topics;
-} writer;
+} schema_writer;
 
 /* The definitions of schema_values.c that stand for whole types. */
 static const char *const type_definitions[] = {
@@ -31,7 +31,7 @@ static const struct {
 };
 
 /* A table that several keys share is defined once, under its first path. */
-static const char *path_of(const writer *self, const sr_key *key)
+static const char *path_of(const schema_writer *self, const sr_key *key)
 {
     for (const sr_topic *topic = self->topics; topic; topic = topic->next)
         if (topic->key == key)
@@ -39,14 +39,14 @@ static const char *path_of(const writer *self, const sr_key *key)
     return key->name;
 }
 
-static void add_properties(const writer *self, sr_node *map, const sr_key *keys)
+static void add_properties(const schema_writer *self, sr_node *map, const sr_key *keys)
 {
     for (const sr_key *key = keys; key && key->name; key++)
         sr_node_put(self->arena, sr_node_get(map, "properties"), key->name,
                     sr_schema_ref(self->arena, path_of(self, key)));
 }
 
-static sr_node *map_of(const writer *self, const sr_key *keys, const sr_key *more)
+static sr_node *map_of(const schema_writer *self, const sr_key *keys, const sr_key *more)
 {
     sr_node *map = sr_schema_closed_map(self->arena);
     add_properties(self, map, more);
@@ -61,7 +61,7 @@ static sr_node *map_of(const writer *self, const sr_key *keys, const sr_key *mor
 }
 
 /* A map of the keys, the value of the first alone, or nothing. */
-static sr_node *struct_of(const writer *self, const sr_key *keys, const sr_key *more)
+static sr_node *struct_of(const schema_writer *self, const sr_key *keys, const sr_key *more)
 {
     sr_node *schema = sr_schema_either(self->arena, map_of(self, keys, more));
     sr_schema_or(self->arena, schema,
@@ -69,7 +69,7 @@ static sr_node *struct_of(const writer *self, const sr_key *keys, const sr_key *
     return sr_schema_or(self->arena, schema, sr_schema_parse(self->arena, "{type: 'null'}"));
 }
 
-static sr_node *kind_of(const writer *self, const sr_key *key)
+static sr_node *kind_of(const schema_writer *self, const sr_key *key)
 {
     sr_arena *arena = self->arena;
     sr_node *map = map_of(self, NULL, key->keys), *words = sr_schema_words(arena);
@@ -115,7 +115,7 @@ static sr_node *leaf_of(sr_arena *arena, const sr_key *key)
 }
 
 /* Always an anyOf. */
-static sr_node *shape_of(const writer *self, const sr_key *key)
+static sr_node *shape_of(const schema_writer *self, const sr_key *key)
 {
     switch (key->type) {
     case SR_KIND:
@@ -143,7 +143,7 @@ static const char *describe(sr_arena *arena, const sr_topic *topic)
     return text;
 }
 
-static sr_node *definition_of(const writer *self, const sr_topic *topic)
+static sr_node *definition_of(const schema_writer *self, const sr_topic *topic)
 {
     sr_arena *arena = self->arena;
     const sr_key *key = topic->key;
@@ -165,7 +165,7 @@ static sr_node *definition_of(const writer *self, const sr_topic *topic)
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     (void)arguments, (void)error;
-    const writer self = {arena, sr_topics_list(arena)};
+    const schema_writer self = {arena, sr_topics_list(arena)};
     sr_node *definitions = sr_schema_values(arena);
     for (const sr_topic *topic = self.topics; topic; topic = topic->next)
         if (topic->key && !sr_node_get(definitions, path_of(&self, topic->key)))

@@ -18,12 +18,12 @@ bool sr_watch_outdated(void)
 static void await_save(sr_file_log *log)
 {
     while (!sr_file_log_is_stale(log))
-        if (!sr_signals_doze())
+        if (!sr_signals_sleep())
             return;
     /* A save may take several steps, so wait for the files to hold still. */
     do
         sr_file_log_restamp(log);
-    while (sr_signals_doze() && sr_file_log_is_stale(log));
+    while (sr_signals_sleep() && sr_file_log_is_stale(log));
 }
 
 static bool run_round(sr_arena *arena, sr_watched_work *work, const sr_arguments *arguments,

@@ -1,2 +1,2 @@
-sources += files('bleed.c', 'codec.c', 'image_file.c', 'movie.c', 'palette.c', 'planes.c', 'png_encoder.c',
-                 'sound_track.c', 'track.c')
+sources += files('alpha_bleed.c', 'codec.c', 'image_file.c', 'movie.c', 'palette.c', 'planes.c', 'png_encoder.c',
+                 'sound_encoder.c', 'track.c')

@@ -2,7 +2,7 @@
 
 #include "asset/av/libav.h"
 #include "base/file.h"
-#include "media/encode/sound_track.h"
+#include "media/encode/sound_encoder.h"
 #include "media/output.h"
 
 #include <libavutil/avstring.h>
@@ -21,7 +21,7 @@ typedef struct {
     void (*convert)(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);
     AVFormatContext *muxer;
     sr_track pictures;
-    sr_sound_track sound;
+    sr_sound_encoder sound;
     int64_t frames_written;
     sr_part part;           /* its total is 0 unless this movie is one */
     sr_output *plain_sound; /* a part's samples wait here, in a file that never gets a name */
@@ -150,7 +150,7 @@ static int begin(movie *self, const sr_movie_format *format, const sr_clip *clip
     if (status >= 0 && format->encoder)
         status = clip->coding ? open_copied_pictures(self, clip) : open_pictures(self, format, clip);
     if (status >= 0 && format->sound_encoder && !self->plain_sound && (clip->has_sound || !format->encoder))
-        status = sr_sound_track_open(&self->sound, self->muxer, format->sound_encoder, format->sound_options);
+        status = sr_sound_encoder_open(&self->sound, self->muxer, format->sound_encoder, format->sound_options);
     return status < 0 ? status : write_header(self, format);
 }
 
@@ -201,14 +201,14 @@ bool sr_movie_write_sound(void *state, const float *stereo, size_t count, sr_err
     if (self->plain_sound)
         return sr_output_write(self->plain_sound, (sr_bytes){(const uint8_t *)stereo, count * SR_PART_SAMPLE_BYTES},
                                error);
-    return succeeded(self, sr_sound_track_write(&self->sound, stereo, count), error);
+    return succeeded(self, sr_sound_encoder_write(&self->sound, stereo, count), error);
 }
 
 bool sr_movie_finish(void *state, sr_error *error)
 {
     movie *self = state;
     return (!self->pictures.encoder || succeeded(self, sr_track_encode(&self->pictures, NULL), error)) &&
-           (!self->sound.track.encoder || succeeded(self, sr_sound_track_finish(&self->sound), error)) &&
+           (!self->sound.track.encoder || succeeded(self, sr_sound_encoder_finish(&self->sound), error)) &&
            succeeded(self, SR_AVFORMAT(av_write_trailer)(self->muxer), error) &&
            succeeded(self, SR_AVFORMAT(avio_closep)(&self->muxer->pb), error) && seal_part(self, error) &&
            sr_output_finish(self->output, error);
@@ -224,7 +224,7 @@ void sr_movie_close(void *state)
 {
     movie *self = state;
     sr_track_release(&self->pictures);
-    sr_sound_track_release(&self->sound);
+    sr_sound_encoder_release(&self->sound);
     if (self->muxer)
         SR_AVFORMAT(avio_closep)(&self->muxer->pb);
     SR_AVFORMAT(avformat_free_context)(self->muxer);

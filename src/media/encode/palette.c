@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 
-enum { BINS = 1 << 18, COLORS = SR_PALETTE_CLEAR, SHADES_A_TASK = 512 };
+enum { BINS = 1 << 18, COLORS = SR_PALETTE_CLEAR, BINS_A_TASK = 512 };
 
 /* The pixels whose colours agree in their top six bits. */
 typedef struct {
@@ -10,20 +10,20 @@ typedef struct {
     uint32_t count, bin;
     uint8_t mean[3];
     uint8_t near, far; /* the two colours of the palette that are mixed to show it */
-} shade;
+} color_bin;
 
-/* A run of shades that will share a colour, and the best way to cut it in two. */
+/* A run of bins that will share a colour, and the best way to cut it in two. */
 typedef struct {
     uint32_t first, count;
     int axis, last_below;
     double gain;
-} group;
+} color_box;
 
 struct sr_palette {
     sr_pool *pool;
-    uint32_t places[BINS]; /* in `shades`, counted from 1; 0 for a bin with no pixel */
-    shade shades[BINS];
-    uint32_t shade_count;
+    uint32_t places[BINS]; /* in `bins`, counted from 1; 0 for a bin with no pixel */
+    color_bin bins[BINS];
+    uint32_t bin_count;
     int32_t channels[3][COLORS + 1];
     sr_indexed_picture *picture;
 };
@@ -40,7 +40,7 @@ static uint32_t bin_of(const uint8_t *pixel)
     return (uint32_t)(pixel[0] >> 2 << 12 | pixel[1] >> 2 << 6 | pixel[2] >> 2);
 }
 
-static void gather_shades(sr_palette *self)
+static void fill_histogram(sr_palette *self)
 {
     const uint8_t *indices = self->picture->indices, *pixel = self->picture->rgba;
     const size_t pixels = (size_t)self->picture->width * self->picture->height;
@@ -49,25 +49,25 @@ static void gather_shades(sr_palette *self)
             continue;
         const uint32_t bin = bin_of(pixel);
         if (!self->places[bin]) {
-            self->shades[self->shade_count] = (shade){.bin = bin};
-            self->places[bin] = ++self->shade_count;
+            self->bins[self->bin_count] = (color_bin){.bin = bin};
+            self->places[bin] = ++self->bin_count;
         }
-        shade *each = &self->shades[self->places[bin] - 1];
+        color_bin *each = &self->bins[self->places[bin] - 1];
         each->count++;
         for (int c = 0; c < 3; c++)
             each->sum[c] += pixel[c];
     }
-    for (shade *each = self->shades; each < self->shades + self->shade_count; each++)
+    for (color_bin *each = self->bins; each < self->bins + self->bin_count; each++)
         for (int c = 0; c < 3; c++)
             each->mean[c] = (uint8_t)((each->sum[c] + each->count / 2) / each->count);
 }
 
-/* Finds the cut that removes most squared error. A shade weighs the root of its area, or a wide dim glow would take
+/* Finds the cut that removes most squared error. A bin weighs the root of its area, or a wide dim glow would take
  * every colour from the few bright sparks that the eye goes to. */
-static group measure(const sr_palette *self, uint32_t first, uint32_t count)
+static color_box measure(const sr_palette *self, uint32_t first, uint32_t count)
 {
     double weights[3][64] = {0}, moments[3][64] = {0}, whole_weight = 0, whole_moment[3] = {0};
-    for (const shade *each = self->shades + first; each < self->shades + first + count; each++) {
+    for (const color_bin *each = self->bins + first; each < self->bins + first + count; each++) {
         const double weight = floor(4 * sqrt(each->count));
         whole_weight += weight;
         for (int c = 0; c < 3; c++) {
@@ -76,7 +76,7 @@ static group measure(const sr_palette *self, uint32_t first, uint32_t count)
             whole_moment[c] += weight * each->mean[c];
         }
     }
-    group best = {first, count};
+    color_box best = {first, count};
     for (int c = 0; c < 3; c++) {
         double weight = 0, moment = 0;
         for (int level = 0; level < 64; level++) {
@@ -87,30 +87,30 @@ static group measure(const sr_palette *self, uint32_t first, uint32_t count)
             const double gap = moment / weight - (whole_moment[c] - moment) / (whole_weight - weight);
             const double gain = gap * gap * weight * (whole_weight - weight) / whole_weight;
             if (gain > best.gain)
-                best = (group){first, count, c, level, gain};
+                best = (color_box){first, count, c, level, gain};
         }
     }
     return best;
 }
 
-static void cut(sr_palette *self, group *whole, group *upper)
+static void cut(sr_palette *self, color_box *whole, color_box *upper)
 {
-    shade *shades = self->shades + whole->first;
+    color_bin *bins = self->bins + whole->first;
     uint32_t below = 0;
     for (uint32_t i = 0; i < whole->count; i++)
-        if (shades[i].mean[whole->axis] >> 2 <= whole->last_below) {
-            const shade moved = shades[i];
-            shades[i] = shades[below];
-            shades[below++] = moved;
+        if (bins[i].mean[whole->axis] >> 2 <= whole->last_below) {
+            const color_bin moved = bins[i];
+            bins[i] = bins[below];
+            bins[below++] = moved;
         }
     *upper = measure(self, whole->first + below, whole->count - below);
     *whole = measure(self, whole->first, below);
 }
 
-static void average(const sr_palette *self, group members, uint8_t color[3])
+static void average(const sr_palette *self, color_box members, uint8_t color[3])
 {
     uint64_t sum[3] = {0}, count = 0;
-    for (const shade *each = self->shades + members.first; each < self->shades + members.first + members.count;
+    for (const color_bin *each = self->bins + members.first; each < self->bins + members.first + members.count;
          each++) {
         count += each->count;
         for (int c = 0; c < 3; c++)
@@ -122,19 +122,19 @@ static void average(const sr_palette *self, group members, uint8_t color[3])
 
 static void choose_colors(sr_palette *self)
 {
-    group groups[COLORS + 1] = {measure(self, 0, self->shade_count)};
+    color_box boxes[COLORS + 1] = {measure(self, 0, self->bin_count)};
     int count = 1;
     while (count < COLORS) {
-        group *worst = groups;
+        color_box *worst = boxes;
         for (int i = 1; i < count; i++)
-            worst = groups[i].gain > worst->gain ? &groups[i] : worst;
+            worst = boxes[i].gain > worst->gain ? &boxes[i] : worst;
         if (worst->gain == 0)
             break;
-        cut(self, worst, &groups[count++]);
+        cut(self, worst, &boxes[count++]);
     }
     const int32_t out_of_reach = -1000;
     for (int i = 0; i <= COLORS; i++) {
-        average(self, groups[i], self->picture->colors[i]);
+        average(self, boxes[i], self->picture->colors[i]);
         for (int c = 0; c < 3; c++)
             self->channels[c][i] = i < count ? self->picture->colors[i][c] : out_of_reach;
     }
@@ -155,16 +155,16 @@ SR_KERNEL(find_nearest, (const sr_palette *self, const int32_t *target, int excl
     *found = (uint8_t)best;
 }
 
-static void pair_shades(void *context, size_t task, int worker)
+static void pair_colors(void *context, size_t task, int worker)
 {
     (void)worker;
     sr_palette *self = context;
-    for (size_t i = task * SHADES_A_TASK; i < (task + 1) * SHADES_A_TASK && i < self->shade_count; i++) {
-        shade *each = &self->shades[i];
+    for (size_t i = task * BINS_A_TASK; i < (task + 1) * BINS_A_TASK && i < self->bin_count; i++) {
+        color_bin *each = &self->bins[i];
         self->places[each->bin] = (uint32_t)i + 1;
         int32_t target[3] = {each->mean[0], each->mean[1], each->mean[2]};
         find_nearest(self, target, -1, &each->near);
-        /* The partner should lie on the shade's other side. */
+        /* The partner should lie on the bin's other side. */
         for (int c = 0; c < 3; c++)
             target[c] += target[c] - self->channels[c][each->near];
         find_nearest(self, target, each->near, &each->far);
@@ -184,7 +184,7 @@ static void map_row(void *context, size_t y, int worker)
     for (int x = 0; x < width; x++, pixel += 4) {
         if (indices[x] == SR_PALETTE_CLEAR)
             continue;
-        const shade *each = &self->shades[self->places[bin_of(pixel)] - 1];
+        const color_bin *each = &self->bins[self->places[bin_of(pixel)] - 1];
         const uint8_t *near = picture->colors[each->near], *far = picture->colors[each->far];
         int along = 0, whole = 0;
         for (int c = 0; c < 3; c++) {
@@ -198,10 +198,10 @@ static void map_row(void *context, size_t y, int worker)
 void sr_palette_reduce(sr_palette *palette, sr_indexed_picture *picture)
 {
     palette->picture = picture;
-    gather_shades(palette);
+    fill_histogram(palette);
     choose_colors(palette);
-    sr_pool_for(palette->pool, (palette->shade_count + SHADES_A_TASK - 1) / SHADES_A_TASK, pair_shades, palette);
+    sr_pool_for(palette->pool, (palette->bin_count + BINS_A_TASK - 1) / BINS_A_TASK, pair_colors, palette);
     sr_pool_for(palette->pool, (size_t)picture->height, map_row, palette);
-    while (palette->shade_count)
-        palette->places[palette->shades[--palette->shade_count].bin] = 0;
+    while (palette->bin_count)
+        palette->places[palette->bins[--palette->bin_count].bin] = 0;
 }

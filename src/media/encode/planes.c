@@ -162,12 +162,12 @@ typedef struct {
     sr_pixels pixels;
     const uint8_t *rgba;
     const AVFrame *picture;
-} conversion;
+} plane_conversion;
 
 static void convert_band(void *context, size_t band, int worker)
 {
     (void)worker;
-    const conversion *job = context;
+    const plane_conversion *job = context;
     const AVFrame *picture = job->picture;
     const size_t width = (size_t)picture->width;
     const int top = (int)band * BAND_ROWS, bottom = sr_min_int(top + BAND_ROWS, picture->height);
@@ -180,32 +180,32 @@ static void convert_band(void *context, size_t band, int worker)
     }
 }
 
-static void convert(conversion job, sr_pool *pool)
+static void convert(plane_conversion job, sr_pool *pool)
 {
     sr_pool_for(pool, (size_t)(job.picture->height + BAND_ROWS - 1) / BAND_ROWS, convert_band, &job);
 }
 
 void sr_rgba_to_yuv420(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
 {
-    convert((conversion){yuv420_rows, SR_SRGB8, rgba, picture}, pool);
+    convert((plane_conversion){yuv420_rows, SR_SRGB8, rgba, picture}, pool);
 }
 
 void sr_rgba16_to_yuva444(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
 {
-    convert((conversion){yuva444_row, SR_SRGB16, rgba, picture}, pool);
+    convert((plane_conversion){yuva444_row, SR_SRGB16, rgba, picture}, pool);
 }
 
 void sr_rgba16_to_yuv422(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
 {
-    convert((conversion){yuv422_row, SR_SRGB16, rgba, picture}, pool);
+    convert((plane_conversion){yuv422_row, SR_SRGB16, rgba, picture}, pool);
 }
 
 void sr_rgba16_to_gbr(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
 {
-    convert((conversion){gbr_row, SR_SRGB16, rgba, picture}, pool);
+    convert((plane_conversion){gbr_row, SR_SRGB16, rgba, picture}, pool);
 }
 
 void sr_rgba_to_bgra(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
 {
-    convert((conversion){bgra_row, SR_SRGB8, rgba, picture}, pool);
+    convert((plane_conversion){bgra_row, SR_SRGB8, rgba, picture}, pool);
 }

@@ -13,25 +13,25 @@
 typedef struct {
     const char *path;
     sr_part part;
-} piece;
+} join_input;
 
 typedef struct {
     const sr_joining *joining;
     sr_arena *arena;
-    piece *pieces;
+    join_input *inputs;
     sr_sink *sink;
-    AVCodecParameters *coding; /* the first piece's, which the output declares */
+    AVCodecParameters *coding; /* the first input's, which the output declares */
     int64_t frames_copied;
 } joiner;
 
 static int by_first_frame(const void *a, const void *b)
 {
-    const piece *left = a, *right = b;
+    const join_input *left = a, *right = b;
     const int order = FFDIFFSIGN(left->part.place.first, right->part.place.first);
     return order ? order : strcmp(left->path, right->path);
 }
 
-static bool check_kindred(const piece *a, const piece *b, sr_error *error)
+static bool check_same_render(const join_input *a, const join_input *b, sr_error *error)
 {
     if (!sr_digest_equal(a->part.place.render, b->part.place.render))
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
@@ -44,7 +44,7 @@ static bool check_kindred(const piece *a, const piece *b, sr_error *error)
                    b->path);
 }
 
-static bool check_format(const piece *each, const char *output, sr_error *error)
+static bool check_format(const join_input *each, const char *output, sr_error *error)
 {
 
     return (sr_path_has_extension(output, each->part.extension) && sr_sink_is_joinable(output)) ||
@@ -61,12 +61,12 @@ static bool check_no_gap(int64_t end, int64_t next, int64_t total, sr_error *err
                    next - 1, total);
 }
 
-static bool check_cover(const joiner *self, sr_error *error)
+static bool check_coverage(const joiner *self, sr_error *error)
 {
-    const int64_t total = self->pieces[0].part.place.total;
-    int64_t end = self->joining->as_part ? self->pieces[0].part.place.first : 0;
+    const int64_t total = self->inputs[0].part.place.total;
+    int64_t end = self->joining->as_part ? self->inputs[0].part.place.first : 0;
     for (size_t i = 0; i < self->joining->part_count; i++) {
-        const piece *each = &self->pieces[i];
+        const join_input *each = &self->inputs[i];
         const int64_t first = each->part.place.first;
         if (i && first < end)
             return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
@@ -83,14 +83,14 @@ static bool gather(joiner *self, sr_error *error)
 {
     const sr_joining *joining = self->joining;
     for (size_t i = 0; i < joining->part_count; i++) {
-        piece *each = &self->pieces[i];
+        join_input *each = &self->inputs[i];
         each->path = joining->parts[i];
-        if (!sr_part_read(each->path, &each->part, error) || !check_kindred(self->pieces, each, error) ||
+        if (!sr_part_read(each->path, &each->part, error) || !check_same_render(self->inputs, each, error) ||
             !check_format(each, joining->output, error))
             return false;
     }
-    qsort(self->pieces, joining->part_count, sizeof *self->pieces, by_first_frame);
-    return check_cover(self, error);
+    qsort(self->inputs, joining->part_count, sizeof *self->inputs, by_first_frame);
+    return check_coverage(self, error);
 }
 
 static sr_provenance provenance_of(sr_arena *arena, const AVDictionary *metadata)
@@ -104,7 +104,7 @@ static sr_provenance provenance_of(sr_arena *arena, const AVDictionary *metadata
 
 static bool open_output(joiner *self, const sr_demuxer *demuxer, sr_error *error)
 {
-    const sr_part *first = &self->pieces[0].part, *last = &self->pieces[self->joining->part_count - 1].part;
+    const sr_part *first = &self->inputs[0].part, *last = &self->inputs[self->joining->part_count - 1].part;
     self->coding = SR_AVCODEC(avcodec_parameters_alloc)();
     if (!self->coding || SR_AVCODEC(avcodec_parameters_copy)(self->coding, demuxer->stream->codecpar) < 0)
         sr_out_of_memory();
@@ -125,7 +125,7 @@ static bool open_output(joiner *self, const sr_demuxer *demuxer, sr_error *error
     return self->sink != NULL;
 }
 
-static bool check_coding(const joiner *self, const piece *each, const AVCodecParameters *coding, sr_error *error)
+static bool check_coding(const joiner *self, const join_input *each, const AVCodecParameters *coding, sr_error *error)
 {
     const AVCodecParameters *first = self->coding;
     return (coding->codec_id == first->codec_id && coding->extradata_size == first->extradata_size &&
@@ -133,15 +133,15 @@ static bool check_coding(const joiner *self, const piece *each, const AVCodecPar
              memcmp(coding->extradata, first->extradata, (size_t)first->extradata_size) == 0)) ||
            sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
                    "\"%s\" and \"%s\" were coded differently; render every shard with the same FFmpeg libraries",
-                   self->pieces[0].path, each->path);
+                   self->inputs[0].path, each->path);
 }
 
-static bool refuse_unreadable(const piece *each, sr_error *error)
+static bool refuse_unreadable(const join_input *each, sr_error *error)
 {
     return sr_fail(error, SR_BAD_INPUT, (sr_where){each->path}, "this shard cannot be read; render it again");
 }
 
-static bool copy_sound(const joiner *self, const piece *each, FILE *sound, int64_t samples, sr_error *error)
+static bool copy_sound(const joiner *self, const join_input *each, FILE *sound, int64_t samples, sr_error *error)
 {
     enum { BLOCK = 2048 };
     float stereo[2 * BLOCK];
@@ -156,7 +156,7 @@ static bool copy_sound(const joiner *self, const piece *each, FILE *sound, int64
 }
 
 /* Each picture is followed by its share of the sound, so that the muxer holds little back. */
-static bool copy_frames(joiner *self, const piece *each, sr_demuxer *demuxer, FILE *sound, sr_error *error)
+static bool copy_frames(joiner *self, const join_input *each, sr_demuxer *demuxer, FILE *sound, sr_error *error)
 {
     const sr_part *part = &each->part;
     const AVRational frame_time = {part->fps_denominator, part->fps_numerator};
@@ -181,7 +181,7 @@ static bool copy_frames(joiner *self, const piece *each, sr_demuxer *demuxer, FI
     return true;
 }
 
-static bool copy_piece(joiner *self, const piece *each, sr_error *error)
+static bool copy_input(joiner *self, const join_input *each, sr_error *error)
 {
     FILE *pictures = sr_file_open(each->path, SR_NOWHERE, error), *sound = sr_file_open(each->path, SR_NOWHERE, error);
     sr_demuxer demuxer = {0};
@@ -204,10 +204,10 @@ bool sr_join(const sr_joining *joining, sr_error *error)
     if (!sr_libav_load(joining->output, SR_NOWHERE, error))
         return false;
     joiner self = {joining, sr_arena_new()};
-    self.pieces = sr_arena_alloc(self.arena, joining->part_count, sizeof *self.pieces);
+    self.inputs = sr_arena_alloc(self.arena, joining->part_count, sizeof *self.inputs);
     bool done = gather(&self, error);
     for (size_t i = 0; done && i < joining->part_count; i++)
-        done = copy_piece(&self, &self.pieces[i], error);
+        done = copy_input(&self, &self.inputs[i], error);
     done = done && sr_sink_finish(self.sink, error) && sr_sink_commit(self.sink, error);
     sr_sink_close(&self.sink);
     SR_AVCODEC(avcodec_parameters_free)(&self.coding);

@@ -1,1 +1,1 @@
-sources += files('join.c', 'part.c', 'part_file.c')
+sources += files('join.c', 'part.c')

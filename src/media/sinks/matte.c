@@ -1,7 +1,7 @@
 /* A transparent clip as two opaque MP4s, for editors that read no alpha: the colour, and a matte that is white where
  * the clip is solid. */
 #include "base/file.h"
-#include "media/encode/bleed.h"
+#include "media/encode/alpha_bleed.h"
 #include "media/kind.h"
 
 #include <stdlib.h>
@@ -9,7 +9,7 @@
 
 typedef struct {
     sr_sink *color, *matte;
-    sr_bleeder *bleeder;
+    sr_alpha_bleed *bleed;
     size_t pixels;
     uint8_t grey[];
 } matte_sink;
@@ -43,7 +43,7 @@ static void close_sink(void *state)
     matte_sink *self = state;
     sr_sink_close(&self->color);
     sr_sink_close(&self->matte);
-    free(self->bleeder);
+    free(self->bleed);
     free(self);
 }
 
@@ -52,7 +52,7 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
     const size_t pixels = (size_t)clip->width * clip->height;
     sr_clip opaque = as_opaque(*clip);
     matte_sink *self = sr_alloc(1, sizeof *self + 4 * pixels);
-    *self = (matte_sink){sr_sink_open(path, &opaque, pool, error), NULL, sr_bleeder_new(clip, pool), pixels};
+    *self = (matte_sink){sr_sink_open(path, &opaque, pool, error), NULL, sr_alpha_bleed_new(clip, pool), pixels};
     opaque.has_sound = false;
     opaque.part.matte = true;
     sr_arena *scratch = sr_arena_new();
@@ -77,7 +77,7 @@ static bool write_frame(void *state, const sr_frame *frame, sr_error *error)
 {
     matte_sink *self = state;
     alpha_as_grey(self->grey, frame->rgba, self->pixels);
-    const sr_frame color = sr_bleed(self->bleeder, frame);
+    const sr_frame color = sr_alpha_bleed_apply(self->bleed, frame);
     const sr_frame matte = {frame->number, self->grey, .unpredicted = sr_is_clear(frame->rgba, self->pixels)};
     return sr_sink_write(self->color, &color, error) && sr_sink_write(self->matte, &matte, error);
 }

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/maths.h"
-#include "media/encode/bleed.h"
+#include "media/encode/alpha_bleed.h"
 #include "media/kind.h"
 #include "media/output.h"
 #include "media/sequence.h"

@@ -1,6 +1,6 @@
 /* WebM with Opus: transparency that browsers play. */
 #include "base/memory.h"
-#include "media/encode/bleed.h"
+#include "media/encode/alpha_bleed.h"
 #include "media/encode/codec.h"
 #include "media/encode/planes.h"
 #include "media/kind.h"
@@ -11,7 +11,7 @@ static const sr_container container = {"WebM", SR_VP9, 1 << SR_VP9 | 1 << SR_AV1
 
 typedef struct {
     void *movie;
-    sr_bleeder *bleeder;
+    sr_alpha_bleed *bleed;
     size_t pixels;
 } webm_sink;
 
@@ -37,7 +37,7 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
     if (!movie)
         return NULL;
     webm_sink *self = sr_alloc(1, sizeof *self);
-    *self = (webm_sink){movie, sr_bleeder_new(clip, pool), (size_t)clip->width * clip->height};
+    *self = (webm_sink){movie, sr_alpha_bleed_new(clip, pool), (size_t)clip->width * clip->height};
     return self;
 }
 
@@ -46,7 +46,7 @@ static bool write_frame(void *state, const sr_frame *frame, sr_error *error)
     const webm_sink *self = state;
     if (frame->coded)
         return sr_movie_write(self->movie, frame, error);
-    sr_frame bled = sr_bleed(self->bleeder, frame);
+    sr_frame bled = sr_alpha_bleed_apply(self->bleed, frame);
     bled.unpredicted = sr_is_clear(frame->rgba, self->pixels);
     return sr_movie_write(self->movie, &bled, error);
 }
@@ -73,7 +73,7 @@ static void close_sink(void *state)
 {
     webm_sink *self = state;
     sr_movie_close(self->movie);
-    free(self->bleeder);
+    free(self->bleed);
     free(self);
 }
 

@@ -1,0 +1,102 @@
+#include "check/report/html.h"
+
+#include "check/report/markup.h"
+#include "check/report/page.h"
+
+#include <libavutil/base64.h>
+#include <math.h>
+
+static void print_base64(FILE *file, sr_bytes bytes)
+{
+    enum { PIECE = 3 * 1024 }; /* a multiple of 3, so that only the last is padded */
+    char text[AV_BASE64_SIZE(PIECE)];
+    for (size_t done = 0; done < bytes.size; done += PIECE) {
+        const size_t left = bytes.size - done;
+        fputs(av_base64_encode(text, sizeof text, bytes.data + done, left < PIECE ? (int)left : PIECE), file);
+    }
+}
+
+static void print_picture(FILE *file, const char *role, sr_bytes png)
+{
+    if (!png.size)
+        return;
+    fprintf(file, "<figure><img class=\"%s\" alt=\"%s\" src=\"data:image/png;base64,", role, role);
+    print_base64(file, png);
+    fprintf(file, "\"><figcaption>%s</figcaption></figure>\n", role);
+}
+
+static bool has_pictures(const sr_compared_frame *frame)
+{
+    return frame->before.size && frame->after.size;
+}
+
+static void print_frame(FILE *file, const sr_compared_frame *frame)
+{
+    fprintf(file, "<div class=\"frame\"%s><div class=\"caption\">frame %lld: ", frame->differs ? " data-differs" : "",
+            (long long)frame->number);
+    if (frame->differs)
+        fprintf(file, "differs; score %.2f", frame->score);
+    else
+        fputs(isinf(frame->psnr) ? "identical" : "within the tolerance", file);
+    if (isfinite(frame->psnr))
+        fprintf(file, "; PSNR %.1f dB", frame->psnr);
+    fputs("</div>\n", file);
+    print_picture(file, "before", frame->before);
+    print_picture(file, "after", frame->after);
+    print_picture(file, "difference", frame->difference);
+    fputs("</div>\n", file);
+}
+
+static void print_frames(FILE *file, const sr_check_result *result)
+{
+    size_t printed = 0;
+    for (size_t i = 0; i < result->frame_count; i++) {
+        if (!has_pictures(&result->frames[i]))
+            continue;
+        if (printed++ == 0)
+            fputs("<div class=\"frames\">\n", file);
+        print_frame(file, &result->frames[i]);
+    }
+    if (printed)
+        fputs("</div>\n", file);
+}
+
+static void print_scene(FILE *file, const sr_check_result *result)
+{
+    const bool failed = sr_check_failed(result);
+    fprintf(file,
+            "<section class=\"scene%s\" tabindex=\"-1\">\n<h2><span class=\"verdict\">%s</span> <span class=\"name\">",
+            failed ? " failed" : "", sr_check_label(result));
+    sr_print_markup_text(file, result->scene);
+    fputs("</span></h2>\n", file);
+    sr_print_markup_causes(file, result, "<p class=\"cause\">", "</p>\n");
+    if (result->verdict != SR_VERDICT_SAME)
+        print_frames(file, result);
+    fputs("</section>\n", file);
+}
+
+static void print_page(FILE *file, const sr_check_result *results, size_t count)
+{
+    size_t failed = 0;
+    for (size_t i = 0; i < count; i++)
+        failed += sr_check_failed(&results[i]);
+    fputs(sr_report_page.before_summary, file);
+    fprintf(file, "<h1>%zu of %zu %s %s</h1>", failed ? failed : count, count, count == 1 ? "scene" : "scenes",
+            failed ? "failed" : "passed");
+    fputs(sr_report_page.before_scenes, file);
+    for (size_t i = 0; i < count; i++)
+        if (sr_check_failed(&results[i]))
+            print_scene(file, &results[i]);
+    for (size_t i = 0; i < count; i++)
+        if (!sr_check_failed(&results[i]))
+            print_scene(file, &results[i]);
+    fputs(sr_report_page.after_scenes, file);
+}
+
+bool sr_report_save(const char *folder, const sr_check_result *results, size_t count, sr_error *error)
+{
+    sr_arena *arena = sr_arena_new();
+    const bool ok = sr_markup_save(sr_arena_printf(arena, "%s/index.html", folder), print_page, results, count, error);
+    sr_arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,2 @@
+sources += files('html.c', 'json.c', 'junit.c', 'markup.c')
+subdir('page')

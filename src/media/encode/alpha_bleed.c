@@ -1,0 +1,191 @@
+#include "media/encode/alpha_bleed.h"
+
+#include "base/maths.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+/* Below an alpha of FAINT, colour is mostly rounding noise, which is costly to encode. */
+enum { CELL = 8, FAINT = 8, RUN = 32 * CELL };
+
+/* A pixel, with red in its low byte. */
+typedef uint32_t packed_pixel __attribute__((may_alias));
+
+/* Of some cells side by side, in pixels. */
+typedef struct {
+    int width, height, stride;
+} cell_run;
+
+/* Sums over a square of pixels, each weighed by its alpha. */
+typedef struct {
+    uint32_t color[3], weight;
+} color_sum;
+
+struct sr_alpha_bleed {
+    sr_pool *pool;
+    int width, height, columns, rows;
+    const packed_pixel *from;
+    packed_pixel *to;
+    color_sum cells[];
+};
+
+sr_alpha_bleed *sr_alpha_bleed_new(const sr_clip *clip, sr_pool *pool)
+{
+    if (!clip->transparent || clip->premultiplied)
+        return NULL;
+    const int columns = (clip->width + CELL - 1) / CELL, rows = (clip->height + CELL - 1) / CELL;
+    const size_t cell_count = (size_t)columns * rows;
+    sr_alpha_bleed *self =
+        sr_alloc(1, sizeof *self + cell_count * sizeof(color_sum) + 4 * (size_t)clip->width * clip->height);
+    *self = (sr_alpha_bleed){pool,    clip->width, clip->height,
+                             columns, rows,        .to = (packed_pixel *)(self->cells + cell_count)};
+    return self;
+}
+
+SR_KERNEL(sum_run, (color_sum *restrict cells, const packed_pixel *restrict pixels, cell_run run), (cells, pixels, run))
+{
+    uint32_t sums[4][RUN] = {0};
+    for (int y = 0; y < run.height; y++, pixels += run.stride)
+        for (int x = 0; x < run.width; x++) {
+            const uint32_t alpha = pixels[x] >> 24;
+            for (int c = 0; c < 3; c++)
+                sums[c][x] += (pixels[x] >> 8 * c & 0xff) * alpha;
+            sums[3][x] += alpha;
+        }
+    for (int left = 0; left < run.width; left += CELL) {
+        uint32_t total[4] = {0};
+        for (int c = 0; c < 4; c++)
+            for (int x = 0; x < CELL; x++)
+                total[c] += sums[c][left + x];
+        *cells++ = (color_sum){{total[0], total[1], total[2]}, total[3]};
+    }
+}
+
+static cell_run run_at(const sr_alpha_bleed *self, int left, size_t row)
+{
+    return (cell_run){sr_min_int(RUN, self->width - left), sr_min_int(CELL, self->height - (int)row * CELL),
+                      self->width};
+}
+
+static void sum_cells(void *context, size_t row, int worker)
+{
+    (void)worker;
+    sr_alpha_bleed *self = context;
+    for (int left = 0; left < self->width; left += RUN)
+        sum_run(self->cells + row * self->columns + left / CELL, self->from + row * CELL * self->width + left,
+                run_at(self, left, row));
+}
+
+/* The mean colour of a cell, or of its neighbours if it is clear. */
+static packed_pixel nearby_color(const sr_alpha_bleed *self, int column, int row)
+{
+    color_sum sum = self->cells[row * self->columns + column];
+    if (!sum.weight)
+        for (int y = sr_max_int(row - 1, 0); y < sr_min_int(row + 2, self->rows); y++)
+            for (int x = sr_max_int(column - 1, 0); x < sr_min_int(column + 2, self->columns); x++) {
+                const color_sum *other = &self->cells[y * self->columns + x];
+                sum.weight += other->weight;
+                for (int c = 0; c < 3; c++)
+                    sum.color[c] += other->color[c];
+            }
+    packed_pixel color = 0;
+    for (int c = 0; c < 3 && sum.weight; c++)
+        color |= (sum.color[c] + sum.weight / 2) / sum.weight << 8 * c;
+    return color;
+}
+
+SR_KERNEL(fill_run,
+          (packed_pixel *restrict to, const packed_pixel *restrict from, const packed_pixel *restrict nearby,
+           cell_run run),
+          (to, from, nearby, run))
+{
+    for (int y = 0; y < run.height; y++, to += run.stride, from += run.stride)
+        for (int x = 0; x < run.width; x++) {
+            const uint32_t own = (uint32_t)sr_min_int((int)(from[x] >> 24), FAINT), rest = FAINT - own;
+            const uint32_t red_and_blue =
+                (from[x] & 0xff00ff) * own + (nearby[x] & 0xff00ff) * rest + 0x10001 * FAINT / 2;
+            const uint32_t green = (from[x] & 0xff00) * own + (nearby[x] & 0xff00) * rest + 0x100 * FAINT / 2;
+            to[x] = (red_and_blue / FAINT & 0xff00ff) | (green / FAINT & 0xff00) | (from[x] & 0xff000000);
+        }
+}
+
+static void fill_cells(void *context, size_t row, int worker)
+{
+    (void)worker;
+    const sr_alpha_bleed *self = context;
+    for (int left = 0; left < self->width; left += RUN) {
+        const cell_run run = run_at(self, left, row);
+        packed_pixel nearby[RUN] = {0};
+        for (int x = 0; x < run.width; x += CELL) {
+            const packed_pixel color = nearby_color(self, (left + x) / CELL, (int)row);
+            for (int i = 0; i < CELL; i++)
+                nearby[x + i] = color;
+        }
+        const size_t start = row * CELL * self->width + left;
+        fill_run(self->to + start, self->from + start, nearby, run);
+    }
+}
+
+/* Clear pixels are filled a ring at a time, each from the rings before it. */
+typedef struct {
+    uint8_t *rgba;
+    int width, height;
+    size_t stride;
+    uint16_t *ring; /* of each pixel: 1 for those that show, 0 for those not yet reached */
+    SR_ARRAY(uint32_t) queue;
+} dilation;
+
+static void dilate_pixel(dilation *self, int x, int y)
+{
+    const int own = self->ring[y * self->width + x];
+    color_sum sum = {0};
+    for (int row = sr_max_int(y - 1, 0); row < sr_min_int(y + 2, self->height); row++)
+        for (int column = sr_max_int(x - 1, 0); column < sr_min_int(x + 2, self->width); column++) {
+            uint16_t *ring = &self->ring[row * self->width + column];
+            const uint8_t *pixel = self->rgba + row * self->stride + 4 * (size_t)column;
+            if (!*ring) {
+                *ring = (uint16_t)(own + 1);
+                SR_PUSH(self->queue, (uint32_t)(row * self->width + column));
+            }
+            const uint32_t weight = *ring < own ? (uint32_t)sr_max_int(pixel[3], 1) : 0;
+            sum.weight += weight;
+            for (int c = 0; c < 3; c++)
+                sum.color[c] += pixel[c] * weight;
+        }
+    for (int c = 0; c < 3 && sum.weight; c++)
+        self->rgba[y * self->stride + 4 * (size_t)x + c] = (uint8_t)((sum.color[c] + sum.weight / 2) / sum.weight);
+}
+
+void sr_dilate_colors(uint8_t *rgba, int width, int height, size_t stride)
+{
+    dilation self = {NULL, width, height, stride, sr_alloc((size_t)width * height, sizeof(uint16_t))};
+    self.rgba = rgba;
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            if ((self.ring[y * width + x] = rgba[y * stride + 4 * (size_t)x + 3] > 0))
+                SR_PUSH(self.queue, (uint32_t)(y * width + x));
+    for (size_t next = 0; next < self.queue.count; next++)
+        dilate_pixel(&self, (int)self.queue.items[next] % width, (int)self.queue.items[next] / width);
+    free(self.ring);
+    free(self.queue.items);
+}
+
+bool sr_is_clear(const uint8_t *rgba, size_t pixels)
+{
+    for (size_t i = 0; i < pixels; i++)
+        if (rgba[4 * i + 3])
+            return false;
+    return true;
+}
+
+sr_frame sr_alpha_bleed_apply(sr_alpha_bleed *bleed, const sr_frame *frame)
+{
+    sr_frame result = *frame;
+    if (bleed) {
+        bleed->from = (const packed_pixel *)frame->rgba;
+        sr_pool_for(bleed->pool, (size_t)bleed->rows, sum_cells, bleed);
+        sr_pool_for(bleed->pool, (size_t)bleed->rows, fill_cells, bleed);
+        result.rgba = (const uint8_t *)bleed->to;
+    }
+    return result;
+}

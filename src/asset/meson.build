@@ -1,4 +1,4 @@
-sources += files('store.c', 'table.c', 'table_units.c')
+sources += files('store.c', 'table.c', 'table_header.c', 'table_numbers.c', 'table_units.c')
 foreach name : ['libavcodec', 'libavformat', 'libavutil', 'libpng', 'libswresample', 'libswscale']
   libraries += dependency(name, include_type: 'system')
 endforeach

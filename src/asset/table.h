@@ -46,6 +46,9 @@ static inline sr_where sr_row_where(const sr_sheet *sheet, const sr_sheet_row *r
     return (sr_where){sheet->path, row->line};
 }
 
+/* The one that most of its numbers prove, or else that its separator implies; or 0. */
+char sr_sheet_decimal_mark(const sr_sheet *sheet);
+
 /* Whether a cell looks like a number or a time, for telling data from titles. */
 bool sr_sheet_is_number(const char *cell);
 

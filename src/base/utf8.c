@@ -3,9 +3,6 @@
 #include <iconv.h>
 #include <string.h>
 
-#include <stdbool.h>
-#include <stdint.h>
-
 size_t sr_utf8_length(const unsigned char *text)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -24,6 +21,12 @@ size_t sr_utf8_length(const unsigned char *text)
     return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
 }
 
+sr_bytes sr_without_bom(sr_bytes text)
+{
+    const size_t mark = text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return (sr_bytes){text.data + mark, text.size - mark};
+}
+
 const char *sr_as_utf8(sr_arena *arena, sr_bytes bytes)
 {
     char *text = (char *)bytes.data;
@@ -39,5 +42,5 @@ const char *sr_as_utf8(sr_arena *arena, sr_bytes bytes)
     }
     if (strlen(text) != bytes.size)
         return NULL;
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+    return (const char *)sr_without_bom(bytes).data;
 }

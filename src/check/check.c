@@ -1,11 +1,11 @@
 #include "check/check.h"
 
 #include "check/baseline/name.h"
+#include "check/baseline/recorder.h"
 #include "check/expect.h"
 #include "check/verdict.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {

@@ -40,9 +40,3 @@ const char *sr_command_default_output(sr_arena *arena, const sr_scene_facts *fac
 
 /* As many threads as -j asks for. The arena owns the result. */
 sr_pool *sr_command_pool(sr_arena *arena, const sr_arguments *arguments);
-
-/* "sparkreel dump SCENE --at SECONDS [OPTION]..." */
-const char *sr_command_synopsis(sr_arena *arena, const sr_command *command);
-
-/* The usage of one command, or of the whole program if it is NULL. */
-void sr_print_usage(sr_arena *arena, const sr_command *command);

@@ -1,5 +1,7 @@
+#include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/faults.h"
+#include "cli/help/usage.h"
 #include "cli/memory_failure.h"
 #include "cli/signals.h"
 

@@ -1,16 +1,9 @@
 #include "cli/options.h"
 
-#include "base/number.h"
-#include "base/text.h"
 #include "check/compare/difference.h"
-#include "cli/command.h"
 #include "draw/view/settings.h"
 #include "media/encode/codec.h"
 #include "sim/sim.h"
-
-#include <getopt.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char *const alpha_words[] = {"straight", "premultiplied", NULL};
 static const char *const progress_words[] = {"bar", "json", NULL};
@@ -22,7 +15,7 @@ static const char *const quality_words[] = {
 
 #define FIELD(name) offsetof(sr_arguments, name)
 
-static const sr_option options[] = {
+const sr_option sr_options[] = {
     {"output", 'o', "PATH", SR_OPTION_TEXTS, FIELD(outputs), SR_OPTIONS_JOIN | SR_OPTIONS_RENDER | SR_OPTIONS_CONVERT,
      "a.mp4, a.mov, a.webm, a.gif, a.wav, a.png, f/%04d.png, or - for raw RGBA; repeatable (output/NAME.mp4)",
      .more = "One pass feeds all. With `--at` the default is `output/NAME.png`. See [formats.md](formats.md#outputs)"},
@@ -118,201 +111,19 @@ static const sr_option options[] = {
     {"version", 0, NULL, SR_OPTION_SWITCH, FIELD(version), 0, "show the version"},
 };
 
-enum { OPTION_COUNT = SR_COUNT(options), OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };
+const size_t sr_option_count = SR_COUNT(sr_options);
+_Static_assert(SR_COUNT(sr_options) <= SR_MAX_OPTIONS, "the parser has room for them");
 
-static bool is_taken(const sr_option *option, unsigned groups)
+bool sr_option_is_in(const sr_option *option, unsigned groups)
 {
     return !option->group || option->group & groups;
 }
 
 const sr_option *sr_next_option(const sr_option *previous, unsigned groups)
 {
-    for (const sr_option *option = previous ? previous + 1 : options; option < options + OPTION_COUNT; option++)
-        if (is_taken(option, groups))
+    for (const sr_option *option = previous ? previous + 1 : sr_options; option < sr_options + sr_option_count;
+         option++)
+        if (sr_option_is_in(option, groups))
             return option;
     return NULL;
-}
-
-const char *sr_option_help(const sr_option *option, const sr_command *command)
-{
-    if (option->letter == 'o' && command == &sr_command_convert)
-        return "SCENE.yaml, or - for standard output";
-    return option->letter == 'o' && command == &sr_command_join ? "the movie to make" : option->help;
-}
-
-void sr_print_options(const sr_command *command)
-{
-    for (const sr_option *option = NULL; (option = sr_next_option(option, command ? command->options : ~0U));) {
-        int used = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
-        used += printf("--%s %s", option->name, option->value ? option->value : "");
-        printf("%*s%s\n", SR_HELP_COLUMN - used, "", sr_option_help(option, command));
-    }
-}
-
-static bool read_number(const sr_option *option, const char *text, double *number, sr_error *error)
-{
-    const bool whole = option->type == SR_OPTION_WHOLE;
-    if (sr_plain_number(text, number) && !(whole && text[strspn(text, "0123456789")]) && *number >= option->min &&
-        *number <= option->max)
-        return true;
-    return sr_usage_error(error, "--%s takes %s from %d to %d, not \"%s\"", option->name,
-                          whole                              ? "a whole number"
-                          : option->type == SR_OPTION_NUMBER ? "a number"
-                                                             : "seconds",
-                          option->min, option->max, text);
-}
-
-static bool read_word(sr_arena *arena, const sr_option *option, const char *text, int *index, sr_error *error)
-{
-    for (*index = 0; option->words[*index]; ++*index)
-        if (strcasecmp(option->words[*index], text) == 0)
-            return true;
-    return sr_usage_error(error, "--%s takes one of %s, not \"%s\"", option->name,
-                          sr_join_words(arena, option->words, ""), text);
-}
-
-static bool store(sr_arena *arena, const sr_option *option, const char *text, sr_arguments *arguments, sr_error *error)
-{
-    void *field = (char *)arguments + option->offset;
-    if (option->type != SR_OPTION_SWITCH && !*text)
-        return sr_usage_error(error, "--%s was given an empty %s", option->name, option->value);
-    switch (option->type) {
-    case SR_OPTION_SWITCH:
-        *(bool *)field = true;
-        break;
-    case SR_OPTION_TEXT:
-        *(const char **)field = text;
-        break;
-    case SR_OPTION_TEXTS: {
-        sr_texts *texts = field;
-        texts->items[texts->count++] = text;
-        break;
-    }
-    case SR_OPTION_WHOLE: {
-        double number = 0;
-        if (!read_number(option, text, &number, error))
-            return false;
-        *(int *)field = (int)number;
-        break;
-    }
-    case SR_OPTION_WORD:
-        return read_word(arena, option, text, field, error);
-    case SR_OPTION_SECONDS:
-    case SR_OPTION_NUMBER:
-        return read_number(option, text, field, error);
-    }
-    return true;
-}
-
-static bool store_operand(const char *text, sr_arguments *arguments, sr_error *error)
-{
-    const sr_command *command = arguments->command;
-    if (!command) {
-        arguments->command = sr_command_find(text);
-        if (arguments->command)
-            return true;
-        sr_suggestion suggestion = {.typed = text};
-        for (const sr_command *const *each = sr_commands; *each; each++)
-            sr_suggest(&suggestion, (*each)->name);
-        return sr_usage_error(error, "unknown command \"%s\"%s", text,
-                              suggestion.best ? sr_suggestion_hint(&suggestion) : "; see sparkreel --help");
-    }
-    if (!command->operand || (arguments->operand && !command->many_operands))
-        return sr_usage_error(error, "unexpected argument \"%s\"; see sparkreel %s --help", text, command->name);
-    arguments->operands.items[arguments->operands.count++] = text;
-    arguments->operand = arguments->operands.items[0];
-    return true;
-}
-
-static const sr_option *option_of(int code)
-{
-    for (int i = 0; i < OPTION_COUNT; i++)
-        if (code == FIRST_LONG_CODE + i || (code && code == options[i].letter))
-            return &options[i];
-    return NULL;
-}
-
-/* Says why getopt_long refused the argument `typed`. */
-static bool refuse(sr_arena *arena, const char *typed, sr_error *error)
-{
-    const sr_option *option = option_of(optopt);
-    if (option && option->value)
-        return sr_usage_error(error, "--%s needs a value: --%s %s", option->name, option->name, option->value);
-    if (option)
-        return sr_usage_error(error, "--%s takes no value", option->name);
-    if (optopt)
-        return sr_usage_error(error, "unknown option -%c; see sparkreel --help", optopt);
-    sr_suggestion suggestion = {.typed = sr_arena_copy(arena, typed, strcspn(typed, "="))};
-    for (int i = 0; i < OPTION_COUNT; i++)
-        sr_suggest(&suggestion, sr_arena_printf(arena, "--%s", options[i].name));
-    return sr_usage_error(error, "unknown option %s%s", suggestion.typed,
-                          suggestion.best ? sr_suggestion_hint(&suggestion) : "; see sparkreel --help");
-}
-
-static bool read_arguments(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, bool given[OPTION_COUNT],
-                           sr_error *error)
-{
-    /* "-" returns operands where they stand, whatever POSIXLY_CORRECT says; ":" leaves the messages to us. */
-    char letters[sizeof "-:" + OPTION_COUNT * sizeof "x"] = "-:";
-    char *letter = strchr(letters, '\0');
-    struct option names[OPTION_COUNT + 1] = {0};
-    for (int i = 0; i < OPTION_COUNT; i++) {
-        const sr_option *option = &options[i];
-        names[i] =
-            (struct option){option->name, option->value ? required_argument : no_argument, NULL, FIRST_LONG_CODE + i};
-        if (option->letter)
-            *letter++ = option->letter;
-        if (option->letter && option->value)
-            *letter++ = ':';
-    }
-
-    for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
-        const sr_option *option = option_of(code);
-        if (!option && code != OPERAND_CODE)
-            return refuse(arena, argv[optind - 1], error);
-        if (option)
-            given[option - options] = true;
-        if (!(option ? store(arena, option, optarg, arguments, error) : store_operand(optarg, arguments, error)))
-            return false;
-    }
-    for (int i = optind; i < argc; i++)
-        if (!store_operand(argv[i], arguments, error))
-            return false;
-    return true;
-}
-
-bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, sr_error *error)
-{
-    *arguments = (sr_arguments){
-        .outputs.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
-        .sets.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
-        .varies.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
-        .operands.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
-        .tolerance = SR_DEFAULT_TOLERANCE,
-        .at = -1,
-        .quality = SR_NORMAL,
-        .supersample = 1,
-        .threads = sr_available_cores(),
-        .crf = -1,
-    };
-    bool given[OPTION_COUNT] = {0};
-    if (!read_arguments(arena, argc, argv, arguments, given, error))
-        return false;
-    arguments->scene.latest = arguments->at;
-    arguments->scene.sets = arguments->sets.items;
-    arguments->scene.set_count = arguments->sets.count;
-    if (arguments->help || arguments->version)
-        return true;
-
-    const sr_command *command = arguments->command;
-    if (!command)
-        return sr_usage_error(error, "no command given; try sparkreel render fire, or see sparkreel --help");
-    for (int i = 0; i < OPTION_COUNT; i++)
-        if (given[i] && !is_taken(&options[i], command->options))
-            return sr_usage_error(error, "%s does not take --%s; see sparkreel %s --help", command->name,
-                                  options[i].name, command->name);
-    if (command->operand && command->operand[0] != '[' && !arguments->operand)
-        return sr_usage_error(error, "%s needs %s%s; see sparkreel %s --help", command->name,
-                              strchr(command->operand, ' ') ? "" : "a ", command->operand, command->name);
-    return true;
 }

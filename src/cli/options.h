@@ -17,7 +17,7 @@ typedef enum {
     SR_OPTIONS_JOIN = 1 << 14,
 } sr_option_group;
 
-enum { SR_HELP_COLUMN = 28 };
+enum { SR_MAX_OPTIONS = 96 };
 
 /* The type of the field that receives it: bool, const char *, sr_texts, int, int, double, double. */
 typedef enum {
@@ -72,13 +72,12 @@ typedef struct {
     bool update, expect_only, ignore_sound, matte, sheet, watch, quiet, json, markdown, help, version;
 } sr_arguments;
 
-bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, sr_error *error);
+extern const sr_option sr_options[];
+extern const size_t sr_option_count;
 
-/* Goes through the options of those groups, and those that every command takes, from NULL to NULL. */
+/* Whether it is of those groups, or one that every command takes. */
+bool sr_option_is_in(const sr_option *option, unsigned groups);
+/* Goes through those, from NULL to NULL. */
 const sr_option *sr_next_option(const sr_option *previous, unsigned groups);
-
-/* For these, a `command` of NULL is the whole program. */
-const char *sr_option_help(const sr_option *option, const sr_command *command);
-void sr_print_options(const sr_command *command);
 
 #define sr_usage_error(error, ...) sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, __VA_ARGS__)

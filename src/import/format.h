@@ -1,7 +1,17 @@
 /* A foreign format is one file that defines one of these, and one row in import.c. */
 #pragma once
 
-#include "import/import.h"
+#include "base/file.h"
+#include "scene/node.h"
+
+typedef struct {
+    /* --texture: a file, relative to the working folder, or a word of `shapes`. NULL if not given. */
+    const char *texture;
+    const char *const *shapes; /* the words of `draw.as`; ends with NULL */
+    bool cued;                 /* another scene holds it, and supplies the setting */
+    sr_bytes vocabulary;       /* the table of the words in shells' phrases */
+    const char **warning;      /* is set if part of the file was not read; may be NULL */
+} sr_import_options;
 
 typedef struct {
     bool (*recognises)(sr_bytes bytes);

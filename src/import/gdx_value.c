@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define TEXT(...) sr_arena_printf(self->arena, __VA_ARGS__)

@@ -1,24 +1,12 @@
 #include "import/import.h"
 
 #include "asset/table.h"
-#include "import/format.h"
 #include "scene/yaml.h"
 
 #include <string.h>
 
 static const sr_import_format *const formats[] = {&sr_format_plist, &sr_format_hge, &sr_format_pex, &sr_format_gdx,
                                                   &sr_format_show};
-
-sr_node *sr_import_scene(sr_arena *arena, sr_where where)
-{
-    sr_node *scene = sr_node_new(arena, SR_MAP, where);
-    sr_node_add(arena, scene, "duration", sr_node_scalar(arena, "auto", where));
-    sr_node_add(arena, scene, "color_space", sr_node_scalar(arena, "display", where));
-    sr_node_add(arena, scene, "units", sr_node_scalar(arena, "pixels", where));
-    sr_node *post = sr_node_add(arena, scene, "post", sr_node_new(arena, SR_MAP, where));
-    sr_node_add(arena, post, "dither", sr_node_scalar(arena, "false", where));
-    return scene;
-}
 
 static const sr_import_format *format_of(sr_bytes bytes)
 {

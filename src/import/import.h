@@ -2,16 +2,7 @@
 #pragma once
 
 #include "asset/store.h"
-#include "scene/node.h"
-
-typedef struct {
-    /* --texture: a file, relative to the working folder, or a word of `shapes`. NULL if not given. */
-    const char *texture;
-    const char *const *shapes; /* the words of `draw.as`; ends with NULL */
-    bool cued;                 /* another scene holds it, and supplies the setting */
-    sr_bytes vocabulary;       /* the table of the words in shells' phrases */
-    const char **warning;      /* is set if part of the file was not read; may be NULL */
-} sr_import_options;
+#include "import/format.h"
 
 /* Whether it is in one of the foreign formats. */
 bool sr_import_recognises(sr_bytes bytes);

@@ -5,7 +5,6 @@
 #include "import/xml.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

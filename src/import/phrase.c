@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_COLORS = 12, MOST_TRAITS = 8, MOST_SHOTS = 10 * 1000, SMALLEST_IN_MM = 17 };

@@ -6,7 +6,6 @@
 #include "import/property_list.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { ENDLESS = -1, SAME_AS_START = -1, GROUPED = 2 };

@@ -1,6 +1,6 @@
 /* A cue sheet as a tree: its cues alone, or as a whole scene in the built-in `night`, framed to hold them. */
 #include "import/cue_sheet.h"
-#include "import/format.h"
+#include "import/import.h"
 
 #include <math.h>
 

@@ -2,7 +2,6 @@
 
 #include "base/out_of_memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A scene starts with < only in a merge, `<<:`. */

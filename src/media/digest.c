@@ -4,7 +4,6 @@
 
 #include <libavutil/common.h>
 #include <libavutil/hash.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 

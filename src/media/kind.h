@@ -1,7 +1,7 @@
 /* What an output format provides. Each function keeps the promise of its namesake in sink.h. */
 #pragma once
 
-#include "media/sink.h"
+#include "media/clip.h"
 
 typedef struct {
     const char *extension;

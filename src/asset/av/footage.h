@@ -1,6 +1,7 @@
 /* Any frame of an image or a movie as a player shows it: upright, progressive, with square pixels, in sRGB. */
 #pragma once
 
+#include "asset/av/picture.h"
 #include "asset/av/sound.h"
 
 typedef struct {
@@ -13,15 +14,6 @@ typedef struct {
     bool deep;           /* it has more than 8 bits a channel */
     const char *warning; /* what the user should know of the file, or NULL */
 } sr_footage_facts;
-
-/* Start as {width, height}, the size wanted, and release with free(rgba). It serves one footage. */
-typedef struct {
-    int width, height;
-    bool deep;  /* channels are uint16_t rather than uint8_t */
-    void *rgba; /* straight alpha, top row first */
-    int64_t number;
-    bool keeps_fields; /* set it to have an interlaced frame as it is stored, with both its fields */
-} sr_picture;
 
 /* It lives as long as the arena and serves one thread at a time. The format is told from the content. */
 typedef struct sr_footage sr_footage;

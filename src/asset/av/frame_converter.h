@@ -1,7 +1,7 @@
 /* Turns a decoded frame into upright sRGB of any size, by its colour tags. */
 #pragma once
 
-#include "asset/av/footage.h"
+#include "asset/av/picture.h"
 #include "asset/image/color.h"
 #include "asset/image/orientation.h"
 

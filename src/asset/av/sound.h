@@ -1,9 +1,8 @@
 /* Sound files as 48 kHz stereo. A sample is a pair of floats, left then right, and full scale is 1. */
 #pragma once
 
+#include "asset/av/sound_format.h"
 #include "asset/store.h"
-
-enum { SR_SAMPLE_RATE = 48000, SR_MAX_SOUND_SECONDS = 120, SR_MAX_STREAM_SECONDS = 6 * 3600 };
 
 typedef struct {
     const float *stereo;

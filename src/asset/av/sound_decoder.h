@@ -1,8 +1,9 @@
 /* Decodes a file's sound from start to end: every track that is to be heard, each sample at its time. */
 #pragma once
 
-#include "asset/av/sound.h"
+#include "asset/av/sound_format.h"
 #include "asset/av/timeline.h"
+#include "base/file.h"
 
 typedef struct sr_sound_decoder sr_sound_decoder;
 

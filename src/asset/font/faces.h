@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asset/font/lettering.h"
+#include "asset/store.h"
 
 #include <hb-ft.h>
 

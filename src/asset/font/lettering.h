@@ -1,7 +1,9 @@
-/* Text, shaped and drawn without hinting, as a map of where the ink is. */
+/* A text, with the fonts and spacing that it is to be set in. */
 #pragma once
 
-#include "asset/store.h"
+#include "base/error.h"
+
+#include <stddef.h>
 
 enum { SR_MAX_LETTERS = 4000, SR_MAX_FONT_CHOICES = 16 };
 
@@ -23,14 +25,3 @@ typedef struct {
     double tracking, leading; /* in ems */
     int em;                   /* pixels; 0 for as many as a shape needs */
 } sr_lettering;
-
-/* Cropped to the outlines. */
-typedef struct {
-    int width, height;
-    int em;            /* pixels */
-    uint8_t *coverage; /* top row first */
-    int baseline;      /* the first line's, in rows from the top */
-} sr_ink;
-
-/* The arena owns the coverage. */
-bool sr_lettering_draw(const sr_lettering *lettering, sr_store *store, sr_arena *arena, sr_ink *ink, sr_error *error);

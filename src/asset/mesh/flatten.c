@@ -1,5 +1,5 @@
 /* From placed lists of triangles to one mesh with normals, whose equal vertices are shared. */
-#include "asset/mesh/import.h"
+#include "asset/mesh/imported_model.h"
 #include "base/hash.h"
 
 #include <stdlib.h>

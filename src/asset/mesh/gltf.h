@@ -4,7 +4,7 @@
  * use sizes. */
 #pragma once
 
-#include "asset/mesh/import.h"
+#include "asset/mesh/imported_model.h"
 
 #include <jansson.h>
 

@@ -2,7 +2,6 @@
 #include "asset/mesh/gltf.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN, DEEPEST_NODE = 1024, MOST_VISITS = 4 * SR_MAX_TRIANGLES };
 

@@ -1,7 +1,7 @@
 /* What assimp drops or misreads in OBJ's material libraries: the options of maps, and several files in one `mtllib`. */
 #pragma once
 
-#include "asset/mesh/import.h"
+#include "asset/mesh/imported_model.h"
 
 /* Start as {0}. */
 typedef struct {

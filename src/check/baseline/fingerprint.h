@@ -47,12 +47,4 @@ typedef struct {
     sr_key_tracks keys;                /* in sr_key_track_order */
 } sr_fingerprint;
 
-typedef struct {
-    int format;
-    const sr_fingerprint *earlier; /* or NULL. What it made of a file stands while the file's bytes do */
-    sr_pool *pool;
-} sr_fingerprint_job;
-
-bool sr_fingerprint_record(sr_arena *arena, sr_scene *scene, sr_fingerprint_job job, sr_fingerprint *fingerprint,
-                           sr_error *error);
 void sr_fingerprint_release(sr_fingerprint *fingerprint);

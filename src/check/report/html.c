@@ -1,27 +1,19 @@
 #include "check/report/html.h"
 
+#include "base/base64.h"
 #include "check/report/markup.h"
 #include "check/report/page.h"
 
-#include <libavutil/base64.h>
 #include <math.h>
-
-static void print_base64(FILE *file, sr_bytes bytes)
-{
-    enum { PIECE = 3 * 1024 }; /* a multiple of 3, so that only the last is padded */
-    char text[AV_BASE64_SIZE(PIECE)];
-    for (size_t done = 0; done < bytes.size; done += PIECE) {
-        const size_t left = bytes.size - done;
-        fputs(av_base64_encode(text, sizeof text, bytes.data + done, left < PIECE ? (int)left : PIECE), file);
-    }
-}
 
 static void print_picture(FILE *file, const char *role, sr_bytes png)
 {
     if (!png.size)
         return;
     fprintf(file, "<figure><img class=\"%s\" alt=\"%s\" src=\"data:image/png;base64,", role, role);
-    print_base64(file, png);
+    sr_arena *scratch = sr_arena_new();
+    fputs(sr_base64_encode(scratch, png), file);
+    sr_arena_free(&scratch);
     fprintf(file, "\"><figcaption>%s</figcaption></figure>\n", role);
 }
 

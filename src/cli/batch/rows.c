@@ -6,7 +6,6 @@
 #include "load/document.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

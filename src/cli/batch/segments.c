@@ -9,7 +9,6 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <libavutil/common.h>
-#include <string.h>
 #include <unistd.h>
 
 /* Each segment costs a seek and a key frame, so a long movie has longer ones. */

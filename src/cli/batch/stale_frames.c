@@ -7,7 +7,6 @@
 #include "media/sink.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The tags come early in the header of a PNG and an EXR, as plain text with a NUL after the key. */

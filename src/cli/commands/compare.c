@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 static bool check_diff(const sr_comparison *comparison, sr_error *error)
 {

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/help/reference.h"
 #include "cli/help/topics.h"
+#include "cli/help/usage.h"
 #include "value/vocabulary.h"
 
 #include <stdio.h>

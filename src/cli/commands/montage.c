@@ -1,6 +1,6 @@
 #include "cli/commands/montage.h"
 
-#include "asset/font/lettering.h"
+#include "asset/font/ink.h"
 #include "base/maths.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 #include "cli/help/completion.h"
+#include "cli/help/usage.h"
 
 #include <stdio.h>
 

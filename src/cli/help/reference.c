@@ -1,6 +1,7 @@
 #include "cli/help/reference.h"
 
 #include "cli/help/topics.h"
+#include "cli/help/usage.h"
 
 #include <ctype.h>
 #include <stdio.h>

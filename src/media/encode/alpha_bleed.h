@@ -2,15 +2,12 @@
  * into what lies beside them: a grey rim round everything. */
 #pragma once
 
-#include "media/sink.h"
+#include "media/clip.h"
 
 typedef struct sr_alpha_bleed sr_alpha_bleed;
 
 /* NULL for a clip that needs none: an opaque or a premultiplied one. Release with free. */
 sr_alpha_bleed *sr_alpha_bleed_new(const sr_clip *clip, sr_pool *pool);
-/* For a texture that will be filtered and mipmapped: gives every clear pixel the colour of the nearest that show, and
- * changes no other. */
-void sr_dilate_colors(uint8_t *rgba, int width, int height, size_t stride);
 /* Whether every alpha is 0. */
 bool sr_is_clear(const uint8_t *rgba, size_t pixels);
 /* Looks the same over any background, to within 2/255. Valid until the next call. With NULL it changes nothing. */

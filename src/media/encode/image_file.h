@@ -1,8 +1,8 @@
 /* An image file, still or animated, or a numbered sequence of stills. A sink says how a frame is encoded. */
 #pragma once
 
+#include "media/clip.h"
 #include "media/output.h"
-#include "media/sink.h"
 
 typedef struct {
     /* Returns an encoder that the arena owns. */

@@ -1,7 +1,7 @@
 /* Writes a movie through libav, with the same bytes on any number of cores. A sink says how. */
 #pragma once
 
-#include "media/sink.h"
+#include "media/clip.h"
 
 #include <libavutil/frame.h>
 

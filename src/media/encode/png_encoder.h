@@ -3,8 +3,8 @@
  * to PNG takes 2 to 2.9 times the CPU. */
 #pragma once
 
+#include "media/clip.h"
 #include "media/output.h"
-#include "media/sink.h"
 
 typedef struct sr_png_encoder sr_png_encoder;
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "media/encode/alpha_bleed.h"
 #include "media/kind.h"
+#include "media/sink.h"
 
 #include <stdlib.h>
 #include <string.h>

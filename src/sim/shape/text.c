@@ -1,4 +1,4 @@
-#include "asset/font/lettering.h"
+#include "asset/font/ink.h"
 #include "sim/shape/weight_map.h"
 
 static const char *const alignments[] = {"left", "center", "right", NULL};

@@ -1,4 +1,4 @@
-#include "asset/font/lettering.h"
+#include "asset/font/ink.h"
 
 #include "asset/font/faces.h"
 

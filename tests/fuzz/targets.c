@@ -139,7 +139,7 @@ static bool read_baseline(sr_arena *arena, sr_bytes input, sr_error *error)
     put_file("baseline.txt", input);
     sr_baseline baseline = {0};
     const sr_baseline_state state = sr_baseline_read(arena, ".", &baseline, error);
-    sr_fingerprint_release(&baseline.print);
+    sr_fingerprint_release(&baseline.fingerprint);
     return state == SR_BASELINE_READ;
 }
 

@@ -32,6 +32,8 @@ void sr_error_set_out_of_memory(sr_error *error);
 
 /* sr_error_set as an expression that is false: `return sr_fail(...)`. A macro, so that analysers see the value. */
 #define sr_fail(...) (sr_error_set(__VA_ARGS__), sr_false())
+/* The same, for a function that returns a pointer. */
+#define sr_fail_null(...) (sr_error_set(__VA_ARGS__), (void *)0)
 
 static inline bool sr_false(void)
 {

@@ -6,7 +6,6 @@
 #include "embed/owner_thread.h"
 #include "embed/renderer.h"
 #include "scene/yaml.h"
-#include "sim/sim.h"
 
 #include <inttypes.h>
 #include <stdio.h>

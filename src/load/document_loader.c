@@ -65,7 +65,7 @@ static bool check_lights(sr_loader *loader, const sr_document *document, sr_erro
 static sr_inputs prepare_emission(sr_loader *loader, sr_emission *emission)
 {
     if (!emission->intensity.width && (emission->color.width || emission->reach.width || emission->radius.width))
-        emission->intensity = (sr_value){1, .low = {1}, .high = {1}};
+        emission->intensity = sr_constant_value(1);
     loader->scene->draw_scene.rig.lit |= sr_emits_light(emission);
     return sr_emits_light(emission) ? SR_READS_VECTOR(SR_IN_ORIGIN) : 0;
 }

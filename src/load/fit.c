@@ -129,6 +129,15 @@ static float reach_of_most(side_reaches *side, double stray_share)
     return side->items[kept].reach;
 }
 
+/* Also releases the sides. */
+static void find_reach(const sr_camera *camera, side_reaches *sides, float *reach)
+{
+    for (int side = 0; side < SIDES; side++) {
+        reach[side] = reach_of_most(&sides[side], camera->strays);
+        free(sides[side].items);
+    }
+}
+
 /* How far the corners of an object's bounds reach. */
 static void measure_object(const sr_scene *scene, const sr_effect_instance *instance, const sr_object *object,
                            double seconds, float *reach)
@@ -140,10 +149,7 @@ static void measure_object(const sr_scene *scene, const sr_effect_instance *inst
                                (i & 4 ? object->high : object->low).z};
         add_ball(&scene->draw_scene.camera, sides, sr_instance_point(instance, sr_pose_apply(&pose, corner)), 0, 1);
     }
-    for (int side = 0; side < SIDES; side++) {
-        reach[side] = reach_of_most(&sides[side], scene->draw_scene.camera.strays);
-        free(sides[side].items);
-    }
+    find_reach(&scene->draw_scene.camera, sides, reach);
 }
 
 static float longest_side(const float *reach)
@@ -194,10 +200,7 @@ static bool frame_everything(sr_scene *scene, double until, sr_error *error)
     sr_sim_free(&sim);
 
     float reach[SIDES];
-    for (int side = 0; side < SIDES; side++) {
-        reach[side] = reach_of_most(&sides[side], scene->draw_scene.camera.strays);
-        free(sides[side].items);
-    }
+    find_reach(&scene->draw_scene.camera, sides, reach);
     frame_objects(scene, moments, moment_count, longest_side(reach), reach);
     for (int side = 0; side < SIDES; side++)
         reach[side] = isfinite(reach[side]) ? reach[side] : 1;

@@ -100,10 +100,8 @@ static sr_node *read_extended(sr_loader *loader, sr_source_file file, const char
                         : depth == DEEPEST_EXTENDS
                             ? "\"extends\" leads round in a circle, or through more than 16 scenes"
                             : NULL;
-    if (fault) {
-        sr_error_set(error, SR_BAD_INPUT, name->where, "%s", fault);
-        return NULL;
-    }
+    if (fault)
+        return sr_fail_null(error, SR_BAD_INPUT, name->where, "%s", fault);
     sr_node *base = read_extended(loader, parent, texture, name->where, depth + 1, error);
     if (!base || base->kind != SR_MAP)
         return base;

@@ -5,7 +5,6 @@
 #include "scene/keys.h"
 #include "scene/yaml.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "scene/form_parts.h"
 #include "value/curve.h"
-#include "value/expression.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "scene/node.h"
 
 #include <string.h>
-#include <strings.h>
 
 sr_node *sr_node_new(sr_arena *arena, sr_node_kind kind, sr_where where)
 {

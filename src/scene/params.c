@@ -33,9 +33,9 @@ static const sr_param *require_param(const sr_scope *scope, const char *name, sr
     sr_suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < scope->param_count; i++)
         sr_suggest(&suggestion, scope->params[i].name);
-    sr_error_set(error, SR_BAD_INPUT, where, "unknown param \"%s\"%s", name,
-                 suggestion.best ? sr_suggestion_hint(&suggestion) : "; a scene declares its params under \"params\"");
-    return NULL;
+    return sr_fail_null(error, SR_BAD_INPUT, where, "unknown param \"%s\"%s", name,
+                        suggestion.best ? sr_suggestion_hint(&suggestion)
+                                        : "; a scene declares its params under \"params\"");
 }
 
 static bool choose_case(sr_scoped *bound, const sr_node *word, sr_scoped of, sr_error *error)

@@ -2,9 +2,9 @@
 
 #include "base/maths.h"
 #include "base/out_of_memory.h"
+#include "base/text.h"
 #include "scene/yaml_events.h"
 
-#include <ctype.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,10 +55,9 @@ static int compare_anchors(const void *a, const void *b)
 /* The anchor has no node until that is complete, so no alias can make a cycle. */
 static anchor *declare_anchor(yaml_reader *self, const char *name)
 {
-    if (++self->anchor_count > SR_MAX_SCENE_ANCHORS) {
-        (void)FAIL(self, here(self), "the scene has more than the limit of %d anchors", SR_MAX_SCENE_ANCHORS);
-        return NULL;
-    }
+    if (++self->anchor_count > SR_MAX_SCENE_ANCHORS)
+        return sr_fail_null(self->events.error, SR_BAD_INPUT, here(self),
+                            "the scene has more than the limit of %d anchors", SR_MAX_SCENE_ANCHORS);
     anchor *declared = sr_arena_alloc(self->arena, 1, sizeof *declared);
     declared->name = sr_arena_copy(self->arena, name, strlen(name));
     anchor **slot = (anchor **)tsearch(declared, &self->anchors, compare_anchors);
@@ -281,10 +280,8 @@ static bool read_stream(yaml_reader *self, sr_node **root)
 
 static sr_node *read_text(sr_arena *arena, sr_bytes text, sr_where origin, bool is_file, sr_error *error)
 {
-    if (text.size > SR_MAX_SCENE_BYTES) {
-        sr_error_set(error, SR_BAD_INPUT, origin, "larger than the limit of %d MiB", SR_MAX_SCENE_BYTES >> 20);
-        return NULL;
-    }
+    if (text.size > SR_MAX_SCENE_BYTES)
+        return sr_fail_null(error, SR_BAD_INPUT, origin, "larger than the limit of %d MiB", SR_MAX_SCENE_BYTES >> 20);
     yaml_reader self = {.arena = arena, .base = is_file ? origin.file : NULL};
     sr_yaml_events_open(&self.events, text, origin, is_file, error);
     sr_node *root = NULL;
@@ -302,14 +299,10 @@ sr_node *sr_yaml_read(sr_arena *arena, sr_bytes text, const char *file, sr_error
 
 sr_node *sr_yaml_value(sr_arena *arena, const char *text, sr_where where, sr_error *error)
 {
-    while (isspace((unsigned char)*text))
-        text++;
-    size_t length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1]))
-        length--;
-    if (length > 0 && strchr("[{\"'", text[0]))
-        return read_text(arena, (sr_bytes){(const uint8_t *)text, length}, where, false, error);
+    text = sr_trimmed(arena, text, strlen(text));
+    if (*text && strchr("[{\"'", text[0]))
+        return read_text(arena, (sr_bytes){(const uint8_t *)text, strlen(text)}, where, false, error);
     sr_node *node = sr_node_new(arena, SR_SCALAR, where);
-    node->text = sr_arena_copy(arena, text, length);
+    node->text = text;
     return node;
 }

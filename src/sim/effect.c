@@ -1,5 +1,19 @@
 #include "sim/effect.h"
 
+#include "sim/world/object.h"
+
+#include <string.h>
+
+size_t sr_effect_find_object(const sr_effect *effect, sr_suggestion *name)
+{
+    for (size_t i = 0; i < effect->object_count; i++)
+        if (strcmp(effect->objects[i]->name, name->typed) == 0)
+            return i;
+    for (size_t i = 0; i < effect->object_count; i++)
+        sr_suggest(name, effect->objects[i]->name);
+    return effect->object_count;
+}
+
 double sr_instance_time(const sr_effect_instance *instance, double seconds)
 {
     return (sr_clock_read(instance->clock, seconds + instance->ahead) - instance->at) * instance->pace;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "sim/clock.h"
 #include "sim/emitter.h"
 
@@ -13,6 +14,9 @@ typedef struct {
     struct sr_object **objects; /* loaded before any emitter is */
     size_t object_count;
 } sr_effect;
+
+/* The index of the object called name->typed, or else their count; `name` then holds the closest. */
+size_t sr_effect_find_object(const sr_effect *effect, sr_suggestion *name);
 
 /* Once every emitter is prepared: joins events to the emitters that they name. */
 bool sr_effect_link(sr_effect *effect, sr_error *error);

@@ -1,9 +1,7 @@
 /* Joins an effect's emitters into families, parents first. */
 #include "sim/effect.h"
 
-#include "base/text.h"
 #include "sim/event/event.h"
-#include "sim/world/object.h"
 #include "value/bounds.h"
 
 #include <stdlib.h>
@@ -36,24 +34,18 @@ static sr_emitter *find_emitter(const linker *self, const sr_node *name)
     for (size_t i = 0; i < count; i++)
         sr_suggest(&suggestion, self->by_name[i]->name);
     if (name->kind != SR_SCALAR)
-        sr_error_set(self->error, SR_BAD_INPUT, name->where,
-                     "this takes one emitter's name; for several, write an event for each");
-    sr_error_set(self->error, SR_BAD_INPUT, name->where, "there is no emitter \"%s\"%s", name->text,
-                 sr_suggestion_hint(&suggestion));
-    return NULL;
+        return sr_fail_null(self->error, SR_BAD_INPUT, name->where,
+                            "this takes one emitter's name; for several, write an event for each");
+    return sr_fail_null(self->error, SR_BAD_INPUT, name->where, "there is no emitter \"%s\"%s", name->text,
+                        sr_suggestion_hint(&suggestion));
 }
 
 static bool check_object(const linker *self, const sr_event *event)
 {
-    const char *name = event->settings->object;
-    sr_suggestion suggestion = {.typed = name};
-    for (size_t i = 0; name && i < self->effect->object_count; i++) {
-        if (strcmp(self->effect->objects[i]->name, name) == 0)
-            return true;
-        sr_suggest(&suggestion, self->effect->objects[i]->name);
-    }
-    return !name || sr_fail(self->error, SR_BAD_INPUT, event->when.where, "there is no object \"%s\"%s", name,
-                            sr_suggestion_hint(&suggestion));
+    sr_suggestion name = {.typed = event->settings->object};
+    return !name.typed || sr_effect_find_object(self->effect, &name) < self->effect->object_count ||
+           sr_fail(self->error, SR_BAD_INPUT, event->when.where, "there is no object \"%s\"%s", name.typed,
+                   sr_suggestion_hint(&name));
 }
 
 static bool refuse_cycle(const linker *self, size_t first, sr_where where)

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

@@ -6,7 +6,6 @@
 #include "value/vocabulary.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 127, MAX_ARGUMENTS = 16 };

@@ -38,3 +38,8 @@ static inline bool sr_value_is(const sr_value *value, float constant)
         same = same && value->low[i] == constant;
     return same;
 }
+
+static inline sr_value sr_constant_value(float number)
+{
+    return (sr_value){.width = 1, .low = {number}, .high = {number}};
+}

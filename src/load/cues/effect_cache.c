@@ -106,11 +106,9 @@ static const sr_document *find_compiled(sr_loader *loader, const parsed_effect *
     compiled_effect *const *known = tfind(&wanted, &loader->compiled_effects, compare_compiled);
     if (known)
         return (*known)->document;
-    if (++loader->compiled_count > MOST_COMPILED) {
-        sr_error_set(error, SR_BAD_INPUT, where, "cues pass the limit of %d different effects or \"set\"s",
-                     MOST_COMPILED);
-        return NULL;
-    }
+    if (++loader->compiled_count > MOST_COMPILED)
+        return sr_fail_null(error, SR_BAD_INPUT, where, "cues pass the limit of %d different effects or \"set\"s",
+                            MOST_COMPILED);
     wanted.document = load(loader, parsed->root, origin, error);
     if (wanted.document)
         tsearch(sr_arena_copy(loader->arena, &wanted, sizeof wanted), &loader->compiled_effects, compare_compiled);
@@ -133,10 +131,8 @@ const sr_document *sr_cued_effect(sr_loader *loader, sr_document *parent, const 
     const sr_node *name = cue->effect.node;
     const sr_source_file file = cue->phrase ? sr_source_find(loader->arena, name->text, NULL)
                                             : sr_source_named(loader->arena, name, parent->origin.file);
-    if (!file.regular) {
-        sr_error_set(error, SR_BAD_INPUT, name->where, "cannot cue \"%s\": it is not a regular file", file.path);
-        return NULL;
-    }
+    if (!file.regular)
+        return sr_fail_null(error, SR_BAD_INPUT, name->where, "cannot cue \"%s\": it is not a regular file", file.path);
     if (!check_nesting(parent, cue, file.identity, 0, error))
         return NULL;
     const parsed_effect *parsed = find_parsed(loader, cue, file, error);
@@ -147,11 +143,9 @@ const sr_document *sr_cued_effect(sr_loader *loader, sr_document *parent, const 
         blame_cue(cue, error);
         return NULL;
     }
-    if (cue->texture.node && !sr_node_get(parsed->root, "units")) {
-        sr_error_set(error, SR_BAD_INPUT, cue->texture.node->where,
-                     "\"texture\" is for an imported effect; a scene takes its own through a param and \"set\"");
-        return NULL;
-    }
+    if (cue->texture.node && !sr_node_get(parsed->root, "units"))
+        return sr_fail_null(error, SR_BAD_INPUT, cue->texture.node->where,
+                            "\"texture\" is for an imported effect; a scene takes its own through a param and \"set\"");
     parent->height = sr_max_int(parent->height, document->height + 1);
     return check_nesting(parent, cue, file.identity, document->height, error) ? document : NULL;
 }

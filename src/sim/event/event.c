@@ -2,8 +2,6 @@
 
 #include "base/hash.h"
 
-#include <string.h>
-
 #define VALUE offsetof(sr_trigger_settings, value)
 
 static const sr_key collision_keys[] = {

@@ -40,16 +40,7 @@ static void repel(const void *settings, const sr_motion *motion, sr_force_sum *t
     add(settings, -1, motion, total);
 }
 
-static const sr_value *centre(const void *settings)
-{
-    return &((const attractor *)settings)->position;
-}
-
-const sr_force_kind sr_force_attract = {{"attract", "a pull toward a point", keys, sizeof(attractor)},
-                                        pull,
-                                        SR_READS_VECTOR(SR_IN_POSITION),
-                                        .centre = centre};
-const sr_force_kind sr_force_repel = {{"repel", "a push away from a point", keys, sizeof(attractor)},
-                                      repel,
-                                      SR_READS_VECTOR(SR_IN_POSITION),
-                                      .centre = centre};
+const sr_force_kind sr_force_attract = {
+    {"attract", "a pull toward a point", keys, sizeof(attractor)}, pull, SR_READS_VECTOR(SR_IN_POSITION)};
+const sr_force_kind sr_force_repel = {
+    {"repel", "a push away from a point", keys, sizeof(attractor)}, repel, SR_READS_VECTOR(SR_IN_POSITION)};

@@ -1,5 +1,7 @@
 #include "sim/force/force.h"
 
+#include "scene/bind.h"
+
 #include <string.h>
 
 const sr_kind *const sr_forces[] = {
@@ -21,8 +23,9 @@ bool sr_forces_prepare(sr_items *forces, sr_inputs *reads, bool *drags, sr_error
     for (size_t i = 0; i < forces->count; i++) {
         const sr_force_kind *kind = kind_of(&chosen[i]);
         sr_force_mask *mask = chosen[i].common;
-        if (!sr_force_mask_prepare(mask, kind->centre ? kind->centre(chosen[i].settings) : NULL, chosen[i].where, reads,
-                                   error))
+        const sr_key *centre = sr_find_key(kind->kind.keys, "position");
+        if (!sr_force_mask_prepare(mask, centre ? (sr_value *)((char *)chosen[i].settings + centre->offset) : NULL,
+                                   chosen[i].where, reads, error))
             return false;
         dragged |= kind == &sr_force_drag && !mask->limited;
     }

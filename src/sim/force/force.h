@@ -30,9 +30,8 @@ typedef struct {
     void (*add)(const void *settings, const sr_motion *motion, sr_force_sum *total);
     sr_inputs reads; /* beyond what its keys read */
     bool drags;
-    /* Each of these may be NULL. */
-    void (*prepare)(void *settings, bool dragged);   /* `dragged`: the list has a `drag` that acts everywhere */
-    const sr_value *(*centre)(const void *settings); /* for `falloff`, in place of the emitter */
+    /* May be NULL. `dragged`: the list has a `drag` that acts everywhere. */
+    void (*prepare)(void *settings, bool dragged);
 } sr_force_kind;
 
 extern const sr_force_kind sr_force_gravity, sr_force_accelerate, sr_force_acceleration, sr_force_drag, sr_force_wind,
@@ -54,11 +53,6 @@ void sr_force_strength(const sr_value *value, const sr_motion *motion, const sr_
 /* Either value may have been left out, and `quadratic` may be NULL. */
 void sr_add_drag(const sr_value *rate, const sr_value *quadratic, const sr_motion *motion, sr_force_sum *total);
 void sr_add_air(const sr_lanes *velocity, int lanes, sr_force_sum *total);
-
-static inline sr_value sr_constant_value(float number)
-{
-    return (sr_value){.width = 1, .low = {number}, .high = {number}};
-}
 
 /* The mean acceleration that turns a velocity at `spin` radians a second for a step. This is Boris's rotation: the
  * speed and the radius of the path are exact for a step of any length. */

@@ -22,7 +22,7 @@ typedef struct {
 
 extern const sr_key sr_force_mask_keys[];
 
-/* `centre` is the force's own place, or NULL. */
+/* `centre` is the force's own `position`, or NULL. */
 bool sr_force_mask_prepare(sr_force_mask *mask, const sr_value *centre, sr_where where, sr_inputs *reads,
                            sr_error *error);
 

@@ -60,14 +60,8 @@ SR_KERNEL(add, (const void *settings, const sr_motion *motion, sr_force_sum *tot
     sr_add_drag(&self->drag, NULL, motion, total);
 }
 
-static const sr_value *centre(const void *settings)
-{
-    return &((const vortex *)settings)->position;
-}
-
 const sr_force_kind sr_force_vortex = {{"vortex", "air that whirls about an axis", keys, sizeof(vortex)},
                                        add,
                                        SR_READS_VECTOR(SR_IN_POSITION) | SR_READS_VECTOR(SR_IN_VELOCITY),
                                        true,
-                                       prepare,
-                                       centre};
+                                       prepare};

@@ -11,21 +11,18 @@ static const sr_vec *read_points(sr_scoped from, const char *what, size_t least,
 {
     static const sr_key key = {"point", SR_VECTOR, .when = SR_AT_LOAD, .min = -1e9, .max = 1e9};
     const sr_node *list = from.node;
-    if (list->kind != SR_LIST || list->count < least || list->count > most) {
-        sr_error_set(error, SR_BAD_INPUT, list->where, "%s is a list of %zu to %zu points, as in %s", what, least, most,
-                     "[[0, 0], [1, 0], [0, 1]]");
-        return NULL;
-    }
+    if (list->kind != SR_LIST || list->count < least || list->count > most)
+        return sr_fail_null(error, SR_BAD_INPUT, list->where, "%s is a list of %zu to %zu points, as in %s", what,
+                            least, most, "[[0, 0], [1, 0], [0, 1]]");
     sr_vec *points = sr_arena_alloc(from.scope->arena, list->count, sizeof *points);
     for (size_t i = 0; i < list->count; i++) {
         sr_value point = {0};
         if (!sr_bind_key(&key, &point, (sr_scoped){list->items[i], from.scope}, what, "", error))
             return NULL;
         points[i] = sr_vec_of(point.low);
-        if (flat && points[i].z != 0) {
-            sr_error_set(error, SR_BAD_INPUT, list->items[i]->where, "%s lies in the xy plane; write [x, y]", what);
-            return NULL;
-        }
+        if (flat && points[i].z != 0)
+            return sr_fail_null(error, SR_BAD_INPUT, list->items[i]->where, "%s lies in the xy plane; write [x, y]",
+                                what);
     }
     return points;
 }

@@ -1,11 +1,9 @@
 /* An emitter's `collide`: its keys, and the objects that it names. */
 #include "sim/world/collide.h"
 
-#include "base/text.h"
 #include "sim/world/bvh.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #define FIELD(name) offsetof(sr_collider, name)
@@ -50,31 +48,20 @@ static void take(const name_resolver *job, sr_collider *collider, size_t index)
     collider->objects[collider->object_count++] = object;
 }
 
-static size_t find(const sr_effect *effect, const char *name)
-{
-    size_t index = 0;
-    while (index < effect->object_count && strcmp(effect->objects[index]->name, name) != 0)
-        index++;
-    return index;
-}
-
 static bool take_named(const name_resolver *job, sr_collider *collider, sr_scoped name)
 {
     if (!sr_resolve(&name, job->error))
         return false;
     const sr_node *node = name.node;
-    const size_t index = find(job->effect, node->text);
+    sr_suggestion suggestion = {.typed = node->text};
+    const size_t index = sr_effect_find_object(job->effect, &suggestion);
     if (node->kind != SR_SCALAR) /* most likely an entry whose keys are all mistyped, which this reports */
         return sr_bind(sr_collider_keys + 1, &(sr_collider){0}, name, "\"collide\"", "", job->error) &&
                sr_fail(job->error, SR_BAD_INPUT, node->where, "\"with\" takes an object's name, or a list of names");
-    if (index == job->effect->object_count) {
-        sr_suggestion suggestion = {.typed = node->text};
-        for (size_t i = 0; i < job->effect->object_count; i++)
-            sr_suggest(&suggestion, job->effect->objects[i]->name);
+    if (index == job->effect->object_count)
         return sr_fail(job->error, SR_BAD_INPUT, node->where,
                        "emitter \"%s\" collides with \"%s\", which is not in \"objects\"%s", job->emitter->name,
                        node->text, sr_suggestion_hint(&suggestion));
-    }
     if (job->taken[index])
         return sr_fail(job->error, SR_BAD_INPUT, node->where, "emitter \"%s\" collides with \"%s\" twice; keep one",
                        job->emitter->name, node->text);
@@ -86,7 +73,7 @@ static bool take_named(const name_resolver *job, sr_collider *collider, sr_scope
 static bool says(const name_resolver *job, const sr_node *with, const char *word, const char *other)
 {
     return with && (strcasecmp(with->text, word) == 0 || strcasecmp(with->text, other) == 0) &&
-           find(job->effect, with->text) == job->effect->object_count;
+           sr_effect_find_object(job->effect, &(sr_suggestion){with->text}) == job->effect->object_count;
 }
 
 static bool wants_the_rest(const name_resolver *job, const sr_node *with)

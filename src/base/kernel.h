@@ -12,8 +12,8 @@ sr_isa sr_cpu_isa(void);
  *
  *     SR_KERNEL(scale, (float *restrict x, int count), (x, count)) { ... }
  *
- * Whatever the body's loops call must be SR_INLINE, or they are not vectorised. Linters and sanitisers define
- * SR_ONE_WIDTH, since three copies of a loop would only triple their time. */
+ * Whatever the body's loops call must be SR_INLINE, or they are not vectorised. Linters, the fuzzer and the
+ * search for data races define SR_ONE_WIDTH, since three copies of a loop would tell them nothing more. */
 #if defined(__x86_64__) && !defined(SR_ONE_WIDTH)
 #if defined(__clang__)
 #define SR_WIDEST __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq"), min_vector_width(512)))

@@ -1,5 +1,4 @@
-/* The forms that a finished frame can take. Each is RGBA, top row first, with no padding, in the machine's byte order.
- */
+/* The pixel formats of a finished frame: RGBA, top row first, with no padding, in the machine's byte order. */
 #pragma once
 
 #include <stddef.h>

@@ -12,8 +12,7 @@ typedef struct {
     SR_ARRAY(sr_drawn_emitter *) emitters; /* of every document */
     SR_ARRAY(const char *) warnings;
 
-    /* The footage that shapes the clip: the background, or the scene's own where an option has put a colour in its
-     * place. */
+    /* The footage that shapes the clip: the background, or the one that an option replaced with a colour. */
     const sr_footage_facts *shot;
     bool sized_by_footage;
     const sr_node *overruled_background; /* as it was before the last option that may replace it */

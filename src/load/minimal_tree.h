@@ -3,6 +3,5 @@
 
 #include "load/facts.h"
 
-/* A copy of an imported scene's tree, with its version, less its defaults and what it inherits. It borrows the scene.
- */
+/* An imported scene's tree, with its version, less its defaults and what it inherits. It borrows the scene. */
 sr_node *sr_scene_minimal_tree(const sr_scene *scene, sr_arena *arena);

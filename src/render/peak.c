@@ -47,8 +47,7 @@ static int busiest_first(const void *first, const void *second)
     return a->tie_break != b->tie_break ? (a->tie_break < b->tie_break ? -1 : 1) : SR_COMPARE(a->second, b->second);
 }
 
-/* Among equals the last comes first, for scenes that only fill up, and the rest in a hashed order. Release with free.
- */
+/* Among equals the last comes first, for scenes that only fill up, and the rest by a hash. Release with free. */
 static clip_second *rank_seconds(const sr_scene *scene, int64_t seconds)
 {
     clip_second *candidates = sr_alloc((size_t)seconds, sizeof *candidates);

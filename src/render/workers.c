@@ -169,7 +169,7 @@ static void divide_work(sr_workers *self, const sr_scene_facts *facts, const sr_
     self->slots = self->run + 1;
 }
 
-bool sr_workers_suits(int threads)
+bool sr_workers_possible(int threads)
 {
     return threads >= 2 * THREADS_A_WORKER && !sr_render_context_ever_opened_gl();
 }
@@ -178,7 +178,7 @@ sr_workers *sr_workers_start(const sr_scene *scene, const sr_job *job, sr_render
                              sr_worker_main *work)
 {
     /* Even a clip of one frame gets a worker: drawing it here would rule out workers for the rest of a batch. */
-    if (!sr_workers_suits(job->threads) || !job->frames || job->take_frame)
+    if (!sr_workers_possible(job->threads) || !job->frames || job->take_frame)
         return NULL;
     sr_workers *self = sr_alloc(1, sizeof *self);
     self->renderer = job->renderer;

@@ -18,7 +18,7 @@ typedef bool sr_worker_main(sr_worker *worker, const sr_scene *scene, const sr_j
 sr_workers *sr_workers_start(const sr_scene *scene, const sr_job *job, sr_render_context *render_context,
                              sr_worker_main *work);
 /* Whether a render with so many threads may still use workers. */
-bool sr_workers_suits(int threads);
+bool sr_workers_possible(int threads);
 /* Ends the workers, whatever they are doing, and waits for them. */
 void sr_workers_free(sr_workers **workers);
 

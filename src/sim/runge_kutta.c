@@ -26,8 +26,7 @@ SR_INLINE void add_forces(solver *self, int lanes)
     _Alignas(64) sr_force_sum total;
     sr_forces_add_up(&self->emitter->forces, &self->motion, &total);
     for (int i = 0; i < lanes; i++) {
-        /* Drag too quick for the step would blow up. Slowing all the forces alike keeps the speed that they settle at.
-         */
+        /* Drag too quick for the step would blow up. Scaling all the forces alike keeps the terminal speed. */
         const float steady = 2 / sr_max(total.drag[i] * self->step[i], 2);
         const sr_vec net = sr_madd(SR_LANE(total.acceleration, i), SR_LANE(self->trial + VELOCITY, i), -total.drag[i]);
         SR_SET_LANE(self->slope + VELOCITY, i, sr_madd(SR_LANE(self->slope + VELOCITY, i), net, steady));
@@ -61,8 +60,7 @@ SR_KERNEL(find_slopes, (solver * self), (self))
             sr_eval(&rules->each[i].rate, block, self->slope + VARIABLES + rules->each[i].slot);
 }
 
-/* Adds a slope to the weighted sum, and moves the probe `ahead` of the state along it, or after the last along the sum.
- */
+/* Adds a slope to the weighted sum, and steps the trial state along it or, after the last stage, along the sum. */
 SR_KERNEL(take_stage, (solver * self, int stage), (self, stage))
 {
     const int lanes = self->motion.block.lanes;

@@ -111,7 +111,7 @@ static int compare_ranks(const void *first, const void *second)
     const ranked_emitter *a = first, *b = second;
     const size_t a_rank = a->state->schedule.source.emitter->rank, b_rank = b->state->schedule.source.emitter->rank;
     if (a_rank != b_rank)
-        return a_rank < b_rank ? -1 : 1;
+        return SR_COMPARE(a_rank, b_rank);
     const sr_effect_instance *ours = a->owner->instance, *theirs = b->owner->instance;
     return ours->ahead != theirs->ahead ? SR_COMPARE(theirs->ahead, ours->ahead) : SR_COMPARE(ours, theirs);
 }

@@ -28,9 +28,9 @@ static bool deliver(sr_system *system, sr_spawn_queue *queue, sr_sound_events *s
     for (size_t i = 0; i < queue->births.count && !queue->overflow; i++) {
         const sr_birth *birth = &queue->births.items[i];
         sr_emitter_state *state = &system->emitters[birth->parent->child->index];
-        const size_t weight = sr_budget_cost(birth->parent->child);
-        state->claimed += weight;
-        queue->claimed -= weight;
+        const size_t cost = sr_budget_cost(birth->parent->child);
+        state->claimed += cost;
+        queue->claimed -= cost;
         SR_PUSH(state->spawned, *birth);
     }
     for (size_t i = 0; sounds && i < queue->sounds.count; i++)

@@ -1,5 +1,4 @@
-/* What synthesised sounds are made of: shock waves, noise bursts and tones. Times are seconds from the voice's start.
- */
+/* Shock waves, noise bursts and tones, of which sounds are made. Times are seconds from the voice's start. */
 #pragma once
 
 #include "sound/noise_bands.h"

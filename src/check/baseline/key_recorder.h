@@ -9,8 +9,7 @@
 typedef struct sr_key_recorder sr_key_recorder;
 sr_key_recorder *sr_key_recorder_new(sr_arena *arena, sr_scene *scene, sr_asset_hasher assets);
 
-/* The inspector must be at that frame, and frames must rise. Particles are sampled once, for the keys and for `visit`.
- */
+/* The inspector must be at that frame, and frames must rise. The keys and `visit` share one sampling. */
 void sr_key_recorder_record(sr_key_recorder *self, uint32_t frame, const sr_inspector *inspector,
                             sr_particle_visitor *visit, void *context);
 

@@ -163,7 +163,7 @@ static bool render_clips(sr_arena *arena, const sr_arguments *arguments, sr_rend
 static bool will_draw_here(const sr_arguments *arguments)
 {
     const sr_job job = {.outputs = arguments->outputs.items, .output_count = arguments->outputs.count};
-    return !sr_workers_suits(arguments->threads) && (!job.output_count || sr_job_draws(&job));
+    return !sr_workers_possible(arguments->threads) && (!job.output_count || sr_job_draws(&job));
 }
 
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)

@@ -16,8 +16,7 @@ static bool has_children(const sr_emitter *emitter)
     return false;
 }
 
-/* The time that the longest-lived particle has left, and its emitter. `parents` receives the same for those that spawn.
- */
+/* The most time that a particle has left, and its emitter. `parents` receives the same for those that spawn. */
 static float longest_left(const sr_sim *sim, float *parents, const sr_emitter **longest_lived)
 {
     size_t count = 0;

@@ -54,8 +54,7 @@ static void evaluate_at(const sr_batch_step *step, const sr_value *value, float 
     sr_eval(value, &sample.block, result);
 }
 
-/* The test is the one that decides whether a particle is still alive at the next tick, so exactly one step passes it.
- */
+/* The same test decides whether a particle is alive at the next tick, so exactly one step passes it. */
 SR_KERNEL(reach_age, (const sr_batch_step *step, const float *restrict goal, float *restrict first),
           (step, goal, first))
 {

@@ -10,8 +10,7 @@ typedef struct {
     sr_lanes acceleration[3];
     sr_lanes drag;
 
-    /* For forces alone. sr_forces_add_up folds these into the above, and each holds something only if its flag is set.
-     */
+    /* For forces alone. sr_forces_add_up folds these into the above; each is valid only if its flag is set. */
     sr_lanes weight; /* of the force at work, from its falloff and region */
     sr_lanes air[3]; /* the velocity that all drag pulls toward */
     sr_lanes quadratic, top_speed;

@@ -63,8 +63,7 @@ SR_KERNEL(add_curl_term,
                                strength[i] * term.gain));
 }
 
-/* The field as it is at the times `t`. In a loop, it has `share` of a mix with the field of a period before or after.
- */
+/* The field at the times `t`. In a loop, it has `share` of a mix with the field of a period before or after. */
 SR_INLINE void add_field(const turbulence *self, const sr_block *block, const float *t, const float *share,
                          const float *strength, sr_force_sum *total)
 {

@@ -6,7 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-const char *sr_name_values_find(sr_name_values settings, const char *key)
+/* The value of the first setting with that key, in any case, or NULL. */
+static const char *find_value(sr_name_values settings, const char *key)
 {
     for (size_t i = 0; i < settings.count; i++)
         if (strcasecmp(settings.items[i].key, key) == 0)
@@ -62,7 +63,7 @@ const char *sr_name_fill(sr_arena *arena, const char *pattern, sr_name_values se
     for (const char *rest = pattern; *rest;) {
         bool is_key = false;
         const char *piece = take_piece(arena, &rest, &is_key);
-        const char *value = is_key ? sr_name_values_find(settings, piece) : NULL;
+        const char *value = is_key ? find_value(settings, piece) : NULL;
         if (is_key && !value) {
             refuse_key(pattern, piece, settings, error);
             return NULL;

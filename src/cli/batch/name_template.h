@@ -12,9 +12,6 @@ typedef struct {
     size_t count;
 } sr_name_values;
 
-/* The value of the first setting with that key, in any case, or NULL. */
-const char *sr_name_values_find(sr_name_values settings, const char *key);
-
 /* The key of the first place at or after *pattern, which moves past it; NULL if there is none. */
 const char *sr_name_next_key(sr_arena *arena, const char **pattern);
 

@@ -2,6 +2,7 @@
 
 #include "asset/av/libav.h"
 #include "base/file.h"
+#include "media/encode/alpha_bleed.h"
 #include "media/encode/sound_encoder.h"
 #include "media/output.h"
 
@@ -19,6 +20,8 @@ typedef struct {
     sr_output *output;
     sr_pool *pool;
     void (*convert)(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);
+    bool bleeds_alpha;
+    sr_alpha_bleed *bleed; /* NULL unless it is needed */
     AVFormatContext *muxer;
     sr_track pictures;
     sr_sound_encoder sound;
@@ -174,6 +177,8 @@ void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_cl
     }
     movie *self = sr_alloc(1, sizeof *self);
     *self = (movie){.output = sr_output_open(path, error), .pool = pool, .convert = format->convert};
+    self->bleeds_alpha = format->bleeds_alpha;
+    self->bleed = format->bleeds_alpha ? sr_alpha_bleed_new(clip, pool) : NULL;
     if (self->output && start_part(self, path, clip, error) && succeeded(self, begin(self, format, clip), error))
         return self;
     sr_movie_close(self);
@@ -188,8 +193,9 @@ bool sr_movie_write(void *state, const sr_frame *frame, sr_error *error)
     AVFrame *picture = self->pictures.frame;
     if (!succeeded(self, av_frame_make_writable(picture), error))
         return false;
-    self->convert(frame->rgba, picture, self->pool);
-    picture->pict_type = frame->unpredicted ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
+    self->convert(sr_alpha_bleed_apply(self->bleed, frame).rgba, picture, self->pool);
+    const bool clear = self->bleeds_alpha && sr_is_clear(frame->rgba, (size_t)picture->width * picture->height);
+    picture->pict_type = frame->unpredicted || clear ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
     picture->pts = self->frames_written++;
     return succeeded(self, sr_track_encode(&self->pictures, picture), error);
 }
@@ -230,5 +236,6 @@ void sr_movie_close(void *state)
     SR_AVFORMAT(avformat_free_context)(self->muxer);
     sr_output_close(&self->plain_sound);
     sr_output_close(&self->output);
+    free(self->bleed);
     free(self);
 }

@@ -12,7 +12,8 @@ typedef struct {
     enum AVPixelFormat pixels;
     enum AVChromaLocation chroma_location;
     uint32_t codec_tag; /* 0 for the muxer's choice */
-    /* Fills the picture from sRGB; if it is Y'CbCr, by BT.709 in limited range. */
+    bool bleeds_alpha;  /* for a lossy codec that holds alpha */
+                        /* Fills the picture from sRGB; if it is Y'CbCr, by BT.709 in limited range. */
     void (*convert)(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);
 } sr_movie_format;
 
@@ -26,3 +27,4 @@ bool sr_movie_write_sound(void *state, const float *stereo, size_t count, sr_err
 bool sr_movie_finish(void *state, sr_error *error);
 bool sr_movie_commit(void *state, sr_error *error);
 void sr_movie_close(void *state);
+#define SR_MOVIE_FUNCTIONS sr_movie_write, sr_movie_finish, sr_movie_commit, sr_movie_close, sr_movie_write_sound

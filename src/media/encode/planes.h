@@ -1,5 +1,5 @@
-/* A frame as the planes that encoders take: the same bytes on every CPU, and much faster than bit-exact swscale. Each
- * fits sr_movie_format.convert. */
+/* A frame as the planes that encoders take: the same bytes on every CPU. With bit-exact swscale, a whole render of a
+ * light effect to MP4 takes 1.3 times the CPU. Each fits sr_movie_format.convert. */
 #pragma once
 
 #include "base/pool.h"

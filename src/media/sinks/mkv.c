@@ -30,14 +30,4 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
     return sr_movie_open(path, &format, clip, pool, error);
 }
 
-const sr_sink_kind sr_sink_mkv = {
-    ".mkv",
-    check,
-    open_sink,
-    sr_movie_write,
-    sr_movie_finish,
-    sr_movie_commit,
-    sr_movie_close,
-    sr_movie_write_sound,
-    .pixels_at_depth_16 = SR_SRGB16,
-};
+const sr_sink_kind sr_sink_mkv = {".mkv", check, open_sink, SR_MOVIE_FUNCTIONS, .pixels_at_depth_16 = SR_SRGB16};

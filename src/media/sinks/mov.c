@@ -31,14 +31,4 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
 }
 
 const sr_sink_kind sr_sink_mov = {
-    ".mov",
-    check,
-    open_sink,
-    sr_movie_write,
-    sr_movie_finish,
-    sr_movie_commit,
-    sr_movie_close,
-    sr_movie_write_sound,
-    .pixels = SR_SRGB16,
-    .pixels_at_depth_16 = SR_SRGB16,
-};
+    ".mov", check, open_sink, SR_MOVIE_FUNCTIONS, .pixels = SR_SRGB16, .pixels_at_depth_16 = SR_SRGB16};

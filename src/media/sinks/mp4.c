@@ -28,14 +28,4 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
     return sr_movie_open(path, &format, clip, pool, error);
 }
 
-const sr_sink_kind sr_sink_mp4 = {
-    ".mp4",
-    check,
-    open_sink,
-    sr_movie_write,
-    sr_movie_finish,
-    sr_movie_commit,
-    sr_movie_close,
-    sr_movie_write_sound,
-    .takes_codec = true,
-};
+const sr_sink_kind sr_sink_mp4 = {".mp4", check, open_sink, SR_MOVIE_FUNCTIONS, .takes_codec = true};

@@ -72,10 +72,11 @@ json_t *sr_comparison_json(const sr_comparison *comparison)
                           : comparison->differing    ? "picture"
                           : comparison->differs      ? "sound"
                                                      : "same";
-    const sr_difference *worst = comparison->worst < 0 ? NULL : &comparison->frames[comparison->worst].difference;
+    const bool has_worst = comparison->worst >= 0;
+    const sr_difference worst = has_worst ? comparison->frames[comparison->worst].difference : (sr_difference){0};
     json_t *json = sr_json_pack("{ss sb}", "verdict", verdict, "same", !comparison->differs);
     sr_json_add(json, "tolerance", measure_json(comparison->tolerance));
-    sr_json_add(json, "score", measure_json(worst ? worst->score : 0));
+    sr_json_add(json, "score", measure_json(worst.score));
     sr_json_add(json, "psnr", measure_json(comparison->psnr));
     sr_json_add(json, "identical", json_boolean(sr_comparison_is_identical(comparison)));
     sr_json_add(json, "skipped", sr_json_texts(comparison->skipped.items, comparison->skipped.count));
@@ -86,6 +87,6 @@ json_t *sr_comparison_json(const sr_comparison *comparison)
     sr_json_add(json, "differing_frames", sr_json_count(comparison->differing));
     sr_json_add(json, "first_frame", sr_json_count(comparison->first));
     sr_json_add(json, "worst_frame", sr_json_count(comparison->worst));
-    sr_json_add(json, "worst_region", worst ? region_json(worst->worst) : json_null());
+    sr_json_add(json, "worst_region", has_worst ? region_json(worst.worst) : json_null());
     return json;
 }

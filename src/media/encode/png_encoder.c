@@ -178,6 +178,7 @@ static void write_header(png_structp png, const sr_clip *clip)
     png_destroy_info_struct(png, &info);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): libpng sets the type. */
 static void on_write(png_structp png, png_bytep data, size_t size)
 {
     sr_png_encoder *self = png_get_io_ptr(png);

@@ -58,3 +58,11 @@ sr_isa sr_cpu_isa(void);
 #else
 #define SR_INDEPENDENT _Pragma("GCC ivdep")
 #endif
+
+/* Put before such a loop over 16 lanes. Left alone, compilers unroll it before they vectorise, and then fail to. Four
+ * is what is left of it at the narrowest width. */
+#if defined(__clang__)
+#define SR_ONE_STEP SR_INDEPENDENT _Pragma("clang loop unroll(disable)")
+#else
+#define SR_ONE_STEP SR_INDEPENDENT _Pragma("GCC unroll 4")
+#endif

@@ -1,6 +1,8 @@
+sources += files('frame.c')
 # Only the headers: the libraries are loaded when a frame is first drawn.
 libraries += dependency('egl', include_type: 'system').partial_dependency(compile_args: true, includes: true)
 subdir('composite')
+subdir('depth')
 subdir('figure')
 subdir('gl')
 subdir('image')

@@ -13,7 +13,8 @@ struct sr_renderer {
     sr_pool *pool;
     sr_rasteriser *rasteriser;
     sr_drawing drawing;
-    sr_plan plan;
+    sr_frame_plan plan;
+    sr_frame_stacks stacks;
     uint8_t *frame; /* NULL while it has no scene */
 };
 
@@ -32,7 +33,8 @@ void sr_renderer_forget(sr_renderer *renderer)
     if (!renderer || !renderer->drawing.scene)
         return;
     sr_rasteriser_forget(renderer->rasteriser);
-    sr_plan_release(&renderer->plan);
+    sr_frame_plan_release(&renderer->plan);
+    sr_frame_stacks_release(&renderer->stacks);
     sr_drawing_release(&renderer->drawing);
     free(renderer->frame);
     *renderer = (sr_renderer){renderer->settings, renderer->pool, renderer->rasteriser};
@@ -54,17 +56,17 @@ const uint8_t *sr_renderer_draw(sr_renderer *renderer, const sr_scene *scene, co
     if (!renderer->frame) {
         const sr_scene_facts *facts = sr_scene_describe(scene);
         sr_drawing_start(&renderer->drawing, scene, renderer->settings, renderer->pool);
-        sr_plan_start(&renderer->plan, &renderer->drawing.draw_scene, renderer->settings);
         renderer->frame = sr_alloc_aligned(sr_pixel_bytes(SR_SRGB8) * facts->width * facts->height);
     }
-    const bool planned = sr_drawing_plan(&renderer->drawing, inspector, &renderer->plan, error);
+    const bool planned = sr_drawing_project(&renderer->drawing, inspector, &renderer->plan, error);
     /* Mesa crashes when it cannot compile a shader or hold a batch, so it never starts with little to spare. */
     if (planned && !sr_memory_available(MESA_WORKING_BYTES))
         sr_out_of_memory();
-    if (!planned || !sr_rasterise(renderer->rasteriser, &renderer->plan, renderer->pool, error)) {
+    if (!planned ||
+        !sr_frame_rasterise(&renderer->stacks, &renderer->plan, renderer->rasteriser, renderer->pool, error)) {
         sr_renderer_forget(renderer);
         return NULL;
     }
-    sr_drawing_compose(&renderer->drawing, &renderer->plan, (sr_frame_forms){{[SR_SRGB8] = renderer->frame}});
+    sr_drawing_compose(&renderer->drawing, &renderer->stacks, (sr_frame_forms){{[SR_SRGB8] = renderer->frame}});
     return renderer->frame;
 }

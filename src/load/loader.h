@@ -1,6 +1,7 @@
 /* What the steps of loading share, and nothing needs once it is over. */
 #pragma once
 
+#include "draw/figure/look_keys.h"
 #include "draw/world/prop.h"
 #include "load/compiled.h"
 #include "load/document.h"

@@ -35,7 +35,7 @@ void sr_drawing_release(sr_drawing *drawing)
     sr_compositor_free(&drawing->compositor);
 }
 
-bool sr_drawing_plan(const sr_drawing *drawing, const sr_inspector *inspector, sr_plan *plan, sr_error *error)
+bool sr_drawing_project(const sr_drawing *drawing, const sr_inspector *inspector, sr_frame_plan *plan, sr_error *error)
 {
     const sr_scene *scene = drawing->scene;
     const double clip_seconds = inspector->seconds;
@@ -43,17 +43,16 @@ bool sr_drawing_plan(const sr_drawing *drawing, const sr_inspector *inspector, s
     const sr_slice *slices = sr_sim_slices(inspector->sim, &count);
     if (!sr_models_check_count(&scene->draw_scene, slices, count, error))
         return false;
-    sr_plan_frame(plan, slices, count, sr_scene_time(scene, clip_seconds),
-                  sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), drawing->pool);
-    return sr_models_check_triangles(&plan->models, error) &&
-           (!scene->footage ||
-            sr_plate_load(&plan->backdrop.plate, scene->footage, sr_scene_footage_frame(scene, clip_seconds),
-                          &scene->draw_scene, drawing->settings.supersample, error));
+    sr_frame_project(plan, &drawing->draw_scene, drawing->settings, slices, count, sr_scene_time(scene, clip_seconds),
+                     sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), drawing->pool);
+    return sr_models_check_triangles(&plan->shots[SR_MAIN_SHOT].models, error) &&
+           (!scene->footage || sr_plate_load(&plan->plate, scene->footage, sr_scene_footage_frame(scene, clip_seconds),
+                                             &scene->draw_scene, drawing->settings.supersample, error));
 }
 
-void sr_drawing_compose(const sr_drawing *drawing, sr_plan *plan, sr_frame_forms frame)
+void sr_drawing_compose(const sr_drawing *drawing, const sr_frame_stacks *stacks, sr_frame_forms frame)
 {
-    sr_compose(drawing->compositor, plan, frame);
+    sr_compose(drawing->compositor, &stacks->shots[SR_MAIN_SHOT], frame);
     const sr_draw_scene *full = &drawing->scene->draw_scene;
     for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++)
         if (frame.as[form] && drawing->draw_scene.width < full->width)

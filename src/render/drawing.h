@@ -3,6 +3,7 @@
 #pragma once
 
 #include "draw/composite/compose.h"
+#include "draw/frame.h"
 #include "draw/view/settings.h"
 #include "render/inspector.h"
 
@@ -21,7 +22,7 @@ bool sr_drawing_check(const sr_scene *scene, int supersample, sr_error *error);
 void sr_drawing_start(sr_drawing *drawing, const sr_scene *scene, sr_render_settings settings, sr_pool *pool);
 void sr_drawing_release(sr_drawing *drawing);
 
-/* Plans the moment that the inspector is at. */
-bool sr_drawing_plan(const sr_drawing *drawing, const sr_inspector *inspector, sr_plan *plan, sr_error *error);
+/* Projects the moment that the inspector is at. */
+bool sr_drawing_project(const sr_drawing *drawing, const sr_inspector *inspector, sr_frame_plan *plan, sr_error *error);
 /* Makes a frame of the scene's full size from a rasterised plan. */
-void sr_drawing_compose(const sr_drawing *drawing, sr_plan *plan, sr_frame_forms frame);
+void sr_drawing_compose(const sr_drawing *drawing, const sr_frame_stacks *stacks, sr_frame_forms frame);

@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { PLANS = 3, FRAMES = 2 };
+enum { PLANS = 3, STACKS = 2, FRAMES = 2 };
 
 typedef struct {
     const sr_scene *scene;
@@ -23,7 +23,9 @@ typedef struct {
     sr_inspector *inspector;
     sr_rasteriser *rasteriser;
     sr_drawing drawing;
-    sr_plan plans[PLANS], *plan_of[PLANS];
+    sr_frame_plan plans[PLANS];
+    sr_frame_stacks stacks[STACKS];
+    size_t turn_of[PLANS]; /* of each item in hand, which picks its plan and stacks */
     size_t turn, last_particles;
     sr_frame_forms frames[FRAMES];
     sr_sink **sinks;
@@ -49,16 +51,20 @@ static bool simulate(void *context, size_t item, sr_error *error)
     const sr_job *job = self->job;
     const sr_scene *scene = self->scene;
     const double clip_seconds = job->frames ? sr_frame_seconds(&scene->facts, job->frames[item]) : job->still_seconds;
-    if (!sr_inspector_seek(self->inspector, clip_seconds, error))
-        return false;
+    return sr_inspector_seek(self->inspector, clip_seconds, error);
+}
+
+static bool project(void *context, size_t item, sr_error *error)
+{
+    pipeline *self = context;
     size_t count = 0;
     const sr_slice *slices = sr_sim_slices(self->inspector->sim, &count);
     self->turn += !crowded(self);
-    self->plan_of[item % PLANS] = &self->plans[self->turn % PLANS];
+    self->turn_of[item % PLANS] = self->turn;
     self->last_particles = 0;
     for (size_t i = 0; i < count; i++)
         self->last_particles += (size_t)slices[i].batch->count;
-    return sr_drawing_plan(&self->drawing, self->inspector, self->plan_of[item % PLANS], error);
+    return sr_drawing_project(&self->drawing, self->inspector, &self->plans[self->turn % PLANS], error);
 }
 
 static bool rasterise(void *context, size_t item, sr_error *error)
@@ -68,7 +74,9 @@ static bool rasterise(void *context, size_t item, sr_error *error)
         self->rasteriser = sr_render_context_fresh_rasteriser(self->render_context, error);
     if (self->rasteriser && self->job->renderer)
         *self->job->renderer = sr_rasteriser_renderer(self->rasteriser);
-    return self->rasteriser && sr_rasterise(self->rasteriser, self->plan_of[item % PLANS], self->pool, error);
+    const size_t turn = self->turn_of[item % PLANS];
+    return self->rasteriser && sr_frame_rasterise(&self->stacks[turn % STACKS], &self->plans[turn % PLANS],
+                                                  self->rasteriser, self->pool, error);
 }
 
 static bool compose(void *context, size_t item, sr_error *error)
@@ -76,7 +84,7 @@ static bool compose(void *context, size_t item, sr_error *error)
     (void)error;
     pipeline *self = context;
     const sr_frame_forms frame = self->worker ? sr_worker_room(self->worker) : self->frames[item % FRAMES];
-    sr_drawing_compose(&self->drawing, self->plan_of[item % PLANS], frame);
+    sr_drawing_compose(&self->drawing, &self->stacks[self->turn_of[item % PLANS] % STACKS], frame);
     if (self->worker)
         sr_worker_deliver(self->worker);
     return true;
@@ -159,8 +167,6 @@ static void open_drawing(pipeline *self)
     self->pool = sr_render_context_pool(self->render_context);
     self->inspector = sr_inspector_new(scene, self->pool);
     sr_drawing_start(&self->drawing, scene, job->settings, self->pool);
-    for (int i = 0; i < PLANS; i++)
-        sr_plan_start(&self->plans[i], &self->drawing.draw_scene, job->settings);
 }
 
 /* Frames are made only in the forms that have room here. */
@@ -176,8 +182,9 @@ static bool draw_share(sr_worker *worker, const sr_scene *scene, const sr_job *s
 {
     pipeline self = {scene, share, sr_render_context_new(share->settings.gl, share->threads), .worker = worker};
     sr_scheduled_stage stages[] = {
-        [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE, crowded},
-        [SR_STAGE_RASTERISE] = {rasterise},
+        [SR_STAGE_SIMULATE] = {simulate, 1, SR_STAGE_PROJECT},
+        [SR_STAGE_PROJECT] = {project, PLANS, SR_STAGE_COMPOSE, crowded},
+        [SR_STAGE_RASTERISE] = {rasterise, STACKS, SR_STAGE_COMPOSE},
         [SR_STAGE_COMPOSE] = {compose},
     };
     const sr_scheduler scheduler = {stages, SR_COUNT(stages), SR_STAGE_RASTERISE, true, share->frame_count, &self};
@@ -238,7 +245,9 @@ static void close_pipeline(pipeline *self)
         for (int form = 0; form < SR_PIXEL_FORMS; form++)
             free(self->frames[i].as[form]);
     for (int i = 0; i < PLANS; i++)
-        sr_plan_release(&self->plans[i]);
+        sr_frame_plan_release(&self->plans[i]);
+    for (int i = 0; i < STACKS; i++)
+        sr_frame_stacks_release(&self->stacks[i]);
     sr_drawing_release(&self->drawing);
     sr_inspector_free(&self->inspector);
     if (!self->job->render_context)
@@ -295,8 +304,9 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
         return false;
     pipeline self = {scene, job, .clip = &clip};
     sr_scheduled_stage stages[SR_STAGE_COUNT] = {
-        [SR_STAGE_SIMULATE] = {simulate, PLANS, SR_STAGE_COMPOSE, crowded},
-        [SR_STAGE_RASTERISE] = {rasterise},
+        [SR_STAGE_SIMULATE] = {simulate, 1, SR_STAGE_PROJECT},
+        [SR_STAGE_PROJECT] = {project, PLANS, SR_STAGE_COMPOSE, crowded},
+        [SR_STAGE_RASTERISE] = {rasterise, STACKS, SR_STAGE_COMPOSE},
         [SR_STAGE_COMPOSE] = {compose, FRAMES, SR_STAGE_ENCODE},
         [SR_STAGE_ENCODE] = {encode, .begin = open_sinks},
     };

@@ -7,14 +7,6 @@
 #include <float.h>
 #include <string.h>
 
-/* Left alone, compilers unroll a loop of 16 before they vectorise, and then fail to. Four is what is left of it at
- * the narrowest width. */
-#if defined(__clang__)
-#define ONE_STEP SR_INDEPENDENT _Pragma("clang loop unroll(disable)")
-#else
-#define ONE_STEP SR_INDEPENDENT _Pragma("GCC unroll 4")
-#endif
-
 /* A constant has a stride of 0, so one loop serves every mixture of constants and columns. */
 typedef struct {
     const float *lanes;
@@ -27,7 +19,7 @@ SR_INLINE void map_lanes(sr_operation operation, float *result, lane_source a, l
     const uint32_t seed = block->seed;
     const float period = block->period;
     for (const float *end = result + block->lanes; result < end; result += SR_LANE_STEP) {
-        ONE_STEP
+        SR_ONE_STEP
         for (int i = 0; i < SR_LANE_STEP; i++)
             result[i] = sr_operate(operation, a.lanes[i], b.lanes[i], c.lanes[i], immediate, seed, period);
         a.lanes += a.stride;
@@ -137,7 +129,7 @@ SR_KERNEL(run_for_each_time, (const sr_value *value, const sr_block *block, sr_l
         }
         const int shared = place[first / SR_LANE_STEP] = few.lanes - SR_LANE_STEP;
         if (block->live) {
-            ONE_STEP
+            SR_ONE_STEP
             for (int i = 0; i < SR_LANE_STEP; i++)
                 live[shared + i] = sr_max(live[shared + i], block->live[first + i]);
         }

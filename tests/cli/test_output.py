@@ -75,7 +75,7 @@ class Files(OutputCase):
         self.render("-f", "0-4", "-j", 3, "-o", "-", "--stats", "new/stats.json")
         stats = json.loads(self.read("new/stats.json"))
         self.assertEqual([stats[key] for key in ("frames", "threads", "width", "outputs")], [5, 3, 160, ["-"]])
-        self.assertEqual(list(stats["stages"]), ["load", "simulate", "rasterise", "compose", "encode"])
+        self.assertEqual(list(stats["stages"]), ["load", "simulate", "project", "rasterise", "compose", "encode"])
         self.assertEqual(self.made(), ["new/stats.json"])
         self.assertEqual(json.loads(self.render("--at", 0, "--stats", "-").stdout)["frames"], 1)
 

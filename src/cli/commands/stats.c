@@ -8,10 +8,8 @@
 #include <sys/resource.h>
 
 static const char *const stage_names[SR_STAGE_COUNT] = {
-    [SR_STAGE_SIMULATE] = "simulate",
-    [SR_STAGE_RASTERISE] = "rasterise",
-    [SR_STAGE_COMPOSE] = "compose",
-    [SR_STAGE_ENCODE] = "encode",
+    [SR_STAGE_SIMULATE] = "simulate", [SR_STAGE_PROJECT] = "project", [SR_STAGE_RASTERISE] = "rasterise",
+    [SR_STAGE_COMPOSE] = "compose",   [SR_STAGE_ENCODE] = "encode",
 };
 
 static json_t *stats_json(const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings)

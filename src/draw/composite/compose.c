@@ -6,16 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { UNTOUCHED, GLIMPSED, KEPT } fate;
+typedef enum { UNTOUCHED, PREPASSED, KEPT } fate;
 
 struct sr_compositor {
     sr_grid grid;
     sr_pool *pool;
     bool blooms;
     sr_bloom bloom;
-    sr_image_buffer veil; /* the smooth light on top of the frame, which is enlarged along with the halo */
-    /* Bloom needs the whole frame before any of it can be finished. Where a glimpse of a tile will not do for that, it
-     * is stacked and kept. */
+    /* Bloom needs the whole frame before any of it can be finished. Where the prepass will not do for that, a tile is
+     * composited and kept. */
     sr_rgba **kept, **kept_matter;
     fate *fates;
     sr_rgba **tiles, **glows, **matters; /* these and the scratches are one for each worker */
@@ -24,6 +23,7 @@ struct sr_compositor {
 
 typedef struct {
     sr_compositor *self;
+    const sr_stack *stack;
     const sr_plan *plan;
     sr_frame_forms frame;
     float gain;
@@ -61,7 +61,7 @@ void sr_compositor_free(sr_compositor **compositor)
         free(self->tiles[i]);
         free(self->glows[i]);
         free(self->matters[i]);
-        free(self->scratches[i]);
+        sr_tile_scratch_free(&self->scratches[i]);
     }
     free(self->tiles);
     free(self->glows);
@@ -71,17 +71,9 @@ void sr_compositor_free(sr_compositor **compositor)
     sr_bloom_release(&self->bloom);
     free(self->kept);
     free(self->fates);
-    free(self->veil.layer.pixels);
+
     free(self);
     *compositor = NULL;
-}
-
-static sr_layer tile_in(sr_rgba **memory, sr_grid grid, size_t tile)
-{
-    const size_t bytes = SR_TILE_PIXELS * sizeof(sr_rgba);
-    if (!*memory)
-        *memory = memset(sr_alloc_aligned(bytes), 0, bytes);
-    return sr_tile_layer(grid, tile, *memory);
 }
 
 typedef int32_t pair_bits __attribute__((vector_size(sizeof(sr_rgba_pair))));
@@ -136,12 +128,12 @@ static outcome expose(const composing *work, size_t tile, const sr_layer *onto, 
 {
     const sr_plan *plan = work->plan;
     if (!glow && work->gain == 1 && !plan->shot.scene->transparent)
-        return sr_stack_tile(plan, plan->passes.count, tile, onto, NULL, NULL, scratch) ? DULL : PLAIN;
+        return sr_stack_tile(work->stack, tile, onto, NULL, NULL, scratch) ? DULL : PLAIN;
     sr_layer unused;
     glow = glow ? glow : &unused;
     const bool clamps = plan->shot.settings.supersample > 1 && !plan->shot.scene->linear;
-    if (!sr_stack_has_particles(plan, plan->passes.count, tile)) {
-        if (!sr_stack_tile(plan, 0, tile, onto, glow, light, scratch))
+    if (!sr_stack_has_particles(work->stack, tile)) {
+        if (!sr_stack_tile(work->stack, tile, onto, glow, light, scratch))
             return PLAIN;
         bool any = false;
         *glow = sr_tile_layer(plan->shot.grid, tile, scratch->backdrop);
@@ -151,7 +143,7 @@ static outcome expose(const composing *work, size_t tile, const sr_layer *onto, 
             find_excess(glow, onto, &any);
         return any ? SEPARATED : DULL;
     }
-    sr_stack_tile(plan, plan->passes.count, tile, onto, glow, light, scratch);
+    sr_stack_tile(work->stack, tile, onto, glow, light, scratch);
     if (!glow->pixels && (work->gain != 1 || plan->shot.settings.supersample > 1)) {
         *glow = sr_tile_layer(plan->shot.grid, tile, scratch->backdrop);
         sr_layer_fill(glow, plan->background);
@@ -179,10 +171,11 @@ static sr_layer matter_in(const composing *work, sr_rgba **memory, size_t tile)
 {
     const sr_plan *plan = work->plan;
     const bool sampled = plan->shot.settings.supersample > 1;
-    bool any = plan->shot.scene->world && (sampled || sr_backdrop_touches(&plan->backdrop, tile));
-    for (const sr_pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count; pass++)
-        any = any || (!pass->is_light && (sampled || sr_pass_touches(plan, pass, tile)));
-    return any && plan->shot.scene->transparent ? tile_in(memory, work->self->grid, tile) : (sr_layer){0};
+    bool any = (plan->shot.scene->world && (sampled || sr_backdrop_touches(&work->stack->backdrop, tile))) ||
+               (!sampled && work->stack->flat.items[tile].pass_count);
+    for (size_t pass = 0; pass < plan->passes.count; pass++)
+        any = any || (!plan->passes.items[pass].is_light && (sampled || sr_stack_touches(work->stack, pass, tile)));
+    return any && plan->shot.scene->transparent ? sr_tile_layer_in(work->self->grid, tile, memory) : (sr_layer){0};
 }
 
 static void add_samples(const sr_layer *onto, const sr_layer *fine, int n)
@@ -253,18 +246,18 @@ static void compose_tile(void *context, size_t item, int worker)
     composing own = *(const composing *)context, *work = &own;
     sr_compositor *self = work->self;
     sr_tile_scratch *scratch = sr_tile_scratch_of(&self->scratches[worker]);
-    if (self->blooms && self->bloom.first_level > 0 && sr_glimpse_serves(work->plan, item)) {
-        const sr_layer small = sr_glimpse_tile(work->plan, item, self->bloom.first_level, scratch);
+    if (self->blooms && self->bloom.first_level > 0 && sr_bloom_prepass_serves(work->stack, item)) {
+        const sr_layer small = sr_bloom_prepass(work->stack, item, self->bloom.first_level, scratch);
         sr_bloom_feed_small(&self->bloom, &small, work->gain);
-        self->fates[item] = GLIMPSED;
+        self->fates[item] = PREPASSED;
         return;
     }
-    const sr_layer tile = tile_in(self->blooms ? &self->kept[item] : &self->tiles[worker], self->grid, item);
+    const sr_layer tile = sr_tile_layer_in(self->grid, item, self->blooms ? &self->kept[item] : &self->tiles[worker]);
     sr_layer glow = {0};
     work->matter = matter_in(work, self->blooms ? &self->kept_matter[item] : &self->matters[worker], item);
     outcome result = SEPARATED;
     if (work->plan->shot.settings.supersample > 1) {
-        glow = tile_in(&self->glows[worker], self->grid, item);
+        glow = sr_tile_layer_in(self->grid, item, &self->glows[worker]);
         average_samples(work, &tile, &glow, scratch);
     } else {
         result = develop(work, item, &tile, self->blooms ? &glow : NULL, &work->matter, scratch);
@@ -284,10 +277,10 @@ static void bloom_tile(void *context, size_t item, int worker)
     sr_compositor *self = work->self;
     work->matter = matter_in(work, self->fates[item] == KEPT ? &self->kept_matter[item] : &self->matters[worker], item);
     const sr_layer tile =
-        tile_in(self->fates[item] == KEPT ? &self->kept[item] : &self->tiles[worker], self->grid, item);
-    const bool plain = self->fates[item] == GLIMPSED ? develop(work, item, &tile, NULL, &work->matter,
-                                                               sr_tile_scratch_of(&self->scratches[worker])) == PLAIN
-                                                     : self->fates[item] == UNTOUCHED;
+        sr_tile_layer_in(self->grid, item, self->fates[item] == KEPT ? &self->kept[item] : &self->tiles[worker]);
+    const bool plain = self->fates[item] == PREPASSED ? develop(work, item, &tile, NULL, &work->matter,
+                                                                sr_tile_scratch_of(&self->scratches[worker])) == PLAIN
+                                                      : self->fates[item] == UNTOUCHED;
     if (self->bloom.first_level > 0) {
         sr_layer_stream(plain ? &(sr_layer){tile.rect, plain_row(work, &tile).pixels} : &tile, work->halo,
                         self->bloom.first_level, (sr_row_taker){encode_part, work});
@@ -299,49 +292,16 @@ static void bloom_tile(void *context, size_t item, int worker)
     encode_part(work, &tile);
 }
 
-static bool joins_veil(const sr_pass *pass, int level)
+void sr_compose(sr_compositor *compositor, const sr_stack *stack, sr_frame_forms frame)
 {
-    return pass->kind == SR_PASS_LAYER && !pass->folded && pass->level >= sr_max_int(level, 1) &&
-           !pass->drawn_near.pixels;
-}
-
-/* Takes out of the plan the layers that only add light to the finished picture and are as coarse as the halo. */
-static void gather_veil(sr_compositor *self, sr_plan *plan, float gain)
-{
-    const int level = self->bloom.first_level;
-    size_t first = plan->passes.count;
-    while (plan->shot.settings.supersample == 1 && first > 0 && !plan->passes.items[first - 1].covers)
-        first--;
-    sr_pass *const past = plan->passes.items + plan->passes.count;
-    sr_rect rect = {0};
-    for (const sr_pass *pass = plan->passes.items + first; pass < past; pass++)
-        if (joins_veil(pass, level))
-            rect = sr_rect_join(rect, sr_layer_reach(pass->drawn.rect, pass->level - level));
-    sr_image_buffer_resize(&self->veil, sr_rect_meet(rect, sr_level_rect(self->grid, level)));
-    if (sr_rect_empty(self->veil.layer.rect))
-        return;
-    sr_layer_fill(&self->veil.layer, (sr_rgba){0});
-    for (sr_pass *pass = plan->passes.items + first; pass < past; pass++)
-        if (joins_veil(pass, level)) {
-            sr_layer_composite(&self->veil.layer, &pass->drawn, pass->level - level, false);
-            pass->folded = true;
-        }
-    for (size_t i = 0;
-         gain != 1 && i < self->veil.layer.stride * (size_t)(self->veil.layer.rect.y1 - self->veil.layer.rect.y0); i++)
-        self->veil.layer.pixels[i] *= gain;
-}
-
-void sr_compose(sr_compositor *compositor, sr_plan *plan, sr_frame_forms frame)
-{
-    const sr_shot *shot = &plan->shot;
+    const sr_shot *shot = &stack->plan->shot;
     const sr_post *post = &shot->scene->post;
-    composing work = {compositor, plan, frame, sr_exp2(sr_shot_value(shot, &post->exposure).x)};
-    if (compositor->blooms)
-        gather_veil(compositor, plan, work.gain);
+    composing work = {compositor, stack, stack->plan, frame, sr_exp2(sr_shot_value(shot, &post->exposure).x)};
+
     sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), compose_tile, &work);
     if (!compositor->blooms)
         return;
-    work.halo = sr_bloom_spread(&compositor->bloom, &compositor->veil.layer, sr_shot_value(shot, &post->bloom).x,
+    work.halo = sr_bloom_spread(&compositor->bloom, sr_shot_value(shot, &post->bloom).x,
                                 sr_shot_value(shot, &post->bloom_reach).x, compositor->pool);
     sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), bloom_tile, &work);
 }

@@ -1,12 +1,12 @@
-/* Lays a rasterised plan's passes together, tile by tile, and develops the result into a frame. */
+/* Composites a rasterised shot tile by tile, and takes the result through bloom to a frame. */
 #pragma once
 
 #include "base/pixels.h"
-#include "draw/project/plan.h"
+#include "draw/composite/stack.h"
 
 typedef struct sr_compositor sr_compositor;
 
 sr_compositor *sr_compositor_new(const sr_draw_scene *scene, sr_pool *pool);
 void sr_compositor_free(sr_compositor **compositor);
 
-void sr_compose(sr_compositor *compositor, sr_plan *plan, sr_frame_forms frame);
+void sr_compose(sr_compositor *compositor, const sr_stack *stack, sr_frame_forms frame);

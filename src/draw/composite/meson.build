@@ -1,1 +1,1 @@
-sources += files('bloom_prepass.c', 'compose.c', 'depth.c', 'stack.c', 'upsampling.c')
+sources += files('bloom_prepass.c', 'compose.c', 'layer_pool.c', 'stack.c')

@@ -1,57 +1,83 @@
 #include "draw/composite/stack.h"
 
+#include "draw/depth/upsample.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 sr_tile_scratch *sr_tile_scratch_of(sr_tile_scratch **scratch)
 {
     if (!*scratch) {
+        /* Kernels run into the rims, where garbage might be slow to add. */
         *scratch = sr_alloc_aligned(sizeof **scratch);
         memset((*scratch)->picture, 0, sizeof(*scratch)->picture);
         memset((*scratch)->backdrop, 0, sizeof(*scratch)->backdrop);
+        (*scratch)->occluders.cleared = false;
+        (*scratch)->order = (sr_sort_keys){0};
     }
     return *scratch;
 }
 
-static bool dirty_rects_touch(const sr_dirty_rects *dirty, sr_rect tile)
+void sr_tile_scratch_free(sr_tile_scratch **scratch)
 {
-    const sr_rect *end = dirty->rects.items + dirty->rects.count;
-    for (const sr_rect *rect = sr_dirty_rects_from(dirty, tile.y0); rect < end && rect->y0 < tile.y1; rect++)
-        if (!sr_rect_empty(sr_rect_meet(*rect, tile)))
-            return true;
-    return false;
+    if (*scratch)
+        free((*scratch)->order.items);
+    free(*scratch);
+    *scratch = NULL;
 }
 
-static void lay_dirty_rects(const sr_layer *onto, const sr_pass *pass)
+void sr_stack_start(sr_stack *stack, const sr_plan *plan)
 {
-    const sr_rect *end = pass->dirty->rects.items + pass->dirty->rects.count;
-    for (const sr_rect *rect = sr_dirty_rects_from(pass->dirty, onto->rect.y0); rect < end && rect->y0 < onto->rect.y1;
-         rect++) {
-        const sr_layer patch = sr_layer_part(&pass->drawn, *rect);
-        sr_layer_composite(onto, &patch, 0, pass->covers);
+    stack->plan = plan;
+    stack->images.count = stack->sources.count = 0;
+    while (stack->images.count < plan->passes.count)
+        SR_PUSH(stack->images, (sr_pass_image){0});
+    for (const sr_draw_batch *batch = plan->batches.items; batch < plan->batches.items + plan->batches.count; batch++)
+        SR_PUSH(stack->sources, (sr_splat_source){&batch->splats, batch->look});
+    while (stack->flat.count < sr_grid_tiles(plan->shot.grid))
+        SR_PUSH(stack->flat, (sr_flat_tile){0});
+    for (size_t i = 0; i < stack->flat.count; i++)
+        stack->flat.items[i].pass_count = 0;
+}
+
+void sr_stack_release(sr_stack *stack)
+{
+    sr_backdrop_release(&stack->backdrop);
+    for (size_t i = 0; i < stack->flat.count; i++) {
+        free(stack->flat.items[i].pixels);
+        free(stack->flat.items[i].light);
     }
+    for (size_t i = 0; i < stack->scratches.count; i++)
+        sr_tile_scratch_free(&stack->scratches.items[i]);
+    free(stack->images.items);
+    free(stack->sources.items);
+    free(stack->flat.items);
+    free((void *)stack->scratches.items);
 }
 
-bool sr_pass_touches(const sr_plan *plan, const sr_pass *pass, size_t tile)
+bool sr_stack_touches(const sr_stack *stack, size_t pass, size_t tile)
 {
-    if (pass->dirty)
-        return dirty_rects_touch(pass->dirty, sr_tile_rect(plan->shot.grid, tile));
-    if (pass->kind != SR_PASS_SPECKS)
-        return !pass->folded && !sr_rect_empty(sr_rect_meet(sr_layer_reach(pass->drawn.rect, pass->level),
-                                                            sr_tile_rect(plan->shot.grid, tile)));
-    for (size_t i = pass->first_batch; i < pass->past_batch; i++)
-        if (sr_bin_count(&plan->batches.items[i].specks.ends, tile) ||
-            sr_bin_count(&plan->batches.items[i].dashes.ends, tile))
+    const sr_pass *own = &stack->plan->passes.items[pass];
+    const sr_splat *splat = NULL;
+    for (size_t i = own->first_batch; own->kind == SR_PASS_SPLATS && i < own->past_batch; i++)
+        if (sr_splats_in(stack->sources.items[i].splats, tile, &splat))
             return true;
-    return false;
+    const sr_rect area = sr_tile_rect(stack->plan->shot.grid, tile), drawn = stack->images.items[pass].layer.rect;
+    if (sr_rect_empty(drawn) || sr_rect_empty(sr_rect_meet(sr_layer_reach(drawn, own->level), area)))
+        return false;
+    const sr_rect *rect = NULL;
+    for (const sr_rect *past = own->dirty ? sr_dirty_rects_near(own->dirty, area, &rect) : NULL; rect != past; rect++)
+        if (!sr_rect_empty(sr_rect_meet(*rect, area)))
+            return true;
+    return !own->dirty;
 }
 
-bool sr_stack_has_particles(const sr_plan *plan, size_t pass_count, size_t tile)
+bool sr_stack_has_particles(const sr_stack *stack, size_t tile)
 {
-    for (size_t p = 0; p < pass_count; p++)
-        if (sr_pass_touches(plan, &plan->passes.items[p], tile))
+    for (size_t pass = 0; pass < stack->images.count; pass++)
+        if (sr_stack_touches(stack, pass, tile))
             return true;
-    return false;
+    return stack->flat.items[tile].pass_count > 0;
 }
 
 SR_KERNEL(clamp_tile, (const sr_layer *tile), (tile))
@@ -80,37 +106,39 @@ SR_KERNEL(copy_uncovered, (const sr_layer *onto, const sr_layer *from), (onto, f
     }
 }
 
-void sr_pass_draw_specks(const sr_plan *plan, const sr_pass *pass, size_t tile, const sr_canvas *canvas)
+void sr_stack_splat(const sr_stack *stack, size_t pass, size_t tile, const sr_canvas *canvas, sr_tile_scratch *scratch)
 {
-    const sr_draw_batch *batches = plan->batches.items;
-    /* All of an emitter's specks come first, so that the order of the sums does not depend on where its batches end. */
-    for (size_t first = pass->first_batch, past = first; first < pass->past_batch; first = past) {
-        for (; past < pass->past_batch && batches[past].look == batches[first].look; past++)
-            sr_specks_draw(&batches[past].specks, past + 1 < pass->past_batch ? &batches[past + 1].specks : NULL, tile,
-                           canvas);
-        for (size_t i = first; i < past; i++)
-            sr_dashes_draw(&batches[i].dashes, tile, canvas);
-    }
+    const sr_pass *own = &stack->plan->passes.items[pass];
+    sr_canvas onto = *canvas;
+    onto.covers = own->covers;
+    sr_splat_tile(&onto, stack->sources.items + own->first_batch, own->past_batch - own->first_batch, tile,
+                  &scratch->order);
 }
 
-static void lay_pass(const sr_plan *plan, const sr_pass *pass, size_t tile, sr_canvas *canvas, sr_tile_scratch *scratch)
+static void composite_pass(const sr_stack *stack, size_t index, size_t tile, sr_canvas *canvas,
+                           sr_tile_scratch *scratch)
 {
-    const sr_depth *depth = &plan->backdrop.depth;
+    const sr_pass *pass = &stack->plan->passes.items[index];
+    const sr_pass_image *image = &stack->images.items[index];
+    const sr_depth *depth = &stack->backdrop.depth;
     const sr_layer *onto = &canvas->layer;
-    if (pass->kind == SR_PASS_DIRECT) {
-        sr_layer_copy(onto, &pass->drawn);
+    if (pass->kind == SR_PASS_SPLATS) {
+        if (canvas->nearest < INFINITY && !canvas->occluders)
+            canvas->occluders = sr_depth_occluders(depth, onto->rect, canvas->view->setback, &scratch->occluders);
+        sr_stack_splat(stack, index, tile, canvas, scratch);
+    } else if (pass->kind == SR_PASS_DIRECT) {
+        sr_layer_copy(onto, &image->layer);
     } else if (pass->dirty) {
-        lay_dirty_rects(onto, pass);
-    } else if (pass->kind == SR_PASS_LAYER && pass->drawn_near.pixels) {
-        sr_depth_composite(depth, onto, &pass->drawn, &pass->drawn_near, pass->level, pass->covers, pass->upsampling,
-                           scratch->spare);
-    } else if (pass->kind == SR_PASS_LAYER) {
-        sr_layer_composite(onto, &pass->drawn, pass->level, pass->covers);
+        const sr_rect *rect = NULL;
+        for (const sr_rect *past = sr_dirty_rects_near(pass->dirty, onto->rect, &rect); rect < past; rect++) {
+            const sr_layer part = sr_layer_part(&image->layer, *rect);
+            sr_layer_composite(onto, &part, 0, pass->covers);
+        }
+    } else if (image->near.pixels) {
+        sr_upsample(depth, onto, &image->layer, &image->near, pass->level, pass->covers, image->upsampling,
+                    scratch->spare);
     } else {
-        if (canvas->nearest > 0 && !canvas->inverse_depth)
-            canvas->inverse_depth = sr_depth_tile(depth, onto->rect, scratch->inverse_depth);
-        canvas->covers = pass->covers;
-        sr_pass_draw_specks(plan, pass, tile, canvas);
+        sr_layer_composite(onto, &image->layer, pass->level, pass->covers);
     }
 }
 
@@ -133,68 +161,130 @@ void sr_stack_matter(const sr_layer *light, const sr_layer *tile, float gain)
     complement(light, tile, gain);
 }
 
-bool sr_stack_tile(const sr_plan *plan, size_t pass_count, size_t tile, const sr_layer *onto, sr_layer *backdrop,
-                   const sr_layer *light, sr_tile_scratch *scratch)
+/* Takes a tile that holds the passes before `first` on to `past`. `light` holds their light before and after. */
+static void composite_passes(const sr_stack *stack, size_t first, size_t past, size_t tile, const sr_layer *onto,
+                             const sr_layer *light, sr_tile_scratch *scratch)
 {
-    sr_canvas canvas = {*onto, .nearest = sr_depth_nearest(&plan->backdrop.depth, onto->rect)};
-    bool touched = sr_backdrop_touches(&plan->backdrop, tile);
-    const bool apart = backdrop && touched && sr_stack_has_particles(plan, pass_count, tile);
-    if (backdrop)
-        *backdrop = apart ? sr_tile_layer(plan->shot.grid, tile, scratch->backdrop) : (sr_layer){onto->rect};
-    if (touched)
-        sr_backdrop_shade(&plan->backdrop, tile, apart ? backdrop : onto, plan->background);
-    if (apart)
-        copy_uncovered(onto, backdrop);
-    bool adding = false;
-    if (light)
-        sr_layer_fill(light, (sr_rgba){0});
-    for (size_t p = 0; p < pass_count; p++) {
-        const sr_pass *pass = &plan->passes.items[p];
-        if (!sr_pass_touches(plan, pass, tile))
+    const sr_shot *shot = &stack->plan->shot;
+    const float nearest = sr_depth_nearest(&stack->backdrop.depth, onto->rect);
+    sr_canvas canvas = {*onto, &shot->view, .nearest = nearest > 0 ? 1 / nearest - shot->view.setback : INFINITY};
+    bool adding = false, within_range = first == 0 && !sr_backdrop_touches(&stack->backdrop, tile);
+    for (size_t index = first; index < past; index++) {
+        const sr_pass *pass = &stack->plan->passes.items[index];
+        if (!sr_stack_touches(stack, index, tile))
             continue;
-        if (!touched)
-            sr_layer_fill(onto, plan->background);
-        else if (pass->covers && !plan->shot.scene->linear)
+        if (pass->covers && !shot->scene->linear && !within_range)
             clamp_tile(onto);
-        touched = true;
         if (light && pass->is_light != adding)
             complement(light, onto, 0);
         adding = pass->is_light;
-        lay_pass(plan, pass, tile, &canvas, scratch);
+        within_range = false;
+        composite_pass(stack, index, tile, &canvas, scratch);
     }
-    for (int turn = adding; light && touched && turn < 2; turn++)
+    for (int turn = adding; light && turn < 2; turn++)
         complement(light, onto, 0);
-    return touched;
+}
+
+/* Starts a tile that has particles. The backdrop has no coverage in it, unless it is shaded straight onto it. */
+static void start_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, const sr_layer *backdrop,
+                       const sr_layer *light)
+{
+    if (!sr_backdrop_touches(&stack->backdrop, tile))
+        sr_layer_fill(onto, stack->plan->background);
+    else if (backdrop)
+        copy_uncovered(onto, backdrop);
+    else
+        sr_backdrop_shade(&stack->backdrop, tile, onto, stack->plan->background);
+    if (light)
+        sr_layer_fill(light, (sr_rgba){0});
+}
+
+bool sr_stack_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_layer *backdrop, const sr_layer *light,
+                   sr_tile_scratch *scratch)
+{
+    const sr_grid grid = stack->plan->shot.grid;
+    const sr_flat_tile *flat = &stack->flat.items[tile];
+    const bool behind = sr_backdrop_touches(&stack->backdrop, tile), particles = sr_stack_has_particles(stack, tile),
+               apart = backdrop && behind && particles;
+    if (backdrop)
+        *backdrop = apart ? sr_tile_layer(grid, tile, scratch->backdrop) : (sr_layer){onto->rect};
+    if (apart)
+        sr_backdrop_shade(&stack->backdrop, tile, backdrop, stack->plan->background);
+    if (!behind && !particles)
+        return false;
+    if (!flat->pass_count)
+        start_tile(stack, tile, onto, apart ? backdrop : NULL, light);
+    for (int i = 0; flat->pass_count && i < 1 + (light != NULL); i++) {
+        const sr_layer kept = sr_tile_layer(grid, tile, i ? flat->light : flat->pixels);
+        sr_layer_copy(i ? light : onto, &kept);
+    }
+    composite_passes(stack, flat->pass_count, stack->images.count, tile, onto, light, scratch);
+    return true;
 }
 
 typedef struct {
-    const sr_plan *plan;
+    sr_stack *stack;
     size_t pass_count;
     const sr_layer *onto;
-    sr_tile_scratch **scratches;
 } stacking;
 
-static void stack_tile(void *context, size_t item, int worker)
+static bool is_wanted(const stacking *work, size_t tile)
 {
-    const stacking *work = context;
-    if (sr_rect_empty(sr_rect_meet(sr_tile_rect(work->plan->shot.grid, item), work->onto->rect)))
-        return;
-    sr_tile_scratch *scratch = sr_tile_scratch_of(&work->scratches[worker]);
-    const sr_layer tile = sr_tile_layer(work->plan->shot.grid, item, scratch->picture);
-    sr_layer backdrop;
-    if (!sr_stack_tile(work->plan, work->pass_count, item, &tile, &backdrop, NULL, scratch))
-        sr_layer_fill(&tile, work->plan->background);
-    else if (!sr_stack_has_particles(work->plan, work->pass_count, item))
-        copy_uncovered(&tile, &tile);
-    sr_layer_copy(work->onto, &tile);
+    return work->onto &&
+           !sr_rect_empty(sr_rect_meet(sr_tile_rect(work->stack->plan->shot.grid, tile), work->onto->rect));
 }
 
-void sr_stack_until(const sr_plan *plan, size_t index, const sr_layer *onto, sr_pool *pool)
+static void flatten_tile(void *context, size_t tile, int worker)
 {
-    const size_t workers = (size_t)sr_pool_threads(pool);
-    stacking work = {plan, index, onto, sr_alloc(workers, sizeof(sr_tile_scratch *))};
-    sr_pool_for(pool, sr_grid_tiles(plan->shot.grid), stack_tile, &work);
-    for (size_t i = 0; i < workers; i++)
-        free(work.scratches[i]);
-    free(work.scratches);
+    const stacking *work = context;
+    const sr_stack *stack = work->stack;
+    const sr_shot *shot = &stack->plan->shot;
+    sr_flat_tile *flat = &stack->flat.items[tile];
+    bool needed = is_wanted(work, tile);
+    for (size_t pass = flat->pass_count; !needed && pass < work->pass_count; pass++)
+        needed = stack->plan->passes.items[pass].kind != SR_PASS_SPLATS && sr_stack_touches(stack, pass, tile);
+    if (!needed)
+        return;
+    const sr_layer onto = sr_tile_layer_in(shot->grid, tile, &flat->pixels),
+                   light = shot->scene->transparent ? sr_tile_layer_in(shot->grid, tile, &flat->light) : (sr_layer){0};
+    if (!flat->pass_count) {
+        start_tile(stack, tile, &onto, NULL, light.pixels ? &light : NULL);
+        copy_uncovered(&onto, &onto);
+    }
+    composite_passes(stack, flat->pass_count, work->pass_count, tile, &onto, light.pixels ? &light : NULL,
+                     sr_tile_scratch_of(&stack->scratches.items[worker]));
+    flat->pass_count = work->pass_count;
+    if (work->onto)
+        sr_layer_copy(work->onto, &onto);
+}
+
+static void copy_tile(void *context, size_t tile, int worker)
+{
+    const stacking *work = context;
+    if (!is_wanted(work, tile))
+        return;
+    sr_tile_scratch *scratch = sr_tile_scratch_of(&work->stack->scratches.items[worker]);
+    const sr_layer picture = sr_tile_layer(work->stack->plan->shot.grid, tile, scratch->picture);
+    if (!sr_stack_tile(work->stack, tile, &picture, NULL, NULL, scratch))
+        sr_layer_fill(&picture, work->stack->plan->background);
+    sr_layer_copy(work->onto, &picture);
+}
+
+static void for_each_tile(stacking work, void (*visit)(void *context, size_t tile, int worker), sr_pool *pool)
+{
+    while (work.stack->scratches.count < (size_t)sr_pool_threads(pool))
+        SR_PUSH(work.stack->scratches, NULL);
+    sr_pool_for(pool, sr_grid_tiles(work.stack->plan->shot.grid), visit, &work);
+}
+
+void sr_stack_flatten(sr_stack *stack, size_t pass_count, const sr_layer *onto, sr_pool *pool)
+{
+    for_each_tile((stacking){stack, pass_count, onto}, flatten_tile, pool);
+    for (size_t pass = 0; pass < pass_count; pass++)
+        stack->images.items[pass] = (sr_pass_image){0};
+}
+
+void sr_stack_copy(sr_stack *stack, const sr_layer *onto, sr_pool *pool)
+{
+    for_each_tile((stacking){stack, .onto = onto}, copy_tile, pool);
 }

@@ -1,6 +1,7 @@
 /* A flat thing that tumbles. It has one normal, so it is shaded once, here, and its shader is only an outline. */
 #include "base/hash.h"
 #include "draw/project/facing.h"
+#include "draw/project/project.h"
 
 #include <string.h>
 
@@ -90,7 +91,7 @@ SR_KERNEL(tumble,
     const sr_view view = job->shot->view;
     const sr_lane_uint *key = (const sr_lane_uint *)sample->block.input[SR_IN_KEY];
     const int lanes = sample->block.lanes;
-    const bool mirrored = job->shot->mirrored;
+
     sr_lanes rate, turn, axes[3];
     sr_eval(&self->tumble, &sample->block, &rate);
     sr_eval(&self->turn, &sample->block, &turn);
@@ -109,7 +110,7 @@ SR_KERNEL(tumble,
         const float cosine = sr_cos_turns(turns), sine = sr_sin_turns(turns);
         const sr_basis now = {turn_about(axis, cosine, sine, start.x), turn_about(axis, cosine, sine, start.y),
                               turn_about(axis, cosine, sine, start.z)};
-        sr_orient(&view, mirrored, false, now, out, i);
+        sr_orient(&view, false, now, out, i);
         SR_SET_LANE(normals, i, sr_unrotate(view.axes, now.z));
     }
 }

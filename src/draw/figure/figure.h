@@ -23,7 +23,8 @@ typedef struct {
     bool tumbles;         /* `arrange` lays it, with or without `draw.facing` */
     bool sized_in_pixels;
     bool round;          /* it lies within the circle that its square holds */
-    bool streak;         /* when it is thin, it is a dash however long it is */
+    bool radial;         /* it is the same every way round */
+    bool streak;         /* when it is thin, it is a line splat however long it is */
     bool lit;            /* by default */
     bool soft;           /* by default it fades where it meets objects */
     int attribute_count; /* how many `arrange` or `emit` give each sprite */
@@ -36,10 +37,11 @@ typedef struct {
     sr_rgba (*mean_of)(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES]);
     /* The radius about its middle in which a round figure is empty. */
     float (*hole_of)(const float attributes[SR_INSTANCE_ATTRIBUTES]);
-    /* Takes the place of the fog and of sr_projection_emit. */
+    /* Takes the place of the fog and of sr_classify. */
     void (*emit)(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *projection);
-    /* Lays out a sprite's quad itself, each corner as SR_CORNER, in a layer that is `shrink` times the frame's size. */
-    void (*corners)(const sr_sprite *sprite, float shrink, sr_rgba corners[4]);
+    /* For a figure with attributes whose `prepare` sets the look's `picture_count`: those that give one of the
+     * pictures. */
+    void (*picture_attributes)(const sr_look *look, int picture, float attributes[SR_INSTANCE_ATTRIBUTES]);
     /* How far back the simulation must remember each particle's way. */
     float (*trail_seconds)(const sr_look *look);
 } sr_figure;

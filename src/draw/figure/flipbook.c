@@ -198,6 +198,7 @@ void sr_flipbook_turn(const sr_look *look, const sr_slice *slice, const sr_sampl
         const sr_atlas_cell first = atlas->cells[frame],
                             second = atlas->cells[frame + 1 < atlas->count ? frame + 1 : 0];
         const float share = self->blend ? sr_clamp(frames[i] - (float)frame - 0.002f, 0, MOST_SHARE) : 0;
+        out->picture[i] = (float)frame + share;
         put_cell(out->attributes, i, first);
         put_cell(out->attributes + 4, i, second);
         out->attributes[0][i] += share;

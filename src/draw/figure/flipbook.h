@@ -1,19 +1,7 @@
 /* A look's `texture`, and which of its pictures each particle shows. */
 #pragma once
 
-#include "draw/figure/figure.h"
-#include "draw/image/atlas.h"
-
-typedef struct {
-    int64_t columns, rows, frames;
-    sr_value fps;
-    bool loop, blend, random_start;
-
-    /* Not keys. */
-    sr_pictures pictures;
-    const sr_atlas *atlas; /* NULL unless there are several pictures */
-    bool keeps_aspect;     /* of each picture */
-} sr_flipbook;
+#include "draw/figure/look.h"
 
 extern const sr_key sr_flipbook_keys[];
 

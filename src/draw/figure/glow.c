@@ -11,5 +11,6 @@ const sr_figure sr_figure_glow = {
     .variance = 1.0f / 48,
     .error_at_8 = 0.004f,
     .round = true,
+    .radial = true,
     .soft = true,
 };

@@ -2,7 +2,19 @@
 #pragma once
 
 #include "draw/figure/blend.h"
-#include "draw/figure/flipbook.h"
+#include "draw/figure/figure.h"
+#include "draw/image/atlas.h"
+
+typedef struct {
+    int64_t columns, rows, frames;
+    sr_value fps;
+    bool loop, blend, random_start;
+
+    /* Not keys. */
+    sr_pictures pictures;
+    const sr_atlas *atlas; /* NULL unless there are several pictures */
+    bool keeps_aspect;     /* of each picture */
+} sr_flipbook;
 
 struct sr_look {
     sr_chosen as;
@@ -24,20 +36,27 @@ struct sr_look {
     sr_profile profile;
     /* By what share its profile overstates the error where there are no objects, whose depth a layer also blurs. */
     float slack_in_the_open;
-    bool sharp_rim; /* its quad needs room for anti-aliasing */
+    int picture_count; /* that the splatter can draw it from; 0 if each particle has a shape of its own */
+    bool radial;       /* each of them is the same every way round */
+    bool sharp_rim;    /* its quad needs room for anti-aliasing */
     bool linear;
 };
 
-extern const sr_key sr_look_keys[];
-
-/* Textures made so far, for looks to share. Start as {0} and release with free(items). */
-typedef SR_ARRAY(const sr_look *) sr_textured_looks;
-
-/* Finishes a look that was bound from `from`, whose node may be NULL. */
-bool sr_look_prepare(sr_look *look, sr_scoped from, bool linear, sr_textured_looks *earlier, sr_error *error);
-
 /* Gives the look a copy of its figure, to change. */
-sr_figure *sr_look_own_figure(sr_look *look, sr_arena *arena);
+static inline sr_figure *sr_look_own_figure(sr_look *look, sr_arena *arena)
+{
+    sr_figure *own = sr_arena_copy(arena, look->figure, sizeof *own);
+    look->figure = own;
+    return own;
+}
+
+/* The mean of a particle's figure over its square. */
+static inline sr_rgba sr_look_mean(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES])
+{
+    const float *mean = look->profile.mean;
+    return look->figure->mean_of ? look->figure->mean_of(look, attributes)
+                                 : (sr_rgba){mean[0], mean[1], mean[2], mean[3]};
+}
 
 /* Whether its figures lie in planes of the scene's, rather than facing the camera. */
 static inline bool sr_look_is_oriented(const sr_look *look)

@@ -1,5 +1,6 @@
 #include "draw/light/particle_lights.h"
-#include "draw/world/backdrop.h"
+#include "draw/project/classify.h"
+#include "draw/world/atmosphere.h"
 #include "scene/key_values.h"
 #include "sim/shape/surface.h"
 
@@ -149,7 +150,7 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
     const float longest = sr_max(sr_max(extent.x, extent.y), extent.z);
     const bool tumbles = !sr_value_is(&self->tumble, 0);
     /* It stays upright in a cue whose y runs against the scene's. */
-    const bool y_down = (job->shot->view.turn > 0) != job->shot->mirrored;
+    const bool y_down = job->shot->view.turn * job->shot->view.handedness > 0;
     const float up = y_down == self->prop.y_down ? 1 : -1;
     sr_lanes rotation[3] = {0}, tumble = {0}, intensity = {0};
     sr_eval(&self->rotation, &sample->block, rotation);
@@ -180,8 +181,8 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
                     &self->prop, sr_sub(SR_LANE(sample->position, i), sr_rotate(axes, self->prop.draw_mesh->middle)),
                     axes, sr_scale(sr_color_light(SR_LANE(sample->color, i), job->look->linear), intensity[i])});
     }
-    sr_world_fog(job, &dots, out);
-    sr_projection_emit(job, &dots, out, slice->batch->count);
+    sr_fog_particles(job, &dots, out);
+    sr_classify(job, &dots, out, slice->batch->count);
 }
 
 const sr_figure sr_figure_model = {
@@ -191,6 +192,7 @@ const sr_figure sr_figure_model = {
     .mean = SR_PI / 4,
     .variance = 1.0f / 16,
     .round = true,
+    .radial = true,
     .lit = true,
     .prepare = prepare,
     .emit = emit,

@@ -1,5 +1,6 @@
+#include "draw/project/project.h"
 #include "draw/project/strip.h"
-#include "draw/world/backdrop.h"
+#include "draw/world/atmosphere.h"
 #include "sim/trail.h"
 
 #include <stdlib.h>
@@ -93,12 +94,12 @@ SR_INLINE void finish_stretch(pen *self)
     self->loose = false;
 }
 
-/* Negative behind the camera and, in a reflection, under the water. */
+/* Negative behind the camera and, where the shot clips. */
 SR_INLINE float clearance(const sr_shot *shot, sr_vec position)
 {
     const sr_view *view = &shot->view;
     const float ahead = view->perspective ? sr_dot(sr_sub(position, view->eye), view->axes.z) - 2 * SR_NEAREST : 1e9f;
-    return shot->mirrored ? sr_min(ahead, position.y - shot->water) : ahead;
+    return sr_shot_clips(shot) ? sr_min(ahead, sr_clip_distance(shot->clip, position)) : ahead;
 }
 
 SR_INLINE void draw_to(pen *self, station from, station to, bool sharp)
@@ -164,7 +165,7 @@ static void shade_ends(const sr_projecting *job, const sr_slice *slice, const sr
     for (int i = 0; i < sample->block.lanes; i++)
         out->depth[i] = sr_project(&job->shot->view, SR_LANE(ends.position, i), &out->magnify[i]).z;
     sr_projection_tint(job, &ends, ends.color, out->color, out->light_from);
-    sr_world_fog(job, &ends, out);
+    sr_fog_particles(job, &ends, out);
 }
 
 static sr_rgba color_of(const sr_projection *projection, int i)
@@ -182,7 +183,7 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
     sr_eval(&settings->fade, &sample->block, &fade);
     for (int i = 0; i < slice->batch->count; i++) {
         /* One that has just dived still has a reflection. Only the living have an age. */
-        const bool dived = job->shot->mirrored && sample->position[1][i] < job->shot->water && sample->age[i] > 0;
+        const bool dived = sr_clip_distance(job->shot->clip, SR_LANE(sample->position, i)) < 0 && sample->age[i] > 0;
         const bool shows = (sample->shown[i] > 0 || dived) && sample->alpha[i] > 0 && sample->size[0][i] > 0;
         length[i] = shows ? sr_clamp(length[i], 0, LONGEST) : -1;
     }
@@ -190,7 +191,7 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
     sr_trails_trace(&trails, slice, sample, length);
     sr_projection ends = *heads;
     shade_ends(job, slice, sample, &trails, &ends);
-    sr_world_fog(job, sample, heads);
+    sr_fog_particles(job, sample, heads);
 
     pen self = {job};
     for (int i = 0; i < slice->batch->count; i++) {

@@ -44,24 +44,40 @@ static sr_rgba mean_of(const sr_look *look, const float attributes[SR_INSTANCE_A
            (outside * outside - inside * inside + (outer * outer - inner * inner) / 20);
 }
 
+/* The splatter has this many pictures of a ring whose thickness varies, and dissolves between them. */
+enum { PICTURES = 17 };
+
+SR_INLINE sr_vec band_of(const ring *self, float thickness, float inward, float outward)
+{
+    const float band = thickness * sr_min(self->softness.width == 1 ? 0.5f : 1, 1 / sr_max(inward + outward, 1));
+    const float inside = 1 - thickness + band * inward / 2;
+    return (sr_vec){inside > 0 ? inside : -1 /* no pinhole in a full one */, band * inward, band * outward};
+}
+
+static void picture_attributes(const sr_look *look, int picture, float attributes[SR_INSTANCE_ATTRIBUTES])
+{
+    const ring *self = look->as.settings;
+    const float thickness = sr_lerp(self->thickness.low[0], self->thickness.high[0], (float)picture / (PICTURES - 1));
+    const sr_vec band = band_of(self, thickness, self->softness.low[0], self->softness.low[self->softness.width - 1]);
+    attributes[INSIDE] = band.x, attributes[INNER_FADE] = band.y, attributes[OUTER_FADE] = band.z;
+}
+
 SR_KERNEL(arrange,
           (const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *restrict out),
           (job, slice, sample, out))
 {
     (void)slice;
-    const ring *self = job->look->as.settings;
+    const ring self = *(const ring *)job->look->as.settings;
     const int lanes = sample->block.lanes;
     sr_lanes thickness, softness[2];
-    sr_eval(&self->thickness, &sample->block, &thickness);
-    sr_eval(&self->softness, &sample->block, softness);
-    const float *inward = softness[0], *outward = softness[self->softness.width - 1];
-    const float most = self->softness.width == 1 ? 0.5f : 1;
+    sr_eval(&self.thickness, &sample->block, &thickness);
+    sr_eval(&self.softness, &sample->block, softness);
+    const float *inward = softness[0], *outward = softness[self.softness.width - 1];
+    const float thinnest = self.thickness.low[0],
+                per_thickness = (PICTURES - 1) / sr_max(self.thickness.high[0] - thinnest, 1e-9f);
     for (int i = 0; i < lanes; i++) {
-        const float band = thickness[i] * sr_min(most, 1 / sr_max(inward[i] + outward[i], 1));
-        const float inside = 1 - thickness[i] + band * inward[i] / 2;
-        out->attributes[INSIDE][i] = inside > 0 ? inside : -1; /* no pinhole in a full one */
-        out->attributes[INNER_FADE][i] = band * inward[i];
-        out->attributes[OUTER_FADE][i] = band * outward[i];
+        SR_SET_LANE(out->attributes, i, band_of(&self, thickness[i], inward[i], outward[i]));
+        out->picture[i] = sr_clamp((thickness[i] - thinnest) * per_thickness, 0, PICTURES - 1);
     }
 }
 
@@ -71,6 +87,7 @@ static bool prepare(sr_look *look, sr_scoped from, sr_error *error)
     (void)from;
     (void)error;
     const ring *self = look->as.settings;
+    look->picture_count = self->softness.program ? 0 : self->thickness.program ? PICTURES : 1;
     const float thinnest = sr_clamp(self->thickness.low[0], 0, 1);
     const float hole = 1 - (thinnest + sr_clamp(self->thickness.high[0], 0, 1)) / 2;
     const float outward = self->softness.low[self->softness.width - 1];
@@ -87,10 +104,12 @@ const sr_figure sr_figure_ring = {
     .blend = "alpha",
     .shader = shader,
     .round = true,
+    .radial = true,
 
     .attribute_count = NUMBERS,
     .prepare = prepare,
     .arrange = arrange,
     .mean_of = mean_of,
     .hole_of = hole_of,
+    .picture_attributes = picture_attributes,
 };

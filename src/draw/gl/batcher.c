@@ -26,6 +26,7 @@ void sr_batcher_bind(const sr_batcher *self, const sr_gl *gl)
     gl->BindVertexArray(self->layout);
     gl->BindBuffer(GL_ARRAY_BUFFER, self->vertices);
     gl->Enable(GL_BLEND);
+    gl->Enable(GL_SCISSOR_TEST);
 }
 
 /* Returns the attributes in a vertex. */

@@ -19,7 +19,6 @@
     F(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS) \
     F(Clear, CLEAR) \
     F(ClearBufferuiv, CLEARBUFFERUIV) \
-    F(ClearColor, CLEARCOLOR) \
     F(ClearDepth, CLEARDEPTH) \
     F(ClipControl, CLIPCONTROL) \
     F(CompileShader, COMPILESHADER) \

@@ -1,2 +1,1 @@
-sources += files('batcher.c', 'context_egl.c', 'context_osmesa.c', 'dirty_rects.c', 'gl.c', 'raster.c', 'shaders.c',
-                 'target.c')
+sources += files('batcher.c', 'context_egl.c', 'context_osmesa.c', 'gl.c', 'raster.c', 'shaders.c', 'target.c')

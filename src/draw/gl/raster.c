@@ -1,19 +1,18 @@
 #include "draw/gl/raster.h"
 
-#include "draw/composite/stack.h"
 #include "draw/gl/batcher.h"
 #include "draw/gl/target.h"
 
 #include <stdlib.h>
-
-enum { DIRECT_TARGET = SR_LEVELS };
+#include <string.h>
 
 struct sr_rasteriser {
     sr_gl *gl;
-    sr_batcher pen;
+    sr_batcher batcher;
     sr_visibility_pass *visibility;
-    sr_target targets[2][SR_LEVELS + 1]; /* for the frame and its mirror image */
+    SR_ARRAY(sr_target) targets;
     sr_staging staging;
+    SR_ARRAY(sr_mip_chain *) chains;
 };
 
 sr_rasteriser *sr_rasteriser_new(sr_gl *gl, sr_error *error)
@@ -24,7 +23,7 @@ sr_rasteriser *sr_rasteriser_new(sr_gl *gl, sr_error *error)
     }
     sr_rasteriser *self = sr_alloc(1, sizeof *self);
     self->gl = gl;
-    sr_batcher_prepare(&self->pen, gl);
+    sr_batcher_prepare(&self->batcher, gl);
     return self;
 }
 
@@ -32,7 +31,10 @@ void sr_rasteriser_free(sr_rasteriser **rasteriser)
 {
     if (!*rasteriser)
         return;
-    sr_shaders_release(&(*rasteriser)->pen.shaders);
+    sr_rasteriser_forget(*rasteriser);
+    free((*rasteriser)->targets.items);
+    free((void *)(*rasteriser)->chains.items);
+    sr_shaders_release(&(*rasteriser)->batcher.shaders);
     sr_visibility_pass_free(&(*rasteriser)->visibility);
     sr_gl_close(&(*rasteriser)->gl);
     free((*rasteriser)->staging.halves.items);
@@ -49,214 +51,165 @@ sr_gl_renderer sr_rasteriser_renderer(const sr_rasteriser *rasteriser)
 void sr_rasteriser_forget(sr_rasteriser *rasteriser)
 {
     const sr_gl *gl = rasteriser->gl;
-    sr_shaders_forget_textures(&rasteriser->pen.shaders, gl);
+    sr_shaders_forget_textures(&rasteriser->batcher.shaders, gl);
     sr_visibility_pass_forget(rasteriser->visibility, gl);
-    for (size_t side = 0; side < SR_COUNT(rasteriser->targets); side++)
-        for (size_t level = 0; level < SR_COUNT(rasteriser->targets[side]); level++)
-            sr_target_release(gl, &rasteriser->targets[side][level]);
+    for (size_t i = 0; i < rasteriser->targets.count; i++)
+        sr_target_release(gl, &rasteriser->targets.items[i]);
+    for (size_t i = 0; i < rasteriser->chains.count; i++)
+        sr_mip_chain_free(&rasteriser->chains.items[i]);
+    rasteriser->targets.count = rasteriser->chains.count = 0;
 }
 
-/* Over the pass's bounds and one pixel more. */
-static void send_objects(const sr_gl *gl, sr_target *onto, sr_depth *depth, const sr_pass *pass)
+static bool check_gl(const sr_gl *gl, sr_error *error)
 {
-    const sr_rect all = sr_level_rect(depth->grid, pass->level), bounds = pass->bounds;
-    sr_target_upload_depth(gl, onto,
-                           pass->level ? (const void *)sr_depth_reduce(depth, pass->level, bounds)->around.items
-                                       : depth->inverse_depth.items,
-                           pass->level > 0, all, sr_rect_meet(all, sr_rect_grown(bounds, 1, 1)));
+    const GLenum fault = gl->GetError();
+    return fault == GL_NO_ERROR || sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL failed: %s (0x%x)",
+                                           fault == GL_OUT_OF_MEMORY ? "out of memory" : "internal error", fault);
 }
 
-static sr_target *target_of(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass)
+bool sr_rasterise_backdrop(sr_rasteriser *rasteriser, const sr_plan *plan, sr_rect needed, sr_backdrop *backdrop,
+                           sr_pool *pool, sr_error *error)
 {
-    return &self->targets[plan->shot.mirrored][pass->kind == SR_PASS_DIRECT ? DIRECT_TARGET : pass->level];
+    return sr_backdrop_draw(backdrop, &rasteriser->visibility, rasteriser->gl, &plan->shot, &plan->models, needed, pool,
+                            error) &&
+           check_gl(rasteriser->gl, error);
 }
 
-static bool aim(sr_rasteriser *self, sr_plan *plan, const sr_pass *pass, sr_hiding hiding, sr_error *error)
+/* Every shot and pass of one size and format draws on the same target. */
+static sr_target *target_for(sr_rasteriser *self, sr_rect all, GLint format)
 {
-    const sr_gl *gl = self->gl;
-    const bool direct = pass->kind == SR_PASS_DIRECT;
-    /* A fixed-point target clamps after every particle, as a game's screen does. */
-    const GLint format = !direct ? GL_RG32F : plan->shot.scene->linear ? GL_RGBA32F : GL_RGBA16;
-    sr_target *onto = target_of(self, plan, pass);
-    const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
-    const int count = direct ? 1 : hiding == SR_HIDDEN_BY_SPANS ? 4 : 2;
-    if (hiding != SR_UNHIDDEN)
-        send_objects(gl, onto, &plan->backdrop.depth, pass);
-    return sr_target_bind(gl, onto, format, count, all, error);
+    for (sr_target *each = self->targets.items; each < self->targets.items + self->targets.count; each++)
+        if (each->format == format && memcmp(&each->all, &all, sizeof all) == 0)
+            return each;
+    SR_PUSH(self->targets, (sr_target){all, format});
+    return &self->targets.items[self->targets.count - 1];
 }
 
-static bool may_be_hidden(const sr_plan *plan, const sr_quads *quads, int level)
+static bool may_be_hidden(const sr_plan *plan, const sr_quads *quads, int level, const sr_depth *depth)
 {
     const sr_rect reach = sr_layer_reach(sr_rect_meet(quads->bounds, sr_level_rect(plan->shot.grid, level)), level);
-    return quads->count &&
-           sr_depth_nearest(&plan->backdrop.depth, reach) > sr_inverse_depth(&plan->shot.view, quads->farthest);
+    return quads->count && sr_depth_nearest(depth, reach) > sr_inverse_depth(&plan->shot.view, quads->farthest);
 }
 
-static sr_layer buffer_for(sr_plan *plan, size_t index, sr_rect bounds)
+sr_hiding sr_pass_hiding(const sr_plan *plan, const sr_pass *pass, const sr_depth *depth)
 {
-    while (plan->buffers.count <= index)
-        SR_PUSH(plan->buffers, (sr_image_buffer){0});
-    sr_image_buffer_resize(&plan->buffers.items[index], bounds);
-    return plan->buffers.items[index].layer;
-}
-
-/* The pass before, if it is a coarser layer of light that is cheaper to add to this one than to the frame. */
-static sr_pass *foldable(sr_plan *plan, size_t index, sr_rect *both)
-{
-    const sr_pass *pass = &plan->passes.items[index];
-    sr_pass *last = index ? &plan->passes.items[index - 1] : NULL;
-    if (!last || last->folded || last->covers || pass->covers || last->drawn_near.pixels || pass->level == 0 ||
-        last->level <= pass->level)
-        return NULL;
-    const sr_rect reach = sr_rect_meet(sr_layer_reach(last->drawn.rect, last->level - pass->level),
-                                       sr_level_rect(plan->shot.grid, pass->level));
-    const sr_rect joined = sr_rect_join(reach, pass->bounds);
-    if (sr_rect_area(joined) > 0.7f * sr_rect_area(reach) + sr_rect_area(pass->bounds))
-        return NULL;
-    *both = joined;
-    return last;
-}
-
-static const sr_dirty_rects *find_dirty_rects(sr_plan *plan, const sr_pass *pass)
-{
-    if (pass->level > 0)
-        return NULL;
-    sr_dirty_rects *dirty = &plan->batches.items[pass->first_batch].dirty;
-    sr_dirty_rects_start(dirty, pass->bounds);
     for (size_t i = pass->first_batch; i < pass->past_batch; i++)
-        sr_dirty_rects_add(dirty, &plan->batches.items[i].quads[0]);
-    return sr_dirty_rects_finish(dirty) ? dirty : NULL;
+        if (may_be_hidden(plan, &plan->batches.items[i].quads[pass->level], pass->level, depth))
+            return pass->level ? SR_HIDDEN_BY_RANGES : SR_HIDDEN_BY_PIXELS;
+    return SR_UNHIDDEN;
 }
 
-static void take_layer(sr_rasteriser *self, sr_plan *plan, size_t index, sr_hiding hiding)
-{
-    sr_pass *pass = &plan->passes.items[index];
-    const sr_target *from = target_of(self, plan, pass);
-    const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
-    pass->dirty = find_dirty_rects(plan, pass);
-    for (size_t i = 0; i < (pass->dirty ? pass->dirty->rects.count : 1); i++)
-        sr_target_read(self->gl, &self->staging, from, 0, all, pass->dirty ? pass->dirty->rects.items[i] : pass->bounds,
-                       &pass->drawn);
-    if (hiding == SR_HIDDEN_BY_SPANS) {
-        pass->drawn_near = buffer_for(plan, 2 * index + 1, pass->bounds);
-        sr_target_read(self->gl, &self->staging, from, 2, all, pass->bounds, &pass->drawn_near);
-    }
-}
-
-static bool draw_batches(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, sr_hiding hiding,
-                         sr_error *error)
+static bool draw_batches(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, const sr_depth *depth,
+                         sr_hiding hiding, sr_error *error)
 {
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
     for (size_t i = pass->first_batch; i < pass->past_batch; i++) {
         const sr_draw_batch *batch = &plan->batches.items[i];
         const sr_quads *quads = &batch->quads[pass->level];
-        const bool open = hiding == SR_HIDDEN_BY_PIXELS && !may_be_hidden(plan, quads, 0);
-        if (!sr_batcher_draw(&self->pen, self->gl,
-                             &(sr_draw_call){batch->look, quads, all, open ? SR_UNHIDDEN : hiding,
-                                             plan->shot.view.setback, pass->kind != SR_PASS_DIRECT},
-                             error))
+        const bool open = hiding == SR_HIDDEN_BY_PIXELS && !may_be_hidden(plan, quads, 0, depth);
+        const sr_draw_call call = {batch->look,
+                                   quads,
+                                   all,
+                                   open ? SR_UNHIDDEN : hiding,
+                                   plan->shot.view.setback,
+                                   pass->kind != SR_PASS_DIRECT};
+        if (!sr_batcher_draw(&self->batcher, self->gl, &call, error))
             return false;
     }
     return true;
 }
 
 /* For a reduced layer that has just been drawn twice. */
-static bool draw_junctions(sr_rasteriser *self, sr_plan *plan, sr_pass *pass, sr_error *error)
+static bool draw_for_upsampling(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, const sr_depth *depth,
+                                sr_target *onto, sr_pass_image *image, sr_error *error)
 {
-    sr_upsampling *upsampling = &plan->batches.items[pass->first_batch].upsampling[pass->level];
-    if (!sr_upsampling_find(upsampling, &plan->backdrop.depth, &pass->drawn, &pass->drawn_near, pass->level))
+    sr_upsampling *upsampling = image->upsampling;
+    if (!sr_upsampling_find(upsampling, depth, &image->layer, &image->near, pass->level)) {
+        image->upsampling = NULL;
         return true;
-    sr_target *onto = target_of(self, plan, pass);
-    const sr_rect all = upsampling->all, rect = upsampling->rect;
-    sr_target_upload_depth(self->gl, onto, upsampling->depths.items, true, all, rect);
-    sr_target_scissor(self->gl, (sr_rect){rect.x0 - all.x0, rect.y0 - all.y0, rect.x1 - all.x0, rect.y1 - all.y0});
-    if (!draw_batches(self, plan, pass, SR_HIDDEN_BY_SPANS, error))
+    }
+    sr_target_upload_depth(self->gl, onto, upsampling->depths.items, true, upsampling->rect);
+    sr_target_scissor(self->gl, onto, upsampling->rect);
+    if (!draw_batches(self, plan, pass, depth, SR_HIDDEN_BY_RANGES, error))
         return false;
-    sr_target_read(self->gl, &self->staging, onto, 0, all, rect, &upsampling->far.layer);
-    sr_target_read(self->gl, &self->staging, onto, 2, all, rect, &upsampling->near.layer);
-    pass->upsampling = upsampling;
+    sr_target_read(self->gl, &self->staging, onto, 0, upsampling->rect, &upsampling->far.layer);
+    sr_target_read(self->gl, &self->staging, onto, 2, upsampling->rect, &upsampling->near.layer);
     return true;
 }
 
-static bool draw_pass(sr_rasteriser *self, sr_plan *plan, size_t index, sr_pool *pool, sr_error *error)
+bool sr_rasterise_pass(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, sr_depth *depth,
+                       sr_pass_image *image, sr_error *error)
 {
     const sr_gl *gl = self->gl;
-    sr_pass *pass = &plan->passes.items[index];
-    const sr_draw_batch *batches = plan->batches.items;
-    pass->bounds.y0 = sr_max_int(pass->bounds.y0, (plan->shot.needed.y0 >> pass->level) - SR_LAYER_MARGIN);
-    pass->folded = sr_rect_empty(pass->bounds);
-    if (pass->folded)
-        return true;
-    sr_hiding hiding = SR_UNHIDDEN;
-    for (size_t i = pass->first_batch; i < pass->past_batch; i++)
-        if (may_be_hidden(plan, &batches[i].quads[pass->level], pass->level))
-            hiding = pass->level ? SR_HIDDEN_BY_SPANS : SR_HIDDEN_BY_PIXELS;
-    if (!aim(self, plan, pass, hiding, error))
-        return false;
-    sr_pass *coarser = hiding == SR_UNHIDDEN ? foldable(plan, index, &pass->bounds) : NULL;
-    pass->drawn = buffer_for(plan, 2 * index, pass->bounds);
-
-    const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
-    const int x = pass->bounds.x0 - all.x0, y = pass->bounds.y0 - all.y0;
-    const int width = pass->bounds.x1 - pass->bounds.x0, height = pass->bounds.y1 - pass->bounds.y0;
     const bool direct = pass->kind == SR_PASS_DIRECT;
-    const sr_rect within = {x, y, x + width, y + height};
-    sr_target_scissor(gl, within);
-    if (direct && (index > 0 || plan->shot.scene->world || sr_plate_shows(&plan->backdrop.plate))) {
-        sr_stack_until(plan, index, &pass->drawn, pool);
-        gl->TexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
-    } else if (direct) {
-        sr_target_clear(gl, within, plan->background);
-    }
-    if (!draw_batches(self, plan, pass, hiding, error))
+    const sr_rect all = sr_level_rect(plan->shot.grid, pass->level), bounds = image->layer.rect;
+    const sr_hiding hiding = sr_pass_hiding(plan, pass, depth);
+    /* A fixed-point target clamps after every particle, as a game's screen does. */
+    sr_target *onto = target_for(self, all, !direct ? GL_RG32F : plan->shot.scene->linear ? GL_RGBA32F : GL_RGBA16);
+    if (hiding != SR_UNHIDDEN)
+        sr_target_upload_depth(gl, onto,
+                               pass->level ? (const void *)sr_depth_reduce(depth, pass->level, bounds)->around.items
+                                           : depth->inverse_depth.items,
+                               pass->level > 0, sr_rect_meet(all, sr_rect_grown(bounds, 1, 1)));
+    sr_batcher_bind(&self->batcher, gl);
+    if (!sr_target_bind(gl, onto, direct ? 1 : hiding == SR_HIDDEN_BY_RANGES ? 4 : 2, error))
+        return false;
+    sr_target_scissor(gl, onto, bounds);
+    const int width = bounds.x1 - bounds.x0, height = bounds.y1 - bounds.y0;
+    if (direct)
+        gl->TexSubImage2D(GL_TEXTURE_2D, 0, bounds.x0, bounds.y0, width, height, GL_RGBA, GL_FLOAT,
+                          image->layer.pixels);
+    if (!draw_batches(self, plan, pass, depth, hiding, error))
         return false;
     if (direct)
-        gl->ReadPixels(x, y, width, height, GL_RGBA, GL_FLOAT, pass->drawn.pixels);
-    else
-        take_layer(self, plan, index, hiding);
-    if (coarser) {
-        sr_layer_composite(&pass->drawn, &coarser->drawn, coarser->level - pass->level, false);
-        coarser->folded = true;
+        gl->ReadPixels(bounds.x0, bounds.y0, width, height, GL_RGBA, GL_FLOAT, image->layer.pixels);
+    for (size_t i = 0; !direct && i < (pass->dirty ? pass->dirty->rects.count : 1); i++)
+        sr_target_read(gl, &self->staging, onto, 0, pass->dirty ? pass->dirty->rects.items[i] : bounds, &image->layer);
+    if (hiding == SR_HIDDEN_BY_RANGES)
+        sr_target_read(gl, &self->staging, onto, 2, bounds, &image->near);
+    return (hiding != SR_HIDDEN_BY_RANGES || draw_for_upsampling(self, plan, pass, depth, onto, image, error)) &&
+           check_gl(gl, error);
+}
+
+/* Each of the figure's pictures in turn fills a square target, in white and with no shortcut. */
+static bool draw_pictures(sr_rasteriser *self, sr_shot shot, const sr_look *look, const sr_layer *onto, sr_error *error)
+{
+    const float half = SR_LARGEST_PICTURE / 2.0f;
+    const sr_rect square = {0, 0, SR_LARGEST_PICTURE, SR_LARGEST_PICTURE};
+    sr_target *target = target_for(self, square, GL_RG32F);
+    sr_batcher_bind(&self->batcher, self->gl);
+    bool ok = sr_target_bind(self->gl, target, 2, error);
+    sr_target_scissor(self->gl, target, square);
+    shot.settings.quality = SR_REFERENCE;
+    sr_quads quads = {0};
+    for (int picture = 0; ok && picture < look->picture_count; picture++) {
+        sr_sprite sprite = {{1, 1, 1, 1}, half, half, .across = {half, 0}, .down = {0, half}};
+        if (look->figure->picture_attributes)
+            look->figure->picture_attributes(look, picture, sprite.attributes);
+        sr_quads_clear(&quads, &shot, look);
+        sr_quads_add(&quads, &sprite, look, 0);
+        ok = sr_batcher_draw(&self->batcher, self->gl, &(sr_draw_call){look, &quads, square, .halved = true}, error);
+        sr_target_read(self->gl, &self->staging, target, 0, square,
+                       &(sr_layer){square, sr_layer_at(onto, 0, picture * SR_LARGEST_PICTURE), onto->stride});
     }
-    return hiding != SR_HIDDEN_BY_SPANS || draw_junctions(self, plan, pass, error);
+    sr_quads_release(&quads);
+    return ok && check_gl(self->gl, error);
 }
 
-static bool draw_backdrop(sr_rasteriser *self, sr_plan *plan, sr_rect needed, sr_pool *pool, sr_error *error)
+sr_mip_chain *sr_rasterise_pictures(sr_rasteriser *self, const sr_shot *shot, const sr_look *look, sr_error *error)
 {
-    plan->shot.needed = needed;
-    return sr_backdrop_draw(&plan->backdrop, &self->visibility, self->gl, &plan->shot, &plan->models, pool, error);
-}
-
-static bool draw_passes(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool, sr_error *error)
-{
-    const sr_gl *gl = rasteriser->gl;
-    sr_batcher_bind(&rasteriser->pen, gl);
-    gl->Enable(GL_SCISSOR_TEST);
-    for (size_t i = 0; i < plan->passes.count; i++)
-        if (plan->passes.items[i].kind != SR_PASS_SPECKS && !draw_pass(rasteriser, plan, i, pool, error))
-            return false;
-    const GLenum fault = gl->GetError();
-    return fault == GL_NO_ERROR || sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "OpenGL failed: %s (0x%x)",
-                                           fault == GL_OUT_OF_MEMORY ? "out of memory" : "internal error", fault);
-}
-
-static bool draw_reflection(sr_rasteriser *self, sr_plan *plan, sr_pool *pool, sr_error *error)
-{
-    sr_plan *mirror = plan->mirror;
-    const sr_rect wet = sr_backdrop_reflected_rect(&plan->backdrop, mirror->shot.grid);
-    if (sr_rect_empty(wet))
-        return true;
-    if (!draw_backdrop(self, mirror, wet, pool, error) || !draw_passes(self, mirror, pool, error))
-        return false;
-    sr_image_buffer_resize(&plan->backdrop.reflection, wet);
-    sr_stack_until(mirror, mirror->passes.count, &plan->backdrop.reflection.layer, pool);
-    sr_backdrop_reflect(&plan->backdrop);
-    return true;
-}
-
-bool sr_rasterise(sr_rasteriser *rasteriser, sr_plan *plan, sr_pool *pool, sr_error *error)
-{
-    return draw_backdrop(rasteriser, plan, sr_level_rect(plan->shot.grid, 0), pool, error) &&
-           (!plan->mirrors || draw_reflection(rasteriser, plan, pool, error)) &&
-           draw_passes(rasteriser, plan, pool, error);
+    for (size_t i = 0; i < self->chains.count; i++)
+        if (sr_mip_chain_serves(self->chains.items[i], look))
+            return self->chains.items[i];
+    sr_image_buffer drawn = {0};
+    if (!look->texture) {
+        sr_image_buffer_resize(&drawn, (sr_rect){0, 0, SR_LARGEST_PICTURE, SR_LARGEST_PICTURE * look->picture_count});
+        if (!draw_pictures(self, *shot, look, &drawn.layer, error)) {
+            free(drawn.layer.pixels);
+            return NULL;
+        }
+    }
+    sr_mip_chain *chain = sr_mip_chain_new(look, drawn.layer);
+    SR_PUSH(self->chains, chain);
+    return chain;
 }

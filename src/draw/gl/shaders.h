@@ -24,7 +24,7 @@ void sr_shaders_forget_textures(sr_shaders *shaders, const sr_gl *gl);
 
 /* What hides quads: nothing, the frame's inverse depth, or a reduced level's near and far, each with a target of its
  * own. */
-typedef enum { SR_UNHIDDEN, SR_HIDDEN_BY_PIXELS, SR_HIDDEN_BY_SPANS } sr_hiding;
+typedef enum { SR_UNHIDDEN, SR_HIDDEN_BY_PIXELS, SR_HIDDEN_BY_RANGES } sr_hiding;
 
 /* Which holds that depth. */
 enum { SR_DEPTH_UNIT = 1 };

@@ -23,32 +23,27 @@ static bool bind_texture(const sr_gl *gl, GLuint *texture, GLint format, sr_rect
     return fresh;
 }
 
-void sr_target_upload_depth(const sr_gl *gl, sr_target *onto, const void *depths, bool spans, sr_rect all, sr_rect sent)
+void sr_target_upload_depth(const sr_gl *gl, sr_target *onto, const void *depths, bool ranges, sr_rect sent)
 {
+    const sr_rect all = onto->all;
     gl->ActiveTexture(GL_TEXTURE0 + SR_DEPTH_UNIT);
-    bind_texture(gl, &onto->depth, spans ? GL_RG32F : GL_R32F, all);
+    bind_texture(gl, &onto->depth, ranges ? GL_RG32F : GL_R32F, all);
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, all.x1 - all.x0);
     gl->TexSubImage2D(GL_TEXTURE_2D, 0, sent.x0 - all.x0, sent.y0 - all.y0, sent.x1 - sent.x0, sent.y1 - sent.y0,
-                      spans ? GL_RG : GL_RED, GL_FLOAT,
-                      (const float *)depths + sr_rect_index(all, sent.x0, sent.y0) * (spans ? 2 : 1));
+                      ranges ? GL_RG : GL_RED, GL_FLOAT,
+                      (const float *)depths + sr_rect_index(all, sent.x0, sent.y0) * (ranges ? 2 : 1));
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     gl->ActiveTexture(GL_TEXTURE0);
 }
 
-void sr_target_scissor(const sr_gl *gl, sr_rect rect)
+void sr_target_scissor(const sr_gl *gl, const sr_target *onto, sr_rect rect)
 {
-    gl->Scissor(rect.x0, rect.y0, rect.x1 - rect.x0, rect.y1 - rect.y0);
+    gl->Scissor(rect.x0 - onto->all.x0, rect.y0 - onto->all.y0, rect.x1 - rect.x0, rect.y1 - rect.y0);
 }
 
-void sr_target_clear(const sr_gl *gl, sr_rect rect, sr_rgba color)
+bool sr_target_bind(const sr_gl *gl, sr_target *onto, int count, sr_error *error)
 {
-    sr_target_scissor(gl, rect);
-    gl->ClearColor(color[0], color[1], color[2], color[3]);
-    gl->Clear(GL_COLOR_BUFFER_BIT);
-}
-
-bool sr_target_bind(const sr_gl *gl, sr_target *onto, GLint format, int count, sr_rect all, sr_error *error)
-{
+    const sr_rect all = onto->all;
     static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2,
                                          GL_COLOR_ATTACHMENT3};
     if (!onto->framebuffer)
@@ -56,7 +51,7 @@ bool sr_target_bind(const sr_gl *gl, sr_target *onto, GLint format, int count, s
     gl->BindFramebuffer(GL_FRAMEBUFFER, onto->framebuffer);
     bool fresh = false;
     for (int i = count - 1; i >= 0; i--) {
-        if (!bind_texture(gl, &onto->colors[i], format, all))
+        if (!bind_texture(gl, &onto->colors[i], onto->format, all))
             continue;
         fresh = true;
         gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[i], GL_TEXTURE_2D, onto->colors[i], 0);
@@ -66,8 +61,10 @@ bool sr_target_bind(const sr_gl *gl, sr_target *onto, GLint format, int count, s
     }
     gl->DrawBuffers(count, attachments);
     gl->Viewport(0, 0, all.x1 - all.x0, all.y1 - all.y0);
-    if (fresh && count > 1)
-        sr_target_clear(gl, (sr_rect){0, 0, all.x1 - all.x0, all.y1 - all.y0}, (sr_rgba){0});
+    if (fresh && count > 1) {
+        sr_target_scissor(gl, onto, all);
+        gl->Clear(GL_COLOR_BUFFER_BIT);
+    }
     return true;
 }
 
@@ -93,9 +90,10 @@ SR_KERNEL(join_halves, (const sr_layer *onto, sr_rect rect, const float *restric
 }
 
 /* A few rows at a time, so that they stay in cache. */
-void sr_target_read(const sr_gl *gl, sr_staging *staging, const sr_target *from, int first_color, sr_rect all,
-                    sr_rect rect, const sr_layer *onto)
+void sr_target_read(const sr_gl *gl, sr_staging *staging, const sr_target *from, int first_color, sr_rect rect,
+                    const sr_layer *onto)
 {
+    const sr_rect all = from->all;
     const int width = rect.x1 - rect.x0, rows = sr_max_int(STRIP_PIXELS / width, 1);
     const size_t floats = 2 * (size_t)width * (size_t)rows;
     float *halves = SR_RESERVE(staging->halves, 2 * floats);

@@ -9,6 +9,8 @@
  * of 128, so a layer has two: red and green, then blue and alpha. Two more hold the near picture of a reduced layer.
  * Between passes, a layer's textures are clear. */
 typedef struct {
+    sr_rect all; /* its pixels */
+    GLint format;
     GLuint framebuffer, colors[4], depth;
 } sr_target;
 
@@ -17,19 +19,14 @@ typedef struct {
     SR_ARRAY(float) halves, nothing;
 } sr_staging;
 
-/* Makes GL draw on its first `count` textures, which cover `all`, and leaves the first of them bound. */
-bool sr_target_bind(const sr_gl *gl, sr_target *onto, GLint format, int count, sr_rect all, sr_error *error);
+/* Makes GL draw on its first `count` textures, and leaves the first of them bound. */
+bool sr_target_bind(const sr_gl *gl, sr_target *onto, int count, sr_error *error);
 void sr_target_release(const sr_gl *gl, sr_target *target);
+void sr_target_scissor(const sr_gl *gl, const sr_target *onto, sr_rect rect);
 
-/* These two count pixels from the corner of the target that is aimed at. */
-void sr_target_scissor(const sr_gl *gl, sr_rect rect);
-void sr_target_clear(const sr_gl *gl, sr_rect rect, sr_rgba color);
-
-/* Gives the shaders part of `depths`, which cover `all`: spans for a reduced level, or else each pixel's inverse depth.
- */
-void sr_target_upload_depth(const sr_gl *gl, sr_target *onto, const void *depths, bool spans, sr_rect all,
-                            sr_rect sent);
+/* Gives the shaders part of `depths`, which cover the target: ranges for a reduced level, or else inverse depths. */
+void sr_target_upload_depth(const sr_gl *gl, sr_target *onto, const void *depths, bool ranges, sr_rect sent);
 
 /* Moves part of a layer out of GL, and leaves it clear there. */
-void sr_target_read(const sr_gl *gl, sr_staging *staging, const sr_target *from, int first_color, sr_rect all,
-                    sr_rect rect, const sr_layer *onto);
+void sr_target_read(const sr_gl *gl, sr_staging *staging, const sr_target *from, int first_color, sr_rect rect,
+                    const sr_layer *onto);

@@ -14,7 +14,7 @@ static int last_level(sr_atlas_cell cell)
 }
 
 /* The smaller levels are stacked to the right of the first, as SR_ATLAS_GLSL has it. */
-static sr_rgba *level_at(const sr_atlas *atlas, sr_atlas_cell cell, int level)
+sr_rgba *sr_atlas_level(const sr_atlas *atlas, sr_atlas_cell cell, int level)
 {
     const sr_mip *all = &atlas->texture.mips[0];
     const int x = cell.x + (level ? cell.width : 0),
@@ -100,7 +100,7 @@ static void paste(sr_atlas *atlas, sr_atlas_cell cell, const sr_texture *picture
     for (int level = 0; level < picture->mip_count; level++) {
         const sr_mip mip = picture->mips[level];
         for (int y = 0; y < mip.height; y++)
-            memcpy(level_at(atlas, cell, level) + (size_t)y * all->mips[0].width, mip.rgba + (size_t)y * mip.width * 4,
+            memcpy(sr_atlas_level(atlas, cell, level) + (size_t)y * all->mips[0].width, mip.rgba + (size_t)y * mip.width * 4,
                    (size_t)mip.width * sizeof(sr_rgba));
     }
     sr_profile own;
@@ -137,7 +137,7 @@ const sr_atlas *sr_atlas_make(sr_arena *arena, sr_pictures pictures, bool linear
 
 sr_rgba sr_atlas_mean(const sr_atlas *atlas, sr_atlas_cell cell)
 {
-    return *level_at(atlas, cell, last_level(cell));
+    return *sr_atlas_level(atlas, cell, last_level(cell));
 }
 
 void sr_atlas_set_uniforms(const sr_atlas *atlas, float uniforms[4])

@@ -28,6 +28,8 @@ typedef struct {
 /* The options are those of sr_texture_make. NULL if the pictures do not fit. */
 const sr_atlas *sr_atlas_make(sr_arena *arena, sr_pictures pictures, bool linear, int alpha_power, bool covers);
 
+/* The first texel of one of a cell's mip levels. */
+sr_rgba *sr_atlas_level(const sr_atlas *atlas, sr_atlas_cell cell, int level);
 sr_rgba sr_atlas_mean(const sr_atlas *atlas, sr_atlas_cell cell);
 
 /* For `vec4 picture_in(vec4 cell)`, which reads at `at`, and `vec4 mean_in(vec4 cell)`. The figure's `mip` is for the

@@ -41,7 +41,7 @@ static sr_rgba read_pixel(const sr_texture *texture, float u, float v, float tex
 {
     const float step = texels / (float)samples, middle = (float)(samples - 1) / 2;
     const sr_mip full = texture->mips[0],
-                 mip = texture->mips[(int)sr_clamp(sr_mip_level(step) + 0.5f, 0, (float)texture->mip_count - 1)];
+                 mip = texture->mips[(int)sr_clamp(sr_mip_lod(step) + 0.5f, 0, (float)texture->mip_count - 1)];
     sr_rgba sum = {0};
     for (int y = 0; y < samples; y++)
         for (int x = 0; x < samples; x++)

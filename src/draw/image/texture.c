@@ -132,6 +132,21 @@ static sr_mip enlarge(sr_arena *arena, sr_mip small, int times)
     return (sr_mip){width, height, (const float *)large};
 }
 
+/* To within what eight bits and a texel's own squareness explain. */
+static bool is_radial(sr_mip mip)
+{
+    enum { PROBES = 256 };
+    float error = 0, peak = 0;
+    for (int i = 0; i < PROBES; i++) {
+        const float radius = 0.7f * ((float)i + 0.5f) / PROBES, turns = 0.618034f * (float)i;
+        const float u = 0.5f + radius * sr_cos_turns(turns), v = 0.5f + radius * sr_sin_turns(turns);
+        const sr_rgba level = radius < 0.5f ? sr_mip_read(mip, 0.5f + radius, 0.5f) : (sr_rgba){0};
+        error += sr_rgba_gap_squared(sr_mip_read(mip, u, v), level);
+        peak = sr_max(peak, sr_rgba_gap_squared(level, (sr_rgba){0}));
+    }
+    return error < 0.004f * 0.004f * peak * PROBES;
+}
+
 const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers)
 {
     sr_texture *texture = sr_texture_convert(arena, image, linear, alpha_power, covers);
@@ -139,6 +154,7 @@ const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool l
     const float times = sr_floor(survey(texture) / FINE_TOLERANCE * (linear ? 2.0f : 1.0f)) + 1;
     if (times == 1 || times * times * (float)image->width * (float)image->height <= MOST_FINE_TEXELS)
         texture->fine = enlarge(arena, texture->mips[0], (int)times);
+    texture->radial = is_radial(texture->mips[0]);
     sr_ladder_measure(texture);
     texture->least_alpha = sr_arena_alloc(arena, SR_ALPHA_REACHES, sizeof *texture->least_alpha);
     if (covers)

@@ -19,6 +19,7 @@ typedef struct {
     int mip_count;
     bool linear;
     bool hard_edged; /* visible texels reach its border */
+    bool radial;     /* it is the same every way round */
     bool grey;       /* red, green and blue are equal throughout */
     float radius;    /* of the circle that holds all that shows, in half widths; 0 if unknown */
     /* How far what shows reaches toward right, lower right, bottom and so on round: the most of x, x + y, y... */
@@ -41,7 +42,7 @@ sr_texture *sr_texture_convert(sr_arena *arena, const sr_image *image, bool line
 sr_rgba sr_mip_read(sr_mip mip, float u, float v);
 
 /* The mip level, not yet rounded, for so many texels to a pixel. */
-static inline float sr_mip_level(float texels)
+static inline float sr_mip_lod(float texels)
 {
     return sr_log2(texels) - 0.5f;
 }

@@ -1,14 +1,18 @@
 /* A frame is put together in tiles that fit in cache. */
 #pragma once
 
+#include "base/memory.h"
 #include "draw/image/layer.h"
 
-/* A tile's memory has a rim, so that a speck that straddles its edge needs no clipping. */
+#include <string.h>
+
+/* A tile's memory has a rim, so that a splat that straddles its edge needs no clipping. */
 enum {
     SR_TILE_WIDTH = 256,
     SR_TILE_HEIGHT = 64,
     SR_TILE_RIM = 4,
     SR_TILE_STRIDE = SR_TILE_WIDTH + 2 * SR_TILE_RIM,
+    SR_TILE_FIRST = SR_TILE_RIM * SR_TILE_STRIDE + SR_TILE_RIM, /* pixel, within that memory */
     SR_TILE_PIXELS = SR_TILE_STRIDE * (SR_TILE_HEIGHT + 2 * SR_TILE_RIM)
 };
 
@@ -36,8 +40,15 @@ static inline sr_rect sr_tile_rect(sr_grid grid, size_t tile)
 /* `memory` holds SR_TILE_PIXELS. */
 static inline sr_layer sr_tile_layer(sr_grid grid, size_t tile, sr_rgba *memory)
 {
-    return (sr_layer){sr_tile_rect(grid, tile), memory + (size_t)SR_TILE_RIM * SR_TILE_STRIDE + SR_TILE_RIM,
-                      SR_TILE_STRIDE};
+    return (sr_layer){sr_tile_rect(grid, tile), memory + SR_TILE_FIRST, SR_TILE_STRIDE};
+}
+
+/* The same, in memory that is made if it is NULL. Release it with free. */
+static inline sr_layer sr_tile_layer_in(sr_grid grid, size_t tile, sr_rgba **memory)
+{
+    if (!*memory)
+        *memory = memset(sr_alloc_aligned(SR_TILE_PIXELS * sizeof(sr_rgba)), 0, SR_TILE_PIXELS * sizeof(sr_rgba));
+    return sr_tile_layer(grid, tile, *memory);
 }
 
 /* All the pixels of a layer at that level. */

@@ -2,10 +2,8 @@
 #pragma once
 
 #include "base/pool.h"
-#include "draw/view/camera.h"
+#include "draw/view/shot.h"
 #include "sim/sample.h"
-
-typedef struct sr_shot sr_shot;
 
 /* Light is linear RGB. A white matt surface that faces a lamp shows its `light`, for a point at a distance of 1. */
 typedef struct {
@@ -17,7 +15,7 @@ typedef struct {
 
 enum { SR_MAX_LAMPS = 16, SR_MAX_FINE_LAMPS = 96 };
 
-typedef struct {
+typedef struct sr_lighting {
     sr_vec ambient;
     sr_lamp lamps[SR_MAX_LAMPS];
     int lamp_count;

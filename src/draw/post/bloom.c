@@ -143,7 +143,7 @@ static void run_filter(filtering work, sr_pool *pool)
                 &work);
 }
 
-const sr_layer *sr_bloom_spread(sr_bloom *bloom, const sr_layer *veil, float amount, float reach, sr_pool *pool)
+const sr_layer *sr_bloom_spread(sr_bloom *bloom, float amount, float reach, sr_pool *pool)
 {
     /* A halo whose width falls between two levels is shared between them. */
     float weights[SR_BLOOM_LEVELS + 1] = {0}, total = 0, strength = 1;
@@ -154,9 +154,6 @@ const sr_layer *sr_bloom_spread(sr_bloom *bloom, const sr_layer *veil, float amo
         total += strength;
         strength *= reach;
     }
-    const sr_layer *finest = &bloom->sharp[bloom->first_level].layer;
-    const sr_layer within = sr_layer_part(finest, (sr_rect){0, 0, finest->rect.x1 - MARGIN, finest->rect.y1 - MARGIN});
-    sr_layer_composite(&within, veil, 0, false);
     for (int level = bloom->first_level; level < bloom->last_level; level++)
         run_filter((filtering){&bloom->sharp[level + 1].layer, &bloom->sharp[level].layer, NULL, &halving, 1}, pool);
     for (int level = bloom->last_level; level >= bloom->first_level; level--)
@@ -164,6 +161,6 @@ const sr_layer *sr_bloom_spread(sr_bloom *bloom, const sr_layer *veil, float amo
                                level < bloom->last_level ? &bloom->halo[level + 1].layer : NULL, &blurring,
                                weights[level] * amount / total},
                    pool);
-    sr_layer_composite(&bloom->halo[bloom->first_level].layer, veil, 0, false);
+
     return &bloom->halo[bloom->first_level].layer;
 }

@@ -19,6 +19,5 @@ void sr_bloom_release(sr_bloom *bloom);
 void sr_bloom_feed(sr_bloom *bloom, const sr_layer *tile, sr_rgba background);
 /* Or takes one that is at first_level already, and has no background. */
 void sr_bloom_feed_small(sr_bloom *bloom, const sr_layer *small, float gain);
-/* Once every tile is in. The result is at first_level, and is to be added to the frame. `veil` is more of the
- * picture, at that level already; the result includes it. */
-const sr_layer *sr_bloom_spread(sr_bloom *bloom, const sr_layer *veil, float amount, float reach, sr_pool *pool);
+/* Once every tile is in. The result is at first_level, and is to be added to the frame. */
+const sr_layer *sr_bloom_spread(sr_bloom *bloom, float amount, float reach, sr_pool *pool);

@@ -35,9 +35,9 @@ SR_KERNEL(orient_all, (const sr_projecting *job, sr_lanes *restrict normals, int
           (job, normals, lanes, out))
 {
     const sr_view view = job->shot->view;
-    const bool mirrored = job->shot->mirrored, round = job->look->figure->round;
+    const bool round = job->look->figure->round;
     for (int i = 0; i < lanes; i++)
-        sr_orient(&view, mirrored, round, sr_basis_around(SR_LANE(normals, i)), out, i);
+        sr_orient(&view, round, sr_basis_around(SR_LANE(normals, i)), out, i);
 }
 
 void sr_facing_apply(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out)

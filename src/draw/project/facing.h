@@ -25,11 +25,11 @@ SR_INLINE sr_vec sr_ray_to(const sr_view *view, const sr_projection *out, int i)
 /* Takes particle i from facing the camera to lying in the xy plane of `axes`. Its depth becomes a little less than that
  * of its nearest point, so that a surface which it lies on does not hide it where it is too thin for its tilt to count.
  */
-SR_INLINE void sr_orient(const sr_view *view, bool mirrored, bool round, sr_basis axes, sr_projection *out, int i)
+SR_INLINE void sr_orient(const sr_view *view, bool round, sr_basis axes, sr_projection *out, int i)
 {
     const sr_vec ray = sr_ray_to(view, out, i), right = sr_unrotate(view->axes, axes.x),
                  below = sr_scale(sr_unrotate(view->axes, axes.y), view->turn);
-    const float flip = mirrored ? -1 : 1, depth = out->depth[i], ahead = view->perspective ? sr_max(depth, 1e-9f) : 0;
+    const float flip = view->handedness, depth = out->depth[i], ahead = view->perspective ? sr_max(depth, 1e-9f) : 0;
     const sr_vec a = sr_madd(sr_scale(right, out->across[0][i]), below, out->across[1][i]),
                  d = sr_scale(sr_madd(sr_scale(right, out->down[0][i]), below, out->down[1][i]), flip);
     const sr_vec2 across = {a.x - ray.x * a.z, a.y - ray.y * a.z}, down = {d.x - ray.x * d.z, d.y - ray.y * d.z};

@@ -1,6 +1,6 @@
 #include "draw/project/levels.h"
 
-#include "draw/project/defocus.h"
+#include "draw/project/footprint.h"
 
 /* The RMS error allowed over sprites at full strength, in the worst channel: 48 dB. In linear light, the encoding
  * magnifies small errors against a dark background. */

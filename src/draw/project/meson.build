@@ -1,2 +1,2 @@
-sources += files('classify.c', 'facing.c', 'levels.c', 'occlusion.c', 'order.c', 'plan.c', 'projection.c', 'quads.c',
-                 'sort_keys.c', 'strip.c')
+sources += files('classify.c', 'dirty_rects.c', 'facing.c', 'footprint.c', 'levels.c', 'occlusion.c', 'plan.c',
+                 'project.c', 'quads.c', 'strip.c')

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/figure/look.h"
-#include "draw/project/sort_keys.h"
+#include "draw/image/sort_keys.h"
 #include "draw/view/shot.h"
 
 /* Fills in the texture's `least_alpha`. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/project/sprite.h"
-#include "draw/splat/dashes.h"
+#include "draw/splat/splat.h"
 #include "draw/view/shot.h"
 
 struct sr_projection {
@@ -15,6 +15,7 @@ struct sr_projection {
     sr_lanes light_from[3];      /* for a lit look: as in sr_lighting_on_particles, but right, down and ahead */
     sr_lanes tilt[3];            /* for a look that is laid: an sr_depth_plane at x and y */
     sr_lanes warp[6];            /* and an sr_warp */
+    sr_lanes picture;            /* as in sr_sprite, if the look has several */
     sr_lanes attributes[SR_INSTANCE_ATTRIBUTES];
 };
 
@@ -28,33 +29,20 @@ typedef struct {
 
 typedef SR_ARRAY(sr_model_particle) sr_model_particles;
 
+/* The depth of the farthest sprite over each part of the frame. Start as {0} and release with free(items). */
+typedef SR_ARRAY(float) sr_coarse_depth;
+
 /* Some slices of one look, and where their particles go. */
 struct sr_projecting {
     const sr_shot *shot;
     const sr_look *look;
-    sr_sprites *sprites;
-    sr_specks *specks; /* NULL if everything must be a sprite; then so is `dashes` */
-    sr_dashes *dashes;
+    sr_sprites *sprites; /* for GL */
     sr_model_particles *models;
+    sr_splats *splats;             /* takes lines and small sprites; NULL if GL is to draw everything */
+    sr_splat_array *records;       /* of all splats, until they are binned */
+    bool any_size;                 /* may be a splat */
+    const sr_coarse_depth *behind; /* if not NULL, what lies over these sprites must be one too */
 };
-
-/* Appends the slice's visible particles. */
-void sr_project_slice(const sr_projecting *job, const sr_slice *slice);
-
-/* Gives written colours the particles' intensity, alpha and light, as sr_projection's `color` and `light_from`. */
-void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const sr_lanes *written, sr_lanes *color,
-                        sr_lanes *light_from);
-
-/* Makes each of the first `count` particles that is shown into a speck, a dash or a sprite. */
-void sr_projection_emit(const sr_projecting *job, const sr_sample *sample, const sr_projection *projection, int count);
-
-/* The depth of the farthest large sprite over each part of the frame. Start as {0} and release with free(items). */
-typedef SR_ARRAY(float) sr_coarse_depth;
-void sr_coarse_depth_add(sr_coarse_depth *shadow, sr_grid frame, const sr_sprites *large);
-
-/* Takes out of sprites that must stay in order the small ones that lie over no large one, as specks or, if any of the
- * emitter's are `moving`, as dashes. Those are to be drawn first, and the sprites that remain on top. */
-void sr_sprites_shrink(const sr_projecting *job, const sr_coarse_depth *shadow, bool moving);
 
 /* A figure's half-axes for a particle of `width` by `height` pixels, turned clockwise. */
 SR_INLINE void sr_projection_turn(sr_projection *out, int i, float width, float height, float cosine, float sine)

@@ -1,9 +1,8 @@
 #include "draw/project/quads.h"
 
-#include "draw/project/defocus.h"
+#include "draw/project/footprint.h"
 
-/* A sweep shorter than this, in the layer's pixels, cannot be seen. */
-#define SHORTEST_SWEEP 0.75f
+#include <stdlib.h>
 
 /* Half the width, in pixels, from which trimming saves more than its triangles cost. */
 #define SMALLEST_TRIMMED 72.0f
@@ -14,16 +13,15 @@
 /* The slant from which a texture needs more than one mip level. */
 #define STEEP 0.1f
 
-enum { MOST_TAPS = 12, WIDEST_POINT = 255 };
+enum { WIDEST_POINT = 255 };
 
-/* A sprite in the pixels of its layer. */
-typedef struct {
-    sr_vec2 middle, across, down, sweep;
-    sr_rgba color;
-    float edge; /* the width of its figure's edges */
-    sr_blur blur;
-    bool warped;
-} placed;
+void sr_quads_release(sr_quads *quads)
+{
+    free(quads->attributes.items);
+    free(quads->points.items);
+    free(quads->reaches.items);
+    free(quads->losses.items);
+}
 
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
 {
@@ -43,51 +41,6 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
                         .reaches = {quads->reaches.items, 0, quads->reaches.capacity}};
 }
 
-static float area_of(const placed *sprite)
-{
-    return fabsf(sr_vec2_cross(sprite->across, sprite->down));
-}
-
-/* Makes the figure reach `least` from the line of its other axis. */
-static void thicken(sr_vec2 *axis, sr_vec2 other, float least)
-{
-    const sr_vec2 normal = sr_vec2_scale(sr_vec2_beside(other), 1 / sr_max(sr_vec2_length(other), 1e-18f));
-    const float reach = sr_vec2_dot(*axis, normal);
-    if (fabsf(reach) < least)
-        *axis = sr_vec2_along(*axis, normal, (reach < 0 ? -least : least) - reach);
-}
-
-static sr_vec2 spread_out(sr_vec2 axis, float growth, sr_blur blur)
-{
-    const float length = sr_max(sr_vec2_length(axis), 1e-18f);
-    return sr_vec2_scale(axis, sr_lerp(sqrtf(length * length + growth), blur.radius, blur.bokeh) / length);
-}
-
-/* A sprite that could fall between pixel centres is widened and dimmed instead, and keeps its light. */
-static placed place(const sr_sprite *sprite, const sr_look *look, float shrink)
-{
-    const float variance = sr_max(look->profile.variance, 0.01f);
-    placed self = {{sprite->x * shrink, sprite->y * shrink}, sprite->across, sprite->down,
-                   sr_vec2_scale(sprite->sweep, shrink),     .edge = 1,      .warped = sr_is_warped(&sprite->warp)};
-    const float area = area_of(&self) * shrink * shrink;
-    if (sprite->defocus > 0) {
-        self.blur = sr_sprite_blur(sprite, look);
-        const float growth = look->sharp_rim ? 0 : sprite->defocus * sprite->defocus / (16 * variance);
-        self.across = spread_out(self.across, growth, self.blur);
-        self.down = spread_out(self.down, growth, self.blur);
-        self.edge = self.blur.bokeh < 1 ? sqrtf(1 + 5 * sprite->defocus * shrink * sprite->defocus * shrink) : 1;
-    }
-    self.across = sr_vec2_scale(self.across, shrink);
-    self.down = sr_vec2_scale(self.down, shrink);
-    const float least = look->sharp_rim ? self.edge / 2 : 0.2f / sqrtf(variance);
-    thicken(&self.down, self.across, least);
-    thicken(&self.across, self.down, least);
-    self.color = sprite->color * (area / area_of(&self));
-    if (sr_vec2_length(self.sweep) < SHORTEST_SWEEP)
-        self.sweep = (sr_vec2){0, 0};
-    return self;
-}
-
 static float texels_a_pixel(const sr_texture *texture, sr_vec2 edges)
 {
     return sr_max((float)texture->mips[0].width / edges.x, (float)texture->mips[0].height / edges.y) / 2;
@@ -95,10 +48,11 @@ static float texels_a_pixel(const sr_texture *texture, sr_vec2 edges)
 
 /* Gives the mip level and the rung as SR_DETAILS has them. A reduced layer holds only what is smooth at its scale, so
  * there a finer mip level adds no aliasing and avoids blurring twice. */
-static float choose_mip(sr_quads *quads, const placed *sprite, const sr_texture *texture, sr_vec2 edges, int level)
+static float choose_mip(sr_quads *quads, const sr_footprint *sprite, const sr_texture *texture, sr_vec2 edges,
+                        int level)
 {
-    const float texels = texels_a_pixel(texture, edges), area = 4 * area_of(sprite);
-    const float mip = sr_clamp(sr_mip_level(texels) - (level ? 1.5f : 0), 0, SR_MIP_STEP - 1);
+    const float texels = texels_a_pixel(texture, edges), area = 4 * sr_footprint_area(sprite);
+    const float mip = sr_clamp(sr_mip_lod(texels) - (level ? 1.5f : 0), 0, SR_MIP_STEP - 1);
     quads->minified |= mip >= 0.5f && (level == 0 || sprite->edge > 1 || sprite->blur.bokeh > 0 || !texture->fine.rgba);
     if (level > 0)
         return mip;
@@ -116,20 +70,7 @@ static float choose_mip(sr_quads *quads, const placed *sprite, const sr_texture 
 static float choose_steep_mip(sr_quads *quads, const sr_texture *texture, sr_vec2 edges, int level)
 {
     quads->steep = true;
-    return sr_clamp(sr_mip_level(texels_a_pixel(texture, edges)) - (level ? 1.5f : 0), 1 - SR_MIP_STEP,
-                    SR_MIP_STEP - 1);
-}
-
-static sr_vec2 in_figure(const placed *sprite, sr_vec2 offset)
-{
-    const float inverse = 1 / sr_vec2_cross(sprite->across, sprite->down);
-    return (sr_vec2){sr_vec2_cross(offset, sprite->down) * inverse, sr_vec2_cross(sprite->across, offset) * inverse};
-}
-
-static float reach_along(sr_vec2 way, sr_vec2 across, sr_vec2 down, bool round)
-{
-    const sr_vec2 parts = {fabsf(sr_vec2_dot(way, across)), fabsf(sr_vec2_dot(way, down))};
-    return round ? sr_vec2_length(parts) : parts.x + parts.y;
+    return sr_clamp(sr_mip_lod(texels_a_pixel(texture, edges)) - (level ? 1.5f : 0), 1 - SR_MIP_STEP, SR_MIP_STEP - 1);
 }
 
 /* A smaller mip level spreads the picture by about a pixel. */
@@ -146,52 +87,43 @@ static sr_rgba box_of(const float *outline, sr_vec2 edges)
                      sr_min(outline[2] + spill, 1)};
 }
 
-static sr_rgba corner_at(const placed *sprite, sr_vec2 at)
+static sr_rgba corner_at(const sr_footprint *sprite, sr_vec2 at)
 {
     const sr_vec2 place = sr_vec2_along(sr_vec2_along(sprite->middle, sprite->across, at.x), sprite->down, at.y);
     return (sr_rgba){place.x, place.y, at.x, at.y};
 }
 
 /* A still figure fills its quad. A swept one lies in a rectangle along its way. */
-static void find_corners(const placed *sprite, const sr_look *look, sr_vec2 edges, sr_rgba corners[4])
+static void find_corners(const sr_footprint *sprite, const sr_look *look, sr_vec2 edges, sr_rgba corners[4])
 {
     const sr_vec2 room = {look->sharp_rim ? 1 + 0.5f / edges.x : 1, look->sharp_rim ? 1 + 0.5f / edges.y : 1};
     sr_vec2 across = sr_vec2_scale(sprite->across, room.x), down = sr_vec2_scale(sprite->down, room.y);
     const float moved = sr_vec2_length(sprite->sweep);
     if (moved > 0) {
         const sr_vec2 way = sr_vec2_scale(sprite->sweep, 1 / moved), side = sr_vec2_beside(way);
-        const float half_width = reach_along(side, across, down, look->figure->round);
-        across = sr_vec2_scale(way, reach_along(way, across, down, look->figure->round) + moved / 2);
+        const float half_width = sr_reach_along(side, across, down, look->figure->round);
+        across = sr_vec2_scale(way, sr_reach_along(way, across, down, look->figure->round) + moved / 2);
         down = sr_vec2_scale(side, half_width);
     }
     for (int corner = 0; corner < 4; corner++) {
         const sr_vec2 sign = {corner & 1 ? 1 : -1, corner & 2 ? 1 : -1};
         const sr_vec2 offset = sr_vec2_along(sr_vec2_scale(across, sign.x), down, sign.y);
-        const sr_vec2 at = moved > 0 ? in_figure(sprite, offset) : (sr_vec2){sign.x * room.x, sign.y * room.y};
+        const sr_vec2 at = moved > 0 ? sr_in_figure(sprite, offset) : (sr_vec2){sign.x * room.x, sign.y * room.y};
         corners[corner] = (sr_rgba){sprite->middle.x + offset.x, sprite->middle.y + offset.y, at.x, at.y};
     }
 }
 
-/* Only the part of the shutter in which the figure passes over a pixel is sampled, so a few samples do for any speed.
- */
-static float count_taps(const sr_look *look, sr_vec2 sweep, sr_vec2 edges)
-{
-    const float passed = sr_min(sr_vec2_length(sweep), 2),
-                detail = look->sharp_rim || look->texture ? sr_max(edges.x, edges.y) / 1.5f : 0;
-    return sr_min(sr_floor(passed * sr_max(detail, 2)) + 1, MOST_TAPS);
-}
-
 /* How far from its middle a sprite shows, in x and in y. */
-static sr_vec2 extent_of(const placed *sprite, const sr_look *look, int level)
+static sr_vec2 extent_of(const sr_footprint *sprite, const sr_look *look, int level)
 {
     const float radius = look->texture && !sprite->warped ? look->texture->radius : look->figure->round ? 1 : 0;
     const float rim = look->sharp_rim || (look->texture && level == 0) ? sprite->edge : 0;
     float extent[2];
     for (int axis = 0; axis < 2; axis++) {
         const sr_vec2 way = {axis == 0, axis == 1};
-        float reach = reach_along(way, sprite->across, sprite->down, false);
+        float reach = sr_reach_along(way, sprite->across, sprite->down, false);
         if (radius > 0 && sprite->blur.bokeh == 0)
-            reach = sr_min(reach, radius * reach_along(way, sprite->across, sprite->down, true));
+            reach = sr_min(reach, radius * sr_reach_along(way, sprite->across, sprite->down, true));
         extent[axis] = reach + rim + fabsf(sr_vec2_dot(way, sprite->sweep)) / 2;
     }
     return (sr_vec2){extent[0], extent[1]};
@@ -199,12 +131,14 @@ static sr_vec2 extent_of(const placed *sprite, const sr_look *look, int level)
 
 /* llvmpipe shades blocks of 4x4 pixels, and those on a quad's diagonal twice. A GPU has no need of points, and
  * drivers differ in how large they may be. */
-static bool suits_point(const sr_quads *quads, const placed *sprite, const sr_look *look, sr_vec2 extent, sr_rgba box)
+static bool suits_point(const sr_quads *quads, const sr_footprint *sprite, const sr_look *look, sr_vec2 extent,
+                        sr_rgba box)
 {
     const bool ordered = look->blend.class != SR_BLEND_ADD;
-    if (!quads->shortcuts || quads->only_quads || look->figure->corners || (ordered && quads->attributes.count))
+    if (!quads->shortcuts || quads->only_quads || (ordered && quads->attributes.count))
         return false;
-    const float width = 2 * sr_max(extent.x, extent.y), area = (box[2] - box[0]) * (box[3] - box[1]) * area_of(sprite);
+    const float width = 2 * sr_max(extent.x, extent.y),
+                area = (box[2] - box[0]) * (box[3] - box[1]) * sr_footprint_area(sprite);
     /* Where order matters, the first quad makes quads of all that follow. */
     const float overhead = (8 * width + 100) * (ordered ? 2.0f : 1.0f);
     return width <= WIDEST_POINT && width * width <= area + sqrtf(area) * sr_vec2_length(sprite->sweep) + overhead;
@@ -226,9 +160,9 @@ static void add_reach(sr_quads *quads, sr_vec2 low, sr_vec2 high)
     SR_PUSH(quads->reaches, reach);
 }
 
-static void add_point(sr_quads *quads, const placed *sprite, sr_vec2 extent, sr_rgba shared[SR_VERTEX_INPUTS])
+static void add_point(sr_quads *quads, const sr_footprint *sprite, sr_vec2 extent, sr_rgba shared[SR_VERTEX_INPUTS])
 {
-    const sr_vec2 right = in_figure(sprite, (sr_vec2){1, 0}), below = in_figure(sprite, (sr_vec2){0, 1});
+    const sr_vec2 right = sr_in_figure(sprite, (sr_vec2){1, 0}), below = sr_in_figure(sprite, (sr_vec2){0, 1});
     const float half = sr_max(extent.x, extent.y);
     shared[SR_AXES] = (sr_rgba){right.x, right.y, below.x, below.y};
     add_vertex(&quads->points, quads->layout | 1 << SR_AXES, (sr_rgba){sprite->middle.x, sprite->middle.y, 2 * half},
@@ -249,11 +183,10 @@ static void add_quad(sr_quads *quads, const sr_rgba corners[4], const sr_rgba sh
 }
 
 /* NULL for a sprite that is better drawn whole. */
-static const float *outline_of(const sr_quads *quads, const placed *sprite, const sr_look *look)
+static const float *outline_of(const sr_quads *quads, const sr_footprint *sprite, const sr_look *look)
 {
     static const float circle[SR_OUTLINE_SIDES] = {1, 1.4143f, 1, 1.4143f, 1, 1.4143f, 1, 1.4143f};
-    if (!quads->shortcuts || (look->sharp_rim && look->texture) || look->figure->corners || sprite->sweep.x != 0 ||
-        sprite->sweep.y != 0)
+    if (!quads->shortcuts || (look->sharp_rim && look->texture) || sprite->sweep.x != 0 || sprite->sweep.y != 0)
         return NULL;
     if (look->texture)
         return look->texture->radius > 0 && sprite->blur.bokeh == 0 && !sprite->warped ? look->texture->outline : NULL;
@@ -261,8 +194,8 @@ static const float *outline_of(const sr_quads *quads, const placed *sprite, cons
 }
 
 /* Draws only the octagon in which the sprite shows, as three quads, or as eight around a hole. */
-static void add_trimmed(sr_quads *quads, const placed *sprite, const float outline[SR_OUTLINE_SIDES], sr_vec2 edges,
-                        bool sharp_rim, float hole, const sr_rgba shared[SR_VERTEX_INPUTS])
+static void add_trimmed(sr_quads *quads, const sr_footprint *sprite, const float outline[SR_OUTLINE_SIDES],
+                        sr_vec2 edges, bool sharp_rim, float hole, const sr_rgba shared[SR_VERTEX_INPUTS])
 {
     const float spill = spill_of(edges), most = sharp_rim ? 1 + spill : 1;
     sr_rgba around[SR_OUTLINE_SIDES], within[SR_OUTLINE_SIDES];
@@ -298,40 +231,17 @@ static float hole_in(const sr_sprite *sprite, const sr_figure *figure)
     return (sqrtf(squared) - aside) / sr_max(warp.half.x, warp.half.y);
 }
 
-/* Gives SR_DISTANCE. Hiding looks at the pixels around as well, so a plane is lifted by what it gains over those, and a
- * surface that it lies on does not hide it. A figure that is thinner than that, or than its blur, has one depth. */
-static sr_rgba find_distance(sr_quads *quads, const sr_sprite *sprite, const placed *self, int level)
-{
-    sr_rgba distance = {sprite->depth, 1 / sr_max(sprite->soft, 1e-12f)};
-    float farthest = sprite->depth;
-    const sr_vec2 slope = sprite->tilt.slope;
-    if (slope.x != 0 || slope.y != 0) {
-        const float pixel = (float)(1 << level), steepness = sr_vec2_length(slope);
-        const float lift = steepness * pixel * (level ? 4 : 1.25f),
-                    blur = steepness * sprite->defocus + fabsf(sr_vec2_dot(slope, sprite->sweep)) / 2,
-                    reach = reach_along(slope, sprite->across, sprite->down, false);
-        if (reach > 2 * lift + blur) {
-            const float bias = quads->perspective ? 1e-4f * sprite->tilt.depth : 0;
-            const sr_depth_plane lifted = sr_depth_plane_further(sprite->tilt, -lift - bias, quads->perspective);
-            distance = (sr_rgba){lifted.depth, distance[1], sr_vec2_dot(lifted.slope, self->across) * pixel,
-                                 sr_vec2_dot(lifted.slope, self->down) * pixel};
-            farthest = sr_depth_plane_further(sprite->tilt, reach + 2 * blur, quads->perspective).depth;
-            quads->tilted = true;
-        }
-    }
-    quads->farthest = sr_max(quads->farthest, farthest + sprite->soft);
-    return distance;
-}
-
 void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look, int level)
 {
-    const float shrink = 1 / (float)(1 << level);
-    const placed self = place(sprite, look, shrink);
-    const float per_edge = area_of(&self) / self.edge;
-    const sr_vec2 edges = {per_edge / sr_vec2_length(self.down), per_edge / sr_vec2_length(self.across)};
-    if (!(per_edge > 0))
+
+    const sr_footprint self = sr_sprite_footprint(sprite, look, level);
+    const sr_vec2 edges = sr_footprint_edges(&self);
+    if (!(edges.x > 0))
         return;
-    const sr_vec2 sweep = in_figure(&self, self.sweep);
+    const sr_distance distance = sr_sprite_distance(sprite, &self, level, quads->perspective);
+    quads->farthest = sr_max(quads->farthest, distance.farthest);
+    quads->tilted |= distance.slope.x != 0 || distance.slope.y != 0;
+    const sr_vec2 sweep = sr_in_figure(&self, self.sweep);
     const bool swept = sweep.x != 0 || sweep.y != 0;
     const sr_warp warp = self.warped ? sprite->warp : (sr_warp){.half = {1, 1}};
     const float mip = !look->texture ? 0
@@ -340,9 +250,9 @@ void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look,
                           : choose_mip(quads, &self, look->texture, edges, level);
     sr_rgba shared[SR_VERTEX_INPUTS] = {
         [SR_COLOR_OF] = self.color,
-        [SR_DETAILS] = {edges.x, edges.y, mip, swept ? count_taps(look, sweep, edges) : 1},
+        [SR_DETAILS] = {edges.x, edges.y, mip, swept ? sr_shutter_taps(look, sweep, edges) : 1},
         [SR_LENS] = {sweep.x, sweep.y, self.blur.bokeh, sr_max(self.blur.rim, 0.05f)},
-        [SR_DISTANCE] = find_distance(quads, sprite, &self, level),
+        [SR_DISTANCE] = {distance.depth, distance.per_soft, distance.slope.x, distance.slope.y},
         [SR_SLANT] = {warp.slant.x, warp.slant.y},
         [SR_FRAME] = {warp.middle.x, warp.middle.y, warp.half.x, warp.half.y},
         [SR_ATTRIBUTES_OF_FIGURE] = {sprite->attributes[0], sprite->attributes[1], sprite->attributes[2],
@@ -363,9 +273,7 @@ void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look,
         add_point(quads, &self, extent, shared);
     } else {
         sr_rgba corners[4];
-        if (look->figure->corners)
-            look->figure->corners(sprite, shrink, corners);
-        else if (boxed)
+        if (boxed)
             for (int corner = 0; corner < 4; corner++)
                 corners[corner] = corner_at(&self, (sr_vec2){box[corner & 1 ? 2 : 0], box[corner & 2 ? 3 : 1]});
         else
@@ -378,6 +286,6 @@ void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look,
 
     quads->swept |= swept;
     /* A figure on the ground is skewed as well, so its edges need the same care however small it is. */
-    quads->warped |= self.warped || (look->facing.width && look->sharp_rim && !look->figure->corners);
+    quads->warped |= self.warped || (look->facing.width && look->sharp_rim);
     quads->defocused |= self.blur.bokeh > 0 || self.edge > 2;
 }

@@ -48,5 +48,6 @@ typedef struct {
     SR_ARRAY(sr_rect) reaches;             /* of each quad and point */
 } sr_quads;
 
+void sr_quads_release(sr_quads *quads);
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look);
 void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look, int level);

@@ -5,6 +5,9 @@
 #include "draw/image/layer.h"
 #include "draw/image/vec2.h"
 
+/* A sweep shorter than this, in a layer's pixels, cannot be seen. */
+#define SR_SHORTEST_SWEEP 0.75f
+
 enum { SR_INSTANCE_ATTRIBUTES = 8 };
 
 /* The plane in which a laid figure lies, at one place on the screen. */
@@ -37,10 +40,19 @@ typedef struct {
     sr_rgba color;
     float x, y, depth, defocus;
     sr_vec2 across, down, sweep;
-    float soft; /* the distance in front of an object over which it fades */
+    float soft;    /* the distance in front of an object over which it fades */
+    float picture; /* which of its look's pictures it shows; a fraction dissolves into the next */
     sr_depth_plane tilt;
     sr_warp warp;
     float attributes[SR_INSTANCE_ATTRIBUTES];
 } sr_sprite;
 
 typedef SR_ARRAY(sr_sprite) sr_sprites;
+
+/* No pixel that it touches lies farther than this from its middle, in x and in y. */
+static inline sr_vec2 sr_sprite_reach(const sr_sprite *sprite)
+{
+    const float rim = sprite->defocus * 4 + 3;
+    return (sr_vec2){fabsf(sprite->across.x) + fabsf(sprite->down.x) + fabsf(sprite->sweep.x) / 2 + rim,
+                     fabsf(sprite->across.y) + fabsf(sprite->down.y) + fabsf(sprite->sweep.y) / 2 + rim};
+}

@@ -1,6 +1,6 @@
 #include "draw/project/strip.h"
 
-/* Dashes hand over to quads gradually, from this variance on, since their ends do not match. */
+/* Line splats hand over to quads gradually, from this variance on, since their ends do not match. */
 #define HANDOVER 0.35f
 /* A narrower quad would pulse as it crossed the pixels' centres. */
 #define THINNEST_QUAD 2.8f
@@ -36,7 +36,7 @@ typedef struct {
     sr_rgba light; /* for each pixel of length */
     sr_vec2 at;
     float variance, depth, soft;
-    float dashed; /* the share of it that dashes draw */
+    float thin; /* the share of it that a line splat draws */
 } section;
 
 SR_INLINE section section_of(const sr_projecting *job, const sr_joint *joint)
@@ -44,13 +44,13 @@ SR_INLINE section section_of(const sr_projecting *job, const sr_joint *joint)
     const sr_view *view = &job->shot->view;
     const float blur = view->aperture > 0 ? sr_defocus(view, joint->depth) : 0;
     const float variance = joint->width * joint->width * SR_STRIP_VARIANCE + blur * blur / 4;
-    const float dashed = sr_clamp((SR_SPECK_VARIANCE - variance) * (1 / (SR_SPECK_VARIANCE - HANDOVER)), 0, 1);
+    const float thin = sr_clamp((SR_POINT_VARIANCE - variance) * (1 / (SR_POINT_VARIANCE - HANDOVER)), 0, 1);
     return (section){joint->color * (joint->width * SR_STRIP_MEAN),
                      joint->at,
                      variance,
                      joint->depth,
                      joint->soft,
-                     job->dashes ? dashed : 0};
+                     job->splats ? thin : 0};
 }
 
 /* A quad is sampled at points, so the blur of a pixel's own area is built into its width. */
@@ -70,23 +70,24 @@ SR_INLINE bool in_frame(sr_vec2 a, sr_vec2 b, float reach, sr_grid frame)
            sr_min(a.y, b.y) < (float)frame.height + reach;
 }
 
-SR_INLINE void add_dash(const sr_projecting *job, const section *from, const section *to, float length)
+SR_INLINE void add_line(const sr_projecting *job, const section *from, const section *to, float length)
 {
-    const sr_rgba first = from->light * from->dashed, last = to->light * to->dashed;
+    const sr_rgba first = from->light * from->thin, last = to->light * to->thin;
     const float total = strength(first + last);
     if (!(total > 0) || !in_frame(from->at, to->at, 3, job->shot->grid))
         return;
     const sr_vec2 half = sr_vec2_scale(sr_vec2_along(from->at, to->at, -1), 0.5f);
-    const sr_speck middle = {
-        to->at.x + half.x, to->at.y + half.y, sr_min((from->variance + to->variance) / 2, SR_SPECK_VARIANCE),
-        sr_inverse_depth(&job->shot->view, (from->depth + to->depth) / 2), (first + last) * (length / 2)};
-    SR_PUSH(*job->dashes, (sr_dash){middle, half, strength(first - last) / total, .joined = true});
+    const sr_splat middle = {to->at.x + half.x, to->at.y + half.y, .depth = (from->depth + to->depth) / 2,
+                             (first + last) * (length / 2)};
+    const sr_line line = {half, sr_min((from->variance + to->variance) / 2, SR_POINT_VARIANCE),
+                          strength(first - last) / total, .joined = true};
+    SR_PUSH(*job->records, sr_splats_add_line(job->splats, middle, line));
 }
 
 SR_INLINE void add_quad(const sr_projecting *job, const section *from, const section *to, sr_vec2 way, float length)
 {
     const float radii[2] = {half_width(from), half_width(to)}, radius = sr_max(radii[0], radii[1]);
-    const sr_rgba first = from->light * (1 - from->dashed), last = to->light * (1 - to->dashed), sum = first + last;
+    const sr_rgba first = from->light * (1 - from->thin), last = to->light * (1 - to->thin), sum = first + last;
     if (!(strength(sum) > 0) || !in_frame(from->at, to->at, radius, job->shot->grid))
         return;
     sr_sprite sprite = {
@@ -117,9 +118,9 @@ SR_KERNEL(emit_pieces, (const sr_projecting *job, const sr_joint *joints, int co
         const float length = before + between + after;
         from.at = sr_vec2_along(from.at, way, -before);
         to.at = sr_vec2_along(to.at, way, after);
-        if (length > 0 && from.dashed + to.dashed > 0)
-            add_dash(job, &from, &to, length);
-        if (length > 0 && from.dashed + to.dashed < 2)
+        if (length > 0 && from.thin + to.thin > 0)
+            add_line(job, &from, &to, length);
+        if (length > 0 && from.thin + to.thin < 2)
             add_quad(job, &from, &to, way, length);
     }
 }

@@ -1,6 +1,7 @@
 /* A soft line through points on the screen, whose width and colour vary along it. Where it is thin it is drawn as
- * dashes. Where it is wide, each piece is a round brush dragged from one joint to the next: the pieces overlap and sum
- * to an even line, so a turn tighter than the width cannot fold as a mitre would, and any piece may take any level. */
+ * line splats. Where it is wide, each piece is a round brush dragged from one joint to the next: the pieces overlap and
+ * sum to an even line, so a turn tighter than the width cannot fold as a mitre would, and any piece may take any level.
+ */
 #pragma once
 
 #include "draw/project/projection.h"

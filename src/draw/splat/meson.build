@@ -1,1 +1,1 @@
-sources += files('dashes.c', 'specks.c')
+sources += files('mip_chain.c', 'splat.c', 'splatter.c')

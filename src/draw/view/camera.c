@@ -168,7 +168,7 @@ static void shake(const sr_camera *camera, double seconds, sr_view *view)
 
 sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int height)
 {
-    sr_view view = {.centre_x = (float)width / 2, .centre_y = (float)height / 2, .turn = -1};
+    sr_view view = {.centre_x = (float)width / 2, .centre_y = (float)height / 2, .turn = -1, .handedness = 1};
     view.pixel = zoom_to(camera, &view, (float)camera->scene_width, (float)camera->scene_height);
     sr_vec target = camera->fit_centre;
     switch (camera->kind) {
@@ -217,11 +217,12 @@ sr_view sr_camera_later(const sr_camera *camera, double seconds, float shutter, 
     return fmaxf(first, second) > 10 * fminf(first, second) ? now : later;
 }
 
-sr_view sr_view_mirrored(sr_view view, float level)
+sr_view sr_view_reflected(sr_view view, float level)
 {
     const sr_vec flip = {1, -1, 1};
     view.eye.y = 2 * level - view.eye.y;
     view.axes = (sr_basis){sr_mul(view.axes.x, flip), sr_mul(view.axes.y, flip), sr_mul(view.axes.z, flip)};
     view.turn = -view.turn;
+    view.handedness = -view.handedness;
     return view;
 }

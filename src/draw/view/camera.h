@@ -56,6 +56,7 @@ typedef struct {
     float focal; /* pixels a unit; in perspective, one unit ahead */
     float centre_x, centre_y;
     float turn;            /* 1 if +x toward +y is clockwise on the screen, else -1 */
+    float handedness;      /* 1, or -1 for a view through a mirror */
     float pixel;           /* how many pixels one of the scene's own covers */
     float focus, aperture; /* the distance that is sharp; the lens's width */
     float setback;         /* with no perspective, how far behind the eye the things that it sees may lie */
@@ -67,7 +68,7 @@ sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int h
 sr_view sr_camera_later(const sr_camera *camera, double seconds, float shutter, int width, int height);
 
 /* The view whose picture is what a mirror at the level y = `level` shows in this one's. */
-sr_view sr_view_mirrored(sr_view view, float level);
+sr_view sr_view_reflected(sr_view view, float level);
 
 /* Nothing nearer than this is drawn in perspective. */
 #define SR_NEAREST 0.01f

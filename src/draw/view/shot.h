@@ -1,26 +1,43 @@
-/* One picture to be made: a frame, or its mirror image in water. */
+/* One picture to be made of a moment: the frame itself, or a secondary view that the frame needs, such as its
+ * reflection in water. Every stage from projecting to stacking takes either. */
 #pragma once
 
 #include "draw/image/tile.h"
-#include "draw/light/lighting.h"
 #include "draw/view/scene.h"
 
-typedef struct sr_atmosphere sr_atmosphere;
+/* Nothing shows where dot(normal, point) < offset. */
+typedef struct {
+    sr_vec normal;
+    float offset;
+} sr_clip_plane;
 
-typedef struct sr_shot {
+typedef struct {
     const sr_draw_scene *scene;
     sr_render_settings settings;
     sr_grid grid; /* supersampled */
     double seconds;
     float shutter;       /* how long it is open, in the scene's seconds */
     sr_view view, later; /* now, and that much later */
-    bool mirrored;       /* then the views are reflected in the level y = `water`, and nothing below that shows */
-    float water;
-    const sr_lighting *lighting;
-    const sr_atmosphere *air; /* NULL if the scene has no world */
-    sr_rect needed;           /* all of it, or the part of a mirror image that water shows; set by the rasteriser */
+    const struct sr_lighting *lighting;
+    const struct sr_atmosphere *air; /* NULL if the scene has no world */
 
+    /* A secondary view is not exposed, and may have coarser meshes. The rest are zero for the frame. */
+    bool secondary;
+    bool blurred;                        /* by whatever shows it, so coarser layers will do */
+    sr_clip_plane clip;                  /* its rays start there, and not at the eye */
+    const struct sr_placement *left_out; /* the object that shows it */
 } sr_shot;
+
+static inline bool sr_shot_clips(const sr_shot *shot)
+{
+    return sr_dot(shot->clip.normal, shot->clip.normal) > 0;
+}
+
+/* Negative for a point that is clipped; 0 everywhere if the shot does not clip. */
+SR_INLINE float sr_clip_distance(sr_clip_plane clip, sr_vec point)
+{
+    return sr_dot(clip.normal, point) - clip.offset;
+}
 
 /* For a value that may change over time. */
 static inline sr_vec sr_shot_value(const sr_shot *shot, const sr_value *value)

@@ -1,7 +1,6 @@
-#include "draw/world/world.h"
+#include "draw/world/atmosphere.h"
 
 #include "draw/light/particle_lights.h"
-#include "draw/world/backdrop.h"
 
 const sr_key sr_sky_keys[] = {
     {"top", SR_COLOR, offsetof(sr_sky, top), SR_OVER_TIME, .help = "the colour straight up"},
@@ -58,13 +57,17 @@ SR_KERNEL(transmittance_of,
 {
     const sr_atmosphere air = *given;
     const sr_view view = shot->view;
-    const float mirrored = shot->mirrored, water = shot->water, spreads = view.perspective;
+    const sr_clip_plane clip = shot->clip;
+    const float clips = sr_shot_clips(shot), spreads = view.perspective;
     float distance[SR_BLOCK] = {0}, rise[SR_BLOCK] = {0};
     for (int i = 0; i < lanes; i++) {
         const sr_vec straight = sr_sub(SR_LANE(point, i), view.eye);
         const sr_vec way =
             sr_select_vec(spreads > 0, straight, sr_scale(view.axes.z, sr_max(sr_dot(straight, view.axes.z), 0)));
-        const float share = mirrored > 0 ? sr_clamp((point[1][i] - water) / sr_max(way.y, 1e-9f), 0, 1) : 1;
+        const float share =
+            clips > 0
+                ? sr_clamp(sr_clip_distance(clip, SR_LANE(point, i)) / sr_max(sr_dot(clip.normal, way), 1e-9f), 0, 1)
+                : 1;
         distance[i] = sr_length(way) * share;
         rise[i] = way.y * share;
     }
@@ -93,9 +96,10 @@ SR_KERNEL(paint, (const sr_atmosphere *given, const sr_shot *shot, float gain, c
     if (!view.perspective) { /* so that it still has a gradient */
         view.focal = view.centre_y * 2.75f;
     }
-    const float upright = shot->mirrored ? 0 : 1, sign = view.turn > 0 && !shot->mirrored ? -1.0f : 1.0f;
+    /* A reflected ray never points down, and starts at the level of what reflects it. */
+    const float upright = view.handedness, sign = view.turn * view.handedness > 0 ? -1.0f : 1.0f;
     const float overhead =
-        air.thinning > 0 ? density_at(&air, shot->mirrored ? shot->water : view.eye.y) / air.thinning : 0;
+        air.thinning > 0 ? density_at(&air, sr_shot_clips(shot) ? shot->clip.offset : view.eye.y) / air.thinning : 0;
     const int width = tile->rect.x1 - tile->rect.x0, left = tile->rect.x0;
     /* Under a level camera the sky changes slowly along a row, so a few samples do. */
     const int step = fabsf(view.axes.x.y) < 0.05f ? 18 : 1, count = sr_lanes_for((width - 1) / step + 2);
@@ -134,7 +138,7 @@ void sr_atmosphere_draw_sky(const sr_atmosphere *air, const sr_shot *shot, float
     paint(air, shot, gain, tile);
 }
 
-void sr_world_fog(const sr_projecting *job, const sr_sample *sample, sr_projection *projection)
+void sr_fog_particles(const sr_projecting *job, const sr_sample *sample, sr_projection *projection)
 {
     if (!job->shot->air || job->shot->air->density == 0)
         return;

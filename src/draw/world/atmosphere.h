@@ -2,24 +2,17 @@
 #pragma once
 
 #include "draw/project/projection.h"
-
-typedef struct {
-    sr_value top, horizon, bottom, height;
-} sr_sky;
-
-typedef struct {
-    sr_value density, color, height, level;
-} sr_fog;
+#include "draw/world/world.h"
 
 extern const sr_key sr_sky_keys[], sr_fog_keys[];
 
 /* Both in one shot. Colours are as they are blended. */
-struct sr_atmosphere {
+typedef struct sr_atmosphere {
     bool has_sky;
     sr_vec top, horizon, bottom, fog;
     float steepness;
     float density, thinning, level; /* fog is `density` at `level`, and thins by exp(-thinning) a unit higher */
-};
+} sr_atmosphere;
 
 sr_atmosphere sr_atmosphere_of(const sr_shot *shot);
 
@@ -31,10 +24,12 @@ SR_INLINE sr_vec sr_atmosphere_sky(const sr_atmosphere *air, float rise)
     return sr_madd(air->horizon, sr_sub(sr_select_vec(rise < 0, air->bottom, air->top), air->horizon), share);
 }
 
-/* The share of each point's light that reaches the eye or, in a mirrored shot, the water. */
+/* The share of each point's light that reaches the eye or, in a shot that clips, its plane. */
 void sr_atmosphere_transmittance(const sr_atmosphere *air, const sr_shot *shot, const float *const point[3], int lanes,
                                  float *transmittance);
 
+/* Dims the particles, and tints those that cover, by the fog between them and the eye. */
+void sr_fog_particles(const sr_projecting *job, const sr_sample *sample, sr_projection *projection);
 /* Fills a tile with the sky, times `gain`. */
 void sr_atmosphere_draw_sky(const sr_atmosphere *air, const sr_shot *shot, float gain, const sr_layer *tile);
 

@@ -25,7 +25,6 @@ static void release_tiles(sr_coverages *tiles)
 
 void sr_backdrop_release(sr_backdrop *backdrop)
 {
-    sr_plate_release(&backdrop->plate);
     sr_depth_release(&backdrop->depth);
     sr_facets_release(&backdrop->facets);
     release_tiles(&backdrop->tiles);
@@ -100,7 +99,7 @@ static bool find_what_shows(sr_backdrop *backdrop, sr_visibility_pass **visibili
                             const sr_shot *shot, sr_pool *pool, sr_error *error)
 {
     const sr_facets *facets = &backdrop->facets;
-    const sr_rect rect = with_edges(facets->bounds, shot->needed);
+    const sr_rect rect = with_edges(facets->bounds, facets->needed);
     sr_visibility_buffer visible = {facets, &shot->view, .rect = rect, .frame_width = shot->grid.width};
     if (!sr_rect_empty(rect) &&
         !(visible.seen = sr_visibility_draw(visibility, gl, shot, facets, rect, HIDING_ALPHA, error)))
@@ -112,17 +111,16 @@ static bool find_what_shows(sr_backdrop *backdrop, sr_visibility_pass **visibili
 }
 
 bool sr_backdrop_draw(sr_backdrop *backdrop, sr_visibility_pass **visibility, const sr_gl *gl, const sr_shot *shot,
-                      const sr_model_particles *models, sr_pool *pool, sr_error *error)
+                      const sr_model_particles *models, sr_rect needed, sr_pool *pool, sr_error *error)
 {
     if (!shot->scene->world)
         return true;
-    if (sr_facets_find(&backdrop->facets, shot, models) &&
+    if (sr_facets_find(&backdrop->facets, shot, models, needed) &&
         !find_what_shows(backdrop, visibility, gl, shot, pool, error)) {
-        backdrop->facets.outline.count = 0;
+        backdrop->facets.key.count = 0;
         return false;
     }
-    /* A mirror image is exposed along with the water that shows it. */
-    const float gain = shot->mirrored ? 1 : sr_exp2(sr_shot_value(shot, &shot->scene->post.exposure).x);
+    const float gain = shot->secondary ? 1 : sr_exp2(sr_shot_value(shot, &shot->scene->post.exposure).x);
     backdrop->shading = (sr_shading){shot, &backdrop->facets, *shot->air, sr_water_of(shot), gain};
     return true;
 }
@@ -132,7 +130,7 @@ bool sr_backdrop_touches(const sr_backdrop *backdrop, size_t tile)
     for (int i = 0; backdrop->shading.shot && i < backdrop->layer_count; i++)
         if (backdrop->layers[i].items[tile].runs.count)
             return true;
-    return sr_plate_shows(&backdrop->plate) ||
+    return backdrop->plate ||
            (backdrop->shading.shot && (backdrop->shading.air.has_sky || backdrop->tiles.items[tile].runs.count));
 }
 
@@ -140,8 +138,8 @@ void sr_backdrop_shade(const sr_backdrop *backdrop, size_t tile, const sr_layer 
 {
     const sr_shading *shading = &backdrop->shading;
     const sr_coverage *coverage = shading->shot ? &backdrop->tiles.items[tile] : &(sr_coverage){0};
-    if (!coverage->full && sr_plate_shows(&backdrop->plate))
-        sr_plate_draw(&backdrop->plate, onto);
+    if (!coverage->full && backdrop->plate)
+        sr_plate_draw(backdrop->plate, onto);
     else if (!coverage->full && shading->air.has_sky)
         sr_atmosphere_draw_sky(&shading->air, shading->shot, shading->gain, onto);
     else if (!coverage->full)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
-#include "draw/composite/depth.h"
+#include "draw/depth/depth.h"
 #include "draw/world/fragments.h"
 #include "draw/world/plate.h"
 #include "draw/world/visibility.h"
@@ -13,7 +13,7 @@ typedef SR_ARRAY(sr_coverage) sr_coverages; /* by tile */
 
 /* Start as {0}. It keeps its memory from frame to frame. */
 typedef struct {
-    sr_plate plate;
+    const sr_plate *plate; /* NULL if there is no footage */
     sr_depth depth;
     sr_facets facets;
     sr_coverages tiles, layers[SR_MAX_TRANSLUCENT_LAYERS]; /* what is opaque; what is not, from the nearest */
@@ -25,15 +25,12 @@ typedef struct {
 
 void sr_backdrop_release(sr_backdrop *backdrop);
 
-/* Whether the shot has water that mirrors it, and at what height. No water in the scene is ever calmer than `ripple`.
- */
-bool sr_world_mirrors(const sr_shot *shot, float *level, float *ripple);
-
-/* GL's state may be left anyhow, but the depth test off, and texture unit 0 active. */
+/* Only the pixels in `needed` are sure to be drawn. GL's state may be left anyhow, but the depth test off, and texture
+ * unit 0 active. */
 bool sr_backdrop_draw(sr_backdrop *backdrop, sr_visibility_pass **visibility, const sr_gl *gl, const sr_shot *shot,
-                      const sr_model_particles *models, sr_pool *pool, sr_error *error);
+                      const sr_model_particles *models, sr_rect needed, sr_pool *pool, sr_error *error);
 
-/* The part of the mirrored shot that its water shows. Once `reflection` holds that, comes sr_backdrop_reflect. */
+/* The part of the reflected shot that its water shows. Once `reflection` holds that, comes sr_backdrop_reflect. */
 sr_rect sr_backdrop_reflected_rect(sr_backdrop *backdrop, sr_grid mirror);
 void sr_backdrop_reflect(sr_backdrop *backdrop);
 
@@ -41,6 +38,3 @@ void sr_backdrop_reflect(sr_backdrop *backdrop);
 bool sr_backdrop_touches(const sr_backdrop *backdrop, size_t tile);
 /* Fills a tile with it, after `post.exposure` and over the background; alpha is its coverage. */
 void sr_backdrop_shade(const sr_backdrop *backdrop, size_t tile, const sr_layer *onto, sr_rgba background);
-
-/* Dims the particles, and tints those that cover, by the fog between them and the eye. */
-void sr_world_fog(const sr_projecting *job, const sr_sample *sample, sr_projection *projection);

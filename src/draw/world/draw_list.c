@@ -1,7 +1,6 @@
 #include "draw/world/draw_list.h"
 
 #include "draw/light/particle_lights.h"
-#include "draw/world/backdrop.h"
 
 enum { USUAL_TILE = 4, USUAL_TILE_IN_PIXELS = 400 };
 
@@ -50,7 +49,7 @@ static const sr_placement *find_mirror(const sr_shot *shot, float *level)
     return NULL;
 }
 
-bool sr_world_mirrors(const sr_shot *shot, float *level, float *ripple)
+const sr_placement *sr_world_reflector(const sr_shot *shot, float *level, float *ripple)
 {
     const sr_world *world = shot->scene->world;
     *ripple = INFINITY;
@@ -59,7 +58,8 @@ bool sr_world_mirrors(const sr_shot *shot, float *level, float *ripple)
         if (sr_prop_is_plane(prop) && prop->material.reflect.high[0] > 0)
             *ripple = sr_min(*ripple, prop->material.ripple.low[0]);
     }
-    return find_mirror(shot, level) && (shot->view.perspective ? shot->view.eye.y > *level : shot->view.axes.z.y < 0);
+    const sr_placement *mirror = find_mirror(shot, level);
+    return mirror && (shot->view.perspective ? shot->view.eye.y > *level : shot->view.axes.z.y < 0) ? mirror : NULL;
 }
 
 /* The scene's texture takes the place of a part's colour and opacity maps. */
@@ -120,7 +120,8 @@ static void add_materials(sr_draw_list *draw_list, const sr_shot *shot, const sr
 
 static const sr_draw_mesh *draw_mesh_for(const sr_prop *prop, const sr_shot *shot)
 {
-    const bool rough = shot->settings.quality == SR_DRAFT || (shot->mirrored && shot->settings.quality != SR_REFERENCE);
+    const bool rough =
+        shot->settings.quality == SR_DRAFT || (shot->secondary && shot->settings.quality != SR_REFERENCE);
     return rough && prop->draw_mesh->rough ? prop->draw_mesh->rough : prop->draw_mesh;
 }
 
@@ -164,7 +165,7 @@ static void consider_floor(sr_draw_list *draw_list, const sr_shot *shot, const s
     const float radius = sr_min(fabsf(prop->object.high.x * pose.scale.x), fabsf(prop->object.high.z * pose.scale.z));
     const sr_vec away = sr_sub(shot->view.eye, pose.position);
     if (sr_prop_is_plane(prop) && pose.rotation.y.x == 0 && pose.rotation.y.z == 0 && shot->view.perspective &&
-        !shot->mirrored && !draw_list->materials.items[draw_list->materials.count - 1].cutout &&
+        !sr_shot_clips(shot) && !draw_list->materials.items[draw_list->materials.count - 1].cutout &&
         radius > draw_list->floor.radius && away.y > SR_NEAREST * 10 && sr_length(away) < radius)
         draw_list->floor = (sr_floor_disc){pose.position, radius};
 }
@@ -197,7 +198,7 @@ void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_
     draw_list->mesh_instances.count = draw_list->materials.count = 0;
     draw_list->floor.radius = 0;
     for (const sr_placement *each = world->placements; each < world->placements + world->placement_count; each++)
-        if (is_on(each, shot) && !(shot->mirrored && each == mirror))
+        if (is_on(each, shot) && each != shot->left_out)
             add_placement(draw_list, shot, each, each == mirror);
     for (size_t i = 0, first = 0; i < models->count; i++) {
         const sr_model_particle *solid = &models->items[i];

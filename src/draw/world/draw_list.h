@@ -1,6 +1,7 @@
 /* What is to be drawn in one shot: meshes in their places, and their materials as they are at that moment. */
 #pragma once
 
+#include "draw/project/projection.h"
 #include "draw/world/world.h"
 
 /* One part of one prop. Colours are as they are blended. */
@@ -50,5 +51,8 @@ typedef struct {
     SR_ARRAY(sr_evaluated_material) materials;
     sr_floor_disc floor; /* the widest that the eye is over; its radius is 0 if there is none */
 } sr_draw_list;
+
+/* The water that reflects the shot, and its height; or NULL. No water in the scene is ever calmer than `ripple`. */
+const sr_placement *sr_world_reflector(const sr_shot *shot, float *level, float *ripple);
 
 void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_model_particles *models);

@@ -10,7 +10,7 @@ void sr_facets_release(sr_facets *facets)
     free(facets->items.items);
     free(facets->corners.items);
     free(facets->projected.items);
-    free(facets->outline.items);
+    free(facets->key.items);
 }
 
 SR_INLINE sr_vec seen(const sr_view_transform *to_view, const sr_vertex *vertex)
@@ -99,11 +99,12 @@ static bool in_view(const sr_mesh_instance *mesh_instance, const sr_view_transfo
            (fabsf(middle.y) - radius) * view->focal < view->centre_y * farthest;
 }
 
-/* Nothing of the instance shows at this height or lower. */
+/* Nothing of the instance shows at this height or lower. Heights are along the normal of the plane that clips the shot,
+ * if it has one. */
 static float hidden_up_to(const sr_mesh_instance *mesh_instance, const sr_floor_disc *floor, const sr_shot *shot)
 {
-    if (shot->mirrored)
-        return shot->water;
+    if (sr_shot_clips(shot))
+        return shot->clip.offset;
     const sr_vec middle =
         sr_add(mesh_instance->position, sr_rotate(mesh_instance->axes, mesh_instance->draw_mesh->middle));
     const float radius = radius_of(mesh_instance);
@@ -116,19 +117,20 @@ static float hidden_up_to(const sr_mesh_instance *mesh_instance, const sr_floor_
 /* Pixel x and y, 1 if it is too near to have them, and the height in the scene. */
 SR_KERNEL(project,
           (sr_rgba *restrict out, const sr_mesh_instance *mesh_instance, const sr_view_transform *given,
-           const sr_view *camera),
-          (out, mesh_instance, given, camera))
+           const sr_shot *shot),
+          (out, mesh_instance, given, shot))
 {
     const sr_view_transform to_view = *given;
-    const sr_view view = *camera;
-    const sr_vec up = {mesh_instance->axes.x.y, mesh_instance->axes.y.y, mesh_instance->axes.z.y};
+    const sr_view view = shot->view;
+    const sr_vec normal = sr_shot_clips(shot) ? shot->clip.normal : (sr_vec){0, 1, 0},
+                 up = sr_unrotate(mesh_instance->axes, normal);
+    const float base = sr_dot(normal, mesh_instance->position);
     for (size_t i = 0; i < mesh_instance->draw_mesh->mesh->vertex_count; i++) {
         const sr_vertex *vertex = &mesh_instance->draw_mesh->vertices[i];
         const sr_vec place = seen(&to_view, vertex);
         const float magnify = view.focal / (view.perspective ? sr_max(place.z, SR_NEAREST) : 1);
         out[i] = (sr_rgba){view.centre_x + place.x * magnify, view.centre_y + place.y * magnify,
-                           view.perspective && place.z < SR_NEAREST,
-                           mesh_instance->position.y + sr_dot(up, sr_vec_of(vertex->position))};
+                           view.perspective && place.z < SR_NEAREST, base + sr_dot(up, sr_vec_of(vertex->position))};
     }
 }
 
@@ -169,7 +171,7 @@ static void add_corners(sr_facets *self, const sr_shot *shot, const uint32_t ind
                               view->perspective ? SR_NEAREST : 0.5f - corners[i].z / (2 * view->setback),
                               view->perspective ? corners[i].z : 1},
                              {0},
-                             shot->mirrored ? self->projected.items[indices[i]][3] - shot->water : 1,
+                             sr_shot_clips(shot) ? self->projected.items[indices[i]][3] - shot->clip.offset : 1,
                              1,
                              (uint32_t)self->items.count};
 }
@@ -197,7 +199,7 @@ static void add_mesh_instance(sr_facets *self, const sr_shot *shot, uint32_t ind
     const bool flipped = to_view.inside_out;
     const float lowest = hidden_up_to(mesh_instance, &self->draw_list.floor, shot);
     sr_rgba *points = SR_RESERVE(self->projected, mesh->vertex_count);
-    project(points, mesh_instance, &to_view, &shot->view);
+    project(points, mesh_instance, &to_view, shot);
     for (uint32_t part = 0; part < mesh->part_count; part++) {
         const sr_evaluated_material *evaluated = &self->draw_list.materials.items[mesh_instance->first_material + part];
         const bool two_sided = evaluated->two_sided;
@@ -220,7 +222,7 @@ static void add_mesh_instance(sr_facets *self, const sr_shot *shot, uint32_t ind
                 span_of(a[0], b[0], c[0], shot->grid.width, &rect.x0, &rect.x1);
                 span_of(a[1], b[1], c[1], shot->grid.height, &rect.y0, &rect.y1);
             }
-            rect = sr_rect_meet(rect, shot->needed);
+            rect = sr_rect_meet(rect, self->needed);
             sr_facet facet = {
                 .anchor_x = rect.x0, .anchor_y = rect.y0, index, (uint32_t)t, mesh_instance->first_material + part};
             sr_vec corners[3];
@@ -242,49 +244,51 @@ static void add_mesh_instance(sr_facets *self, const sr_shot *shot, uint32_t ind
     }
 }
 
-static void note(sr_visibility_key *outline, const void *data, size_t bytes)
+static void note(sr_visibility_key *key, const void *data, size_t bytes)
 {
     const size_t words = (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t);
-    uint64_t *end = SR_RESERVE(*outline, outline->count + words) + outline->count;
+    uint64_t *end = SR_RESERVE(*key, key->count + words) + key->count;
     end[words - 1] = 0;
     memcpy(end, data, bytes);
-    outline->count += words;
+    key->count += words;
 }
 
-static sr_visibility_key outline_of(const sr_draw_list *draw_list, const sr_shot *shot)
+static sr_visibility_key key_of(const sr_draw_list *draw_list, const sr_shot *shot, sr_rect needed)
 {
     const sr_view *view = &shot->view;
-    const float lens[] = {view->perspective, view->focal, view->centre_x, view->centre_y, view->setback, shot->water};
-    sr_visibility_key outline = {0};
-    note(&outline, lens, sizeof lens);
-    note(&outline, &shot->grid, sizeof shot->grid);
-    note(&outline, &shot->needed, sizeof shot->needed);
-    SR_PUSH(outline, draw_list->mesh_instances.count);
+    const float lens[] = {view->perspective, view->focal, view->centre_x, view->centre_y, view->setback};
+    sr_visibility_key key = {0};
+    note(&key, lens, sizeof lens);
+    note(&key, &shot->grid, sizeof shot->grid);
+    note(&key, &shot->clip, sizeof shot->clip);
+    note(&key, &needed, sizeof needed);
+    SR_PUSH(key, draw_list->mesh_instances.count);
     for (size_t i = 0; i < draw_list->mesh_instances.count; i++) {
         const sr_mesh_instance *mesh_instance = &draw_list->mesh_instances.items[i];
         const sr_vec places[] = {mesh_instance->to_view.origin, mesh_instance->position};
         const sr_basis turns[] = {mesh_instance->to_view.axes, mesh_instance->axes};
-        note(&outline, places, sizeof places);
-        note(&outline, turns, sizeof turns);
-        SR_PUSH(outline, (uintptr_t)mesh_instance->draw_mesh);
-        SR_PUSH(outline, mesh_instance->first_material);
+        note(&key, places, sizeof places);
+        note(&key, turns, sizeof turns);
+        SR_PUSH(key, (uintptr_t)mesh_instance->draw_mesh);
+        SR_PUSH(key, mesh_instance->first_material);
     }
     for (size_t i = 0; i < draw_list->materials.count; i++) {
         const sr_evaluated_material *evaluated = &draw_list->materials.items[i];
         const float sides[] = {evaluated->cutoff, evaluated->holdout, evaluated->two_sided, evaluated->translucent};
-        note(&outline, sides, sizeof sides);
-        SR_PUSH(outline, (uintptr_t)evaluated->cutout);
+        note(&key, sides, sizeof sides);
+        SR_PUSH(key, (uintptr_t)evaluated->cutout);
     }
-    return outline;
+    return key;
 }
 
-bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_model_particles *models)
+bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_model_particles *models, sr_rect needed)
 {
+    facets->needed = needed;
     sr_draw_list_gather(&facets->draw_list, shot, models);
     for (size_t i = 0; i < facets->draw_list.mesh_instances.count; i++)
         facets->draw_list.mesh_instances.items[i].to_view =
             sight(&facets->draw_list.mesh_instances.items[i], &shot->view);
-    const sr_visibility_key before = facets->outline, now = facets->outline = outline_of(&facets->draw_list, shot);
+    const sr_visibility_key before = facets->key, now = facets->key = key_of(&facets->draw_list, shot, needed);
     const bool same = before.count == now.count && memcmp(before.items, now.items, now.count * sizeof *now.items) == 0;
     free(before.items);
     if (same)

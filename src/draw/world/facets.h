@@ -22,7 +22,7 @@ typedef struct {
 
 /* As GL takes it. */
 typedef struct {
-    float clip[4], uv[2], above_water, alpha; /* `uv` is in the cutout */
+    float clip[4], uv[2], clip_distance, alpha; /* `uv` is in the cutout */
     uint32_t facet;
 } sr_corner;
 
@@ -35,13 +35,13 @@ typedef struct {
     SR_ARRAY(sr_facet) items; /* the first stands for nothing */
     SR_ARRAY(sr_corner) corners;
     SR_ARRAY(sr_rgba) projected;
-    sr_rect bounds, translucent_bounds;
-    sr_visibility_key outline; /* of what they were found for */
+    sr_rect needed, bounds, translucent_bounds;
+    sr_visibility_key key; /* of what they were found for */
 } sr_facets;
 
 void sr_facets_release(sr_facets *facets);
 /* Always gathers the cast. False if all lies just as it did the last time, so that the facets were kept. */
-bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_model_particles *models);
+bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_model_particles *models, sr_rect needed);
 
 /* Works out the ramps and side of a facet from its instance, triangle and anchor. False if it is seen edge on. */
 bool sr_facet_set_up(sr_facet *facet, const sr_draw_list *draw_list, const sr_view *view);

@@ -1,6 +1,7 @@
 /* Pixels of one finish, shaded a block at a time. */
 #pragma once
 
+#include "draw/world/atmosphere.h"
 #include "draw/world/coverage.h"
 #include "draw/world/water.h"
 

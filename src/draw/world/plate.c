@@ -25,7 +25,7 @@ static void set_up(sr_plate *plate, const sr_footage_facts *facts, const sr_draw
 bool sr_plate_load(sr_plate *plate, sr_footage *footage, int64_t number, const sr_draw_scene *scene, int supersample,
                    sr_error *error)
 {
-    if (!sr_plate_shows(plate))
+    if (!plate->light)
         set_up(plate, sr_footage_describe(footage), scene, supersample);
     return sr_footage_read(footage, number, &plate->picture, error);
 }

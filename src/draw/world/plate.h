@@ -18,10 +18,5 @@ bool sr_plate_load(sr_plate *plate, sr_footage *footage, int64_t number, const s
                    sr_error *error);
 void sr_plate_release(sr_plate *plate);
 
-static inline bool sr_plate_shows(const sr_plate *plate)
-{
-    return plate->light != NULL;
-}
-
 /* Like the plain background, it has no coverage. What it leaves bare is black. */
 void sr_plate_draw(const sr_plate *plate, const sr_layer *onto);

@@ -1,4 +1,5 @@
 /* The light that leaves a surface toward the eye. */
+#include "draw/light/lighting.h"
 #include "draw/world/fragments.h"
 
 #include <string.h>

@@ -14,11 +14,16 @@ typedef struct {
     GLuint framebuffer, facets, depth;
 } target;
 
+typedef struct {
+    sr_grid grid;
+    target each[3]; /* for the opaque surfaces, and for even and odd layers */
+} sized_targets;
+
 typedef enum { PLAIN, ALPHA_TESTED, PEELED, PROGRAM_COUNT } program_kind;
 
 struct sr_visibility_pass {
     GLuint layout, buffer, programs[PROGRAM_COUNT];
-    target targets[2][3]; /* for the frame and its mirror image: the opaque surfaces, and even and odd layers */
+    SR_ARRAY(sized_targets) targets;
     SR_ARRAY(cutout) cutouts;
     SR_ARRAY(GLuint) textures;
     SR_ARRAY(uint32_t) seen, peeled;
@@ -69,6 +74,7 @@ void sr_visibility_pass_free(sr_visibility_pass **visibility)
         free((*visibility)->textures.items);
         free((*visibility)->seen.items);
         free((*visibility)->peeled.items);
+        free((*visibility)->targets.items);
     }
     free(*visibility);
     *visibility = NULL;
@@ -78,10 +84,10 @@ void sr_visibility_pass_forget(sr_visibility_pass *visibility, const sr_gl *gl)
 {
     if (!visibility)
         return;
-    for (int i = 0; i < 6; i++)
-        gl->DeleteFramebuffers(1, &visibility->targets[i / 3][i % 3].framebuffer);
+    for (size_t i = 0; i < 3 * visibility->targets.count; i++)
+        gl->DeleteFramebuffers(1, &visibility->targets.items[i / 3].each[i % 3].framebuffer);
     gl->DeleteTextures((GLsizei)visibility->textures.count, visibility->textures.items);
-    memset(visibility->targets, 0, sizeof visibility->targets);
+    visibility->targets.count = 0;
     visibility->textures.count = visibility->cutouts.count = 0;
 }
 
@@ -115,7 +121,12 @@ static GLuint new_texture(sr_visibility_pass *self, const sr_gl *gl)
 
 static target *target_of(sr_visibility_pass *self, const sr_shot *shot, int layer)
 {
-    return &self->targets[shot->mirrored][layer == OPAQUE ? 0 : 1 + layer % 2];
+    size_t i = 0;
+    while (i < self->targets.count && memcmp(&self->targets.items[i].grid, &shot->grid, sizeof shot->grid) != 0)
+        i++;
+    if (i == self->targets.count)
+        SR_PUSH(self->targets, (sized_targets){shot->grid});
+    return &self->targets.items[i].each[layer == OPAQUE ? 0 : 1 + layer % 2];
 }
 
 static bool aim(sr_visibility_pass *self, const sr_gl *gl, target *at, sr_grid grid, sr_error *error)
@@ -230,7 +241,7 @@ static bool paint(sr_visibility_pass *self, const sr_gl *gl, const sr_shot *shot
     gl->ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_GEQUAL);
-    if (shot->mirrored)
+    if (sr_shot_clips(shot))
         gl->Enable(GL_CLIP_DISTANCE0);
     const bool drawn = draw(self, gl, facets, layer, error);
     gl->Disable(GL_CLIP_DISTANCE0);

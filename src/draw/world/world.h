@@ -1,11 +1,19 @@
 /* All of a scene that lies behind its particles. */
 #pragma once
 
-#include "draw/world/atmosphere.h"
+#include "draw/view/scene.h"
 #include "draw/world/prop.h"
 
-/* One showing of an object. */
 typedef struct {
+    sr_value top, horizon, bottom, height;
+} sr_sky;
+
+typedef struct {
+    sr_value density, color, height, level;
+} sr_fog;
+
+/* One instance of an object. */
+typedef struct sr_placement {
     const sr_prop *prop;
     const sr_effect_instance *instance;
     double begin, end; /* in scene time */

@@ -1,4 +1,4 @@
-#include "draw/project/sort_keys.h"
+#include "draw/image/sort_keys.h"
 
 #include <string.h>
 
@@ -7,7 +7,7 @@ enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 uint64_t *sr_sort_keys_start(sr_sort_keys *order, size_t count)
 {
     order->count = count;
-    return SR_RESERVE(*order, 2 * count);
+    return SR_RESERVE(*order, 3 * count);
 }
 
 /* A radix sort, which passes over the digits in which no two keys differ. */

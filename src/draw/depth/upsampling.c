@@ -1,4 +1,4 @@
-#include "draw/composite/upsampling.h"
+#include "draw/depth/upsampling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -217,21 +217,10 @@ typedef struct {
 
 SR_INLINE void take_survey(survey *restrict out, const sr_depth *depth, sr_rect rect)
 {
-    const int stride = depth->grid.width, width = rect.x1 - rect.x0, count = width * (rect.y1 - rect.y0);
-    /* Unless the frame ends there, the rows are taken whole, which vectorises. */
-    const bool inside = rect.x0 > 0 && rect.x1 < stride;
-    for (int y = rect.y0, i = 0; y < rect.y1; y++, i += width) {
-        const float *here = depth->inverse_depth.items + (size_t)y * stride + rect.x0,
-                    *above = y > 0 ? here - stride : here, *below = y + 1 < depth->grid.height ? here + stride : here;
-        for (int x = 0; x < width; x++) {
-            const int left = inside || rect.x0 + x > 0 ? x - 1 : x,
-                      right = inside || rect.x0 + x + 1 < stride ? x + 1 : x;
-            const sr_depth_range about = sr_depth_range_about(here[x], here[left], here[right], above[x], below[x]);
-            out->own[i + x] = here[x];
-            out->near[i + x] = about.near;
-            out->far[i + x] = about.far;
-        }
-    }
+    const int width = rect.x1 - rect.x0, count = width * (rect.y1 - rect.y0);
+    for (int y = rect.y0, i = 0; y < rect.y1; y++, i += width)
+        memcpy(out->own + i, sr_depth_row(depth, rect.x0, rect.x1, y, out->near + i, out->far + i),
+               (size_t)width * sizeof(float));
     /* Floats that are not negative are ordered as their bits are. */
     int32_t nearest = 0, farthest = INT32_MAX;
     for (int i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
-#include "draw/figure/look.h"
+#include "draw/figure/look_keys.h"
 
+#include "draw/figure/flipbook.h"
 #include "scene/key_values.h"
 
 static void describe_texture(sr_key_values *values, const char *path, const sr_key *key, const void *target)
@@ -54,14 +55,6 @@ const sr_key sr_look_keys[] = {
      .help = "lower layers are drawn first, across cues too; within one, file order holds"},
     {0},
 };
-
-sr_figure *sr_look_own_figure(sr_look *look, sr_arena *arena)
-{
-    sr_figure *own = sr_arena_alloc(arena, 1, sizeof *own);
-    *own = *look->figure;
-    look->figure = own;
-    return own;
-}
 
 static bool covers(const sr_look *look)
 {
@@ -141,5 +134,7 @@ bool sr_look_prepare(sr_look *look, sr_scoped from, bool linear, sr_textured_loo
         look->lit = look->figure->lit;
     if (!sr_node_get(from.node, "soft"))
         look->soft = look->figure->soft && !look->facing.width ? 0.5 : 0;
+    look->picture_count = look->flipbook.atlas ? look->flipbook.atlas->count : look->figure->attribute_count == 0;
+    look->radial = look->texture ? look->texture->radial : look->figure->radial;
     return !look->figure->prepare || look->figure->prepare(look, from, error);
 }

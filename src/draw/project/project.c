@@ -1,7 +1,10 @@
-#include "draw/project/projection.h"
+#include "draw/project/project.h"
 
+#include "draw/figure/flipbook.h"
+#include "draw/light/lighting.h"
+#include "draw/project/classify.h"
 #include "draw/project/facing.h"
-#include "draw/world/backdrop.h"
+#include "draw/world/atmosphere.h"
 
 #include <string.h>
 
@@ -118,8 +121,8 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
     sr_projection out;
     if (!sr_slice_sample(slice, &sample))
         return;
-    for (int i = 0; shot->mirrored && i < sample.block.lanes; i++)
-        sample.shown[i] = sample.position[1][i] >= shot->water ? sample.shown[i] : 0;
+    for (int i = 0; sr_shot_clips(shot) && i < sample.block.lanes; i++)
+        sample.shown[i] = sr_clip_distance(shot->clip, SR_LANE(sample.position, i)) >= 0 ? sample.shown[i] : 0;
     sr_projection_tint(job, &sample, sample.color, out.color, out.light_from);
     project(job, slice->source->emitter, &sample, &out);
     if (shot->shutter > 0)
@@ -136,8 +139,8 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
         look->figure->emit(job, slice, &sample, &out);
         return;
     }
-    sr_world_fog(job, &sample, &out);
+    sr_fog_particles(job, &sample, &out);
     if (sr_look_is_oriented(look))
         sr_facing_warp(job, sample.block.lanes, &out);
-    sr_projection_emit(job, &sample, &out, slice->batch->count);
+    sr_classify(job, &sample, &out, slice->batch->count);
 }

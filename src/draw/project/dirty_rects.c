@@ -1,4 +1,4 @@
-#include "draw/gl/dirty_rects.h"
+#include "draw/project/dirty_rects.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +60,8 @@ bool sr_dirty_rects_finish(sr_dirty_rects *dirty)
     return dirty->rects.count && cost < dirty->cells.count * SR_DIRTY_CELL_WIDTH * SR_DIRTY_CELL_HEIGHT * 9 / 10;
 }
 
-const sr_rect *sr_dirty_rects_from(const sr_dirty_rects *dirty, int y)
+/* The first whose bottom lies below row y. */
+static const sr_rect *first_below(const sr_dirty_rects *dirty, int y)
 {
     size_t low = 0, high = dirty->rects.count;
     while (low < high) {
@@ -71,4 +72,10 @@ const sr_rect *sr_dirty_rects_from(const sr_dirty_rects *dirty, int y)
             high = middle;
     }
     return dirty->rects.items + low;
+}
+
+const sr_rect *sr_dirty_rects_near(const sr_dirty_rects *dirty, sr_rect rect, const sr_rect **first)
+{
+    *first = first_below(dirty, rect.y0);
+    return first_below(dirty, rect.y1 + SR_DIRTY_CELL_HEIGHT - 1);
 }

@@ -8,23 +8,15 @@
 
 #include "base/memory.h"
 #include "draw/image/tile.h"
+#include "value/block.h"
 
 typedef struct {
     float near, far;
 } sr_depth_range;
 
-typedef struct sr_upsampling sr_upsampling;
-
 SR_INLINE sr_depth_range sr_depth_range_join(sr_depth_range a, sr_depth_range b)
 {
     return (sr_depth_range){sr_max(a.near, b.near), sr_min(a.far, b.far)};
-}
-
-/* Of a pixel and its four neighbours. */
-SR_INLINE sr_depth_range sr_depth_range_about(float own, float left, float right, float above, float below)
-{
-    return (sr_depth_range){sr_max(sr_max(sr_max(left, right), sr_max(above, below)), own),
-                            sr_min(sr_min(sr_min(left, right), sr_min(above, below)), own)};
 }
 
 /* How much a surface takes of the nearer of two pictures. Close to either end it takes that picture alone, or a curved
@@ -77,11 +69,29 @@ float sr_depth_nearest(const sr_depth *depth, sr_rect rect);
  */
 const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer);
 
-/* Copies the inverse depth of a tile and its rim to memory that is laid out like a tile's, and returns its first pixel.
- */
-const float *sr_depth_tile(const sr_depth *depth, sr_rect tile, float memory[SR_TILE_PIXELS]);
+/* The depth of the objects at each of a tile's pixels, laid out as its pixels are. On an object's edge there are two
+ * surfaces, and the nearer one has `share` of the pixel. */
+typedef struct {
+    float near[SR_TILE_PIXELS + SR_LANE_STEP], far[SR_TILE_PIXELS + SR_LANE_STEP], share[SR_TILE_PIXELS + SR_LANE_STEP];
+    bool cleared; /* its rim is; start as false */
+} sr_occluders;
 
-/* Like sr_layer_composite, for a layer that was drawn twice. `upsampling` may be NULL, and `spare` is memory for two
- * tiles. */
-void sr_depth_composite(const sr_depth *depth, const sr_layer *tile, const sr_layer *far, const sr_layer *near,
-                        int level, bool covers, const sr_upsampling *upsampling, sr_rgba *spare);
+/* Fills `memory` and returns it. */
+const sr_occluders *sr_depth_occluders(const sr_depth *depth, sr_rect tile, float setback, sr_occluders *memory);
+/* The inverse depths of part of a row, and the extremes of each pixel and its four neighbours. */
+SR_INLINE const float *sr_depth_row(const sr_depth *depth, int x0, int x1, int y, float *restrict near,
+                                    float *restrict far)
+{
+    const int width = x1 - x0, stride = depth->grid.width;
+    const float *here = depth->inverse_depth.items + (size_t)y * stride + x0, *above = y > 0 ? here - stride : here,
+                *below = y + 1 < depth->grid.height ? here + stride : here;
+    float row[SR_TILE_WIDTH + 2];
+    row[0] = here[x0 > 0 ? -1 : 0];
+    memcpy(row + 1, here, (size_t)width * sizeof *row);
+    row[width + 1] = here[x1 < stride ? width : width - 1];
+    for (int x = 0; x < width; x++) {
+        near[x] = sr_max(sr_max(sr_max(row[x], row[x + 2]), sr_max(above[x], below[x])), here[x]);
+        far[x] = sr_min(sr_min(sr_min(row[x], row[x + 2]), sr_min(above[x], below[x])), here[x]);
+    }
+    return here;
+}

@@ -5,17 +5,17 @@
  * and it has the coordinates of the last of the four. */
 #pragma once
 
-#include "draw/composite/depth.h"
+#include "draw/depth/depth.h"
 
 /* Start as {0}. */
-struct sr_upsampling {
+typedef struct {
     int level;
     sr_rect all;                     /* the arrays cover this, rows end to end */
     sr_rect rect;                    /* the layer's pixels that must be drawn again; empty if there is no junction */
     SR_ARRAY(uint8_t) flags;         /* of each pixel */
     SR_ARRAY(sr_depth_range) depths; /* against which to draw them */
     sr_image_buffer far, near;       /* for the rasteriser to fill with the result */
-};
+} sr_upsampling;
 
 void sr_upsampling_release(sr_upsampling *upsampling);
 

@@ -21,5 +21,5 @@ void sr_dirty_rects_add(sr_dirty_rects *dirty, const sr_quads *quads);
 /* Lists the rectangles. False if the layer is too full for them to pay. */
 bool sr_dirty_rects_finish(sr_dirty_rects *dirty);
 
-/* The first that may reach down to row y. */
-const sr_rect *sr_dirty_rects_from(const sr_dirty_rects *dirty, int y);
+/* Those that may reach into the rows of `rect`, from `first` up to what it returns. */
+const sr_rect *sr_dirty_rects_near(const sr_dirty_rects *dirty, sr_rect rect, const sr_rect **first);

@@ -1,0 +1,1 @@
+sources += files('depth.c', 'upsample.c', 'upsampling.c')

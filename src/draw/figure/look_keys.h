@@ -1,0 +1,12 @@
+/* An emitter's `draw` key, and the look that is made of it. */
+#pragma once
+
+#include "draw/figure/look.h"
+
+extern const sr_key sr_look_keys[];
+
+/* Textures made so far, for looks to share. Start as {0} and release with free(items). */
+typedef SR_ARRAY(const sr_look *) sr_textured_looks;
+
+/* Finishes a look that was bound from `from`, whose node may be NULL. */
+bool sr_look_prepare(sr_look *look, sr_scoped from, bool linear, sr_textured_looks *earlier, sr_error *error);

@@ -1,0 +1,183 @@
+#include "draw/frame.h"
+
+static sr_grid shrunk_grid(sr_grid grid, int shrink)
+{
+    return sr_grid_of((grid.width + shrink - 1) / shrink, (grid.height + shrink - 1) / shrink);
+}
+
+static void aim(sr_shot *shot)
+{
+    const sr_camera *camera = &shot->scene->camera;
+    shot->view = sr_camera_view(camera, shot->seconds, shot->grid.width, shot->grid.height);
+    shot->later = sr_camera_later(camera, shot->seconds, shot->shutter, shot->grid.width, shot->grid.height);
+}
+
+/* False if no water reflects the shot. */
+static bool aim_at_reflection(sr_shot *shot)
+{
+    float level = 0, ripple = 0;
+    shot->left_out = sr_world_reflector(shot, &level, &ripple);
+    if (!shot->left_out)
+        return false;
+    const int shrink = sr_water_shrink(shot, ripple);
+    shot->grid = shrunk_grid(shot->grid, shrink);
+    shot->secondary = true;
+    shot->blurred = shrink == 2; /* one that is smaller still cannot spare more detail */
+    shot->clip = (sr_clip_plane){{0, 1, 0}, level};
+    aim(shot);
+    shot->view = sr_view_reflected(shot->view, level);
+    shot->later = sr_view_reflected(shot->later, level);
+    return true;
+}
+
+void sr_frame_project(sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
+                      const sr_slice *slices, size_t slice_count, double seconds, double frame_seconds, sr_pool *pool)
+{
+    sr_shot shot = {scene, settings,
+                    sr_grid_of(scene->width * settings.supersample, scene->height * settings.supersample), seconds};
+    shot.shutter = sr_shot_value(&shot, &scene->camera.shutter).x / 360 * (float)frame_seconds;
+    aim(&shot);
+    sr_lighting_gather(&frame->lighting, &shot, slices, slice_count, pool);
+    shot.lighting = &frame->lighting;
+    if (scene->world) {
+        frame->air = sr_atmosphere_of(&shot);
+        shot.air = &frame->air;
+    }
+    sr_plan_shot(&frame->shots[SR_MAIN_SHOT], &shot, slices, slice_count, pool);
+    frame->reflects = aim_at_reflection(&shot);
+    if (frame->reflects)
+        sr_plan_shot(&frame->shots[SR_REFLECTION], &shot, slices, slice_count, pool);
+}
+
+void sr_frame_plan_release(sr_frame_plan *frame)
+{
+    for (int i = 0; i < SR_SHOTS; i++)
+        sr_plan_release(&frame->shots[i]);
+    sr_plate_release(&frame->plate);
+}
+
+/* One shot's passes on their way through GL. */
+typedef struct {
+    sr_stack *stack;
+    sr_layer_pool *layers;
+    sr_rasteriser *rasteriser;
+    sr_pool *pool;
+    sr_rect needed;
+    int held; /* passes whose images are in the pool */
+} rasterising;
+
+static bool find_pictures(const rasterising *work, const sr_pass *pass, sr_error *error)
+{
+    for (size_t i = pass->first_batch; i < pass->past_batch; i++) {
+        sr_splat_source *source = &work->stack->sources.items[i];
+        if (source->splats->kinds & (1U << SR_SPLAT_ROUND | 1U << SR_SPLAT_SPRITE) &&
+            !(source->chain = sr_rasterise_pictures(work->rasteriser, &work->stack->plan->shot, source->look, error)))
+            return false;
+    }
+    return true;
+}
+
+/* The pass before, if it is a coarser layer of light that is cheaper to add to this one than to the frame. Then
+ * `bounds` grows to hold it. */
+static sr_pass_image *foldable(const sr_stack *stack, size_t index, sr_rect *bounds)
+{
+    const sr_pass *pass = &stack->plan->passes.items[index];
+    sr_pass_image *last = index ? &stack->images.items[index - 1] : NULL;
+    if (!last || sr_rect_empty(last->layer.rect) || last->near.pixels || pass[-1].covers || pass->covers ||
+        pass->level == 0 || pass[-1].level <= pass->level)
+        return NULL;
+    const sr_rect reach = sr_rect_meet(sr_layer_reach(last->layer.rect, pass[-1].level - pass->level),
+                                       sr_level_rect(stack->plan->shot.grid, pass->level));
+    const sr_rect joined = sr_rect_join(reach, *bounds);
+    if (sr_rect_area(joined) > 0.7f * sr_rect_area(reach) + sr_rect_area(*bounds))
+        return NULL;
+    *bounds = joined;
+    return last;
+}
+
+static bool rasterise_pass(rasterising *work, size_t index, sr_error *error)
+{
+    sr_stack *stack = work->stack;
+    const sr_plan *plan = stack->plan;
+    const sr_pass *pass = &plan->passes.items[index];
+    const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
+    sr_rect bounds = pass->bounds;
+    if (!pass->dirty)
+        bounds.y0 = sr_max_int(bounds.y0, (work->needed.y0 >> pass->level) - SR_LAYER_MARGIN);
+    if (sr_rect_empty(bounds))
+        return true;
+    /* So that memory does not grow with the number of passes. */
+    const bool full =
+        work->held >= 2 && (float)work->layers->taken > sr_rect_area(sr_level_rect(plan->shot.grid, 0)) / 2;
+    if (full || pass->kind == SR_PASS_DIRECT) {
+        sr_stack_flatten(stack, index, NULL, work->pool);
+        sr_layer_pool_reset(work->layers);
+        work->held = 0;
+    }
+    work->held++;
+    const sr_hiding hiding = sr_pass_hiding(plan, pass, &stack->backdrop.depth);
+    sr_pass_image *coarser = hiding == SR_UNHIDDEN ? foldable(stack, index, &bounds) : NULL;
+    sr_pass_image image = {sr_layer_pool_take(work->layers, bounds)};
+    if (hiding == SR_HIDDEN_BY_RANGES) {
+        image.near = sr_layer_pool_take(work->layers, bounds);
+        image.upsampling = sr_layer_pool_upsampling(work->layers, all);
+    }
+    if (pass->kind == SR_PASS_DIRECT)
+        sr_stack_flatten(stack, index, &image.layer, work->pool);
+    if (!sr_rasterise_pass(work->rasteriser, plan, pass, &stack->backdrop.depth, &image, error))
+        return false;
+    if (coarser) {
+        sr_layer_composite(&image.layer, &coarser->layer, pass[-1].level - pass->level, false);
+        *coarser = (sr_pass_image){0};
+    }
+    stack->images.items[index] = image;
+    return true;
+}
+
+static bool rasterise_backdrop(rasterising *work, const sr_plan *plan, sr_error *error)
+{
+    sr_stack_start(work->stack, plan);
+    sr_layer_pool_reset(work->layers);
+    return sr_rasterise_backdrop(work->rasteriser, plan, work->needed, &work->stack->backdrop, work->pool, error);
+}
+
+static bool rasterise_passes(rasterising *work, sr_error *error)
+{
+    const sr_plan *plan = work->stack->plan;
+    for (size_t i = 0; i < plan->passes.count; i++)
+        if (plan->passes.items[i].kind == SR_PASS_SPLATS ? !find_pictures(work, &plan->passes.items[i], error)
+                                                         : !rasterise_pass(work, i, error))
+            return false;
+    return true;
+}
+
+bool sr_frame_rasterise(sr_frame_stacks *stacks, const sr_frame_plan *frame, sr_rasteriser *rasteriser, sr_pool *pool,
+                        sr_error *error)
+{
+    const sr_plan *plan = &frame->shots[SR_MAIN_SHOT], *mirror = &frame->shots[SR_REFLECTION];
+    rasterising whole = {&stacks->shots[SR_MAIN_SHOT], &stacks->layers[SR_MAIN_SHOT], rasteriser, pool,
+                         sr_level_rect(plan->shot.grid, 0)};
+    sr_backdrop *backdrop = &whole.stack->backdrop;
+    backdrop->plate = frame->plate.light ? &frame->plate : NULL;
+    if (!rasterise_backdrop(&whole, plan, error))
+        return false;
+    /* Only now is it known how much of the reflection the water shows. */
+    rasterising part = {&stacks->shots[SR_REFLECTION], &stacks->layers[SR_REFLECTION], rasteriser, pool,
+                        frame->reflects ? sr_backdrop_reflected_rect(backdrop, mirror->shot.grid) : (sr_rect){0}};
+    if (!sr_rect_empty(part.needed)) {
+        if (!rasterise_backdrop(&part, mirror, error) || !rasterise_passes(&part, error))
+            return false;
+        sr_image_buffer_resize(&backdrop->reflection, part.needed);
+        sr_stack_copy(part.stack, &backdrop->reflection.layer, pool);
+        sr_backdrop_reflect(backdrop);
+    }
+    return rasterise_passes(&whole, error);
+}
+
+void sr_frame_stacks_release(sr_frame_stacks *stacks)
+{
+    for (int i = 0; i < SR_SHOTS; i++) {
+        sr_stack_release(&stacks->shots[i]);
+        sr_layer_pool_release(&stacks->layers[i]);
+    }
+}

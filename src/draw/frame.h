@@ -1,0 +1,34 @@
+/* The stages of drawing one frame: projecting makes its plans, and rasterising their stacks, which compose.h takes to
+ * pixels. Each stage only reads what the one before made, so they can work on different frames at once. */
+#pragma once
+
+#include "draw/composite/layer_pool.h"
+#include "draw/composite/stack.h"
+#include "draw/light/lighting.h"
+
+enum { SR_MAIN_SHOT, SR_REFLECTION, SR_SHOTS };
+
+/* Start as {0}. Like the rest here, it keeps its memory from frame to frame. */
+typedef struct {
+    sr_plan shots[SR_SHOTS];
+    bool reflects;
+    sr_lighting lighting;
+    sr_atmosphere air;
+    sr_plate plate; /* for the caller to load */
+} sr_frame_plan;
+
+/* `frame_seconds` is the scene time that a frame lasts. */
+void sr_frame_project(sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
+                      const sr_slice *slices, size_t slice_count, double seconds, double frame_seconds, sr_pool *pool);
+void sr_frame_plan_release(sr_frame_plan *frame);
+
+/* Start as {0}. */
+typedef struct {
+    sr_stack shots[SR_SHOTS];
+    sr_layer_pool layers[SR_SHOTS];
+} sr_frame_stacks;
+
+/* The stacks borrow the plan. */
+bool sr_frame_rasterise(sr_frame_stacks *stacks, const sr_frame_plan *frame, sr_rasteriser *rasteriser, sr_pool *pool,
+                        sr_error *error);
+void sr_frame_stacks_release(sr_frame_stacks *stacks);

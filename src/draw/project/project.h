@@ -1,0 +1,11 @@
+/* From particles in the scene to sprites and splats on the screen. */
+#pragma once
+
+#include "draw/project/projection.h"
+
+/* Appends the slice's visible particles. */
+void sr_project_slice(const sr_projecting *job, const sr_slice *slice);
+
+/* Gives written colours the particles' intensity, alpha and light, as sr_projection's `color` and `light_from`. */
+void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const sr_lanes *written, sr_lanes *color,
+                        sr_lanes *light_from);

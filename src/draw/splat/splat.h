@@ -1,0 +1,87 @@
+/* Small particles, which cost GL more to set up than to fill, listed by tile for the splatter to draw. */
+#pragma once
+
+#include "draw/image/tile.h"
+#include "draw/project/sprite.h"
+
+/* The widest spread, as a variance in square pixels, that a point or the width of a line can have. */
+#define SR_POINT_VARIANCE 0.5f
+/* A `taper` that gathers the light toward the head, as a streak does. */
+#define SR_SPINDLE 2.0f
+
+typedef enum {
+    SR_SPLAT_POINT,  /* too small to have a shape */
+    SR_SPLAT_ROUND,  /* the same every way round, still and in focus */
+    SR_SPLAT_LINE,   /* a point that is drawn out: by the shutter, or as a thin streak or ribbon */
+    SR_SPLAT_SPRITE, /* anything else */
+} sr_splat_kind;
+
+/* Crowds are mostly points and round splats, so those fit in a record that is quick to sort by tile. */
+typedef struct {
+    float x, y;
+    /* The top two bits are its kind. So it is a float under 2, a point's variance; or one from 2 up, a round splat's
+     * diameter; or else the rest is the index of its line or sprite. */
+    uint32_t shape;
+    float depth;
+    sr_rgba color; /* of a point or a line, summed over all its pixels */
+} sr_splat;
+
+enum { SR_SPLAT_KIND_SHIFT = 30 };
+
+SR_INLINE sr_splat_kind sr_splat_kind_of(const sr_splat *splat)
+{
+    return (sr_splat_kind)(splat->shape >> SR_SPLAT_KIND_SHIFT);
+}
+
+SR_INLINE uint32_t sr_splat_index(const sr_splat *splat)
+{
+    return splat->shape & ((1U << SR_SPLAT_KIND_SHIFT) - 1);
+}
+
+typedef struct {
+    sr_vec2 half;   /* from the middle to the head */
+    float variance; /* across it */
+    float taper;    /* from -1 to 1: its head is 1 + taper as bright as its middle */
+    bool joined;    /* to others, so it ends exactly at its ends */
+} sr_line;
+
+typedef SR_ARRAY(sr_splat) sr_splat_array;
+
+/* The splats of one draw batch. Start as {0}. */
+typedef struct {
+    sr_splat_array binned;   /* by tile, and otherwise in the order they came */
+    SR_ARRAY(uint32_t) ends; /* of each tile's run; it has no items if there are no splats */
+    SR_ARRAY(sr_line) lines;
+    sr_sprites sprites;
+    size_t count;
+    unsigned kinds; /* a bit for each that is among them */
+} sr_splats;
+
+void sr_splats_release(sr_splats *splats);
+
+/* These give the record for a line or a sprite that has been added to the splats. */
+static inline sr_splat sr_splats_add_line(sr_splats *splats, sr_splat middle, sr_line line)
+{
+    middle.shape = (uint32_t)SR_SPLAT_LINE << SR_SPLAT_KIND_SHIFT | (uint32_t)splats->lines.count;
+    SR_PUSH(splats->lines, line);
+    return middle;
+}
+
+static inline sr_splat sr_splats_add_sprite(sr_splats *splats, sr_splat middle, const sr_sprite *sprite)
+{
+    middle.shape = (uint32_t)SR_SPLAT_SPRITE << SR_SPLAT_KIND_SHIFT | (uint32_t)splats->sprites.count;
+    SR_PUSH(splats->sprites, *sprite);
+    return middle;
+}
+
+/* Sorts records into the tiles that they touch. */
+void sr_splats_bin(sr_splats *splats, const sr_splat_array *records, sr_grid grid);
+
+static inline size_t sr_splats_in(const sr_splats *splats, size_t tile, const sr_splat **first)
+{
+    if (!splats->ends.count)
+        return 0;
+    const uint32_t start = tile ? splats->ends.items[tile - 1] : 0;
+    *first = splats->binned.items + start;
+    return splats->ends.items[tile] - start;
+}

@@ -48,8 +48,6 @@ void *sr_alloc_aligned(size_t bytes)
 
 void *sr_grow(void *items, size_t *capacity, size_t needed, size_t size)
 {
-    if (items && needed <= *capacity)
-        return items;
     const size_t wanted = needed + needed / 2 + 8;
     items = sr_required(reallocarray(items, wanted, size));
     *capacity = wanted;

@@ -19,8 +19,12 @@ void *sr_alloc_aligned(size_t bytes) __attribute__((returns_nonnull));
         size_t count, capacity; \
     }
 void *sr_grow(void *items, size_t *capacity, size_t needed, size_t size) __attribute__((returns_nonnull));
+static inline void *sr_reserve(void *items, size_t *capacity, size_t needed, size_t size)
+{
+    return items && needed <= *capacity ? items : sr_grow(items, capacity, needed, size);
+}
 #define SR_RESERVE(array, needed) \
-    ((array).items = sr_grow((array).items, &(array).capacity, (needed), sizeof(__typeof__(*(array).items))))
+    ((array).items = sr_reserve((array).items, &(array).capacity, (needed), sizeof(__typeof__(*(array).items))))
 /* The count rises last, in case making the item runs out of memory. */
 #define SR_PUSH(array, ...) \
     (SR_RESERVE(array, (array).count + 1), (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)

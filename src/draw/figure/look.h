@@ -63,3 +63,9 @@ static inline bool sr_look_is_oriented(const sr_look *look)
 {
     return look->facing.width || look->figure->tumbles;
 }
+
+/* How much of an sr_sprite its splats need. */
+static inline size_t sr_look_sprite_bytes(const sr_look *look)
+{
+    return sr_look_is_oriented(look) || look->figure->mean_of ? sizeof(sr_sprite) : offsetof(sr_sprite, tilt);
+}

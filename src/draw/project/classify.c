@@ -35,17 +35,17 @@ static size_limits limits_of(const sr_projecting *job)
     const bool shaped = job->splats && look->picture_count > 0;
     /* Under some pairs of factors even a black, clear particle changes the picture. */
     return (size_limits){job->shot->grid,
-                    job->shot->view.perspective ? SR_NEAREST : -INFINITY,
-                    look->blend.class == SR_BLEND_DIRECT ? -1 : 0,
-                    widest,
-                    look->figure->streak ? 1e5f : widest,
-                    !shaped         ? -1
-                    : job->any_size ? INFINITY
-                                    : SR_LARGEST_SPLAT * SR_LARGEST_SPLAT,
-                    job->any_size ? INFINITY : SR_LARGEST_PICTURE,
-                    look->profile.variance,
-                    look->figure->streak,
-                    look->radial && look->picture_count == 1 && !sr_look_is_oriented(look)};
+                         job->shot->view.perspective ? SR_NEAREST : -INFINITY,
+                         look->blend.class == SR_BLEND_DIRECT ? -1 : 0,
+                         widest,
+                         look->figure->streak ? 1e5f : widest,
+                         !shaped         ? -1
+                         : job->any_size ? INFINITY
+                                         : SR_LARGEST_SPLAT * SR_LARGEST_SPLAT,
+                         job->any_size ? INFINITY : SR_LARGEST_PICTURE,
+                         look->profile.variance,
+                         look->figure->streak,
+                         look->radial && look->picture_count == 1 && !sr_look_is_oriented(look)};
 }
 
 SR_INLINE int near_frame(float x, float y, float reach, sr_grid frame)
@@ -53,27 +53,23 @@ SR_INLINE int near_frame(float x, float y, float reach, sr_grid frame)
     return (x > -reach) & (x < (float)frame.width + reach) & (y > -reach) & (y < (float)frame.height + reach);
 }
 
-SR_INLINE sr_sprite outline_of(const sr_projection *in, int i)
+SR_INLINE sr_vec2 lane_of(const sr_lanes *pair, int i)
 {
-    return (sr_sprite){.x = in->x[i],
-                       .y = in->y[i],
-                       .depth = in->depth[i],
-                       .defocus = in->defocus[i],
-                       .across = {in->across[0][i], in->across[1][i]},
-                       .down = {in->down[0][i], in->down[1][i]},
-                       .sweep = {in->sweep[0][i], in->sweep[1][i]}};
+    return (sr_vec2){pair[0][i], pair[1][i]};
 }
 
 /* For a round splat, `variance` receives its diameter, as its record wants. */
 SR_KERNEL(choose,
-          (const sr_projection *restrict in, const sr_sample *restrict sample, size_limits rules, chosen_kinds *restrict out),
+          (const sr_projection *restrict in, const sr_sample *restrict sample, size_limits rules,
+           chosen_kinds *restrict out),
           (in, sample, rules, out))
 {
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
-        const sr_sprite sprite = outline_of(in, i);
-        const float width = 2 * sr_vec2_length(sprite.across), height = 2 * sr_vec2_length(sprite.down),
-                    moved = sr_vec2_length(sprite.sweep), longest = sr_max(width, height), lens = 2 * sprite.defocus;
-        const float area = 4 * fabsf(sr_vec2_cross(sprite.across, sprite.down));
+        const sr_vec2 across = lane_of(in->across, i), down = lane_of(in->down, i);
+        const float width = 2 * sr_vec2_length(across), height = 2 * sr_vec2_length(down),
+                    moved = sr_vec2_length(lane_of(in->sweep, i)), longest = sr_max(width, height),
+                    lens = 2 * in->defocus[i];
+        const float area = 4 * fabsf(sr_vec2_cross(across, down));
         const float variance = sr_select(rules.streak, height * height, area) * rules.variance + lens * lens / 16;
         const int tiny = (width <= rules.longest) & (height <= rules.widest) & (variance <= SR_POINT_VARIANCE * 1.001f);
         const int point = tiny & (moved < SHORTEST_LINE) & (rules.streak ^ 1);
@@ -82,8 +78,8 @@ SR_KERNEL(choose,
                           (lens == 0) & (moved < SR_SHORTEST_SWEEP);
         const float reach = sr_select(point, 2, longest * 0.71f + moved / 2 + lens + 2);
         const float strength = in->color[0][i] + in->color[1][i] + in->color[2][i] + in->color[3][i];
-        const int visible = (sample->shown[i] > 0) & (strength > rules.unlit) & (sprite.depth > rules.nearest) &
-                            (area > 0) & (longest < 1e9f) & near_frame(sprite.x, sprite.y, reach, rules.frame);
+        const int visible = (sample->shown[i] > 0) & (strength > rules.unlit) & (in->depth[i] > rules.nearest) &
+                            (area > 0) & (longest < 1e9f) & near_frame(in->x[i], in->y[i], reach, rules.frame);
         const int splat = sr_select_int(tiny, sr_select_int(point, SR_SPLAT_POINT, SR_SPLAT_LINE),
                                         sr_select_int(round, SR_SPLAT_ROUND, SR_SPLAT_SPRITE));
         out->kind[i] = sr_select_int(visible, sr_select_int(tiny | small, splat, FOR_GL), HIDDEN);
@@ -94,8 +90,8 @@ SR_KERNEL(choose,
 
 /* Makes a record of every lane, which can be vectorised, as if its figure had the look's usual mean. */
 SR_KERNEL(make_records,
-          (sr_splat *restrict made, const sr_projection *restrict in, const chosen_kinds *restrict chosen, const float *mean,
-           int lanes),
+          (sr_splat *restrict made, const sr_projection *restrict in, const chosen_kinds *restrict chosen,
+           const float *mean, int lanes),
           (made, in, chosen, mean, lanes))
 {
     sr_lane_uint(*words)[sizeof(sr_splat) / sizeof(float)] = (void *)made;
@@ -123,20 +119,23 @@ static sr_line line_of(const sr_sprite *sprite, float variance, bool streak)
     return (sr_line){half, variance, streak ? SR_SPINDLE : 0};
 }
 
-SR_INLINE sr_sprite sprite_of(const sr_look *look, const sr_sample *sample, const sr_projection *in, int i)
+/* Only as much of it as `bytes` says. */
+SR_INLINE void fill_sprite(sr_sprite *restrict out, size_t bytes, const sr_look *look, const sr_sample *sample,
+                           const sr_projection *in, int i)
 {
-    sr_sprite sprite = outline_of(in, i);
-    sprite.color = (sr_rgba){in->color[0][i], in->color[1][i], in->color[2][i], in->color[3][i]};
-    sprite.soft = (float)look->soft * sr_min(sample->size[0][i], sample->size[1][i]);
-    sprite.picture = look->picture_count > 1 ? in->picture[i] : 0;
-    if (sr_look_is_oriented(look)) {
-        const sr_lanes *tilt = in->tilt, *warp = in->warp;
-        sprite.tilt = (sr_depth_plane){tilt[0][i], {tilt[1][i], tilt[2][i]}};
-        sprite.warp = (sr_warp){{warp[0][i], warp[1][i]}, {warp[2][i], warp[3][i]}, {warp[4][i], warp[5][i]}};
-    }
-    for (int k = 0; k < look->figure->attribute_count; k++)
-        sprite.attributes[k] = in->attributes[k][i];
-    return sprite;
+    out->color = (sr_rgba){in->color[0][i], in->color[1][i], in->color[2][i], in->color[3][i]};
+    out->x = in->x[i], out->y = in->y[i], out->depth = in->depth[i], out->defocus = in->defocus[i];
+    out->across = lane_of(in->across, i), out->down = lane_of(in->down, i), out->sweep = lane_of(in->sweep, i);
+    out->soft = (float)look->soft * sr_min(sample->size[0][i], sample->size[1][i]);
+    out->picture = look->picture_count > 1 ? in->picture[i] : 0;
+    if (bytes < sizeof *out)
+        return;
+    const bool oriented = sr_look_is_oriented(look);
+    out->tilt = oriented ? (sr_depth_plane){in->tilt[0][i], lane_of(in->tilt + 1, i)} : (sr_depth_plane){0};
+    out->warp =
+        oriented ? (sr_warp){lane_of(in->warp, i), lane_of(in->warp + 2, i), lane_of(in->warp + 4, i)} : (sr_warp){0};
+    for (int k = 0; k < SR_INSTANCE_ATTRIBUTES; k++)
+        out->attributes[k] = k < look->figure->attribute_count ? in->attributes[k][i] : 0;
 }
 
 /* A coarse depth is kept in square cells. */
@@ -192,6 +191,7 @@ void sr_classify(const sr_projecting *job, const sr_sample *sample, const sr_pro
     choose(projection, sample, limits_of(job), &chosen);
     make_records(made, projection, &chosen, look->profile.mean, sample->block.lanes);
     sr_splat *next = SR_RESERVE(*job->records, job->records->count + SR_BLOCK) + job->records->count;
+    const size_t bytes = sr_look_sprite_bytes(look);
     int others = look->figure->mean_of || job->behind;
     for (int i = 0; i < count; i++)
         others |= (chosen.kind[i] > SR_SPLAT_ROUND) & (chosen.kind[i] != HIDDEN);
@@ -203,16 +203,24 @@ void sr_classify(const sr_projecting *job, const sr_sample *sample, const sr_pro
         const int kind = chosen.kind[i];
         if (kind == HIDDEN)
             continue;
-        const sr_sprite sprite = sprite_of(look, sample, projection, i);
-        if (look->figure->mean_of && (kind == SR_SPLAT_POINT || kind == SR_SPLAT_LINE))
-            made[i].color = sprite.color * sr_look_mean(look, sprite.attributes) * chosen.area[i];
-        if (kind == FOR_GL || (job->behind && lies_over(job->behind, job->shot->grid, &sprite)))
+        sr_sprite sprite;
+        const bool in_place = kind == SR_SPLAT_SPRITE && !job->behind;
+        if (!in_place)
+            fill_sprite(&sprite, sizeof sprite, look, sample, projection, i);
+        if (kind == FOR_GL || (job->behind && lies_over(job->behind, job->shot->grid, &sprite))) {
             SR_PUSH(*job->sprites, sprite);
-        else if (kind == SR_SPLAT_LINE)
-            *next++ =
-                sr_splats_add_line(job->splats, made[i], line_of(&sprite, chosen.variance[i], look->figure->streak));
-        else
-            *next++ = kind == SR_SPLAT_SPRITE ? sr_splats_add_sprite(job->splats, made[i], &sprite) : made[i];
+            continue;
+        }
+        *next = made[i];
+        if (look->figure->mean_of && (kind == SR_SPLAT_POINT || kind == SR_SPLAT_LINE))
+            next->color = sprite.color * sr_look_mean(look, sprite.attributes) * chosen.area[i];
+        if (kind == SR_SPLAT_LINE)
+            *(sr_line *)sr_splats_add_shape(job->splats, next, SR_SPLAT_LINE, sizeof(sr_line)) =
+                line_of(&sprite, chosen.variance[i], look->figure->streak);
+        else if (kind == SR_SPLAT_SPRITE)
+            fill_sprite(sr_splats_add_shape(job->splats, next, SR_SPLAT_SPRITE, bytes), bytes, look, sample, projection,
+                        i);
+        next++;
     }
     job->records->count = (size_t)(next - job->records->items);
 }

@@ -45,7 +45,7 @@ sr_footprint sr_sprite_footprint(const sr_sprite *sprite, const sr_look *look, i
     }
     self.across = sr_vec2_scale(self.across, shrink);
     self.down = sr_vec2_scale(self.down, shrink);
-    const float least = look->sharp_rim ? self.edge / 2 : 0.2f / sqrtf(variance);
+    const float least = sr_least_half_width(look, self.edge);
     thicken(&self.down, self.across, least);
     thicken(&self.across, self.down, least);
     self.color = sprite->color * (area / sr_footprint_area(&self));

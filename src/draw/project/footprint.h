@@ -28,6 +28,12 @@ typedef struct {
 /* A sprite that could fall between pixel centres is widened and dimmed instead, and keeps its light. */
 sr_footprint sr_sprite_footprint(const sr_sprite *sprite, const sr_look *look, int level);
 
+/* Below this it is widened. */
+SR_INLINE float sr_least_half_width(const sr_look *look, float edge)
+{
+    return look->sharp_rim ? edge / 2 : 0.2f / sqrtf(sr_max(look->profile.variance, 0.01f));
+}
+
 /* A quarter of it. */
 SR_INLINE float sr_footprint_area(const sr_footprint *self)
 {

@@ -73,8 +73,7 @@ static void project_batch(void *context, size_t item, int worker)
     const bool splats = work->splats && class_of(plan, batch->look) != SR_BLEND_DIRECT;
     /* On the stack, since the workers' own lie side by side and are written all the time. */
     sr_splat_array records = work->records[worker];
-    records.count = batch->sprites.count = batch->models.count = batch->splats.lines.count =
-        batch->splats.sprites.count = 0;
+    records.count = batch->sprites.count = batch->models.count = batch->splats.shapes.count = 0;
     const sr_projecting job = {
         &plan->shot, batch->look,    &batch->sprites, &batch->models, splats ? &batch->splats : NULL,
         &records,    work->any_size, work->behind};

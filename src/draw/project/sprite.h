@@ -42,6 +42,7 @@ typedef struct {
     sr_vec2 across, down, sweep;
     float soft;    /* the distance in front of an object over which it fades */
     float picture; /* which of its look's pictures it shows; a fraction dissolves into the next */
+    /* A splat keeps these only if its look needs them. */
     sr_depth_plane tilt;
     sr_warp warp;
     float attributes[SR_INSTANCE_ATTRIBUTES];

@@ -77,11 +77,12 @@ SR_INLINE void add_line(const sr_projecting *job, const section *from, const sec
     if (!(total > 0) || !in_frame(from->at, to->at, 3, job->shot->grid))
         return;
     const sr_vec2 half = sr_vec2_scale(sr_vec2_along(from->at, to->at, -1), 0.5f);
-    const sr_splat middle = {to->at.x + half.x, to->at.y + half.y, .depth = (from->depth + to->depth) / 2,
-                             (first + last) * (length / 2)};
+    sr_splat middle = {to->at.x + half.x, to->at.y + half.y, .depth = (from->depth + to->depth) / 2,
+                       (first + last) * (length / 2)};
     const sr_line line = {half, sr_min((from->variance + to->variance) / 2, SR_POINT_VARIANCE),
                           strength(first - last) / total, .joined = true};
-    SR_PUSH(*job->records, sr_splats_add_line(job->splats, middle, line));
+    *(sr_line *)sr_splats_add_shape(job->splats, &middle, SR_SPLAT_LINE, sizeof line) = line;
+    SR_PUSH(*job->records, middle);
 }
 
 SR_INLINE void add_quad(const sr_projecting *job, const section *from, const section *to, sr_vec2 way, float length)

@@ -32,33 +32,3 @@ SR_INLINE float sr_canvas_visibility(const sr_canvas *canvas, int index, float d
 
 /* For what has a hard edge against objects. */
 #define SR_NOT_SOFT 1e12f
-
-/* The band about a splat's middle that holds it: in a row that lies dy below, x is within slope * dy +- half. */
-typedef struct {
-    float slope, half;
-} sr_band;
-
-/* For the band in which |dot(normal, offset)| <= reach. A level one is left to the splat's bounds. */
-SR_INLINE sr_band sr_band_across(sr_vec2 normal, float reach)
-{
-    const float per_x = 1 / normal.x;
-    return fabsf(normal.x) > 1e-4f * fabsf(normal.y) ? (sr_band){-normal.y * per_x, reach * fabsf(per_x)}
-                                                     : (sr_band){0, 1e9f};
-}
-
-/* The pixels of the tile whose centres lie within `reach` of a place. */
-SR_INLINE sr_rect sr_canvas_bounds(const sr_canvas *canvas, sr_vec2 middle, sr_vec2 reach)
-{
-    const sr_rect tile = canvas->layer.rect;
-    return (sr_rect){(int)sr_clamp(middle.x - reach.x + 0.5f, (float)tile.x0, (float)tile.x1),
-                     (int)sr_clamp(middle.y - reach.y + 0.5f, (float)tile.y0, (float)tile.y1),
-                     (int)sr_clamp(middle.x + reach.x + 0.5f, (float)tile.x0, (float)tile.x1),
-                     (int)sr_clamp(middle.y + reach.y + 0.5f, (float)tile.y0, (float)tile.y1)};
-}
-
-/* The disc that the lens makes of a figure whose mean is 1, as GL's shaders have it. */
-SR_INLINE float sr_bokeh_weight(float radius_squared, float rim)
-{
-    const float inside = sr_smoothstep((1 - sqrtf(radius_squared)) * (0.5f / rim));
-    return inside * (1 / (SR_PI / 4 * ((1 - rim) * (1 - rim) + rim * rim / 5)));
-}

@@ -1,6 +1,5 @@
 #include "draw/splat/mip_chain.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,21 +7,12 @@
 #define SOFT_TOLERANCE 0.003f
 #define SHARP_TOLERANCE 0.02f
 
-enum { BORDER = 4, SMALL_COPY = SR_LARGEST_PICTURE / 4, INDICES = SR_UNFILTERED + 1 };
-
-typedef _Atomic(sr_mip_level *) level_slot;
-
-struct sr_mip_chain {
-    const sr_look *look;
-    sr_layer drawn, small; /* the second is quicker to filter */
-    size_t slot_count;
-    level_slot levels[]; /* by picture, then index along y, then along x */
-};
+enum { BORDER = 4, SMALL_COPY = SR_LARGEST_PICTURE / 4 };
 
 sr_mip_chain *sr_mip_chain_new(const sr_look *look, sr_layer drawn)
 {
-    const size_t slots = (size_t)look->picture_count * INDICES * INDICES;
-    sr_mip_chain *chain = sr_alloc(1, sizeof *chain + slots * sizeof(level_slot));
+    const size_t slots = (size_t)look->picture_count * SR_MIP_INDICES * SR_MIP_INDICES;
+    sr_mip_chain *chain = sr_alloc(1, sizeof *chain + slots * sizeof *chain->levels);
     *chain = (sr_mip_chain){look, drawn, {{0, 0, SMALL_COPY, drawn.rect.y1 / 4}, .stride = SMALL_COPY}, slots};
     if (drawn.pixels) {
         chain->small.pixels = sr_alloc((size_t)SMALL_COPY * chain->small.rect.y1, sizeof(sr_rgba));
@@ -182,7 +172,8 @@ static sr_radial_profile fit_radial_profile(const sr_mip_level *level, float tol
     fit = (sr_radial_profile){outer, fit.per_ramp, sqrtf(outer), {1 + a, b - a, -b}, fit.flat_topped, fit.tint};
     float error = 0;
     for (int i = 0; i < count; i++)
-        error += sr_rgba_gap_squared(level->texels[i], fit.tint * sr_radial_weight(&fit, squared[i]));
+        error +=
+            sr_rgba_gap_squared(level->texels[i], fit.tint * sr_ramp_weight(&fit, (outer - squared[i]) * fit.per_ramp));
     fit.outer = error <= tolerance * tolerance * peak * (float)count ? outer : 0;
     free(share);
     free(squared);
@@ -199,7 +190,7 @@ static float size_of(int index)
 static level_axis axis_for(float pixels, int source_texels)
 {
     return isinf(pixels) ? (level_axis){source_texels, 1e-3f / (float)source_texels}
-                         : (level_axis){(int)(sr_clamp(96 / pixels, 2, 4) * pixels + 0.5f), 1 / pixels};
+                         : (level_axis){(int)(sr_clamp(48 / pixels, 2, 4) * pixels + 0.5f), 1 / pixels};
 }
 
 static sr_mip_level *make_level(const sr_mip_chain *chain, int picture, int index_x, int index_y)
@@ -217,15 +208,12 @@ static sr_mip_level *make_level(const sr_mip_chain *chain, int picture, int inde
     return level;
 }
 
-const sr_mip_level *sr_mip_chain_level(sr_mip_chain *chain, int picture, int index_x, int index_y)
+const sr_mip_level *sr_mip_chain_make(sr_mip_chain *chain, int slot)
 {
-    level_slot *slot = &chain->levels[(picture * INDICES + index_y) * INDICES + index_x];
-    sr_mip_level *known = atomic_load_explicit(slot, memory_order_acquire);
-    if (known)
-        return known;
     /* Two threads may make the same level at once, and then one is dropped. */
-    sr_mip_level *made = make_level(chain, picture, index_x, index_y);
-    if (atomic_compare_exchange_strong(slot, &known, made))
+    sr_mip_level *known = NULL, *made = make_level(chain, slot / (SR_MIP_INDICES * SR_MIP_INDICES),
+                                                   slot % SR_MIP_INDICES, slot / SR_MIP_INDICES % SR_MIP_INDICES);
+    if (atomic_compare_exchange_strong(&chain->levels[slot], &known, made))
         return made;
     free(made);
     return known;

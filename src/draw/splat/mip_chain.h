@@ -5,6 +5,8 @@
 
 #include "draw/figure/look.h"
 
+#include <stdatomic.h>
+
 /* In pixels. Past this, the largest level is scaled up. */
 enum { SR_LARGEST_PICTURE = 256 };
 
@@ -18,11 +20,11 @@ typedef struct {
     sr_rgba tint;
 } sr_radial_profile;
 
-SR_INLINE float sr_radial_weight(const sr_radial_profile *self, float radius_squared)
+/* Takes u before it is clamped. */
+SR_INLINE float sr_ramp_weight(const sr_radial_profile *self, float ramp)
 {
     /* Floats that are not negative are ordered as their bits are, and integers are compared sooner. */
-    const int32_t ramp = (int32_t)sr_bits(self->outer * self->per_ramp - radius_squared * self->per_ramp);
-    const float u = sr_from_bits((uint32_t)sr_min_int(sr_max_int(ramp, 0), (int32_t)sr_bits(1)));
+    const float u = sr_from_bits((uint32_t)sr_min_int(sr_max_int((int32_t)sr_bits(ramp), 0), (int32_t)sr_bits(1)));
     const float root = u * self->quadratic[0] + u * u * (self->quadratic[1] + u * self->quadratic[2]);
     return root * root;
 }
@@ -36,7 +38,12 @@ typedef struct {
     _Alignas(16) sr_rgba texels[]; /* clear all round the border */
 } sr_mip_level;
 
-typedef struct sr_mip_chain sr_mip_chain;
+typedef struct {
+    const sr_look *look;
+    sr_layer drawn, small; /* the second is quicker to filter */
+    size_t slot_count;
+    _Atomic(sr_mip_level *) levels[]; /* by picture, then index along y, then along x */
+} sr_mip_chain;
 
 /* `drawn` holds the pictures of a figure that has no texture, one below the other; the chain takes it over. */
 sr_mip_chain *sr_mip_chain_new(const sr_look *look, sr_layer drawn);
@@ -53,8 +60,16 @@ SR_INLINE int sr_mip_index(float pixels)
 }
 
 /* For a texture that stands upright at its own size, and is to stay crisp, texel for texel. */
-enum { SR_UNFILTERED = 33 };
+enum { SR_UNFILTERED = 33, SR_MIP_INDICES };
 
-const sr_mip_level *sr_mip_chain_level(sr_mip_chain *chain, int picture, int index_x, int index_y);
+const sr_mip_level *sr_mip_chain_make(sr_mip_chain *chain, int slot);
+
+SR_INLINE const sr_mip_level *sr_mip_chain_level(sr_mip_chain *chain, int picture, int index_x, int index_y)
+{
+    const int slot = (picture * SR_MIP_INDICES + index_y) * SR_MIP_INDICES + index_x;
+    const sr_mip_level *known = atomic_load_explicit(&chain->levels[slot], memory_order_acquire);
+    return known ? known : sr_mip_chain_make(chain, slot);
+}
+
 /* The size of a texture's picture; 0 for a figure's. */
 sr_vec2 sr_mip_chain_texels(const sr_mip_chain *chain, int picture);

@@ -1,8 +1,7 @@
-/* A splat of any shape is drawn row by row from a level of its look's mip chain. */
+/* A splat of any shape is drawn from a level of its look's mip chain. */
 #pragma once
 
-#include "draw/project/footprint.h"
-#include "draw/splat/canvas.h"
+#include "draw/splat/block.h"
 #include "draw/splat/mip_chain.h"
 
 typedef struct {
@@ -15,48 +14,109 @@ typedef struct {
     int taps;
 } sr_picture_splat;
 
-/* Where some pixels in a row read a level. */
+/* Where the lanes of a block read a level: the offset in bytes of a texel, and how far past it. */
 typedef struct {
-    _Alignas(64) int texel[SR_LANE_STEP];
+    _Alignas(64) uint32_t texel[SR_LANE_STEP];
     float right[SR_LANE_STEP], below[SR_LANE_STEP];
 } sr_texel_places;
 
-SR_INLINE void sr_find_texels(sr_texel_places *restrict out, const sr_mip_level *level, const float *u, const float *v)
+/* `x` and `y` are in 65,536ths of a texel. */
+SR_INLINE void sr_place_texel(sr_texel_places *restrict out, int i, int width, int height, int x, int y)
 {
-    const sr_vec2 middle = level->middle, scale = level->scale;
-    const int width = level->width;
-    SR_ONE_STEP
-    for (int i = 0; i < SR_LANE_STEP; i++) {
-        const float x = sr_clamp(middle.x + u[i] * scale.x, 0, 2 * middle.x - 0.01f),
-                    y = sr_clamp(middle.y + v[i] * scale.y, 0, 2 * middle.y - 0.01f);
-        out->texel[i] = (int)y * width + (int)x;
-        out->right[i] = x - (float)(int)x;
-        out->below[i] = y - (float)(int)y;
+    x = sr_min_int(sr_max_int(x, 0), (width - 2) << 16);
+    y = sr_min_int(sr_max_int(y, 0), (height - 2) << 16);
+    out->texel[i] = (uint32_t)((y >> 16) * width + (x >> 16)) * sizeof(sr_rgba);
+    out->right[i] = (float)(x & 0xffff) * 0x1p-16f;
+    out->below[i] = (float)(y & 0xffff) * 0x1p-16f;
+}
+
+/* Adds a bilinear reading to a block of pixels, times a colour and, unless it is NULL, each lane's weight. */
+SR_INLINE void sr_read_block(sr_rgba *corner, ptrdiff_t stride, const sr_mip_level *level,
+                             const sr_texel_places *places, const float *weight, sr_rgba color, bool covers)
+{
+    const char *above = (const char *)level->texels, *below = (const char *)(level->texels + level->width);
+    for (int half = 0; half < 2; half++) {
+        const sr_eight_floats past = ((const sr_eight_floats *)places->right)[half];
+        sr_rgba_pair columns[8], parts[4];
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++) {
+            const uint32_t texel = places->texel[8 * half + i];
+            const sr_rgba_pair top = *(const sr_rgba_pair *)(above + texel);
+            columns[i] = top + (*(const sr_rgba_pair *)(below + texel) - top) * places->below[8 * half + i];
+        }
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            const sr_rgba_pair a = columns[i], b = columns[i + 4], left = SR_PAIR_OF(a, b),
+                               right = {a[4], a[5], a[6], a[7], b[4], b[5], b[6], b[7]};
+            parts[i] = (left + (right - left) * SR_SPREAD(past, i)) * SR_PAIR_OF(color, color);
+            if (weight)
+                parts[i] *= SR_SPREAD(((const sr_eight_floats *)weight)[half], i);
+        }
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            sr_rgba_pair *pixels = sr_pair_at(corner, stride, half, i);
+            if (covers)
+                *pixels = (*pixels + parts[i]) - *pixels * SR_SPREAD(parts[i], 3);
+            else
+                *pixels += parts[i];
+        }
     }
 }
 
-SR_INLINE sr_rgba sr_read_texel(const sr_rgba *texels, int width, const sr_texel_places *places, int i)
+/* For one flat picture that is still and in focus, and that nothing hides. Placing and reading are loops of their own,
+ * since together they are too long a chain of steps for a processor to overlap. */
+SR_INLINE void sr_draw_plain_picture(const sr_canvas *canvas, const sr_footprint *on, const sr_mip_level *level,
+                                     bool covers)
 {
-    const sr_rgba *first = texels + places->texel[i];
-    const sr_rgba_pair above = *(const sr_rgba_pair *)first, both = above + (*(const sr_rgba_pair *)(first + width) - above) * places->below[i];
-    const sr_rgba left = {both[0], both[1], both[2], both[3]}, right = {both[4], both[5], both[6], both[7]};
-    return left + (right - left) * places->right[i];
+    enum { QUEUED = 32 };
+    sr_block_rows rows;
+    sr_find_rows(&rows, canvas, on, level->reach, level->radius, false);
+    const sr_vec2 scale = sr_vec2_scale(level->scale, 0x1p16f), per_x = sr_in_figure(on, (sr_vec2){1, 0}),
+                  per_y = sr_in_figure(on, (sr_vec2){0, 1});
+    const int width = level->width, height = level->height,
+              across[2] = {(int)(per_x.x * scale.x), (int)(per_x.y * scale.y)},
+              down[2] = {(int)(per_y.x * scale.x), (int)(per_y.y * scale.y)};
+    const float dx = (float)rows.bounds.x0 + 0.5f - on->middle.x, dy = (float)rows.bounds.y0 + 0.5f - on->middle.y;
+    _Alignas(64) int x[SR_LANE_STEP], y[SR_LANE_STEP];
+    SR_ONE_STEP
+    for (int i = 0; i < SR_LANE_STEP; i++) {
+        x[i] = (int)(level->middle.x * 0x1p16f +
+                     ((dx + sr_lane_x[i]) * per_x.x + (dy + sr_lane_y[i]) * per_y.x) * scale.x);
+        y[i] = (int)(level->middle.y * 0x1p16f +
+                     ((dx + sr_lane_x[i]) * per_x.y + (dy + sr_lane_y[i]) * per_y.y) * scale.y);
+    }
+    sr_texel_places places[QUEUED + SR_TILE_WIDTH / 4];
+    sr_rgba *corners[QUEUED + SR_TILE_WIDTH / 4];
+    for (int row = 0, top = rows.bounds.y0; top < rows.bounds.y1;) {
+        int count = 0;
+        for (; top < rows.bounds.y1 && count < QUEUED; row++, top += 4)
+            for (int left = rows.left[row]; left < rows.right[row]; left += 4, count++) {
+                const int gone = left - rows.bounds.x0;
+                corners[count] = canvas->layer.pixels + sr_canvas_index(canvas, left, top);
+                SR_ONE_STEP
+                for (int i = 0; i < SR_LANE_STEP; i++)
+                    sr_place_texel(&places[count], i, width, height, x[i] + (gone * across[0] + 4 * row * down[0]),
+                                   y[i] + (gone * across[1] + 4 * row * down[1]));
+            }
+        for (int i = 0; i < count; i++)
+            sr_read_block(corners[i], SR_TILE_STRIDE, level, &places[i], NULL, on->color, covers);
+    }
 }
 
-/* Adds what a moment of the shutter shows, times each pixel's weight. */
-SR_INLINE void sr_add_moment(sr_rgba *restrict sum, const sr_picture_splat *self, float *restrict u, float *restrict v, const float *weight, int count)
+/* Adds to a block of 16 pixels what a moment of the shutter shows, times each lane's weight. */
+SR_INLINE void sr_add_moment(sr_rgba *sum, const sr_picture_splat *self, float *restrict u, float *restrict v,
+                             const float *weight)
 {
     const sr_blur blur = self->footprint.blur;
-    const sr_warp warp = self->warp;
-    _Alignas(64) float disc[SR_LANE_STEP];
     if (blur.bokeh > 0) {
+        _Alignas(64) float disc[SR_LANE_STEP];
         SR_ONE_STEP
         for (int i = 0; i < SR_LANE_STEP; i++)
             disc[i] = sr_bokeh_weight(u[i] * u[i] + v[i] * v[i], blur.rim) * blur.bokeh * weight[i];
-        for (int i = 0; i < count; i++)
-            sum[i] += self->mean * disc[i];
+        sr_deposit_weights(sum, 4, disc, self->mean * self->footprint.color, false);
     }
     if (self->footprint.warped) {
+        const sr_warp warp = self->warp;
         SR_ONE_STEP
         for (int i = 0; i < SR_LANE_STEP; i++) {
             const sr_vec2 q = {warp.middle.x + warp.half.x * u[i], warp.middle.y + warp.half.y * v[i]};
@@ -69,99 +129,71 @@ SR_INLINE void sr_add_moment(sr_rgba *restrict sum, const sr_picture_splat *self
         const float share = (k ? self->dissolve : 1 - self->dissolve) * (1 - blur.bokeh);
         if (share <= 0)
             continue;
+        const sr_mip_level *level = self->levels[k];
         sr_texel_places places;
-        sr_find_texels(&places, self->levels[k], u, v);
-        for (int i = 0; i < count; i++)
-            sum[i] += sr_read_texel(self->levels[k]->texels, self->levels[k]->width, &places, i) * (weight[i] * share);
-    }
-}
-
-/* Everything but the plainest case: the shutter, the lens, perspective, a dissolve and objects. `sweep` and `reach` are
- * in the figure's coordinates, and `index` is the first pixel's in the tile. */
-SR_INLINE void sr_expose_span(sr_rgba *restrict sum, const sr_canvas *canvas, const sr_picture_splat *self, const float *u, const float *v, sr_vec2 sweep, sr_vec2 reach, int index, int count)
-{
-    _Alignas(64) float from[SR_LANE_STEP], slice[SR_LANE_STEP], weight[SR_LANE_STEP];
-    const sr_vec2 pace = {1 / (fabsf(sweep.x) > 1e-9f ? sweep.x : 1e-9f), 1 / (fabsf(sweep.y) > 1e-9f ? sweep.y : 1e-9f)};
-    const sr_vec2 within = {reach.x * fabsf(pace.x), reach.y * fabsf(pace.y)};
-    const sr_distance distance = self->distance;
-    const float per_tap = 1 / (float)self->taps, receding = canvas->view->perspective ? 1 / distance.depth : 0;
-    SR_ONE_STEP
-    for (int i = 0; i < SR_LANE_STEP; i++) {
-        const float x = u[i] * pace.x, y = v[i] * pace.y;
-        from[i] = sr_max(sr_max(x - within.x, y - within.y), -0.5f);
-        weight[i] = slice[i] = sr_max(sr_min(sr_min(x + within.x, y + within.y), 0.5f) - from[i], 0) * per_tap;
-    }
-    if (distance.farthest > canvas->nearest) {
         SR_ONE_STEP
-        for (int i = 0; i < SR_LANE_STEP; i++) {
-            const float gain = distance.slope.x * u[i] + distance.slope.y * v[i];
-            weight[i] *= sr_canvas_visibility(canvas, index + i, distance.depth + gain / sr_max(1 - gain * receding, 0.01f), distance.per_soft);
-        }
-    }
-    for (int i = 0; i < SR_LANE_STEP; i++)
-        sum[i] = (sr_rgba){0};
-    for (int tap = 0; tap < self->taps; tap++) {
-        _Alignas(64) float x[SR_LANE_STEP], y[SR_LANE_STEP];
-        SR_ONE_STEP
-        for (int i = 0; i < SR_LANE_STEP; i++) {
-            const float moment = from[i] + ((float)tap + 0.5f) * slice[i];
-            x[i] = u[i] - moment * sweep.x;
-            y[i] = v[i] - moment * sweep.y;
-        }
-        sr_add_moment(sum, self, x, y, weight, count);
+        for (int i = 0; i < SR_LANE_STEP; i++)
+            sr_place_texel(&places, i, level->width, level->height,
+                           (int)(sr_clamp(level->middle.x + u[i] * level->scale.x, 0, 3e4f) * 0x1p16f),
+                           (int)(sr_clamp(level->middle.y + v[i] * level->scale.y, 0, 3e4f) * 0x1p16f));
+        sr_read_block(sum, 4, level, &places, weight, self->footprint.color * share, false);
     }
 }
 
-SR_INLINE void sr_deposit_pixel(sr_rgba *pixel, sr_rgba part, bool covers)
-{
-    *pixel = covers ? *pixel * (1 - (sr_rgba){part[3], part[3], part[3], part[3]}) + part : *pixel + part;
-}
-
-SR_INLINE void sr_draw_picture(const sr_canvas *canvas, const sr_picture_splat *self, bool covers)
+/* With the shutter, the lens, perspective, a dissolve and objects. */
+SR_INLINE void sr_draw_picture(const sr_canvas *canvas, const sr_picture_splat *self)
 {
     const sr_footprint *on = &self->footprint;
     const sr_mip_level *level = self->levels[0], *next = self->levels[1];
-    const float moved = sr_vec2_length(on->sweep), least = on->blur.bokeh > 0 || on->warped ? 1.01f : 0;
-    const bool plain = moved == 0 && least == 0 && self->dissolve == 0 && !(self->distance.farthest > canvas->nearest);
-    const sr_vec2 reach = {sr_max(sr_max(level->reach.x, next->reach.x), least), sr_max(sr_max(level->reach.y, next->reach.y), least)};
-    const float radius = on->warped ? 2 * reach.x + 2 * reach.y : sr_max(sr_max(level->radius, next->radius), least);
-    const sr_vec2 across = sr_vec2_scale(on->across, reach.x), down = sr_vec2_scale(on->down, reach.y);
-    const sr_vec2 per_x = sr_in_figure(on, (sr_vec2){1, 0}), per_y = sr_in_figure(on, (sr_vec2){0, 1}), sweep = sr_in_figure(on, on->sweep);
-    /* Its bounds, and the bands along two sides: its own or, if it is swept, those of its way. */
-    const sr_vec2 normals[4] = {{1, 0}, {0, 1}, moved > 0 ? sr_vec2_beside(on->sweep) : (sr_vec2){per_x.x, per_y.x}, moved > 0 ? on->sweep : (sr_vec2){per_x.y, per_y.y}};
-    float far[4];
-    for (int i = 0; i < 4; i++)
-        far[i] = sr_min(sr_reach_along(normals[i], across, down, false), radius * sr_reach_along(normals[i], on->across, on->down, true)) + fabsf(sr_vec2_dot(normals[i], on->sweep)) / 2;
-    const sr_rect bounds = sr_canvas_bounds(canvas, on->middle, (sr_vec2){far[0], far[1]});
-    const sr_band one = sr_band_across(normals[2], far[2]), other = sr_band_across(normals[3], far[3]);
-    const sr_rgba color = on->color, *texels = level->texels;
-    const int width = level->width;
-    for (int y = bounds.y0; y < bounds.y1; y++) {
-        const float dy = (float)y + 0.5f - on->middle.y, origin = on->middle.x + 0.5f;
-        const float first = origin + sr_max(one.slope * dy - one.half, other.slope * dy - other.half),
-                    last = origin + sr_min(one.slope * dy + one.half, other.slope * dy + other.half);
-        const int right = (int)sr_clamp(last, 0, (float)bounds.x1);
-        for (int left = (int)sr_clamp(first, (float)bounds.x0, (float)bounds.x1); left < right; left += SR_LANE_STEP) {
-            const int count = sr_min_int(right - left, SR_LANE_STEP), index = sr_canvas_index(canvas, left, y);
-            const float dx = (float)left + 0.5f - on->middle.x;
-            sr_rgba *pixels = canvas->layer.pixels + index;
-            _Alignas(64) float u[SR_LANE_STEP], v[SR_LANE_STEP];
+    const float least = on->warped || on->blur.bokeh > 0 ? 1.01f : 0, per_tap = 1 / (float)self->taps;
+    const sr_vec2 reach = {sr_max(sr_max(level->reach.x, next->reach.x), least),
+                           sr_max(sr_max(level->reach.y, next->reach.y), least)};
+    sr_block_rows rows;
+    sr_find_rows(&rows, canvas, on, reach,
+                 on->warped ? reach.x + reach.y : sr_max(sr_max(level->radius, next->radius), least),
+                 on->sweep.x != 0 || on->sweep.y != 0);
+    const sr_vec2 per_x = sr_in_figure(on, (sr_vec2){1, 0}), per_y = sr_in_figure(on, (sr_vec2){0, 1}),
+                  sweep = sr_in_figure(on, on->sweep);
+    const sr_vec2 pace = {1 / (fabsf(sweep.x) > 1e-9f ? sweep.x : 1e-9f),
+                          1 / (fabsf(sweep.y) > 1e-9f ? sweep.y : 1e-9f)};
+    const sr_vec2 within = {reach.x * fabsf(pace.x), reach.y * fabsf(pace.y)};
+    sr_distance distance = self->distance;
+    distance.slope = (sr_vec2){sr_vec2_dot(distance.slope, per_x), sr_vec2_dot(distance.slope, per_y)};
+    SR_EACH_BLOCK (rows) {
+        const sr_vec2 corner = {(float)left + 0.5f - on->middle.x, (float)top + 0.5f - on->middle.y};
+        const int index = sr_canvas_index(canvas, left, top);
+        _Alignas(64) float u[SR_LANE_STEP], v[SR_LANE_STEP], from[SR_LANE_STEP], slice[SR_LANE_STEP],
+            weight[SR_LANE_STEP];
+        /* Only the part of the shutter in which the figure passes over a pixel is sampled. */
+        SR_ONE_STEP
+        for (int i = 0; i < SR_LANE_STEP; i++) {
+            u[i] = (corner.x + sr_lane_x[i]) * per_x.x + (corner.y + sr_lane_y[i]) * per_y.x;
+            v[i] = (corner.x + sr_lane_x[i]) * per_x.y + (corner.y + sr_lane_y[i]) * per_y.y;
+            const sr_vec2 passes = {u[i] * pace.x, v[i] * pace.y};
+            from[i] = sr_max(sr_max(passes.x - within.x, passes.y - within.y), -0.5f);
+            weight[i] = slice[i] =
+                sr_max(sr_min(sr_min(passes.x + within.x, passes.y + within.y), 0.5f) - from[i], 0) * per_tap;
+        }
+        if (distance.farthest > canvas->nearest)
+            sr_hide_block(weight, canvas, index, distance, corner);
+        _Alignas(64) sr_rgba sum[SR_LANE_STEP];
+        SR_EACH_PAIR
+            *sr_pair_at(sum, 4, half, pair) = (sr_rgba_pair){0};
+        for (int tap = 0; tap < self->taps; tap++) {
+            _Alignas(64) float x[SR_LANE_STEP], y[SR_LANE_STEP];
             SR_ONE_STEP
             for (int i = 0; i < SR_LANE_STEP; i++) {
-                u[i] = (dx + (float)i) * per_x.x + dy * per_y.x;
-                v[i] = (dx + (float)i) * per_x.y + dy * per_y.y;
+                const float moment = from[i] + ((float)tap + 0.5f) * slice[i];
+                x[i] = u[i] - moment * sweep.x;
+                y[i] = v[i] - moment * sweep.y;
             }
-            if (plain) {
-                sr_texel_places places;
-                sr_find_texels(&places, level, u, v);
-                for (int i = 0; i < count; i++)
-                    sr_deposit_pixel(&pixels[i], sr_read_texel(texels, width, &places, i) * color, covers);
-            } else {
-                sr_rgba sum[SR_LANE_STEP];
-                sr_expose_span(sum, canvas, self, u, v, sweep, reach, index, count);
-                for (int i = 0; i < count; i++)
-                    sr_deposit_pixel(&pixels[i], sum[i] * color, covers);
-            }
+            sr_add_moment(sum, self, x, y, weight);
+        }
+        /* What is added has no alpha. */
+        SR_EACH_PAIR {
+            sr_rgba_pair *pixels = sr_pair_at(canvas->layer.pixels + index, SR_TILE_STRIDE, half, pair),
+                         part = *sr_pair_at(sum, 4, half, pair);
+            *pixels = (*pixels + part) - *pixels * SR_SPREAD(part, 3);
         }
     }
 }

@@ -12,8 +12,7 @@ void sr_splats_release(sr_splats *splats)
 {
     free(splats->binned.items);
     free(splats->ends.items);
-    free(splats->lines.items);
-    free(splats->sprites.items);
+    free(splats->shapes.items);
 }
 
 SR_INLINE uint32_t tiles_under(const sr_splat *splat, sr_vec2 reach, sr_grid grid)
@@ -27,7 +26,8 @@ SR_INLINE uint32_t tiles_under(const sr_splat *splat, sr_vec2 reach, sr_grid gri
 }
 
 /* Right for points and round splats. Gives the kinds. */
-SR_KERNEL(find_tiles, (const sr_splat *restrict records, size_t count, sr_grid grid, uint32_t *restrict tiles, unsigned *kinds),
+SR_KERNEL(find_tiles,
+          (const sr_splat *restrict records, size_t count, sr_grid grid, uint32_t *restrict tiles, unsigned *kinds),
           (records, count, grid, tiles, kinds))
 {
     int points = 0, rounds = 0;
@@ -44,13 +44,14 @@ SR_KERNEL(find_tiles, (const sr_splat *restrict records, size_t count, sr_grid g
 static sr_vec2 reach_of(const sr_splats *splats, const sr_splat *splat)
 {
     if (sr_splat_kind_of(splat) == SR_SPLAT_SPRITE)
-        return sr_sprite_reach(&splats->sprites.items[sr_splat_index(splat)]);
-    const sr_vec2 half = splats->lines.items[sr_splat_index(splat)].half;
+        return sr_sprite_reach(sr_splat_shape(splats, splat));
+    const sr_vec2 half = ((const sr_line *)sr_splat_shape(splats, splat))->half;
     return (sr_vec2){fabsf(half.x) + 4, fabsf(half.y) + 4};
 }
 
 /* Counts each record in every tile that it touches and, given somewhere to, puts it there. */
-SR_INLINE void deal(const sr_splat_array *records, const uint32_t *tiles, uint32_t columns, uint32_t *restrict next, sr_splat *restrict binned)
+SR_INLINE void deal(const sr_splat_array *records, const uint32_t *tiles, uint32_t columns, uint32_t *restrict next,
+                    sr_splat *restrict binned)
 {
     const sr_splat *items = records->items;
     for (size_t i = 0, count = records->count; i < count; i++) {
@@ -78,7 +79,7 @@ void sr_splats_bin(sr_splats *splats, const sr_splat_array *records, sr_grid gri
     uint32_t *next = memset(SR_RESERVE(splats->ends, splats->ends.count), 0, splats->ends.count * sizeof *next);
     uint32_t *tiles = sr_alloc_aligned(records->count * sizeof *tiles), total = 0;
     find_tiles(records->items, records->count, grid, tiles, &splats->kinds);
-    for (size_t i = 0; splats->lines.count + splats->sprites.count > 0 && i < records->count; i++) {
+    for (size_t i = 0; splats->shapes.count && i < records->count; i++) {
         const sr_splat *splat = &records->items[i];
         splats->kinds |= 1U << sr_splat_kind_of(splat);
         if (sr_splat_kind_of(splat) >= SR_SPLAT_LINE)
@@ -92,6 +93,7 @@ void sr_splats_bin(sr_splats *splats, const sr_splat_array *records, sr_grid gri
     }
     /* Clearing it brings it into cache in order, and gives the splatter whole vectors to read at the end. */
     const size_t room = (size_t)total + SR_LANE_STEP;
-    deal(records, tiles, (uint32_t)grid.columns, next, memset(SR_RESERVE(splats->binned, room), 0, room * sizeof(sr_splat)));
+    deal(records, tiles, (uint32_t)grid.columns, next,
+         memset(SR_RESERVE(splats->binned, room), 0, room * sizeof(sr_splat)));
     free(tiles);
 }

@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     float x, y;
     /* The top two bits are its kind. So it is a float under 2, a point's variance; or one from 2 up, a round splat's
-     * diameter; or else the rest is the index of its line or sprite. */
+     * diameter; or else the rest is the index of its line or sprite in `shapes`. */
     uint32_t shape;
     float depth;
     sr_rgba color; /* of a point or a line, summed over all its pixels */
@@ -31,11 +31,6 @@ enum { SR_SPLAT_KIND_SHIFT = 30 };
 SR_INLINE sr_splat_kind sr_splat_kind_of(const sr_splat *splat)
 {
     return (sr_splat_kind)(splat->shape >> SR_SPLAT_KIND_SHIFT);
-}
-
-SR_INLINE uint32_t sr_splat_index(const sr_splat *splat)
-{
-    return splat->shape & ((1U << SR_SPLAT_KIND_SHIFT) - 1);
 }
 
 typedef struct {
@@ -49,29 +44,29 @@ typedef SR_ARRAY(sr_splat) sr_splat_array;
 
 /* The splats of one draw batch. Start as {0}. */
 typedef struct {
-    sr_splat_array binned;   /* by tile, and otherwise in the order they came */
-    SR_ARRAY(uint32_t) ends; /* of each tile's run; it has no items if there are no splats */
-    SR_ARRAY(sr_line) lines;
-    sr_sprites sprites;
+    sr_splat_array binned;    /* by tile, and otherwise in the order they came */
+    SR_ARRAY(uint32_t) ends;  /* of each tile's run; it has no items if there are no splats */
+    SR_ARRAY(sr_rgba) shapes; /* lines and sprites, in units that keep them aligned */
     size_t count;
     unsigned kinds; /* a bit for each that is among them */
 } sr_splats;
 
 void sr_splats_release(sr_splats *splats);
 
-/* These give the record for a line or a sprite that has been added to the splats. */
-static inline sr_splat sr_splats_add_line(sr_splats *splats, sr_splat middle, sr_line line)
+/* Makes the record a line or a sprite, and gives room for so many bytes of that. */
+static inline void *sr_splats_add_shape(sr_splats *splats, sr_splat *record, sr_splat_kind kind, size_t bytes)
 {
-    middle.shape = (uint32_t)SR_SPLAT_LINE << SR_SPLAT_KIND_SHIFT | (uint32_t)splats->lines.count;
-    SR_PUSH(splats->lines, line);
-    return middle;
+    const size_t first = splats->shapes.count, past = first + (bytes + sizeof(sr_rgba) - 1) / sizeof(sr_rgba);
+    SR_RESERVE(splats->shapes, past + sizeof(sr_sprite) / sizeof(sr_rgba));
+    splats->shapes.count = past;
+    record->shape = (uint32_t)kind << SR_SPLAT_KIND_SHIFT | (uint32_t)first;
+    return splats->shapes.items + first;
 }
 
-static inline sr_splat sr_splats_add_sprite(sr_splats *splats, sr_splat middle, const sr_sprite *sprite)
+/* The line or the sprite of a record that has one. */
+SR_INLINE const void *sr_splat_shape(const sr_splats *splats, const sr_splat *splat)
 {
-    middle.shape = (uint32_t)SR_SPLAT_SPRITE << SR_SPLAT_KIND_SHIFT | (uint32_t)splats->sprites.count;
-    SR_PUSH(splats->sprites, *sprite);
-    return middle;
+    return splats->shapes.items + (splat->shape & ((1U << SR_SPLAT_KIND_SHIFT) - 1));
 }
 
 /* Sorts records into the tiles that they touch. */

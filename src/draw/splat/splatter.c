@@ -14,7 +14,8 @@ typedef struct {
     unsigned kinds;
 } group;
 
-static const sr_mip_level *level_for(const sr_splat_source *source, int picture, const sr_footprint *on, sr_vec2 pixels)
+SR_INLINE const sr_mip_level *level_for(const sr_splat_source *source, int picture, const sr_footprint *on,
+                                        sr_vec2 pixels)
 {
     const sr_vec2 texels = source->look->texture && on->across.y == 0 && on->down.x == 0
                                ? sr_mip_chain_texels(source->chain, picture)
@@ -30,10 +31,16 @@ SR_INLINE bool is_circle(const sr_footprint *on)
     return !on->warped && fabsf(across - down) + fabsf(sr_vec2_dot(on->across, on->down)) < 0.002f * across;
 }
 
-SR_INLINE void draw_sprite(const sr_canvas *canvas, sr_block_queue *queue, const sr_splat_source *source,
-                           const sr_sprite *sprite, bool covers)
+SR_KERNEL(draw_any_sprite, (const sr_canvas *canvas, const sr_splat_source *source, const sr_sprite *kept),
+          (canvas, source, kept))
 {
     const sr_look *look = source->look;
+    sr_sprite whole;
+    const sr_sprite *sprite = kept;
+    if (sr_look_sprite_bytes(look) < sizeof whole) {
+        whole = (sr_sprite){0};
+        sprite = memcpy(&whole, kept, offsetof(sr_sprite, tilt));
+    }
     sr_picture_splat self = {sr_sprite_footprint(sprite, look, canvas->level), .warp = sprite->warp, .taps = 1};
     const sr_footprint *on = &self.footprint;
     const sr_vec2 edges = sr_footprint_edges(on);
@@ -59,52 +66,55 @@ SR_INLINE void draw_sprite(const sr_canvas *canvas, sr_block_queue *queue, const
         const sr_rgba tint = profile->tint;
         const float mean =
             (self.mean[0] + self.mean[1] + self.mean[2] + self.mean[3]) / (tint[0] + tint[1] + tint[2] + tint[3]);
-        const sr_round_splat round = {on->middle,
-                                      on->sweep,
-                                      sr_vec2_length(on->across),
-                                      on->color,
-                                      self.distance.depth,
-                                      self.distance.per_soft,
-                                      self.distance.farthest,
-                                      on->blur.bokeh,
-                                      sr_max(on->blur.rim, 0.05f),
-                                      mean};
-        sr_draw_round(canvas, queue, &round, profile, covers, false);
+        const sr_round_splat round = {on, *profile, self.distance, on->blur.bokeh, sr_max(on->blur.rim, 0.05f), mean};
+        if (round.bokeh > 0)
+            sr_draw_round(canvas, &round, true);
+        else
+            sr_draw_round(canvas, &round, false);
         return;
     }
     if (on->sweep.x != 0 || on->sweep.y != 0)
         self.taps = (int)sr_shutter_taps(look, sr_in_figure(on, on->sweep), edges);
-    sr_flush_blocks(canvas, queue, covers);
-    sr_draw_picture(canvas, &self, covers);
+    sr_draw_picture(canvas, &self);
 }
 
-SR_KERNEL(draw_any_sprite,
-          (const sr_canvas *canvas, sr_block_queue *queue, const sr_splat_source *source, const sr_sprite *sprite),
-          (canvas, queue, source, sprite))
+/* Most are flat, still, in focus and thick enough to need no widening, and nothing hides them. */
+SR_KERNEL(draw_sprite, (const sr_canvas *canvas, const sr_splat_source *source, const sr_sprite *sprite),
+          (canvas, source, sprite))
 {
-    if (canvas->covers)
-        draw_sprite(canvas, queue, source, sprite, true);
+    const sr_look *look = source->look;
+    const sr_footprint on = {{sprite->x, sprite->y}, sprite->across, sprite->down, .color = sprite->color, .edge = 1};
+    const sr_vec2 pixels = sr_vec2_scale(sr_footprint_edges(&on), 2);
+    const int picture = (int)sprite->picture;
+    const bool plain =
+        canvas->level == 0 && sprite->defocus == 0 && (float)picture == sprite->picture &&
+        sr_vec2_dot(sprite->sweep, sprite->sweep) < SR_SHORTEST_SWEEP * SR_SHORTEST_SWEEP &&
+        sr_min(pixels.x, pixels.y) >= 2 * sr_least_half_width(look, 1) &&
+        fabsf(on.across.x) + fabsf(on.across.y) + fabsf(on.down.x) + fabsf(on.down.y) < 2 * SR_LARGEST_PICTURE &&
+        (sr_look_is_oriented(look) ? canvas->nearest == INFINITY && !sr_is_warped(&sprite->warp)
+                                   : sprite->depth + sprite->soft <= canvas->nearest);
+    if (!plain)
+        draw_any_sprite(canvas, source, sprite);
+    else if (canvas->covers)
+        sr_draw_plain_picture(canvas, &on, level_for(source, picture, &on, pixels), true);
     else
-        draw_sprite(canvas, queue, source, sprite, false);
+        sr_draw_plain_picture(canvas, &on, level_for(source, picture, &on, pixels), false);
 }
 
-SR_INLINE void draw_round(const sr_canvas *canvas, sr_block_queue *queue, const sr_splat_source *source,
-                          const sr_splat *splat, bool covers)
+SR_INLINE void draw_round(const sr_canvas *canvas, const sr_splat_source *source, const sr_splat *splat, bool covers)
 {
     const float diameter = sr_from_bits(splat->shape), radius = diameter / 2;
     const int index = sr_mip_index(diameter);
     const sr_radial_profile *profile = &sr_mip_chain_level(source->chain, 0, index, index)->radial;
-    const float soft =
-        (float)source->look->soft * diameter / canvas->view->focal * (canvas->view->perspective ? splat->depth : 1);
-    if (profile->outer > 0 && canvas->level == 0) {
-        const sr_round_splat round = {{splat->x, splat->y}, .radius = radius,         splat->color,
-                                      splat->depth,         1 / sr_max(soft, 1e-12f), splat->depth + soft};
-        sr_draw_round(canvas, queue, &round, profile, covers, true);
-    } else {
-        draw_any_sprite(canvas, queue, source,
-                        &(sr_sprite){splat->color, splat->x, splat->y, splat->depth, .across = {radius, 0},
-                                     .down = {0, radius}, .soft = soft});
-    }
+    const float soft = canvas->nearest == INFINITY ? 0
+                                                   : (float)source->look->soft * diameter / canvas->view->focal *
+                                                         (canvas->view->perspective ? splat->depth : 1);
+    if (profile->outer > 0 && canvas->level == 0 && !(splat->depth + soft > canvas->nearest))
+        sr_draw_plain_round(canvas, splat, profile, covers);
+    else
+        draw_sprite(canvas, source,
+                    &(sr_sprite){splat->color, splat->x, splat->y, splat->depth, .across = {radius, 0},
+                                 .down = {0, radius}, .soft = soft});
 }
 
 SR_INLINE const sr_splat_source *source_of(const group *self, int i)
@@ -114,16 +124,13 @@ SR_INLINE const sr_splat_source *source_of(const group *self, int i)
 
 SR_INLINE const void *shape_of(const group *self, int i)
 {
-    const sr_splats *owner = source_of(self, i)->splats;
     const sr_splat *splat = &self->records[i];
-    return sr_splat_kind_of(splat) == SR_SPLAT_LINE     ? (const void *)(owner->lines.items + sr_splat_index(splat))
-           : sr_splat_kind_of(splat) == SR_SPLAT_SPRITE ? (const void *)(owner->sprites.items + sr_splat_index(splat))
-                                                        : splat;
+    return sr_splat_kind_of(splat) >= SR_SPLAT_LINE ? sr_splat_shape(source_of(self, i)->splats, splat) : splat;
 }
 
 SR_INLINE void draw_each(const sr_canvas *canvas, const group *self, const sr_point_weights *weights, bool covers)
 {
-    enum { AHEAD = 4 };
+    enum { AHEAD = 6 };
     const sr_splat *records = self->records, *next = self->next;
     const int count = self->count;
     if (self->kinds == 1U << SR_SPLAT_POINT) {
@@ -133,29 +140,24 @@ SR_INLINE void draw_each(const sr_canvas *canvas, const group *self, const sr_po
         }
         return;
     }
-    sr_block_queue queue;
-    queue.count = 0;
     for (int i = 0; i < count; i++) {
         const sr_splat *splat = &records[i];
         const char *coming = shape_of(self, sr_min_int(i + AHEAD, count - 1));
         __builtin_prefetch(next + i);
         __builtin_prefetch(coming);
-        __builtin_prefetch(coming + 64);
+        __builtin_prefetch(coming + 63);
         const sr_splat_kind kind = sr_splat_kind_of(splat);
-        if (kind == SR_SPLAT_POINT || kind == SR_SPLAT_LINE)
-            sr_flush_blocks(canvas, &queue, covers);
         if (kind == SR_SPLAT_POINT)
             sr_draw_point(canvas, splat, weights, i, covers);
         else if (kind == SR_SPLAT_ROUND)
-            draw_round(canvas, &queue, source_of(self, i), splat, covers);
+            draw_round(canvas, source_of(self, i), splat, covers);
         else if (kind == SR_SPLAT_SPRITE)
-            draw_any_sprite(canvas, &queue, source_of(self, i), shape_of(self, i));
+            draw_sprite(canvas, source_of(self, i), shape_of(self, i));
         else if (splat->depth > canvas->nearest)
             sr_draw_line(canvas, splat, shape_of(self, i), covers, true);
         else
             sr_draw_line(canvas, splat, shape_of(self, i), covers, false);
     }
-    sr_flush_blocks(canvas, &queue, covers);
 }
 
 SR_KERNEL(draw_group, (const sr_canvas *given, const group *self), (given, self))

@@ -9,6 +9,10 @@
 /* A point that moves less than this, in pixels, is only widened. */
 #define SHORTEST_LINE 1.0f
 
+/* A figure's shader softens its rim for the lens in a way of its own, which a filtered picture matches only while it is
+ * small. */
+#define WIDEST_SOFTENED 8.0f
+
 /* Beside the kinds of splat. */
 enum { FOR_GL = SR_SPLAT_SPRITE + 1, HIDDEN };
 
@@ -24,7 +28,7 @@ typedef struct {
     float widest, longest;       /* of what needs no shape */
     float largest_area, largest; /* of a splat that has one */
     float variance;              /* of the figure, in widths squared */
-    int streak, radial;
+    int streak, radial, softens;
 } size_limits;
 
 static size_limits limits_of(const sr_projecting *job)
@@ -45,7 +49,8 @@ static size_limits limits_of(const sr_projecting *job)
                          job->any_size ? INFINITY : SR_LARGEST_PICTURE,
                          look->profile.variance,
                          look->figure->streak,
-                         look->radial && look->picture_count == 1 && !sr_look_is_oriented(look)};
+                         look->radial && look->picture_count == 1 && !sr_look_is_oriented(look),
+                         look->sharp_rim && !job->any_size};
 }
 
 SR_INLINE int near_frame(float x, float y, float reach, sr_grid frame)
@@ -73,7 +78,9 @@ SR_KERNEL(choose,
         const float variance = sr_select(rules.streak, height * height, area) * rules.variance + lens * lens / 16;
         const int tiny = (width <= rules.longest) & (height <= rules.widest) & (variance <= SR_POINT_VARIANCE * 1.001f);
         const int point = tiny & (moved < SHORTEST_LINE) & (rules.streak ^ 1);
-        const int small = (area + lens * lens <= rules.largest_area) & (longest <= rules.largest);
+        const int softened = rules.softens & (longest > WIDEST_SOFTENED) & (lens > 1) &
+                             (lens * lens < 36 * longest * longest * rules.variance);
+        const int small = (area + lens * lens <= rules.largest_area) & (longest <= rules.largest) & (softened ^ 1);
         const int round = (tiny ^ 1) & rules.radial & (fabsf(width - height) <= 1e-4f * width) & (width >= 2) &
                           (lens == 0) & (moved < SR_SHORTEST_SWEEP);
         const float reach = sr_select(point, 2, longest * 0.71f + moved / 2 + lens + 2);

@@ -155,13 +155,14 @@ static void keep_in_order(planning work, size_t first, size_t past)
     const sr_draw_batch *batches = work.plan->batches.items;
     const sr_look *look = batches[first].look;
     size_t large = 0, small = 0;
-    float area = 0, longest = 0;
+    float area = 0, longest = 0, defocus = 0;
     for (const sr_draw_batch *batch = batches + first; batch < batches + past; batch++) {
         large += batch->sprites.count;
         small += batch->splats.count;
         for (const sr_sprite *sprite = batch->sprites.items; sprite < batch->sprites.items + batch->sprites.count;
              sprite++) {
             area += 4 * (fabsf(sr_vec2_cross(sprite->across, sprite->down)) + sprite->defocus * sprite->defocus);
+            defocus = sr_max(defocus, sprite->defocus);
             longest = sr_max(longest, 2 * sr_max(sr_vec2_length(sprite->across), sr_vec2_length(sprite->down)));
         }
     }
@@ -169,7 +170,8 @@ static void keep_in_order(planning work, size_t first, size_t past)
         return;
     sr_coarse_depth behind = {0};
     work.first = first;
-    work.any_size = look->picture_count > 0 && area <= (float)(large + small) * SR_LARGEST_SPLAT * SR_LARGEST_SPLAT &&
+    work.any_size = look->picture_count > 0 && !(look->sharp_rim && defocus > 0.5f) &&
+                    area <= (float)(large + small) * SR_LARGEST_SPLAT * SR_LARGEST_SPLAT &&
                     (longest <= SR_LARGEST_PICTURE || (look->radial && !look->sharp_rim));
     work.splats = work.any_size || (large <= small && large + small >= FEWEST_TO_SPLIT);
     work.behind = work.splats && !work.any_size ? &behind : NULL;

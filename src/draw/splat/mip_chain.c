@@ -190,7 +190,7 @@ static float size_of(int index)
 static level_axis axis_for(float pixels, int source_texels)
 {
     return isinf(pixels) ? (level_axis){source_texels, 1e-3f / (float)source_texels}
-                         : (level_axis){(int)(sr_clamp(48 / pixels, 2, 4) * pixels + 0.5f), 1 / pixels};
+                         : (level_axis){(int)(sr_clamp(110 / pixels, 2, 5) * pixels + 0.5f), 1 / pixels};
 }
 
 static sr_mip_level *make_level(const sr_mip_chain *chain, int picture, int index_x, int index_y)

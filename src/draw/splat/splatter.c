@@ -48,7 +48,7 @@ SR_KERNEL(draw_any_sprite, (const sr_canvas *canvas, const sr_splat_source *sour
         return;
     /* An edge that the lens has softened is as wide as a box of this many pixels makes it. A soft figure has grown
      * instead. */
-    const float box = look->sharp_rim || look->texture ? sqrtf(0.4f + 0.6f * on->edge * on->edge) : 1;
+    const float box = look->sharp_rim || look->texture ? sqrtf(0.25f + 0.75f * on->edge * on->edge) : 1;
     const sr_vec2 half = on->warped ? sprite->warp.half : (sr_vec2){1, 1};
     const sr_vec2 pixels = {2 * edges.x * on->edge / (box * half.x), 2 * edges.y * on->edge / (box * half.y)};
     const int picture = (int)sprite->picture;

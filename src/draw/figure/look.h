@@ -30,6 +30,7 @@ struct sr_look {
     const sr_figure *figure;
     sr_blend blend;
     const sr_texture *texture;
+    const float *nearest_loss; /* of a single picture, as nearest_mips.h has it */
     const sr_texture *pattern; /* which tiles; a figure's own, in place of a texture */
     float nearest_up_to;       /* the radius, in pixels, to which its nearest fine texel will do */
     float uniforms[4];         /* for its shader */

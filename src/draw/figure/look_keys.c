@@ -1,6 +1,7 @@
 #include "draw/figure/look_keys.h"
 
 #include "draw/figure/flipbook.h"
+#include "draw/image/nearest_mips.h"
 #include "scene/key_values.h"
 
 static void describe_texture(sr_key_values *values, const char *path, const sr_key *key, const void *target)
@@ -74,6 +75,7 @@ static void find_texture(sr_look *look, sr_arena *arena, sr_textured_looks *earl
     for (size_t i = 0; i < earlier->count; i++)
         if (same_texture(earlier->items[i], look)) {
             look->texture = earlier->items[i]->texture;
+            look->nearest_loss = earlier->items[i]->nearest_loss;
             book->atlas = earlier->items[i]->flipbook.atlas;
             return;
         }
@@ -81,6 +83,9 @@ static void find_texture(sr_look *look, sr_arena *arena, sr_textured_looks *earl
     const int power = look->blend.texture_power;
     if (book->pictures.count * book->pictures.columns * book->pictures.rows == 1) {
         look->texture = sr_texture_make(arena, book->pictures.images[0], look->linear, power, covers(look));
+        float *loss = sr_arena_alloc(arena, SR_NEAREST_MIPS + 1, sizeof *loss);
+        sr_nearest_mips_measure(look->texture, loss);
+        look->nearest_loss = loss;
         return;
     }
     book->atlas = sr_atlas_make(arena, book->pictures, look->linear, power, covers(look));

@@ -21,11 +21,11 @@ static const char vertex_stage[] =
     "    corner = inputs[0].zw, middle = inputs[0].xy + (to_clip.zw + 1) / to_clip.xy, axes = inputs[9];\n"
     "    color = inputs[1], details = inputs[2], lens = inputs[3], range = inputs[4];\n"
     "    slant = inputs[5], frame = inputs[6], attributes0 = inputs[7], attributes1 = inputs[8];\n"
-    "    int rung = int(details.z / 32);\n"
-    "    window = windows[rung], details.z -= 32 * rung;\n"
+    "    int level = int(details.z / 32);\n"
+    "    window = windows[level], details.z -= 32 * level;\n"
     "}\n";
 
-_Static_assert(SR_VERTEX_INPUTS == 10 && SR_RUNGS == 16 && SR_MIP_STEP == 32, "the vertex stage lists them");
+_Static_assert(SR_VERTEX_INPUTS == 10 && SR_NEAREST_MIPS == 16 && SR_MIP_STEP == 32, "the vertex stage lists them");
 
 static const char before_figure[] =
     "in vec2 corner;\n"
@@ -135,14 +135,14 @@ enum {
     DEFOCUSED = 8,
     POINTS = 16,
     HALVED = 32,
-    ON_LADDER = 64,
+    NEAREST_MIPS = 64,
     TILTED = 128,
     WARPED = 256,
     HIDING = 512
 };
 
 /* How a texture is read, from the dearest way to the cheapest. */
-typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_RUNG, NEAREST_FINE, NEAREST_FIRST } reading;
+typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_MIP, NEAREST_FINE, NEAREST_FIRST } reading;
 
 void sr_shaders_release(sr_shaders *shaders)
 {
@@ -172,10 +172,11 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
     char head[320];
     snprintf(head, sizeof head,
              "#version 330 core\n#define HARD_EDGED bool(%u)\n#define CLAMPED bool(%u)\n#define SWEPT bool(%u)\n"
-             "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HALVED %d\n#define ON_LADDER bool(%u)\n#define "
+             "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HALVED %d\n#define NEAREST_MIPS bool(%u)\n#define "
              "HIDING %u\n#define TILTED %d\n#define WARPED bool(%u)\n",
              variant & HARD_EDGED, variant & CLAMPED, variant & SWEPT, variant & DEFOCUSED, (variant & POINTS) != 0,
-             (variant & HALVED) != 0, variant & ON_LADDER, variant / HIDING, (variant & TILTED) != 0, variant & WARPED);
+             (variant & HALVED) != 0, variant & NEAREST_MIPS, variant / HIDING, (variant & TILTED) != 0,
+             variant & WARPED);
     const char *const vertex[] = {head, vertex_stage, NULL};
     const char *const fragment[] = {head,          before_figure, figure->shader, through_warp, through_lens,
                                     among_objects, NULL};
@@ -190,11 +191,8 @@ static reading choose_reading(const sr_draw_call *call, const sr_texture *textur
     if (quads->shortcuts && call->look->pattern && quads->magnified <= 1)
         return quads->magnified * (float)texture->fine.width <= 0.75f * (float)texture->mips[0].width ? NEAREST_FIRST
                                                                                                       : NEAREST_FINE;
-    if (quads->shortcuts && !call->look->pattern && !quads->minified && texture->fine.width)
-        return NEAREST_FINE;
-    if (quads->shortcuts && call->look->figure->shader == sr_figure_sprite.shader && quads->rungs &&
-        sr_losses_unseen(&quads->losses, quads->bounds))
-        return NEAREST_RUNG;
+    if (quads->shortcuts && quads->nearest && quads->loss <= 0)
+        return NEAREST_MIP;
     return quads->minified ? ALL_MIPS : FIRST_MIP;
 }
 
@@ -219,25 +217,25 @@ static void send_texels(const sr_gl *gl, const sr_mip *mip, bool grey, int level
  * some CPUs, and linear light needs more than eight in the dark. */
 static GLint format_for(const sr_texture *texture, reading way)
 {
-    return texture->grey ? GL_RG16 : way >= NEAREST_RUNG && !texture->linear ? GL_RGBA8 : GL_RGBA16;
+    return texture->grey ? GL_RG16 : way >= NEAREST_MIP && !texture->linear ? GL_RGBA8 : GL_RGBA16;
 }
 
-/* A ladder is left empty. */
+/* Nearest mips are left empty. */
 static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading way, GLint wrap)
 {
     GLuint name = 0;
     gl->GenTextures(1, &name);
     gl->BindTexture(GL_TEXTURE_2D, name);
     const int levels = way == ALL_MIPS ? texture->mip_count : 1;
-    const GLint filter = way >= NEAREST_RUNG ? GL_NEAREST : GL_LINEAR;
-    sr_rect places[SR_RUNGS];
+    const GLint filter = way >= NEAREST_MIP ? GL_NEAREST : GL_LINEAR;
+    sr_rect places[SR_NEAREST_MIPS];
     for (int level = 0; level < levels; level++) {
-        const sr_mip mip = way == NEAREST_RUNG   ? sr_ladder_lay_out(texture, places)
+        const sr_mip mip = way == NEAREST_MIP    ? sr_nearest_mips_pack(texture, places)
                            : way == NEAREST_FINE ? texture->fine
                                                  : texture->mips[level];
         gl->TexImage2D(GL_TEXTURE_2D, level, format_for(texture, way), mip.width, mip.height, 0, GL_RGBA, GL_FLOAT,
                        NULL);
-        if (way != NEAREST_RUNG)
+        if (way != NEAREST_MIP)
             send_texels(gl, &mip, texture->grey, level, 0);
     }
     if (texture->grey) {
@@ -253,24 +251,23 @@ static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading w
 }
 
 /* Makes those that are `wanted`, and tells the program where each is: half its width and height, then its middle. */
-static void send_rungs(const sr_gl *gl, GLuint program, const sr_texture *texture, unsigned wanted)
+static void send_nearest_mips(const sr_gl *gl, GLuint program, const sr_texture *texture, unsigned wanted)
 {
-    sr_rect places[SR_RUNGS];
-    sr_rgba windows[SR_RUNGS];
-    const sr_mip all = sr_ladder_lay_out(texture, places);
-    for (int rung = 0; rung < SR_RUNGS; rung++) {
-        const sr_rect place = places[rung];
+    sr_rect places[SR_NEAREST_MIPS];
+    sr_rgba windows[SR_NEAREST_MIPS];
+    const sr_mip all = sr_nearest_mips_pack(texture, places);
+    for (int level = 0; level < SR_NEAREST_MIPS; level++) {
+        const sr_rect place = places[level];
         const float across = (float)place.x1 / 2, down = (float)(place.y1 - place.y0) / 2;
-        windows[rung] = (sr_rgba){across - 0.01f, down - 0.01f, across, (float)place.y0 + down} /
-                        (sr_rgba){(float)all.width, (float)all.height, (float)all.width, (float)all.height};
-        if (!(wanted >> rung & 1))
+        windows[level] = (sr_rgba){across - 0.01f, down - 0.01f, across, (float)place.y0 + down} /
+                         (sr_rgba){(float)all.width, (float)all.height, (float)all.width, (float)all.height};
+        if (!(wanted >> level & 1))
             continue;
-        sr_arena *scratch = sr_arena_new();
-        const sr_mip texels = sr_ladder_make_rung(scratch, texture, rung, place);
+        const sr_mip texels = sr_nearest_mip_make(texture, level, place);
         send_texels(gl, &texels, texture->grey, 0, place.y0);
-        sr_arena_free(&scratch);
+        free((void *)texels.rgba);
     }
-    gl->Uniform4fv(gl->GetUniformLocation(program, "windows"), SR_RUNGS, (const float *)windows);
+    gl->Uniform4fv(gl->GetUniformLocation(program, "windows"), SR_NEAREST_MIPS, (const float *)windows);
 }
 
 bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_draw_call *call, sr_error *error)
@@ -279,7 +276,7 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_draw_call *ca
     const sr_rect all = call->all;
     const sr_texture *picture = look->pattern ? look->pattern : look->texture;
     const reading way = picture ? choose_reading(call, picture) : FIRST_MIP;
-    const unsigned variant = (way == NEAREST_RUNG ? ON_LADDER : 0) | (look->sharp_rim ? HARD_EDGED : 0) |
+    const unsigned variant = (way == NEAREST_MIP ? NEAREST_MIPS : 0) | (look->sharp_rim ? HARD_EDGED : 0) |
                              (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) | (call->quads->swept ? SWEPT : 0) |
                              (call->quads->defocused ? DEFOCUSED : 0) | (call->points ? POINTS : 0) |
                              (call->halved ? HALVED : 0) | call->hiding * HIDING | (call->quads->warped ? WARPED : 0) |
@@ -305,9 +302,9 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_draw_call *ca
     if (!texture->name)
         texture->name = make_texture(gl, picture, way, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
     gl->BindTexture(GL_TEXTURE_2D, texture->name);
-    if (way == NEAREST_RUNG) {
-        send_rungs(gl, *program, picture, call->quads->rungs & ~texture->rungs);
-        texture->rungs |= call->quads->rungs;
+    if (way == NEAREST_MIP) {
+        send_nearest_mips(gl, *program, picture, call->quads->nearest & ~texture->levels);
+        texture->levels |= call->quads->nearest;
     }
     return true;
 }

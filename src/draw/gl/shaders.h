@@ -8,7 +8,7 @@ typedef struct {
     const void *key;
     unsigned variant;
     GLuint name;
-    unsigned rungs; /* of a ladder: a bit for each that has been made */
+    unsigned levels; /* of nearest mips: a bit for each that has been made */
 } sr_gl_object;
 
 typedef SR_ARRAY(sr_gl_object) sr_gl_objects;

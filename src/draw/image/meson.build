@@ -1,1 +1,1 @@
-sources += files('atlas.c', 'ladder.c', 'layer.c', 'profile.c', 'puff_noise.c', 'sort_keys.c', 'texture.c')
+sources += files('atlas.c', 'layer.c', 'nearest_mips.c', 'prefilter.c', 'profile.c', 'puff_noise.c', 'sort_keys.c', 'texture.c')

@@ -1,13 +1,6 @@
 #include "draw/image/texture.h"
 
 #include "base/maths.h"
-#include "draw/image/ladder.h"
-#include "draw/project/occlusion.h"
-
-/* The RMS error allowed in reading a fine copy. It is noise, so in a crowd it does not add up as blur does. */
-#define FINE_TOLERANCE 0.004f
-
-enum { MOST_FINE_TEXELS = 512 * 512 };
 
 SR_KERNEL(convert,
           (const uint16_t *restrict stored, float *restrict rgba, size_t count, bool linear, int alpha_power,
@@ -80,33 +73,26 @@ static sr_rgba texel_at(sr_mip mip, int x, int y)
     return ((const sr_rgba *)mip.rgba)[(size_t)y * mip.width + x];
 }
 
-/* Finds its radius, its outline and whether it is grey. Gives the RMS error of reading the nearest texel, in the worst
- * channel. */
-static float survey(sr_texture *texture)
+/* Finds its radius, its outline and whether it is grey. */
+static void survey(sr_texture *texture)
 {
     const sr_mip mip = texture->mips[0];
-    const float across = 2 / (float)mip.width, down = 2 / (float)mip.height;
-    const float texel = sr_max(across, down);
-    sr_rgba steps = {0};
+    const float across = 2 / (float)mip.width, down = 2 / (float)mip.height, texel = sr_max(across, down);
     float farthest = 0;
     texture->grey = true;
-    for (int y = 0; y < mip.height; y++) {
-        sr_rgba row = {0};
-        for (int x = 0; x < mip.width; x++) {
-            const sr_rgba here = texel_at(mip, x, y), right = texel_at(mip, x + 1, y) - here,
-                          below = texel_at(mip, x, y + 1) - here;
-            const float u = ((float)x + 0.5f) * across - 1, v = ((float)y + 0.5f) * down - 1;
-            row += right * right + below * below;
+    for (int row = 0; row < mip.height; row++)
+        for (int column = 0; column < mip.width; column++) {
+            const sr_rgba here = texel_at(mip, column, row);
             texture->grey &= here[0] == here[1] && here[1] == here[2];
             if (here[0] + here[1] + here[2] + here[3] <= 0)
                 continue;
-            farthest = sr_max(farthest, u * u + v * v);
-            sr_outline_take(texture->outline, (sr_vec2){u, v}, texel);
+            const float x = ((float)column + 0.5f) * across - 1, y = ((float)row + 0.5f) * down - 1;
+            const float toward[SR_OUTLINE_SIDES] = {x, x + y, y, y - x, -x, -x - y, -y, x - y};
+            for (int side = 0; side < SR_OUTLINE_SIDES; side++)
+                texture->outline[side] = sr_max(texture->outline[side], toward[side] + (side & 1 ? 2 * texel : texel));
+            farthest = sr_max(farthest, x * x + y * y);
         }
-        steps += row;
-    }
     texture->radius = sqrtf(farthest) + texel;
-    return sqrtf(sr_max(sr_max(steps[0], steps[1]), sr_max(steps[2], steps[3])) * across * down / 4 / 12);
 }
 
 sr_rgba sr_mip_read(sr_mip mip, float u, float v)
@@ -117,19 +103,6 @@ sr_rgba sr_mip_read(sr_mip mip, float u, float v)
     const sr_rgba upper = texel_at(mip, left, top) * (1 - right) + texel_at(mip, left + 1, top) * right,
                   lower = texel_at(mip, left, top + 1) * (1 - right) + texel_at(mip, left + 1, top + 1) * right;
     return upper * (1 - low) + lower * low;
-}
-
-static sr_mip enlarge(sr_arena *arena, sr_mip small, int times)
-{
-    if (times == 1)
-        return small;
-    const int width = small.width * times, height = small.height * times;
-    sr_rgba *large = sr_arena_alloc(arena, (size_t)width * height, sizeof *large);
-    for (int y = 0; y < height; y++)
-        for (int x = 0; x < width; x++)
-            large[(size_t)y * width + x] =
-                sr_mip_read(small, ((float)x + 0.5f) / (float)width, ((float)y + 0.5f) / (float)height);
-    return (sr_mip){width, height, (const float *)large};
 }
 
 /* To within what eight bits and a texel's own squareness explain. */
@@ -151,13 +124,7 @@ const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool l
 {
     sr_texture *texture = sr_texture_convert(arena, image, linear, alpha_power, covers);
     sr_profile_measure(&texture->profile, texture->mips[0].rgba, image->width, image->height, SR_PROFILE_LINES);
-    const float times = sr_floor(survey(texture) / FINE_TOLERANCE * (linear ? 2.0f : 1.0f)) + 1;
-    if (times == 1 || times * times * (float)image->width * (float)image->height <= MOST_FINE_TEXELS)
-        texture->fine = enlarge(arena, texture->mips[0], (int)times);
+    survey(texture);
     texture->radial = is_radial(texture->mips[0]);
-    sr_ladder_measure(texture);
-    texture->least_alpha = sr_arena_alloc(arena, SR_ALPHA_REACHES, sizeof *texture->least_alpha);
-    if (covers)
-        sr_occlusion_prepare(texture);
     return texture;
 }

@@ -4,9 +4,8 @@
 #include "asset/image/image.h"
 #include "draw/image/layer.h"
 #include "draw/image/profile.h"
-#include "draw/image/vec2.h"
 
-enum { SR_MAX_MIPS = 16, SR_OUTLINE_SIDES = 8, SR_RUNGS = 16, SR_ALPHA_SIDE = 64, SR_ALPHA_REACHES = 12 };
+enum { SR_MAX_MIPS = 16, SR_OUTLINE_SIDES = 8 };
 
 typedef struct {
     int width, height;
@@ -24,18 +23,14 @@ typedef struct {
     float radius;    /* of the circle that holds all that shows, in half widths; 0 if unknown */
     /* How far what shows reaches toward right, lower right, bottom and so on round: the most of x, x + y, y... */
     float outline[SR_OUTLINE_SIDES];
-    sr_mip fine; /* if it is smooth: a copy so fine that the nearest texel does in place of a blend of four */
+    sr_mip fine; /* of a pattern: a copy so fine that the nearest texel does in place of a blend of four */
     sr_profile profile;
-    /* By how much the mean squared error of each rung of its ladder exceeds that of its mip levels. Often below 0. */
-    float rung_loss[SR_RUNGS + 1];
-    /* On a coarse grid, the least alpha within so many of its cells, out of 255. */
-    uint8_t (*least_alpha)[SR_ALPHA_SIDE][SR_ALPHA_SIDE];
 } sr_texture;
 
 /* Colour is multiplied by alpha `alpha_power` times. Without `covers`, alpha is then set to 0. */
 const sr_texture *sr_texture_make(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);
 
-/* The same without its profile, radius, outline and fine copy, which take the longest. */
+/* The same without its profile, radius and outline, which take the longest. */
 sr_texture *sr_texture_convert(sr_arena *arena, const sr_image *image, bool linear, int alpha_power, bool covers);
 
 /* What GL's linear filter gives; `u` and `v` run from 0 to 1. */
@@ -45,13 +40,4 @@ sr_rgba sr_mip_read(sr_mip mip, float u, float v);
 static inline float sr_mip_lod(float texels)
 {
     return sr_log2(texels) - 0.5f;
-}
-
-/* Widens an outline to hold a point, and `margin` all round it. */
-static inline void sr_outline_take(float outline[SR_OUTLINE_SIDES], sr_vec2 at, float margin)
-{
-    const float toward[SR_OUTLINE_SIDES] = {at.x,  at.x + at.y,  at.y,  at.y - at.x,
-                                            -at.x, -at.x - at.y, -at.y, at.x - at.y};
-    for (int side = 0; side < SR_OUTLINE_SIDES; side++)
-        outline[side] = sr_max(outline[side], toward[side] + (side & 1 ? 2.0f : 1.0f) * margin);
 }

@@ -1,8 +1,8 @@
 #include "draw/project/plan.h"
 
+#include "draw/image/sort_keys.h"
 #include "draw/project/classify.h"
 #include "draw/project/levels.h"
-#include "draw/project/occlusion.h"
 #include "draw/project/project.h"
 #include "draw/splat/mip_chain.h"
 
@@ -199,8 +199,6 @@ static void add_ordered(planning *work, size_t first, size_t past)
     sr_sort_by_keys(&work->order);
     const bool direct = class_of(plan, look) == SR_BLEND_DIRECT;
     const int level = direct ? 0 : sr_sprites_level(&batch->sprites, &lod);
-    batch->quads[level].culled =
-        !direct && level == 0 && sr_occlusion_cull(&batch->sprites, &work->order, look, &plan->shot);
     for (size_t i = 0; i < work->order.count; i++)
         sr_quads_add(&batch->quads[level], &batch->sprites.items[sr_sorted_index(&work->order, i)], look, level);
     add_pass(plan, (sr_pass){direct ? SR_PASS_DIRECT : SR_PASS_LAYER, level, true, first, past, !look->blend.covers});

@@ -13,14 +13,17 @@
 /* The slant from which a texture needs more than one mip level. */
 #define STEEP 0.1f
 
-enum { WIDEST_POINT = 255 };
+/* A mean squared error: 60 dB. */
+#define UNSEEN_LOSS 1e-6f
+
+/* The second is a level of nearest_mips.h that blurs nothing smooth. */
+enum { WIDEST_POINT = 255, FINE_LEVEL = 10 };
 
 void sr_quads_release(sr_quads *quads)
 {
     free(quads->attributes.items);
     free(quads->points.items);
     free(quads->reaches.items);
-    free(quads->losses.items);
 }
 
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
@@ -35,7 +38,6 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
                             own << SR_ATTRIBUTES_OF_FIGURE,
                         .only_quads = shot->settings.gl == SR_GL_GPU,
                         .shortcuts = shot->settings.quality != SR_REFERENCE && look->blend.class != SR_BLEND_DIRECT,
-                        .losses = {quads->losses.items, 0, quads->losses.capacity},
                         .farthest = -INFINITY,
                         .perspective = shot->view.perspective,
                         .reaches = {quads->reaches.items, 0, quads->reaches.capacity}};
@@ -46,24 +48,27 @@ static float texels_a_pixel(const sr_texture *texture, sr_vec2 edges)
     return sr_max((float)texture->mips[0].width / edges.x, (float)texture->mips[0].height / edges.y) / 2;
 }
 
-/* Gives the mip level and the rung as SR_DETAILS has them. A reduced layer holds only what is smooth at its scale, so
- * there a finer mip level adds no aliasing and avoids blurring twice. */
-static float choose_mip(sr_quads *quads, const sr_footprint *sprite, const sr_texture *texture, sr_vec2 edges,
-                        int level)
+/* Gives both levels as SR_DETAILS has them. A reduced layer holds only what is smooth at its scale, so there a finer
+ * mip level adds no aliasing and avoids blurring twice. */
+static float choose_mip(sr_quads *quads, const sr_footprint *sprite, const sr_look *look, sr_vec2 edges, int level)
 {
-    const float texels = texels_a_pixel(texture, edges), area = 4 * sr_footprint_area(sprite);
+    const float texels = texels_a_pixel(look->texture, edges);
     const float mip = sr_clamp(sr_mip_lod(texels) - (level ? 1.5f : 0), 0, SR_MIP_STEP - 1);
-    quads->minified |= mip >= 0.5f && (level == 0 || sprite->edge > 1 || sprite->blur.bokeh > 0 || !texture->fine.rgba);
-    if (level > 0)
+    const bool smooth = level > 0 && sprite->edge <= 1 && sprite->blur.bokeh == 0;
+    quads->minified |= mip >= 0.5f && !smooth;
+    if (!look->nearest_loss)
         return mip;
     /* A picture that stands upright at its own size is to stay crisp, texel for texel. */
     const bool crisp = fabsf(texels - 1) < 1e-3f && sprite->across.y == 0;
-    const int rung = crisp ? SR_RUNGS : sr_ladder_rung(texture, texels);
+    const int wanted = crisp ? SR_NEAREST_MIPS
+                             : sr_max_int(sr_nearest_mip_for(look->texture, level ? texels / 2 : texels),
+                                          smooth ? FINE_LEVEL : 0),
+              nearest = sr_min_int(wanted, SR_NEAREST_MIPS - 1);
     const sr_rgba light = sprite->color * sprite->color;
-    sr_losses_add(&quads->losses, sprite->middle, area, texture->rung_loss[rung] * (light[0] + light[1] + light[2]) / 3,
-                  sprite->color[3] * texture->profile.mean[3]);
-    quads->rungs |= 1U << sr_min_int(rung, SR_RUNGS - 1);
-    return mip + (float)(SR_MIP_STEP * sr_min_int(rung, SR_RUNGS - 1));
+    quads->loss +=
+        sr_footprint_area(sprite) * (look->nearest_loss[wanted] * (light[0] + light[1] + light[2]) / 3 - UNSEEN_LOSS);
+    quads->nearest |= 1U << nearest;
+    return mip + (float)(SR_MIP_STEP * nearest);
 }
 
 /* The shader adds to this level, so it may be below 0. */
@@ -233,7 +238,6 @@ static float hole_in(const sr_sprite *sprite, const sr_figure *figure)
 
 void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look, int level)
 {
-
     const sr_footprint self = sr_sprite_footprint(sprite, look, level);
     const sr_vec2 edges = sr_footprint_edges(&self);
     if (!(edges.x > 0))
@@ -247,7 +251,7 @@ void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look,
     const float mip = !look->texture ? 0
                       : self.warped && sr_vec2_length(warp.slant) > STEEP
                           ? choose_steep_mip(quads, look->texture, edges, level)
-                          : choose_mip(quads, &self, look->texture, edges, level);
+                          : choose_mip(quads, &self, look, edges, level);
     sr_rgba shared[SR_VERTEX_INPUTS] = {
         [SR_COLOR_OF] = self.color,
         [SR_DETAILS] = {edges.x, edges.y, mip, swept ? sr_shutter_taps(look, sweep, edges) : 1},
@@ -262,8 +266,6 @@ void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look,
     const sr_vec2 extent = extent_of(&self, look, level);
 
     const float *outline = outline_of(quads, &self, look);
-    if (outline && quads->culled)
-        outline = sprite->attributes;
     const bool boxed = outline && look->texture;
     const sr_rgba box = boxed ? box_of(outline, edges) : (sr_rgba){-1, -1, 1, 1};
     if (outline && edges.x * edges.y >= SMALLEST_TRIMMED * SMALLEST_TRIMMED) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/figure/look.h"
-#include "draw/image/ladder.h"
+#include "draw/image/nearest_mips.h"
 #include "draw/project/sprite.h"
 #include "draw/view/shot.h"
 
@@ -10,8 +10,8 @@
 typedef enum {
     SR_CORNER,   /* x and y in the layer's pixels, then in the figure's own coordinates */
     SR_COLOR_OF, /* the sprite's */
-    /* The widths of the figure's edge in one unit of it, along each axis; the mip level, plus SR_MIP_STEP times the
-       rung; samples of the shutter. */
+    /* The widths of the figure's edge in one unit of it, along each axis; the mip level, plus SR_MIP_STEP times that
+       of nearest_mips.h; samples of the shutter. */
     SR_DETAILS,
     SR_LENS,     /* the sweep in the figure's coordinates; how much of it is a bokeh disc; that disc's rim */
     SR_DISTANCE, /* depth; one over `soft`; the depth's slope in the figure's coordinates */
@@ -35,11 +35,10 @@ typedef struct {
     size_t count;    /* of both kinds */
     bool only_quads;
     bool shortcuts;   /* are allowed */
-    bool culled;      /* the instance attributes of each sprite are the outline of what shows of it */
     bool minified;    /* some need a texture's smaller mip levels */
     float magnified;  /* the largest one, over the size up to which the nearest fine texels of its pattern do */
-    unsigned rungs;   /* a bit for each that they would read in the ladder of their texture */
-    sr_losses losses; /* if they do */
+    unsigned nearest; /* a bit for each level of nearest_mips.h that they would read */
+    float loss;       /* if they do: what each adds to the squared error, less what cannot be seen */
     sr_rect bounds;   /* in the layer's pixels */
     float farthest;   /* that an object could be and still matter */
     bool perspective; /* of the view */

@@ -1,10 +1,12 @@
 #include "draw/splat/mip_chain.h"
 
+#include "draw/image/prefilter.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 /* The RMS error allowed in a radial profile. A pixel is square, so a sharp rim is never quite the same all round. */
-#define SOFT_TOLERANCE 0.003f
+#define SOFT_TOLERANCE 0.004f
 #define SHARP_TOLERANCE 0.02f
 
 enum { BORDER = 4, SMALL_COPY = SR_LARGEST_PICTURE / 4 };
@@ -69,46 +71,6 @@ sr_vec2 sr_mip_chain_texels(const sr_mip_chain *chain, int picture)
     return chain->look->texture ? (sr_vec2){(float)rect.x1, (float)rect.y1} : (sr_vec2){0, 0};
 }
 
-/* One axis of a level. */
-typedef struct {
-    int texels; /* across the figure, without the border */
-    float box;  /* as a share of the figure's width */
-} level_axis;
-
-/* Filters each row of `from`, and writes it as a column of `to`. The rows are read as GL's linear filter would, and are
- * clear past their ends. */
-static void filter_rows(sr_rgba *to, const sr_layer *from, level_axis along)
-{
-    const int length = from->rect.x1, rows = from->rect.y1;
-    const float box = along.box * (float)length;
-    float *weights = sr_alloc((size_t)length + 1, sizeof *weights);
-    for (int i = 0; i < along.texels + 2 * BORDER; i++, to += rows) {
-        const float middle = ((float)(i - BORDER) + 0.5f) / (float)along.texels * (float)length;
-        const float low = sr_max(middle - box / 2, 0), high = sr_min(middle + box / 2, (float)length);
-        const int probes = high > low ? 4 * (int)(high - low) + 4 : 0;
-        int first = length, last = -1;
-        for (int probe = 0; probe < probes; probe++) {
-            const float at =
-                sr_clamp(sr_lerp(low, high, ((float)probe + 0.5f) / (float)probes) - 0.5f, 0, (float)length - 1);
-            const float share = (high - low) / box / (float)probes, past = at - sr_floor(at);
-            weights[(int)at] += share * (1 - past);
-            weights[(int)at + 1] += share * past;
-            first = sr_min_int(first, (int)at);
-            last = sr_min_int((int)at + 1, length - 1);
-        }
-        for (int y = 0; y < rows; y++) {
-            const sr_rgba *row = sr_layer_at(from, 0, y);
-            sr_rgba sum = {0};
-            for (int x = first; x <= last; x++)
-                sum += row[x] * weights[x];
-            to[y] = sum;
-        }
-        for (int x = first; x <= last; x++)
-            weights[x] = 0;
-    }
-    free(weights);
-}
-
 static sr_vec2 place_of(const sr_mip_level *level, int texel)
 {
     const div_t at = div(texel, level->width);
@@ -116,18 +78,13 @@ static sr_vec2 place_of(const sr_mip_level *level, int texel)
                      ((float)at.quot - level->middle.y) / level->scale.y};
 }
 
-static sr_mip_level *filter_picture(const sr_layer *source, level_axis x, level_axis y)
+static sr_mip_level *filter_picture(const sr_layer *source, sr_prefilter_axis x, sr_prefilter_axis y)
 {
     const int width = x.texels + 2 * BORDER, height = y.texels + 2 * BORDER;
     sr_mip_level *level = sr_alloc(1, sizeof *level + (size_t)width * height * sizeof(sr_rgba));
     *level = (sr_mip_level){
         width, height, {(float)x.texels / 2, (float)y.texels / 2}, {(float)(width - 1) / 2, (float)(height - 1) / 2}};
-    const sr_layer halfway = {{0, 0, source->rect.y1, width},
-                              sr_alloc((size_t)source->rect.y1 * width, sizeof(sr_rgba)),
-                              (size_t)source->rect.y1};
-    filter_rows(halfway.pixels, source, x);
-    filter_rows(level->texels, &halfway, y);
-    free(halfway.pixels);
+    sr_prefilter(level->texels, source, x, y);
     for (int i = 0; i < width * height; i++) {
         const sr_vec2 at = place_of(level, i),
                       far = {fabsf(at.x) + 1 / level->scale.x, fabsf(at.y) + 1 / level->scale.y};
@@ -139,45 +96,62 @@ static sr_mip_level *filter_picture(const sr_layer *source, level_axis x, level_
     return level;
 }
 
+/* A texel's squared radius, and the square root of its share of the middle one. */
+typedef SR_ARRAY(sr_vec2) radial_samples;
+
+/* Finds a and b in u + u (1 - u) (a + b u) by least squares, and gives what is left of those. */
+static double fit_quadratic(sr_radial_profile *fit, const radial_samples *samples)
+{
+    double aa = 0, ab = 0, bb = 0, a_miss = 0, b_miss = 0, missed = 0;
+    for (const sr_vec2 *sample = samples->items; sample < samples->items + samples->count; sample++) {
+        const double u = sr_clamp((fit->outer - sample->x) * fit->per_ramp, 0, 1), a = u * (1 - u), b = a * u,
+                     miss = sample->y - u;
+        aa += a * a, ab += a * b, bb += b * b, a_miss += a * miss, b_miss += b * miss, missed += miss * miss;
+    }
+    const double whole = aa * bb - ab * ab + 1e-20, a = (a_miss * bb - b_miss * ab) / whole,
+                 b = (b_miss * aa - a_miss * ab) / whole;
+    fit->quadratic[0] = (float)(1 + a), fit->quadratic[1] = (float)(b - a), fit->quadratic[2] = (float)-b;
+    return missed - a * a_miss - b * b_miss;
+}
+
 /* Fits the square root, which weighs errors about as the eye does and cannot go below 0 when it is squared. The middle
  * is matched exactly, so that a solid disc has its very colour. */
 static sr_radial_profile fit_radial_profile(const sr_mip_level *level, float tolerance)
 {
+    enum { STEP = 3, TRIES = 8 };
     const int count = level->width * level->height;
-    sr_radial_profile fit = {.tint = level->texels[level->height / 2 * level->width + level->width / 2]};
-    const float peak = sr_rgba_gap_squared(fit.tint, (sr_rgba){0});
-    if (!(peak > 0))
-        return fit;
-    float *share = sr_alloc((size_t)count, sizeof *share), *squared = sr_alloc((size_t)count, sizeof *squared);
-    float inner = INFINITY, outer = 0;
-    for (int i = 0; i < count; i++) {
-        const sr_rgba product = level->texels[i] * fit.tint;
-        const sr_vec2 at = place_of(level, i);
-        share[i] = (product[0] + product[1] + product[2] + product[3]) / peak;
-        squared[i] = sr_vec2_dot(at, at);
-        inner = share[i] < 0.9999f ? sr_min(inner, squared[i]) : inner;
-        outer = share[i] > 1e-5f ? sr_max(outer, squared[i]) : outer;
+    sr_radial_profile best = {.tint = level->texels[count / 2]};
+    const float peak = sr_rgba_gap_squared(best.tint, (sr_rgba){0});
+    radial_samples samples = {0};
+    float inner = INFINITY, outer = 0, error = 0;
+    for (int i = 0; i < count; i += STEP) {
+        const sr_rgba product = level->texels[i] * best.tint;
+        const float share = (product[0] + product[1] + product[2] + product[3]) / sr_max(peak, 1e-20f),
+                    squared = sr_vec2_dot(place_of(level, i), place_of(level, i));
+        SR_PUSH(samples, (sr_vec2){squared, sqrtf(sr_max(share, 0))});
+        inner = share < 0.9999f ? sr_min(inner, squared) : inner;
+        outer = share > 1e-5f ? sr_max(outer, squared) : outer;
     }
-    fit.flat_topped = inner > 0.1f;
-    fit.per_ramp = 1 / sr_max(outer - (fit.flat_topped ? inner : 0), 1e-6f);
-    /* Least squares for a and b in u + u (1 - u) (a + b u). */
-    double aa = 0, ab = 0, bb = 0, a_miss = 0, b_miss = 0;
-    for (int i = 0; i < count; i++) {
-        const double u = sr_clamp((outer - squared[i]) * fit.per_ramp, 0, 1), a = u * (1 - u), b = a * u,
-                     miss = sqrtf(sr_max(share[i], 0)) - u;
-        aa += a * a, ab += a * b, bb += b * b, a_miss += a * miss, b_miss += b * miss;
+    best.flat_topped = inner > 0.1f;
+    inner = best.flat_topped ? inner : 0;
+    /* The last of the light is too faint for the formula to follow. */
+    double least = INFINITY;
+    for (int i = 0; i < TRIES; i++) {
+        sr_radial_profile fit = best;
+        fit.outer = sr_lerp(outer, inner, 0.025f * (float)i);
+        fit.per_ramp = 1 / sr_max(fit.outer - inner, 1e-6f), fit.radius = sqrtf(fit.outer);
+        const double missed = fit_quadratic(&fit, &samples);
+        if (missed < least)
+            least = missed, best = fit;
     }
-    const double whole = aa * bb - ab * ab + 1e-20;
-    const float a = (float)((a_miss * bb - b_miss * ab) / whole), b = (float)((b_miss * aa - a_miss * ab) / whole);
-    fit = (sr_radial_profile){outer, fit.per_ramp, sqrtf(outer), {1 + a, b - a, -b}, fit.flat_topped, fit.tint};
-    float error = 0;
-    for (int i = 0; i < count; i++)
-        error +=
-            sr_rgba_gap_squared(level->texels[i], fit.tint * sr_ramp_weight(&fit, (outer - squared[i]) * fit.per_ramp));
-    fit.outer = error <= tolerance * tolerance * peak * (float)count ? outer : 0;
-    free(share);
-    free(squared);
-    return fit;
+    for (int i = 0; i < count; i += STEP)
+        error += sr_rgba_gap_squared(
+            level->texels[i],
+            best.tint * sr_ramp_weight(&best, (best.outer - samples.items[i / STEP].x) * best.per_ramp));
+    __builtin_printf("%d %g %g\n", level->width, sqrtf(error / peak / samples.count), best.outer);
+    best.outer = error < tolerance * tolerance * peak * (float)samples.count ? best.outer : 0;
+    free(samples.items);
+    return best;
 }
 
 static float size_of(int index)
@@ -187,10 +161,10 @@ static float size_of(int index)
 
 /* A box of one whole pixel keeps a thin line's light wherever it falls. Reading between texels adds to that blur, so
  * there are several to a pixel. */
-static level_axis axis_for(float pixels, int source_texels)
+static sr_prefilter_axis axis_for(float pixels, int source_texels)
 {
-    return isinf(pixels) ? (level_axis){source_texels, 1e-3f / (float)source_texels}
-                         : (level_axis){(int)(sr_clamp(110 / pixels, 2, 5) * pixels + 0.5f), 1 / pixels};
+    return isinf(pixels) ? (sr_prefilter_axis){source_texels, BORDER, 1e-3f / (float)source_texels}
+                         : (sr_prefilter_axis){(int)(sr_clamp(110 / pixels, 2, 5) * pixels + 0.5f), BORDER, 1 / pixels};
 }
 
 static sr_mip_level *make_level(const sr_mip_chain *chain, int picture, int index_x, int index_y)
@@ -199,7 +173,7 @@ static sr_mip_level *make_level(const sr_mip_chain *chain, int picture, int inde
     const sr_layer source = source_of(chain, picture, sr_vec2_scale(pixels, 5));
     /* An odd count puts a texel in the very middle, for the fit. */
     const bool radial = chain->look->radial && index_x == index_y && index_x != SR_UNFILTERED;
-    level_axis x = axis_for(pixels.x, source.rect.x1), y = axis_for(pixels.y, source.rect.y1);
+    sr_prefilter_axis x = axis_for(pixels.x, source.rect.x1), y = axis_for(pixels.y, source.rect.y1);
     x.texels |= radial;
     y.texels |= radial;
     sr_mip_level *level = filter_picture(&source, x, y);

@@ -108,7 +108,7 @@ static bool rasterise_pass(rasterising *work, size_t index, sr_error *error)
         return true;
     /* So that memory does not grow with the number of passes. */
     const bool full =
-        work->held >= 2 && (float)work->layers->taken > sr_rect_area(sr_level_rect(plan->shot.grid, 0)) / 2;
+        work->held >= 2 && (float)work->layers->taken > sr_rect_area(sr_level_rect(plan->shot.grid, 0)) / 4;
     if (full || pass->kind == SR_PASS_DIRECT) {
         sr_stack_flatten(stack, index, NULL, work->pool);
         sr_layer_pool_reset(work->layers);

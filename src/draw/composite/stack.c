@@ -30,8 +30,11 @@ void sr_stack_start(sr_stack *stack, const sr_plan *plan)
 {
     stack->plan = plan;
     stack->images.count = stack->sources.count = 0;
-    while (stack->images.count < plan->passes.count)
+    stack->flat_has_backdrop = !plan->shot.scene->linear;
+    for (size_t i = 0; i < plan->passes.count; i++) {
+        stack->flat_has_backdrop |= plan->passes.items[i].kind == SR_PASS_DIRECT;
         SR_PUSH(stack->images, (sr_pass_image){0});
+    }
     for (const sr_draw_batch *batch = plan->batches.items; batch < plan->batches.items + plan->batches.count; batch++)
         SR_PUSH(stack->sources, (sr_splat_source){&batch->splats, batch->look});
     while (stack->flat.count < sr_grid_tiles(plan->shot.grid))
@@ -186,8 +189,7 @@ static void composite_passes(const sr_stack *stack, size_t first, size_t past, s
 }
 
 /* Starts a tile that has particles. The backdrop has no coverage in it, unless it is shaded straight onto it. */
-static void start_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, const sr_layer *backdrop,
-                       const sr_layer *light)
+static void start_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, const sr_layer *backdrop)
 {
     if (!sr_backdrop_touches(&stack->backdrop, tile))
         sr_layer_fill(onto, stack->plan->background);
@@ -195,8 +197,6 @@ static void start_tile(const sr_stack *stack, size_t tile, const sr_layer *onto,
         copy_uncovered(onto, backdrop);
     else
         sr_backdrop_shade(&stack->backdrop, tile, onto, stack->plan->background);
-    if (light)
-        sr_layer_fill(light, (sr_rgba){0});
 }
 
 bool sr_stack_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_layer *backdrop, const sr_layer *light,
@@ -212,12 +212,17 @@ bool sr_stack_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_
         sr_backdrop_shade(&stack->backdrop, tile, backdrop, stack->plan->background);
     if (!behind && !particles)
         return false;
-    if (!flat->pass_count)
-        start_tile(stack, tile, onto, apart ? backdrop : NULL, light);
-    for (int i = 0; flat->pass_count && i < 1 + (light != NULL); i++) {
-        const sr_layer kept = sr_tile_layer(grid, tile, i ? flat->light : flat->pixels);
-        sr_layer_copy(i ? light : onto, &kept);
-    }
+    const sr_layer kept = {onto->rect, flat->pass_count ? flat->pixels + SR_TILE_FIRST : NULL, SR_TILE_STRIDE};
+    if (kept.pixels && stack->flat_has_backdrop)
+        sr_layer_copy(onto, &kept);
+    else
+        start_tile(stack, tile, onto, apart ? backdrop : NULL);
+    if (kept.pixels && !stack->flat_has_backdrop)
+        sr_layer_composite(onto, &kept, 0, true);
+    if (light && kept.pixels)
+        sr_layer_copy(light, &(sr_layer){kept.rect, flat->light + SR_TILE_FIRST, kept.stride});
+    else if (light)
+        sr_layer_fill(light, (sr_rgba){0});
     composite_passes(stack, flat->pass_count, stack->images.count, tile, onto, light, scratch);
     return true;
 }
@@ -247,9 +252,13 @@ static void flatten_tile(void *context, size_t tile, int worker)
         return;
     const sr_layer onto = sr_tile_layer_in(shot->grid, tile, &flat->pixels),
                    light = shot->scene->transparent ? sr_tile_layer_in(shot->grid, tile, &flat->light) : (sr_layer){0};
-    if (!flat->pass_count) {
-        start_tile(stack, tile, &onto, NULL, light.pixels ? &light : NULL);
+    if (!flat->pass_count && light.pixels)
+        sr_layer_fill(&light, (sr_rgba){0});
+    if (!flat->pass_count && stack->flat_has_backdrop) {
+        start_tile(stack, tile, &onto, NULL);
         copy_uncovered(&onto, &onto);
+    } else if (!flat->pass_count) {
+        sr_layer_fill(&onto, (sr_rgba){0});
     }
     composite_passes(stack, flat->pass_count, work->pass_count, tile, &onto, light.pixels ? &light : NULL,
                      sr_tile_scratch_of(&stack->scratches.items[worker]));

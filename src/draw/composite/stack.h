@@ -28,6 +28,7 @@ typedef struct {
     SR_ARRAY(sr_pass_image) images;    /* by pass */
     SR_ARRAY(sr_splat_source) sources; /* by batch */
     SR_ARRAY(sr_flat_tile) flat;
+    bool flat_has_backdrop; /* only where a blend must see it, since it is then shaded twice */
     SR_ARRAY(sr_tile_scratch *) scratches;
 } sr_stack;
 

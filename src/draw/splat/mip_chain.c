@@ -148,7 +148,6 @@ static sr_radial_profile fit_radial_profile(const sr_mip_level *level, float tol
         error += sr_rgba_gap_squared(
             level->texels[i],
             best.tint * sr_ramp_weight(&best, (best.outer - samples.items[i / STEP].x) * best.per_ramp));
-    __builtin_printf("%d %g %g\n", level->width, sqrtf(error / peak / samples.count), best.outer);
     best.outer = error < tolerance * tolerance * peak * (float)samples.count ? best.outer : 0;
     free(samples.items);
     return best;

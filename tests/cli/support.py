@@ -23,7 +23,7 @@ STEP = 1 / 32768  # between two values of a 16-bit sample
 
 needs_corpus = unittest.skipUnless(CORPUS.is_dir(), "the corpus is absent")
 
-# Uses every way of drawing that has a shortcut: specks, a reduced additive layer and a reduced alpha layer.
+# Uses every way of drawing that has a shortcut: splats, a reduced additive layer and a reduced alpha layer.
 BUSY_SCENE = """
 size: 160x90
 duration: 4

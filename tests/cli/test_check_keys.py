@@ -202,6 +202,9 @@ class Versions(Recorded):
         self.assertHas(self.verdict(SCENE), key="emitters.puff.draw.lit")
 
 
+LENIENT = "--tolerance", 2.5
+
+
 class Samples(Checking):
     """tests/formats keeps what each format version wrote. The samples never change."""
 
@@ -210,7 +213,11 @@ class Samples(Checking):
 
     def test_a_baseline_of_format_1_is_judged_on_all_that_it_holds(self):
         self.copy("baseline-1")
-        self.assertHas(self.check("scene.yaml")[0], verdict="same", recorded_by="0.1.0")
+        # Small sprites are filtered better than when it was recorded.
+        result = self.check("scene.yaml", status=1)[0]
+        self.assertHas(result, verdict="picture", recorded_by="0.1.0")
+        self.assertRegex(result["message"], r"the particles are the same, .*\(4\d\.\d dB")
+        self.assertHas(self.check("scene.yaml", *LENIENT)[0], verdict="same")
         for setting, verdict, words in [
             ("emitters.early.speed=1.01", "simulation", '"early" differs from frame 0'),
             ("duration=2.9", "simulation", "was 30 frames"), ("size=96x54", "picture", "was 48x27"),
@@ -218,16 +225,16 @@ class Samples(Checking):
             (f"camera.roll=9 * {during(3, 3)}", "picture", "the camera changed"),
             ("emitters.late.events.sound=boom", "sound", "the sound differs"),
         ]:
-            result = self.check("scene.yaml", "-D", setting, status=1)[0]
+            result = self.check("scene.yaml", "-D", setting, *LENIENT, status=1)[0]
             self.assertHas(result, verdict=verdict)
             self.assertRegex(result["message"], f"{words}.*from sparkreel 0.1.0")
         self.write("dot.png", png_bytes(np.roll(QUARTERS, 1, 0)))
-        self.assertHas(self.check("scene.yaml", status=1)[0], verdict="picture", asset="dot.png")
+        self.assertHas(self.check("scene.yaml", *LENIENT, status=1)[0], verdict="picture", asset="dot.png")
 
     def test_update_makes_it_format_2_and_keeps_its_picture(self):
         self.copy("baseline-1")
         picture = self.read("baselines/scene.yaml/0020.png")
-        self.assertHas(self.check("scene.yaml", "--update")[0], verdict="same", updated=True)
+        self.assertHas(self.check("scene.yaml", "--update", *LENIENT)[0], verdict="same", updated=True)
         self.assertTrue(self.read("baselines/scene.yaml/baseline.txt").startswith(b"sparkreel baseline 2\n"))
         self.assertSameBytes(self.read("baselines/scene.yaml/0020.png"), picture)
 

@@ -77,7 +77,7 @@ class Shapes(Case):
             picture = self.still(flat({"size": 600, "position": [-268, 32], "draw": "square"}), "--quality", quality)
             self.assertNear(light(picture).mean(), 0.5, 0.02)
 
-    def test_a_speck_keeps_its_light_wherever_it_falls(self):
+    def test_a_point_splat_keeps_its_light_wherever_it_falls(self):
         for size in (0.7, 2):
             for shift in (0, 0.25, 0.5):
                 picture = self.still(flat({"size": size, "position": [32 + shift, 32 + shift], "alpha": 0.5,
@@ -85,8 +85,8 @@ class Shapes(Case):
                 self.assertNear(light(picture).sum() / (0.5 * np.pi * size**2 / 4), 1, 0.06)
                 self.assertNear(centre(picture), 32 + shift, 0.1)
 
-    def test_specks_and_large_marks_of_one_emitter_keep_their_order(self):
-        # In birth order: a speck under the square, the square, a speck on it, five above it, and a crowd below.
+    def test_small_and_large_particles_of_one_emitter_keep_their_order(self):
+        # In birth order: a dot under the square, the square, a dot on it, five above it, and a crowd below.
         picture = self.still(flat({
             "bursts": [{"at": 0, "count": 10000}], "size": "if(index == 1, 24, 2)",
             "position": [0, 0], "offset": ["if(index < 3, 27 + 5 * index, 8 * min(index, 7))",
@@ -96,7 +96,7 @@ class Shapes(Case):
         self.assertNear(light(picture)[28:36, 33:41].sum(), 4, 0.5)
         self.assertNear(light(picture)[:8].sum(), 5 * 4, 2.5)
 
-    def test_a_crowd_of_specks_that_cover_is_sorted_by_depth(self):
+    def test_a_crowd_of_splats_that_cover_is_sorted_by_depth(self):
         """Red and blue alternate in birth order at two depths, so the nearer colour hides the other."""
         for near, color in [(0, RED), (1, BLUE)]:
             for large in (False, True):
@@ -236,7 +236,7 @@ class Shortcuts(Case):
         self.assertGreaterEqual(decibels(default, truth), min(48, decibels(plain, truth)))
         self.assertGreater(decibels(draft, truth), 25)
 
-    def test_specks(self):
+    def test_point_splats(self):
         self.check(bursts=[{"count": 20000}], size="1.5..3", alpha=0.4, draw={"as": "glow", "blend": "add"})
 
     def test_soft_additive_sprites_of_every_size(self):
@@ -256,16 +256,6 @@ class Shortcuts(Case):
     def test_a_texture_drawn_small_and_oblong(self):
         self.write("noise.png", png_bytes(np.random.default_rng(2).integers(0, 256, (50, 100, 4))))
         self.check(bursts=[{"count": 300}], size="8..60", angle="0..360", draw={"as": "sprite", "texture": "noise.png"})
-
-    def test_a_deep_pile_still_shows_through_its_holes(self):
-        rows, columns = np.indices((64, 64)) - 31.5
-        washer = np.random.default_rng(3).integers(0, 256, (64, 64, 4))
-        washer[..., 3] = 255 * ((np.hypot(rows, columns * 1.2) < 30) & (np.hypot(rows - 9, columns) > 4))
-        self.write("washer.png", png_bytes(washer))
-        pile = one(bursts=[{"count": 80}], position=[160, 90], shape={"box": {"size": [200, 100, 0]}}, size="110..240",
-                   angle="0..360", draw={"as": "sprite", "texture": "washer.png"})
-        scene = {"size": "320x180", "camera": "pixels", "emitters": {"a": pile}}
-        self.assertNear(self.still(scene, size=(320, 180)), self.still(scene, "--quality", "reference", size=(320, 180)), 3)
 
     def test_a_detailed_texture_stays_sharp(self):
         self.write("noise.png", png_bytes(np.random.default_rng(1).integers(0, 256, (64, 64, 4))))

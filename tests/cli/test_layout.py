@@ -13,13 +13,7 @@ COMMENT_OR_LITERAL = re.compile(r"""(^#include "[^"]*")|/\*.*?\*/|//[^\n]*|"(?:\
 CODE = {str(path.relative_to(ROOT / "src")): COMMENT_OR_LITERAL.sub(lambda found: found[1] or " ", path.read_text())
         for path in sorted((ROOT / "src").glob("*/**/*.[ch]")) if path.parent.name != "examples"}
 
-MOST_FILES = 22
-# Yet to be mended: how the names of modules that are in a circle start, and names that several types bear.
-CIRCULAR_MODULES = ("draw/", "asset/av/footage", "asset/image/picture", "asset/av/sound", "asset/font/", "asset/mesh/gltf",
-                    "asset/mesh/import", "check/assets", "check/fingerprint", "cli/command", "cli/options",
-                    "import/format", "import/import", "media/kind", "media/sink")
-SHARED_TYPE_NAMES = {"cell", "covering", "entry", "filter", "group", "listing", "reader", "reading", "run", "target",
-                     "sr_fingerprint", "sr_sound_track"}
+MOST_FILES = 20
 
 
 def files_with(pattern):
@@ -87,8 +81,7 @@ class Layout(unittest.TestCase):
     def test_no_modules_include_each_other_in_a_circle(self):
         self.assertEqual(circles({"a.c": ["a.h", "b.h"], "b.c": ["c.h"], "c.h": ["a.h", "d.h"], "e.c": ["a.h"]}),
                          [("a", "b", "c")])
-        self.assertEqual([circle for circle in circles({name: includes_of(name) for name in CODE})
-                          if not all(module.startswith(CIRCULAR_MODULES) for module in circle)], [])
+        self.assertEqual(circles({name: includes_of(name) for name in CODE}), [])
 
     def test_no_two_types_share_a_name(self):
         self.assertEqual(types_defined("typedef struct { union { int x; } y; } a; struct b { int z; }; typedef float c[N];"
@@ -98,8 +91,7 @@ class Layout(unittest.TestCase):
         for name, code in CODE.items():
             for defined in types_defined(code):
                 files[defined].append(name)
-        self.assertEqual({name: where for name, where in files.items()
-                          if len(where) > 1 and name not in SHARED_TYPE_NAMES}, {})
+        self.assertEqual({name: where for name, where in files.items() if len(where) > 1}, {})
 
     def test_running_a_scene_sees_nothing_of_how_it_was_loaded(self):
         self.assertEqual({name for name in reached_from("render") | reached_from("embed") if name.startswith("load/")},

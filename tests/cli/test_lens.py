@@ -98,8 +98,8 @@ class Bloom(Case):
         # On the corner of four tiles, in a frame whose size no reduced level divides.
         place, size = {"position": [512.3, 319.6]}, (1090, 1086)
         smoke = one(position=[500, 320], size=90, color="gray", alpha=0.7, draw={"as": "disc", "blend": "alpha"})
-        kinds = {"speck": {"a": one(**place, size=2, draw={"intensity": 900})},
-                 "dash": {"a": one(position=[412, 279], velocity=[200, 80], size=2, draw={"as": {"streak": 0.3}, "intensity": 60})},
+        kinds = {"point": {"a": one(**place, size=2, draw={"intensity": 900})},
+                 "line": {"a": one(position=[412, 279], velocity=[200, 80], size=2, draw={"as": {"streak": 0.3}, "intensity": 60})},
                  "sharp": {"a": one(**place, size=30, draw={"as": "square", "intensity": 3})},
                  "soft": {"a": one(**place, size=160)},
                  "covered": {"a": one(**place, size=160), "b": smoke}}

@@ -1,5 +1,6 @@
-"""Commands that are allowed less memory than they need."""
+"""How much memory commands take, and what they do with less."""
 
+import os
 import unittest
 
 from support import PATIENCE, PROGRAM, Case, one
@@ -41,3 +42,17 @@ class Memory(Case):
         scene = self.scene({"size": "1024x1024", "duration": 2, "camera": "pixels", "emitters": {"a": one()}})
         self.assertEqual(self.limited(450, "render", scene, "-j", 1, "--resume", "-o", "a.gif", "-o", "a.json"), 3)
         self.assertEqual(self.files(), [scene])
+
+    def test_forty_emitters_take_at_most_twice_the_memory_of_two(self):
+        def peak(count, figure):
+            emitters = {f"e{i}": one(bursts=[{"count": 60}], position=[960, 540], shape={"box": {"size": [1920, 1080, 0]}},
+                                     size=200, alpha=0.2, draw={"as": figure, "blend": ("add", "alpha")[i % 2]})
+                        for i in range(count)}
+            scene = self.scene({"size": "1920x1080", "duration": 0.14, "camera": "pixels", "emitters": emitters})
+            process = self.start("render", scene, "-q", "-j", 2, "-o", "%d.png")
+            _, status, usage = os.wait4(process.pid, 0)
+            self.assertEqual(status, 0)
+            return usage.ru_maxrss
+
+        for figure in "disc", "glow":
+            self.assertLessEqual(peak(40, figure), 2 * peak(2, figure), figure)

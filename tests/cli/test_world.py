@@ -16,7 +16,7 @@ MOVING = {"size": 0.2, "position": [-0.25, 0, 0], "velocity": [1, 0, 0]}
 # One particle 16 pixels wide at most, by each way that particles reach the frame.
 WAYS = {
     "quad": {"size": 0.5, "draw": "disc"},
-    "speck": {"size": 0.1},
+    "point": {"size": 0.1},
     "glow": {"size": 1, "alpha": 0.5},
     "streak": {**MOVING, "draw": {"as": {"streak": {"length": 0.5}}}},
     "ribbon": {**MOVING, "draw": {"as": {"ribbon": {"length": 0.5}}}},

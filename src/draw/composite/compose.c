@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { UNTOUCHED, PREPASSED, KEPT } fate;
+typedef enum { UNTOUCHED, PREPASSED, KEPT } tile_state;
 
 struct sr_compositor {
     sr_grid grid;
@@ -16,7 +16,7 @@ struct sr_compositor {
     /* Bloom needs the whole frame before any of it can be finished. Where the prepass will not do for that, a tile is
      * composited and kept. */
     sr_rgba **kept, **kept_matter;
-    fate *fates;
+    tile_state *states;
     sr_rgba **tiles, **glows, **matters; /* these and the scratches are one for each worker */
     sr_tile_scratch **scratches;
 };
@@ -42,7 +42,7 @@ sr_compositor *sr_compositor_new(const sr_draw_scene *scene, sr_pool *pool)
     self->matters = sr_alloc(workers, sizeof(sr_rgba *));
     self->kept_matter = sr_alloc(sr_grid_tiles(self->grid), sizeof(sr_rgba *));
     self->scratches = sr_alloc(workers, sizeof(sr_tile_scratch *));
-    self->fates = sr_alloc(sr_grid_tiles(self->grid), sizeof *self->fates);
+    self->states = sr_alloc(sr_grid_tiles(self->grid), sizeof *self->states);
     if (self->blooms)
         sr_bloom_start(&self->bloom, scene->width, scene->height);
     return self;
@@ -70,8 +70,7 @@ void sr_compositor_free(sr_compositor **compositor)
     free(self->scratches);
     sr_bloom_release(&self->bloom);
     free(self->kept);
-    free(self->fates);
-
+    free(self->states);
     free(self);
     *compositor = NULL;
 }
@@ -157,8 +156,8 @@ static outcome expose(const composing *work, size_t tile, const sr_layer *onto, 
 }
 
 /* One tile of the plan's own grid. `glow` may be NULL if nothing is to bloom, and `matter` may have no pixels. */
-static outcome develop(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow, const sr_layer *matter,
-                       sr_tile_scratch *scratch)
+static outcome stack_and_expose(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow,
+                                const sr_layer *matter, sr_tile_scratch *scratch)
 {
     const outcome result = expose(work, tile, onto, glow, matter->pixels ? matter : NULL, scratch);
     if (matter->pixels && result != PLAIN)
@@ -201,7 +200,7 @@ static void average_samples(const composing *work, const sr_layer *onto, const s
             const sr_layer fine = sr_tile_layer(grid, tile, scratch->picture);
             sr_layer fine_glow;
             const sr_layer matter = work->matter.pixels ? sr_tile_layer(grid, tile, scratch->matter) : (sr_layer){0};
-            const outcome result = develop(work, tile, &fine, &fine_glow, &matter, scratch);
+            const outcome result = stack_and_expose(work, tile, &fine, &fine_glow, &matter, scratch);
             if (matter.pixels && result != PLAIN)
                 add_samples(&work->matter, &matter, n);
             if (result == PLAIN)
@@ -249,7 +248,7 @@ static void compose_tile(void *context, size_t item, int worker)
     if (self->blooms && self->bloom.first_level > 0 && sr_bloom_prepass_serves(work->stack, item)) {
         const sr_layer small = sr_bloom_prepass(work->stack, item, self->bloom.first_level, scratch);
         sr_bloom_feed_small(&self->bloom, &small, work->gain);
-        self->fates[item] = PREPASSED;
+        self->states[item] = PREPASSED;
         return;
     }
     const sr_layer tile = sr_tile_layer_in(self->grid, item, self->blooms ? &self->kept[item] : &self->tiles[worker]);
@@ -260,9 +259,9 @@ static void compose_tile(void *context, size_t item, int worker)
         glow = sr_tile_layer_in(self->grid, item, &self->glows[worker]);
         average_samples(work, &tile, &glow, scratch);
     } else {
-        result = develop(work, item, &tile, self->blooms ? &glow : NULL, &work->matter, scratch);
+        result = stack_and_expose(work, item, &tile, self->blooms ? &glow : NULL, &work->matter, scratch);
     }
-    self->fates[item] = result == PLAIN ? UNTOUCHED : KEPT;
+    self->states[item] = result == PLAIN ? UNTOUCHED : KEPT;
     if (!self->blooms)
         finish_tile(work, &tile, result != PLAIN);
     else if (result == GLOWING)
@@ -275,12 +274,14 @@ static void bloom_tile(void *context, size_t item, int worker)
 {
     composing own = *(const composing *)context, *work = &own;
     sr_compositor *self = work->self;
-    work->matter = matter_in(work, self->fates[item] == KEPT ? &self->kept_matter[item] : &self->matters[worker], item);
+    work->matter =
+        matter_in(work, self->states[item] == KEPT ? &self->kept_matter[item] : &self->matters[worker], item);
     const sr_layer tile =
-        sr_tile_layer_in(self->grid, item, self->fates[item] == KEPT ? &self->kept[item] : &self->tiles[worker]);
-    const bool plain = self->fates[item] == PREPASSED ? develop(work, item, &tile, NULL, &work->matter,
-                                                                sr_tile_scratch_of(&self->scratches[worker])) == PLAIN
-                                                      : self->fates[item] == UNTOUCHED;
+        sr_tile_layer_in(self->grid, item, self->states[item] == KEPT ? &self->kept[item] : &self->tiles[worker]);
+    const bool plain = self->states[item] == PREPASSED
+                           ? stack_and_expose(work, item, &tile, NULL, &work->matter,
+                                              sr_tile_scratch_of(&self->scratches[worker])) == PLAIN
+                           : self->states[item] == UNTOUCHED;
     if (self->bloom.first_level > 0) {
         sr_layer_stream(plain ? &(sr_layer){tile.rect, plain_row(work, &tile).pixels} : &tile, work->halo,
                         self->bloom.first_level, (sr_row_taker){encode_part, work});

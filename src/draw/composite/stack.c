@@ -83,7 +83,7 @@ bool sr_stack_has_particles(const sr_stack *stack, size_t tile)
     return stack->flat.items[tile].pass_count > 0;
 }
 
-SR_KERNEL(clamp_tile, (const sr_layer *tile), (tile))
+SR_PUBLIC_KERNEL(sr_tile_clamp, (const sr_layer *tile), (tile))
 {
     const int count = (tile->rect.x1 - tile->rect.x0) * 4;
     for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
@@ -91,11 +91,6 @@ SR_KERNEL(clamp_tile, (const sr_layer *tile), (tile))
         for (int i = 0; i < count; i++)
             row[i] = sr_clamp(row[i], 0, 1);
     }
-}
-
-void sr_tile_clamp(const sr_layer *tile)
-{
-    clamp_tile(tile);
 }
 
 SR_KERNEL(copy_uncovered, (const sr_layer *onto, const sr_layer *from), (onto, from))
@@ -177,7 +172,7 @@ static void composite_passes(const sr_stack *stack, size_t first, size_t past, s
         if (!sr_stack_touches(stack, index, tile))
             continue;
         if (pass->covers && !shot->scene->linear && !within_range)
-            clamp_tile(onto);
+            sr_tile_clamp(onto);
         if (light && pass->is_light != adding)
             complement(light, onto, 0);
         adding = pass->is_light;

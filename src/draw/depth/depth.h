@@ -2,7 +2,7 @@
  *
  * A pixel of a reduced layer spans near and far things alike. So such a layer is drawn twice, against the nearest and
  * the farthest depth around each of its pixels, and each pixel of the frame mixes the two by its own depth. Neither
- * picture has an edge where the frame's pixels use it, so there is no halo. For surfaces in between, see junctions.h.
+ * picture has an edge where the frame's pixels use it, so there is no halo. For surfaces in between, see upsampling.h.
  */
 #pragma once
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Where a layer's two pictures differ by less than this, a wrong mix of them does not show, even in the
- * largest patches. Those of each finer level can take twice as much. */
+ * largest cells. Those of each finer level can take twice as much. */
 #define UNSEEN_GAP 0.01f
 /* Surfaces are one unless their inverse depth differs by this share. */
 #define LEAST_STEP 1e-3f
@@ -12,7 +12,7 @@
 /* Beside an edge, no slope excuses a picture whose inverse depth is off by this share. */
 #define GREATEST_SLIP 0.07f
 
-/* Flags of the layer's pixels. Mending fades out across a cell toward those of its corners that are not MENDED. */
+/* Flags of the layer's pixels. Refining fades out across a cell toward those of its corners that are not REFINED. */
 enum { SEARCHED = 1, REFINED = 2, REDRAWN = 4 };
 enum { TAPS = 4, PICTURES = 4, WIDEST_CELL = 1 << (SR_LEVELS - 1), CELL_PIXELS = WIDEST_CELL * WIDEST_CELL };
 
@@ -62,7 +62,7 @@ static void flag(sr_upsampling *self, sr_rect rect, uint8_t bit)
  * end. */
 SR_INLINE bool lies_between(sr_depth_range block, sr_depth_range ends, float spans, int level)
 {
-    /* The finest layers are the dearest to draw again and have the smallest patches, so there only a wide step counts.
+    /* The finest layers are the dearest to draw again and have the smallest cells, so there only a wide step counts.
      */
     static const float least[SR_LEVELS] = {0, 0.15f, 0.03f};
     const float slope = spans * (block.near - block.far);

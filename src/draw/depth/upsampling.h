@@ -1,5 +1,6 @@
-/* Where three or more surfaces meet, the two pictures of a reduced layer (see depth.h) suit only the nearest and the
- * farthest. There the layer is drawn again, against two depths in between, and is enlarged at each pixel's own depth.
+/* Depth-aware upsampling. Where three or more surfaces meet, the two pictures of a reduced layer (see depth.h) suit
+ * only the nearest and the farthest. There the layer is drawn again, against two depths in between, and is enlarged at
+ * each pixel's own depth.
  *
  * A cell is the square between the middles of four of the layer's pixels. All of it is enlarged from the same sixteen,
  * and it has the coordinates of the last of the four. */
@@ -11,7 +12,7 @@
 typedef struct {
     int level;
     sr_rect all;                     /* the arrays cover this, rows end to end */
-    sr_rect rect;                    /* the layer's pixels that must be drawn again; empty if there is no junction */
+    sr_rect rect;                    /* the layer's pixels that must be drawn again; empty if there are none */
     SR_ARRAY(uint8_t) flags;         /* of each pixel */
     SR_ARRAY(sr_depth_range) depths; /* against which to draw them */
     sr_image_buffer far, near;       /* for the rasteriser to fill with the result */

@@ -5,7 +5,7 @@
 
 typedef enum {
     SR_BLEND_ADD,    /* in any order, and so at any mix of scales */
-    SR_BLEND_OVER,   /* in order, but a layer of them can be laid over the rest afterwards */
+    SR_BLEND_OVER,   /* in order, but a layer of them can be composited over the rest afterwards */
     SR_BLEND_DIRECT, /* needs the picture so far */
 } sr_blend_class;
 

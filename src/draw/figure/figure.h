@@ -13,14 +13,15 @@ typedef struct {
     const char *blend; /* its default */
     /* GLSL for `vec4 figure()`: premultiplied, at full strength. It can read `at`, which runs from -1 to 1 across
      * the particle, y down; `pixels`, those in one unit of `at`; `in_a_pixel(way)`, the most that dot(at, way) changes
-     * in one; `edge(d)`, the coverage d pixels inside a rim; and its instance attributes as `own` and `more`, and its
-     * look's as `uniforms`. It must be 0 outside its square and rim. With a `mean_of`, it sets `mean` to the same. */
+     * in one; `edge(d)`, the coverage d pixels inside a rim; and its instance attributes as `attributes0` and
+     * `attributes1`, and its look's as `uniforms`. It must be 0 outside its square and rim. With a `mean_of`, it sets
+     * `mean` to the same. */
     const char *shader;
     float mean, variance; /* as in sr_profile */
     float error_at_8;     /* of drawing it 8 pixels wide and scaling up; 0 for a figure with a sharp rim */
     bool textured;        /* it needs a texture */
     bool takes_texture;   /* it can do without, and has the sprite's shader when given one */
-    bool tumbles;         /* `arrange` lays it, with or without `draw.facing` */
+    bool tumbles;         /* `arrange` orients it, with or without `draw.facing` */
     bool sized_in_pixels;
     bool round;          /* it lies within the circle that its square holds */
     bool radial;         /* it is the same every way round */

@@ -1,4 +1,4 @@
-#include "draw/light/particle_lights.h"
+#include "draw/light/lamp.h"
 #include "draw/project/classify.h"
 #include "draw/world/atmosphere.h"
 #include "scene/key_values.h"

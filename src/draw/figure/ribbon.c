@@ -46,9 +46,9 @@ typedef struct {
     SR_ARRAY(sr_joint) joints; /* of the stretch in hand, as yet without taper or colour */
     SR_ARRAY(float) behind;    /* for each */
     bool loose;                /* the last joint is too near the one before, and gives way to the next */
-} pen;
+} ribbon_builder;
 
-SR_INLINE void add_joint(pen *self, station stop, bool sharp)
+SR_INLINE void add_joint(ribbon_builder *self, station stop, bool sharp)
 {
     float magnify = 0;
     const sr_vec seen = sr_project(&self->job->shot->view, stop.position, &magnify);
@@ -69,7 +69,7 @@ SR_INLINE void add_joint(pen *self, station stop, bool sharp)
     SR_PUSH(self->behind, stop.behind);
 }
 
-SR_INLINE void finish_stretch(pen *self)
+SR_INLINE void finish_stretch(ribbon_builder *self)
 {
     sr_joint *joints = self->joints.items;
     const int count = (int)self->joints.count;
@@ -102,7 +102,7 @@ SR_INLINE float clearance(const sr_shot *shot, sr_vec position)
     return sr_shot_clips(shot) ? sr_min(ahead, sr_clip_distance(shot->clip, position)) : ahead;
 }
 
-SR_INLINE void draw_to(pen *self, station from, station to, bool sharp)
+SR_INLINE void draw_to(ribbon_builder *self, station from, station to, bool sharp)
 {
     const float before = clearance(self->job->shot, from.position), after = clearance(self->job->shot, to.position);
     if ((before < 0) != (after < 0)) {
@@ -131,7 +131,7 @@ SR_INLINE int count_pieces(const sr_view *view, const sr_knot *later, const sr_k
     return wanted > 1 ? (int)sr_min(sqrtf(wanted) + 1, MOST_PIECES) : 1;
 }
 
-SR_KERNEL(draw_ribbon, (pen * self, const sr_knot *knots, int count), (self, knots, count))
+SR_KERNEL(draw_ribbon, (ribbon_builder * self, const sr_knot *knots, int count), (self, knots, count))
 {
     const float per_second = 1 / sr_max(knots[0].age - knots[count - 1].age, 1e-9f);
     station from = {knots[0].position, 0};
@@ -193,7 +193,7 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
     shade_ends(job, slice, sample, &trails, &ends);
     sr_fog_particles(job, sample, heads);
 
-    pen self = {job};
+    ribbon_builder self = {job};
     for (int i = 0; i < slice->batch->count; i++) {
         if (!trails.count[i])
             continue;

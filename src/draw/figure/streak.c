@@ -36,7 +36,7 @@ SR_KERNEL(arrange,
     }
 }
 
-/* Along it, u^3 (1 - u), which is what a dash draws; across it, the bump of a speck. */
+/* Along it, u^3 (1 - u), which is what a line splat draws; across it, the bump of a point splat. */
 const sr_figure sr_figure_streak = {
     {"streak", "a line of light along the particle's motion, `size` wide and brightest near its head", keys,
      sizeof(streak)},

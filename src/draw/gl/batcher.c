@@ -39,7 +39,7 @@ static size_t lay_out(const sr_gl *gl, unsigned layout)
             continue;
         }
         gl->EnableVertexAttribArray(attribute);
-        // NOLINTNEXTLINE(instance-no-int-to-ptr): GL takes offsets as pointers.
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
         const void *offset = (const void *)(place++ * sizeof(sr_rgba));
         gl->VertexAttribPointer(attribute, 4, GL_FLOAT, GL_FALSE, (GLsizei)(stride * sizeof(sr_rgba)), offset);
     }

@@ -36,7 +36,6 @@ static const char before_figure[] =
     "uniform vec4 uniforms, usual_mean;\n"
     "vec2 at;\n"
     "vec4 mean;\n"
-
     "vec2 pixels;\n"
     "float mip;\n"
     "mat2 slopes;\n"
@@ -97,7 +96,8 @@ static const char among_objects[] =
     "uniform sampler2D objects;\n"
     "uniform vec4 setback;\n"
     "float farther = 0;\n"
-    "vec2 clear_of(vec2 nearness) { return clamp((1 / max(nearness, 1e-20) - setback.x - range.x - farther) * range.y, "
+    "vec2 clear_of(vec2 inverse_depth) { return clamp((1 / max(inverse_depth, 1e-20) - setback.x - range.x - farther) "
+    "* range.y, "
     "0, 1); }\n"
     "float beside(int x, int y) { return textureLod(objects, (gl_FragCoord.xy + vec2(x, y)) * setback.yz, 0).x; }\n"
     "layout(location = 0) out vec4 outputs[1 + HALVED + HIDING / 2 * 2];\n"
@@ -141,9 +141,6 @@ enum {
     HIDING = 512
 };
 
-/* How a texture is read, from the dearest way to the cheapest. */
-typedef enum { ALL_MIPS, FIRST_MIP, NEAREST_MIP, NEAREST_FINE, NEAREST_FIRST } reading;
-
 void sr_shaders_release(sr_shaders *shaders)
 {
     free(shaders->programs.items);
@@ -183,19 +180,6 @@ static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned va
     return sr_gl_program(gl, vertex, fragment, error);
 }
 
-static reading choose_reading(const sr_draw_call *call, const sr_texture *texture)
-{
-    const sr_quads *quads = call->quads;
-    if (quads->steep)
-        return ALL_MIPS;
-    if (quads->shortcuts && call->look->pattern && quads->magnified <= 1)
-        return quads->magnified * (float)texture->fine.width <= 0.75f * (float)texture->mips[0].width ? NEAREST_FIRST
-                                                                                                      : NEAREST_FINE;
-    if (quads->shortcuts && quads->nearest && quads->loss <= 0)
-        return NEAREST_MIP;
-    return quads->minified ? ALL_MIPS : FIRST_MIP;
-}
-
 /* Into the bound texture, at a row of a mip level. */
 static void send_texels(const sr_gl *gl, const sr_mip *mip, bool grey, int level, int row)
 {
@@ -215,27 +199,27 @@ static void send_texels(const sr_gl *gl, const sr_mip *mip, bool grey, int level
 
 /* A texel of 32 bits is fetched faster than one of 64. But llvmpipe filters eight bits in integers, which round down on
  * some CPUs, and linear light needs more than eight in the dark. */
-static GLint format_for(const sr_texture *texture, reading way)
+static GLint format_for(const sr_texture *texture, sr_sampling way)
 {
-    return texture->grey ? GL_RG16 : way >= NEAREST_MIP && !texture->linear ? GL_RGBA8 : GL_RGBA16;
+    return texture->grey ? GL_RG16 : way >= SR_NEAREST_MIP && !texture->linear ? GL_RGBA8 : GL_RGBA16;
 }
 
 /* Nearest mips are left empty. */
-static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, reading way, GLint wrap)
+static GLuint make_texture(const sr_gl *gl, const sr_texture *texture, sr_sampling way, GLint wrap)
 {
     GLuint name = 0;
     gl->GenTextures(1, &name);
     gl->BindTexture(GL_TEXTURE_2D, name);
-    const int levels = way == ALL_MIPS ? texture->mip_count : 1;
-    const GLint filter = way >= NEAREST_MIP ? GL_NEAREST : GL_LINEAR;
+    const int levels = way == SR_ALL_MIPS ? texture->mip_count : 1;
+    const GLint filter = way >= SR_NEAREST_MIP ? GL_NEAREST : GL_LINEAR;
     sr_rect places[SR_NEAREST_MIPS];
     for (int level = 0; level < levels; level++) {
-        const sr_mip mip = way == NEAREST_MIP    ? sr_nearest_mips_pack(texture, places)
-                           : way == NEAREST_FINE ? texture->fine
-                                                 : texture->mips[level];
+        const sr_mip mip = way == SR_NEAREST_MIP    ? sr_nearest_mips_pack(texture, places)
+                           : way == SR_NEAREST_FINE ? texture->fine
+                                                    : texture->mips[level];
         gl->TexImage2D(GL_TEXTURE_2D, level, format_for(texture, way), mip.width, mip.height, 0, GL_RGBA, GL_FLOAT,
                        NULL);
-        if (way != NEAREST_MIP)
+        if (way != SR_NEAREST_MIP)
             send_texels(gl, &mip, texture->grey, level, 0);
     }
     if (texture->grey) {
@@ -275,8 +259,8 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_draw_call *ca
     const sr_look *look = call->look;
     const sr_rect all = call->all;
     const sr_texture *picture = look->pattern ? look->pattern : look->texture;
-    const reading way = picture ? choose_reading(call, picture) : FIRST_MIP;
-    const unsigned variant = (way == NEAREST_MIP ? NEAREST_MIPS : 0) | (look->sharp_rim ? HARD_EDGED : 0) |
+    const sr_sampling way = sr_quads_sampling(call->quads, look);
+    const unsigned variant = (way == SR_NEAREST_MIP ? NEAREST_MIPS : 0) | (look->sharp_rim ? HARD_EDGED : 0) |
                              (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) | (call->quads->swept ? SWEPT : 0) |
                              (call->quads->defocused ? DEFOCUSED : 0) | (call->points ? POINTS : 0) |
                              (call->halved ? HALVED : 0) | call->hiding * HIDING | (call->quads->warped ? WARPED : 0) |
@@ -302,7 +286,7 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_draw_call *ca
     if (!texture->name)
         texture->name = make_texture(gl, picture, way, look->pattern ? GL_REPEAT : GL_CLAMP_TO_EDGE);
     gl->BindTexture(GL_TEXTURE_2D, texture->name);
-    if (way == NEAREST_MIP) {
+    if (way == SR_NEAREST_MIP) {
         send_nearest_mips(gl, *program, picture, call->quads->nearest & ~texture->levels);
         texture->levels |= call->quads->nearest;
     }

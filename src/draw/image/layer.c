@@ -8,18 +8,18 @@
 /* Enlarging goes in strips this wide, whose four live rows stay in the first-level cache. */
 enum { STRIP = 256, MOST_PHASES = 1 << SR_MAX_ENLARGEMENT };
 
-void sr_image_buffer_resize(sr_image_buffer *sheet, sr_rect rect)
+void sr_image_buffer_resize(sr_image_buffer *buffer, sr_rect rect)
 {
     rect = sr_rect_empty(rect) ? (sr_rect){0} : rect;
     const size_t width = (size_t)(rect.x1 - rect.x0), needed = width * (size_t)(rect.y1 - rect.y0);
-    if (needed > sheet->capacity) {
-        free(sheet->layer.pixels);
-        sheet->layer.pixels = NULL;
-        sheet->capacity = needed + needed / 4;
-        sheet->layer.pixels = sr_alloc_aligned(sheet->capacity * sizeof(sr_rgba));
+    if (needed > buffer->capacity) {
+        free(buffer->layer.pixels);
+        buffer->layer.pixels = NULL;
+        buffer->capacity = needed + needed / 4;
+        buffer->layer.pixels = sr_alloc_aligned(buffer->capacity * sizeof(sr_rgba));
     }
-    sheet->layer.rect = rect;
-    sheet->layer.stride = width;
+    buffer->layer.rect = rect;
+    buffer->layer.stride = width;
 }
 
 sr_rect sr_layer_reach(sr_rect rect, int level)
@@ -35,7 +35,7 @@ typedef struct {
     int level;
     float weight[MOST_PHASES][4];
     sr_rgba_pair weight_pairs[MOST_PHASES / 2][4];
-} filter;
+} cubic_filter;
 
 /* Pixel x takes source pixels first_tap(x) to first_tap(x) + 3, with the weights of its phase. */
 SR_INLINE int first_tap(int x, int level)
@@ -50,7 +50,7 @@ SR_INLINE int phase_of(int x, int level)
 
 /* All the phases between two source pixels share their taps, and go two pixels at a time. */
 SR_INLINE void widen_taps(sr_rgba *restrict wide, const sr_rgba *restrict taps, int groups, int pairs,
-                          const filter *restrict cubic)
+                          const cubic_filter *restrict cubic)
 {
     sr_rgba_pair a, b = TWICE(taps[0]), c = TWICE(taps[1]), d = TWICE(taps[2]);
     for (int group = 0; group < groups; group++) {
@@ -62,7 +62,7 @@ SR_INLINE void widen_taps(sr_rgba *restrict wide, const sr_rgba *restrict taps, 
     }
 }
 
-SR_INLINE void widen_row(sr_rgba *wide, const sr_layer *from, int row, int x0, int x1, const filter *cubic)
+SR_INLINE void widen_row(sr_rgba *wide, const sr_layer *from, int row, int x0, int x1, const cubic_filter *cubic)
 {
     const int level = cubic->level, first = first_tap(x0, level), past = first_tap(x1 - 1, level) + 4;
     if (row < from->rect.y0 || row >= from->rect.y1) {
@@ -101,15 +101,15 @@ SR_INLINE void composite_row(sr_rgba *restrict onto, const sr_rgba *restrict fro
 }
 
 typedef struct {
-    filter cubic;
+    cubic_filter cubic;
     bool covers;
-    sr_row_taker taker; /* with none, the result replaces what it was laid on */
+    sr_row_taker taker; /* with none, the result replaces what was under it */
 } enlarging;
 
 SR_KERNEL(composite_strip, (const sr_layer *onto, const sr_layer *from, sr_rect strip, const enlarging *how),
           (onto, from, strip, how))
 {
-    const filter *cubic = &how->cubic;
+    const cubic_filter *cubic = &how->cubic;
     const int level = cubic->level, count = strip.x1 - strip.x0;
     /* Widening spills up to one source pixel past either end. */
     _Alignas(64) sr_rgba rows[4 * (STRIP + MOST_PHASES) + MOST_PHASES], mixed[STRIP];

@@ -86,8 +86,8 @@ typedef struct {
     size_t capacity;
 } sr_image_buffer;
 
-/* Gives the sheet this rectangle, with rows end to end and no particular content. */
-void sr_image_buffer_resize(sr_image_buffer *sheet, sr_rect rect);
+/* Gives the buffer this rectangle, with rows end to end and no particular content. */
+void sr_image_buffer_resize(sr_image_buffer *buffer, sr_rect rect);
 
 /* Catmull-Rom, for the four pixels around a point that lies `past` the second. */
 SR_INLINE void sr_cubic_weights(float past, float weight[4])

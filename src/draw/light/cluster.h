@@ -6,7 +6,8 @@
 #pragma once
 
 #include "base/memory.h"
-#include "draw/light/lighting.h"
+#include "draw/light/lamp.h"
+#include "draw/view/camera.h"
 
 typedef struct sr_cluster sr_cluster;
 struct sr_cluster {
@@ -19,11 +20,6 @@ struct sr_cluster {
 };
 
 typedef SR_ARRAY(sr_cluster) sr_clusters;
-
-SR_INLINE float sr_light_weight(sr_vec light)
-{
-    return light.x + light.y + light.z;
-}
 
 /* Keeps near places near each other, and then tells lights apart by `name`. */
 uint64_t sr_cluster_key(sr_vec place, uint32_t name);

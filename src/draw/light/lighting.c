@@ -1,5 +1,6 @@
+#include "draw/light/lighting.h"
+
 #include "draw/light/particle_lights.h"
-#include "draw/view/shot.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -118,10 +119,10 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
     free(shared.items);
 }
 
-SR_KERNEL(emission,
-          (const sr_lighting *lighting, const sr_sample *restrict sample, sr_lanes *restrict light,
-           sr_lanes *restrict from),
-          (lighting, sample, light, from))
+SR_PUBLIC_KERNEL(sr_lighting_on_particles,
+                 (const sr_lighting *lighting, const sr_sample *restrict sample, sr_lanes *restrict light,
+                  sr_lanes *restrict from),
+                 (lighting, sample, light, from))
 {
     const int lanes = sample->block.lanes;
     sr_vec even = lighting->ambient, toward_suns = {0, 0, 0};
@@ -150,9 +151,4 @@ SR_KERNEL(emission,
     }
     for (int i = 0; i < lanes; i++)
         SR_SET_LANE(from, i, sr_scale(SR_LANE(from, i), 1 / sr_max(sr_light_weight(SR_LANE(light, i)), 1e-20f)));
-}
-
-void sr_lighting_on_particles(const sr_lighting *lighting, const sr_sample *sample, sr_lanes *light, sr_lanes *from)
-{
-    emission(lighting, sample, light, from);
 }

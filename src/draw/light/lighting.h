@@ -2,18 +2,9 @@
 #pragma once
 
 #include "base/pool.h"
+#include "draw/light/lamp.h"
 #include "draw/view/shot.h"
 #include "sim/sample.h"
-
-/* Light is linear RGB. A white matt surface that faces a lamp shows its `light`, for a point at a distance of 1. */
-typedef struct {
-    bool sun;
-    sr_vec place; /* for a sun, the unit vector toward it */
-    sr_vec light;
-    float radius; /* a point's light falls as 1 / (distance^2 + radius^2) */
-} sr_lamp;
-
-enum { SR_MAX_LAMPS = 16, SR_MAX_FINE_LAMPS = 96 };
 
 typedef struct sr_lighting {
     sr_vec ambient;

@@ -24,7 +24,7 @@ static inline bool sr_emits_light(const sr_emission *emission)
     return emission->intensity.high[0] > 0;
 }
 
-/* One showing of a light. */
+/* One instance of a light. */
 typedef struct {
     const sr_light *light;
     const sr_effect_instance *instance;

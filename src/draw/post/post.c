@@ -74,7 +74,7 @@ SR_INLINE float to_steps(float light)
 }
 
 /* Leaves colours from 0 to 255. */
-SR_INLINE void develop(run *restrict pixels, float peak, bool linear)
+SR_INLINE void tone_map(run *restrict pixels, float peak, bool linear)
 {
 
     if (!linear) {
@@ -230,9 +230,10 @@ SR_INLINE void put_run(const run *restrict pixels, const run *restrict matter, s
         memcpy(place, last, to.count * sr_pixel_bytes(form));
 }
 
-SR_KERNEL(encode,
-          (const sr_layer *light, const sr_layer *matter, sr_encoding how, sr_frame_forms frame, int frame_width),
-          (light, matter, how, frame, frame_width))
+SR_PUBLIC_KERNEL(sr_post_encode,
+                 (const sr_layer *light, const sr_layer *matter, sr_encoding how, sr_frame_forms frame,
+                  int frame_width),
+                 (light, matter, how, frame, frame_width))
 {
     const sr_rect rect = light->rect;
     for (int y = rect.y0; y < rect.y1; y++)
@@ -247,16 +248,10 @@ SR_KERNEL(encode,
                 continue;
             if (matter)
                 encode_matter(&pixels, &solid, how.linear);
-            develop(&pixels, peak, how.linear);
+            tone_map(&pixels, peak, how.linear);
             put_run(&pixels, NULL, how, to, SR_SRGB8);
             put_run(&pixels, NULL, how, to, SR_SRGB16);
         }
-}
-
-void sr_post_encode(const sr_layer *light, const sr_layer *matter, sr_encoding encoding, sr_frame_forms frame,
-                    int frame_width)
-{
-    encode(light, matter, encoding, frame, frame_width);
 }
 
 void sr_post_repeat_row(sr_rect rect, sr_frame_forms frame, int frame_width)

@@ -1,5 +1,5 @@
-/* The parts of a full-size layer that its quads touch. Clearing, reading and laying the whole of one costs far more
- * than drawing a few scattered leaves on it. */
+/* The parts of a full-size layer that its quads touch. Clearing, reading and compositing the whole of one costs far
+ * more than drawing a few scattered leaves on it. */
 #pragma once
 
 #include "draw/project/quads.h"

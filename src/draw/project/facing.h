@@ -6,10 +6,10 @@
 /* The unit normals that `draw.facing` asks for, in the scene's space. */
 void sr_facing_normals(const sr_look *look, const sr_slice *slice, const sr_sample *sample, sr_lanes *normals);
 
-/* Lays a block's figures across those normals. */
+/* Turns a block's figures to face along those normals. */
 void sr_facing_apply(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out);
 
-/* Last of all, gives laid figures their perspective: each that it visibly bends becomes a frame and an sr_warp. */
+/* Last of all, gives oriented figures their perspective: each that it visibly bends becomes a frame and an sr_warp. */
 void sr_facing_warp(const sr_projecting *job, int lanes, sr_projection *out);
 
 /* Turns a block's figures on the screen until their tops point the way of `draw.along`. */

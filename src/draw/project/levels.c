@@ -18,7 +18,7 @@ enum { FAINTEST = 9 };
 void sr_lod_start(sr_lod *lod, const sr_look *look, sr_quality quality, bool among_objects)
 {
     lod->look = look;
-    /* An object that stands in a laid figure cuts it along a sharp line. */
+    /* An object that stands in an oriented figure cuts it along a sharp line. */
     lod->cut = among_objects && look->facing.width && look->soft == 0;
     const float tolerance = lod->tolerance = (look->linear ? LINEAR_TOLERANCE : DISPLAY_TOLERANCE) *
                                              (quality == SR_DRAFT ? DRAFT_LENIENCE : 1) *

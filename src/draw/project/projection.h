@@ -13,7 +13,7 @@ struct sr_projection {
     sr_lanes defocus;            /* the radius of its blur */
     sr_lanes color[4];           /* as the blend wants it, lit if the look is */
     sr_lanes light_from[3];      /* for a lit look: as in sr_lighting_on_particles, but right, down and ahead */
-    sr_lanes tilt[3];            /* for a look that is laid: an sr_depth_plane at x and y */
+    sr_lanes tilt[3];            /* for a look that is oriented: an sr_depth_plane at x and y */
     sr_lanes warp[6];            /* and an sr_warp */
     sr_lanes picture;            /* as in sr_sprite, if the look has several */
     sr_lanes attributes[SR_INSTANCE_ATTRIBUTES];

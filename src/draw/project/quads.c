@@ -291,3 +291,14 @@ void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look,
     quads->warped |= self.warped || (look->facing.width && look->sharp_rim);
     quads->defocused |= self.blur.bokeh > 0 || self.edge > 2;
 }
+
+sr_sampling sr_quads_sampling(const sr_quads *quads, const sr_look *look)
+{
+    const sr_texture *pattern = look->pattern;
+    if (quads->shortcuts && pattern && quads->magnified <= 1)
+        return quads->magnified * (float)pattern->fine.width <= 0.75f * (float)pattern->mips[0].width ? SR_NEAREST_FIRST
+                                                                                                      : SR_NEAREST_FINE;
+    if (quads->shortcuts && quads->nearest && quads->loss <= 0 && !quads->steep)
+        return SR_NEAREST_MIP;
+    return quads->minified || quads->steep ? SR_ALL_MIPS : SR_FIRST_MIP;
+}

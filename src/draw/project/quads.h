@@ -50,3 +50,7 @@ typedef struct {
 void sr_quads_release(sr_quads *quads);
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look);
 void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look, int level);
+
+/* How their texture or pattern is read, from the dearest way to the cheapest. */
+typedef enum { SR_ALL_MIPS, SR_FIRST_MIP, SR_NEAREST_MIP, SR_NEAREST_FINE, SR_NEAREST_FIRST } sr_sampling;
+sr_sampling sr_quads_sampling(const sr_quads *quads, const sr_look *look);

@@ -10,7 +10,7 @@
 
 enum { SR_INSTANCE_ATTRIBUTES = 8 };
 
-/* The plane in which a laid figure lies, at one place on the screen. */
+/* The plane in which an oriented figure lies, at one place on the screen. */
 typedef struct {
     float depth;
     sr_vec2 slope; /* what the depth gains in a pixel; 0 for a figure that has one depth all over */
@@ -23,8 +23,8 @@ SR_INLINE sr_depth_plane sr_depth_plane_further(sr_depth_plane tilt, float gain,
     return (sr_depth_plane){tilt.depth + gain * growth, sr_vec2_scale(tilt.slope, growth * growth)};
 }
 
-/* Perspective puts the point `at` of a laid figure at q = at / (1 + slant . at), in units of the figure's axes at its
- * middle. A sprite whose figure is warped so is a frame around it, from `middle - half` to `middle + half` in q. */
+/* Perspective puts the point `at` of an oriented figure at q = at / (1 + slant . at), in units of the figure's axes at
+ * its middle. A sprite whose figure is warped so is a frame around it, from `middle - half` to `middle + half` in q. */
 typedef struct {
     sr_vec2 slant, middle;
     sr_vec2 half; /* 0 for a figure that fills its sprite */

@@ -105,7 +105,7 @@ SR_INLINE void add_quad(const sr_projecting *job, const section *from, const sec
     SR_PUSH(*job->sprites, sprite);
 }
 
-SR_KERNEL(emit_pieces, (const sr_projecting *job, const sr_joint *joints, int count), (job, joints, count))
+SR_PUBLIC_KERNEL(sr_strip_emit, (const sr_projecting *job, const sr_joint *joints, int count), (job, joints, count))
 {
     const int pieces = sr_max_int(count - 1, 1);
     section next = section_of(job, joints);
@@ -124,9 +124,4 @@ SR_KERNEL(emit_pieces, (const sr_projecting *job, const sr_joint *joints, int co
         if (length > 0 && from.thin + to.thin < 2)
             add_quad(job, &from, &to, way, length);
     }
-}
-
-void sr_strip_emit(const sr_projecting *job, const sr_joint *joints, int count)
-{
-    emit_pieces(job, joints, count);
 }

@@ -1,6 +1,6 @@
 #include "draw/world/atmosphere.h"
 
-#include "draw/light/particle_lights.h"
+#include "draw/light/lamp.h"
 
 const sr_key sr_sky_keys[] = {
     {"top", SR_COLOR, offsetof(sr_sky, top), SR_OVER_TIME, .help = "the colour straight up"},
@@ -50,10 +50,10 @@ SR_INLINE float density_at(const sr_atmosphere *air, float y)
     return air->density * sr_exp(sr_clamp((air->level - y) * air->thinning, -60, 30));
 }
 
-SR_KERNEL(transmittance_of,
-          (const sr_atmosphere *given, const sr_shot *shot, const float *const point[3], int lanes,
-           float *restrict transmittance),
-          (given, shot, point, lanes, transmittance))
+SR_PUBLIC_KERNEL(sr_atmosphere_transmittance,
+                 (const sr_atmosphere *given, const sr_shot *shot, const float *const point[3], int lanes,
+                  float *restrict transmittance),
+                 (given, shot, point, lanes, transmittance))
 {
     const sr_atmosphere air = *given;
     const sr_view view = shot->view;
@@ -81,15 +81,10 @@ SR_KERNEL(transmittance_of,
         transmittance[i] = sr_exp(-sr_min(distance[i] * (air.thinning > 0 ? 1 : air.density), 60));
 }
 
-void sr_atmosphere_transmittance(const sr_atmosphere *air, const sr_shot *shot, const float *const point[3], int lanes,
-                                 float *transmittance)
-{
-    transmittance_of(air, shot, point, lanes, transmittance);
-}
-
 /* Low fog hides the sky near the horizon. Fog with no top would hide all of it, so that kind leaves it alone. */
-SR_KERNEL(paint, (const sr_atmosphere *given, const sr_shot *shot, float gain, const sr_layer *tile),
-          (given, shot, gain, tile))
+SR_PUBLIC_KERNEL(sr_atmosphere_draw_sky,
+                 (const sr_atmosphere *given, const sr_shot *shot, float gain, const sr_layer *tile),
+                 (given, shot, gain, tile))
 {
     const sr_atmosphere air = *given;
     sr_view view = shot->view;
@@ -133,19 +128,15 @@ SR_KERNEL(paint, (const sr_atmosphere *given, const sr_shot *shot, float gain, c
     }
 }
 
-void sr_atmosphere_draw_sky(const sr_atmosphere *air, const sr_shot *shot, float gain, const sr_layer *tile)
-{
-    paint(air, shot, gain, tile);
-}
-
 void sr_fog_particles(const sr_projecting *job, const sr_sample *sample, sr_projection *projection)
 {
     if (!job->shot->air || job->shot->air->density == 0)
         return;
     const sr_atmosphere air = *job->shot->air;
     sr_lanes transmittance = {0};
-    transmittance_of(&air, job->shot, (const float *[]){sample->position[0], sample->position[1], sample->position[2]},
-                     sample->block.lanes, transmittance);
+    sr_atmosphere_transmittance(&air, job->shot,
+                                (const float *[]){sample->position[0], sample->position[1], sample->position[2]},
+                                sample->block.lanes, transmittance);
     for (int i = 0; i < sample->block.lanes; i++)
         SR_SET_LANE(projection->color, i,
                     sr_madd(sr_scale(SR_LANE(projection->color, i), transmittance[i]), air.fog,

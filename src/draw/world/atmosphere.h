@@ -25,13 +25,13 @@ SR_INLINE sr_vec sr_atmosphere_sky(const sr_atmosphere *air, float rise)
 }
 
 /* The share of each point's light that reaches the eye or, in a shot that clips, its plane. */
-void sr_atmosphere_transmittance(const sr_atmosphere *air, const sr_shot *shot, const float *const point[3], int lanes,
-                                 float *transmittance);
+void sr_atmosphere_transmittance(const sr_atmosphere *given, const sr_shot *shot, const float *const point[3],
+                                 int lanes, float *transmittance);
 
 /* Dims the particles, and tints those that cover, by the fog between them and the eye. */
 void sr_fog_particles(const sr_projecting *job, const sr_sample *sample, sr_projection *projection);
 /* Fills a tile with the sky, times `gain`. */
-void sr_atmosphere_draw_sky(const sr_atmosphere *air, const sr_shot *shot, float gain, const sr_layer *tile);
+void sr_atmosphere_draw_sky(const sr_atmosphere *given, const sr_shot *shot, float gain, const sr_layer *tile);
 
 /* How far a pixel's ray is from the middle one: 1 ahead in perspective, and otherwise all along. */
 SR_INLINE sr_vec sr_pixel_aside(const sr_view *view, float x, float y)

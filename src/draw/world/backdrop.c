@@ -12,7 +12,7 @@ typedef struct {
     sr_coverages *tiles;
     sr_visibility_buffer visible;
     bool finds_depth;
-} covering;
+} coverage_job;
 
 static void release_tiles(sr_coverages *tiles)
 {
@@ -36,13 +36,13 @@ void sr_backdrop_release(sr_backdrop *backdrop)
 static void cover_tile(void *context, size_t item, int worker)
 {
     (void)worker;
-    const covering *work = context;
+    const coverage_job *work = context;
     sr_coverage_find(&work->tiles->items[item], &work->visible, sr_tile_rect(work->depth->grid, item));
     if (work->finds_depth)
         sr_depth_finish(work->depth, item);
 }
 
-static void cover_tiles(covering work, sr_pool *pool)
+static void cover_tiles(coverage_job work, sr_pool *pool)
 {
     while (work.tiles->count < sr_grid_tiles(work.depth->grid))
         SR_PUSH(*work.tiles, (sr_coverage){0});
@@ -82,7 +82,7 @@ static bool find_layers(sr_backdrop *backdrop, sr_visibility_pass **visibility, 
     sr_visibility_buffer visible = {facets, &shot->view, .rect = backdrop->depth.rect};
     if (!(visible.seen = sr_visibility_draw(visibility, gl, shot, facets, visible.rect, OPAQUE_ALPHA, error)))
         return false;
-    cover_tiles((covering){&backdrop->depth, &backdrop->tiles, visible}, pool);
+    cover_tiles((coverage_job){&backdrop->depth, &backdrop->tiles, visible}, pool);
     visible.translucent = true;
     for (sr_rect filled = facets->translucent_bounds; backdrop->layer_count < SR_MAX_TRANSLUCENT_LAYERS;) {
         visible.rect = with_edges(filled, visible.rect);
@@ -90,7 +90,7 @@ static bool find_layers(sr_backdrop *backdrop, sr_visibility_pass **visibility, 
             sr_visibility_peel(*visibility, gl, shot, facets, visible.rect, backdrop->layer_count, &filled, error);
         if (!visible.seen || sr_rect_empty(filled))
             break;
-        cover_tiles((covering){&backdrop->depth, &backdrop->layers[backdrop->layer_count++], visible}, pool);
+        cover_tiles((coverage_job){&backdrop->depth, &backdrop->layers[backdrop->layer_count++], visible}, pool);
     }
     return visible.seen != NULL;
 }
@@ -105,7 +105,7 @@ static bool find_what_shows(sr_backdrop *backdrop, sr_visibility_pass **visibili
         !(visible.seen = sr_visibility_draw(visibility, gl, shot, facets, rect, HIDING_ALPHA, error)))
         return false;
     visible.inverse_depth = sr_depth_begin(&backdrop->depth, shot->grid, rect);
-    cover_tiles((covering){&backdrop->depth, &backdrop->tiles, visible, true}, pool);
+    cover_tiles((coverage_job){&backdrop->depth, &backdrop->tiles, visible, true}, pool);
     backdrop->layer_count = 0;
     return sr_rect_empty(facets->translucent_bounds) || find_layers(backdrop, visibility, gl, shot, pool, error);
 }

@@ -21,7 +21,7 @@ typedef struct {
 
 /* Start as {0}. */
 typedef struct {
-    SR_ARRAY(sr_run) runs; /* those of one finish together, with the whole ones last */
+    SR_ARRAY(sr_run) runs; /* those of one material together, with the whole ones last */
     SR_ARRAY(sr_gap) gaps;
     bool full; /* no background shows */
 } sr_coverage;

@@ -1,6 +1,6 @@
 #include "draw/world/draw_list.h"
 
-#include "draw/light/particle_lights.h"
+#include "draw/light/lamp.h"
 
 enum { USUAL_TILE = 4, USUAL_TILE_IN_PIXELS = 400 };
 
@@ -201,13 +201,13 @@ void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_
         if (is_on(each, shot) && each != shot->left_out)
             add_placement(draw_list, shot, each, each == mirror);
     for (size_t i = 0, first = 0; i < models->count; i++) {
-        const sr_model_particle *solid = &models->items[i];
-        if (i == 0 || solid->prop != solid[-1].prop) {
+        const sr_model_particle *model = &models->items[i];
+        if (i == 0 || model->prop != model[-1].prop) {
             first = draw_list->materials.count;
-            add_materials(draw_list, shot, solid->prop, sr_camera_instant(&shot->scene->camera, shot->seconds),
+            add_materials(draw_list, shot, model->prop, sr_camera_instant(&shot->scene->camera, shot->seconds),
                           (sr_evaluated_material){0});
         }
-        add_mesh_instance(draw_list, draw_mesh_for(solid->prop, shot), solid->position, solid->axes, solid->tint,
+        add_mesh_instance(draw_list, draw_mesh_for(model->prop, shot), model->position, model->axes, model->tint,
                           first);
     }
 }

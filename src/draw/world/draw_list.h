@@ -17,9 +17,9 @@ typedef struct {
     sr_vec color, emissive, mapped_emissive; /* the last is multiplied by the emissive texture */
     float specular, shininess, metal, reflect, ripple;
     bool holdout, two_sided, mirror;
-    float tile;    /* above 0 if the texture is laid by place rather than by the mesh's uvs */
+    float tile;    /* above 0 if the texture is mapped by place rather than by the mesh's uvs */
     float up;      /* the y that moss grows toward */
-    sr_vec origin; /* of the object's own space, in which it is laid */
+    sr_vec origin; /* of the object's own space, in which it is mapped */
     sr_basis rotation;
 } sr_evaluated_material;
 

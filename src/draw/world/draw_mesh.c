@@ -1,7 +1,7 @@
 #include "draw/world/draw_mesh.h"
 
 #include "base/hash.h"
-#include "draw/light/particle_lights.h"
+#include "draw/light/lamp.h"
 #include "draw/world/surface_texture.h"
 
 #include <stdlib.h>

@@ -40,10 +40,11 @@ typedef struct {
 } sr_facets;
 
 void sr_facets_release(sr_facets *facets);
-/* Always gathers the cast. False if all lies just as it did the last time, so that the facets were kept. */
+/* Always gathers the draw list. False if all lies just as it did the last time, so that the facets were kept. */
 bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_model_particles *models, sr_rect needed);
 
-/* Works out the ramps and side of a facet from its instance, triangle and anchor. False if it is seen edge on. */
+/* Works out the plane equations and side of a facet from its instance, triangle and anchor. False if it is seen edge
+ * on. */
 bool sr_facet_set_up(sr_facet *facet, const sr_draw_list *draw_list, const sr_view *view);
 
 typedef float sr_lane_step __attribute__((vector_size(SR_LANE_STEP * sizeof(float)), aligned(4), may_alias));

@@ -13,33 +13,34 @@ static float uv_density(const sr_mesh_instance *mesh_instance, const sr_vertex *
 }
 
 /* What a corner gives its pixels. */
-enum { WEIGHT, NORMAL, COLOR = NORMAL + 3, ALPHA = COLOR + 3, TRAITS = 8 };
-typedef float traits __attribute__((vector_size(TRAITS * sizeof(float))));
+enum { WEIGHT, NORMAL, COLOR = NORMAL + 3, ALPHA = COLOR + 3, ATTRIBUTES = 8 };
+typedef float attributes __attribute__((vector_size(ATTRIBUTES * sizeof(float))));
 
 /* Rows that follow one another cross the same facets, so what these need is worked out once and kept for a while. */
 enum { KEPT_FACETS = 256 };
 typedef struct {
-    traits corners[3], step;
-} dressed;
+    attributes corners[3], step;
+} facet_attributes;
 typedef struct {
-    dressed items[KEPT_FACETS];
+    facet_attributes items[KEPT_FACETS];
     uint32_t facets[KEPT_FACETS];
-} wardrobe;
+} facet_cache;
 
 SR_INLINE const sr_vertex *corner_of(const sr_mesh_instance *mesh_instance, const sr_facet *facet, int corner)
 {
     return &mesh_instance->draw_mesh->vertices[mesh_instance->draw_mesh->mesh->triangles[facet->triangle][corner]];
 }
 
-SR_INLINE void dress(dressed *restrict out, const sr_mesh_instance *mesh_instance, const sr_facet *facet)
+SR_INLINE void find_attributes(facet_attributes *restrict out, const sr_mesh_instance *mesh_instance,
+                               const sr_facet *facet)
 {
-    out->step = (traits){0};
+    out->step = (attributes){0};
     for (int i = 0; i < 3; i++) {
         const sr_vertex *vertex = corner_of(mesh_instance, facet, i);
         const sr_vec normal = sr_scale(sr_rotate(mesh_instance->normals, sr_vec_of(vertex->normal)),
                                        facet->back ? -1.0f : 1.0f),
                      color = sr_mul(mesh_instance->tint, sr_vec_of(vertex->color));
-        out->corners[i] = (traits){1, normal.x, normal.y, normal.z, color.x, color.y, color.z, vertex->color[3]};
+        out->corners[i] = (attributes){1, normal.x, normal.y, normal.z, color.x, color.y, color.z, vertex->color[3]};
         out->step += out->corners[i] * facet->weights[i].across;
     }
 }
@@ -78,7 +79,7 @@ SR_KERNEL(interpolate_uvs,
 }
 
 SR_KERNEL(interpolate,
-          (sr_fragments *restrict out, wardrobe *restrict kept, const sr_facets *facets, const sr_run *runs,
+          (sr_fragments *restrict out, facet_cache *restrict kept, const sr_facets *facets, const sr_run *runs,
            size_t count, bool with_alpha),
           (out, kept, facets, runs, count, with_alpha))
 {
@@ -88,13 +89,13 @@ SR_KERNEL(interpolate,
             __builtin_prefetch(&facets->items.items[run[8].facet].normal);
         const sr_facet *facet = &facets->items.items[run->facet];
         const uint32_t slot = run->facet * 0x9e3779b1U / (UINT32_MAX / KEPT_FACETS + 1);
-        dressed *own = &kept->items[slot];
+        facet_attributes *own = &kept->items[slot];
         if (kept->facets[slot] != run->facet)
-            dress(own, &facets->draw_list.mesh_instances.items[facet->mesh_instance], facet);
+            find_attributes(own, &facets->draw_list.mesh_instances.items[facet->mesh_instance], facet);
         kept->facets[slot] = run->facet;
         const int x = run->x + run->aside_x, y = run->y + run->aside_y, length = run->length;
         const sr_vec shares = shares_at(facet, x, y);
-        const traits start = own->corners[0] * shares.x + own->corners[1] * shares.y + own->corners[2] * shares.z;
+        const attributes start = own->corners[0] * shares.x + own->corners[1] * shares.y + own->corners[2] * shares.z;
         const float depth = sr_equation_at(facet->inverse_depth, facet, x, y);
         sr_lane_step places = SR_LANE_PLACES;
         for (int at = lane; at < lane + length; at += SR_LANE_STEP, places += SR_LANE_STEP) {
@@ -186,7 +187,7 @@ static void accumulate(const sr_fragments *from, const sr_run *runs, size_t coun
     }
 }
 
-/* Runs of one finish that fit in a block. */
+/* Runs of one material that fit in a block. */
 typedef struct {
     const sr_shading *shading;
     const sr_evaluated_material *evaluated;
@@ -213,7 +214,7 @@ static void find_alpha(sr_fragments *block, batch work)
         block->alpha[i] *= texels[3][i];
 }
 
-static void shade_batch(sr_fragments *block, wardrobe *kept, batch work, bool with_alpha)
+static void shade_batch(sr_fragments *block, facet_cache *kept, batch work, bool with_alpha)
 {
     const sr_shading *shading = work.shading;
     const sr_evaluated_material *evaluated = work.evaluated;
@@ -238,7 +239,7 @@ _Static_assert((int)SR_TILE_WIDTH <= SR_BLOCK, "a block holds any run");
 static void shade_runs(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile, bool translucent)
 {
     sr_fragments block = {0};
-    wardrobe kept;
+    facet_cache kept;
     memset(kept.facets, 0, sizeof kept.facets);
     const sr_run *runs = coverage->runs.items;
     for (size_t first = 0, past = 0; first < coverage->runs.count; first = past) {

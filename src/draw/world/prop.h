@@ -14,7 +14,7 @@ typedef struct {
 
     /* Worked out by sr_prop_load. */
     sr_pattern pattern;
-    const sr_image *file, *image; /* as it is stored, and as it is laid on */
+    const sr_image *file, *image; /* as it is stored, and as it is mapped */
     const sr_texture *texture;
     bool clamped; /* the image covers it once, so opposite borders must not mix */
 } sr_material;
@@ -26,14 +26,14 @@ typedef struct sr_prop {
 
     bool y_down;
     const sr_draw_mesh *draw_mesh; /* NULL if it is not visible */
-    sr_vec stretch;                /* from a body that it shares to its own size */
+    sr_vec stretch;                /* from a mesh that it shares to its own size */
     sr_where where;                /* set only for the model of particles */
 } sr_prop;
 
 /* The keys that go beside sr_object_keys. */
 extern const sr_key sr_prop_keys[];
 
-/* Props loaded so far, whose bodies and textures others may share. Start as {0} and release with free(items). */
+/* Props loaded so far, whose meshes and textures others may share. Start as {0} and release with free(items). */
 typedef SR_ARRAY(const sr_prop *) sr_props;
 
 bool sr_prop_load(sr_prop *prop, sr_scoped from, bool linear, sr_props *earlier, sr_error *error);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    _Alignas(64) sr_lanes diffuse[3], gleam[3];
+    _Alignas(64) sr_lanes diffuse[3], specular[3];
 } gathered;
 
 /* The highlight is Blinn's near its peak, with the long skirt that real surfaces have. */
@@ -26,8 +26,8 @@ SR_INLINE void add_lamp(const sr_fragments *restrict self, gathered *restrict su
         const sr_vec half = sr_madd(SR_LANE(self->to_eye, i), way, per_length);
         const float along = sr_dot(normal, half), whole = sr_dot(half, half) + 1e-12f;
         const float peak = whole / (whole + shininess / 4 * sr_max(whole - along * along, 0));
-        SR_SET_LANE(sum->gleam, i,
-                    sr_madd(SR_LANE(sum->gleam, i), lamp.light, peak * peak * fall * sr_min(facing * 8, 1)));
+        SR_SET_LANE(sum->specular, i,
+                    sr_madd(SR_LANE(sum->specular, i), lamp.light, peak * peak * fall * sr_min(facing * 8, 1)));
     }
 }
 
@@ -40,7 +40,7 @@ SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_evaluated_material *
     gathered sum;
     for (int i = 0; i < lanes; i++) {
         SR_SET_LANE(sum.diffuse, i, ambient);
-        SR_SET_LANE(sum.gleam, i, sr_scale(ambient, 0));
+        SR_SET_LANE(sum.specular, i, sr_scale(ambient, 0));
     }
     for (const sr_lamp *lamp = lighting->lamps; lamp < lighting->lamps + lighting->lamp_count; lamp++)
         if (lamp->sun && evaluated.specular > 0)
@@ -59,9 +59,9 @@ SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_evaluated_material *
     for (int i = 0; i < lanes; i++) {
         const sr_vec color = SR_LANE(self->color, i), white = {1, 1, 1};
         const sr_vec sheen = sr_madd(white, sr_sub(color, white), evaluated.metal);
-        SR_SET_LANE(
-            self->light, i,
-            sr_madd(sr_mul(color, SR_LANE(sum.diffuse, i)), sr_mul(sheen, SR_LANE(sum.gleam, i)), evaluated.specular));
+        SR_SET_LANE(self->light, i,
+                    sr_madd(sr_mul(color, SR_LANE(sum.diffuse, i)), sr_mul(sheen, SR_LANE(sum.specular, i)),
+                            evaluated.specular));
         SR_SET_LANE(self->color, i, sheen);
     }
 }

@@ -105,10 +105,10 @@ SR_INLINE void address(float *restrict at, const float *restrict density, int la
     }
 }
 
-SR_KERNEL(sample,
-          (const sr_fragments *restrict self, const sr_evaluated_material *evaluated, int role,
-           sr_lanes *restrict texels),
-          (self, evaluated, role, texels))
+SR_PUBLIC_KERNEL(sr_fragments_sample,
+                 (const sr_fragments *restrict self, const sr_evaluated_material *evaluated, int role,
+                  sr_lanes *restrict texels),
+                 (self, evaluated, role, texels))
 {
     const sr_texture *texture = evaluated->textures[role];
     const sr_texture_map *map = evaluated->maps[role];
@@ -126,17 +126,11 @@ SR_KERNEL(sample,
     look_up(self, texture, &at, 0, lanes, texels);
 }
 
-void sr_fragments_sample(const sr_fragments *fragments, const sr_evaluated_material *evaluated, int role,
-                         sr_lanes texels[4])
-{
-    sample(fragments, evaluated, role, texels);
-}
-
 SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_evaluated_material *evaluated), (self, evaluated))
 {
     const int lanes = self->lanes;
     sr_lanes texel[4];
-    sample(self, evaluated, SR_COLOR_MAP, texel);
+    sr_fragments_sample(self, evaluated, SR_COLOR_MAP, texel);
     for (int i = 0; i < lanes; i++)
         SR_SET_LANE(self->color, i,
                     sr_mul(SR_LANE(self->color, i), evaluated->material->pattern
@@ -144,19 +138,19 @@ SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_evaluated_materia
                                                         : SR_LANE(texel, i)));
 }
 
-/* The texture is cast along the two of the object's axes that a surface faces most. */
+/* Triplanar mapping: the texture is projected along the two of the object's axes that a surface faces most. */
 typedef struct {
     _Alignas(64) sr_lanes place[3]; /* in the object's own space, in repeats */
     sr_lanes axes[2], second;       /* and the second one's share */
     sr_lanes texel[4], tilt[3];     /* its slopes, in that space too */
-} casting;
+} triplanar;
 
 SR_INLINE sr_vec into_own(const sr_basis *own, bool turned, sr_vec way)
 {
     return turned ? sr_unrotate(*own, way) : way;
 }
 
-SR_INLINE void choose_axes(casting *restrict draw_list, const sr_fragments *restrict self,
+SR_INLINE void choose_axes(triplanar *restrict mapped, const sr_fragments *restrict self,
                            const sr_evaluated_material *evaluated, bool turned)
 {
     const sr_basis own = evaluated->rotation;
@@ -167,10 +161,10 @@ SR_INLINE void choose_axes(casting *restrict draw_list, const sr_fragments *rest
         const float high = sr_max(square.x, square.y), low = sr_min(square.x, square.y), most = sr_max(high, square.z),
                     middle = sr_max(low, sr_min(high, square.z)), least = sr_max(0.82f * most, sr_min(low, square.z));
         const float high_axis = square.x >= square.y ? 0 : 1, second = sr_max(middle - least, 0);
-        draw_list->axes[0][i] = square.z > high ? 2 : high_axis;
-        draw_list->axes[1][i] = square.z > high ? high_axis : square.z > low ? 2 : 1 - high_axis;
-        draw_list->second[i] = second / sr_max(most - least + second, 1e-9f);
-        SR_SET_LANE(draw_list->place, i,
+        mapped->axes[0][i] = square.z > high ? 2 : high_axis;
+        mapped->axes[1][i] = square.z > high ? high_axis : square.z > low ? 2 : 1 - high_axis;
+        mapped->second[i] = second / sr_max(most - least + second, 1e-9f);
+        SR_SET_LANE(mapped->place, i,
                     into_own(&own, turned, sr_scale(sr_sub(SR_LANE(self->position, i), origin), per_unit)));
     }
 }
@@ -180,66 +174,64 @@ SR_INLINE sr_vec tilt_along(float axis, float across, float down)
     return (sr_vec){axis == 0 ? 0 : across, axis == 1 ? 0 : -down, axis == 0 ? across : axis == 1 ? down : 0};
 }
 
-SR_INLINE void cast_along(casting *restrict draw_list, const sr_fragments *restrict self,
-                          const sr_evaluated_material *evaluated, int turn, int first, int past)
+SR_INLINE void map_along(triplanar *restrict mapped, const sr_fragments *restrict self,
+                         const sr_evaluated_material *evaluated, int turn, int first, int past)
 {
     const float per_unit = 1 / evaluated->tile;
     lookups at;
     _Alignas(64) sr_lanes texel[4];
     for (int i = first; i < past; i++) {
-        const sr_vec place = SR_LANE(draw_list->place, i);
-        at.u[i] = (draw_list->axes[turn][i] == 0 ? place.z : place.x) + 0.5f;
-        at.v[i] = (draw_list->axes[turn][i] == 1 ? place.z : -place.y) + 0.5f;
+        const sr_vec place = SR_LANE(mapped->place, i);
+        at.u[i] = (mapped->axes[turn][i] == 0 ? place.z : place.x) + 0.5f;
+        at.v[i] = (mapped->axes[turn][i] == 1 ? place.z : -place.y) + 0.5f;
         at.density[i] = self->width[i] * per_unit;
     }
-    look_up(self, evaluated->textures[SR_COLOR_MAP], &at, first, past, turn ? texel : draw_list->texel);
+    look_up(self, evaluated->textures[SR_COLOR_MAP], &at, first, past, turn ? texel : mapped->texel);
     for (int i = first; turn == 0 && i < past; i++)
-        SR_SET_LANE(draw_list->tilt, i,
-                    tilt_along(draw_list->axes[0][i], draw_list->texel[1][i], draw_list->texel[2][i]));
+        SR_SET_LANE(mapped->tilt, i, tilt_along(mapped->axes[0][i], mapped->texel[1][i], mapped->texel[2][i]));
     for (int i = first; turn == 1 && i < past; i++) {
-        const sr_vec tilt = SR_LANE(draw_list->tilt, i);
-        SR_SET_LANE(draw_list->tilt, i,
-                    sr_madd(tilt, sr_sub(tilt_along(draw_list->axes[1][i], texel[1][i], texel[2][i]), tilt),
-                            draw_list->second[i]));
+        const sr_vec tilt = SR_LANE(mapped->tilt, i);
+        SR_SET_LANE(
+            mapped->tilt, i,
+            sr_madd(tilt, sr_sub(tilt_along(mapped->axes[1][i], texel[1][i], texel[2][i]), tilt), mapped->second[i]));
         for (int channel = 0; channel < 4; channel++)
-            draw_list->texel[channel][i] =
-                sr_lerp(draw_list->texel[channel][i], texel[channel][i], draw_list->second[i]);
+            mapped->texel[channel][i] = sr_lerp(mapped->texel[channel][i], texel[channel][i], mapped->second[i]);
     }
 }
 
-SR_INLINE bool blends(const casting *draw_list, int first)
+SR_INLINE bool blends(const triplanar *mapped, int first)
 {
     uint32_t any = 0;
 #pragma GCC unroll 1
     for (int i = 0; i < SR_LANE_STEP; i++)
-        any |= sr_bits((draw_list->second + first)[i]);
+        any |= sr_bits((mapped->second + first)[i]);
     return any;
 }
 
 /* Leaves the tilt in the scene's space. */
-SR_INLINE void cast_on(casting *restrict draw_list, const sr_fragments *restrict self,
-                       const sr_evaluated_material *evaluated)
+SR_INLINE void map_triplanar(triplanar *restrict mapped, const sr_fragments *restrict self,
+                             const sr_evaluated_material *evaluated)
 {
     const sr_basis own = evaluated->rotation;
     const int lanes = self->lanes;
     const bool turned = own.x.x < 1 || own.y.y < 1 || own.z.z < 1;
     if (turned)
-        choose_axes(draw_list, self, evaluated, true);
+        choose_axes(mapped, self, evaluated, true);
     else
-        choose_axes(draw_list, self, evaluated, false);
-    cast_along(draw_list, self, evaluated, 0, 0, lanes);
+        choose_axes(mapped, self, evaluated, false);
+    map_along(mapped, self, evaluated, 0, 0, lanes);
     for (int first = 0, past = 0; first < lanes; first = past += SR_LANE_STEP) {
-        while (past < lanes && blends(draw_list, past))
+        while (past < lanes && blends(mapped, past))
             past += SR_LANE_STEP;
         if (past > first)
-            cast_along(draw_list, self, evaluated, 1, first, past);
+            map_along(mapped, self, evaluated, 1, first, past);
     }
     for (int i = 0; turned && i < lanes; i++)
-        SR_SET_LANE(draw_list->tilt, i, sr_rotate(own, SR_LANE(draw_list->tilt, i)));
+        SR_SET_LANE(mapped->tilt, i, sr_rotate(own, SR_LANE(mapped->tilt, i)));
 }
 
 /* Turns the stone's texels into the colours of rock and grass, and tilts the normals. */
-SR_INLINE void weather(casting *restrict draw_list, sr_fragments *restrict self, const sr_evaluated_material *evaluated)
+SR_INLINE void weather(triplanar *restrict mapped, sr_fragments *restrict self, const sr_evaluated_material *evaluated)
 {
     const sr_material *material = evaluated->material;
     const int lanes = self->lanes;
@@ -247,20 +239,20 @@ SR_INLINE void weather(casting *restrict draw_list, sr_fragments *restrict self,
     const float per_unit = 1 / evaluated->tile, up = evaluated->up;
     for (int i = 0; i < lanes; i++) {
         /* Broad patches hide that the texture repeats. */
-        const sr_vec place = SR_LANE(draw_list->place, i), normal = SR_LANE(self->normal, i);
+        const sr_vec place = SR_LANE(mapped->place, i), normal = SR_LANE(self->normal, i);
         const float warp = sr_rough_sin_turns(0.23f * place.z + 0.41f * place.y - 0.11f * place.x);
         const float patch = sr_rough_sin_turns(0.31f * place.x + 0.27f * place.y + 0.3f * warp) * warp /
                             (1 + self->width[i] * per_unit * 8);
-        const float tone = sr_max(draw_list->texel[0][i] + 0.05f * patch, 0.05f),
-                    lush = sr_max(draw_list->texel[3][i] + 0.1f * patch, 0.05f);
+        const float tone = sr_max(mapped->texel[0][i] + 0.05f * patch, 0.05f),
+                    lush = sr_max(mapped->texel[3][i] + 0.1f * patch, 0.05f);
         const sr_vec rock =
             sr_scale((sr_vec){0.62f + 0.06f * patch, 0.56f, 0.5f - 0.06f * patch}, tone * (0.2f + tone));
         const sr_vec grass =
             sr_scale((sr_vec){0.08f + 0.3f * lush + 0.06f * patch, 0.38f, 0.05f}, lush * (0.1f + lush + 0.6f * tone));
-        const float grown = sr_clamp(
-            (up * (normal.y + 0.25f * draw_list->tilt[1][i]) + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
-        SR_SET_LANE(draw_list->texel, i, sr_madd(rock, sr_sub(grass, rock), grown));
-        SR_SET_LANE(self->normal, i, sr_quick_unit(sr_madd(normal, SR_LANE(draw_list->tilt, i), 1 - 0.9f * grown)));
+        const float grown =
+            sr_clamp((up * (normal.y + 0.25f * mapped->tilt[1][i]) + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
+        SR_SET_LANE(mapped->texel, i, sr_madd(rock, sr_sub(grass, rock), grown));
+        SR_SET_LANE(self->normal, i, sr_quick_unit(sr_madd(normal, SR_LANE(mapped->tilt, i), 1 - 0.9f * grown)));
     }
 }
 
@@ -269,15 +261,15 @@ SR_KERNEL(apply_by_place, (sr_fragments *restrict self, const sr_evaluated_mater
 {
     const sr_material *material = evaluated->material;
     const int lanes = self->lanes;
-    casting draw_list;
-    cast_on(&draw_list, self, evaluated);
+    triplanar mapped;
+    map_triplanar(&mapped, self, evaluated);
     if (material->pattern)
-        weather(&draw_list, self, evaluated);
+        weather(&mapped, self, evaluated);
     for (int channel = 0; channel < 3; channel++) {
         for (int i = 0; material->pattern && !linear && i < lanes; i++)
-            draw_list.texel[channel][i] = sqrtf(draw_list.texel[channel][i]);
+            mapped.texel[channel][i] = sqrtf(mapped.texel[channel][i]);
         for (int i = 0; i < lanes; i++)
-            self->color[channel][i] *= draw_list.texel[channel][i];
+            self->color[channel][i] *= mapped.texel[channel][i];
     }
 }
 

@@ -100,11 +100,11 @@ static sr_visibility_pass *new_pass(const sr_gl *gl)
     gl->BindBuffer(GL_ARRAY_BUFFER, self->buffer);
     for (GLuint attribute = 0; attribute < 3; attribute++)
         gl->EnableVertexAttribArray(attribute);
-    // NOLINTBEGIN(instance-no-int-to-ptr): GL takes offsets as pointers.
+    // NOLINTBEGIN(performance-no-int-to-ptr): GL takes offsets as pointers.
     gl->VertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(sr_corner), NULL);
     gl->VertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(sr_corner), (const void *)offsetof(sr_corner, uv));
     gl->VertexAttribIPointer(2, 1, GL_UNSIGNED_INT, sizeof(sr_corner), (const void *)offsetof(sr_corner, facet));
-    // NOLINTEND(instance-no-int-to-ptr)
+    // NOLINTEND(performance-no-int-to-ptr)
     return self;
 }
 

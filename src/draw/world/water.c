@@ -1,4 +1,4 @@
-#include "draw/world/fragments.h"
+#include "draw/world/water.h"
 
 /* The slope of each wave at a `ripple` of 1, and the blur in radians from those too small to see. */
 #define WAVE_SLOPE 0.022f
@@ -56,7 +56,8 @@ void sr_water_reflect(sr_water *water, const sr_shot *shot, const sr_layer *refl
         smear(reflection, sr_exp(-1 / blur));
 }
 
-SR_KERNEL(ripple_normals, (const sr_water *water, sr_fragments *restrict self, float ripple), (water, self, ripple))
+SR_PUBLIC_KERNEL(sr_water_ripple, (const sr_water *water, sr_fragments *restrict self, float ripple),
+                 (water, self, ripple))
 {
     const int lanes = self->lanes;
     sr_lanes slope_x = {0}, slope_z = {0}, warp = {0}, span = {0};
@@ -85,14 +86,9 @@ SR_KERNEL(ripple_normals, (const sr_water *water, sr_fragments *restrict self, f
             sr_quick_unit(sr_madd(SR_LANE(self->normal, i), (sr_vec){slope_x[i], 0, slope_z[i]}, ripple * WAVE_SLOPE)));
 }
 
-void sr_water_ripple(const sr_water *water, sr_fragments *fragments, float ripple)
-{
-    ripple_normals(water, fragments, ripple);
-}
-
 /* A wave that tilts toward the eye shows what is higher, which lies lower in the mirror image. */
-SR_KERNEL(mirror, (const sr_water *water, const sr_fragments *restrict self, sr_lanes *restrict image),
-          (water, self, image))
+SR_PUBLIC_KERNEL(sr_water_mirror, (const sr_water *water, const sr_fragments *restrict self, sr_lanes *restrict image),
+                 (water, self, image))
 {
     const sr_layer *from = &water->image;
     const sr_rect rect = from->rect;
@@ -122,9 +118,4 @@ SR_KERNEL(mirror, (const sr_water *water, const sr_fragments *restrict self, sr_
     }
     for (ptrdiff_t i = 0; i < lanes; i++)
         SR_SET_LANE(image, i, (sr_vec){texels[i * 4], texels[i * 4 + 1], texels[i * 4 + 2]});
-}
-
-void sr_water_mirror(const sr_water *water, const sr_fragments *fragments, sr_lanes *image)
-{
-    mirror(water, fragments, image);
 }

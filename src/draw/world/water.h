@@ -2,8 +2,7 @@
 #pragma once
 
 #include "draw/view/shot.h"
-
-typedef struct sr_fragments sr_fragments;
+#include "draw/world/fragment_block.h"
 
 enum { SR_WAVES = 12 };
 
@@ -25,5 +24,5 @@ int sr_water_shrink(const sr_shot *shot, float ripple);
 void sr_water_reflect(sr_water *water, const sr_shot *shot, const sr_layer *reflection, float ripple);
 
 /* Tilts normals. */
-void sr_water_ripple(const sr_water *water, sr_fragments *fragments, float ripple);
-void sr_water_mirror(const sr_water *water, const sr_fragments *fragments, sr_lanes *image);
+void sr_water_ripple(const sr_water *water, sr_fragments *self, float ripple);
+void sr_water_mirror(const sr_water *water, const sr_fragments *self, sr_lanes *image);

@@ -1,0 +1,1 @@
+unit_sources += files('images.c', 'shortcuts.c', 'splats.c')

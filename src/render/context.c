@@ -36,6 +36,11 @@ void sr_render_context_free(sr_render_context **context)
     *context = NULL;
 }
 
+sr_gl_source sr_render_context_source(const sr_render_context *context)
+{
+    return context->source;
+}
+
 sr_pool *sr_render_context_pool(sr_render_context *context)
 {
     if (!context->pool)

@@ -13,6 +13,7 @@ typedef struct sr_rasteriser sr_rasteriser;
 sr_render_context *sr_render_context_new(sr_gl_source source, int threads);
 void sr_render_context_free(sr_render_context **context);
 
+sr_gl_source sr_render_context_source(const sr_render_context *context);
 sr_pool *sr_render_context_pool(sr_render_context *context);
 /* As a fork needs. The next sr_render_context_pool starts a new pool. */
 void sr_render_context_stop_threads(sr_render_context *context);

@@ -6,7 +6,14 @@
 #include "media/provenance.h"
 #include "render/context.h"
 
-typedef enum { SR_STAGE_SIMULATE, SR_STAGE_PROJECT, SR_STAGE_RASTERISE, SR_STAGE_COMPOSE, SR_STAGE_ENCODE, SR_STAGE_COUNT } sr_stage;
+typedef enum {
+    SR_STAGE_SIMULATE,
+    SR_STAGE_PROJECT,
+    SR_STAGE_RASTERISE,
+    SR_STAGE_COMPOSE,
+    SR_STAGE_ENCODE,
+    SR_STAGE_COUNT
+} sr_stage;
 
 typedef struct {
     const char *const *outputs;

@@ -161,12 +161,12 @@ static bool check_job(const sr_scene *scene, const sr_job *job, const sr_clip *c
 
 static void open_drawing(pipeline *self)
 {
-    const sr_scene *scene = self->scene;
-    const sr_job *job = self->job;
     sr_render_context_expect_drawing(self->render_context);
     self->pool = sr_render_context_pool(self->render_context);
-    self->inspector = sr_inspector_new(scene, self->pool);
-    sr_drawing_start(&self->drawing, scene, job->settings, self->pool);
+    self->inspector = sr_inspector_new(self->scene, self->pool);
+    sr_render_settings settings = self->job->settings;
+    settings.gl = sr_render_context_source(self->render_context);
+    sr_drawing_start(&self->drawing, self->scene, settings, self->pool);
 }
 
 /* Frames are made only in the forms that have room here. */

@@ -242,7 +242,7 @@ class Samples(Checking):
         self.copy("baseline-2")
         baseline = self.folder / "baselines/scene.yaml/baseline.txt"
         self.check("scene.yaml")
-        baseline.write_text(signed(baseline.read_text().replace("version 0.2.0", "version 0.1.5")))
+        baseline.write_text(signed(re.sub(r"(?m)^version .*", "version 0.1.5", baseline.read_text())))
         self.assertHas(self.check("scene.yaml")[0], verdict="same", recorded_by="0.1.5")
 
     def test_a_scene_of_format_1_has_the_particles_that_it_had(self):

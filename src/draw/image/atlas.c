@@ -100,8 +100,8 @@ static void paste(sr_atlas *atlas, sr_atlas_cell cell, const sr_texture *picture
     for (int level = 0; level < picture->mip_count; level++) {
         const sr_mip mip = picture->mips[level];
         for (int y = 0; y < mip.height; y++)
-            memcpy(sr_atlas_level(atlas, cell, level) + (size_t)y * all->mips[0].width, mip.rgba + (size_t)y * mip.width * 4,
-                   (size_t)mip.width * sizeof(sr_rgba));
+            memcpy(sr_atlas_level(atlas, cell, level) + (size_t)y * all->mips[0].width,
+                   mip.rgba + (size_t)y * mip.width * 4, (size_t)mip.width * sizeof(sr_rgba));
     }
     sr_profile own;
     sr_profile_measure(&own, picture->mips[0].rgba, cell.width, cell.height,

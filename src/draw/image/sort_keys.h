@@ -9,7 +9,8 @@
 /* Each is a key, above the index of the thing that has it. Start as {0} and release with free(items). */
 typedef SR_ARRAY(uint64_t) sr_sort_keys;
 
-/* Makes room for `count` of them, to be filled with sr_sort_key, for as many again that sorting uses, and for as many again that are the caller's. */
+/* Makes room for `count` of them, to be filled with sr_sort_key, for as many again that sorting uses, and for as many
+ * again that are the caller's. */
 uint64_t *sr_sort_keys_start(sr_sort_keys *order, size_t count);
 /* Lowest key first; equals keep their order. False if they were in order already. */
 bool sr_sort_by_keys(sr_sort_keys *order);

@@ -15,4 +15,5 @@ typedef struct {
 
 /* Sources are drawn in turn. If they cover, they share a look, and their splats go from the farthest to the nearest;
  * equals keep their order. `order` is scratch memory. */
-void sr_splat_tile(const sr_canvas *canvas, const sr_splat_source *sources, size_t count, size_t tile, sr_sort_keys *order);
+void sr_splat_tile(const sr_canvas *canvas, const sr_splat_source *sources, size_t count, size_t tile,
+                   sr_sort_keys *order);

@@ -11,6 +11,42 @@ enum { GRAVITY_MODE = 0, RADIUS_MODE = 1, GL_ONE = 1, GL_ONE_MINUS_SRC_ALPHA = 7
 static const double MAX_RATE = 1e8;
 static const double ONE_STEP = 0.016; /* just short of the players' 1/60 s */
 
+#define AT(member) offsetof(sr_designer_effect, member)
+
+const sr_designer_field sr_designer_fields[] = {
+    {"emitterType", NULL, AT(mode)},
+    {"maxParticles", NULL, AT(max_particles)},
+    {"duration", NULL, AT(duration)},
+    {"particleLifespan", "particleLifespanVariance", AT(life)},
+    /* sourcePosition is only a place on the author's canvas. */
+    {NULL, "sourcePositionVariance", AT(position[0]), "x", "x"},
+    {NULL, "sourcePositionVariance", AT(position[1]), "y", "y"},
+    {"speed", "speedVariance", AT(speed)},
+    {"angle", "angleVariance", AT(angle)},
+    {"gravity", NULL, AT(gravity[0]), "x", "x"},
+    {"gravity", NULL, AT(gravity[1]), "y", "y"},
+    {"radialAcceleration", "radialAccelVariance", AT(radial)},
+    {"tangentialAcceleration", "tangentialAccelVariance", AT(tangential)},
+    {"maxRadius", "maxRadiusVariance", AT(radius[0])},
+    {"minRadius", "minRadiusVariance", AT(radius[1])},
+    {"rotatePerSecond", "rotatePerSecondVariance", AT(orbit)},
+    {"startParticleSize", "startParticleSizeVariance", AT(size[0])},
+    {"finishParticleSize", "finishParticleSizeVariance", AT(size[1])},
+    {"rotationStart", "rotationStartVariance", AT(rotation[0])},
+    {"rotationEnd", "rotationEndVariance", AT(rotation[1])},
+    {"startColor", "startColorVariance", AT(color[0][0]), "red", "Red"},
+    {"finishColor", "finishColorVariance", AT(color[1][0]), "red", "Red"},
+    {"startColor", "startColorVariance", AT(color[0][1]), "green", "Green"},
+    {"finishColor", "finishColorVariance", AT(color[1][1]), "green", "Green"},
+    {"startColor", "startColorVariance", AT(color[0][2]), "blue", "Blue"},
+    {"finishColor", "finishColorVariance", AT(color[1][2]), "blue", "Blue"},
+    {"startColor", "startColorVariance", AT(color[0][3]), "alpha", "Alpha"},
+    {"finishColor", "finishColorVariance", AT(color[1][3]), "alpha", "Alpha"},
+    {"blendFuncSource", NULL, AT(blend[0])},
+    {"blendFuncDestination", NULL, AT(blend[1])},
+    {"yCoordFlipped", NULL, AT(y_flipped)},
+};
+
 static const struct {
     int number;
     const char *word, *spelled_out; /* the FFParticleSystem dialect has Starling's longer names */

@@ -19,6 +19,7 @@ typedef struct {
     sr_varied radius[2], orbit;                  /* start and end; degrees a second */
     sr_varied size[2], rotation[2], color[2][4]; /* start and end */
     sr_varied blend[2];                          /* OpenGL's numbers, source and destination */
+    sr_varied y_flipped;                         /* each player reads it in its own way */
     sr_named_texture texture;
 
     /* Where the players differ. */
@@ -33,6 +34,16 @@ typedef struct {
     double rate;                   /* 0 for max_particles over life */
     sr_varied spin[2];             /* start and end; the angle is the spin of the moment times the age */
 } sr_designer_effect;
+
+/* What .pex and .plist files call one sr_varied of the effect. */
+typedef struct {
+    const char *base, *variance; /* either may be NULL */
+    size_t offset;
+    const char *attribute, *suffix; /* for part of a vector or colour: in a .pex's element, and after a .plist's key */
+} sr_designer_field;
+
+enum { SR_DESIGNER_FIELDS = 30 };
+extern const sr_designer_field sr_designer_fields[SR_DESIGNER_FIELDS];
 
 /* OpenGL's number for a blend factor's name, such as ONE_MINUS_SRC_ALPHA, or -1. */
 int sr_designer_blend_number(const char *name);

@@ -12,44 +12,6 @@ enum { ENDLESS = -1, SAME_AS_START = -1, GROUPED = 2 };
 
 static const double STEP = 1 / 60.0;
 
-#define AT(member) offsetof(sr_designer_effect, member)
-#define CHANNEL(name, i)                                                \
-    {"startColor" name, "startColorVariance" name, AT(color[0][i])},    \
-    {                                                                   \
-        "finishColor" name, "finishColorVariance" name, AT(color[1][i]) \
-    }
-
-static const struct {
-    const char *base, *variance; /* the two keys; either may be NULL */
-    size_t offset;
-} fields[] = {
-    {"emitterType", NULL, AT(mode)},
-    {"maxParticles", NULL, AT(max_particles)},
-    {"duration", NULL, AT(duration)},
-    {"particleLifespan", "particleLifespanVariance", AT(life)},
-    {NULL, "sourcePositionVariancex", AT(position[0])},
-    {NULL, "sourcePositionVariancey", AT(position[1])},
-    {"speed", "speedVariance", AT(speed)},
-    {"angle", "angleVariance", AT(angle)},
-    {"gravityx", NULL, AT(gravity[0])},
-    {"gravityy", NULL, AT(gravity[1])},
-    {"radialAcceleration", "radialAccelVariance", AT(radial)},
-    {"tangentialAcceleration", "tangentialAccelVariance", AT(tangential)},
-    {"maxRadius", "maxRadiusVariance", AT(radius[0])},
-    {"minRadius", "minRadiusVariance", AT(radius[1])},
-    {"rotatePerSecond", "rotatePerSecondVariance", AT(orbit)},
-    {"startParticleSize", "startParticleSizeVariance", AT(size[0])},
-    {"finishParticleSize", "finishParticleSizeVariance", AT(size[1])},
-    {"rotationStart", "rotationStartVariance", AT(rotation[0])},
-    {"rotationEnd", "rotationEndVariance", AT(rotation[1])},
-    CHANNEL("Red", 0),
-    CHANNEL("Green", 1),
-    CHANNEL("Blue", 2),
-    CHANNEL("Alpha", 3),
-    {"blendFuncSource", NULL, AT(blend[0])},
-    {"blendFuncDestination", NULL, AT(blend[1])},
-};
-
 static const char *text_of(const sr_node *map, const char *key)
 {
     const sr_node *node = sr_node_get(map, key);
@@ -78,13 +40,16 @@ static bool read_number(const sr_node *map, const char *key, double *number, sr_
                    SR_DESIGNER_LARGEST);
 }
 
-static bool read_fields(const sr_node *map, sr_designer_effect *effect, sr_error *error)
+static bool read_fields(sr_arena *arena, const sr_node *map, sr_designer_effect *effect, sr_error *error)
 {
-    for (size_t i = 0; i < SR_COUNT(fields); i++) {
-        sr_varied *value = (sr_varied *)((char *)effect + fields[i].offset);
+    for (const sr_designer_field *row = sr_designer_fields; row < sr_designer_fields + SR_DESIGNER_FIELDS; row++) {
+        sr_varied *value = (sr_varied *)((char *)effect + row->offset);
+        const char *suffix = row->suffix ? row->suffix : "";
+        const char *variance = row->variance ? sr_arena_printf(arena, "%s%s", row->variance, suffix) : NULL;
+        const char *base = row->base ? sr_arena_printf(arena, "%s%s", row->base, suffix) : NULL;
         value->where = map->where;
-        if (!read_number(map, fields[i].variance, &value->variance, &value->where, error) ||
-            !read_number(map, fields[i].base, &value->base, &value->where, error))
+        if (!read_number(map, variance, &value->variance, &value->where, error) ||
+            !read_number(map, base, &value->base, &value->where, error))
             return false;
     }
     return true;
@@ -113,9 +78,8 @@ static void flip(sr_designer_effect *effect)
 
 static bool follow_engine(const sr_node *map, sr_designer_effect *effect, sr_error *error)
 {
-    double y_flipped = 1, rotation_is_direction = 0, position_type = 0;
-    if (!read_number(map, "yCoordFlipped", &y_flipped, &(sr_where){0}, error) ||
-        !read_number(map, "rotationIsDir", &rotation_is_direction, &(sr_where){0}, error) ||
+    double rotation_is_direction = 0, position_type = 0;
+    if (!read_number(map, "rotationIsDir", &rotation_is_direction, &(sr_where){0}, error) ||
         !read_number(map, "emissionRate", &effect->rate, &(sr_where){0}, error) ||
         !read_number(map, "positionType", &position_type, &(sr_where){0}, error))
         return false;
@@ -132,7 +96,7 @@ static bool follow_engine(const sr_node *map, sr_designer_effect *effect, sr_err
     effect->faces_launch = rotation_is_direction != 0 && effect->mode.base == 0;
     negate(&effect->rotation[0]); /* sprites turn clockwise, though launch angles do not */
     negate(&effect->rotation[1]);
-    if (y_flipped < 0)
+    if (effect->y_flipped.base < 0)
         flip(effect);
     return true;
 }
@@ -187,7 +151,7 @@ static sr_node *read_plist(sr_arena *arena, sr_bytes bytes, const char *file, co
         .square = true,
         .clamps_colors = true,
     };
-    if (!read_fields(map, &effect, error) || !follow_engine(map, &effect, error))
+    if (!read_fields(arena, map, &effect, error) || !follow_engine(map, &effect, error))
         return NULL;
     sr_node *scene = sr_designer_scene(arena, &effect, map->where, options, error);
     if (scene)

@@ -1,6 +1,8 @@
 #include "import/property_list.h"
 
 #include "base/base64.h"
+#include "base/maths.h"
+#include "base/text.h"
 #include "import/xml.h"
 
 #include <iconv.h>
@@ -24,56 +26,37 @@ enum { PLIST_DEPTH = 1, DICTIONARY_DEPTH, ENTRY_DEPTH };
 typedef struct {
     sr_xml xml;
     sr_arena *arena;
-    sr_error *error;
-    int depth;
     sr_node *map;
     const char *key; /* which awaits its value */
     sr_where where;  /* of the open entry */
     SR_ARRAY(char) text;
 } xml_reader;
 
-static bool open_element(xml_reader *self, const char *name)
-{
-    const sr_where where = sr_xml_here(&self->xml);
-    if (++self->depth == DICTIONARY_DEPTH) {
-        if (self->map || !sr_same_name(name, "dict"))
-            return sr_fail(self->error, SR_BAD_INPUT, where, "<plist> holds a <%.40s>; an effect is one <dict>", name);
-        self->map = sr_node_new(self->arena, SR_MAP, where);
-    } else if (self->depth == ENTRY_DEPTH) {
-        self->where = where;
-        self->text.count = 0;
-        if (self->key && sr_same_name(name, "key"))
-            return sr_fail(self->error, SR_BAD_INPUT, where, "the key \"%.40s\" has no value after it", self->key);
-        if (!self->key && !sr_same_name(name, "key"))
-            return sr_fail(self->error, SR_BAD_INPUT, where, "<%.40s> has no <key> before it", name);
-        return has_room(self->map->count + 1, where, self->error);
-    }
-    return self->depth <= SR_XML_DEEPEST ||
-           sr_fail(self->error, SR_BAD_INPUT, where, "elements are nested deeper than the limit of %d", SR_XML_DEEPEST);
-}
-
-static void on_start(void *context, const char *name, const char **attributes)
+static bool on_start(void *context, const char *name, const char **attributes)
 {
     (void)attributes;
     xml_reader *self = context;
-    if (!open_element(self, name))
-        XML_StopParser(self->xml.parser, XML_FALSE);
+    if (self->xml.depth == DICTIONARY_DEPTH) {
+        if (self->map || !sr_same_name(name, "dict"))
+            return SR_XML_FAIL(&self->xml, "<plist> holds a <%.40s>; an effect is one <dict>", name);
+        self->map = sr_node_new(self->arena, SR_MAP, sr_xml_here(&self->xml));
+    }
+    if (self->xml.depth != ENTRY_DEPTH)
+        return true;
+    self->where = sr_xml_here(&self->xml);
+    self->text.count = 0;
+    if (self->key && sr_same_name(name, "key"))
+        return SR_XML_FAIL(&self->xml, "the key \"%.40s\" has no value after it", self->key);
+    if (!self->key && !sr_same_name(name, "key"))
+        return SR_XML_FAIL(&self->xml, "<%.40s> has no <key> before it", name);
+    return has_room(self->map->count + 1, self->where, self->xml.error);
 }
 
 static void on_text(void *context, const char *text, int length)
 {
     xml_reader *self = context;
-    for (int i = 0; self->depth == ENTRY_DEPTH && i < length; i++)
+    for (int i = 0; self->xml.depth == ENTRY_DEPTH && i < length; i++)
         SR_PUSH(self->text, text[i]);
-}
-
-static const char *trimmed_text(xml_reader *self)
-{
-    static const char blanks[] = " \t\r\n";
-    while (self->text.count > 0 && strchr(blanks, self->text.items[self->text.count - 1]))
-        self->text.count--;
-    SR_PUSH(self->text, '\0');
-    return self->text.items + strspn(self->text.items, blanks);
 }
 
 static sr_node *xml_value(xml_reader *self, const char *element)
@@ -82,26 +65,24 @@ static sr_node *xml_value(xml_reader *self, const char *element)
         return sr_node_new(self->arena, SR_LIST, self->where);
     if (sr_same_name(element, "true") || sr_same_name(element, "false"))
         return sr_node_scalar(self->arena, sr_same_name(element, "true") ? "1" : "0", self->where);
-    return sr_node_scalar(self->arena, trimmed_text(self), self->where);
+    return sr_node_scalar(self->arena, sr_trimmed(self->arena, self->text.items, self->text.count), self->where);
 }
 
 static void on_end(void *context, const char *name)
 {
     xml_reader *self = context;
-    if (self->depth-- != ENTRY_DEPTH)
+    if (self->xml.depth != ENTRY_DEPTH)
         return;
     if (self->key)
         sr_node_add(self->arena, self->map, self->key, xml_value(self, name));
-    self->key = self->key ? NULL : sr_arena_printf(self->arena, "%s", trimmed_text(self));
+    self->key = self->key ? NULL : sr_trimmed(self->arena, self->text.items, self->text.count);
 }
 
 static sr_node *read_xml(sr_arena *arena, sr_bytes bytes, const char *file, sr_error *error)
 {
-    xml_reader self = {.xml = {.file = file, .on_start = on_start, .on_end = on_end, .on_text = on_text},
-                       .arena = arena,
-                       .error = error};
-    const bool ok = sr_xml_parse(&self.xml, bytes, &self, error) &&
-                    (self.map || sr_fail(error, SR_BAD_INPUT, (sr_where){file}, NO_DICTIONARY));
+    xml_reader self = {.xml = {file, error, on_start, on_end, on_text}, .arena = arena};
+    const bool ok =
+        sr_xml_parse(&self.xml, bytes) && (self.map || sr_fail(error, SR_BAD_INPUT, (sr_where){file}, NO_DICTIONARY));
     free(self.text.items);
     return ok ? self.map : NULL;
 }
@@ -111,19 +92,19 @@ typedef struct {
     bool is_plist;
 } root_probe;
 
-static void on_root(void *context, const char *name, const char **attributes)
+static bool on_root(void *context, const char *name, const char **attributes)
 {
     (void)attributes;
     root_probe *self = context;
     self->is_plist = sr_same_name(name, "plist");
-    XML_StopParser(self->xml.parser, XML_FALSE);
+    return false;
 }
 
 static bool is_xml_plist(sr_bytes bytes)
 {
-    root_probe probe = {.xml.on_start = on_root};
+    root_probe probe = {.xml = {.error = &(sr_error){0}, .on_start = on_root}};
     if (sr_xml_recognised(bytes))
-        sr_xml_parse(&probe.xml, bytes, &probe, &(sr_error){0});
+        sr_xml_parse(&probe.xml, bytes);
     return probe.is_plist;
 }
 
@@ -191,13 +172,9 @@ static double binary_number(binary_reader *self, object number)
         uint64_t bits;
         double real;
     } wide = {big_endian(self, number.at, size)};
-    const union {
-        uint32_t bits;
-        float real;
-    } narrow = {(uint32_t)wide.bits};
     if (number.type == INTEGER)
         return (double)(int64_t)wide.bits;
-    return size == 4 ? narrow.real : wide.real;
+    return size == 4 ? sr_from_bits((uint32_t)wide.bits) : wide.real;
 }
 
 static const char *binary_text(binary_reader *self, object string)

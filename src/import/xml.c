@@ -1,8 +1,10 @@
 #include "import/xml.h"
 
-#include "base/out_of_memory.h"
+#include "base/utf8.h"
 
 #include <string.h>
+
+enum { DEEPEST = 64 };
 
 /* A scene starts with < only in a merge, `<<:`. */
 bool sr_xml_recognised(sr_bytes bytes)
@@ -24,7 +26,7 @@ sr_where sr_xml_here(const sr_xml *xml)
                       (int)XML_GetCurrentColumnNumber(xml->parser) + 1};
 }
 
-static bool explain(const sr_xml *xml, sr_error *error)
+static bool explain(const sr_xml *xml)
 {
     const enum XML_Error code = XML_GetErrorCode(xml->parser);
     const char *advice = "mend it there, or export it again";
@@ -34,7 +36,25 @@ static bool explain(const sr_xml *xml, sr_error *error)
         advice = "the file seems cut short";
     else if (code == XML_ERROR_INVALID_TOKEN)
         advice = "check the quotes, write & as &amp;, and save the file as UTF-8";
-    return sr_fail(error, SR_BAD_INPUT, sr_xml_here(xml), "bad XML: %s; %s", XML_ErrorString(code), advice);
+    return SR_XML_FAIL(xml, "bad XML: %s; %s", XML_ErrorString(code), advice);
+}
+
+static void on_start(void *reader, const char *name, const char **attributes)
+{
+    sr_xml *xml = reader;
+    const bool ok = ++xml->depth <= DEEPEST
+                        ? xml->on_start(reader, name, attributes)
+                        : SR_XML_FAIL(xml, "elements are nested deeper than the limit of %d", DEEPEST);
+    if (!ok)
+        XML_StopParser(xml->parser, XML_FALSE);
+}
+
+static void on_end(void *reader, const char *name)
+{
+    sr_xml *xml = reader;
+    if (xml->on_end)
+        xml->on_end(reader, name);
+    xml->depth--;
 }
 
 static bool skip(sr_bytes *bytes, const char *start, size_t size)
@@ -45,23 +65,21 @@ static bool skip(sr_bytes *bytes, const char *start, size_t size)
     return true;
 }
 
-bool sr_xml_parse(sr_xml *xml, sr_bytes bytes, void *context, sr_error *error)
+bool sr_xml_parse(sr_xml *xml, sr_bytes bytes)
 {
     /* An editor that saves as UTF-16 leaves encoding="UTF-8" standing, so the byte order mark outranks it. */
     const bool wide = bytes.size > 0 && bytes.data[0] >= 0xfe;
     /* expat allows nothing before <?xml, not even an empty line. */
-    skip(&bytes, "\xef\xbb\xbf", 3);
+    bytes = sr_without_bom(bytes);
     while (skip(&bytes, "\n", 1) || skip(&bytes, "\r\n", 2))
         xml->lines_skipped++;
 
-    xml->parser = XML_ParserCreate(wide ? "UTF-16" : NULL);
-    if (!xml->parser)
-        sr_out_of_memory();
-    XML_SetUserData(xml->parser, context);
-    XML_SetElementHandler(xml->parser, xml->on_start, xml->on_end);
+    xml->parser = sr_required(XML_ParserCreate(wide ? "UTF-16" : NULL));
+    XML_SetUserData(xml->parser, xml);
+    XML_SetElementHandler(xml->parser, on_start, on_end);
     XML_SetCharacterDataHandler(xml->parser, xml->on_text);
-    const bool ok = XML_Parse(xml->parser, (const char *)bytes.data, (int)bytes.size, XML_TRUE) == XML_STATUS_OK ||
-                    explain(xml, error);
+    const bool ok =
+        XML_Parse(xml->parser, (const char *)bytes.data, (int)bytes.size, XML_TRUE) == XML_STATUS_OK || explain(xml);
     XML_ParserFree(xml->parser);
     xml->parser = NULL;
     return ok;

@@ -25,14 +25,9 @@ static int compare_entries(const void *a, const void *b)
     return memcmp(first->identity, second->identity, sizeof first->identity);
 }
 
-static void leave_to_arena(void *item)
-{
-    (void)item;
-}
-
 static void release(void *store)
 {
-    tdestroy(((sr_store *)store)->entries, leave_to_arena);
+    tdestroy(((sr_store *)store)->entries, sr_leave_to_arena);
     free((void *)((sr_store *)store)->warnings.items);
 }
 
@@ -44,21 +39,14 @@ sr_store *sr_store_new(sr_arena *arena)
     return store;
 }
 
-static bool examine(const char *path, struct stat *file, sr_where where, sr_error *error)
-{
-    if (!sr_file_examine(path, file, where, error))
-        return false;
-    if (file->st_size > MAX_FILE_BYTES)
-        return sr_fail(error, SR_BAD_INPUT, where, "\"%s\" is larger than the limit of %d MiB", path,
-                       MAX_FILE_BYTES >> 20);
-    return true;
-}
-
 const void *sr_store_load(sr_store *store, sr_decoder *decode, const char *path, sr_where where, sr_error *error)
 {
     struct stat file;
-    if (!examine(path, &file, where, error))
+    if (!sr_file_examine(path, &file, where, error))
         return NULL;
+    if (file.st_size > MAX_FILE_BYTES)
+        return sr_fail_null(error, SR_BAD_INPUT, where, "\"%s\" is larger than the limit of %d MiB", path,
+                            MAX_FILE_BYTES >> 20);
     store_entry wanted = {.identity = {file.st_dev, file.st_ino, (uintptr_t)decode}};
     store_entry *const *known = tfind(&wanted, &store->entries, compare_entries);
     if (known)

@@ -1,9 +1,9 @@
 #include "asset/table.h"
 
+#include "base/text.h"
 #include "base/utf8.h"
 
 #include <csv.h>
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,13 +23,9 @@ typedef struct {
 static void take_cell(void *data, size_t length, void *context)
 {
     splitter *self = context;
-    const char *text = data;
-    for (; length && isspace((unsigned char)*text); length--)
-        text++;
-    while (length && isspace((unsigned char)text[length - 1]))
-        length--;
-    if (length || self->separator != ' ')
-        SR_PUSH(self->cells, length ? sr_arena_copy(self->arena, text, length) : "");
+    const char *text = length ? sr_trimmed(self->arena, data, length) : "";
+    if (*text || self->separator != ' ')
+        SR_PUSH(self->cells, text);
 }
 
 static bool is_comment(const char *cell)
@@ -119,27 +115,21 @@ sr_sheet sr_sheet_peek(sr_arena *arena, sr_bytes bytes)
 
 const sr_sheet *sr_sheet_read(sr_arena *arena, sr_bytes bytes, const char *path, sr_where where, sr_error *error)
 {
-    if (bytes.size > SR_MAX_SHEET_BYTES) {
-        sr_error_set(error, SR_BAD_INPUT, where, "\"%s\" is larger than the limit of %d MiB", path,
-                     SR_MAX_SHEET_BYTES >> 20);
-        return NULL;
-    }
+    if (bytes.size > SR_MAX_SHEET_BYTES)
+        return sr_fail_null(error, SR_BAD_INPUT, where, "\"%s\" is larger than the limit of %d MiB", path,
+                            SR_MAX_SHEET_BYTES >> 20);
     const char *text = sr_as_utf8(arena, bytes);
-    if (!text) {
-        sr_error_set(error, SR_BAD_INPUT, where, "\"%s\" is not text; save it as CSV in UTF-8", path);
-        return NULL;
-    }
+    if (!text)
+        return sr_fail_null(error, SR_BAD_INPUT, where, "\"%s\" is not text; save it as CSV in UTF-8", path);
     const splitter whole = split_text(arena, text, INT32_MAX);
     sr_sheet sheet = {sr_arena_printf(arena, "%s", path), whole.rows.items, whole.rows.count,
                       .separator = whole.separator};
-    if (sheet.count > SR_MAX_SHEET_ROWS) {
-        sr_error_set(error, SR_BAD_INPUT, where, "\"%s\" has more than the limit of %d rows", path, SR_MAX_SHEET_ROWS);
-        return NULL;
-    }
-    if (whole.open_line) {
-        sr_error_set(error, SR_BAD_INPUT, (sr_where){path, whole.open_line}, "a quote in this row is never closed");
-        return NULL;
-    }
+    if (sheet.count > SR_MAX_SHEET_ROWS)
+        return sr_fail_null(error, SR_BAD_INPUT, where, "\"%s\" has more than the limit of %d rows", path,
+                            SR_MAX_SHEET_ROWS);
+    if (whole.open_line)
+        return sr_fail_null(error, SR_BAD_INPUT, (sr_where){path, whole.open_line},
+                            "a quote in this row is never closed");
     sheet.decimal_mark = sr_sheet_decimal_mark(&sheet);
     return sr_arena_copy(arena, &sheet, sizeof sheet);
 }

@@ -5,13 +5,6 @@
 
 enum { USUAL_SHELLS = 10 };
 
-static const sr_phrase_word *find_role(const sr_phrase_word *words, sr_role role)
-{
-    while (words->text && words->role != role)
-        words++;
-    return words->text ? words : NULL;
-}
-
 static const char *with_word(sr_arena *arena, const char *phrase, const sr_phrase_word *word)
 {
     return sr_arena_printf(arena, "%.1000s%s%.*s", phrase, *phrase ? " " : "", word->typed_length, word->typed);
@@ -20,15 +13,15 @@ static const char *with_word(sr_arena *arena, const char *phrase, const sr_phras
 static bool read_words(sr_arena *arena, const sr_phrase_word *words, size_t most_links, sr_where where, sr_chain *chain,
                        sr_error *error)
 {
-    const sr_phrase_word *mark = find_role(words, SR_WORD_CHAIN);
+    const sr_phrase_word *mark = sr_find_role(words, SR_WORD_CHAIN);
     if (!mark)
         return true;
     /* In a chain of cakes, shots and seconds are the cake's. */
-    const bool of_cakes = find_role(words, SR_WORD_CAKE);
+    const bool of_cakes = sr_find_role(words, SR_WORD_CAKE);
     const sr_phrase_word *count = mark[1].role == SR_WORD_NUMBER ? mark + 1
                                   : of_cakes                     ? NULL
-                                                                 : find_role(words, SR_WORD_SHOTS);
-    const sr_phrase_word *caliber = words->role == SR_WORD_NUMBER ? words : find_role(words, SR_WORD_CALIBER);
+                                                                 : sr_find_role(words, SR_WORD_SHOTS);
+    const sr_phrase_word *caliber = words->role == SR_WORD_NUMBER ? words : sr_find_role(words, SR_WORD_CALIBER);
     sr_chain_link *links = sr_arena_alloc(arena, most_links, sizeof *links), *link = links;
     bool has_caliber = false;
     *link = (sr_chain_link){"", -1};

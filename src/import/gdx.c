@@ -363,11 +363,9 @@ static sr_node *read_gdx(sr_arena *arena, sr_bytes bytes, const char *file, cons
         if (!add_draw(&self, options, error))
             return NULL;
     }
-    if (!emitters->count) {
-        sr_error_set(error, SR_BAD_INPUT, where,
-                     "every emitter's Count has a max of 0, so nothing would show; raise one");
-        return NULL;
-    }
+    if (!emitters->count)
+        return sr_fail_null(error, SR_BAD_INPUT, where,
+                            "every emitter's Count has a max of 0, so nothing would show; raise one");
     sr_node *scene = sr_import_scene(arena, where);
     if (locals->count)
         sr_node_add(arena, scene, "locals", locals);

@@ -51,10 +51,8 @@ sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_i
         *error = error->status == SR_OK ? yaml_error : *error;
         return NULL;
     }
-    sr_error_set(
+    return sr_fail_null(
         error, SR_BAD_INPUT, root->where,
         "this is neither a .pex, .plist, .psi or libGDX effect, a cue sheet with the columns time and shell, nor a "
-        "scene, which is a "
-        "YAML map such as emitters: {a: {rate: 100}}");
-    return NULL;
+        "scene, which is a YAML map such as emitters: {a: {rate: 100}}");
 }

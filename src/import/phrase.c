@@ -315,11 +315,9 @@ static bool make_cake(phrase_reader *self, const char *shell, sr_phrase *phrase,
 
 static bool read_caliber(phrase_reader *self, const sr_phrase_word *words, sr_error *error)
 {
-    const sr_phrase_word *word = words;
-    while (word->text && word->role != SR_WORD_CALIBER)
-        word++;
+    const sr_phrase_word *word = sr_find_role(words, SR_WORD_CALIBER);
     double inches_a_unit = 0;
-    if (word->text && sr_plain_number(word->values[0], &inches_a_unit))
+    if (word && sr_plain_number(word->values[0], &inches_a_unit))
         self->caliber = word->number * inches_a_unit;
     else if (words->role == SR_WORD_NUMBER)
         self->caliber = words->number < SMALLEST_IN_MM ? words->number : words->number / 25.4;
@@ -424,14 +422,6 @@ bool sr_phrase_read(sr_arena *arena, const sr_vocabulary *vocabulary, const sr_n
     return ok;
 }
 
-static sr_node *copy_map(sr_arena *arena, const sr_node *map)
-{
-    sr_node *copy = sr_node_new(arena, SR_MAP, map->where);
-    for (size_t i = 0; i < map->count; i++)
-        sr_node_add(arena, copy, map->items[i]->key, sr_arena_copy(arena, map->items[i], sizeof(sr_node)));
-    return copy;
-}
-
 static bool is_cake_param(const char *key)
 {
     for (size_t i = 0; i < SR_COUNT(cake_params); i++)
@@ -442,9 +432,7 @@ static bool is_cake_param(const char *key)
 
 sr_node *sr_phrase_set(sr_arena *arena, const sr_phrase *phrase, size_t part, const sr_node *own)
 {
-    sr_node *set = copy_map(arena, phrase->parts[part].set), *each = sr_node_get(set, "each");
-    if (each)
-        each = sr_node_put(arena, set, "each", copy_map(arena, each));
+    sr_node *set = sr_node_copy(arena, phrase->parts[part].set), *each = sr_node_get(set, "each");
     for (size_t i = 0; i < own->count; i++) {
         const char *key = own->items[i]->key;
         if (part == 0 || strcmp(key, "caliber") == 0 || strcmp(key, "rise") == 0 || strcmp(key, "wind") == 0 ||

@@ -234,8 +234,8 @@ static sr_node *read_binary(sr_arena *arena, sr_bytes bytes, const char *file, s
     }
     if (!self.damaged)
         return map;
-    sr_error_set(error, SR_BAD_INPUT, self.where, "this binary property list is damaged or cut short; export it again");
-    return NULL;
+    return sr_fail_null(error, SR_BAD_INPUT, self.where,
+                        "this binary property list is damaged or cut short; export it again");
 }
 
 bool sr_property_list_recognised(sr_bytes bytes)

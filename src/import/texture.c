@@ -82,8 +82,8 @@ static sr_node *own_texture(sr_arena *arena, const sr_named_texture *texture, sr
         return unpack(arena, texture, &file->embedded, error) ? file : NULL;
     if (has_text(texture->name))
         return find_file(arena, file, texture, error) ? file : NULL;
-    sr_error_set(error, SR_BAD_INPUT, texture->where, "%s is missing or names no image; %s", texture->field, ADVICE);
-    return NULL;
+    return sr_fail_null(error, SR_BAD_INPUT, texture->where, "%s is missing or names no image; %s", texture->field,
+                        ADVICE);
 }
 
 bool sr_import_texture(sr_arena *arena, sr_node *draw, const sr_named_texture *texture,

@@ -9,8 +9,6 @@
 
 enum { LONGEST_SPELLING = 3, SPELLING_BYTES = 64 };
 
-#define DIGITS "0123456789"
-
 struct sr_vocabulary {
     sr_phrase_word *words; /* sorted by spelling */
     size_t count;
@@ -62,10 +60,8 @@ const sr_vocabulary *sr_vocabulary_read(sr_arena *arena, sr_bytes table, sr_erro
     self->words = sr_arena_alloc(arena, most, sizeof *self->words);
     for (sr_where where = {"vocabulary.txt", 1}; text; where.line++) {
         char *row = strsep(&text, "\n");
-        if (*row && *row != '#' && !read_row(self, row)) {
-            sr_error_set(error, SR_BAD_INPUT, where, "expected a known role | a value | spellings");
-            return NULL;
-        }
+        if (*row && *row != '#' && !read_row(self, row))
+            return sr_fail_null(error, SR_BAD_INPUT, where, "expected a known role | a value | spellings");
     }
     qsort(self->words, self->count, sizeof *self->words, by_spelling);
     return self;
@@ -236,7 +232,7 @@ static sr_phrase_word read_word(sr_arena *arena, const sr_vocabulary *vocabulary
     if (**at == '/' && (known->role == SR_WORD_WITH || known->role == SR_WORD_TO))
         (*at)++;
     if (known->role == SR_WORD_ROWS)
-        *at += strspn(*at, " " DIGITS);
+        *at += strspn(*at, " 0123456789");
     return known->role >= SR_WORD_CALIBER ? (sr_phrase_word){SR_WORD_FILLER} : *known;
 }
 
@@ -252,4 +248,11 @@ const sr_phrase_word *sr_vocabulary_split(sr_arena *arena, const sr_vocabulary *
             *last++ = word;
     }
     return words;
+}
+
+const sr_phrase_word *sr_find_role(const sr_phrase_word *words, sr_role role)
+{
+    while (words->text && words->role != role)
+        words++;
+    return words->text ? words : NULL;
 }

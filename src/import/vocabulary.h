@@ -54,3 +54,5 @@ const sr_phrase_word *sr_vocabulary_find(const sr_vocabulary *vocabulary, const 
 
 /* Fillers are left out. After the last word comes one whose text is NULL. */
 const sr_phrase_word *sr_vocabulary_split(sr_arena *arena, const sr_vocabulary *vocabulary, const char *phrase);
+/* The first of such words that has the role, or NULL. */
+const sr_phrase_word *sr_find_role(const sr_phrase_word *words, sr_role role);

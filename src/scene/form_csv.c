@@ -5,7 +5,7 @@
 #include "value/curve.h"
 
 #include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 
 enum { TIME, FRAME, VALUE, ROLES = VALUE + 3 };
 

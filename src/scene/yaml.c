@@ -1,7 +1,6 @@
 #include "scene/yaml.h"
 
 #include "base/maths.h"
-#include "base/out_of_memory.h"
 #include "base/text.h"
 #include "scene/yaml_events.h"
 
@@ -60,9 +59,7 @@ static anchor *declare_anchor(yaml_reader *self, const char *name)
                             "the scene has more than the limit of %d anchors", SR_MAX_SCENE_ANCHORS);
     anchor *declared = sr_arena_alloc(self->arena, 1, sizeof *declared);
     declared->name = sr_arena_copy(self->arena, name, strlen(name));
-    anchor **slot = (anchor **)tsearch(declared, &self->anchors, compare_anchors);
-    if (!slot)
-        sr_out_of_memory();
+    anchor **slot = (anchor **)sr_required(tsearch(declared, &self->anchors, compare_anchors));
     *slot = declared; /* a name that is used again means its latest node */
     return declared;
 }

@@ -137,7 +137,7 @@ sr_bounds sr_square_bounds(sr_bounds x)
     return (sr_bounds){size.low * size.low, size.high * size.high, size.maybe_nan};
 }
 
-sr_bounds sr_input_bounds(sr_input input)
+static sr_bounds input_bounds(sr_input input)
 {
     if (input >= SR_IN_SOURCE && input <= SR_IN_SOURCE_ALPHA)
         return unit;
@@ -152,7 +152,7 @@ sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3
     const sr_bounds a = operands[0], b = operands[1], c = operands[2];
     switch (operation) {
     case SR_OP_INPUT:
-        return sr_input_bounds((sr_input)immediate.word);
+        return input_bounds((sr_input)immediate.word);
     case SR_OP_COPY:
         return a;
     case SR_OP_ADD:
@@ -235,7 +235,7 @@ sr_bounds sr_bounds_given(const sr_value *value, sr_input input, sr_bounds known
                 const float constant = program->constants[(size_t)place.index * SR_LANE_STEP];
                 operands[i] = isnan(constant) ? anything : (sr_bounds){constant, constant, false};
             } else if (place.kind == SR_OPERAND_INPUT) {
-                operands[i] = place.index == input ? known : sr_input_bounds((sr_input)place.index);
+                operands[i] = place.index == input ? known : input_bounds((sr_input)place.index);
             } else {
                 operands[i] = (place.kind == SR_OPERAND_OUTPUT ? outputs : registers)[place.index];
             }

@@ -10,7 +10,6 @@ typedef struct {
     bool maybe_nan; /* beside the numbers from low to high */
 } sr_bounds;
 
-sr_bounds sr_input_bounds(sr_input input);
 sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3], sr_immediate immediate);
 /* Of x * x, which is tighter than the product of two unrelated numbers. */
 sr_bounds sr_square_bounds(sr_bounds x);

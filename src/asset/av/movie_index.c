@@ -1,6 +1,7 @@
 #include "asset/av/movie_index.h"
 
 #include "asset/av/libav.h"
+#include "base/maths.h"
 
 #include <stdlib.h>
 
@@ -93,8 +94,7 @@ static int list_packet(void *context, const AVPacket *packet, size_t segment, do
 
 static int compare_seconds(const void *first, const void *second)
 {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
+    return SR_COMPARE(*(const double *)first, *(const double *)second);
 }
 
 /* Entries begin with their pts. */

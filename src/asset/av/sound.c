@@ -23,10 +23,8 @@ struct sr_sound_stream {
 static const void *decode_whole(sr_arena *arena, sr_bytes bytes, const char *path, sr_where where, sr_error *error)
 {
     FILE *file = fmemopen((void *)bytes.data, bytes.size, "r");
-    if (!file) {
-        sr_error_set(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", path, strerror(errno));
-        return NULL;
-    }
+    if (!file)
+        return sr_fail_null(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", path, strerror(errno));
     sr_timeline timeline = {0};
     sr_sound_decoder *decoder = sr_sound_scan(&timeline, file, path, where, error)
                                     ? sr_sound_decoder_new(&timeline, file, path, where, error)
@@ -89,11 +87,9 @@ sr_sound_stream *sr_sound_stream_open(sr_arena *arena, const char *path, const s
     if (!timeline && !sr_sound_scan(&self->own_timeline, file, path, where, error))
         return NULL;
     self->warning = sr_timeline_warning(self->timeline, arena, path);
-    if (self->timeline->sound_seconds > SR_MAX_STREAM_SECONDS) {
-        sr_error_set(error, SR_BAD_INPUT, where, "\"%s\" is longer than the limit of %d hours", path,
-                     SR_MAX_STREAM_SECONDS / 3600);
-        return NULL;
-    }
+    if (self->timeline->sound_seconds > SR_MAX_STREAM_SECONDS)
+        return sr_fail_null(error, SR_BAD_INPUT, where, "\"%s\" is longer than the limit of %d hours", path,
+                            SR_MAX_STREAM_SECONDS / 3600);
     return restart(self, error) ? self : NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "asset/av/sound_decoder.h"
 
 #include "asset/av/libav.h"
+#include "asset/av/sound_format.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,8 @@
 /* Decodes a file's sound from start to end: every track that is to be heard, each sample at its time. */
 #pragma once
 
-#include "asset/av/sound_format.h"
 #include "asset/av/timeline.h"
-#include "base/file.h"
+#include "base/error.h"
 
 typedef struct sr_sound_decoder sr_sound_decoder;
 

@@ -182,7 +182,7 @@ hb_font_t *sr_faces_find(sr_faces *faces, uint32_t character, sr_error *error)
     }
     FcChar8 spelled[FC_UTF8_MAX_LEN + 1] = {0};
     FcUcs4ToUtf8(character < ' ' ? '?' : character, spelled);
-    sr_error_set(error, SR_BAD_INPUT, where, "%s has an outline for \"%s\" (U+%04X); add one that does to \"font\"",
-                 faces->installed ? "no installed font" : "no font that is given", (const char *)spelled, character);
-    return NULL;
+    return sr_fail_null(
+        error, SR_BAD_INPUT, where, "%s has an outline for \"%s\" (U+%04X); add one that does to \"font\"",
+        faces->installed ? "no installed font" : "no font that is given", (const char *)spelled, character);
 }

@@ -167,11 +167,9 @@ static bool set_text(typesetter *set)
 /* In its place. It lasts until the face loads another. */
 static FT_Outline *load_outline(const typesetter *set, glyph letter)
 {
-    if (FT_Load_Glyph(letter.face, letter.id, SR_GLYPH_FLAGS) ||
-        letter.face->glyph->format != FT_GLYPH_FORMAT_OUTLINE) {
-        sr_error_set(set->error, SR_BAD_INPUT, set->lettering->where, "glyph %u of the font is damaged", letter.id);
-        return NULL;
-    }
+    if (FT_Load_Glyph(letter.face, letter.id, SR_GLYPH_FLAGS) || letter.face->glyph->format != FT_GLYPH_FORMAT_OUTLINE)
+        return sr_fail_null(set->error, SR_BAD_INPUT, set->lettering->where, "glyph %u of the font is damaged",
+                            letter.id);
     FT_Outline_Translate(&letter.face->glyph->outline, letter.x, letter.y);
     return &letter.face->glyph->outline;
 }

@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -21,6 +22,8 @@
 enum { MOST_CPU_SECONDS = 120, POLL_MS = 100, FIRST_IDLE_POLLS = 5, MOST_CHILDREN = 5 };
 
 typedef struct {
+    const sr_child_job *job;
+    FILE *in;
     pid_t process;
     int pipe_end, most_idle_polls;
     bool stalled;
@@ -99,19 +102,14 @@ static ssize_t read_from(void *cookie, char *buffer, size_t size)
     return 0;
 }
 
-typedef struct {
-    const sr_child_job *job;
-    FILE *in;
-} reception;
-
 static void receive(void *context)
 {
-    const reception *self = context;
+    const child *self = context;
     self->job->receive(self->job->context, self->in);
 }
 
 /* Returns an errno. */
-static int run_once(const sr_child_job *job, child *self)
+static int run_once(child *self)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -120,13 +118,13 @@ static int run_once(const sr_child_job *job, child *self)
     self->pipe_end = ends[0];
     self->process = fork();
     if (self->process == 0)
-        be_child(job, ends[1], parent);
-    FILE *in = self->process > 0 ? fopencookie(self, "rb", (cookie_io_functions_t){.read = read_from}) : NULL;
-    const int failure = in ? 0 : errno;
+        be_child(self->job, ends[1], parent);
+    self->in = self->process > 0 ? fopencookie(self, "rb", (cookie_io_functions_t){.read = read_from}) : NULL;
+    const int failure = self->in ? 0 : errno;
     close(ends[1]);
-    const bool had_memory = !in || sr_try_memory(receive, &(reception){job, in});
-    if (in)
-        fclose(in);
+    const bool had_memory = !self->in || sr_try_memory(receive, self);
+    if (self->in)
+        fclose(self->in);
     close(ends[0]);
     if (self->process > 0 && !has_ended(self->process))
         kill(self->process, SIGKILL);
@@ -141,8 +139,8 @@ const char *sr_child_run(const sr_child_job *job)
 {
     sr_async_task_finish();
     for (int attempt = 0; attempt < MOST_CHILDREN; attempt++) {
-        child self = {.most_idle_polls = FIRST_IDLE_POLLS << attempt};
-        const int failure = run_once(job, &self);
+        child self = {job, .most_idle_polls = FIRST_IDLE_POLLS << attempt};
+        const int failure = run_once(&self);
         if (failure || !self.stalled)
             return failure ? strerror(failure) : NULL;
     }

@@ -1,8 +1,6 @@
 /* Runs a parser in a child process, so that a broken file can neither crash this one, hang it nor use up its memory. */
 #pragma once
 
-#include "base/error.h"
-
 #include <stdio.h>
 
 typedef struct {

@@ -65,9 +65,8 @@ bool sr_model_count_triangles(sr_imported_model *model, size_t more)
 static int by_material(const void *a, const void *b)
 {
     const sr_placed_mesh *first = a, *second = b;
-    if (first->material != second->material)
-        return first->material < second->material ? -1 : 1;
-    return (first->rank > second->rank) - (first->rank < second->rank);
+    const int order = SR_COMPARE(first->material, second->material);
+    return order ? order : SR_COMPARE(first->rank, second->rank);
 }
 
 void sr_placed_meshes_sort(sr_placed_meshes *meshes)

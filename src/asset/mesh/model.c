@@ -177,11 +177,9 @@ static void send_model(void *context, FILE *out)
 
 static const void *decode_model(sr_arena *arena, sr_bytes bytes, const char *path, sr_where where, sr_error *error)
 {
-    if (!sr_path_has_extension(path, ".obj .gltf .glb .ply .stl")) {
-        sr_error_set(error, SR_BAD_INPUT, where,
-                     "\"%s\" is not a model: it must end in .obj, .gltf, .glb, .ply or .stl", path);
-        return NULL;
-    }
+    if (!sr_path_has_extension(path, ".obj .gltf .glb .ply .stl"))
+        return sr_fail_null(error, SR_BAD_INPUT, where,
+                            "\"%s\" is not a model: it must end in .obj, .gltf, .glb, .ply or .stl", path);
     model_loader job = {arena, sr_arena_new(), path, bytes};
     const char *failure = sr_child_run(&(sr_child_job){send_model, receive_model, &job, memory_for(path, bytes.size)});
     sr_arena_free(&job.scratch);
@@ -198,8 +196,8 @@ static const void *decode_model(sr_arena *arena, sr_bytes bytes, const char *pat
     }
     if (job.refusal.status == SR_OK)
         return job.mesh;
-    sr_error_set(error, job.refusal.status, where, "cannot read the model \"%s\": %.600s", path, job.refusal.message);
-    return NULL;
+    return sr_fail_null(error, job.refusal.status, where, "cannot read the model \"%s\": %.600s", path,
+                        job.refusal.message);
 }
 
 const sr_mesh *sr_store_mesh(sr_store *store, const char *path, sr_where where, sr_error *error)

@@ -1,9 +1,7 @@
 #include "asset/mesh/tessellate.h"
 
-#include "base/maths.h"
-#include "base/out_of_memory.h"
-
 #include <GL/glu.h>
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -76,9 +74,7 @@ bool sr_fill_outline(sr_fill *fill, const float (*points)[2], size_t count, bool
     if (crosses_too_often(points, count))
         return sr_fail(error, SR_BAD_INPUT, where, "the polygon crosses itself more than the limit of %d times",
                        SR_MAX_CROSSINGS);
-    GLUtesselator *glu = gluNewTess();
-    if (!glu)
-        sr_out_of_memory();
+    GLUtesselator *glu = sr_required(gluNewTess());
     tessellation job = {fill, sr_arena_new()};
     gluTessCallback(glu, GLU_TESS_VERTEX_DATA, (_GLUfuncptr)on_corner);
     gluTessCallback(glu, GLU_TESS_COMBINE_DATA, (_GLUfuncptr)on_crossing);

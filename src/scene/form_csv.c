@@ -256,7 +256,7 @@ sr_term sr_form_csv(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_sc
     sr_stop *stops = sr_alloc(self.sheet->count, sizeof *stops);
     size_t count = 0;
     graph->failed = !read_stops(&self, ease, stops, &count);
-    const sr_term result = graph->failed ? sr_number(0) : sr_curve_at(graph, (sr_curve){stops, count, repeats}, clock);
+    const sr_term result = sr_curve_at(graph, (sr_curve){stops, count, repeats}, clock);
     free(stops);
     return result;
 }

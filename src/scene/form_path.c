@@ -43,7 +43,7 @@ static sr_term progress(sr_compiler *compiler, sr_graph *graph, sr_scoped map, f
     const bool repeats = sr_form_option(compiler, graph, map, "repeat", closed) != 0;
     const sr_ease *ease = sr_form_ease(graph, map, sr_find_ease(graph, "linear"));
     const sr_stop ends[] = {{0, sr_number(0), ease}, {1, sr_number(1), ease}};
-    return graph->failed ? sr_number(0) : sr_curve_at(graph, (sr_curve){ends, 2, repeats}, laps);
+    return sr_curve_at(graph, (sr_curve){ends, 2, repeats}, laps);
 }
 
 static sr_term point_along(sr_graph *graph, const sr_spline *spline, sr_term share)

@@ -54,8 +54,7 @@ static sr_term pick(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_sc
         sr_graph_fail(graph, "the weights must add up to a finite number above 0");
     for (size_t i = 0; i < used; i++)
         stops[i].at /= total;
-    const sr_term choice =
-        graph->failed ? sr_number(0) : sr_curve_at(graph, (sr_curve){stops, used}, sr_random_term(graph));
+    const sr_term choice = sr_curve_at(graph, (sr_curve){stops, used}, sr_random_term(graph));
     free(stops);
     return choice;
 }
@@ -117,9 +116,7 @@ static sr_term curve(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_s
         if (i && stops[i].at < stops[i - 1].at)
             sr_graph_fail(graph, "stops must be in rising order, but %g follows %g", stops[i].at, stops[i - 1].at);
     }
-    const sr_term result = graph->failed
-                               ? sr_number(0)
-                               : sr_curve_at(sr_graph_at(graph, map.node->where), (sr_curve){stops, count, repeats}, x);
+    const sr_term result = sr_curve_at(sr_graph_at(graph, map.node->where), (sr_curve){stops, count, repeats}, x);
     free(stops);
     return result;
 }

@@ -71,74 +71,60 @@ uint64_t sr_key_values_hash_tree(sr_key_values *values, sr_scoped from, bool pre
 
 /* ---- Keys that hold one value ---- */
 
-static void read_word(const char *word, sr_key_value *entry)
+static sr_key_value read_word(const char *word)
 {
-    entry->hash = word ? sr_fold_text(1, word) : 0;
-    entry->text = word && strlen(word) <= LONGEST_TEXT ? word : NULL;
+    return (sr_key_value){.text = word && strlen(word) <= LONGEST_TEXT ? word : NULL,
+                          .hash = word ? sr_fold_text(1, word) : 0};
 }
 
-static void read_value(sr_arena *arena, const sr_value *value, sr_key_value *entry)
+static sr_key_value read_value(sr_arena *arena, const sr_value *value)
 {
-    if (value->program) {
-        entry->value = value;
-    } else if (value->width) {
-        const float *parts = value->low;
-        entry->hash = sr_components_hash(parts, 1, value->width);
-        entry->text = value->width == 1   ? sr_arena_printf(arena, "%g", parts[0])
-                      : value->width == 2 ? sr_arena_printf(arena, "[%g, %g]", parts[0], parts[1])
-                                          : sr_arena_printf(arena, "[%g, %g, %g]", parts[0], parts[1], parts[2]);
-    }
+    if (value->program || !value->width)
+        return (sr_key_value){.value = value->program ? value : NULL};
+    const float *parts = value->low;
+    const char *text = value->width == 1   ? sr_arena_printf(arena, "%g", parts[0])
+                       : value->width == 2 ? sr_arena_printf(arena, "[%g, %g]", parts[0], parts[1])
+                                           : sr_arena_printf(arena, "[%g, %g, %g]", parts[0], parts[1], parts[2]);
+    return (sr_key_value){.text = text, .hash = sr_components_hash(parts, 1, value->width)};
 }
 
-static void read_raw(sr_key_values *self, const sr_key *key, sr_scoped from, sr_key_value *entry)
+static sr_key_value read_raw(sr_key_values *self, const sr_key *key, sr_scoped from)
 {
     for (const char *const *word = key->choices; from.node && word && *word; word++)
-        if (sr_same_name(*word, from.node->text)) {
-            read_word(*word, entry);
-            return;
-        }
-    entry->hash = sr_key_values_hash_tree(self, from, false);
+        if (sr_same_name(*word, from.node->text))
+            return read_word(*word);
+    return (sr_key_value){.hash = sr_key_values_hash_tree(self, from, false)};
 }
 
 /* `given` is the key's own node, which for an image tells its file. */
 static sr_key_value read_field(sr_key_values *self, const sr_key *key, const void *field, sr_scoped given)
 {
-    sr_key_value entry = {.when = key->when};
     switch (key->type) {
     case SR_REAL: {
         /* As a float, since an expression has no more precision. */
         const float number = (float)*(const double *)field;
-        entry.hash = sr_fold_floats(1, &number, 1);
-        entry.text = sr_arena_printf(self->arena, "%g", number);
-        break;
+        return (sr_key_value){.text = sr_arena_printf(self->arena, "%g", number),
+                              .hash = sr_fold_floats(1, &number, 1)};
     }
     case SR_INTEGER:
-        read_word(sr_arena_printf(self->arena, "%" PRId64, *(const int64_t *)field), &entry);
-        break;
+        return read_word(sr_arena_printf(self->arena, "%" PRId64, *(const int64_t *)field));
     case SR_FLAG:
-        read_word(*(const bool *)field ? "true" : "false", &entry);
-        break;
+        return read_word(*(const bool *)field ? "true" : "false");
     case SR_CHOICE:
-        read_word(key->choices[*(const int *)field], &entry);
-        break;
+        return read_word(key->choices[*(const int *)field]);
     case SR_TEXT:
-        read_word(*(const char *const *)field, &entry);
-        break;
+        return read_word(*(const char *const *)field);
     case SR_KIND: {
         const sr_kind *kind = ((const sr_chosen *)field)->kind;
-        read_word(kind ? kind->name : NULL, &entry);
-        break;
+        return read_word(kind ? kind->name : NULL);
     }
     case SR_IMAGE:
-        read_raw(self, key, given, &entry);
-        break;
+        return read_raw(self, key, given);
     case SR_RAW:
-        read_raw(self, key, *(const sr_scoped *)field, &entry);
-        break;
+        return read_raw(self, key, *(const sr_scoped *)field);
     default:
-        read_value(self->arena, field, &entry);
+        return read_value(self->arena, field);
     }
-    return entry;
 }
 
 static void add_field(sr_key_values *self, const char *path, const sr_key *key, const void *field, sr_scoped given)
@@ -155,6 +141,7 @@ static void add_field(sr_key_values *self, const char *path, const sr_key *key, 
     const sr_key_value fallback = read_field(self, key, &preset, nothing);
     sr_key_value entry = read_field(self, key, field, given);
     entry.key = path;
+    entry.when = key->when;
     entry.fallback = fallback.hash;
     entry.written = given.node;
     entry.has_preset = key->preset && !fallback.value;

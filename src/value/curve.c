@@ -155,6 +155,8 @@ static sr_term table(sr_graph *graph, sr_curve curve, int width, sr_term x)
 
 sr_term sr_curve_at(sr_graph *graph, sr_curve curve, sr_term x)
 {
+    if (graph->failed)
+        return sr_number(0);
     if (curve.repeat)
         x = sr_formula(graph, "x, first, last", "first + (x - first) % (last - first)",
                        (const sr_term[]){x, sr_number(curve.stops[0].at), sr_number(curve.stops[curve.count - 1].at)});

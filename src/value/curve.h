@@ -15,4 +15,5 @@ typedef struct {
     bool repeat;          /* otherwise the first and last stops hold beyond the ends */
 } sr_curve;
 
+/* After a failure the curve is not looked at, so it may be unfinished. */
 sr_term sr_curve_at(sr_graph *graph, sr_curve curve, sr_term x);

@@ -23,11 +23,6 @@ static sr_term noise_at(sr_graph *graph, const sr_term *arguments)
                              (const sr_term[]){sr_component(point, 0), sr_component(point, 1), sr_component(point, 2)});
 }
 
-static sr_term noise_over_plane(sr_graph *graph, const sr_term *arguments)
-{
-    return sr_periodic_noise(graph, (const sr_term[3]){arguments[0], arguments[1]});
-}
-
 static sr_term named_random(sr_graph *graph, sr_operation operation, sr_term name, sr_term key, sr_term which)
 {
     return sr_apply(graph, operation, (sr_immediate){.word = name.salt}, (const sr_term[3]){key, which});
@@ -67,42 +62,26 @@ static sr_term shared_rand_each(sr_graph *graph, const sr_term *arguments)
                         SR_DO(graph, FLOOR, sr_periodic_time(graph, arguments[1])));
 }
 
-/* Box and Muller's transform, of two draws that rand("name", x) does not reach in practice. */
-static sr_term gauss(sr_graph *graph, const sr_term *arguments)
+/* A formula of the image's color and alpha at u, v, which are arguments 1 and 2. The colour is multiplied by alpha. */
+static sr_term of_sample(sr_graph *graph, const sr_term *arguments, bool as_data, const char *formula)
 {
-    const sr_term draws[] = {rand_each(graph, (const sr_term[]){arguments[0], sr_number(-1e9f)}),
-                             rand_each(graph, (const sr_term[]){arguments[0], sr_number(-9e8f)})};
-    return sr_formula(graph, "u, v", "sqrt(max(-2 * log(max(u, 1e-7)), 0)) * cos(tau * v)", draws);
-}
-
-/* At u, v, which are arguments 1 and 2. The colour is multiplied by alpha. */
-static void sample(sr_graph *graph, const sr_term *arguments, bool as_data, sr_term *color, sr_term *alpha)
-{
-    *color = *alpha = sr_number(0);
     if (arguments[1].width != 1 || arguments[2].width != 1)
-        sr_graph_fail(graph, "u and v are each one number, from 0 to 1 across the image");
+        return sr_graph_fail(graph, "u and v are each one number, from 0 to 1 across the image");
     if (graph->failed)
-        return;
+        return sr_number(0);
     const char *name = sr_arena_copy(graph->arena, arguments[0].text, (size_t)arguments[0].length);
     const sr_image *image = sr_store_image(graph->images.store, sr_path_beside(graph->arena, graph->images.base, name),
                                            graph->where, graph->error);
     graph->failed = !image;
     if (!image)
-        return;
+        return sr_number(0);
     image = as_data ? image->stored : image;
     const sr_term place[3] = {arguments[1],
                               graph->images.y_down ? arguments[2] : SR_DO(graph, SUBTRACT, sr_number(1), arguments[2])};
     sr_term channels[4];
     for (uint32_t channel = 0; channel < 4; channel++)
         channels[channel] = sr_apply(graph, SR_OP_SAMPLE, (sr_immediate){.word = channel, .image = image}, place);
-    *color = sr_vector(graph, channels, 3);
-    *alpha = image->has_alpha ? channels[3] : sr_number(1);
-}
-
-static sr_term of_sample(sr_graph *graph, const sr_term *arguments, bool as_data, const char *formula)
-{
-    sr_term parts[2];
-    sample(graph, arguments, as_data, &parts[0], &parts[1]);
+    const sr_term parts[] = {sr_vector(graph, channels, 3), image->has_alpha ? channels[3] : sr_number(1)};
     return sr_formula(graph, "color, alpha", formula, parts);
 }
 
@@ -188,12 +167,14 @@ const sr_function sr_functions[] = {
     {"rand", "a, b", "a..b", .formula = "a..b"},
     {"rand", "name", "0..1; the same for the particle in every key that uses the name", .build = rand_named},
     {"rand", "name, x", "0..1, drawn anew for each whole x", .build = rand_each},
-    {"gauss", "name", "a normal draw with mean 0 and deviation 1, shared by name", .build = gauss},
+    /* Box and Muller's transform, of two draws that rand("name", x) does not reach in practice. */
+    {"gauss", "name", "a normal draw with mean 0 and deviation 1, shared by name",
+     .formula = "sqrt(max(-2 * log(max(rand(name, -1e9), 1e-7)), 0)) * cos(tau * rand(name, -9e8))"},
     {"shared_rand", "name", "0..1, drawn once for the whole scene or cue", .build = shared_rand},
     {"shared_rand", "name, x", "the same, drawn anew for each whole x", .build = shared_rand_each},
     {"parent_rand", "name", "what rand gave the particle's parent for this name", .build = parent_rand},
     {"noise", "x", "smooth noise in -1..1 at a number or a vector; features are a unit wide", .build = noise_at},
-    {"noise", "x, y", "the same over a plane", .build = noise_over_plane},
+    {"noise", "x, y", "the same over a plane", .formula = "noise(x, y, 0)"},
     {"noise", "x, y, z", "the same through space", .build = sr_periodic_noise},
     {"rgb", "r, g, b", "a colour from components in 0..255", .formula = "[r, g, b] / 255"},
     {"hsv", "degrees, s, v", "a colour from hue, saturation and value", .build = hsv},

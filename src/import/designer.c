@@ -239,9 +239,8 @@ static void add_flight(sr_arena *arena, sr_node *emitter, const sr_designer_effe
         for (int axis = 0; axis < 3; axis++)
             add_number(arena, size, NULL, axis < 2 ? 2 * fabs(position[axis].variance) : 0, where);
     }
-    if (!is_always(effect->speed, 0)) {
+    if (!is_always(effect->speed, 0))
         add_text(arena, emitter, "heading", launch_text(arena, effect, heading(effect), "angle"), effect->angle.where);
-    }
     add_text(arena, emitter, "speed", launch_text(arena, effect, effect->speed, "speed"), effect->speed.where);
     add_forces(arena, emitter, effect);
 }

@@ -294,7 +294,7 @@ static bool add_images(const sr_gdx_writer *self, sr_node *draw, const sr_import
     const sr_gdx_emitter *from = self->from;
     if (!add_image(self, draw, 0, options, error))
         return false;
-    if (from->image_count < 2 || from->sprite_mode == SR_GDX_SINGLE || (options && options->texture))
+    if (from->image_count < 2 || from->sprite_mode == SR_GDX_SINGLE || options->texture)
         return true;
     sr_node *files = sr_node_put(self->arena, draw, "texture", sr_node_new(self->arena, SR_LIST, from->images->where));
     for (size_t i = 0; i < from->image_count; i++) {
@@ -352,7 +352,7 @@ static sr_node *read_gdx(sr_arena *arena, sr_bytes bytes, const char *file, cons
         return NULL;
     const sr_where where = {file, 1};
     sr_node *emitters = sr_node_new(arena, SR_MAP, where), *locals = sr_node_new(arena, SR_MAP, where);
-    for (const sr_gdx_emitter *from = effect.emitters; from < effect.emitters + effect.count; from++) {
+    for (const sr_gdx_emitter *from = effect.items; from < effect.items + effect.count; from++) {
         if (from->most == 0)
             continue;
         sr_gdx_writer self = {arena, from, plain_name(arena, from->name.text, emitters), .locals = locals};

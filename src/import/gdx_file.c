@@ -295,14 +295,13 @@ bool sr_gdx_read(sr_arena *arena, sr_bytes bytes, const char *file, sr_gdx_effec
     if (!*self.next->text)
         return sr_fail(error, SR_BAD_INPUT, (sr_where){file},
                        "the libGDX effect is not UTF-8 or UTF-16 text throughout");
-    SR_ARRAY(sr_gdx_emitter) emitters = {0};
-    while (*self.next->text && emitters.count < SR_GDX_MAX_EMITTERS) {
+    *effect = (sr_gdx_effect){0};
+    while (*self.next->text && effect->count < SR_GDX_MAX_EMITTERS) {
         sr_gdx_emitter emitter = {0};
         read_emitter(&self, &emitter);
-        SR_PUSH(emitters, emitter);
+        SR_PUSH(*effect, emitter);
     }
-    sr_arena_adopt(arena, emitters.items, free);
-    *effect = (sr_gdx_effect){emitters.items, emitters.count};
+    sr_arena_adopt(arena, effect->items, free);
     if (*self.next->text)
         return sr_fail(error, SR_BAD_INPUT, self.next->where, "the effect passes the limit of %d emitters",
                        SR_GDX_MAX_EMITTERS);

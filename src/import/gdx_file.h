@@ -44,10 +44,7 @@ typedef struct {
     size_t image_count;
 } sr_gdx_emitter;
 
-typedef struct {
-    sr_gdx_emitter *emitters;
-    size_t count;
-} sr_gdx_effect;
+typedef SR_ARRAY(sr_gdx_emitter) sr_gdx_effect; /* the arena owns its items */
 
 bool sr_gdx_recognises(sr_bytes bytes);
 bool sr_gdx_read(sr_arena *arena, sr_bytes bytes, const char *file, sr_gdx_effect *effect, sr_error *error);

@@ -89,7 +89,7 @@ static sr_node *own_texture(sr_arena *arena, const sr_named_texture *texture, sr
 bool sr_import_texture(sr_arena *arena, sr_node *draw, const sr_named_texture *texture,
                        const sr_import_options *options, sr_error *error)
 {
-    const char *given = options ? options->texture : NULL;
+    const char *given = options->texture;
     const sr_where option = {.file = "--texture"};
     for (const char *const *shape = given ? options->shapes : NULL; shape && *shape; shape++)
         if (strcasecmp(*shape, given) == 0) {

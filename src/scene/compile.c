@@ -215,7 +215,7 @@ bool sr_compile(const sr_key *key, sr_scoped from, const char *path, sr_value *v
         ok = term.part[part].node || check_constant(key, term.part[part].constant, true, from.node->where, error);
     ok = ok && sr_assemble(graph, term, is_ranged(key) ? (float)key->min : -INFINITY,
                            is_ranged(key) ? (float)key->max : INFINITY, value);
-    sr_graph_release(graph);
+    free(graph->nodes.items);
     free(self.params.items);
     return ok;
 }

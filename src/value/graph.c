@@ -2,15 +2,8 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { USUAL_NODES = 64, MAX_NODES = 1 << 15, MAX_DEPTH = 256 };
-
-void sr_graph_release(sr_graph *graph)
-{
-    free(graph->nodes.items);
-    graph->nodes.items = NULL;
-}
 
 sr_term sr_graph_fail(sr_graph *graph, const char *format, ...)
 {

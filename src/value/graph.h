@@ -43,7 +43,7 @@ typedef struct {
     bool y_down;
 } sr_image_context;
 
-/* Start with the first group of members set and the rest zero. */
+/* Start with the first group of members set and the rest zero, and release with free(nodes.items). */
 typedef struct {
     sr_arena *arena; /* receives the program and its tables */
     sr_error *error;
@@ -60,8 +60,6 @@ typedef struct {
     SR_ARRAY(sr_graph_node) nodes; /* operands come before their users */
     uint16_t buckets[SR_GRAPH_BUCKETS];
 } sr_graph;
-
-void sr_graph_release(sr_graph *graph);
 
 /* Records a failure at graph->where, and returns 0. */
 sr_term sr_graph_fail(sr_graph *graph, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -99,7 +99,6 @@ sr_vec sr_spline_at(const sr_spline *spline, float share, sr_vec *heading)
         piece += spline->shares[piece + left / 2] <= share ? left / 2 : 0;
     const float start = spline->shares[piece], span = spline->shares[piece + 1] - start;
     const sr_vec way = sr_sub(spline->points[piece + 1], spline->points[piece]);
-    if (heading)
-        *heading = sr_normalize(way);
+    *heading = sr_normalize(way);
     return sr_madd(spline->points[piece], way, span > 0 ? (share - start) / span : 0);
 }

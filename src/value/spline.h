@@ -20,5 +20,5 @@ typedef struct {
  * centripetal Catmull-Rom curve, which has no loops or cusps between points. The arena owns the result. */
 sr_spline sr_spline_through(sr_arena *arena, const sr_vec *points, size_t count, bool smooth, bool closed);
 
-/* The point at a share of the length, which is held to 0..1. `heading`, unless NULL, receives the unit direction. */
+/* The point at a share of the length, which is held to 0..1. `heading` receives the unit direction. */
 sr_vec sr_spline_at(const sr_spline *spline, float share, sr_vec *heading);

@@ -111,6 +111,11 @@ void *sr_arena_copy(sr_arena *arena, const void *data, size_t bytes)
     return bytes ? memcpy(copy, data, bytes) : copy;
 }
 
+char *sr_arena_text(sr_arena *arena, const char *text)
+{
+    return text ? sr_arena_copy(arena, text, strlen(text)) : NULL;
+}
+
 char *sr_arena_printf(sr_arena *arena, const char *format, ...)
 {
     char *text = NULL;

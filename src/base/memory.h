@@ -37,6 +37,8 @@ void sr_arena_free(sr_arena **arena);
 void *sr_arena_alloc(sr_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 /* The copy has a NUL after it. */
 void *sr_arena_copy(sr_arena *arena, const void *data, size_t bytes) __attribute__((returns_nonnull));
+/* A copy of the text, or NULL for NULL. */
+char *sr_arena_text(sr_arena *arena, const char *text);
 char *sr_arena_printf(sr_arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3), returns_nonnull));
 /* Calls release(object) when the arena is freed, latest first. */
 void sr_arena_adopt(sr_arena *arena, void *object, void (*release)(void *object));

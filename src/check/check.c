@@ -232,11 +232,6 @@ static void run_steps(scene_batch *self)
     }
 }
 
-static const char *keep_text(sr_arena *arena, const char *text)
-{
-    return text ? sr_arena_printf(arena, "%s", text) : NULL;
-}
-
 static sr_bytes keep_bytes(sr_arena *arena, sr_bytes bytes)
 {
     return (sr_bytes){bytes.size ? sr_arena_copy(arena, bytes.data, bytes.size) : NULL, bytes.size};
@@ -246,14 +241,14 @@ static sr_bytes keep_bytes(sr_arena *arena, sr_bytes bytes)
 static void close_scene(sr_arena *arena, scene_check *one)
 {
     sr_check_result *result = one->result;
-    result->message = keep_text(arena, result->message);
-    result->emitter = keep_text(arena, result->emitter);
-    result->key = keep_text(arena, result->key);
-    result->recorded_by = keep_text(arena, result->recorded_by);
-    result->asset = keep_text(arena, result->asset);
+    result->message = sr_arena_text(arena, result->message);
+    result->emitter = sr_arena_text(arena, result->emitter);
+    result->key = sr_arena_text(arena, result->key);
+    result->recorded_by = sr_arena_text(arena, result->recorded_by);
+    result->asset = sr_arena_text(arena, result->asset);
     const char **failed = sr_arena_alloc(arena, result->failed_expectation_count, sizeof *failed);
     for (size_t i = 0; i < result->failed_expectation_count; i++)
-        failed[i] = keep_text(arena, result->failed_expectations[i]);
+        failed[i] = sr_arena_text(arena, result->failed_expectations[i]);
     result->failed_expectations = failed;
     sr_compared_frame *frames = sr_arena_alloc(arena, result->frame_count, sizeof *frames);
     for (size_t i = 0; i < result->frame_count; i++) {

@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-static const char *copy_text(sr_arena *arena, const char *text)
-{
-    return text ? sr_arena_copy(arena, text, strlen(text)) : NULL;
-}
-
 static bool same_key(const char *assignment, const char *other)
 {
     return strncmp(assignment, other, strcspn(assignment, "=") + 1) == 0;
@@ -30,16 +25,16 @@ sr_load_args sr_load_args_copy(const sr_load_args *args, const char *assignment)
     size_t count = 0;
     for (size_t i = 0; i < old->set_count; i++)
         if (!assignment || !same_key(assignment, old->sets[i]) || is_built_on(old, i))
-            sets[count++] = copy_text(arena, old->sets[i]);
+            sets[count++] = sr_arena_text(arena, old->sets[i]);
     if (assignment)
-        sets[count++] = copy_text(arena, assignment);
+        sets[count++] = sr_arena_text(arena, assignment);
     return (sr_load_args){
         arena,
-        copy_text(arena, args->source),
-        {.size = copy_text(arena, old->size),
-         .background = copy_text(arena, old->background),
-         .zoom = copy_text(arena, old->zoom),
-         .texture = copy_text(arena, old->texture),
+        sr_arena_text(arena, args->source),
+        {.size = sr_arena_text(arena, old->size),
+         .background = sr_arena_text(arena, old->background),
+         .zoom = sr_arena_text(arena, old->zoom),
+         .texture = sr_arena_text(arena, old->texture),
          .sets = sets,
          .set_count = count,
          .text = {old->text.data ? sr_arena_copy(arena, old->text.data, old->text.size) : NULL, old->text.size}}};

@@ -7,14 +7,14 @@ typedef struct {
     const char *extension;
     /* NULL in a format that holds any clip. */
     bool (*check)(const char *path, const sr_clip *clip, sr_error *error);
-    /* Returns the state that the other functions are given. Only called once `check` has passed. */
-    void *(*open)(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);
+    /* Returns the state that the other functions are given. Only called once `check` has passed. The arena
+     * owns all that it makes, and is freed when the sink is closed or has failed to open. */
+    void *(*open)(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);
     /* NULL in a format that is sound alone. */
     bool (*write)(void *state, const sr_frame *frame, sr_error *error);
     /* These two are NULL where there is nothing to do. */
     bool (*finish)(void *state, sr_error *error);
     bool (*commit)(void *state, sr_error *error);
-    void (*close)(void *state);
     /* NULL in a format that is pictures alone. */
     bool (*write_sound)(void *state, const float *stereo, size_t count, sr_error *error);
     bool takes_codec; /* --codec, --crf and --preset */

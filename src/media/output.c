@@ -16,7 +16,6 @@
 enum { MAX_LINKS = 40 };
 
 struct sr_output {
-    sr_arena *arena;
     const char *path;
     const char *target;    /* the path with links followed */
     const char *temporary; /* NULL when there is nothing to rename or remove */
@@ -75,37 +74,39 @@ static const char *follow_links(sr_arena *arena, const char *path)
     return path;
 }
 
-static void create_temporary(sr_output *output)
+static void release(void *object)
 {
-    output->target = follow_links(output->arena, output->path);
-    output->lock = sr_temp_file_create(output->arena, output->target, &output->temporary);
+    const sr_output *output = object;
+    if (output->descriptor >= 0)
+        close(output->descriptor);
+    if (output->temporary)
+        unlink(output->temporary);
     if (output->lock >= 0)
-        output->descriptor = fcntl(output->lock, F_DUPFD_CLOEXEC, 0);
+        close(output->lock);
 }
 
-sr_output *sr_output_open(const char *path, sr_error *error)
+sr_output *sr_output_open(sr_arena *arena, const char *path, sr_error *error)
 {
     if (!sr_check_not_input(path, error) || !sr_make_folders(path, error))
         return NULL;
-    sr_arena *arena = sr_arena_new();
     sr_output *output = sr_arena_alloc(arena, 1, sizeof *output);
-    *output =
-        (sr_output){.arena = arena, .path = sr_arena_copy(arena, path, strlen(path)), .descriptor = -1, .lock = -1};
+    *output = (sr_output){.path = sr_arena_text(arena, path), .descriptor = -1, .lock = -1};
 
     struct stat old;
     const bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
+    if (exists && !S_ISREG(old.st_mode)) {
         output->descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-    else if (exists || errno == ENOENT)
-        create_temporary(output);
-
-    if (output->descriptor < 0) {
-        sr_output_fail(output, strerror(errno), error);
-        sr_output_close(&output);
-    } else if (exists && output->temporary) {
-        fchmod(output->descriptor, (old.st_mode & ACCESSPERMS) | S_IRUSR | S_IWUSR);
+    } else if (exists || errno == ENOENT) {
+        output->target = follow_links(arena, path);
+        output->lock = sr_temp_file_create(arena, output->target, &output->temporary);
+        output->descriptor = output->lock < 0 ? -1 : fcntl(output->lock, F_DUPFD_CLOEXEC, 0);
     }
-    return output;
+    if (output->descriptor < 0)
+        sr_output_fail(output, strerror(errno), error);
+    else if (exists && output->temporary)
+        fchmod(output->descriptor, (old.st_mode & ACCESSPERMS) | S_IRUSR | S_IWUSR);
+    sr_arena_adopt(arena, output, release);
+    return output->descriptor < 0 ? NULL : output;
 }
 
 bool sr_output_write(sr_output *output, sr_bytes bytes, sr_error *error)
@@ -142,17 +143,17 @@ bool sr_output_commit(sr_output *output, sr_error *error)
     return true;
 }
 
-void sr_output_close(sr_output **output)
+bool sr_output_save(const sr_new_file *files, size_t count, sr_error *error)
 {
-    if (!*output)
-        return;
-    if ((*output)->descriptor >= 0)
-        close((*output)->descriptor);
-    if ((*output)->temporary)
-        unlink((*output)->temporary);
-    if ((*output)->lock >= 0)
-        close((*output)->lock);
-    sr_arena *arena = (*output)->arena;
+    sr_arena *arena = sr_arena_new();
+    sr_output **outputs = (sr_output **)sr_arena_alloc(arena, count, sizeof(sr_output *));
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        outputs[i] = sr_output_open(arena, files[i].path, error);
+        ok = outputs[i] && sr_output_write(outputs[i], files[i].bytes, error) && sr_output_finish(outputs[i], error);
+    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = sr_output_commit(outputs[i], error);
     sr_arena_free(&arena);
-    *output = NULL;
+    return ok;
 }

@@ -5,8 +5,7 @@
 #include "media/kind.h"
 #include "media/sequence.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include <libavutil/avstring.h>
 #include <string.h>
 
 static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4,  &sr_sink_mov,    &sr_sink_mkv,  &sr_sink_exr,
@@ -14,102 +13,110 @@ static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4,  &sr_sink_mov,   
                                                  &sr_sink_apng, &sr_sink_sprites};
 
 struct sr_sink {
+    sr_arena *arena;
     const sr_sink_kind *kind;
     void *state;
     bool takes_sound;
     sr_clip clip;
 };
 
-static const sr_sink_kind *find_kind(const char *path, sr_error *error)
+static bool refuse_unknown(const char *path, const sr_clip *clip, sr_error *error)
 {
-    if (strcmp(path, "-") == 0)
-        return &sr_sink_raw;
-
+    (void)clip;
     char known[128] = "";
     for (size_t i = 0; i < SR_COUNT(file_kinds); i++) {
+        const char *separator = i + 1 < SR_COUNT(file_kinds) ? ", " : " or ";
+        av_strlcatf(known, sizeof known, "%s%s", i ? separator : "", file_kinds[i]->extension);
+    }
+    return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
+                   "unknown output format for \"%s\"; end the name in %s, or use - for raw RGBA on standard output",
+                   path, known);
+}
+
+/* An unknown format is a kind that takes nothing, and fails its check. */
+static const sr_sink_kind *find_kind(const char *path)
+{
+    static const sr_sink_kind unknown = {.check = refuse_unknown};
+    for (size_t i = 0; i < SR_COUNT(file_kinds); i++)
         if (sr_path_has_extension(path, file_kinds[i]->extension))
             return file_kinds[i];
-        const size_t used = strlen(known);
-        const char *separator = i + 1 < SR_COUNT(file_kinds) ? ", " : " or ";
-        snprintf(known + used, sizeof known - used, "%s%s", i ? separator : "", file_kinds[i]->extension);
-    }
-    sr_error_set(error, SR_BAD_INPUT, SR_NOWHERE,
-                 "unknown output format for \"%s\"; end the name in %s, or use - for raw RGBA on standard output", path,
-                 known);
-    return NULL;
+    return strcmp(path, "-") == 0 ? &sr_sink_raw : &unknown;
 }
 
 bool sr_sink_takes_matte(const char *path)
 {
-    return find_kind(path, &(sr_error){0}) == &sr_sink_mp4;
+    return find_kind(path) == &sr_sink_mp4;
 }
 
-static const sr_sink_kind *choose_kind(const char *path, bool matte, sr_error *error)
+static const sr_sink_kind *choose_kind(const char *path, bool matte)
 {
-    return matte && sr_sink_takes_matte(path) ? &sr_sink_matte : find_kind(path, error);
+    return matte && sr_sink_takes_matte(path) ? &sr_sink_matte : find_kind(path);
 }
 
 bool sr_sink_takes_codec(const char *path)
 {
-    const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
-    return kind && kind->takes_codec;
+    return find_kind(path)->takes_codec;
 }
 
 bool sr_sink_is_joinable(const char *path)
 {
-    const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
-    return kind && kind->write && kind->write_sound;
+    const sr_sink_kind *kind = find_kind(path);
+    return kind->write && kind->write_sound;
 }
 
 bool sr_sink_is_sequence(const char *path)
 {
-    const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
+    const sr_sink_kind *kind = find_kind(path);
     return (kind == &sr_sink_png || kind == &sr_sink_exr) && sr_is_sequence(path);
 }
 
 const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte)
 {
-    const sr_sink_kind *kind = choose_kind(path, matte, &(sr_error){0});
-    return kind && kind->companion ? kind->companion(arena, path) : NULL;
+    const sr_sink_kind *kind = choose_kind(path, matte);
+    return kind->companion ? kind->companion(arena, path) : NULL;
 }
 
 bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error)
 {
-    const sr_sink_kind *kind = choose_kind(path, clip->matte, error);
-    return kind && (!kind->check || kind->check(path, clip, error));
+    const sr_sink_kind *kind = choose_kind(path, clip->matte);
+    return !kind->check || kind->check(path, clip, error);
 }
 
 bool sr_sink_takes_frames(const char *path)
 {
-    const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
-    return kind && kind->write;
+    return find_kind(path)->write;
 }
 
 bool sr_sink_takes_sound(const char *path, const sr_clip *clip)
 {
-    const sr_sink_kind *kind = find_kind(path, &(sr_error){0});
-    return kind && kind->write_sound && (clip->has_sound || !kind->write);
+    const sr_sink_kind *kind = find_kind(path);
+    return kind->write_sound && (clip->has_sound || !kind->write);
 }
 
 sr_pixels sr_sink_pixels_for(const char *path, const sr_clip *clip)
 {
-    const sr_sink_kind *kind = choose_kind(path, clip->matte, &(sr_error){0});
-    return !kind ? SR_SRGB8 : clip->depth_16 ? kind->pixels_at_depth_16 : kind->pixels;
+    const sr_sink_kind *kind = choose_kind(path, clip->matte);
+    return clip->depth_16 ? kind->pixels_at_depth_16 : kind->pixels;
+}
+
+sr_sink *sr_sink_open_in(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
+{
+    if (!sr_sink_check(path, clip, error))
+        return NULL;
+    sr_sink *sink = sr_arena_alloc(arena, 1, sizeof *sink);
+    *sink = (sr_sink){arena, choose_kind(path, clip->matte), NULL, sr_sink_takes_sound(path, clip), *clip};
+    sink->clip.pixels = sr_sink_pixels_for(path, clip);
+    sink->state = sink->kind->open(arena, path, &sink->clip, pool, error);
+    return sink->state ? sink : NULL;
 }
 
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
-    if (!sr_sink_check(path, clip, error))
-        return NULL;
-    const sr_sink_kind *kind = choose_kind(path, clip->matte, error);
-    sr_sink *sink = sr_alloc(1, sizeof *sink);
-    *sink = (sr_sink){kind, NULL, sr_sink_takes_sound(path, clip), *clip};
-    sink->clip.pixels = sr_sink_pixels_for(path, clip);
-    sink->state = kind->open(path, &sink->clip, pool, error);
-    if (sink->state)
-        return sink;
-    free(sink);
-    return NULL;
+    sr_arena *arena = sr_arena_new();
+    sr_sink *sink = sr_sink_open_in(arena, path, clip, pool, error);
+    if (!sink)
+        sr_arena_free(&arena);
+    return sink;
 }
 
 sr_pixels sr_sink_pixels(const sr_sink *sink)
@@ -139,8 +146,16 @@ bool sr_sink_commit(sr_sink *sink, sr_error *error)
 
 void sr_sink_close(sr_sink **sink)
 {
-    if (*sink)
-        (*sink)->kind->close((*sink)->state);
-    free(*sink);
+    sr_arena *arena = *sink ? (*sink)->arena : NULL;
+    sr_arena_free(&arena);
     *sink = NULL;
+}
+
+bool sr_sink_save(const char *path, const sr_clip *clip, const sr_frame *frame, sr_pool *pool, sr_error *error)
+{
+    sr_sink *sink = sr_sink_open(path, clip, pool, error);
+    const bool saved =
+        sink && sr_sink_write(sink, frame, error) && sr_sink_finish(sink, error) && sr_sink_commit(sink, error);
+    sr_sink_close(&sink);
+    return saved;
 }

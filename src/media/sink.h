@@ -21,6 +21,8 @@ const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte);
 /* Picks the format by extension ("-" is raw RGBA on standard output) and makes missing folders.
  * The sink may spread its work over the pool, which never changes a byte. */
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);
+/* The same, for a sink that closes when the arena is freed, and not by sr_sink_close. */
+sr_sink *sr_sink_open_in(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);
 sr_pixels sr_sink_pixels(const sr_sink *sink);
 /* The same, before it is opened. */
 sr_pixels sr_sink_pixels_for(const char *path, const sr_clip *clip);
@@ -34,3 +36,6 @@ bool sr_sink_finish(sr_sink *sink, sr_error *error);
 bool sr_sink_commit(sr_sink *sink, sr_error *error);
 /* Always called. Removes any unfinished file and clears the pointer. */
 void sr_sink_close(sr_sink **sink);
+
+/* All of those steps, for a clip of one frame. */
+bool sr_sink_save(const char *path, const sr_clip *clip, const sr_frame *frame, sr_pool *pool, sr_error *error);

@@ -80,24 +80,13 @@ sr_baseline_state sr_baseline_read(sr_arena *arena, const char *folder, sr_basel
     return SR_BASELINE_READ;
 }
 
-typedef struct {
-    sr_arena *arena;
-    const char *folder;
-    SR_ARRAY(sr_output *) outputs;
-} revision;
-
-static bool stage(revision *self, const char *name, sr_bytes bytes, sr_error *error)
+static void add_if_changed(sr_arena *arena, const char *folder, const char *name, sr_bytes bytes, sr_new_files *files)
 {
-    const char *path = sr_arena_printf(self->arena, "%s/%s", self->folder, name);
+    const char *path = sr_arena_printf(arena, "%s/%s", folder, name);
     sr_bytes old;
-    if (sr_file_read(self->arena, path, LARGEST_FILE, SR_NOWHERE, &old, &(sr_error){0}) &&
-        !differing_line(strcmp(name, TEXT_NAME) == 0 ? without_returns(self->arena, old) : old, bytes))
-        return true;
-    sr_output *output = sr_output_open(path, error);
-    if (!output)
-        return false;
-    SR_PUSH(self->outputs, output);
-    return sr_output_write(output, bytes, error) && sr_output_finish(output, error);
+    if (!sr_file_read(arena, path, LARGEST_FILE, SR_NOWHERE, &old, &(sr_error){0}) ||
+        differing_line(strcmp(name, TEXT_NAME) == 0 ? without_returns(arena, old) : old, bytes))
+        SR_PUSH(*files, (sr_new_file){path, bytes});
 }
 
 static void remove_other_pictures(sr_arena *arena, const char *folder, sr_snapshots kept)
@@ -118,20 +107,17 @@ static void remove_other_pictures(sr_arena *arena, const char *folder, sr_snapsh
 
 bool sr_baseline_write(sr_arena *arena, const char *folder, const sr_baseline *baseline, bool *changed, sr_error *error)
 {
-    revision self = {arena, folder};
-    bool ok = true;
-    for (size_t i = 0; ok && i < baseline->snapshots.count; i++) {
+    sr_new_files files = {0};
+    for (size_t i = 0; i < baseline->snapshots.count; i++) {
         sr_snapshot *snapshot = &baseline->snapshots.items[i];
-        ok = stage(&self, picture_name(arena, snapshot->frame), sr_snapshot_encode(arena, snapshot), error);
+        add_if_changed(arena, folder, picture_name(arena, snapshot->frame), sr_snapshot_encode(arena, snapshot),
+                       &files);
     }
-    ok = ok && stage(&self, TEXT_NAME, sr_baseline_text(arena, baseline), error);
-    for (size_t i = 0; i < self.outputs.count; i++) {
-        ok = ok && sr_output_commit(self.outputs.items[i], error);
-        sr_output_close(&self.outputs.items[i]);
-    }
+    add_if_changed(arena, folder, TEXT_NAME, sr_baseline_text(arena, baseline), &files);
+    const bool ok = sr_output_save(files.items, files.count, error);
     if (ok)
         remove_other_pictures(arena, folder, baseline->snapshots);
-    *changed = ok && self.outputs.count;
-    free(self.outputs.items);
+    *changed = ok && files.count;
+    free(files.items);
     return ok;
 }

@@ -1,7 +1,7 @@
 #include "check/compare/comparison.h"
 
-#include "media/encode/png_encoder.h"
 #include "media/sequence.h"
+#include "media/sink.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -70,17 +70,12 @@ static sr_picture_pair pictures_of(const frame_pair *at)
 static bool write_diff(const comparison_job *self, frame_pair *at)
 {
     const sr_picture_pair pair = pictures_of(at);
-    sr_error *error = &at->errors[0];
-    sr_arena *arena = sr_arena_new();
-    uint8_t *rgba = sr_arena_alloc(arena, (size_t)pair.width * pair.height, 4);
+    uint8_t *rgba = sr_alloc((size_t)pair.width * pair.height, 4);
     sr_difference_draw(pair, &self->comparison->frames[at->number].difference, rgba);
     const sr_clip clip = {.width = pair.width, .height = pair.height, .frame_count = 1};
-    sr_output *output = sr_output_open(sr_sequence_path(arena, self->comparison->diff, at->number), error);
-    const bool written = output &&
-                         sr_png_encode(sr_png_encoder_new(arena, &clip, self->side_pool), rgba, output, error) &&
-                         sr_output_finish(output, error) && sr_output_commit(output, error);
-    sr_output_close(&output);
-    sr_arena_free(&arena);
+    const bool written =
+        sr_sink_save(self->comparison->diff, &clip, &(sr_frame){at->number, rgba}, self->side_pool, &at->errors[0]);
+    free(rgba);
     return written;
 }
 

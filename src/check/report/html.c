@@ -67,7 +67,7 @@ static void print_scene(FILE *file, const sr_check_result *result)
     fputs("</section>\n", file);
 }
 
-static void print_page(FILE *file, const sr_check_result *results, size_t count)
+void sr_print_html_report(FILE *file, const sr_check_result *results, size_t count)
 {
     size_t failed = 0;
     for (size_t i = 0; i < count; i++)
@@ -83,12 +83,4 @@ static void print_page(FILE *file, const sr_check_result *results, size_t count)
         if (!sr_check_failed(&results[i]))
             print_scene(file, &results[i]);
     fputs(sr_report_page.after_scenes, file);
-}
-
-bool sr_report_save(const char *folder, const sr_check_result *results, size_t count, sr_error *error)
-{
-    sr_arena *arena = sr_arena_new();
-    const bool ok = sr_markup_save(sr_arena_printf(arena, "%s/index.html", folder), print_page, results, count, error);
-    sr_arena_free(&arena);
-    return ok;
 }

@@ -23,7 +23,7 @@ static void print_case(FILE *file, const sr_check_result *result)
     fputs("    </testcase>\n", file);
 }
 
-static void print_suite(FILE *file, const sr_check_result *results, size_t count)
+void sr_print_junit(FILE *file, const sr_check_result *results, size_t count)
 {
     size_t failed = 0, errors = 0;
     double seconds = 0;
@@ -40,9 +40,4 @@ static void print_suite(FILE *file, const sr_check_result *results, size_t count
     for (size_t i = 0; i < count; i++)
         print_case(file, &results[i]);
     fputs("  </testsuite>\n</testsuites>\n", file);
-}
-
-bool sr_junit_save(const char *path, const sr_check_result *results, size_t count, sr_error *error)
-{
-    return sr_markup_save(path, print_suite, results, count, error);
 }

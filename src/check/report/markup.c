@@ -42,23 +42,18 @@ void sr_print_markup_causes(FILE *file, const sr_check_result *result, const cha
     }
 }
 
-static bool print_into(sr_output *output, sr_results_printer *print, const sr_check_result *results, size_t count,
-                       sr_error *error)
+bool sr_markup_save(sr_arena *arena, const char *path, sr_results_printer *print, const sr_check_result *results,
+                    size_t count, sr_error *error)
 {
+    sr_output *output = sr_output_open(arena, path, error);
+    if (!output)
+        return false;
     FILE *file = fopen(sr_output_working_path(output), "we");
     if (!file)
         return sr_output_fail(output, strerror(errno), error);
     print(file, results, count);
     const bool printed = !ferror(file);
-    return (fclose(file) == 0 && printed) || sr_output_fail(output, strerror(errno), error);
-}
-
-bool sr_markup_save(const char *path, sr_results_printer *print, const sr_check_result *results, size_t count,
-                    sr_error *error)
-{
-    sr_output *output = sr_output_open(path, error);
-    const bool ok = output && print_into(output, print, results, count, error) && sr_output_finish(output, error) &&
-                    sr_output_commit(output, error);
-    sr_output_close(&output);
-    return ok;
+    if (fclose(file) != 0 || !printed)
+        return sr_output_fail(output, strerror(errno), error);
+    return sr_output_finish(output, error) && sr_output_commit(output, error);
 }

@@ -15,5 +15,5 @@ void sr_print_markup_causes(FILE *file, const sr_check_result *result, const cha
 typedef void sr_results_printer(FILE *file, const sr_check_result *results, size_t count);
 
 /* Saves what `print` writes. The file takes its name only when it is whole. */
-bool sr_markup_save(const char *path, sr_results_printer *print, const sr_check_result *results, size_t count,
-                    sr_error *error);
+bool sr_markup_save(sr_arena *arena, const char *path, sr_results_printer *print, const sr_check_result *results,
+                    size_t count, sr_error *error);

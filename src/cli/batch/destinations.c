@@ -119,15 +119,12 @@ static bool check_distinct(sr_arena *arena, const sr_destination *destinations, 
     return ok;
 }
 
-bool sr_destinations_check(const sr_destination *destinations, size_t count, sr_error *error)
+bool sr_destinations_check(sr_arena *arena, const sr_destination *destinations, size_t count, sr_error *error)
 {
     for (size_t i = 0; i < count; i++)
         if (!check_not_input(&destinations[i], error))
             return false;
-    sr_arena *arena = sr_arena_new();
-    const bool distinct = count < 2 || check_distinct(arena, destinations, count, error);
-    sr_arena_free(&arena);
-    return distinct;
+    return count < 2 || check_distinct(arena, destinations, count, error);
 }
 
 /* ---- Reports ---- */
@@ -142,9 +139,8 @@ static bool matches(const char *text, const char *form)
     return found;
 }
 
-bool sr_check_replaces_report(const char *option, const char *path, const char *form, sr_error *error)
+bool sr_check_replaces_report(sr_arena *arena, const char *option, const char *path, const char *form, sr_error *error)
 {
-    sr_arena *arena = sr_arena_new();
     const char *resolved = sr_path_resolve(arena, path);
     struct stat status;
     bool ok = stat(resolved, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0;
@@ -154,7 +150,6 @@ bool sr_check_replaces_report(const char *option, const char *path, const char *
         ok = fread(text, 1, REPORT_SAMPLE_BYTES, file) > 0 && matches(text, form);
         fclose(file);
     }
-    sr_arena_free(&arena);
     return ok || sr_usage_error(error,
                                 "%s would replace \"%s\", which is not an earlier report of its kind; put the report's "
                                 "own name after %s",

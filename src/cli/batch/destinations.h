@@ -18,8 +18,8 @@ void sr_destinations_add_outputs(sr_arena *arena, sr_destinations *destinations,
 
 /* Refuses a destination that would replace a protected input, and two that share a name. A sequence stands for all that
  * its pattern could name, so that every range and shard of a render gets one answer. */
-bool sr_destinations_check(const sr_destination *destinations, size_t count, sr_error *error);
+bool sr_destinations_check(sr_arena *arena, const sr_destination *destinations, size_t count, sr_error *error);
 
 /* Refuses a report's path if it holds something else, as it does when a shell has put a scene's name after the option.
  * A report is a text that the extended regular expression `form` matches. */
-bool sr_check_replaces_report(const char *option, const char *path, const char *form, sr_error *error);
+bool sr_check_replaces_report(sr_arena *arena, const char *option, const char *path, const char *form, sr_error *error);

@@ -184,7 +184,7 @@ static bool check_destinations(const batch_plan *self, const sr_batch_item *batc
     if (self->arguments->variants)
         sr_protect_input(self->arguments->variants, "the sheet of variants");
     sr_destinations destinations = destinations_of(self, batch, false);
-    if (!sr_destinations_check(destinations.items, destinations.count, self->error))
+    if (!sr_destinations_check(self->arena, destinations.items, destinations.count, self->error))
         return false;
     bool load = self->arguments->shard != NULL;
     for (size_t i = 0; !load && i < destinations.count; i++)
@@ -193,7 +193,7 @@ static bool check_destinations(const batch_plan *self, const sr_batch_item *batc
     if (!load)
         return true;
     destinations = destinations_of(self, batch, true);
-    return sr_destinations_check(destinations.items, destinations.count, self->error);
+    return sr_destinations_check(self->arena, destinations.items, destinations.count, self->error);
 }
 
 static bool list(batch_plan *self, sr_batch_items *batch)

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LINE_FORMAT "%zu %s\n"
+
 enum { FORMAT_VERSION = 1, LINE_BYTES = 96 };
 
 struct sr_resume_record {
@@ -67,26 +69,14 @@ bool sr_resume_record_matches(const sr_resume_record *record, size_t slot, const
     return *record->files[slot].hex && sr_digest_file(file, &actual) && sr_digest_equal(actual, record->files[slot]);
 }
 
-static const char *line_of(const sr_resume_record *self, size_t slot, char line[LINE_BYTES])
-{
-    snprintf(line, LINE_BYTES, "%zu %s\n", slot, self->files[slot].hex);
-    return line;
-}
-
-static bool write_text(sr_output *output, const char *text, sr_error *error)
-{
-    return sr_output_write(output, (sr_bytes){(const uint8_t *)text, strlen(text)}, error);
-}
-
 static bool rewrite(const sr_resume_record *self, sr_error *error)
 {
-    sr_output *output = sr_output_open(self->path, error);
-    bool written = output && write_text(output, self->heading, error);
-    char line[LINE_BYTES];
-    for (size_t slot = 0; written && slot < self->slots; slot++)
-        written = !*self->files[slot].hex || write_text(output, line_of(self, slot, line), error);
-    written = written && sr_output_finish(output, error) && sr_output_commit(output, error);
-    sr_output_close(&output);
+    char *text = sr_alloc(self->end + 1, LINE_BYTES), *end = stpcpy(text, self->heading);
+    for (size_t slot = 0; slot < self->end; slot++)
+        if (*self->files[slot].hex)
+            end += snprintf(end, LINE_BYTES, LINE_FORMAT, slot, self->files[slot].hex);
+    const bool written = sr_output_save(&(sr_new_file){self->path, {(const uint8_t *)text, strlen(text)}}, 1, error);
+    free(text);
     return written;
 }
 
@@ -102,8 +92,7 @@ bool sr_resume_record_add(sr_resume_record *record, size_t slot, const char *fil
         record->growing = fopen(record->path, "ae");
     record->files[slot] = digest;
     count_line(record, slot);
-    char line[LINE_BYTES];
-    return (record->growing && fputs(line_of(record, slot, line), record->growing) >= 0 &&
+    return (record->growing && fprintf(record->growing, LINE_FORMAT, slot, digest.hex) >= 0 &&
             fflush(record->growing) == 0) ||
            sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot write \"%s\": %s", record->path, strerror(errno));
 }

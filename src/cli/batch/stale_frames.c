@@ -94,9 +94,8 @@ static bool move_tail(sr_arena *arena, const char *const *files, size_t count, s
     return true;
 }
 
-bool sr_stale_frames_move(const sr_job *job, int64_t clip_frames, sr_error *error)
+bool sr_stale_frames_move(sr_arena *arena, const sr_job *job, int64_t clip_frames, sr_error *error)
 {
-    sr_arena *arena = sr_arena_new();
     bool ok = true;
     for (size_t i = 0; ok && i < job->output_count; i++) {
         const char *pattern = job->outputs[i], **tail = NULL;
@@ -104,6 +103,5 @@ bool sr_stale_frames_move(const sr_job *job, int64_t clip_frames, sr_error *erro
         if (count && (!job->part.total || is_complete(arena, pattern, clip_frames, &job->provenance)))
             ok = move_tail(arena, tail, count, error);
     }
-    sr_arena_free(&arena);
     return ok;
 }

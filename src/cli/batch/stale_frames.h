@@ -5,4 +5,4 @@
 
 /* Moves the frames past the clip's end that sparkreel wrote into a subfolder, and says so. The job has finished, and is
  * the whole clip or a shard of it; of the shards, the last to finish does the moving. */
-bool sr_stale_frames_move(const sr_job *job, int64_t clip_frames, sr_error *error);
+bool sr_stale_frames_move(sr_arena *arena, const sr_job *job, int64_t clip_frames, sr_error *error);

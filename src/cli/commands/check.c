@@ -2,6 +2,7 @@
 #include "check/report/html.h"
 #include "check/report/json.h"
 #include "check/report/junit.h"
+#include "check/report/markup.h"
 #include "cli/batch/destinations.h"
 #include "cli/command.h"
 #include "cli/commands/frames.h"
@@ -52,7 +53,7 @@ static bool sum_up(const sr_check_result *results, size_t count, sr_error *error
                               count == 1 ? "" : "s");
 }
 
-static bool check_reports(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
+static bool check_reports(sr_arena *arena, const sr_arguments *arguments, const char *page, sr_error *error)
 {
     /* Any program's JUnit file: the root element, after a byte order mark, a declaration and comments. */
     static const char junit_form[] = "^(\xef\xbb\xbf)?([[:space:]]|<[?!][^>]*>)*<testsuites?[[:space:]/>]";
@@ -62,10 +63,10 @@ static bool check_reports(sr_arena *arena, const sr_arguments *arguments, sr_err
     size_t count = 0;
     if (arguments->junit)
         destinations[count++] = (sr_destination){arguments->junit};
-    if (arguments->report)
-        destinations[count++] = (sr_destination){sr_arena_printf(arena, "%s/index.html", arguments->report)};
-    return sr_destinations_check(destinations, count, error) &&
-           (!arguments->junit || sr_check_replaces_report("--junit", arguments->junit, junit_form, error));
+    if (page)
+        destinations[count++] = (sr_destination){page};
+    return sr_destinations_check(arena, destinations, count, error) &&
+           (!arguments->junit || sr_check_replaces_report(arena, "--junit", arguments->junit, junit_form, error));
 }
 
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
@@ -86,7 +87,8 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     if (check.update && check.gl == SR_GL_GPU)
         return sr_usage_error(
             error, "baselines are recorded in software, so that any machine can repeat them; leave out --gl gpu");
-    if (!check_reports(arena, arguments, error))
+    const char *page = arguments->report ? sr_arena_printf(arena, "%s/index.html", arguments->report) : NULL;
+    if (!check_reports(arena, arguments, page, error))
         return false;
     if (check.update)
         sr_signals_catch_stops();
@@ -95,8 +97,9 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         return false;
     if (arguments->json)
         sr_json_print(stdout, sr_check_json(results, check.scene_count), SR_JSON_INDENTED);
-    if ((arguments->junit && !sr_junit_save(arguments->junit, results, check.scene_count, error)) ||
-        (arguments->report && !sr_report_save(arguments->report, results, check.scene_count, error)))
+    if ((arguments->junit &&
+         !sr_markup_save(arena, arguments->junit, sr_print_junit, results, check.scene_count, error)) ||
+        (page && !sr_markup_save(arena, page, sr_print_html_report, results, check.scene_count, error)))
         return false;
     return sum_up(results, check.scene_count, error);
 }

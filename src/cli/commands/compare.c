@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-static bool check_diff(const sr_comparison *comparison, sr_error *error)
+static bool check_diff(sr_arena *arena, const sr_comparison *comparison, sr_error *error)
 {
     if (!sr_path_has_extension(comparison->diff, ".png"))
         return sr_usage_error(error, "--diff takes a PNG, such as diff.png or diff/%%04d.png, not \"%s\"",
@@ -18,8 +18,8 @@ static bool check_diff(const sr_comparison *comparison, sr_error *error)
          source < comparison->sources + SR_COUNT(comparison->sources); source++)
         for (int64_t i = 0; i < (source->files ? source->frames : 1); i++)
             sr_protect_input(sr_frame_source_file(source, i), "a file being compared");
-    return sr_destinations_check(&(sr_destination){comparison->diff, .frames = sr_is_sequence(comparison->diff)}, 1,
-                                 error);
+    return sr_destinations_check(arena, &(sr_destination){comparison->diff, .frames = sr_is_sequence(comparison->diff)},
+                                 1, error);
 }
 
 static void print_worst(const sr_comparison *comparison)
@@ -88,7 +88,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         .tolerance = arguments->tolerance, .diff = arguments->diff, .ignore_sound = arguments->ignore_sound};
     if (!sr_frame_source_open(arena, arguments->operands.items[0], &comparison.sources[0], error) ||
         !sr_frame_source_open(arena, arguments->operands.items[1], &comparison.sources[1], error) ||
-        (comparison.diff && !check_diff(&comparison, error)) ||
+        (comparison.diff && !check_diff(arena, &comparison, error)) ||
         !sr_comparison_run(arena, &comparison, sr_command_pool(arena, arguments), error))
         return false;
     if (arguments->json)

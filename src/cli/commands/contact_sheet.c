@@ -104,7 +104,7 @@ static bool make_room(sheet *self, const sr_scene_facts *facts, size_t frame_cou
                                        sr_max_int(self->layout.cell_width, facts->width),
                                        sr_max_int(self->layout.cell_height, facts->height)};
     const sr_destination destination = {self->output, .frames = sr_sink_is_sequence(self->output)};
-    return sr_destinations_check(&destination, 1, error) && sr_montage_check(self->layout, error);
+    return sr_destinations_check(self->arena, &destination, 1, error) && sr_montage_check(self->layout, error);
 }
 
 static const char *label_for(sr_arena *arena, const sr_variant *variant, const sr_scene_facts *facts, const sr_job *job,
@@ -167,11 +167,8 @@ static bool write_montage(const sheet *self, const sr_panel *montage, sr_error *
 {
     const sr_clip clip = {
         montage->width, montage->height, 1, 1, .frame_count = 1, .crf = -1, .provenance = self->provenance};
-    sr_sink *sink = sr_sink_open(self->output, &clip, sr_render_context_pool(self->render_context), error);
-    const bool written = sink && sr_sink_write(sink, &(sr_frame){.rgba = montage->rgba}, error) &&
-                         sr_sink_finish(sink, error) && sr_sink_commit(sink, error);
-    sr_sink_close(&sink);
-    return written;
+    return sr_sink_save(self->output, &clip, &(sr_frame){.rgba = montage->rgba},
+                        sr_render_context_pool(self->render_context), error);
 }
 
 bool sr_contact_sheet_render(sr_arena *arena, const sr_arguments *arguments, sr_render_context *render_context,

@@ -22,31 +22,6 @@ static bool check_usage(const sr_arguments *arguments, sr_error *error)
     return !arguments->scene.zoom || sr_usage_error(error, "--zoom is not kept in a scene; give it to render");
 }
 
-static void release_output(void *object)
-{
-    sr_output *output = object;
-    sr_output_close(&output);
-}
-
-/* None takes its name until all are whole. The arena removes what is left unfinished. */
-static bool save(sr_arena *arena, const sr_new_files *files, sr_error *error)
-{
-    sr_signals_catch_stops();
-    sr_output **outputs = (sr_output **)sr_arena_alloc(arena, files->count, sizeof(sr_output *));
-    for (size_t i = 0; i < files->count; i++) {
-        outputs[i] = sr_output_open(files->items[i].path, error);
-        if (!outputs[i])
-            return false;
-        sr_arena_adopt(arena, outputs[i], release_output);
-        if (!sr_output_write(outputs[i], files->items[i].bytes, error) || !sr_output_finish(outputs[i], error))
-            return false;
-    }
-    for (size_t i = 0; i < files->count; i++)
-        if (!sr_output_commit(outputs[i], error))
-            return false;
-    return true;
-}
-
 static bool print(sr_arena *arena, const sr_node *root, sr_bytes *text, sr_error *error)
 {
     return sr_yaml_write(arena, root, text, error) &&
@@ -75,7 +50,8 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     bool ok = print(arena, root, &text, error);
     if (ok && output) {
         SR_PUSH(files, (sr_new_file){output, text}); /* last, so that it never names a texture that is not there */
-        ok = save(arena, &files, error);
+        sr_signals_catch_stops();
+        ok = sr_output_save(files.items, files.count, error);
     } else if (ok) {
         fwrite(text.data, 1, text.size, stdout);
     }

@@ -27,7 +27,8 @@ static bool check_destinations(sr_arena *arena, const sr_job *job, int64_t clip_
     if (stats)
         SR_PUSH(destinations, (sr_destination){stats});
     sr_arena_adopt(arena, destinations.items, free);
-    return sr_destinations_check(destinations.items, destinations.count, error) && sr_stats_check_path(stats, error);
+    return sr_destinations_check(arena, destinations.items, destinations.count, error) &&
+           sr_stats_check_path(arena, stats, error);
 }
 
 static bool any_output(const sr_job *job, bool (*takes)(const char *path))
@@ -141,14 +142,14 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_rende
         return false;
     /* Opened first, so that a path that cannot be written does not cost a render. */
     sr_output *stats = NULL;
-    if (arguments->stats && strcmp(arguments->stats, "-") != 0 && !(stats = sr_output_open(arguments->stats, error)))
+    if (arguments->stats && strcmp(arguments->stats, "-") != 0 &&
+        !(stats = sr_output_open(arena, arguments->stats, error)))
         return false;
     bool done = render(scene, job, arguments, &render_digest, &timings, error);
     if (done && job.frames && !arguments->frames)
-        done = sr_stale_frames_move(&job, facts->frames, error);
+        done = sr_stale_frames_move(arena, &job, facts->frames, error);
     timings.total = sr_clock_seconds() - began;
-    done = done && (!arguments->stats || sr_stats_write(stats, facts, &job, &timings, error));
-    sr_output_close(&stats);
+    done = done && (!arguments->stats || sr_stats_write(arena, stats, facts, &job, &timings, error));
     if (done && !arguments->quiet)
         print_summary(facts, &job, timings.total);
     return done;

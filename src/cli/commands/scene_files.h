@@ -1,14 +1,8 @@
 /* Makes the files that a tree names reachable from the place where it is about to be saved. */
 #pragma once
 
-#include "load/scene.h"
-
-typedef struct {
-    const char *path;
-    sr_bytes bytes;
-} sr_new_file;
-
-typedef SR_ARRAY(sr_new_file) sr_new_files;
+#include "load/facts.h"
+#include "media/output.h"
 
 /* Rewrites the paths in `root`, a copy of the scene's tree, for a scene at `output`, whose folder must exist, and
  * appends the embedded images that must be saved beside it. With no output, paths start from the working folder and

@@ -3,7 +3,6 @@
 #include "base/json.h"
 #include "cli/batch/destinations.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -28,22 +27,20 @@ static json_t *stats_json(const sr_scene_facts *facts, const sr_job *job, const 
                         (json_int_t)usage.ru_maxrss * 1024, "stages", stages);
 }
 
-bool sr_stats_check_path(const char *path, sr_error *error)
+bool sr_stats_check_path(sr_arena *arena, const char *path, sr_error *error)
 {
     static const char form[] = "^[[:space:]]*[{].*\"peak_memory_bytes\" *:.*\"stages\" *:";
-    return !path || strcmp(path, "-") == 0 || sr_check_replaces_report("--stats", path, form, error);
+    return !path || strcmp(path, "-") == 0 || sr_check_replaces_report(arena, "--stats", path, form, error);
 }
 
-bool sr_stats_write(sr_output *output, const sr_scene_facts *facts, const sr_job *job, const sr_timings *timings,
-                    sr_error *error)
+bool sr_stats_write(sr_arena *arena, sr_output *output, const sr_scene_facts *facts, const sr_job *job,
+                    const sr_timings *timings, sr_error *error)
 {
     if (!output) {
         sr_json_print(stdout, stats_json(facts, job, timings), SR_JSON_INDENTED);
         return true;
     }
-    sr_arena *scratch = sr_arena_new();
-    const char *text = sr_json_dump(scratch, stats_json(facts, job, timings), SR_JSON_INDENTED);
-    const bool written = sr_output_write_line(output, text, error);
-    sr_arena_free(&scratch);
-    return written && sr_output_finish(output, error) && sr_output_commit(output, error);
+    const char *text = sr_json_dump(arena, stats_json(facts, job, timings), SR_JSON_INDENTED);
+    return sr_output_write_line(output, text, error) && sr_output_finish(output, error) &&
+           sr_output_commit(output, error);
 }

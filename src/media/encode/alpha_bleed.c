@@ -27,14 +27,14 @@ struct sr_alpha_bleed {
     color_sum cells[];
 };
 
-sr_alpha_bleed *sr_alpha_bleed_new(const sr_clip *clip, sr_pool *pool)
+sr_alpha_bleed *sr_alpha_bleed_new(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
 {
     if (!clip->transparent || clip->premultiplied)
         return NULL;
     const int columns = (clip->width + CELL - 1) / CELL, rows = (clip->height + CELL - 1) / CELL;
     const size_t cell_count = (size_t)columns * rows;
-    sr_alpha_bleed *self =
-        sr_alloc(1, sizeof *self + cell_count * sizeof(color_sum) + 4 * (size_t)clip->width * clip->height);
+    sr_alpha_bleed *self = sr_arena_alloc(
+        arena, 1, sizeof *self + cell_count * sizeof(color_sum) + 4 * (size_t)clip->width * clip->height);
     *self = (sr_alpha_bleed){pool,    clip->width, clip->height,
                              columns, rows,        .to = (packed_pixel *)(self->cells + cell_count)};
     return self;

@@ -2,7 +2,6 @@
 
 #include "asset/av/libav.h"
 #include "base/text.h"
-#include "media/encode/planes.h"
 
 #include <libavutil/avstring.h>
 #include <stdio.h>
@@ -141,6 +140,5 @@ sr_movie_format sr_codec_format(const sr_container *container, const sr_clip *cl
         .encoder_options = options,
         .pixels = AV_PIX_FMT_YUV420P,
         .chroma_location = AVCHROMA_LOC_LEFT,
-        .convert = sr_rgba_to_yuv420,
     };
 }

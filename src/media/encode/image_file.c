@@ -4,10 +4,8 @@
 #include "media/sequence.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 typedef struct {
-    sr_arena *arena;
     const char *path;
     sr_image_encoding encoding;
     void *encoder;
@@ -25,25 +23,15 @@ bool sr_image_file_check_still(const char *path, const sr_clip *clip, sr_error *
                    path, clip->frame_count, (int)(extension - path), path, extension);
 }
 
-void sr_image_file_close(void *state)
-{
-    image_file *self = state;
-    sr_output_close(&self->output);
-    sr_arena *arena = self->arena;
-    sr_arena_free(&arena);
-}
-
-void *sr_image_file_open(const char *path, sr_image_encoding encoding, const sr_clip *clip, sr_pool *pool,
-                         sr_error *error)
+void *sr_image_file_open(sr_arena *arena, const char *path, sr_image_encoding encoding, const sr_clip *clip,
+                         sr_pool *pool, sr_error *error)
 {
     sr_output *output = NULL;
     if (!encoding.animated && sr_is_sequence(path) ? !sr_make_folders(path, error)
-                                                   : !(output = sr_output_open(path, error)))
+                                                   : !(output = sr_output_open(arena, path, error)))
         return NULL;
-    sr_arena *arena = sr_arena_new();
     image_file *self = sr_arena_alloc(arena, 1, sizeof *self);
-    *self = (image_file){arena, sr_arena_copy(arena, path, strlen(path)), encoding, encoding.start(arena, clip, pool),
-                         output};
+    *self = (image_file){sr_arena_text(arena, path), encoding, encoding.start(arena, clip, pool), output};
     return self;
 }
 
@@ -55,10 +43,9 @@ bool sr_image_file_write(void *state, const sr_frame *frame, sr_error *error)
 
     /* Each frame of a sequence takes its name at once, so that a render cut short keeps what it finished. */
     sr_arena *scratch = sr_arena_new();
-    sr_output *output = sr_output_open(sr_sequence_path(scratch, self->path, frame->number), error);
+    sr_output *output = sr_output_open(scratch, sr_sequence_path(scratch, self->path, frame->number), error);
     const bool written = output && self->encoding.encode(self->encoder, frame->rgba, output, error) &&
                          sr_output_finish(output, error) && sr_output_commit(output, error);
-    sr_output_close(&output);
     sr_arena_free(&scratch);
     return written;
 }

@@ -14,10 +14,9 @@ typedef struct {
 /* For a format that is not animated. */
 bool sr_image_file_check_still(const char *path, const sr_clip *clip, sr_error *error);
 /* Returns the state for the functions below, which fit a sr_sink_kind. */
-void *sr_image_file_open(const char *path, sr_image_encoding encoding, const sr_clip *clip, sr_pool *pool,
-                         sr_error *error);
+void *sr_image_file_open(sr_arena *arena, const char *path, sr_image_encoding encoding, const sr_clip *clip,
+                         sr_pool *pool, sr_error *error);
 bool sr_image_file_write(void *state, const sr_frame *frame, sr_error *error);
 bool sr_image_file_finish(void *state, sr_error *error);
 bool sr_image_file_commit(void *state, sr_error *error);
-void sr_image_file_close(void *state);
-#define SR_IMAGE_FILE_FUNCTIONS sr_image_file_write, sr_image_file_finish, sr_image_file_commit, sr_image_file_close
+#define SR_IMAGE_FILE_FUNCTIONS sr_image_file_write, sr_image_file_finish, sr_image_file_commit

@@ -3,13 +3,13 @@
 #include "asset/av/libav.h"
 #include "base/file.h"
 #include "media/encode/alpha_bleed.h"
+#include "media/encode/planes.h"
 #include "media/encode/sound_encoder.h"
 #include "media/output.h"
 
 #include <libavutil/avstring.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -19,7 +19,6 @@ enum { ENCODER_THREADS = 8 };
 typedef struct {
     sr_output *output;
     sr_pool *pool;
-    void (*convert)(const uint8_t *rgba, AVFrame *picture, sr_pool *pool);
     bool bleeds_alpha;
     sr_alpha_bleed *bleed; /* NULL unless it is needed */
     AVFormatContext *muxer;
@@ -99,7 +98,7 @@ static int copy_picture(const movie *self, AVPacket *packet)
     return SR_AVFORMAT(av_interleaved_write_frame)(self->muxer, packet);
 }
 
-static bool start_part(movie *self, const char *path, const sr_clip *clip, sr_error *error)
+static bool start_part(sr_arena *arena, movie *self, const char *path, const sr_clip *clip, sr_error *error)
 {
     self->part =
         (sr_part){clip->part, clip->frame_count, clip->fps_numerator, clip->fps_denominator, clip->transparent};
@@ -108,7 +107,7 @@ static bool start_part(movie *self, const char *path, const sr_clip *clip, sr_er
         *letter = (char)av_tolower(*letter);
     if (!clip->part.total || !clip->has_sound)
         return true;
-    self->plain_sound = sr_output_open(path, error);
+    self->plain_sound = sr_output_open(arena, path, error);
     return self->plain_sound != NULL;
 }
 
@@ -165,24 +164,31 @@ bool sr_movie_check_not_pipe(const char *path, const char *name, sr_error *error
                    "%s cannot be written to a pipe; name an ordinary file, or use -o - for raw frames", name);
 }
 
-void *sr_movie_open(const char *path, const sr_movie_format *format, const sr_clip *clip, sr_pool *pool,
-                    sr_error *error)
+static void release(void *state)
+{
+    movie *self = state;
+    sr_track_release(&self->pictures);
+    sr_sound_encoder_release(&self->sound);
+    if (self->muxer)
+        SR_AVFORMAT(avio_closep)(&self->muxer->pb);
+    SR_AVFORMAT(avformat_free_context)(self->muxer);
+}
+
+void *sr_movie_open(sr_arena *arena, const char *path, const sr_movie_format *format, const sr_clip *clip,
+                    sr_pool *pool, sr_error *error)
 {
     if (!sr_libav_load(path, SR_NOWHERE, error))
         return NULL;
-    if (format->encoder && !clip->coding && !SR_AVCODEC(avcodec_find_encoder_by_name)(format->encoder)) {
-        sr_error_set(error, SR_SYSTEM_FAILURE, (sr_where){path},
-                     "this needs %s, which this system's FFmpeg was built without", format->encoder);
-        return NULL;
-    }
-    movie *self = sr_alloc(1, sizeof *self);
-    *self = (movie){.output = sr_output_open(path, error), .pool = pool, .convert = format->convert};
-    self->bleeds_alpha = format->bleeds_alpha;
-    self->bleed = format->bleeds_alpha ? sr_alpha_bleed_new(clip, pool) : NULL;
-    if (self->output && start_part(self, path, clip, error) && succeeded(self, begin(self, format, clip), error))
-        return self;
-    sr_movie_close(self);
-    return NULL;
+    if (format->encoder && !clip->coding && !SR_AVCODEC(avcodec_find_encoder_by_name)(format->encoder))
+        return sr_fail_null(error, SR_SYSTEM_FAILURE, (sr_where){path},
+                            "this needs %s, which this system's FFmpeg was built without", format->encoder);
+    movie *self = sr_arena_alloc(arena, 1, sizeof *self);
+    *self = (movie){.output = sr_output_open(arena, path, error), .pool = pool, .bleeds_alpha = format->bleeds_alpha};
+    self->bleed = format->bleeds_alpha ? sr_alpha_bleed_new(arena, clip, pool) : NULL;
+    sr_arena_adopt(arena, self, release);
+    const bool opened =
+        self->output && start_part(arena, self, path, clip, error) && succeeded(self, begin(self, format, clip), error);
+    return opened ? self : NULL;
 }
 
 bool sr_movie_write(void *state, const sr_frame *frame, sr_error *error)
@@ -193,7 +199,7 @@ bool sr_movie_write(void *state, const sr_frame *frame, sr_error *error)
     AVFrame *picture = self->pictures.frame;
     if (!succeeded(self, av_frame_make_writable(picture), error))
         return false;
-    self->convert(sr_alpha_bleed_apply(self->bleed, frame).rgba, picture, self->pool);
+    sr_planes_fill(sr_alpha_bleed_apply(self->bleed, frame).rgba, picture, self->pool);
     const bool clear = self->bleeds_alpha && sr_is_clear(frame->rgba, (size_t)picture->width * picture->height);
     picture->pict_type = frame->unpredicted || clear ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
     picture->pts = self->frames_written++;
@@ -224,18 +230,4 @@ bool sr_movie_commit(void *state, sr_error *error)
 {
     const movie *self = state;
     return sr_output_commit(self->output, error);
-}
-
-void sr_movie_close(void *state)
-{
-    movie *self = state;
-    sr_track_release(&self->pictures);
-    sr_sound_encoder_release(&self->sound);
-    if (self->muxer)
-        SR_AVFORMAT(avio_closep)(&self->muxer->pb);
-    SR_AVFORMAT(avformat_free_context)(self->muxer);
-    sr_output_close(&self->plain_sound);
-    sr_output_close(&self->output);
-    free(self->bleed);
-    free(self);
 }

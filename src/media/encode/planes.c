@@ -157,9 +157,17 @@ SR_KERNEL(bgra_row, (rows to, const void *from, size_t width), (to, from, width)
     }
 }
 
-typedef struct {
+static const struct {
     void (*convert_row)(rows to, const void *from, size_t width);
     sr_pixels pixels;
+} converters[] = {
+    [AV_PIX_FMT_YUV420P] = {yuv420_rows, SR_SRGB8},   [AV_PIX_FMT_YUVA420P] = {yuv420_rows, SR_SRGB8},
+    [AV_PIX_FMT_BGR0] = {bgra_row, SR_SRGB8},         [AV_PIX_FMT_BGRA] = {bgra_row, SR_SRGB8},
+    [AV_PIX_FMT_YUV422P10] = {yuv422_row, SR_SRGB16}, [AV_PIX_FMT_YUVA444P10] = {yuva444_row, SR_SRGB16},
+    [AV_PIX_FMT_GBRP16] = {gbr_row, SR_SRGB16},       [AV_PIX_FMT_GBRAP16] = {gbr_row, SR_SRGB16},
+};
+
+typedef struct {
     const uint8_t *rgba;
     const AVFrame *picture;
 } plane_conversion;
@@ -169,43 +177,19 @@ static void convert_band(void *context, size_t band, int worker)
     (void)worker;
     const plane_conversion *job = context;
     const AVFrame *picture = job->picture;
-    const size_t width = (size_t)picture->width;
+    const size_t width = (size_t)picture->width, stride = width * sr_pixel_bytes(converters[picture->format].pixels);
     const int top = (int)band * BAND_ROWS, bottom = sr_min_int(top + BAND_ROWS, picture->height);
     const int shift = av_pix_fmt_desc_get(picture->format)->log2_chroma_h;
     for (int y = top; y < bottom; y += 1 << shift) {
         rows to = {.strides = picture->linesize};
         for (int i = 0; i < PLANES && picture->data[i]; i++)
             to.plane[i] = picture->data[i] + (ptrdiff_t)(i == 1 || i == 2 ? y >> shift : y) * picture->linesize[i];
-        job->convert_row(to, job->rgba + sr_pixel_bytes(job->pixels) * width * y, width);
+        converters[picture->format].convert_row(to, job->rgba + stride * y, width);
     }
 }
 
-static void convert(plane_conversion job, sr_pool *pool)
+void sr_planes_fill(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
 {
-    sr_pool_for(pool, (size_t)(job.picture->height + BAND_ROWS - 1) / BAND_ROWS, convert_band, &job);
-}
-
-void sr_rgba_to_yuv420(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
-{
-    convert((plane_conversion){yuv420_rows, SR_SRGB8, rgba, picture}, pool);
-}
-
-void sr_rgba16_to_yuva444(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
-{
-    convert((plane_conversion){yuva444_row, SR_SRGB16, rgba, picture}, pool);
-}
-
-void sr_rgba16_to_yuv422(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
-{
-    convert((plane_conversion){yuv422_row, SR_SRGB16, rgba, picture}, pool);
-}
-
-void sr_rgba16_to_gbr(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
-{
-    convert((plane_conversion){gbr_row, SR_SRGB16, rgba, picture}, pool);
-}
-
-void sr_rgba_to_bgra(const uint8_t *rgba, AVFrame *picture, sr_pool *pool)
-{
-    convert((plane_conversion){bgra_row, SR_SRGB8, rgba, picture}, pool);
+    plane_conversion job = {rgba, picture};
+    sr_pool_for(pool, (size_t)(picture->height + BAND_ROWS - 1) / BAND_ROWS, convert_band, &job);
 }

@@ -29,7 +29,7 @@ typedef struct {
     struct isal_zstream stream;
 } band_scratch;
 
-struct sr_png_encoder {
+typedef struct {
     sr_clip clip;
     sr_pool *pool;
     int channels, band_rows, band_count;
@@ -43,12 +43,12 @@ struct sr_png_encoder {
     sr_output *output;
     sr_error *error;
     bool failed;
-};
+} png_encoder;
 
-sr_png_encoder *sr_png_encoder_new(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
+static void *start(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
 {
-    sr_png_encoder *self = sr_arena_alloc(arena, 1, sizeof *self);
-    *self = (sr_png_encoder){*clip, pool, .channels = clip->transparent ? 4 : 3};
+    png_encoder *self = sr_arena_alloc(arena, 1, sizeof *self);
+    *self = (png_encoder){*clip, pool, .channels = clip->transparent ? 4 : 3};
     self->line_bytes = 1 + (size_t)clip->width * self->channels * (clip->pixels == SR_SRGB16 ? 2 : 1);
     self->band_rows = sr_min_int(clip->height, (int)(BAND_BYTES / self->line_bytes) + 1);
     self->band_count = (clip->height + self->band_rows - 1) / self->band_rows;
@@ -106,7 +106,7 @@ SR_KERNEL(subtract_deep_rows,
 
 static void encode_band(void *context, size_t index, int worker)
 {
-    const sr_png_encoder *self = context;
+    const png_encoder *self = context;
     const int top = (int)index * self->band_rows, rows = sr_min_int(self->band_rows, self->clip.height - top);
     const size_t width = (size_t)self->clip.width, stride = width * sr_pixel_bytes(self->clip.pixels);
     band_scratch *scratch = &self->scratch[worker];
@@ -181,11 +181,11 @@ static void write_header(png_structp png, const sr_clip *clip)
 /* NOLINTNEXTLINE(readability-non-const-parameter): libpng sets the type. */
 static void on_write(png_structp png, png_bytep data, size_t size)
 {
-    sr_png_encoder *self = png_get_io_ptr(png);
+    png_encoder *self = png_get_io_ptr(png);
     self->failed = self->failed || !sr_output_write(self->output, (sr_bytes){data, size}, self->error);
 }
 
-static void begin_writing(sr_png_encoder *self, sr_output *output, sr_error *error)
+static void begin_writing(png_encoder *self, sr_output *output, sr_error *error)
 {
     self->png = create_writer();
     self->output = output;
@@ -194,7 +194,7 @@ static void begin_writing(sr_png_encoder *self, sr_output *output, sr_error *err
     png_set_write_fn(self->png, self, on_write, NULL);
 }
 
-static bool end_writing(sr_png_encoder *self, bool ends_file)
+static bool end_writing(png_encoder *self, bool ends_file)
 {
     if (ends_file)
         png_write_chunk(self->png, (png_const_bytep) "IEND", NULL, 0);
@@ -202,7 +202,7 @@ static bool end_writing(sr_png_encoder *self, bool ends_file)
     return !self->failed;
 }
 
-static void write_number(const sr_png_encoder *self, uint32_t number)
+static void write_number(const png_encoder *self, uint32_t number)
 {
     uint8_t bytes[4];
     png_save_uint_32(bytes, number);
@@ -210,7 +210,7 @@ static void write_number(const sr_png_encoder *self, uint32_t number)
 }
 
 /* One zlib stream, in a chunk for each band. After an animation's first frame the chunks are numbered fdATs. */
-static void write_pixels(sr_png_encoder *self, const uint8_t *rgba)
+static void write_pixels(png_encoder *self, const uint8_t *rgba)
 {
     self->rgba = rgba;
     sr_pool_for(self->pool, (size_t)self->band_count, encode_band, self);
@@ -235,16 +235,18 @@ static void write_pixels(sr_png_encoder *self, const uint8_t *rgba)
     }
 }
 
-bool sr_png_encode(sr_png_encoder *self, const uint8_t *rgba, sr_output *output, sr_error *error)
+static bool encode_still(void *encoder, const uint8_t *rgba, sr_output *output, sr_error *error)
 {
+    png_encoder *self = encoder;
     begin_writing(self, output, error);
     write_header(self->png, &self->clip);
     write_pixels(self, rgba);
     return end_writing(self, true);
 }
 
-bool sr_png_encode_animated(sr_png_encoder *self, const uint8_t *rgba, sr_output *output, sr_error *error)
+static bool encode_animated(void *encoder, const uint8_t *rgba, sr_output *output, sr_error *error)
 {
+    png_encoder *self = encoder;
     const sr_clip *clip = &self->clip;
     AVRational delay;
     av_reduce(&delay.num, &delay.den, clip->fps_denominator, clip->fps_numerator, UINT16_MAX);
@@ -266,6 +268,9 @@ bool sr_png_encode_animated(sr_png_encoder *self, const uint8_t *rgba, sr_output
     write_pixels(self, rgba);
     return end_writing(self, ++self->frames_animated == clip->frame_count);
 }
+
+const sr_image_encoding sr_png_still = {start, encode_still};
+const sr_image_encoding sr_png_animated = {start, encode_animated, .animated = true};
 
 sr_bytes sr_png_encode_compact(sr_arena *arena, const uint8_t *rgba, int width, int height)
 {

@@ -121,7 +121,7 @@ static bool open_output(joiner *self, const sr_demuxer *demuxer, sr_error *error
         .part = self->joining->as_part ? first->place : (sr_part_place){.total = 0},
         .coding = self->coding,
     };
-    self->sink = sr_sink_open(self->joining->output, &clip, NULL, error);
+    self->sink = sr_sink_open_in(self->arena, self->joining->output, &clip, NULL, error);
     return self->sink != NULL;
 }
 
@@ -209,7 +209,6 @@ bool sr_join(const sr_joining *joining, sr_error *error)
     for (size_t i = 0; done && i < joining->part_count; i++)
         done = copy_input(&self, &self.inputs[i], error);
     done = done && sr_sink_finish(self.sink, error) && sr_sink_commit(self.sink, error);
-    sr_sink_close(&self.sink);
     SR_AVCODEC(avcodec_parameters_free)(&self.coding);
     sr_arena_free(&self.arena);
     return done;

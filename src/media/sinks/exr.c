@@ -172,9 +172,9 @@ static bool encode(void *encoder, const uint8_t *rgba, sr_output *output, sr_err
     return written;
 }
 
-static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
+static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
-    return sr_image_file_open(path, (sr_image_encoding){start, encode}, clip, pool, error);
+    return sr_image_file_open(arena, path, (sr_image_encoding){start, encode}, clip, pool, error);
 }
 
 const sr_sink_kind sr_sink_exr = {".exr",

@@ -5,7 +5,6 @@
 #include "media/kind.h"
 #include "media/sink.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -39,31 +38,17 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
     return fits;
 }
 
-static void close_sink(void *state)
-{
-    matte_sink *self = state;
-    sr_sink_close(&self->color);
-    sr_sink_close(&self->matte);
-    free(self->bleed);
-    free(self);
-}
-
-static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
+static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     const size_t pixels = (size_t)clip->width * clip->height;
     sr_clip opaque = as_opaque(*clip);
-    matte_sink *self = sr_alloc(1, sizeof *self + 4 * pixels);
-    *self = (matte_sink){sr_sink_open(path, &opaque, pool, error), NULL, sr_alpha_bleed_new(clip, pool), pixels};
+    matte_sink *self = sr_arena_alloc(arena, 1, sizeof *self + 4 * pixels);
+    *self = (matte_sink){sr_sink_open_in(arena, path, &opaque, pool, error), NULL,
+                         sr_alpha_bleed_new(arena, clip, pool), pixels};
     opaque.has_sound = false;
     opaque.part.matte = true;
-    sr_arena *scratch = sr_arena_new();
-    if (self->color)
-        self->matte = sr_sink_open(companion(scratch, path), &opaque, pool, error);
-    sr_arena_free(&scratch);
-    if (self->matte)
-        return self;
-    close_sink(self);
-    return NULL;
+    self->matte = self->color ? sr_sink_open_in(arena, companion(arena, path), &opaque, pool, error) : NULL;
+    return self->matte ? self : NULL;
 }
 
 static void alpha_as_grey(uint8_t *restrict grey, const uint8_t *restrict rgba, size_t pixels)
@@ -102,6 +87,5 @@ static bool commit(void *state, sr_error *error)
 }
 
 const sr_sink_kind sr_sink_matte = {
-    ".mp4", check,      open_sink,   write_frame,         finish,
-    commit, close_sink, write_sound, .takes_codec = true, .companion = companion,
+    ".mp4", check, open_sink, write_frame, finish, commit, write_sound, .takes_codec = true, .companion = companion,
 };

@@ -1,6 +1,5 @@
 /* FFV1 and FLAC in Matroska: the movie that loses nothing. */
 #include "media/encode/movie.h"
-#include "media/encode/planes.h"
 #include "media/kind.h"
 
 enum { SHORTEST_SIDE = 16 }; /* the encoder cuts a picture into slices */
@@ -13,7 +12,7 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
                    clip->width, clip->height);
 }
 
-static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
+static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     const bool deep = clip->pixels == SR_SRGB16;
     const enum AVPixelFormat opaque = deep ? AV_PIX_FMT_GBRP16 : AV_PIX_FMT_BGR0,
@@ -24,10 +23,9 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
         /* Every frame stands alone, so that an editor can scrub. */
         .encoder_options = "level=3,g=1,slices=16",
         .pixels = clip->transparent ? transparent : opaque,
-        .convert = deep ? sr_rgba16_to_gbr : sr_rgba_to_bgra,
         .sound_encoder = "flac",
     };
-    return sr_movie_open(path, &format, clip, pool, error);
+    return sr_movie_open(arena, path, &format, clip, pool, error);
 }
 
 const sr_sink_kind sr_sink_mkv = {".mkv", check, open_sink, SR_MOVIE_FUNCTIONS, .pixels_at_depth_16 = SR_SRGB16};

@@ -1,6 +1,5 @@
 /* ProRes and PCM in QuickTime: the movie that editing programs like best. */
 #include "media/encode/movie.h"
-#include "media/encode/planes.h"
 #include "media/kind.h"
 
 /* A fixed quantiser of 2, in libav's units of 1/118. Searching for one to meet a bit rate takes five times as long. */
@@ -15,7 +14,7 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
     return sr_movie_check_not_pipe(path, "MOV", error);
 }
 
-static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
+static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     const sr_movie_format format = {
         .muxer = "mov",
@@ -24,10 +23,9 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
         .encoder_options = clip->transparent ? "profile=4444," QUANTISER : "profile=hq," QUANTISER,
         .pixels = clip->transparent ? AV_PIX_FMT_YUVA444P10 : AV_PIX_FMT_YUV422P10,
         .chroma_location = AVCHROMA_LOC_LEFT,
-        .convert = clip->transparent ? sr_rgba16_to_yuva444 : sr_rgba16_to_yuv422,
         .sound_encoder = "pcm_s16le",
     };
-    return sr_movie_open(path, &format, clip, pool, error);
+    return sr_movie_open(arena, path, &format, clip, pool, error);
 }
 
 const sr_sink_kind sr_sink_mov = {

@@ -14,7 +14,7 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
     return sr_movie_check_not_pipe(path, "MP4", error) && sr_codec_check(&container, path, clip, error);
 }
 
-static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
+static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     char options[SR_CODEC_OPTION_BYTES];
     sr_movie_format format = sr_codec_format(&container, clip, options);
@@ -25,7 +25,7 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
     /* Apple's players refuse the default, hev1. */
     if (sr_codec_chosen(&container, clip) == SR_H265)
         format.codec_tag = MKTAG('h', 'v', 'c', '1');
-    return sr_movie_open(path, &format, clip, pool, error);
+    return sr_movie_open(arena, path, &format, clip, pool, error);
 }
 
 const sr_sink_kind sr_sink_mp4 = {".mp4", check, open_sink, SR_MOVIE_FUNCTIONS, .takes_codec = true};

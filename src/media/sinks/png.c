@@ -3,29 +3,14 @@
 #include "media/encode/png_encoder.h"
 #include "media/kind.h"
 
-static void *start(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
+static void *open_still(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
-    return sr_png_encoder_new(arena, clip, pool);
+    return sr_image_file_open(arena, path, sr_png_still, clip, pool, error);
 }
 
-static bool encode_still(void *encoder, const uint8_t *rgba, sr_output *output, sr_error *error)
+static void *open_animated(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
-    return sr_png_encode(encoder, rgba, output, error);
-}
-
-static bool encode_animated(void *encoder, const uint8_t *rgba, sr_output *output, sr_error *error)
-{
-    return sr_png_encode_animated(encoder, rgba, output, error);
-}
-
-static void *open_still(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
-{
-    return sr_image_file_open(path, (sr_image_encoding){start, encode_still}, clip, pool, error);
-}
-
-static void *open_animated(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
-{
-    return sr_image_file_open(path, (sr_image_encoding){start, encode_animated, .animated = true}, clip, pool, error);
+    return sr_image_file_open(arena, path, sr_png_animated, clip, pool, error);
 }
 
 const sr_sink_kind sr_sink_png = {".png", sr_image_file_check_still, open_still, SR_IMAGE_FILE_FUNCTIONS,

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,12 +20,12 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
                    clip->width, clip->height);
 }
 
-static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
+static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     (void)path, (void)pool, (void)error;
     /* The usual 64 KiB would wake the reader over a hundred times for a 1080p frame. Harmless if it is no pipe. */
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_BYTES);
-    size_t *frame_bytes = sr_alloc(1, sizeof *frame_bytes);
+    size_t *frame_bytes = sr_arena_alloc(arena, 1, sizeof *frame_bytes);
     *frame_bytes = 4 * (size_t)clip->width * clip->height;
     return frame_bytes;
 }
@@ -38,4 +37,4 @@ static bool write_frame(void *state, const sr_frame *frame, sr_error *error)
            sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot write to standard output: %s", strerror(errno));
 }
 
-const sr_sink_kind sr_sink_raw = {.check = check, .open = open_sink, .write = write_frame, .close = free};
+const sr_sink_kind sr_sink_raw = {.check = check, .open = open_sink, .write = write_frame};

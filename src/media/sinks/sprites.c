@@ -63,18 +63,8 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
                    clip->frame_count, clip->width, clip->height, LONGEST_SIDE, MOST_FRAMES);
 }
 
-static void close_sink(void *state)
+static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
-    sprite_sink *self = state;
-    sr_sink_close(&self->image);
-    sr_output_close(&self->json);
-    sr_arena *arena = self->arena;
-    sr_arena_free(&arena);
-}
-
-static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
-{
-    sr_arena *arena = sr_arena_new();
     const char *image_path = companion(arena, path), *name = sr_path_last_name(image_path);
     const int columns = sr_max_int(choose_columns(clip), 1);
     const sr_clip sheet = {columns * clip->width,
@@ -85,7 +75,7 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
                            .provenance = clip->provenance};
     sprite_sink *self = sr_arena_alloc(arena, 1, sizeof *self);
     *self = (sprite_sink){arena,
-                          sr_output_open(path, error),
+                          sr_output_open(arena, path, error),
                           NULL,
                           name,
                           sr_arena_copy(arena, name, strlen(name) - strlen(".png")),
@@ -93,12 +83,8 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
                           sheet,
                           columns,
                           .rgba = sr_arena_alloc(arena, (size_t)sheet.width * sheet.height, 4)};
-    if (self->json)
-        self->image = sr_sink_open(image_path, &sheet, pool, error);
-    if (self->image)
-        return self;
-    close_sink(self);
-    return NULL;
+    self->image = self->json ? sr_sink_open_in(arena, image_path, &sheet, pool, error) : NULL;
+    return self->image ? self : NULL;
 }
 
 static bool write_frame(void *state, const sr_frame *frame, sr_error *error)
@@ -167,5 +153,4 @@ static bool commit(void *state, sr_error *error)
     return sr_sink_commit(self->image, error) && sr_output_commit(self->json, error);
 }
 
-const sr_sink_kind sr_sink_sprites = {".json", check,  open_sink,  write_frame,
-                                      finish,  commit, close_sink, .companion = companion};
+const sr_sink_kind sr_sink_sprites = {".json", check, open_sink, write_frame, finish, commit, .companion = companion};

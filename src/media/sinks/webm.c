@@ -13,7 +13,7 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
                    "av1 cannot hold a transparent background; use --codec vp9, or choose a --background colour");
 }
 
-static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
+static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
 {
     char options[SR_CODEC_OPTION_BYTES];
     sr_movie_format format = sr_codec_format(&container, clip, options);
@@ -23,7 +23,7 @@ static void *open_sink(const char *path, const sr_clip *clip, sr_pool *pool, sr_
     if (clip->transparent)
         format.pixels = AV_PIX_FMT_YUVA420P;
     format.bleeds_alpha = true;
-    return sr_movie_open(path, &format, clip, pool, error);
+    return sr_movie_open(arena, path, &format, clip, pool, error);
 }
 
 const sr_sink_kind sr_sink_webm = {".webm", check, open_sink, SR_MOVIE_FUNCTIONS, .takes_codec = true};

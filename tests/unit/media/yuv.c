@@ -15,7 +15,7 @@ static AVFrame *converted(void)
     picture->format = AV_PIX_FMT_YUV420P;
     cr_assert_eq(av_frame_get_buffer(picture, 0), 0);
     sr_pool *pool = sr_pool_new(3);
-    sr_rgba_to_yuv420((const uint8_t *)rgba, picture, pool);
+    sr_planes_fill((const uint8_t *)rgba, picture, pool);
     sr_pool_free(&pool);
     return picture;
 }

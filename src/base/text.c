@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include "base/maths.h"
 #include "base/number.h"
 
 #include <ctype.h>
@@ -14,11 +15,6 @@ static bool same_letter(char a, char b)
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
-
 /* Insertions, deletions, changes and swaps of neighbours each count one; letter case counts nothing. */
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
 {
@@ -29,10 +25,10 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
                 cost[i][j] = i + j;
                 continue;
             }
-            cost[i][j] =
-                least(least(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            cost[i][j] = sr_min_int(sr_min_int(cost[i - 1][j], cost[i][j - 1]) + 1,
+                                    cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = sr_min_int(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     return cost[a_length][b_length];
 }
@@ -45,9 +41,9 @@ void sr_suggest(sr_suggestion *suggestion, const char *name)
     const int tolerated = 1 + (int)typed_length / 4;
     int distance = edit_distance(suggestion->typed, (int)typed_length, name, (int)name_length);
     /* "lifetime" for "life", "grav" for "gravity". */
-    const int shorter = least((int)typed_length, (int)name_length);
+    const int shorter = sr_min_int((int)typed_length, (int)name_length);
     if (shorter >= 3 && strncasecmp(suggestion->typed, name, (size_t)shorter) == 0)
-        distance = least(distance, tolerated);
+        distance = sr_min_int(distance, tolerated);
     if (distance <= tolerated && distance < (int)name_length &&
         (!suggestion->best || distance < suggestion->distance)) {
         suggestion->best = name;
@@ -70,6 +66,15 @@ const char *sr_trimmed(sr_arena *arena, const char *text, size_t length)
     while (length && isspace((unsigned char)text[length - 1]))
         length--;
     return sr_arena_copy(arena, text, length);
+}
+
+const char *sr_escape(sr_arena *arena, const char *text, const char *special)
+{
+    char *escaped = sr_arena_alloc(arena, strlen(text) + 1, 2);
+    for (char *end = escaped; *text; *end++ = *text++)
+        if (strchr(special, *text))
+            *end++ = '\\';
+    return escaped;
 }
 
 char *sr_percent_decode(char *text)

@@ -6,6 +6,9 @@
 /* A copy of so many bytes, without white space at either end. */
 const char *sr_trimmed(sr_arena *arena, const char *text, size_t length);
 
+/* Puts a backslash before each of the `special` characters. */
+const char *sr_escape(sr_arena *arena, const char *text, const char *special);
+
 /* Turns each %HH into its byte, in place, and returns the text. */
 char *sr_percent_decode(char *text);
 

@@ -150,14 +150,14 @@ static bool update(scene_check *one)
     const sr_check_result *result = one->result;
     size_t passed = 0;
     for (size_t i = 0; i < result->frame_count; i++)
-        passed += !result->frames[i].differs;
+        passed += !result->frames[i].measured.differs;
     if (passed == after->snapshots.count)
         after->shrink = one->before.shrink;
     else
         fit_pictures(one);
     for (size_t i = 0; i < result->frame_count && after->shrink == one->before.shrink; i++) {
         const int64_t frame = result->frames[i].number;
-        if (!result->frames[i].differs)
+        if (!result->frames[i].measured.differs)
             *sr_snapshots_find(after->snapshots, frame) = *sr_snapshots_find(one->before.snapshots, frame);
     }
     return sr_baseline_write(one->arena, one->folder, after, &one->result->updated, &one->error);

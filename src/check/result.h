@@ -24,11 +24,8 @@ static inline const char *sr_verdict_name(sr_verdict verdict)
 
 typedef struct {
     int64_t number;
-    bool differs;
-    double psnr;                        /* infinity if the pictures are equal */
-    double score;                       /* the least tolerance that would pass */
     int width, height;                  /* of the pictures, which are smaller than the scene */
-    sr_picture_region worst;            /* in the pictures' pixels */
+    sr_difference measured;             /* in the pictures' pixels */
     sr_bytes before, after, difference; /* PNG files; empty unless they were asked for and exist */
 } sr_compared_frame;
 

@@ -59,7 +59,7 @@ static const char *describe_emitter(sr_arena *arena, const sr_check_result *resu
                            result->first_frame, counts, more);
 }
 
-bool sr_verdict_on_particles(sr_arena *arena, const sr_fingerprint *before, const sr_fingerprint *after,
+void sr_verdict_on_particles(sr_arena *arena, const sr_fingerprint *before, const sr_fingerprint *after,
                              sr_check_result *result)
 {
     size_t differing = 0;
@@ -78,17 +78,17 @@ bool sr_verdict_on_particles(sr_arena *arena, const sr_fingerprint *before, cons
     else if (differing)
         result->message = describe_emitter(arena, result, differing - 1);
     else
-        return false;
+        return;
     if (!differing)
         result->first_frame = before->frames < after->frames ? before->frames : after->frames;
     result->verdict = SR_VERDICT_SIMULATION;
-    return true;
 }
 
 static sr_compared_frame compare_frame(sr_arena *arena, const sr_snapshot *before, sr_snapshot after, double tolerance,
                                        bool keep_pictures)
 {
-    sr_compared_frame frame = {after.frame, true, 0, 0, after.width, after.height, {0, 0, after.width, after.height}};
+    sr_compared_frame frame = {
+        after.frame, after.width, after.height, {.differs = true, .worst = {0, 0, after.width, after.height}}};
     if (keep_pictures) {
         frame.before = before ? before->png : frame.before;
         frame.after = sr_snapshot_encode(arena, &after);
@@ -96,15 +96,11 @@ static sr_compared_frame compare_frame(sr_arena *arena, const sr_snapshot *befor
     if (!before || before->width != after.width || before->height != after.height)
         return frame;
     const sr_picture_pair pair = {before->rgba, after.rgba, after.width, after.height};
-    const sr_difference difference = sr_difference_measure(pair, tolerance);
-    frame.differs = difference.differs;
-    frame.psnr = difference.psnr;
-    frame.score = difference.score;
-    frame.worst = difference.worst;
+    frame.measured = sr_difference_measure(pair, tolerance);
     if (keep_pictures) {
         sr_snapshot drawn = {after.frame, after.width, after.height,
                              sr_arena_alloc(arena, (size_t)after.width * (size_t)after.height, 4)};
-        sr_difference_draw(pair, &difference, drawn.rgba);
+        sr_difference_draw(pair, &frame.measured, drawn.rgba);
         frame.difference = sr_snapshot_encode(arena, &drawn);
     }
     return frame;
@@ -161,18 +157,18 @@ sr_key_changes sr_verdict_on_keys(sr_arena *arena, const sr_fingerprint *before,
 const sr_compared_frame *sr_verdict_first_differing(const sr_check_result *result)
 {
     for (size_t i = 0; i < result->frame_count; i++)
-        if (result->frames[i].differs)
+        if (result->frames[i].measured.differs)
             return &result->frames[i];
     return NULL;
 }
 
 static const char *describe_frame(sr_arena *arena, const sr_fingerprint *fingerprint, const sr_compared_frame *frame)
 {
-    const sr_picture_region worst = frame->worst;
+    const sr_picture_region worst = frame->measured.worst;
     return sr_arena_printf(arena, "frame %" PRId64 " differs, most near pixel %d,%d (%.1f dB; score %.2f)",
                            frame->number, (2 * worst.x + worst.width) * fingerprint->width / (2 * frame->width),
-                           (2 * worst.y + worst.height) * fingerprint->height / (2 * frame->height), frame->psnr,
-                           frame->score);
+                           (2 * worst.y + worst.height) * fingerprint->height / (2 * frame->height),
+                           frame->measured.psnr, frame->measured.score);
 }
 
 static void conclude_on_picture(sr_arena *arena, const sr_fingerprint *before, const sr_fingerprint *after,

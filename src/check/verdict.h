@@ -5,8 +5,8 @@
 #include "check/baseline/key_changes.h"
 #include "check/result.h"
 
-/* Whether the particles differ. If so, fills in the result's emitter, first frame, counts and message. */
-bool sr_verdict_on_particles(sr_arena *arena, const sr_fingerprint *before, const sr_fingerprint *after,
+/* If the particles differ, fills in the result's verdict, emitter, first frame, counts and message. */
+void sr_verdict_on_particles(sr_arena *arena, const sr_fingerprint *before, const sr_fingerprint *after,
                              sr_check_result *result);
 
 /* What else that shapes the picture has changed, given the same particles. Format 1 can tell only of the camera's view

@@ -39,8 +39,3 @@ sr_load_args sr_load_args_copy(const sr_load_args *args, const char *assignment)
          .set_count = count,
          .text = {old->text.data ? sr_arena_copy(arena, old->text.data, old->text.size) : NULL, old->text.size}}};
 }
-
-void sr_load_args_release(sr_load_args *args)
-{
-    sr_arena_free(&args->arena);
-}

@@ -57,7 +57,7 @@ static bool clean_up(void *context, sr_error *error)
 {
     sr_player *self = context;
     sr_scene_free(&self->next_scene);
-    sr_load_args_release(&self->next_args);
+    sr_arena_free(&self->next_args.arena);
     if (error->out_of_memory) {
         sr_renderer_free(&self->renderer);
         sr_inspector_free(&self->inspector);
@@ -125,7 +125,7 @@ static void unload(sr_player *self)
     sr_renderer_forget(self->renderer);
     sr_inspector_free(&self->inspector);
     sr_scene_free(&self->scene);
-    sr_load_args_release(&self->args);
+    sr_arena_free(&self->args.arena);
 }
 
 /* The player changes only if this succeeds. */

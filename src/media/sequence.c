@@ -72,11 +72,6 @@ int64_t sr_sequence_number(sr_arena *arena, const char *path, const char *file)
     return strcmp(sr_sequence_path(arena, path, number), file) == 0 ? number : -1;
 }
 
-bool sr_sequence_includes(sr_arena *arena, const char *path, const char *file)
-{
-    return sr_sequence_number(arena, path, file) >= 0;
-}
-
 static int compare_numbers(const void *first, const void *second)
 {
     const int64_t *a = first, *b = second;

@@ -13,7 +13,6 @@ const char *sr_sequence_path(sr_arena *arena, const char *path, int64_t number);
 const char *sr_sequence_fill(sr_arena *arena, const char *path, const char *text);
 /* The frame whose path `file` is, or -1. */
 int64_t sr_sequence_number(sr_arena *arena, const char *path, const char *file);
-bool sr_sequence_includes(sr_arena *arena, const char *path, const char *file);
 /* The frames that are on disk, rising. */
 const int64_t *sr_sequence_list(sr_arena *arena, const char *path, size_t *count);
 /* How many numbers are no longer than that of the last of so many frames: 10,000 for %04d, and 100 for 30 of %d. */

@@ -372,7 +372,6 @@ void sr_key_recorder_finish(sr_key_recorder *self, sr_key_tracks *tracks)
         if (each->kept || each->track.runs.count)
             SR_PUSH(*tracks, each->track);
     }
-    while (self->owners)
-        tdelete(*(key_owner **)self->owners, &self->owners, by_source);
+    tdestroy(self->owners, sr_leave_to_arena);
     free(self->intervals.items);
 }

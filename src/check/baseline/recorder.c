@@ -82,11 +82,6 @@ static void record_particle(void *context, const sr_particle *particle)
     summary->opacity += particle->color[3] > 0 && particle->color[3] < INFINITY ? particle->color[3] : 0;
 }
 
-static void leave_to_arena(void *item)
-{
-    (void)item;
-}
-
 /* `keys` may be NULL. */
 static bool record_frames(sr_arena *arena, const sr_scene *scene, sr_key_recorder *keys, sr_pool *pool,
                           sr_fingerprint *fingerprint, sr_error *error)
@@ -108,7 +103,7 @@ static bool record_frames(sr_arena *arena, const sr_scene *scene, sr_key_recorde
             sr_inspector_list(inspector, record_particle, &self, NULL);
     }
     sr_inspector_free(&inspector);
-    tdestroy(self.states, leave_to_arena);
+    tdestroy(self.states, sr_leave_to_arena);
     return ok;
 }
 

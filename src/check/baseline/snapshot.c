@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static float fullest(const sr_emitter_history *history)
 {
@@ -19,8 +20,7 @@ static float fullest(const sr_emitter_history *history)
  * busy frame farthest from those wins. */
 static void score_frames(const sr_fingerprint *fingerprint, const bool *chosen, double *scores)
 {
-    for (int64_t frame = 0; frame < fingerprint->frames; frame++)
-        scores[frame] = 0;
+    memset(scores, 0, (size_t)fingerprint->frames * sizeof *scores);
     for (size_t e = 0; e < fingerprint->emitters.count; e++) {
         const sr_emitter_history *history = &fingerprint->emitters.items[e];
         const sr_frame_summary *summaries = history->summaries.items;
@@ -74,16 +74,11 @@ static sr_snapshot blank(sr_arena *arena, int64_t frame, int width, int height)
     return (sr_snapshot){frame, width, height, sr_arena_alloc(arena, (size_t)width * (size_t)height, 4)};
 }
 
-typedef struct {
-    const uint8_t *rgba;
-    int width, height, factor;
-} large_picture;
-
-static void average_square(large_picture from, int left, int top, uint8_t *mean)
+static void average_square(sr_snapshot from, int factor, int left, int top, uint8_t *mean)
 {
     uint32_t sums[4] = {0}, count = 0;
-    for (int y = top; y < top + from.factor && y < from.height; y++)
-        for (int x = left; x < left + from.factor && x < from.width; x++, count++) {
+    for (int y = top; y < top + factor && y < from.height; y++)
+        for (int x = left; x < left + factor && x < from.width; x++, count++) {
             const uint8_t *pixel = from.rgba + ((size_t)y * (size_t)from.width + (size_t)x) * 4;
             for (int channel = 0; channel < 3; channel++)
                 sums[channel] += (uint32_t)pixel[channel] * pixel[3];
@@ -94,33 +89,31 @@ static void average_square(large_picture from, int left, int top, uint8_t *mean)
     mean[3] = (uint8_t)(count ? (sums[3] + count / 2) / count : 0);
 }
 
-static void average(large_picture from, const sr_snapshot *to)
+static void average(sr_snapshot from, int factor, const sr_snapshot *to)
 {
     uint8_t *mean = to->rgba;
     for (int y = 0; y < to->height; y++)
         for (int x = 0; x < to->width; x++, mean += 4)
-            average_square(from, x * from.factor, y * from.factor, mean);
+            average_square(from, factor, x * factor, y * factor, mean);
 }
 
 sr_snapshot sr_snapshot_shrink(sr_arena *arena, sr_snapshot snapshot, int factor)
 {
     const sr_snapshot small =
         blank(arena, snapshot.frame, divide_up(snapshot.width, factor), divide_up(snapshot.height, factor));
-    average((large_picture){snapshot.rgba, snapshot.width, snapshot.height, factor}, &small);
+    average(snapshot, factor, &small);
     return small;
 }
 
 typedef struct {
-    large_picture frame;
+    int width, height, factor;
     const sr_snapshot *snapshots;
 } snapshot_job;
 
 static void take_frame(void *context, size_t item, const uint8_t *rgba)
 {
     const snapshot_job *self = context;
-    large_picture frame = self->frame;
-    frame.rgba = rgba;
-    average(frame, &self->snapshots[item]);
+    average((sr_snapshot){0, self->width, self->height, (uint8_t *)rgba}, self->factor, &self->snapshots[item]);
 }
 
 bool sr_snapshots_render(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context,
@@ -133,7 +126,7 @@ bool sr_snapshots_render(sr_arena *arena, const sr_scene *scene, sr_render_conte
         frames[i] = snapshots.items[i].frame;
         snapshots.items[i] = blank(arena, frames[i], divide_up(facts->width, factor), divide_up(facts->height, factor));
     }
-    snapshot_job self = {{NULL, facts->width, facts->height, factor}, snapshots.items};
+    snapshot_job self = {facts->width, facts->height, factor, snapshots.items};
     const sr_job job = {.frames = frames,
                         .frame_count = snapshots.count,
                         .settings = {SR_NORMAL, 1},

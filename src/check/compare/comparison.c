@@ -5,15 +5,15 @@
 
 #include <math.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     sr_source_frame sides[2];
     sr_error errors[2];
     int64_t number;
     struct {
-        char *what;
+        char what[SR_UNREAD_BYTES]; /* empty if there is none */
         int64_t number;
     } unread[2]; /* the first frame of each side that held more than was read */
 } frame_pair;
@@ -49,10 +49,8 @@ static bool decode(const comparison_job *self, frame_pair *at)
 {
     sr_pool_for(self->side_pool, 2, decode_side, at);
     for (int side = 0; side < 2; side++)
-        if (at->sides[side].unread && (!at->unread[side].what || at->number < at->unread[side].number)) {
-            const size_t size = strlen(at->sides[side].unread) + 1;
-            free(at->unread[side].what);
-            at->unread[side].what = memcpy(sr_alloc(size, 1), at->sides[side].unread, size);
+        if (at->sides[side].unread && (!*at->unread[side].what || at->number < at->unread[side].number)) {
+            snprintf(at->unread[side].what, SR_UNREAD_BYTES, "%s", at->sides[side].unread);
             at->unread[side].number = at->number;
         }
     return !has_failed(at);
@@ -145,19 +143,17 @@ static void write_worst_diff(const comparison_job *self)
         write_diff(self, self->pairs);
 }
 
-static void note_unread(sr_arena *arena, sr_comparison *comparison, frame_pair *pairs, int workers, int side)
+static void note_unread(sr_arena *arena, sr_comparison *comparison, const frame_pair *pairs, int workers, int side)
 {
     const frame_pair *first = NULL;
     for (const frame_pair *at = pairs; at < pairs + workers; at++)
-        if (at->unread[side].what && (!first || at->unread[side].number < first->unread[side].number))
+        if (*at->unread[side].what && (!first || at->unread[side].number < first->unread[side].number))
             first = at;
     if (first)
         SR_PUSH(comparison->skipped,
                 sr_arena_printf(arena, "in %s, %s",
                                 sr_frame_source_file(&comparison->sources[side], first->unread[side].number),
                                 first->unread[side].what));
-    for (frame_pair *at = pairs; at < pairs + workers; at++)
-        free(at->unread[side].what);
 }
 
 static bool compare_pictures(sr_arena *arena, sr_comparison *comparison, sr_pool *pool, sr_error *error)

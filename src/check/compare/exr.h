@@ -3,11 +3,13 @@
 
 #include "base/file.h"
 
+enum { SR_UNREAD_BYTES = 160 };
+
 /* Start as {0}, and release with free(rgba.items). */
 typedef struct {
     int width, height;
-    SR_ARRAY(float) rgba; /* linear and premultiplied, top row first */
-    char unread[160];     /* what else the file holds, such as "the channels N.x, Z"; or empty */
+    SR_ARRAY(float) rgba;         /* linear and premultiplied, top row first */
+    char unread[SR_UNREAD_BYTES]; /* what else the file holds, such as "the channels N.x, Z"; or empty */
 } sr_exr;
 
 /* Whether a file that starts so is meant as one. */

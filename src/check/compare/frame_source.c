@@ -31,7 +31,7 @@ static bool list_files(sr_arena *arena, sr_frame_source *source, bool is_folder,
     const char *other = NULL;
     for (int i = 0; i < count; i++) {
         const char *file = sr_path_beside(arena, inside, entries[i]->d_name);
-        if (is_folder ? is_image_name(entries[i]->d_name) : sr_sequence_includes(arena, source->path, file))
+        if (is_folder ? is_image_name(entries[i]->d_name) : sr_sequence_number(arena, source->path, file) >= 0)
             source->files[source->frames++] = file;
         else if (is_folder && entries[i]->d_name[0] != '.' && others++ == 0)
             other = file;
@@ -173,28 +173,25 @@ bool sr_source_frames_share_bytes(sr_source_frame *a, sr_source_frame *b)
     return true;
 }
 
-static bool read_png(sr_source_frame *frame)
+static bool set_pixels(sr_source_frame *frame, int width, int height, const void *rgba, sr_channel_type type)
 {
-    if (!sr_png_frame_decode(&frame->png, frame->file))
-        return false;
-    frame->width = frame->png.width;
-    frame->height = frame->png.height;
-    frame->rgba = frame->png.rgba.items;
-    frame->type = SR_CHANNELS_8;
+    frame->width = width;
+    frame->height = height;
+    frame->rgba = rgba;
+    frame->type = type;
     return true;
 }
 
 static bool read_footage(sr_footage *footage, int64_t number, sr_source_frame *frame, sr_error *error)
 {
     const sr_footage_facts *facts = sr_footage_describe(footage);
-    frame->width = frame->picture.width = facts->width;
-    frame->height = frame->picture.height = facts->height;
-    frame->picture.keeps_fields = true;
-    if (!sr_footage_read(footage, number, &frame->picture, error))
-        return false;
-    frame->rgba = frame->picture.rgba;
-    frame->type = frame->picture.deep ? SR_CHANNELS_16 : SR_CHANNELS_8;
-    return true;
+    sr_picture *picture = &frame->picture;
+    picture->width = facts->width;
+    picture->height = facts->height;
+    picture->keeps_fields = true;
+    return sr_footage_read(footage, number, picture, error) &&
+           set_pixels(frame, facts->width, facts->height, picture->rgba,
+                      picture->deep ? SR_CHANNELS_16 : SR_CHANNELS_8);
 }
 
 static bool read_exr(sr_source_frame *frame, sr_error *error)
@@ -202,12 +199,8 @@ static bool read_exr(sr_source_frame *frame, sr_error *error)
     sr_exr *exr = &frame->exr;
     if (!sr_exr_decode(exr, frame->file, frame->source->files[frame->number], error))
         return false;
-    frame->width = exr->width;
-    frame->height = exr->height;
-    frame->rgba = exr->rgba.items;
-    frame->type = SR_CHANNELS_FLOAT;
     frame->unread = exr->unread[0] ? exr->unread : NULL;
-    return true;
+    return set_pixels(frame, exr->width, exr->height, exr->rgba.items, SR_CHANNELS_FLOAT);
 }
 
 bool sr_source_frame_decode(sr_source_frame *frame, sr_error *error)
@@ -216,8 +209,8 @@ bool sr_source_frame_decode(sr_source_frame *frame, sr_error *error)
         return read_footage(frame->source->movie, frame->number, frame, error);
     if (sr_exr_recognised(frame->file))
         return read_exr(frame, error);
-    if (read_png(frame))
-        return true;
+    if (sr_png_frame_decode(&frame->png, frame->file))
+        return set_pixels(frame, frame->png.width, frame->png.height, frame->png.rgba.items, SR_CHANNELS_8);
     free(frame->picture.rgba);
     frame->picture = (sr_picture){0};
     sr_arena *arena = sr_arena_new();

@@ -24,14 +24,14 @@ static bool has_pictures(const sr_compared_frame *frame)
 
 static void print_frame(FILE *file, const sr_compared_frame *frame)
 {
-    fprintf(file, "<div class=\"frame\"%s><div class=\"caption\">frame %lld: ", frame->differs ? " data-differs" : "",
-            (long long)frame->number);
-    if (frame->differs)
-        fprintf(file, "differs; score %.2f", frame->score);
+    fprintf(file, "<div class=\"frame\"%s><div class=\"caption\">frame %lld: ",
+            frame->measured.differs ? " data-differs" : "", (long long)frame->number);
+    if (frame->measured.differs)
+        fprintf(file, "differs; score %.2f", frame->measured.score);
     else
-        fputs(isinf(frame->psnr) ? "identical" : "within the tolerance", file);
-    if (isfinite(frame->psnr))
-        fprintf(file, "; PSNR %.1f dB", frame->psnr);
+        fputs(isinf(frame->measured.psnr) ? "identical" : "within the tolerance", file);
+    if (isfinite(frame->measured.psnr))
+        fprintf(file, "; PSNR %.1f dB", frame->measured.psnr);
     fputs("</div>\n", file);
     print_picture(file, "before", frame->before);
     print_picture(file, "after", frame->after);

@@ -12,9 +12,10 @@ static json_t *result_json(const sr_check_result *result)
         const sr_compared_frame *frame = &result->frames[i];
         sr_json_add(frames, NULL,
                     sr_json_pack("{so sb si si so so so}", "frame", sr_json_count(frame->number), "differs",
-                                 frame->differs, "width", frame->width, "height", frame->height, "score",
-                                 sr_json_rounded("%.3f", frame->score), "psnr", sr_json_rounded("%.2f", frame->psnr),
-                                 "worst", region_json(frame->worst)));
+                                 frame->measured.differs, "width", frame->width, "height", frame->height, "score",
+                                 sr_json_rounded("%.3f", frame->measured.score), "psnr",
+                                 sr_json_rounded("%.2f", frame->measured.psnr), "worst",
+                                 region_json(frame->measured.worst)));
     }
     json_t *json = sr_json_pack("{}");
     sr_json_add(json, "scene", sr_json_text(result->scene));

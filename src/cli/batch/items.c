@@ -50,7 +50,7 @@ static bool choose_patterns(batch_plan *self)
         return true;
     const char *stem = arguments->variants ? "output/{name}-{n}" : "output/{name}";
     for (size_t i = 0; i < arguments->varies.count; i++)
-        stem = sr_arena_printf(self->arena, "%s-{%s}", stem, self->grid.keys[i]);
+        stem = sr_arena_printf(self->arena, "%s-{%s}", stem, self->grid.axes[i].key);
     self->patterns = (sr_texts){sr_arena_alloc(self->arena, 1, sizeof(char *)), 1};
     self->patterns.items[0] = sr_arena_printf(self->arena, "%s.%s", stem, arguments->at >= 0 ? "png" : "mp4");
     return true;
@@ -109,7 +109,7 @@ static bool make_item(const batch_plan *self, size_t index, sr_batch_item *item)
             apply(self, settings[count - 1], sr_row_cell(row->typed, (int)i), &item->arguments.scene);
     }
     for (size_t i = 0; i < arguments->varies.count; i++) {
-        settings[count] = (sr_name_value){self->grid.keys[i], point->values[i]};
+        settings[count] = (sr_name_value){self->grid.axes[i].key, point->values[i]};
         apply(self, settings[count++], NULL, &item->arguments.scene);
     }
     if (arguments->variants)
@@ -124,7 +124,7 @@ static bool check_columns(const batch_plan *self)
     const sr_variant_column *columns = self->rows.columns;
     for (size_t i = 0; i < self->rows.column_count; i++)
         for (size_t other = 0; columns[i].key && other < i + self->arguments->varies.count; other++) {
-            const char *key = other < i ? columns[other].key : self->grid.keys[other - i];
+            const char *key = other < i ? columns[other].key : self->grid.axes[other - i].key;
             if (key && strcasecmp(key, columns[i].key) == 0)
                 return sr_fail(self->error, SR_BAD_INPUT, (sr_where){self->arguments->variants},
                                "\"%s\" heads a column and %s; keep one", key,

@@ -48,13 +48,13 @@ static const char *harmless(sr_arena *arena, const char *value)
     return text;
 }
 
-static void refuse_key(const char *pattern, const char *key, sr_name_values settings, sr_error *error)
+static const char *refuse_key(const char *pattern, const char *key, sr_name_values settings, sr_error *error)
 {
     sr_suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < settings.count; i++)
         sr_suggest(&suggestion, settings.items[i].key);
-    sr_error_set(error, SR_BAD_INPUT, SR_NOWHERE, "{%s} in \"%s\" is neither varied nor a param%s", key, pattern,
-                 suggestion.best ? sr_suggestion_hint(&suggestion) : "; write {{ for a plain brace");
+    return sr_fail_null(error, SR_BAD_INPUT, SR_NOWHERE, "{%s} in \"%s\" is neither varied nor a param%s", key, pattern,
+                        suggestion.best ? sr_suggestion_hint(&suggestion) : "; write {{ for a plain brace");
 }
 
 const char *sr_name_fill(sr_arena *arena, const char *pattern, sr_name_values settings, sr_error *error)
@@ -64,10 +64,8 @@ const char *sr_name_fill(sr_arena *arena, const char *pattern, sr_name_values se
         bool is_key = false;
         const char *piece = take_piece(arena, &rest, &is_key);
         const char *value = is_key ? find_value(settings, piece) : NULL;
-        if (is_key && !value) {
-            refuse_key(pattern, piece, settings, error);
-            return NULL;
-        }
+        if (is_key && !value)
+            return refuse_key(pattern, piece, settings, error);
         name = sr_arena_printf(arena, "%s%s", name, is_key ? harmless(arena, value) : piece);
     }
     return name;

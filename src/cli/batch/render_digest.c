@@ -2,15 +2,12 @@
 
 #include <inttypes.h>
 
-static sr_digest with_frames(sr_digest chain, const sr_job *job)
+static sr_digest with_frames(sr_arena *arena, sr_digest chain, const sr_job *job)
 {
     for (size_t i = 0; job->frames && i < job->frame_count; i++) {
         const bool inside_run = i && i + 1 < job->frame_count && job->frames[i + 1] - job->frames[i - 1] == 2;
-        if (inside_run)
-            continue;
-        char text[48];
-        snprintf(text, sizeof text, "%zu %" PRId64, i, job->frames[i]);
-        chain = sr_digest_text(chain, text);
+        if (!inside_run)
+            chain = sr_digest_text(chain, sr_arena_printf(arena, "%zu %" PRId64, i, job->frames[i]));
     }
     return chain;
 }
@@ -41,6 +38,6 @@ bool sr_render_digest_of(sr_arena *arena, const sr_scene_options *options, const
                            "the scene read this file, but it can no longer be read");
         chain = sr_digest_text(chain, content.hex);
     }
-    *render_digest = (sr_render_digest){chain, with_frames(chain, job)};
+    *render_digest = (sr_render_digest){chain, with_frames(arena, chain, job)};
     return true;
 }

@@ -257,13 +257,13 @@ static bool finish_target(const resume_state *self, const resume_target *each, s
     return sr_resume_record_compact(each->record, error);
 }
 
-bool sr_resume(const sr_scene *scene, const sr_job *job, const sr_render_digest *render_digest,
+bool sr_resume(sr_arena *arena, const sr_scene *scene, const sr_job *job, const sr_render_digest *render_digest,
                double busy_seconds[SR_STAGE_COUNT], size_t *kept, sr_error *error)
 {
-    resume_state self = {sr_arena_new(), scene, job};
-    self.targets = sr_arena_alloc(self.arena, job->output_count, sizeof *self.targets);
+    resume_state self = {arena, scene, job};
+    self.targets = sr_arena_alloc(arena, job->output_count, sizeof *self.targets);
     self.end = self.targets + job->output_count;
-    self.outputs = sr_arena_alloc(self.arena, job->output_count, sizeof *self.outputs);
+    self.outputs = sr_arena_alloc(arena, job->output_count, sizeof *self.outputs);
     for (size_t i = 0; i < job->output_count; i++)
         open_target(&self, job->outputs[i], render_digest, &self.targets[i]);
     bool done = render_whole_files(&self, error) && render_ranges(&self, error);
@@ -271,6 +271,5 @@ bool sr_resume(const sr_scene *scene, const sr_job *job, const sr_render_digest 
         done = finish_target(&self, each, error);
     memcpy(busy_seconds, self.busy_seconds, sizeof self.busy_seconds);
     *kept = self.rendered < job->frame_count ? job->frame_count - self.rendered : 0;
-    sr_arena_free(&self.arena);
     return done;
 }

@@ -9,5 +9,5 @@
 bool sr_resume_lock(sr_arena *arena, const sr_scene *scene, const sr_job *job, bool quiet, sr_error *error);
 
 /* Then stands in for sr_render. `kept` receives how many of the job's frames it did not have to render. */
-bool sr_resume(const sr_scene *scene, const sr_job *job, const sr_render_digest *render_digest,
+bool sr_resume(sr_arena *arena, const sr_scene *scene, const sr_job *job, const sr_render_digest *render_digest,
                double busy_seconds[SR_STAGE_COUNT], size_t *kept, sr_error *error);

@@ -9,11 +9,6 @@
 
 enum { MOST_DIGITS = 15 };
 
-typedef struct {
-    const char *key;
-    sr_texts values;
-} axis;
-
 /* Up to the first comma that is not within brackets or quotes. */
 static size_t value_length(const char *text)
 {
@@ -51,7 +46,7 @@ static bool fail_too_many(size_t most, sr_error *error)
     return sr_usage_error(error, "--vary makes more than the limit of %zu variants", most);
 }
 
-static bool add_values(sr_arena *arena, axis *self, const char *text, size_t most, sr_error *error)
+static bool add_values(sr_arena *arena, sr_vary_axis *self, const char *text, size_t most, sr_error *error)
 {
     int64_t first = 0, last = 0, step = 1;
     const bool range = read_range(text, &first, &last, &step);
@@ -68,10 +63,11 @@ static bool add_values(sr_arena *arena, axis *self, const char *text, size_t mos
     return true;
 }
 
-static bool read_axis(sr_arena *arena, const char *text, size_t most, axis *self, sr_error *error)
+static bool read_axis(sr_arena *arena, const char *text, size_t most, sr_vary_axis *self, sr_error *error)
 {
     const char *separator = text + strcspn(text, "=");
-    *self = (axis){sr_trimmed(arena, text, (size_t)(separator - text)), {sr_arena_alloc(arena, most, sizeof(char *))}};
+    *self = (sr_vary_axis){sr_trimmed(arena, text, (size_t)(separator - text)),
+                           {sr_arena_alloc(arena, most, sizeof(char *))}};
     if (!*separator || !*self->key)
         return sr_usage_error(error, "--vary takes KEY=VALUES, such as seed=1-8 or color=red,gold, not \"%s\"", text);
     while (*separator) {
@@ -117,8 +113,8 @@ void sr_vary_set(sr_arena *arena, sr_scene_options *scene, const char *key, cons
     scene->cells = cells;
 }
 
-static sr_variant make_variant(sr_arena *arena, const axis *axes, size_t axis_count, const sr_scene_options *base,
-                               size_t index)
+static sr_variant make_variant(sr_arena *arena, const sr_vary_axis *axes, size_t axis_count,
+                               const sr_scene_options *base, size_t index)
 {
     const char **values = sr_arena_alloc(arena, axis_count, sizeof *values);
     for (size_t i = axis_count; i-- > 0; index /= axes[i].values.count)
@@ -134,18 +130,14 @@ static sr_variant make_variant(sr_arena *arena, const axis *axes, size_t axis_co
 bool sr_vary_expand(sr_arena *arena, sr_texts varies, const sr_scene_options *base, size_t most, sr_variants *variants,
                     sr_error *error)
 {
-    axis *axes = sr_arena_alloc(arena, varies.count, sizeof *axes);
-    const char **keys = sr_arena_alloc(arena, varies.count, sizeof *keys);
-    sr_texts *values = sr_arena_alloc(arena, varies.count, sizeof *values);
-    *variants = (sr_variants){.count = 1, .last_count = 1, .keys = keys, .values = values};
+    sr_vary_axis *axes = sr_arena_alloc(arena, varies.count, sizeof *axes);
+    *variants = (sr_variants){.count = 1, .last_count = 1, .axes = axes};
     for (size_t i = 0; i < varies.count; i++) {
         if (!read_axis(arena, varies.items[i], most, &axes[i], error))
             return false;
         for (size_t earlier = 0; earlier < i; earlier++)
             if (strcasecmp(axes[earlier].key, axes[i].key) == 0)
                 return sr_usage_error(error, "--vary %s is given twice; list all its values in one", axes[i].key);
-        keys[i] = axes[i].key;
-        values[i] = axes[i].values;
         variants->last_count = axes[i].values.count;
         variants->count *= variants->last_count;
         if (variants->count > most)

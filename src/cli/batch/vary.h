@@ -4,6 +4,11 @@
 #include "cli/options.h"
 
 typedef struct {
+    const char *key;
+    sr_texts values;
+} sr_vary_axis;
+
+typedef struct {
     const char *label;         /* "seed=2  color=red"; empty if nothing varies */
     const char *const *values; /* one for each --vary */
     sr_scene_options scene;
@@ -12,9 +17,8 @@ typedef struct {
 typedef struct {
     const sr_variant *items; /* the last --vary changes fastest */
     size_t count;
-    size_t last_count;       /* how many values that one has */
-    const char *const *keys; /* one for each --vary */
-    const sr_texts *values;  /* likewise */
+    size_t last_count;        /* how many values that one has */
+    const sr_vary_axis *axes; /* one for each --vary */
 } sr_variants;
 
 /* Sets a key in a way that outranks the rest of the command line. `cell` is as for sr_tree_set. */

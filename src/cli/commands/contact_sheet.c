@@ -16,7 +16,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum { USUAL_FRAMES = 12, MOST_PICTURES = 400 };
 #define USUAL_SIZE "270p"
@@ -115,7 +114,7 @@ static const char *label_for(sr_arena *arena, const sr_variant *variant, const s
         return sr_arena_printf(arena, "%s%s%g s", variant->label, gap, job->still_seconds);
     const int64_t frame = job->frames[item];
     return sr_arena_printf(arena, "%s%sframe %" PRId64 ", %.2f s", variant->label, gap, frame,
-                           (double)frame * facts->fps_denominator / facts->fps_numerator);
+                           sr_frame_seconds(facts, frame));
 }
 
 static void take_frame(void *context, size_t item, const uint8_t *rgba)

@@ -13,11 +13,6 @@ static double frames_a_second(const sr_scene_facts *facts)
     return (double)facts->fps_numerator / facts->fps_denominator;
 }
 
-static double seconds_long(const sr_scene_facts *facts)
-{
-    return (double)facts->frames * facts->fps_denominator / facts->fps_numerator;
-}
-
 /* To a tenth of a millisecond, and never -0. */
 static double rounded(double seconds)
 {
@@ -57,7 +52,8 @@ static json_t *facts_json(const sr_scene_facts *facts)
     return sr_json_pack("{so so si si so sI so sI sb so}", "name", sr_json_text(facts->name), "description",
                         sr_json_text(facts->description ? facts->description : ""), "width", facts->width, "height",
                         facts->height, "fps", sr_json_rounded("%.15g", frames_a_second(facts)), "frames",
-                        (json_int_t)facts->frames, "duration", sr_json_rounded("%.15g", seconds_long(facts)), "seed",
+                        (json_int_t)facts->frames, "duration",
+                        sr_json_rounded("%.15g", sr_frame_seconds(facts, facts->frames)), "seed",
                         (json_int_t)facts->seed, "transparent", facts->transparent, "params", params);
 }
 
@@ -67,8 +63,8 @@ static void print_text(const sr_scene_facts *facts, const char *const *emitters,
     if (facts->description && *facts->description)
         printf("description: %s\n", facts->description);
     printf("width: %d\nheight: %d\nfps: %.5g\nframes: %" PRId64 "\nduration: %g\nseed: %" PRId64 "\nparams:%s\n",
-           facts->width, facts->height, frames_a_second(facts), facts->frames, seconds_long(facts), facts->seed,
-           facts->param_count ? "" : " none");
+           facts->width, facts->height, frames_a_second(facts), facts->frames, sr_frame_seconds(facts, facts->frames),
+           facts->seed, facts->param_count ? "" : " none");
     for (size_t i = 0; i < facts->param_count; i++) {
         printf("  %s: ", facts->params[i].name);
         sr_json_print(stdout, sr_node_json(facts->params[i].value.node), SR_JSON_ONE_LINE);

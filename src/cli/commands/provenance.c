@@ -65,8 +65,9 @@ const char *sr_provenance_varied(sr_arena *arena, sr_texts varies, const sr_vari
 {
     const char *varied = NULL;
     for (size_t i = 0; i < varies.count; i++)
-        varied = sr_arena_printf(arena, "%s%s%s", i ? varied : "", i ? "; " : "",
-                                 describe_axis(arena, varies.items[i], variants->keys[i], variants->values[i]));
+        varied =
+            sr_arena_printf(arena, "%s%s%s", i ? varied : "", i ? "; " : "",
+                            describe_axis(arena, varies.items[i], variants->axes[i].key, variants->axes[i].values));
     return varied;
 }
 

@@ -98,14 +98,14 @@ static void print_summary(const sr_scene_facts *facts, const sr_job *job, double
     fputc('\n', stderr);
 }
 
-static bool render(const sr_scene *scene, sr_job job, const sr_arguments *arguments,
+static bool render(sr_arena *arena, const sr_scene *scene, sr_job job, const sr_arguments *arguments,
                    const sr_render_digest *render_digest, sr_timings *timings, sr_error *error)
 {
     sr_progress progress = sr_progress_start(job.frame_count, arguments);
     job.progress = on_progress;
     job.context = &progress;
     size_t kept = 0;
-    const bool rendered = arguments->resume ? sr_resume(scene, &job, render_digest, timings->busy, &kept, error)
+    const bool rendered = arguments->resume ? sr_resume(arena, scene, &job, render_digest, timings->busy, &kept, error)
                                             : sr_render(scene, &job, timings->busy, error);
     sr_progress_erase(&progress);
     if (rendered && kept && !arguments->quiet)
@@ -145,7 +145,7 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_rende
     if (arguments->stats && strcmp(arguments->stats, "-") != 0 &&
         !(stats = sr_output_open(arena, arguments->stats, error)))
         return false;
-    bool done = render(scene, job, arguments, &render_digest, &timings, error);
+    bool done = render(arena, scene, job, arguments, &render_digest, &timings, error);
     if (done && job.frames && !arguments->frames)
         done = sr_stale_frames_move(arena, &job, facts->frames, error);
     timings.total = sr_clock_seconds() - began;

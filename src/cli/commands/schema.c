@@ -1,11 +1,10 @@
 /* The key tables as a JSON Schema. It follows the binder's rules for short forms, so that it takes what loads. */
+#include "base/json.h"
 #include "cli/command.h"
 #include "cli/help/schema_values.h"
 #include "cli/help/topics.h"
-#include "cli/node_json.h"
 #include "load/document.h"
 #include "scene/bind.h"
-#include "scene/yaml.h"
 
 #include <float.h>
 #include <string.h>
@@ -39,95 +38,86 @@ static const char *path_of(const schema_writer *self, const sr_key *key)
     return key->name;
 }
 
-static void add_properties(const schema_writer *self, sr_node *map, const sr_key *keys)
+static void add_properties(const schema_writer *self, json_t *properties, const sr_key *keys)
 {
     for (const sr_key *key = keys; key && key->name; key++)
-        sr_node_put(self->arena, sr_node_get(map, "properties"), key->name,
-                    sr_schema_ref(self->arena, path_of(self, key)));
+        sr_json_add(properties, key->name, sr_schema_ref(path_of(self, key)));
 }
 
-static sr_node *map_of(const schema_writer *self, const sr_key *keys, const sr_key *more)
+static json_t *map_of(const schema_writer *self, const sr_key *keys, const sr_key *more)
 {
-    sr_node *map = sr_schema_closed_map(self->arena);
-    add_properties(self, map, more);
-    add_properties(self, map, keys);
-    sr_node *required = sr_node_new(self->arena, SR_LIST, SR_NOWHERE);
+    json_t *properties = sr_json_pack("{}"), *map = sr_schema_closed_map(properties), *required = sr_json_pack("[]");
+    add_properties(self, properties, more);
+    add_properties(self, properties, keys);
     for (const sr_key *key = keys; key && key->name; key++)
         if (key->required)
-            sr_schema_add_text(self->arena, required, NULL, key->name);
-    if (required->count)
-        sr_node_add(self->arena, map, "required", required);
+            sr_json_add(required, NULL, sr_json_text(key->name));
+    if (json_array_size(required))
+        sr_json_add(map, "required", json_incref(required));
+    json_decref(required);
     return map;
 }
 
 /* A map of the keys, the value of the first alone, or nothing. */
-static sr_node *struct_of(const schema_writer *self, const sr_key *keys, const sr_key *more)
+static json_t *struct_of(const schema_writer *self, const sr_key *keys, const sr_key *more)
 {
-    sr_node *schema = sr_schema_either(self->arena, map_of(self, keys, more));
-    sr_schema_or(self->arena, schema,
-                 sr_schema_ref(self->arena, keys && keys->name ? path_of(self, keys) : "indirect"));
-    return sr_schema_or(self->arena, schema, sr_schema_parse(self->arena, "{type: 'null'}"));
+    json_t *first = sr_schema_ref(keys && keys->name ? path_of(self, keys) : "indirect");
+    return sr_json_pack("{s[o o {ss}]}", "anyOf", map_of(self, keys, more), first, "type", "null");
 }
 
-static sr_node *kind_of(const schema_writer *self, const sr_key *key)
+static json_t *kind_of(const schema_writer *self, const sr_key *key)
 {
-    sr_arena *arena = self->arena;
-    sr_node *map = map_of(self, NULL, key->keys), *words = sr_schema_words(arena);
+    json_t *map = map_of(self, NULL, key->keys), *words = sr_schema_words();
     for (const sr_kind *const *each = key->kinds; *each; each++) {
-        sr_node *settings = struct_of(self, (*each)->keys, key->keys);
-        sr_schema_add_text(arena, settings, "description", (*each)->help);
-        sr_node_add(arena, sr_node_get(map, "properties"), (*each)->name, settings);
-        sr_schema_add_word(arena, words, (*each)->name, (*each)->help);
+        json_t *settings = struct_of(self, (*each)->keys, key->keys);
+        sr_json_add(settings, "description", sr_json_text((*each)->help));
+        sr_json_add(json_object_get(map, "properties"), (*each)->name, settings);
+        sr_schema_add_word(words, (*each)->name, (*each)->help);
     }
     if (key->type == SR_KIND && !key->keys)
-        sr_schema_add_text(arena, map, "maxProperties", "1");
-    sr_node *schema = sr_schema_or(arena, sr_schema_either(arena, words), map);
-    sr_schema_or(arena, schema, sr_schema_ref(arena, "indirect"));
-    return sr_schema_or(arena, schema, sr_schema_parse(arena, "{type: 'null'}"));
+        sr_json_add(map, "maxProperties", sr_json_count(1));
+    return sr_json_pack("{s[o o o {ss}]}", "anyOf", words, map, sr_schema_ref("indirect"), "type", "null");
 }
 
-static sr_node *one_or_list(sr_arena *arena, sr_node *item)
+static json_t *one_or_list(json_t *item)
 {
-    sr_node *list = sr_schema_parse(arena, "{type: array}");
-    sr_node_add(arena, list, "items", sr_node_copy(arena, item));
-    return sr_schema_or(arena, sr_schema_either(arena, list), item);
+    return sr_json_pack("{s[{ss sO} o]}", "anyOf", "type", "array", "items", item, item);
 }
 
-static sr_node *named(sr_arena *arena, sr_node *item)
+static json_t *named(json_t *item)
 {
-    sr_node *map = sr_schema_parse(arena, "{type: [object, 'null']}");
-    sr_node_add(arena, map, "additionalProperties", item);
-    return sr_schema_or(arena, sr_schema_either(arena, map), sr_schema_ref(arena, "indirect"));
+    json_t *map = sr_json_pack("{s[ss] so}", "type", "object", "null", "additionalProperties", item);
+    return sr_json_pack("{s[oo]}", "anyOf", map, sr_schema_ref("indirect"));
 }
 
-static sr_node *leaf_of(sr_arena *arena, const sr_key *key)
+static json_t *leaf_of(const sr_key *key)
 {
     const char *definition = key->type == SR_CHOICE ? "indirect" : type_definitions[key->type];
     for (size_t i = 0; i < SR_COUNT(special_keys) && (key->type == SR_RAW || key->type == SR_TEXT); i++)
         if (strcmp(special_keys[i].key, key->name) == 0)
             definition = special_keys[i].definition;
     if (!key->choices)
-        return sr_schema_either(arena, sr_schema_ref(arena, definition));
-    sr_node *words = sr_schema_words(arena);
+        return sr_json_pack("{s[o]}", "anyOf", sr_schema_ref(definition));
+    json_t *words = sr_schema_words();
     for (const char *const *word = key->choices; *word; word++)
-        sr_schema_add_word(arena, words, *word, NULL);
-    return sr_schema_or(arena, sr_schema_either(arena, words), sr_schema_ref(arena, definition));
+        sr_schema_add_word(words, *word, NULL);
+    return sr_schema_words_or(words, definition);
 }
 
 /* Always an anyOf. */
-static sr_node *shape_of(const schema_writer *self, const sr_key *key)
+static json_t *shape_of(const schema_writer *self, const sr_key *key)
 {
     switch (key->type) {
     case SR_KIND:
         return kind_of(self, key);
     case SR_KINDS:
-        return one_or_list(self->arena, kind_of(self, key));
+        return one_or_list(kind_of(self, key));
     case SR_ITEMS:
-        return one_or_list(self->arena, struct_of(self, key->keys, key->more));
+        return one_or_list(struct_of(self, key->keys, key->more));
     case SR_NAMED:
-        return named(self->arena, struct_of(self, key->keys, key->more));
+        return named(struct_of(self, key->keys, key->more));
     default:
-        return key->keys ? struct_of(self, key->keys, key->more) : leaf_of(self->arena, key);
+        return key->keys ? struct_of(self, key->keys, key->more) : leaf_of(key);
     }
 }
 
@@ -143,22 +133,22 @@ static const char *describe(sr_arena *arena, const sr_topic *topic)
     return text;
 }
 
-static sr_node *definition_of(const schema_writer *self, const sr_topic *topic)
+static json_t *definition_of(const schema_writer *self, const sr_topic *topic)
 {
     sr_arena *arena = self->arena;
     const sr_key *key = topic->key;
-    sr_node *schema = shape_of(self, key);
+    json_t *schema = shape_of(self, key);
     /* What `extends` inherits is removed so. */
     if (!topic->parent && (key->type == SR_GROUP || key->type == SR_NAMED))
-        sr_schema_or(arena, schema, sr_schema_parse(arena, "{const: none}"));
-    sr_schema_add_text(arena, schema, "description", describe(arena, topic));
+        sr_json_add(json_object_get(schema, "anyOf"), NULL, sr_json_pack("{ss}", "const", "none"));
+    sr_json_add(schema, "description", sr_json_text(describe(arena, topic)));
     if (key->preset && *key->preset)
-        sr_node_add(arena, schema, "default", sr_schema_parse(arena, key->preset));
+        sr_json_add(schema, "default", sr_schema_parse(arena, key->preset));
     const bool ranged = key->min != 0 || key->max != 0;
     if (ranged && key->min > -FLT_MAX)
-        sr_schema_add_text(arena, schema, "minimum", sr_arena_printf(arena, "%.15g", key->min));
+        sr_json_add(schema, "minimum", sr_json_rounded("%.15g", key->min));
     if (ranged && key->max < FLT_MAX)
-        sr_schema_add_text(arena, schema, "maximum", sr_arena_printf(arena, "%.15g", key->max));
+        sr_json_add(schema, "maximum", sr_json_rounded("%.15g", key->max));
     return schema;
 }
 
@@ -166,18 +156,18 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     (void)arguments, (void)error;
     const schema_writer self = {arena, sr_topics_list(arena)};
-    sr_node *definitions = sr_schema_values(arena);
+    json_t *definitions = sr_schema_values(arena);
     for (const sr_topic *topic = self.topics; topic; topic = topic->next)
-        if (topic->key && !sr_node_get(definitions, path_of(&self, topic->key)))
-            sr_node_add(arena, definitions, path_of(&self, topic->key), definition_of(&self, topic));
+        if (topic->key && !json_object_get(definitions, path_of(&self, topic->key)))
+            sr_json_add(definitions, path_of(&self, topic->key), definition_of(&self, topic));
     const sr_key *objects = sr_find_key(sr_scene_keys, "objects");
-    sr_node_add(arena, definitions, "object", struct_of(&self, objects->keys, objects->more));
+    sr_json_add(definitions, "object", struct_of(&self, objects->keys, objects->more));
 
-    sr_node *root = map_of(&self, sr_scene_keys, NULL);
-    sr_schema_add_text(arena, root, "$schema", "http://json-schema.org/draft-07/schema#");
-    sr_schema_add_text(arena, root, "$comment", "sparkreel " SR_VERSION " scene");
-    sr_node_add(arena, root, "definitions", definitions);
-    sr_json_print(stdout, sr_node_json(root), SR_JSON_INDENTED);
+    json_t *root = map_of(&self, sr_scene_keys, NULL);
+    sr_json_add(root, "$schema", sr_json_text("http://json-schema.org/draft-07/schema#"));
+    sr_json_add(root, "$comment", sr_json_text("sparkreel " SR_VERSION " scene"));
+    sr_json_add(root, "definitions", definitions);
+    sr_json_print(stdout, root, SR_JSON_INDENTED);
     return true;
 }
 

@@ -50,15 +50,6 @@ sr_offer_list sr_option_offers(sr_arena *arena, const sr_option *option)
     return list;
 }
 
-const char *sr_escape(sr_arena *arena, const char *text, const char *special)
-{
-    char *escaped = sr_arena_alloc(arena, strlen(text) + 1, 2);
-    for (char *end = escaped; *text; *end++ = *text++)
-        if (strchr(special, *text))
-            *end++ = '\\';
-    return escaped;
-}
-
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     for (size_t i = 0; i < SR_COUNT(shells); i++)

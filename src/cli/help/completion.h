@@ -12,9 +12,6 @@ typedef struct {
 sr_offer_list sr_operand_offers(sr_arena *arena, const sr_command *command);
 sr_offer_list sr_option_offers(sr_arena *arena, const sr_option *option);
 
-/* Puts a backslash before each of the `special` characters. */
-const char *sr_escape(sr_arena *arena, const char *text, const char *special);
-
 void sr_print_bash_completion(sr_arena *arena);
 void sr_print_zsh_completion(sr_arena *arena);
 void sr_print_fish_completion(sr_arena *arena);

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/help/completion.h"
 #include "cli/help/usage.h"
 

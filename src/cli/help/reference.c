@@ -1,22 +1,16 @@
 #include "cli/help/reference.h"
 
+#include "base/text.h"
 #include "cli/help/topics.h"
 #include "cli/help/usage.h"
 
 #include <ctype.h>
 #include <stdio.h>
 
-static void print_row(const char *const *cells, size_t count)
+static void print_row(sr_arena *arena, const char *const *cells, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        fputs("| ", stdout);
-        for (const char *letter = cells[i]; *letter; letter++) {
-            if (*letter == '|')
-                putchar('\\');
-            putchar(*letter);
-        }
-        fputs(*cells[i] ? " " : "", stdout);
-    }
+    for (size_t i = 0; i < count; i++)
+        printf("| %s%s", sr_escape(arena, cells[i], "|"), *cells[i] ? " " : "");
     puts("|");
 }
 
@@ -32,7 +26,7 @@ static void print_key_row(sr_arena *arena, const sr_topic *topic)
         facts.when,
         topic->help,
     };
-    print_row(cells, SR_COUNT(cells));
+    print_row(arena, cells, SR_COUNT(cells));
 }
 
 /* A table of `first` and its siblings, then a section for each of them that has keys of its own. */
@@ -60,7 +54,7 @@ void sr_print_reference(sr_arena *arena)
          "When a value is evaluated decides what it may read:\n\n"
          "| evaluated | may read |\n|---|---|");
     for (size_t i = 0; i < SR_COUNT(sr_whens); i++)
-        print_row((const char *const[]){sr_whens[i].name, sr_whens[i].reads}, 2);
+        print_row(arena, (const char *const[]){sr_whens[i].name, sr_whens[i].reads}, 2);
     print_section(arena, sr_topics_list(arena));
 }
 
@@ -74,7 +68,7 @@ static void print_option_row(sr_arena *arena, const sr_option *option, const sr_
     const char *letter = option->letter ? sr_arena_printf(arena, "`-%c`, ", option->letter) : "";
     const char *spelling = sr_arena_printf(arena, "%s`--%s%s%s`", letter, option->name, option->value ? " " : "",
                                            option->value ? option->value : "");
-    print_row((const char *const[]){spelling, meaning}, 2);
+    print_row(arena, (const char *const[]){spelling, meaning}, 2);
 }
 
 /* Leaves out the options of every command, and of the groups that are told of `elsewhere`. */

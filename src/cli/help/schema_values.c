@@ -1,9 +1,12 @@
 #include "cli/help/schema_values.h"
 
+#include "cli/node_json.h"
 #include "load/builtin.h"
 #include "scene/forms.h"
+#include "scene/yaml.h"
 #include "value/vocabulary.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define REF(name) "{$ref: '#/definitions/" name "'}"
@@ -44,50 +47,83 @@ static const struct {
     {"of", "names"},     {"else", "anything"},   {"repeat", "flag"},     {"closed", "flag"}, {"smooth", "flag"},
 };
 
-static sr_node *add_form_key(sr_arena *arena, sr_node *form, const char *key)
+json_t *sr_schema_parse(sr_arena *arena, const char *yaml)
+{
+    const sr_node *node = sr_yaml_value(arena, yaml, SR_NOWHERE, &(sr_error){0});
+    assert(node);
+    return sr_node_json(node);
+}
+
+json_t *sr_schema_ref(const char *definition)
+{
+    return sr_json_pack("{ss+}", "$ref", "#/definitions/", definition);
+}
+
+json_t *sr_schema_closed_map(json_t *properties)
+{
+    return sr_json_pack("{ss sb so}", "type", "object", "additionalProperties", false, "properties", properties);
+}
+
+json_t *sr_schema_words(void)
+{
+    return sr_json_pack("{s[]}", "enum");
+}
+
+void sr_schema_add_word(json_t *words, const char *word, const char *help)
+{
+    sr_json_add(json_object_get(words, "enum"), NULL, sr_json_text(word));
+    /* Not of the standard; the YAML and JSON language servers show it beside each word. */
+    if (help && !json_object_get(words, "enumDescriptions"))
+        sr_json_add(words, "enumDescriptions", sr_json_pack("[]"));
+    if (help)
+        sr_json_add(json_object_get(words, "enumDescriptions"), NULL, sr_json_text(help));
+}
+
+json_t *sr_schema_words_or(json_t *words, const char *definition)
+{
+    return sr_json_pack("{s[oo]}", "anyOf", words, sr_schema_ref(definition));
+}
+
+/* `help` may be NULL. */
+static json_t *form_key(const char *key, const char *help)
 {
     const char *definition = "setting";
     for (size_t i = 0; i < SR_COUNT(form_keys); i++)
         if (strcmp(form_keys[i].key, key) == 0)
             definition = form_keys[i].definition;
     /* Whatever stands beside a $ref is ignored, so it is wrapped. */
-    return sr_node_add(arena, sr_node_get(form, "properties"), key,
-                       sr_schema_either(arena, sr_schema_ref(arena, definition)));
+    return sr_json_pack("{s[o] ss*}", "anyOf", sr_schema_ref(definition), "description", help);
 }
 
-static void define_forms(sr_arena *arena, sr_node *definitions)
+static void define_forms(sr_arena *arena, json_t *definitions)
 {
-    sr_node *any = sr_node_add(arena, definitions, "form", sr_schema_parse(arena, "{type: object, anyOf: []}"));
+    json_t *any = sr_json_pack("[]");
+    sr_json_add(definitions, "form", sr_json_pack("{ss so}", "type", "object", "anyOf", any));
     for (const sr_form *form = sr_forms; form->name; form++) {
-        const char *name = sr_arena_printf(arena, "form.%s", form->name);
-        sr_node *map = sr_node_add(arena, definitions, name, sr_schema_closed_map(arena));
-        sr_node_add(arena, map, "required", sr_schema_parse(arena, sr_arena_printf(arena, "[%s]", form->name)));
-        sr_schema_add_text(arena, add_form_key(arena, map, form->name), "description", form->help);
+        json_t *properties = sr_json_pack("{so}", form->name, form_key(form->name, form->help));
         for (const char *const *option = form->options; *option; option++)
-            add_form_key(arena, map, *option);
-        sr_schema_or(arena, any, sr_schema_ref(arena, name));
+            sr_json_add(properties, *option, form_key(*option, NULL));
+        json_t *map = sr_schema_closed_map(properties);
+        sr_json_add(map, "required", sr_json_texts(&form->name, 1));
+        const char *name = sr_arena_printf(arena, "form.%s", form->name);
+        sr_json_add(definitions, name, map);
+        sr_json_add(any, NULL, sr_schema_ref(name));
     }
 }
 
-static void define_words(sr_arena *arena, sr_node *definitions, const char *name, sr_node *words, const char *otherwise)
+json_t *sr_schema_values(sr_arena *arena)
 {
-    sr_node_add(arena, definitions, name,
-                sr_schema_or(arena, sr_schema_either(arena, words), sr_schema_ref(arena, otherwise)));
-}
-
-sr_node *sr_schema_values(sr_arena *arena)
-{
-    sr_node *definitions = sr_node_new(arena, SR_MAP, SR_NOWHERE);
+    json_t *definitions = sr_json_pack("{}");
     for (size_t i = 0; i < SR_COUNT(fixed); i++)
-        sr_node_add(arena, definitions, fixed[i].name, sr_schema_parse(arena, fixed[i].yaml));
+        sr_json_add(definitions, fixed[i].name, sr_schema_parse(arena, fixed[i].yaml));
     define_forms(arena, definitions);
 
-    sr_node *eases = sr_schema_words(arena), *effects = sr_schema_words(arena);
+    json_t *eases = sr_schema_words(), *effects = sr_schema_words();
     for (const sr_ease *ease = sr_eases; ease->name; ease++)
-        sr_schema_add_word(arena, eases, ease->name, ease->help);
+        sr_schema_add_word(eases, ease->name, ease->help);
     for (const sr_builtin *builtin = sr_builtins; builtin->name; builtin++)
-        sr_schema_add_word(arena, effects, builtin->name, NULL);
-    define_words(arena, definitions, "ease", eases, "indirect");
-    define_words(arena, definitions, "effect", effects, "text");
+        sr_schema_add_word(effects, builtin->name, NULL);
+    sr_json_add(definitions, "ease", sr_schema_words_or(eases, "indirect"));
+    sr_json_add(definitions, "effect", sr_schema_words_or(effects, "text"));
     return definitions;
 }

@@ -1,11 +1,11 @@
 #include "media/encode/codec.h"
 
-#include "asset/av/libav.h"
 #include "base/text.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/common.h>
 #include <stdio.h>
-#include <string.h>
+#include <strings.h>
 
 /* x264's presets serve every codec, so that a script can change --codec alone. */
 static const struct {

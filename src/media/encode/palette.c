@@ -1,6 +1,8 @@
 #include "media/encode/palette.h"
 
-#include "base/maths.h"
+#include "base/kernel.h"
+
+#include <math.h>
 
 enum { BINS = 1 << 18, COLORS = SR_PALETTE_CLEAR, BINS_A_TASK = 512 };
 

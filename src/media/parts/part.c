@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <libavutil/intreadwrite.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FORMAT_VERSION = 1, LABEL_BYTES = 256, DIGEST_BYTES = sizeof(sr_digest), LARGEST_RATE = INT32_MAX };

@@ -77,6 +77,11 @@ const char *sr_escape(sr_arena *arena, const char *text, const char *special)
     return escaped;
 }
 
+int sr_by_leading_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 char *sr_percent_decode(char *text)
 {
     char *end = text;

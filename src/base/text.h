@@ -9,6 +9,9 @@ const char *sr_trimmed(sr_arena *arena, const char *text, size_t length);
 /* Puts a backslash before each of the `special` characters. */
 const char *sr_escape(sr_arena *arena, const char *text, const char *special);
 
+/* For qsort and tsearch: orders texts, or structs whose first member is one. */
+int sr_by_leading_text(const void *a, const void *b);
+
 /* Turns each %HH into its byte, in place, and returns the text. */
 char *sr_percent_decode(char *text);
 

@@ -36,19 +36,15 @@ static void release_scene(void *object)
     sr_scene_free(&scene);
 }
 
-void sr_command_warn(const sr_scene_facts *facts)
-{
-    for (size_t i = 0; i < facts->warning_count; i++)
-        fprintf(stderr, "sparkreel: warning: %s\n", facts->warnings[i]);
-}
-
 void sr_command_protect_source(const char *operand)
 {
     sr_protect_input(strcmp(operand, "-") == 0 ? "/dev/stdin" : operand, "the scene");
 }
 
-void sr_command_protect(const sr_scene_facts *facts)
+void sr_command_accept(const sr_scene_facts *facts)
 {
+    for (size_t i = 0; i < facts->warning_count; i++)
+        fprintf(stderr, "sparkreel: warning: %s\n", facts->warnings[i]);
     for (size_t i = 0; i < facts->input_count; i++)
         sr_protect_input(facts->inputs[i], "a file that the scene reads");
 }
@@ -59,9 +55,8 @@ const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments,
     if (!scene)
         return NULL;
     sr_arena_adopt(arena, scene, release_scene);
-    sr_command_warn(sr_scene_describe(scene));
     sr_command_protect_source(arguments->operand);
-    sr_command_protect(sr_scene_describe(scene));
+    sr_command_accept(sr_scene_describe(scene));
     return scene;
 }
 

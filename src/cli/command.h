@@ -26,11 +26,10 @@ extern const sr_command *const sr_commands[];
 /* NULL if there is none of that name. */
 const sr_command *sr_command_find(const char *name);
 
-void sr_command_warn(const sr_scene_facts *facts);
-
-/* From now on no output may replace the scene that the operand names, or a file that a scene has read. */
+/* From now on no output may replace the scene that the operand names. */
 void sr_command_protect_source(const char *operand);
-void sr_command_protect(const sr_scene_facts *facts);
+/* Prints a loaded scene's warnings, and protects the files that it has read likewise. */
+void sr_command_accept(const sr_scene_facts *facts);
 
 /* Loads the scene that the operand names, prints its warnings and protects its files. The arena owns the result. */
 const sr_scene *sr_command_scene(sr_arena *arena, const sr_arguments *arguments, sr_error *error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "media/clip.h"
+#include "media/encode/image_file.h"
 
 typedef struct {
     const char *extension;
@@ -17,6 +18,8 @@ typedef struct {
     bool (*commit)(void *state, sr_error *error);
     /* NULL in a format that is pictures alone. */
     bool (*write_sound)(void *state, const float *stereo, size_t count, sr_error *error);
+    /* In place of `open`, for a format whose other functions are those of image_file.h. */
+    const sr_image_encoding *image;
     bool takes_codec; /* --codec, --crf and --preset */
     /* The name of a second file, in a format that writes two. */
     const char *(*companion)(sr_arena *arena, const char *path);

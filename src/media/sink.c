@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "media/encode/image_file.h"
 #include "media/kind.h"
 #include "media/sequence.h"
 
@@ -103,10 +104,12 @@ sr_sink *sr_sink_open_in(sr_arena *arena, const char *path, const sr_clip *clip,
 {
     if (!sr_sink_check(path, clip, error))
         return NULL;
+    const sr_sink_kind *kind = choose_kind(path, clip->matte);
     sr_sink *sink = sr_arena_alloc(arena, 1, sizeof *sink);
-    *sink = (sr_sink){arena, choose_kind(path, clip->matte), NULL, sr_sink_takes_sound(path, clip), *clip};
+    *sink = (sr_sink){arena, kind, NULL, sr_sink_takes_sound(path, clip), *clip};
     sink->clip.pixels = sr_sink_pixels_for(path, clip);
-    sink->state = sink->kind->open(arena, path, &sink->clip, pool, error);
+    sink->state = kind->image ? sr_image_file_open(arena, path, *kind->image, &sink->clip, pool, error)
+                              : kind->open(arena, path, &sink->clip, pool, error);
     return sink->state ? sink : NULL;
 }
 

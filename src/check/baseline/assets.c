@@ -1,5 +1,6 @@
 #include "check/baseline/assets.h"
 
+#include "base/text.h"
 #include "check/baseline/name.h"
 #include "load/compiled.h"
 
@@ -26,11 +27,6 @@ static bool hash_file(const char *path, uint64_t *hash, sr_error *error)
     return ok;
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const sr_asset_hash *)a)->name, ((const sr_asset_hash *)b)->name);
-}
-
 bool sr_assets_record_files(const sr_assets *self, const sr_scene_facts *facts, sr_error *error)
 {
     sr_fingerprint *fingerprint = self->fingerprint;
@@ -44,7 +40,7 @@ bool sr_assets_record_files(const sr_assets *self, const sr_scene_facts *facts, 
         SR_PUSH(fingerprint->assets, asset);
     }
     if (fingerprint->assets.count)
-        qsort(fingerprint->assets.items, fingerprint->assets.count, sizeof(sr_asset_hash), by_name);
+        qsort(fingerprint->assets.items, fingerprint->assets.count, sizeof(sr_asset_hash), sr_by_leading_text);
     return true;
 }
 
@@ -54,9 +50,10 @@ static uint64_t hash_stored(const sr_assets *self, sr_asset asset)
         return sr_fold_bytes(0, asset.bytes.data, asset.bytes.size);
     const sr_fingerprint *fingerprint = self->fingerprint;
     sr_asset_hash own = {sr_baseline_name_of(self->arena, asset.path)};
-    const sr_asset_hash *known = fingerprint->assets.count ? bsearch(&own, fingerprint->assets.items,
-                                                                     fingerprint->assets.count, sizeof own, by_name)
-                                                           : NULL;
+    const sr_asset_hash *known =
+        fingerprint->assets.count
+            ? bsearch(&own, fingerprint->assets.items, fingerprint->assets.count, sizeof own, sr_by_leading_text)
+            : NULL;
     if (known)
         own.hash = known->hash;
     else

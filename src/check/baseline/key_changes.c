@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { MOST_NAMED = 3 };
 
@@ -32,19 +33,14 @@ static sr_key_run run_at(const sr_key_track *track, size_t index)
     return index < track->runs.count ? track->runs.items[index] : (sr_key_run){UINT32_MAX};
 }
 
-static uint32_t lesser(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 static uint32_t first_difference(const sr_key_track *before, const sr_key_track *after)
 {
     for (size_t i = 0; i < before->runs.count || i < after->runs.count; i++) {
         const sr_key_run a = run_at(before, i), b = run_at(after, i);
         if (a.first != b.first || a.hash != b.hash)
-            return lesser(a.first, b.first);
+            return MIN(a.first, b.first);
         if (a.count != b.count)
-            return a.first + lesser(a.count, b.count);
+            return a.first + MIN(a.count, b.count);
     }
     return after->runs.count ? run_at(after, 0).first : 0;
 }
@@ -108,7 +104,7 @@ static void add_whole(search *self, owner_tracks whole, const char *detail)
         return;
     uint32_t frame = UINT32_MAX;
     for (size_t i = 0; i < whole.count; i++) {
-        frame = lesser(frame, run_at(&whole.items[i], 0).first);
+        frame = MIN(frame, run_at(&whole.items[i], 0).first);
         self->steady &= is_steady(self, &whole.items[i]);
     }
     if (frame != UINT32_MAX)

@@ -2,6 +2,7 @@
 
 #include "asset/av/sound.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "check/baseline/assets.h"
 #include "check/baseline/key_recorder.h"
 #include "check/baseline/sound_sources.h"
@@ -30,19 +31,14 @@ typedef struct {
     uint32_t frame;
 } particle_recorder;
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void open_summary(particle_recorder *self, const char *emitter)
 {
-    emitter_state *const *known = tfind(&emitter, &self->states, by_name);
+    emitter_state *const *known = tfind(&emitter, &self->states, sr_by_leading_text);
     self->emitter = emitter;
     self->open = known ? *known : sr_arena_alloc(self->arena, 1, sizeof(emitter_state));
     if (!known) {
         *self->open = (emitter_state){sr_arena_printf(self->arena, "%s", emitter), self->fingerprint->emitters.count};
-        tsearch(self->open, &self->states, by_name);
+        tsearch(self->open, &self->states, sr_by_leading_text);
         SR_PUSH(self->fingerprint->emitters, (sr_emitter_history){self->open->name});
     }
     sr_emitter_history *history = &self->fingerprint->emitters.items[self->open->index];

@@ -1,5 +1,3 @@
-#include "check/report/html.h"
-
 #include "base/base64.h"
 #include "check/report/markup.h"
 #include "check/report/page.h"

@@ -1,5 +1,3 @@
-#include "check/report/junit.h"
-
 #include "check/report/markup.h"
 
 static void print_failure(FILE *file, const sr_check_result *result)

@@ -1,5 +1,6 @@
 #include "cli/batch/destinations.h"
 
+#include "base/text.h"
 #include "media/protect.h"
 #include "media/sequence.h"
 #include "media/sink.h"
@@ -44,15 +45,10 @@ typedef struct {
     const sr_destination *destination;
 } keyed_path;
 
-static int compare_keys(const void *a, const void *b)
-{
-    return strcmp(((const keyed_path *)a)->key, ((const keyed_path *)b)->key);
-}
-
 static int compare_entries(const void *first, const void *second)
 {
     const keyed_path *a = first, *b = second;
-    const int order = compare_keys(a, b);
+    const int order = sr_by_leading_text(a, b);
     return order ? order : (a->destination > b->destination) - (a->destination < b->destination);
 }
 
@@ -83,7 +79,7 @@ static bool check_no_frame(sr_arena *arena, const char *file, const sr_destinati
     for (const char *start = sr_path_last_name(file); *start; start++)
         for (const char *last = start; isdigit((unsigned char)*last); last++) {
             const keyed_path wanted = {sr_arena_printf(arena, "%.*s//%s", (int)(start - file), file, last + 1)};
-            const keyed_path *other = bsearch(&wanted, entries, count, sizeof *entries, compare_keys);
+            const keyed_path *other = bsearch(&wanted, entries, count, sizeof *entries, sr_by_leading_text);
             const int64_t number =
                 other && other->destination != own ? sr_sequence_number(arena, other->resolved, file) : -1;
             if (number >= 0 && number < sr_sequence_capacity(other->resolved, other->destination->frames))
@@ -104,7 +100,7 @@ static bool check_distinct(sr_arena *arena, const sr_destination *destinations, 
     }
     qsort(entries, count, sizeof *entries, compare_entries);
     for (size_t i = 1; i < count; i++)
-        if (compare_keys(&entries[i - 1], &entries[i]) == 0)
+        if (sr_by_leading_text(&entries[i - 1], &entries[i]) == 0)
             return refuse_collision(entries[i - 1].destination, entries[i].destination, error);
     bool ok = true;
     for (const keyed_path *each = entries; sequences && each < entries + count; each++) {

@@ -1,6 +1,7 @@
 #include "cli/batch/resume.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/batch/resume_record.h"
 #include "cli/batch/segments.h"
 #include "cli/signals.h"
@@ -71,11 +72,6 @@ typedef struct {
     const char *lock, *output;
 } output_lock;
 
-static int compare_locks(const void *a, const void *b)
-{
-    return strcmp(((const output_lock *)a)->lock, ((const output_lock *)b)->lock);
-}
-
 bool sr_resume_lock(sr_arena *arena, const sr_scene *scene, const sr_job *job, bool quiet, sr_error *error)
 {
     bool ok = sr_render_check(scene, job, error);
@@ -87,7 +83,7 @@ bool sr_resume_lock(sr_arena *arena, const sr_scene *scene, const sr_job *job, b
     }
     /* In one order for everyone, or two runs could each hold what the other waits for. */
     if (ok)
-        qsort(locks, job->output_count, sizeof *locks, compare_locks);
+        qsort(locks, job->output_count, sizeof *locks, sr_by_leading_text);
     for (const output_lock *each = locks; ok && each < locks + job->output_count; each++) {
         ok = sr_make_folders(each->output, error);
         for (bool told = quiet; ok && !sr_lock_file_try(arena, each->lock); told = true) {

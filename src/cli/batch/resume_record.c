@@ -25,7 +25,6 @@ static void release(void *object)
     sr_resume_record *self = object;
     if (self->growing)
         fclose(self->growing);
-    free(self->files);
 }
 
 static void count_line(sr_resume_record *self, size_t slot)
@@ -53,7 +52,7 @@ sr_resume_record *sr_resume_record_read(sr_arena *arena, const char *path, sr_di
 {
     sr_resume_record *self = sr_arena_alloc(arena, 1, sizeof *self);
     *self = (sr_resume_record){path, sr_arena_printf(arena, "sparkreel-resume %d %s\n", FORMAT_VERSION, render.hex),
-                               sr_alloc(slots, sizeof *self->files), slots};
+                               sr_arena_alloc(arena, slots, sizeof *self->files), slots};
     sr_arena_adopt(arena, self, release);
     FILE *file = fopen(path, "re");
     if (file) {

@@ -60,12 +60,12 @@ bool sr_segments_join(sr_arena *arena, const sr_segments *segments, sr_error *er
     for (size_t i = 0; i < count; i++)
         parts[i] = sr_segment_path(arena, segments, i * segments->length);
     sr_joining joining = {parts, count, segments->movie, job->part.total > 0, sr_signals_caught};
-    if (!sr_join(&joining, error))
+    if (!sr_join(arena, &joining, error))
         return false;
     joining.output = sr_sink_companion(arena, segments->movie, job->matte);
     for (size_t i = 0; i < count; i++)
         parts[i] = sr_sink_companion(arena, parts[i], job->matte);
-    return !joining.output || sr_join(&joining, error);
+    return !joining.output || sr_join(arena, &joining, error);
 }
 
 void sr_segments_remove(sr_arena *arena, const sr_segments *segments)

@@ -1,7 +1,5 @@
 #include "check/check.h"
-#include "check/report/html.h"
 #include "check/report/json.h"
-#include "check/report/junit.h"
 #include "check/report/markup.h"
 #include "cli/batch/destinations.h"
 #include "cli/command.h"
@@ -16,8 +14,7 @@ typedef struct {
 static bool on_loaded(void *context, const sr_scene_facts *facts, sr_job *job, sr_error *error)
 {
     const check_context *self = context;
-    sr_command_warn(facts);
-    sr_command_protect(facts);
+    sr_command_accept(facts);
     return !self->arguments->frames ||
            sr_frames_choose(self->arena, self->arguments->frames, facts->frames, job, error);
 }

@@ -5,7 +5,6 @@
 
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
-    (void)arena;
     if (arguments->outputs.count != 1)
         return sr_usage_error(error, "join writes one movie; name it with -o, once");
     const sr_joining joining = {arguments->operands.items, arguments->operands.count, arguments->outputs.items[0],
@@ -13,7 +12,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     for (size_t i = 0; i < joining.part_count; i++)
         sr_protect_input(joining.parts[i], "one of the shards");
     sr_signals_catch_stops();
-    if (!sr_check_not_input(joining.output, error) || !sr_join(&joining, error))
+    if (!sr_check_not_input(joining.output, error) || !sr_join(arena, &joining, error))
         return false;
     if (!arguments->quiet)
         fprintf(stderr, "%zu shard%s joined to %s\n", joining.part_count, joining.part_count == 1 ? "" : "s",

@@ -66,45 +66,27 @@ static int find_preset(const char *name)
     return -1;
 }
 
-typedef struct {
-    sr_suggestion suggestion;
-    char known[128];
-} choices;
-
-static void offer(choices *list, const char *name)
+/* `taken` has a bit for each of the names that the container takes. */
+static bool refuse(const char *option, const char *typed, const char *(*name)(size_t index), unsigned taken,
+                   const sr_container *container, sr_error *error)
 {
-    sr_suggest(&list->suggestion, name);
-    av_strlcatf(list->known, sizeof list->known, "%s%s", *list->known ? ", " : "", name);
-}
-
-static bool refuse(choices *list, const char *option, const sr_container *container, sr_error *error)
-{
-    return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "unknown %s \"%s\" for %s, which takes %s%s", option,
-                   list->suggestion.typed, container->name, list->known, sr_suggestion_hint(&list->suggestion));
-}
-
-static bool check_names(const sr_container *container, const sr_clip *clip, sr_error *error)
-{
-    if (find_codec(container, clip->codec) < 0) {
-        choices list = {{.typed = clip->codec}};
-        for (size_t i = 0; i < SR_COUNT(codecs); i++)
-            if (container->codecs >> i & 1)
-                offer(&list, codecs[i].name);
-        return refuse(&list, "--codec", container, error);
-    }
-    if (find_preset(clip->preset) < 0) {
-        choices list = {{.typed = clip->preset}};
-        for (size_t i = 0; i < SR_COUNT(presets); i++)
-            offer(&list, presets[i].name);
-        return refuse(&list, "--preset", container, error);
-    }
-    return true;
+    sr_suggestion suggestion = {.typed = typed};
+    char known[128] = "";
+    for (size_t i = 0; name(i); i++)
+        if (taken >> i & 1) {
+            sr_suggest(&suggestion, name(i));
+            av_strlcatf(known, sizeof known, "%s%s", *known ? ", " : "", name(i));
+        }
+    return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "unknown %s \"%s\" for %s, which takes %s%s", option, typed,
+                   container->name, known, sr_suggestion_hint(&suggestion));
 }
 
 bool sr_codec_check(const sr_container *container, const char *path, const sr_clip *clip, sr_error *error)
 {
-    if (!check_names(container, clip, error))
-        return false;
+    if (find_codec(container, clip->codec) < 0)
+        return refuse("--codec", clip->codec, sr_codec_name, container->codecs, container, error);
+    if (find_preset(clip->preset) < 0)
+        return refuse("--preset", clip->preset, sr_preset_name, ~0U, container, error);
     const sr_where where = {.file = path};
     const sr_codec chosen = sr_codec_chosen(container, clip);
     const char *name = codecs[chosen].name;

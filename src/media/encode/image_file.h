@@ -19,4 +19,5 @@ void *sr_image_file_open(sr_arena *arena, const char *path, sr_image_encoding en
 bool sr_image_file_write(void *state, const sr_frame *frame, sr_error *error);
 bool sr_image_file_finish(void *state, sr_error *error);
 bool sr_image_file_commit(void *state, sr_error *error);
-#define SR_IMAGE_FILE_FUNCTIONS sr_image_file_write, sr_image_file_finish, sr_image_file_commit
+#define SR_IMAGE_FILE_FUNCTIONS(encoding) \
+    NULL, sr_image_file_write, sr_image_file_finish, sr_image_file_commit, .image = &(encoding)

@@ -37,15 +37,6 @@ static bool succeeded(const movie *self, int status, sr_error *error)
     return status >= 0;
 }
 
-static int allocate_muxer(movie *self, const sr_movie_format *format)
-{
-    char *url = av_asprintf("file:%s", sr_output_working_path(self->output));
-    const int status =
-        url ? SR_AVFORMAT(avformat_alloc_output_context2)(&self->muxer, NULL, format->muxer, url) : AVERROR(ENOMEM);
-    av_free(url);
-    return status;
-}
-
 static int open_pictures(movie *self, const sr_movie_format *format, const sr_clip *clip)
 {
     const int status = sr_track_allocate(&self->pictures, self->muxer, format->encoder);
@@ -144,9 +135,10 @@ static int write_header(movie *self, const sr_movie_format *format)
     return status;
 }
 
-static int begin(movie *self, const sr_movie_format *format, const sr_clip *clip)
+static int begin(sr_arena *arena, movie *self, const sr_movie_format *format, const sr_clip *clip)
 {
-    int status = allocate_muxer(self, format);
+    const char *url = sr_arena_printf(arena, "file:%s", sr_output_working_path(self->output));
+    int status = SR_AVFORMAT(avformat_alloc_output_context2)(&self->muxer, NULL, format->muxer, url);
     if (status >= 0)
         status = record_provenance(self->muxer, &clip->provenance);
     if (status >= 0 && format->encoder)
@@ -186,8 +178,8 @@ void *sr_movie_open(sr_arena *arena, const char *path, const sr_movie_format *fo
     *self = (movie){.output = sr_output_open(arena, path, error), .pool = pool, .bleeds_alpha = format->bleeds_alpha};
     self->bleed = format->bleeds_alpha ? sr_alpha_bleed_new(arena, clip, pool) : NULL;
     sr_arena_adopt(arena, self, release);
-    const bool opened =
-        self->output && start_part(arena, self, path, clip, error) && succeeded(self, begin(self, format, clip), error);
+    const bool opened = self->output && start_part(arena, self, path, clip, error) &&
+                        succeeded(self, begin(arena, self, format, clip), error);
     return opened ? self : NULL;
 }
 

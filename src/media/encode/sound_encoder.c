@@ -2,9 +2,7 @@
 
 #include "asset/av/libav.h"
 #include "asset/av/sound.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "base/memory.h"
 
 /* For an encoder that takes frames of any length. */
 enum { PLAIN_FRAME_SAMPLES = 4096 };
@@ -39,45 +37,40 @@ int sr_sound_encoder_open(sr_sound_encoder *sound, AVFormatContext *muxer, const
     if (LIBAVFORMAT_VERSION_MAJOR < 60 && sound->track.encoder->codec_id == AV_CODEC_ID_OPUS)
         sound->samples_encoded = sound->track.encoder->initial_padding;
     AVFrame *frame = sound->track.frame;
-    sound->waiting = sr_alloc((size_t)frame->nb_samples, 2 * sizeof(float));
     status = SR_SWRESAMPLE(swr_alloc_set_opts2)(&sound->converter, &frame->ch_layout, frame->format, SR_SAMPLE_RATE,
                                                 &frame->ch_layout, AV_SAMPLE_FMT_FLT, SR_SAMPLE_RATE, 0, NULL);
     return status < 0 ? status : SR_SWRESAMPLE(swr_init)(sound->converter);
 }
 
-static int encode_waiting(sr_sound_encoder *sound)
+/* Encodes frames for as long as so many samples are waiting. */
+static int encode_waiting(sr_sound_encoder *sound, int least)
 {
     AVFrame *frame = sound->track.frame;
-    const uint8_t *input = (const uint8_t *)sound->waiting;
-    frame->nb_samples = sound->waiting_count;
-    frame->pts = sound->samples_encoded;
-    sound->samples_encoded += sound->waiting_count;
-    sound->waiting_count = 0;
-    int status = av_frame_make_writable(frame);
-    if (status >= 0)
-        status =
-            SR_SWRESAMPLE(swr_convert)(sound->converter, frame->data, frame->nb_samples, &input, frame->nb_samples);
-    return status < 0 ? status : sr_track_encode(&sound->track, frame);
-}
-
-int sr_sound_encoder_write(sr_sound_encoder *sound, const float *stereo, size_t count)
-{
     int status = 0;
-    for (size_t done = 0; done < count && status >= 0;) {
-        const size_t room = (size_t)(sound->track.frame->nb_samples - sound->waiting_count);
-        const size_t taken = FFMIN(count - done, room);
-        memcpy(sound->waiting + 2 * (size_t)sound->waiting_count, stereo + 2 * done, 2 * taken * sizeof(float));
-        sound->waiting_count += (int)taken;
-        done += taken;
-        if (taken == room)
-            status = encode_waiting(sound);
+    while (status >= 0 && SR_SWRESAMPLE(swr_get_out_samples)(sound->converter, 0) >= least) {
+        status = av_frame_make_writable(frame);
+        if (status >= 0)
+            status = SR_SWRESAMPLE(swr_convert)(sound->converter, frame->data, frame->nb_samples, NULL, 0);
+        if (status < 0)
+            break;
+        frame->nb_samples = status;
+        frame->pts = sound->samples_encoded;
+        sound->samples_encoded += frame->nb_samples;
+        status = sr_track_encode(&sound->track, frame);
     }
     return status;
 }
 
+int sr_sound_encoder_write(sr_sound_encoder *sound, const float *stereo, size_t count)
+{
+    const uint8_t *input = (const uint8_t *)stereo;
+    const int status = SR_SWRESAMPLE(swr_convert)(sound->converter, NULL, 0, &input, (int)count);
+    return status < 0 ? status : encode_waiting(sound, sound->track.frame->nb_samples);
+}
+
 int sr_sound_encoder_finish(sr_sound_encoder *sound)
 {
-    const int status = sound->waiting_count ? encode_waiting(sound) : 0;
+    const int status = encode_waiting(sound, 1);
     return status < 0 ? status : sr_track_encode(&sound->track, NULL);
 }
 
@@ -85,5 +78,4 @@ void sr_sound_encoder_release(sr_sound_encoder *sound)
 {
     sr_track_release(&sound->track);
     SR_SWRESAMPLE(swr_free)(&sound->converter);
-    free(sound->waiting);
 }

@@ -7,9 +7,7 @@
 
 typedef struct {
     sr_track track;
-    SwrContext *converter;
-    float *waiting; /* until there is a whole frame for the encoder */
-    int waiting_count;
+    SwrContext *converter; /* also holds the samples until there is a whole frame for the encoder */
     int64_t samples_encoded;
 } sr_sound_encoder;
 

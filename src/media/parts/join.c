@@ -4,6 +4,7 @@
 #include "asset/av/libav.h"
 #include "base/file.h"
 #include "base/out_of_memory.h"
+#include "media/parts/part.h"
 #include "media/sink.h"
 
 #include <inttypes.h>
@@ -199,17 +200,15 @@ static bool copy_input(joiner *self, const join_input *each, sr_error *error)
     return done;
 }
 
-bool sr_join(const sr_joining *joining, sr_error *error)
+bool sr_join(sr_arena *arena, const sr_joining *joining, sr_error *error)
 {
     if (!sr_libav_load(joining->output, SR_NOWHERE, error))
         return false;
-    joiner self = {joining, sr_arena_new()};
-    self.inputs = sr_arena_alloc(self.arena, joining->part_count, sizeof *self.inputs);
+    joiner self = {joining, arena, sr_arena_alloc(arena, joining->part_count, sizeof(join_input))};
     bool done = gather(&self, error);
     for (size_t i = 0; done && i < joining->part_count; i++)
         done = copy_input(&self, &self.inputs[i], error);
     done = done && sr_sink_finish(self.sink, error) && sr_sink_commit(self.sink, error);
     SR_AVCODEC(avcodec_parameters_free)(&self.coding);
-    sr_arena_free(&self.arena);
     return done;
 }

@@ -1,7 +1,8 @@
 /* Parts into one movie: the pictures are copied as they were coded, and the sound is encoded once. */
 #pragma once
 
-#include "media/parts/part.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 #include <stddef.h>
 
@@ -13,5 +14,5 @@ typedef struct {
     bool (*stopped)(void); /* true abandons the join, which leaves error->status SR_OK */
 } sr_joining;
 
-/* Refuses gaps, overlaps, damage and parts of different renders. */
-bool sr_join(const sr_joining *joining, sr_error *error);
+/* Refuses gaps, overlaps, damage and parts of different renders. Freeing the arena removes an unfinished movie. */
+bool sr_join(sr_arena *arena, const sr_joining *joining, sr_error *error);

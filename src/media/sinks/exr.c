@@ -172,14 +172,6 @@ static bool encode(void *encoder, const uint8_t *rgba, sr_output *output, sr_err
     return written;
 }
 
-static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
-{
-    return sr_image_file_open(arena, path, (sr_image_encoding){start, encode}, clip, pool, error);
-}
-
-const sr_sink_kind sr_sink_exr = {".exr",
-                                  sr_image_file_check_still,
-                                  open_sink,
-                                  SR_IMAGE_FILE_FUNCTIONS,
-                                  .pixels = SR_LINEAR_HALF,
-                                  .pixels_at_depth_16 = SR_LINEAR_HALF};
+static const sr_image_encoding encoding = {start, encode};
+const sr_sink_kind sr_sink_exr = {".exr", sr_image_file_check_still, SR_IMAGE_FILE_FUNCTIONS(encoding),
+                                  .pixels = SR_LINEAR_HALF, .pixels_at_depth_16 = SR_LINEAR_HALF};

@@ -170,9 +170,5 @@ static bool encode(void *encoder, const uint8_t *rgba, sr_output *output, sr_err
     return sr_output_write(output, bytes, error);
 }
 
-static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error)
-{
-    return sr_image_file_open(arena, path, (sr_image_encoding){start, encode, .animated = true}, clip, pool, error);
-}
-
-const sr_sink_kind sr_sink_gif = {".gif", check, open_sink, SR_IMAGE_FILE_FUNCTIONS};
+static const sr_image_encoding encoding = {start, encode, .animated = true};
+const sr_sink_kind sr_sink_gif = {".gif", check, SR_IMAGE_FILE_FUNCTIONS(encoding)};

@@ -186,18 +186,15 @@ static void record(const expectation_run *self, sr_check_result *result)
         result->message = one->failure;
         result->first_frame = one->frame;
         result->count_before = result->count_after = -1;
-        result->emitter = one->stray.emitter;
-        if (!result->emitter && one->wanted->emitter)
-            result->emitter = sr_arena_printf(self->arena, "%s", one->wanted->emitter);
+        result->emitter = one->stray.emitter ? one->stray.emitter : sr_arena_text(self->arena, one->wanted->emitter);
     }
 }
 
 bool sr_expect_evaluate(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context,
                         sr_check_result *result, sr_error *error)
 {
-    expectation_run self = {arena, scene, sr_scene_describe(scene)};
+    expectation_run self = {arena, scene, sr_scene_describe(scene), .count = scene->expectation_count};
     const sr_expectation *list = scene->expectations;
-    self.count = scene->expectation_count;
     if (!self.count)
         return true;
     self.states = sr_arena_alloc(arena, self.count, sizeof(expectation_state));

@@ -17,13 +17,17 @@ static void keep_frame(void *context, size_t item, const uint8_t *rgba)
     memcpy(self->pixels + item * self->frame_bytes, rgba, self->frame_bytes);
 }
 
-/* On repeat, the first frame stands in for the one that would have followed the last. */
-static bool compare_ends(const sr_scene *scene, sr_render_context *render_context, sr_difference *difference,
-                         sr_error *error)
+bool sr_seam_find(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context, const char **seam,
+                  sr_error *error)
 {
     const sr_scene_facts *facts = sr_scene_describe(scene);
+    /* A loop's time wraps, so its ends always match. Loading has looked for what jumps in order to match them. */
+    *seam = sr_arena_text(arena, facts->seam);
+    if (facts->loops)
+        return true;
     two_frames ends = {.frame_bytes = (size_t)facts->width * (size_t)facts->height * 4};
     ends.pixels = sr_alloc(2, ends.frame_bytes);
+    /* On repeat, the first frame stands in for the one that would have followed the last. */
     const sr_job job = {.frames = (const int64_t[]){0, facts->frames},
                         .frame_count = 2,
                         .settings = {SR_NORMAL, 1},
@@ -35,24 +39,8 @@ static bool compare_ends(const sr_scene *scene, sr_render_context *render_contex
     double busy_seconds[SR_STAGE_COUNT];
     const bool ok = sr_render(scene, &job, busy_seconds, error);
     const sr_picture_pair pair = {ends.pixels, ends.pixels + ends.frame_bytes, facts->width, facts->height};
-    if (ok)
-        *difference = sr_difference_measure(pair, SR_DEFAULT_TOLERANCE);
+    if (ok && sr_difference_measure(pair, SR_DEFAULT_TOLERANCE).differs)
+        *seam = "the clip does not end as it begins; add \"loop: true\"";
     free(ends.pixels);
     return ok;
-}
-
-bool sr_seam_find(sr_arena *arena, const sr_scene *scene, sr_render_context *render_context, const char **seam,
-                  sr_error *error)
-{
-    const sr_scene_facts *facts = sr_scene_describe(scene);
-    /* A loop's time wraps, so its ends always match. Loading has looked for what jumps in order to match them. */
-    *seam = facts->seam ? sr_arena_printf(arena, "%s", facts->seam) : NULL;
-    if (facts->loops)
-        return true;
-    sr_difference difference = {0};
-    if (!compare_ends(scene, render_context, &difference, error))
-        return false;
-    if (difference.differs)
-        *seam = "the clip does not end as it begins; add \"loop: true\"";
-    return true;
 }

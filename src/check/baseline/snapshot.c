@@ -46,8 +46,8 @@ static void score_frames(const sr_fingerprint *fingerprint, const bool *chosen, 
 
 sr_snapshots sr_snapshots_choose(sr_arena *arena, const sr_fingerprint *fingerprint)
 {
-    bool *chosen = sr_alloc((size_t)fingerprint->frames, sizeof *chosen);
-    double *scores = sr_alloc((size_t)fingerprint->frames, sizeof *scores);
+    bool *chosen = sr_arena_alloc(arena, (size_t)fingerprint->frames, sizeof *chosen);
+    double *scores = sr_arena_alloc(arena, (size_t)fingerprint->frames, sizeof *scores);
     for (int i = 0; i < SR_USUAL_SNAPSHOTS; i++) {
         score_frames(fingerprint, chosen, scores);
         int64_t best = 0;
@@ -59,8 +59,6 @@ sr_snapshots sr_snapshots_choose(sr_arena *arena, const sr_fingerprint *fingerpr
     for (int64_t frame = 0; frame < fingerprint->frames; frame++)
         if (chosen[frame])
             snapshots.items[snapshots.count++].frame = frame;
-    free(scores);
-    free(chosen);
     return snapshots;
 }
 

@@ -53,8 +53,7 @@ static bool claim_name(sr_arena *arena, const shard *self, const char *path)
 
     const sr_digest key =
         sr_digest_text(self->place.render, sr_arena_printf(arena, "%d %s", (int)self->count, sr_path_last_name(path)));
-    char *claim =
-        sr_arena_printf(arena, "%s", sr_path_beside(arena, path, sr_arena_printf(arena, ".%s.shard", key.hex)));
+    char *claim = sr_arena_text(arena, sr_path_beside(arena, path, sr_arena_printf(arena, ".%s.shard", key.hex)));
     const char *number = sr_arena_printf(arena, "%d\n", (int)self->index);
     const int descriptor = open(claim, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     sr_bytes holder;

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     int64_t first, last, step;
@@ -27,8 +28,7 @@ static bool read_count(const char **text, int64_t *count)
 
 static bool read_range(const char **text, frame_range *range)
 {
-    while (skip(text, ' '))
-        continue;
+    *text += strspn(*text, " ");
     if (!read_count(text, &range->first))
         return false;
     range->last = range->first;

@@ -83,7 +83,7 @@ static bool claim(const relocation *self, const char *path, sr_bytes image)
 /* Named after the scene: the name in an effect is often "texture.png" whatever the image and its format. */
 static const char *place_image(const relocation *self, sr_bytes image)
 {
-    char *stem = sr_arena_printf(self->arena, "%s", sr_path_last_name(self->output)), *dot = strrchr(stem, '.');
+    char *stem = sr_arena_text(self->arena, sr_path_last_name(self->output)), *dot = strrchr(stem, '.');
     if (dot && dot != stem)
         *dot = '\0';
     for (char *letter = stem; *letter; letter++)

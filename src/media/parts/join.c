@@ -99,7 +99,7 @@ static sr_provenance provenance_of(sr_arena *arena, const AVDictionary *metadata
     sr_tag *tags = sr_arena_alloc(arena, (size_t)av_dict_count(metadata), sizeof *tags);
     size_t count = 0;
     for (const AVDictionaryEntry *tag = NULL; (tag = av_dict_get(metadata, "sparkreel_", tag, AV_DICT_IGNORE_SUFFIX));)
-        tags[count++] = (sr_tag){sr_arena_printf(arena, "%s", tag->key), sr_arena_printf(arena, "%s", tag->value)};
+        tags[count++] = (sr_tag){sr_arena_text(arena, tag->key), sr_arena_text(arena, tag->value)};
     return (sr_provenance){tags, count};
 }
 

@@ -2,6 +2,7 @@
 
 #include "asset/av/sound.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "check/baseline/assets.h"
 #include "check/baseline/key_recorder.h"
 #include "check/baseline/sound_sources.h"
@@ -30,19 +31,14 @@ typedef struct {
     uint32_t frame;
 } particle_recorder;
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void open_summary(particle_recorder *self, const char *emitter)
 {
-    emitter_state *const *known = tfind(&emitter, &self->states, by_name);
+    emitter_state *const *known = tfind(&emitter, &self->states, sr_by_leading_text);
     self->emitter = emitter;
     self->open = known ? *known : sr_arena_alloc(self->arena, 1, sizeof(emitter_state));
     if (!known) {
         *self->open = (emitter_state){sr_arena_printf(self->arena, "%s", emitter), self->fingerprint->emitters.count};
-        tsearch(self->open, &self->states, by_name);
+        tsearch(self->open, &self->states, sr_by_leading_text);
         SR_PUSH(self->fingerprint->emitters, (sr_emitter_history){self->open->name});
     }
     sr_emitter_history *history = &self->fingerprint->emitters.items[self->open->index];
@@ -82,11 +78,6 @@ static void record_particle(void *context, const sr_particle *particle)
     summary->opacity += particle->color[3] > 0 && particle->color[3] < INFINITY ? particle->color[3] : 0;
 }
 
-static void leave_to_arena(void *item)
-{
-    (void)item;
-}
-
 /* `keys` may be NULL. */
 static bool record_frames(sr_arena *arena, const sr_scene *scene, sr_key_recorder *keys, sr_pool *pool,
                           sr_fingerprint *fingerprint, sr_error *error)
@@ -108,7 +99,7 @@ static bool record_frames(sr_arena *arena, const sr_scene *scene, sr_key_recorde
             sr_inspector_list(inspector, record_particle, &self, NULL);
     }
     sr_inspector_free(&inspector);
-    tdestroy(self.states, leave_to_arena);
+    tdestroy(self.states, sr_leave_to_arena);
     return ok;
 }
 

@@ -1,5 +1,3 @@
-#include "check/report/html.h"
-
 #include "base/base64.h"
 #include "check/report/markup.h"
 #include "check/report/page.h"
@@ -24,14 +22,14 @@ static bool has_pictures(const sr_compared_frame *frame)
 
 static void print_frame(FILE *file, const sr_compared_frame *frame)
 {
-    fprintf(file, "<div class=\"frame\"%s><div class=\"caption\">frame %lld: ", frame->differs ? " data-differs" : "",
-            (long long)frame->number);
-    if (frame->differs)
-        fprintf(file, "differs; score %.2f", frame->score);
+    fprintf(file, "<div class=\"frame\"%s><div class=\"caption\">frame %lld: ",
+            frame->measured.differs ? " data-differs" : "", (long long)frame->number);
+    if (frame->measured.differs)
+        fprintf(file, "differs; score %.2f", frame->measured.score);
     else
-        fputs(isinf(frame->psnr) ? "identical" : "within the tolerance", file);
-    if (isfinite(frame->psnr))
-        fprintf(file, "; PSNR %.1f dB", frame->psnr);
+        fputs(isinf(frame->measured.psnr) ? "identical" : "within the tolerance", file);
+    if (isfinite(frame->measured.psnr))
+        fprintf(file, "; PSNR %.1f dB", frame->measured.psnr);
     fputs("</div>\n", file);
     print_picture(file, "before", frame->before);
     print_picture(file, "after", frame->after);
@@ -67,7 +65,7 @@ static void print_scene(FILE *file, const sr_check_result *result)
     fputs("</section>\n", file);
 }
 
-static void print_page(FILE *file, const sr_check_result *results, size_t count)
+void sr_print_html_report(FILE *file, const sr_check_result *results, size_t count)
 {
     size_t failed = 0;
     for (size_t i = 0; i < count; i++)
@@ -83,12 +81,4 @@ static void print_page(FILE *file, const sr_check_result *results, size_t count)
         if (!sr_check_failed(&results[i]))
             print_scene(file, &results[i]);
     fputs(sr_report_page.after_scenes, file);
-}
-
-bool sr_report_save(const char *folder, const sr_check_result *results, size_t count, sr_error *error)
-{
-    sr_arena *arena = sr_arena_new();
-    const bool ok = sr_markup_save(sr_arena_printf(arena, "%s/index.html", folder), print_page, results, count, error);
-    sr_arena_free(&arena);
-    return ok;
 }

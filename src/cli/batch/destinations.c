@@ -1,5 +1,6 @@
 #include "cli/batch/destinations.h"
 
+#include "base/text.h"
 #include "media/protect.h"
 #include "media/sequence.h"
 #include "media/sink.h"
@@ -44,15 +45,10 @@ typedef struct {
     const sr_destination *destination;
 } keyed_path;
 
-static int compare_keys(const void *a, const void *b)
-{
-    return strcmp(((const keyed_path *)a)->key, ((const keyed_path *)b)->key);
-}
-
 static int compare_entries(const void *first, const void *second)
 {
     const keyed_path *a = first, *b = second;
-    const int order = compare_keys(a, b);
+    const int order = sr_by_leading_text(a, b);
     return order ? order : (a->destination > b->destination) - (a->destination < b->destination);
 }
 
@@ -83,7 +79,7 @@ static bool check_no_frame(sr_arena *arena, const char *file, const sr_destinati
     for (const char *start = sr_path_last_name(file); *start; start++)
         for (const char *last = start; isdigit((unsigned char)*last); last++) {
             const keyed_path wanted = {sr_arena_printf(arena, "%.*s//%s", (int)(start - file), file, last + 1)};
-            const keyed_path *other = bsearch(&wanted, entries, count, sizeof *entries, compare_keys);
+            const keyed_path *other = bsearch(&wanted, entries, count, sizeof *entries, sr_by_leading_text);
             const int64_t number =
                 other && other->destination != own ? sr_sequence_number(arena, other->resolved, file) : -1;
             if (number >= 0 && number < sr_sequence_capacity(other->resolved, other->destination->frames))
@@ -104,7 +100,7 @@ static bool check_distinct(sr_arena *arena, const sr_destination *destinations, 
     }
     qsort(entries, count, sizeof *entries, compare_entries);
     for (size_t i = 1; i < count; i++)
-        if (compare_keys(&entries[i - 1], &entries[i]) == 0)
+        if (sr_by_leading_text(&entries[i - 1], &entries[i]) == 0)
             return refuse_collision(entries[i - 1].destination, entries[i].destination, error);
     bool ok = true;
     for (const keyed_path *each = entries; sequences && each < entries + count; each++) {
@@ -119,15 +115,12 @@ static bool check_distinct(sr_arena *arena, const sr_destination *destinations, 
     return ok;
 }
 
-bool sr_destinations_check(const sr_destination *destinations, size_t count, sr_error *error)
+bool sr_destinations_check(sr_arena *arena, const sr_destination *destinations, size_t count, sr_error *error)
 {
     for (size_t i = 0; i < count; i++)
         if (!check_not_input(&destinations[i], error))
             return false;
-    sr_arena *arena = sr_arena_new();
-    const bool distinct = count < 2 || check_distinct(arena, destinations, count, error);
-    sr_arena_free(&arena);
-    return distinct;
+    return count < 2 || check_distinct(arena, destinations, count, error);
 }
 
 /* ---- Reports ---- */
@@ -142,9 +135,8 @@ static bool matches(const char *text, const char *form)
     return found;
 }
 
-bool sr_check_replaces_report(const char *option, const char *path, const char *form, sr_error *error)
+bool sr_check_replaces_report(sr_arena *arena, const char *option, const char *path, const char *form, sr_error *error)
 {
-    sr_arena *arena = sr_arena_new();
     const char *resolved = sr_path_resolve(arena, path);
     struct stat status;
     bool ok = stat(resolved, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0;
@@ -154,7 +146,6 @@ bool sr_check_replaces_report(const char *option, const char *path, const char *
         ok = fread(text, 1, REPORT_SAMPLE_BYTES, file) > 0 && matches(text, form);
         fclose(file);
     }
-    sr_arena_free(&arena);
     return ok || sr_usage_error(error,
                                 "%s would replace \"%s\", which is not an earlier report of its kind; put the report's "
                                 "own name after %s",

@@ -16,7 +16,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum { USUAL_FRAMES = 12, MOST_PICTURES = 400 };
 #define USUAL_SIZE "270p"
@@ -104,7 +103,7 @@ static bool make_room(sheet *self, const sr_scene_facts *facts, size_t frame_cou
                                        sr_max_int(self->layout.cell_width, facts->width),
                                        sr_max_int(self->layout.cell_height, facts->height)};
     const sr_destination destination = {self->output, .frames = sr_sink_is_sequence(self->output)};
-    return sr_destinations_check(&destination, 1, error) && sr_montage_check(self->layout, error);
+    return sr_destinations_check(self->arena, &destination, 1, error) && sr_montage_check(self->layout, error);
 }
 
 static const char *label_for(sr_arena *arena, const sr_variant *variant, const sr_scene_facts *facts, const sr_job *job,
@@ -115,7 +114,7 @@ static const char *label_for(sr_arena *arena, const sr_variant *variant, const s
         return sr_arena_printf(arena, "%s%s%g s", variant->label, gap, job->still_seconds);
     const int64_t frame = job->frames[item];
     return sr_arena_printf(arena, "%s%sframe %" PRId64 ", %.2f s", variant->label, gap, frame,
-                           (double)frame * facts->fps_denominator / facts->fps_numerator);
+                           sr_frame_seconds(facts, frame));
 }
 
 static void take_frame(void *context, size_t item, const uint8_t *rgba)
@@ -167,11 +166,8 @@ static bool write_montage(const sheet *self, const sr_panel *montage, sr_error *
 {
     const sr_clip clip = {
         montage->width, montage->height, 1, 1, .frame_count = 1, .crf = -1, .provenance = self->provenance};
-    sr_sink *sink = sr_sink_open(self->output, &clip, sr_render_context_pool(self->render_context), error);
-    const bool written = sink && sr_sink_write(sink, &(sr_frame){.rgba = montage->rgba}, error) &&
-                         sr_sink_finish(sink, error) && sr_sink_commit(sink, error);
-    sr_sink_close(&sink);
-    return written;
+    return sr_sink_save(self->output, &clip, &(sr_frame){.rgba = montage->rgba},
+                        sr_render_context_pool(self->render_context), error);
 }
 
 bool sr_contact_sheet_render(sr_arena *arena, const sr_arguments *arguments, sr_render_context *render_context,

@@ -27,7 +27,8 @@ static bool check_destinations(sr_arena *arena, const sr_job *job, int64_t clip_
     if (stats)
         SR_PUSH(destinations, (sr_destination){stats});
     sr_arena_adopt(arena, destinations.items, free);
-    return sr_destinations_check(destinations.items, destinations.count, error) && sr_stats_check_path(stats, error);
+    return sr_destinations_check(arena, destinations.items, destinations.count, error) &&
+           sr_stats_check_path(arena, stats, error);
 }
 
 static bool any_output(const sr_job *job, bool (*takes)(const char *path))
@@ -97,14 +98,14 @@ static void print_summary(const sr_scene_facts *facts, const sr_job *job, double
     fputc('\n', stderr);
 }
 
-static bool render(const sr_scene *scene, sr_job job, const sr_arguments *arguments,
+static bool render(sr_arena *arena, const sr_scene *scene, sr_job job, const sr_arguments *arguments,
                    const sr_render_digest *render_digest, sr_timings *timings, sr_error *error)
 {
     sr_progress progress = sr_progress_start(job.frame_count, arguments);
     job.progress = on_progress;
     job.context = &progress;
     size_t kept = 0;
-    const bool rendered = arguments->resume ? sr_resume(scene, &job, render_digest, timings->busy, &kept, error)
+    const bool rendered = arguments->resume ? sr_resume(arena, scene, &job, render_digest, timings->busy, &kept, error)
                                             : sr_render(scene, &job, timings->busy, error);
     sr_progress_erase(&progress);
     if (rendered && kept && !arguments->quiet)
@@ -141,14 +142,14 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_rende
         return false;
     /* Opened first, so that a path that cannot be written does not cost a render. */
     sr_output *stats = NULL;
-    if (arguments->stats && strcmp(arguments->stats, "-") != 0 && !(stats = sr_output_open(arguments->stats, error)))
+    if (arguments->stats && strcmp(arguments->stats, "-") != 0 &&
+        !(stats = sr_output_open(arena, arguments->stats, error)))
         return false;
-    bool done = render(scene, job, arguments, &render_digest, &timings, error);
+    bool done = render(arena, scene, job, arguments, &render_digest, &timings, error);
     if (done && job.frames && !arguments->frames)
-        done = sr_stale_frames_move(&job, facts->frames, error);
+        done = sr_stale_frames_move(arena, &job, facts->frames, error);
     timings.total = sr_clock_seconds() - began;
-    done = done && (!arguments->stats || sr_stats_write(stats, facts, &job, &timings, error));
-    sr_output_close(&stats);
+    done = done && (!arguments->stats || sr_stats_write(arena, stats, facts, &job, &timings, error));
     if (done && !arguments->quiet)
         print_summary(facts, &job, timings.total);
     return done;

@@ -4,6 +4,7 @@
 #include "asset/av/libav.h"
 #include "base/file.h"
 #include "base/out_of_memory.h"
+#include "media/parts/part.h"
 #include "media/sink.h"
 
 #include <inttypes.h>
@@ -98,7 +99,7 @@ static sr_provenance provenance_of(sr_arena *arena, const AVDictionary *metadata
     sr_tag *tags = sr_arena_alloc(arena, (size_t)av_dict_count(metadata), sizeof *tags);
     size_t count = 0;
     for (const AVDictionaryEntry *tag = NULL; (tag = av_dict_get(metadata, "sparkreel_", tag, AV_DICT_IGNORE_SUFFIX));)
-        tags[count++] = (sr_tag){sr_arena_printf(arena, "%s", tag->key), sr_arena_printf(arena, "%s", tag->value)};
+        tags[count++] = (sr_tag){sr_arena_text(arena, tag->key), sr_arena_text(arena, tag->value)};
     return (sr_provenance){tags, count};
 }
 
@@ -121,7 +122,7 @@ static bool open_output(joiner *self, const sr_demuxer *demuxer, sr_error *error
         .part = self->joining->as_part ? first->place : (sr_part_place){.total = 0},
         .coding = self->coding,
     };
-    self->sink = sr_sink_open(self->joining->output, &clip, NULL, error);
+    self->sink = sr_sink_open_in(self->arena, self->joining->output, &clip, NULL, error);
     return self->sink != NULL;
 }
 
@@ -199,18 +200,15 @@ static bool copy_input(joiner *self, const join_input *each, sr_error *error)
     return done;
 }
 
-bool sr_join(const sr_joining *joining, sr_error *error)
+bool sr_join(sr_arena *arena, const sr_joining *joining, sr_error *error)
 {
     if (!sr_libav_load(joining->output, SR_NOWHERE, error))
         return false;
-    joiner self = {joining, sr_arena_new()};
-    self.inputs = sr_arena_alloc(self.arena, joining->part_count, sizeof *self.inputs);
+    joiner self = {joining, arena, sr_arena_alloc(arena, joining->part_count, sizeof(join_input))};
     bool done = gather(&self, error);
     for (size_t i = 0; done && i < joining->part_count; i++)
         done = copy_input(&self, &self.inputs[i], error);
     done = done && sr_sink_finish(self.sink, error) && sr_sink_commit(self.sink, error);
-    sr_sink_close(&self.sink);
     SR_AVCODEC(avcodec_parameters_free)(&self.coding);
-    sr_arena_free(&self.arena);
     return done;
 }

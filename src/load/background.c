@@ -1,7 +1,7 @@
-#include "load/background.h"
+/* A background that is an image or a movie, and what the clip takes from it. */
+#include "load/loader.h"
 
 #include <ctype.h>
-#include <string.h>
 #include <unistd.h>
 
 /* A colour may be an expression, with dots and slashes of its own. */

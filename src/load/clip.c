@@ -1,15 +1,10 @@
-#include "load/clip.h"
+/* The clip that a scene makes: its size, rate, length and background. */
 
 #include "base/number.h"
-#include "load/background.h"
-#include "load/cues/ending.h"
 #include "load/cues/expand.h"
-#include "load/cues/loop.h"
 #include "sim/budget.h"
 
 #include <ctype.h>
-#include <string.h>
-#include <strings.h>
 
 enum { LONGEST_SIDE = 16384, MOST_PIXELS = 1 << 26, MOST_FPS = 10000, ENDLESS_SECONDS = 5, FRAMING_FPS = 30 };
 

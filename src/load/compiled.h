@@ -4,7 +4,6 @@
 #include "asset/av/footage.h"
 #include "draw/view/scene.h"
 #include "load/facts.h"
-#include "sim/effect.h"
 #include "sound/music.h"
 
 enum { SR_PIXELS_A_METRE = 100 };

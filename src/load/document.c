@@ -1,7 +1,6 @@
 #include "load/document.h"
 
 #include "draw/figure/look_keys.h"
-#include "draw/world/prop.h"
 #include "load/expectation.h"
 #include "sim/emitter_keys.h"
 

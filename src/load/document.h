@@ -1,12 +1,25 @@
 /* One scene file, or one effect that a cue names, bound to its keys. */
 #pragma once
 
-#include "draw/view/scene.h"
 #include "draw/world/atmosphere.h"
+#include "load/builtin.h"
 #include "load/cues/cue.h"
-#include "load/source_file.h"
-#include "sim/effect.h"
 #include "sound/music.h"
+
+typedef struct {
+    const char *path;     /* for messages too; NULL if the name is neither a file's nor a built-in effect's */
+    const char *identity; /* the same however a path is spelled */
+    const sr_builtin *builtin;
+    bool regular, standard_input, cued;
+    const sr_bytes *text; /* NULL unless it is in memory already */
+} sr_source_file;
+
+/* The file at `path`, which may be NULL, or failing that the built-in effect called `name`. */
+sr_source_file sr_source_find(sr_arena *arena, const char *name, const char *path);
+/* The same for a name that stands in the scene `parent`. */
+sr_source_file sr_source_named(sr_arena *arena, const sr_node *name, sr_source_file parent);
+/* Without folder and extension. */
+const char *sr_source_name(sr_arena *arena, const char *source);
 
 /* An emitter as both the simulation and the drawing see it. */
 typedef struct {

@@ -1,13 +1,8 @@
-#include "load/document_loader.h"
+/* From a tree to a document. */
 
-#include "load/background.h"
-#include "load/clip.h"
 #include "load/cues/cue_list.h"
 #include "sim/emitter_keys.h"
 #include "sim/event/event.h"
-
-#include <string.h>
-#include <strings.h>
 
 enum { FORMAT_VERSION = 1, MOST_EMITTERS = 250 * 1000 };
 
@@ -93,8 +88,9 @@ static bool load_emitter(sr_loader *loader, sr_document *document, sr_scoped fro
     document->effect.emitters[document->effect.emitter_count++] = emitter;
 
     const char *what = sr_arena_printf(loader->arena, "emitter \"%s\"", emitter->name);
-    if (!sr_emitter_declare(emitter, &from, error))
+    if (!sr_rules_declare(&emitter->rules, from, error))
         return false;
+    from.scope = &emitter->rules.scope; /* in which its own variables have names */
     sr_scoped draw = {sr_node_get(from.node, "draw"), from.scope};
     if (!sr_bind_joined(sr_emitter_keys, sr_drawn_emitter_keys, drawn, from, what, "", error))
         return false;

@@ -1,4 +1,4 @@
-#include "load/exact.h"
+#include "load/cues/cue.h"
 
 #include "scene/compile.h"
 

@@ -1,7 +1,5 @@
 #include "load/expectation.h"
 
-#include "sim/clock.h"
-
 typedef struct {
     sr_value first, second;
 } limits;

@@ -1,22 +1,12 @@
-#include "load/fit.h"
+/* Frames a scene that has no camera, from a sample that depends on the scene alone. */
 
 #include "base/number.h"
-#include "load/cues/ending.h"
+#include "load/cues/expand.h"
 #include "sim/sim.h"
-#include "sim/world/object.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
-enum {
-    EVEN_MOMENTS = 24,
-    MOST_MOMENTS = 96,
-    INSTANCES_SAMPLED = 24,
-    PARTICLES_AN_EMITTER = 600,
-    LONGEST_SPAN = 120,
-    OBJECTS_SAMPLED = SR_MAX_OBJECTS
-};
+enum { EVEN_MOMENTS = 24, MOST_MOMENTS = 96, INSTANCES_SAMPLED = 24, PARTICLES_AN_EMITTER = 600, LONGEST_SPAN = 120 };
 
 #define MARGIN 1.12f
 
@@ -59,10 +49,8 @@ static size_t choose_moments(const sr_scene *scene, double until, double *moment
     const double first = sr_scene_time(scene, 0), last = sr_clock_read(scene->clock, until);
     const double span = fmax(fmin(fmin(scene->loop ? INFINITY : sr_cues_end(scene), last) - first, LONGEST_SPAN), 0);
     size_t count = 0;
-    while (count <= EVEN_MOMENTS) {
+    for (; count <= EVEN_MOMENTS; count++)
         moments[count] = first + span * (double)count / EVEN_MOMENTS;
-        count++;
-    }
     SR_ARRAY(const sr_effect_instance *) seen = {0};
     for (size_t i = 0; i < scene->simulated.count; i++) {
         const sr_effect_instance *instance = &scene->simulated.items[i];
@@ -162,7 +150,7 @@ static float longest_side(const float *reach)
 static void frame_objects(const sr_scene *scene, const double *moments, size_t moment_count, float subject,
                           float *reach)
 {
-    int spare = OBJECTS_SAMPLED;
+    int spare = SR_MAX_OBJECTS;
     for (size_t s = 0; s < scene->instances.count && spare > 0; s++) {
         const sr_effect_instance *instance = &scene->instances.items[s];
         const double begin = s ? sr_instance_begin(instance) : -INFINITY;

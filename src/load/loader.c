@@ -2,7 +2,6 @@
 
 #include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
 void sr_loader_warn(sr_loader *loader, const char *warning)
 {

@@ -1,8 +1,7 @@
-/* What the steps of loading share, and nothing needs once it is over. */
+/* The steps of loading and what they share, which nothing needs once it is over. */
 #pragma once
 
 #include "draw/figure/look_keys.h"
-#include "draw/world/prop.h"
 #include "load/compiled.h"
 #include "load/document.h"
 
@@ -36,3 +35,31 @@ typedef sr_document *sr_document_loader(sr_loader *loader, const sr_node *root, 
 /* Adds a warning that lives as long as the scene, unless it is NULL or is there already. */
 void sr_loader_warn(sr_loader *loader, const char *warning);
 void sr_loader_release(sr_loader *loader);
+
+/* Binds a tree, and adds its emitters and those of its cues to the scene. */
+sr_document *sr_document_load(sr_loader *loader, const sr_node *root, sr_origin origin, sr_error *error);
+
+/* Joins lights and objects, once emitters are ranked and cues expanded. `bare` leaves out the sky and scenery. */
+bool sr_world_build(const sr_loader *loader, bool bare, sr_error *error);
+
+/* Frames a scene that has no camera. `zoom` is the option as typed, or NULL. */
+bool sr_fit_camera(const sr_loader *loader, const char *zoom, sr_error *error);
+
+/* Reads a scene in any format. `named_at` is where it was asked for. */
+sr_node *sr_source_read(sr_loader *loader, sr_source_file file, const char *texture, sr_where named_at,
+                        sr_error *error);
+/* How many levels of a top-level key are merged. Below them a value is replaced whole, since half of one curve or shape
+ * and half of another would mean nothing. */
+int sr_merged_levels(const char *key);
+
+/* Reads the size that a document asks for into its camera. */
+bool sr_clip_read_size(sr_document *document, sr_error *error);
+
+/* Works out the clip, and expands its cues as far as `latest` or its end. `size` is the option as typed, or NULL. */
+bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_error *error);
+
+/* If the top document's background is a file, or was until an option made it a colour, opens it and gives the document
+ * its size, fps and duration. */
+bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node *root, sr_error *error);
+/* Once `music` is open, passes on its warning. If the scene has none, plays the footage's sound. */
+bool sr_background_open_sound(sr_loader *loader, sr_error *error);

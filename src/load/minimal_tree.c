@@ -1,10 +1,8 @@
 #include "load/minimal_tree.h"
 
-#include "load/read.h"
+#include "load/loader.h"
 #include "scene/bind.h"
 #include "scene/defaults.h"
-
-#include <string.h>
 
 /* Undoes the merge that `extends` made. */
 static void drop_inherited(sr_node *own, const sr_node *base, int levels)

@@ -1,11 +1,8 @@
-#include "load/read.h"
+/* From the name of a scene to its tree, with whatever it extends merged in. */
+#include "load/loader.h"
 
-#include "base/text.h"
 #include "import/import.h"
 #include "scene/yaml.h"
-
-#include <string.h>
-#include <strings.h>
 
 enum { DEEPEST_EXTENDS = 16 };
 
@@ -31,9 +28,10 @@ static sr_node *read_one(sr_loader *loader, sr_source_file file, const char *tex
     sr_bytes text = {0};
     if (!find_text(loader, file, named_at, &text, error))
         return NULL;
+    const char *name = sr_arena_printf(loader->arena, "%s", file.path);
     /* Trying every foreign format on a text costs more than reading it. */
     if (file.builtin)
-        return sr_yaml_read(loader->arena, text, sr_arena_printf(loader->arena, "%s", file.path), error);
+        return sr_yaml_read(loader->arena, text, name, error);
     if (!named_at.file)
         loader->scene->facts.imported = sr_import_recognises(text);
     size_t figures = 0, count = 0;
@@ -43,7 +41,6 @@ static sr_node *read_one(sr_loader *loader, sr_source_file file, const char *tex
     for (size_t i = 0; i < figures; i++)
         if (!((const sr_figure *)sr_figures[i])->textured)
             shapes[count++] = sr_figures[i]->name;
-    const char *name = sr_arena_printf(loader->arena, "%s", file.path);
     const char *warning = NULL;
     const sr_import_options options = {texture, shapes, file.cued, sr_builtin_vocabulary, &warning};
     sr_node *root = sr_import(loader->arena, text, name, &options, error);
@@ -77,13 +74,12 @@ static void merge(sr_arena *arena, sr_node *base, const sr_node *own, int levels
     for (size_t i = 0; i < own->count; i++) {
         sr_node *item = own->items[i], *old = sr_node_get(base, item->key);
         const int below = levels < 0 ? sr_merged_levels(item->key) : levels - 1;
-        if (old && old->kind == SR_MAP && item->kind == SR_MAP && below > 0) {
+        if (old && old->kind == SR_MAP && item->kind == SR_MAP && below > 0)
             merge(arena, old, item, below);
-        } else if (old && old->kind == SR_MAP && below > 0 && strcasecmp(item->text, "none") == 0) {
+        else if (old && old->kind == SR_MAP && below > 0 && strcasecmp(item->text, "none") == 0)
             sr_node_remove(base, old);
-        } else {
+        else
             sr_node_put(arena, base, item->key, item);
-        }
     }
 }
 

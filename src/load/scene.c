@@ -2,18 +2,13 @@
 
 #include "base/file_log.h"
 #include "base/out_of_memory.h"
-#include "load/clip.h"
-#include "load/document_loader.h"
 #include "load/expectation.h"
-#include "load/fit.h"
-#include "load/read.h"
+#include "load/loader.h"
 #include "load/variables.h"
-#include "load/world.h"
 #include "scene/edit.h"
 #include "scene/yaml.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Options that stand for keys are written into the tree, and are checked like any other value. */
 static bool apply_options(sr_loader *loader, sr_node *root, const sr_scene_options *options, sr_error *error)

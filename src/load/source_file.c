@@ -1,9 +1,17 @@
-#include "load/source_file.h"
+/* What the name of a scene or effect comes to. */
+#include "load/document.h"
 
 #include "base/file_log.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+const sr_builtin *sr_builtin_find(const char *name)
+{
+    for (const sr_builtin *builtin = sr_builtins; builtin->name; builtin++)
+        if (strcmp(builtin->name, name) == 0)
+            return builtin;
+    return NULL;
+}
 
 /* A folder of frames is often named after the effect that fills it. */
 sr_source_file sr_source_find(sr_arena *arena, const char *name, const char *path)

@@ -1,7 +1,6 @@
 #include "load/variables.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A vector takes three columns. A name that every particle has a column for already gives way. */
 static const char *column_name(sr_arena *arena, const sr_variable *variable, int part)

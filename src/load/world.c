@@ -1,6 +1,6 @@
-#include "load/world.h"
+/* Joins the lights and objects of every instance, and the scene's sky and fog, into what is drawn. */
+#include "load/loader.h"
 
-#include "draw/world/world.h"
 #include "load/cues/intervals.h"
 
 #include <stdlib.h>

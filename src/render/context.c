@@ -3,8 +3,6 @@
 #include "base/async_task.h"
 #include "draw/gl/raster.h"
 
-#include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 struct sr_render_context {

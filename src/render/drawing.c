@@ -1,10 +1,7 @@
 #include "render/drawing.h"
 
-#include "draw/view/draft.h"
-#include "draw/world/model_limits.h"
 #include "draw/world/rock_texture.h"
 #include "load/compiled.h"
-#include "sim/sim.h"
 
 enum { LONGEST_SAMPLED_SIDE = 16384, MOST_SAMPLES = 100 * 1000 * 1000 };
 

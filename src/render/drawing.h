@@ -4,7 +4,6 @@
 
 #include "draw/composite/compose.h"
 #include "draw/frame.h"
-#include "draw/view/settings.h"
 #include "render/inspector.h"
 
 typedef struct {

@@ -1,6 +1,5 @@
 #include "render/inspector.h"
 
-#include "load/compiled.h"
 #include "load/variables.h"
 
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* A scene's particles at a moment of its clip, with no picture. */
 #pragma once
 
-#include "base/pool.h"
 #include "load/facts.h"
 #include "sim/sim.h"
 

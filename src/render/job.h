@@ -1,7 +1,6 @@
 /* What one render is to make, and how. */
 #pragma once
 
-#include "draw/view/settings.h"
 #include "media/parts/part.h"
 #include "media/provenance.h"
 #include "render/context.h"

@@ -43,8 +43,8 @@ static int busiest_first(const void *first, const void *second)
 {
     const clip_second *a = first, *b = second;
     if (a->emitters != b->emitters)
-        return a->emitters > b->emitters ? -1 : 1;
-    return a->tie_break != b->tie_break ? (a->tie_break < b->tie_break ? -1 : 1) : SR_COMPARE(a->second, b->second);
+        return SR_COMPARE(b->emitters, a->emitters);
+    return a->tie_break != b->tie_break ? SR_COMPARE(a->tie_break, b->tie_break) : SR_COMPARE(a->second, b->second);
 }
 
 /* Among equals the last comes first, for scenes that only fill up, and the rest by a hash. Release with free. */

@@ -2,10 +2,7 @@
  * into batches never changes a result. */
 #pragma once
 
-#include "base/maths.h"
 #include "sim/columns.h"
-
-#include <stdbool.h>
 
 typedef struct {
     int count;

@@ -2,7 +2,6 @@
 
 #include "base/out_of_memory.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 /* The steps of a second fill one block, and end on every frame at 24, 30 and 60 fps and on every tenth of a second. */

@@ -36,8 +36,7 @@ static bool is_spent(const sr_value *rate, float from)
 
 double sr_emitter_births_end(const sr_emitter *emitter)
 {
-    float low = 0, high = INFINITY;
-    float guess = 1e6f;
+    float low = 0, high = INFINITY, guess = 1e6f;
     while (sr_emitter_has_rate(emitter) && guess < high && high - low > 1e-5f && guess > low) {
         if (is_spent(&emitter->rate, guess) && is_spent(&emitter->rate_per_distance, guess))
             high = guess;

@@ -1,8 +1,6 @@
 /* An emitter as its scene describes it. Immutable once prepared, and shared by every cue of its effect. */
 #pragma once
 
-#include "base/vector.h"
-#include "scene/keys.h"
 #include "sim/clip.h"
 #include "sim/columns.h"
 #include "sim/rules.h"

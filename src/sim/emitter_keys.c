@@ -235,11 +235,3 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_scoped 
         reads & (SR_READS_VECTOR(SR_IN_SOURCE) | SR_READS(SR_IN_SOURCE_ALPHA) | SR_READS(SR_IN_PARENT_SIZE));
     return true;
 }
-
-bool sr_emitter_declare(sr_emitter *emitter, sr_scoped *from, sr_error *error)
-{
-    if (!sr_rules_declare(&emitter->rules, *from, error))
-        return false;
-    from->scope = &emitter->rules.scope;
-    return true;
-}

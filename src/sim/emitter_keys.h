@@ -5,8 +5,6 @@
 
 extern const sr_key sr_emitter_keys[];
 
-/* Gives `from` a scope in which the emitter's own variables have names. Comes before binding. */
-bool sr_emitter_declare(sr_emitter *emitter, sr_scoped *from, sr_error *error);
 /* Finishes an emitter that was bound from `from`. `drawn_reads` is what its drawing reads of a particle. */
 bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_scoped from, sr_inputs drawn_reads,
                         sr_error *error);

@@ -1,4 +1,5 @@
-#include "sim/runge_kutta.h"
+/* Integrates an emitter's rules. */
+#include "sim/step.h"
 
 #include "sim/force/force.h"
 

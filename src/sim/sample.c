@@ -1,6 +1,6 @@
 #include "sim/sample.h"
 
-#include "sim/birth/pose.h"
+#include "sim/birth/birth.h"
 
 #include <string.h>
 
@@ -231,7 +231,6 @@ SR_KERNEL(find_shares, (const sr_slice *slice, float *restrict share, float *res
 int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
 {
     const sr_source *source = slice->source;
-
     sr_batch_prefetch(slice->batch, slice->fraction > 0 ? SR_IN_POSITION : SR_BIRTH_TICK);
     const int shown = sr_slice_count_alive(slice, sample);
     if (!shown)

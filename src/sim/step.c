@@ -1,7 +1,6 @@
 #include "sim/step.h"
 
 #include "sim/force/force.h"
-#include "sim/runge_kutta.h"
 #include "sim/trail.h"
 #include "value/fault.h"
 

@@ -2,8 +2,6 @@
  * on its batch or on where a seek began. Cubics join them. */
 #include "sim/trail.h"
 
-#include "base/memory.h"
-
 #include <string.h>
 
 /* Knots closer in time than this, in seconds, count as one. */

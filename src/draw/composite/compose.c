@@ -4,7 +4,6 @@
 #include "draw/post/bloom.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef enum { UNTOUCHED, PREPASSED, KEPT } tile_state;
 
@@ -19,6 +18,7 @@ struct sr_compositor {
     tile_state *states;
     sr_rgba **tiles, **glows, **matters; /* these and the scratches are one for each worker */
     sr_tile_scratch **scratches;
+    sr_arena *arena; /* of those arrays */
 };
 
 typedef struct {
@@ -36,13 +36,14 @@ sr_compositor *sr_compositor_new(const sr_draw_scene *scene, sr_pool *pool)
     sr_compositor *self = sr_alloc(1, sizeof *self);
     const size_t workers = (size_t)sr_pool_threads(pool);
     *self = (sr_compositor){sr_grid_of(scene->width, scene->height), pool, !sr_value_is(&scene->post.bloom, 0)};
-    self->kept = sr_alloc(sr_grid_tiles(self->grid), sizeof(sr_rgba *));
-    self->tiles = sr_alloc(workers, sizeof(sr_rgba *));
-    self->glows = sr_alloc(workers, sizeof(sr_rgba *));
-    self->matters = sr_alloc(workers, sizeof(sr_rgba *));
-    self->kept_matter = sr_alloc(sr_grid_tiles(self->grid), sizeof(sr_rgba *));
-    self->scratches = sr_alloc(workers, sizeof(sr_tile_scratch *));
-    self->states = sr_alloc(sr_grid_tiles(self->grid), sizeof *self->states);
+    sr_arena *arena = self->arena = sr_arena_new();
+    self->kept = sr_arena_alloc(arena, sr_grid_tiles(self->grid), sizeof(sr_rgba *));
+    self->tiles = sr_arena_alloc(arena, workers, sizeof(sr_rgba *));
+    self->glows = sr_arena_alloc(arena, workers, sizeof(sr_rgba *));
+    self->matters = sr_arena_alloc(arena, workers, sizeof(sr_rgba *));
+    self->kept_matter = sr_arena_alloc(arena, sr_grid_tiles(self->grid), sizeof(sr_rgba *));
+    self->scratches = sr_arena_alloc(arena, workers, sizeof(sr_tile_scratch *));
+    self->states = sr_arena_alloc(arena, sr_grid_tiles(self->grid), sizeof *self->states);
     if (self->blooms)
         sr_bloom_start(&self->bloom, scene->width, scene->height);
     return self;
@@ -63,14 +64,8 @@ void sr_compositor_free(sr_compositor **compositor)
         free(self->matters[i]);
         sr_tile_scratch_free(&self->scratches[i]);
     }
-    free(self->tiles);
-    free(self->glows);
-    free(self->matters);
-    free(self->kept_matter);
-    free(self->scratches);
     sr_bloom_release(&self->bloom);
-    free(self->kept);
-    free(self->states);
+    sr_arena_free(&self->arena);
     free(self);
     *compositor = NULL;
 }
@@ -161,7 +156,7 @@ static outcome stack_and_expose(const composing *work, size_t tile, const sr_lay
 {
     const outcome result = expose(work, tile, onto, glow, matter->pixels ? matter : NULL, scratch);
     if (matter->pixels && result != PLAIN)
-        sr_stack_matter(matter, onto, work->gain);
+        sr_tile_complement(matter, onto, work->gain);
     return result;
 }
 
@@ -228,13 +223,9 @@ static sr_layer plain_row(const composing *work, const sr_layer *tile)
     return top;
 }
 
-static void finish_tile(const composing *work, const sr_layer *tile, bool touched)
+/* The background is a whole number of steps, which dither leaves alone, so one row stands for all. */
+static void encode_plain(const composing *work, const sr_layer *tile)
 {
-    if (touched) {
-        encode_part(work, tile);
-        return;
-    }
-    /* The background is a whole number of steps, which dither leaves alone, so one row stands for all. */
     const sr_layer top = plain_row(work, tile);
     encode_part(work, &top);
     sr_post_repeat_row(tile->rect, work->frame, work->plan->shot.scene->width);
@@ -262,8 +253,10 @@ static void compose_tile(void *context, size_t item, int worker)
         result = stack_and_expose(work, item, &tile, self->blooms ? &glow : NULL, &work->matter, scratch);
     }
     self->states[item] = result == PLAIN ? UNTOUCHED : KEPT;
-    if (!self->blooms)
-        finish_tile(work, &tile, result != PLAIN);
+    if (!self->blooms && result == PLAIN)
+        encode_plain(work, &tile);
+    else if (!self->blooms)
+        encode_part(work, &tile);
     else if (result == GLOWING)
         sr_bloom_feed(&self->bloom, &tile, work->plan->background);
     else

@@ -1,7 +1,6 @@
 /* Composites a rasterised shot tile by tile, and takes the result through bloom to a frame. */
 #pragma once
 
-#include "base/pixels.h"
 #include "draw/composite/stack.h"
 
 typedef struct sr_compositor sr_compositor;

@@ -1,9 +1,6 @@
 #include "draw/composite/stack.h"
 
-#include "draw/depth/upsample.h"
-
 #include <stdlib.h>
-#include <string.h>
 
 sr_tile_scratch *sr_tile_scratch_of(sr_tile_scratch **scratch)
 {
@@ -142,7 +139,7 @@ static void composite_pass(const sr_stack *stack, size_t index, size_t tile, sr_
 
 /* Light that is added leaves matter as it was, and matter dims the light behind it by what it adds to the coverage. So
  * `part` holds whichever of the two the passes since the last call could not add to, with the coverage of that time. */
-SR_KERNEL(complement, (const sr_layer *part, const sr_layer *whole, float gain), (part, whole, gain))
+SR_PUBLIC_KERNEL(sr_tile_complement, (const sr_layer *part, const sr_layer *whole, float gain), (part, whole, gain))
 {
     for (int y = whole->rect.y0; y < whole->rect.y1; y++) {
         sr_rgba *restrict own = sr_layer_at(part, whole->rect.x0, y);
@@ -152,11 +149,6 @@ SR_KERNEL(complement, (const sr_layer *part, const sr_layer *whole, float gain),
             own[x] = all[x] - own[x] * (sr_rgba){left, left, left, 0};
         }
     }
-}
-
-void sr_stack_matter(const sr_layer *light, const sr_layer *tile, float gain)
-{
-    complement(light, tile, gain);
 }
 
 /* Takes a tile that holds the passes before `first` on to `past`. `light` holds their light before and after. */
@@ -174,13 +166,13 @@ static void composite_passes(const sr_stack *stack, size_t first, size_t past, s
         if (pass->covers && !shot->scene->linear && !within_range)
             sr_tile_clamp(onto);
         if (light && pass->is_light != adding)
-            complement(light, onto, 0);
+            sr_tile_complement(light, onto, 0);
         adding = pass->is_light;
         within_range = false;
         composite_pass(stack, index, tile, &canvas, scratch);
     }
     for (int turn = adding; light && turn < 2; turn++)
-        complement(light, onto, 0);
+        sr_tile_complement(light, onto, 0);
 }
 
 /* Starts a tile that has particles. The backdrop has no coverage in it, unless it is shaded straight onto it. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/gl/raster.h"
-#include "draw/splat/splatter.h"
+#include "draw/splat/canvas.h"
 
 /* What one worker needs. */
 typedef struct {
@@ -47,8 +47,8 @@ void sr_stack_splat(const sr_stack *stack, size_t pass, size_t tile, const sr_ca
  * the tile shows only the plain background. */
 bool sr_stack_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_layer *backdrop, const sr_layer *light,
                    sr_tile_scratch *scratch);
-/* Turns that `light` into the rest of a finished tile, whose particles have been exposed by `gain`. */
-void sr_stack_matter(const sr_layer *light, const sr_layer *tile, float gain);
+/* Turns `part`, such as that `light`, into the rest of a tile. `gain` is its exposure, or 0 if it is unfinished. */
+void sr_tile_complement(const sr_layer *part, const sr_layer *whole, float gain);
 
 /* Composites the first passes into flat tiles wherever they have images, and drops those. `onto`, unless it is NULL,
  * receives its part of the result. */

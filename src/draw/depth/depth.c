@@ -1,7 +1,6 @@
 #include "draw/depth/depth.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { FILTER_REACH = SR_LAYER_MARGIN };
 
@@ -157,7 +156,6 @@ const sr_depth_level *sr_depth_reduce(sr_depth *depth, int level, sr_rect layer)
         each->made = true;
         each->served = (sr_rect){0};
         each->rect = sr_level_rect(depth->grid, finer);
-
         SR_RESERVE(each->own, each->own.count = sr_rect_index(each->rect, each->rect.x0, each->rect.y1));
         halve(depth, finer);
     }

@@ -6,7 +6,6 @@
  */
 #pragma once
 
-#include "base/memory.h"
 #include "draw/image/tile.h"
 #include "value/block.h"
 

@@ -1,4 +1,5 @@
-#include "draw/depth/upsample.h"
+/* Composites a reduced layer among objects, each pixel by its own depth: see depth.h. */
+#include "draw/depth/upsampling.h"
 
 enum { FILTER_REACH = SR_LAYER_MARGIN };
 
@@ -11,9 +12,8 @@ SR_INLINE bool alike(const sr_layer *one, const sr_layer *other, int x, int y)
 /* The part of a tile that two layers do not fill alike. With no `other`, it is compared with a clear one. */
 SR_INLINE sr_rect find_difference(const sr_layer *one, const sr_layer *other, sr_rect tile, int level)
 {
-    const sr_rect read = sr_rect_meet(
-        one->rect, (sr_rect){(tile.x0 >> level) - FILTER_REACH, (tile.y0 >> level) - FILTER_REACH,
-                             (tile.x1 >> level) + FILTER_REACH + 1, (tile.y1 >> level) + FILTER_REACH + 1});
+    const sr_rect under = {tile.x0 >> level, tile.y0 >> level, tile.x1 >> level, tile.y1 >> level};
+    const sr_rect read = sr_rect_meet(one->rect, sr_rect_grown(under, FILTER_REACH, FILTER_REACH + 1));
     sr_rect unlike = {0};
     for (int y = read.y0; y < read.y1; y++) {
         int first = read.x0, past = read.x1;

@@ -1,7 +1,6 @@
 #include "draw/depth/upsampling.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Where a layer's two pictures differ by less than this, a wrong mix of them does not show, even in the
  * largest cells. Those of each finer level can take twice as much. */
@@ -62,8 +61,7 @@ static void flag(sr_upsampling *self, sr_rect rect, uint8_t bit)
  * end. */
 SR_INLINE bool lies_between(sr_depth_range block, sr_depth_range ends, float spans, int level)
 {
-    /* The finest layers are the dearest to draw again and have the smallest cells, so there only a wide step counts.
-     */
+    /* The finest layers are dearest to draw again and have the smallest cells, so there only a wide step counts. */
     static const float least[SR_LEVELS] = {0, 0.15f, 0.03f};
     const float slope = spans * (block.near - block.far);
     const bool edge = ends.near - ends.far > 2 * slope;
@@ -267,7 +265,6 @@ SR_INLINE void refine_cell(const refining *job, const sr_layer *large, sr_rect c
                            sr_rgba corners, survey *seen)
 {
     const sr_rect rect = sr_rect_meet(cell, large->rect);
-
     take_survey(seen, job->depth, rect);
     const int width = rect.x1 - rect.x0, count = width * (rect.y1 - rect.y0);
     const float surfaces[] = {seen->ends.far, seen->middle, seen->ends.near};

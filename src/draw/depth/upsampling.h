@@ -27,3 +27,8 @@ bool sr_upsampling_find(sr_upsampling *self, const sr_depth *depth, const sr_lay
 /* Replaces their cells in part of the enlarged layer. */
 void sr_upsampling_apply(const sr_upsampling *upsampling, const sr_depth *depth, const sr_layer *far,
                          const sr_layer *near, const sr_layer *large);
+
+/* Like sr_layer_composite, for a layer that was drawn twice. `upsampling` may be NULL, and `spare` is memory for two
+ * tiles. */
+void sr_upsample(const sr_depth *depth, const sr_layer *tile, const sr_layer *far, const sr_layer *near, int level,
+                 bool covers, const sr_upsampling *upsampling, sr_rgba *spare);

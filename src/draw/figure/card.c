@@ -1,9 +1,6 @@
 /* A flat thing that tumbles. It has one normal, so it is shaded once, here, and its shader is only an outline. */
-#include "base/hash.h"
 #include "draw/project/facing.h"
 #include "draw/project/project.h"
-
-#include <string.h>
 
 /* Of the light on one side, the share that shows through on the other; and how much darker a plain back is. */
 #define TRANSLUCENCY 0.45f
@@ -168,7 +165,7 @@ SR_KERNEL(arrange,
     const int lanes = sample->block.lanes, any_way = !self->axis.width;
     sr_lanes normals[3], backs[3];
     if (job->look->facing.width)
-        sr_facing_normals(job->look, slice, sample, normals);
+        sr_facing_ways(&job->look->facing, slice, sample, normals);
     else
         for (int i = 0; i < lanes; i++) {
             const float height = any_way ? 2 * sr_random(key[i], 0x13198a2eU) - 1 : 1;
@@ -183,7 +180,6 @@ const sr_figure sr_figure_card = {
     {"card", "a flat piece that tumbles and glints: confetti, glitter, a leaf or a petal", keys, sizeof(card)},
     .blend = "alpha",
     .takes_texture = true,
-
     .tumbles = true,
     .lit = true,
     .prepare = prepare,

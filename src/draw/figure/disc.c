@@ -1,7 +1,5 @@
 #include "draw/figure/figure.h"
 
-#include "base/maths.h"
-
 /* Dividing by the slope turns the distance from the rim into pixels, for an ellipse too. */
 const char sr_disc_shader[] = "vec4 figure() {\n"
                               "    float radius = max(length(at), 1e-6);\n"

@@ -49,8 +49,7 @@ typedef struct {
 
 extern const sr_figure sr_figure_glow, sr_figure_disc, sr_figure_point, sr_figure_triangle, sr_figure_square,
     sr_figure_ring, sr_figure_star, sr_figure_glint, sr_figure_card, sr_figure_puff, sr_figure_sprite, sr_figure_streak,
-    sr_figure_model, sr_figure_none;
-extern const sr_figure sr_figure_ribbon;
+    sr_figure_ribbon, sr_figure_model, sr_figure_none;
 extern const sr_kind *const sr_figures[];
 extern const char sr_disc_shader[];
 

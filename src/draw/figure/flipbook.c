@@ -1,6 +1,6 @@
-#include "draw/figure/flipbook.h"
+/* A look's `texture`, and which of its pictures each particle shows. */
+#include "draw/figure/look_keys.h"
 
-#include "base/hash.h"
 #include "draw/project/projection.h"
 
 const sr_key sr_flipbook_keys[] = {

@@ -1,7 +1,5 @@
 #include "draw/figure/figure.h"
 
-#include "base/maths.h"
-
 /* (1 - r^2)^4 is close to a Gaussian, but ends, and ends smoothly enough to stay round however bright it is. */
 const sr_figure sr_figure_glow = {
     {"glow", "a soft ball of light"},

@@ -1,6 +1,5 @@
 #include "draw/figure/look_keys.h"
 
-#include "draw/figure/flipbook.h"
 #include "draw/image/nearest_mips.h"
 #include "scene/key_values.h"
 

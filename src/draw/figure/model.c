@@ -5,7 +5,6 @@
 #include "sim/shape/surface.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 /* A mesh that is fewer pixels wide would flicker, so it is drawn as a dot. */
 #define SMALLEST_MESH 2.5f

@@ -1,10 +1,6 @@
 /* A ball of smoke. Each is a window of its own onto one tile of noise, read twice; as the window moves, the two
  * readings slide over each other, and so the puff boils. */
-#include "base/hash.h"
-#include "draw/image/puff_noise.h"
 #include "draw/project/projection.h"
-
-#include <string.h>
 
 enum { STEPS = 16, SAMPLES = 1024 };
 enum { WINDOW_SIZE, FIRMNESS, THICKNESS, FULLNESS };

@@ -84,8 +84,7 @@ SR_KERNEL(arrange,
 /* Only a ring whose edges are always soft can go to a reduced layer. */
 static bool prepare(sr_look *look, sr_scoped from, sr_error *error)
 {
-    (void)from;
-    (void)error;
+    (void)from, (void)error;
     const ring *self = look->as.settings;
     look->picture_count = self->softness.program ? 0 : self->thickness.program ? PICTURES : 1;
     const float thinnest = sr_clamp(self->thickness.low[0], 0, 1);
@@ -105,7 +104,6 @@ const sr_figure sr_figure_ring = {
     .shader = shader,
     .round = true,
     .radial = true,
-
     .attribute_count = NUMBERS,
     .prepare = prepare,
     .arrange = arrange,

@@ -1,11 +1,7 @@
 #include "draw/project/projection.h"
 
-typedef struct {
-    sr_value length;
-} streak;
-
 static const sr_key keys[] = {
-    {"length", SR_NUMBER, offsetof(streak, length), SR_WHEN_DRAWN, .unit = "s", .preset = "0.04", .max = 1000,
+    {"length", SR_NUMBER, 0, SR_WHEN_DRAWN, .unit = "s", .preset = "0.04", .max = 1000,
      .help = "it reaches back as far as the particle goes in this time, though not past its birth"},
     {0},
 };
@@ -14,11 +10,10 @@ SR_KERNEL(arrange,
           (const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *restrict out),
           (job, slice, sample, out))
 {
-    const streak *self = job->look->as.settings;
     const sr_view view = job->shot->view;
     const float per_pace = 1 / sr_max(slice->pace, 1e-9f), nearest = view.perspective ? 2 * SR_NEAREST : -INFINITY;
     sr_lanes length;
-    sr_eval(&self->length, &sample->block, &length);
+    sr_eval(job->look->as.settings, &sample->block, &length);
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
         const sr_vec position = SR_LANE(sample->position, i),
                      way = sr_scale(SR_LANE(sample->velocity, i), -sr_min(length[i], sample->age[i]) * per_pace);
@@ -39,7 +34,7 @@ SR_KERNEL(arrange,
 /* Along it, u^3 (1 - u), which is what a line splat draws; across it, the bump of a point splat. */
 const sr_figure sr_figure_streak = {
     {"streak", "a line of light along the particle's motion, `size` wide and brightest near its head", keys,
-     sizeof(streak)},
+     sizeof(sr_value)},
     .blend = "add",
     .shader = "vec4 figure() {\n"
               "    float u = clamp(at.x * 0.5 + 0.5, 0, 1), side = max(1 - at.y * at.y, 0);\n"

@@ -75,14 +75,6 @@ sr_gl *sr_gl_create(sr_gl_source source)
     return gl;
 }
 
-static bool enter(sr_context *context, sr_error *error)
-{
-    if (!context->state)
-        return sr_fail(error, context->error.status, SR_NOWHERE, "%s", context->error.message);
-    context->entered = context->entered || context->provider->enter(context->state);
-    return context->entered || sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot make the OpenGL context current");
-}
-
 /* A loader gives a pointer for any name, so only the list of extensions tells what may be called. */
 static bool has_extension(const sr_gl *gl, const char *name)
 {
@@ -115,7 +107,13 @@ static bool meet_driver(sr_gl *gl, sr_error *error)
 
 bool sr_gl_open(sr_gl *gl, sr_error *error)
 {
-    return enter(gl->context, error) && meet_driver(gl, error);
+    sr_context *context = gl->context;
+    if (!context->state)
+        return sr_fail(error, context->error.status, SR_NOWHERE, "%s", context->error.message);
+    context->entered = context->entered || context->provider->enter(context->state);
+    if (!context->entered)
+        return sr_fail(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot make the OpenGL context current");
+    return meet_driver(gl, error);
 }
 
 void sr_gl_close(sr_gl **gl)

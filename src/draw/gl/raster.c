@@ -4,7 +4,6 @@
 #include "draw/gl/target.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct sr_rasteriser {
     sr_gl *gl;
@@ -103,16 +102,13 @@ static bool draw_batches(sr_rasteriser *self, const sr_plan *plan, const sr_pass
                          sr_hiding hiding, sr_error *error)
 {
     const sr_rect all = sr_level_rect(plan->shot.grid, pass->level);
+    const float setback = plan->shot.view.setback;
+    const bool halved = pass->kind != SR_PASS_DIRECT;
     for (size_t i = pass->first_batch; i < pass->past_batch; i++) {
         const sr_draw_batch *batch = &plan->batches.items[i];
         const sr_quads *quads = &batch->quads[pass->level];
         const bool open = hiding == SR_HIDDEN_BY_PIXELS && !may_be_hidden(plan, quads, 0, depth);
-        const sr_draw_call call = {batch->look,
-                                   quads,
-                                   all,
-                                   open ? SR_UNHIDDEN : hiding,
-                                   plan->shot.view.setback,
-                                   pass->kind != SR_PASS_DIRECT};
+        const sr_draw_call call = {batch->look, quads, all, open ? SR_UNHIDDEN : hiding, setback, halved};
         if (!sr_batcher_draw(&self->batcher, self->gl, &call, error))
             return false;
     }

@@ -1,7 +1,5 @@
 #include "draw/image/atlas.h"
 
-#include "base/maths.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,8 +28,7 @@ static sr_atlas_cell room_for(sr_atlas_cell cell)
 bool sr_pictures_equal(sr_pictures a, sr_pictures b)
 {
     return a.image_count == b.image_count && a.columns == b.columns && a.rows == b.rows && a.count == b.count &&
-           memcmp((const void *)a.images, (const void *)b.images, (size_t)a.image_count * sizeof(const sr_image *)) ==
-               0;
+           memcmp((const void *)a.images, (const void *)b.images, (size_t)a.image_count * sizeof(sr_image *)) == 0;
 }
 
 static const sr_image *image_of(sr_pictures pictures, int index)
@@ -52,7 +49,7 @@ static sr_atlas_cell cut(sr_pictures pictures, int index)
 static int taller_first(const void *a, const void *b)
 {
     const sr_atlas_cell *first = *(const sr_atlas_cell *const *)a, *second = *(const sr_atlas_cell *const *)b;
-    return first->height != second->height ? second->height - first->height : (first > second) - (first < second);
+    return first->height != second->height ? second->height - first->height : SR_COMPARE(first, second);
 }
 
 /* Stands the cells on shelves, and gives the size of the whole. */

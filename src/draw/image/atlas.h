@@ -2,7 +2,6 @@
  * texels, so none can bleed into another, whatever their sizes. */
 #pragma once
 
-#include "draw/image/layer.h"
 #include "draw/image/texture.h"
 
 enum { SR_MAX_CELLS = 4096 };

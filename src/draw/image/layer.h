@@ -8,6 +8,11 @@
 
 typedef float sr_rgba __attribute__((vector_size(16), may_alias));
 
+SR_INLINE float sr_rgba_sum(sr_rgba a)
+{
+    return a[0] + a[1] + a[2] + a[3];
+}
+
 SR_INLINE float sr_rgba_gap_squared(sr_rgba a, sr_rgba b)
 {
     const sr_rgba square = (a - b) * (a - b);

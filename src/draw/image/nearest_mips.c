@@ -47,11 +47,6 @@ static sr_rgba read_pixel(const sr_texture *texture, float u, float v, float tex
     return sum / (float)(samples * samples);
 }
 
-static float mean_of(sr_rgba sums)
-{
-    return (sums[0] + sums[1] + sums[2] + sums[3]) / (4 * TRIALS);
-}
-
 static float measure_loss(const sr_texture *texture, int level)
 {
     const sr_mip full = texture->mips[0];
@@ -69,7 +64,8 @@ static float measure_loss(const sr_texture *texture, int level)
         own_error += nearest * nearest;
         plain_error += plain * plain;
     }
-    return mean_of(own_error) - sr_max(mean_of(plain_error), sr_min(mean_of(own_error), TOLERANCE * TOLERANCE));
+    const float own_mean = sr_rgba_sum(own_error) / (4 * TRIALS), plain_mean = sr_rgba_sum(plain_error) / (4 * TRIALS);
+    return own_mean - sr_max(plain_mean, sr_min(own_mean, TOLERANCE * TOLERANCE));
 }
 
 void sr_nearest_mips_measure(const sr_texture *texture, float loss[SR_NEAREST_MIPS + 1])

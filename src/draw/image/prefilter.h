@@ -9,6 +9,5 @@ typedef struct {
     float box;  /* the pixel, as a share of the picture's width */
 } sr_prefilter_axis;
 
-/* Fills `onto`, rows end to end. The source starts at 0, 0, and is read as GL's linear filter would.
- */
+/* Fills `onto`, rows end to end. The source starts at 0, 0, and is read as GL's linear filter would. */
 void sr_prefilter(sr_rgba *onto, const sr_layer *source, sr_prefilter_axis x, sr_prefilter_axis y);

@@ -1,9 +1,6 @@
 #include "draw/image/profile.h"
 
-#include "base/maths.h"
 #include "draw/image/layer.h"
-
-#include <stddef.h>
 
 /* Of a picture whose light is kept but whose shape is lost. */
 #define WORST_ERROR 0.25f
@@ -17,7 +14,7 @@ typedef struct {
     int length;
 } line;
 
-float sr_detail_size(int step)
+static float detail_size(int step)
 {
     return 4 * sr_exp2((float)step / 3);
 }
@@ -27,7 +24,7 @@ void sr_profile_describe(sr_profile *profile, float mean, float variance, float 
     *profile = (sr_profile){{mean, mean, mean, mean}, variance};
     /* A cubic filter's error falls with the cube of the size. */
     for (int step = 0; step < SR_DETAIL_STEPS; step++)
-        profile->error[step] = error_at_8 > 0 ? error_at_8 * sr_pow(8 / sr_detail_size(step), 3) : INFINITY;
+        profile->error[step] = error_at_8 > 0 ? error_at_8 * sr_pow(8 / detail_size(step), 3) : INFINITY;
 }
 
 /* `at` runs from 0 to 1. */
@@ -69,8 +66,8 @@ static void measure_detail(sr_profile *profile, const float *rgba, int width, in
             const size_t row = (size_t)(2 * i + 1) * height / (2 * (size_t)lines),
                          column = (size_t)(2 * i + 1) * width / (2 * (size_t)lines);
             const float golden = (float)(i + 1) * 0.618034f, phase = golden - sr_floor(golden);
-            sum += line_error((line){rgba + row * width * 4, 4, width}, sr_detail_size(step), phase);
-            sum += line_error((line){rgba + column * 4, (size_t)width * 4, height}, sr_detail_size(step), phase);
+            sum += line_error((line){rgba + row * width * 4, 4, width}, detail_size(step), phase);
+            sum += line_error((line){rgba + column * 4, (size_t)width * 4, height}, detail_size(step), phase);
         }
         finer = profile->error[step] = sr_max(sqrtf(sum / (float)lines), finer);
     }
@@ -99,13 +96,13 @@ float sr_profile_min_size(const sr_profile *profile, float tolerance)
 {
     for (int step = 0; step < SR_DETAIL_STEPS; step++)
         if (profile->error[step] <= tolerance)
-            return sr_detail_size(step);
+            return detail_size(step);
     return INFINITY;
 }
 
 float sr_profile_error(const sr_profile *profile, float pixels)
 {
-    const float place = sr_min(3 * sr_log2(sr_max(pixels, 1e-3f) / sr_detail_size(0)), SR_DETAIL_STEPS - 1);
+    const float place = sr_min(3 * sr_log2(sr_max(pixels, 1e-3f) / detail_size(0)), SR_DETAIL_STEPS - 1);
     if (place < 0)
         return WORST_ERROR;
     const int step = sr_min_int((int)place, SR_DETAIL_STEPS - 2);

@@ -6,11 +6,9 @@ enum { SR_DETAIL_STEPS = 24, SR_PROFILE_LINES = 24 };
 typedef struct {
     float mean[4];  /* over its square */
     float variance; /* of its light along one axis, in widths squared */
-    /* The RMS error of drawing it sr_detail_size(step) pixels wide and scaling that up. Never rises. */
+    /* The RMS error of drawing it 4 * 2^(step / 3) pixels wide and scaling that up. Never rises. */
     float error[SR_DETAIL_STEPS];
 } sr_profile;
-
-float sr_detail_size(int step);
 
 /* For a white figure that is computed. The error is that of drawing it 8 pixels wide, or 0 if it has a sharp rim. */
 void sr_profile_describe(sr_profile *profile, float mean, float variance, float error_at_8);

@@ -1,7 +1,6 @@
-#include "draw/image/puff_noise.h"
+#include "draw/image/texture.h"
 
 #include "base/out_of_memory.h"
-#include "draw/image/layer.h"
 #include "draw/image/tiling_noise.h"
 
 #include <stdlib.h>

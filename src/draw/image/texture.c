@@ -1,7 +1,5 @@
 #include "draw/image/texture.h"
 
-#include "base/maths.h"
-
 SR_KERNEL(convert,
           (const uint16_t *restrict stored, float *restrict rgba, size_t count, bool linear, int alpha_power,
            bool keep_alpha),
@@ -84,7 +82,7 @@ static void survey(sr_texture *texture)
         for (int column = 0; column < mip.width; column++) {
             const sr_rgba here = texel_at(mip, column, row);
             texture->grey &= here[0] == here[1] && here[1] == here[2];
-            if (here[0] + here[1] + here[2] + here[3] <= 0)
+            if (sr_rgba_sum(here) <= 0)
                 continue;
             const float x = ((float)column + 0.5f) * across - 1, y = ((float)row + 0.5f) * down - 1;
             const float toward[SR_OUTLINE_SIDES] = {x, x + y, y, y - x, -x, -x - y, -y, x - y};

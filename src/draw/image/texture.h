@@ -41,3 +41,10 @@ static inline float sr_mip_lod(float texels)
 {
     return sr_log2(texels) - 0.5f;
 }
+
+/* The tile of noise that puffs are cut from. */
+enum { SR_PUFF_NOISE_SIDE = 256 };
+
+/* Each channel is within 0..1, and a half on average: the height of heaped lumps; its slope along x and y; and a web
+ * of wisps. It is made on first use, and lasts as long as the program. */
+const sr_texture *sr_puff_noise(void);

@@ -23,7 +23,7 @@ uint64_t sr_cluster_key(sr_vec place, uint32_t name)
 static int compare_keys(const void *first, const void *second)
 {
     const sr_cluster *a = first, *b = second;
-    return a->key != b->key ? (a->key < b->key ? -1 : 1) : (a->order > b->order) - (a->order < b->order);
+    return a->key != b->key ? SR_COMPARE(a->key, b->key) : SR_COMPARE(a->order, b->order);
 }
 
 static sr_cluster unite(const sr_cluster *a, const sr_cluster *b, float least, const sr_view *view)

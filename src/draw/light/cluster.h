@@ -5,7 +5,6 @@
  * two lamps slide apart from where the one was. */
 #pragma once
 
-#include "base/memory.h"
 #include "draw/light/lamp.h"
 #include "draw/view/camera.h"
 

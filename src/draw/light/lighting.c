@@ -1,9 +1,6 @@
 #include "draw/light/lighting.h"
 
-#include "draw/light/particle_lights.h"
-
 #include <stdlib.h>
-#include <string.h>
 
 /* So many suns, and points of the scene's own, are never merged. The other lamps are shared out. */
 enum { MOST_EXACT = SR_MAX_LAMPS - 2 };
@@ -89,10 +86,9 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
             (sr_lamp){true, sr_scale(shot->view.axes.z, -1), {0.75f, 0.75f, 0.75f}};
     }
     sr_clusters shared = {0};
-    for (const sr_light_instance *light_instance = rig->light_instances;
-         light_instance < rig->light_instances + rig->light_instance_count; light_instance++)
-        if (shot->seconds >= light_instance->begin && shot->seconds < light_instance->end)
-            add_light_instance(lighting, &shared, light_instance, shot);
+    for (size_t i = 0; i < rig->light_instance_count; i++)
+        if (shot->seconds >= rig->light_instances[i].begin && shot->seconds < rig->light_instances[i].end)
+            add_light_instance(lighting, &shared, &rig->light_instances[i], shot);
 
     gathering work = {shot};
     find_streams(&work, slices, slice_count);

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/pool.h"
-#include "draw/light/lamp.h"
+#include "draw/light/cluster.h"
 #include "draw/view/shot.h"
-#include "sim/sample.h"
 
 typedef struct sr_lighting {
     sr_vec ambient;
@@ -21,3 +20,14 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
 /* The light that reaches each particle from all sides, and the way that it mostly comes from in the scene's space: a
  * vector of length 1 if it all comes from there, and 0 if it is even. */
 void sr_lighting_on_particles(const sr_lighting *lighting, const sr_sample *sample, sr_lanes *light, sr_lanes *from);
+
+typedef struct {
+    const sr_emission *emission;
+    const sr_slice *slices;
+    size_t slice_count;
+    sr_clusters clusters; /* empty if it is dark; release with free(items) */
+    sr_cluster root;
+} sr_particle_lights;
+
+/* Fills `clusters` and `root`, in a way that does not depend on how the particles fall into slices. */
+void sr_particle_lights_gather(sr_particle_lights *self, const sr_view *view, bool linear);

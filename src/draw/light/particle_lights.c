@@ -1,4 +1,5 @@
-#include "draw/light/particle_lights.h"
+/* The light that one stream's particles cast. */
+#include "draw/light/lighting.h"
 
 /* About so many particles stand for a crowd: the bright ones, and a sample of the rest. */
 enum { SAMPLE = 256, LUCK_SALT = 0x11687 };
@@ -44,16 +45,15 @@ SR_KERNEL(find_emission,
 }
 
 /* Sums the light in birth order, and lists whatever could be sampled by the sum so far, its luck as `urgency`. */
-static sr_vec list_candidates(sr_particle_lights *particle_lights, bool linear)
+static sr_vec list_candidates(sr_particle_lights *self, bool linear)
 {
     double red = 0, green = 0, blue = 0;
     emissions lit = {0};
-    for (const sr_slice *slice = particle_lights->slices;
-         slice < particle_lights->slices + particle_lights->slice_count; slice++) {
+    for (const sr_slice *slice = self->slices; slice < self->slices + self->slice_count; slice++) {
         sr_sample sample;
         if (!sr_slice_sample(slice, &sample))
             continue;
-        find_emission(particle_lights->emission, slice->source->instance->scale, linear, &sample, &lit);
+        find_emission(self->emission, slice->source->instance->scale, linear, &sample, &lit);
         const sr_lane_uint *key = (const sr_lane_uint *)sample.block.input[SR_IN_KEY];
         for (int i = 0; i < slice->batch->count; i++) {
             const sr_vec light = SR_LANE(lit.light, i);
@@ -61,7 +61,7 @@ static sr_vec list_candidates(sr_particle_lights *particle_lights, bool linear)
             green += light.y;
             blue += light.z;
             if (sr_light_weight(light) > lit.luck[i] * (red + green + blue))
-                SR_PUSH(particle_lights->clusters,
+                SR_PUSH(self->clusters,
                         (sr_cluster){sr_cluster_key(SR_LANE(sample.block.input + SR_IN_ORIGIN, i), sr_mix(key[i])),
                                      SR_LANE(sample.position, i), light, lit.radius[i] * lit.radius[i],
                                      .urgency = lit.luck[i]});
@@ -70,13 +70,13 @@ static sr_vec list_candidates(sr_particle_lights *particle_lights, bool linear)
     return (sr_vec){(float)red, (float)green, (float)blue};
 }
 
-void sr_particle_lights_gather(sr_particle_lights *particle_lights, const sr_view *view, bool linear)
+void sr_particle_lights_gather(sr_particle_lights *self, const sr_view *view, bool linear)
 {
-    const sr_vec total = list_candidates(particle_lights, linear);
-    sr_cluster *items = particle_lights->clusters.items;
+    const sr_vec total = list_candidates(self, linear);
+    sr_cluster *items = self->clusters.items;
     sr_vec sampled = {0, 0, 0};
     size_t kept = 0;
-    for (size_t i = 0; i < particle_lights->clusters.count; i++) {
+    for (size_t i = 0; i < self->clusters.count; i++) {
         /* A dim particle stands for others, and fades into the sample instead of popping into it. */
         sr_cluster one = items[i];
         const float share = sr_light_weight(one.light) / sr_light_weight(total);
@@ -88,12 +88,12 @@ void sr_particle_lights_gather(sr_particle_lights *particle_lights, const sr_vie
         sampled = sr_add(sampled, one.light);
         items[kept++] = one;
     }
-    particle_lights->clusters.count = kept;
+    self->clusters.count = kept;
     if (!kept)
         return;
     const sr_vec exact = {total.x / sr_max(sampled.x, 1e-30f), total.y / sr_max(sampled.y, 1e-30f),
                           total.z / sr_max(sampled.z, 1e-30f)};
     for (size_t i = 0; i < kept; i++)
         items[i].light = sr_mul(items[i].light, sr_select_vec(sr_light_weight(exact) < 1e9f, exact, (sr_vec){1, 1, 1}));
-    particle_lights->root = sr_clusters_join(&particle_lights->clusters, sr_light_weight(total) * LEAST_SHARE, view);
+    self->root = sr_clusters_join(&self->clusters, sr_light_weight(total) * LEAST_SHARE, view);
 }

@@ -7,18 +7,13 @@
 /* The tightest halo is one blur of a picture with this many rows; each of the others is twice as wide as the last. */
 enum { TIGHTEST_ROWS = 270, OCTAVES = 6, TAPS = 5, ROWS_A_JOB = 32, MARGIN = SR_LAYER_MARGIN };
 
-static int shrunk(int size, int level)
-{
-    return ((size - 1) >> level) + 1;
-}
-
 void sr_bloom_start(sr_bloom *bloom, int width, int height)
 {
     *bloom = (sr_bloom){.octave = sr_log2((float)sr_min_int(width, height) / TIGHTEST_ROWS)};
     bloom->first_level = sr_max_int((int)(bloom->octave + 0.01f), 0);
     bloom->last_level = sr_max_int((int)sr_floor(bloom->octave + OCTAVES - 0.01f), bloom->first_level);
     for (int level = bloom->first_level; level <= bloom->last_level; level++) {
-        const sr_rect rect = {-MARGIN, -MARGIN, shrunk(width, level) + MARGIN, shrunk(height, level) + MARGIN};
+        const sr_rect rect = sr_rect_grown(sr_rect_shrunk((sr_rect){0, 0, width, height}, level), MARGIN, MARGIN);
         sr_image_buffer_resize(&bloom->sharp[level], rect);
         sr_image_buffer_resize(&bloom->halo[level], rect);
         sr_layer_fill(&bloom->sharp[level].layer, (sr_rgba){0});
@@ -161,6 +156,5 @@ const sr_layer *sr_bloom_spread(sr_bloom *bloom, float amount, float reach, sr_p
                                level < bloom->last_level ? &bloom->halo[level + 1].layer : NULL, &blurring,
                                weights[level] * amount / total},
                    pool);
-
     return &bloom->halo[bloom->first_level].layer;
 }

@@ -1,7 +1,5 @@
 #include "draw/post/post.h"
 
-#include <string.h>
-
 const sr_key sr_post_keys[] = {
     {"bloom", SR_NUMBER, offsetof(sr_post, bloom), SR_OVER_TIME, .preset = "0", .max = 100,
      .help = "a halo around everything bright, as a share of its light"},
@@ -76,7 +74,6 @@ SR_INLINE float to_steps(float light)
 /* Leaves colours from 0 to 255. */
 SR_INLINE void tone_map(run *restrict pixels, float peak, bool linear)
 {
-
     if (!linear) {
         for (int c = 0; c < 3; c++)
             for (int i = 0; i < RUN; i++)

@@ -2,8 +2,6 @@
 
 #include "draw/splat/mip_chain.h"
 
-#include <string.h>
-
 /* However soft a texture is, at this many pixels its colours and its outline begin to show. */
 #define WIDEST_POINT 4.5f
 /* A point that moves less than this, in pixels, is only widened. */

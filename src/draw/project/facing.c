@@ -1,7 +1,5 @@
 #include "draw/project/facing.h"
 
-#include <string.h>
-
 /* A figure that perspective bends by less than this, in pixels, is only foreshortened. */
 #define LEAST_BEND 0.25f
 /* One that reaches more than this share of the way to the eye has no frame smaller than the screen. */
@@ -20,15 +18,10 @@ SR_KERNEL(normalise, (sr_lanes *restrict normals, int lanes, float up), (normals
     }
 }
 
-static void find_ways(const sr_value *value, const sr_slice *slice, const sr_sample *sample, sr_lanes *ways)
+void sr_facing_ways(const sr_value *value, const sr_slice *slice, const sr_sample *sample, sr_lanes *ways)
 {
     sr_eval(value, &sample->block, ways);
     normalise(ways, sample->block.lanes, slice->source->instance->flipped ? -1 : 1);
-}
-
-void sr_facing_normals(const sr_look *look, const sr_slice *slice, const sr_sample *sample, sr_lanes *normals)
-{
-    find_ways(&look->facing, slice, sample, normals);
 }
 
 SR_KERNEL(orient_all, (const sr_projecting *job, sr_lanes *restrict normals, int lanes, sr_projection *restrict out),
@@ -43,7 +36,7 @@ SR_KERNEL(orient_all, (const sr_projecting *job, sr_lanes *restrict normals, int
 void sr_facing_apply(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out)
 {
     sr_lanes normals[3];
-    sr_facing_normals(job->look, slice, sample, normals);
+    sr_facing_ways(&job->look->facing, slice, sample, normals);
     orient_all(job, normals, sample->block.lanes, out);
 }
 
@@ -139,6 +132,6 @@ SR_KERNEL(point_all, (const sr_view *seen, sr_lanes *restrict ways, int lanes, s
 void sr_facing_point(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out)
 {
     sr_lanes ways[3];
-    find_ways(&job->look->along, slice, sample, ways);
+    sr_facing_ways(&job->look->along, slice, sample, ways);
     point_all(&job->shot->view, ways, sample->block.lanes, out);
 }

@@ -3,8 +3,8 @@
 
 #include "draw/project/projection.h"
 
-/* The unit normals that `draw.facing` asks for, in the scene's space. */
-void sr_facing_normals(const sr_look *look, const sr_slice *slice, const sr_sample *sample, sr_lanes *normals);
+/* The unit vectors that `draw.facing` or `draw.along` asks for, in the scene's space. */
+void sr_facing_ways(const sr_value *value, const sr_slice *slice, const sr_sample *sample, sr_lanes *ways);
 
 /* Turns a block's figures to face along those normals. */
 void sr_facing_apply(const sr_projecting *job, const sr_slice *slice, const sr_sample *sample, sr_projection *out);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "draw/figure/look.h"
-#include "draw/project/sprite.h"
 
 /* While a sprite's blur is small beside it, its own figure is softened; a larger blur takes the shape of the lens, a
  * disc. Either way it keeps its light. */

@@ -8,8 +8,7 @@
 #define LINEAR_TOLERANCE 0.0015f
 #define DRAFT_LENIENCE 6.0f
 /* A sprite's own level is rounded to the finer side, in size and in strength, so on average it errs far less than it
- * may.
- */
+ * may. */
 #define ROUNDING_SLACK 1.5f
 
 /* Step n is for sprites whose brightest channel is under 2^(n - FAINTEST). */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "draw/figure/look.h"
-#include "draw/project/sprite.h"
 #include "draw/view/settings.h"
 
 enum { SR_STRENGTH_STEPS = 24 };

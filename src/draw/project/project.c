@@ -1,12 +1,10 @@
 #include "draw/project/project.h"
 
-#include "draw/figure/flipbook.h"
+#include "draw/figure/look_keys.h"
 #include "draw/light/lighting.h"
 #include "draw/project/classify.h"
 #include "draw/project/facing.h"
 #include "draw/world/atmosphere.h"
-
-#include <string.h>
 
 SR_KERNEL(shade,
           (const sr_look *look, const sr_sample *restrict sample, const sr_lanes *restrict written,

@@ -1,7 +1,6 @@
 /* Particles as they fall on the screen, a block at a time, and what they are made into. */
 #pragma once
 
-#include "draw/project/sprite.h"
 #include "draw/splat/splat.h"
 #include "draw/view/shot.h"
 

@@ -45,23 +45,14 @@ SR_INLINE section section_of(const sr_projecting *job, const sr_joint *joint)
     const float blur = view->aperture > 0 ? sr_defocus(view, joint->depth) : 0;
     const float variance = joint->width * joint->width * SR_STRIP_VARIANCE + blur * blur / 4;
     const float thin = sr_clamp((SR_POINT_VARIANCE - variance) * (1 / (SR_POINT_VARIANCE - HANDOVER)), 0, 1);
-    return (section){joint->color * (joint->width * SR_STRIP_MEAN),
-                     joint->at,
-                     variance,
-                     joint->depth,
-                     joint->soft,
-                     job->splats ? thin : 0};
+    const sr_rgba light = joint->color * (joint->width * SR_STRIP_MEAN);
+    return (section){light, joint->at, variance, joint->depth, joint->soft, job->splats ? thin : 0};
 }
 
 /* A quad is sampled at points, so the blur of a pixel's own area is built into its width. */
 SR_INLINE float half_width(const section *end)
 {
     return sr_max(sqrtf((end->variance + 1.0f / 12) / SR_STRIP_VARIANCE), THINNEST_QUAD) / 2;
-}
-
-SR_INLINE float strength(sr_rgba light)
-{
-    return light[0] + light[1] + light[2] + light[3];
 }
 
 SR_INLINE bool in_frame(sr_vec2 a, sr_vec2 b, float reach, sr_grid frame)
@@ -73,14 +64,14 @@ SR_INLINE bool in_frame(sr_vec2 a, sr_vec2 b, float reach, sr_grid frame)
 SR_INLINE void add_line(const sr_projecting *job, const section *from, const section *to, float length)
 {
     const sr_rgba first = from->light * from->thin, last = to->light * to->thin;
-    const float total = strength(first + last);
+    const float total = sr_rgba_sum(first + last);
     if (!(total > 0) || !in_frame(from->at, to->at, 3, job->shot->grid))
         return;
     const sr_vec2 half = sr_vec2_scale(sr_vec2_along(from->at, to->at, -1), 0.5f);
     sr_splat middle = {to->at.x + half.x, to->at.y + half.y, .depth = (from->depth + to->depth) / 2,
                        (first + last) * (length / 2)};
     const sr_line line = {half, sr_min((from->variance + to->variance) / 2, SR_POINT_VARIANCE),
-                          strength(first - last) / total, .joined = true};
+                          sr_rgba_sum(first - last) / total, .joined = true};
     *(sr_line *)sr_splats_add_shape(job->splats, &middle, SR_SPLAT_LINE, sizeof line) = line;
     SR_PUSH(*job->records, middle);
 }
@@ -89,7 +80,7 @@ SR_INLINE void add_quad(const sr_projecting *job, const section *from, const sec
 {
     const float radii[2] = {half_width(from), half_width(to)}, radius = sr_max(radii[0], radii[1]);
     const sr_rgba first = from->light * (1 - from->thin), last = to->light * (1 - to->thin), sum = first + last;
-    if (!(strength(sum) > 0) || !in_frame(from->at, to->at, radius, job->shot->grid))
+    if (!(sr_rgba_sum(sum) > 0) || !in_frame(from->at, to->at, radius, job->shot->grid))
         return;
     sr_sprite sprite = {
         .color = sum / (4 * radius * SR_STRIP_MEAN),

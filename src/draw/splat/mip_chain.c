@@ -3,7 +3,6 @@
 #include "draw/image/prefilter.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The RMS error allowed in a radial profile. A pixel is square, so a sharp rim is never quite the same all round. */
 #define SOFT_TOLERANCE 0.004f
@@ -125,8 +124,7 @@ static sr_radial_profile fit_radial_profile(const sr_mip_level *level, float tol
     radial_samples samples = {0};
     float inner = INFINITY, outer = 0, error = 0;
     for (int i = 0; i < count; i += STEP) {
-        const sr_rgba product = level->texels[i] * best.tint;
-        const float share = (product[0] + product[1] + product[2] + product[3]) / sr_max(peak, 1e-20f),
+        const float share = sr_rgba_sum(level->texels[i] * best.tint) / sr_max(peak, 1e-20f),
                     squared = sr_vec2_dot(place_of(level, i), place_of(level, i));
         SR_PUSH(samples, (sr_vec2){squared, sqrtf(sr_max(share, 0))});
         inner = share < 0.9999f ? sr_min(inner, squared) : inner;

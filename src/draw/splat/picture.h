@@ -2,7 +2,6 @@
 #pragma once
 
 #include "draw/splat/block.h"
-#include "draw/splat/mip_chain.h"
 
 typedef struct {
     sr_footprint footprint;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "draw/splat/canvas.h"
-#include "draw/splat/splat.h"
 
 /* Narrower than this, a moving point would pulse as it crosses from pixel to pixel. */
 #define SR_LEAST_VARIANCE 0.09f

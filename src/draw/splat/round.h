@@ -2,8 +2,6 @@
 #pragma once
 
 #include "draw/splat/block.h"
-#include "draw/splat/mip_chain.h"
-#include "draw/splat/splat.h"
 
 typedef struct {
     const sr_footprint *on;

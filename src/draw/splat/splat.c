@@ -3,7 +3,6 @@
 #include "value/block.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A rectangle of tiles in a word: the first, then how many more columns and rows. */
 enum { MORE_COLUMNS = 16, MORE_ROWS = 24 };

@@ -1,4 +1,4 @@
-#include "draw/splat/splatter.h"
+/* Draws the splats that touch a tile. */
 
 #include "draw/splat/line.h"
 #include "draw/splat/picture.h"
@@ -63,9 +63,7 @@ SR_KERNEL(draw_any_sprite, (const sr_canvas *canvas, const sr_splat_source *sour
     const sr_radial_profile *profile = &self.levels[0]->radial;
     if (profile->outer > 0 && self.dissolve == 0 && is_circle(on) && self.distance.slope.x == 0 &&
         self.distance.slope.y == 0) {
-        const sr_rgba tint = profile->tint;
-        const float mean =
-            (self.mean[0] + self.mean[1] + self.mean[2] + self.mean[3]) / (tint[0] + tint[1] + tint[2] + tint[3]);
+        const float mean = sr_rgba_sum(self.mean) / sr_rgba_sum(profile->tint);
         const sr_round_splat round = {on, *profile, self.distance, on->blur.bokeh, sr_max(on->blur.rim, 0.05f), mean};
         if (round.bokeh > 0)
             sr_draw_round(canvas, &round, true);

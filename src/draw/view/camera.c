@@ -144,7 +144,7 @@ static float wobble(const sr_camera *camera, double seconds, uint32_t axis)
         float pace, share;
     } octaves[] = {{1, 0.75f}, {2.3f, 0.19f}, {5.7f, 0.06f}};
     float sum = 0;
-    for (uint32_t i = 0; i < sizeof octaves / sizeof *octaves; i++)
+    for (uint32_t i = 0; i < SR_COUNT(octaves); i++)
         sum += octaves[i].share * sr_noise((float)x * octaves[i].pace, (float)y * octaves[i].pace + 0.37f, 0.5f,
                                            sr_hash(sr_hash_text(camera->seed, "shake"), i * 3 + axis));
     return sum;

@@ -1,7 +1,6 @@
 /* From the scene's space to pixels. */
 #pragma once
 
-#include "base/vector.h"
 #include "scene/keys.h"
 
 typedef enum { SR_VIEW_FIT, SR_VIEW_PERSPECTIVE, SR_VIEW_ORTHOGRAPHIC, SR_VIEW_PIXELS } sr_view_kind;

@@ -1,6 +1,5 @@
-#include "draw/view/draft.h"
-
-#include <string.h>
+/* A draft of a large frame is drawn at half its width and height, which spares three quarters of every stage's work. */
+#include "draw/view/scene.h"
 
 enum { LEAST_HALVED_SIDE = 540 };
 

@@ -21,3 +21,9 @@ typedef struct {
     const sr_look **looks; /* by emitter's rank */
     size_t look_count;
 } sr_draw_scene;
+
+/* What to draw in a scene's place: the same or, for a draft of a large frame, half as large. */
+sr_draw_scene sr_draft_scene(sr_draw_scene scene, sr_render_settings settings);
+
+/* Makes four pixels of each, in place: the half-size picture lies packed at the start of the frame's memory. */
+void sr_draft_enlarge(uint8_t *frame, int width, int height, size_t pixel_bytes);

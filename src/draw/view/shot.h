@@ -2,7 +2,6 @@
  * reflection in water. Every stage from projecting to stacking takes either. */
 #pragma once
 
-#include "draw/image/tile.h"
 #include "draw/view/scene.h"
 
 /* Nothing shows where dot(normal, point) < offset. */

@@ -1,7 +1,6 @@
 #include "draw/world/coverage.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { LONGEST_WALK = 24 };
 
@@ -24,7 +23,7 @@ typedef struct {
 
 static const uint32_t *seen_at(const sr_visibility_buffer *from, int x, int y)
 {
-    return from->seen + (size_t)(y - from->rect.y0) * (size_t)(from->rect.x1 - from->rect.x0) + (x - from->rect.x0);
+    return from->seen + sr_rect_index(from->rect, x, y);
 }
 
 /* Lists the indices at which two rows of a tile differ, and ends the list with `count`. */
@@ -169,7 +168,6 @@ SR_INLINE void find_edges(covering *work, sr_coverage *coverage, int dx, int dy)
     int changes[SR_TILE_WIDTH + 2] = {0};
     for (int y = pairs.y0, count = pairs.x1 - pairs.x0; y < pairs.y1; y++) {
         const uint32_t *a = seen_at(from, pairs.x0, y), *b = seen_at(from, pairs.x0 + dx, y + dy);
-
         list_changes(changes, a, b, count);
         for (int k = 0, i = changes[0]; i < count; i = changes[++k])
             if (!smoothly_joined(&facets[a[i]], &facets[b[i]]) &&
@@ -246,7 +244,6 @@ static void find_whole_runs(covering *work)
     int changes[SR_TILE_WIDTH] = {0};
     for (int y = rect.y0, width = rect.x1 - rect.x0; y < rect.y1; y++) {
         const uint32_t *own = work->own[y - rect.y0];
-
         list_changes(changes, own, own + 1, width - 1);
         for (int x = 0, past = 0, k = 0; x < width; x = past) {
             past = changes[k++] + 1;
@@ -304,6 +301,5 @@ void sr_coverage_find(sr_coverage *coverage, const sr_visibility_buffer *visible
         write_inverse_depth(work, partial);
     coverage->full = sort_runs(coverage, work) + (int)coverage->gaps.count == (tile.x1 - tile.x0) * (tile.y1 - tile.y0);
     measure_gaps(work, coverage);
-
     free(work);
 }

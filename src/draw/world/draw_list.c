@@ -132,15 +132,11 @@ static void add_mesh_instance(sr_draw_list *draw_list, const sr_draw_mesh *draw_
     const sr_basis cofactors = {sr_cross(axes.y, axes.z), sr_cross(axes.z, axes.x), sr_cross(axes.x, axes.y)};
     const float size = sr_length(cofactors.x) + sr_length(cofactors.y) + sr_length(cofactors.z);
     const float factor = (sr_dot(axes.x, cofactors.x) < 0 ? -1 : 1) / size;
+    const sr_basis normals = {sr_scale(cofactors.x, factor), sr_scale(cofactors.y, factor),
+                              sr_scale(cofactors.z, factor)};
     if (size > 0 && isfinite(factor * size + sr_length(position)))
         SR_PUSH(draw_list->mesh_instances,
-                (sr_mesh_instance){
-                    draw_mesh,
-                    position,
-                    axes,
-                    {sr_scale(cofactors.x, factor), sr_scale(cofactors.y, factor), sr_scale(cofactors.z, factor)},
-                    tint,
-                    (uint32_t)evaluated});
+                (sr_mesh_instance){draw_mesh, position, axes, normals, tint, (uint32_t)evaluated});
 }
 
 /* What stands in for an endless plane lies under the eye, and ends within a third of a pixel of the horizon. */

@@ -56,3 +56,8 @@ typedef struct {
 const sr_placement *sr_world_reflector(const sr_shot *shot, float *level, float *ripple);
 
 void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_model_particles *models);
+
+/* The limits on particles that are drawn as models. This one is checked before a frame is planned. */
+bool sr_models_check_count(const sr_draw_scene *scene, const sr_slice *slices, size_t count, sr_error *error);
+/* Once it is known which are large enough to be meshes. */
+bool sr_models_check_triangles(const sr_model_particles *models, sr_error *error);

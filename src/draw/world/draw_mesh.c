@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "draw/light/lamp.h"
-#include "draw/world/surface_texture.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* A mesh made ready to draw. */
+/* Meshes, and the images that lie on them, made ready to draw. */
 #pragma once
 
 #include "asset/mesh/mesh.h"
@@ -25,3 +25,9 @@ typedef struct sr_draw_mesh {
 } sr_draw_mesh;
 
 const sr_draw_mesh *sr_draw_mesh_make(sr_arena *arena, const sr_mesh *mesh, bool linear);
+
+/* Its alpha is straight. With `cut_out`, clear texels take the colour of those around them, so that filtering leaves no
+ * rim at a cut. */
+const sr_texture *sr_surface_texture_make(sr_arena *arena, const sr_image *image, bool linear, bool cut_out);
+
+const sr_image *sr_image_upside_down(sr_arena *arena, const sr_image *image);

@@ -1,7 +1,6 @@
 #include "draw/world/facets.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 void sr_facets_release(sr_facets *facets)
 {
@@ -49,8 +48,13 @@ SR_INLINE sr_plane_equation ramp_of(homogeneous line, double scale)
     return (sr_plane_equation){(float)(line.w * scale), (float)(line.x * scale), (float)(line.y * scale)};
 }
 
-SR_INLINE bool set_up(sr_facet *facet, sr_vec a, sr_vec b, sr_vec c, const sr_view *view, bool flipped)
+SR_INLINE bool set_up_seen(sr_facet *facet, const sr_draw_mesh *draw_mesh, const sr_view_transform *to_view,
+                           const sr_view *view, sr_vec corners[3])
 {
+    const uint32_t *indices = draw_mesh->mesh->triangles[facet->triangle];
+    const sr_vec a = corners[0] = seen(to_view, &draw_mesh->vertices[indices[0]]);
+    const sr_vec b = corners[1] = seen(to_view, &draw_mesh->vertices[indices[1]]);
+    const sr_vec c = corners[2] = seen(to_view, &draw_mesh->vertices[indices[2]]);
     const homogeneous first = from_anchor(facet, a, view), second = from_anchor(facet, b, view),
                       third = from_anchor(facet, c, view);
     const homogeneous p = line_through(second, third), q = line_through(third, first), r = line_through(first, second);
@@ -64,18 +68,8 @@ SR_INLINE bool set_up(sr_facet *facet, sr_vec a, sr_vec b, sr_vec c, const sr_vi
     facet->inverse_depth = ramp_of((homogeneous){p.x * z.x + q.x * z.y + r.x * z.z, p.y * z.x + q.y * z.y + r.y * z.z,
                                                  p.w * z.x + q.w * z.y + r.w * z.z},
                                    scale);
-    facet->back = (volume > 0) != flipped;
+    facet->back = (volume > 0) != to_view->inside_out;
     return true;
-}
-
-SR_INLINE bool set_up_seen(sr_facet *facet, const sr_draw_mesh *draw_mesh, const sr_view_transform *to_view,
-                           const sr_view *view, sr_vec corners[3])
-{
-    const uint32_t *indices = draw_mesh->mesh->triangles[facet->triangle];
-    corners[0] = seen(to_view, &draw_mesh->vertices[indices[0]]);
-    corners[1] = seen(to_view, &draw_mesh->vertices[indices[1]]);
-    corners[2] = seen(to_view, &draw_mesh->vertices[indices[2]]);
-    return set_up(facet, corners[0], corners[1], corners[2], view, to_view->inside_out);
 }
 
 bool sr_facet_set_up(sr_facet *facet, const sr_draw_list *draw_list, const sr_view *view)
@@ -196,7 +190,6 @@ static void add_mesh_instance(sr_facets *self, const sr_shot *shot, uint32_t ind
     const sr_view_transform to_view = mesh_instance->to_view;
     if (!in_view(mesh_instance, &to_view, &shot->view))
         return;
-    const bool flipped = to_view.inside_out;
     const float lowest = hidden_up_to(mesh_instance, &self->draw_list.floor, shot);
     sr_rgba *points = SR_RESERVE(self->projected, mesh->vertex_count);
     project(points, mesh_instance, &to_view, shot);
@@ -208,7 +201,7 @@ static void add_mesh_instance(sr_facets *self, const sr_shot *shot, uint32_t ind
                           c = points[mesh->triangles[t][2]];
             const float behind = a[2] + b[2] + c[2],
                         area = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
-            if (behind == 3 || (behind == 0 && !two_sided && (area > 0) != flipped) ||
+            if (behind == 3 || (behind == 0 && !two_sided && (area > 0) != to_view.inside_out) ||
                 sr_max(sr_max(a[3], b[3]), c[3]) <= lowest)
                 continue;
             sr_rect rect = {0};

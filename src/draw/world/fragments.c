@@ -1,7 +1,6 @@
 #include "draw/world/fragments.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static float uv_density(const sr_mesh_instance *mesh_instance, const sr_vertex *const corners[3], sr_vec u, sr_vec v)
 {

@@ -1,4 +1,4 @@
-#include "draw/world/model_limits.h"
+/* The limits on particles that are drawn as models, which cost far more than any others. */
 
 #include "draw/world/backdrop.h"
 

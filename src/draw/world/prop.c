@@ -1,9 +1,6 @@
 #include "draw/world/prop.h"
 
 #include "draw/world/rock_texture.h"
-#include "draw/world/surface_texture.h"
-
-#include <strings.h>
 
 extern const sr_object_kind sr_object_model, sr_object_plane, sr_object_sphere;
 

@@ -2,8 +2,6 @@
 #include "draw/light/lighting.h"
 #include "draw/world/fragments.h"
 
-#include <string.h>
-
 typedef struct {
     _Alignas(64) sr_lanes diffuse[3], specular[3];
 } gathered;

@@ -1,13 +1,9 @@
 #include "draw/world/rock_texture.h"
 
 #include "base/async_task.h"
-#include "base/memory.h"
 #include "base/out_of_memory.h"
-#include "draw/image/layer.h"
 #include "draw/image/tiling_noise.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,8 +2,6 @@
 #include "draw/world/fragments.h"
 #include "draw/world/rock_texture.h"
 
-#include <string.h>
-
 typedef struct {
     _Alignas(64) sr_lanes u, v, density; /* `density` is repeats a pixel */
 } lookups;

@@ -1,6 +1,5 @@
-#include "draw/world/surface_texture.h"
-
-#include "draw/image/layer.h"
+/* Images made ready to lie on a surface. */
+#include "draw/world/draw_mesh.h"
 
 #include <string.h>
 
@@ -8,15 +7,14 @@
 static void fill_in(sr_mip mip, const sr_mip *smaller)
 {
     sr_rgba *texel = (sr_rgba *)mip.rgba;
+    const sr_rgba *under = smaller ? (const sr_rgba *)smaller->rgba : NULL;
     for (int y = 0; y < mip.height; y++)
         for (int x = 0; x < mip.width; x++, texel++) {
             const float alpha = (*texel)[3];
             if (alpha > 1e-6f)
                 *texel /= alpha;
             else if (smaller)
-                *texel =
-                    ((const sr_rgba *)smaller
-                         ->rgba)[y * smaller->height / mip.height * smaller->width + x * smaller->width / mip.width];
+                *texel = under[y * smaller->height / mip.height * smaller->width + x * smaller->width / mip.width];
             (*texel)[3] = alpha;
         }
 }

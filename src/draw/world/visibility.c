@@ -1,7 +1,6 @@
 #include "draw/world/visibility.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { FACETS_A_DRAW = 16384 };
 
@@ -87,8 +86,7 @@ void sr_visibility_pass_forget(sr_visibility_pass *visibility, const sr_gl *gl)
     for (size_t i = 0; i < 3 * visibility->targets.count; i++)
         gl->DeleteFramebuffers(1, &visibility->targets.items[i / 3].each[i % 3].framebuffer);
     gl->DeleteTextures((GLsizei)visibility->textures.count, visibility->textures.items);
-    visibility->targets.count = 0;
-    visibility->textures.count = visibility->cutouts.count = 0;
+    visibility->targets.count = visibility->textures.count = visibility->cutouts.count = 0;
 }
 
 static sr_visibility_pass *new_pass(const sr_gl *gl)
@@ -251,11 +249,6 @@ static bool paint(sr_visibility_pass *self, const sr_gl *gl, const sr_shot *shot
     return drawn;
 }
 
-static size_t pixels_in(sr_rect rect)
-{
-    return sr_rect_index(rect, rect.x0, rect.y1);
-}
-
 const uint32_t *sr_visibility_draw(sr_visibility_pass **visibility, const sr_gl *gl, const sr_shot *shot,
                                    const sr_facets *facets, sr_rect rect, float solid_from, sr_error *error)
 {
@@ -264,7 +257,7 @@ const uint32_t *sr_visibility_draw(sr_visibility_pass **visibility, const sr_gl 
     sr_visibility_pass *self = *visibility;
     self->rect = rect;
     self->solid_from = solid_from;
-    uint32_t *seen = SR_RESERVE(self->seen, pixels_in(rect));
+    uint32_t *seen = SR_RESERVE(self->seen, sr_rect_index(rect, rect.x0, rect.y1));
     return paint(self, gl, shot, facets, rect, OPAQUE, seen, error) ? seen : NULL;
 }
 
@@ -281,7 +274,7 @@ const uint32_t *sr_visibility_peel(sr_visibility_pass *visibility, const sr_gl *
                                    const sr_facets *facets, sr_rect rect, int layer, sr_rect *filled, sr_error *error)
 {
     const target *last = target_of(visibility, shot, layer - 1);
-    uint32_t *seen = SR_RESERVE(visibility->peeled, pixels_in(rect)), *pixel = seen;
+    uint32_t *seen = SR_RESERVE(visibility->peeled, sr_rect_index(rect, rect.x0, rect.y1)), *pixel = seen;
     bind_inputs(gl, (GLuint[]){target_of(visibility, shot, OPAQUE)->depth, last->depth, last->facets});
     const bool drawn = paint(visibility, gl, shot, facets, rect, layer, seen, error);
     bind_inputs(gl, (GLuint[3]){0});

@@ -1,11 +1,6 @@
 #include "load/cues/cue_list.h"
 
-#include "load/cues/effect_cache.h"
-#include "load/cues/phrases.h"
-#include "load/cues/sheets.h"
-
 #include <stdlib.h>
-#include <string.h>
 
 /* A shell's life is a float, whose rounding must not push the break past its frame. Less than one sample of sound. */
 #define BREAK_MARGIN 5e-6
@@ -163,7 +158,6 @@ bool sr_cues_load(sr_loader *loader, sr_document *document, sr_document_loader *
             return false;
 
     document->cue_count = list->count;
-
     make_distinct(loader->arena, cues, document->cue_count);
     document->cues = cues = split_into_parts(loader, cues, &document->cue_count);
     for (size_t i = 0; i < document->cue_count; i++) {

@@ -1,10 +1,7 @@
-#include "load/cues/effect_cache.h"
-
-#include "load/read.h"
+/* The effects that cues name. Each file is parsed once, and compiled once for each way that it is set. */
+#include "load/cues/cue_list.h"
 
 #include <search.h>
-#include <stdio.h>
-#include <string.h>
 
 enum { MOST_COMPILED = 20 * 1000 };
 
@@ -35,7 +32,7 @@ static int compare_parsed(const void *first, const void *second)
 static int compare_trees(const sr_node *a, const sr_node *b)
 {
     if (a->kind != b->kind || a->count != b->count)
-        return a->kind < b->kind || (a->kind == b->kind && a->count < b->count) ? -1 : 1;
+        return a->kind != b->kind ? SR_COMPARE(a->kind, b->kind) : SR_COMPARE(a->count, b->count);
     int order = strcmp(a->text, b->text);
     order = order ? order : compare_texts(a->base, b->base);
     for (size_t i = 0; !order && i < a->count; i++) {

@@ -1,6 +1,6 @@
-#include "load/cues/ending.h"
+/* When the last particle of an instance, or of a scene, dies. */
+#include "load/cues/expand.h"
 
-#include "load/document.h"
 #include "sim/event/event.h"
 #include "sim/sim.h"
 

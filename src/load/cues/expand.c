@@ -168,12 +168,11 @@ bool sr_cues_expand(sr_loader *loader, double until, double period, sr_error *er
     scene->instances.count = 0;
     if (!expand(&work, &top))
         return false;
+    const char *rest =
+        work.omitted > MOST_NAMED ? sr_arena_printf(loader->arena, " and %zu more", work.omitted - MOST_NAMED) : "";
     if (work.omitted)
         SR_PUSH(loader->warnings,
                 sr_arena_printf(loader->arena, "the loop ends before these cues start, and leaves them out: %s%s",
-                                work.omitted_names,
-                                work.omitted > MOST_NAMED
-                                    ? sr_arena_printf(loader->arena, " and %zu more", work.omitted - MOST_NAMED)
-                                    : ""));
+                                work.omitted_names, rest));
     return true;
 }

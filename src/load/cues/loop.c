@@ -1,12 +1,9 @@
-#include "load/cues/loop.h"
+/* A clip that repeats with no seam: one period's births, shown at t, t + P, t + 2P... together. */
+#include "load/cues/expand.h"
 
-#include "load/cues/ending.h"
 #include "scene/bind.h"
 #include "sim/emitter_keys.h"
 #include "sim/shape/shape.h"
-#include "sim/world/object.h"
-
-#include <string.h>
 
 enum { MOST_COPIES = 1000, MOST_INSTANCES = 2 * SR_MAX_INSTANCES, LIVES_SAMPLED = 2048, MOST_WARNINGS = 10 };
 
@@ -60,15 +57,14 @@ static void check_return(sr_loader *loader, const char *what, const sr_key *keys
 
 static void check_camera(sr_loader *loader, const sr_camera *camera, cycle lap)
 {
-    const double period = lap.length;
     check_return(loader, "the camera", sr_camera_keys, camera, NULL, lap);
     check_return(loader, "the camera's frame", sr_framing_keys, &camera->frame, NULL, lap);
     check_return(loader, "the camera's orbit", sr_orbit_keys, &camera->orbit, NULL, lap);
     check_return(loader, "the camera's shake", sr_shake_keys, &camera->shake, NULL, lap);
-    if (fabs(remainder(camera->orbit.speed * period, 360)) > 0.01)
-        warn(
-            loader, "the camera's orbit",
-            sr_arena_printf(loader->arena, "is not a whole turn, as it would be at %g degrees a second", 360 / period));
+    if (fabs(remainder(camera->orbit.speed * lap.length, 360)) > 0.01)
+        warn(loader, "the camera's orbit",
+             sr_arena_printf(loader->arena, "is not a whole turn, as it would be at %g degrees a second",
+                             360 / lap.length));
 }
 
 /* How long a particle holds its place on average. min_alive fills a place only at the next tick. */
@@ -143,7 +139,6 @@ static void close_instance(sr_loader *loader, sr_effect_instance *instance, doub
 /* Adds a copy for each period in which something of an instance can be seen. */
 static bool add_copies(sr_scene *scene, sr_effect_instance copy, double from, double period, sr_error *error)
 {
-
     const sr_emitter *longest_lived = NULL;
     double end = 0;
     if (!sr_instance_last_death(&copy, &end, &longest_lived, error))

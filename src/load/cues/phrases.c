@@ -1,7 +1,7 @@
-#include "load/cues/phrases.h"
+/* Cues that name a shell by a phrase. */
+#include "load/cues/cue_list.h"
 
 #include <search.h>
-#include <string.h>
 
 typedef struct {
     const char *text;

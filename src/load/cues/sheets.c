@@ -1,4 +1,5 @@
-#include "load/cues/sheets.h"
+/* `{csv: FILE}` among a scene's cues. */
+#include "load/cues/cue_list.h"
 
 #include "import/import.h"
 
@@ -32,12 +33,11 @@ static bool inline_sheet(sr_loader *loader, sr_scoped item, cue_nodes *cues, sr_
     sr_loader_warn(loader, warning);
     if (!rows)
         return false;
-    if (item.node->count > 1) {
+    if (item.node->count > 1)
         SR_PUSH(*cues, (sr_scoped){as_effect(loader->arena, item.node, csv), item.scope});
-        return true;
-    }
-    for (size_t i = 0; i < rows->count; i++)
-        SR_PUSH(*cues, (sr_scoped){rows->items[i], item.scope});
+    else
+        for (size_t i = 0; i < rows->count; i++)
+            SR_PUSH(*cues, (sr_scoped){rows->items[i], item.scope});
     return true;
 }
 

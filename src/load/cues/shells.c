@@ -4,7 +4,6 @@
 #include "load/document.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static int by_time(const void *first, const void *second)
 {
@@ -23,13 +22,12 @@ const sr_shell *sr_scene_shells(const sr_scene *scene, sr_arena *arena, size_t *
         if (document->breaks_at < 0 || (cue && cue->later_part))
             continue;
         const char *name = cue ? sr_arena_copy(arena, instance->name, strlen(instance->name) - 1) : scene->facts.name;
-        SR_PUSH(shells, (sr_shell){name,
-                                   cue && cue->phrase ? cue->shell.node->text : NULL,
-                                   sr_clock_when(clock, sr_instance_when(instance, 0)),
-                                   sr_clock_when(clock, sr_instance_when(instance, document->breaks_at)),
-                                   {instance->position.x, instance->position.y, instance->position.z}});
-        /* A frozen clock never gets there. */
-        shells.count -= !isfinite(shells.items[shells.count - 1].lifts + shells.items[shells.count - 1].breaks);
+        const char *phrase = cue && cue->phrase ? cue->shell.node->text : NULL;
+        const double lifts = sr_clock_when(clock, sr_instance_when(instance, 0));
+        const double breaks = sr_clock_when(clock, sr_instance_when(instance, document->breaks_at));
+        const sr_vec at = instance->position;
+        if (isfinite(lifts + breaks)) /* a frozen clock never gets there */
+            SR_PUSH(shells, (sr_shell){name, phrase, lifts, breaks, {at.x, at.y, at.z}});
     }
     if (shells.count)
         qsort(shells.items, shells.count, sizeof *shells.items, by_time);

@@ -1,6 +1,5 @@
 #include "sim/birth/birth.h"
 
-#include "sim/birth/pose.h"
 #include "sim/shape/shape.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 /* From the moment of a birth to a particle. */
 #pragma once
 
-#include "base/memory.h"
 #include "sim/batch.h"
 #include "sim/effect.h"
 
@@ -30,3 +29,12 @@ void sr_births_sort(sr_births *births);
 
 /* For 1 to SR_BLOCK births. */
 sr_batch *sr_batch_spawn(const sr_source *source, const sr_birth *births, int count);
+
+/* From an emitter's own space to its instance's, at each lane's time. */
+void sr_pose_turn(const sr_source *source, const sr_block *block, sr_lanes *vectors);
+
+/* `centre` receives the emitter's position. */
+void sr_pose_place(const sr_source *source, const sr_block *block, sr_lanes *points, sr_lanes *centre);
+
+/* The velocity of points that are fixed in the emitter's space. */
+void sr_pose_velocity(const sr_source *source, const sr_block *block, const sr_lanes *points, sr_lanes *velocity);

@@ -1,4 +1,5 @@
-#include "sim/birth/pose.h"
+/* From an emitter's own space to its instance's, as its `position` and `rotation` are at each lane's time. */
+#include "sim/birth/birth.h"
 
 #include <string.h>
 

@@ -149,15 +149,12 @@ static void become(const sr_batch_step *step, const firing *now, const life_end 
     const sr_lane_uint *ids = (const sr_lane_uint *)sr_batch_read(step->batch, SR_SERIAL);
     const float *index = now->sample->block.input[SR_IN_INDEX], *count = now->sample->block.input[SR_IN_COUNT];
     for (int i = 0; i < step->batch->count; i++)
-        if (now->share[i] <= 1 && end->cause[i] == event && make_room(queue, event->successor, 1))
+        if (now->share[i] <= 1 && end->cause[i] == event && make_room(queue, event->successor, 1)) {
+            const sr_parent *parent = describe_parent(step, now, i, event->successor, with_look, queue);
             queue->births.items[queue->births.count++] =
-                (sr_birth){step->tick,
-                           now->fraction[i],
-                           ids[i],
-                           (uint32_t)index[i],
-                           (uint32_t)count[i],
-                           step->source->emitter,
-                           describe_parent(step, now, i, event->successor, with_look, queue)};
+                (sr_birth){step->tick,         now->fraction[i],      ids[i], (uint32_t)index[i],
+                           (uint32_t)count[i], step->source->emitter, parent};
+        }
 }
 
 static void record_sounds(const sr_batch_step *step, const firing *now, sr_spawn_queue *queue)

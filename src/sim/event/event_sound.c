@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 #include <string.h>
-#include <strings.h>
 
 static const char *const words[] = {"none", "lift", "whistle", "boom", "crackle", "hiss", NULL};
 

@@ -1,4 +1,5 @@
-#include "sim/event/trigger.h"
+/* When within a step an event is set off. */
+#include "sim/event/dispatch.h"
 
 #include <string.h>
 

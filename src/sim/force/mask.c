@@ -1,4 +1,4 @@
-#include "sim/force/mask.h"
+#include "sim/force/force.h"
 
 enum { SMOOTH, LINEAR, INVERSE, INVERSE_SQUARE };
 static const char *const curves[] = {"smooth", "linear", "inverse", "inverse_square", NULL};

@@ -1,6 +1,5 @@
 #include "sim/force/force.h"
 
-#include "base/hash.h"
 #include "value/curl_noise.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "sim/shape/volume.h"
+#include "sim/shape/surface.h"
 
 typedef struct {
     sr_scoped file;

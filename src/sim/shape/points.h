@@ -2,7 +2,6 @@
 #pragma once
 
 #include "asset/mesh/mesh.h"
-#include "base/vector.h"
 #include "scene/keys.h"
 
 typedef enum { SR_NONZERO, SR_EVENODD } sr_winding_rule;

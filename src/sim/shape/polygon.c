@@ -20,24 +20,20 @@ static const sr_key keys[] = {
     {0},
 };
 
-static void trace(polygon_shape *self, const sr_vec *points, size_t count, sr_arena *arena)
-{
-    double area = 0;
-    for (size_t i = 2; i < count; i++)
-        area += sr_cross(sr_sub(points[i - 1], points[0]), sr_sub(points[i], points[0])).z;
-    self->turn = area < 0 ? -1 : 1;
-    self->edge = sr_spline_through(arena, points, count, false, true);
-}
-
 static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *error)
 {
     polygon_shape *self = settings;
     sr_arena *arena = from.scope->arena;
     if (self->outline) {
         const sr_vec *points = sr_read_polygon(self->points, error);
-        if (points)
-            trace(self, points, self->points.node->count, arena);
-        return points != NULL;
+        if (!points)
+            return false;
+        double area = 0;
+        for (size_t i = 2; i < self->points.node->count; i++)
+            area += sr_cross(sr_sub(points[i - 1], points[0]), sr_sub(points[i], points[0])).z;
+        self->turn = area < 0 ? -1 : 1;
+        self->edge = sr_spline_through(arena, points, self->points.node->count, false, true);
+        return true;
     }
     const sr_mesh *mesh = sr_fill_polygon(self->points, self->rule, where, error);
     return mesh && (sr_surface_measure(&self->area, mesh, (sr_vec){1, 1, 1}, arena) ||

@@ -5,24 +5,20 @@ typedef struct {
     sr_value radius, width, normal;
 } round_shape;
 
-#define RADIUS_KEY                                                                                                \
-    {                                                                                                             \
-        "radius", SR_NUMBER, offsetof(round_shape, radius), SR_AT_BIRTH, .unit = "m", .preset = "0.5",            \
-                                                                         .pixel_preset = "100", .max = INFINITY,  \
-                                                                         .help = "from the emitter to the circle" \
-    }
-#define NORMAL_KEY                                                                         \
-    {                                                                                      \
-        "normal", SR_VECTOR, offsetof(round_shape, normal), SR_AT_BIRTH,                   \
-            .preset = "[0, 1, 0]", .pixel_preset = "[0, 0, 1]", .help = "the way it faces" \
-    }
+#define FIELD(name) offsetof(round_shape, name)
+#define RADIUS_KEY                                                                                        \
+    "radius", SR_NUMBER, FIELD(radius), SR_AT_BIRTH, .unit = "m", .preset = "0.5", .pixel_preset = "100", \
+                                                     .max = INFINITY, .help = "from the emitter to the circle"
+#define NORMAL_KEY                                                                                       \
+    "normal", SR_VECTOR, FIELD(normal), SR_AT_BIRTH, .preset = "[0, 1, 0]", .pixel_preset = "[0, 0, 1]", \
+                                                     .help = "the way it faces"
 
-static const sr_key disc_keys[] = {RADIUS_KEY, NORMAL_KEY, {0}};
+static const sr_key disc_keys[] = {{RADIUS_KEY}, {NORMAL_KEY}, {0}};
 static const sr_key ring_keys[] = {
-    RADIUS_KEY,
-    {"width", SR_NUMBER, offsetof(round_shape, width), SR_AT_BIRTH, .unit = "m", .preset = "0", .max = INFINITY,
+    {RADIUS_KEY},
+    {"width", SR_NUMBER, FIELD(width), SR_AT_BIRTH, .unit = "m", .preset = "0", .max = INFINITY,
      .help = "of the band, half of it on each side of the circle"},
-    NORMAL_KEY,
+    {NORMAL_KEY},
     {0},
 };
 

@@ -1,7 +1,6 @@
 /* Where particles are born. A shape is one file here and one row in shape.c. */
 #pragma once
 
-#include "base/vector.h"
 #include "scene/keys.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Points on a mesh, evenly by area. */
+/* Points on a mesh, evenly by area, and inside one. */
 #pragma once
 
 #include "asset/mesh/mesh.h"
@@ -37,3 +37,14 @@ SR_INLINE sr_vec sr_interpolate_position(const sr_mesh *mesh, sr_mesh_point hit)
     sr_interpolate_attribute(mesh, hit, offsetof(sr_vertex, position), 3, position);
     return sr_vec_of(position);
 }
+
+typedef struct {
+    const sr_mesh *mesh;
+    const struct sr_inside_span *spans;
+    sr_distribution distribution;
+} sr_volume;
+
+bool sr_volume_measure(sr_volume *volume, const sr_mesh *mesh, sr_arena *arena, sr_where where, sr_error *error);
+
+/* Sets the positions, in the mesh's own coordinates. Each hit is on the nearer of the surfaces behind and before it. */
+void sr_volume_sample(const sr_volume *volume, const sr_block *block, sr_shape_points *points, sr_mesh_point *hits);

@@ -1,4 +1,5 @@
-#include "sim/shape/volume.h"
+/* Points inside a mesh. It is cut into columns along z, each filled exactly where its middle is inside. */
+#include "sim/shape/surface.h"
 
 #include "sim/shape/hilbert.h"
 

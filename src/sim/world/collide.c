@@ -133,7 +133,6 @@ SR_INLINE void move_to_contact(const collision_job *job, sr_collision_state *pac
     {
         const int hit = packet->contact.hit[i], smooth = hit & (impact[i] > 1);
         const sr_vec end = SR_LANE(path->end, i), start = SR_LANE(packet->start, i);
-
         SR_SET_LANE(position, i, sr_select_vec(hit, end, SR_LANE(position, i)));
         SR_SET_LANE(velocity, i, sr_select_vec(hit, SR_LANE(path->end_velocity, i), SR_LANE(velocity, i)));
         support[i] = (uint32_t)sr_select_int(hit, (int32_t)pack(SR_LANE(path->support, i)), (int32_t)support[i]);
@@ -261,15 +260,9 @@ bool sr_collide(const sr_source *source, sr_batch *batch, int32_t tick, const fl
     for (size_t i = 0; i < count; i++)
         objects += colliders[i].object_count;
     sr_collider_values *values = sr_alloc_aligned(count * sizeof *values + objects * sizeof(sr_obstacle));
-    collision_job job = {batch,
-                         seconds,
-                         impacts,
-                         (sr_obstacle *)(values + count),
-                         0,
-                         tick,
-                         source->tick_rate,
-                         source->emitter->drags,
-                         .steady = true};
+    sr_obstacle *obstacles = (sr_obstacle *)(values + count);
+    const bool drags = source->emitter->drags;
+    collision_job job = {batch, seconds, impacts, obstacles, 0, tick, source->tick_rate, drags, .steady = true};
     for (size_t i = 0; i < count; i++) {
         const sr_collider *collider = &colliders[i];
         sr_eval(&collider->bounce, block, &values[i].bounce);

@@ -4,7 +4,6 @@
 #include "sim/world/bvh.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #define FIELD(name) offsetof(sr_collider, name)
 
@@ -128,8 +127,8 @@ bool sr_colliders_prepare(sr_emitter *emitter, const sr_effect *effect, sr_error
     for (size_t i = 0; ok && i < count; i++)
         ok = read_kill(&colliders[i], sources[i].node, error) && take_listed(&job, &colliders[i]);
     for (size_t i = 0; ok && i < count; i++) {
-        ok =
-            !wants_the_rest(&job, colliders[i].with.node) || take_the_rest(&job, &colliders[i], sources[i].node->where);
+        if (wants_the_rest(&job, colliders[i].with.node))
+            ok = take_the_rest(&job, &colliders[i], sources[i].node->where);
         emitter->tick_reads |= sr_keys_read(sr_collider_keys, &colliders[i]);
     }
     free(job.taken);

@@ -1,4 +1,5 @@
-#include "sim/world/grid_mesh.h"
+/* Meshes whose vertices lie in rows and columns. */
+#include "sim/world/object.h"
 
 /* Each cell spans `step` columns and rows, or what is left of them. */
 static sr_mesh *join_cells(sr_arena *arena, const sr_vertex *vertices, int columns, int rows, int sheets, int step)

@@ -1,7 +1,35 @@
 /* The solid things of a scene: what particles collide with, and what is drawn behind them. */
 #pragma once
 
-#include "sim/world/kind.h"
+#include "asset/mesh/mesh.h"
+#include "scene/keys.h"
+#include "sim/world/sweep.h"
+
+typedef struct sr_object sr_object;
+
+/* A kind of object is one file, and one row in object.c. */
+typedef struct {
+    size_t settings_size;
+    /* Sets the object's bounds, or its `mesh`. `from` is where its settings were bound from. */
+    bool (*prepare)(sr_object *object, sr_scoped from, sr_error *error);
+    /* Both are NULL for a kind that sets `mesh`. */
+    const sr_mesh *(*mesh)(const sr_object *object, sr_arena *arena);
+    void (*sweep)(const sr_object *object, sr_sweep *sweep);
+} sr_object_kind;
+
+/* Half of a size that is [width, depth], or one number for both. */
+static inline sr_vec sr_half_of_pair(const sr_value *size)
+{
+    return (sr_vec){size->low[0] / 2, 0, size->low[size->width > 1] / 2};
+}
+
+/* Joins rows of vertices into triangles that face up when columns run along +x and rows along +z. */
+const sr_mesh *sr_grid_mesh(sr_arena *arena, const sr_vertex *vertices, int columns, int rows, int sheets);
+
+static inline sr_vertex sr_vertex_at(sr_vec position, sr_vec normal, float u, float v)
+{
+    return (sr_vertex){{position.x, position.y, position.z}, {normal.x, normal.y, normal.z}, {u, v}, {1, 1, 1, 1}};
+}
 
 enum { SR_MAX_OBJECTS = 10 * 1000, SR_OBJECT_KINDS = 7 };
 

@@ -1,6 +1,4 @@
-#include "sim/world/obstacle.h"
-
-#include "sim/world/sweep.h"
+#include "sim/world/hits.h"
 
 #define LEAST_SCALE 1e-6f
 

@@ -1,4 +1,4 @@
-project('sparkreel', 'c', version: '0.3.0', meson_version: '>=0.61',
+project('sparkreel', 'c', version: '0.4.0', meson_version: '>=0.61',
         default_options: ['c_std=c11', 'warning_level=2', 'optimization=3', 'debug=true'])
 
 cc = meson.get_compiler('c')
@@ -7,6 +7,8 @@ cc = meson.get_compiler('c')
 # value; they let loops with sqrtf or a condition be vectorised.
 add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-D_GNU_SOURCE',
                       '-DSR_VERSION="' + meson.project_version() + '"', language: 'c')
+# Checkpoints are named by it.
+add_project_link_arguments('-Wl,--build-id', language: 'c')
 strict_warnings = cc.get_supported_arguments(
   '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wundef', '-Wvla', '-Wwrite-strings',
   '-Wimplicit-fallthrough', '-Wfloat-conversion', '-Wpointer-arith', '-Wno-missing-field-initializers',

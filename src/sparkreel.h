@@ -42,6 +42,7 @@ typedef struct {
     bool premultiplied; /* --alpha premultiplied */
     sr_player_gl gl;
     int threads;
+    const char *cache; /* a folder for checkpoints; here the default is none */
 } sr_player_options;
 
 typedef struct {

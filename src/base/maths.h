@@ -90,6 +90,16 @@ SR_INLINE float sr_smootherstep(float x)
     return x * x * x * (10 + x * (6 * x - 15));
 }
 
+/* Catmull-Rom, for the four samples around a point that lies `past` the second. */
+SR_INLINE void sr_cubic_weights(float past, float weight[4])
+{
+    const float rest = 1 - past;
+    weight[0] = -0.5f * past * rest * rest;
+    weight[1] = rest * (1 + past - 1.5f * past * past);
+    weight[2] = past * (1 + rest - 1.5f * rest * rest);
+    weight[3] = -0.5f * past * past * rest;
+}
+
 /* Rounds through the float's own precision, which SSE2 can vectorise and floorf cannot. Halves go to even. */
 SR_INLINE float sr_round(float x)
 {

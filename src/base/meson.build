@@ -1,4 +1,4 @@
-sources += files('async_task.c', 'base64.c', 'error.c', 'file.c', 'file_log.c', 'json.c', 'kernel.c', 'lazy.c',
+sources += files('async_task.c', 'base64.c', 'error.c', 'file.c', 'file_log.c', 'json.c', 'kernel.c', 'lattice.c', 'lazy.c',
                  'memory.c', 'number.c', 'out_of_memory.c', 'pool.c', 'printout.c', 'text.c', 'utf8.c')
 # The C library has iconv, but a prefix may put GNU libiconv's header ahead of its own.
 libraries += cc.find_library('iconv', required: false)

@@ -44,7 +44,9 @@ static bool load(const scene_batch *self, scene_check *one)
 {
     const sr_check *check = self->check;
     const char *source = one->result->scene;
-    one->scene = sr_scene_load(source, check->options, &one->error);
+    sr_scene_options options = *check->options;
+    options.cache = NULL; /* so that the simulation itself is what is checked */
+    one->scene = sr_scene_load(source, &options, &one->error);
     if (!one->scene)
         return false;
     const sr_scene_facts *facts = sr_scene_describe(one->scene);

@@ -150,7 +150,7 @@ static bool look(expectation_run *self, sr_inspector *inspector, int64_t frame, 
 
 static bool evaluate_particles(expectation_run *self, sr_pool *pool, sr_error *error)
 {
-    sr_inspector *inspector = sr_inspector_new(self->scene, pool);
+    sr_inspector *inspector = sr_inspector_new(self->scene, false, pool);
     bool ok = true;
     for (size_t i = 0; ok && i < self->count; i++)
         ok = self->states[i].wanted->at < 0 || look(self, inspector, -1, self->states[i].wanted->at, error);

@@ -7,6 +7,7 @@
 #include "draw/view/settings.h"
 
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };
@@ -143,6 +144,17 @@ static bool read_arguments(sr_arena *arena, int argc, char **argv, sr_arguments 
     return true;
 }
 
+/* The default is as the XDG specification has it, which ignores a relative path. */
+static const char *cache_folder(sr_arena *arena, const char *given)
+{
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (given)
+        return *given && strcasecmp(given, "none") != 0 ? given : NULL;
+    if (cache && *cache == '/')
+        return sr_arena_printf(arena, "%s/sparkreel", cache);
+    return home && *home == '/' ? sr_arena_printf(arena, "%s/.cache/sparkreel", home) : NULL;
+}
+
 bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, sr_error *error)
 {
     *arguments = (sr_arguments){
@@ -160,6 +172,7 @@ bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *ar
     bool given[SR_MAX_OPTIONS] = {0};
     if (!read_arguments(arena, argc, argv, arguments, given, error))
         return false;
+    arguments->scene.cache = cache_folder(arena, arguments->scene.cache);
     arguments->scene.latest = arguments->at;
     arguments->scene.sets = arguments->sets.items;
     arguments->scene.set_count = arguments->sets.count;

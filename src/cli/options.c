@@ -60,6 +60,9 @@ const sr_option sr_options[] = {
      "never changes the output (default: every core allowed)", .min = 1, .max = SR_MAX_THREADS,
      .more = "Affinity and cgroup say which cores are allowed. From 8 up, [worker "
              "processes](batches.md#one-large-machine) draw a render's frames"},
+    {"cache", 0, "DIR", SR_OPTION_TEXT, FIELD(scene.cache), SR_OPTIONS_SCENE,
+     "where checkpoints of gases are kept, or none (~/.cache/sparkreel)", .offers = "none",
+     .more = "It never changes the output. See [batches.md](batches.md#checkpoints)"},
     {"gl", 0, "SOURCE", SR_OPTION_WORD, FIELD(gl), SR_OPTIONS_RENDER | SR_OPTIONS_CHECK,
      "osmesa, egl or gpu; auto (default) is osmesa, or egl where that is absent", .words = gl_words,
      .more = "See [installing.md](installing.md#opengl)"},

@@ -1,5 +1,10 @@
 #include "draw/frame.h"
 
+#include "draw/volume/march.h"
+#include "draw/volume/volume_light.h"
+
+#include <stdlib.h>
+
 static sr_grid shrunk_grid(sr_grid grid, int shrink)
 {
     return sr_grid_of((grid.width + shrink - 1) / shrink, (grid.height + shrink - 1) / shrink);
@@ -30,29 +35,99 @@ static bool aim_at_reflection(sr_shot *shot)
     return true;
 }
 
-void sr_frame_project(sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
-                      const sr_slice *slices, size_t slice_count, double seconds, double frame_seconds, sr_pool *pool)
+bool sr_frame_projects_with_gl(const sr_draw_scene *scene)
 {
-    sr_shot shot = {scene, settings,
-                    sr_grid_of(scene->width * settings.supersample, scene->height * settings.supersample), seconds};
-    shot.shutter = sr_shot_value(&shot, &scene->camera.shutter).x / 360 * (float)frame_seconds;
+    return scene->rig.shadowed && scene->world;
+}
+
+/* Model particles are found by projecting them, as yet with no shadows. */
+static bool draw_shadow_maps(sr_frame_plan *frame, const sr_shot *shot, const sr_moment *moment,
+                             sr_rasteriser *rasteriser, sr_pool *pool, sr_error *error)
+{
+    SR_ARRAY(sr_slice) solid = {0};
+    for (size_t i = 0; i < moment->slice_count; i++)
+        if (shot->scene->looks[moment->slices[i].source->emitter->rank]->figure == &sr_figure_model)
+            SR_PUSH(solid, moment->slices[i]);
+    sr_plan *plan = &frame->shots[SR_MAIN_SHOT];
+    sr_plan_shot(plan, shot, solid.items, solid.count, pool);
+    free(solid.items);
+    bool ok = sr_models_check_triangles(&plan->models, error);
+    for (int i = 0; ok && i < frame->lighting.shadow_count; i++)
+        ok = sr_rasterise_shadow(rasteriser, &frame->shadows[i], &frame->casters[i], shot, &plan->models, pool, error);
+    return ok;
+}
+
+/* `unfired` is the scene's light but for that of the gases' fires. */
+static bool cast_shadows(sr_frame_plan *frame, const sr_shot *shot, const sr_moment *moment, sr_lighting *unfired,
+                         sr_rasteriser *rasteriser, sr_pool *pool, sr_error *error)
+{
+    const int count = frame->lighting.shadow_count;
+    for (const sr_lamp *lamp = unfired->lamps; lamp < unfired->lamps + unfired->exact_count; lamp++)
+        if (lamp->shadow) {
+            frame->shadows[lamp->shadow - 1].lamp = *lamp;
+            frame->shadows[lamp->shadow - 1].media.count = 0;
+        }
+    if (count && shot->scene->world && !draw_shadow_maps(frame, shot, moment, rasteriser, pool, error))
+        return false;
+    sr_particle_medium_cast(&frame->smoke, shot->scene, moment->slices, moment->slice_count, frame->shadows, count,
+                            pool);
+    sr_volumes_cast(&frame->volumes, unfired, frame->shadows, pool);
+    frame->lighting.shadows = unfired->shadows = frame->shadows;
+    return true;
+}
+
+static bool light_frame(sr_frame_plan *frame, const sr_shot *shot, const sr_moment *moment, sr_rasteriser *rasteriser,
+                        sr_pool *pool, sr_error *error)
+{
+    sr_clusters fires = sr_volumes_fires(&frame->volumes);
+    sr_lighting_gather(&frame->lighting, shot, moment->slices, moment->slice_count, &fires, pool);
+    free(fires.items);
+    sr_lighting unfired = frame->lighting;
+    if (frame->volumes.count && !shot->scene->rig.lit)
+        unfired = sr_volume_default_lighting(&shot->view);
+    else if (fires.count)
+        sr_lighting_gather(&unfired, shot, moment->slices, moment->slice_count, &(sr_clusters){0}, pool);
+    if (!cast_shadows(frame, shot, moment, &unfired, rasteriser, pool, error))
+        return false;
+    sr_volumes_light(&frame->volumes, &unfired, pool);
+    return true;
+}
+
+bool sr_frame_project(sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
+                      const sr_moment *moment, sr_rasteriser *rasteriser, sr_pool *pool, sr_error *error)
+{
+    sr_shot shot = {scene,
+                    settings,
+                    sr_grid_of(scene->width * settings.supersample, scene->height * settings.supersample),
+                    moment->seconds,
+                    .lighting = &frame->lighting,
+                    .volumes = &frame->volumes};
+    shot.shutter = sr_shot_value(&shot, &scene->camera.shutter).x / 360 * (float)moment->frame_seconds;
     aim(&shot);
-    sr_lighting_gather(&frame->lighting, &shot, slices, slice_count, pool);
-    shot.lighting = &frame->lighting;
     if (scene->world) {
         frame->air = sr_atmosphere_of(&shot);
         shot.air = &frame->air;
     }
-    sr_plan_shot(&frame->shots[SR_MAIN_SHOT], &shot, slices, slice_count, pool);
+    sr_volumes_take(&frame->volumes, &shot, moment->gases, moment->gas_count, pool);
+    if (!light_frame(frame, &shot, moment, rasteriser, pool, error))
+        return false;
+    sr_plan_shot(&frame->shots[SR_MAIN_SHOT], &shot, moment->slices, moment->slice_count, pool);
     frame->reflects = aim_at_reflection(&shot);
     if (frame->reflects)
-        sr_plan_shot(&frame->shots[SR_REFLECTION], &shot, slices, slice_count, pool);
+        sr_plan_shot(&frame->shots[SR_REFLECTION], &shot, moment->slices, moment->slice_count, pool);
+    return sr_models_check_triangles(&frame->shots[SR_MAIN_SHOT].models, error);
 }
 
 void sr_frame_plan_release(sr_frame_plan *frame)
 {
     for (int i = 0; i < SR_SHOTS; i++)
         sr_plan_release(&frame->shots[i]);
+    for (int i = 0; i < SR_MAX_SHADOWS; i++) {
+        sr_shadow_release(&frame->shadows[i]);
+        sr_shadow_casters_release(&frame->casters[i]);
+    }
+    sr_volumes_release(&frame->volumes);
+    sr_arena_free(&frame->smoke.arena);
     sr_plate_release(&frame->plate);
 }
 
@@ -95,6 +170,23 @@ static sr_pass_image *foldable(const sr_stack *stack, size_t index, sr_rect *bou
     return last;
 }
 
+/* As sr_rasterise_pass does for quads. */
+static void march_volumes(const rasterising *work, int level, sr_hiding hiding, sr_pass_image *image)
+{
+    const sr_shot *shot = &work->stack->plan->shot;
+    sr_depth *depth = &work->stack->backdrop.depth;
+    const sr_ray_ends ends = {
+        hiding == SR_HIDDEN_BY_PIXELS ? depth->inverse_depth.items : NULL,
+        hiding == SR_HIDDEN_BY_RANGES ? sr_depth_reduce(depth, level, image->layer.rect)->around.items : NULL};
+    sr_march(shot, level, ends, &image->layer, &image->near, work->pool);
+    sr_upsampling *more = image->upsampling;
+    if (more && sr_upsampling_find(more, depth, &image->layer, &image->near, level))
+        sr_march(shot, level, (sr_ray_ends){.ranges = more->depths.items}, &more->far.layer, &more->near.layer,
+                 work->pool);
+    else
+        image->upsampling = NULL;
+}
+
 static bool rasterise_pass(rasterising *work, size_t index, sr_error *error)
 {
     sr_stack *stack = work->stack;
@@ -124,7 +216,9 @@ static bool rasterise_pass(rasterising *work, size_t index, sr_error *error)
     }
     if (pass->kind == SR_PASS_DIRECT)
         sr_stack_flatten(stack, index, &image.layer, work->pool);
-    if (!sr_rasterise_pass(work->rasteriser, plan, pass, &stack->backdrop.depth, &image, error))
+    if (pass->kind == SR_PASS_VOLUMES)
+        march_volumes(work, pass->level, hiding, &image);
+    else if (!sr_rasterise_pass(work->rasteriser, plan, pass, &stack->backdrop.depth, &image, error))
         return false;
     if (coarser) {
         sr_layer_composite(&image.layer, &coarser->layer, pass[-1].level - pass->level, false);

@@ -5,6 +5,8 @@
 #include "draw/composite/layer_pool.h"
 #include "draw/composite/stack.h"
 #include "draw/light/lighting.h"
+#include "draw/light/particle_medium.h"
+#include "draw/volume/volume.h"
 
 enum { SR_MAIN_SHOT, SR_REFLECTION, SR_SHOTS };
 
@@ -14,12 +16,28 @@ typedef struct {
     bool reflects;
     sr_lighting lighting;
     sr_atmosphere air;
+    sr_volumes volumes;
+    sr_shadow shadows[SR_MAX_SHADOWS];
+    sr_shadow_casters casters[SR_MAX_SHADOWS];
+    sr_particle_medium smoke;
     sr_plate plate; /* for the caller to load */
 } sr_frame_plan;
 
-/* `frame_seconds` is the scene time that a frame lasts. */
-void sr_frame_project(sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
-                      const sr_slice *slices, size_t slice_count, double seconds, double frame_seconds, sr_pool *pool);
+/* What the simulation holds at one moment of the scene. */
+typedef struct {
+    const sr_slice *slices;
+    size_t slice_count;
+    const sr_gas_moment *gases;
+    size_t gas_count;
+    double seconds;
+    double frame_seconds; /* the scene time that a frame lasts */
+} sr_moment;
+
+/* Particles are lit as they are projected, so with shadow maps that stage needs the rasteriser and its thread. */
+bool sr_frame_projects_with_gl(const sr_draw_scene *scene);
+/* Otherwise `rasteriser` may be NULL. */
+bool sr_frame_project(sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
+                      const sr_moment *moment, sr_rasteriser *rasteriser, sr_pool *pool, sr_error *error);
 void sr_frame_plan_release(sr_frame_plan *frame);
 
 /* Start as {0}. */

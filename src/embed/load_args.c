@@ -35,6 +35,7 @@ sr_load_args sr_load_args_copy(const sr_load_args *args, const char *assignment)
          .background = sr_arena_text(arena, old->background),
          .zoom = sr_arena_text(arena, old->zoom),
          .texture = sr_arena_text(arena, old->texture),
+         .cache = sr_arena_text(arena, old->cache),
          .sets = sets,
          .set_count = count,
          .text = {old->text.data ? sr_arena_copy(arena, old->text.data, old->text.size) : NULL, old->text.size}}};

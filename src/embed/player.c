@@ -188,6 +188,7 @@ static bool do_open(void *context, sr_error *error)
                                          .background = options->background,
                                          .zoom = options->zoom,
                                          .texture = options->texture,
+                                         .cache = options->cache,
                                          .sets = options->set,
                                          .text = request->text ? *request->text : (sr_bytes){0}}};
     while (options->set && options->set[borrowed.options.set_count])
@@ -277,7 +278,7 @@ static bool go_to(sr_player *self, double seconds, sr_error *error)
     if (self->inspector && seconds == self->seconds)
         return true;
     if (!self->inspector)
-        self->inspector = sr_inspector_new(self->scene, self->pool);
+        self->inspector = sr_inspector_new(self->scene, true, self->pool);
     if (!sr_inspector_seek(self->inspector, seconds, error)) {
         sr_inspector_free(&self->inspector);
         return false;

@@ -58,8 +58,11 @@ const uint8_t *sr_renderer_draw(sr_renderer *renderer, const sr_scene *scene, co
         sr_drawing_start(&renderer->drawing, scene, renderer->settings, renderer->pool);
         renderer->frame = sr_alloc_aligned(sr_pixel_bytes(SR_SRGB8) * facts->width * facts->height);
     }
-    const bool planned = sr_drawing_project(&renderer->drawing, inspector, &renderer->plan, error);
     /* Mesa crashes when it cannot compile a shader or hold a batch, so it never starts with little to spare. */
+    if (sr_frame_projects_with_gl(&renderer->drawing.draw_scene) && !sr_memory_available(MESA_WORKING_BYTES))
+        sr_out_of_memory();
+    const bool planned =
+        sr_drawing_project(&renderer->drawing, inspector, renderer->rasteriser, &renderer->plan, error);
     if (planned && !sr_memory_available(MESA_WORKING_BYTES))
         sr_out_of_memory();
     if (!planned ||

@@ -15,6 +15,8 @@ struct sr_scene {
     bool loop, sound_delay, in_pixels;
     const sr_emitter **emitters; /* of every document, by rank */
     size_t emitter_count;
+    size_t gas_count;                       /* of every document */
+    const char *cache;                      /* the folder of checkpoints, or NULL */
     SR_ARRAY(sr_effect_instance) instances; /* the scene itself, then each repeat of each cue */
     SR_ARRAY(sr_effect_instance) simulated; /* the same or, in a loop, their copies for each period */
     sr_draw_scene draw_scene;

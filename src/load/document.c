@@ -1,6 +1,7 @@
 #include "load/document.h"
 
 #include "draw/figure/look_keys.h"
+#include "draw/volume/gas_look.h"
 #include "load/expectation.h"
 #include "sim/emitter_keys.h"
 
@@ -57,6 +58,8 @@ const sr_key sr_scene_keys[] = {
     {"fog", SR_GROUP, FIELD(fog), .keys = sr_fog_keys, .help = "fades objects and particles with distance"},
     {"lights", SR_NAMED, FIELD(lights), .keys = sr_light_keys, .item_size = sizeof(sr_light),
      .help = "what shines on objects and lit particles; with none, a headlight does"},
+    {"gases", SR_NAMED, FIELD(gases), .keys = sr_gas_keys, .more = sr_drawn_gas_keys,
+     .help = "fire and smoke that flow. Particles feed them, and can be carried by them"},
     {"emitters", SR_NAMED, FIELD(emitters), .keys = sr_emitter_keys, .more = sr_drawn_emitter_keys,
      .help = "the sources of particles, drawn in file order"},
     {"sound_delay", SR_FLAG, FIELD(sound_delay), .preset = "true",

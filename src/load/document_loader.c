@@ -1,5 +1,6 @@
 /* From a tree to a document. */
 
+#include "draw/volume/gas_look.h"
 #include "load/cues/cue_list.h"
 #include "sim/emitter_keys.h"
 #include "sim/event/event.h"
@@ -49,9 +50,12 @@ static void warn_of_sounds(sr_loader *loader, const sr_emitter *emitter)
 
 static bool check_lights(sr_loader *loader, const sr_document *document, sr_error *error)
 {
-    for (size_t i = 0; i < document->lights.count; i++)
-        if (!sr_light_check((const sr_light *)document->lights.items + i, document->lights.sources[i].node, error))
+    for (size_t i = 0; i < document->lights.count; i++) {
+        const sr_light *light = (const sr_light *)document->lights.items + i;
+        if (!sr_light_check(light, document->lights.sources[i].node, error))
             return false;
+        loader->scene->draw_scene.rig.shadowed |= light->shadow && light->on;
+    }
     loader->scene->draw_scene.rig.lit |= document->lights.count > 0;
     return true;
 }
@@ -73,6 +77,21 @@ static bool load_object(sr_loader *loader, sr_effect *effect, sr_scoped from, sr
     sr_prop *prop = sr_arena_alloc(loader->arena, 1, sizeof *prop);
     effect->objects[effect->object_count++] = &prop->object;
     return sr_prop_load(prop, from, loader->scene->draw_scene.linear, &loader->props, error);
+}
+
+static bool load_gas(sr_loader *loader, sr_effect *effect, sr_scoped from, sr_error *error)
+{
+    if (effect->gas_count >= SR_MAX_GASES)
+        return sr_fail(error, SR_BAD_INPUT, from.node->key_where, "the scene has more than the limit of %d gases",
+                       SR_MAX_GASES);
+    sr_drawn_gas *drawn = sr_arena_alloc(loader->arena, 1, sizeof *drawn);
+    if (!sr_bind_joined(sr_gas_keys, sr_drawn_gas_keys, drawn, from,
+                        sr_arena_printf(loader->arena, "gas \"%s\"", from.node->key), "", error) ||
+        !sr_gas_prepare(&drawn->gas, effect, from, error))
+        return false;
+    effect->gases[effect->gas_count++] = &drawn->gas;
+    loader->scene->gas_count++;
+    return true;
 }
 
 static bool load_emitter(sr_loader *loader, sr_document *document, sr_scoped from, sr_error *error)
@@ -103,6 +122,40 @@ static bool load_emitter(sr_loader *loader, sr_document *document, sr_scoped fro
     return sr_emitter_prepare(emitter, &document->effect, from,
                               sr_keys_read(sr_drawn_emitter_keys, drawn) | prepare_emission(loader, &drawn->emission),
                               error);
+}
+
+static bool load_members(sr_loader *loader, sr_document *document, sr_error *error)
+{
+    sr_effect *effect = &document->effect;
+    effect->tick_rate = (int)document->tick_rate;
+    effect->objects = sr_arena_alloc(loader->arena, document->objects.count, sizeof(sr_object *));
+    effect->gases = sr_arena_alloc(loader->arena, document->gases.count, sizeof(sr_gas *));
+    effect->emitters = sr_arena_alloc(loader->arena, document->emitters.count, sizeof(sr_emitter *));
+    for (size_t i = 0; i < document->objects.count; i++)
+        if (!load_object(loader, effect, document->objects.sources[i], error))
+            return false;
+    for (size_t i = 0; i < document->gases.count; i++)
+        if (!load_gas(loader, effect, document->gases.sources[i], error))
+            return false;
+    for (size_t i = 0; i < document->emitters.count; i++)
+        if (!load_emitter(loader, document, document->emitters.sources[i], error))
+            return false;
+    for (size_t i = 0; i < effect->gas_count; i++)
+        if (!effect->gases[i]->fed)
+            sr_loader_warn(loader,
+                           sr_arena_printf(loader->arena, "nothing feeds gas \"%1$s\"; give an emitter feed: %1$s",
+                                           effect->gases[i]->name));
+    return sr_effect_link(effect, error);
+}
+
+static bool load_effect(sr_loader *loader, sr_document *document, sr_error *error)
+{
+    const sr_file_log *log = sr_file_log_open(loader->arena);
+    const bool ok = load_members(loader, document, error);
+    sr_file_log_close(log);
+    if (ok && loader->scene->cache)
+        document->effect.state_key = sr_state_key(loader, document, log);
+    return ok;
 }
 
 static void set_clock(sr_document *document, const sr_node *root)
@@ -165,17 +218,9 @@ sr_document *sr_document_load(sr_loader *loader, const sr_node *root, sr_origin 
         (cues_first && !sr_cues_load(loader, document, sr_document_load, error)))
         return NULL;
 
-    sr_effect *effect = &document->effect;
-    effect->emitters = sr_arena_alloc(loader->arena, document->emitters.count, sizeof(sr_emitter *));
-    effect->tick_rate = (int)document->tick_rate;
-    effect->objects = sr_arena_alloc(loader->arena, document->objects.count, sizeof(sr_object *));
-    for (size_t i = 0; i < document->objects.count; i++)
-        if (!load_object(loader, effect, document->objects.sources[i], error))
-            return NULL;
-    for (size_t i = 0; i < document->emitters.count; i++)
-        if (!load_emitter(loader, document, document->emitters.sources[i], error))
-            return NULL;
-    if (!sr_effect_link(effect, error) || (!cues_first && !sr_cues_load(loader, document, sr_document_load, error)))
+    const sr_effect *effect = &document->effect;
+    if (!load_effect(loader, document, error) ||
+        (!cues_first && !sr_cues_load(loader, document, sr_document_load, error)))
         return NULL;
     for (size_t i = 0; i < effect->emitter_count; i++)
         warn_of_sounds(loader, effect->emitters[i]);

@@ -1,14 +1,15 @@
 /* Frames a scene that has no camera, from a sample that depends on the scene alone. */
 
 #include "base/number.h"
+#include "draw/volume/gas_look.h"
 #include "load/cues/expand.h"
-#include "sim/sim.h"
 
 #include <stdlib.h>
 
 enum { EVEN_MOMENTS = 24, MOST_MOMENTS = 96, INSTANCES_SAMPLED = 24, PARTICLES_AN_EMITTER = 600, LONGEST_SPAN = 120 };
 
 #define MARGIN 1.12f
+#define FAINTEST_CELL 0.005f
 
 /* An object this flat is ground. It is framed up to so many times the particles' size; any other, up to the last. */
 #define GROUND_SLOPE 0.25f
@@ -97,6 +98,27 @@ static void measure_slice(const sr_scene *scene, const sr_slice *slice, side_rea
     }
 }
 
+/* A cell counts by how much it hides or shines. */
+static void measure_gas(const sr_scene *scene, const sr_gas_moment *moment, double seconds, side_reaches *sides)
+{
+    const sr_gas_state *state = moment->state;
+    const sr_fluid *fluid = state->fluid;
+    const sr_gas_optics optics = sr_gas_optics_of(moment, seconds, true);
+    const sr_effect_instance *instance = state->instance;
+    const sr_vec scales = {instance->scale, instance->flipped ? -instance->scale : instance->scale, instance->scale};
+    SR_EACH_ROW (fluid->filled.bounds, y, z)
+        for (int x = fluid->filled.bounds.low[0]; x < fluid->filled.bounds.high[0]; x++) {
+            const sr_float4 cell = fluid->matter[1][sr_lattice_index(&fluid->fine, x, y, z)];
+            const sr_gas_sample own = sr_gas_sample_of(&optics, sr_flame_between(cell[SR_FUEL], cell[SR_FUEL]),
+                                                       cell[SR_HEAT], cell[SR_SOOT], cell[SR_SMOKE]);
+            const sr_vec place = sr_madd(state->grid.corner,
+                                         (sr_vec){(float)x + 0.5f, (float)y + 0.5f, (float)z + 0.5f}, state->grid.cell);
+            if (own.extinction + own.emission > FAINTEST_CELL)
+                add_ball(&scene->draw_scene.camera, sides, sr_add(instance->position, sr_mul(place, scales)),
+                         state->grid.cell * instance->scale, sr_min(own.extinction + own.emission, 1));
+        }
+}
+
 static int farthest_first(const void *first, const void *second)
 {
     const side_reach *a = first, *b = second;
@@ -174,7 +196,8 @@ static bool frame_everything(sr_scene *scene, double until, sr_error *error)
 {
     double moments[MOST_MOMENTS];
     const size_t moment_count = choose_moments(scene, until, moments);
-    sr_sim *sim = sr_sim_new(scene->simulated.items, scene->simulated.count, PARTICLES_AN_EMITTER, NULL);
+    sr_sim *sim =
+        sr_sim_new(scene->simulated.items, scene->simulated.count, (sr_sim_options){PARTICLES_AN_EMITTER, true}, NULL);
     side_reaches sides[SIDES] = {0};
     bool ok = true;
     for (size_t m = 0; m < moment_count && ok; m++) {
@@ -184,6 +207,9 @@ static bool frame_everything(sr_scene *scene, double until, sr_error *error)
         const size_t stride = count / 256 + 1;
         for (size_t i = 0; i < count; i += stride)
             measure_slice(scene, &slices[i], sides);
+        const sr_gas_moment *gases = sr_sim_gases(sim, &count);
+        for (size_t i = 0; i < count; i++)
+            measure_gas(scene, &gases[i], moments[m], sides);
     }
     sr_sim_free(&sim);
 

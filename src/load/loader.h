@@ -1,6 +1,7 @@
 /* The steps of loading and what they share, which nothing needs once it is over. */
 #pragma once
 
+#include "base/file_log.h"
 #include "draw/figure/look_keys.h"
 #include "load/compiled.h"
 #include "load/document.h"
@@ -26,7 +27,8 @@ typedef struct {
     const sr_scope *empty_scope;
     sr_textured_looks textured;
     sr_props props;
-    const char *texture; /* --texture */
+    const char *texture;   /* --texture */
+    uint64_t asset_stamps; /* a hash of the files that objects and emitters have read so far */
 } sr_loader;
 
 /* A document's cues name other documents, so loading one is passed down to the code that reads them. */
@@ -38,6 +40,9 @@ void sr_loader_release(sr_loader *loader);
 
 /* Binds a tree, and adds its emitters and those of its cues to the scene. */
 sr_document *sr_document_load(sr_loader *loader, const sr_node *root, sr_origin origin, sr_error *error);
+
+/* For an effect's `state_key`. The log has the files that its objects and emitters read. */
+uint64_t sr_state_key(sr_loader *loader, const sr_document *document, const sr_file_log *log);
 
 /* Joins lights and objects, once emitters are ranked and cues expanded. `bare` leaves out the sky and scenery. */
 bool sr_world_build(const sr_loader *loader, bool bare, sr_error *error);

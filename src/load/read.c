@@ -53,8 +53,8 @@ int sr_merged_levels(const char *key)
     static const struct {
         const char *key;
         int levels;
-    } sections[] = {{"emitters", 2}, {"objects", 2}, {"lights", 2}, {"params", 1}, {"locals", 1},
-                    {"camera", 1},   {"post", 1},    {"sky", 1},    {"fog", 1}};
+    } sections[] = {{"emitters", 2}, {"objects", 2}, {"lights", 2}, {"gases", 2}, {"params", 1},
+                    {"locals", 1},   {"camera", 1},  {"post", 1},   {"sky", 1},   {"fog", 1}};
     for (size_t i = 0; i < SR_COUNT(sections); i++)
         if (strcasecmp(key, sections[i].key) == 0)
             return sections[i].levels;

@@ -7,6 +7,7 @@
 #include "load/variables.h"
 #include "scene/edit.h"
 #include "scene/yaml.h"
+#include "sim/gas/gas.h"
 
 #include <stdlib.h>
 
@@ -44,6 +45,24 @@ static int compare_layers(const void *first, const void *second)
                                           : SR_COMPARE(a->emitter.rank, b->emitter.rank);
 }
 
+/* Brings those that are sorted together to the place of the first in their layer. */
+static void gather_sorted(sr_drawn_emitter **drawn, size_t count)
+{
+    sr_drawn_emitter **others = sr_alloc(count, sizeof(sr_drawn_emitter *));
+    for (size_t first = 0, past = 0; first < count; first = past) {
+        size_t sorted = first, other = 0;
+        for (past = first + 1; sr_look_sorts_with_others(&drawn[first]->look) && past < count &&
+                               drawn[past]->look.layer == drawn[first]->look.layer;
+             past++)
+            if (sr_look_sorts_with_others(&drawn[past]->look))
+                drawn[++sorted] = drawn[past];
+            else
+                others[other++] = drawn[past];
+        memcpy((void *)(drawn + sorted + 1), (const void *)others, other * sizeof(sr_drawn_emitter *));
+    }
+    free((void *)others);
+}
+
 /* File order, within layers. */
 static void rank_emitters(const sr_loader *loader)
 {
@@ -55,6 +74,8 @@ static void rank_emitters(const sr_loader *loader)
         drawn[i]->emitter.rank = i;
     if (count)
         qsort(drawn, count, sizeof(sr_drawn_emitter *), compare_layers);
+    if (draw_scene->rig.shadowed)
+        gather_sorted(drawn, count);
     scene->emitters = sr_arena_alloc(scene->arena, count, sizeof(sr_emitter *));
     draw_scene->looks = sr_arena_alloc(scene->arena, count, sizeof(sr_look *));
     draw_scene->rig.emissions = sr_arena_alloc(scene->arena, count, sizeof(sr_emission *));
@@ -78,6 +99,7 @@ static sr_source_file top_file(sr_arena *arena, const char *source, const sr_sce
 static bool load(sr_loader *loader, const char *source, const sr_scene_options *options, sr_error *error)
 {
     sr_scene *scene = loader->scene;
+    scene->cache = sr_arena_text(scene->arena, options->cache);
     const sr_source_file file = top_file(scene->arena, source, options);
     sr_node *root = sr_source_read(loader, file, options->texture, SR_NOWHERE, error);
     if (!root || !apply_options(loader, root, options, error))
@@ -189,4 +211,24 @@ const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, siz
     sr_arena_adopt(arena, names.items, free);
     *count = names.count;
     return names.items;
+}
+
+const sr_gas_facts *sr_scene_gases(const sr_scene *scene, sr_arena *arena, size_t *count)
+{
+    SR_ARRAY(sr_gas_facts) gases = {0};
+    for (size_t p = 0; p < scene->instances.count; p++) {
+        const sr_effect_instance *instance = &scene->instances.items[p];
+        for (size_t i = 0; i < instance->effect->gas_count; i++) {
+            const sr_gas *gas = instance->effect->gases[i];
+            const sr_fluid_shape shape = sr_gas_grid_of(gas, false).shape;
+            SR_PUSH(gases, (sr_gas_facts){
+                               sr_arena_printf(arena, "%s%s", instance->name, gas->name),
+                               {(int)sr_round(shape.size.x), (int)sr_round(shape.size.y), (int)sr_round(shape.size.z)},
+                               shape.detail,
+                               sr_fluid_most_bytes(shape)});
+        }
+    }
+    sr_arena_adopt(arena, gases.items, free);
+    *count = gases.count;
+    return gases.items;
 }

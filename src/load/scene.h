@@ -9,7 +9,8 @@ typedef struct {
     const char *const *sets;  /* "KEY=VALUE" */
     const char *const *cells; /* NULL, or for each set NULL or the cell that it was made from: see sr_tree_set */
     size_t set_count;
-    sr_bytes text; /* if it has data, this is the scene, and the source only names it */
+    sr_bytes text;     /* if it has data, this is the scene, and the source only names it */
+    const char *cache; /* the folder of checkpoints, or NULL for none */
     bool loop;
     bool unframed; /* nothing will be drawn, so no camera is fitted */
     double latest; /* the latest moment that will be asked for, if that may lie past the clip's end */
@@ -21,3 +22,11 @@ void sr_scene_free(sr_scene **scene);
 const sr_scene_facts *sr_scene_describe(const sr_scene *scene);
 /* The names of the scene's own emitters, then those of each instance of a cue: "sparks#2/core". */
 const char *const *sr_scene_emitters(const sr_scene *scene, sr_arena *arena, size_t *count);
+
+typedef struct {
+    const char *name; /* likewise */
+    int cells[3], detail;
+    double most_bytes;
+} sr_gas_facts;
+
+const sr_gas_facts *sr_scene_gases(const sr_scene *scene, sr_arena *arena, size_t *count);

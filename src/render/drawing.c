@@ -32,17 +32,17 @@ void sr_drawing_release(sr_drawing *drawing)
     sr_compositor_free(&drawing->compositor);
 }
 
-bool sr_drawing_project(const sr_drawing *drawing, const sr_inspector *inspector, sr_frame_plan *plan, sr_error *error)
+bool sr_drawing_project(const sr_drawing *drawing, const sr_inspector *inspector, sr_rasteriser *rasteriser,
+                        sr_frame_plan *plan, sr_error *error)
 {
     const sr_scene *scene = drawing->scene;
     const double clip_seconds = inspector->seconds;
-    size_t count = 0;
-    const sr_slice *slices = sr_sim_slices(inspector->sim, &count);
-    if (!sr_models_check_count(&scene->draw_scene, slices, count, error))
-        return false;
-    sr_frame_project(plan, &drawing->draw_scene, drawing->settings, slices, count, sr_scene_time(scene, clip_seconds),
-                     sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds), drawing->pool);
-    return sr_models_check_triangles(&plan->shots[SR_MAIN_SHOT].models, error) &&
+    sr_moment moment = {.seconds = sr_scene_time(scene, clip_seconds),
+                        .frame_seconds = sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds)};
+    moment.slices = sr_sim_slices(inspector->sim, &moment.slice_count);
+    moment.gases = sr_sim_gases(inspector->sim, &moment.gas_count);
+    return sr_models_check_count(&scene->draw_scene, moment.slices, moment.slice_count, error) &&
+           sr_frame_project(plan, &drawing->draw_scene, drawing->settings, &moment, rasteriser, drawing->pool, error) &&
            (!scene->footage || sr_plate_load(&plan->plate, scene->footage, sr_scene_footage_frame(scene, clip_seconds),
                                              &scene->draw_scene, drawing->settings.supersample, error));
 }

@@ -44,10 +44,11 @@ static void visit_slice(const sr_slice *slice, const visitor *self)
     }
 }
 
-sr_inspector *sr_inspector_new(const sr_scene *scene, sr_pool *pool)
+sr_inspector *sr_inspector_new(const sr_scene *scene, bool shows_gases, sr_pool *pool)
 {
     sr_inspector *inspector = sr_alloc(1, sizeof *inspector);
-    *inspector = (sr_inspector){scene, sr_sim_new(scene->simulated.items, scene->simulated.count, 0, pool)};
+    const sr_sim_options options = {.shows_gases = shows_gases, .cache = scene->cache};
+    *inspector = (sr_inspector){scene, sr_sim_new(scene->simulated.items, scene->simulated.count, options, pool)};
     return inspector;
 }
 
@@ -91,7 +92,7 @@ void sr_inspector_list(const sr_inspector *inspector, sr_particle_visitor *visit
 bool sr_scene_particles(const sr_scene *scene, double seconds, sr_pool *pool, sr_particle_visitor *visit, void *context,
                         sr_error *error)
 {
-    sr_inspector *inspector = sr_inspector_new(scene, pool);
+    sr_inspector *inspector = sr_inspector_new(scene, false, pool);
     const bool ok = sr_inspector_seek(inspector, seconds, error);
     if (ok)
         sr_inspector_list(inspector, visit, context, NULL);

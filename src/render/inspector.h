@@ -25,7 +25,8 @@ typedef struct {
     double seconds; /* of the clip */
 } sr_inspector;
 
-sr_inspector *sr_inspector_new(const sr_scene *scene, sr_pool *pool);
+/* Without `shows_gases`, a gas is run only if it carries particles. */
+sr_inspector *sr_inspector_new(const sr_scene *scene, bool shows_gases, sr_pool *pool);
 void sr_inspector_free(sr_inspector **inspector);
 /* Costs least when the moments rise. */
 bool sr_inspector_seek(sr_inspector *inspector, double seconds, sr_error *error);

@@ -1,7 +1,6 @@
 #include "render/listener.h"
 
 #include "sim/event/event.h"
-#include "sim/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,20 +48,23 @@ static double clip_length(const sr_scene *scene)
 
 void sr_listener_start(sr_listener *listener, const sr_scene *scene, sr_pool *pool)
 {
-    *listener = (sr_listener){scene, pool, .reached = INT64_MAX};
+    *listener = (sr_listener){scene, pool, {.for_sound = true, .cache = scene->cache}, .reached = INT64_MAX};
     listener->longest_tail =
         llround((longest_voice(scene) + SR_AUDIBLE_RANGE / SR_SPEED_OF_SOUND) * SR_SAMPLE_RATE) + 2;
     listener->loop_length = scene->loop ? llround(clip_length(scene) * SR_SAMPLE_RATE) : 0;
     for (size_t i = 0; i < scene->simulated.count; i++) {
         const sr_effect_instance *instance = &scene->simulated.items[i];
         if (is_audible(instance))
-            SR_PUSH(listener->audible,
-                    (sr_audible_instance){instance, sr_instance_begin(instance), sr_instance_end(instance)});
+            SR_PUSH(listener->audible, (sr_audible_instance){{instance, &listener->options, &listener->budget},
+                                                             sr_instance_begin(instance),
+                                                             sr_instance_end(instance)});
     }
 }
 
 void sr_listener_release(sr_listener *listener)
 {
+    for (size_t i = 0; i < listener->audible.count; i++)
+        sr_playback_reset(&listener->audible.items[i].playback);
     free(listener->audible.items);
     free(listener->voices.items);
 }
@@ -120,6 +122,7 @@ static void add_voice(sr_listener *self, const sr_sound_event *sound, window spa
     const double seconds = sr_instance_when(instance, sound->seconds);
     const double clip_seconds = fmin(fmax(sr_clock_when(scene->clock, seconds), span.from), span.to);
     sr_voice voice = {.sound = &sound->event->sound, .params = sound->params, .key = sound->key};
+    voice.params.gain *= sqrtf(1 - sr_instance_faded(instance, seconds));
     const double delay = locate(scene, sr_instance_point(instance, sound->position), seconds, &voice);
     if (voice.params.duration > 0) {
         const double pace = sr_clock_pace(scene->clock, clip_seconds) * instance->pace *
@@ -141,12 +144,14 @@ static bool collect_window(sr_listener *self, window span, int64_t wanted_from, 
     sr_sound_events sounds = {0};
     bool ok = true;
     for (size_t i = 0; i < self->audible.count && ok; i++) {
-        const sr_audible_instance *source = &self->audible.items[i];
-        if (source->begin >= to || source->end < from - 1)
+        sr_audible_instance *source = &self->audible.items[i];
+        if (source->begin >= to || source->end < from - 1) {
+            sr_playback_reset(&source->playback);
             continue;
-        const sr_effect_instance *instance = source->instance;
+        }
+        const sr_effect_instance *instance = source->playback.instance;
         sounds.count = 0;
-        ok = sr_instance_sounds(instance, sr_instance_time(instance, fmax(from, source->begin) - INSTANT),
+        ok = sr_playback_sounds(&source->playback, sr_instance_time(instance, fmax(from, source->begin) - INSTANT),
                                 sr_instance_time(instance, to - INSTANT), &sounds, self->pool, error);
         for (size_t s = 0; s < sounds.count && ok; s++)
             add_voice(self, &sounds.items[s], span, wanted_from);

@@ -3,12 +3,13 @@
 
 #include "base/pool.h"
 #include "load/compiled.h"
+#include "sim/playback.h"
 #include "sound/synth.h"
 
 typedef SR_ARRAY(sr_voice) sr_voices;
 
 typedef struct {
-    const sr_effect_instance *instance;
+    sr_playback playback;
     double begin, end; /* in scene time */
 } sr_audible_instance;
 
@@ -17,6 +18,8 @@ typedef struct {
 typedef struct {
     const sr_scene *scene;
     sr_pool *pool;
+    sr_sim_options options;
+    sr_memory_budget budget;
     SR_ARRAY(sr_audible_instance) audible; /* the instances that can make a sound */
     int64_t longest_tail;                  /* the most samples from an event to the end of its voice */
     int64_t loop_length;                   /* the samples in a loop; else 0 */
@@ -26,6 +29,7 @@ typedef struct {
 
 bool sr_scene_has_audible_events(const sr_scene *scene);
 
+/* It must stay where it is. */
 void sr_listener_start(sr_listener *listener, const sr_scene *scene, sr_pool *pool);
 void sr_listener_release(sr_listener *listener);
 

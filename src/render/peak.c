@@ -88,7 +88,8 @@ bool sr_scene_peak_is_exact(const sr_scene_facts *facts)
 
 bool sr_scene_peak_particles(const sr_scene *scene, sr_pool *pool, int64_t *peak, sr_error *error)
 {
-    sr_sim *sim = sr_sim_new(scene->simulated.items, scene->simulated.count, 0, pool);
+    sr_sim *sim =
+        sr_sim_new(scene->simulated.items, scene->simulated.count, (sr_sim_options){.cache = scene->cache}, pool);
     const int64_t seconds = (int64_t)ceil(sr_frame_seconds(&scene->facts, scene->facts.frames));
     *peak = 0;
     const bool ok = sr_scene_peak_is_exact(&scene->facts)

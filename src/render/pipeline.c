@@ -26,7 +26,8 @@ typedef struct {
     sr_frame_plan plans[PLANS];
     sr_frame_stacks stacks[STACKS];
     size_t turn_of[PLANS]; /* of each item in hand, which picks its plan and stacks */
-    size_t turn, last_particles;
+    size_t turn;
+    atomic_size_t last_particles;
     sr_frame_forms frames[FRAMES];
     sr_sink **sinks;
     sr_soundtrack *soundtrack; /* NULL if no output takes sound */
@@ -37,12 +38,12 @@ typedef struct {
 } pipeline;
 
 /* A plan holds every particle. A great many keep all the cores busy within each stage, so frames then go one at a time
- * through one plan, which saves the memory of the others. */
+ * through one plan, which saves the memory of the others. So it is with a gas. */
 static bool crowded(void *context)
 {
     enum { CROWD = 1 << 18 };
     const pipeline *self = context;
-    return self->last_particles > CROWD;
+    return self->last_particles > CROWD || self->scene->gas_count;
 }
 
 static bool simulate(void *context, size_t item, sr_error *error)
@@ -54,17 +55,23 @@ static bool simulate(void *context, size_t item, sr_error *error)
     return sr_inspector_seek(self->inspector, clip_seconds, error);
 }
 
-static bool project(void *context, size_t item, sr_error *error)
+static bool plan_frame(pipeline *self, size_t item, sr_rasteriser *rasteriser, sr_error *error)
 {
-    pipeline *self = context;
     size_t count = 0;
     const sr_slice *slices = sr_sim_slices(self->inspector->sim, &count);
     self->turn += !crowded(self);
     self->turn_of[item % PLANS] = self->turn;
-    self->last_particles = 0;
+    size_t particles = 0;
     for (size_t i = 0; i < count; i++)
-        self->last_particles += (size_t)slices[i].batch->count;
-    return sr_drawing_project(&self->drawing, self->inspector, &self->plans[self->turn % PLANS], error);
+        particles += (size_t)slices[i].batch->count;
+    self->last_particles = particles;
+    return sr_drawing_project(&self->drawing, self->inspector, rasteriser, &self->plans[self->turn % PLANS], error);
+}
+
+static bool project(void *context, size_t item, sr_error *error)
+{
+    pipeline *self = context;
+    return sr_frame_projects_with_gl(&self->scene->draw_scene) || plan_frame(self, item, NULL, error);
 }
 
 static bool rasterise(void *context, size_t item, sr_error *error)
@@ -72,11 +79,14 @@ static bool rasterise(void *context, size_t item, sr_error *error)
     pipeline *self = context;
     if (!self->rasteriser)
         self->rasteriser = sr_render_context_fresh_rasteriser(self->render_context, error);
-    if (self->rasteriser && self->job->renderer)
+    if (!self->rasteriser ||
+        (sr_frame_projects_with_gl(&self->scene->draw_scene) && !plan_frame(self, item, self->rasteriser, error)))
+        return false;
+    if (self->job->renderer)
         *self->job->renderer = sr_rasteriser_renderer(self->rasteriser);
     const size_t turn = self->turn_of[item % PLANS];
-    return self->rasteriser && sr_frame_rasterise(&self->stacks[turn % STACKS], &self->plans[turn % PLANS],
-                                                  self->rasteriser, self->pool, error);
+    return sr_frame_rasterise(&self->stacks[turn % STACKS], &self->plans[turn % PLANS], self->rasteriser, self->pool,
+                              error);
 }
 
 static bool compose(void *context, size_t item, sr_error *error)
@@ -163,7 +173,7 @@ static void open_drawing(pipeline *self)
 {
     sr_render_context_expect_drawing(self->render_context);
     self->pool = sr_render_context_pool(self->render_context);
-    self->inspector = sr_inspector_new(self->scene, self->pool);
+    self->inspector = sr_inspector_new(self->scene, true, self->pool);
     sr_render_settings settings = self->job->settings;
     settings.gl = sr_render_context_source(self->render_context);
     sr_drawing_start(&self->drawing, self->scene, settings, self->pool);
@@ -176,13 +186,18 @@ static void make_room(pipeline *self, const sr_clip *clip, sr_pixels pixels)
         self->frames[i].as[pixels] = sr_alloc_aligned(sr_pixel_bytes(pixels) * clip->width * clip->height);
 }
 
+static int projecting_stage(const sr_scene *scene)
+{
+    return sr_frame_projects_with_gl(&scene->draw_scene) ? SR_STAGE_RASTERISE : SR_STAGE_PROJECT;
+}
+
 /* The process ends soon after, so nothing is released. */
 static bool draw_share(sr_worker *worker, const sr_scene *scene, const sr_job *share,
                        double busy_seconds[SR_STAGE_COUNT], sr_error *error)
 {
     pipeline self = {scene, share, sr_render_context_new(share->settings.gl, share->threads), .worker = worker};
     sr_scheduled_stage stages[] = {
-        [SR_STAGE_SIMULATE] = {simulate, 1, SR_STAGE_PROJECT},
+        [SR_STAGE_SIMULATE] = {simulate, 1, projecting_stage(scene)},
         [SR_STAGE_PROJECT] = {project, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise, STACKS, SR_STAGE_COMPOSE},
         [SR_STAGE_COMPOSE] = {compose},
@@ -304,7 +319,7 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
         return false;
     pipeline self = {scene, job, .clip = &clip};
     sr_scheduled_stage stages[SR_STAGE_COUNT] = {
-        [SR_STAGE_SIMULATE] = {simulate, 1, SR_STAGE_PROJECT},
+        [SR_STAGE_SIMULATE] = {simulate, 1, projecting_stage(scene)},
         [SR_STAGE_PROJECT] = {project, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise, STACKS, SR_STAGE_COMPOSE},
         [SR_STAGE_COMPOSE] = {compose, FRAMES, SR_STAGE_ENCODE},

@@ -2,6 +2,8 @@
  * the forms it wants, and the worker answers with a report for each frame. A socket that closes tells of a death. */
 #include "render/workers.h"
 
+#include "load/compiled.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -156,15 +158,17 @@ static size_t within(size_t wanted, size_t most)
     return wanted < 1 || most < 1 ? 1 : wanted < most ? wanted : most;
 }
 
-static void divide_work(sr_workers *self, const sr_scene_facts *facts, const sr_job *job)
+/* Every worker steps the whole simulation. A gas is most of the work and keeps all threads busy, so it has only one. */
+static void divide_work(sr_workers *self, const sr_scene *scene, const sr_job *job)
 {
+    const sr_scene_facts *facts = &scene->facts;
     /* Rounded up, so that every form of every slot is aligned for the widest vector. */
     self->pixels = ((size_t)facts->width * (size_t)facts->height + 63) / 64 * 64;
     for (sr_pixels form = 0; form < SR_PIXEL_FORMS; form++)
         self->slot_bytes += self->pixels * sr_pixel_bytes(form);
     const size_t affordable = SHARED_BYTES / (self->pixels * sr_pixel_bytes(SR_SRGB16));
     const size_t workers = within(within((size_t)job->threads / THREADS_A_WORKER, MOST_WORKERS), affordable / 2);
-    self->worker_count = within(workers, job->frame_count);
+    self->worker_count = scene->gas_count ? 1 : within(workers, job->frame_count);
     self->run = within(within(job->frame_count / self->worker_count, LONGEST_RUN), affordable / self->worker_count - 1);
     self->slots = self->run + 1;
 }
@@ -182,7 +186,7 @@ sr_workers *sr_workers_start(const sr_scene *scene, const sr_job *job, sr_render
         return NULL;
     sr_workers *self = sr_alloc(1, sizeof *self);
     self->renderer = job->renderer;
-    divide_work(self, sr_scene_describe(scene), job);
+    divide_work(self, scene, job);
     sr_render_context_stop_threads(render_context);
     while (self && self->started < self->worker_count)
         if (!fork_worker(self, scene, job, work))

@@ -1,4 +1,4 @@
-/* The limit on the memory that a scene's particles take together. */
+/* The limit on the memory that a scene's particles take together, and that on its gases. */
 #pragma once
 
 #include "sim/effect.h"
@@ -7,8 +7,10 @@
 
 /* The bytes claimed so far, by any number of threads. Starts as {0}. */
 typedef struct {
-    atomic_size_t bytes;
+    atomic_size_t bytes, gas_bytes;
 } sr_memory_budget;
+
+#define SR_MAX_GAS_BYTES 6e9
 
 /* What one particle is charged. */
 size_t sr_budget_cost(const sr_emitter *emitter);

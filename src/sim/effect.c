@@ -38,5 +38,14 @@ double sr_instance_end(const sr_effect_instance *instance)
         if (last >= 0)
             end = fmax(end, last + emitter->family_life);
     }
-    return sr_instance_when(instance, end);
+    return instance->dissolve.out ? instance->dissolve.from + instance->dissolve.seconds
+                                  : sr_instance_when(instance, end);
+}
+
+float sr_instance_faded(const sr_effect_instance *instance, double seconds)
+{
+    if (instance->dissolve.seconds == 0)
+        return 0;
+    const float done = sr_smoothstep((float)((seconds - instance->dissolve.from) / instance->dissolve.seconds));
+    return instance->dissolve.out ? done : 1 - done;
 }

@@ -13,6 +13,12 @@ typedef struct {
     int tick_rate;
     struct sr_object **objects; /* loaded before any emitter is */
     size_t object_count;
+    struct sr_gas **gases; /* and then these */
+    size_t gas_count;
+    bool has_stepped;   /* emitters */
+    bool gases_audible; /* they carry something that makes a sound */
+    uint64_t
+        state_key; /* a hash of the build and of all that shapes those emitters and the gases, if there is a cache */
 } sr_effect;
 
 /* The index of the object called name->typed, or else their count; `name` then holds the closest. */
@@ -36,6 +42,11 @@ typedef struct {
     double shown_from;        /* hides it until this scene time, though its clock may have started */
     const char *name;         /* goes before its emitters' names */
     const struct sr_cue *cue; /* that made it, or NULL; the simulation does not read it */
+    /* A loop of a gas that never stops is two copies, and one dissolves into the other. In scene time. */
+    struct {
+        double from, seconds; /* the second is 0 for any other instance */
+        bool out;
+    } dissolve;
 } sr_effect_instance;
 
 /* From scene time to its own clock, and back. */
@@ -46,6 +57,9 @@ double sr_instance_begin(const sr_effect_instance *instance);
 
 /* The scene time by which its last particle is dead, or infinity. */
 double sr_instance_end(const sr_effect_instance *instance);
+
+/* The share of it that a dissolve hides. */
+float sr_instance_faded(const sr_effect_instance *instance, double seconds);
 
 static inline sr_instant sr_instance_instant(const sr_effect_instance *instance, double own_seconds, uint32_t key)
 {
@@ -69,6 +83,7 @@ typedef struct {
     const sr_effect_instance *instance;
     uint32_t key; /* behind every random number of its own and of its particles */
     float tick_rate;
+    const struct sr_gas_state *gases; /* of its system, while it is being stepped */
 } sr_source;
 
 static inline sr_source sr_source_of(const sr_effect_instance *instance, const sr_emitter *emitter)

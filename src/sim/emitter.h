@@ -18,6 +18,13 @@ typedef struct {
     sr_value position, by, over;
 } sr_target_settings;
 
+/* What its particles give to a gas. */
+typedef struct {
+    const char *name;
+    sr_value fuel, heat, smoke, push;
+    const struct sr_gas *gas; /* from sr_gases_link; NULL if they feed none */
+} sr_feed;
+
 enum { SR_WORLD_SPACE, SR_LOCAL_SPACE };
 
 typedef struct {
@@ -33,6 +40,7 @@ typedef struct {
     sr_items forces, colliders, events;
     sr_rules rules;
     sr_clipping clip;
+    sr_feed feed;
     sr_value size, angle, spin, color, alpha, offset;
     struct {
         float seconds;       /* not a key: how far back whoever shows its particles wants their way remembered */
@@ -50,7 +58,9 @@ typedef struct {
     bool aimed;         /* it says which way its particles leave */
     bool inherits_look; /* it reads its parents' colour or size */
     bool audible;       /* it, or something that it leads to, makes a sound */
-    double family_life; /* seconds from a birth to the death of its last descendant, at most */
+    bool carried;       /* by a gas */
+    bool stepped;       /* as playback.h has it */
+    double family_life; /* seconds from a birth until all that it leads to is gone, at most */
     double lookback;    /* how far back a seek must look: as far, or all the way if births depend on earlier ones */
 } sr_emitter;
 

@@ -2,6 +2,7 @@
 
 #include "sim/event/event.h"
 #include "sim/force/force.h"
+#include "sim/gas/gas.h"
 #include "sim/shape/shape.h"
 #include "sim/trail.h"
 #include "sim/world/collide.h"
@@ -81,6 +82,8 @@ const sr_key sr_emitter_keys[] = {
     {"events", SR_ITEMS, FIELD(events), .keys = sr_event_keys, .item_size = sizeof(sr_event),
      .help = "what makes a particle spawn others, change or die"},
     {"rules", SR_GROUP, FIELD(rules), .keys = sr_rules_keys, .help = "a particle's own variables and equations"},
+    {"feed", SR_GROUP, FIELD(feed), .keys = sr_feed_keys, .presence_counts = true,
+     .help = "what its particles give to a gas, within their size and times their alpha"},
     {"target", SR_KIND, FIELD(target), .kinds = sr_shapes, .keys = target_keys, .item_size = sizeof(sr_target_settings),
      .help = "a shape that the particles gather into"},
     {"clip", SR_GROUP, FIELD(clip), .keys = sr_clipping_keys, .help = "hides particles inside or outside a polygon"},
@@ -121,7 +124,8 @@ static sr_inputs read_after_birth(const sr_emitter *emitter)
     sr_inputs reads = SR_READS(SR_IN_LIFE) | SR_READS(SR_IN_KEY) | SR_READS_VECTOR(SR_IN_POSITION) |
                       SR_READS_VECTOR(SR_IN_VELOCITY) | (SR_READS(emitter->rules.slots) - 1) << SR_IN_VARIABLE |
                       emitter->tick_reads | emitter->rules.reads | emitter->size.reads | emitter->angle.reads |
-                      emitter->spin.reads | emitter->color.reads | emitter->alpha.reads | emitter->offset.reads;
+                      emitter->spin.reads | emitter->color.reads | emitter->alpha.reads | emitter->offset.reads |
+                      sr_keys_read(sr_feed_keys, &emitter->feed);
     const sr_event *events = emitter->events.items;
     for (size_t i = 0; i < emitter->events.count; i++)
         reads |= sr_keys_read(sr_event_keys, &events[i]) |
@@ -222,7 +226,8 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_scoped 
         !sr_forces_prepare(&emitter->forces, &emitter->tick_reads, &emitter->drags, error) ||
         !sr_rules_prepare(&emitter->rules, pushed, emitter->tick_reads, error) ||
         !sr_clipping_prepare(&emitter->clip, error) || !sr_colliders_prepare(emitter, effect, error) ||
-        !sr_events_prepare(emitter, error) || !check_birth_order(emitter, error))
+        !sr_events_prepare(emitter, error) || !sr_gases_link(emitter, effect, from, error) ||
+        !check_birth_order(emitter, error))
         return false;
     sr_trail_prepare(emitter, effect->tick_rate);
     const sr_inputs kept = read_after_birth(emitter) | drawn_reads;

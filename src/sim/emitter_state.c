@@ -117,6 +117,26 @@ static bool update_claim(sr_emitter_state *state, size_t particles)
     return true;
 }
 
+void sr_emitter_state_transfer(sr_emitter_state *state, sr_archive *archive)
+{
+    sr_schedule *schedule = &state->schedule;
+    const sr_layout *layout = &schedule->source.emitter->layout;
+    sr_archive_bytes(archive, &schedule->refilled, sizeof schedule->refilled);
+    sr_archive_bytes(archive, &schedule->summed_until, sizeof schedule->summed_until);
+    sr_archive_bytes(archive, &schedule->rate_sum, sizeof schedule->rate_sum);
+    const size_t count = sr_archive_count(archive, state->batches.count, sizeof(float));
+    for (size_t i = 0; i < count; i++) {
+        if (archive->loading)
+            SR_PUSH(state->batches, sr_batch_new(layout));
+        sr_batch *batch = state->batches.items[i];
+        batch->count = (int)fmin((double)sr_archive_count(archive, (size_t)batch->count, sizeof(float)), SR_BLOCK);
+        for (int slot = 0; slot < layout->slot_count; slot++)
+            sr_archive_bytes(archive, batch->slots[slot], (size_t)sr_lanes_for(batch->count) * sizeof(float));
+        state->held += archive->loading ? (size_t)batch->count : 0;
+    }
+    archive->failed |= !update_claim(state, state->held);
+}
+
 static bool schedule_births(sr_emitter_state *state, int32_t from, int32_t to, sr_error *error)
 {
     const sr_emitter *emitter = state->schedule.source.emitter;

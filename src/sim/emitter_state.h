@@ -3,6 +3,7 @@
 
 #include "base/pool.h"
 #include "sim/birth/schedule.h"
+#include "sim/checkpoint.h"
 #include "sim/event/dispatch.h"
 
 typedef struct {
@@ -25,6 +26,9 @@ void sr_emitter_state_release(sr_emitter_state *state);
 
 /* The first tick whose births can leave anything behind at `goal`. */
 int32_t sr_emitter_state_first_needed(const sr_emitter_state *state, int32_t goal);
+
+/* Saves it between two ticks, or loads it into one that has just started. */
+void sr_emitter_state_transfer(sr_emitter_state *state, sr_archive *archive);
 
 /* Runs ticks [from, to), and appends what its events lead to. Fails past the budget's limit. */
 bool sr_emitter_state_advance(sr_emitter_state *state, int32_t from, int32_t to, sr_purpose purpose,

@@ -2,6 +2,7 @@
 #include "sim/effect.h"
 
 #include "sim/event/event.h"
+#include "sim/gas/gas.h"
 #include "value/bounds.h"
 
 #include <stdlib.h>
@@ -128,10 +129,12 @@ static void include_child(sr_emitter *parent, const sr_emitter *child, double la
 }
 
 /* Its children are measured already. */
-static void measure(sr_emitter *emitter)
+static void measure(sr_emitter *emitter, const sr_effect *effect)
 {
-    emitter->family_life = emitter->life.high[0];
-    emitter->lookback = emitter->max_alive || emitter->min_alive ? INFINITY : emitter->family_life;
+    const sr_gas *gas = emitter->feed.gas;
+    emitter->family_life = emitter->life.high[0] + (gas ? gas->linger : 0);
+    emitter->lookback = emitter->max_alive || emitter->min_alive || gas ? INFINITY : emitter->family_life;
+    emitter->audible |= gas && effect->gases_audible;
     const sr_event *events = emitter->events.items;
     for (size_t i = 0; i < emitter->events.count; i++) {
         const sr_event *event = &events[i];
@@ -143,6 +146,35 @@ static void measure(sr_emitter *emitter)
         emitter->audible |= event->sound.timbre != SR_SILENCE && event->chance.high[0] > 0;
         include_child(emitter, event->child, latest);
         include_child(emitter, event->successor, latest);
+    }
+}
+
+static void measure_all(sr_effect *effect)
+{
+    for (size_t i = effect->emitter_count; i-- > 0;) {
+        sr_emitter *emitter = effect->emitters[effect->parents_first[i]];
+        measure(emitter, effect);
+        effect->gases_audible |= emitter->carried && emitter->audible;
+    }
+}
+
+/* Parents and children run their ticks together, so a family is stepped as a whole. */
+static void find_stepped(sr_effect *effect)
+{
+    for (size_t i = 0; i < effect->emitter_count; i++)
+        effect->emitters[i]->stepped = isinf(effect->emitters[i]->lookback) || effect->emitters[i]->carried;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = 0; i < effect->emitter_count; i++) {
+            sr_emitter *emitter = effect->emitters[effect->parents_first[i]];
+            const sr_event *events = emitter->events.items;
+            effect->has_stepped |= emitter->stepped;
+            for (size_t k = 0; k < 2 * emitter->events.count; k++) {
+                const sr_emitter *child = k % 2 ? events[k / 2].child : events[k / 2].successor;
+                if (child && child->stepped != emitter->stepped)
+                    changed = emitter->stepped = effect->emitters[child->index]->stepped = true;
+            }
+        }
     }
 }
 
@@ -162,10 +194,13 @@ bool sr_effect_link(sr_effect *effect, sr_error *error)
     bool ok = true;
     for (size_t i = 0; i < count && ok; i++)
         ok = visit(&self, effect->emitters[i], effect->emitters[i]->where);
-    if (ok)
+    if (ok) {
         bound_lives(effect);
-    for (size_t i = count; ok && i-- > 0;)
-        measure(effect->emitters[effect->parents_first[i]]);
+        measure_all(effect);
+        if (effect->gases_audible)
+            measure_all(effect);
+        find_stepped(effect);
+    }
     free(self.by_name);
     free(self.visited);
     return ok;

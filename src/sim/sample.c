@@ -244,6 +244,8 @@ int sr_slice_sample(const sr_slice *slice, sr_sample *sample)
         sr_clipping_apply(&source->emitter->clip, (const sr_lanes *)sample->position, sample->block.lanes,
                           sample->shown);
     sr_sample_appearance(source->emitter, sample);
+    for (int i = 0; slice->faded > 0 && i < sample->block.lanes; i++)
+        sample->alpha[i] *= 1 - slice->faded;
     to_scene_space(source->instance, slice->pace, sample);
     return shown;
 }

@@ -10,7 +10,8 @@ typedef struct {
     const sr_batch *batch;
     int32_t tick;
     float fraction;
-    float pace; /* of the instance's clock against the scene's */
+    float pace;  /* of the instance's clock against the scene's */
+    float faded; /* as in sr_instance_faded */
 } sr_slice;
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "sim/sim.h"
 
-#include "sim/system.h"
+#include "sim/playback.h"
 
 #include <stdlib.h>
 
@@ -8,9 +8,9 @@
 typedef struct {
     const sr_effect_instance *instance;
     double begin, end;
-    sr_system *system;
-    int32_t next_tick, goal;
-    float fraction, pace;
+    sr_playback playback;
+    int32_t goal;
+    float fraction, pace, faded;
     sr_error *failure;
 } instance_state;
 
@@ -21,7 +21,8 @@ typedef struct {
 
 struct sr_sim {
     instance_state *states; /* by when they begin */
-    size_t count, most;
+    size_t count;
+    sr_sim_options options;
     sr_pool *pool;
     sr_memory_budget budget;
     double now;
@@ -29,6 +30,7 @@ struct sr_sim {
     SR_ARRAY(instance_state *) in_range, active;
     SR_ARRAY(ranked_emitter) ranked;
     SR_ARRAY(sr_slice) slices;
+    SR_ARRAY(sr_gas_moment) gases;
 };
 
 static int compare_beginnings(const void *first, const void *second)
@@ -37,23 +39,24 @@ static int compare_beginnings(const void *first, const void *second)
     return a->begin != b->begin ? SR_COMPARE(a->begin, b->begin) : SR_COMPARE(a->instance, b->instance);
 }
 
-sr_sim *sr_sim_new(const sr_effect_instance *instances, size_t count, size_t most, sr_pool *pool)
+sr_sim *sr_sim_new(const sr_effect_instance *instances, size_t count, sr_sim_options options, sr_pool *pool)
 {
     sr_sim *sim = sr_alloc(1, sizeof *sim);
-    *sim = (sr_sim){sr_alloc(count, sizeof(instance_state)), count, most, pool};
+    *sim = (sr_sim){sr_alloc(count, sizeof(instance_state)), count, options, pool};
     for (size_t i = 0; i < count; i++)
-        sim->states[i] =
-            (instance_state){&instances[i], sr_instance_begin(&instances[i]), sr_instance_end(&instances[i])};
+        sim->states[i] = (instance_state){&instances[i],
+                                          sr_instance_begin(&instances[i]),
+                                          sr_instance_end(&instances[i]),
+                                          {&instances[i], &sim->options, &sim->budget}};
     qsort(sim->states, count, sizeof(instance_state), compare_beginnings);
     return sim;
 }
 
 static void reset(instance_state *self)
 {
-    sr_system_free(&self->system);
+    sr_playback_reset(&self->playback);
     free(self->failure);
     self->failure = NULL;
-    self->next_tick = 0;
 }
 
 void sr_sim_free(sr_sim **sim)
@@ -67,20 +70,9 @@ void sr_sim_free(sr_sim **sim)
     free((*sim)->active.items);
     free((*sim)->ranked.items);
     free((*sim)->slices.items);
+    free((*sim)->gases.items);
     free(*sim);
     *sim = NULL;
-}
-
-/* With no particles held, the ticks before any birth that still matters can be passed over. */
-static void skip_ahead(instance_state *self)
-{
-    int32_t first_needed = self->goal;
-    for (size_t i = 0; i < self->instance->effect->emitter_count; i++) {
-        if (self->system->emitters[i].held)
-            return;
-        first_needed = sr_min_int(first_needed, sr_emitter_state_first_needed(&self->system->emitters[i], self->goal));
-    }
-    self->next_tick = sr_max_int(self->next_tick, first_needed);
 }
 
 static void advance(void *context, size_t item, int worker)
@@ -88,22 +80,13 @@ static void advance(void *context, size_t item, int worker)
     (void)worker;
     sr_sim *sim = context;
     instance_state *self = sim->active.items[item];
-    if (self->failure || self->goal + 1 < self->next_tick)
+    if (self->failure)
         reset(self);
-    if (!self->system)
-        self->system = sr_system_new(self->instance, sim->most, &sim->budget);
     sr_error error = {0};
-    while (self->next_tick <= self->goal) {
-        skip_ahead(self);
-        const int32_t until = sr_min_int(self->next_tick + SR_TICKS_AT_ONCE, self->goal + 1);
-        if (!sr_system_advance(self->system, self->next_tick, until, (sr_purpose){self->goal, .sparse = sim->most > 0},
-                               NULL, sim->pool, &error)) {
-            self->failure = sr_alloc(1, sizeof error);
-            *self->failure = error;
-            return;
-        }
-        self->next_tick = until;
-    }
+    if (sr_playback_seek(&self->playback, self->goal, sim->pool, &error))
+        return;
+    self->failure = sr_alloc(1, sizeof error);
+    *self->failure = error;
 }
 
 static int compare_ranks(const void *first, const void *second)
@@ -122,16 +105,32 @@ static void list_slices(sr_sim *sim)
     for (size_t p = 0; p < sim->active.count; p++) {
         const instance_state *self = sim->active.items[p];
         for (size_t i = 0; i < self->instance->effect->emitter_count; i++)
-            if (self->system->emitters[i].held)
-                SR_PUSH(sim->ranked, (ranked_emitter){self, &self->system->emitters[i]});
+            if (self->playback.system->emitters[i].held)
+                SR_PUSH(sim->ranked, (ranked_emitter){self, &self->playback.system->emitters[i]});
     }
     if (sim->ranked.count)
         qsort(sim->ranked.items, sim->ranked.count, sizeof(ranked_emitter), compare_ranks);
     for (size_t r = 0; r < sim->ranked.count; r++) {
         const ranked_emitter entry = sim->ranked.items[r];
         for (size_t i = 0; i < entry.state->batches.count; i++)
-            SR_PUSH(sim->slices, (sr_slice){&entry.state->schedule.source, entry.state->batches.items[i],
-                                            entry.owner->goal, entry.owner->fraction, entry.owner->pace});
+            SR_PUSH(sim->slices,
+                    (sr_slice){&entry.state->schedule.source, entry.state->batches.items[i], entry.owner->goal,
+                               entry.owner->fraction, entry.owner->pace, entry.owner->faded});
+    }
+}
+
+static void list_gases(sr_sim *sim)
+{
+    for (size_t p = 0; p < sim->active.count; p++) {
+        const instance_state *self = sim->active.items[p];
+        const sr_gas_state *gases = self->playback.system->gases;
+        for (size_t i = 0; gases && i < self->instance->effect->gas_count; i++) {
+            const int stride = gases[i].gas->stride;
+            if (gases[i].fluid && gases[i].fluid->filled.cells && self->faded < 1)
+                SR_PUSH(sim->gases,
+                        (sr_gas_moment){&gases[i], ((float)(self->goal % stride) + self->fraction) / (float)stride,
+                                        self->pace, self->faded});
+        }
     }
 }
 
@@ -157,7 +156,7 @@ static void update_in_range(sr_sim *sim, double seconds)
 
 bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error)
 {
-    sim->active.count = sim->slices.count = 0;
+    sim->active.count = sim->slices.count = sim->gases.count = 0;
     update_in_range(sim, seconds);
     for (size_t i = 0; i < sim->in_range.count; i++) {
         instance_state *self = sim->in_range.items[i];
@@ -173,6 +172,7 @@ bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error)
         self->fraction = (float)(ticks - self->goal);
         self->pace =
             (float)(self->instance->pace * sr_clock_pace(self->instance->clock, seconds + self->instance->ahead));
+        self->faded = sr_instance_faded(self->instance, seconds);
         SR_PUSH(sim->active, self);
     }
     sr_pool_for(sim->pool, sim->active.count, advance, sim);
@@ -182,6 +182,7 @@ bool sr_sim_seek(sr_sim *sim, double seconds, sr_error *error)
             return false;
         }
     list_slices(sim);
+    list_gases(sim);
     return true;
 }
 
@@ -189,4 +190,10 @@ const sr_slice *sr_sim_slices(const sr_sim *sim, size_t *count)
 {
     *count = sim->slices.count;
     return sim->slices.items;
+}
+
+const sr_gas_moment *sr_sim_gases(const sr_sim *sim, size_t *count)
+{
+    *count = sim->gases.count;
+    return sim->gases.items;
 }

@@ -134,12 +134,13 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_spawn_qu
     time_step(batch, tick, source->tick_rate, seconds, age, &living);
     if (!living)
         return false;
-    if (tick == queue->purpose.goal || emitter->colliders.count || emitter->events.count || emitter->rules.changes)
+    if (tick == queue->purpose.goal || emitter->colliders.count || emitter->events.count || emitter->rules.changes ||
+        emitter->feed.gas)
         remember_state(batch, emitter->rules.slots);
     if (emitter->trail.records)
         sr_trail_record_state(emitter, batch, tick);
 
-    sr_motion motion = {.seconds = seconds};
+    sr_motion motion = {.seconds = seconds, .gases = source->gases};
     sr_batch_view(batch, source->instance->seed, source->instance->period, &motion.block);
     motion.block.live = seconds;
     _Alignas(64) midpoints middle;

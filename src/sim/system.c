@@ -2,22 +2,56 @@
 
 #include <stdlib.h>
 
-enum { MOST_SOUNDS = 10 * 1000 * 1000 };
+static size_t gas_count(const sr_system *system)
+{
+    return system->gases ? system->effect->gas_count : 0;
+}
 
-sr_system *sr_system_new(const sr_effect_instance *instance, size_t most, sr_memory_budget *budget)
+static void start_group(sr_system *system, bool stepped)
+{
+    const sr_effect *effect = system->effect;
+    for (size_t i = 0; i < effect->emitter_count; i++) {
+        if (effect->emitters[i]->stepped != stepped)
+            continue;
+        sr_source source = sr_source_of(system->instance, effect->emitters[i]);
+        source.gases = system->gases;
+        sr_emitter_state_start(&system->emitters[i], source, system->most, system->budget);
+    }
+    for (size_t i = 0; stepped && i < gas_count(system); i++)
+        sr_gas_state_start(&system->gases[i], effect->gases[i], system->instance, system->most > 0, system->budget);
+}
+
+static void release_group(sr_system *system, bool stepped)
+{
+    for (size_t i = 0; i < system->effect->emitter_count; i++)
+        if (system->effect->emitters[i]->stepped == stepped)
+            sr_emitter_state_release(&system->emitters[i]);
+    for (size_t i = 0; stepped && i < gas_count(system); i++)
+        sr_gas_state_release(&system->gases[i]);
+}
+
+sr_system *sr_system_new(const sr_effect_instance *instance, const sr_sim_options *options, sr_memory_budget *budget)
 {
     const sr_effect *effect = instance->effect;
     sr_system *system = sr_alloc(1, sizeof *system + effect->emitter_count * sizeof(sr_emitter_state));
-    system->effect = effect;
-    for (size_t i = 0; i < effect->emitter_count; i++)
-        sr_emitter_state_start(&system->emitters[i], sr_source_of(instance, effect->emitters[i]), most, budget);
+    *system = (sr_system){effect, instance, options->most, budget};
+    bool needed = false;
+    for (size_t i = 0; i < effect->gas_count; i++)
+        needed =
+            needed || (options->for_sound ? effect->gases_audible : options->shows_gases || effect->gases[i]->carries);
+    system->gases = needed ? sr_alloc(effect->gas_count, sizeof(sr_gas_state)) : NULL;
+    start_group(system, false);
+    start_group(system, true);
     return system;
 }
 
 void sr_system_free(sr_system **system)
 {
-    for (size_t i = 0; *system && i < (*system)->effect->emitter_count; i++)
-        sr_emitter_state_release(&(*system)->emitters[i]);
+    if (!*system)
+        return;
+    release_group(*system, false);
+    release_group(*system, true);
+    free((*system)->gases);
     free(*system);
     *system = NULL;
 }
@@ -40,15 +74,15 @@ static bool deliver(sr_system *system, sr_spawn_queue *queue, sr_sound_events *s
     return !queue->overflow || sr_budget_refuse(queue->overflow, error);
 }
 
-bool sr_system_advance(sr_system *system, int32_t from, int32_t to, sr_purpose purpose, sr_sound_events *sounds,
-                       sr_pool *pool, sr_error *error)
+static bool advance_emitters(sr_system *system, int32_t from, int32_t to, sr_purpose purpose, sr_sound_events *sounds,
+                             sr_pool *pool, sr_error *error)
 {
     const sr_effect *effect = system->effect;
     sr_spawn_queues queues = {0};
     bool ok = true;
     for (size_t i = 0; i < effect->emitter_count && ok; i++) {
         const size_t index = effect->parents_first[i], delivered = queues.count;
-        if (purpose.for_sound && !effect->emitters[index]->audible)
+        if (!sr_purpose_runs(purpose, effect->emitters[index]))
             continue;
         ok = sr_emitter_state_advance(&system->emitters[index], from, to, purpose, &queues, pool, error);
         for (size_t b = delivered; b < queues.count; b++)
@@ -62,39 +96,69 @@ bool sr_system_advance(sr_system *system, int32_t from, int32_t to, sr_purpose p
     return ok;
 }
 
-static int compare_sounds(const void *first, const void *second)
+static bool advance_gases(sr_system *system, int32_t tick, sr_pool *pool, sr_error *error)
 {
-    const sr_sound_event *a = first, *b = second;
-    return a->seconds != b->seconds ? SR_COMPARE(a->seconds, b->seconds) : SR_COMPARE(a->key, b->key);
+    for (const sr_emitter_state *state = system->emitters; state < system->emitters + system->effect->emitter_count;
+         state++) {
+        const sr_source *source = &state->schedule.source;
+        for (size_t i = 0; source->emitter->feed.gas && i < state->batches.count; i++)
+            sr_gas_state_feed(&system->gases[source->emitter->feed.gas->index], source, state->batches.items[i], tick);
+    }
+    for (size_t i = 0; i < gas_count(system); i++)
+        if (!sr_gas_state_advance(&system->gases[i], tick, pool, error))
+            return false;
+    return true;
 }
 
-bool sr_instance_sounds(const sr_effect_instance *instance, double from, double to, sr_sound_events *sounds,
-                        sr_pool *pool, sr_error *error)
+bool sr_system_advance(sr_system *system, int32_t from, int32_t to, sr_purpose purpose, sr_sound_events *sounds,
+                       sr_pool *pool, sr_error *error)
 {
-    const sr_effect *effect = instance->effect;
-    const sr_purpose purpose = {(int32_t)(fmax(from, 0) * effect->tick_rate), .for_sound = true};
-    const int32_t past = (int32_t)ceil(fmin(to * effect->tick_rate, INT32_MAX - SR_TICKS_AT_ONCE));
-    sr_memory_budget budget = {0};
-    sr_system *system = sr_system_new(instance, 0, &budget);
-    int32_t tick = past;
-    for (size_t i = 0; i < effect->emitter_count; i++)
-        if (effect->emitters[i]->audible)
-            tick =
-                sr_min_int(tick, sr_emitter_first_needed(effect->emitters[i], purpose.goal, (float)effect->tick_rate));
-    const size_t before = sounds->count;
-    bool ok = true;
-    for (; tick < past && ok; tick += SR_TICKS_AT_ONCE)
-        ok = sr_system_advance(system, tick, sr_min_int(tick + SR_TICKS_AT_ONCE, past), purpose, sounds, pool, error) &&
-             (sounds->count <= MOST_SOUNDS || sr_fail(error, SR_BAD_INPUT, sounds->items[MOST_SOUNDS].event->when.where,
-                                                      "the scene passes the limit of %d sounds at once", MOST_SOUNDS));
-    sr_system_free(&system);
+    if (!purpose.stepped || !system->gases)
+        return advance_emitters(system, from, to, purpose, sounds, pool, error);
+    for (int32_t tick = from; tick < to; tick++)
+        if (!advance_emitters(system, tick, tick + 1, purpose, sounds, pool, error) ||
+            !advance_gases(system, tick, pool, error))
+            return false;
+    return true;
+}
 
-    size_t kept = before;
-    for (size_t i = before; i < sounds->count; i++)
-        if (sounds->items[i].seconds >= from && sounds->items[i].seconds < to)
-            sounds->items[kept++] = sounds->items[i];
-    sounds->count = kept;
-    if (kept > before)
-        qsort(sounds->items + before, kept - before, sizeof(sr_sound_event), compare_sounds);
-    return ok;
+void sr_system_restart_stepped(sr_system *system)
+{
+    release_group(system, true);
+    start_group(system, true);
+}
+
+void sr_system_transfer_stepped(sr_system *system, sr_archive *archive, sr_pool *pool)
+{
+    for (size_t i = 0; i < system->effect->emitter_count; i++)
+        if (system->effect->emitters[i]->stepped)
+            sr_emitter_state_transfer(&system->emitters[i], archive);
+    for (size_t i = 0; i < gas_count(system); i++)
+        sr_gas_state_transfer(&system->gases[i], archive, pool);
+}
+
+/* A frame lies between a gas's last two states, and a checkpoint holds only one. */
+int32_t sr_system_last_start(const sr_system *system, int32_t goal)
+{
+    int32_t start = goal;
+    for (size_t i = 0; i < gas_count(system); i++)
+        start = sr_min_int(start, goal - goal % system->effect->gases[i]->stride);
+    return start;
+}
+
+sr_system_load sr_system_stepped_load(const sr_system *system)
+{
+    enum { EMITTER_WORK = 200, GAS_BYTES_A_WORK = 12 };
+    sr_system_load load = {0};
+    for (size_t i = 0; i < system->effect->emitter_count; i++) {
+        const sr_emitter *emitter = system->effect->emitters[i];
+        const double held = emitter->stepped ? (double)system->emitters[i].held : 0;
+        load.work += EMITTER_WORK * emitter->stepped + held;
+        load.bytes += held * emitter->layout.slot_count * sizeof(float);
+    }
+    for (size_t i = 0; i < gas_count(system); i++) {
+        load.work += (double)system->gases[i].claimed / GAS_BYTES_A_WORK / system->gases[i].gas->stride;
+        load.bytes += (double)system->gases[i].claimed / 3;
+    }
+    return load;
 }

@@ -12,10 +12,10 @@
 
 /* Top-level keys that cannot change the picture, or that are recorded by what they lead to. Every other one, present or
  * future, gets a track. */
-static const char *const passed_over[] = {"sparkreel", "description", "extends",    "$schema", "params",
-                                          "locals",    "expect",      "size",       "fps",     "duration",
-                                          "units",     "tick_rate",   "time_scale", "music",   "sound_delay",
-                                          "breaks_at", "cues",        "emitters",   "objects", "lights"};
+static const char *const passed_over[] = {
+    "sparkreel",   "description", "extends",  "$schema",  "params",    "locals",     "expect",
+    "size",        "fps",         "duration", "units",    "tick_rate", "time_scale", "music",
+    "sound_delay", "breaks_at",   "cues",     "emitters", "objects",   "lights",     "gases"};
 
 /* A track as it is made. All the instances of an effect share one, which keeps a long show's baseline small. Within a
  * frame it folds a value only where it differs from the one before, so a constant and an expression that comes to the
@@ -52,7 +52,7 @@ struct sr_key_recorder {
     void *owners, *accumulators; /* tsearch trees */
     SR_ARRAY(interval) intervals;
     const key_owner *top;
-    accumulator *view, *pace, *order, *cues;
+    accumulator *view, *pace, *order, *cues, *gases;
 
     uint32_t frame;
     sr_instant now; /* of the scene itself */
@@ -307,6 +307,19 @@ static void record_sample(void *context, const sr_slice *slice, const sr_sample 
     self->particle += shown;
 }
 
+/* Its own keys and those that feed it show in its matter. */
+static void record_gas(sr_key_recorder *self, const sr_gas_state *state, double seconds)
+{
+    const sr_effect_instance *instance = state->instance;
+    const sr_document *document = sr_document_of(instance);
+    const key_owner *keys =
+        member_keys(self, document, "gases", state->gas, document->gases.sources[state->gas->index]);
+    const uint32_t key = state->grid.shape.seed;
+    record_instance(self, keys, sr_instance_instant(instance, sr_instance_time(instance, seconds), key), key);
+    record_placement(self, instance);
+    accumulate_instance(self->gases, self->frame, sr_fluid_hash(state->fluid));
+}
+
 uint64_t sr_fold_view(uint64_t hash, const sr_scene *scene, int64_t frame)
 {
     const sr_view view = sr_scene_view(scene, sr_frame_seconds(&scene->facts, frame));
@@ -344,6 +357,10 @@ void sr_key_recorder_record(sr_key_recorder *self, uint32_t frame, const sr_insp
         record_instance(self, each->keys, own, sr_hash_text(~instance->seed, each->name));
         record_placement(self, instance);
     }
+    size_t gas_count = 0;
+    const sr_gas_moment *gases = sr_sim_gases(inspector->sim, &gas_count);
+    for (size_t i = 0; i < gas_count; i++)
+        record_gas(self, gases[i].state, seconds);
     self->source = NULL;
     sr_inspector_list(inspector, visit, context, &(sr_sample_visitor){record_sample, self});
 }
@@ -355,6 +372,8 @@ sr_key_recorder *sr_key_recorder_new(sr_arena *arena, sr_scene *scene, sr_asset_
     self->view = add_summary(self, "camera");
     self->order = add_summary(self, "emitters");
     self->cues = add_summary(self, "cues");
+    self->gases = add_summary(self, "gases");
+    self->gases->kept = false;
     self->pace = add_summary(self, "time_scale");
     self->pace->track.origin = SR_KEY_WRITTEN;
     self->top = add_top(self);

@@ -87,7 +87,7 @@ static bool record_frames(sr_arena *arena, const sr_scene *scene, sr_key_recorde
                               facts->variable_count};
     for (size_t i = 0; i < facts->variable_count; i++)
         self.variable_salts[i] = sr_hash_text(0, facts->variables[i]);
-    sr_inspector *inspector = sr_inspector_new(scene, pool);
+    sr_inspector *inspector = sr_inspector_new(scene, keys != NULL, pool);
     bool ok = true;
     for (; ok && self.frame < facts->frames; self.frame++) {
         self.emitter = NULL;

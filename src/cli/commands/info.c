@@ -44,6 +44,26 @@ static void print_text_shells(const sr_shell *shells, size_t count)
                shell->phrase ? ": " : "", shell->phrase ? shell->phrase : "");
 }
 
+static json_t *gases_json(const sr_gas_facts *gases, size_t count)
+{
+    json_t *list = sr_json_pack("[]");
+    for (const sr_gas_facts *gas = gases; gas < gases + count; gas++)
+        sr_json_add(list, NULL,
+                    sr_json_pack("{so s[iii] si sI}", "name", sr_json_text(gas->name), "cells", gas->cells[0],
+                                 gas->cells[1], gas->cells[2], "detail", gas->detail, "most_bytes",
+                                 (json_int_t)gas->most_bytes));
+    return list;
+}
+
+static void print_text_gases(const sr_gas_facts *gases, size_t count)
+{
+    if (count)
+        printf("gases: %zu\n", count);
+    for (const sr_gas_facts *gas = gases; gas < gases + count && gas < gases + MOST_EMITTERS_NAMED; gas++)
+        printf("  %s: %dx%dx%d cells, detail %d, up to %.0f MB\n", gas->name, gas->cells[0], gas->cells[1],
+               gas->cells[2], gas->detail, ceil(gas->most_bytes / 1e6));
+}
+
 static json_t *facts_json(const sr_scene_facts *facts)
 {
     json_t *params = sr_json_pack("{}");
@@ -87,14 +107,18 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     const char *const *emitters = sr_scene_emitters(scene, arena, &count);
     size_t shell_count = 0;
     const sr_shell *shells = sr_scene_shells(scene, arena, &shell_count);
+    size_t gas_count = 0;
+    const sr_gas_facts *gases = sr_scene_gases(scene, arena, &gas_count);
     if (arguments->json) {
         json_t *info = facts_json(sr_scene_describe(scene));
         sr_json_add(info, "emitters", sr_json_texts(emitters, count));
         sr_json_add(info, "peak_particles", sr_json_count(peak));
+        sr_json_add(info, "gases", gases_json(gases, gas_count));
         sr_json_add(info, "shells", shells_json(shells, shell_count));
         sr_json_print(stdout, info, SR_JSON_INDENTED);
     } else {
         print_text(sr_scene_describe(scene), emitters, count, peak);
+        print_text_gases(gases, gas_count);
         print_text_shells(shells, shell_count);
     }
     return true;
@@ -103,7 +127,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 const sr_command sr_command_info = {
     .name = "info",
     .operand = "SCENE",
-    .help = "check a scene and show its size, length, params, emitters and shells",
+    .help = "check a scene and show its size, length, params, emitters, gases and shells",
     .options = SR_OPTIONS_SCENE | SR_OPTIONS_JSON,
     .run = run,
 };

@@ -65,6 +65,12 @@ static inline bool sr_look_is_oriented(const sr_look *look)
     return look->facing.width || look->figure->tumbles;
 }
 
+/* In a scene with shadows, such emitters of one layer are sorted together. */
+static inline bool sr_look_sorts_with_others(const sr_look *look)
+{
+    return look->blend.class == SR_BLEND_OVER && look->blend.covers;
+}
+
 /* How much of an sr_sprite its splats need. */
 static inline size_t sr_look_sprite_bytes(const sr_look *look)
 {

@@ -74,6 +74,13 @@ bool sr_rasterise_backdrop(sr_rasteriser *rasteriser, const sr_plan *plan, sr_re
            check_gl(rasteriser->gl, error);
 }
 
+bool sr_rasterise_shadow(sr_rasteriser *rasteriser, sr_shadow *shadow, sr_shadow_casters *casters, const sr_shot *frame,
+                         const sr_model_particles *models, sr_pool *pool, sr_error *error)
+{
+    return sr_shadow_maps_draw(shadow, casters, &rasteriser->visibility, rasteriser->gl, frame, models, pool, error) &&
+           check_gl(rasteriser->gl, error);
+}
+
 /* Every shot and pass of one size and format draws on the same target. */
 static sr_target *target_for(sr_rasteriser *self, sr_rect all, GLint format)
 {
@@ -92,10 +99,11 @@ static bool may_be_hidden(const sr_plan *plan, const sr_quads *quads, int level,
 
 sr_hiding sr_pass_hiding(const sr_plan *plan, const sr_pass *pass, const sr_depth *depth)
 {
-    for (size_t i = pass->first_batch; i < pass->past_batch; i++)
-        if (may_be_hidden(plan, &plan->batches.items[i].quads[pass->level], pass->level, depth))
-            return pass->level ? SR_HIDDEN_BY_RANGES : SR_HIDDEN_BY_PIXELS;
-    return SR_UNHIDDEN;
+    bool hidden =
+        pass->kind == SR_PASS_VOLUMES && sr_depth_nearest(depth, sr_layer_reach(pass->bounds, pass->level)) > 0;
+    for (size_t i = pass->first_batch; !hidden && i < pass->past_batch; i++)
+        hidden = may_be_hidden(plan, &plan->batches.items[i].quads[pass->level], pass->level, depth);
+    return !hidden ? SR_UNHIDDEN : pass->level ? SR_HIDDEN_BY_RANGES : SR_HIDDEN_BY_PIXELS;
 }
 
 static bool draw_batches(sr_rasteriser *self, const sr_plan *plan, const sr_pass *pass, const sr_depth *depth,

@@ -6,6 +6,7 @@
 #include "draw/project/plan.h"
 #include "draw/splat/mip_chain.h"
 #include "draw/world/backdrop.h"
+#include "draw/world/shadow_maps.h"
 
 typedef struct sr_rasteriser sr_rasteriser;
 
@@ -19,6 +20,9 @@ void sr_rasteriser_forget(sr_rasteriser *rasteriser);
 /* Only the pixels in `needed` are sure to be drawn. */
 bool sr_rasterise_backdrop(sr_rasteriser *rasteriser, const sr_plan *plan, sr_rect needed, sr_backdrop *backdrop,
                            sr_pool *pool, sr_error *error);
+
+bool sr_rasterise_shadow(sr_rasteriser *rasteriser, sr_shadow *shadow, sr_shadow_casters *casters, const sr_shot *frame,
+                         const sr_model_particles *models, sr_pool *pool, sr_error *error);
 
 /* What GL makes of one pass. */
 typedef struct {

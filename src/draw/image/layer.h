@@ -94,16 +94,6 @@ typedef struct {
 /* Gives the buffer this rectangle, with rows end to end and no particular content. */
 void sr_image_buffer_resize(sr_image_buffer *buffer, sr_rect rect);
 
-/* Catmull-Rom, for the four pixels around a point that lies `past` the second. */
-SR_INLINE void sr_cubic_weights(float past, float weight[4])
-{
-    const float rest = 1 - past;
-    weight[0] = -0.5f * past * rest * rest;
-    weight[1] = rest * (1 + past - 1.5f * past * past);
-    weight[2] = past * (1 + rest - 1.5f * rest * rest);
-    weight[3] = -0.5f * past * past * rest;
-}
-
 /* A pixel of level n is 2^n pixels wide. A reduced layer reaches this far past the frame, for the filter's sake. */
 enum { SR_LEVELS = 5, SR_LAYER_MARGIN = 2, SR_MAX_ENLARGEMENT = 6 };
 

@@ -11,6 +11,7 @@ typedef struct {
     sr_vec place; /* for a sun, the unit vector toward it */
     sr_vec light;
     float radius; /* a point's light falls as 1 / (distance^2 + radius^2) */
+    int shadow;   /* 0, or 1 more than its index among the frame's shadows */
 } sr_lamp;
 
 enum { SR_MAX_LAMPS = 16, SR_MAX_FINE_LAMPS = 96 };

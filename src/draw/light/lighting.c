@@ -5,6 +5,10 @@
 /* So many suns, and points of the scene's own, are never merged. The other lamps are shared out. */
 enum { MOST_EXACT = SR_MAX_LAMPS - 2 };
 
+/* For shadows on particles: how far from the middle they are looked up, in sizes; and as in sr_medium_shade. */
+#define NEAR_SIDE 0.35f
+#define SCATTERED 0.35f
+
 typedef struct {
     const sr_shot *shot;
     SR_ARRAY(sr_particle_lights) streams;
@@ -21,12 +25,19 @@ static sr_vec place_at(const sr_light_instance *light_instance, double seconds)
                              read_value(light_instance, &light_instance->light->point, seconds));
 }
 
+static void add_exact(sr_lighting *lighting, sr_lamp lamp, bool shadow)
+{
+    lamp.shadow = shadow ? ++lighting->shadow_count : 0;
+    lighting->lamps[lighting->lamp_count++] = lamp;
+}
+
 static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, const sr_light_instance *light_instance,
                                const sr_shot *shot)
 {
     const sr_light *self = light_instance->light;
     const sr_effect_instance *instance = light_instance->instance;
-    const bool linear = shot->scene->linear, room = lighting->lamp_count < MOST_EXACT;
+    const bool linear = shot->scene->linear, room = lighting->lamp_count < MOST_EXACT,
+               shadow = self->shadow && lighting->shadow_count < SR_MAX_SHADOWS;
     const double t = sr_instance_time(instance, shot->seconds);
     sr_vec light = sr_scale(sr_color_light(read_value(light_instance, &self->emission.color, t), linear),
                             read_value(light_instance, &self->emission.intensity, t).x);
@@ -38,7 +49,7 @@ static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, const
     } else if (self->sun.width) {
         const sr_vec toward = sr_normalize(sr_instance_vector(instance, read_value(light_instance, &self->sun, t)));
         if (room && sr_length(toward) > 0)
-            lighting->lamps[lighting->lamp_count++] = (sr_lamp){true, toward, light};
+            add_exact(lighting, (sr_lamp){true, toward, light}, shadow);
         else /* A ball catches a quarter as much as a surface that faces the sun. */
             lighting->ambient = sr_madd(lighting->ambient, light, 0.25f);
     } else {
@@ -48,8 +59,8 @@ static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, const
         light = sr_scale(light, reach * reach);
         if (!sr_light_counts(place, light, radius))
             return;
-        if (room && !instance->name[0])
-            lighting->lamps[lighting->lamp_count++] = (sr_lamp){false, place, light, radius};
+        if (room && (shadow || !instance->name[0]))
+            add_exact(lighting, (sr_lamp){false, place, light, radius}, shadow);
         else
             SR_PUSH(*shared, (sr_cluster){sr_cluster_key(place_at(light_instance, 0), light_instance->key), place,
                                           light, radius * radius});
@@ -76,7 +87,7 @@ static void gather_particle_lights(void *context, size_t item, int worker)
 }
 
 void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_slice *slices, size_t slice_count,
-                        sr_pool *pool)
+                        const sr_clusters *fires, sr_pool *pool)
 {
     const sr_rig *rig = &shot->scene->rig;
     *lighting = (sr_lighting){0};
@@ -102,7 +113,10 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
             SR_PUSH(shared, particle_lights->root);
     }
 
-    const int exact = lighting->fine_count = lighting->lamp_count;
+    for (size_t i = 0; i < fires->count; i++)
+        SR_PUSH(shared, fires->items[i]);
+
+    const int exact = lighting->exact_count = lighting->fine_count = lighting->lamp_count;
     memcpy(lighting->fine, lighting->lamps, sizeof lighting->lamps);
     if (shared.count) {
         const sr_cluster root = sr_clusters_join(&shared, 0, &shot->view);
@@ -115,6 +129,34 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
     free(shared.items);
 }
 
+/* A particle is a ball: a lamp inside it lights it evenly, and little more than one at its rim. */
+SR_INLINE float falloff(const sr_lamp *lamp, sr_vec way, const sr_sample *sample, int i)
+{
+    return 1 / (sr_dot(way, way) + lamp->radius * lamp->radius + sample->size[0][i] * sample->size[1][i] / 4);
+}
+
+/* A particle is lit by what reaches its near side, or it would lie in its own shadow. */
+SR_INLINE void add_shadowed(const sr_shadow *shadow, const sr_sample *restrict sample, sr_lanes *restrict light,
+                            sr_lanes *restrict from)
+{
+    const sr_lamp lamp = shadow->lamp;
+    const int lanes = sample->block.lanes;
+    const float weight = sr_light_weight(lamp.light), point = !lamp.sun;
+    _Alignas(64) sr_lanes way[3], side[3], lit;
+    for (int i = 0; i < lanes; i++) {
+        SR_SET_LANE(way, i, sr_madd(lamp.place, SR_LANE(sample->position, i), -point));
+        SR_SET_LANE(
+            side, i,
+            sr_madd(SR_LANE(sample->position, i), sr_normalize(SR_LANE(way, i)), NEAR_SIDE * sample->size[0][i]));
+    }
+    sr_shadow_find(shadow, &(sr_receivers){{side[0], side[1], side[2]}, lanes, .scattered = SCATTERED}, lit);
+    for (int i = 0; i < lanes; i++) {
+        const float fall = sr_select(lamp.sun, 1, falloff(&lamp, SR_LANE(way, i), sample, i));
+        SR_SET_LANE(light, i, sr_madd(SR_LANE(light, i), lamp.light, fall * lit[i]));
+        SR_SET_LANE(from, i, sr_madd(SR_LANE(from, i), SR_LANE(way, i), weight * fall * sqrtf(fall) * lit[i]));
+    }
+}
+
 SR_PUBLIC_KERNEL(sr_lighting_on_particles,
                  (const sr_lighting *lighting, const sr_sample *restrict sample, sr_lanes *restrict light,
                   sr_lanes *restrict from),
@@ -123,7 +165,7 @@ SR_PUBLIC_KERNEL(sr_lighting_on_particles,
     const int lanes = sample->block.lanes;
     sr_vec even = lighting->ambient, toward_suns = {0, 0, 0};
     for (const sr_lamp *lamp = lighting->fine; lamp < lighting->fine + lighting->fine_count; lamp++)
-        if (lamp->sun) {
+        if (lamp->sun && !sr_lighting_shadow(lighting, lamp)) {
             even = sr_add(even, lamp->light);
             toward_suns = sr_madd(toward_suns, lamp->place, sr_light_weight(lamp->light));
         }
@@ -133,14 +175,16 @@ SR_PUBLIC_KERNEL(sr_lighting_on_particles,
     }
     for (int l = 0; l < lighting->fine_count; l++) {
         const sr_lamp lamp = lighting->fine[l];
-        if (lamp.sun)
+        const sr_shadow *shadow = sr_lighting_shadow(lighting, &lamp);
+        if (shadow)
+            add_shadowed(shadow, sample, light, from);
+        if (shadow || lamp.sun)
             continue;
-        const float weight = sr_light_weight(lamp.light), spread = lamp.radius * lamp.radius;
+        const float weight = sr_light_weight(lamp.light);
         SR_INDEPENDENT
         for (int i = 0; i < lanes; i++) {
-            /* A particle is a ball: a lamp inside it lights it evenly, and little more than one at its rim. */
             const sr_vec way = sr_sub(lamp.place, SR_LANE(sample->position, i));
-            const float fall = 1 / (sr_dot(way, way) + spread + sample->size[0][i] * sample->size[1][i] / 4);
+            const float fall = falloff(&lamp, way, sample, i);
             SR_SET_LANE(light, i, sr_madd(SR_LANE(light, i), lamp.light, fall));
             SR_SET_LANE(from, i, sr_madd(SR_LANE(from, i), way, weight * fall * sqrtf(fall)));
         }

@@ -1,1 +1,1 @@
-sources += files('cluster.c', 'lighting.c', 'particle_lights.c', 'rig.c')
+sources += files('cluster.c', 'lighting.c', 'medium.c', 'particle_lights.c', 'particle_medium.c', 'rig.c', 'shadow.c')

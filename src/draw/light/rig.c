@@ -14,6 +14,8 @@ const sr_key sr_light_keys[] = {
      .pixel_preset = "500", .max = 1e6, .help = "the distance at which a point has that intensity"},
     {"radius", SR_NUMBER, offsetof(sr_light, emission.radius), SR_OVER_TIME, .unit = "m", .preset = "0.1",
      .pixel_preset = "10", .max = 1e6, .help = "a point's size: nearer than this, its light grows little brighter"},
+    {"shadow", SR_FLAG, offsetof(sr_light, shadow), .preset = "false",
+     .help = "objects, gases and particles that cover cast its shadow; for a `sun` or a `point`"},
     {"on", SR_FLAG, offsetof(sr_light, on), .preset = "true", .help = "a switch, for a param to work"},
     {0},
 };
@@ -35,6 +37,10 @@ bool sr_light_check(const sr_light *light, const sr_node *node, sr_error *error)
     if (kinds != 1)
         return sr_fail(error, SR_BAD_INPUT, node->key_where, "light \"%s\" %s one of: point, sun, ambient", node->key,
                        kinds ? "can be only" : "needs");
+    if (light->shadow && light->ambient.width)
+        return sr_fail(error, SR_BAD_INPUT, node->key_where,
+                       "light \"%s\" comes from every side, so it casts no shadow; give that to a sun or a point",
+                       node->key);
     if (light->sun.width && sr_value_is(&light->sun, 0))
         return sr_fail(error, SR_BAD_INPUT, light->sun.where,
                        "\"sun\" is the direction toward the light, so it cannot be zero; [0, 1, 0] is overhead");

@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     sr_emission emission;
     sr_value point, sun, ambient; /* one of them has a width */
-    bool on;
+    bool on, shadow;
 } sr_light;
 
 extern const sr_key sr_light_keys[], sr_emission_keys[];
@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
     bool lit;                                 /* it has a light or a shining emitter, even if none is on */
+    bool shadowed;                            /* a light has `shadow` */
     const sr_light_instance *light_instances; /* the scene's own come first */
     size_t light_instance_count;
     const sr_emission **emissions; /* by emitter's rank */

@@ -5,17 +5,28 @@
 #include "draw/project/levels.h"
 #include "draw/project/project.h"
 #include "draw/splat/mip_chain.h"
+#include "draw/volume/march.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { PARTICLES_A_BATCH = 8192, FEWEST_TO_SPLIT = 8192, GL_TILE = 64 };
 
+/* Emitters that are sorted together take turns within each of so many slices of the depth, which bounds GL's calls. */
+enum { DEPTH_SLICES = 128 };
+
+typedef struct {
+    const sr_sprite *sprite;
+    size_t batch; /* its emitter's first */
+} ordered_sprite;
+
 typedef struct {
     sr_plan *plan;
     sr_pool *pool;
     sr_splat_array *records; /* for each worker */
     sr_sort_keys order;
+    SR_ARRAY(ordered_sprite) sprites;
+    size_t used; /* of the batches */
 
     /* The batches that are being projected, and how; as in sr_projecting. */
     size_t first;
@@ -153,26 +164,26 @@ static void add_additive_quads(planning *work, size_t first, size_t past)
 static void keep_in_order(planning work, size_t first, size_t past)
 {
     const sr_draw_batch *batches = work.plan->batches.items;
-    const sr_look *look = batches[first].look;
     size_t large = 0, small = 0;
-    float area = 0, longest = 0, defocus = 0;
+    float area = 0;
+    bool splattable = true;
     for (const sr_draw_batch *batch = batches + first; batch < batches + past; batch++) {
+        const sr_look *look = batch->look;
         large += batch->sprites.count;
         small += batch->splats.count;
         for (const sr_sprite *sprite = batch->sprites.items; sprite < batch->sprites.items + batch->sprites.count;
              sprite++) {
             area += 4 * (fabsf(sr_vec2_cross(sprite->across, sprite->down)) + sprite->defocus * sprite->defocus);
-            defocus = sr_max(defocus, sprite->defocus);
-            longest = sr_max(longest, 2 * sr_max(sr_vec2_length(sprite->across), sr_vec2_length(sprite->down)));
+            const float longest = 2 * sr_max(sr_vec2_length(sprite->across), sr_vec2_length(sprite->down));
+            splattable = splattable && look->picture_count > 0 && !(look->sharp_rim && sprite->defocus > 0.5f) &&
+                         (longest <= SR_LARGEST_PICTURE || (look->radial && !look->sharp_rim));
         }
     }
     if (!large || !small)
         return;
     sr_coarse_depth behind = {0};
     work.first = first;
-    work.any_size = look->picture_count > 0 && !(look->sharp_rim && defocus > 0.5f) &&
-                    area <= (float)(large + small) * SR_LARGEST_SPLAT * SR_LARGEST_SPLAT &&
-                    (longest <= SR_LARGEST_PICTURE || (look->radial && !look->sharp_rim));
+    work.any_size = splattable && area <= (float)(large + small) * SR_LARGEST_SPLAT * SR_LARGEST_SPLAT;
     work.splats = work.any_size || (large <= small && large + small >= FEWEST_TO_SPLIT);
     work.behind = work.splats && !work.any_size ? &behind : NULL;
     for (size_t i = first; work.behind && i < past; i++)
@@ -181,35 +192,94 @@ static void keep_in_order(planning work, size_t first, size_t past)
     free(behind.items);
 }
 
-/* One emitter whose order matters: farthest first, and equals in their order of birth. */
+static size_t end_of_emitter(const sr_plan *plan, size_t first, size_t limit)
+{
+    size_t past = first;
+    while (past < limit && plan->batches.items[past].look == plan->batches.items[first].look)
+        past++;
+    return past;
+}
+
+/* Lists the sprites of some emitters, and returns the coarsest level that suits them all. */
+static int list_sprites(planning *work, size_t first, size_t past)
+{
+    int level = SR_LEVELS - 1;
+    work->sprites.count = 0;
+    for (size_t next = 0; first < past; first = next) {
+        next = end_of_emitter(work->plan, first, past);
+        const sr_lod lod = gather_sprites(work->plan, first, next);
+        const sr_draw_batch *batch = &work->plan->batches.items[first];
+        for (size_t i = 0; i < batch->sprites.count; i++)
+            SR_PUSH(work->sprites, (ordered_sprite){&batch->sprites.items[i], first});
+        if (batch->sprites.count)
+            level = sr_min_int(level, class_of(work->plan, batch->look) == SR_BLEND_DIRECT
+                                          ? 0
+                                          : sr_sprites_level(&batch->sprites, &lod));
+    }
+    return level;
+}
+
+static sr_draw_batch *add_batch(planning *work, const sr_look *look)
+{
+    if (work->used++ == work->plan->batches.count)
+        SR_PUSH(work->plan->batches, (sr_draw_batch){0});
+    sr_draw_batch *batch = &work->plan->batches.items[work->used - 1];
+    batch->look = look;
+    return batch;
+}
+
+/* Gives each run of one look among the sorted sprites from `first` to `past` a batch of its own. */
+static void add_slice(planning *work, size_t first, size_t past, int level, size_t runs_from)
+{
+    for (size_t emitter = 0, next = 0; emitter != SIZE_MAX; emitter = next) {
+        next = SIZE_MAX;
+        for (size_t i = first; i < past; i++) {
+            const ordered_sprite own = work->sprites.items[sr_sorted_index(&work->order, i)];
+            next = own.batch > emitter && own.batch < next ? own.batch : next;
+            if (own.batch != emitter)
+                continue;
+            const sr_look *look = work->plan->batches.items[emitter].look;
+            if (work->used == runs_from || work->plan->batches.items[work->used - 1].look != look)
+                sr_quads_clear(&add_batch(work, look)->quads[level], &work->plan->shot, look);
+            sr_quads_add(&work->plan->batches.items[work->used - 1].quads[level], own.sprite, look, level);
+        }
+    }
+}
+
+/* Emitters whose order matters: farthest first, and equals in their order of birth. */
 static void add_ordered(planning *work, size_t first, size_t past)
 {
     sr_plan *plan = work->plan;
-    sr_draw_batch *batch = &plan->batches.items[first];
-    const sr_look *look = batch->look;
+    const sr_look *look = plan->batches.items[first].look;
     keep_in_order(*work, first, past);
     add_pass(plan, (sr_pass){SR_PASS_SPLATS, 0, true, first, past});
 
-    const sr_lod lod = gather_sprites(plan, first, past);
-    if (!batch->sprites.count)
-        return;
-    uint64_t *keys = sr_sort_keys_start(&work->order, batch->sprites.count);
-    for (size_t i = 0; i < batch->sprites.count; i++)
-        keys[i] = sr_sort_key(look->blend.class != SR_BLEND_ADD ? sr_rising_key(-batch->sprites.items[i].depth) : 0, i);
+    const int level = list_sprites(work, first, past);
+    const size_t count = work->sprites.count, runs_from = work->used;
+    uint64_t *keys = sr_sort_keys_start(&work->order, count);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = sr_sort_key(
+            look->blend.class != SR_BLEND_ADD ? sr_rising_key(-work->sprites.items[i].sprite->depth) : 0, i);
     sr_sort_by_keys(&work->order);
-    const bool direct = class_of(plan, look) == SR_BLEND_DIRECT;
-    const int level = direct ? 0 : sr_sprites_level(&batch->sprites, &lod);
-    for (size_t i = 0; i < work->order.count; i++)
-        sr_quads_add(&batch->quads[level], &batch->sprites.items[sr_sorted_index(&work->order, i)], look, level);
-    add_pass(plan, (sr_pass){direct ? SR_PASS_DIRECT : SR_PASS_LAYER, level, true, first, past, !look->blend.covers});
+    for (size_t slice = 0; slice < DEPTH_SLICES; slice++)
+        add_slice(work, count * slice / DEPTH_SLICES, count * (slice + 1) / DEPTH_SLICES, level, runs_from);
+    add_pass(plan, (sr_pass){class_of(plan, look) == SR_BLEND_DIRECT ? SR_PASS_DIRECT : SR_PASS_LAYER, level, true,
+                             runs_from, work->used, !look->blend.covers});
+}
+
+static bool sort_together(const sr_plan *plan, const sr_look *a, const sr_look *b)
+{
+    return plan->shot.scene->rig.shadowed && a->layer == b->layer && sr_look_sorts_with_others(a) &&
+           sr_look_sorts_with_others(b);
 }
 
 static void add_passes(planning *work, size_t used)
 {
     sr_plan *plan = work->plan;
-    const sr_draw_batch *batches = plan->batches.items;
     for (size_t first = 0, past = 0, adding_from = 0; first < used; first = past) {
-        while (past < used && batches[past].look == batches[first].look)
+        const sr_draw_batch *batches = plan->batches.items;
+        past = end_of_emitter(plan, first, used);
+        while (past < used && sort_together(plan, batches[first].look, batches[past].look))
             past++;
         if (class_of(plan, batches[first].look) != SR_BLEND_ADD) {
             add_ordered(work, first, past);
@@ -247,6 +317,11 @@ void sr_plan_shot(sr_plan *plan, const sr_shot *shot, const sr_slice *slices, si
     const size_t used = share_out(plan, slices, slice_count), workers = (size_t)sr_pool_threads(pool);
     planning work = {plan, pool, sr_alloc(workers, sizeof(sr_splat_array)), .splats = true};
     sr_pool_for(pool, used, project_batch, &work);
+    work.used = used;
+    if (shot->volumes->count) {
+        const int level = sr_march_level(shot);
+        add_pass(plan, (sr_pass){SR_PASS_VOLUMES, level, true, .bounds = sr_march_bounds(shot, level)});
+    }
     add_passes(&work, used);
     for (sr_pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count; pass++)
         if (pass->kind == SR_PASS_LAYER && pass->level == 0)
@@ -258,4 +333,5 @@ void sr_plan_shot(sr_plan *plan, const sr_shot *shot, const sr_slice *slices, si
         free(work.records[i].items);
     free(work.records);
     free(work.order.items);
+    free(work.sprites.items);
 }

@@ -19,8 +19,9 @@ typedef struct {
 
 typedef enum {
     SR_PASS_SPLATS,
-    SR_PASS_LAYER,  /* quads on a clear layer, which is then composited over the picture */
-    SR_PASS_DIRECT, /* quads on the picture so far, which the result replaces */
+    SR_PASS_LAYER,   /* quads on a clear layer, which is then composited over the picture */
+    SR_PASS_VOLUMES, /* a layer that is ray-marched. It comes first, and each particle is dimmed by what hides it */
+    SR_PASS_DIRECT,  /* quads on the picture so far, which the result replaces */
 } sr_pass_kind;
 
 typedef struct {

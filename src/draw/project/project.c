@@ -4,6 +4,7 @@
 #include "draw/light/lighting.h"
 #include "draw/project/classify.h"
 #include "draw/project/facing.h"
+#include "draw/volume/volume.h"
 #include "draw/world/atmosphere.h"
 
 SR_KERNEL(shade,
@@ -49,6 +50,7 @@ void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const
     shade(job->look, sample, written, color);
     if (job->look->lit)
         illuminate(job->shot, sample, color, light_from);
+    sr_volumes_dim(job->shot->volumes, &job->shot->view, sample, color);
 }
 
 SR_KERNEL(project,

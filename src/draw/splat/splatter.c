@@ -4,7 +4,7 @@
 #include "draw/splat/picture.h"
 #include "draw/splat/round.h"
 
-/* Splats that are drawn together, which all have one look. */
+/* Splats that are drawn together. */
 typedef struct {
     const sr_splat *records; /* with room to read whole vectors */
     int count;

@@ -1,5 +1,5 @@
 /* One picture to be made of a moment: the frame itself, or a secondary view that the frame needs, such as its
- * reflection in water. Every stage from projecting to stacking takes either. */
+ * reflection in water or a shadow map. Every stage from projecting to stacking takes either. */
 #pragma once
 
 #include "draw/view/scene.h"
@@ -19,9 +19,11 @@ typedef struct {
     sr_view view, later; /* now, and that much later */
     const struct sr_lighting *lighting;
     const struct sr_atmosphere *air; /* NULL if the scene has no world */
+    const struct sr_volumes *volumes;
 
     /* A secondary view is not exposed, and may have coarser meshes. The rest are zero for the frame. */
     bool secondary;
+    bool for_shadow;                     /* it is a lamp's view */
     bool blurred;                        /* by whatever shows it, so coarser layers will do */
     sr_clip_plane clip;                  /* its rays start there, and not at the eye */
     const struct sr_placement *left_out; /* the object that shows it */

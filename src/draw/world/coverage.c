@@ -215,7 +215,13 @@ SR_KERNEL(write_inverse_depth, (const covering *work, size_t partial), (work, pa
 static bool is_left_out(const sr_visibility_buffer *from, const sr_run *run)
 {
     const sr_evaluated_material *evaluated = &from->facets->draw_list.materials.items[run->evaluated];
-    return from->translucent ? !evaluated->translucent : evaluated->holdout;
+    return from->translucent ? !evaluated->translucent : evaluated->holdout && !evaluated->catcher;
+}
+
+/* What a shadow catcher shows is laid over the background. */
+static bool hides_background(const sr_visibility_buffer *from, const sr_run *run)
+{
+    return !from->facets->draw_list.materials.items[run->evaluated].catcher;
 }
 
 /* Returns the pixels that are wholly covered. */
@@ -232,7 +238,7 @@ static int sort_runs(sr_coverage *coverage, const covering *work)
     for (const sr_run *run = work->runs; run < work->runs + work->run_count; run++)
         if (!is_left_out(work->from, run)) {
             coverage->runs.items[places[run->evaluated]++] = *run;
-            covered += run->share == 1 ? run->length : 0;
+            covered += run->share == 1 && hides_background(work->from, run) ? run->length : 0;
         }
     free(places);
     return covered;
@@ -268,7 +274,7 @@ static void measure_gaps(covering *work, sr_coverage *coverage)
     for (const sr_gap *gap = coverage->gaps.items; gap < coverage->gaps.items + coverage->gaps.count; gap++)
         work->taken[gap->y - rect.y0][gap->x - rect.x0] = 0;
     for (const sr_run *run = coverage->runs.items; run < coverage->runs.items + coverage->runs.count; run++)
-        if (run->share < 1)
+        if (run->share < 1 && hides_background(work->from, run))
             work->taken[run->y - rect.y0][run->x - rect.x0] += run->share;
     for (sr_gap *gap = coverage->gaps.items; gap < coverage->gaps.items + coverage->gaps.count; gap++) {
         gap->background = sr_max(1 - work->taken[gap->y - rect.y0][gap->x - rect.x0], 0);

@@ -28,7 +28,7 @@ static bool is_on(const sr_placement *placement, const sr_shot *shot)
 
 static bool held_out(const sr_prop *prop, const sr_shot *shot)
 {
-    return prop->holdout || (prop->scenery && shot->scene->world->bare);
+    return prop->holdout || prop->catch_shadow || (prop->scenery && shot->scene->world->bare);
 }
 
 static const sr_placement *find_mirror(const sr_shot *shot, float *level)
@@ -103,6 +103,8 @@ static void add_materials(sr_draw_list *draw_list, const sr_shot *shot, const sr
     evaluated.reflect = sr_eval_at(&material->reflect, now).x;
     evaluated.ripple = sr_eval_at(&material->ripple, now).x;
     evaluated.holdout = held_out(prop, shot);
+    evaluated.catcher = prop->catch_shadow;
+    evaluated.endless = prop->object.endless;
     const float intensity = sr_eval_at(&material->intensity, now).x;
     for (size_t i = 0; i < prop->draw_mesh->mesh->part_count; i++) {
         const sr_mesh_part *part = &prop->draw_mesh->mesh->parts[i];
@@ -120,8 +122,8 @@ static void add_materials(sr_draw_list *draw_list, const sr_shot *shot, const sr
 
 static const sr_draw_mesh *draw_mesh_for(const sr_prop *prop, const sr_shot *shot)
 {
-    const bool rough =
-        shot->settings.quality == SR_DRAFT || (shot->secondary && shot->settings.quality != SR_REFERENCE);
+    const bool rough = shot->settings.quality == SR_DRAFT ||
+                       (shot->secondary && !shot->for_shadow && shot->settings.quality != SR_REFERENCE);
     return rough && prop->draw_mesh->rough ? prop->draw_mesh->rough : prop->draw_mesh;
 }
 
@@ -193,8 +195,9 @@ void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_
     const sr_placement *mirror = find_mirror(shot, &level);
     draw_list->mesh_instances.count = draw_list->materials.count = 0;
     draw_list->floor.radius = 0;
+    /* What stands for a thing in footage has its shadow there already. */
     for (const sr_placement *each = world->placements; each < world->placements + world->placement_count; each++)
-        if (is_on(each, shot) && each != shot->left_out)
+        if (is_on(each, shot) && each != shot->left_out && !(shot->for_shadow && held_out(each->prop, shot)))
             add_placement(draw_list, shot, each, each == mirror);
     for (size_t i = 0, first = 0; i < models->count; i++) {
         const sr_model_particle *model = &models->items[i];

@@ -16,7 +16,7 @@ typedef struct {
     bool translucent, unlit;
     sr_vec color, emissive, mapped_emissive; /* the last is multiplied by the emissive texture */
     float specular, shininess, metal, reflect, ripple;
-    bool holdout, two_sided, mirror;
+    bool holdout, catcher, two_sided, mirror, endless;
     float tile;    /* above 0 if the texture is mapped by place rather than by the mesh's uvs */
     float up;      /* the y that moss grows toward */
     sr_vec origin; /* of the object's own space, in which it is mapped */
@@ -38,6 +38,12 @@ typedef struct {
     uint32_t first_material;   /* one for each part */
     sr_view_transform to_view; /* filled in with the facets */
 } sr_mesh_instance;
+
+static inline float sr_mesh_instance_radius(const sr_mesh_instance *mesh_instance)
+{
+    const sr_basis axes = mesh_instance->axes;
+    return mesh_instance->draw_mesh->radius * sr_max(sr_max(sr_length(axes.x), sr_length(axes.y)), sr_length(axes.z));
+}
 
 /* A level disc that nothing shows through. */
 typedef struct {

@@ -79,16 +79,10 @@ bool sr_facet_set_up(sr_facet *facet, const sr_draw_list *draw_list, const sr_vi
     return set_up_seen(facet, mesh_instance->draw_mesh, &mesh_instance->to_view, view, corners);
 }
 
-static float radius_of(const sr_mesh_instance *mesh_instance)
-{
-    const sr_basis axes = mesh_instance->axes;
-    return mesh_instance->draw_mesh->radius * sr_max(sr_max(sr_length(axes.x), sr_length(axes.y)), sr_length(axes.z));
-}
-
 static bool in_view(const sr_mesh_instance *mesh_instance, const sr_view_transform *to_view, const sr_view *view)
 {
     const sr_vec middle = sr_add(to_view->origin, sr_rotate(to_view->axes, mesh_instance->draw_mesh->middle));
-    const float radius = radius_of(mesh_instance), farthest = view->perspective ? middle.z + radius : 1;
+    const float radius = sr_mesh_instance_radius(mesh_instance), farthest = view->perspective ? middle.z + radius : 1;
     return farthest > 0 && (fabsf(middle.x) - radius) * view->focal < view->centre_x * farthest &&
            (fabsf(middle.y) - radius) * view->focal < view->centre_y * farthest;
 }
@@ -101,7 +95,7 @@ static float hidden_up_to(const sr_mesh_instance *mesh_instance, const sr_floor_
         return shot->clip.offset;
     const sr_vec middle =
         sr_add(mesh_instance->position, sr_rotate(mesh_instance->axes, mesh_instance->draw_mesh->middle));
-    const float radius = radius_of(mesh_instance);
+    const float radius = sr_mesh_instance_radius(mesh_instance);
     /* The margin spares what lies flat on the floor. */
     return sr_length(sr_sub(middle, floor->middle)) + radius < floor->radius
                ? floor->middle.y - 1e-3f * (radius + fabsf(floor->middle.y))
@@ -267,7 +261,8 @@ static sr_visibility_key key_of(const sr_draw_list *draw_list, const sr_shot *sh
     }
     for (size_t i = 0; i < draw_list->materials.count; i++) {
         const sr_evaluated_material *evaluated = &draw_list->materials.items[i];
-        const float sides[] = {evaluated->cutoff, evaluated->holdout, evaluated->two_sided, evaluated->translucent};
+        const float sides[] = {evaluated->cutoff, evaluated->holdout, evaluated->catcher, evaluated->two_sided,
+                               evaluated->translucent};
         note(&key, sides, sizeof sides);
         SR_PUSH(key, (uintptr_t)evaluated->cutout);
     }

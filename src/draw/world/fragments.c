@@ -186,6 +186,18 @@ static void accumulate(const sr_fragments *from, const sr_run *runs, size_t coun
     }
 }
 
+static void overlay(const sr_fragments *from, const sr_run *runs, size_t count, const sr_layer *tile)
+{
+    int lane = 0;
+    for (const sr_run *run = runs; run < runs + count; run++) {
+        sr_rgba *out = sr_layer_at(tile, run->x, run->y);
+        for (int i = 0; i < run->length; i++, lane++)
+            out[i] += ((sr_rgba){from->light[0][lane], from->light[1][lane], from->light[2][lane], from->alpha[lane]} -
+                       out[i] * from->alpha[lane]) *
+                      run->share;
+    }
+}
+
 /* Runs of one material that fit in a block. */
 typedef struct {
     const sr_shading *shading;
@@ -247,7 +259,7 @@ static void shade_runs(const sr_shading *shading, const sr_coverage *coverage, c
                             lanes + runs[past].length <= SR_BLOCK;)
             lanes += runs[past++].length;
         shade_batch(&block, &kept, (batch){shading, evaluated, runs + first, past - first}, translucent);
-        (translucent ? accumulate : scatter)(&block, runs + first, past - first, tile);
+        (translucent ? accumulate : evaluated->catcher ? overlay : scatter)(&block, runs + first, past - first, tile);
     }
 }
 

@@ -21,7 +21,8 @@ void sr_fragments_shade(const sr_shading *shading, const sr_coverage *coverage, 
 void sr_fragments_blend(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile);
 
 /* Their steps. The first reads one of the material's textures at `uv`. The second applies its colour texture to colours
- * and normals. The third fills `light`; `emitted` holds the emissive texture's texels, or is NULL. */
+ * and normals. The third fills `light` and, for a shadow catcher, `alpha`; `emitted` holds the emissive texture's
+ * texels, or is NULL. */
 void sr_fragments_sample(const sr_fragments *self, const sr_evaluated_material *evaluated, int role, sr_lanes *texels);
 void sr_fragments_texture(sr_fragments *fragments, const sr_evaluated_material *evaluated, bool linear);
 void sr_fragments_light(sr_fragments *fragments, const sr_evaluated_material *evaluated, const sr_shading *shading,

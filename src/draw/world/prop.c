@@ -42,6 +42,8 @@ const sr_key sr_prop_keys[] = {
      .help = "without it, the object is only there to be hit"},
     {"holdout", SR_FLAG, offsetof(sr_prop, holdout), .preset = "false",
      .help = "it hides what is behind it and shows the background, to stand for a thing in footage"},
+    {"catch_shadow", SR_FLAG, offsetof(sr_prop, catch_shadow), .preset = "false",
+     .help = "a holdout that shows the shadows of suns, and the light of points and fires, that fall on it"},
     {"scenery", SR_FLAG, offsetof(sr_prop, scenery), .preset = "false",
      .help = "it becomes a holdout when the background is transparent or given by --background"},
     {0},

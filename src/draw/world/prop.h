@@ -22,7 +22,7 @@ typedef struct {
 typedef struct sr_prop {
     sr_object object;
     sr_material material;
-    bool visible, holdout, scenery;
+    bool visible, holdout, catch_shadow, scenery;
 
     bool y_down;
     const sr_draw_mesh *draw_mesh; /* NULL if it is not visible */

@@ -2,19 +2,22 @@
 #include "draw/light/lighting.h"
 #include "draw/world/fragments.h"
 
+/* As in sr_medium_shade. Smoke sends on some of the light that it stops. */
+#define SCATTERED 0.1f
+
 typedef struct {
     _Alignas(64) sr_lanes diffuse[3], specular[3];
 } gathered;
 
 /* The highlight is Blinn's near its peak, with the long skirt that real surfaces have. */
 SR_INLINE void add_lamp(const sr_fragments *restrict self, gathered *restrict sum, sr_lamp lamp, bool sun, bool glossy,
-                        float shininess)
+                        float shininess, const float *restrict lit)
 {
     for (int i = 0, lanes = self->lanes; i < lanes; i++) {
         const sr_vec normal = SR_LANE(self->normal, i),
                      way = sun ? lamp.place : sr_sub(lamp.place, SR_LANE(self->position, i));
         const float square = sr_dot(way, way), spread = square + lamp.radius * lamp.radius;
-        const float per_length = sun ? 1 : sr_rough_per_root(spread), fall = per_length * per_length;
+        const float per_length = sun ? 1 : sr_rough_per_root(spread), fall = per_length * per_length * lit[i];
         /* A broad lamp still lights a surface that its middle lies in. */
         const float facing =
             sr_max(sr_dot(normal, way) + (sun ? 0 : 0.5f * lamp.radius * lamp.radius * per_length), 0) * per_length;
@@ -29,6 +32,48 @@ SR_INLINE void add_lamp(const sr_fragments *restrict self, gathered *restrict su
     }
 }
 
+/* The share of a lamp's light that reaches each fragment. */
+static const float *light_reaching(const sr_fragments *self, const sr_lighting *lighting, const sr_lamp *lamp,
+                                   float *memory)
+{
+    __extension__ static const sr_lanes all = {[0 ... SR_BLOCK - 1] = 1};
+    const sr_shadow *shadow = sr_lighting_shadow(lighting, lamp);
+    if (!shadow)
+        return all;
+    sr_shadow_find(shadow,
+                   &(sr_receivers){{self->position[0], self->position[1], self->position[2]},
+                                   self->lanes,
+                                   {self->normal[0], self->normal[1], self->normal[2]},
+                                   SCATTERED},
+                   memory);
+    return memory;
+}
+
+/* Suns and ambient light stand for what lights the footage already, so they can only be taken away. The rest is new. */
+SR_KERNEL(catch_light, (sr_fragments *restrict self, const sr_lighting *lighting, float gain), (self, lighting, gain))
+{
+    const int lanes = self->lanes;
+    gathered added = {0};
+    _Alignas(64) sr_lanes memory, whole;
+    for (int i = 0; i < lanes; i++)
+        whole[i] = sr_light_weight(lighting->ambient) + 1e-9f, self->alpha[i] = 0;
+    for (const sr_lamp *lamp = lighting->lamps; lamp < lighting->lamps + lighting->lamp_count; lamp++) {
+        const float *lit = light_reaching(self, lighting, lamp, memory);
+        const sr_vec toward = sr_scale(lamp->place, sr_light_weight(lamp->light));
+        if (!lamp->sun)
+            add_lamp(self, &added, *lamp, false, false, 0, lit);
+        for (int i = 0; i < (lamp->sun ? lanes : 0); i++) {
+            const float own = sr_max(sr_dot(SR_LANE(self->normal, i), toward), 0);
+            whole[i] += own;
+            self->alpha[i] += own * (1 - lit[i]);
+        }
+    }
+    for (int i = 0; i < lanes; i++) {
+        self->alpha[i] /= whole[i];
+        SR_SET_LANE(self->light, i, sr_scale(sr_mul(SR_LANE(self->color, i), SR_LANE(added.diffuse, i)), gain));
+    }
+}
+
 SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_evaluated_material *given, const sr_lighting *lighting),
           (self, given, lighting))
 {
@@ -40,15 +85,18 @@ SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_evaluated_material *
         SR_SET_LANE(sum.diffuse, i, ambient);
         SR_SET_LANE(sum.specular, i, sr_scale(ambient, 0));
     }
-    for (const sr_lamp *lamp = lighting->lamps; lamp < lighting->lamps + lighting->lamp_count; lamp++)
+    _Alignas(64) sr_lanes memory;
+    for (const sr_lamp *lamp = lighting->lamps; lamp < lighting->lamps + lighting->lamp_count; lamp++) {
+        const float *lit = light_reaching(self, lighting, lamp, memory);
         if (lamp->sun && evaluated.specular > 0)
-            add_lamp(self, &sum, *lamp, true, true, evaluated.shininess);
+            add_lamp(self, &sum, *lamp, true, true, evaluated.shininess, lit);
         else if (lamp->sun)
-            add_lamp(self, &sum, *lamp, true, false, 0);
+            add_lamp(self, &sum, *lamp, true, false, 0, lit);
         else if (evaluated.specular > 0)
-            add_lamp(self, &sum, *lamp, false, true, evaluated.shininess);
+            add_lamp(self, &sum, *lamp, false, true, evaluated.shininess, lit);
         else
-            add_lamp(self, &sum, *lamp, false, false, 0);
+            add_lamp(self, &sum, *lamp, false, false, 0, lit);
+    }
     if (evaluated.specular == 0 && evaluated.reflect == 0) {
         for (int i = 0; i < lanes; i++)
             SR_SET_LANE(self->light, i, sr_mul(SR_LANE(self->color, i), SR_LANE(sum.diffuse, i)));
@@ -111,6 +159,10 @@ SR_KERNEL(expose, (sr_fragments *restrict self, sr_vec emissive, const sr_shadin
 void sr_fragments_light(sr_fragments *fragments, const sr_evaluated_material *evaluated, const sr_shading *shading,
                         sr_lanes *emitted)
 {
+    if (evaluated->catcher) {
+        catch_light(fragments, shading->shot->lighting, shading->gain);
+        return;
+    }
     if (evaluated->unlit)
         memcpy(fragments->light, fragments->color, sizeof fragments->light);
     else

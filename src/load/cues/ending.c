@@ -39,33 +39,34 @@ static float longest_left(const sr_sim *sim, float *parents, const sr_emitter **
 bool sr_instance_last_death(const sr_effect_instance *instance, double *end, const sr_emitter **longest_lived,
                             sr_error *error)
 {
-    double last_birth = 0, bound = 0;
+    double last_birth = 0, bound = 0, linger = 0;
     *longest_lived = NULL;
     for (size_t i = 0; i < instance->effect->emitter_count; i++) {
         const sr_emitter *emitter = instance->effect->emitters[i];
         const double last = fmin(sr_emitter_births_end(emitter), instance->last_birth);
         last_birth = fmax(last_birth, last);
+        linger = fmax(linger, emitter->feed.gas ? emitter->feed.gas->linger : 0);
         if (last >= 0 && last + emitter->family_life > bound) {
             bound = last + emitter->family_life;
             *longest_lived = emitter;
         }
     }
     *end = sr_instance_when(instance, bound);
-    if (!*longest_lived || isfinite(bound) || !(last_birth < SR_MAX_SECONDS - LONGEST_FOLLOWED) ||
+    if (!*longest_lived || isfinite(bound) || isinf(linger) || !(last_birth < SR_MAX_SECONDS - LONGEST_FOLLOWED) ||
         isinf((*longest_lived)->life.low[0]))
         return true;
 
     /* On its own clock, and visible from its start. */
     sr_effect_instance alone = *instance;
     alone.clock = NULL, alone.at = alone.ahead = 0, alone.pace = 1, alone.shown_from = -INFINITY;
-    sr_sim *sim = sr_sim_new(&alone, 1, 0, NULL);
+    sr_sim *sim = sr_sim_new(&alone, 1, (sr_sim_options){0}, NULL);
     const double tick = 1.0 / instance->effect->tick_rate;
     bool ok = true;
     for (double now = last_birth + tick; now <= last_birth + LONGEST_FOLLOWED && (ok = sr_sim_seek(sim, now, error));) {
         float parents = 0;
         const float left = longest_left(sim, &parents, longest_lived);
         if (parents == 0 || isinf(left)) {
-            *end = sr_instance_when(instance, now + left);
+            *end = sr_instance_when(instance, now + left + linger);
             break;
         }
         now += parents + tick;

@@ -3,9 +3,14 @@
 
 #include "scene/bind.h"
 #include "sim/emitter_keys.h"
+#include "sim/gas/gas.h"
 #include "sim/shape/shape.h"
 
 enum { MOST_COPIES = 1000, MOST_INSTANCES = 2 * SR_MAX_INSTANCES, LIVES_SAMPLED = 2048, MOST_WARNINGS = 10 };
+
+/* In scene seconds: how long a gas has run at a loop's start, at least, and the longest dissolve. */
+#define LEAST_PREWARM 1.0
+#define LONGEST_DISSOLVE 0.5
 
 static void warn(sr_loader *loader, const char *subject, const char *fault)
 {
@@ -136,6 +141,27 @@ static void close_instance(sr_loader *loader, sr_effect_instance *instance, doub
                      effect->objects[i], NULL, lap);
 }
 
+static bool feeds_for_ever(const sr_effect_instance *instance)
+{
+    return instance->period > 0 && instance->shown_from < 0 && instance->effect->gas_count &&
+           sr_document_of(instance)->endless;
+}
+
+/* Gases do not add up as particles do. So the instance goes on feeding, and at the loop's start the copy that has run
+ * a period longer dissolves into the other. */
+static void add_dissolving_copies(sr_scene *scene, sr_effect_instance copy, double from, double period)
+{
+    const double run = from - sr_instance_when(&copy, 0);
+    copy.last_birth = INFINITY;
+    copy.ahead = run < LEAST_PREWARM ? ceil((2 * LEAST_PREWARM - run) / period) * period : 0;
+    copy.dissolve.from = from;
+    copy.dissolve.seconds = fmin(period / 2, LONGEST_DISSOLVE);
+    SR_PUSH(scene->simulated, copy);
+    copy.ahead += period;
+    copy.dissolve.out = true;
+    SR_PUSH(scene->simulated, copy);
+}
+
 /* Adds a copy for each period in which something of an instance can be seen. */
 static bool add_copies(sr_scene *scene, sr_effect_instance copy, double from, double period, sr_error *error)
 {
@@ -143,6 +169,10 @@ static bool add_copies(sr_scene *scene, sr_effect_instance copy, double from, do
     double end = 0;
     if (!sr_instance_last_death(&copy, &end, &longest_lived, error))
         return false;
+    const sr_gas *gas = longest_lived ? longest_lived->feed.gas : NULL;
+    if (isinf(end) && gas && isinf(gas->linger))
+        return sr_fail(error, SR_BAD_INPUT, gas->where,
+                       "gas \"%s\" cannot loop: it never empties. Give it a \"fade\" above 0", gas->name);
     if (isinf(end) && longest_lived && isinf(longest_lived->family_life))
         return sr_fail(error, SR_BAD_INPUT, longest_lived->where,
                        "emitter \"%s\" cannot loop: its particles, or those they spawn, live forever and would pile "
@@ -176,7 +206,9 @@ bool sr_loop_close(sr_loader *loader, double period, sr_error *error)
     for (size_t i = 0; i < scene->instances.count; i++)
         close_instance(loader, &scene->instances.items[i], period);
     for (size_t i = 0; i < scene->instances.count; i++)
-        if (!add_copies(scene, scene->instances.items[i], from, period, error))
+        if (feeds_for_ever(&scene->instances.items[i]))
+            add_dissolving_copies(scene, scene->instances.items[i], from, period);
+        else if (!add_copies(scene, scene->instances.items[i], from, period, error))
             return false;
     return true;
 }

@@ -46,7 +46,13 @@ typedef struct {
     int32_t goal;   /* nothing is wanted that is over before this tick */
     bool for_sound; /* for sounds from then on, and not for a frame within it */
     bool sparse;    /* a sample of each family will do */
+    bool stepped;   /* it runs the emitters that are, or else the rest */
 } sr_purpose;
+
+static inline bool sr_purpose_runs(sr_purpose purpose, const sr_emitter *emitter)
+{
+    return emitter->stepped == purpose.stepped && (!purpose.for_sound || emitter->audible);
+}
 
 /* Start as {purpose, budget}. */
 typedef struct {

@@ -5,10 +5,23 @@
 #include <string.h>
 
 const sr_kind *const sr_forces[] = {
-    &sr_force_gravity.kind,    &sr_force_drag.kind,       &sr_force_wind.kind,         &sr_force_radial.kind,
-    &sr_force_tangential.kind, &sr_force_along.kind,      &sr_force_across.kind,       &sr_force_turbulence.kind,
-    &sr_force_vortex.kind,     &sr_force_attract.kind,    &sr_force_repel.kind,        &sr_force_flutter.kind,
-    &sr_force_limit.kind,      &sr_force_accelerate.kind, &sr_force_acceleration.kind, NULL,
+    &sr_force_gravity.kind,
+    &sr_force_drag.kind,
+    &sr_force_wind.kind,
+    &sr_force_radial.kind,
+    &sr_force_tangential.kind,
+    &sr_force_along.kind,
+    &sr_force_across.kind,
+    &sr_force_turbulence.kind,
+    &sr_force_vortex.kind,
+    &sr_force_attract.kind,
+    &sr_force_repel.kind,
+    &sr_force_flutter.kind,
+    &sr_force_limit.kind,
+    &sr_force_accelerate.kind,
+    &sr_force_acceleration.kind,
+    &sr_force_flow.kind,
+    NULL,
 };
 
 static const sr_force_kind *kind_of(const sr_chosen *chosen)

@@ -18,6 +18,9 @@ extern const sr_key sr_collider_keys[];
 /* Finds the objects that an emitter's colliders name, and adds what their values read to emitter->tick_reads. */
 bool sr_colliders_prepare(sr_emitter *emitter, const sr_effect *effect, sr_error *error);
 
+/* The same for one that has nothing but `with`. */
+bool sr_collider_find_objects(sr_collider *collider, const sr_effect *effect, const char *who, sr_error *error);
+
 /* Each particle's first impact within a step. A particle that rests or slides on a surface has none. */
 typedef struct {
     sr_lanes share;     /* of the step; above 1 for no impact */

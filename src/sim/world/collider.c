@@ -29,7 +29,7 @@ enum { DIE_KEY = 6 };
 
 typedef struct {
     const sr_effect *effect;
-    const sr_emitter *emitter;
+    const char *who; /* collides */
     sr_arena *arena;
     bool *taken; /* for each object */
     sr_error *error;
@@ -58,12 +58,11 @@ static bool take_named(const name_resolver *job, sr_collider *collider, sr_scope
         return sr_bind(sr_collider_keys + 1, &(sr_collider){0}, name, "\"collide\"", "", job->error) &&
                sr_fail(job->error, SR_BAD_INPUT, node->where, "\"with\" takes an object's name, or a list of names");
     if (index == job->effect->object_count)
-        return sr_fail(job->error, SR_BAD_INPUT, node->where,
-                       "emitter \"%s\" collides with \"%s\", which is not in \"objects\"%s", job->emitter->name,
-                       node->text, sr_suggestion_hint(&suggestion));
+        return sr_fail(job->error, SR_BAD_INPUT, node->where, "%s collides with \"%s\", which is not in \"objects\"%s",
+                       job->who, node->text, sr_suggestion_hint(&suggestion));
     if (job->taken[index])
-        return sr_fail(job->error, SR_BAD_INPUT, node->where, "emitter \"%s\" collides with \"%s\" twice; keep one",
-                       job->emitter->name, node->text);
+        return sr_fail(job->error, SR_BAD_INPUT, node->where, "%s collides with \"%s\" twice; keep one", job->who,
+                       node->text);
     take(job, collider, index);
     return true;
 }
@@ -101,8 +100,7 @@ static bool take_the_rest(const name_resolver *job, sr_collider *collider, sr_wh
         if (!job->taken[i])
             take(job, collider, i);
     return collider->object_count ||
-           sr_fail(job->error, SR_BAD_INPUT, where, "emitter \"%s\" has nothing to collide with here: %s",
-                   job->emitter->name,
+           sr_fail(job->error, SR_BAD_INPUT, where, "%s has nothing to collide with here: %s", job->who,
                    job->effect->object_count ? "its other entries take every object" : "the scene has no \"objects\"");
 }
 
@@ -121,8 +119,9 @@ bool sr_colliders_prepare(sr_emitter *emitter, const sr_effect *effect, sr_error
         return true;
     sr_collider *colliders = emitter->colliders.items;
     const sr_scoped *sources = emitter->colliders.sources;
-    const name_resolver job = {effect, emitter, sources->scope->arena, sr_alloc(effect->object_count, sizeof(bool)),
-                               error};
+    sr_arena *arena = sources->scope->arena;
+    const name_resolver job = {effect, sr_arena_printf(arena, "emitter \"%s\"", emitter->name), arena,
+                               sr_alloc(effect->object_count, sizeof(bool)), error};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = read_kill(&colliders[i], sources[i].node, error) && take_listed(&job, &colliders[i]);
@@ -131,6 +130,17 @@ bool sr_colliders_prepare(sr_emitter *emitter, const sr_effect *effect, sr_error
             ok = take_the_rest(&job, &colliders[i], sources[i].node->where);
         emitter->tick_reads |= sr_keys_read(sr_collider_keys, &colliders[i]);
     }
+    free(job.taken);
+    return ok;
+}
+
+bool sr_collider_find_objects(sr_collider *collider, const sr_effect *effect, const char *who, sr_error *error)
+{
+    const sr_node *with = collider->with.node;
+    const name_resolver job = {effect, who, collider->with.scope->arena, sr_alloc(effect->object_count, sizeof(bool)),
+                               error};
+    const bool ok =
+        take_listed(&job, collider) && (!wants_the_rest(&job, with) || take_the_rest(&job, collider, with->where));
     free(job.taken);
     return ok;
 }

@@ -28,11 +28,11 @@ static inline drawn *draw_scene(const char *text, sr_quality quality, int supers
     self->scene = sr_scene_load("scene.yaml", &(sr_scene_options){0}, error);
     cr_assert(self->scene, "%s", error->message);
     self->pool = sr_pool_new(1);
-    self->inspector = sr_inspector_new(self->scene, self->pool);
+    self->inspector = sr_inspector_new(self->scene, true, self->pool);
     self->rasteriser = sr_rasteriser_new(sr_gl_create(SR_GL_SOFTWARE), error);
     sr_drawing_start(&self->drawing, self->scene, (sr_render_settings){quality, supersample}, self->pool);
     cr_assert(self->rasteriser && sr_inspector_seek(self->inspector, 0.5, error) &&
-                  sr_drawing_project(&self->drawing, self->inspector, &self->frame, error) &&
+                  sr_drawing_project(&self->drawing, self->inspector, self->rasteriser, &self->frame, error) &&
                   sr_frame_rasterise(&self->stacks, &self->frame, self->rasteriser, self->pool, error),
               "%s", error->message);
     self->pixel_count = (size_t)self->drawing.draw_scene.width * (size_t)self->drawing.draw_scene.height;

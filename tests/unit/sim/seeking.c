@@ -2,6 +2,7 @@
 #include "load/compiled.h"
 #include "load/scene.h"
 #include "scratch.h"
+#include "sim/playback.h"
 #include "sim/sim.h"
 #include "sim/system.h"
 
@@ -132,7 +133,7 @@ static uint32_t fingerprint(const sr_sim *sim, size_t *particles)
 static uint32_t reach(const sr_scene *scene, double seconds, int steps, int threads, size_t *particles)
 {
     sr_pool *pool = sr_pool_new(threads);
-    sr_sim *sim = sr_sim_new(scene->simulated.items, scene->simulated.count, 0, pool);
+    sr_sim *sim = sr_sim_new(scene->simulated.items, scene->simulated.count, (sr_sim_options){0}, pool);
     for (int step = 1; step <= steps; step++)
         cr_assert(
             sr_sim_seek(sim, sr_scene_time(scene, step == steps ? seconds : seconds * step / steps), &scratch.error),
@@ -178,15 +179,17 @@ Test(seeking, finds_each_sound_once_in_any_window)
     write_file("scene.yaml", text, sizeof text - 1);
     sr_scene *scene = load("scene.yaml");
     sr_sound_events sounds = {0};
+    sr_playback playback = {scene->simulated.items, &(sr_sim_options){.for_sound = true}, &(sr_memory_budget){0}};
     for (int window = 0; window < 4; window++)
-        cr_assert(sr_instance_sounds(scene->simulated.items, 100 + window * 0.51, 100 + (window + 1) * 0.51, &sounds,
-                                     NULL, &scratch.error));
+        cr_assert(sr_playback_sounds(&playback, 100 + window * 0.51, 100 + (window + 1) * 0.51, &sounds, NULL,
+                                     &scratch.error));
     cr_assert_eq(sounds.count, 12);
     for (size_t i = 0; i < sounds.count; i++) {
         const size_t rocket = i / 3;
         cr_assert_float_eq(sounds.items[i].seconds, 100.25 + 0.5 * (double)rocket, 1e-4);
         cr_assert_float_eq(sounds.items[i].position.y, 13, 1e-3);
     }
+    sr_playback_reset(&playback);
     free(sounds.items);
     sr_scene_free(&scene);
 }

@@ -1,0 +1,59 @@
+/* What lies between a lamp and a place: solid things, in shadow maps, and smoke, in media. */
+#pragma once
+
+#include "draw/light/medium.h"
+#include "draw/view/camera.h"
+
+enum { SR_MAX_SHADOWS = 4, SR_MOST_SHADOW_MAPS = 6 };
+
+/* An exponential variance shadow map (Lauritzen 2008). It holds two warps of the depth and their squares, which can be
+ * blurred once and then read with no further filtering. */
+typedef struct {
+    sr_view view;
+    int size;
+    float nearest, per_range; /* take a depth, or in perspective its logarithm, to between 0 and 1 */
+    SR_ARRAY(sr_float4) moments;
+} sr_shadow_map;
+
+SR_INLINE float sr_shadow_map_depth(const sr_shadow_map *map, float depth, bool perspective)
+{
+    return sr_clamp(((perspective ? sr_log2(sr_max(depth, 1e-9f)) : depth) - map->nearest) * map->per_range, 0, 1);
+}
+
+/* The first is led by the farthest of the depths that are blurred together, and the second by the nearest. */
+SR_INLINE float sr_far_warp(float depth)
+{
+    return sr_exp2(56 * depth);
+}
+
+SR_INLINE float sr_near_warp(float depth)
+{
+    return -sr_exp2(-8 * depth);
+}
+
+typedef struct {
+    const sr_medium *medium;
+    const float *reached; /* from sr_medium_sweep */
+} sr_medium_shadow;
+
+/* Start as {0}. */
+typedef struct sr_shadow {
+    sr_lamp lamp;
+    sr_shadow_map maps[SR_MOST_SHADOW_MAPS]; /* the first that holds a place serves it */
+    int map_count;
+    SR_ARRAY(sr_medium_shadow) media;
+} sr_shadow;
+
+void sr_shadow_release(sr_shadow *shadow);
+
+/* Up to SR_BLOCK places. */
+typedef struct {
+    const float *place[3];
+    int count;
+    const float *normal[3]; /* NULL unless they lie on a surface */
+    float scattered;        /* as in sr_medium_shade */
+    const sr_medium *own;   /* is left out; or NULL */
+} sr_receivers;
+
+/* The share of the lamp's light that reaches each. */
+void sr_shadow_find(const sr_shadow *shadow, const sr_receivers *receivers, float *lit);

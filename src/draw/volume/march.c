@@ -1,0 +1,363 @@
+#include "draw/volume/march.h"
+
+#include "draw/world/atmosphere.h"
+
+/* Rays go in square packets: each step finds all their places in one loop, reads the grids in another, and shades in a
+ * third. */
+enum { SIDE = 8, RAYS = SIDE * SIDE };
+
+/* The grid of the light is too coarse for the shadows of small billows, so the smoke is sampled again this many fine
+ * cells toward the key light, and as many again for each cell of that grid. */
+#define NEAR_TAP 1.3f
+#define FAR_TAP 0.9f
+/* Thinner smoke than this, in optical depth a fine cell, casts no such shadow worth reading. */
+#define THIN 0.004f
+#define OPAQUE 0.003f
+/* Henyey and Greenstein's g. */
+#define FORWARD 0.22f
+
+typedef float ray_lanes[RAYS];
+
+typedef struct {
+    const sr_shot *shot;
+    int level;
+    sr_ray_ends ends;
+    const sr_layer *far, *near;
+} marching;
+
+/* In the scene's space. Along a ray, the parameter is the depth. */
+typedef struct {
+    _Alignas(64) ray_lanes from[3], way[3], first, near, far, jitter;
+} rays;
+
+typedef struct {
+    _Alignas(64) ray_lanes far[4], near[4];
+} pictures;
+
+/* One packet on its way through one volume. Here places and the parameter are in fine cells. */
+typedef struct {
+    _Alignas(64) ray_lanes from[3], way[3], at, near, far, through, fuel, heat, phase;
+    int clearance[RAYS], cell[RAYS];
+    float matter[4 * RAYS], light[4 * RAYS], tint[4 * RAYS], taps[2][4 * RAYS];
+    sr_lattice_points fine, coarse, toward[2];
+} packet;
+
+static float pixels_a_voxel(const sr_volume *volume, const sr_view *view)
+{
+    float magnify = 0;
+    sr_project(view, volume->middle, &magnify);
+    return magnify / volume->per_voxel.x;
+}
+
+int sr_march_level(const sr_shot *shot)
+{
+    float pixels = INFINITY;
+    for (size_t i = 0; i < shot->volumes->count; i++)
+        pixels = sr_min(pixels, pixels_a_voxel(shot->volumes->all.items[i], &shot->view));
+    pixels *= shot->blurred || shot->settings.quality == SR_DRAFT ? 2 : 1;
+    return shot->settings.quality == SR_REFERENCE ? 0 : (pixels >= 2) + (pixels >= 9);
+}
+
+static sr_rect bounds_of(const sr_volume *volume, const sr_shot *shot, int level)
+{
+    const sr_rect all = sr_level_rect(shot->grid, level);
+    const sr_vec low = sr_box_first(volume->medium.bounds), high = sr_box_last(volume->medium.bounds);
+    sr_rect rect = {0};
+    for (int i = 0; i < 8; i++) {
+        const sr_vec corner = {(i & 1 ? high : low).x, (i & 2 ? high : low).y, (i & 4 ? high : low).z};
+        float magnify = 0;
+        const sr_vec seen = sr_project(
+            &shot->view, sr_add(volume->medium.origin, sr_vec_div(corner, volume->medium.per_cell)), &magnify);
+        if (shot->view.perspective && seen.z <= SR_NEAREST)
+            return all;
+        const int x = sr_to_int(seen.x) >> level, y = sr_to_int(seen.y) >> level;
+        rect = sr_rect_join(rect, (sr_rect){x - 1, y - 1, x + 2, y + 2});
+    }
+    return sr_rect_meet(rect, all);
+}
+
+sr_rect sr_march_bounds(const sr_shot *shot, int level)
+{
+    sr_rect rect = {0};
+    for (size_t i = 0; i < shot->volumes->count; i++)
+        rect = sr_rect_join(rect, bounds_of(shot->volumes->all.items[i], shot, level));
+    return rect;
+}
+
+SR_INLINE void cast_rays(const marching *work, int left, int top, rays *restrict out)
+{
+    const sr_view view = work->shot->view;
+    const sr_clip_plane clip = work->shot->clip;
+    const sr_rect all = sr_level_rect(work->shot->grid, work->level);
+    const float spreads = view.perspective, width = (float)(1 << work->level);
+    const int clips = sr_shot_clips(work->shot);
+    for (int i = 0; i < RAYS; i++) {
+        const size_t at =
+            sr_rect_index(all, sr_min_int(left + i % SIDE, all.x1 - 1), sr_min_int(top + i / SIDE, all.y1 - 1));
+        const float single = work->ends.inverse_depth ? work->ends.inverse_depth[at] : 0;
+        out->near[i] = work->ends.ranges ? work->ends.ranges[at].near : single;
+        out->far[i] = work->ends.ranges ? work->ends.ranges[at].far : single;
+    }
+    for (int i = 0; i < RAYS; i++) {
+        const int x = left + i % SIDE, y = top + i / SIDE;
+        const sr_vec aside = sr_pixel_aside(&view, ((float)x + 0.5f) * width, ((float)y + 0.5f) * width),
+                     from = sr_madd(view.eye, aside, 1 - spreads), way = sr_madd(view.axes.z, aside, spreads);
+        SR_SET_LANE(out->from, i, from);
+        SR_SET_LANE(out->way, i, way);
+        out->near[i] = 1 / sr_max(out->near[i], 1e-20f) - view.setback;
+        out->far[i] = 1 / sr_max(out->far[i], 1e-20f) - view.setback;
+        out->first[i] = sr_max(
+            SR_NEAREST * spreads - view.setback,
+            sr_select(clips, -sr_clip_distance(clip, from) / sr_max(sr_dot(clip.normal, way), 1e-9f), -INFINITY));
+        /* A lattice that spreads its values evenly over any small patch turns bands into a grain too fine to see. */
+        out->jitter[i] = (float)(int32_t)(((uint32_t)x * 0xc13fa9a9U + (uint32_t)y * 0x91e10da5U) >> 8) * 0x1p-24f;
+    }
+}
+
+/* False if every ray misses. */
+SR_INLINE bool enter(const sr_volume *volume, const rays *restrict cast, float step, packet *restrict out)
+{
+    const float k = (float)volume->coarseness;
+    const sr_vec offset = sr_vec_splat((k - 1) / 2), low = sr_madd(offset, sr_box_first(volume->medium.bounds), k),
+                 high = sr_madd(offset, sr_box_last(volume->medium.bounds), k), origin = volume->origin,
+                 per_voxel = volume->per_voxel, sun = volume->key.place;
+    const sr_vec middle = sr_scale(sr_box_last(volume->fine.all), 0.5f);
+    int any = 0;
+    for (int i = 0; i < RAYS; i++) {
+        const float per_depth = sr_length(SR_LANE(cast->way, i)) * per_voxel.x;
+        const sr_vec eye = sr_mul(sr_sub(SR_LANE(cast->from, i), origin), per_voxel),
+                     way = sr_scale(sr_mul(SR_LANE(cast->way, i), per_voxel), 1 / per_depth);
+        /* Steps are counted from abreast of the box's middle, so they stay put as the smoke's bounds change. */
+        const float abreast = sr_dot(sr_sub(middle, eye), way), back = 2 * sr_length(middle) + 8 * k;
+        const sr_vec from = sr_madd(eye, way, abreast - back);
+        const sr_ray_span span = sr_ray_within(low, high, from, way, 2 * back);
+        const float start = sr_max(span.enter, cast->first[i] * per_depth - abreast + back);
+        SR_SET_LANE(out->from, i, from);
+        SR_SET_LANE(out->way, i, way);
+        out->near[i] = sr_min(cast->near[i] * per_depth - abreast + back, span.leave);
+        out->far[i] = sr_min(cast->far[i] * per_depth - abreast + back, span.leave);
+        out->at[i] = (sr_floor(sr_min(start, 2 * back) / step - cast->jitter[i]) + 1 + cast->jitter[i]) * step;
+        out->through[i] = 1;
+        out->fuel[i] = out->heat[i] = 0;
+        const float turn = 1 + FORWARD * FORWARD - 2 * FORWARD * sr_dot(sr_normalize(SR_LANE(cast->way, i)), sun);
+        out->phase[i] = (1 + FORWARD * FORWARD) / turn;
+        any |= out->at[i] - step / 2 < out->far[i];
+    }
+    return any;
+}
+
+/* False once no ray has further to go. */
+SR_INLINE bool locate(const sr_volume *volume, float step, packet *restrict self)
+{
+    const sr_lattice fine = volume->fine, coarse = volume->medium.lattice;
+    const float per_cell = 1 / (float)volume->coarseness;
+    const sr_vec low = sr_box_first(volume->medium.bounds), high = sr_box_last(volume->medium.bounds);
+    int any = 0;
+    for (int i = 0; i < RAYS; i++) {
+        const sr_vec place = sr_madd(SR_LANE(self->from, i), SR_LANE(self->way, i), self->at[i]),
+                     cell =
+                         sr_vec_min(sr_vec_max(sr_madd(sr_vec_splat(per_cell / 2 - 0.5f), place, per_cell), low), high);
+        const int going = (self->at[i] - step / 2 < self->far[i]) & (self->through[i] > OPAQUE);
+        sr_lattice_points_set(&self->fine, i, &fine, place);
+        sr_lattice_points_set(&self->coarse, i, &coarse, cell);
+        self->cell[i] = sr_select_int(
+            going,
+            sr_lattice_index(&coarse, (int)(cell.x + 1.5f) - 1, (int)(cell.y + 1.5f) - 1, (int)(cell.z + 1.5f) - 1),
+            INT32_MIN);
+        any |= going;
+    }
+    return any;
+}
+
+/* Lists the rays that meet anything, and counts them. */
+SR_INLINE int read_matter(const sr_volume *volume, packet *restrict self, uint8_t *restrict met)
+{
+    const sr_lattice fine = volume->fine;
+    const uint8_t *clearances = volume->clearance;
+    const sr_float4 *field = volume->matter;
+    int near = 0, count = 0;
+    for (int i = 0; i < RAYS; i++) {
+        self->clearance[i] = self->cell[i] == INT32_MIN ? 2 : clearances[self->cell[i]];
+        met[near] = (uint8_t)i;
+        near += self->clearance[i] < 2;
+    }
+    memset(self->matter, 0, sizeof self->matter);
+    for (int n = 0; n < near; n++) {
+        const int i = met[n];
+        const sr_float4 matter = ((sr_float4 *)self->matter)[i] =
+            sr_trilinear4(field, &fine, sr_lattice_points_get(&self->fine, i));
+        met[count] = (uint8_t)i;
+        count += !sr_float4_is_zero(matter) | (self->fuel[i] > 0);
+    }
+    return count;
+}
+
+SR_INLINE void read_light(const sr_volume *volume, packet *restrict self, const uint8_t *met, int count)
+{
+    const sr_lattice fine = volume->fine, coarse = volume->medium.lattice;
+    const sr_vec way = sr_normalize(sr_mul(volume->key.place, volume->per_voxel));
+    const float thin = volume->key.sun ? THIN / sr_max(volume->optics.density, 1e-20f) : INFINITY;
+    for (int tap = 0; tap < 2; tap++) {
+        const sr_vec offset = sr_scale(way, NEAR_TAP + (float)tap * FAR_TAP * (float)volume->coarseness);
+        for (int i = 0; i < RAYS; i++)
+            sr_lattice_points_set(&self->toward[tap], i, &fine,
+                                  sr_madd(sr_add(SR_LANE(self->from, i), offset), SR_LANE(self->way, i), self->at[i]));
+    }
+    for (int n = 0; n < count; n++) {
+        const int i = met[n];
+        const sr_float4 matter = ((const sr_float4 *)self->matter)[i];
+        ((sr_float4 *)self->light)[i] = sr_trilinear4(volume->light, &coarse, sr_lattice_points_get(&self->coarse, i));
+        const bool thick = matter[SR_SOOT] + matter[SR_SMOKE] > thin;
+        for (int tap = 0; tap < 2; tap++)
+            ((sr_float4 *)self->taps[tap])[i] =
+                thick ? sr_trilinear4(volume->matter, &fine, sr_lattice_points_get(&self->toward[tap], i)) : matter;
+        if (volume->tint)
+            ((sr_float4 *)self->tint)[i] = sr_trilinear4(volume->tint, &fine, sr_lattice_points_get(&self->fine, i));
+    }
+}
+
+SR_INLINE void shade(const sr_volume *volume, float step, packet *restrict self, pictures *restrict sum)
+{
+    const sr_gas_optics optics = volume->optics;
+    const sr_vec key = volume->key.light;
+    const float near_length = optics.density * (NEAR_TAP + 0.5f * FAR_TAP * (float)volume->coarseness) * 0.6f,
+                far_length = optics.density * FAR_TAP * (float)volume->coarseness * 0.6f;
+    for (ptrdiff_t i = 0; i < RAYS; i++) {
+        const float *matter = self->matter + 4 * i, *light = self->light + 4 * i, *tint = self->tint + 4 * i,
+                    *near_tap = self->taps[0] + 4 * i, *far_tap = self->taps[1] + 4 * i;
+        const float fuel = matter[SR_FUEL], heat = sr_max(matter[SR_HEAT], (matter[SR_HEAT] + self->heat[i]) / 2);
+        const sr_gas_sample own =
+            sr_gas_sample_of(&optics, sr_flame_between(self->fuel[i], fuel), heat, matter[SR_SOOT], matter[SR_SMOKE]);
+        self->fuel[i] = fuel, self->heat[i] = matter[SR_HEAT];
+
+        const float unshaded = sr_exp(-(near_tap[SR_SOOT] + near_tap[SR_SMOKE]) * near_length -
+                                      (far_tap[SR_SOOT] + far_tap[SR_SMOKE]) * far_length);
+        const sr_vec arriving = sr_madd(sr_scale(sr_vec_of(light), 0.8f + 0.2f * unshaded), key,
+                                        light[3] * unshaded * self->phase[i]),
+                     smoke = sr_mul(optics.smoke, sr_scale(sr_vec_of(tint), 1 / sr_max(tint[3], 1e-9f))),
+                     scattering =
+                         sr_madd(sr_scale(optics.soot, own.soot), sr_vec_min(smoke, sr_vec_splat(1)), own.smoke),
+                     source = sr_madd(sr_mul(scattering, arriving), sr_heat_color(&optics, heat), own.emission);
+
+        const float start = self->at[i] - step / 2,
+                    length = sr_select(self->through[i] > OPAQUE, sr_clamp(self->far[i] - start, 0, step), 0);
+        const float depth = own.extinction * length, kept = sr_exp(-depth);
+        const float seen = self->through[i] * length *
+                           sr_select(depth > 1e-3f, (1 - kept) / sr_max(depth, 1e-3f), 1 - depth / 2),
+                    nearer = sr_clamp((self->near[i] - start) / sr_max(length, 1e-9f), 0, 1);
+        const float added[4] = {source.x * seen, source.y * seen, source.z * seen, own.extinction * seen};
+        for (int channel = 0; channel < 4; channel++) {
+            sum->far[channel][i] += added[channel];
+            sum->near[channel][i] += added[channel] * nearer;
+        }
+        self->through[i] *= kept;
+    }
+}
+
+SR_INLINE void march_volume(const sr_volume *volume, float step, packet *restrict self, pictures *restrict sum)
+{
+    const float k = (float)volume->coarseness;
+    uint8_t met[RAYS + 1];
+    for (int i = 0; i < 4 * RAYS; i++)
+        self->light[i] = self->taps[0][i] = self->taps[1][i] = 0, self->tint[i] = 1;
+    while (locate(volume, step, self)) {
+        const int count = read_matter(volume, self, met);
+        if (count) {
+            read_light(volume, self, met, count);
+            shade(volume, step, self, sum);
+        }
+        for (int i = 0; i < RAYS; i++)
+            self->at[i] += step * sr_max((float)(int)(((float)(self->clearance[i] - 1) * k - 1) / step), 1);
+    }
+    /* What is left of a ray that was ended early would let a bright background through. */
+    for (int i = 0; i < RAYS; i++) {
+        const float gain = 1 / sr_max(1 - OPAQUE, sum->far[3][i]);
+        for (int channel = 0; channel < 4; channel++)
+            sum->far[channel][i] *= gain, sum->near[channel][i] *= gain;
+    }
+}
+
+/* The fog in front of a volume is taken as that in front of its middle. */
+static float fog_before(const sr_volume *volume, const sr_shot *shot)
+{
+    const sr_vec middle = volume->middle;
+    float through = 1;
+    if (shot->air && shot->air->density > 0)
+        sr_atmosphere_transmittance(shot->air, shot, (const float *[]){&middle.x, &middle.y, &middle.z}, 1, &through);
+    return 1 - through;
+}
+
+SR_INLINE void add_picture(ray_lanes *restrict group, const ray_lanes *restrict own, float weight, sr_vec fog,
+                           float fogged)
+{
+    for (int i = 0; i < RAYS; i++) {
+        SR_SET_LANE(group, i,
+                    sr_madd(SR_LANE(group, i), sr_madd(sr_scale(SR_LANE(own, i), 1 - fogged), fog, fogged * own[3][i]),
+                            weight));
+        group[3][i] += own[3][i] * weight;
+    }
+}
+
+SR_INLINE void put_over(const sr_layer *layer, sr_rect rect, const ray_lanes *group)
+{
+    for (int y = rect.y0; y < rect.y1; y++)
+        for (int x = rect.x0; x < rect.x1; x++) {
+            const int i = (y - rect.y0) * SIDE + x - rect.x0;
+            sr_rgba *pixel = sr_layer_at(layer, x, y);
+            *pixel = (sr_rgba){group[0][i], group[1][i], group[2][i], group[3][i]} + *pixel * (1 - group[3][i]);
+        }
+}
+
+SR_KERNEL(march_packet, (const marching *work, sr_rect rect), (work, rect))
+{
+    static const float steps[] = {[SR_DRAFT] = 1.6f, [SR_NORMAL] = 1, [SR_REFERENCE] = 0.4f};
+    const sr_shot *shot = work->shot;
+    const float step = steps[shot->settings.quality];
+    rays cast;
+    packet self;
+    pictures group;
+    bool any = false;
+    cast_rays(work, rect.x0, rect.y0, &cast);
+    for (size_t i = 0; i < shot->volumes->count; i++) {
+        const sr_volume *volume = shot->volumes->all.items[i];
+        if (enter(volume, &cast, step, &self)) {
+            pictures own = {0};
+            march_volume(volume, step, &self, &own);
+            const float fogged = fog_before(volume, shot);
+            const sr_vec fog = shot->air ? shot->air->fog : (sr_vec){0, 0, 0};
+            if (!any)
+                group = (pictures){0};
+            any = true;
+            add_picture(group.far, (const ray_lanes *)own.far, volume->medium.weight, fog, fogged);
+            add_picture(group.near, (const ray_lanes *)own.near, volume->medium.weight, fog, fogged);
+        }
+        if (!any || (i + 1 < shot->volumes->count && sr_volumes_dissolve(volume, shot->volumes->all.items[i + 1])))
+            continue;
+        put_over(work->far, rect, (const ray_lanes *)group.far);
+        if (work->ends.ranges)
+            put_over(work->near, rect, (const ray_lanes *)group.near);
+        any = false;
+    }
+}
+
+static void march_band(void *context, size_t item, int worker)
+{
+    (void)worker;
+    const marching *work = context;
+    const sr_rect all = work->far->rect;
+    const int top = all.y0 + (int)item * SIDE;
+    const sr_rect band = sr_rect_meet((sr_rect){all.x0, top, all.x1, top + SIDE}, all);
+    for (int i = 0; i < 1 + (work->ends.ranges != NULL); i++) {
+        const sr_layer part = sr_layer_part(i ? work->near : work->far, band);
+        sr_layer_fill(&part, (sr_rgba){0});
+    }
+    for (int x = band.x0; x < band.x1; x += SIDE)
+        march_packet(work, sr_rect_meet((sr_rect){x, top, x + SIDE, top + SIDE}, band));
+}
+
+void sr_march(const sr_shot *shot, int level, sr_ray_ends ends, const sr_layer *far, const sr_layer *near,
+              sr_pool *pool)
+{
+    sr_pool_for(pool, (size_t)(far->rect.y1 - far->rect.y0 + SIDE - 1) / SIDE, march_band,
+                &(marching){shot, level, ends, far, near});
+}

@@ -1,0 +1,1 @@
+sources += files('gas_look.c', 'indirect.c', 'march.c', 'volume.c', 'volume_light.c')

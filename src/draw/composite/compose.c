@@ -150,13 +150,27 @@ static outcome expose(const composing *work, size_t tile, const sr_layer *onto, 
     return SEPARATED;
 }
 
+static void lay_under(const sr_layer *tile, const sr_layer *under)
+{
+    for (int y = tile->rect.y0; y < tile->rect.y1; y++) {
+        sr_rgba *restrict row = sr_layer_at(tile, tile->rect.x0, y);
+        const sr_rgba *below = sr_layer_at(under, tile->rect.x0, y);
+        for (int x = 0; x < tile->rect.x1 - tile->rect.x0; x++)
+            row[x] += below[x] * sr_max(1 - row[x][3], 0);
+    }
+}
+
 /* One tile of the plan's own grid. `glow` may be NULL if nothing is to bloom, and `matter` may have no pixels. */
 static outcome stack_and_expose(const composing *work, size_t tile, const sr_layer *onto, sr_layer *glow,
                                 const sr_layer *matter, sr_tile_scratch *scratch)
 {
     const outcome result = expose(work, tile, onto, glow, matter->pixels ? matter : NULL, scratch);
-    if (matter->pixels && result != PLAIN)
-        sr_tile_complement(matter, onto, work->gain);
+    if (!matter->pixels || result == PLAIN)
+        return result;
+    sr_tile_complement(matter, onto, work->gain);
+    const sr_layer caught = sr_tile_layer(work->plan->shot.grid, tile, scratch->spare);
+    if (sr_backdrop_catch(&work->stack->backdrop, tile, &caught))
+        lay_under(onto, &caught);
     return result;
 }
 

@@ -103,14 +103,23 @@ SR_INLINE float within_white(const run *matter, int i, float coverage)
     return sr_min(coverage / sr_max(peak_of(matter, i), 1e-20f), 1);
 }
 
+/* Other programs blend sRGB values, where a shadow needs less alpha to be as dark. This is exact over a mid tone. */
+SR_INLINE float encoded_shadow(float left)
+{
+    return to_steps(0.25f * left) / to_steps(0.25f);
+}
+
 /* Other programs blend sRGB values, so matter must come out as its own encoded colour times its coverage. This replaces
  * it with the light that encodes to that, and the coverage with the alpha that is left when its colour is taken as
  * glow. Glow on top then adds to both as it does where there is no matter. */
 SR_INLINE void encode_matter(run *restrict pixels, const run *restrict matter, bool linear)
 {
-    _Alignas(64) float coverage[RUN], share[RUN], peak[RUN] = {0};
+    _Alignas(64) float coverage[RUN], share[RUN], peak[RUN] = {0}, left[RUN];
+    int shadowed = 0;
     for (int i = 0; i < RUN; i++) {
-        coverage[i] = sr_clamp(pixels->channel[3][i], 0, 1);
+        coverage[i] = sr_clamp(matter->channel[3][i], 0, 1);
+        left[i] = sr_clamp(1 - (pixels->channel[3][i] - coverage[i]) / sr_max(1 - coverage[i], 1e-6f), 0, 1);
+        shadowed |= left[i] < 1;
         share[i] = within_white(matter, i, coverage[i]);
     }
     for (int c = 0; c < 3; c++)
@@ -125,6 +134,8 @@ SR_INLINE void encode_matter(run *restrict pixels, const run *restrict matter, b
     for (int i = 0; i < RUN; i++)
         pixels->channel[3][i] =
             coverage[i] < 1 ? sr_clamp((coverage[i] - peak[i]) / sr_max(1 - peak[i], 1e-20f), 0, 1) : 1;
+    for (int i = 0; shadowed && i < RUN; i++)
+        pixels->channel[3][i] += (1 - pixels->channel[3][i]) * (1 - (linear ? encoded_shadow(left[i]) : left[i]));
 }
 
 /* Words vectorise better than channels do. */

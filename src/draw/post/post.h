@@ -17,7 +17,7 @@ typedef struct {
 } sr_encoding;
 
 /* Writes a tile's pixels to their place in each form of the frame. In a transparent frame, `matter` is the part of them
- * that comes from things which cover, or NULL if nothing does. */
+ * that comes from things which cover, or NULL if nothing does. Any more alpha than it has is a caught shadow. */
 void sr_post_encode(const sr_layer *light, const sr_layer *matter, sr_encoding how, sr_frame_forms frame,
                     int frame_width);
 /* Copies the top row of `rect` down the rest of it. */

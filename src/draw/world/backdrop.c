@@ -150,3 +150,8 @@ void sr_backdrop_shade(const sr_backdrop *backdrop, size_t tile, const sr_layer 
         if (backdrop->layers[i].items[tile].runs.count)
             sr_fragments_blend(shading, &backdrop->layers[i].items[tile], onto);
 }
+
+bool sr_backdrop_catch(const sr_backdrop *backdrop, size_t tile, const sr_layer *onto)
+{
+    return backdrop->shading.shot && sr_fragments_catch(&backdrop->shading, &backdrop->tiles.items[tile], onto);
+}

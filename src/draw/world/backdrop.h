@@ -38,3 +38,7 @@ void sr_backdrop_reflect(sr_backdrop *backdrop);
 bool sr_backdrop_touches(const sr_backdrop *backdrop, size_t tile);
 /* Fills a tile with it, after `post.exposure` and over the background; alpha is its coverage. */
 void sr_backdrop_shade(const sr_backdrop *backdrop, size_t tile, const sr_layer *onto, sr_rgba background);
+/* In a transparent frame that leaves out the shadow catchers. This fills a tile with what they add under all else:
+ * light, and as alpha the share of the footage's light that shadows take. False, with nothing written, if none shows.
+ */
+bool sr_backdrop_catch(const sr_backdrop *backdrop, size_t tile, const sr_layer *onto);

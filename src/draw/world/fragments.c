@@ -247,8 +247,17 @@ static void shade_batch(sr_fragments *block, facet_cache *kept, batch work, bool
 
 _Static_assert((int)SR_TILE_WIDTH <= SR_BLOCK, "a block holds any run");
 
-static void shade_runs(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile, bool translucent)
+typedef enum { OPAQUE, TRANSLUCENT, CAUGHT } shading_turn;
+
+/* In a transparent frame, shadow catchers have a turn of their own. */
+static bool is_caught(const sr_shading *shading, const sr_run *run)
 {
+    return shading->shot->scene->transparent && shading->facets->draw_list.materials.items[run->evaluated].catcher;
+}
+
+static void shade_runs(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile, shading_turn turn)
+{
+    const bool translucent = turn == TRANSLUCENT;
     sr_fragments block = {0};
     facet_cache kept;
     memset(kept.facets, 0, sizeof kept.facets);
@@ -258,6 +267,8 @@ static void shade_runs(const sr_shading *shading, const sr_coverage *coverage, c
         for (int lanes = 0; past < coverage->runs.count && runs[past].evaluated == runs[first].evaluated &&
                             lanes + runs[past].length <= SR_BLOCK;)
             lanes += runs[past++].length;
+        if (is_caught(shading, &runs[first]) != (turn == CAUGHT))
+            continue;
         shade_batch(&block, &kept, (batch){shading, evaluated, runs + first, past - first}, translucent);
         (translucent ? accumulate : evaluated->catcher ? overlay : scatter)(&block, runs + first, past - first, tile);
     }
@@ -273,7 +284,22 @@ void sr_fragments_shade(const sr_shading *shading, const sr_coverage *coverage, 
         else
             *pixel *= gap.background;
     }
-    shade_runs(shading, coverage, tile, false);
+    shade_runs(shading, coverage, tile, OPAQUE);
+}
+
+bool sr_fragments_catch(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile)
+{
+    size_t first = 0;
+    while (first < coverage->runs.count && !is_caught(shading, &coverage->runs.items[first]))
+        first++;
+    if (first == coverage->runs.count)
+        return false;
+    sr_layer_fill(tile, (sr_rgba){0});
+    shade_runs(shading, coverage, tile, CAUGHT);
+    /* On an object's edge, the catcher has its share of what the object leaves. */
+    for (const sr_gap *gap = coverage->gaps.items; gap < coverage->gaps.items + coverage->gaps.count; gap++)
+        *sr_layer_at(tile, gap->x, gap->y) /= sr_max(gap->background, 1e-3f);
+    return true;
 }
 
 void sr_fragments_blend(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile)
@@ -281,7 +307,7 @@ void sr_fragments_blend(const sr_shading *shading, const sr_coverage *coverage, 
     const sr_rect rect = tile->rect;
     const size_t width = (size_t)(rect.x1 - rect.x0);
     const sr_layer sum = {rect, sr_alloc(width * (size_t)(rect.y1 - rect.y0), sizeof(sr_rgba)), width};
-    shade_runs(shading, coverage, &sum, true);
+    shade_runs(shading, coverage, &sum, TRANSLUCENT);
     for (int y = rect.y0; y < rect.y1; y++) {
         const sr_rgba *over = sr_layer_at(&sum, rect.x0, y);
         sr_rgba *under = sr_layer_at(tile, rect.x0, y);

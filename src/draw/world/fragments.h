@@ -17,6 +17,9 @@ typedef struct {
 /* Composites a tile's runs over its background. */
 void sr_fragments_shade(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile);
 
+/* As sr_backdrop_catch. */
+bool sr_fragments_catch(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile);
+
 /* Composites a translucent layer's runs over the tile. */
 void sr_fragments_blend(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile);
 

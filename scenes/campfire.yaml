@@ -17,9 +17,18 @@ fog: {density: 0.011, color: "#0e1729"}
 lights:
   night: {ambient: "#182238", intensity: moon}
   moon: {sun: [-1, 1, -0.8], color: "#7f9fe0", intensity: 0.06 * moon}
+  # It sways with the flames, and so do the shadows of the logs and stones.
+  fire:
+    point: [0.07 * noise(t * 3), 0.58 + 0.07 * noise(t * 4 + 20), 0.07 * noise(t * 3 + 40)]
+    color: blackbody(2250)
+    intensity: amount * flicker
+    reach: 2.3
+    radius: 0.4
+    shadow: true
+    softness: 3
 
 objects:
-  ground: {plane: {}, scenery: true, material: {texture: rock, tile: 1.2, moss: 0.2, color: "#b0a49c"}}
+  ground: {plane: {}, scenery: true, catch_shadow: true, material: {texture: rock, tile: 1.2, moss: 0.2, color: "#b0a49c"}}
   ash: {rock: [1.3, 0.03, 1.3], material: {texture: rock, tile: 0.4, color: "#504844"}}
   log1: &log
     polygon:
@@ -86,16 +95,6 @@ emitters:
     color: "#4a4e5a"
     alpha: {over_life: [0, 0.15, 0.12, 0]}
     draw: {as: {puff: {detail: 0.8, softness: 0.9}}}
-  firelight:    # two unseen flames at a time light as well as thousands, for far less
-    shape: {disc: {radius: 0.12}}
-    position: [0, 0.55, 0]
-    rate: 5
-    life: 0.4
-    speed: 0.9
-    color: blackbody(2200)
-    alpha: {over_life: [0, 1, 0]}
-    light: {intensity: amount * flicker, reach: 1.9, radius: 0.4}
-    draw: none
   coals:
     shape: {disc: {radius: 0.42}}
     position: [0, 0.03, 0]

@@ -9,35 +9,36 @@ duration: 5
 camera: {position: [0, 0.8, 16], look_at: [0, 0.8, 0], frame: [8, 8]}
 post: {bloom: 0.35}
 lights:
-  sky: {ambient: "#c8d0e0", intensity: 0.35}
-  sun: {sun: [-0.6, 1, 0.4], intensity: 0.8}
+  sky: {ambient: "#c8d0e0", intensity: 0.22}
+  sun: {sun: [-1, 0.9, 0.35], color: "#fff4e8", intensity: 2.5, shadow: true}
 
 emitters:
   smoke: &blast
     shape: {sphere: 0.2 * size}
-    bursts: {at: 0.1, count: 55 * smoke}
+    bursts: {at: 0.1, count: 120 * smoke}
     life: 2.6..4.7
     # Noise over the directions throws out lobes, not a ball.
-    outward: size * (4..9) * (1 + 0.7 * noise(position / size * 7))
+    outward: size * (4.5..8.2) * (1 + 0.75 * noise(position / size * 7))
     forces:
-      - gravity: [wind, size * (0.8..2), 0]
-      - turbulence: {strength: 2.5 * size, scale: 1.8}
+      - gravity: [wind, size * (1.2..2), 0]
+      - turbulence: {strength: 2 * size, scale: 1.8}
       - drag: 4.5
-    size: size * (1.3..2.1) * (1 - exp(-7 * age) + 0.16 * age)
+    size: size * (0.9..1.6) * (1 - exp(-7 * age) + 0.2 * age)
     angle: 0..360
     spin: -25..25
-    color: {over: age, curve: {0.3: "#38261c", 1.5: "#454140", 4: "#6c6c70"}}
-    alpha: 0.85 * smoothstep(0.05, 0.35, age) * smoothstep(1, 0.25, age / life)
-    draw: {as: {puff: {softness: 0.65, detail: 1, shading: 1, erosion: 0.15 + 0.85 * age / life}}}
+    color: {over: age, curve: {0.3: "#28211c", 1.5: "#484542", 4: "#747476"}}
+    alpha: 0.95 * smoothstep(0.08, 0.5, age) * smoothstep(1, 0.25, age / life)
+    draw: {as: {puff: {softness: 0.55, detail: 0.85, shading: 1, erosion: 0.05 + 0.95 * (age / life) ^ 1.4}}}
   fireball:
     <<: *blast
     bursts: [{at: 0.1, count: 50}, {at: 0.17, count: 16}]
     life: 0.8..1.9
-    outward: size * (2..9) * (1 + 0.7 * noise(position / size * 7))
+    outward: size * (3..8.8) * (1 + 0.75 * noise(position / size * 7))
     size: size * (1..1.8) * (1 - 0.9 * exp(-10 * age) + 0.2 * age)
     spin: -60..60
     color: blackbody(heat * (1.05 - 0.6 * (age / life) ^ 0.7))
     alpha: smoothstep(1, 0.6, age / life)
+    light: {intensity: 1.5 * exp(-3 * age / life), reach: 0.45 * size}
     draw:
       as: {puff: {softness: 0.6, detail: 1.1, churn: 1.5, erosion: 0.15 + 0.8 * age / life}}
       lit: false

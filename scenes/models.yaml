@@ -13,15 +13,16 @@ post: {bloom: 0.35}
 sky: {top: "#020308", horizon: "#151a33", height: 6}
 fog: {density: 0.05}
 
-# A flat face shades evenly under a sun, so the lamps are near.
+# A flat face shades evenly under a sun, so most of the lamps are near.
 lights:
-  key: {point: [-1.6, 2.8, 2.4], color: "#fff1dc", intensity: 0.65, reach: 2.2}
-  low: {point: [1.8, 0.7, 2.6], color: "#ffd0a0", intensity: 0.25, reach: 2}
+  top: {sun: [-0.45, 1, -0.1], color: "#fff1dc", intensity: 0.8, shadow: true}
+  key: {point: [-1.6, 2.8, 2.4], color: "#fff1dc", intensity: 0.4, reach: 2.2}
+  low: {point: [1.8, 0.7, 2.6], color: "#ffd0a0", intensity: 0.2, reach: 2}
   rim: {point: [0.5, 2.2, -2.5], color: "#cfe0ff", intensity: 0.3, reach: 2}
   fill: {ambient: "#38302c"}
 
 objects:
-  floor: {plane: {}, scenery: true, material: {color: "#14162a", reflect: 0.1, ripple: 0.05}}
+  floor: {plane: {}, scenery: true, catch_shadow: true, material: {color: "#3a4c8c", reflect: 0.04, ripple: 0.05}}
 
 emitters:
   coins: &thrown

@@ -8,6 +8,9 @@ duration: 6
 loop: true
 prewarm: 5
 camera: {position: [0, 1.25, 5], look_at: [0, 1.25, 0], frame: [1.55, 2.68]}
+lights:
+  sky: {ambient: "#e4eaf8", intensity: 0.17}
+  sun: {sun: [-1, 0.6, 0.15], color: "#fff8f0", intensity: 1.35, shadow: true}
 
 emitters:
   wisps: &plume
@@ -24,15 +27,14 @@ emitters:
     size: (0.3 + 0.28 * age) * (0.8..1.2)
     angle: 0..360
     spin: -20..20
-    # The plume's far side lies in its own shadow.
-    color: tint * (0.8..1) * (1 - 0.4 * smoothstep(-0.25, 0.3, position.x + 0.15 - wind * 0.1 * age * (1 + age)))
+    color: tint * (0.92..1)
     alpha: 0.16 * smoothstep(0, 1, age)
     draw: {as: {puff: {erosion: 0.3 + 0.7 * age / life, shading: 0.4, softness: 0.9}}}
   billows:
     <<: *plume
-    rate: 44 * amount * (1 + 0.6 * noise(t * 2))
-    life: 2.4..4.4
-    size: (0.24 + 0.25 * age ^ 0.8) * (0.8..1.2)
+    rate: 64 * amount * (1 + 0.6 * noise(t * 2))
+    life: 2.4..4.1
+    size: (0.2 + 0.22 * age ^ 0.8) * (0.75..1.25)
     spin: -35..35
-    alpha: 0.8 * smoothstep(0, 0.15, age) / (1 + 0.25 * age ^ 2)
+    alpha: 0.9 * smoothstep(0, 0.15, age) / (1 + 0.2 * age ^ 2)
     draw: {as: {puff: {softness: 0.55, detail: 0.9, shading: 1, erosion: (age / life) ^ 1.5}}}

@@ -22,12 +22,9 @@ post: {bloom: 0.1, exposure: 0.2}
 sky: {top: "rgb(170, 196, 204) * sqrt(daylight)"}
 fog: {density: 0.002 * fog, color: "rgb(120, 156, 165) * sqrt(daylight)"}
 
-# Nothing casts a shadow, so lamps pick out the middle and leave the sides of the gorge dark.
 lights:
-  sky: {ambient: "#a8d0f0", intensity: 0.15 * daylight}
-  sun: {sun: [-0.5, 1, -0.1], color: "#fff0d0", intensity: 0.35 * daylight}
-  clearing: {point: [-2, 10.5, 4], color: "#fff6e6", reach: 8, radius: 4, intensity: 1.5 * daylight}
-  upstream: {point: [2, 15, -9], color: "#ffe6b0", reach: 7, radius: 3, intensity: 1.3 * daylight}
+  sky: {ambient: "#a8d0f0", intensity: 0.27 * daylight}
+  sun: {sun: [-0.7, 1, 0.42], color: "#ffeccc", intensity: 2.1 * daylight, shadow: true}
   foam: {point: [0, 1.5, 3], color: "#c8f0ff", reach: 3, radius: 3, intensity: 0.7 * daylight}
   red: {point: [-3.5, 1.5, 3.5], color: "#ff2010", reach: 4.5, radius: 2, intensity: 1.5, on: red}
   green: {point: [0, 7.5, 1.5], color: "#20ff40", reach: 3.5, radius: 2, intensity: 1.6, on: green}
@@ -65,7 +62,7 @@ objects:
   right_end: {<<: *mossy, rock: [10, 20, 14], position: [15, 3, -1]}
   left_peak: {<<: *mossy, rock: {size: [16, 26, 10], detail: 14}, position: [-8, 6, -14]}
   right_peak: {<<: *mossy, rock: {size: [16, 26, 10], detail: 14}, position: [9, 5, -16]}
-  far_peak: {<<: *mossy, rock: [130, 130, 30], position: [0, 4, -100]}
+  far_peak: {<<: *mossy, rock: [130, 130, 30], position: [0, 4, -100], material: {texture: rock, tile: 30, color: "#606860", moss: 0.85}}
   stone: {<<: *mossy, rock: [2.4, 1.4, 1.8], position: [-4.2, 0.05, 4.6]}
   pebble: {<<: *mossy, rock: {size: [1, 0.6, 0.9], detail: 10}, position: [-2.7, 0, 5.2]}
   boulder: {<<: *mossy, rock: [1.8, 1.1, 1.6], position: [4.6, 0.05, 5.2]}
@@ -83,7 +80,7 @@ emitters:
     spin: -15..15
     color: tint
     alpha: {over_life: {0: 0, 0.08: 0.95, 0.4: 0.55, 1: 0}}
-    draw: {as: {puff: {detail: 1.7, softness: 1, shading: 0, erosion: 0.1 + 0.7 * age / life}}, facing: [0, 1, 0]}
+    draw: {as: {puff: {detail: 1.7, softness: 1, shading: 0, erosion: 0.1 + 0.7 * age / life}}, facing: [0, 1, 0], layer: -2}
   # Soft sheets give the fall its bulk, and bright threads on the same course give it its grain.
   body: &stream
     position:   # noise bunches the water into strands
@@ -106,7 +103,7 @@ emitters:
     size: (0.17 + 0.2 * age) * (0.8..1.2)
     color: tint * (0.45 + 0.4 * rand() ^ 0.5)
     alpha: max(0.45 + 0.6 * noise(origin.x * 2.5, (t - age) * 4), 0.05) * min(age * 7, 1) / (1 + 0.5 * age ^ 4)
-    draw: {as: {streak: 0.1..0.22}, blend: alpha, lit: true}
+    draw: {as: {streak: 0.1..0.22}, blend: alpha, lit: true, layer: -1}
   threads:
     <<: *stream
     rate: 5500 * amount
@@ -114,7 +111,7 @@ emitters:
     size: 0.008 + 0.014 * rand() ^ 3
     color: tint
     alpha: max(0.27 + 0.8 * noise(origin.x * 6, (t - age) * 9), 0.02) * min(age * 7, 1) / (1 + 0.2 * age ^ 4)
-    draw: {as: {streak: 0.03..0.07}, lit: true}
+    draw: {as: {streak: 0.03..0.07}, lit: true, layer: -1}
   froth:
     position: [0, 0.1, 0.15]
     life: 0.5..0.9

@@ -12,6 +12,7 @@ typedef struct {
     sr_vec light;
     float radius; /* a point's light falls as 1 / (distance^2 + radius^2) */
     int shadow;   /* 0, or 1 more than its index among the frame's shadows */
+    int softness; /* of that shadow */
 } sr_lamp;
 
 enum { SR_MAX_LAMPS = 16, SR_MAX_FINE_LAMPS = 96 };

@@ -7,7 +7,7 @@ enum { MOST_EXACT = SR_MAX_LAMPS - 2 };
 
 /* For shadows on particles: how far from the middle they are looked up, in sizes; and as in sr_medium_shade. */
 #define NEAR_SIDE 0.35f
-#define SCATTERED 0.35f
+#define SCATTERED 0.25f
 
 typedef struct {
     const sr_shot *shot;
@@ -31,13 +31,35 @@ static void add_exact(sr_lighting *lighting, sr_lamp lamp, bool shadow)
     lighting->lamps[lighting->lamp_count++] = lamp;
 }
 
-static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, const sr_light_instance *light_instance,
-                               const sr_shot *shot)
+/* The suns and ambient lights that cues have brought. The second kind has no direction. */
+typedef struct {
+    struct {
+        sr_vec toward, light;
+    } items[SR_MAX_LAMPS];
+    int count;
+} cued_daylight;
+
+/* An effect needs a sun of its own to shadow itself, but five copies of it should not make five suns. */
+static bool shines_already(cued_daylight *seen, sr_vec toward, sr_vec light)
+{
+    for (int i = 0; i < seen->count; i++)
+        if (sr_length(sr_sub(seen->items[i].toward, toward)) + sr_length(sr_sub(seen->items[i].light, light)) == 0)
+            return true;
+    if (seen->count < SR_MAX_LAMPS) {
+        seen->items[seen->count].toward = toward;
+        seen->items[seen->count++].light = light;
+    }
+    return false;
+}
+
+static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, cued_daylight *seen,
+                               const sr_light_instance *light_instance, const sr_shot *shot)
 {
     const sr_light *self = light_instance->light;
     const sr_effect_instance *instance = light_instance->instance;
     const bool linear = shot->scene->linear, room = lighting->lamp_count < MOST_EXACT,
                shadow = self->shadow && lighting->shadow_count < SR_MAX_SHADOWS;
+    const bool once = shot->scene->rig.shadowed && instance->name[0];
     const double t = sr_instance_time(instance, shot->seconds);
     sr_vec light = sr_scale(sr_color_light(read_value(light_instance, &self->emission.color, t), linear),
                             read_value(light_instance, &self->emission.intensity, t).x);
@@ -45,11 +67,14 @@ static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, const
         return;
     if (self->ambient.width) {
         light = sr_mul(light, sr_color_light(read_value(light_instance, &self->ambient, t), linear));
-        lighting->ambient = sr_add(lighting->ambient, light);
+        if (!once || !shines_already(seen, (sr_vec){0}, light))
+            lighting->ambient = sr_add(lighting->ambient, light);
     } else if (self->sun.width) {
         const sr_vec toward = sr_normalize(sr_instance_vector(instance, read_value(light_instance, &self->sun, t)));
+        if (once && shines_already(seen, toward, light))
+            return;
         if (room && sr_length(toward) > 0)
-            add_exact(lighting, (sr_lamp){true, toward, light}, shadow);
+            add_exact(lighting, (sr_lamp){true, toward, light, .softness = (int)self->softness}, shadow);
         else /* A ball catches a quarter as much as a surface that faces the sun. */
             lighting->ambient = sr_madd(lighting->ambient, light, 0.25f);
     } else {
@@ -60,7 +85,7 @@ static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, const
         if (!sr_light_counts(place, light, radius))
             return;
         if (room && (shadow || !instance->name[0]))
-            add_exact(lighting, (sr_lamp){false, place, light, radius}, shadow);
+            add_exact(lighting, (sr_lamp){false, place, light, radius, .softness = (int)self->softness}, shadow);
         else
             SR_PUSH(*shared, (sr_cluster){sr_cluster_key(place_at(light_instance, 0), light_instance->key), place,
                                           light, radius * radius});
@@ -97,9 +122,10 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
             (sr_lamp){true, sr_scale(shot->view.axes.z, -1), {0.75f, 0.75f, 0.75f}};
     }
     sr_clusters shared = {0};
+    cued_daylight seen = {0};
     for (size_t i = 0; i < rig->light_instance_count; i++)
         if (shot->seconds >= rig->light_instances[i].begin && shot->seconds < rig->light_instances[i].end)
-            add_light_instance(lighting, &shared, &rig->light_instances[i], shot);
+            add_light_instance(lighting, &shared, &seen, &rig->light_instances[i], shot);
 
     gathering work = {shot};
     find_streams(&work, slices, slice_count);

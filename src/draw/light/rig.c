@@ -16,6 +16,8 @@ const sr_key sr_light_keys[] = {
      .pixel_preset = "10", .max = 1e6, .help = "a point's size: nearer than this, its light grows little brighter"},
     {"shadow", SR_FLAG, offsetof(sr_light, shadow), .preset = "false",
      .help = "objects, gases and particles that cover cast its shadow; for a `sun` or a `point`"},
+    {"softness", SR_INTEGER, offsetof(sr_light, softness), .preset = "1", .min = 1, .max = 6,
+     .help = "makes the edges of the shadows of objects and models so many times as wide"},
     {"on", SR_FLAG, offsetof(sr_light, on), .preset = "true", .help = "a switch, for a param to work"},
     {0},
 };

@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     sr_emission emission;
     sr_value point, sun, ambient; /* one of them has a width */
+    int64_t softness;
     bool on, shadow;
 } sr_light;
 

@@ -1,17 +1,20 @@
 /* What lies between a lamp and a place: solid things, in shadow maps, and smoke, in media. */
 #pragma once
 
+#include "draw/image/layer.h"
 #include "draw/light/medium.h"
 #include "draw/view/camera.h"
 
 enum { SR_MAX_SHADOWS = 4, SR_MOST_SHADOW_MAPS = 6 };
 
-/* An exponential variance shadow map (Lauritzen 2008). It holds two warps of the depth and their squares, which can be
- * blurred once and then read with no further filtering. */
+/* An exponential variance shadow map (Lauritzen 2008), which can be blurred once and then read with no further
+ * filtering. A texel holds the share of it that anything covers, and that times a warp of the depth and its square.
+ * So an edge is as soft on what the map does not show, such as the ground or smoke, as on what it does. */
 typedef struct {
     sr_view view;
     int size;
     float nearest, per_range; /* take a depth, or in perspective its logarithm, to between 0 and 1 */
+    sr_rect filled;           /* the rest is not written, and is as clear as this part's edge */
     SR_ARRAY(sr_float4) moments;
 } sr_shadow_map;
 
@@ -20,15 +23,9 @@ SR_INLINE float sr_shadow_map_depth(const sr_shadow_map *map, float depth, bool 
     return sr_clamp(((perspective ? sr_log2(sr_max(depth, 1e-9f)) : depth) - map->nearest) * map->per_range, 0, 1);
 }
 
-/* The first is led by the farthest of the depths that are blurred together, and the second by the nearest. */
-SR_INLINE float sr_far_warp(float depth)
+SR_INLINE float sr_shadow_warp(float depth)
 {
     return sr_exp2(56 * depth);
-}
-
-SR_INLINE float sr_near_warp(float depth)
-{
-    return -sr_exp2(-8 * depth);
 }
 
 typedef struct {

@@ -28,7 +28,7 @@ static bool is_on(const sr_placement *placement, const sr_shot *shot)
 
 static bool held_out(const sr_prop *prop, const sr_shot *shot)
 {
-    return prop->holdout || prop->catch_shadow || (prop->scenery && shot->scene->world->bare);
+    return prop->holdout || (prop->scenery ? shot->scene->world->bare : prop->catch_shadow);
 }
 
 static const sr_placement *find_mirror(const sr_shot *shot, float *level)
@@ -103,8 +103,7 @@ static void add_materials(sr_draw_list *draw_list, const sr_shot *shot, const sr
     evaluated.reflect = sr_eval_at(&material->reflect, now).x;
     evaluated.ripple = sr_eval_at(&material->ripple, now).x;
     evaluated.holdout = held_out(prop, shot);
-    evaluated.catcher = prop->catch_shadow;
-    evaluated.endless = prop->object.endless;
+    evaluated.catcher = prop->catch_shadow && evaluated.holdout;
     const float intensity = sr_eval_at(&material->intensity, now).x;
     for (size_t i = 0; i < prop->draw_mesh->mesh->part_count; i++) {
         const sr_mesh_part *part = &prop->draw_mesh->mesh->parts[i];
@@ -188,6 +187,12 @@ static void add_placement(sr_draw_list *draw_list, const sr_shot *shot, const sr
     add_mesh_instance(draw_list, draw_mesh_for(prop, shot), pose.position, axes, (sr_vec){1, 1, 1}, first);
 }
 
+/* What stands for a thing in footage has its shadow there already, and nothing lies beyond an endless plane. */
+static bool casts_shadow(const sr_prop *prop, const sr_shot *shot)
+{
+    return !held_out(prop, shot) && !prop->object.endless;
+}
+
 void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_model_particles *models)
 {
     const sr_world *world = shot->scene->world;
@@ -195,9 +200,8 @@ void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_
     const sr_placement *mirror = find_mirror(shot, &level);
     draw_list->mesh_instances.count = draw_list->materials.count = 0;
     draw_list->floor.radius = 0;
-    /* What stands for a thing in footage has its shadow there already. */
     for (const sr_placement *each = world->placements; each < world->placements + world->placement_count; each++)
-        if (is_on(each, shot) && each != shot->left_out && !(shot->for_shadow && held_out(each->prop, shot)))
+        if (is_on(each, shot) && each != shot->left_out && (!shot->for_shadow || casts_shadow(each->prop, shot)))
             add_placement(draw_list, shot, each, each == mirror);
     for (size_t i = 0, first = 0; i < models->count; i++) {
         const sr_model_particle *model = &models->items[i];

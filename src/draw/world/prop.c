@@ -45,7 +45,8 @@ const sr_key sr_prop_keys[] = {
     {"catch_shadow", SR_FLAG, offsetof(sr_prop, catch_shadow), .preset = "false",
      .help = "a holdout that shows the shadows of suns, and the light of points and fires, that fall on it"},
     {"scenery", SR_FLAG, offsetof(sr_prop, scenery), .preset = "false",
-     .help = "it becomes a holdout when the background is transparent or given by --background"},
+     .help = "it becomes a holdout, and `catch_shadow` applies, only when the background is transparent or given by "
+             "--background"},
     {0},
 };
 

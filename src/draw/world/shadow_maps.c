@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { SUN_TEXELS = 768, FACE_TEXELS = 384, BLUR = 3, ROWS_A_JOB = 48 };
+enum { SUN_TEXELS = 768, FACE_TEXELS = 384, BLUR = 3, ROWS_A_JOB = 64 };
 
 /* A cube's faces are this much wider than they need be, so that they overlap. */
 #define FACE_WIDTH 1.1f
@@ -29,7 +29,7 @@ static sphere joined(sphere a, sphere b)
     return (sphere){sr_madd(a.middle, sr_sub(b.middle, a.middle), (radius - a.radius) / gap), radius};
 }
 
-/* Of the objects that have an end. Particles come and go, so they would shake it. */
+/* Particles come and go, so they would shake it. */
 static sphere bounds_of_objects(const sr_shot *shot)
 {
     sr_draw_list list = {0};
@@ -37,9 +37,8 @@ static sphere bounds_of_objects(const sr_shot *shot)
     sphere all = {0};
     for (const sr_mesh_instance *own = list.mesh_instances.items;
          own < list.mesh_instances.items + list.mesh_instances.count; own++)
-        if (!list.materials.items[own->first_material].endless)
-            all = joined(all, (sphere){sr_add(own->position, sr_rotate(own->axes, own->draw_mesh->middle)),
-                                       sr_mesh_instance_radius(own)});
+        all = joined(all, (sphere){sr_add(own->position, sr_rotate(own->axes, own->draw_mesh->middle)),
+                                   sr_mesh_instance_radius(own)});
     free(list.mesh_instances.items);
     free(list.materials.items);
     return all;
@@ -69,15 +68,17 @@ static sr_view view_along(sr_vec ahead, int size)
 static void add_sun_map(sr_shadow *shadow, sphere within, sphere all)
 {
     sr_shadow_map *map = &shadow->maps[shadow->map_count++];
-    sr_view view = view_along(sr_scale(shadow->lamp.place, -1), SUN_TEXELS);
+    map->size = SUN_TEXELS / shadow->lamp.softness;
+    sr_view view = view_along(sr_scale(shadow->lamp.place, -1), map->size);
     const float radius = sr_exp2((sr_floor(4 * sr_log2(1.1f * within.radius)) + 1) / 4);
     view.focal = view.centre_x / radius;
     const sr_vec texel = sr_scale(sr_unrotate(view.axes, within.middle), view.focal);
     view.eye = sr_rotate(view.axes,
                          sr_scale((sr_vec){sr_round(texel.x), sr_round(texel.y), sr_round(texel.z)}, 1 / view.focal));
     view.setback = sr_exp2(sr_floor(sr_log2(4 * radius + sr_length(sr_sub(all.middle, view.eye)) + all.radius)) + 1);
-    *map = (sr_shadow_map){
-        view, SUN_TEXELS, -2 * radius, 1 / (5 * radius), {map->moments.items, 0, map->moments.capacity}};
+    map->view = view;
+    map->nearest = -2 * radius;
+    map->per_range = 1 / (5 * radius);
 }
 
 static void aim_maps(sr_shadow *shadow, const sr_shot *shot, sphere subject, bool models)
@@ -94,42 +95,59 @@ static void aim_maps(sr_shadow *shadow, const sr_shot *shot, sphere subject, boo
         add_sun_map(shadow, all, all);
     for (; !shadow->lamp.sun && shadow->map_count < SR_MOST_SHADOW_MAPS; shadow->map_count++) {
         sr_shadow_map *map = &shadow->maps[shadow->map_count];
-        map->view = view_along(faces[shadow->map_count], FACE_TEXELS);
+        map->size = FACE_TEXELS / shadow->lamp.softness;
+        map->view = view_along(faces[shadow->map_count], map->size);
         map->view.eye = shadow->lamp.place;
         map->view.perspective = true;
         map->view.focal = map->view.centre_x / FACE_WIDTH;
-        map->size = FACE_TEXELS;
         map->nearest = sr_log2(sr_max(shadow->lamp.radius / 2, SR_NEAREST));
         map->per_range = 1 / OCTAVES;
     }
 }
 
+/* A softer map has fewer texels, but as many samples, so that what moves does not flicker. */
 typedef struct {
     sr_shadow_map *map;
+    int samples; /* along a texel's side */
     const sr_facets *facets;
-    const uint32_t *seen; /* NULL if nothing is */
+    const uint32_t *seen; /* within the facets' bounds */
 } filtering;
 
-SR_INLINE void find_moments(const filtering *work, int y, float *restrict moments)
+/* Adds one row of samples to a row of texels. */
+SR_INLINE void add_moments(const filtering *work, int y, sr_float4 *restrict texels)
 {
     const sr_shadow_map map = *work->map;
-    const uint32_t *seen = work->seen ? work->seen + (size_t)y * map.size : NULL;
+    const sr_rect rect = work->facets->bounds;
+    const uint32_t *seen = work->seen + sr_rect_index(rect, rect.x0, y);
+    const int count = rect.x1 - rect.x0, samples = work->samples;
     _Alignas(64) float depth[SUN_TEXELS];
-    for (int x = 0; x < map.size; x++) {
-        const sr_facet *facet = seen && seen[x] ? &work->facets->items.items[seen[x]] : NULL;
-        depth[x] = facet ? sr_equation_at(facet->inverse_depth, facet, x, y) : map.view.perspective ? 0 : INFINITY;
+    for (int i = 0; i < count; i++) {
+        const sr_facet *facet = &work->facets->items.items[seen[i]];
+        depth[i] = sr_equation_at(facet->inverse_depth, facet, rect.x0 + i, y);
     }
     if (map.view.perspective)
-        for (int x = 0; x < map.size; x++)
-            depth[x] = sr_shadow_map_depth(&map, 1 / sr_max(depth[x], 1e-20f), true);
+        for (int i = 0; i < count; i++)
+            depth[i] = sr_shadow_warp(sr_shadow_map_depth(&map, 1 / sr_max(depth[i], 1e-20f), true));
     else
-        for (int x = 0; x < map.size; x++)
-            depth[x] = sr_shadow_map_depth(&map, depth[x], false);
-    for (ptrdiff_t x = 0; x < map.size; x++) {
-        const float far = sr_far_warp(depth[x]), near = sr_near_warp(depth[x]);
-        moments[4 * x] = far, moments[4 * x + 1] = far * far, moments[4 * x + 2] = near,
-                    moments[4 * x + 3] = near * near;
-    }
+        for (int i = 0; i < count; i++)
+            depth[i] = sr_shadow_warp(sr_shadow_map_depth(&map, depth[i], false));
+    const float share = 1 / (float)(samples * samples);
+    for (int i = 0; i < count; i++)
+        if (seen[i])
+            texels[(rect.x0 + i) / samples] += (sr_float4){1, depth[i], depth[i] * depth[i]} * share;
+}
+
+/* Fills a row's texels as far as the blur reads them, which may be past the map's edge. */
+SR_INLINE void find_moments(const filtering *work, int y, sr_float4 *texels)
+{
+    const sr_rect filled = work->map->filled, seen = work->facets->bounds;
+    const int last = work->map->size - 1, first = sr_min_int(sr_max_int(y, 0), last) * work->samples;
+    for (int x = filled.x0; x < filled.x1; x++)
+        texels[x] = (sr_float4){0};
+    for (int row = sr_max_int(first, seen.y0); row < sr_min_int(first + work->samples, seen.y1); row++)
+        add_moments(work, row, texels);
+    for (int i = 1; i <= BLUR; i++)
+        texels[-i] = texels[0], texels[last + i] = texels[last];
 }
 
 SR_INLINE void blur(const float *const from[2 * BLUR + 1], float *restrict to, int count)
@@ -145,51 +163,67 @@ SR_KERNEL(filter_rows, (void *context, size_t item, int worker), (context, item,
     enum { TAPS = 2 * BLUR + 1, PADDED = 4 * (SUN_TEXELS + 2 * BLUR) };
     (void)worker;
     const filtering *work = context;
-    const int size = work->map->size, first = (int)item * ROWS_A_JOB;
+    const sr_shadow_map *map = work->map;
+    const int first = map->filled.y0 + (int)item * ROWS_A_JOB, count = sr_min_int(map->filled.y1 - first, ROWS_A_JOB),
+              floats = 4 * (map->filled.x1 - map->filled.x0);
     float(*rows)[PADDED] = sr_alloc(TAPS + 1, sizeof *rows), *raw = rows[TAPS];
     const float *taps[TAPS];
-    for (int n = 0; n < ROWS_A_JOB + 2 * BLUR; n++) {
-        find_moments(work, sr_min_int(sr_max_int(first + n - BLUR, 0), size - 1), raw + 4 * (ptrdiff_t)BLUR);
-        sr_float4 *texels = (sr_float4 *)raw;
-        for (int i = 0; i < BLUR; i++)
-            texels[i] = texels[BLUR], texels[BLUR + size + i] = texels[BLUR + size - 1];
+    for (int n = 0; n < count + 2 * BLUR; n++) {
+        find_moments(work, first + n - BLUR, (sr_float4 *)raw + BLUR);
         for (ptrdiff_t i = 0; i < TAPS; i++)
-            taps[i] = raw + 4 * i;
-        blur(taps, rows[n % TAPS], 4 * size);
+            taps[i] = raw + 4 * (map->filled.x0 + i);
+        blur(taps, rows[n % TAPS], floats);
         for (int i = 0; i < TAPS; i++)
             taps[i] = rows[(n + 1 + i) % TAPS];
         if (n >= 2 * BLUR)
-            blur(taps, (float *)(work->map->moments.items + (size_t)(first + n - 2 * BLUR) * size), 4 * size);
+            blur(taps, (float *)(map->moments.items + (size_t)(first + n - 2 * BLUR) * map->size + map->filled.x0),
+                 floats);
     }
     free(rows);
 }
 
-_Static_assert(SUN_TEXELS % ROWS_A_JOB == 0 && FACE_TEXELS % ROWS_A_JOB == 0 && FACE_TEXELS <= SUN_TEXELS, "rows fit");
+_Static_assert(FACE_TEXELS <= SUN_TEXELS, "rows fit");
+
+static void filter(filtering work, sr_pool *pool)
+{
+    sr_shadow_map *map = work.map;
+    const sr_rect seen = work.facets->bounds;
+    const int n = work.samples;
+    const sr_rect covered = {seen.x0 / n, seen.y0 / n, (seen.x1 + n - 1) / n, (seen.y1 + n - 1) / n};
+    map->filled = sr_rect_meet(sr_rect_grown(covered, BLUR + 1, BLUR + 1), (sr_rect){0, 0, map->size, map->size});
+    SR_RESERVE(map->moments, (size_t)map->size * map->size);
+    sr_pool_for(pool, (size_t)(map->filled.y1 - map->filled.y0 + ROWS_A_JOB - 1) / ROWS_A_JOB, filter_rows, &work);
+}
 
 bool sr_shadow_maps_draw(sr_shadow *shadow, sr_shadow_casters *casters, sr_visibility_pass **visibility,
                          const sr_gl *gl, const sr_shot *frame, const sr_model_particles *models, sr_pool *pool,
                          sr_error *error)
 {
+    const int samples = shadow->lamp.softness;
     sr_shot shot = *frame;
     shot.secondary = shot.for_shadow = true;
     aim_maps(shadow, &shot, subject_of(&frame->view), models->count > 0);
     for (int i = 0; i < shadow->map_count; i++) {
         sr_shadow_map *map = &shadow->maps[i];
         sr_facets *facets = &casters->facets[i];
-        const sr_rect all = {0, 0, map->size, map->size};
+        shot.grid = sr_grid_of(map->size * samples, map->size * samples);
         shot.view = map->view;
-        shot.grid = sr_grid_of(map->size, map->size);
-        if (!sr_facets_find(facets, &shot, models, all) && casters->nearest[i] == map->nearest)
+        shot.view.focal *= (float)samples;
+        shot.view.centre_x = shot.view.centre_y = (float)shot.grid.width / 2;
+        if (!sr_facets_find(facets, &shot, models, sr_level_rect(shot.grid, 0)) &&
+            casters->nearest[i] == map->nearest && casters->size[i] == map->size)
             continue;
         casters->nearest[i] = map->nearest;
-        filtering work = {map, facets};
-        if (facets->items.count > 1 &&
-            !(work.seen = sr_visibility_draw(visibility, gl, &shot, facets, all, SOLID_ALPHA, error))) {
+        casters->size[i] = map->size;
+        map->filled = (sr_rect){0};
+        if (sr_rect_empty(facets->bounds))
+            continue;
+        const uint32_t *seen = sr_visibility_draw(visibility, gl, &shot, facets, facets->bounds, SOLID_ALPHA, error);
+        if (!seen) {
             facets->key.count = 0;
             return false;
         }
-        SR_RESERVE(map->moments, (size_t)map->size * map->size);
-        sr_pool_for(pool, (size_t)map->size / ROWS_A_JOB, filter_rows, &work);
+        filter((filtering){map, samples, facets, seen}, pool);
     }
     return true;
 }

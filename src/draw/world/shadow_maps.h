@@ -9,6 +9,7 @@
 typedef struct {
     sr_facets facets[SR_MOST_SHADOW_MAPS];
     float nearest[SR_MOST_SHADOW_MAPS];
+    int size[SR_MOST_SHADOW_MAPS];
 } sr_shadow_casters;
 
 void sr_shadow_casters_release(sr_shadow_casters *casters);

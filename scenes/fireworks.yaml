@@ -13,7 +13,7 @@ cues:
   # The opening: a wall of mines, a fan of comets, and one great flower.
   - {at: 0.2, shell: 5" Red Mine, repeat: 5, position: [100 * (index - 2), 0, 0]}
   - {at: 0.9, shell: 5" Gold Comet, repeat: 9, every: 0.06, rotation: [0, 0, 40 - 10 * index]}
-  - {burst_at: 3.6, shell: 8" Chrysanthemum to Red w/ White Strobe Pistil, set: {rise: 0.6, delay: 3.3, tail: 1}}
+  - {burst_at: 3.6, shell: 7" Chrysanthemum to Red w/ White Strobe Pistil, set: {rise: 0.64, delay: 3.3, tail: 1}}
   - {burst_at: 4.7, shell: 5" Blue Peony to Silver, set: $middle, repeat: 2, position: [360 * (index - 0.5), 0, -10]}
 
   # The build: call and answer, each time a little fuller.

@@ -17,6 +17,7 @@ params:
   delay: 2.8 + 0.4 * (caliber - 3) - 0.1 * max(caliber - 4, 0) - 0.1 * max(caliber - 6, 0)
   wind: [2.5, 0.3, 0]
   smoke: 1
+  ragged: 1               # 0 is a perfect sphere
 
   # What makes one kind differ from another
   stars: min(70 + 22 * caliber, 300) * (0.25 + 0.75 * reach)
@@ -45,6 +46,13 @@ params:
   blink: if(strobe and spent > 0.22, 5 * (fract(age * (4 + 3 * rand("pace")) + rand("phase")) < 0.2), 1)
   trail_color: mix(wake_color, source, wake_tint)
   fall: [0, -9.81 * weight, 0]
+  # A casing tears unevenly. Noise over a star's place in it throws out lobes, and bunches the stars, which leaves gaps.
+  tear: 50 * shared_rand("tear")
+  seat: normalize(position - emitter) + tear
+  lobes: 0.24 * noise(0.8 * seat) + 0.13 * noise(2.1 * seat)
+  stray: if(rand("stray") < 0.035, 0.1..0.26, 0) - 0.45 * rand("slow") ^ 9
+  throw: (1 + ragged * (lobes + stray)) * (0.96..1.04)
+  bunching: 0.2 * ragged * [noise(1.9 * seat + 11), noise(1.9 * seat + 23), noise(1.9 * seat + 37)]
 
 breaks_at: delay
 duration: auto
@@ -55,15 +63,18 @@ emitters:
   cloud:
     even: true
     spread: 180
-    speed: radius * (0.2..0.7)
-    life: 6..9
-    forces: [wind: {velocity: wind, drag: 1.1}]
-    size: (5 + radius * (0.5..0.9)) * (0.35 + 0.45 * sqrt(age))
+    rotation: [360 * shared_rand("y"), 360 * shared_rand("x"), 0]
+    speed: radius * (0.15..0.95)
+    life: 8..11
+    # Each billow finds a wind of its own, so the cloud is slowly drawn out.
+    forces: [wind: {velocity: "wind * (0.6..1.9)", drag: 1.1}]
+    size: (6 + radius * (0.6..1)) * (0.3 + 0.75 * (1 - exp(-0.9 * age)) + 0.05 * age)
     angle: 0..360
     spin: -5..5
     color: "#b0aaa8"
-    alpha: 0.13 * smoke * smoothstep(0, 0.5, age) * (1 - spent) ^ 1.5
-    draw: &haze {as: {puff: {softness: 1, detail: 0.7, erosion: 0.25 + 0.4 * spent}}, layer: -1, soft: 0}
+    # It thickens as the stars burn, so it does not veil its own burst.
+    alpha: smoke * (0.07 * smoothstep(0, 0.4, age) + 0.17 * smoothstep(0.5, 2, age / burn)) * smoothstep(1, 0.35, spent)
+    draw: &haze {as: {puff: {softness: 1, detail: 0.9, churn: 0.15, erosion: 0.35 + 0.3 * spent}}, layer: -1, soft: 0}
   lift_smoke:
     spread: 15
     speed: 3..12
@@ -107,7 +118,7 @@ emitters:
       - {when: death, spawn: star, count: round(stars)}
       - {when: death, spawn: pistil, count: round(pistil * (30 + 8 * caliber))}
       - {when: death, spawn: flash, count: whole}
-      - {when: death, spawn: cloud, count: 6 * whole * (smoke > 0)}
+      - {when: death, spawn: cloud, count: 7 * whole * (smoke > 0)}
       - {when: death, spawn: fuse}
   rising:
     spread: 180
@@ -130,11 +141,12 @@ emitters:
     draw: {intensity: 3}
     events: [{when: birth, sound: {play: boom, size: caliber}}]
   star:
+    shape: &casing {sphere: {radius: 0.1, surface: true}}
     even: true
     rotation: [360 * shared_rand("x"), 360 * shared_rand("y"), 0]
     spread: 180
-    speed: launch * (0.96..1.04)
-    velocity: [launch * (-0.045..0.045), launch * (-0.045..0.045), launch * (-0.045..0.045)]
+    speed: launch * throw
+    velocity: launch * (bunching + [-0.045..0.045, -0.045..0.045, -0.045..0.045])
     inherit_velocity: 0.6
     life: burn_time * (0.95..1.05) * (1 + 0.5 * strobe * rand())
     forces: [gravity: fall, wind: {velocity: 0.5 * wind, drag: drag}]
@@ -151,9 +163,11 @@ emitters:
       - {when: death, spawn: crack, count: 2 * crackle}
       - {when: death, spawn: ember, count: 0.3 * (1 - crackle)}
   pistil:
+    shape: *casing
     even: true
     spread: 180
-    speed: 0.45 * launch * (0.94..1.06)
+    speed: 0.45 * launch * throw
+    velocity: 0.45 * launch * bunching
     inherit_velocity: 0.6
     life: min(burn_time, 2.4) * (0.8..0.9)
     forces: [gravity: fall, wind: {velocity: 0.5 * wind, drag: drag}]

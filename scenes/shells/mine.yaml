@@ -28,6 +28,7 @@ emitters:
     speed: launch * (0.45..1.1)
     velocity: [0, 0, 0]
     life: burn_time * (0.75..1.1)
-  pistil: {bursts: round(30 * pistil), even: false, spread: 0.6 * cone, speed: launch * (0.25..0.55)}
+  pistil: {bursts: round(30 * pistil), even: false, spread: 0.6 * cone, speed: launch * (0.25..0.55),
+           velocity: [0, 0, 0]}
   fuse: {bursts: 1, speed: launch}
   cloud: {speed: 0..5, size: 15 * grain * (0.35 + 0.45 * sqrt(age))}

@@ -15,7 +15,7 @@ post: {bloom: 0.4}
 sky: {top: "#020309", horizon: "#121a2e", bottom: "#020308", height: 7}
 
 lights:
-  sky: {ambient: "#161c2c"}
+  sky: {ambient: "#28304a"}
 
 objects:
   lake:

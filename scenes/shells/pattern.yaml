@@ -7,6 +7,7 @@ params:
   askew: 0.5              # radians that it may be turned from the audience
   weight: 0.6
 locals:
+  warp: 1 + 0.07 * ragged * noise(1.2 * figure + tear)
   along: tau * index / count
   yaw: askew * (2 * shared_rand("yaw") - 1)
   roll: askew * (shared_rand("roll") - 0.5)
@@ -14,6 +15,6 @@ locals:
 emitters:
   star:
     rotation: [0, 0, 0]
-    speed: launch * (0..0.018)
+    speed: launch * (0..0.03)
     even: false
-    velocity: launch * [rolled.x * cos(yaw), rolled.y, rolled.x * sin(yaw)]
+    velocity: launch * warp * [rolled.x * cos(yaw), rolled.y, rolled.x * sin(yaw)]

@@ -10,5 +10,5 @@ locals:
 emitters:
   star:
     velocity: >-
-      launch * (figure.x * [cos(roll), sin(roll), 0]
+      launch * warp * (figure.x * [cos(roll), sin(roll), 0]
       + figure.y * [-sin(roll) * cos(2.4 * yaw), cos(roll) * cos(2.4 * yaw), sin(2.4 * yaw)])

@@ -16,7 +16,7 @@ class Shells(Case):
 
     def test_height_and_width_follow_the_calibre(self):
         for caliber, (height, width) in PROPORTIONS.items():
-            options = ("-D", f"caliber={caliber}", "-D", "delay=3.5")
+            options = ("-D", f"caliber={caliber}", "-D", "delay=3.5", "-D", "ragged=0")
             first = self.stars(3.51, *options)
             self.assertTrue(100 <= len(first) <= 300)
             self.assertNear(first.y.mean() / height, 1, 0.2)
@@ -31,8 +31,17 @@ class Shells(Case):
     def test_a_three_inch_shell_leaves_at_about_80_metres_a_second(self):
         self.assertNear(self.dump("peony", 0).of("rocket").vy, 80, 6)
 
-    def test_stars_lie_evenly_on_a_sphere(self):
-        stars = self.stars(3.5)
+    def test_a_burst_has_lobes_and_keeps_its_size(self):
+        ways, perfect = (stars.position - stars.position.mean(0) for stars in (self.stars(3.5), self.stars(3.5, "-D", "ragged=0")))
+        lengths, radius = np.linalg.norm(ways, axis=1), np.linalg.norm(perfect, axis=1).mean()
+        self.assertNear(np.median(lengths) / radius, 1, 0.12)
+        self.assertGreater(lengths.std() / radius, 0.08)
+        # Neighbours fly alike. Independent speeds would give 0, within 0.09.
+        nearest = np.argsort(-perfect @ perfect.T / np.linalg.norm(perfect, axis=1), axis=1)[:, 1:5]
+        self.assertGreater(np.corrcoef(lengths, lengths[nearest].mean(1))[0, 1], 0.3)
+
+    def test_stars_that_are_not_ragged_lie_evenly_on_a_sphere(self):
+        stars = self.stars(3.5, "-D", "ragged=0")
         ways = stars.position - stars.position.mean(0)
         lengths = np.linalg.norm(ways, axis=1)
         self.assertNear(lengths / lengths.mean(), 1, 0.15)

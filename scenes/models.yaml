@@ -13,12 +13,12 @@ post: {bloom: 0.35}
 sky: {top: "#020308", horizon: "#151a33", height: 6}
 fog: {density: 0.05}
 
-# A flat face shades evenly under a sun, so most of the lamps are near.
+# Only suns, since a point would leave a pool of light on footage.
 lights:
-  top: {sun: [-0.45, 1, -0.1], color: "#fff1dc", intensity: 0.8, shadow: true}
-  key: {point: [-1.6, 2.8, 2.4], color: "#fff1dc", intensity: 0.4, reach: 2.2}
-  low: {point: [1.8, 0.7, 2.6], color: "#ffd0a0", intensity: 0.2, reach: 2}
-  rim: {point: [0.5, 2.2, -2.5], color: "#cfe0ff", intensity: 0.3, reach: 2}
+  top: {sun: [-0.45, 1, -0.1], color: "#fff1dc", intensity: 0.6, shadow: true}
+  key: {sun: [-0.6, 0.45, 1], color: "#fff1dc", intensity: 0.3}
+  low: {sun: [0.7, 0, 1], color: "#ffd0a0", intensity: 0.12}
+  rim: {sun: [0.2, 0.5, -1], color: "#cfe0ff", intensity: 0.08}
   fill: {ambient: "#38302c"}
 
 objects:

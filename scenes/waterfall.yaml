@@ -23,9 +23,9 @@ sky: {top: "rgb(170, 196, 204) * sqrt(daylight)"}
 fog: {density: 0.002 * fog, color: "rgb(120, 156, 165) * sqrt(daylight)"}
 
 lights:
-  sky: {ambient: "#a8d0f0", intensity: 0.27 * daylight}
-  sun: {sun: [-0.7, 1, 0.42], color: "#ffeccc", intensity: 2.1 * daylight, shadow: true}
-  foam: {point: [0, 1.5, 3], color: "#c8f0ff", reach: 3, radius: 3, intensity: 0.7 * daylight}
+  sky: {ambient: "#a8d0f0", intensity: 0.33 * daylight}
+  sun: {sun: [-0.7, 1, 0.42], color: "#ffeccc", intensity: 1.9 * daylight, shadow: true}
+  foam: {point: [0, 1.5, 3], color: "#c8f0ff", reach: 3, radius: 3, intensity: 0.4 * daylight}
   red: {point: [-3.5, 1.5, 3.5], color: "#ff2010", reach: 4.5, radius: 2, intensity: 1.5, on: red}
   green: {point: [0, 7.5, 1.5], color: "#20ff40", reach: 3.5, radius: 2, intensity: 1.6, on: green}
   blue: {point: [3.5, 1.5, 3.5], color: "#2050ff", reach: 5.5, radius: 2, intensity: 2, on: blue}

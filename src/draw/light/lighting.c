@@ -5,8 +5,7 @@
 /* So many suns, and points of the scene's own, are never merged. The other lamps are shared out. */
 enum { MOST_EXACT = SR_MAX_LAMPS - 2 };
 
-/* For shadows on particles: how far from the middle they are looked up, in sizes; and as in sr_medium_shade. */
-#define NEAR_SIDE 0.35f
+/* For shadows on particles, as in sr_medium_shade. */
 #define SCATTERED 0.25f
 
 typedef struct {
@@ -162,8 +161,8 @@ SR_INLINE float falloff(const sr_lamp *lamp, sr_vec way, const sr_sample *sample
 }
 
 /* A particle is lit by what reaches its near side, or it would lie in its own shadow. */
-SR_INLINE void add_shadowed(const sr_shadow *shadow, const sr_sample *restrict sample, sr_lanes *restrict light,
-                            sr_lanes *restrict from)
+SR_INLINE void add_shadowed(const sr_shadow *shadow, const sr_sample *restrict sample, float near_side,
+                            sr_lanes *restrict light, sr_lanes *restrict from)
 {
     const sr_lamp lamp = shadow->lamp;
     const int lanes = sample->block.lanes;
@@ -173,7 +172,7 @@ SR_INLINE void add_shadowed(const sr_shadow *shadow, const sr_sample *restrict s
         SR_SET_LANE(way, i, sr_madd(lamp.place, SR_LANE(sample->position, i), -point));
         SR_SET_LANE(
             side, i,
-            sr_madd(SR_LANE(sample->position, i), sr_normalize(SR_LANE(way, i)), NEAR_SIDE * sample->size[0][i]));
+            sr_madd(SR_LANE(sample->position, i), sr_normalize(SR_LANE(way, i)), near_side * sample->size[0][i]));
     }
     sr_shadow_find(shadow, &(sr_receivers){{side[0], side[1], side[2]}, lanes, .scattered = SCATTERED}, lit);
     for (int i = 0; i < lanes; i++) {
@@ -184,9 +183,9 @@ SR_INLINE void add_shadowed(const sr_shadow *shadow, const sr_sample *restrict s
 }
 
 SR_PUBLIC_KERNEL(sr_lighting_on_particles,
-                 (const sr_lighting *lighting, const sr_sample *restrict sample, sr_lanes *restrict light,
-                  sr_lanes *restrict from),
-                 (lighting, sample, light, from))
+                 (const sr_lighting *lighting, const sr_sample *restrict sample, float near_side,
+                  sr_lanes *restrict light, sr_lanes *restrict from),
+                 (lighting, sample, near_side, light, from))
 {
     const int lanes = sample->block.lanes;
     sr_vec even = lighting->ambient, toward_suns = {0, 0, 0};
@@ -203,7 +202,7 @@ SR_PUBLIC_KERNEL(sr_lighting_on_particles,
         const sr_lamp lamp = lighting->fine[l];
         const sr_shadow *shadow = sr_lighting_shadow(lighting, &lamp);
         if (shadow)
-            add_shadowed(shadow, sample, light, from);
+            add_shadowed(shadow, sample, near_side, light, from);
         if (shadow || lamp.sun)
             continue;
         const float weight = sr_light_weight(lamp.light);

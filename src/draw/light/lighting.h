@@ -28,8 +28,10 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
                         const sr_clusters *fires, sr_pool *pool);
 
 /* The light that reaches each particle from all sides, and the way that it mostly comes from in the scene's space: a
- * vector of length 1 if it all comes from there, and 0 if it is even. */
-void sr_lighting_on_particles(const sr_lighting *lighting, const sr_sample *sample, sr_lanes *light, sr_lanes *from);
+ * vector of length 1 if it all comes from there, and 0 if it is even. Shadows are looked up `near_side` times its size
+ * toward their lamp. */
+void sr_lighting_on_particles(const sr_lighting *lighting, const sr_sample *sample, float near_side, sr_lanes *light,
+                              sr_lanes *from);
 
 typedef struct {
     const sr_emission *emission;

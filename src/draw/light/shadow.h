@@ -47,7 +47,7 @@ void sr_shadow_release(sr_shadow *shadow);
 typedef struct {
     const float *place[3];
     int count;
-    const float *normal[3]; /* NULL unless they lie on a surface */
+    const float *normal[3]; /* the first is NULL unless they lie on a surface that casts shadows */
     float scattered;        /* as in sr_medium_shade */
     const sr_medium *own;   /* is left out; or NULL */
 } sr_receivers;

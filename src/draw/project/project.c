@@ -31,12 +31,13 @@ SR_KERNEL(shade,
 }
 
 SR_KERNEL(illuminate,
-          (const sr_shot *shot, const sr_sample *restrict sample, sr_lanes *restrict color,
+          (const sr_shot *shot, const sr_look *look, const sr_sample *restrict sample, sr_lanes *restrict color,
            sr_lanes *restrict light_from),
-          (shot, sample, color, light_from))
+          (shot, look, sample, color, light_from))
 {
     sr_lanes light[3], from[3];
-    sr_lighting_on_particles(shot->lighting, sample, light, from);
+    /* A soft ball is partly in its own shadow. A flat figure must be clear of the ball that it casts as. */
+    sr_lighting_on_particles(shot->lighting, sample, look->figure->soft ? 0.35f : 1, light, from);
     const sr_basis axes = shot->view.axes;
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
         SR_SET_LANE(color, i, sr_mul(SR_LANE(color, i), SR_LANE(light, i)));
@@ -49,7 +50,7 @@ void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const
 {
     shade(job->look, sample, written, color);
     if (job->look->lit)
-        illuminate(job->shot, sample, color, light_from);
+        illuminate(job->shot, job->look, sample, color, light_from);
     sr_volumes_dim(job->shot->volumes, &job->shot->view, sample, color);
 }
 

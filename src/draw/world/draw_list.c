@@ -31,6 +31,12 @@ static bool held_out(const sr_prop *prop, const sr_shot *shot)
     return prop->holdout || (prop->scenery ? shot->scene->world->bare : prop->catch_shadow);
 }
 
+/* What stands for a thing in footage has its shadow there already, and nothing lies beyond an endless plane. */
+static bool casts_shadow(const sr_prop *prop, const sr_shot *shot)
+{
+    return !held_out(prop, shot) && !prop->object.endless;
+}
+
 static const sr_placement *find_mirror(const sr_shot *shot, float *level)
 {
     const sr_world *world = shot->scene->world;
@@ -103,6 +109,7 @@ static void add_materials(sr_draw_list *draw_list, const sr_shot *shot, const sr
     evaluated.reflect = sr_eval_at(&material->reflect, now).x;
     evaluated.ripple = sr_eval_at(&material->ripple, now).x;
     evaluated.holdout = held_out(prop, shot);
+    evaluated.casts_shadow = casts_shadow(prop, shot);
     evaluated.catcher = prop->catch_shadow && evaluated.holdout;
     const float intensity = sr_eval_at(&material->intensity, now).x;
     for (size_t i = 0; i < prop->draw_mesh->mesh->part_count; i++) {
@@ -185,12 +192,6 @@ static void add_placement(sr_draw_list *draw_list, const sr_shot *shot, const sr
     const sr_basis axes = {sr_scale(pose.rotation.x, pose.scale.x), sr_scale(pose.rotation.y, pose.scale.y),
                            sr_scale(pose.rotation.z, pose.scale.z)};
     add_mesh_instance(draw_list, draw_mesh_for(prop, shot), pose.position, axes, (sr_vec){1, 1, 1}, first);
-}
-
-/* What stands for a thing in footage has its shadow there already, and nothing lies beyond an endless plane. */
-static bool casts_shadow(const sr_prop *prop, const sr_shot *shot)
-{
-    return !held_out(prop, shot) && !prop->object.endless;
 }
 
 void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_model_particles *models)

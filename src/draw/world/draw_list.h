@@ -16,7 +16,7 @@ typedef struct {
     bool translucent, unlit;
     sr_vec color, emissive, mapped_emissive; /* the last is multiplied by the emissive texture */
     float specular, shininess, metal, reflect, ripple;
-    bool holdout, catcher, two_sided, mirror;
+    bool holdout, catcher, casts_shadow, two_sided, mirror;
     float tile;    /* above 0 if the texture is mapped by place rather than by the mesh's uvs */
     float up;      /* the y that moss grows toward */
     sr_vec origin; /* of the object's own space, in which it is mapped */

@@ -33,17 +33,15 @@ SR_INLINE void add_lamp(const sr_fragments *restrict self, gathered *restrict su
 }
 
 /* The share of a lamp's light that reaches each fragment. */
-static const float *light_reaching(const sr_fragments *self, const sr_lighting *lighting, const sr_lamp *lamp,
-                                   float *memory)
+static const float *light_reaching(const sr_fragments *self, bool casts, const sr_shadow *shadow, float *memory)
 {
     __extension__ static const sr_lanes all = {[0 ... SR_BLOCK - 1] = 1};
-    const sr_shadow *shadow = sr_lighting_shadow(lighting, lamp);
     if (!shadow)
         return all;
     sr_shadow_find(shadow,
                    &(sr_receivers){{self->position[0], self->position[1], self->position[2]},
                                    self->lanes,
-                                   {self->normal[0], self->normal[1], self->normal[2]},
+                                   {casts ? self->normal[0] : NULL, self->normal[1], self->normal[2]},
                                    SCATTERED},
                    memory);
     return memory;
@@ -58,7 +56,7 @@ SR_KERNEL(catch_light, (sr_fragments *restrict self, const sr_lighting *lighting
     for (int i = 0; i < lanes; i++)
         whole[i] = sr_light_weight(lighting->ambient) + 1e-9f, self->alpha[i] = 0;
     for (const sr_lamp *lamp = lighting->lamps; lamp < lighting->lamps + lighting->lamp_count; lamp++) {
-        const float *lit = light_reaching(self, lighting, lamp, memory);
+        const float *lit = light_reaching(self, false, sr_lighting_shadow(lighting, lamp), memory);
         const sr_vec toward = sr_scale(lamp->place, sr_light_weight(lamp->light));
         if (!lamp->sun)
             add_lamp(self, &added, *lamp, false, false, 0, lit);
@@ -87,7 +85,7 @@ SR_KERNEL(add_lamps, (sr_fragments *restrict self, const sr_evaluated_material *
     }
     _Alignas(64) sr_lanes memory;
     for (const sr_lamp *lamp = lighting->lamps; lamp < lighting->lamps + lighting->lamp_count; lamp++) {
-        const float *lit = light_reaching(self, lighting, lamp, memory);
+        const float *lit = light_reaching(self, evaluated.casts_shadow, sr_lighting_shadow(lighting, lamp), memory);
         if (lamp->sun && evaluated.specular > 0)
             add_lamp(self, &sum, *lamp, true, true, evaluated.shininess, lit);
         else if (lamp->sun)

@@ -8,9 +8,9 @@
 
 typedef struct {
     double at[3];
-} corner;
+} vertex;
 
-static void cross_triangle(const sr_solids *self, const corner corners[3], int axis, uint8_t number, uint8_t *field,
+static void cross_triangle(const sr_solids *self, const vertex corners[3], int axis, uint8_t number, uint8_t *field,
                            bool closed)
 {
     const int u = (axis + 1) % 3, v = (axis + 2) % 3, *size = self->lattice.all.high;
@@ -62,12 +62,12 @@ static sr_box add_obstacle(const sr_solids *self, size_t index, int32_t tick, ui
         &(sr_source){.instance = self->instance, .tick_rate = (float)self->instance->effect->tick_rate}, tick);
     sr_box box = {0};
     for (size_t t = 0; obstacle->present && t < source->mesh->triangle_count; t++) {
-        corner corners[3];
+        vertex corners[3];
         for (int i = 0; i < 3; i++) {
             const sr_vec own = sr_vec_of(source->mesh->vertices[source->mesh->triangles[t][i]].position);
             const sr_vec place =
                 sr_scale(sr_sub(sr_pose_apply(&obstacle->pose, own), self->grid.corner), 1 / self->grid.cell);
-            corners[i] = (corner){{place.x, place.y, place.z}};
+            corners[i] = (vertex){{place.x, place.y, place.z}};
             box = sr_box_join(box, sr_box_between(place, place));
         }
         for (int axis = 0; axis < 3; axis++)

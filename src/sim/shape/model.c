@@ -9,7 +9,7 @@ typedef struct {
     const sr_mesh *mesh;
     sr_vec middle, shift, stretch; /* a place is (its coordinates - shift) * stretch */
     sr_surface surface;
-    sr_volume volume;
+    sr_interior volume;
 } model_shape;
 
 static const sr_key keys[] = {
@@ -40,7 +40,7 @@ static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *er
         self->stretch = sr_scale(self->stretch, (float)self->size / sr_max(sr_max(extent.x, extent.y), extent.z));
     }
     if (self->filled)
-        return sr_volume_measure(&self->volume, mesh, arena, where, error);
+        return sr_interior_measure(&self->volume, mesh, arena, where, error);
     return sr_surface_measure(&self->surface, mesh, self->stretch, arena) ||
            sr_fail(error, SR_BAD_INPUT, where, "the model has no area");
 }
@@ -87,7 +87,7 @@ static void place(const void *settings, const sr_block *block, sr_shape_points *
     sr_mesh_point hits[SR_BLOCK];
     sr_lanes tints[2][3];
     if (self->filled)
-        sr_volume_sample(&self->volume, block, points, hits);
+        sr_interior_sample(&self->volume, block, points, hits);
     else
         sr_surface_sample(&self->surface, block, points, hits);
     for (int i = 0; i < block->lanes; i++) {

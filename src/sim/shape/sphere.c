@@ -3,18 +3,18 @@
 typedef struct {
     sr_value radius;
     bool surface;
-} sphere;
+} sphere_settings;
 
 static const sr_key keys[] = {
-    {"radius", SR_NUMBER, offsetof(sphere, radius), SR_AT_BIRTH, .unit = "m", .preset = "0.5", .pixel_preset = "100",
-     .max = INFINITY, .help = "from the emitter to the surface"},
-    {"surface", SR_FLAG, offsetof(sphere, surface), .preset = "false", .help = "use only its surface"},
+    {"radius", SR_NUMBER, offsetof(sphere_settings, radius), SR_AT_BIRTH, .unit = "m", .preset = "0.5",
+     .pixel_preset = "100", .max = INFINITY, .help = "from the emitter to the surface"},
+    {"surface", SR_FLAG, offsetof(sphere_settings, surface), .preset = "false", .help = "use only its surface"},
     {0},
 };
 
 SR_KERNEL(place, (const void *settings, const sr_block *block, sr_shape_points *points), (settings, block, points))
 {
-    const sphere *self = settings;
+    const sphere_settings *self = settings;
     sr_lanes radius;
     sr_eval(&self->radius, block, &radius);
     const int surface = self->surface;
@@ -26,4 +26,4 @@ SR_KERNEL(place, (const void *settings, const sr_block *block, sr_shape_points *
     }
 }
 
-const sr_shape_kind sr_shape_sphere = {{"sphere", "a ball around the emitter", keys, sizeof(sphere)}, place};
+const sr_shape_kind sr_shape_sphere = {{"sphere", "a ball around the emitter", keys, sizeof(sphere_settings)}, place};

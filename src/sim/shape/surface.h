@@ -42,9 +42,9 @@ typedef struct {
     const sr_mesh *mesh;
     const struct sr_inside_span *spans;
     sr_distribution distribution;
-} sr_volume;
+} sr_interior;
 
-bool sr_volume_measure(sr_volume *volume, const sr_mesh *mesh, sr_arena *arena, sr_where where, sr_error *error);
+bool sr_interior_measure(sr_interior *volume, const sr_mesh *mesh, sr_arena *arena, sr_where where, sr_error *error);
 
 /* Sets the positions, in the mesh's own coordinates. Each hit is on the nearer of the surfaces behind and before it. */
-void sr_volume_sample(const sr_volume *volume, const sr_block *block, sr_shape_points *points, sr_mesh_point *hits);
+void sr_interior_sample(const sr_interior *volume, const sr_block *block, sr_shape_points *points, sr_mesh_point *hits);

@@ -130,7 +130,7 @@ static void add_spans(voxeliser *job, uint16_t x, uint16_t y)
     }
 }
 
-bool sr_volume_measure(sr_volume *volume, const sr_mesh *mesh, sr_arena *arena, sr_where where, sr_error *error)
+bool sr_interior_measure(sr_interior *volume, const sr_mesh *mesh, sr_arena *arena, sr_where where, sr_error *error)
 {
     voxeliser job = {mesh, sr_alloc((size_t)COLUMNS * COLUMNS, sizeof *job.chains)};
     SR_PUSH(job.crossings, (face_crossing){0});
@@ -148,7 +148,7 @@ bool sr_volume_measure(sr_volume *volume, const sr_mesh *mesh, sr_arena *arena, 
     free(job.sorted.items);
     sr_arena_adopt(arena, job.spans.items, free);
     sr_arena_adopt(arena, job.cdf.items, free);
-    *volume = (sr_volume){mesh, job.spans.items, {job.cdf.items, (uint32_t)job.spans.count}};
+    *volume = (sr_interior){mesh, job.spans.items, {job.cdf.items, (uint32_t)job.spans.count}};
     if (!fits)
         return sr_fail(error, SR_BAD_INPUT, where, "the model is too intricate to fill: it is over %d walls deep",
                        MOST_CROSSINGS / (COLUMNS * COLUMNS));
@@ -156,7 +156,7 @@ bool sr_volume_measure(sr_volume *volume, const sr_mesh *mesh, sr_arena *arena, 
            sr_fail(error, SR_BAD_INPUT, where, "the model encloses no volume; close it, or leave \"volume\" out");
 }
 
-void sr_volume_sample(const sr_volume *volume, const sr_block *block, sr_shape_points *points, sr_mesh_point *hits)
+void sr_interior_sample(const sr_interior *volume, const sr_block *block, sr_shape_points *points, sr_mesh_point *hits)
 {
     const sr_mesh *mesh = volume->mesh;
     const sr_vec column = sr_scale(sr_sub(sr_vec_of(mesh->high), sr_vec_of(mesh->low)), 1.0f / COLUMNS);

@@ -6,10 +6,10 @@
 
 enum { SR_BVH_WIDTH = 4, SR_BVH_LEAF = 2, SR_BVH_DEPTH = 64 };
 
-typedef float sr_float4 __attribute__((vector_size(SR_BVH_WIDTH * sizeof(float))));
+typedef float sr_bvh_lanes __attribute__((vector_size(SR_BVH_WIDTH * sizeof(float))));
 
 typedef struct {
-    sr_float4 bounds[2][3];       /* each child's low and high corners; inside out where there is no child */
+    sr_bvh_lanes bounds[2][3];    /* each child's low and high corners; inside out where there is no child */
     uint32_t child[SR_BVH_WIDTH]; /* a node, or a leaf's first triangle */
     uint32_t count[SR_BVH_WIDTH]; /* of a leaf's triangles; 0 for a node */
 } sr_bvh_node;

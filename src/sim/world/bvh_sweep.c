@@ -1,7 +1,7 @@
 /* Sweeps particles through an indexed mesh. Each triangle overlaps its neighbours by a skin, so no seam leaks. */
 #include "sim/world/bvh.h"
 
-typedef int32_t int4 __attribute__((vector_size(sizeof(sr_float4))));
+typedef int32_t int4 __attribute__((vector_size(sizeof(sr_bvh_lanes))));
 
 /* One lane's move. Its answer so far is in the sweep. */
 typedef struct {
@@ -83,10 +83,10 @@ SR_INLINE void test_triangle(const swept_sphere *ray, const sr_triangle *triangl
         keep_if_nearer(ray, share, sr_scale(normal, side), sr_max(reach - before, 0));
 }
 
-SR_INLINE sr_float4 max4(sr_float4 a, sr_float4 b)
+SR_INLINE sr_bvh_lanes max4(sr_bvh_lanes a, sr_bvh_lanes b)
 {
     const int4 first = a > b;
-    return (sr_float4)((first & (int4)a) | (~first & (int4)b));
+    return (sr_bvh_lanes)((first & (int4)a) | (~first & (int4)b));
 }
 
 SR_INLINE void traverse(const sr_bvh *bvh, sr_sweep *sweep, int i, sr_vec per_scale)
@@ -108,7 +108,7 @@ SR_INLINE void traverse(const sr_bvh *bvh, sr_sweep *sweep, int i, sr_vec per_sc
     pending[0] = 0;
     for (int top = 1; top > 0;) {
         const sr_bvh_node *node = &bvh->nodes[pending[--top]];
-        sr_float4 enter = {0}, negated_leave = enter - sr_min(sweep->share[i], 1);
+        sr_bvh_lanes enter = {0}, negated_leave = enter - sr_min(sweep->share[i], 1);
         for (int axis = 0; axis < 3; axis++) {
             enter = max4((node->bounds[backward[axis]][axis] - leading[axis]) * per_move[axis], enter);
             negated_leave =

@@ -24,7 +24,8 @@ static void finish(drawn *self)
 
 static const sr_quads *first_quads(const drawn *self)
 {
-    return &self->plan->batches.items[0].quads[self->plan->passes.items[0].level];
+    const sr_pass *pass = self->plan->passes.items;
+    return &self->plan->batches.items[pass->first_batch].quads[pass->level];
 }
 
 static sr_sampling sampling_of(const drawn *self)

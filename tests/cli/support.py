@@ -1,9 +1,11 @@
 """What the command-line tests share. Tests run side by side in one process, so none changes its folder or environment."""
 
+import atexit
 import csv
 import io
 import json
 import os
+import shutil
 import struct
 import subprocess
 import tempfile
@@ -20,6 +22,10 @@ CORPUS = ROOT.parent / "shared/corpus"
 PATIENCE = 300  # seconds before a command counts as hung
 RATE = 48000  # of sound
 STEP = 1 / 32768  # between two values of a 16-bit sample
+
+# The user's cache is left alone. Nor is anything kept in this one, or a run could pass on the state of the one before.
+os.environ.update(XDG_CACHE_HOME=tempfile.mkdtemp(prefix="sparkreel-cache-"), SPARKREEL_CACHE_MB="0")
+atexit.register(shutil.rmtree, os.environ["XDG_CACHE_HOME"])
 
 needs_corpus = unittest.skipUnless(CORPUS.is_dir(), "the corpus is absent")
 

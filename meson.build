@@ -29,9 +29,10 @@ sparkreel_dep = declare_dependency(link_with: core, include_directories: include
 sparkreel = executable('sparkreel', cli_sources, dependencies: sparkreel_dep, c_args: strict_warnings, install: true)
 
 # The linker takes from the archive only what the library's own sources reach: no sink, and so no libavutil.
+# Its version is that of its interface, whose first number rises when an older program would break.
 library = shared_library('sparkreel', library_sources, dependencies: sparkreel_dep, c_args: strict_warnings,
                          link_args: '-Wl,--version-script=' + exports, link_depends: exports,
-                         version: meson.project_version(), install: true)
+                         version: '1.0.0', install: true)
 install_headers('src/sparkreel.h')
 import('pkgconfig').generate(library, description: 'Simulates and renders particle effects')
 

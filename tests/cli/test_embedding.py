@@ -12,6 +12,7 @@ import threading
 from pathlib import Path
 
 import numpy as np
+from gases import LIVELY, burner, gas
 from support import BUSY_SCENE, PATIENCE, PROGRAM, QUARTERS, ROOT, Case, Particles, one, png_bytes
 
 TETRAHEDRON = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
@@ -82,7 +83,7 @@ class Embedding(Case):
         code = re.sub(r"/\*.*?\*/", "", self.installed.header.read_text(), flags=re.S)
         symbols = output_of("nm", "-D", "--defined-only", "--format=just-symbols", self.installed.library).split()
         self.assertEqual(set(symbols), set(re.findall(r"\b(sr_\w+)\(", code)))
-        self.assertIn("soname: [libsparkreel.so.0]", output_of("readelf", "-d", self.installed.library))
+        self.assertIn("soname: [libsparkreel.so.1]", output_of("readelf", "-d", self.installed.library))
 
     def test_it_holds_no_code_that_prints_exits_or_changes_the_process(self):
         used = output_of("nm", "-D", "--undefined-only", "--format=just-symbols", self.installed.library)
@@ -112,6 +113,15 @@ class Embedding(Case):
     def test_the_rendering_example_agrees_with_render(self):
         self.assertSameBytes(self.run_built("render", self.busy, "96x54", "fps=3").stdout,
                              self.raw(self.busy, "--size", "96x54", "--fps", 3))
+
+    def test_it_draws_a_gas_and_keeps_checkpoints_only_when_asked(self):
+        scene = self.scene({"size": "32x32", "camera": {"position": [0, 0, 6]}, "gases": {"air": gas(LIVELY, detail=2)},
+                            "emitters": {"a": burner()}})
+        roomy = {"SPARKREEL_CACHE_MB": "100", "XDG_CACHE_HOME": str(self.folder / "usual")}
+        for option in ("", "cache asked", "cache asked"):
+            self.host(f"{option} open {scene} seek 2 render 128", **roomy)
+            self.assertSameBytes(self.read("frames"), self.raw(scene, "--at", 2))
+            self.assertEqual({path.parent.name for path in self.folder.rglob("*.checkpoint")}, set(option.split()[1:]))
 
     def test_simulating_loads_neither_gl_nor_ffmpeg(self):
         self.write("logo.png", png_bytes(QUARTERS))

@@ -184,6 +184,8 @@ static bool arrange(host *self, const char *word)
         self->options.size = next(self);
     else if (strcmp(word, "background") == 0)
         self->options.background = next(self);
+    else if (strcmp(word, "cache") == 0)
+        self->options.cache = next(self);
     else if (strcmp(word, "quality") == 0)
         self->options.quality = (sr_player_quality)next_number(self);
     else if (strcmp(word, "supersample") == 0)

@@ -101,11 +101,12 @@ uint64_t sr_state_key(sr_loader *loader, const sr_document *document, const sr_f
         const sr_emitter *emitter = effect->emitters[i];
         if (!emitter->stepped)
             continue;
-        /* Its look decides what its particles keep. */
-        self.hash = sr_fold_bytes(sr_fold_pair(self.hash, (float)i, emitter->trail.seconds), &emitter->layout,
-                                  sizeof emitter->layout);
-        const bool passes_color = emitter->events.count || (emitter->feed.gas && emitter->feed.gas->tinted);
-        add_member(&self, document->emitters.sources[i], sr_drawn_emitter_keys, passes_color ? "" : "color");
+        /* Its look decides what its particles keep, and a memo may hold part of their colour. */
+        self.hash = sr_fold_bytes(sr_fold_pair(self.hash, (float)i, emitter->trail.seconds), emitter->layout.slot,
+                                  sizeof emitter->layout.slot);
+        const bool keeps_color =
+            emitter->layout.memos.count || emitter->events.count || (emitter->feed.gas && emitter->feed.gas->tinted);
+        add_member(&self, document->emitters.sources[i], sr_drawn_emitter_keys, keeps_color ? "" : "color");
     }
     tdestroy(self.seen, sr_leave_to_arena);
     return self.hash;

@@ -13,7 +13,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,6 +23,8 @@ enum { PATIENCE_SECONDS = 20, POLL_MICROSECONDS = 20 * 1000 };
 
 /* The name is KEY-TICK.checkpoint. The header comes first, then the state, then the CRC-32 of both. */
 #define ENDING ".checkpoint"
+#define UNFINISHED ".unfinished-"
+#define LOCK_NAME "checkpoints.lock"
 
 typedef struct {
     char magic[24];
@@ -32,7 +33,7 @@ typedef struct {
 
 typedef struct {
     char text[PATH_MAX];
-} path;
+} file_name;
 
 static header header_of(sr_checkpoints series, int32_t tick)
 {
@@ -40,9 +41,9 @@ static header header_of(sr_checkpoints series, int32_t tick)
 }
 
 /* Empty, and so no file's, if it is too long. */
-static path path_of(sr_checkpoints series, int32_t tick, const char *suffix)
+static file_name path_of(sr_checkpoints series, int32_t tick, const char *suffix)
 {
-    path name;
+    file_name name;
     if (snprintf(name.text, PATH_MAX, "%s/%016" PRIx64 "-%" PRId32 ENDING "%s", series.folder, series.key, tick,
                  suffix) >= PATH_MAX)
         name.text[0] = '\0';
@@ -56,7 +57,10 @@ static const char *parse_name(const char *name, uint64_t *key, int64_t *tick)
         return NULL;
     *key = strtoull(name, NULL, 16);
     const char *rest = sr_scan_whole(name + KEY_DIGITS + 1, tick);
-    return strncmp(rest, ENDING, strlen(ENDING)) == 0 ? rest + strlen(ENDING) : NULL;
+    if (*tick == 0 || strncmp(rest, ENDING, strlen(ENDING)) != 0)
+        return NULL;
+    rest += strlen(ENDING);
+    return !*rest || strncmp(rest, UNFINISHED, strlen(UNFINISHED)) == 0 ? rest : NULL;
 }
 
 static void flush(sr_archive *archive)
@@ -100,11 +104,16 @@ static int latest_first(const void *first, const void *second)
     return SR_COMPARE(((const cached_file *)second)->used, ((const cached_file *)first)->used);
 }
 
-static void trim(const char *folder)
+static double limit_bytes(void)
 {
     const char *given = getenv("SPARKREEL_CACHE_MB");
-    double room = 0;
-    room = 1e6 * (given && sr_plain_number(given, &room) ? room : USUAL_MEGABYTES);
+    double megabytes = 0;
+    return 1e6 * (given && sr_plain_number(given, &megabytes) && megabytes >= 0 ? megabytes : USUAL_MEGABYTES);
+}
+
+static void trim(const char *folder)
+{
+    double room = limit_bytes();
     DIR *listing = opendir(folder);
     if (!listing)
         return;
@@ -130,7 +139,7 @@ static void trim(const char *folder)
 
 static void make_folders(const char *folder)
 {
-    path name;
+    file_name name;
     snprintf(name.text, PATH_MAX, "%s/", folder);
     for (char *slash = strchr(name.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -141,12 +150,12 @@ static void make_folders(const char *folder)
 
 void sr_checkpoint_save(sr_checkpoints series, int32_t tick, sr_state_transfer *transfer, void *state)
 {
-    const path name = path_of(series, tick, "");
-    if (utimensat(AT_FDCWD, name.text, NULL, 0) == 0)
+    const file_name name = path_of(series, tick, "");
+    if (utimensat(AT_FDCWD, name.text, NULL, 0) == 0 || limit_bytes() == 0)
         return;
-    char suffix[48];
-    snprintf(suffix, sizeof suffix, ".%d.%.0f", gettid(), sr_clock_seconds() * 1e6);
-    const path unfinished = path_of(series, tick, suffix);
+    char suffix[64];
+    snprintf(suffix, sizeof suffix, UNFINISHED "%d-%.0f", gettid(), sr_clock_seconds() * 1e6);
+    const file_name unfinished = path_of(series, tick, suffix);
     make_folders(series.folder);
     sr_archive archive = {
         .buffer = sr_alloc(BUFFER_BYTES, 1), .size = BUFFER_BYTES, .file = fopen(unfinished.text, "wxe")};
@@ -155,7 +164,10 @@ void sr_checkpoint_save(sr_checkpoints series, int32_t tick, sr_state_transfer *
         sr_archive_bytes(&archive, &start, sizeof start);
         transfer(state, &archive);
         flush(&archive);
-        const bool whole = !archive.failed && fwrite(&archive.checksum, sizeof archive.checksum, 1, archive.file) == 1;
+        /* One that could never stay must not push out the others. */
+        const bool whole = !archive.failed &&
+                           fwrite(&archive.checksum, sizeof archive.checksum, 1, archive.file) == 1 &&
+                           (double)ftello(archive.file) < limit_bytes();
         if (fclose(archive.file) != 0 || !whole || rename(unfinished.text, name.text) != 0)
             unlink(unfinished.text);
         trim(series.folder);
@@ -194,7 +206,7 @@ static bool read_whole(const char *name, sr_archive *archive)
 
 bool sr_checkpoint_load(sr_checkpoints series, int32_t tick, sr_state_transfer *transfer, void *state)
 {
-    const path name = path_of(series, tick, "");
+    const file_name name = path_of(series, tick, "");
     const header wanted = header_of(series, tick);
     sr_archive archive = {.loading = true, .used = sizeof wanted};
     bool ok = read_whole(name.text, &archive) && archive.size >= sizeof wanted &&
@@ -211,17 +223,26 @@ bool sr_checkpoint_load(sr_checkpoints series, int32_t tick, sr_state_transfer *
     return ok;
 }
 
+/* Each series has one byte of the folder's lock file, so that none leaves a file of its own behind. */
+static bool is_anothers_turn(int lock, uint64_t key)
+{
+    struct flock byte = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = (off_t)(key >> 2), .l_len = 1};
+    return fcntl(lock, F_OFD_SETLK, &byte) != 0 && (errno == EAGAIN || errno == EACCES);
+}
+
 int sr_checkpoints_take_turn(sr_checkpoints series, int32_t limit)
 {
+    file_name name;
+    if (limit_bytes() == 0 || snprintf(name.text, PATH_MAX, "%s/" LOCK_NAME, series.folder) >= PATH_MAX)
+        return -1;
     make_folders(series.folder);
-    const int lock =
-        open(path_of(series, 0, ".lock").text, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
+    const int lock = open(name.text, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
     int32_t reached = 0;
-    for (double since = sr_clock_seconds(); lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;) {
-        const int32_t latest = sr_checkpoint_latest(series, INT32_MAX);
+    for (double since = sr_clock_seconds(); lock >= 0 && is_anothers_turn(lock, series.key);) {
+        const int32_t latest = sr_checkpoint_latest(series, limit);
         since = latest != reached ? sr_clock_seconds() : since;
         reached = latest;
-        if (reached >= limit || sr_clock_seconds() - since > PATIENCE_SECONDS)
+        if (reached == limit || sr_clock_seconds() - since > PATIENCE_SECONDS)
             break;
         usleep(POLL_MICROSECONDS);
     }

@@ -141,7 +141,7 @@ emitters:
     draw: {intensity: 3}
     events: [{when: birth, sound: {play: boom, size: caliber}}]
   star:
-    shape: &casing {sphere: {radius: 0.1, surface: true}}
+    shape: &casing {sphere: {radius: 0.01, surface: true}}
     even: true
     rotation: [360 * shared_rand("x"), 360 * shared_rand("y"), 0]
     spread: 180

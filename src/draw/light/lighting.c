@@ -11,7 +11,7 @@ enum { MOST_EXACT = SR_MAX_LAMPS - 2 };
 typedef struct {
     const sr_shot *shot;
     SR_ARRAY(sr_particle_lights) streams;
-} gathering;
+} light_gathering;
 
 static sr_vec read_value(const sr_light_instance *light_instance, const sr_value *value, double seconds)
 {
@@ -91,7 +91,7 @@ static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, cued_
     }
 }
 
-static void find_streams(gathering *work, const sr_slice *slices, size_t slice_count)
+static void find_streams(light_gathering *work, const sr_slice *slices, size_t slice_count)
 {
     for (size_t i = 0; i < slice_count; i++) {
         const sr_emission *emission = work->shot->scene->rig.emissions[slices[i].source->emitter->rank];
@@ -106,7 +106,7 @@ static void find_streams(gathering *work, const sr_slice *slices, size_t slice_c
 static void gather_particle_lights(void *context, size_t item, int worker)
 {
     (void)worker;
-    const gathering *work = context;
+    const light_gathering *work = context;
     sr_particle_lights_gather(&work->streams.items[item], &work->shot->view, work->shot->scene->linear);
 }
 
@@ -126,7 +126,7 @@ void sr_lighting_gather(sr_lighting *lighting, const sr_shot *shot, const sr_sli
         if (shot->seconds >= rig->light_instances[i].begin && shot->seconds < rig->light_instances[i].end)
             add_light_instance(lighting, &shared, &seen, &rig->light_instances[i], shot);
 
-    gathering work = {shot};
+    light_gathering work = {shot};
     find_streams(&work, slices, slice_count);
     sr_pool_for(pool, work.streams.count, gather_particle_lights, &work);
     for (size_t i = 0; i < work.streams.count; i++) {

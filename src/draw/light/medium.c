@@ -31,7 +31,7 @@ SR_KERNEL(sweep_row, (const sr_medium *medium, sr_vec lamp, int y, int z, float 
     float *own = reached + row;
     const float *depth = medium->depth + row, *above = own + (dy < 0 ? -1 : 1) * medium->lattice.step[1],
                 *beside = own + (dz < 0 ? -1 : 1) * medium->lattice.step[2];
-    float across[SR_LATTICE_POINTS], along[SR_LATTICE_POINTS];
+    float across[SR_LATTICE_POINTS] = {0}, along[SR_LATTICE_POINTS] = {0};
     for (int i = 0; i < count; i++) {
         const float wx = sr_max(fabsf(lamp.x - (float)(first + i)) - 0.5f, 0), sum = wx + wy + wz;
         const float share = 1 / sr_max(sum, 1e-6f), length = sqrtf(wx * wx + wy * wy + wz * wz) * share;

@@ -74,6 +74,7 @@ SR_INLINE void sr_draw_point(const sr_canvas *canvas, const sr_splat *splat, con
                              bool covers)
 {
     const float *across = weights->across + i, *down = weights->down + i;
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): points are weighed in any group that has one.
     const float a = across[0], b = across[SR_SPLAT_GROUP], c = across[2 * SR_SPLAT_GROUP],
                 d = across[3 * SR_SPLAT_GROUP];
     const sr_rgba light = splat->color;

@@ -13,7 +13,7 @@ enum { SUN_TEXELS = 768, FACE_TEXELS = 384, BLUR = 3, ROWS_A_JOB = 64 };
 typedef struct {
     sr_vec middle;
     float radius;
-} sphere;
+} bounding_sphere;
 
 void sr_shadow_casters_release(sr_shadow_casters *casters)
 {
@@ -21,36 +21,37 @@ void sr_shadow_casters_release(sr_shadow_casters *casters)
         sr_facets_release(&casters->facets[i]);
 }
 
-static sphere joined(sphere a, sphere b)
+static bounding_sphere joined(bounding_sphere a, bounding_sphere b)
 {
     const float gap = sr_length(sr_sub(b.middle, a.middle)), radius = (gap + a.radius + b.radius) / 2;
     if (a.radius == 0 || radius <= sr_max(a.radius, b.radius))
         return a.radius > b.radius ? a : b;
-    return (sphere){sr_madd(a.middle, sr_sub(b.middle, a.middle), (radius - a.radius) / gap), radius};
+    return (bounding_sphere){sr_madd(a.middle, sr_sub(b.middle, a.middle), (radius - a.radius) / gap), radius};
 }
 
 /* Particles come and go, so they would shake it. */
-static sphere bounds_of_objects(const sr_shot *shot)
+static bounding_sphere bounds_of_objects(const sr_shot *shot)
 {
     sr_draw_list list = {0};
     sr_draw_list_gather(&list, shot, &(sr_model_particles){0});
-    sphere all = {0};
+    bounding_sphere all = {0};
     for (const sr_mesh_instance *own = list.mesh_instances.items;
          own < list.mesh_instances.items + list.mesh_instances.count; own++)
-        all = joined(all, (sphere){sr_add(own->position, sr_rotate(own->axes, own->draw_mesh->middle)),
-                                   sr_mesh_instance_radius(own)});
+        all = joined(all, (bounding_sphere){sr_add(own->position, sr_rotate(own->axes, own->draw_mesh->middle)),
+                                            sr_mesh_instance_radius(own)});
     free(list.mesh_instances.items);
     free(list.materials.items);
     return all;
 }
 
 /* Around what the camera looks at. */
-static sphere subject_of(const sr_view *view)
+static bounding_sphere subject_of(const sr_view *view)
 {
     const float corner = sqrtf(view->centre_x * view->centre_x + view->centre_y * view->centre_y) / view->focal;
     return view->perspective
-               ? (sphere){sr_madd(view->eye, view->axes.z, view->focus), view->focus * sr_max(1.2f * corner, 0.6f)}
-               : (sphere){sr_madd(view->eye, view->axes.z, -sr_dot(view->eye, view->axes.z)), 1.2f * corner};
+               ? (bounding_sphere){sr_madd(view->eye, view->axes.z, view->focus),
+                                   view->focus * sr_max(1.2f * corner, 0.6f)}
+               : (bounding_sphere){sr_madd(view->eye, view->axes.z, -sr_dot(view->eye, view->axes.z)), 1.2f * corner};
 }
 
 static sr_view view_along(sr_vec ahead, int size)
@@ -65,7 +66,7 @@ static sr_view view_along(sr_vec ahead, int size)
 }
 
 /* Its width goes in steps and it moves by whole texels, so that edges do not crawl. */
-static void add_sun_map(sr_shadow *shadow, sphere within, sphere all)
+static void add_sun_map(sr_shadow *shadow, bounding_sphere within, bounding_sphere all)
 {
     sr_shadow_map *map = &shadow->maps[shadow->map_count++];
     map->size = SUN_TEXELS / shadow->lamp.softness;
@@ -81,11 +82,11 @@ static void add_sun_map(sr_shadow *shadow, sphere within, sphere all)
     map->per_range = 1 / (5 * radius);
 }
 
-static void aim_maps(sr_shadow *shadow, const sr_shot *shot, sphere subject, bool models)
+static void aim_maps(sr_shadow *shadow, const sr_shot *shot, bounding_sphere subject, bool models)
 {
     static const sr_vec faces[SR_MOST_SHADOW_MAPS] = {{0, -1, 0}, {1, 0, 0}, {-1, 0, 0},
                                                       {0, 0, -1}, {0, 0, 1}, {0, 1, 0}};
-    const sphere all = bounds_of_objects(shot);
+    const bounding_sphere all = bounds_of_objects(shot);
     shadow->map_count = 0;
     if (!models && all.radius == 0)
         return;
@@ -111,10 +112,10 @@ typedef struct {
     int samples; /* along a texel's side */
     const sr_facets *facets;
     const uint32_t *seen; /* within the facets' bounds */
-} filtering;
+} map_filtering;
 
 /* Adds one row of samples to a row of texels. */
-SR_INLINE void add_moments(const filtering *work, int y, sr_float4 *restrict texels)
+SR_INLINE void add_moments(const map_filtering *work, int y, sr_float4 *restrict texels)
 {
     const sr_shadow_map map = *work->map;
     const sr_rect rect = work->facets->bounds;
@@ -138,7 +139,7 @@ SR_INLINE void add_moments(const filtering *work, int y, sr_float4 *restrict tex
 }
 
 /* Fills a row's texels as far as the blur reads them, which may be past the map's edge. */
-SR_INLINE void find_moments(const filtering *work, int y, sr_float4 *texels)
+SR_INLINE void find_moments(const map_filtering *work, int y, sr_float4 *texels)
 {
     const sr_rect filled = work->map->filled, seen = work->facets->bounds;
     const int last = work->map->size - 1, first = sr_min_int(sr_max_int(y, 0), last) * work->samples;
@@ -162,7 +163,7 @@ SR_KERNEL(filter_rows, (void *context, size_t item, int worker), (context, item,
 {
     enum { TAPS = 2 * BLUR + 1, PADDED = 4 * (SUN_TEXELS + 2 * BLUR) };
     (void)worker;
-    const filtering *work = context;
+    const map_filtering *work = context;
     const sr_shadow_map *map = work->map;
     const int first = map->filled.y0 + (int)item * ROWS_A_JOB, count = sr_min_int(map->filled.y1 - first, ROWS_A_JOB),
               floats = 4 * (map->filled.x1 - map->filled.x0);
@@ -184,7 +185,7 @@ SR_KERNEL(filter_rows, (void *context, size_t item, int worker), (context, item,
 
 _Static_assert(FACE_TEXELS <= SUN_TEXELS, "rows fit");
 
-static void filter(filtering work, sr_pool *pool)
+static void filter(map_filtering work, sr_pool *pool)
 {
     sr_shadow_map *map = work.map;
     const sr_rect seen = work.facets->bounds;
@@ -223,7 +224,7 @@ bool sr_shadow_maps_draw(sr_shadow *shadow, sr_shadow_casters *casters, sr_visib
             facets->key.count = 0;
             return false;
         }
-        filter((filtering){map, samples, facets, seen}, pool);
+        filter((map_filtering){map, samples, facets, seen}, pool);
     }
     return true;
 }

@@ -81,6 +81,12 @@ SR_INLINE float sr_component(sr_vec a, int axis)
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }
 
+/* Of a cell whose last number is 0. A loop that left that unread would do its last vector's worth one by one. */
+SR_INLINE sr_vec sr_padded_vec(const float *cell)
+{
+    return (sr_vec){cell[0], cell[1], cell[2] + cell[3]};
+}
+
 /* The cell at or before a place, and how far past it the place is. */
 typedef struct {
     int index;

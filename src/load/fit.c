@@ -98,7 +98,7 @@ static void measure_slice(const sr_scene *scene, const sr_slice *slice, side_rea
     }
 }
 
-/* A cell counts by how much it hides or shines. */
+/* A cell counts by how much it hides or shines, or by its heat, since flames reach further on the real grid. */
 static void measure_gas(const sr_scene *scene, const sr_gas_moment *moment, double seconds, side_reaches *sides)
 {
     const sr_gas_state *state = moment->state;
@@ -113,9 +113,10 @@ static void measure_gas(const sr_scene *scene, const sr_gas_moment *moment, doub
                                                        cell[SR_HEAT], cell[SR_SOOT], cell[SR_SMOKE]);
             const sr_vec place = sr_madd(state->grid.corner,
                                          (sr_vec){(float)x + 0.5f, (float)y + 0.5f, (float)z + 0.5f}, state->grid.cell);
-            if (own.extinction + own.emission > FAINTEST_CELL)
+            const float weight = sr_min(own.extinction + own.emission, 1) + sr_min(cell[SR_HEAT] * cell[SR_HEAT], 1);
+            if (weight > FAINTEST_CELL)
                 add_ball(&scene->draw_scene.camera, sides, sr_add(instance->position, sr_mul(place, scales)),
-                         state->grid.cell * instance->scale, sr_min(own.extinction + own.emission, 1));
+                         state->grid.cell * instance->scale, weight);
         }
 }
 

@@ -1,10 +1,11 @@
 #include "draw/volume/march.h"
 
+#include "draw/volume/quadratic.h"
 #include "draw/world/atmosphere.h"
 
-/* Rays go in square packets: each step finds all their places in one loop, reads the grids in another, and shades in a
+/* Rays go in packets: each step finds all their places in one loop, reads the grids in another, and shades in a
  * third. */
-enum { SIDE = 8, RAYS = SIDE * SIDE };
+enum { RAYS = SR_QUADRATIC_POINTS, SIDE = 8, HEIGHT = RAYS / SIDE };
 
 /* The grid of the light is too coarse for the shadows of small billows, so the smoke is sampled again this many fine
  * cells toward the key light, and as many again for each cell of that grid. */
@@ -13,6 +14,9 @@ enum { SIDE = 8, RAYS = SIDE * SIDE };
 /* Thinner smoke than this, in optical depth a fine cell, casts no such shadow worth reading. */
 #define THIN 0.004f
 #define OPAQUE 0.003f
+/* A step is shorter by so much for each optical depth a fine cell that can still be seen, down to this share. */
+#define SHORTENING 3.0f
+#define SHORTEST 0.27f
 /* Henyey and Greenstein's g. */
 #define FORWARD 0.22f
 
@@ -30,16 +34,22 @@ typedef struct {
     _Alignas(64) ray_lanes from[3], way[3], first, near, far, jitter;
 } rays;
 
+/* The fire's own light is kept apart until a volume is done. */
+enum { ALPHA = 3, FIRE, CHANNELS = FIRE + 3 };
+
 typedef struct {
-    _Alignas(64) ray_lanes far[4], near[4];
+    _Alignas(64) ray_lanes far[CHANNELS], near[CHANNELS];
 } pictures;
 
 /* One packet on its way through one volume. Here places and the parameter are in fine cells. */
 typedef struct {
-    _Alignas(64) ray_lanes from[3], way[3], at, near, far, through, fuel, heat, phase;
+    _Alignas(64) ray_lanes from[3], way[3], near, far, through, fuel, phase;
+    ray_lanes at, before, after; /* a sample, and the steps on either side of it */
     int clearance[RAYS], cell[RAYS];
-    float matter[4 * RAYS], light[4 * RAYS], tint[4 * RAYS], taps[2][4 * RAYS];
-    sr_lattice_points fine, coarse, toward[2];
+    float matter[4 * RAYS], light[4 * RAYS], tint[4 * RAYS];
+    ray_lanes taps[2]; /* the soot and smoke toward the key light */
+    sr_quadratic_points fine;
+    sr_lattice_points coarse, toward[2];
 } packet;
 
 static float pixels_a_voxel(const sr_volume *volume, const sr_view *view)
@@ -138,7 +148,8 @@ SR_INLINE bool enter(const sr_volume *volume, const rays *restrict cast, float s
         out->far[i] = sr_min(cast->far[i] * per_depth - abreast + back, span.leave);
         out->at[i] = (sr_floor(sr_min(start, 2 * back) / step - cast->jitter[i]) + 1 + cast->jitter[i]) * step;
         out->through[i] = 1;
-        out->fuel[i] = out->heat[i] = 0;
+        out->fuel[i] = 0;
+        out->before[i] = step;
         const float turn = 1 + FORWARD * FORWARD - 2 * FORWARD * sr_dot(sr_normalize(SR_LANE(cast->way, i)), sun);
         out->phase[i] = (1 + FORWARD * FORWARD) / turn;
         any |= out->at[i] - step / 2 < out->far[i];
@@ -147,7 +158,7 @@ SR_INLINE bool enter(const sr_volume *volume, const rays *restrict cast, float s
 }
 
 /* False once no ray has further to go. */
-SR_INLINE bool locate(const sr_volume *volume, float step, packet *restrict self)
+SR_INLINE bool locate(const sr_volume *volume, packet *restrict self)
 {
     const sr_lattice fine = volume->fine, coarse = volume->medium.lattice;
     const float per_cell = 1 / (float)volume->coarseness;
@@ -157,8 +168,8 @@ SR_INLINE bool locate(const sr_volume *volume, float step, packet *restrict self
         const sr_vec place = sr_madd(SR_LANE(self->from, i), SR_LANE(self->way, i), self->at[i]),
                      cell =
                          sr_vec_min(sr_vec_max(sr_madd(sr_vec_splat(per_cell / 2 - 0.5f), place, per_cell), low), high);
-        const int going = (self->at[i] - step / 2 < self->far[i]) & (self->through[i] > OPAQUE);
-        sr_lattice_points_set(&self->fine, i, &fine, place);
+        const int going = (self->at[i] - self->before[i] / 2 < self->far[i]) & (self->through[i] > OPAQUE);
+        sr_quadratic_points_set(&self->fine, i, &fine, place);
         sr_lattice_points_set(&self->coarse, i, &coarse, cell);
         self->cell[i] = sr_select_int(
             going,
@@ -170,7 +181,7 @@ SR_INLINE bool locate(const sr_volume *volume, float step, packet *restrict self
 }
 
 /* Lists the rays that meet anything, and counts them. */
-SR_INLINE int read_matter(const sr_volume *volume, packet *restrict self, uint8_t *restrict met)
+SR_INLINE int read_matter(const sr_volume *volume, packet *restrict self, int *restrict met)
 {
     const sr_lattice fine = volume->fine;
     const uint8_t *clearances = volume->clearance;
@@ -178,24 +189,25 @@ SR_INLINE int read_matter(const sr_volume *volume, packet *restrict self, uint8_
     int near = 0, count = 0;
     for (int i = 0; i < RAYS; i++) {
         self->clearance[i] = self->cell[i] == INT32_MIN ? 2 : clearances[self->cell[i]];
-        met[near] = (uint8_t)i;
+        met[near] = i;
         near += self->clearance[i] < 2;
     }
-    memset(self->matter, 0, sizeof self->matter);
+    for (int i = 0; i < 4 * RAYS; i++)
+        self->matter[i] = 0;
     for (int n = 0; n < near; n++) {
         const int i = met[n];
-        const sr_float4 matter = ((sr_float4 *)self->matter)[i] =
-            sr_trilinear4(field, &fine, sr_lattice_points_get(&self->fine, i));
-        met[count] = (uint8_t)i;
+        const sr_float4 matter = ((sr_float4 *)self->matter)[i] = sr_triquadratic4(field, &fine, &self->fine, i);
+        met[count] = i;
         count += !sr_float4_is_zero(matter) | (self->fuel[i] > 0);
     }
     return count;
 }
 
-SR_INLINE void read_light(const sr_volume *volume, packet *restrict self, const uint8_t *met, int count)
+SR_INLINE void read_light(const sr_volume *volume, packet *restrict self, const int *met, int count)
 {
     const sr_lattice fine = volume->fine, coarse = volume->medium.lattice;
     const sr_vec way = sr_normalize(sr_mul(volume->key.place, volume->per_voxel));
+    const sr_float4 *field = volume->matter;
     const float thin = volume->key.sun ? THIN / sr_max(volume->optics.density, 1e-20f) : INFINITY;
     for (int tap = 0; tap < 2; tap++) {
         const sr_vec offset = sr_scale(way, NEAR_TAP + (float)tap * FAR_TAP * (float)volume->coarseness);
@@ -208,73 +220,109 @@ SR_INLINE void read_light(const sr_volume *volume, packet *restrict self, const 
         const sr_float4 matter = ((const sr_float4 *)self->matter)[i];
         ((sr_float4 *)self->light)[i] = sr_trilinear4(volume->light, &coarse, sr_lattice_points_get(&self->coarse, i));
         const bool thick = matter[SR_SOOT] + matter[SR_SMOKE] > thin;
-        for (int tap = 0; tap < 2; tap++)
-            ((sr_float4 *)self->taps[tap])[i] =
-                thick ? sr_trilinear4(volume->matter, &fine, sr_lattice_points_get(&self->toward[tap], i)) : matter;
+        for (int tap = 0; tap < 2; tap++) {
+            const sr_float4 found =
+                thick ? sr_trilinear4(field, &fine, sr_lattice_points_get(&self->toward[tap], i)) : matter;
+            self->taps[tap][i] = found[SR_SOOT] + found[SR_SMOKE];
+        }
         if (volume->tint)
-            ((sr_float4 *)self->tint)[i] = sr_trilinear4(volume->tint, &fine, sr_lattice_points_get(&self->fine, i));
+            ((sr_float4 *)self->tint)[i] = sr_triquadratic4(volume->tint, &fine, &self->fine, i);
     }
 }
+
+/* Read at once, or the compiler leaves the loop's last vector to scalar code. */
+#define FOUR_AT(numbers, i)                                                                        \
+    {                                                                                              \
+        (numbers)[4 * (i)], (numbers)[4 * (i) + 1], (numbers)[4 * (i) + 2], (numbers)[4 * (i) + 3] \
+    }
 
 SR_INLINE void shade(const sr_volume *volume, float step, packet *restrict self, pictures *restrict sum)
 {
     const sr_gas_optics optics = volume->optics;
     const sr_vec key = volume->key.light;
-    const float near_length = optics.density * (NEAR_TAP + 0.5f * FAR_TAP * (float)volume->coarseness) * 0.6f,
-                far_length = optics.density * FAR_TAP * (float)volume->coarseness * 0.6f;
+    const float near_length = (NEAR_TAP + 0.5f * FAR_TAP * (float)volume->coarseness) * 0.6f,
+                far_length = FAR_TAP * (float)volume->coarseness * 0.6f;
     for (ptrdiff_t i = 0; i < RAYS; i++) {
-        const float *matter = self->matter + 4 * i, *light = self->light + 4 * i, *tint = self->tint + 4 * i,
-                    *near_tap = self->taps[0] + 4 * i, *far_tap = self->taps[1] + 4 * i;
-        const float fuel = matter[SR_FUEL], heat = sr_max(matter[SR_HEAT], (matter[SR_HEAT] + self->heat[i]) / 2);
+        const float matter[4] = FOUR_AT(self->matter, i), light[4] = FOUR_AT(self->light, i),
+                    tint[4] = FOUR_AT(self->tint, i);
+        const float fuel = matter[SR_FUEL], heat = matter[SR_HEAT];
         const sr_gas_sample own =
             sr_gas_sample_of(&optics, sr_flame_between(self->fuel[i], fuel), heat, matter[SR_SOOT], matter[SR_SMOKE]);
-        self->fuel[i] = fuel, self->heat[i] = matter[SR_HEAT];
+        self->fuel[i] = fuel;
+        const float showing = sqrtf(self->through[i]) *
+                              (optics.density * (matter[SR_SOOT] + matter[SR_SMOKE]) * (1 + 2 * sr_min(heat, 1)) +
+                               sr_min(8 * fuel, 1) * sr_min(optics.flame, 0.3f));
+        self->after[i] = step * sr_max(1 / (1 + SHORTENING * showing), SHORTEST);
 
-        const float unshaded = sr_exp(-(near_tap[SR_SOOT] + near_tap[SR_SMOKE]) * near_length -
-                                      (far_tap[SR_SOOT] + far_tap[SR_SMOKE]) * far_length);
-        const sr_vec arriving = sr_madd(sr_scale(sr_vec_of(light), 0.8f + 0.2f * unshaded), key,
+        const float near = self->taps[0][i], far = self->taps[1][i];
+        const float unshaded = sr_exp(-near * sr_gas_density(&optics, near) * near_length -
+                                      far * sr_gas_density(&optics, far) * far_length);
+        const sr_vec arriving = sr_madd(sr_scale(sr_vec_of(light), 0.55f + 0.45f * unshaded), key,
                                         light[3] * unshaded * self->phase[i]),
                      smoke = sr_mul(optics.smoke, sr_scale(sr_vec_of(tint), 1 / sr_max(tint[3], 1e-9f))),
                      scattering =
                          sr_madd(sr_scale(optics.soot, own.soot), sr_vec_min(smoke, sr_vec_splat(1)), own.smoke),
-                     source = sr_madd(sr_mul(scattering, arriving), sr_heat_color(&optics, heat), own.emission);
+                     lit = sr_mul(scattering, arriving),
+                     fire = sr_scale(sr_heat_color(&optics, own.heat), own.emission);
 
-        const float start = self->at[i] - step / 2,
-                    length = sr_select(self->through[i] > OPAQUE, sr_clamp(self->far[i] - start, 0, step), 0);
+        const float start = self->at[i] - self->before[i] / 2,
+                    length = sr_select(self->through[i] > OPAQUE,
+                                       sr_clamp(self->far[i] - start, 0, (self->before[i] + self->after[i]) / 2), 0);
         const float depth = own.extinction * length, kept = sr_exp(-depth);
         const float seen = self->through[i] * length *
                            sr_select(depth > 1e-3f, (1 - kept) / sr_max(depth, 1e-3f), 1 - depth / 2),
                     nearer = sr_clamp((self->near[i] - start) / sr_max(length, 1e-9f), 0, 1);
-        const float added[4] = {source.x * seen, source.y * seen, source.z * seen, own.extinction * seen};
-        for (int channel = 0; channel < 4; channel++) {
-            sum->far[channel][i] += added[channel];
-            sum->near[channel][i] += added[channel] * nearer;
+        const float added[CHANNELS] = {lit.x, lit.y, lit.z, own.extinction, fire.x, fire.y, fire.z};
+        for (int channel = 0; channel < CHANNELS; channel++) {
+            sum->far[channel][i] += added[channel] * seen;
+            sum->near[channel][i] += added[channel] * seen * nearer;
         }
         self->through[i] *= kept;
+    }
+}
+
+/* A flame hardly absorbs, but it is so bright that nothing behind it can be made out. */
+SR_INLINE void add_fire(const sr_gas_optics *optics, ray_lanes *picture)
+{
+    const float film = optics->film, opacity = optics->opacity;
+    for (int i = 0; i < RAYS; i++) {
+        const sr_vec linear = SR_LANE(picture + FIRE, i);
+        const float all = sr_light_weight(linear);
+        const sr_vec fire = sr_madd(
+            sr_scale(linear, 1 - film),
+            (sr_vec){sr_fire_on_film(linear.x, all), sr_fire_on_film(linear.y, all), sr_fire_on_film(linear.z, all)},
+            film);
+        SR_SET_LANE(picture, i, sr_add(SR_LANE(picture, i), fire));
+        picture[ALPHA][i] = sr_lerp(picture[ALPHA][i], 1, opacity * sr_min(2 * sr_vec_extent(fire), 1));
     }
 }
 
 SR_INLINE void march_volume(const sr_volume *volume, float step, packet *restrict self, pictures *restrict sum)
 {
     const float k = (float)volume->coarseness;
-    uint8_t met[RAYS + 1];
+    int met[RAYS + 1];
     for (int i = 0; i < 4 * RAYS; i++)
-        self->light[i] = self->taps[0][i] = self->taps[1][i] = 0, self->tint[i] = 1;
-    while (locate(volume, step, self)) {
+        self->light[i] = self->taps[i / RAYS % 2][i % RAYS] = 0, self->tint[i] = 1;
+    while (locate(volume, self)) {
         const int count = read_matter(volume, self, met);
         if (count) {
             read_light(volume, self, met, count);
             shade(volume, step, self, sum);
         }
-        for (int i = 0; i < RAYS; i++)
-            self->at[i] += step * sr_max((float)(int)(((float)(self->clearance[i] - 1) * k - 1) / step), 1);
+        for (int i = 0; i < RAYS; i++) {
+            const float skipped = step * (float)(int)(((float)(self->clearance[i] - 1) * k - 1) / step);
+            self->before[i] = sr_select(count > 0, self->after[i], step);
+            self->at[i] += sr_max(skipped, self->before[i]);
+        }
     }
     /* What is left of a ray that was ended early would let a bright background through. */
     for (int i = 0; i < RAYS; i++) {
-        const float gain = 1 / sr_max(1 - OPAQUE, sum->far[3][i]);
-        for (int channel = 0; channel < 4; channel++)
+        const float gain = sr_select(sum->far[ALPHA][i] > 1 - OPAQUE, 1 / sr_max(sum->far[ALPHA][i], 0.5f), 1);
+        for (int channel = 0; channel < CHANNELS; channel++)
             sum->far[channel][i] *= gain, sum->near[channel][i] *= gain;
     }
+    add_fire(&volume->optics, sum->far);
+    add_fire(&volume->optics, sum->near);
 }
 
 /* The fog in front of a volume is taken as that in front of its middle. */
@@ -310,7 +358,7 @@ SR_INLINE void put_over(const sr_layer *layer, sr_rect rect, const ray_lanes *gr
 
 SR_KERNEL(march_packet, (const marching *work, sr_rect rect), (work, rect))
 {
-    static const float steps[] = {[SR_DRAFT] = 1.6f, [SR_NORMAL] = 1, [SR_REFERENCE] = 0.4f};
+    static const float steps[] = {[SR_DRAFT] = 2.4f, [SR_NORMAL] = 1.5f, [SR_REFERENCE] = 0.6f};
     const sr_shot *shot = work->shot;
     const float step = steps[shot->settings.quality];
     rays cast;
@@ -345,19 +393,19 @@ static void march_band(void *context, size_t item, int worker)
     (void)worker;
     const marching *work = context;
     const sr_rect all = work->far->rect;
-    const int top = all.y0 + (int)item * SIDE;
-    const sr_rect band = sr_rect_meet((sr_rect){all.x0, top, all.x1, top + SIDE}, all);
+    const int top = all.y0 + (int)item * HEIGHT;
+    const sr_rect band = sr_rect_meet((sr_rect){all.x0, top, all.x1, top + HEIGHT}, all);
     for (int i = 0; i < 1 + (work->ends.ranges != NULL); i++) {
         const sr_layer part = sr_layer_part(i ? work->near : work->far, band);
         sr_layer_fill(&part, (sr_rgba){0});
     }
     for (int x = band.x0; x < band.x1; x += SIDE)
-        march_packet(work, sr_rect_meet((sr_rect){x, top, x + SIDE, top + SIDE}, band));
+        march_packet(work, sr_rect_meet((sr_rect){x, top, x + SIDE, top + HEIGHT}, band));
 }
 
 void sr_march(const sr_shot *shot, int level, sr_ray_ends ends, const sr_layer *far, const sr_layer *near,
               sr_pool *pool)
 {
-    sr_pool_for(pool, (size_t)(far->rect.y1 - far->rect.y0 + SIDE - 1) / SIDE, march_band,
+    sr_pool_for(pool, (size_t)(far->rect.y1 - far->rect.y0 + HEIGHT - 1) / HEIGHT, march_band,
                 &(marching){shot, level, ends, far, near});
 }

@@ -67,11 +67,24 @@ static void drop(void *context, sr_box cells)
     sr_field_clear(self->shine, &self->medium.lattice, sizeof(float), coarse);
 }
 
+SR_KERNEL(add_row,
+          (const sr_gas_optics *given, const float *cells, int count, float *restrict extinction,
+           float *restrict emission),
+          (given, cells, count, extinction, emission))
+{
+    const sr_gas_optics optics = *given;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const float fuel = cells[4 * i + SR_FUEL];
+        const sr_gas_sample own = sr_gas_sample_of(&optics, sr_flame_between(fuel, fuel), cells[4 * i + SR_HEAT],
+                                                   cells[4 * i + SR_SOOT], cells[4 * i + SR_SMOKE]);
+        extinction[i] += own.extinction, emission[i] += own.emission;
+    }
+}
+
 SR_RUN_KERNEL(summarise)
 {
     (void)index;
     const sr_volume *self = context;
-    const sr_gas_optics optics = self->optics;
     const int k = self->coarseness;
     const sr_box fine = sr_box_scaled(run, self->detail, 1), coarse = sr_box_scaled(fine, 1, k);
     const int count = sr_box_width(fine), cells = sr_box_width(coarse);
@@ -79,16 +92,11 @@ SR_RUN_KERNEL(summarise)
         _Alignas(64) sr_fine_row extinction, emission;
         for (int i = 0; i < count; i++)
             extinction[i] = emission[i] = 0;
-        for (int part = 0; part < k * k; part++) {
-            const float *cell = (const float *)(self->matter + sr_lattice_index(&self->fine, fine.low[0],
-                                                                                y * k + part / k, z * k + part % k));
-            for (ptrdiff_t i = 0; i < count; i++) {
-                const float fuel = cell[4 * i + SR_FUEL];
-                const sr_gas_sample own = sr_gas_sample_of(&optics, sr_flame_between(fuel, fuel), cell[4 * i + SR_HEAT],
-                                                           cell[4 * i + SR_SOOT], cell[4 * i + SR_SMOKE]);
-                extinction[i] += own.extinction, emission[i] += own.emission;
-            }
-        }
+        for (int part = 0; part < k * k; part++)
+            add_row(&self->optics,
+                    (const float *)(self->matter +
+                                    sr_lattice_index(&self->fine, fine.low[0], y * k + part / k, z * k + part % k)),
+                    count, extinction, emission);
         const int row = sr_lattice_index(&self->medium.lattice, coarse.low[0], y, z);
         float *depth = self->medium.depth + row, *restrict shine = self->shine + row;
         sr_sum_groups(extinction, depth, cells, k, 1 / (float)(k * k));
@@ -111,7 +119,7 @@ SR_KERNEL(find_clearance, (const sr_volume *self), (self))
         const float *depth = self->medium.depth + row, *shine = self->shine + row;
         uint8_t *restrict own = from + row;
         for (int i = 0; i < count; i++)
-            own[i] = depth[i] + shine[i] > 1e-5f ? 0 : MOST_CLEARANCE;
+            own[i] = depth[i] + shine[i] > 3e-5f ? 0 : MOST_CLEARANCE;
     }
     for (int axis = 0; axis < 3; axis++, from = to, to = to == self->spare ? self->clearance : self->spare)
         SR_EACH_ROW (box, y, z) {

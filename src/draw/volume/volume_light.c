@@ -2,9 +2,11 @@
 
 /* The shares of a lamp's light that come straight, and that come after scattering many times. */
 #define DIRECT 1.15f
-#define DIFFUSED 0.3f
+#define DIFFUSED 0.15f
 /* What a fire's light within its own smoke comes to. */
 #define OWN_FIRELIGHT 0.8f
+/* The most of the sky that a cell hides from itself, which darkens the folds between billows. */
+#define CREVICE 0.8f
 #define USUAL_HEAT 0.75f
 
 /* The lamps whose way through the smoke is followed: those with shadows, in their order, then the first of the rest. */
@@ -111,6 +113,7 @@ SR_INLINE void light_row(const lighting_job *work, row *restrict own)
     const sr_vec ambient = work->lighting->ambient,
                  fire = sr_scale(sr_heat_color(&volume->optics, USUAL_HEAT), OWN_FIRELIGHT * volume->optics.light);
     _Alignas(64) float around[4 * SR_BLOCK];
+    const float *depth = medium.depth + sr_lattice_index(&medium.lattice, own->x, own->y, own->z);
     sr_indirect_row(&volume->indirect, own->x, own->y, own->z, own->count, (sr_float4 *)around);
     for (int i = 0; i < own->count; i++) {
         SR_SET_LANE(own->place, i,
@@ -128,8 +131,9 @@ SR_INLINE void light_row(const lighting_job *work, row *restrict own)
     }
     for (ptrdiff_t i = 0; i < own->count; i++)
         SR_SET_LANE(own->diffuse, i,
-                    sr_madd(sr_scale(SR_LANE(own->diffuse, i), around[4 * i + SR_OPENNESS]), fire,
-                            around[4 * i + SR_FIRELIGHT]));
+                    sr_madd(sr_scale(SR_LANE(own->diffuse, i),
+                                     around[4 * i + SR_OPENNESS] * (1 - CREVICE * depth[i] / (depth[i] + 1.5f))),
+                            fire, around[4 * i + SR_FIRELIGHT]));
     for (int slot = 0, keyed = false; slot < work->swept.count; keyed |= work->swept.lamps[slot++]->sun)
         add_swept(work, slot, !keyed && work->swept.lamps[slot]->sun, own);
     float *restrict out = (float *)(volume->light + sr_lattice_index(&medium.lattice, own->x, own->y, own->z));

@@ -1,4 +1,5 @@
 /* The forces on a fluid. They are found at the middles of cells, and each face takes the mean of its two. */
+#include "sim/gas/eddies.h"
 #include "sim/gas/stages.h"
 
 /* Advecting and then projecting loses energy at every step. Most of that is kept if the last step's pressure is
@@ -7,6 +8,11 @@
 
 /* Past this, a step of viscosity is unstable. */
 #define MOST_VISCOSITY (1.0f / 8)
+
+/* Disturbance goes with the square of the vorticity, so that it dies away as the flow does, and with this many times
+ * the expansion. It is held to the second. */
+#define SWELLING 3.0f
+#define MOST_AGITATION 1.0f
 
 /* The slope along `across` of the velocity that runs along `own`. */
 SR_INLINE float shear(const float *face, int own, int across)
@@ -45,7 +51,7 @@ SR_INLINE void add_outside_forces(const sr_fluid *self, const sr_fluid_rules *ru
         for (int i = 0; i < width; i++) {
             SR_SET_LANE(place, z * width + i,
                         (sr_vec){(float)(run.low[0] + i) + 0.5f, (float)y + 0.5f, (float)(run.low[2] + z) + 0.5f});
-            SR_SET_LANE(velocity, z * width + i, sr_vec_of(flow + 4 * (ptrdiff_t)i));
+            SR_SET_LANE(velocity, z * width + i, sr_padded_vec(flow + 4 * (ptrdiff_t)i));
         }
     }
     rules->force(rules->context, SR_GAS_TILE * width, (const sr_run_lanes *)place, (const sr_run_lanes *)velocity,
@@ -66,22 +72,28 @@ SR_RUN_KERNEL(find_forces)
     const sr_fluid_step_job *job = context;
     const sr_fluid self = *job->fluid;
     const int up = self.cells.step[1], back = self.cells.step[2], width = sr_box_width(run);
-    float swirl[SR_LONGEST_RUN];
+    const sr_fluid_rules rules = *job->rules;
+    _Alignas(64) float filled[SR_LONGEST_RUN];
+    _Alignas(64) sr_fine_row noise[3];
     for (int i = 0; i < width; i++)
-        swirl[i] = job->rules->swirl *
-                   (float)self.filled.used[sr_lattice_index(&self.filled.lattice, (run.low[0] + i) / SR_GAS_TILE,
-                                                            run.low[1] / SR_GAS_TILE, run.low[2] / SR_GAS_TILE)];
+        filled[i] = (float)self.filled.used[sr_lattice_index(&self.filled.lattice, (run.low[0] + i) / SR_GAS_TILE,
+                                                             run.low[1] / SR_GAS_TILE, run.low[2] / SR_GAS_TILE)];
     SR_EACH_ROW (run, y, z) {
         const int row = sr_lattice_index(&self.cells, run.low[0], y, z);
-        const float *strength = self.vorticity + row, *lift = self.lift + row,
+        const float *strength = self.vorticity + row, *lift = self.lift + row, *expansion = self.expansion + row,
                     *curl[3] = {self.advected[0] + row, self.advected[1] + row, self.advected[2] + row};
         float *force[3] = {self.scratch[0] + row, self.scratch[1] + row, self.scratch[2] + row};
+        sr_eddies_row(self.eddies, ~self.shape.seed, rules.eddy_phase, run.low[0], y, z, width, noise);
         SR_INDEPENDENT
         for (int i = 0; i < width; i++) {
             const sr_vec slope = {strength[i + 1] - strength[i - 1], strength[i + up] - strength[i - up],
                                   strength[i + back] - strength[i - back]};
-            const float gain = swirl[i] / (sr_length(slope) + 0.1f * strength[i] + 1e-9f);
-            SR_SET_LANE(force, i, sr_madd((sr_vec){0, lift[i], 0}, sr_cross(slope, SR_LANE(curl, i)), gain));
+            const float gain = filled[i] * rules.swirl / (sr_length(slope) + 0.1f * strength[i] + 1e-9f),
+                        push = filled[i] * rules.disturbance *
+                               sr_min(strength[i] * strength[i] + SWELLING * fabsf(expansion[i]), MOST_AGITATION);
+            SR_SET_LANE(force, i,
+                        sr_madd(sr_madd((sr_vec){0, lift[i], 0}, SR_LANE(noise, i), push),
+                                sr_cross(slope, SR_LANE(curl, i)), gain));
         }
     }
     for (int y = run.low[1]; job->rules->force && y < run.high[1]; y++)

@@ -43,7 +43,7 @@ SR_RUN_KERNEL(trace)
             for (int i = 0; i < width; i++)
                 sr_lattice_points_set(
                     &points, z * width + i, &self.cells,
-                    sr_madd(cell_at(run, i, y, z), sr_add(sr_vec_of(flow + 4 * (ptrdiff_t)i), self.wind), -0.5f));
+                    sr_madd(cell_at(run, i, y, z), sr_add(sr_padded_vec(flow + 4 * (ptrdiff_t)i), self.wind), -0.5f));
         }
         for (int i = 0; i < SR_GAS_TILE * width; i++)
             ((sr_float4 *)found)[i] = sr_trilinear4(self.flow, &self.cells, sr_lattice_points_get(&points, i));
@@ -53,7 +53,7 @@ SR_RUN_KERNEL(trace)
             const float *own = found + 4 * (ptrdiff_t)z * width;
             SR_INDEPENDENT
             for (ptrdiff_t i = 0; i < width; i++)
-                SR_SET_LANE(travel, i, sr_vec_of(own + 4 * i));
+                SR_SET_LANE(travel, i, sr_padded_vec(own + 4 * i));
         }
     }
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Each row is stored twice over, so that a period can be read from anywhere in it. */
-enum { N = SR_EDDY_PERIOD, CELLS = N * N * N, BLURS = 3 };
+enum { N = 32, CELLS = N * N * N, BLURS = 2 };
 
 static int beside(int cell, int axis, int by)
 {
@@ -58,16 +58,17 @@ SR_INLINE const float *shifted(const float *eddies, uint32_t shift, int x, int y
 }
 
 SR_PUBLIC_KERNEL(sr_eddies_row,
-                 (const float *eddies, uint32_t seed, float phase, int x, int y, int z, float row[3][SR_EDDY_PERIOD]),
-                 (eddies, seed, phase, x, y, z, row))
+                 (const float *eddies, uint32_t seed, float phase, int x, int y, int z, int count, sr_fine_row *row),
+                 (eddies, seed, phase, x, y, z, count, row))
 {
     const uint32_t turn = (uint32_t)phase;
     const float *old = shifted(eddies, sr_hash(seed, turn), x, y, z),
                 *new = shifted(eddies, sr_hash(seed, turn + 1), x, y, z);
     const float past = phase - (float)turn, fading = sqrtf(1 - past), growing = sqrtf(past);
-    for (int axis = 0; axis < 3; axis++) {
-        SR_INDEPENDENT
-        for (int i = 0; i < N; i++)
-            row[axis][i] = old[axis * 2 * N + i] * fading + new[axis * 2 * N + i] * growing;
-    }
+    for (int axis = 0; axis < 3; axis++)
+        for (int done = 0; done < count; done += N) {
+            SR_INDEPENDENT
+            for (int i = 0; i < N; i++)
+                row[axis][done + i] = old[axis * 2 * N + i] * fading + new[axis * 2 * N + i] * growing;
+        }
 }

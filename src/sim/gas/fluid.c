@@ -10,7 +10,7 @@
 enum { MARGIN = 2 * SR_GAS_TILE, WIDEST_MARGIN = 4 * SR_GAS_TILE };
 
 /* The second includes the copy that drawing takes. */
-enum { BYTES_A_CELL = 25 * sizeof(float), BYTES_A_FINE_CELL = 3 * sizeof(sr_float4) };
+enum { BYTES_A_CELL = 28 * sizeof(float), BYTES_A_FINE_CELL = 3 * sizeof(sr_float4) };
 
 static int rounded_up(float cells, int multiple)
 {
@@ -66,6 +66,9 @@ sr_fluid *sr_fluid_new(sr_fluid_shape shape)
     self->pressure = new_numbers(self);
     self->lift = new_numbers(self);
     self->expansion = new_numbers(self);
+    self->sootiness = new_numbers(self);
+    self->shelter = new_numbers(self);
+    self->stirring = new_numbers(self);
     self->vorticity = new_numbers(self);
     self->flow = sr_field_new(arena, &self->cells, sizeof(sr_float4));
     for (int i = 0; i < 2; i++) {
@@ -73,7 +76,7 @@ sr_fluid *sr_fluid_new(sr_fluid_shape shape)
         self->tint[i] = shape.tinted ? sr_field_new(arena, &self->fine, sizeof(sr_float4)) : NULL;
     }
     sr_poisson_start(&self->poisson, arena, &self->cells, self->scratch);
-    self->eddies = shape.detail > 1 ? sr_eddies_new(arena) : NULL;
+    self->eddies = sr_eddies_new(arena);
     return self;
 }
 
@@ -106,8 +109,9 @@ static void drop_flow(void *context, sr_box cells)
 static void drop_matter(void *context, sr_box cells)
 {
     const sr_fluid *self = context;
-    sr_field_clear(self->lift, &self->cells, sizeof(float), cells);
-    sr_field_clear(self->expansion, &self->cells, sizeof(float), cells);
+    float *const fields[] = {self->lift, self->expansion, self->sootiness, self->shelter, self->stirring};
+    for (size_t i = 0; i < SR_COUNT(fields); i++)
+        sr_field_clear(fields[i], &self->cells, sizeof(float), cells);
     for (int i = 0; i < 2; i++) {
         sr_field_clear(self->matter[i], &self->fine, sizeof(sr_float4), sr_box_scaled(cells, self->shape.detail, 1));
         sr_field_clear(self->tint[i], &self->fine, sizeof(sr_float4), sr_box_scaled(cells, self->shape.detail, 1));
@@ -159,6 +163,7 @@ void sr_fluid_step(sr_fluid *fluid, const sr_fluid_rules *rules, const sr_deposi
     }
     sr_fluid_mark_reach(&job);
     sr_tile_set_update(&fluid->filled, fluid->marks, drop_matter, fluid);
+    sr_fluid_survey(&job);
     sr_fluid_move_matter(&job);
 }
 
@@ -208,6 +213,7 @@ void sr_fluid_transfer(sr_fluid *fluid, sr_archive *archive)
         const sr_box run = fluid->filled.runs.items[i], fine = sr_box_scaled(run, fluid->shape.detail, 1);
         transfer_box(fluid->lift, &fluid->cells, sizeof(float), run, archive);
         transfer_box(fluid->expansion, &fluid->cells, sizeof(float), run, archive);
+        transfer_box(fluid->sootiness, &fluid->cells, sizeof(float), run, archive);
         transfer_box(fluid->matter[1], &fluid->fine, sizeof(sr_float4), fine, archive);
         transfer_box(fluid->tint[1], &fluid->fine, sizeof(sr_float4), fine, archive);
     }

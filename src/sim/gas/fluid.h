@@ -33,7 +33,7 @@ typedef float sr_run_lanes[SR_LONGEST_RUN * SR_GAS_TILE];
 /* All that one step obeys. */
 typedef struct {
     float buoyancy, weight; /* along y, for each unit of heat and against each of soot and smoke */
-    float swirl, eddies, viscosity;
+    float swirl, disturbance, eddies, viscosity;
     float burn, cooling, soot, expansion, fade;
     float eddy_phase;
     sr_vec wind;
@@ -60,6 +60,9 @@ typedef struct {
     float *velocity[3]; /* through each cell's lower faces */
     float *pressure;
     float *lift, *expansion; /* what a cell's matter asks of the next step */
+    float *sootiness;        /* from 0 to 1 */
+    float *shelter;          /* how far soot surrounds what arrives there, and keeps its heat in */
+    float *stirring;         /* the strength of its eddies */
     /* These hold before the last step and after it. A tint is the smoke's colour times its last number. */
     sr_float4 *matter[2], *tint[2];
 

@@ -16,7 +16,7 @@ typedef struct sr_gas {
     sr_value box, position;
     int64_t cells, detail;
     double steps;
-    sr_value buoyancy, weight, swirl, eddies, viscosity, burn, cooling, soot, expansion, fade;
+    sr_value buoyancy, weight, swirl, disturbance, eddies, viscosity, burn, cooling, soot, expansion, fade;
     sr_items forces;
     sr_scoped collide;
 

@@ -8,9 +8,10 @@
 /* A fast particle is laid down so many times along its way in a tick, at most. */
 enum { MOST_SMEARS = 8 };
 
-/* What `swirl` and `eddies` of 1 come to. */
-#define CONFINEMENT 0.25f
-#define EDDY_STRENGTH 0.25f
+/* What `swirl`, `disturbance` and `eddies` of 1 come to. */
+#define CONFINEMENT 0.06f
+#define DISTURBANCE 0.1f
+#define EDDY_STRENGTH 0.7f
 /* In steps. */
 #define EDDY_LIFE 8.0f
 
@@ -153,6 +154,7 @@ static sr_fluid_rules rules_of(stepping *work, int32_t tick)
         .buoyancy = sr_eval_at(&gas->buoyancy, now).x * lift,
         .weight = sr_eval_at(&gas->weight, now).x * lift,
         .swirl = sr_eval_at(&gas->swirl, now).x * CONFINEMENT,
+        .disturbance = sr_eval_at(&gas->disturbance, now).x * DISTURBANCE,
         .eddies = sr_eval_at(&gas->eddies, now).x * EDDY_STRENGTH,
         .viscosity = sr_eval_at(&gas->viscosity, now).x * step / (cell * cell),
         .burn = 1 - sr_exp(-sr_eval_at(&gas->burn, now).x * step),

@@ -10,63 +10,20 @@
 #define BURN_FLOOR 0.25f
 /* Heat is lost in proportion, and by radiation, which goes with its fourth power. */
 #define CONDUCTION 0.3f
+/* Where soot this thick lies all around, that share of the heat is not lost. */
+#define THICK_SOOT 0.4f
+#define SHELTERED 0.87f
 #define FAINTEST 5e-4f
 /* In fine cells a step. */
 #define FASTEST_EDDY 1.5f
+/* How far eddies may make cooling and soot differ from place to place. */
+#define MOST_UNEVEN 1.5f
 /* Matter that moves outward fades within this share of the box's side, so that no wall is ever seen. */
 #define FADING_ZONE 0.16f
 
-/* ---- Where matter can arrive ---- */
-
-SR_RUN_KERNEL(mark_reach)
-{
-    const sr_fluid *self = ((const sr_fluid_step_job *)context)->fluid;
-    const int width = sr_box_width(run);
-    float least[3][SR_LONGEST_RUN], most[3][SR_LONGEST_RUN], fastest = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        for (int i = 0; i < SR_LONGEST_RUN; i++)
-            least[axis][i] = INFINITY, most[axis][i] = -INFINITY;
-        SR_EACH_ROW (run, y, z) {
-            const float *travel = self->travel[axis] + sr_lattice_index(&self->cells, run.low[0], y, z);
-            for (int i = 0; i < width; i++) {
-                least[axis][i] = sr_min(travel[i], least[axis][i]);
-                most[axis][i] = sr_max(travel[i], most[axis][i]);
-            }
-        }
-    }
-    for (int first = 0; first < width; first += SR_GAS_TILE) {
-        const int low[3] = {run.low[0] + first, run.low[1], run.low[2]};
-        const int tile =
-            sr_lattice_index(&self->moving.lattice, low[0] / SR_GAS_TILE, low[1] / SR_GAS_TILE, low[2] / SR_GAS_TILE);
-        sr_box source;
-        for (int axis = 0; axis < 3; axis++) {
-            const float *a = least[axis] + first, *b = most[axis] + first, wind = sr_component(self->wind, axis);
-            const float back = sr_min(sr_min(a[0], a[1]), sr_min(a[2], a[3])) + wind,
-                        forth = sr_max(sr_max(b[0], b[1]), sr_max(b[2], b[3])) + wind;
-            source.low[axis] = low[axis] + sr_to_int(sr_floor(-forth - 0.5f));
-            source.high[axis] = low[axis] + SR_GAS_TILE - sr_to_int(sr_floor(back - 0.5f));
-            fastest = sr_max(fastest, self->occupied[tile] ? sr_max(forth, -back) : 0);
-        }
-        self->marks[tile] = self->occupied[tile] || sr_tiles_any(self->occupied, &self->moving.lattice, source);
-    }
-    self->poisson.sums.items[index] = fastest;
-}
-
-void sr_fluid_mark_reach(const sr_fluid_step_job *job)
-{
-    sr_fluid *self = job->fluid;
-    sr_field_clear(self->marks, &self->moving.lattice, 1, self->moving.lattice.all);
-    sr_tile_set_for(&self->moving, job->pool, mark_reach, job);
-    self->fastest = 0;
-    for (size_t i = 0; i < self->moving.runs.count; i++)
-        self->fastest = sr_max(self->fastest, self->poisson.sums.items[i]);
-}
-
-/* ---- One row of fine cells ---- */
-
-/* Where each cell's matter comes from. */
+/* Where each cell's matter comes from, and how fast it mixes with the air, which is 1 on average. */
 SR_INLINE void find_sources(const sr_fluid *self, const sr_fluid_rules *rules, sr_box run, int y, int z,
-                            sr_fine_row *restrict source)
+                            sr_fine_row *restrict source, float *restrict mixing)
 {
     const int detail = self->shape.detail, count = sr_box_width(run) * detail, first = run.low[0] * detail;
     for (int axis = 0; axis < 3; axis++)
@@ -75,18 +32,20 @@ SR_INLINE void find_sources(const sr_fluid *self, const sr_fluid_rules *rules, s
         SR_SET_LANE(source, i,
                     sr_madd((sr_vec){(float)(first + i), (float)y, (float)z}, sr_add(SR_LANE(source, i), self->wind),
                             (float)-detail));
-    if (!self->eddies || !(rules->eddies > 0))
+    if (detail == 1 || !(rules->eddies > 0)) {
+        for (int i = 0; i < count; i++)
+            mixing[i] = 1;
         return;
-    _Alignas(64) sr_fine_row strength;
-    _Alignas(64) float eddies[3][SR_EDDY_PERIOD];
-    sr_upsample_row(self, self->vorticity, run, y, z, strength);
-    sr_eddies_row(self->eddies, self->shape.seed, rules->eddy_phase, first, y, z, eddies);
-    const float gain = rules->eddies * (float)detail;
-    for (int done = 0; done < count; done += SR_EDDY_PERIOD)
-        for (int i = 0, left = sr_min_int(count - done, SR_EDDY_PERIOD); i < left; i++)
-            SR_SET_LANE(source, done + i,
-                        sr_madd(SR_LANE(source, done + i), SR_LANE(eddies, i),
-                                sr_min(strength[done + i] * gain, FASTEST_EDDY)));
+    }
+    _Alignas(64) sr_fine_row strength, eddies[3];
+    sr_upsample_row(self, self->stirring, run, y, z, strength);
+    sr_eddies_row(self->eddies, self->shape.seed, rules->eddy_phase, first, y, z, count, eddies);
+    const float gain = rules->eddies * (float)(detail - 1), uneven = sr_min(3 * rules->eddies, MOST_UNEVEN);
+    for (int i = 0; i < count; i++) {
+        SR_SET_LANE(source, i,
+                    sr_madd(SR_LANE(source, i), SR_LANE(eddies, i), sr_min(strength[i] * gain, FASTEST_EDDY)));
+        mixing[i] = sr_clamp(1 + uneven * eddies[0][i], 0, 2);
+    }
 }
 
 /* In fine cells. */
@@ -107,13 +66,32 @@ SR_INLINE walls walls_of(const sr_fluid *self, float floor)
                    floor < 0 ? middle.y : INFINITY};
 }
 
+SR_INLINE float eased(float gap, float per_zone)
+{
+    const float share =
+        sr_from_bits((uint32_t)sr_min_int(sr_max_int((int32_t)sr_bits(gap * per_zone), 0), (int32_t)sr_bits(1)));
+    return share * share * (3 - 2 * share);
+}
+
 /* 1 well inside the box, and 0 at its walls. */
 SR_INLINE float clearance(const walls *box, sr_vec place)
 {
     const sr_vec aside = sr_sub((sr_vec){place.x, sr_clamp(place.y, box->lowest, box->highest), place.z}, box->middle);
-    return sr_smoothstep((box->half.x - fabsf(aside.x)) * box->per_zone.x) *
-           sr_smoothstep((box->half.y - fabsf(aside.y)) * box->per_zone.y) *
-           sr_smoothstep((box->half.z - fabsf(aside.z)) * box->per_zone.z);
+    return eased(box->half.x - fabsf(aside.x), box->per_zone.x) * eased(box->half.y - fabsf(aside.y), box->per_zone.y) *
+           eased(box->half.z - fabsf(aside.z), box->per_zone.z);
+}
+
+/* The share of each cell's matter that outlasts its way toward the walls. */
+SR_INLINE void find_kept(walls box, sr_vec first, const sr_fine_row *source, int count, float *restrict kept)
+{
+    const bool inside = clearance(&box, first) * clearance(&box, sr_add(first, (sr_vec){(float)count, 0, 0})) == 1;
+    for (int i = 0; i < count; i++)
+        kept[i] = 1;
+    for (int i = 0, past = inside ? 0 : count; i < past; i++) {
+        const float here = clearance(&box, sr_add(first, (sr_vec){(float)i, 0, 0})),
+                    share = here / sr_max(clearance(&box, SR_LANE(source, i)), here + 1e-9f);
+        kept[i] = share * share;
+    }
 }
 
 SR_INLINE float settled(float amount)
@@ -123,11 +101,12 @@ SR_INLINE float settled(float amount)
 
 /* Sums over the fine rows of one row of cells of motion. */
 typedef struct {
-    _Alignas(64) sr_fine_row lift, burnt;
+    _Alignas(64) sr_fine_row lift, burnt, sootiness;
 } row_sums;
 
-SR_INLINE void react(const sr_fluid_rules *given, const float *restrict from, const float *restrict kept, int count,
-                     float *restrict to, row_sums *restrict sums, float *restrict amount)
+SR_INLINE void react(const sr_fluid_rules *given, const float *restrict from, const float *restrict kept,
+                     const float *restrict mixing, const float *restrict shelter, int count, float *restrict to,
+                     row_sums *restrict sums, float *restrict amount)
 {
     const sr_fluid_rules rules = *given;
     const float lasting = 1 / (1 + rules.fade), lost = SR_FADE_FLOOR * (1 - lasting);
@@ -136,13 +115,18 @@ SR_INLINE void react(const sr_fluid_rules *given, const float *restrict from, co
         const float lit = sr_clamp((warmth - IGNITION) * (1 / (FULL_BURN - IGNITION)), 0, 1);
         const float burnt = sr_min(fuel, rules.burn * lit * (fuel + BURN_FLOOR)), hot = warmth + burnt;
         const float left = settled((fuel - burnt) * lasting - lost),
-                    heat = settled(hot / (1 + rules.cooling * (CONDUCTION + hot * hot * hot)) * lasting - lost),
-                    soot = settled((from[4 * i + SR_SOOT] * kept[i] + burnt * rules.soot) * lasting - lost),
+                    heat = settled(hot /
+                                       (1 + rules.cooling * mixing[i] *
+                                                ((CONDUCTION + hot * hot * hot) * (1 - SHELTERED * shelter[i]))) *
+                                       lasting -
+                                   lost),
+                    soot = settled((from[4 * i + SR_SOOT] * kept[i] + burnt * rules.soot * mixing[i]) * lasting - lost),
                     smoke = settled(from[4 * i + SR_SMOKE] * kept[i] * lasting - lost);
         to[4 * i + SR_FUEL] = left, to[4 * i + SR_HEAT] = heat, to[4 * i + SR_SOOT] = soot,
                    to[4 * i + SR_SMOKE] = smoke;
         sums->lift[i] += rules.buoyancy * heat - rules.weight * (soot + smoke);
         sums->burnt[i] += burnt;
+        sums->sootiness[i] += sr_min(soot / THICK_SOOT, 1);
         amount[i] += (left + heat) + (soot + smoke);
     }
 }
@@ -152,22 +136,20 @@ SR_INLINE void move_row(const sr_fluid *self, const sr_fluid_rules *rules, const
 {
     const int detail = self->shape.detail, count = sr_box_width(run) * detail, first = run.low[0] * detail,
               row = sr_lattice_index(&self->fine, first, y, z);
-    _Alignas(64) sr_fine_row source[3], kept;
+    _Alignas(64) sr_fine_row source[3], mixing, shelter, kept;
     _Alignas(64) sr_float4 arrived[SR_LATTICE_POINTS];
     sr_lattice_points points;
     sr_cubic_weights3 weights;
-    find_sources(self, rules, run, y, z, source);
-    for (int i = 0; i < count; i++) {
-        sr_lattice_points_set(&points, i, &self->fine, SR_LANE(source, i));
-        const float share = sr_min(clearance(box, (sr_vec){(float)(first + i), (float)y, (float)z}) /
-                                       sr_max(clearance(box, SR_LANE(source, i)), 1e-9f),
-                                   1);
-        kept[i] = share * share;
-    }
+    find_sources(self, rules, run, y, z, source, mixing);
+    sr_upsample_row(self, self->shelter, run, y, z, shelter);
+    find_kept(*box, (sr_vec){(float)first, (float)y, (float)z}, (const sr_fine_row *)source, count, kept);
+    const sr_lattice fine = self->fine;
+    for (int i = 0; i < count; i++)
+        sr_lattice_points_set(&points, i, &fine, SR_LANE(source, i));
     sr_weigh_cubic(&weights, &points, count);
     for (int i = 0; i < count; i++)
         arrived[i] = sr_tricubic4(self->matter[0], &self->fine, points.index[i], &weights, i);
-    react(rules, (const float *)arrived, kept, count, (float *)(self->matter[1] + row), sums, amount);
+    react(rules, (const float *)arrived, kept, mixing, shelter, count, (float *)(self->matter[1] + row), sums, amount);
     for (int i = 0; self->tint[0] && i < count; i++)
         self->tint[1][row + i] = self->matter[1][row + i][SR_SMOKE] > 0
                                      ? sr_tricubic4(self->tint[0], &self->fine, points.index[i], &weights, i)
@@ -178,6 +160,7 @@ SR_INLINE void keep_means(const sr_fluid *self, const row_sums *sums, int row, i
 {
     const float share = 1 / (float)(detail * detail * detail);
     sr_sum_groups(sums->lift, self->lift + row, count, detail, share);
+    sr_sum_groups(sums->sootiness, self->sootiness + row, count, detail, share);
     sr_sum_groups(sums->burnt, self->expansion + row, count, detail, share * expansion);
 }
 
@@ -192,7 +175,7 @@ SR_RUN_KERNEL(move_matter)
     SR_EACH_ROW (run, y, z) {
         row_sums sums;
         for (int i = 0; i < width * detail; i++)
-            sums.lift[i] = sums.burnt[i] = 0;
+            sums.lift[i] = sums.burnt[i] = sums.sootiness[i] = 0;
         for (int part = 0; part < detail * detail; part++)
             move_row(&self, job->rules, &box, run, y * detail + part / detail, z * detail + part % detail, &sums,
                      amount);

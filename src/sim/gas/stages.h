@@ -23,5 +23,7 @@ void sr_fluid_trace(const sr_fluid_step_job *job);
 
 /* Marks the tiles to which any matter travels, and finds the fastest speed. */
 void sr_fluid_mark_reach(const sr_fluid_step_job *job);
+/* Fills `shelter` and `stirring`. */
+void sr_fluid_survey(const sr_fluid_step_job *job);
 /* From the first field of matter to the second: advects, burns, cools and fades it. */
 void sr_fluid_move_matter(const sr_fluid_step_job *job);

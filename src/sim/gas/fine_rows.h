@@ -19,6 +19,7 @@ SR_INLINE void sr_stretch_row(const float *restrict from, float *restrict to, in
     for (ptrdiff_t i = 0; i < count; i++)
         for (int part = 0; part < detail; part++) {
             const float aside = sr_coarse_place(part, detail);
+            /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the row is filled to past its end */
             to[i * detail + part] = sr_lerp(from[i], from[aside < 0 ? i - 1 : i + 1], fabsf(aside));
         }
 }
@@ -52,7 +53,7 @@ SR_INLINE void sr_sum_groups(const float *restrict from, float *restrict to, int
     for (ptrdiff_t i = 0; i < count; i++) {
         float sum = 0;
         for (int part = 0; part < group; part++)
-            sum += from[i * group + part];
+            sum += from[i * group + part]; /* NOLINT(clang-analyzer-core.uninitialized.Assign): groups fill the row */
         to[i] = sum * gain;
     }
 }

@@ -343,7 +343,8 @@ SR_RUN_KERNEL(descend)
 void sr_poisson_solve(sr_poisson *self, const sr_tile_set *tiles, float *pressure, sr_pool *pool)
 {
     SR_RESERVE(self->sums, tiles->runs.count);
-    pass work = {self, tiles, pool, pressure, .factor = 1};
+    pass work = {self, tiles, pool, .factor = 1};
+    work.pressure = pressure;
     for (int level = 0; level < self->level_count; level++) {
         if (level >= SPARSE_LEVELS)
             clear(&self->levels[level], self->levels[level].lattice.all);

@@ -19,7 +19,7 @@ TestSuite(fluid, .fini = free_fluid);
 
 #define EACH_CELL(box, x, y, z) \
     SR_EACH_ROW (box, y, z)     \
-        for (int x = (box).low[0]; x < (box).high[0]; (x)++)
+        for (int(x) = (box).low[0]; (x) < (box).high[0]; (x)++)
 
 static int at(int x, int y, int z)
 {

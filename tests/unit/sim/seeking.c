@@ -133,7 +133,8 @@ static uint32_t fingerprint(const sr_sim *sim, size_t *particles)
 static uint32_t reach(const sr_scene *scene, double seconds, int steps, int threads, size_t *particles)
 {
     sr_pool *pool = sr_pool_new(threads);
-    sr_sim *sim = sr_sim_new(scene->simulated.items, scene->simulated.count, (sr_sim_options){0}, pool);
+    sr_sim *sim =
+        sr_sim_new(scene->simulated.items, scene->simulated.count, (sr_sim_options){.cache = scene->cache}, pool);
     for (int step = 1; step <= steps; step++)
         cr_assert(
             sr_sim_seek(sim, sr_scene_time(scene, step == steps ? seconds : seconds * step / steps), &scratch.error),
@@ -144,22 +145,27 @@ static uint32_t reach(const sr_scene *scene, double seconds, int steps, int thre
     return hash;
 }
 
-static sr_scene *load(const char *path)
+static sr_scene *load(const char *path, const char *cache)
 {
-    sr_scene *scene = sr_scene_load(path, &(sr_scene_options){0}, &scratch.error);
+    sr_scene *scene = sr_scene_load(path, &(sr_scene_options){.cache = cache}, &scratch.error);
     cr_assert(scene, "%s\n%s", scratch.error.message, (const char *)read_file(path).data);
     return scene;
 }
 
-Test(seeking, gives_the_bits_that_stepping_does_on_any_threads)
+static void write_roof(void)
 {
     static const char roof[] = "v -2 2 -2\nv 2 2 -2\nv 0 3 2\nv 0 1.5 3\nf 1 2 3\nf 1 3 4\n";
     write_file("roof.obj", roof, sizeof roof - 1);
+}
+
+Test(seeking, gives_the_bits_that_stepping_does_on_any_threads)
+{
+    write_roof();
     size_t particles = 0;
     for (uint32_t seed = 1; seed <= SCENES; seed++) {
         write_scene("scene.yaml", sr_mix(seed), true, seed % 5 == 0);
         write_scene("cued.yaml", sr_hash(seed, 2), false, seed % 5 == 0);
-        sr_scene *scene = load("scene.yaml");
+        sr_scene *scene = load("scene.yaml", NULL);
         const double seconds = seed % 2 ? 4 : 1 + 3 * sr_random(seed, 3);
         const uint32_t sought = reach(scene, seconds, 1, 1, &particles);
         cr_assert_eq(reach(scene, seconds, 120, 1, &particles), sought, "scene %u:\n%s", seed,
@@ -170,6 +176,43 @@ Test(seeking, gives_the_bits_that_stepping_does_on_any_threads)
     cr_assert_gt(particles, 3 * SCENES * 200);
 }
 
+/* These scenes are too cheap to earn a checkpoint, so each instance is told that it has done a great deal of work. */
+static void save_checkpoints(const sr_scene *scene, int32_t tick)
+{
+    for (size_t i = 0; i < scene->simulated.count; i++) {
+        sr_playback playback = {&scene->simulated.items[i], &(sr_sim_options){.cache = scene->cache},
+                                &(sr_memory_budget){0}};
+        cr_assert(sr_playback_seek(&playback, tick - 2, NULL, &scratch.error));
+        playback.unsaved_work = 1e18;
+        cr_assert(sr_playback_seek(&playback, tick + 40, NULL, &scratch.error));
+        sr_playback_reset(&playback);
+    }
+}
+
+Test(seeking, gives_those_bits_from_a_checkpoint_too)
+{
+    unsetenv("SPARKREEL_CACHE_MB");
+    write_roof();
+    size_t particles = 0;
+    for (uint32_t seed = 1; seed <= SCENES; seed++) {
+        write_scene("scene.yaml", sr_mix(seed), true, false);
+        write_scene("cued.yaml", sr_hash(seed, 2), false, false);
+        sr_scene *plain = load("scene.yaml", NULL), *saving = load("scene.yaml", "cache"),
+                 *loading = load("scene.yaml", "cache");
+        cr_assert_eq(saving->simulated.items->effect->state_key, loading->simulated.items->effect->state_key);
+        save_checkpoints(saving, 96);
+        for (int i = 0; i < 3; i++) {
+            const double seconds = 1.6 + 0.3 * i;
+            cr_assert_eq(reach(loading, seconds, 1, 1, &particles), reach(plain, seconds, 1, 1, &particles),
+                         "scene %u at %g s:\n%s", seed, seconds, (const char *)read_file("scene.yaml").data);
+        }
+        sr_scene_free(&plain);
+        sr_scene_free(&saving);
+        sr_scene_free(&loading);
+    }
+    cr_assert_gt(strtol(RUN_TEXT("ls cache | wc -l"), NULL, 10), SCENES / 2);
+}
+
 Test(seeking, finds_each_sound_once_in_any_window)
 {
     static const char text[] =
@@ -177,7 +220,7 @@ Test(seeking, finds_each_sound_once_in_any_window)
         "  rocket: {rate: 2, life: 1.3, velocity: [0, 10, 0], events: {when: death, spawn: star, count: 3}}\n"
         "  star: {life: 0.45, speed: 0, events: {when: death, sound: crackle}}\n";
     write_file("scene.yaml", text, sizeof text - 1);
-    sr_scene *scene = load("scene.yaml");
+    sr_scene *scene = load("scene.yaml", NULL);
     sr_sound_events sounds = {0};
     sr_playback playback = {scene->simulated.items, &(sr_sim_options){.for_sound = true}, &(sr_memory_budget){0}};
     for (int window = 0; window < 4; window++)

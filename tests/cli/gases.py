@@ -2,10 +2,10 @@
 
 from support import one
 
-INERT = {"buoyancy": 0, "weight": 0, "swirl": 0, "eddies": 0, "viscosity": 0, "burn": 0, "cooling": 0, "soot": 0,
-         "expansion": 0, "fade": 0}
-LIVELY = {**INERT, "buoyancy": 6, "swirl": 0.5, "eddies": 1, "burn": 4, "cooling": 2, "soot": 0.3, "expansion": 0.3,
-          "fade": 1}
+INERT = {"buoyancy": 0, "weight": 0, "swirl": 0, "disturbance": 0, "eddies": 0, "viscosity": 0, "burn": 0, "cooling": 0,
+         "soot": 0, "expansion": 0, "fade": 0}
+LIVELY = {**INERT, "buoyancy": 6, "swirl": 0.5, "disturbance": 0.5, "eddies": 1, "burn": 4, "cooling": 2, "soot": 0.3,
+          "expansion": 0.3, "fade": 1}
 
 
 def gas(rules=INERT, **keys):

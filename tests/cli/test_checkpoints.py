@@ -230,7 +230,8 @@ class Folder(Cached):
             path.chmod(0o555)
         self.addCleanup(self.cache.chmod, 0o755)
         for options in ([], ["--cache", self.cache / "inner"]):
-            done = self.sparkreel("render", "scene.yaml", "-q", "-f", 39, "-o", "-", *options, under=under, env=self.environment())
+            done = self.sparkreel("render", "scene.yaml", "-q", "-f", 39, "-o", "-", *options, under=under,
+                                  env=self.environment())
             self.assertSameBytes(done.stdout, truth)
             self.assertEqual((done.stderr, self.files()), ("", before))
 
@@ -249,7 +250,8 @@ class Folder(Cached):
             "notes.txt", "model-32.checkpoint", "0123456789abcdef-32.checkpoint.bak", "inner/0123456789abcdef-32.checkpoint")]
         self.assertSameBytes(self.last(SPARKREEL_CACHE_MB=str(room / 1e6)), truth)
         self.assertEqual({name for name in self.files() if name.startswith("cache/sparkreel/")},
-                         {*others, "cache/sparkreel/checkpoints.lock", *(f"cache/sparkreel/{path.name}" for path in all_of_them[-2:])})
+                         {*others, "cache/sparkreel/checkpoints.lock",
+                          *(f"cache/sparkreel/{path.name}" for path in all_of_them[-2:])})
         self.assertFalse((self.folder / stale).exists())
 
     def test_one_too_large_for_the_limit_is_not_kept_and_drives_out_no_other(self):

@@ -81,7 +81,8 @@ class Obstacles(Smoke):
 
     def test_a_piston_pushes_it_down_a_pipe_at_its_own_speed(self):
         objects = {f"wall{i}": {"box": size, "position": place, "visible": False} for i, (size, place) in enumerate([
-            ([9, 0.5, 2], [0, 0.75, 0]), ([9, 0.5, 2], [0, -0.75, 0]), ([9, 2, 0.5], [0, 0, 0.75]), ([9, 2, 0.5], [0, 0, -0.75])])}
+            ([9, 0.5, 2], [0, 0.75, 0]), ([9, 0.5, 2], [0, -0.75, 0]),
+            ([9, 2, 0.5], [0, 0, 0.75]), ([9, 2, 0.5], [0, 0, -0.75])])}
         objects["piston"] = {"box": [0.5, 1.2, 1.2], "position": ["0.6 * t - 1.2", 0, 0], "visible": False}
         pipe = scene(thin(collide="all"), {"a": puff(0.6, position=[-0.3, 0, 0])}, objects=objects)
         self.assertNear(self.middle(pipe, 1), [0.3, 0], 0.06)

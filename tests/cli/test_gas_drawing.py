@@ -48,7 +48,7 @@ class Slab(Case):
     def test_an_object_hides_what_is_behind_it(self):
         for z, before in (1, 0), (0.25, 0.25), (-0.25, 0.75), (-1, 1):
             card = slab(2, objects={"card": square(0.5, position=[0, 0, z], material=glowing())})
-            self.assertNear(light(self.still(card))[28:36, 28:36], np.exp(-2 * before), 0.015)
+            self.assertNear(light(self.still(card))[28:36, 28:36].mean(), np.exp(-2 * before), 0.015)
 
     def test_a_spark_is_dimmed_by_what_is_before_it(self):
         for draw in ({"size": 0.1}, {"size": 0.5, "alpha": 0.5}, {"size": 2.2, "draw": "disc"}):

@@ -11,6 +11,7 @@ gases:
     buoyancy: 6
     weight: 0.5
     swirl: 1
+    disturbance: 1
     eddies: 1
     viscosity: 0.001
     burn: 4

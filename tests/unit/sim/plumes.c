@@ -60,7 +60,7 @@ static heat heat_at(double seconds, double lowest, double highest)
 static const char thermal[] =
     "params: {viscosity: 0}\n"
     "gases: {air: {box: [2.4, 4, 2.4], position: [0, 1.4, 0], cells: 80, detail: 1, steps: 30, buoyancy: 2,"
-    "              viscosity: viscosity, swirl: 0, eddies: 0, cooling: 0, fade: 0}}\n"
+    "              viscosity: viscosity, swirl: 0, disturbance: 0, eddies: 0, cooling: 0, fade: 0}}\n"
     "emitters: {a: {bursts: 1, speed: 0, life: 0.01, size: 0.3, alpha: 1, feed: {heat: 3}, draw: none}}";
 
 /* A sphere must shift half its volume of the air around it, so it starts at two thirds of its buoyancy. */
@@ -120,7 +120,7 @@ static void expect_puffing(double diameter)
          "objects: {floor: {plane: {}}}\n"
          "gases: {air: {box: [2 * d, 2 * d, 2 * d], position: [0, 0.9 * d, 0], cells: 40, detail: 1, steps: 60,"
          "              buoyancy: 30, swirl: 0, eddies: 0, burn: 5, cooling: 3, soot: 0, expansion: 0.3, fade: 0.7,"
-         "              viscosity: 0.008 * d * sqrt(d), collide: floor}}\n"
+         "              disturbance: 0, viscosity: 0.008 * d * sqrt(d), collide: floor}}\n"
          "emitters: {a: {shape: {disc: 0.45 * d}, rate: 6000, speed: 0, life: 0.1, size: 0.16 * d, alpha: 1,"
          "               feed: {fuel: 1, heat: 1}, draw: none}}",
          setting);

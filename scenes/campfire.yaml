@@ -81,9 +81,9 @@ objects:
 emitters:
   smoke:
     shape: {disc: {radius: 0.15}}
-    position: [wind * 0.08, 0.8, -0.1]
+    position: [wind * 0.08, 1, -0.1]
     rate: 13 * smoke
-    life: 2..2.8
+    life: 1.7..2.5
     speed: 0.9
     forces:
       - gravity: [wind * 0.8, 1.7, 0]

@@ -15,7 +15,7 @@ lights:
 emitters:
   smoke: &blast
     shape: {sphere: 0.2 * size}
-    bursts: {at: 0.1, count: 120 * smoke}
+    bursts: {at: 0.1, count: 100 * smoke}
     life: 2.6..4.7
     # Noise over the directions throws out lobes, not a ball.
     outward: size * (4.5..8.2) * (1 + 0.75 * noise(position / size * 7))
@@ -28,7 +28,7 @@ emitters:
     spin: -25..25
     color: {over: age, curve: {0.3: "#28211c", 1.5: "#484542", 4: "#747476"}}
     alpha: 0.95 * smoothstep(0.08, 0.5, age) * smoothstep(1, 0.25, age / life)
-    draw: {as: {puff: {softness: 0.55, detail: 0.85, shading: 1, erosion: 0.05 + 0.95 * (age / life) ^ 1.4}}}
+    draw: {as: {puff: {softness: 0.62, detail: 0.8, shading: 1, erosion: 0.05 + 0.95 * (age / life) ^ 1.4}}}
   fireball:
     <<: *blast
     bursts: [{at: 0.1, count: 50}, {at: 0.17, count: 16}]

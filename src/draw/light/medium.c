@@ -3,8 +3,6 @@
 /* A sun is a lamp this many cells away. */
 #define SUN_DISTANCE 1e5f
 
-enum { MOST_STEPS = 64 };
-
 static sr_vec lamp_cell(const sr_medium *medium, const sr_lamp *lamp)
 {
     return lamp->sun ? sr_scale(sr_normalize(sr_mul(lamp->place, medium->per_cell)), SUN_DISTANCE)
@@ -87,22 +85,4 @@ SR_PUBLIC_KERNEL(sr_medium_shade,
             root[i] = sr_trilinear(reached, &self.lattice, sr_lattice_points_get(&points, i));
     for (int i = 0; i < count; i++)
         lit[i] *= sr_lerp(1, sr_lerp((root[i] * root[i]) * (root[i] * root[i]), root[i], scattered), self.weight);
-}
-
-float sr_medium_transmittance(const sr_medium *medium, sr_vec place, sr_vec way, float distance)
-{
-    const sr_vec from = sr_medium_cell(medium, place), along = sr_mul(way, medium->per_cell);
-    const sr_ray_span span =
-        sr_ray_within(sr_box_first(medium->bounds), sr_box_last(medium->bounds), from, along, distance);
-    const float cells = (span.leave - span.enter) * fabsf(medium->per_cell.x);
-    if (!(cells > 0))
-        return 1;
-    const int steps = (int)sr_min(cells + 1, MOST_STEPS);
-    const float step = cells / (float)steps;
-    float depth = 0;
-    for (int i = 0; i < steps && depth * step < 12; i++) {
-        const sr_vec at = sr_madd(from, along, sr_lerp(span.enter, span.leave, ((float)i + 0.5f) / (float)steps));
-        depth += sr_trilinear(medium->depth, &medium->lattice, sr_lattice_locate(&medium->lattice, at));
-    }
-    return sr_lerp(1, sr_exp(-depth * step), medium->weight);
 }

@@ -54,6 +54,3 @@ void sr_medium_sweep(const sr_medium *medium, const sr_lamp *lamp, float *reache
  * of the deeper light in that. */
 void sr_medium_shade(const sr_medium *medium, const float *reached, const sr_lamp *lamp, float scattered,
                      const float *const place[3], int count, float *lit);
-
-/* The share of light that gets from a place through the medium, along a unit vector, for so far. */
-float sr_medium_transmittance(const sr_medium *medium, sr_vec place, sr_vec way, float distance);

@@ -80,3 +80,9 @@ SR_INLINE float sr_fire_on_film(float fire, float all)
     const float light = sr_min(fire + crosstalk * all, 1e9f), exposed = light * (light + toe);
     return exposed / (1 + exposed / shoulder) + highlight * fire;
 }
+
+/* A flame hardly absorbs, but it is so bright that nothing behind it can be made out. */
+SR_INLINE float sr_fire_opacity(const sr_gas_optics *optics, float brightness)
+{
+    return optics->opacity * sr_min(2 * brightness, 1);
+}

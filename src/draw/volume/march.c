@@ -17,6 +17,8 @@ enum { RAYS = SR_QUADRATIC_POINTS, SIDE = 8, HEIGHT = RAYS / SIDE };
 /* A step is shorter by so much for each optical depth a fine cell that can still be seen, down to this share. */
 #define SHORTENING 3.0f
 #define SHORTEST 0.27f
+/* A long step that lands deeper than this in dense smoke is taken again, a third as long. */
+#define OVERSHOOT 0.8f
 /* Henyey and Greenstein's g. */
 #define FORWARD 0.22f
 
@@ -44,7 +46,7 @@ typedef struct {
 /* One packet on its way through one volume. Here places and the parameter are in fine cells. */
 typedef struct {
     _Alignas(64) ray_lanes from[3], way[3], near, far, through, fuel, phase;
-    ray_lanes at, before, after; /* a sample, and the steps on either side of it */
+    ray_lanes at, before, after; /* a sample, and the steps on either side of it; the second is negative to go back */
     int clearance[RAYS], cell[RAYS];
     float matter[4 * RAYS], light[4 * RAYS], tint[4 * RAYS];
     ray_lanes taps[2]; /* the soot and smoke toward the key light */
@@ -252,7 +254,8 @@ SR_INLINE void shade(const sr_volume *volume, float step, packet *restrict self,
         const float showing = sqrtf(self->through[i]) *
                               (optics.density * (matter[SR_SOOT] + matter[SR_SMOKE]) * (1 + 2 * sr_min(heat, 1)) +
                                sr_min(8 * fuel, 1) * sr_min(optics.flame, 0.3f));
-        self->after[i] = step * sr_max(1 / (1 + SHORTENING * showing), SHORTEST);
+        const int overshot = (showing * self->before[i] > OVERSHOOT) & (self->before[i] > 1.5f * SHORTEST * step);
+        self->after[i] = sr_select(overshot, -self->before[i], step * sr_max(1 / (1 + SHORTENING * showing), SHORTEST));
 
         const float near = self->taps[0][i], far = self->taps[1][i];
         const float unshaded = sr_exp(-near * sr_gas_density(&optics, near) * near_length -
@@ -281,10 +284,10 @@ SR_INLINE void shade(const sr_volume *volume, float step, packet *restrict self,
     }
 }
 
-/* A flame hardly absorbs, but it is so bright that nothing behind it can be made out. */
-SR_INLINE void add_fire(const sr_gas_optics *optics, ray_lanes *picture)
+SR_INLINE void add_fire(const sr_gas_optics *given, ray_lanes *picture)
 {
-    const float film = optics->film, opacity = optics->opacity;
+    const sr_gas_optics optics = *given;
+    const float film = optics.film;
     for (int i = 0; i < RAYS; i++) {
         const sr_vec linear = SR_LANE(picture + FIRE, i);
         const float all = sr_light_weight(linear);
@@ -293,7 +296,7 @@ SR_INLINE void add_fire(const sr_gas_optics *optics, ray_lanes *picture)
             (sr_vec){sr_fire_on_film(linear.x, all), sr_fire_on_film(linear.y, all), sr_fire_on_film(linear.z, all)},
             film);
         SR_SET_LANE(picture, i, sr_add(SR_LANE(picture, i), fire));
-        picture[ALPHA][i] = sr_lerp(picture[ALPHA][i], 1, opacity * sr_min(2 * sr_vec_extent(fire), 1));
+        picture[ALPHA][i] = sr_lerp(picture[ALPHA][i], 1, sr_fire_opacity(&optics, sr_vec_extent(fire)));
     }
 }
 
@@ -311,8 +314,9 @@ SR_INLINE void march_volume(const sr_volume *volume, float step, packet *restric
         }
         for (int i = 0; i < RAYS; i++) {
             const float skipped = step * (float)(int)(((float)(self->clearance[i] - 1) * k - 1) / step);
-            self->before[i] = sr_select(count > 0, self->after[i], step);
-            self->at[i] += sr_max(skipped, self->before[i]);
+            const float after = sr_select(count > 0, self->after[i], step);
+            self->before[i] = sr_select(after < 0, after / -3, after);
+            self->at[i] += sr_select(after < 0, after + self->before[i], sr_max(skipped, after));
         }
     }
     /* What is left of a ray that was ended early would let a bright background through. */

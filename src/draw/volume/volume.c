@@ -262,17 +262,3 @@ sr_clusters sr_volumes_fires(const sr_volumes *volumes)
             SR_PUSH(fires, volumes->all.items[i]->fires[k]);
     return fires;
 }
-
-void sr_volumes_dim(const sr_volumes *volumes, const sr_view *view, const sr_sample *sample, sr_lanes *color)
-{
-    for (int i = 0; volumes->count && i < sample->block.lanes; i++) {
-        const sr_vec place = SR_LANE(sample->position, i), to_eye = sr_sub(view->eye, place);
-        const sr_vec way = view->perspective ? sr_normalize(to_eye) : sr_scale(view->axes.z, -1);
-        float through = 1;
-        for (size_t k = 0; k < volumes->count && sample->shown[i] > 0; k++)
-            through *= sr_medium_transmittance(&volumes->all.items[k]->medium, place, way,
-                                               view->perspective ? sr_length(to_eye) : 1e30f);
-        for (int channel = 0; channel < 4; channel++)
-            color[channel][i] *= through;
-    }
-}

@@ -9,9 +9,10 @@
 /* Past this, a step of viscosity is unstable. */
 #define MOST_VISCOSITY (1.0f / 8)
 
-/* Disturbance goes with the square of the vorticity, so that it dies away as the flow does, and with this many times
- * the expansion. It is held to the second. */
+/* Disturbance goes with the square of the vorticity, so that it dies away as the flow does, and with so many times
+ * the expansion and the lift of thick smoke, whose caps would otherwise stay smooth. It is held to the last. */
 #define SWELLING 3.0f
+#define OVERTURNING 6.0f
 #define MOST_AGITATION 1.0f
 
 /* The slope along `across` of the velocity that runs along `own`. */
@@ -81,6 +82,7 @@ SR_RUN_KERNEL(find_forces)
     SR_EACH_ROW (run, y, z) {
         const int row = sr_lattice_index(&self.cells, run.low[0], y, z);
         const float *strength = self.vorticity + row, *lift = self.lift + row, *expansion = self.expansion + row,
+                    *thickness = self.thickness + row,
                     *curl[3] = {self.advected[0] + row, self.advected[1] + row, self.advected[2] + row};
         float *force[3] = {self.scratch[0] + row, self.scratch[1] + row, self.scratch[2] + row};
         sr_eddies_row(self.eddies, ~self.shape.seed, rules.eddy_phase, run.low[0], y, z, width, noise);
@@ -90,7 +92,9 @@ SR_RUN_KERNEL(find_forces)
                                   strength[i + back] - strength[i - back]};
             const float gain = filled[i] * rules.swirl / (sr_length(slope) + 0.1f * strength[i] + 1e-9f),
                         push = filled[i] * rules.disturbance *
-                               sr_min(strength[i] * strength[i] + SWELLING * fabsf(expansion[i]), MOST_AGITATION);
+                               sr_min(strength[i] * strength[i] + SWELLING * fabsf(expansion[i]) +
+                                          OVERTURNING * fabsf(lift[i]) * thickness[i],
+                                      MOST_AGITATION);
             SR_SET_LANE(force, i,
                         sr_madd(sr_madd((sr_vec){0, lift[i], 0}, SR_LANE(noise, i), push),
                                 sr_cross(slope, SR_LANE(curl, i)), gain));

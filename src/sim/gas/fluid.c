@@ -66,7 +66,7 @@ sr_fluid *sr_fluid_new(sr_fluid_shape shape)
     self->pressure = new_numbers(self);
     self->lift = new_numbers(self);
     self->expansion = new_numbers(self);
-    self->sootiness = new_numbers(self);
+    self->thickness = new_numbers(self);
     self->shelter = new_numbers(self);
     self->stirring = new_numbers(self);
     self->vorticity = new_numbers(self);
@@ -109,7 +109,7 @@ static void drop_flow(void *context, sr_box cells)
 static void drop_matter(void *context, sr_box cells)
 {
     const sr_fluid *self = context;
-    float *const fields[] = {self->lift, self->expansion, self->sootiness, self->shelter, self->stirring};
+    float *const fields[] = {self->lift, self->expansion, self->thickness, self->shelter, self->stirring};
     for (size_t i = 0; i < SR_COUNT(fields); i++)
         sr_field_clear(fields[i], &self->cells, sizeof(float), cells);
     for (int i = 0; i < 2; i++) {
@@ -213,7 +213,7 @@ void sr_fluid_transfer(sr_fluid *fluid, sr_archive *archive)
         const sr_box run = fluid->filled.runs.items[i], fine = sr_box_scaled(run, fluid->shape.detail, 1);
         transfer_box(fluid->lift, &fluid->cells, sizeof(float), run, archive);
         transfer_box(fluid->expansion, &fluid->cells, sizeof(float), run, archive);
-        transfer_box(fluid->sootiness, &fluid->cells, sizeof(float), run, archive);
+        transfer_box(fluid->thickness, &fluid->cells, sizeof(float), run, archive);
         transfer_box(fluid->matter[1], &fluid->fine, sizeof(sr_float4), fine, archive);
         transfer_box(fluid->tint[1], &fluid->fine, sizeof(sr_float4), fine, archive);
     }

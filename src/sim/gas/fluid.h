@@ -60,7 +60,7 @@ typedef struct {
     float *velocity[3]; /* through each cell's lower faces */
     float *pressure;
     float *lift, *expansion; /* what a cell's matter asks of the next step */
-    float *sootiness;        /* from 0 to 1 */
+    float *thickness;        /* of its soot and smoke, from 0 to 1 */
     float *shelter;          /* how far soot surrounds what arrives there, and keeps its heat in */
     float *stirring;         /* the strength of its eddies */
     /* These hold before the last step and after it. A tint is the smoke's colour times its last number. */

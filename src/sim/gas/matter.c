@@ -10,8 +10,8 @@
 #define BURN_FLOOR 0.25f
 /* Heat is lost in proportion, and by radiation, which goes with its fourth power. */
 #define CONDUCTION 0.3f
-/* Where soot this thick lies all around, that share of the heat is not lost. */
-#define THICK_SOOT 0.4f
+/* Where smoke this thick lies all around, that share of the heat is not lost. */
+#define THICK 0.4f
 #define SHELTERED 0.87f
 #define FAINTEST 5e-4f
 /* In fine cells a step. */
@@ -90,7 +90,7 @@ SR_INLINE void find_kept(walls box, sr_vec first, const sr_fine_row *source, int
     for (int i = 0, past = inside ? 0 : count; i < past; i++) {
         const float here = clearance(&box, sr_add(first, (sr_vec){(float)i, 0, 0})),
                     share = here / sr_max(clearance(&box, SR_LANE(source, i)), here + 1e-9f);
-        kept[i] = share * share;
+        kept[i] = (share * share) * (share * share);
     }
 }
 
@@ -101,7 +101,7 @@ SR_INLINE float settled(float amount)
 
 /* Sums over the fine rows of one row of cells of motion. */
 typedef struct {
-    _Alignas(64) sr_fine_row lift, burnt, sootiness;
+    _Alignas(64) sr_fine_row lift, burnt, thickness;
 } row_sums;
 
 SR_INLINE void react(const sr_fluid_rules *given, const float *restrict from, const float *restrict kept,
@@ -126,7 +126,7 @@ SR_INLINE void react(const sr_fluid_rules *given, const float *restrict from, co
                    to[4 * i + SR_SMOKE] = smoke;
         sums->lift[i] += rules.buoyancy * heat - rules.weight * (soot + smoke);
         sums->burnt[i] += burnt;
-        sums->sootiness[i] += sr_min(soot / THICK_SOOT, 1);
+        sums->thickness[i] += sr_min((soot + smoke) / THICK, 1);
         amount[i] += (left + heat) + (soot + smoke);
     }
 }
@@ -160,7 +160,7 @@ SR_INLINE void keep_means(const sr_fluid *self, const row_sums *sums, int row, i
 {
     const float share = 1 / (float)(detail * detail * detail);
     sr_sum_groups(sums->lift, self->lift + row, count, detail, share);
-    sr_sum_groups(sums->sootiness, self->sootiness + row, count, detail, share);
+    sr_sum_groups(sums->thickness, self->thickness + row, count, detail, share);
     sr_sum_groups(sums->burnt, self->expansion + row, count, detail, share * expansion);
 }
 
@@ -175,7 +175,7 @@ SR_RUN_KERNEL(move_matter)
     SR_EACH_ROW (run, y, z) {
         row_sums sums;
         for (int i = 0; i < width * detail; i++)
-            sums.lift[i] = sums.burnt[i] = sums.sootiness[i] = 0;
+            sums.lift[i] = sums.burnt[i] = sums.thickness[i] = 0;
         for (int part = 0; part < detail * detail; part++)
             move_row(&self, job->rules, &box, run, y * detail + part / detail, z * detail + part % detail, &sums,
                      amount);

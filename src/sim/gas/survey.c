@@ -65,10 +65,11 @@ SR_RUN_KERNEL(survey)
         for (int i = 0; i < width; i++) {
             const sr_vec middle = {(float)(run.low[0] + i) + 0.5f, (float)y + 0.5f, (float)z + 0.5f};
             sr_lattice_points_set(&points, i, &self.cells, sr_sub(middle, sr_add(SR_LANE(travel, i), self.wind)));
-            self.stirring[row + i] = self.vorticity[row + i] + SWELLING * fabsf(self.expansion[row + i]);
+            self.stirring[row + i] = self.vorticity[row + i] + SWELLING * fabsf(self.expansion[row + i]) +
+                                     sqrtf(fabsf(self.lift[row + i])) * self.thickness[row + i];
         }
         for (int i = 0; i < width; i++) {
-            const float *cell = self.sootiness + points.index[i];
+            const float *cell = self.thickness + points.index[i];
             const float mean = ((cell[-SKIN] + cell[SKIN]) + (cell[-up] + cell[up]) + (cell[-back] + cell[back])) / 6;
             self.shelter[row + i] = mean * mean * mean;
         }

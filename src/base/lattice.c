@@ -32,25 +32,6 @@ sr_box sr_box_grown(sr_box box, int cells)
     return box;
 }
 
-sr_box sr_box_scaled(sr_box box, int times, int over)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] = (int)sr_floor_divide((int64_t)box.low[axis] * times, over);
-        box.high[axis] = (int)-sr_floor_divide((int64_t)-box.high[axis] * times, over);
-    }
-    return box;
-}
-
-sr_box sr_box_between(sr_vec low, sr_vec high)
-{
-    sr_box box;
-    for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] = (int)sr_floor(sr_clamp(sr_component(low, axis), -1e6f, 1e6f));
-        box.high[axis] = (int)sr_floor(sr_clamp(sr_component(high, axis), -1e6f, 1e6f)) + 1;
-    }
-    return box;
-}
-
 sr_lattice sr_lattice_of(int x, int y, int z)
 {
     const int row = (x + 2 * SR_LATTICE_RIM + 7) / 8 * 8;
@@ -80,6 +61,7 @@ void *sr_field_new(sr_arena *arena, const sr_lattice *lattice, size_t cell_bytes
     self->bytes = before + after;
     self->start = mmap(NULL, self->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     sr_required(self->start == MAP_FAILED ? NULL : self->start);
+    madvise(self->start, self->bytes, MADV_HUGEPAGE);
     sr_arena_adopt(arena, self, unmap);
     return (char *)self->start + before;
 }

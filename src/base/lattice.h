@@ -32,10 +32,32 @@ static inline bool sr_box_empty(sr_box box)
 sr_box sr_box_join(sr_box a, sr_box b);
 sr_box sr_box_meet(sr_box a, sr_box b);
 sr_box sr_box_grown(sr_box box, int cells);
+
 /* The same space in cells that are `times` / `over` as many, rounded outward. */
-sr_box sr_box_scaled(sr_box box, int times, int over);
+static inline sr_box sr_box_scaled(sr_box box, int times, int over)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] = (int)sr_floor_divide((int64_t)box.low[axis] * times, over);
+        box.high[axis] = (int)-sr_floor_divide((int64_t)-box.high[axis] * times, over);
+    }
+    return box;
+}
+
+SR_INLINE float sr_component(sr_vec a, int axis)
+{
+    return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
+}
+
 /* The cells that hold any of the space between two points, where cell i reaches from i to i + 1. */
-sr_box sr_box_between(sr_vec low, sr_vec high);
+static inline sr_box sr_box_between(sr_vec low, sr_vec high)
+{
+    sr_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] = (int)sr_floor(sr_clamp(sr_component(low, axis), -1e6f, 1e6f));
+        box.high[axis] = (int)sr_floor(sr_clamp(sr_component(high, axis), -1e6f, 1e6f)) + 1;
+    }
+    return box;
+}
 
 /* Every field has this many cells of zeros all round. */
 enum { SR_LATTICE_RIM = 4 };
@@ -74,11 +96,6 @@ SR_INLINE bool sr_float4_is_zero(sr_float4 a)
 {
     typedef uint64_t halves __attribute__((vector_size(16)));
     return !(((halves)a)[0] | ((halves)a)[1]);
-}
-
-SR_INLINE float sr_component(sr_vec a, int axis)
-{
-    return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }
 
 /* Of a cell whose last number is 0. A loop that left that unread would do its last vector's worth one by one. */

@@ -22,7 +22,7 @@ typedef struct loop {
     size_t count;
     atomic_size_t next;
     atomic_bool out_of_memory;
-    int helpers; /* workers inside it now */
+    atomic_int helpers; /* workers inside it now */
     struct loop *later;
 } loop;
 
@@ -30,7 +30,8 @@ struct sr_pool {
     pthread_mutex_t lock;
     pthread_cond_t posted, left;
     loop *loops;
-    locale_t locale; /* of the thread that made it, so that messages spell numbers alike */
+    atomic_int posts; /* changes with each new loop */
+    locale_t locale;  /* of the thread that made it, so that messages spell numbers alike */
     bool closing;
     int started, numbered;
     pthread_t workers[SR_MAX_THREADS];
@@ -117,6 +118,15 @@ static void take_part(loop *job, int worker)
     job->next = job->count;
 }
 
+/* A solver posts thousands of short loops a second, and waking a thread takes as long as one of them. So a thread looks
+ * for a moment before it sleeps. */
+static void spin_while_equal(const atomic_int *value, int old)
+{
+    const double until = sr_clock_seconds() + 20e-6;
+    while (*value == old && sr_clock_seconds() < until)
+        continue;
+}
+
 static void *serve(void *argument)
 {
     sr_pool *pool = argument;
@@ -128,7 +138,12 @@ static void *serve(void *argument)
         while (job && job->next >= job->count)
             job = job->later;
         if (!job) {
-            pthread_cond_wait(&pool->posted, &pool->lock);
+            const int posts = pool->posts;
+            pthread_mutex_unlock(&pool->lock);
+            spin_while_equal(&pool->posts, posts);
+            pthread_mutex_lock(&pool->lock);
+            if (pool->posts == posts && !pool->closing)
+                pthread_cond_wait(&pool->posted, &pool->lock);
             continue;
         }
         job->helpers++;
@@ -189,10 +204,12 @@ void sr_pool_for(sr_pool *pool, size_t count, void (*work)(void *context, size_t
     pthread_mutex_lock(&pool->lock);
     job.later = pool->loops;
     pool->loops = &job;
-    pthread_cond_broadcast(&pool->posted);
+    pool->posts++;
     pthread_mutex_unlock(&pool->lock);
+    pthread_cond_broadcast(&pool->posted);
 
     take_part(&job, 0);
+    spin_while_equal(&job.helpers, 1);
 
     pthread_mutex_lock(&pool->lock);
     while (job.helpers > 0)

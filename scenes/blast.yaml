@@ -20,7 +20,7 @@ gases:
   air:
     box: scale * [17, 13.5, 13]
     position: scale * [wind * 1.5, 6.5, 0]
-    cells: round(184 * detail)
+    cells: round(166 * detail)
     steps: 30
     buoyancy: 5.5 * scale
     swirl: 1.5 * exp(-0.6 * t)
@@ -30,7 +30,7 @@ gases:
     cooling: 2.2
     soot: 1
     expansion: 0.9
-    fade: 0.2 + 2.4 * smoothstep(1.8, 4.2, t)
+    fade: 0.2 + 2.4 * smoothstep(2, 5.1, t)
     forces: [wind: [wind * scale, 0, 0]]
     collide: ground
     draw:

@@ -14,22 +14,22 @@ post: {bloom: 0.15}
 
 gases:
   air:
-    box: scale * [2.6 + abs(wind), 4, 2.4]
+    box: scale * [2.6 + abs(wind), 4, 2.2]
     position: scale * [wind / 2, 1.6, 0]
-    cells: round(160 * detail)
+    cells: round(124 * detail)
     steps: 60
     buoyancy: 16 * scale
     swirl: 0.7
     disturbance: 0.8
-    burn: 1.45
+    burn: 1.1
     cooling: 2.2
     soot: 0.04 * smoke
     expansion: 0
-    fade: 0.8
+    fade: 1.3
     forces:
       - wind: scale * [wind * (1 + 0.8 * noise(t * 0.7)), 0, 0]
       - turbulence: {strength: 0.6 * scale, scale: 0.5 * scale, evolve: 2, drift: [0, 2 * scale, 0]}
-    draw: {fire: $color, flame: 330 / scale, density: 12 / scale}
+    draw: {fire: $color, flame: 520 / scale, density: 12 / scale}
 
 emitters:
   fuel:

@@ -20,7 +20,7 @@ gases:
   air:
     box: [5, 2.6, 0.8]
     position: [0, 0.45, 0]
-    cells: round(256 * detail)
+    cells: round(192 * detail)
     steps: 60
     buoyancy: 13
     swirl: 0.6

@@ -18,7 +18,7 @@ gases:
   air:
     box: scale * [5.4, 3.4, 4]
     position: scale * [wind, 1.6, 0]
-    cells: round(208 * detail)
+    cells: round(186 * detail)
     steps: 30
     buoyancy: 0
     weight: 0.25 * scale

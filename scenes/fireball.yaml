@@ -17,7 +17,7 @@ gases:
   air:
     box: scale * [12, 14, 11]
     position: scale * [wind * 1.2, 5, 0]
-    cells: round(176 * detail)
+    cells: round(172 * detail)
     steps: 30
     buoyancy: 7 * scale
     swirl: 1.5 * exp(-0.6 * t)
@@ -27,7 +27,7 @@ gases:
     cooling: 1.8
     soot: 1
     expansion: 1.05
-    fade: 0.15 + 2.4 * smoothstep(1.8, 4.2, t)
+    fade: 0.15 + 2.4 * smoothstep(2, 5.1, t)
     forces: [wind: [wind * scale, 0, 0]]
     draw:
       density: (8 + 6 * smoothstep(0.8, 2, t)) / scale

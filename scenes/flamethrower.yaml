@@ -17,7 +17,7 @@ gases:
   air:
     box: scale * [14, 7, 4.6]
     position: scale * [-0.3, 1.5, 0]
-    cells: round(216 * detail)
+    cells: round(200 * detail)
     steps: 60
     buoyancy: 7 * scale
     disturbance: 2

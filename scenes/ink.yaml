@@ -17,7 +17,7 @@ gases:
   water:
     box: scale * [0.56, 0.62, 0.36]
     position: [0, 0.02 * scale, 0]
-    cells: round(192 * detail)
+    cells: round(148 * detail)
     steps: 30
     buoyancy: 0
     weight: 0.02 * scale

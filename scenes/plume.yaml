@@ -14,9 +14,9 @@ lights:
 
 gases:
   air:
-    box: scale * [8 + 5 * abs(wind), 14, 7]
-    position: scale * [wind, 6.2, 0]
-    cells: round(208 * detail)
+    box: scale * [8 + 5 * abs(wind), 12, 6]
+    position: scale * [wind, 5.3, 0]
+    cells: round(152 * detail)
     steps: 30
     buoyancy: 9 * scale
     swirl: 1.5

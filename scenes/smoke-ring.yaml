@@ -6,7 +6,7 @@ params:
   wind: 0       # m/s, to the right
   detail: 1     # the time goes with its third power
 duration: 5
-camera: {position: [1.5, 0.25, 1.6], look_at: [-0.1, 0, 0], frame: [1.15, 0.66]}
+camera: {position: [2, 0.25, 1.2], look_at: [-0.1, 0, 0], frame: [1.15, 0.66]}
 
 gases:
   air:
@@ -34,7 +34,7 @@ emitters:
     rate: 30000
     life: 0.02
     spread: 0
-    speed: 1.2 * scale
+    speed: 0.9 * scale
     size: 0.03 * scale
     feed: {heat: 1}
     draw: none
@@ -44,12 +44,12 @@ emitters:
     rotation: [0, 0, -90]
     shape: {ring: {radius: 0.135 * scale, width: 0.03 * scale}}
     start: 0.05
-    stop: 0.3
-    rate: 4000000 * detail
+    stop: 0.2
+    rate: 2400000 * detail
     life: 4.6
     speed: 0
     forces: [flow: {drag: 2000}]
     size: scale * (0.003 + 0.0015 * age)
     color: $color
-    alpha: 0.022 * amount / detail * smoothstep(0, 0.1, age) * smoothstep(4.6, 2.2, age) / (1 + 0.5 * age)
+    alpha: 0.04 * amount / detail * smoothstep(0, 0.1, age) * smoothstep(4.6, 2.2, age) / (1 + 0.5 * age)
     draw: {blend: alpha}

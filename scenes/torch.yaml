@@ -16,7 +16,7 @@ gases:
   air:
     box: scale * [0.44 + 0.4 * abs(wind), 0.76, 0.44]
     position: scale * [wind / 5, 0.25, 0]
-    cells: round(120 * detail)
+    cells: round(100 * detail)
     steps: 120
     buoyancy: 13 * scale
     swirl: 0.3
@@ -30,7 +30,7 @@ gases:
     forces:
       - wind: scale * [wind + 0.22 * noise(t * 1.7), 0, 0.15 * noise(t * 1.3 + 9)]
       - turbulence: {strength: 0.8 * scale, scale: 0.12 * scale, evolve: 4, drift: [0, scale, 0]}
-    draw: {fire: $color, flame: 1600 / scale, density: 30 / scale}
+    draw: {fire: $color, flame: 2100 / scale, density: 30 / scale}
 
 emitters:
   fuel:

@@ -43,21 +43,23 @@ class Library(Case):
 
     def check(self, name):
         self.assertTrue(EFFECTS[name], "it has no description")
-        loaded = self.sparkreel("info", name, "--json")
+        text = (ROOT / f"scenes/{name}.yaml").read_text()
+        coarse = ("-D", "detail=0.25") if "\ngases:" in text else ()
+        loaded = self.sparkreel("info", name, "--json", *coarse)
         self.assertEqual(loaded.stderr, "")
         info = json.loads(loaded.stdout)
         self.assertTrue(info["params"], "it has no params")
 
         # With its scenery left out, whatever shows is the effect itself. A one-shot may be over early or start late.
         for size in (LANDSCAPE, PORTRAIT):
-            moments = (self.frames(name, [int(info["frames"] * share)], size, "--background", "transparent")[0]
+            moments = (self.frames(name, [int(info["frames"] * share)], size, "--background", "transparent", *coarse)[0]
                        for share in (0.15, 0.4, 0.7))
             alpha = next((frame[..., 3] for frame in moments if (frame[..., 3] > 4).sum() >= 8), None)
             self.assertIsNotNone(alpha, f"nothing shows at {size}")
             self.assertGreater((alpha < 255).mean(), 0.1, f"it hides the footage at {size}")
 
-        if "\nloop: true" in (ROOT / f"scenes/{name}.yaml").read_text():
-            seam, other = self.seam_and_largest_other_step(name, info)
+        if "\nloop: true" in text:
+            seam, other = self.seam_and_largest_other_step(name, info, *coarse)
             self.assertLessEqual(seam, other * CHANCE, "the loop has a seam")
 
     def test_every_scene_file_is_listed(self):

@@ -33,6 +33,6 @@ SR_INLINE sr_vec sr_color_light(sr_vec color, bool linear)
 /* Whether a point light is bright enough to count, and within what sums of floats can hold. */
 SR_INLINE int sr_light_counts(sr_vec place, sr_vec light, float radius)
 {
-    return (sr_light_weight(light) > 1e-15f) & (sr_light_weight(light) < 1e25f) &
-           (sr_dot(place, place) + radius * radius < 1e24f);
+    const float weight = sr_light_weight(light), farthest = sr_dot(place, place) + radius * radius;
+    return (weight > 1e-15f) & (weight < 1e25f) & (farthest < 1e24f);
 }

@@ -27,7 +27,8 @@ typedef struct {
 sr_lighting sr_volume_default_lighting(const sr_view *view)
 {
     const sr_vec toward = sr_rotate(view->axes, sr_normalize((sr_vec){-0.62f, -0.68f, -0.4f}));
-    return (sr_lighting){{0.3f, 0.3f, 0.3f}, {{true, toward, {0.85f, 0.85f, 0.85f}}}, 1, .exact_count = 1};
+    /* Together they light white smoke to white. Any brighter, and it would count as light in a transparent clip. */
+    return (sr_lighting){{0.24f, 0.24f, 0.24f}, {{true, toward, {0.66f, 0.66f, 0.66f}}}, 1, .exact_count = 1};
 }
 
 static swept_lamps choose_lamps(const sr_lighting *lighting)
@@ -62,7 +63,7 @@ void sr_volumes_cast(const sr_volumes *volumes, const sr_lighting *lighting, sr_
 typedef struct {
     _Alignas(64) sr_lanes place[3], diffuse[3], key;
     int x, y, z, count;
-} row;
+} lit_row;
 
 SR_INLINE float falloff(const sr_lamp *lamp, sr_vec place, float cell)
 {
@@ -71,7 +72,7 @@ SR_INLINE float falloff(const sr_lamp *lamp, sr_vec place, float cell)
 }
 
 /* Read a little toward the lamp, so that a cell at the surface does not lie in its own shadow. */
-SR_INLINE void add_swept(const lighting_job *work, int slot, bool is_key, row *restrict own)
+SR_INLINE void add_swept(const lighting_job *work, int slot, bool is_key, lit_row *restrict own)
 {
     const sr_volume *volume = work->volume;
     const sr_medium medium = volume->medium;
@@ -106,7 +107,7 @@ SR_INLINE void add_swept(const lighting_job *work, int slot, bool is_key, row *r
     }
 }
 
-SR_INLINE void light_row(const lighting_job *work, row *restrict own)
+SR_INLINE void light_row(const lighting_job *work, lit_row *restrict own)
 {
     const sr_volume *volume = work->volume;
     const sr_medium medium = volume->medium;
@@ -151,7 +152,7 @@ SR_KERNEL(light_slab, (void *context, size_t item, int worker), (context, item, 
     const lighting_job *work = context;
     const sr_medium *medium = &work->volume->medium;
     const sr_box box = sr_box_grown(medium->bounds, 1);
-    row own;
+    lit_row own;
     own.y = box.low[1] + (int)item;
     for (own.z = box.low[2]; own.z < box.high[2]; own.z++) {
         const uint8_t *clearance = work->volume->clearance + sr_lattice_index(&medium->lattice, 0, own.y, own.z);

@@ -2,7 +2,7 @@
  * what they move. */
 #pragma once
 
-#include "sim/gas/fine_rows.h"
+#include "sim/gas/tiles.h"
 
 const float *sr_eddies_new(sr_arena *arena);
 

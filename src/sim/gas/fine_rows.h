@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-typedef float sr_fine_row[SR_LATTICE_POINTS];
 _Static_assert(SR_LONGEST_RUN *SR_MOST_DETAIL <= SR_LATTICE_POINTS, "a fine row is read at once");
 
 /* Where the middle of a fine cell lies among those of the cells of motion. */

@@ -76,6 +76,12 @@ typedef struct {
     const float *eddies;
 } sr_fluid;
 
+/* Rounded up to a multiple. */
+static inline int sr_whole_cells(float cells, int multiple)
+{
+    return ((int)(cells + 0.99f) + multiple - 1) / multiple * multiple;
+}
+
 /* The most bytes that it can come to take. */
 double sr_fluid_most_bytes(sr_fluid_shape shape);
 size_t sr_fluid_bytes(const sr_fluid *fluid);

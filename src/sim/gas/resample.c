@@ -15,10 +15,11 @@ typedef struct {
 typedef struct {
     _Alignas(64) sr_fine_row travel[3];
     int first, y, z, count;
-} row;
+} resampled_row;
 
 /* Adds one of the two states, as it is `steps` later. */
-SR_INLINE void add_moved(const resampling *work, const row *own, int state, float steps, float weight, bool cubic)
+SR_INLINE void add_moved(const resampling *work, const resampled_row *own, int state, float steps, float weight,
+                         bool cubic)
 {
     const sr_fluid *fluid = work->fluid;
     const sr_lattice fine = fluid->fine;
@@ -42,7 +43,7 @@ SR_INLINE void add_moved(const resampling *work, const row *own, int state, floa
     }
 }
 
-SR_INLINE int taps_for(const resampling *work, const row *own)
+SR_INLINE int taps_for(const resampling *work, const resampled_row *own)
 {
     int32_t fastest = 0;
     for (int i = 0; i < own->count; i++) {
@@ -69,7 +70,7 @@ SR_RUN_KERNEL(resample)
     }
     if (still)
         return;
-    row own;
+    resampled_row own;
     own.first = cells.low[0], own.count = sr_box_width(cells);
     SR_EACH_ROW (cells, y, z) {
         own.y = y, own.z = z;

@@ -1,4 +1,4 @@
-/* The stages of a fluid's step, which fluid.c calls in this order. */
+/* The stages of a fluid's step, which stages.c calls in this order. */
 #pragma once
 
 #include "sim/gas/fluid.h"

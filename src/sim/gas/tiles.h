@@ -32,3 +32,6 @@ typedef void sr_run_work(const void *context, sr_box run, size_t index);
 void sr_tile_set_for(const sr_tile_set *set, sr_pool *pool, sr_run_work *work, const void *context);
 
 #define SR_RUN_KERNEL(name) SR_KERNEL(name, (const void *context, sr_box run, size_t index), (context, run, index))
+
+/* A number for each fine cell along a run. */
+typedef float sr_fine_row[SR_LATTICE_POINTS];

@@ -51,5 +51,5 @@ emitters:
     forces: [flow: {drag: 2000}]
     size: scale * (0.003 + 0.0015 * age)
     color: $color
-    alpha: 0.04 * amount / detail * smoothstep(0, 0.1, age) * smoothstep(4.6, 2.2, age) / (1 + 0.5 * age)
+    alpha: 0.02 * amount / detail * smoothstep(0, 0.1, age) * smoothstep(4.6, 2.2, age) / (1 + 0.5 * age)
     draw: {blend: alpha}

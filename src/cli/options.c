@@ -7,7 +7,7 @@
 
 static const char *const alpha_words[] = {"straight", "premultiplied", NULL};
 static const char *const progress_words[] = {"bar", "json", NULL};
-static const char *const depth_words[] = {"8", "16", NULL};
+static const char *const depth_words[] = {[SR_DEPTH_8] = "8", [SR_DEPTH_10] = "10", [SR_DEPTH_16] = "16", NULL};
 static const char *const gl_words[] = {
     [SR_GL_SOFTWARE] = "auto", [SR_GL_OSMESA] = "osmesa", [SR_GL_EGL] = "egl", [SR_GL_GPU] = "gpu", NULL};
 static const char *const quality_words[] = {
@@ -37,12 +37,19 @@ const sr_option sr_options[] = {
     {"background", 0, "WHAT", SR_OPTION_TEXT, FIELD(scene.background), SR_OPTIONS_SCENE,
      "a colour, transparent, an image or a movie", .offers = "transparent black white",
      .more = "See [footage.md](footage.md)"},
+    {"over", 0, "WHAT", SR_OPTION_TEXT, FIELD(scene.over), SR_OPTIONS_RENDER,
+     "a transparent clip for this shot or colour, which an MP4 shows behind it", .offers = "black white",
+     .more = "See [formats.md](formats.md#a-master-and-a-preview)"},
     {"alpha", 0, "MODE", SR_OPTION_WORD, FIELD(premultiplied), SR_OPTIONS_RENDER, "straight (default) or premultiplied",
      .words = alpha_words},
     {"matte", 0, NULL, SR_OPTION_SWITCH, FIELD(matte), SR_OPTIONS_RENDER,
      "write the alpha of NAME.mp4 as NAME-matte.mp4"},
-    {"depth", 0, "BITS", SR_OPTION_WORD, FIELD(depth_16), SR_OPTIONS_RENDER,
-     "8 (default) or 16 a channel, in PNG and MKV", .words = depth_words},
+    {"depth", 0, "BITS", SR_OPTION_WORD, FIELD(depth), SR_OPTIONS_RENDER,
+     "8 (default) or 16 a channel, in PNG and MKV; 10 for H.265 and AV1 too", .words = depth_words},
+    {"timecode", 0, "HH:MM:SS:FF", SR_OPTION_TEXT, FIELD(timecode), SR_OPTIONS_RENDER,
+     "the timecode that a movie starts at", .offers = "01:00:00:00", .more = "See [formats.md](formats.md#timecode)"},
+    {"first-frame", 0, "N", SR_OPTION_WHOLE, FIELD(first_frame), SR_OPTIONS_RENDER,
+     "number a sequence's files, and --frames, from N, such as 1001 (0)", .max = 999999999},
     {"zoom", 0, "fit|N", SR_OPTION_TEXT, FIELD(scene.zoom), SR_OPTIONS_SCENE,
      "for a scene with no camera: fit (default), or N pixels a unit", .offers = "fit",
      .more = "`fit` frames the effect and its objects and holds still; `N` puts the origin in the middle. See "

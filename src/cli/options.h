@@ -45,6 +45,8 @@ typedef struct {
     const char *more;                   /* what the manual adds to `help`, in Markdown */
 } sr_option;
 
+enum { SR_DEPTH_8, SR_DEPTH_10, SR_DEPTH_16 };
+
 typedef struct sr_command sr_command;
 
 typedef struct {
@@ -65,10 +67,11 @@ typedef struct {
     sr_scene_options scene;
     sr_texts outputs, sets, varies;
     const char *frames, *codec, *preset, *stats, *baseline, *report, *junit;
-    const char *shard;
+    const char *shard, *timecode;
+    int first_frame;
     bool resume;
     double at;
-    int premultiplied, depth_16, quality, supersample, threads, crf, gl;
+    int premultiplied, depth, quality, supersample, threads, crf, gl;
     bool update, expect_only, ignore_sound, matte, sheet, watch, quiet, json, markdown, help, version;
 } sr_arguments;
 

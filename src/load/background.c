@@ -47,7 +47,7 @@ static const sr_node *find_footage(const sr_loader *loader, const sr_document *d
         return NULL;
     const bool needed = footage_decides(root, "size", own.node) || footage_decides(root, "fps", own.node) ||
                         footage_decides(root, "duration", own.node);
-    return needed || access(sr_node_path(arena, own.node), F_OK) == 0 ? own.node : NULL;
+    return needed || is_from_option(own.node) || access(sr_node_path(arena, own.node), F_OK) == 0 ? own.node : NULL;
 }
 
 bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node *root, sr_error *error)
@@ -61,6 +61,7 @@ bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node 
     if (!footage)
         return false;
     scene->footage = node == document->background.node ? footage : NULL;
+    scene->underlay.footage = scene->footage ? NULL : footage;
     const sr_footage_facts *facts = loader->shot = sr_footage_describe(footage);
     sr_loader_warn(loader, facts->warning);
     loader->sized_by_footage = footage_decides(root, "size", node);
@@ -84,7 +85,7 @@ bool sr_background_open_sound(sr_loader *loader, sr_error *error)
         return true;
     /* An overlay leaves out the shot's sound, which would be heard twice, but `duration: auto` still covers it. */
     scene->music = (sr_music){.gain = 1, .end = loader->shot->seconds};
-    if (scene->footage)
-        scene->music.stream = sr_footage_open_sound(scene->footage, loader->arena, error);
-    return !scene->footage || scene->music.stream;
+    sr_sound_stream **stream = scene->footage ? &scene->music.stream : &scene->underlay.sound;
+    *stream = sr_footage_open_sound(scene->footage ? scene->footage : scene->underlay.footage, loader->arena, error);
+    return *stream != NULL;
 }

@@ -144,16 +144,26 @@ static bool read_duration(sr_loader *loader, sr_scoped from, sr_error *error)
     return true;
 }
 
-static bool read_background(sr_draw_scene *draw_scene, sr_scoped from, sr_error *error)
+static bool read_color(sr_scoped from, float rgb[3], sr_error *error)
 {
     const sr_key key = {"background", SR_COLOR, .max = 1};
     sr_value color = {0};
-    draw_scene->transparent = strcasecmp(from.node->text, "transparent") == 0;
-    if (!draw_scene->transparent && !sr_bind_key(&key, &color, from, NULL, "", error))
+    if (!sr_bind_key(&key, &color, from, NULL, "", error))
         return false;
     for (int channel = 0; channel < 3; channel++)
-        draw_scene->background[channel] = sr_round(color.low[channel] * 255) / 255;
+        rgb[channel] = sr_round(color.low[channel] * 255) / 255;
     return true;
+}
+
+static bool read_background(const sr_loader *loader, sr_scoped from, sr_error *error)
+{
+    sr_scene *scene = loader->scene;
+    scene->draw_scene.transparent = strcasecmp(from.node->text, "transparent") == 0;
+    if (!scene->draw_scene.transparent)
+        return read_color(from, scene->draw_scene.background, error);
+    const sr_node *over = loader->overruled_background;
+    const bool given = over && over->where.file && strcmp(over->where.file, "--over") == 0;
+    return !given || scene->underlay.footage || read_color((sr_scoped){over, from.scope}, scene->underlay.color, error);
 }
 
 static bool make_instances(sr_loader *loader, double latest, sr_error *error)
@@ -202,7 +212,7 @@ bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_erro
     if (!sr_music_open(&scene->music, error) || !sr_background_open_sound(loader, error))
         return false;
     if (!read_fps(document->fps, &scene->facts, error) || !read_duration(loader, document->duration, error) ||
-        (!scene->footage && !read_background(draw_scene, document->background, error)))
+        (!scene->footage && !read_background(loader, document->background, error)))
         return false;
     scene->facts.width = draw_scene->width;
     scene->facts.height = draw_scene->height;

@@ -22,6 +22,12 @@ struct sr_scene {
     sr_draw_scene draw_scene;
     sr_music music;
     sr_footage *footage; /* NULL unless the background is an image or a movie */
+    /* What a preview of a transparent clip shows behind it. */
+    struct {
+        sr_footage *footage;    /* NULL for the colour */
+        sr_sound_stream *sound; /* the footage's, unless the scene has music */
+        float color[3];
+    } underlay;
 
     /* What it was made from, for the commands that examine that. */
     const struct sr_document *top;

@@ -20,12 +20,19 @@ static bool apply_options(sr_loader *loader, sr_node *root, const sr_scene_optio
         if (!sr_tree_set(arena, root, options->sets[i], options->cells ? options->cells[i] : NULL, error))
             return false;
     loader->overruled_background = options->background ? sr_node_get(root, "background") : background;
+    if (options->over && options->background && strcasecmp(options->background, "transparent") != 0)
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "--over makes the clip transparent; leave out --background");
+    if (options->over) {
+        loader->overruled_background = sr_yaml_value(arena, options->over, (sr_where){"--over"}, error);
+        if (!loader->overruled_background)
+            return false;
+    }
     const struct {
         const char *option, *text;
     } given[] = {{"--fps", options->fps},
                  {"--duration", options->duration},
                  {"--seed", options->seed},
-                 {"--background", options->background},
+                 {"--background", options->over ? "transparent" : options->background},
                  {"--loop", options->loop ? "true" : NULL}};
     for (size_t i = 0; i < SR_COUNT(given); i++) {
         if (!given[i].text)

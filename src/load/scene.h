@@ -11,6 +11,7 @@ typedef struct {
     size_t set_count;
     sr_bytes text;     /* if it has data, this is the scene, and the source only names it */
     const char *cache; /* the folder of checkpoints, or NULL for none */
+    const char *over;  /* footage or a colour that a transparent clip is meant to lie over */
     bool loop;
     bool unframed; /* nothing will be drawn, so no camera is fitted */
     double latest; /* the latest moment that will be asked for, if that may lie past the clip's end */

@@ -22,6 +22,10 @@ typedef struct {
     bool premultiplied;         /* colours are multiplied by alpha */
     bool matte;                 /* an MP4 is two: colour and alpha */
     bool depth_16;              /* --depth 16, for the formats that have a choice */
+    bool depth_10;              /* --depth 10, for the lossy codecs */
+    const char *timecode;       /* as it was typed, or NULL */
+    int64_t first_frame;        /* how many frames after that timecode the first one comes */
+    int64_t first_number;       /* a sequence adds it to each frame's number */
     sr_pixels pixels;           /* what its frames hold. sr_sink_open sets this in the copy that a format sees */
     sr_part_place part;         /* of a movie that is to be joined to others */
     const struct AVCodecParameters *coding; /* if not NULL, a joinable movie's frames come already coded, like this */

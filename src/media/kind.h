@@ -25,6 +25,8 @@ typedef struct {
     const char *(*companion)(sr_arena *arena, const char *path);
     /* What its frames must hold, usually and with --depth 16. */
     sr_pixels pixels, pixels_at_depth_16;
+    /* NULL in a format that holds the alpha of any clip. */
+    bool (*drops_alpha)(const sr_clip *clip);
 } sr_sink_kind;
 
 extern const sr_sink_kind sr_sink_exr, sr_sink_mkv, sr_sink_mov;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "media/encode/image_file.h"
+#include "media/encode/timecode.h"
 #include "media/kind.h"
 #include "media/sequence.h"
 
@@ -59,6 +60,12 @@ bool sr_sink_takes_codec(const char *path)
     return find_kind(path)->takes_codec;
 }
 
+bool sr_sink_drops_alpha(const char *path, const sr_clip *clip)
+{
+    const sr_sink_kind *kind = choose_kind(path, clip->matte);
+    return kind->drops_alpha && kind->drops_alpha(clip);
+}
+
 bool sr_sink_is_joinable(const char *path)
 {
     const sr_sink_kind *kind = find_kind(path);
@@ -80,7 +87,8 @@ const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte)
 bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error)
 {
     const sr_sink_kind *kind = choose_kind(path, clip->matte);
-    return !kind->check || kind->check(path, clip, error);
+    return (!kind->check || kind->check(path, clip, error)) &&
+           (!sr_sink_is_joinable(path) || sr_timecode_check(clip, error));
 }
 
 bool sr_sink_takes_frames(const char *path)
@@ -97,6 +105,8 @@ bool sr_sink_takes_sound(const char *path, const sr_clip *clip)
 sr_pixels sr_sink_pixels_for(const char *path, const sr_clip *clip)
 {
     const sr_sink_kind *kind = choose_kind(path, clip->matte);
+    if (kind->takes_codec && clip->depth_10)
+        return SR_SRGB16;
     return clip->depth_16 ? kind->pixels_at_depth_16 : kind->pixels;
 }
 

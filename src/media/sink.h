@@ -13,6 +13,8 @@ bool sr_sink_takes_sound(const char *path, const sr_clip *clip);
 /* Whether --codec, --crf and --preset, and whether --matte, mean anything to the path's format. */
 bool sr_sink_takes_codec(const char *path);
 bool sr_sink_takes_matte(const char *path);
+/* Whether the path's format holds pictures, but with these options no alpha. */
+bool sr_sink_drops_alpha(const char *path, const sr_clip *clip);
 /* Whether the path is a movie that can be made in parts, and whether it stands for a file a frame. */
 bool sr_sink_is_joinable(const char *path);
 bool sr_sink_is_sequence(const char *path);

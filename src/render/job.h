@@ -22,7 +22,10 @@ typedef struct {
     double still_seconds;
     sr_render_settings settings; /* its `gl` is the render context's, if there is one */
     bool matte;
-    bool depth_16;
+    bool depth_16, depth_10;
+    bool previews;        /* an output that holds no alpha gets a transparent clip laid over its footage, or a colour */
+    const char *timecode; /* of the clip's frame 0, or NULL */
+    int64_t first_number; /* of that frame's file in a sequence */
     const char *codec, *preset;
     int crf; /* negative for the default */
     sr_provenance provenance;

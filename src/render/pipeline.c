@@ -5,6 +5,7 @@
 #include "load/compiled.h"
 #include "media/sink.h"
 #include "render/drawing.h"
+#include "render/preview.h"
 #include "render/scheduler.h"
 #include "render/soundtrack.h"
 #include "render/workers.h"
@@ -13,6 +14,8 @@
 #include <stdlib.h>
 
 enum { PLANS = 3, STACKS = 2, FRAMES = 2 };
+/* A preview has the sound of its footage, which the other outputs leave out. */
+enum { OWN_MIX, PREVIEW_MIX, MIXES };
 
 typedef struct {
     const sr_scene *scene;
@@ -30,12 +33,40 @@ typedef struct {
     atomic_size_t last_particles;
     sr_frame_forms frames[FRAMES];
     sr_sink **sinks;
-    sr_soundtrack *soundtrack; /* NULL if no output takes sound */
-    float *stereo;             /* room for a second */
+    sr_preview *preview;               /* NULL if no output is one */
+    sr_soundtrack *soundtracks[MIXES]; /* NULL if no output takes it */
+    float *stereo;                     /* room for a second */
     size_t items_sounded;
     sr_workers *workers; /* if other processes draw the frames */
     sr_worker *worker;   /* if this is one of them */
 } pipeline;
+
+static bool is_preview(const sr_job *job, const sr_clip *clip, size_t output)
+{
+    return job->previews && clip->transparent && sr_sink_drops_alpha(job->outputs[output], clip);
+}
+
+/* The clip as one output sees it. */
+static sr_clip clip_for(const sr_scene *scene, const sr_job *job, const sr_clip *whole, size_t output)
+{
+    sr_clip clip = *whole;
+    if (is_preview(job, whole, output)) {
+        clip.transparent = clip.premultiplied = false;
+        clip.has_sound |= scene->underlay.sound != NULL;
+    }
+    return clip;
+}
+
+static int mix_for(const pipeline *self, size_t output)
+{
+    return self->scene->underlay.sound && is_preview(self->job, self->clip, output) ? PREVIEW_MIX : OWN_MIX;
+}
+
+static double seconds_of(const pipeline *self, size_t item)
+{
+    const sr_job *job = self->job;
+    return job->frames ? sr_frame_seconds(&self->scene->facts, job->frames[item]) : job->still_seconds;
+}
 
 /* A plan holds every particle. A great many keep all the cores busy within each stage, so frames then go one at a time
  * through one plan, which saves the memory of the others. So it is with a gas. */
@@ -49,10 +80,7 @@ static bool crowded(void *context)
 static bool simulate(void *context, size_t item, sr_error *error)
 {
     pipeline *self = context;
-    const sr_job *job = self->job;
-    const sr_scene *scene = self->scene;
-    const double clip_seconds = job->frames ? sr_frame_seconds(&scene->facts, job->frames[item]) : job->still_seconds;
-    return sr_inspector_seek(self->inspector, clip_seconds, error);
+    return sr_inspector_seek(self->inspector, seconds_of(self, item), error);
 }
 
 static bool plan_frame(pipeline *self, size_t item, sr_rasteriser *rasteriser, sr_error *error)
@@ -110,11 +138,13 @@ static bool write_samples(const pipeline *self, int64_t first, int64_t end, sr_e
 {
     for (; first < end; first += SR_SAMPLE_RATE) {
         const size_t count = end - first < SR_SAMPLE_RATE ? (size_t)(end - first) : SR_SAMPLE_RATE;
-        if (!sr_soundtrack_mix(self->soundtrack, first, count, self->stereo, error))
-            return false;
-        for (size_t i = 0; i < self->job->output_count; i++)
-            if (!sr_sink_write_sound(self->sinks[i], self->stereo, count, error))
+        for (int mix = 0; mix < MIXES; mix++) {
+            if (self->soundtracks[mix] && !sr_soundtrack_mix(self->soundtracks[mix], first, count, self->stereo, error))
                 return false;
+            for (size_t i = 0; i < self->job->output_count; i++)
+                if (mix_for(self, i) == mix && !sr_sink_write_sound(self->sinks[i], self->stereo, count, error))
+                    return false;
+        }
     }
     return true;
 }
@@ -125,7 +155,7 @@ static bool encode_sound(void *context, size_t item, sr_error *error)
     pipeline *self = context;
     const sr_job *job = self->job;
     const sr_scene_facts *facts = &self->scene->facts;
-    if (!self->soundtrack || item < self->items_sounded)
+    if (!self->stereo || item < self->items_sounded)
         return true;
     if (!job->frames) {
         const int64_t first = llround(job->still_seconds * SR_SAMPLE_RATE);
@@ -150,7 +180,11 @@ static bool encode(void *context, size_t item, sr_error *error)
     if (self->workers && !sr_workers_take(self->workers, &forms, error))
         return false;
     for (size_t i = 0; i < job->output_count; i++) {
-        const sr_frame frame = {number, forms.as[sr_sink_pixels(self->sinks[i])]};
+        const sr_pixels form = sr_sink_pixels(self->sinks[i]);
+        sr_frame frame = {number, forms.as[form]};
+        if (is_preview(job, self->clip, i) &&
+            !(frame.rgba = sr_preview_lay(self->preview, frame.rgba, form, seconds_of(self, item), error)))
+            return false;
         if (!sr_sink_write(self->sinks[i], &frame, error))
             return false;
     }
@@ -163,9 +197,11 @@ static bool check_job(const sr_scene *scene, const sr_job *job, const sr_clip *c
 {
     if (!sr_drawing_check(scene, job->settings.supersample, error))
         return false;
-    for (size_t i = 0; i < job->output_count; i++)
-        if (!sr_sink_check(job->outputs[i], clip, error))
+    for (size_t i = 0; i < job->output_count; i++) {
+        const sr_clip own = clip_for(scene, job, clip, i);
+        if (!sr_sink_check(job->outputs[i], &own, error))
             return false;
+    }
     return true;
 }
 
@@ -235,13 +271,17 @@ static bool open_sinks(void *context, sr_error *error)
 {
     pipeline *self = context;
     const sr_job *job = self->job;
-    const sr_clip *clip = self->clip;
     for (size_t i = 0; i < job->output_count; i++) {
-        if (!self->soundtrack && sr_sink_takes_sound(job->outputs[i], clip)) {
-            self->soundtrack = sr_soundtrack_new(self->scene, self->pool);
-            self->stereo = sr_alloc(SR_SAMPLE_RATE, 2 * sizeof(float));
+        const sr_clip clip = clip_for(self->scene, job, self->clip, i);
+        if (!self->preview && is_preview(job, self->clip, i))
+            self->preview = sr_preview_new(self->scene, job->settings.premultiplied, self->pool);
+        const int mix = mix_for(self, i);
+        if (!self->soundtracks[mix] && sr_sink_takes_sound(job->outputs[i], &clip)) {
+            self->soundtracks[mix] =
+                sr_soundtrack_new(mix == OWN_MIX ? self->scene : sr_preview_scene(self->preview), self->pool);
+            self->stereo = self->stereo ? self->stereo : sr_alloc(SR_SAMPLE_RATE, 2 * sizeof(float));
         }
-        self->sinks[i] = sr_sink_open(job->outputs[i], clip, self->pool, error);
+        self->sinks[i] = sr_sink_open(job->outputs[i], &clip, self->pool, error);
         if (!self->sinks[i])
             return false;
     }
@@ -255,7 +295,9 @@ static void close_pipeline(pipeline *self)
         sr_sink_close(&self->sinks[i]);
     free(self->sinks);
     free(self->stereo);
-    sr_soundtrack_free(&self->soundtrack);
+    for (int mix = 0; mix < MIXES; mix++)
+        sr_soundtrack_free(&self->soundtracks[mix]);
+    sr_preview_free(&self->preview);
     for (int i = 0; i < FRAMES; i++)
         for (int form = 0; form < SR_PIXEL_FORMS; form++)
             free(self->frames[i].as[form]);
@@ -303,7 +345,12 @@ static sr_clip clip_of(const sr_scene *scene, const sr_job *job)
                      .premultiplied = job->settings.premultiplied,
                      .matte = job->matte,
                      .part = job->part,
-                     .depth_16 = job->depth_16};
+                     .depth_16 = job->depth_16,
+                     .depth_10 = job->depth_10,
+                     .timecode = job->timecode,
+                     .first_frame =
+                         job->frames ? job->frames[0] : llround(job->still_seconds / sr_frame_seconds(facts, 1)),
+                     .first_number = job->first_number};
 }
 
 bool sr_render_check(const sr_scene *scene, const sr_job *job, sr_error *error)

@@ -125,7 +125,7 @@ class Pictures(DeepCase):
         self.refused("render", scene, "-o", "a.mov", "-s", "33x16", saying="even width")
         self.refused("render", scene, "-o", "a.mkv", "-s", "8x8", saying="16 pixels")
         self.refused("render", scene, "-o", "a.exr", saying="a-%04d.exr")
-        self.refused("render", scene, "--depth", 12, saying="8, 16")
+        self.refused("render", scene, "--depth", 12, saying="8, 10, 16")
 
 
 class Movies(DeepCase):

@@ -64,7 +64,7 @@ class Files(OutputCase):
             "-o a.xyz": ".mp4",
             "-o a.png": "%04d",
             "-o f/%04d.png -o a.mp4 -s 161x90": "160x90",
-            "-o f/%04d.png -o a.mp4 --background transparent": ".png",
+            "-o a.wav -o a.mp4 --background transparent": ".png",
             "-o a.mp4 --codec nonsense": "h264",
             "-o a.mp4 --preset nonsense": "veryfast",
         }.items():

@@ -12,12 +12,14 @@
 
 enum { REPORT_SAMPLE_BYTES = 1 << 20 };
 
-void sr_destinations_add_outputs(sr_arena *arena, sr_destinations *destinations, const char *const *outputs,
-                                 size_t count, bool matte, int64_t frames, const char *variant)
+void sr_destinations_add_outputs(sr_arena *arena, sr_destinations *destinations, const sr_job *job, int64_t frames,
+                                 const char *variant)
 {
-    for (size_t i = 0; i < count; i++) {
-        SR_PUSH(*destinations, (sr_destination){outputs[i], sr_sink_is_sequence(outputs[i]) ? frames : 0, variant});
-        const char *companion = sr_sink_companion(arena, outputs[i], matte);
+    const char *const *outputs = job->outputs;
+    for (size_t i = 0; i < job->output_count; i++) {
+        SR_PUSH(*destinations,
+                (sr_destination){outputs[i], sr_sink_is_sequence(outputs[i]) ? frames : 0, variant, job->first_number});
+        const char *companion = sr_sink_companion(arena, outputs[i], job->matte);
         if (companion)
             SR_PUSH(*destinations, (sr_destination){companion, 0, variant});
     }
@@ -82,7 +84,8 @@ static bool check_no_frame(sr_arena *arena, const char *file, const sr_destinati
             const keyed_path *other = bsearch(&wanted, entries, count, sizeof *entries, sr_by_leading_text);
             const int64_t number =
                 other && other->destination != own ? sr_sequence_number(arena, other->resolved, file) : -1;
-            if (number >= 0 && number < sr_sequence_capacity(other->resolved, other->destination->frames))
+            if (number >= 0 &&
+                number < sr_sequence_capacity(other->resolved, other->destination->first + other->destination->frames))
                 return refuse_collision(own, other->destination, error);
         }
     return true;
@@ -107,7 +110,8 @@ static bool check_distinct(sr_arena *arena, const sr_destination *destinations, 
         const int64_t frames = each->destination->frames, names = !frames ? 1 : sequences > 1 ? frames : 0;
         for (int64_t frame = 0; ok && frame < names; frame++) {
             sr_arena *scratch = sr_arena_new();
-            const char *file = frames ? sr_sequence_path(scratch, each->resolved, frame) : each->resolved;
+            const char *file =
+                frames ? sr_sequence_path(scratch, each->resolved, each->destination->first + frame) : each->resolved;
             ok = check_no_frame(scratch, file, each->destination, entries, count, error);
             sr_arena_free(&scratch);
         }

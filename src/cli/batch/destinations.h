@@ -2,19 +2,21 @@
 #pragma once
 
 #include "cli/options.h"
+#include "render/job.h"
 
 typedef struct {
     const char *path;
     int64_t frames;      /* of the clip, if the path is a sequence's pattern; otherwise 0 */
     const char *variant; /* the label of the variant that writes it, or NULL */
+    int64_t first;       /* the number of a sequence's first file */
 } sr_destination;
 
 /* It starts as {0} and is released with free(destinations.items). */
 typedef SR_ARRAY(sr_destination) sr_destinations;
 
 /* Adds a render's outputs, with the second file of each format that writes two. */
-void sr_destinations_add_outputs(sr_arena *arena, sr_destinations *destinations, const char *const *outputs,
-                                 size_t count, bool matte, int64_t frames, const char *variant);
+void sr_destinations_add_outputs(sr_arena *arena, sr_destinations *destinations, const sr_job *job, int64_t frames,
+                                 const char *variant);
 
 /* Refuses a destination that would replace a protected input, and two that share a name. A sequence stands for all that
  * its pattern could name, so that every range and shard of a render gets one answer. */

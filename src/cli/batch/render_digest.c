@@ -20,6 +20,9 @@ bool sr_render_digest_of(sr_arena *arena, const sr_scene_options *options, const
         options->zoom,
         options->texture,
         options->background,
+        options->over,
+        job->timecode,
+        sr_arena_printf(arena, "%d %" PRId64, job->depth_10, job->first_number),
         job->codec,
         job->preset,
         job->settings.gl == SR_GL_GPU ? "gpu" : NULL, /* the other sources draw the same pixels */

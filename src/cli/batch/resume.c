@@ -135,8 +135,9 @@ static bool note_frames(resume_state *self, size_t frames_done, sr_error *error)
         for (const resume_target *each = self->targets; noted && each < self->end; each++)
             if (each->kind == SEQUENCE && each->in_pass) {
                 const int64_t frame = self->pass.frames[self->noted];
-                noted = sr_resume_record_add(each->record, (size_t)frame, sr_sequence_path(scratch, each->path, frame),
-                                             error);
+                noted =
+                    sr_resume_record_add(each->record, (size_t)frame,
+                                         sr_sequence_path(scratch, each->path, self->job->first_number + frame), error);
             }
     sr_arena_free(&scratch);
     return noted;
@@ -202,7 +203,8 @@ static bool is_lacking(resume_state *self, int64_t frame)
     bool lacking = false;
     for (resume_target *each = self->targets; each < self->end; each++)
         if (each->kind == SEQUENCE &&
-            !sr_resume_record_matches(each->record, (size_t)frame, sr_sequence_path(scratch, each->path, frame))) {
+            !sr_resume_record_matches(each->record, (size_t)frame,
+                                      sr_sequence_path(scratch, each->path, self->job->first_number + frame))) {
             add_to_pass(self, each, each->path);
             lacking = true;
         }

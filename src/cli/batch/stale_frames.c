@@ -30,12 +30,14 @@ static bool is_own_frame(const char *path)
            header_holds(path, SR_TAG_VERSION, sizeof SR_TAG_VERSION) && sr_check_not_input(path, &(sr_error){0});
 }
 
-static bool is_complete(sr_arena *arena, const char *pattern, int64_t frames, const sr_provenance *provenance)
+static bool is_complete(sr_arena *arena, const char *pattern, int64_t frames, const sr_job *job)
 {
+    const sr_provenance *provenance = &job->provenance;
     bool complete = true;
     for (const sr_tag *tag = provenance->tags; tag < provenance->tags + provenance->tag_count; tag++)
         for (int64_t frame = frames; complete && strcmp(tag->key, SR_TAG_SCENE) == 0 && frame-- > 0;)
-            complete = header_holds(sr_sequence_path(arena, pattern, frame), tag->value, strlen(tag->value));
+            complete = header_holds(sr_sequence_path(arena, pattern, job->first_number + frame), tag->value,
+                                    strlen(tag->value));
     return complete;
 }
 
@@ -99,8 +101,9 @@ bool sr_stale_frames_move(sr_arena *arena, const sr_job *job, int64_t clip_frame
     bool ok = true;
     for (size_t i = 0; ok && i < job->output_count; i++) {
         const char *pattern = job->outputs[i], **tail = NULL;
-        const size_t count = sr_sink_is_sequence(pattern) ? find_tail(arena, pattern, clip_frames, &tail) : 0;
-        if (count && (!job->part.total || is_complete(arena, pattern, clip_frames, &job->provenance)))
+        const size_t count =
+            sr_sink_is_sequence(pattern) ? find_tail(arena, pattern, job->first_number + clip_frames, &tail) : 0;
+        if (count && (!job->part.total || is_complete(arena, pattern, clip_frames, job)))
             ok = move_tail(arena, tail, count, error);
     }
     return ok;

@@ -44,7 +44,10 @@ static bool check_arguments(const sr_arguments *arguments, sr_error *error)
                            : arguments->codec         ? "--codec"
                            : arguments->crf >= 0      ? "--crf"
                            : arguments->preset        ? "--preset"
-                           : arguments->depth_16      ? "--depth 16"
+                           : arguments->depth         ? "--depth"
+                           : arguments->timecode      ? "--timecode"
+                           : arguments->first_frame   ? "--first-frame"
+                           : arguments->scene.over    ? "--over"
                            : arguments->premultiplied ? "--alpha premultiplied"
                                                       : NULL;
     if (unheeded)

@@ -38,7 +38,7 @@ static bool read_range(const char **text, frame_range *range)
     return range->step > 0 && (**text == ',' || **text == '\0');
 }
 
-static bool mark_frames(const char *list, int64_t clip_frames, bool *wanted, sr_error *error)
+static bool mark_frames(const char *list, int64_t first, int64_t clip_frames, bool *wanted, sr_error *error)
 {
     const char *text = list;
     do {
@@ -49,12 +49,16 @@ static bool mark_frames(const char *list, int64_t clip_frames, bool *wanted, sr_
         const int length = (int)(text - start);
         if (range.last < range.first)
             return sr_usage_error(error, "--frames %.*s runs backwards; put the lower number first", length, start);
-        if (range.last >= clip_frames)
-            return sr_usage_error(
-                error, "--frames %.*s goes beyond the clip, whose frames are 0-%" PRId64 "; --duration makes it longer",
-                length, start, clip_frames - 1);
+        if (range.first < first)
+            return sr_usage_error(error, "--frames %.*s comes before the clip, which --first-frame begins at %" PRId64,
+                                  length, start, first);
+        if (range.last - first >= clip_frames)
+            return sr_usage_error(error,
+                                  "--frames %.*s goes beyond the clip, whose frames are %" PRId64 "-%" PRId64
+                                  "; --duration makes it longer",
+                                  length, start, first, first + clip_frames - 1);
         for (int64_t i = 0; i <= (range.last - range.first) / range.step; i++)
-            wanted[range.first + i * range.step] = true;
+            wanted[range.first - first + i * range.step] = true;
     } while (skip(&text, ','));
     return true;
 }
@@ -62,7 +66,7 @@ static bool mark_frames(const char *list, int64_t clip_frames, bool *wanted, sr_
 bool sr_frames_choose(sr_arena *arena, const char *list, int64_t clip_frames, sr_job *job, sr_error *error)
 {
     bool *wanted = sr_alloc((size_t)clip_frames, sizeof *wanted);
-    const bool valid = !list || mark_frames(list, clip_frames, wanted, error);
+    const bool valid = !list || mark_frames(list, job->first_number, clip_frames, wanted, error);
     SR_ARRAY(int64_t) frames = {0};
     for (int64_t frame = 0; valid && frame < clip_frames; frame++)
         if (!list || wanted[frame])

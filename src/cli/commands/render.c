@@ -23,7 +23,7 @@ static bool check_destinations(sr_arena *arena, const sr_job *job, int64_t clip_
                                sr_error *error)
 {
     sr_destinations destinations = {0};
-    sr_destinations_add_outputs(arena, &destinations, job->outputs, job->output_count, job->matte, clip_frames, NULL);
+    sr_destinations_add_outputs(arena, &destinations, job, clip_frames, NULL);
     if (stats)
         SR_PUSH(destinations, (sr_destination){stats});
     sr_arena_adopt(arena, destinations.items, free);
@@ -45,8 +45,23 @@ static bool check_heeded(const sr_job *job, sr_error *error)
     const char *option = job->codec ? "--codec" : job->preset ? "--preset" : job->crf >= 0 ? "--crf" : NULL;
     if (option && !any_output(job, sr_sink_takes_codec))
         return sr_usage_error(error, "%s is for .mp4 and .webm, and no output is one; leave it out", option);
+    if (job->timecode && !any_output(job, sr_sink_is_joinable))
+        return sr_usage_error(error, "--timecode is for .mov, .mp4, .mkv and .webm, and no output is one; "
+                                     "--first-frame numbers a sequence");
+    if (job->first_number && !any_output(job, sr_sink_is_sequence))
+        return sr_usage_error(error, "--first-frame numbers a sequence such as f/%%04d.png, and no output is one; "
+                                     "--frames chooses frames, and --timecode starts a movie");
     return !job->matte || any_output(job, sr_sink_takes_matte) ||
            sr_usage_error(error, "--matte is for .mp4, and no output is one; leave it out");
+}
+
+static bool keeps_alpha(const sr_job *job)
+{
+    const sr_clip clip = {.codec = job->codec, .matte = job->matte, .depth_10 = job->depth_10};
+    for (size_t i = 0; i < job->output_count; i++)
+        if (sr_sink_takes_frames(job->outputs[i]) && !sr_sink_drops_alpha(job->outputs[i], &clip))
+            return true;
+    return false;
 }
 
 static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_facts *facts, sr_job *job,
@@ -61,7 +76,10 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         .settings = {(sr_quality)arguments->quality, arguments->supersample, arguments->premultiplied,
                      (sr_gl_source)arguments->gl},
         .matte = arguments->matte,
-        .depth_16 = arguments->depth_16,
+        .depth_16 = arguments->depth != SR_DEPTH_8,
+        .depth_10 = arguments->depth == SR_DEPTH_10,
+        .timecode = arguments->timecode,
+        .first_number = arguments->first_frame,
         .codec = arguments->codec,
         .preset = arguments->preset,
         .crf = arguments->crf,
@@ -74,6 +92,7 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
         job->outputs = output;
         job->output_count = 1;
     }
+    job->previews = arguments->scene.over || keeps_alpha(job);
     return check_destinations(arena, job, facts->frames, arguments->stats, error) && check_heeded(job, error) &&
            (still || sr_frames_choose(arena, arguments->frames, facts->frames, job, error));
 }

@@ -46,10 +46,11 @@ const char *sr_preset_name(size_t index)
     return index < SR_COUNT(presets) ? presets[index].name : NULL;
 }
 
-static int find_codec(const sr_container *container, const char *name)
+static int find_codec(const sr_container *container, const sr_clip *clip)
 {
+    const char *name = clip->codec;
     if (!name)
-        return (int)container->usual;
+        return (int)(clip->depth_10 ? container->usual_at_depth_10 : container->usual);
     for (int i = 0; i < (int)SR_COUNT(codecs); i++)
         if (container->codecs >> i & 1 &&
             (strcasecmp(name, codecs[i].name) == 0 || strcasecmp(name, codecs[i].alias) == 0 ||
@@ -83,14 +84,18 @@ static bool refuse(const char *option, const char *typed, const char *(*name)(si
 
 bool sr_codec_check(const sr_container *container, const char *path, const sr_clip *clip, sr_error *error)
 {
-    if (find_codec(container, clip->codec) < 0)
+    if (find_codec(container, clip) < 0)
         return refuse("--codec", clip->codec, sr_codec_name, container->codecs, container, error);
     if (find_preset(clip->preset) < 0)
         return refuse("--preset", clip->preset, sr_preset_name, ~0U, container, error);
     const sr_where where = {.file = path};
     const sr_codec chosen = sr_codec_chosen(container, clip);
     const char *name = codecs[chosen].name;
-    const int least = codecs[chosen].least_side;
+    /* At 10 bits, x265 3.5 writes past its buffers if a picture is smaller than one block. */
+    const int least = chosen == SR_H265 && clip->depth_10 ? 64 : codecs[chosen].least_side;
+    if (clip->depth_10 && chosen != SR_H265 && chosen != SR_AV1)
+        return sr_fail(error, SR_BAD_INPUT, where, "--depth 10 is for h265 and av1, not %s; use --codec %s", name,
+                       codecs[container->usual_at_depth_10].name);
     if (clip->crf > codecs[chosen].max_crf)
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "--crf %d is out of range; %s takes 0 (best) to %d", clip->crf,
                        name, codecs[chosen].max_crf);
@@ -104,7 +109,7 @@ bool sr_codec_check(const sr_container *container, const char *path, const sr_cl
 
 sr_codec sr_codec_chosen(const sr_container *container, const sr_clip *clip)
 {
-    return (sr_codec)FFMAX(find_codec(container, clip->codec), 0);
+    return (sr_codec)FFMAX(find_codec(container, clip), 0);
 }
 
 sr_movie_format sr_codec_format(const sr_container *container, const sr_clip *clip, char options[SR_CODEC_OPTION_BYTES])
@@ -120,7 +125,7 @@ sr_movie_format sr_codec_format(const sr_container *container, const sr_clip *cl
     return (sr_movie_format){
         .encoder = codecs[chosen].encoder,
         .encoder_options = options,
-        .pixels = AV_PIX_FMT_YUV420P,
+        .pixels = clip->depth_10 ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P,
         .chroma_location = AVCHROMA_LOC_LEFT,
     };
 }

@@ -10,6 +10,7 @@ typedef struct {
     sr_image_encoding encoding;
     void *encoder;
     sr_output *output; /* NULL for a sequence */
+    int64_t first_number;
 } image_file;
 
 bool sr_image_file_check_still(const char *path, const sr_clip *clip, sr_error *error)
@@ -31,7 +32,8 @@ void *sr_image_file_open(sr_arena *arena, const char *path, sr_image_encoding en
                                                    : !(output = sr_output_open(arena, path, error)))
         return NULL;
     image_file *self = sr_arena_alloc(arena, 1, sizeof *self);
-    *self = (image_file){sr_arena_text(arena, path), encoding, encoding.start(arena, clip, pool), output};
+    *self = (image_file){sr_arena_text(arena, path), encoding, encoding.start(arena, clip, pool), output,
+                         clip->first_number};
     return self;
 }
 
@@ -43,7 +45,8 @@ bool sr_image_file_write(void *state, const sr_frame *frame, sr_error *error)
 
     /* Each frame of a sequence takes its name at once, so that a render cut short keeps what it finished. */
     sr_arena *scratch = sr_arena_new();
-    sr_output *output = sr_output_open(scratch, sr_sequence_path(scratch, self->path, frame->number), error);
+    sr_output *output =
+        sr_output_open(scratch, sr_sequence_path(scratch, self->path, self->first_number + frame->number), error);
     const bool written = output && self->encoding.encode(self->encoder, frame->rgba, output, error) &&
                          sr_output_finish(output, error) && sr_output_commit(output, error);
     sr_arena_free(&scratch);

@@ -5,6 +5,7 @@
 #include "media/encode/alpha_bleed.h"
 #include "media/encode/planes.h"
 #include "media/encode/sound_encoder.h"
+#include "media/encode/timecode.h"
 #include "media/output.h"
 
 #include <libavutil/avstring.h>
@@ -141,6 +142,8 @@ static int begin(sr_arena *arena, movie *self, const sr_movie_format *format, co
     int status = SR_AVFORMAT(avformat_alloc_output_context2)(&self->muxer, NULL, format->muxer, url);
     if (status >= 0)
         status = record_provenance(self->muxer, &clip->provenance);
+    if (status >= 0 && format->encoder)
+        status = av_dict_set(&self->muxer->metadata, "timecode", sr_timecode_start(arena, clip), 0);
     if (status >= 0 && format->encoder)
         status = clip->coding ? open_copied_pictures(self, clip) : open_pictures(self, format, clip);
     if (status >= 0 && format->sound_encoder && !self->plain_sound && (clip->has_sound || !format->encoder))

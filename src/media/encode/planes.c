@@ -110,28 +110,46 @@ SR_KERNEL(yuva444_row, (rows to, const void *from, size_t width), (to, from, wid
     }
 }
 
-/* Weighs three neighbours 1:2:1. */
-SR_INLINE void chroma_at(uint16_t *cb, uint16_t *cr, const uint16_t *left, const uint16_t *middle,
-                         const uint16_t *right)
+/* Weighs three neighbours 1:2:1, in their row and in the one that lies `down` samples on. */
+SR_INLINE float mean_of(const uint16_t *left, const uint16_t *middle, size_t down)
 {
-    const float r = (float)(left[0] + 2 * middle[0] + right[0]) / 4,
-                g = (float)(left[1] + 2 * middle[1] + right[1]) / 4,
-                b = (float)(left[2] + 2 * middle[2] + right[2]) / 4, luma = luma_of(r, g, b);
+    return (float)(left[0] + 2 * middle[0] + middle[4] + left[down] + 2 * middle[down] + middle[down + 4]) / 8;
+}
+
+SR_INLINE void chroma_at(uint16_t *cb, uint16_t *cr, const uint16_t *left, const uint16_t *middle, size_t down)
+{
+    const float r = mean_of(left, middle, down), g = mean_of(left + 1, middle + 1, down),
+                b = mean_of(left + 2, middle + 2, down), luma = luma_of(r, g, b);
     *cb = chroma_code(b - luma, BLUE_WEIGHT);
     *cr = chroma_code(r - luma, RED_WEIGHT);
 }
 
-SR_KERNEL(yuv422_row, (rows to, const void *from, size_t width), (to, from, width))
+SR_INLINE void word_luma_row(uint16_t *y, const uint16_t *row, size_t width)
 {
-    const uint16_t *row = from;
-    uint16_t *y = to.plane[0], *cb = to.plane[1], *cr = to.plane[2];
     SR_INDEPENDENT
     for (size_t x = 0; x < width; x++)
         y[x] = luma_code(luma_of(row[4 * x], row[4 * x + 1], row[4 * x + 2]));
-    chroma_at(cb, cr, row, row, row + 4);
+}
+
+SR_INLINE void word_chroma_row(uint16_t *cb, uint16_t *cr, const uint16_t *row, size_t down, size_t width)
+{
+    chroma_at(cb, cr, row, row, down);
     SR_INDEPENDENT
     for (size_t i = 1; i < width / 2; i++)
-        chroma_at(cb + i, cr + i, row + 8 * i - 4, row + 8 * i, row + 8 * i + 4);
+        chroma_at(cb + i, cr + i, row + 8 * i - 4, row + 8 * i, down);
+}
+
+SR_KERNEL(yuv422_row, (rows to, const void *from, size_t width), (to, from, width))
+{
+    word_luma_row(to.plane[0], from, width);
+    word_chroma_row(to.plane[1], to.plane[2], from, 0, width);
+}
+
+SR_KERNEL(word_yuv420_rows, (rows to, const void *from, size_t width), (to, from, width))
+{
+    word_luma_row(to.plane[0], from, width);
+    word_luma_row((uint16_t *)to.plane[0] + to.strides[0] / 2, (const uint16_t *)from + 4 * width, width);
+    word_chroma_row(to.plane[1], to.plane[2], from, 4 * width, width);
 }
 
 SR_KERNEL(gbr_row, (rows to, const void *from, size_t width), (to, from, width))
@@ -161,10 +179,15 @@ static const struct {
     void (*convert_row)(rows to, const void *from, size_t width);
     sr_pixels pixels;
 } converters[] = {
-    [AV_PIX_FMT_YUV420P] = {yuv420_rows, SR_SRGB8},   [AV_PIX_FMT_YUVA420P] = {yuv420_rows, SR_SRGB8},
-    [AV_PIX_FMT_BGR0] = {bgra_row, SR_SRGB8},         [AV_PIX_FMT_BGRA] = {bgra_row, SR_SRGB8},
-    [AV_PIX_FMT_YUV422P10] = {yuv422_row, SR_SRGB16}, [AV_PIX_FMT_YUVA444P10] = {yuva444_row, SR_SRGB16},
-    [AV_PIX_FMT_GBRP16] = {gbr_row, SR_SRGB16},       [AV_PIX_FMT_GBRAP16] = {gbr_row, SR_SRGB16},
+    [AV_PIX_FMT_YUV420P] = {yuv420_rows, SR_SRGB8},
+    [AV_PIX_FMT_YUVA420P] = {yuv420_rows, SR_SRGB8},
+    [AV_PIX_FMT_BGR0] = {bgra_row, SR_SRGB8},
+    [AV_PIX_FMT_BGRA] = {bgra_row, SR_SRGB8},
+    [AV_PIX_FMT_YUV422P10] = {yuv422_row, SR_SRGB16},
+    [AV_PIX_FMT_YUVA444P10] = {yuva444_row, SR_SRGB16},
+    [AV_PIX_FMT_GBRP16] = {gbr_row, SR_SRGB16},
+    [AV_PIX_FMT_GBRAP16] = {gbr_row, SR_SRGB16},
+    [AV_PIX_FMT_YUV420P10] = {word_yuv420_rows, SR_SRGB16},
 };
 
 typedef struct {

@@ -109,6 +109,7 @@ static bool open_output(joiner *self, const sr_demuxer *demuxer, sr_error *error
     self->coding = SR_AVCODEC(avcodec_parameters_alloc)();
     if (!self->coding || SR_AVCODEC(avcodec_parameters_copy)(self->coding, demuxer->stream->codecpar) < 0)
         sr_out_of_memory();
+    const AVDictionaryEntry *timecode = av_dict_get(demuxer->container->metadata, "timecode", NULL, 0);
     const sr_clip clip = {
         .width = self->coding->width,
         .height = self->coding->height,
@@ -120,6 +121,7 @@ static bool open_output(joiner *self, const sr_demuxer *demuxer, sr_error *error
         .has_sound = first->samples > 0,
         .provenance = provenance_of(self->arena, demuxer->container->metadata),
         .part = self->joining->as_part ? first->place : (sr_part_place){.total = 0},
+        .timecode = timecode ? timecode->value : NULL,
         .coding = self->coding,
     };
     self->sink = sr_sink_open_in(self->arena, self->joining->output, &clip, NULL, error);

@@ -31,6 +31,9 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
     if (!clip->transparent)
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
                        "the matte of an opaque clip would be plain white; add --background transparent to --matte");
+    if (clip->depth_10)
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
+                       "a --matte pair has 8 bits; leave out --depth 10, or write a .mov, which has 10 and alpha");
     const sr_clip opaque = as_opaque(*clip);
     sr_arena *scratch = sr_arena_new();
     const bool fits = sr_sink_check(path, &opaque, error) && sr_sink_check(companion(scratch, path), &opaque, error);

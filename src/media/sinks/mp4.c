@@ -2,7 +2,7 @@
 #include "media/encode/codec.h"
 #include "media/kind.h"
 
-static const sr_container container = {"MP4", SR_H264, 1 << SR_H264 | 1 << SR_H265 | 1 << SR_AV1};
+static const sr_container container = {"MP4", SR_H264, SR_H265, 1 << SR_H264 | 1 << SR_H265 | 1 << SR_AV1};
 
 static bool check(const char *path, const sr_clip *clip, sr_error *error)
 {
@@ -10,7 +10,8 @@ static bool check(const char *path, const sr_clip *clip, sr_error *error)
     if (clip->transparent)
         return sr_fail(error, SR_BAD_INPUT, where,
                        "MP4 cannot hold a transparent background; write a .mov, a .webm or frames/%%04d.png, "
-                       "add --matte for a second MP4 that holds the alpha, or choose a --background colour");
+                       "beside which the MP4 is a preview, or add --matte for a second MP4 that holds the alpha, or "
+                       "choose a --background colour");
     return sr_movie_check_not_pipe(path, "MP4", error) && sr_codec_check(&container, path, clip, error);
 }
 
@@ -28,4 +29,11 @@ static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, s
     return sr_movie_open(arena, path, &format, clip, pool, error);
 }
 
-const sr_sink_kind sr_sink_mp4 = {".mp4", check, open_sink, SR_MOVIE_FUNCTIONS, .takes_codec = true};
+static bool drops_alpha(const sr_clip *clip)
+{
+    (void)clip;
+    return true;
+}
+
+const sr_sink_kind sr_sink_mp4 = {
+    ".mp4", check, open_sink, SR_MOVIE_FUNCTIONS, .takes_codec = true, .drops_alpha = drops_alpha};

@@ -2,13 +2,18 @@
 #include "media/encode/codec.h"
 #include "media/kind.h"
 
-static const sr_container container = {"WebM", SR_VP9, 1 << SR_VP9 | 1 << SR_AV1};
+static const sr_container container = {"WebM", SR_VP9, SR_AV1, 1 << SR_VP9 | 1 << SR_AV1};
+
+static bool drops_alpha(const sr_clip *clip)
+{
+    return sr_codec_chosen(&container, clip) != SR_VP9;
+}
 
 static bool check(const char *path, const sr_clip *clip, sr_error *error)
 {
     if (!sr_codec_check(&container, path, clip, error))
         return false;
-    return !clip->transparent || sr_codec_chosen(&container, clip) == SR_VP9 ||
+    return !clip->transparent || !drops_alpha(clip) ||
            sr_fail(error, SR_BAD_INPUT, (sr_where){.file = path},
                    "av1 cannot hold a transparent background; use --codec vp9, or choose a --background colour");
 }
@@ -22,8 +27,9 @@ static void *open_sink(sr_arena *arena, const char *path, const sr_clip *clip, s
     format.sound_options = "b=160k";
     if (clip->transparent)
         format.pixels = AV_PIX_FMT_YUVA420P;
-    format.bleeds_alpha = true;
+    format.bleeds_alpha = !clip->depth_10;
     return sr_movie_open(arena, path, &format, clip, pool, error);
 }
 
-const sr_sink_kind sr_sink_webm = {".webm", check, open_sink, SR_MOVIE_FUNCTIONS, .takes_codec = true};
+const sr_sink_kind sr_sink_webm = {
+    ".webm", check, open_sink, SR_MOVIE_FUNCTIONS, .takes_codec = true, .drops_alpha = drops_alpha};

@@ -20,7 +20,7 @@ gases:
   air:
     box: scale * [17, 13.5, 13]
     position: scale * [wind * 1.5, 6.5, 0]
-    cells: round(166 * detail)
+    cells: round(154 * detail)
     steps: 30
     buoyancy: 5.5 * scale
     swirl: 1.5 * exp(-0.6 * t)

@@ -17,7 +17,7 @@ gases:
   air:
     box: scale * [12, 14, 11]
     position: scale * [wind * 1.2, 5, 0]
-    cells: round(172 * detail)
+    cells: round(158 * detail)
     steps: 30
     buoyancy: 7 * scale
     swirl: 1.5 * exp(-0.6 * t)

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "check/compare/difference.h"
 #include "cli/command.h"
+#include "cli/passes.h"
 #include "draw/view/settings.h"
 
 #include <getopt.h>
@@ -160,6 +161,7 @@ bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *ar
     *arguments = (sr_arguments){
         .outputs.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
         .sets.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
+        .passes.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
         .varies.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
         .operands.items = sr_arena_alloc(arena, (size_t)argc, sizeof(char *)),
         .tolerance = SR_DEFAULT_TOLERANCE,
@@ -189,5 +191,5 @@ bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *ar
     if (command->operand && command->operand[0] != '[' && !arguments->operand)
         return sr_usage_error(error, "%s needs %s%s; see sparkreel %s --help", command->name,
                               strchr(command->operand, ' ') ? "" : "a ", command->operand, command->name);
-    return true;
+    return sr_passes_add(arena, arguments, error);
 }

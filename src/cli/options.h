@@ -1,6 +1,7 @@
 /* The command line. One table drives parsing, help, the manual, completion and which command takes which option. */
 #pragma once
 
+#include "base/aov.h"
 #include "load/scene.h"
 
 typedef enum {
@@ -66,6 +67,8 @@ typedef struct {
     int progress_json;
     sr_scene_options scene;
     sr_texts outputs, sets, varies;
+    sr_texts passes;
+    const sr_aov *aovs; /* as in sr_job. The passes are among the outputs */
     const char *frames, *codec, *preset, *stats, *baseline, *report, *junit;
     const char *shard, *timecode;
     int first_frame;

@@ -1,5 +1,6 @@
 #include "draw/frame.h"
 
+#include "draw/aov/aov_scene.h"
 #include "draw/volume/march.h"
 #include "draw/volume/volume_light.h"
 
@@ -15,6 +16,8 @@ static void aim(sr_shot *shot)
     const sr_camera *camera = &shot->scene->camera;
     shot->view = sr_camera_view(camera, shot->seconds, shot->grid.width, shot->grid.height);
     shot->later = sr_camera_later(camera, shot->seconds, shot->shutter, shot->grid.width, shot->grid.height);
+    if (shot->scene->aov == SR_AOV_MOTION)
+        shot->next = sr_camera_later(camera, shot->seconds, shot->frame_seconds, shot->grid.width, shot->grid.height);
 }
 
 /* False if no water reflects the shot. */
@@ -89,30 +92,56 @@ static bool light_frame(sr_frame_plan *frame, const sr_shot *shot, const sr_mome
         sr_lighting_gather(&unfired, shot, moment->slices, moment->slice_count, &(sr_clusters){0}, pool);
     if (!cast_shadows(frame, shot, moment, &unfired, rasteriser, pool, error))
         return false;
-    sr_volumes_light(&frame->volumes, &unfired, pool);
+    sr_volumes_light(&frame->volumes, &unfired, false, pool);
     return true;
 }
 
-bool sr_frame_project(sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
-                      const sr_moment *moment, sr_rasteriser *rasteriser, sr_pool *pool, sr_error *error)
+static bool light_aov(sr_frame_plan *frame, const sr_shot *shot, const sr_moment *moment, sr_rasteriser *rasteriser,
+                      sr_pool *pool, sr_error *error)
+{
+    frame->lighting = sr_aov_lighting(shot);
+    if (!frame->lighting.lamp_count)
+        return true;
+    if (!cast_shadows(frame, shot, moment, &frame->lighting, rasteriser, pool, error))
+        return false;
+    sr_volumes_light(&frame->volumes, &frame->lighting, true, pool);
+    return true;
+}
+
+static sr_shot shot_of(const sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
+                       const sr_moment *moment)
 {
     sr_shot shot = {scene,
                     settings,
                     sr_grid_of(scene->width * settings.supersample, scene->height * settings.supersample),
                     moment->seconds,
+                    .frame_seconds = (float)moment->frame_seconds,
                     .lighting = &frame->lighting,
                     .volumes = &frame->volumes};
     shot.shutter = sr_shot_value(&shot, &scene->camera.shutter).x / 360 * (float)moment->frame_seconds;
     aim(&shot);
+    return shot;
+}
+
+void sr_frame_take_gases(sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
+                         const sr_moment *moment, sr_pool *pool)
+{
+    const sr_shot shot = shot_of(frame, scene, settings, moment);
+    sr_volumes_take(&frame->volumes, &shot, moment->gases, moment->gas_count, pool);
+}
+
+bool sr_frame_project(sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
+                      const sr_moment *moment, sr_rasteriser *rasteriser, sr_pool *pool, sr_error *error)
+{
+    sr_shot shot = shot_of(frame, scene, settings, moment);
     if (scene->world) {
         frame->air = sr_atmosphere_of(&shot);
         shot.air = &frame->air;
     }
-    sr_volumes_take(&frame->volumes, &shot, moment->gases, moment->gas_count, pool);
-    if (!light_frame(frame, &shot, moment, rasteriser, pool, error))
+    if (!(scene->aov ? light_aov : light_frame)(frame, &shot, moment, rasteriser, pool, error))
         return false;
     sr_plan_shot(&frame->shots[SR_MAIN_SHOT], &shot, moment->slices, moment->slice_count, pool);
-    frame->reflects = aim_at_reflection(&shot);
+    frame->reflects = !scene->aov && aim_at_reflection(&shot);
     if (frame->reflects)
         sr_plan_shot(&frame->shots[SR_REFLECTION], &shot, moment->slices, moment->slice_count, pool);
     return sr_models_check_triangles(&frame->shots[SR_MAIN_SHOT].models, error);
@@ -252,7 +281,7 @@ bool sr_frame_rasterise(sr_frame_stacks *stacks, const sr_frame_plan *frame, sr_
     rasterising whole = {&stacks->shots[SR_MAIN_SHOT], &stacks->layers[SR_MAIN_SHOT], rasteriser, pool,
                          sr_level_rect(plan->shot.grid, 0)};
     sr_backdrop *backdrop = &whole.stack->backdrop;
-    backdrop->plate = frame->plate.light ? &frame->plate : NULL;
+    backdrop->plate = frame->plate.light && !plan->shot.scene->aov ? &frame->plate : NULL;
     if (!rasterise_backdrop(&whole, plan, error))
         return false;
     /* Only now is it known how much of the reflection the water shows. */

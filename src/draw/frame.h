@@ -33,6 +33,10 @@ typedef struct {
     double frame_seconds; /* the scene time that a frame lasts */
 } sr_moment;
 
+/* Comes first. The moment may then be projected and rasterised for each pass, and last for the picture. */
+void sr_frame_take_gases(sr_frame_plan *frame, const sr_draw_scene *scene, sr_render_settings settings,
+                         const sr_moment *moment, sr_pool *pool);
+
 /* Particles are lit as they are projected, so with shadow maps that stage needs the rasteriser and its thread. */
 bool sr_frame_projects_with_gl(const sr_draw_scene *scene);
 /* Otherwise `rasteriser` may be NULL. */

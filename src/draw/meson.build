@@ -1,6 +1,7 @@
 sources += files('frame.c')
 # Only the headers: the libraries are loaded when a frame is first drawn.
 libraries += dependency('egl', include_type: 'system').partial_dependency(compile_args: true, includes: true)
+subdir('aov')
 subdir('composite')
 subdir('depth')
 subdir('figure')

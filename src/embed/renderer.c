@@ -62,6 +62,7 @@ const uint8_t *sr_renderer_draw(sr_renderer *renderer, const sr_scene *scene, co
     if (sr_frame_projects_with_gl(&renderer->drawing.draw_scene) && !sr_memory_available(MESA_WORKING_BYTES))
         sr_out_of_memory();
     const bool planned =
+        sr_drawing_prepare(&renderer->drawing, inspector, &renderer->plan, error) &&
         sr_drawing_project(&renderer->drawing, inspector, renderer->rasteriser, &renderer->plan, error);
     if (planned && !sr_memory_available(MESA_WORKING_BYTES))
         sr_out_of_memory();

@@ -26,6 +26,7 @@ typedef struct {
     const char *timecode;       /* as it was typed, or NULL */
     int64_t first_frame;        /* how many frames after that timecode the first one comes */
     int64_t first_number;       /* a sequence adds it to each frame's number */
+    bool data;                  /* its channels are the numbers of a pass, which an EXR holds as 32-bit floats */
     sr_pixels pixels;           /* what its frames hold. sr_sink_open sets this in the copy that a format sees */
     sr_part_place part;         /* of a movie that is to be joined to others */
     const struct AVCodecParameters *coding; /* if not NULL, a joinable movie's frames come already coded, like this */

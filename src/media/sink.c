@@ -107,6 +107,8 @@ sr_pixels sr_sink_pixels_for(const char *path, const sr_clip *clip)
     const sr_sink_kind *kind = choose_kind(path, clip->matte);
     if (kind->takes_codec && clip->depth_10)
         return SR_SRGB16;
+    if (clip->data && kind->pixels == SR_LINEAR_HALF)
+        return SR_LINEAR_FLOAT;
     return clip->depth_16 ? kind->pixels_at_depth_16 : kind->pixels;
 }
 

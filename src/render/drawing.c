@@ -32,8 +32,7 @@ void sr_drawing_release(sr_drawing *drawing)
     sr_compositor_free(&drawing->compositor);
 }
 
-bool sr_drawing_project(const sr_drawing *drawing, const sr_inspector *inspector, sr_rasteriser *rasteriser,
-                        sr_frame_plan *plan, sr_error *error)
+sr_moment sr_drawing_moment(const sr_drawing *drawing, const sr_inspector *inspector)
 {
     const sr_scene *scene = drawing->scene;
     const double clip_seconds = inspector->seconds;
@@ -41,10 +40,25 @@ bool sr_drawing_project(const sr_drawing *drawing, const sr_inspector *inspector
                         .frame_seconds = sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds)};
     moment.slices = sr_sim_slices(inspector->sim, &moment.slice_count);
     moment.gases = sr_sim_gases(inspector->sim, &moment.gas_count);
+    return moment;
+}
+
+bool sr_drawing_prepare(const sr_drawing *drawing, const sr_inspector *inspector, sr_frame_plan *plan, sr_error *error)
+{
+    const sr_scene *scene = drawing->scene;
+    const double clip_seconds = inspector->seconds;
+    const sr_moment moment = sr_drawing_moment(drawing, inspector);
+    sr_frame_take_gases(plan, &drawing->draw_scene, drawing->settings, &moment, drawing->pool);
     return sr_models_check_count(&scene->draw_scene, moment.slices, moment.slice_count, error) &&
-           sr_frame_project(plan, &drawing->draw_scene, drawing->settings, &moment, rasteriser, drawing->pool, error) &&
            (!scene->footage || sr_plate_load(&plan->plate, scene->footage, sr_scene_footage_frame(scene, clip_seconds),
                                              &scene->draw_scene, drawing->settings.supersample, error));
+}
+
+bool sr_drawing_project(const sr_drawing *drawing, const sr_inspector *inspector, sr_rasteriser *rasteriser,
+                        sr_frame_plan *plan, sr_error *error)
+{
+    const sr_moment moment = sr_drawing_moment(drawing, inspector);
+    return sr_frame_project(plan, &drawing->draw_scene, drawing->settings, &moment, rasteriser, drawing->pool, error);
 }
 
 void sr_drawing_compose(const sr_drawing *drawing, const sr_frame_stacks *stacks, sr_frame_forms frame)

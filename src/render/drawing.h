@@ -21,7 +21,10 @@ bool sr_drawing_check(const sr_scene *scene, int supersample, sr_error *error);
 void sr_drawing_start(sr_drawing *drawing, const sr_scene *scene, sr_render_settings settings, sr_pool *pool);
 void sr_drawing_release(sr_drawing *drawing);
 
-/* Projects the moment that the inspector is at. The rasteriser is as in sr_frame_project. */
+sr_moment sr_drawing_moment(const sr_drawing *drawing, const sr_inspector *inspector);
+/* Gives the plan the gases and the footage of the moment that the inspector is at. */
+bool sr_drawing_prepare(const sr_drawing *drawing, const sr_inspector *inspector, sr_frame_plan *plan, sr_error *error);
+/* Then projects that moment. The rasteriser is as in sr_frame_project. */
 bool sr_drawing_project(const sr_drawing *drawing, const sr_inspector *inspector, sr_rasteriser *rasteriser,
                         sr_frame_plan *plan, sr_error *error);
 /* Makes a frame of the scene's full size from a rasterised plan. */

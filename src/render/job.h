@@ -1,6 +1,7 @@
 /* What one render is to make, and how. */
 #pragma once
 
+#include "base/aov.h"
 #include "media/parts/part.h"
 #include "media/provenance.h"
 #include "render/context.h"
@@ -16,6 +17,7 @@ typedef enum {
 
 typedef struct {
     const char *const *outputs;
+    const sr_aov *aovs; /* what each of them holds; NULL if none is a pass */
     size_t output_count;
     const int64_t *frames; /* rising; NULL for one still at `still_seconds` */
     size_t frame_count;
@@ -39,3 +41,8 @@ typedef struct {
     void *context;
     sr_render_context *render_context; /* NULL for one that lasts this render alone */
 } sr_job;
+
+static inline sr_aov sr_job_aov(const sr_job *job, size_t output)
+{
+    return job->aovs ? job->aovs[output] : SR_BEAUTY;
+}

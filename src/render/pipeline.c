@@ -4,7 +4,7 @@
 #include "draw/gl/raster.h"
 #include "load/compiled.h"
 #include "media/sink.h"
-#include "render/drawing.h"
+#include "render/aov_drawing.h"
 #include "render/preview.h"
 #include "render/scheduler.h"
 #include "render/soundtrack.h"
@@ -26,6 +26,7 @@ typedef struct {
     sr_inspector *inspector;
     sr_rasteriser *rasteriser;
     sr_drawing drawing;
+    sr_aov_drawing *aovs; /* NULL if no output is a pass */
     sr_frame_plan plans[PLANS];
     sr_frame_stacks stacks[STACKS];
     size_t turn_of[PLANS]; /* of each item in hand, which picks its plan and stacks */
@@ -43,7 +44,7 @@ typedef struct {
 
 static bool is_preview(const sr_job *job, const sr_clip *clip, size_t output)
 {
-    return job->previews && clip->transparent && sr_sink_drops_alpha(job->outputs[output], clip);
+    return job->previews && !sr_job_aov(job, output) && clip->transparent && sr_sink_drops_alpha(job->outputs[output], clip);
 }
 
 /* The clip as one output sees it. */
@@ -53,6 +54,14 @@ static sr_clip clip_for(const sr_scene *scene, const sr_job *job, const sr_clip 
     if (is_preview(job, whole, output)) {
         clip.transparent = clip.premultiplied = false;
         clip.has_sound |= scene->underlay.sound != NULL;
+    }
+    const sr_aov aov = sr_job_aov(job, output);
+    if (aov) {
+        clip.data = sr_aov_is_data(aov);
+        clip.matte = clip.has_sound = false;
+        /* The alpha of this map is no coverage, so no sink may change its colours by it. */
+        clip.premultiplied = aov == SR_AOV_NEGATIVE;
+        clip.transparent = clip.premultiplied || (clip.data && !sr_sink_drops_alpha(job->outputs[output], &clip));
     }
     return clip;
 }
@@ -93,13 +102,22 @@ static bool plan_frame(pipeline *self, size_t item, sr_rasteriser *rasteriser, s
     for (size_t i = 0; i < count; i++)
         particles += (size_t)slices[i].batch->count;
     self->last_particles = particles;
-    return sr_drawing_project(&self->drawing, self->inspector, rasteriser, &self->plans[self->turn % PLANS], error);
+    sr_frame_plan *plan = &self->plans[self->turn % PLANS];
+    return sr_drawing_prepare(&self->drawing, self->inspector, plan, error) &&
+           (!self->aovs || sr_aov_drawing_draw(self->aovs, self->inspector, item, rasteriser, plan,
+                                               &self->stacks[self->turn % STACKS], error)) &&
+           sr_drawing_project(&self->drawing, self->inspector, rasteriser, plan, error);
+}
+
+static int projecting_stage(const sr_scene *scene, const sr_job *job)
+{
+    return job->aovs || sr_frame_projects_with_gl(&scene->draw_scene) ? SR_STAGE_RASTERISE : SR_STAGE_PROJECT;
 }
 
 static bool project(void *context, size_t item, sr_error *error)
 {
     pipeline *self = context;
-    return sr_frame_projects_with_gl(&self->scene->draw_scene) || plan_frame(self, item, NULL, error);
+    return projecting_stage(self->scene, self->job) != SR_STAGE_PROJECT || plan_frame(self, item, NULL, error);
 }
 
 static bool rasterise(void *context, size_t item, sr_error *error)
@@ -107,8 +125,8 @@ static bool rasterise(void *context, size_t item, sr_error *error)
     pipeline *self = context;
     if (!self->rasteriser)
         self->rasteriser = sr_render_context_fresh_rasteriser(self->render_context, error);
-    if (!self->rasteriser ||
-        (sr_frame_projects_with_gl(&self->scene->draw_scene) && !plan_frame(self, item, self->rasteriser, error)))
+    if (!self->rasteriser || (projecting_stage(self->scene, self->job) == SR_STAGE_RASTERISE &&
+                              !plan_frame(self, item, self->rasteriser, error)))
         return false;
     if (self->job->renderer)
         *self->job->renderer = sr_rasteriser_renderer(self->rasteriser);
@@ -181,7 +199,8 @@ static bool encode(void *context, size_t item, sr_error *error)
         return false;
     for (size_t i = 0; i < job->output_count; i++) {
         const sr_pixels form = sr_sink_pixels(self->sinks[i]);
-        sr_frame frame = {number, forms.as[form]};
+        const sr_aov aov = sr_job_aov(job, i);
+        sr_frame frame = {number, (aov ? sr_aov_drawing_frame(self->aovs, item, aov) : forms).as[form]};
         if (is_preview(job, self->clip, i) &&
             !(frame.rgba = sr_preview_lay(self->preview, frame.rgba, form, seconds_of(self, item), error)))
             return false;
@@ -222,18 +241,13 @@ static void make_room(pipeline *self, const sr_clip *clip, sr_pixels pixels)
         self->frames[i].as[pixels] = sr_alloc_aligned(sr_pixel_bytes(pixels) * clip->width * clip->height);
 }
 
-static int projecting_stage(const sr_scene *scene)
-{
-    return sr_frame_projects_with_gl(&scene->draw_scene) ? SR_STAGE_RASTERISE : SR_STAGE_PROJECT;
-}
-
 /* The process ends soon after, so nothing is released. */
 static bool draw_share(sr_worker *worker, const sr_scene *scene, const sr_job *share,
                        double busy_seconds[SR_STAGE_COUNT], sr_error *error)
 {
     pipeline self = {scene, share, sr_render_context_new(share->settings.gl, share->threads), .worker = worker};
     sr_scheduled_stage stages[] = {
-        [SR_STAGE_SIMULATE] = {simulate, 1, projecting_stage(scene)},
+        [SR_STAGE_SIMULATE] = {simulate, 1, projecting_stage(scene, share)},
         [SR_STAGE_PROJECT] = {project, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise, STACKS, SR_STAGE_COMPOSE},
         [SR_STAGE_COMPOSE] = {compose},
@@ -261,9 +275,16 @@ static void open_pipeline(pipeline *self, bool draws)
         open_drawing(self);
     if (job->take_frame)
         make_room(self, clip, SR_SRGB8);
-    for (size_t i = 0; i < job->output_count; i++)
-        if (sr_sink_takes_frames(job->outputs[i]))
-            make_room(self, clip, sr_sink_pixels_for(job->outputs[i], clip));
+    unsigned wanted[SR_AOV_COUNT] = {0};
+    for (size_t i = 0; i < job->output_count; i++) {
+        const sr_clip own = clip_for(self->scene, job, clip, i);
+        if (sr_job_aov(job, i))
+            wanted[job->aovs[i]] |= 1U << sr_sink_pixels_for(job->outputs[i], &own);
+        else if (sr_sink_takes_frames(job->outputs[i]))
+            make_room(self, clip, sr_sink_pixels_for(job->outputs[i], &own));
+    }
+    if (draws && job->aovs)
+        self->aovs = sr_aov_drawing_new(&self->drawing, wanted, STACKS + FRAMES);
 }
 
 /* Loading FFmpeg and starting an encoder take as long as several frames, so the first are drawn meanwhile. */
@@ -305,6 +326,7 @@ static void close_pipeline(pipeline *self)
         sr_frame_plan_release(&self->plans[i]);
     for (int i = 0; i < STACKS; i++)
         sr_frame_stacks_release(&self->stacks[i]);
+    sr_aov_drawing_free(&self->aovs);
     sr_drawing_release(&self->drawing);
     sr_inspector_free(&self->inspector);
     if (!self->job->render_context)
@@ -366,7 +388,7 @@ bool sr_render(const sr_scene *scene, const sr_job *job, double busy_seconds[SR_
         return false;
     pipeline self = {scene, job, .clip = &clip};
     sr_scheduled_stage stages[SR_STAGE_COUNT] = {
-        [SR_STAGE_SIMULATE] = {simulate, 1, projecting_stage(scene)},
+        [SR_STAGE_SIMULATE] = {simulate, 1, projecting_stage(scene, job)},
         [SR_STAGE_PROJECT] = {project, PLANS, SR_STAGE_COMPOSE, crowded},
         [SR_STAGE_RASTERISE] = {rasterise, STACKS, SR_STAGE_COMPOSE},
         [SR_STAGE_COMPOSE] = {compose, FRAMES, SR_STAGE_ENCODE},

@@ -182,7 +182,7 @@ sr_workers *sr_workers_start(const sr_scene *scene, const sr_job *job, sr_render
                              sr_worker_main *work)
 {
     /* Even a clip of one frame gets a worker: drawing it here would rule out workers for the rest of a batch. */
-    if (!sr_workers_possible(job->threads) || !job->frames || job->take_frame)
+    if (!sr_workers_possible(job->threads) || !job->frames || job->take_frame || job->aovs)
         return NULL;
     sr_workers *self = sr_alloc(1, sizeof *self);
     self->renderer = job->renderer;

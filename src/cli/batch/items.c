@@ -168,7 +168,9 @@ static sr_destinations destinations_of(const batch_plan *self, const sr_batch_it
     for (const sr_batch_item *item = batch; item < batch + self->count; item++) {
         const sr_arguments *own = &item->arguments;
         const int64_t frames = load ? protect_inputs(self, item) : 0;
-        const sr_job job = {own->outputs.items, own->outputs.count, .matte = own->matte,
+        const sr_job job = {.outputs = own->outputs.items,
+                            .output_count = own->outputs.count,
+                            .matte = own->matte,
                             .first_number = own->first_frame};
         sr_destinations_add_outputs(self->arena, &destinations, &job, frames ? frames : 1, item->label);
         if (own->stats && strcmp(own->stats, "-") != 0)

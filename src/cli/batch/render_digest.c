@@ -34,6 +34,8 @@ bool sr_render_digest_of(sr_arena *arena, const sr_scene_options *options, const
     sr_digest chain = {0};
     for (size_t i = 0; i < SR_COUNT(texts); i++)
         chain = sr_digest_text(chain, texts[i] ? texts[i] : "");
+    for (size_t i = 0; job->aovs && i < job->output_count; i++)
+        chain = sr_digest_text(chain, sr_arena_printf(arena, "%d", (int)job->aovs[i]));
     for (size_t i = 0; i < facts->input_count; i++) {
         sr_digest content;
         if (!sr_digest_file(facts->inputs[i], &content))

@@ -37,6 +37,7 @@ typedef struct {
 
     /* The pass in hand: one call of sr_render. */
     sr_job pass;
+    sr_aov *aovs;
     const char **outputs;
     int64_t *frames;
     size_t noted, done_before;
@@ -154,6 +155,7 @@ static void start_pass(resume_state *self)
 {
     self->pass = *self->job;
     self->pass.outputs = self->outputs;
+    self->pass.aovs = self->job->aovs ? self->aovs : NULL;
     self->pass.output_count = self->noted = 0;
     self->pass.progress = on_progress;
     self->pass.context = self;
@@ -163,8 +165,10 @@ static void start_pass(resume_state *self)
 
 static void add_to_pass(resume_state *self, resume_target *each, const char *path)
 {
-    if (!each->in_pass)
-        self->outputs[self->pass.output_count++] = path;
+    if (each->in_pass)
+        return;
+    self->aovs[self->pass.output_count] = sr_job_aov(self->job, (size_t)(each - self->targets));
+    self->outputs[self->pass.output_count++] = path;
     each->in_pass = true;
 }
 
@@ -262,6 +266,7 @@ bool sr_resume(sr_arena *arena, const sr_scene *scene, const sr_job *job, const 
     self.targets = sr_arena_alloc(arena, job->output_count, sizeof *self.targets);
     self.end = self.targets + job->output_count;
     self.outputs = sr_arena_alloc(arena, job->output_count, sizeof *self.outputs);
+    self.aovs = sr_arena_alloc(arena, job->output_count, sizeof *self.aovs);
     for (size_t i = 0; i < job->output_count; i++)
         open_target(&self, job->outputs[i], render_digest, &self.targets[i]);
     bool done = render_whole_files(&self, error) && render_ranges(&self, error);

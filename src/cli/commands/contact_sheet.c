@@ -36,7 +36,7 @@ typedef struct {
 static bool check_arguments(const sr_arguments *arguments, sr_error *error)
 {
 
-    if (arguments->outputs.count > 1 ||
+    if (arguments->aovs || arguments->outputs.count > 1 ||
         (arguments->outputs.count && !sr_path_has_extension(arguments->outputs.items[0], ".png")))
         return sr_usage_error(error, "--sheet writes one PNG file: -o sheet.png");
     const char *unheeded = arguments->matte           ? "--matte"

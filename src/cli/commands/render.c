@@ -70,6 +70,7 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
     const bool still = arguments->at >= 0;
     *job = (sr_job){
         .outputs = arguments->outputs.items,
+        .aovs = arguments->aovs,
         .output_count = arguments->outputs.count,
         .frame_count = 1,
         .still_seconds = still ? arguments->at : 0,

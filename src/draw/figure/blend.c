@@ -54,6 +54,11 @@ static bool read_factors(sr_blend *blend, sr_scoped from, const char *otherwise,
     return true;
 }
 
+sr_blend sr_blend_as_over(sr_blend blend)
+{
+    return (sr_blend){SR_BLEND_OVER, blend.texture_power, blend.color_power, GL_ONE, GL_ONE_MINUS_SRC_ALPHA, true};
+}
+
 bool sr_blend_read(sr_blend *blend, sr_scoped from, const char *otherwise, int *premultiply, sr_error *error)
 {
     if (!read_factors(blend, from, otherwise, error))

@@ -22,6 +22,9 @@ typedef struct {
 enum { SR_PREMULTIPLY_BOTH, SR_PREMULTIPLY_TEXTURE, SR_PREMULTIPLY_COLOR, SR_PREMULTIPLY_NONE };
 extern const char *const sr_premultiply_words[], *const sr_blend_words[];
 
+/* The same fragments, laid over one another. */
+sr_blend sr_blend_as_over(sr_blend blend);
+
 /* `from` is a word or a pair of factors; with no node, `otherwise` is the word. A `premultiply` below 0 is
  * replaced by its default. */
 bool sr_blend_read(sr_blend *blend, sr_scoped from, const char *otherwise, int *premultiply, sr_error *error);

@@ -2,8 +2,7 @@
 #include "draw/project/facing.h"
 #include "draw/project/project.h"
 
-/* Of the light on one side, the share that shows through on the other; and how much darker a plain back is. */
-#define TRANSLUCENCY 0.45f
+/* How much darker a plain back is. */
 #define PLAIN_BACK 0.55f
 
 enum { RECTANGLE, DISC, LEAF, PETAL };
@@ -126,7 +125,7 @@ SR_KERNEL(shade,
         SR_SET_LANE(out->color, i, sr_select_vec(front, SR_LANE(out->color, i), SR_LANE(backs, i)));
         SR_SET_LANE(normals, i, sr_scale(SR_LANE(normals, i), front ? 1 : -1));
     }
-    if (!job->look->lit)
+    if (!job->look->lit || job->look->aov)
         return;
     const float shininess = (float)self->shininess;
     sr_lanes gloss;
@@ -136,7 +135,7 @@ SR_KERNEL(shade,
         const sr_vec halfway = sr_normalize(sr_sub(sr_normalize(from), sr_normalize(sr_ray_to(&view, out, i))));
         const float direct = sr_length(from), lambert = sr_dot(normal, from);
         const float glint = lambert > 0 ? gloss[i] * direct * sr_pow(sr_dot(normal, halfway), shininess) : 0;
-        const float light = 1 - direct + sr_max(lambert, -TRANSLUCENCY * lambert) + glint;
+        const float light = 1 - direct + sr_max(lambert, -SR_TRANSLUCENCY * lambert) + glint;
         SR_SET_LANE(out->color, i, sr_scale(SR_LANE(out->color, i), light));
     }
 }

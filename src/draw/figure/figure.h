@@ -15,7 +15,8 @@ typedef struct {
      * the particle, y down; `pixels`, those in one unit of `at`; `in_a_pixel(way)`, the most that dot(at, way) changes
      * in one; `edge(d)`, the coverage d pixels inside a rim; and its instance attributes as `attributes0` and
      * `attributes1`, and its look's as `uniforms`. It must be 0 outside its square and rim. With a `mean_of`, it sets
-     * `mean` to the same. */
+     * `mean` to the same. For its normals it may change `bulge`, its place on a ball, from `at`. In a six-way map,
+     * where SIX_WAY holds, its colour is dropped unless it sets `shaded`. */
     const char *shader;
     float mean, variance; /* as in sr_profile */
     float error_at_8;     /* of drawing it 8 pixels wide and scaling up; 0 for a figure with a sharp rim */

@@ -1,6 +1,7 @@
 /* How an emitter's particles are drawn: its `draw` key. */
 #pragma once
 
+#include "base/aov.h"
 #include "draw/figure/blend.h"
 #include "draw/figure/figure.h"
 #include "draw/image/atlas.h"
@@ -41,6 +42,8 @@ struct sr_look {
     bool radial;       /* each of them is the same every way round */
     bool sharp_rim;    /* its quad needs room for anti-aliasing */
     bool linear;
+    sr_aov aov;      /* in a copy for a pass of data, how its figure is shaded */
+    bool adds_light; /* and whether the original covers nothing */
 };
 
 /* Gives the look a copy of its figure, to change. */
@@ -51,12 +54,29 @@ static inline sr_figure *sr_look_own_figure(sr_look *look, sr_arena *arena)
     return own;
 }
 
+/* In a pass of data a figure has no colour but its coverage. Its normals face the camera on average. */
+static inline sr_rgba sr_look_flattened(const sr_look *look, sr_rgba mean)
+{
+    const float cover = mean[3] > 0 ? mean[3] : sr_max(sr_max(mean[0], mean[1]), mean[2]),
+                side = look->aov == SR_AOV_NORMAL ? 0.5f : 1;
+    if (look->aov)
+        mean = (sr_rgba){side, side, 1, 1} * cover;
+    return mean;
+}
+
 /* The mean of a particle's figure over its square. */
 static inline sr_rgba sr_look_mean(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES])
 {
     const float *mean = look->profile.mean;
-    return look->figure->mean_of ? look->figure->mean_of(look, attributes)
+    return look->figure->mean_of ? sr_look_flattened(look, look->figure->mean_of(look, attributes))
                                  : (sr_rgba){mean[0], mean[1], mean[2], mean[3]};
+}
+
+/* How far toward a lamp its shadows are looked up, in sizes. A soft ball is partly in its own shadow. A flat figure
+ * must be clear of the ball that it casts as. */
+static inline float sr_look_near_side(const sr_look *look)
+{
+    return look->figure->soft ? 0.35f : 1;
 }
 
 /* Whether its figures lie in planes of the scene's, rather than facing the camera. */

@@ -1,6 +1,7 @@
+#include "draw/aov/aov_particles.h"
 #include "draw/light/lamp.h"
 #include "draw/project/classify.h"
-#include "draw/world/atmosphere.h"
+#include "draw/world/prop.h"
 #include "scene/key_values.h"
 #include "sim/shape/surface.h"
 
@@ -178,9 +179,10 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
         SR_PUSH(*job->models,
                 (sr_model_particle){
                     &self->prop, sr_sub(SR_LANE(sample->position, i), sr_rotate(axes, self->prop.draw_mesh->middle)),
-                    axes, sr_scale(sr_color_light(SR_LANE(sample->color, i), job->look->linear), intensity[i])});
+                    axes, sr_scale(sr_color_light(SR_LANE(sample->color, i), job->look->linear), intensity[i]),
+                    SR_LANE(sample->velocity, i)});
     }
-    sr_fog_particles(job, &dots, out);
+    sr_projection_finish(job, &dots, out);
     sr_classify(job, &dots, out, slice->batch->count);
 }
 

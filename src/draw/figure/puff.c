@@ -1,5 +1,6 @@
 /* A ball of smoke. Each is a window of its own onto one tile of noise, read twice; as the window moves, the two
  * readings slide over each other, and so the puff boils. */
+#include "draw/aov/aov_values.h"
 #include "draw/project/projection.h"
 
 enum { STEPS = 16, SAMPLES = 1024 };
@@ -38,6 +39,7 @@ static const sr_key keys[] = {
     "    float lumps = large.x + 0.4 * small.x, wisps = 0.6 * small.w + large.w;\n"                                    \
     "    float mass = (1 - out2) * (1 + 0.5 * lumps + erosion * (1.15 * wisps - 0.8)) - out2 * 0.45 * (0.7 - lumps)\n" \
     "                 - 0.2 * erosion;\n"                                                                              \
+    "    bulge = at - (large.yz + 0.5 * small.zy) * 1.0667;\n"                                                         \
     "    float firm = smoothstep(0, 1, mass * mix(uniforms.y, 1, erosion));\n"                                         \
     "    float cover = firm * mix(firm, 1, uniforms.w) * (1 - erosion * erosion * erosion);\n"
 
@@ -45,13 +47,17 @@ static const char flat_shader[] = FIND_COVER "    mean = vec4(attributes0.w);\n"
                                              "    return vec4(cover);\n"
                                              "}";
 
-static const char shader[] =
-    FIND_COVER "    float side = dot(at * 1.5 - (large.yz + 0.5 * small.zy) * 1.6, attributes1.xy);\n"
-               "    float shade = mix(attributes1.z, attributes1.w, clamp(mass, 0, 1)) * (1 + side * inversesqrt(1 + "
-               "side * side));\n"
-               "    mean = attributes0.w * vec4(vec3(mix(attributes1.z, attributes1.w, uniforms.z)), 1);\n"
-               "    return cover * vec4(vec3(shade), 1);\n"
-               "}";
+/* In a six-way map the light's way is that of the first channel, and the thin and thick shades are the third's. */
+static const char shader[] = FIND_COVER
+    "    vec3 side = 1.5 * dot(bulge, vec2(attributes1.y, -attributes1.x)) * vec3(0, 1, -0.35);\n"
+    "    side.x = 1.5 * dot(bulge, attributes1.xy), side.z *= step(attributes1.z, attributes1.w);\n"
+    "    vec3 turned = 1 + side * inversesqrt(1 + side * side);\n"
+    "    float shade = mix(attributes1.z, attributes1.w, clamp(mass, 0, 1));\n"
+    "    mean = attributes0.w * vec4(vec3(mix(attributes1.z, attributes1.w, uniforms.z)), 1);\n"
+    "    shaded = SIX_WAY;\n"
+    "    if (SIX_WAY) return cover * vec4(turned * vec3(vec2(1 - 0.4 / 1.3 * length(attributes1.xy)), shade), 1);\n"
+    "    return cover * vec4(vec3(shade * turned.x), 1);\n"
+    "}";
 
 /* These two follow the shader. */
 static float mass_of(float out2, sr_rgba large, sr_rgba small, float erosion)
@@ -141,14 +147,18 @@ static bool prepare(sr_look *look, sr_scoped from, sr_error *error)
 
 /* Light that comes from all round is taken to be the sky's, and so a little stronger from above. From the side, light
  * leaves half of the puff dark; from the front, the rim; and from behind, all but the rim. */
-SR_KERNEL(light, (const puff *self, const sr_sample *sample, sr_projection *restrict out), (self, sample, out))
+SR_KERNEL(light, (const puff *self, sr_aov aov, const sr_sample *sample, sr_projection *restrict out),
+          (self, aov, sample, out))
 {
     sr_lanes shading;
     sr_eval(&self->shading, &sample->block, &shading);
+    const int six_way = sr_aov_is_six_way(aov);
+    const sr_vec signs = sr_six_way_signs(aov);
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
-        const sr_vec from = SR_LANE(out->light_from, i);
+        const sr_vec from = sr_select_vec(six_way, (sr_vec){0, 0, signs.z}, SR_LANE(out->light_from, i));
         const float direct = sr_min(sr_length(from), 1), front = sr_max(-from.z, 0), back = sr_max(from.z, 0);
-        const sr_vec2 way = {from.x, from.y - 0.35f * (1 - direct + front)};
+        const sr_vec2 way = {sr_select(six_way, signs.x, from.x),
+                             sr_select(six_way, 0, from.y - 0.35f * (1 - direct + front))};
         const sr_vec2 across = {out->across[0][i], out->across[1][i]}, down = {out->down[0][i], out->down[1][i]};
         const float amount = shading[i], level = 1 - 0.4f * amount * (direct - 0.5f * front);
         out->attributes[LIGHT_X][i] = 1.3f * amount * sr_vec2_dot(way, across) / sr_max(sr_vec2_length(across), 1e-18f);
@@ -182,7 +192,7 @@ SR_KERNEL(arrange,
         out->attributes[KEPT][i] = sr_lerp(self->kept[step], self->kept[step + 1], place - (float)step);
     }
     if (job->look->lit)
-        light(self, sample, out);
+        light(self, job->look->aov, sample, out);
 }
 
 static sr_rgba mean_of(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES])

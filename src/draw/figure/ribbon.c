@@ -1,6 +1,6 @@
+#include "draw/aov/aov_particles.h"
 #include "draw/project/project.h"
 #include "draw/project/strip.h"
-#include "draw/world/atmosphere.h"
 #include "sim/trail.h"
 
 #include <stdlib.h>
@@ -165,7 +165,7 @@ static void shade_ends(const sr_projecting *job, const sr_slice *slice, const sr
     for (int i = 0; i < sample->block.lanes; i++)
         out->depth[i] = sr_project(&job->shot->view, SR_LANE(ends.position, i), &out->magnify[i]).z;
     sr_projection_tint(job, &ends, ends.color, out->color, out->light_from);
-    sr_fog_particles(job, &ends, out);
+    sr_projection_finish(job, &ends, out);
 }
 
 static sr_rgba color_of(const sr_projection *projection, int i)
@@ -191,7 +191,7 @@ static void emit(const sr_projecting *job, const sr_slice *slice, const sr_sampl
     sr_trails_trace(&trails, slice, sample, length);
     sr_projection ends = *heads;
     shade_ends(job, slice, sample, &trails, &ends);
-    sr_fog_particles(job, sample, heads);
+    sr_projection_finish(job, sample, heads);
 
     ribbon_builder self = {job};
     for (int i = 0; i < slice->batch->count; i++) {

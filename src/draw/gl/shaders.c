@@ -34,7 +34,8 @@ static const char before_figure[] =
     "vec2 spot;\n"
     "flat in vec4 color, details, lens, range, slant, frame, attributes0, attributes1;\n"
     "uniform vec4 uniforms, usual_mean;\n"
-    "vec2 at;\n"
+    "vec2 at, bulge;\n"
+    "bool shaded = false;\n"
     "vec4 mean;\n"
     "vec2 pixels;\n"
     "float mip;\n"
@@ -67,12 +68,26 @@ static const char through_warp[] =
     "    return step(1e-4, inverse_depth) * (HARD_EDGED ? 1.0 : step(max(abs(at.x), abs(at.y)), 1.0));\n"
     "}\n";
 
+/* As sr_look_flattened. The columns of `to_screen` are the ways in which a sprite's axes point. */
+static const char as_data[] = "mat2 to_screen;\n"
+                              "vec4 flattened(vec4 own, vec2 place) {\n"
+                              "    if (!DATA) return own;\n"
+                              "    float cover = own.a > 0 ? own.a : max(max(own.r, own.g), own.b);\n"
+                              "    if (!NORMALS) return vec4(cover);\n"
+                              "    vec2 side = to_screen * place / max(length(place), 1);\n"
+                              "    vec3 normal = vec3(side.x, -side.y, sqrt(max(1 - dot(side, side), 0)));\n"
+                              "    return cover * vec4(0.5 + 0.5 * normal, 1);\n"
+                              "}\n";
+
 /* The disc holds as much light as the figure that it replaces. */
 static const char through_lens[] =
     "vec4 focused(vec2 place) {\n"
     "    mean = usual_mean;\n"
     "    float within = locate(place);\n"
+    "    bulge = at;\n"
     "    vec4 sharp = figure() * within;\n"
+    "    if (!shaded) sharp = flattened(sharp, bulge);\n"
+    "    mean = flattened(mean, vec2(0));\n"
     "    if (!DEFOCUSED) return sharp;\n"
     "    float rim = lens.w, disc = 1 - smoothstep(1 - 2 * rim, 1, length(place));\n"
     "    return mix(sharp, mean * (disc / (0.785398 * ((1 - rim) * (1 - rim) + rim * rim / 5))), lens.z);\n"
@@ -104,6 +119,8 @@ static const char among_objects[] =
     "void main() {\n"
     "    spot = POINTS == 1 ? mat2(axes) * (gl_FragCoord.xy - middle) : corner;\n"
     "    if (WARPED) measure_sprite();\n"
+    "    vec2 right = dFdx(spot), down = dFdy(spot);\n"
+    "    if (NORMALS) to_screen = mat2(normalize(vec2(right.x, down.x)), normalize(vec2(right.y, down.y)));\n"
     "    vec4 fragment = exposed() * color;\n"
     "    if (POINTS == 1 && !SWEPT && !HARD_EDGED) fragment *= step(max(abs(spot.x), abs(spot.y)), 1);\n"
     "    if (CLAMPED) fragment = min(fragment, 1);\n"
@@ -138,7 +155,10 @@ enum {
     NEAREST_MIPS = 64,
     TILTED = 128,
     WARPED = 256,
-    HIDING = 512
+    DATA = 512,
+    NORMALS = 1024,
+    SIX_WAY = 2048,
+    HIDING = 4096
 };
 
 void sr_shaders_release(sr_shaders *shaders)
@@ -166,17 +186,18 @@ static sr_gl_object *find(sr_gl_objects *made, const void *key, unsigned variant
 
 static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned variant, sr_error *error)
 {
-    char head[320];
+    char head[448];
     snprintf(head, sizeof head,
              "#version 330 core\n#define HARD_EDGED bool(%u)\n#define CLAMPED bool(%u)\n#define SWEPT bool(%u)\n"
              "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HALVED %d\n#define NEAREST_MIPS bool(%u)\n#define "
-             "HIDING %u\n#define TILTED %d\n#define WARPED bool(%u)\n",
+             "HIDING %u\n#define TILTED %d\n#define WARPED bool(%u)\n"
+             "#define DATA bool(%u)\n#define NORMALS bool(%u)\n#define SIX_WAY bool(%u)\n",
              variant & HARD_EDGED, variant & CLAMPED, variant & SWEPT, variant & DEFOCUSED, (variant & POINTS) != 0,
              (variant & HALVED) != 0, variant & NEAREST_MIPS, variant / HIDING, (variant & TILTED) != 0,
-             variant & WARPED);
+             variant & WARPED, variant & DATA, variant & NORMALS, variant & SIX_WAY);
     const char *const vertex[] = {head, vertex_stage, NULL};
-    const char *const fragment[] = {head,          before_figure, figure->shader, through_warp, through_lens,
-                                    among_objects, NULL};
+    const char *const fragment[] = {head,    before_figure, figure->shader, through_warp,
+                                    as_data, through_lens,  among_objects,  NULL};
     return sr_gl_program(gl, vertex, fragment, error);
 }
 
@@ -264,7 +285,8 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_draw_call *ca
                              (look->blend.class == SR_BLEND_DIRECT ? CLAMPED : 0) | (call->quads->swept ? SWEPT : 0) |
                              (call->quads->defocused ? DEFOCUSED : 0) | (call->points ? POINTS : 0) |
                              (call->halved ? HALVED : 0) | call->hiding * HIDING | (call->quads->warped ? WARPED : 0) |
-                             (call->hiding && call->quads->tilted ? TILTED : 0);
+                             (call->hiding && call->quads->tilted ? TILTED : 0) | (look->aov ? DATA : 0) |
+                             (look->aov == SR_AOV_NORMAL ? NORMALS : 0) | (sr_aov_is_six_way(look->aov) ? SIX_WAY : 0);
     GLuint *program = &find(&shaders->programs, look->figure->shader, variant)->name;
     if (!*program)
         *program = make_program(gl, look->figure, variant, error);

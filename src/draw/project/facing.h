@@ -3,6 +3,9 @@
 
 #include "draw/project/projection.h"
 
+/* Of the light on one side of a card, the share that shows through on the other. */
+#define SR_TRANSLUCENCY 0.45f
+
 /* The unit vectors that `draw.facing` or `draw.along` asks for, in the scene's space. */
 void sr_facing_ways(const sr_value *value, const sr_slice *slice, const sr_sample *sample, sr_lanes *ways);
 

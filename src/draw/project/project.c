@@ -1,11 +1,11 @@
 #include "draw/project/project.h"
 
+#include "draw/aov/aov_particles.h"
 #include "draw/figure/look_keys.h"
 #include "draw/light/lighting.h"
 #include "draw/project/classify.h"
 #include "draw/project/facing.h"
 #include "draw/volume/volume.h"
-#include "draw/world/atmosphere.h"
 
 SR_KERNEL(shade,
           (const sr_look *look, const sr_sample *restrict sample, const sr_lanes *restrict written,
@@ -36,8 +36,7 @@ SR_KERNEL(illuminate,
           (shot, look, sample, color, light_from))
 {
     sr_lanes light[3], from[3];
-    /* A soft ball is partly in its own shadow. A flat figure must be clear of the ball that it casts as. */
-    sr_lighting_on_particles(shot->lighting, sample, look->figure->soft ? 0.35f : 1, light, from);
+    sr_lighting_on_particles(shot->lighting, sample, sr_look_near_side(look), light, from);
     const sr_basis axes = shot->view.axes;
     for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
         SR_SET_LANE(color, i, sr_mul(SR_LANE(color, i), SR_LANE(light, i)));
@@ -49,7 +48,7 @@ void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const
                         sr_lanes *light_from)
 {
     shade(job->look, sample, written, color);
-    if (job->look->lit)
+    if (job->look->lit && !job->look->aov)
         illuminate(job->shot, job->look, sample, color, light_from);
     sr_volumes_dim(job->shot->volumes, &job->shot->view, sample, color);
 }
@@ -125,6 +124,8 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
     for (int i = 0; sr_shot_clips(shot) && i < sample.block.lanes; i++)
         sample.shown[i] = sr_clip_distance(shot->clip, SR_LANE(sample.position, i)) >= 0 ? sample.shown[i] : 0;
     sr_projection_tint(job, &sample, sample.color, out.color, out.light_from);
+    for (int i = 0; look->aov && i < sample.block.lanes; i++)
+        SR_SET_LANE(out.light_from, i, sr_vec_splat(0));
     project(job, slice->source->emitter, &sample, &out);
     if (shot->shutter > 0)
         sweep(shot, slice->pace, &sample, &out);
@@ -140,7 +141,7 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
         look->figure->emit(job, slice, &sample, &out);
         return;
     }
-    sr_fog_particles(job, &sample, &out);
+    sr_projection_finish(job, &sample, &out);
     if (sr_look_is_oriented(look))
         sr_facing_warp(job, sample.block.lanes, &out);
     sr_classify(job, &sample, &out, slice->batch->count);

@@ -23,7 +23,7 @@ typedef struct {
     const struct sr_prop *prop;
     sr_vec position;
     sr_basis axes; /* scaled */
-    sr_vec tint;
+    sr_vec tint, velocity;
 } sr_model_particle;
 
 typedef SR_ARRAY(sr_model_particle) sr_model_particles;

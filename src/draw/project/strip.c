@@ -21,6 +21,7 @@ const char sr_strip_shader[] =
     "    vec2 passed = smoothstep(-1, 1, (x + vec2(attributes1.z, -attributes1.z)) * inversesqrt(inside) / "
     "attributes1.xy);\n"
     "    vec4 whole = inside * inside * thinning * (1 + attributes0 * (1 - 2 * u));\n"
+    "    bulge.x = 0;\n"
     "    float share = max(passed.x - passed.y, 0), opacity = min(whole.a * color.a, 0.995);\n"
     "    return whole * (opacity > 0.01 ? (1 - pow(1 - opacity, share)) / opacity : share);\n"
     "}";

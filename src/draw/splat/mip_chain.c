@@ -37,7 +37,7 @@ void sr_mip_chain_free(sr_mip_chain **chain)
 bool sr_mip_chain_serves(const sr_mip_chain *chain, const sr_look *look)
 {
     const sr_look *own = chain->look;
-    bool same = own->figure->shader == look->figure->shader && own->texture == look->texture &&
+    bool same = own->figure->shader == look->figure->shader && own->texture == look->texture && own->aov == look->aov &&
                 !own->figure->picture_attributes;
     for (int i = 0; i < 4; i++)
         same = same && own->uniforms[i] == look->uniforms[i];

@@ -20,6 +20,7 @@ typedef struct {
     const sr_world *world; /* NULL if there is no object, sky, fog or particle that is a model */
     const sr_look **looks; /* by emitter's rank */
     size_t look_count;
+    sr_aov aov;
 } sr_draw_scene;
 
 /* What to draw in a scene's place: the same or, for a draft of a large frame, half as large. */

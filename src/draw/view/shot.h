@@ -17,6 +17,8 @@ typedef struct {
     double seconds;
     float shutter;       /* how long it is open, in the scene's seconds */
     sr_view view, later; /* now, and that much later */
+    sr_view next;        /* a frame later; set only for a pass of motion */
+    float frame_seconds;
     const struct sr_lighting *lighting;
     const struct sr_atmosphere *air; /* NULL if the scene has no world */
     const struct sr_volumes *volumes;

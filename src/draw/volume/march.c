@@ -1,28 +1,16 @@
 #include "draw/volume/march.h"
 
-#include "draw/volume/quadratic.h"
+#include "draw/volume/march_aov.h"
 #include "draw/world/atmosphere.h"
 
-/* Rays go in packets: each step finds all their places in one loop, reads the grids in another, and shades in a
- * third. */
-enum { RAYS = SR_QUADRATIC_POINTS, SIDE = 8, HEIGHT = RAYS / SIDE };
+enum { RAYS = SR_RAYS, SIDE = 8, HEIGHT = RAYS / SIDE };
 
-/* The grid of the light is too coarse for the shadows of small billows, so the smoke is sampled again this many fine
- * cells toward the key light, and as many again for each cell of that grid. */
-#define NEAR_TAP 1.3f
-#define FAR_TAP 0.9f
-/* Thinner smoke than this, in optical depth a fine cell, casts no such shadow worth reading. */
-#define THIN 0.004f
 #define OPAQUE 0.003f
 /* A step is shorter by so much for each optical depth a fine cell that can still be seen, down to this share. */
 #define SHORTENING 3.0f
 #define SHORTEST 0.27f
 /* A long step that lands deeper than this in dense smoke is taken again, a third as long. */
 #define OVERSHOOT 0.8f
-/* Henyey and Greenstein's g. */
-#define FORWARD 0.22f
-
-typedef float ray_lanes[RAYS];
 
 typedef struct {
     const sr_shot *shot;
@@ -33,26 +21,15 @@ typedef struct {
 
 /* In the scene's space. Along a ray, the parameter is the depth. */
 typedef struct {
-    _Alignas(64) ray_lanes from[3], way[3], first, near, far, jitter;
+    _Alignas(64) sr_ray_lanes from[3], way[3], first, near, far, jitter;
 } rays;
 
 /* The fire's own light is kept apart until a volume is done. */
 enum { ALPHA = 3, FIRE, CHANNELS = FIRE + 3 };
 
 typedef struct {
-    _Alignas(64) ray_lanes far[CHANNELS], near[CHANNELS];
+    _Alignas(64) sr_ray_lanes far[CHANNELS], near[CHANNELS];
 } pictures;
-
-/* One packet on its way through one volume. Here places and the parameter are in fine cells. */
-typedef struct {
-    _Alignas(64) ray_lanes from[3], way[3], near, far, through, fuel, phase;
-    ray_lanes at, before, after; /* a sample, and the steps on either side of it; the second is negative to go back */
-    int clearance[RAYS], cell[RAYS];
-    float matter[4 * RAYS], light[4 * RAYS], tint[4 * RAYS];
-    ray_lanes taps[2]; /* the soot and smoke toward the key light */
-    sr_quadratic_points fine;
-    sr_lattice_points coarse, toward[2];
-} packet;
 
 static float pixels_a_voxel(const sr_volume *volume, const sr_view *view)
 {
@@ -127,7 +104,7 @@ SR_INLINE void cast_rays(const marching *work, int left, int top, rays *restrict
 }
 
 /* False if every ray misses. */
-SR_INLINE bool enter(const sr_volume *volume, const rays *restrict cast, float step, packet *restrict out)
+SR_INLINE bool enter(const sr_volume *volume, const rays *restrict cast, float step, sr_ray_packet *restrict out)
 {
     const float k = (float)volume->coarseness;
     const sr_vec offset = sr_vec_splat((k - 1) / 2), low = sr_madd(offset, sr_box_first(volume->medium.bounds), k),
@@ -152,15 +129,14 @@ SR_INLINE bool enter(const sr_volume *volume, const rays *restrict cast, float s
         out->through[i] = 1;
         out->fuel[i] = 0;
         out->before[i] = step;
-        const float turn = 1 + FORWARD * FORWARD - 2 * FORWARD * sr_dot(sr_normalize(SR_LANE(cast->way, i)), sun);
-        out->phase[i] = (1 + FORWARD * FORWARD) / turn;
+        out->phase[i] = sr_phase(sr_dot(sr_normalize(SR_LANE(cast->way, i)), sun));
         any |= out->at[i] - step / 2 < out->far[i];
     }
     return any;
 }
 
 /* False once no ray has further to go. */
-SR_INLINE bool locate(const sr_volume *volume, packet *restrict self)
+SR_INLINE bool locate(const sr_volume *volume, sr_ray_packet *restrict self)
 {
     const sr_lattice fine = volume->fine, coarse = volume->medium.lattice;
     const float per_cell = 1 / (float)volume->coarseness;
@@ -183,7 +159,7 @@ SR_INLINE bool locate(const sr_volume *volume, packet *restrict self)
 }
 
 /* Lists the rays that meet anything, and counts them. */
-SR_INLINE int read_matter(const sr_volume *volume, packet *restrict self, int *restrict met)
+SR_INLINE int read_matter(const sr_volume *volume, sr_ray_packet *restrict self, int *restrict met)
 {
     const sr_lattice fine = volume->fine;
     const uint8_t *clearances = volume->clearance;
@@ -205,18 +181,14 @@ SR_INLINE int read_matter(const sr_volume *volume, packet *restrict self, int *r
     return count;
 }
 
-SR_INLINE void read_light(const sr_volume *volume, packet *restrict self, const int *met, int count)
+SR_INLINE void read_light(const sr_volume *volume, sr_ray_packet *restrict self, const int *met, int count)
 {
     const sr_lattice fine = volume->fine, coarse = volume->medium.lattice;
     const sr_vec way = sr_normalize(sr_mul(volume->key.place, volume->per_voxel));
     const sr_float4 *field = volume->matter;
-    const float thin = volume->key.sun ? THIN / sr_max(volume->optics.density, 1e-20f) : INFINITY;
-    for (int tap = 0; tap < 2; tap++) {
-        const sr_vec offset = sr_scale(way, NEAR_TAP + (float)tap * FAR_TAP * (float)volume->coarseness);
-        for (int i = 0; i < RAYS; i++)
-            sr_lattice_points_set(&self->toward[tap], i, &fine,
-                                  sr_madd(sr_add(SR_LANE(self->from, i), offset), SR_LANE(self->way, i), self->at[i]));
-    }
+    const float thin = volume->key.sun ? sr_thinnest_tapped(volume) : INFINITY;
+    for (int tap = 0; tap < 2; tap++)
+        sr_ray_packet_offset(self, &fine, sr_scale(way, sr_tap_distance(volume, tap)), &self->toward[tap]);
     for (int n = 0; n < count; n++) {
         const int i = met[n];
         const sr_float4 matter = ((const sr_float4 *)self->matter)[i];
@@ -238,12 +210,12 @@ SR_INLINE void read_light(const sr_volume *volume, packet *restrict self, const 
         (numbers)[4 * (i)], (numbers)[4 * (i) + 1], (numbers)[4 * (i) + 2], (numbers)[4 * (i) + 3] \
     }
 
-SR_INLINE void shade(const sr_volume *volume, float step, packet *restrict self, pictures *restrict sum)
+SR_INLINE void shade(const sr_volume *volume, const sr_gas_optics *given, float step, sr_ray_packet *restrict self,
+                     pictures *restrict sum)
 {
-    const sr_gas_optics optics = volume->optics;
+    const sr_gas_optics optics = *given;
     const sr_vec key = volume->key.light;
-    const float near_length = (NEAR_TAP + 0.5f * FAR_TAP * (float)volume->coarseness) * 0.6f,
-                far_length = FAR_TAP * (float)volume->coarseness * 0.6f;
+    const float near_length = sr_tap_length(volume, 0), far_length = sr_tap_length(volume, 1);
     for (ptrdiff_t i = 0; i < RAYS; i++) {
         const float matter[4] = FOUR_AT(self->matter, i), light[4] = FOUR_AT(self->light, i),
                     tint[4] = FOUR_AT(self->tint, i);
@@ -284,7 +256,7 @@ SR_INLINE void shade(const sr_volume *volume, float step, packet *restrict self,
     }
 }
 
-SR_INLINE void add_fire(const sr_gas_optics *given, ray_lanes *picture)
+SR_INLINE void add_fire(const sr_gas_optics *given, sr_ray_lanes *picture)
 {
     const sr_gas_optics optics = *given;
     const float film = optics.film;
@@ -300,18 +272,23 @@ SR_INLINE void add_fire(const sr_gas_optics *given, ray_lanes *picture)
     }
 }
 
-SR_INLINE void march_volume(const sr_volume *volume, float step, packet *restrict self, pictures *restrict sum)
+SR_INLINE void march_volume(const sr_volume *volume, const sr_shot *shot, float step, sr_ray_packet *restrict self,
+                            pictures *restrict sum)
 {
     const float k = (float)volume->coarseness;
+    const sr_aov aov = shot->scene->aov;
+    const sr_gas_optics optics = sr_aov_optics(volume->optics, aov);
     int met[RAYS + 1];
     for (int i = 0; i < 4 * RAYS; i++)
         self->light[i] = self->taps[i / RAYS % 2][i % RAYS] = 0, self->tint[i] = 1;
     while (locate(volume, self)) {
         const int count = read_matter(volume, self, met);
-        if (count) {
+        if (count && aov == SR_BEAUTY)
             read_light(volume, self, met, count);
-            shade(volume, step, self, sum);
-        }
+        else if (count && sr_aov_is_data(aov))
+            sr_march_read_values(volume, shot, self, met, count);
+        if (count)
+            shade(volume, &optics, step, self, sum);
         for (int i = 0; i < RAYS; i++) {
             const float skipped = step * (float)(int)(((float)(self->clearance[i] - 1) * k - 1) / step);
             const float after = sr_select(count > 0, self->after[i], step);
@@ -325,8 +302,8 @@ SR_INLINE void march_volume(const sr_volume *volume, float step, packet *restric
         for (int channel = 0; channel < CHANNELS; channel++)
             sum->far[channel][i] *= gain, sum->near[channel][i] *= gain;
     }
-    add_fire(&volume->optics, sum->far);
-    add_fire(&volume->optics, sum->near);
+    add_fire(&optics, sum->far);
+    add_fire(&optics, sum->near);
 }
 
 /* The fog in front of a volume is taken as that in front of its middle. */
@@ -339,7 +316,7 @@ static float fog_before(const sr_volume *volume, const sr_shot *shot)
     return 1 - through;
 }
 
-SR_INLINE void add_picture(ray_lanes *restrict group, const ray_lanes *restrict own, float weight, sr_vec fog,
+SR_INLINE void add_picture(sr_ray_lanes *restrict group, const sr_ray_lanes *restrict own, float weight, sr_vec fog,
                            float fogged)
 {
     for (int i = 0; i < RAYS; i++) {
@@ -350,7 +327,7 @@ SR_INLINE void add_picture(ray_lanes *restrict group, const ray_lanes *restrict 
     }
 }
 
-SR_INLINE void put_over(const sr_layer *layer, sr_rect rect, const ray_lanes *group)
+SR_INLINE void put_over(const sr_layer *layer, sr_rect rect, const sr_ray_lanes *group)
 {
     for (int y = rect.y0; y < rect.y1; y++)
         for (int x = rect.x0; x < rect.x1; x++) {
@@ -366,7 +343,7 @@ SR_KERNEL(march_packet, (const marching *work, sr_rect rect), (work, rect))
     const sr_shot *shot = work->shot;
     const float step = steps[shot->settings.quality];
     rays cast;
-    packet self;
+    sr_ray_packet self;
     pictures group;
     bool any = false;
     cast_rays(work, rect.x0, rect.y0, &cast);
@@ -374,20 +351,20 @@ SR_KERNEL(march_packet, (const marching *work, sr_rect rect), (work, rect))
         const sr_volume *volume = shot->volumes->all.items[i];
         if (enter(volume, &cast, step, &self)) {
             pictures own = {0};
-            march_volume(volume, step, &self, &own);
+            march_volume(volume, shot, step, &self, &own);
             const float fogged = fog_before(volume, shot);
             const sr_vec fog = shot->air ? shot->air->fog : (sr_vec){0, 0, 0};
             if (!any)
                 group = (pictures){0};
             any = true;
-            add_picture(group.far, (const ray_lanes *)own.far, volume->medium.weight, fog, fogged);
-            add_picture(group.near, (const ray_lanes *)own.near, volume->medium.weight, fog, fogged);
+            add_picture(group.far, (const sr_ray_lanes *)own.far, volume->medium.weight, fog, fogged);
+            add_picture(group.near, (const sr_ray_lanes *)own.near, volume->medium.weight, fog, fogged);
         }
         if (!any || (i + 1 < shot->volumes->count && sr_volumes_dissolve(volume, shot->volumes->all.items[i + 1])))
             continue;
-        put_over(work->far, rect, (const ray_lanes *)group.far);
+        put_over(work->far, rect, (const sr_ray_lanes *)group.far);
         if (work->ends.ranges)
-            put_over(work->near, rect, (const ray_lanes *)group.near);
+            put_over(work->near, rect, (const sr_ray_lanes *)group.near);
         any = false;
     }
 }

@@ -1,1 +1,1 @@
-sources += files('dimming.c', 'gas_look.c', 'indirect.c', 'march.c', 'volume.c', 'volume_light.c')
+sources += files('dimming.c', 'gas_look.c', 'indirect.c', 'march.c', 'march_aov.c', 'volume.c', 'volume_light.c')

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/lattice.h"
+#include "sim/world/sweep.h"
 
 enum { SR_QUADRATIC_POINTS = 32 };
 

@@ -207,6 +207,8 @@ static void fill(sr_volume *self, const sr_shot *shot, const sr_gas_moment *mome
     const sr_gas_state *state = moment->state;
     self->optics = sr_gas_optics_of(moment, shot->seconds, shot->scene->linear);
     self->medium.weight = 1 - moment->faded;
+    self->fluid = state->fluid;
+    self->steps_a_second = moment->pace / state->step_seconds;
     place(self, state);
     sr_tile_set_update(&self->filled, state->fluid->filled.used, drop, self);
     sr_fluid_resample(state->fluid, moment->share, shot->shutter * moment->pace / state->step_seconds, self->matter,

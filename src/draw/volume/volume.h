@@ -22,6 +22,8 @@ typedef struct {
     int detail;
     sr_tile_set filled;
     sr_float4 *matter, *tint;
+    const sr_fluid *fluid; /* for a pass of motion, which is drawn before the simulation goes on */
+    float steps_a_second;
 
     /* A coarser grid, for the light. */
     int coarseness; /* fine cells along one of its own */

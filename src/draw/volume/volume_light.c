@@ -22,6 +22,7 @@ typedef struct {
     sr_volume *volume;
     sr_lamp lamps[2 * SR_MAX_LAMPS]; /* the rest */
     int lamp_count;
+    bool six_way; /* each sun has a channel, and the march gives it what a key light gets */
 } lighting_job;
 
 sr_lighting sr_volume_default_lighting(const sr_view *view)
@@ -79,7 +80,7 @@ SR_INLINE void add_swept(const lighting_job *work, int slot, bool is_key, lit_ro
     const sr_lamp lamp = *work->swept.lamps[slot];
     const sr_shadow *shadow = sr_lighting_shadow(work->lighting, &lamp);
     const sr_vec low = sr_box_first(medium.bounds), high = sr_box_last(medium.bounds);
-    const float point = !lamp.sun, reach = is_key ? 1.5f : 1;
+    const float point = !lamp.sun, reach = is_key || work->six_way ? 1.5f : 1, share = work->six_way ? 1 : 0.6f;
     _Alignas(64) sr_lanes lit, root;
     sr_lattice_points points;
     for (int i = 0; i < own->count; i++) {
@@ -103,7 +104,7 @@ SR_INLINE void add_swept(const lighting_job *work, int slot, bool is_key, lit_ro
         own->key[i] += sr_select(is_key, direct, 0);
         SR_SET_LANE(own->diffuse, i,
                     sr_madd(SR_LANE(own->diffuse, i), lamp.light,
-                            DIFFUSED * root[i] * arriving + sr_select(is_key, 0, 0.6f * direct)));
+                            DIFFUSED * root[i] * arriving + sr_select(is_key, 0, share * direct)));
     }
 }
 
@@ -112,7 +113,8 @@ SR_INLINE void light_row(const lighting_job *work, lit_row *restrict own)
     const sr_volume *volume = work->volume;
     const sr_medium medium = volume->medium;
     const sr_vec ambient = work->lighting->ambient,
-                 fire = sr_scale(sr_heat_color(&volume->optics, USUAL_HEAT), OWN_FIRELIGHT * volume->optics.light);
+                 fire = sr_scale(sr_heat_color(&volume->optics, USUAL_HEAT),
+                                 work->six_way ? 0 : OWN_FIRELIGHT * volume->optics.light);
     _Alignas(64) float around[4 * SR_BLOCK];
     const float *depth = medium.depth + sr_lattice_index(&medium.lattice, own->x, own->y, own->z);
     sr_indirect_row(&volume->indirect, own->x, own->y, own->z, own->count, (sr_float4 *)around);
@@ -135,7 +137,7 @@ SR_INLINE void light_row(const lighting_job *work, lit_row *restrict own)
                     sr_madd(sr_scale(SR_LANE(own->diffuse, i),
                                      around[4 * i + SR_OPENNESS] * (1 - CREVICE * depth[i] / (depth[i] + 1.5f))),
                             fire, around[4 * i + SR_FIRELIGHT]));
-    for (int slot = 0, keyed = false; slot < work->swept.count; keyed |= work->swept.lamps[slot++]->sun)
+    for (int slot = 0, keyed = work->six_way; slot < work->swept.count; keyed |= work->swept.lamps[slot++]->sun)
         add_swept(work, slot, !keyed && work->swept.lamps[slot]->sun, own);
     float *restrict out = (float *)(volume->light + sr_lattice_index(&medium.lattice, own->x, own->y, own->z));
     for (ptrdiff_t i = 0; i < own->count; i++) {
@@ -194,16 +196,17 @@ static void list_other_lamps(lighting_job *work)
         if (!swept)
             work->lamps[work->lamp_count++] = *lamp;
     }
-    for (size_t i = 0; i < work->volumes->count && work->lamp_count < (int)SR_COUNT(work->lamps); i++) {
+    for (size_t i = 0; !work->six_way && i < work->volumes->count && work->lamp_count < (int)SR_COUNT(work->lamps);
+         i++) {
         const sr_volume *other = work->volumes->all.items[i];
         if (other->fire_count && other != work->volume && !sr_volumes_dissolve(other, work->volume))
             work->lamps[work->lamp_count++] = whole_fire(other);
     }
 }
 
-void sr_volumes_light(const sr_volumes *volumes, const sr_lighting *lighting, sr_pool *pool)
+void sr_volumes_light(const sr_volumes *volumes, const sr_lighting *lighting, bool six_way, sr_pool *pool)
 {
-    lighting_job work = {volumes, lighting, choose_lamps(lighting)};
+    lighting_job work = {volumes, lighting, choose_lamps(lighting), .six_way = six_way};
     for (size_t i = 0; i < volumes->count; i++) {
         sr_volume *volume = work.volume = volumes->all.items[i];
         volume->key = (sr_lamp){0};

@@ -30,6 +30,8 @@ static sr_vec color_or(const sr_shot *shot, const sr_value *color, sr_vec otherw
 
 sr_atmosphere sr_atmosphere_of(const sr_shot *shot)
 {
+    if (shot->scene->aov)
+        return (sr_atmosphere){0};
     const sr_world *world = shot->scene->world;
     const sr_sky *sky = &world->sky;
     const sr_vec plain = sr_color_light(sr_vec_of(shot->scene->background), shot->scene->linear);

@@ -120,7 +120,8 @@ bool sr_backdrop_draw(sr_backdrop *backdrop, sr_visibility_pass **visibility, co
         backdrop->facets.key.count = 0;
         return false;
     }
-    const float gain = shot->secondary ? 1 : sr_exp2(sr_shot_value(shot, &shot->scene->post.exposure).x);
+    const float gain =
+        shot->secondary || shot->scene->aov ? 1 : sr_exp2(sr_shot_value(shot, &shot->scene->post.exposure).x);
     backdrop->shading = (sr_shading){shot, &backdrop->facets, *shot->air, sr_water_of(shot), gain};
     return true;
 }

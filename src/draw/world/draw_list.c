@@ -4,10 +4,10 @@
 
 enum { USUAL_TILE = 4, USUAL_TILE_IN_PIXELS = 400 };
 
-static sr_instant instant_of(const sr_placement *placement, const sr_shot *shot)
+static sr_instant instant_at(const sr_placement *placement, double seconds)
 {
     const sr_effect_instance *instance = placement->instance;
-    return sr_instance_instant(instance, sr_instance_time(instance, shot->seconds),
+    return sr_instance_instant(instance, sr_instance_time(instance, seconds),
                                sr_hash_text(instance->seed, placement->prop->object.name));
 }
 
@@ -45,7 +45,7 @@ static const sr_placement *find_mirror(const sr_shot *shot, float *level)
         const sr_prop *prop = placement->prop;
         if (!sr_prop_is_plane(prop) || !is_on(placement, shot) || held_out(prop, shot))
             continue;
-        const sr_instant now = instant_of(placement, shot);
+        const sr_instant now = instant_at(placement, shot->seconds);
         const sr_pose pose = pose_of(placement, now);
         if (sr_eval_at(&prop->material.reflect, now).x > 0 && pose.rotation.y.y > 0.999999f) {
             *level = pose.position.y;
@@ -95,6 +95,19 @@ static void choose_textures(sr_evaluated_material *evaluated, const sr_mesh_part
         evaluated->cutoff = 0;
 }
 
+/* In a pass a surface is matt, and white or black. It keeps its shape, holes included. */
+static sr_evaluated_material for_aov(sr_evaluated_material evaluated, sr_aov aov)
+{
+    const bool data = sr_aov_is_data(aov);
+    evaluated.color = sr_vec_splat(data);
+    evaluated.specular = evaluated.reflect = 0;
+    evaluated.unlit = false;
+    evaluated.textures[SR_COLOR_MAP] = NULL;
+    evaluated.emissive = sr_scale(evaluated.emissive, !data);
+    evaluated.mapped_emissive = sr_scale(evaluated.mapped_emissive, !data);
+    return evaluated;
+}
+
 static void add_materials(sr_draw_list *draw_list, const sr_shot *shot, const sr_prop *prop, sr_instant now,
                           sr_evaluated_material evaluated)
 {
@@ -122,7 +135,7 @@ static void add_materials(sr_draw_list *draw_list, const sr_shot *shot, const sr
         evaluated.mapped_emissive = sr_scale(own, intensity);
         evaluated.unlit = part->unlit;
         evaluated.two_sided = material->two_sided || part->two_sided || prop->object.sheet;
-        SR_PUSH(draw_list->materials, evaluated);
+        SR_PUSH(draw_list->materials, shot->scene->aov ? for_aov(evaluated, shot->scene->aov) : evaluated);
     }
 }
 
@@ -133,9 +146,18 @@ static const sr_draw_mesh *draw_mesh_for(const sr_prop *prop, const sr_shot *sho
     return rough && prop->draw_mesh->rough ? prop->draw_mesh->rough : prop->draw_mesh;
 }
 
-static void add_mesh_instance(sr_draw_list *draw_list, const sr_draw_mesh *draw_mesh, sr_vec position, sr_basis axes,
-                              sr_vec tint, size_t evaluated)
+/* How a mesh's middle and its axes change by the next frame. */
+typedef struct {
+    sr_vec position;
+    sr_basis axes;
+} mesh_motion;
+
+static void add_mesh_instance(sr_draw_list *draw_list, const sr_shot *shot, const sr_prop *prop, sr_vec position,
+                              sr_basis axes, sr_vec tint, mesh_motion motion, size_t evaluated)
 {
+    const sr_aov aov = shot->scene->aov;
+    if (aov != SR_AOV_MOTION)
+        motion = (mesh_motion){sr_aov_is_data(aov) ? sr_vec_splat(1) : tint};
     /* The cofactors turn normals as the inverse transpose does, and exist when a scale is 0. */
     const sr_basis cofactors = {sr_cross(axes.y, axes.z), sr_cross(axes.z, axes.x), sr_cross(axes.x, axes.y)};
     const float size = sr_length(cofactors.x) + sr_length(cofactors.y) + sr_length(cofactors.z);
@@ -144,7 +166,8 @@ static void add_mesh_instance(sr_draw_list *draw_list, const sr_draw_mesh *draw_
                               sr_scale(cofactors.z, factor)};
     if (size > 0 && isfinite(factor * size + sr_length(position)))
         SR_PUSH(draw_list->mesh_instances,
-                (sr_mesh_instance){draw_mesh, position, axes, normals, tint, (uint32_t)evaluated});
+                (sr_mesh_instance){draw_mesh_for(prop, shot), position, axes, normals, motion.position,
+                                   (uint32_t)evaluated, .holds_data = sr_aov_is_data(aov), .tint_slopes = motion.axes});
 }
 
 /* What stands in for an endless plane lies under the eye, and ends within a third of a pixel of the horizon. */
@@ -174,10 +197,26 @@ static void consider_floor(sr_draw_list *draw_list, const sr_shot *shot, const s
         draw_list->floor = (sr_floor_disc){pose.position, radius};
 }
 
+static sr_basis scaled_axes(sr_pose pose)
+{
+    return (sr_basis){sr_scale(pose.rotation.x, pose.scale.x), sr_scale(pose.rotation.y, pose.scale.y),
+                      sr_scale(pose.rotation.z, pose.scale.z)};
+}
+
+static mesh_motion motion_of(const sr_placement *placement, const sr_shot *shot, sr_pose pose)
+{
+    if (shot->scene->aov != SR_AOV_MOTION)
+        return (mesh_motion){0};
+    const sr_pose next = pose_of(placement, instant_at(placement, shot->seconds + shot->frame_seconds));
+    const sr_basis from = scaled_axes(pose), to = scaled_axes(placement->prop->object.endless ? pose : next);
+    return (mesh_motion){sr_sub(next.position, pose.position),
+                         {sr_sub(to.x, from.x), sr_sub(to.y, from.y), sr_sub(to.z, from.z)}};
+}
+
 static void add_placement(sr_draw_list *draw_list, const sr_shot *shot, const sr_placement *placement, bool mirror)
 {
     const sr_prop *prop = placement->prop;
-    const sr_instant now = instant_of(placement, shot);
+    const sr_instant now = instant_at(placement, shot->seconds);
     sr_pose pose = pose_of(placement, now);
     const size_t first = draw_list->materials.count;
     add_materials(draw_list, shot, prop, now,
@@ -186,12 +225,11 @@ static void add_placement(sr_draw_list *draw_list, const sr_shot *shot, const sr
                                           .up = prop->y_down == placement->instance->flipped ? 1.0f : -1.0f,
                                           .origin = pose.position,
                                           .rotation = pose.rotation});
+    const mesh_motion motion = motion_of(placement, shot, pose);
     if (prop->object.endless)
         follow_eye(&pose, prop, &shot->view);
     consider_floor(draw_list, shot, prop, pose);
-    const sr_basis axes = {sr_scale(pose.rotation.x, pose.scale.x), sr_scale(pose.rotation.y, pose.scale.y),
-                           sr_scale(pose.rotation.z, pose.scale.z)};
-    add_mesh_instance(draw_list, draw_mesh_for(prop, shot), pose.position, axes, (sr_vec){1, 1, 1}, first);
+    add_mesh_instance(draw_list, shot, prop, pose.position, scaled_axes(pose), (sr_vec){1, 1, 1}, motion, first);
 }
 
 void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_model_particles *models)
@@ -211,7 +249,7 @@ void sr_draw_list_gather(sr_draw_list *draw_list, const sr_shot *shot, const sr_
             add_materials(draw_list, shot, model->prop, sr_camera_instant(&shot->scene->camera, shot->seconds),
                           (sr_evaluated_material){0});
         }
-        add_mesh_instance(draw_list, draw_mesh_for(model->prop, shot), model->position, model->axes, model->tint,
-                          first);
+        add_mesh_instance(draw_list, shot, model->prop, model->position, model->axes, model->tint,
+                          (mesh_motion){sr_scale(model->velocity, shot->frame_seconds)}, first);
     }
 }

@@ -37,6 +37,10 @@ typedef struct {
     sr_vec tint;
     uint32_t first_material;   /* one for each part */
     sr_view_transform to_view; /* filled in with the facets */
+    /* In a pass of data, a corner's colour is `tint` plus this times its place. For motion, that is its way to the next
+     * frame. */
+    bool holds_data;
+    sr_basis tint_slopes;
 } sr_mesh_instance;
 
 static inline float sr_mesh_instance_radius(const sr_mesh_instance *mesh_instance)

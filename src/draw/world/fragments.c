@@ -38,7 +38,10 @@ SR_INLINE void find_attributes(facet_attributes *restrict out, const sr_mesh_ins
         const sr_vertex *vertex = corner_of(mesh_instance, facet, i);
         const sr_vec normal = sr_scale(sr_rotate(mesh_instance->normals, sr_vec_of(vertex->normal)),
                                        facet->back ? -1.0f : 1.0f),
-                     color = sr_mul(mesh_instance->tint, sr_vec_of(vertex->color));
+                     color = mesh_instance->holds_data
+                                 ? sr_add(mesh_instance->tint,
+                                          sr_rotate(mesh_instance->tint_slopes, sr_vec_of(vertex->position)))
+                                 : sr_mul(mesh_instance->tint, sr_vec_of(vertex->color));
         out->corners[i] = (attributes){1, normal.x, normal.y, normal.z, color.x, color.y, color.z, vertex->color[3]};
         out->step += out->corners[i] * facet->weights[i].across;
     }

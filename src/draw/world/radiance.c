@@ -1,4 +1,5 @@
 /* The light that leaves a surface toward the eye. */
+#include "draw/aov/aov_values.h"
 #include "draw/light/lighting.h"
 #include "draw/world/fragments.h"
 
@@ -154,9 +155,26 @@ SR_KERNEL(expose, (sr_fragments *restrict self, sr_vec emissive, const sr_shadin
     }
 }
 
+SR_KERNEL(find_values, (sr_fragments *restrict self, const sr_shot *shot), (self, shot))
+{
+    const sr_aov_view seen = sr_aov_view_of(shot);
+    const int lanes = self->lanes;
+    for (int i = 0; i < (seen.aov == SR_AOV_DEPTH ? lanes : 0); i++)
+        SR_SET_LANE(self->light, i, sr_aov_depth(&seen, SR_LANE(self->position, i)));
+    for (int i = 0; i < (seen.aov == SR_AOV_MOTION ? lanes : 0); i++)
+        SR_SET_LANE(self->light, i, sr_aov_motion(&seen, SR_LANE(self->position, i), SR_LANE(self->color, i)));
+    for (int i = 0; i < (seen.aov == SR_AOV_NORMAL ? lanes : 0); i++)
+        SR_SET_LANE(self->light, i, sr_aov_normal(sr_unrotate(seen.view.axes, SR_LANE(self->normal, i))));
+}
+
 void sr_fragments_light(sr_fragments *fragments, const sr_evaluated_material *evaluated, const sr_shading *shading,
                         sr_lanes *emitted)
 {
+    const sr_aov aov = shading->shot->scene->aov;
+    if (sr_aov_is_data(aov) && !sr_aov_is_six_way(aov)) {
+        find_values(fragments, shading->shot);
+        return;
+    }
     if (evaluated->catcher) {
         catch_light(fragments, shading->shot->lighting, shading->gain);
         return;

@@ -1,5 +1,5 @@
-/* OpenEXR stills and sequences: halves in ZIP blocks of 16 rows, compressed by libdeflate on every core. libavcodec's
- * encoder cannot record our attributes, and with it a whole render takes 1.7 times the CPU. */
+/* OpenEXR stills and sequences: halves, or the floats of a pass, in ZIP blocks of 16 rows, compressed by libdeflate on
+ * every core. libavcodec's encoder cannot record our attributes, and with it a whole render takes 1.7 times the CPU. */
 #include "base/maths.h"
 #include "media/encode/image_file.h"
 #include "media/kind.h"
@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     sr_pool *pool;
     int width, height, channels;
-    size_t block_count, block_samples;
+    bool floats;
+    size_t block_count, block_samples; /* a sample is 16 bits, and a float is two */
     sr_bytes header;
     exr_block **blocks;
     uint64_t *offsets;
@@ -38,13 +39,13 @@ static uint8_t *put_attribute(uint8_t *to, const char *name, const char *type, c
     return mempcpy(mempcpy(to, &length, sizeof length), value, size);
 }
 
-static uint8_t *put_channels(uint8_t *to, const char *names)
+static uint8_t *put_channels(uint8_t *to, const char *names, bool floats)
 {
-    const int32_t half_at_every_pixel[4] = {1, 0, 1, 1};
-    uint8_t list[4 * (2 + sizeof half_at_every_pixel) + 1] = {0}, *next = list;
+    const int32_t type_at_every_pixel[4] = {floats ? 2 : 1, 0, 1, 1};
+    uint8_t list[4 * (2 + sizeof type_at_every_pixel) + 1] = {0}, *next = list;
     for (const char *name = names; *name; name++) {
         *next = (uint8_t)*name;
-        next = mempcpy(next + 2, half_at_every_pixel, sizeof half_at_every_pixel);
+        next = mempcpy(next + 2, type_at_every_pixel, sizeof type_at_every_pixel);
     }
     return put_attribute(to, "channels", "chlist", list, (size_t)(next - list) + 1);
 }
@@ -62,7 +63,7 @@ static sr_bytes make_header(sr_arena *arena, const sr_clip *clip)
     const float one = 1, centre[2] = {0};
     uint8_t *header = sr_arena_alloc(arena, room, 1);
     uint8_t *to = mempcpy(header, magic_and_version, sizeof magic_and_version);
-    to = put_channels(to, clip->transparent ? "ABGR" : "BGR");
+    to = put_channels(to, clip->transparent ? "ABGR" : "BGR", clip->data);
     to = put_attribute(to, "compression", "compression", &zip, sizeof zip);
     to = put_attribute(to, "dataWindow", "box2i", window, sizeof window);
     to = put_attribute(to, "displayWindow", "box2i", window, sizeof window);
@@ -85,10 +86,10 @@ static void free_compressor(void *compressor)
 static void *start(sr_arena *arena, const sr_clip *clip, sr_pool *pool)
 {
     exr_encoder *self = sr_arena_alloc(arena, 1, sizeof *self);
-    *self =
-        (exr_encoder){pool, clip->width, clip->height, clip->transparent ? 4 : 3, .header = make_header(arena, clip)};
+    *self = (exr_encoder){
+        pool, clip->width, clip->height, clip->transparent ? 4 : 3, clip->data, .header = make_header(arena, clip)};
     self->block_count = (size_t)(self->height + BLOCK_ROWS - 1) / BLOCK_ROWS;
-    self->block_samples = (size_t)BLOCK_ROWS * self->width * self->channels;
+    self->block_samples = (size_t)BLOCK_ROWS * self->width * self->channels * (1 + self->floats);
     self->blocks = sr_arena_alloc(arena, self->block_count, sizeof(exr_block *));
     self->offsets = sr_arena_alloc(arena, self->block_count, sizeof *self->offsets);
     for (size_t i = 0; i < self->block_count; i++)
@@ -117,6 +118,17 @@ SR_KERNEL(split_row,
         }
 }
 
+SR_KERNEL(split_float_row,
+          (uint8_t *restrict low, uint8_t *restrict high, const uint8_t *restrict row, size_t width, int channels),
+          (low, high, row, width, channels))
+{
+    for (int channel = channels - 1; channel >= 0; channel--, low += 2 * width, high += 2 * width)
+        for (size_t x = 0; x < width; x++) {
+            const uint8_t *bytes = row + sizeof(float) * (4 * x + (size_t)channel);
+            low[2 * x] = bytes[0], high[2 * x] = bytes[1], low[2 * x + 1] = bytes[2], high[2 * x + 1] = bytes[3];
+        }
+}
+
 SR_KERNEL(take_differences, (uint8_t *restrict to, const uint8_t *restrict bytes, size_t size), (to, bytes, size))
 {
     to[0] = bytes[0];
@@ -128,12 +140,15 @@ static void encode_block(void *context, size_t index, int worker)
 {
     const exr_encoder *self = context;
     const int top = (int)index * BLOCK_ROWS, rows = sr_min_int(BLOCK_ROWS, self->height - top);
-    const size_t width = (size_t)self->width, row_samples = width * self->channels, samples = rows * row_samples;
+    const size_t width = (size_t)self->width, row_samples = self->block_samples / BLOCK_ROWS,
+                 samples = rows * row_samples;
     uint8_t *low = self->scratch + 4 * self->block_samples * worker, *high = low + samples,
             *differences = high + samples;
     for (int y = 0; y < rows; y++)
-        split_row(low + y * row_samples, high + y * row_samples,
-                  self->rgba + sr_pixel_bytes(SR_LINEAR_HALF) * width * (top + y), width, self->channels);
+        (self->floats ? split_float_row : split_row)(
+            low + y * row_samples, high + y * row_samples,
+            self->rgba + sr_pixel_bytes(self->floats ? SR_LINEAR_FLOAT : SR_LINEAR_HALF) * width * (top + y), width,
+            self->channels);
     take_differences(differences, low, 2 * samples);
 
     exr_block *result = self->blocks[index];

@@ -32,6 +32,7 @@ static inline drawn *draw_scene(const char *text, sr_quality quality, int supers
     self->rasteriser = sr_rasteriser_new(sr_gl_create(SR_GL_SOFTWARE), error);
     sr_drawing_start(&self->drawing, self->scene, (sr_render_settings){quality, supersample}, self->pool);
     cr_assert(self->rasteriser && sr_inspector_seek(self->inspector, 0.5, error) &&
+                  sr_drawing_prepare(&self->drawing, self->inspector, &self->frame, error) &&
                   sr_drawing_project(&self->drawing, self->inspector, self->rasteriser, &self->frame, error) &&
                   sr_frame_rasterise(&self->stacks, &self->frame, self->rasteriser, self->pool, error),
               "%s", error->message);

@@ -1,0 +1,1 @@
+sources += files('aov_encode.c', 'aov_particles.c', 'aov_scene.c')

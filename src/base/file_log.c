@@ -1,5 +1,6 @@
 #include "base/file_log.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,8 +26,14 @@ static bool same_stamp(sr_file_stamp a, sr_file_stamp b)
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
 static void release(void *log)
 {
+    tdestroy(((sr_file_log *)log)->paths, sr_leave_to_arena);
     free(((sr_file_log *)log)->files.items);
 }
 
@@ -47,10 +54,11 @@ void sr_file_log_close(const sr_file_log *log)
 void sr_file_log_note(const char *path)
 {
     for (sr_file_log *log = innermost; log; log = log->outer) {
-        for (size_t i = 0; i < log->files.count; i++)
-            if (strcmp(log->files.items[i].path, path) == 0)
-                return;
-        SR_PUSH(log->files, (sr_logged_file){sr_arena_copy(log->arena, path, strlen(path)), stamp_of(path)});
+        if (tfind(path, &log->paths, compare_paths))
+            return;
+        const char *copy = sr_arena_copy(log->arena, path, strlen(path));
+        SR_PUSH(log->files, (sr_logged_file){copy, stamp_of(path)});
+        sr_required(tsearch(copy, &log->paths, compare_paths));
     }
 }
 

@@ -20,6 +20,7 @@ typedef struct sr_file_log {
     sr_arena *arena;
     SR_ARRAY(sr_logged_file) files; /* each spelling once; also those that were looked for in vain */
     struct sr_file_log *outer;
+    void *paths; /* of `files`, as a tsearch tree */
 } sr_file_log;
 
 /* Logs nest, and an outer one hears all that an inner one does. The arena owns the result. */

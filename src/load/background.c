@@ -47,7 +47,8 @@ static const sr_node *find_footage(const sr_loader *loader, const sr_document *d
         return NULL;
     const bool needed = footage_decides(root, "size", own.node) || footage_decides(root, "fps", own.node) ||
                         footage_decides(root, "duration", own.node);
-    return needed || is_from_option(own.node) || access(sr_node_path(arena, own.node), F_OK) == 0 ? own.node : NULL;
+    return needed || is_from_option(own.node) || sr_footage_exists(arena, sr_node_path(arena, own.node)) ? own.node
+                                                                                                         : NULL;
 }
 
 bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node *root, sr_error *error)
@@ -71,6 +72,7 @@ bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node 
     if (facts->seconds > 0 && footage_decides(root, "fps", node))
         document->fps =
             as_if_written(document, sr_arena_printf(arena, "%d/%d", facts->fps_numerator, facts->fps_denominator));
+    loader->timed_by_sequence = facts->numbered && footage_decides(root, "duration", node);
     if (facts->seconds > 0 && footage_decides(root, "duration", node))
         document->duration = as_if_written(document, sr_arena_printf(arena, "%.6f", facts->seconds));
     return true;

@@ -134,9 +134,11 @@ static bool read_duration(sr_loader *loader, sr_scoped from, sr_error *error)
 {
     sr_scene *scene = loader->scene;
     const sr_key key = {"duration", SR_REAL, .min = 1e-6, .max = SR_MAX_SECONDS};
-    const bool automatic = strcasecmp(from.node->text, "auto") == 0;
+    const bool automatic = !loader->timed_by_sequence && strcasecmp(from.node->text, "auto") == 0;
     double seconds = 0;
-    if (automatic ? !find_end(loader, &seconds, error) : !sr_bind_key(&key, &seconds, from, NULL, "", error))
+    if (loader->timed_by_sequence)
+        seconds = sr_frame_seconds(&scene->facts, loader->shot->frames);
+    else if (automatic ? !find_end(loader, &seconds, error) : !sr_bind_key(&key, &seconds, from, NULL, "", error))
         return false;
     scene->facts.frames = count_frames(scene, seconds, automatic, sr_frame_seconds(&scene->facts, 1));
     loader->framed_until = (double)(count_frames(scene, seconds, automatic, 1.0 / FRAMING_FPS) - 1) / FRAMING_FPS;

@@ -26,6 +26,9 @@ int64_t sr_scene_footage_frame(const sr_scene *scene, double clip_seconds)
 {
     /* Containers round times and phones jitter, so a frame that is nearly due counts as due. */
     const sr_footage_facts *facts = sr_footage_describe(scene->footage);
+    if (facts->numbered)
+        return (int64_t)fmin(fmax(clip_seconds / sr_frame_seconds(&scene->facts, 1) + 0.49, 0),
+                             (double)facts->frames - 1);
     const double own_step = facts->seconds > 0 ? (double)facts->fps_denominator / facts->fps_numerator : 0;
     const double slack = 0.49 * fmin(own_step, sr_frame_seconds(&scene->facts, 1));
     return sr_footage_frame_at(scene->footage, clip_seconds + slack);

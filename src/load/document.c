@@ -42,7 +42,7 @@ const sr_key sr_scene_keys[] = {
     {"params", SR_RAW, FIELD(params), .help = "named values for expressions, `$name` and --set"},
     {"locals", SR_RAW, FIELD(locals), .help = "named values like params, but not listed, and not set from outside"},
     {"background", SR_RAW, FIELD(background), .preset = "black",
-     .help = "a colour, `transparent`, or the file of an image or a movie"},
+     .help = "a colour, `transparent`, or the file of an image or a movie, or a sequence such as plate.####.exr"},
     {"color_space", SR_CHOICE, FIELD(color_space), .choices = color_spaces, .preset = "linear",
      .help = "`linear` blends light, with headroom; `display` blends sRGB values and clamps, as game engines do"},
     {"units", SR_CHOICE, FIELD(units), .choices = units, .preset = "metres", .pixel_preset = "pixels",

@@ -15,6 +15,7 @@ typedef struct {
 
     /* The footage that shapes the clip: the background, or the one that an option replaced with a colour. */
     const sr_footage_facts *shot;
+    bool timed_by_sequence; /* the clip has a frame for each of its files */
     bool sized_by_footage;
     const sr_node *overruled_background; /* as it was before the last option that may replace it */
 

@@ -1,4 +1,4 @@
-sources += files('digest.c', 'output.c', 'protect.c', 'sequence.c', 'sink.c', 'temp_file.c')
+sources += files('digest.c', 'output.c', 'protect.c', 'sink.c', 'temp_file.c')
 foreach name : ['libavformat', 'libavcodec', 'libavutil', 'libisal', 'libswresample', 'zlib']
   libraries += dependency(name, include_type: 'system')
 endforeach

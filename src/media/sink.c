@@ -2,10 +2,10 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/sequence.h"
 #include "media/encode/image_file.h"
 #include "media/encode/timecode.h"
 #include "media/kind.h"
-#include "media/sequence.h"
 
 #include <libavutil/avstring.h>
 #include <string.h>

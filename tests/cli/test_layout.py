@@ -111,7 +111,7 @@ class Layout(unittest.TestCase):
         self.assertEqual(folders_of(printing), {"cli"})
         # One is the output named -, and the other silences a child.
         self.assertEqual({name for name in files_with(r"\bSTD(OUT|ERR)_FILENO") if not name.startswith("cli/")},
-                         {"media/sinks/raw.c", "asset/mesh/child.c"})
+                         {"media/sinks/raw.c", "asset/child.c"})
 
     def test_only_the_commands_and_forked_children_exit(self):
         self.assertLessEqual(folders_of(files_with(r"\b(exit|quick_exit|v?errx?)\(|<err(or)?\.h>")), {"cli"})

@@ -3,7 +3,11 @@
 #include "asset/av/deinterlacer.h"
 #include "asset/av/frame_converter.h"
 #include "asset/av/libav.h"
-#include "asset/store.h"
+#include "asset/av/stills.h"
+#include "asset/image/exr.h"
+#include "asset/image/image.h"
+#include "asset/image/svg.h"
+#include "base/sequence.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +20,8 @@
 struct sr_footage {
     sr_footage_facts facts;
     sr_where where;
-    sr_movie movie; /* it lists no frames for an image that was decoded whole, but holds that image */
+    sr_stills *stills; /* NULL for a movie */
+    sr_movie movie;
     sr_deinterlacer deinterlacer;
     sr_frame_converter converter;
 };
@@ -27,7 +32,8 @@ static void release(void *footage)
     sr_frame_converter_release(&self->converter);
     sr_deinterlacer_release(&self->deinterlacer);
     sr_movie_release(&self->movie);
-    fclose(self->movie.file);
+    if (self->movie.file)
+        fclose(self->movie.file);
 }
 
 static bool refuse_frame(const sr_footage *self, int64_t number, int status, sr_error *error)
@@ -37,46 +43,6 @@ static bool refuse_frame(const sr_footage *self, int64_t number, int status, sr_
                        self->facts.path, self->deinterlacer.missing.message);
     return sr_fail(error, status == AVERROR(ENOMEM) ? SR_SYSTEM_FAILURE : SR_BAD_INPUT, self->where,
                    "cannot decode frame %" PRId64 " of \"%s\": %s", number, self->facts.path, SR_LIBAV_CAUSE(status));
-}
-
-static bool keep_image(sr_footage *self, const sr_image *image, sr_error *error)
-{
-    AVFrame *frame = self->movie.frame = SR_AVUTIL(av_frame_alloc)();
-    if (frame) {
-        frame->format = image->deep ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
-        frame->width = image->width;
-        frame->height = image->height;
-    }
-    if (!frame || SR_AVUTIL(av_frame_get_buffer)(frame, 0) < 0)
-        return sr_fail(error, SR_SYSTEM_FAILURE, self->where, "out of memory");
-    const size_t values = (size_t)image->width * 4;
-    for (int y = 0; y < image->height; y++) {
-        const uint16_t *from = image->rgba + y * values;
-        uint8_t *row = frame->data[0] + (ptrdiff_t)y * frame->linesize[0];
-        if (image->deep)
-            memcpy(row, from, values * sizeof *from);
-        for (size_t i = 0; !image->deep && i < values; i++)
-            row[i] = (uint8_t)(from[i] >> 8);
-    }
-    self->facts = (sr_footage_facts){
-        self->facts.path, image->width, image->height, .frames = 1, .has_alpha = image->has_alpha, .deep = image->deep};
-    return true;
-}
-
-static bool open_image(sr_footage *self, sr_error *error)
-{
-    uint8_t start[32];
-    FILE *file = self->movie.file;
-    const size_t size = fseeko(file, 0, SEEK_SET) == 0 ? fread(start, 1, sizeof start, file) : 0;
-    if (!sr_image_recognised((sr_bytes){start, size}))
-        return sr_fail(error, SR_BAD_INPUT, self->where,
-                       "\"%s\" is damaged or is neither a movie nor an image; use MOV, MP4, MKV, WebM, PNG or JPEG",
-                       self->facts.path);
-    sr_arena *scratch = sr_arena_new();
-    const sr_image *image = sr_store_image(sr_store_new(scratch), self->facts.path, self->where, error);
-    const bool kept = image && keep_image(self, image, error);
-    sr_arena_free(&scratch);
-    return kept;
 }
 
 /* Empty if neither the first frame nor the container has it. */
@@ -159,17 +125,45 @@ static bool open_movie(sr_footage *self, sr_arena *arena, sr_error *error)
     return measure_movie(self, error);
 }
 
+static bool open_stills(sr_footage *self, sr_arena *arena, sr_error *error)
+{
+    return (self->stills = sr_stills_open(arena, &self->facts, self->where, error)) != NULL;
+}
+
+static bool open_file(sr_footage *self, sr_arena *arena, sr_error *error)
+{
+    const char *path = self->facts.path;
+    FILE *file = self->movie.file = sr_file_open(path, self->where, error);
+    if (!file)
+        return false;
+    uint8_t bytes[256];
+    const sr_bytes start = {bytes, fread(bytes, 1, sizeof bytes, file)};
+    const bool is_still = sr_exr_recognised(start) || sr_svg_recognised(start, path);
+    if (!is_still && fseeko(file, 0, SEEK_SET) == 0 && sr_demuxer_open(&self->movie.source, file) >= 0)
+        return open_movie(self, arena, error);
+    if (is_still || sr_image_recognised(start))
+        return open_stills(self, arena, error);
+    return sr_fail(error, SR_BAD_INPUT, self->where,
+                   "\"%s\" is damaged or is neither a movie nor an image; use MOV, MP4, MKV, WebM, PNG or JPEG", path);
+}
+
 sr_footage *sr_footage_open(sr_arena *arena, const char *path, sr_where where, sr_error *error)
 {
-    FILE *file = sr_libav_load(path, where, error) ? sr_file_open(path, where, error) : NULL;
-    if (!file)
+    if (!sr_libav_load(path, where, error))
         return NULL;
     sr_footage *self = sr_arena_alloc(arena, 1, sizeof *self);
-    *self = (sr_footage){{sr_arena_printf(arena, "%s", path)}, where, {file}};
+    *self = (sr_footage){{sr_arena_printf(arena, "%s", path)}, where};
     self->converter = (sr_frame_converter){.name = self->facts.path, .where = where};
     sr_arena_adopt(arena, self, release);
-    const bool is_movie = sr_demuxer_open(&self->movie.source, file) >= 0;
-    return (is_movie ? open_movie(self, arena, error) : open_image(self, error)) ? self : NULL;
+    return (sr_stills_numbered(path) ? open_stills(self, arena, error) : open_file(self, arena, error)) ? self : NULL;
+}
+
+bool sr_footage_exists(sr_arena *arena, const char *path)
+{
+    size_t count = 0;
+    if (sr_stills_numbered(path))
+        sr_sequence_list(arena, path, &count);
+    return count || access(path, F_OK) == 0;
 }
 
 const sr_footage_facts *sr_footage_describe(const sr_footage *footage)
@@ -184,6 +178,8 @@ sr_sound_stream *sr_footage_open_sound(const sr_footage *self, sr_arena *arena, 
 
 bool sr_footage_detach(sr_footage *self, sr_error *error)
 {
+    if (self->stills)
+        return true;
     /* Not by its name, which may be another file's by now. */
     const int shared = fileno(self->movie.file);
     char link[64];
@@ -200,7 +196,18 @@ bool sr_footage_detach(sr_footage *self, sr_error *error)
 
 int64_t sr_footage_frame_at(const sr_footage *footage, double seconds)
 {
-    return footage->facts.frames > 1 ? (int64_t)sr_movie_index_frame_at(&footage->movie.index, seconds) : 0;
+    return footage->facts.frames > 1 && !footage->stills
+               ? (int64_t)sr_movie_index_frame_at(&footage->movie.index, seconds)
+               : 0;
+}
+
+static bool read_movie(sr_footage *self, int64_t number, const sr_picture *picture, sr_error *error)
+{
+    const AVFrame *frame = NULL;
+    const int status = picture->keeps_fields ? sr_movie_decode(&self->movie, number)
+                                             : sr_deinterlacer_read(&self->deinterlacer, &self->movie, number, &frame);
+    return status < 0 ? refuse_frame(self, number, status, error)
+                      : sr_frame_convert(&self->converter, frame ? frame : self->movie.frame, picture, error);
 }
 
 bool sr_footage_read(sr_footage *self, int64_t number, sr_picture *picture, sr_error *error)
@@ -208,17 +215,13 @@ bool sr_footage_read(sr_footage *self, int64_t number, sr_picture *picture, sr_e
     if (picture->rgba && picture->number == number)
         return true;
     picture->deep = self->facts.deep;
+    picture->linear &= self->facts.linear;
+    const size_t pixel_bytes = picture->linear ? 16 : picture->deep ? 8 : 4;
     if (!picture->rgba)
-        picture->rgba = sr_alloc_aligned((size_t)picture->width * (size_t)picture->height * (picture->deep ? 8 : 4));
+        picture->rgba = sr_alloc_aligned((size_t)picture->width * (size_t)picture->height * pixel_bytes);
     picture->number = -1;
-    const AVFrame *frame = NULL;
-    const int status = !self->movie.index.times.count ? 0
-                       : picture->keeps_fields
-                           ? sr_movie_decode(&self->movie, number)
-                           : sr_deinterlacer_read(&self->deinterlacer, &self->movie, number, &frame);
-    if (status < 0)
-        return refuse_frame(self, number, status, error);
-    if (!sr_frame_convert(&self->converter, frame ? frame : self->movie.frame, picture, error))
+    if (!(self->stills ? sr_stills_read(self->stills, number, picture, error)
+                       : read_movie(self, number, picture, error)))
         return false;
     picture->number = number;
     return true;

@@ -11,4 +11,6 @@ typedef struct {
     void *rgba; /* straight alpha, top row first */
     int64_t number;
     bool keeps_fields; /* set it to have an interlaced frame as it is stored, with both its fields */
+    /* Set it to have an EXR's own floats, premultiplied and unclipped. Reading any other footage clears it. */
+    bool linear;
 } sr_picture;

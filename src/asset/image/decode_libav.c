@@ -195,7 +195,8 @@ bool sr_decode_libav(sr_decoding *job)
     const image_format *format = identify(job->bytes);
     if (!format)
         return sr_fail(job->error, SR_BAD_INPUT, job->where,
-                       "\"%s\" is not an image; use PNG, JPEG, TIFF, BMP, TGA, WebP, GIF, PSD, DDS or PPM", job->name);
+                       "\"%s\" is not an image; use PNG, JPEG, SVG, TIFF, BMP, TGA, WebP, GIF, PSD, DDS or PPM",
+                       job->name);
     if (!sr_libav_load_codecs(job->name, job->where, job->error))
         return false;
     AVCodecContext *decoder = SR_AVCODEC(avcodec_alloc_context3)(SR_AVCODEC(avcodec_find_decoder)(format->codec));

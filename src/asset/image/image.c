@@ -2,6 +2,7 @@
 
 #include "asset/image/decoders.h"
 #include "asset/image/png_decoder.h"
+#include "asset/image/svg.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -14,12 +15,15 @@ static bool is_png(sr_bytes bytes)
 
 bool sr_image_recognised(sr_bytes start)
 {
-    return is_png(start) || sr_libav_format(start);
+    return is_png(start) || sr_svg_recognised(start, NULL) || sr_libav_format(start);
 }
 
 const char *sr_image_extension(sr_arena *arena, sr_bytes start)
 {
-    char *name = sr_arena_printf(arena, "%s", is_png(start) ? "png" : sr_libav_format(start));
+    char *name = sr_arena_printf(arena, "%s",
+                                 is_png(start)                    ? "png"
+                                 : sr_svg_recognised(start, NULL) ? "svg"
+                                                                  : sr_libav_format(start));
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower(*letter);
     return name;
@@ -90,6 +94,8 @@ static const uint16_t *keep_upright(const sr_decoding *job, uint16_t *pixels, co
 
 const sr_image *sr_image_decode(sr_arena *arena, sr_bytes bytes, const char *name, sr_where where, sr_error *error)
 {
+    if (sr_svg_recognised(bytes, name))
+        return sr_svg_draw(arena, bytes, 0, 0, name, where, error);
     sr_decoding job = {.arena = arena, .bytes = bytes, .name = name, .where = where, .error = error};
     uint16_t *srgb = NULL;
     if (!(is_png(bytes) ? sr_decode_png(&job) : sr_decode_libav(&job)) || !convert(&job, &srgb)) {

@@ -1,17 +1,9 @@
 /* Still images, decoded and turned upright. */
 #pragma once
 
+#include "asset/image/bitmap.h"
 #include "asset/image/size_limits.h"
 #include "base/file.h"
-
-typedef struct sr_image {
-    int width, height;
-    bool has_alpha;       /* false if the file has no transparency of any kind */
-    const uint16_t *rgba; /* sRGB with straight alpha, top row first; 8-bit values are scaled by 257 */
-    /* The image before any colour profile, for use as data such as a height map or a mask. It may be this very one. */
-    const struct sr_image *stored;
-    bool deep; /* the file has more than 8 bits a channel */
-} sr_image;
 
 /* Whether a file that starts so is meant as an image. 32 bytes are enough. */
 bool sr_image_recognised(sr_bytes start);

@@ -1,5 +1,5 @@
 /* The parent's side of loading a model: checks what the child sends, and decodes its images. */
-#include "asset/mesh/child.h"
+#include "asset/child.h"
 #include "asset/mesh/import.h"
 #include "base/file_log.h"
 #include "base/out_of_memory.h"

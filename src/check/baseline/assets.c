@@ -1,5 +1,6 @@
 #include "check/baseline/assets.h"
 
+#include "base/sequence.h"
 #include "base/text.h"
 #include "check/baseline/name.h"
 #include "load/compiled.h"
@@ -58,8 +59,9 @@ static uint64_t hash_stored(const sr_assets *self, sr_asset asset)
         own.hash = known->hash;
     else
         hash_file(asset.path, &own.hash, &(sr_error){0});
-    /* A model may have read any of the others: its materials, buffers and textures. */
-    for (size_t i = 0; asset.mesh && i < fingerprint->assets.count; i++)
+    /* A model may have read any of the others: its materials, buffers and textures. A sequence is some of them. */
+    const bool is_many = asset.mesh || (!known && sr_is_sequence(asset.path));
+    for (size_t i = 0; is_many && i < fingerprint->assets.count; i++)
         own.hash += sr_fold(1, fingerprint->assets.items[i].hash);
     return own.hash;
 }

@@ -1,6 +1,6 @@
 #include "check/compare/comparison.h"
 
-#include "media/sequence.h"
+#include "base/sequence.h"
 #include "media/sink.h"
 
 #include <math.h>

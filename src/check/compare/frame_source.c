@@ -3,7 +3,7 @@
 #include "asset/av/demuxer.h"
 #include "asset/av/libav.h"
 #include "base/file.h"
-#include "media/sequence.h"
+#include "base/sequence.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -3,9 +3,9 @@
 
 #include "asset/av/footage.h"
 #include "asset/av/sound.h"
+#include "asset/image/exr.h"
 #include "asset/image/png_decoder.h"
 #include "check/compare/difference.h"
-#include "check/compare/exr.h"
 
 typedef struct {
     const char *path;

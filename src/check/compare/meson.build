@@ -1,1 +1,1 @@
-sources += files('comparison.c', 'difference.c', 'exr.c', 'frame_source.c', 'sound_difference.c')
+sources += files('comparison.c', 'difference.c', 'frame_source.c', 'sound_difference.c')

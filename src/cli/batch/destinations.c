@@ -1,8 +1,8 @@
 #include "cli/batch/destinations.h"
 
+#include "base/sequence.h"
 #include "base/text.h"
 #include "media/protect.h"
-#include "media/sequence.h"
 #include "media/sink.h"
 
 #include <ctype.h>

@@ -1,12 +1,12 @@
 #include "cli/batch/resume.h"
 
 #include "base/file.h"
+#include "base/sequence.h"
 #include "base/text.h"
 #include "cli/batch/resume_record.h"
 #include "cli/batch/segments.h"
 #include "cli/signals.h"
 #include "media/output.h"
-#include "media/sequence.h"
 #include "media/sink.h"
 #include "media/temp_file.h"
 

@@ -1,9 +1,9 @@
 #include "cli/batch/stale_frames.h"
 
 #include "base/file.h"
+#include "base/sequence.h"
 #include "media/output.h"
 #include "media/protect.h"
-#include "media/sequence.h"
 #include "media/sink.h"
 
 #include <errno.h>

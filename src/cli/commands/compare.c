@@ -1,10 +1,10 @@
 #include "base/file.h"
+#include "base/sequence.h"
 #include "check/compare/comparison.h"
 #include "check/report/json.h"
 #include "cli/batch/destinations.h"
 #include "cli/command.h"
 #include "media/protect.h"
-#include "media/sequence.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -16,6 +16,8 @@ static void set_up(sr_plate *plate, const sr_footage_facts *facts, const sr_draw
     const int white = facts->deep ? UINT16_MAX : UINT8_MAX;
     *plate = (sr_plate){{width, height}, (scene->width - width) / 2, (scene->height - height) / 2,
                         supersample,     facts->has_alpha,           sr_alloc((size_t)white + 1, sizeof(float))};
+    plate->has_alpha |= facts->numbered; /* its facts are those of its first file */
+    plate->picture.linear = facts->linear && scene->linear;
     for (int value = 0; value <= white; value++) {
         const float encoded = (float)value / (float)white;
         plate->light[value] = scene->linear ? sr_srgb_to_linear(encoded) : encoded;
@@ -41,6 +43,10 @@ SR_INLINE sr_rgba light_at(const sr_plate *plate, size_t pixel, bool deep, bool 
 {
     const uint32_t white = deep ? UINT16_MAX : UINT8_MAX;
     const void *rgba = plate->picture.rgba;
+    if (deep && plate->picture.linear) {
+        const float *light = (const float *)rgba + 4 * pixel, most = 65504;
+        return (sr_rgba){sr_clamp(light[0], 0, most), sr_clamp(light[1], 0, most), sr_clamp(light[2], 0, most), 0};
+    }
     uint32_t value[4] = {0};
     for (size_t c = 0; c < 4; c++)
         value[c] = deep ? ((const uint16_t *)rgba)[4 * pixel + c] : ((const uint8_t *)rgba)[4 * pixel + c];

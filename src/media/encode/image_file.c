@@ -1,7 +1,7 @@
 #include "media/encode/image_file.h"
 
 #include "base/file.h"
-#include "media/sequence.h"
+#include "base/sequence.h"
 
 #include <inttypes.h>
 

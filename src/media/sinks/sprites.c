@@ -3,10 +3,10 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/maths.h"
+#include "base/sequence.h"
 #include "media/encode/dilate.h"
 #include "media/kind.h"
 #include "media/output.h"
-#include "media/sequence.h"
 #include "media/sink.h"
 
 #include <inttypes.h>

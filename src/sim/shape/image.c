@@ -48,7 +48,8 @@ static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *er
         self->by = is_opaque(self->image) ? BRIGHTNESS : ALPHA;
     map->columns = self->image->width;
     map->rows = self->image->height;
-    map->pitch = from.scope->pixels ? 1 : 2 / (float)sr_max_int(map->columns, map->rows);
+    const float pixel = self->image->own_width > 0 ? self->image->own_width / (float)map->columns : 1;
+    map->pitch = from.scope->pixels ? pixel : 2 / (float)sr_max_int(map->columns, map->rows);
     return sr_weight_map_build(map, weigh, self, from.scope) ||
            sr_fail(error, SR_BAD_INPUT, where, "the image emits nothing: no pixel has %s %s; see \"by\"",
                    self->threshold > 0 ? "enough" : "any", measures[self->by]);

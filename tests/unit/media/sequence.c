@@ -1,4 +1,4 @@
-#include "media/sequence.h"
+#include "base/sequence.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

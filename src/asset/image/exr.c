@@ -1,4 +1,4 @@
-#include "check/compare/exr.h"
+#include "asset/image/exr.h"
 
 #include "asset/av/libav.h"
 #include "asset/image/image.h"

@@ -1,4 +1,4 @@
-#include "media/sequence.h"
+#include "base/sequence.h"
 
 #include "base/file.h"
 #include "base/number.h"

@@ -1,7 +1,7 @@
 /* A child of a threaded program has one thread, and inherits every lock that the others held: the C++ runtime's, an
  * allocator's, the host's own. It may therefore sleep for ever, which no limit on CPU time ends. So the parent watches
  * its CPU clock, and replaces a child that has stopped. */
-#include "asset/mesh/child.h"
+#include "asset/child.h"
 #include "base/async_task.h"
 #include "base/number.h"
 #include "base/out_of_memory.h"

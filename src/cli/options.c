@@ -51,8 +51,7 @@ const sr_option sr_options[] = {
     {"first-frame", 0, "N", SR_OPTION_WHOLE, FIELD(first_frame), SR_OPTIONS_RENDER,
      "number a sequence's files, and --frames, from N, such as 1001 (0)", .max = 999999999},
     {"pass", 0, "NAME=PATH", SR_OPTION_TEXTS, FIELD(passes), SR_OPTIONS_RENDER,
-     "also write depth, motion, normal, emission or six-way; repeatable",
-     .offers = "depth= motion= normal= emission= six-way=", .more = "See [passes.md](passes.md)"},
+     "also write depth, motion, normal, emission or six-way; repeatable", .more = "See [passes.md](passes.md)"},
     {"zoom", 0, "fit|N", SR_OPTION_TEXT, FIELD(scene.zoom), SR_OPTIONS_SCENE,
      "for a scene with no camera: fit (default), or N pixels a unit", .offers = "fit",
      .more = "`fit` frames the effect and its objects and holds still; `N` puts the origin in the middle. See "

@@ -341,7 +341,8 @@ SR_KERNEL(march_packet, (const marching *work, sr_rect rect), (work, rect))
 {
     static const float steps[] = {[SR_DRAFT] = 2.4f, [SR_NORMAL] = 1.5f, [SR_REFERENCE] = 0.6f};
     const sr_shot *shot = work->shot;
-    const float step = steps[shot->settings.quality];
+    /* Six-way maps have no thin flames to find, and steps shorten in thick smoke anyway. */
+    const float step = steps[sr_aov_is_six_way(shot->scene->aov) ? SR_DRAFT : shot->settings.quality];
     rays cast;
     sr_ray_packet self;
     pictures group;

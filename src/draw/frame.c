@@ -16,8 +16,12 @@ static void aim(sr_shot *shot)
     const sr_camera *camera = &shot->scene->camera;
     shot->view = sr_camera_view(camera, shot->seconds, shot->grid.width, shot->grid.height);
     shot->later = sr_camera_later(camera, shot->seconds, shot->shutter, shot->grid.width, shot->grid.height);
+    shot->view = sr_adjust_view(&shot->scene->adjust, shot->clip_seconds, shot->view);
+    shot->later = sr_adjust_later(&shot->scene->adjust, shot->clip_seconds, shot->clip_shutter, shot->later);
     if (shot->scene->aov == SR_AOV_MOTION)
-        shot->next = sr_camera_later(camera, shot->seconds, shot->frame_seconds, shot->grid.width, shot->grid.height);
+        shot->next = sr_adjust_later(
+            &shot->scene->adjust, shot->clip_seconds, shot->clip_frame_seconds,
+            sr_camera_later(camera, shot->seconds, shot->frame_seconds, shot->grid.width, shot->grid.height));
 }
 
 /* False if no water reflects the shot. */
@@ -119,6 +123,11 @@ static sr_shot shot_of(const sr_frame_plan *frame, const sr_draw_scene *scene, s
                     .lighting = &frame->lighting,
                     .volumes = &frame->volumes};
     shot.shutter = sr_shot_value(&shot, &scene->camera.shutter).x / 360 * (float)moment->frame_seconds;
+    shot.clip_seconds = moment->clip_seconds;
+    shot.clip_shutter = sr_shot_value(&shot, &scene->camera.shutter).x / 360 * moment->clip_frame_seconds;
+    shot.clip_frame_seconds = moment->clip_frame_seconds;
+    if (!sr_aov_is_data(scene->aov))
+        shot.hue = (sr_hue){sr_adjust_hue(&scene->adjust, moment->clip_seconds), scene->linear};
     aim(&shot);
     return shot;
 }

@@ -30,7 +30,8 @@ typedef struct {
     const sr_gas_moment *gases;
     size_t gas_count;
     double seconds;
-    double frame_seconds; /* the scene time that a frame lasts */
+    double frame_seconds;                    /* the scene time that a frame lasts */
+    double clip_seconds, clip_frame_seconds; /* the same two on the clip's clock */
 } sr_moment;
 
 /* Comes first. The moment may then be projected and rasterised for each pass, and last for the picture. */

@@ -21,6 +21,7 @@ static const char *const headings[SR_CUE_COLUMNS] = {
     [SR_CUE_Y] = "y",
     [SR_CUE_Z] = "z",
     [SR_CUE_COORDINATES] = "coordinates",
+    [SR_CUE_POSITION] = "position name|position|pos|firing position|station",
     [SR_CUE_CALIBER] = "caliber|calibre|size",
     [SR_CUE_ANGLE] = "angle|tilt",
     [SR_CUE_ANGLES] = "angles",

@@ -16,6 +16,7 @@ typedef enum {
     SR_CUE_Y,
     SR_CUE_Z,
     SR_CUE_COORDINATES,
+    SR_CUE_POSITION, /* its name */
     SR_CUE_CALIBER,
     SR_CUE_ANGLE,
     SR_CUE_ANGLES,

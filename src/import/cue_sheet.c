@@ -122,6 +122,7 @@ static bool read_place(const cue_reader *self, sr_show_cue *cue)
 {
     const char *text = cell(self, SR_CUE_COORDINATES);
     const bool listed = *text;
+    cue->station = listed || *cell(self, SR_CUE_X) ? "" : cell(self, SR_CUE_POSITION);
     for (int axis = 0; axis < 3; axis++) {
         text += strspn(text, " ,;");
         const char *end = scan_number(text, &cue->position[axis]);
@@ -339,6 +340,28 @@ static bool read_rows(cue_reader *self)
     return self->cues.count || REFUSE(self, "there are no cues below this header");
 }
 
+/* A row's own y and z are added to those of its position. */
+static bool place_by_name(cue_reader *self, const sr_positions *positions, const char **warning)
+{
+    const char **names = sr_arena_alloc(self->arena, self->cues.count, sizeof *names);
+    size_t count = 0;
+    for (size_t i = 0; i < self->cues.count; i++)
+        if (*self->cues.items[i].station)
+            names[count++] = self->cues.items[i].station;
+    if (count && !positions)
+        positions = sr_positions_spread(self->arena, names, count, warning);
+    for (sr_show_cue *cue = self->cues.items; positions && cue < self->cues.items + self->cues.count; cue++) {
+        if (!*cue->station)
+            continue;
+        const sr_position *position = sr_positions_find(positions, cue->station);
+        if (!position)
+            return sr_positions_refuse(positions, cue->station, cue->where, self->error);
+        for (int axis = 0; axis < 3; axis++)
+            cue->position[axis] += position->place[axis];
+    }
+    return true;
+}
+
 static const char *tell_of_unread(const cue_reader *self)
 {
     const char *columns = sr_cue_columns_unread(self->arena, &self->sheet, &self->columns);
@@ -355,12 +378,17 @@ static const char *tell_of_unread(const cue_reader *self)
                            columns ? columns : "", rows);
 }
 
-bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary, sr_show_cues *cues,
-                       sr_error *error)
+bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary,
+                       const sr_positions *positions, sr_show_cues *cues, sr_error *error)
 {
     cue_reader self = {arena, vocabulary, *sheet, .error = error};
-    const bool ok = sr_cue_columns_find(sheet, &self.columns, error) && read_rows(&self);
+    const char *spread = NULL;
+    const bool ok = sr_cue_columns_find(sheet, &self.columns, error) && read_rows(&self) &&
+                    place_by_name(&self, positions, &spread);
     sr_arena_adopt(arena, self.cues.items, free);
     *cues = (sr_show_cues){self.cues.items, self.cues.count, ok ? tell_of_unread(&self) : NULL};
+    if (spread)
+        cues->warning = sr_arena_printf(arena, "%s%s %s", cues->warning ? cues->warning : sheet->path,
+                                        cues->warning ? ";" : ":", spread);
     return ok;
 }

@@ -3,6 +3,7 @@
 
 #include "import/cue_columns.h"
 #include "import/phrase.h"
+#include "import/positions.h"
 
 /* One device that a row fires. */
 typedef struct {
@@ -11,9 +12,10 @@ typedef struct {
     double seconds;
     bool at_burst; /* `seconds` is when it breaks, not when it is fired */
     double position[3];
-    double angle;    /* degrees from upright, toward +x */
-    double inches;   /* the calibre, if the row has one beside its phrase */
-    double duration; /* of an effect; 0 if not given */
+    const char *station; /* the name of its position, unless its row says where that is; else empty */
+    double angle;        /* degrees from upright, toward +x */
+    double inches;       /* the calibre, if the row has one beside its phrase */
+    double duration;     /* of an effect; 0 if not given */
 } sr_show_cue;
 
 typedef struct {
@@ -22,5 +24,6 @@ typedef struct {
     const char *warning; /* of columns and rows that were not read; or NULL */
 } sr_show_cues;
 
-bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary, sr_show_cues *cues,
-                       sr_error *error);
+/* With no `positions`, those that it names are spread evenly. */
+bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary,
+                       const sr_positions *positions, sr_show_cues *cues, sr_error *error);

@@ -2,15 +2,17 @@
 #pragma once
 
 #include "base/file.h"
+#include "import/positions.h"
 #include "scene/node.h"
 
 typedef struct {
     /* --texture: a file, relative to the working folder, or a word of `shapes`. NULL if not given. */
     const char *texture;
-    const char *const *shapes; /* the words of `draw.as`; ends with NULL */
-    bool cued;                 /* another scene holds it, and supplies the setting */
-    sr_bytes vocabulary;       /* the table of the words in shells' phrases */
-    const char **warning;      /* is set if part of the file was not read; may be NULL */
+    const char *const *shapes;     /* the words of `draw.as`; ends with NULL */
+    bool cued;                     /* another scene holds it, and supplies the setting */
+    sr_bytes vocabulary;           /* the table of the words in shells' phrases */
+    const char **warning;          /* is set if part of the file was not read; may be NULL */
+    const sr_positions *positions; /* those that a cue sheet may name; may be NULL */
 } sr_import_options;
 
 typedef struct {

@@ -13,5 +13,5 @@ sr_node *sr_import(sr_arena *arena, sr_bytes bytes, const char *file, const sr_i
 
 /* The cues of the cue sheet that a scalar names, as the list that `cues` would hold. `words` is the vocabulary's table.
  */
-sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_bytes words, const char **warning,
-                        sr_error *error);
+sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_bytes words,
+                        const sr_positions *positions, const char **warning, sr_error *error);

@@ -1,4 +1,5 @@
 sources += files('chain.c', 'cue_columns.c', 'cue_sheet.c', 'designer.c', 'format.c', 'gdx.c', 'gdx_file.c',
-                 'gdx_value.c', 'hge.c', 'import.c', 'pex.c', 'phrase.c', 'plist.c', 'property_list.c', 'show.c',
+                 'gdx_value.c', 'hge.c', 'import.c', 'pex.c', 'phrase.c', 'plist.c', 'positions.c',
+                 'property_list.c', 'show.c',
                  'texture.c', 'vocabulary.c', 'xml.c')
 libraries += [dependency('expat'), dependency('zlib')]

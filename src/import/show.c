@@ -86,7 +86,7 @@ static sr_node *read_show(sr_arena *arena, sr_bytes bytes, const char *file, con
     const sr_sheet *sheet = sr_sheet_read(arena, bytes, file, SR_NOWHERE, error);
     sr_show_cues cues = {0};
     const sr_vocabulary *vocabulary = sr_vocabulary_read(arena, options->vocabulary, error);
-    if (!sheet || !vocabulary || !sr_cue_sheet_read(arena, sheet, vocabulary, &cues, error))
+    if (!sheet || !vocabulary || !sr_cue_sheet_read(arena, sheet, vocabulary, options->positions, &cues, error))
         return NULL;
     if (options->warning)
         *options->warning = cues.warning;
@@ -99,13 +99,13 @@ static sr_node *read_show(sr_arena *arena, sr_bytes bytes, const char *file, con
 
 const sr_import_format sr_format_show = {recognises, read_show};
 
-sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_bytes words, const char **warning,
-                        sr_error *error)
+sr_node *sr_import_cues(sr_arena *arena, sr_store *store, const sr_node *name, sr_bytes words,
+                        const sr_positions *positions, const char **warning, sr_error *error)
 {
     const sr_sheet *sheet = sr_store_sheet(store, sr_node_path(arena, name), name->where, error);
     sr_show_cues cues = {0};
     const sr_vocabulary *vocabulary = sr_vocabulary_read(arena, words, error);
-    if (!sheet || !vocabulary || !sr_cue_sheet_read(arena, sheet, vocabulary, &cues, error))
+    if (!sheet || !vocabulary || !sr_cue_sheet_read(arena, sheet, vocabulary, positions, &cues, error))
         return NULL;
     *warning = cues.warning;
     return cue_list(arena, cues, sheet->path);

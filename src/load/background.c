@@ -18,16 +18,11 @@ static bool names_file(sr_arena *arena, const sr_node *node)
     return length >= 2 && !dot[length + 1];
 }
 
-static bool is_from_option(const sr_node *node)
-{
-    return node->where.file && strncmp(node->where.file, "--", 2) == 0;
-}
-
 /* Options come first, then footage named by an option, then the scene's own keys, then footage named by the scene. */
 static bool footage_decides(const sr_node *root, const char *key, const sr_node *background)
 {
     const sr_node *written = sr_node_get(root, key);
-    return !written || (is_from_option(background) && !is_from_option(written));
+    return !written || (sr_is_from_option(background) && !sr_is_from_option(written));
 }
 
 static sr_scoped as_if_written(sr_document *document, const char *text)
@@ -47,8 +42,8 @@ static const sr_node *find_footage(const sr_loader *loader, const sr_document *d
         return NULL;
     const bool needed = footage_decides(root, "size", own.node) || footage_decides(root, "fps", own.node) ||
                         footage_decides(root, "duration", own.node);
-    return needed || is_from_option(own.node) || sr_footage_exists(arena, sr_node_path(arena, own.node)) ? own.node
-                                                                                                         : NULL;
+    return needed || sr_is_from_option(own.node) || sr_footage_exists(arena, sr_node_path(arena, own.node)) ? own.node
+                                                                                                            : NULL;
 }
 
 bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node *root, sr_error *error)
@@ -73,7 +68,8 @@ bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node 
         document->fps =
             as_if_written(document, sr_arena_printf(arena, "%d/%d", facts->fps_numerator, facts->fps_denominator));
     loader->timed_by_sequence = facts->numbered && footage_decides(root, "duration", node);
-    if (facts->seconds > 0 && footage_decides(root, "duration", node))
+    loader->timed_by_footage = facts->seconds > 0 && footage_decides(root, "duration", node);
+    if (loader->timed_by_footage)
         document->duration = as_if_written(document, sr_arena_printf(arena, "%.6f", facts->seconds));
     return true;
 }

@@ -1,12 +1,27 @@
 /* The clip that a scene makes: its size, rate, length and background. */
 
 #include "base/number.h"
+#include "draw/world/plate.h"
 #include "load/cues/expand.h"
 #include "sim/budget.h"
 
 #include <ctype.h>
 
 enum { LONGEST_SIDE = 16384, MOST_PIXELS = 1 << 26, MOST_FPS = 10000, ENDLESS_SECONDS = 5, FRAMING_FPS = 30 };
+
+/* As in 9:16 or 2.39:1. It keeps the shorter side. */
+static bool parse_shape(const char *text, double *width, double *height)
+{
+    double across = 0, down = 0;
+    const char *rest = sr_scan_decimal(text, &across);
+    if (*rest != ':' || *sr_scan_decimal(rest + 1, &down) || !(across > 0 && down > 0 && across + down < INFINITY))
+        return false;
+    const double shorter = fmin(*width, *height), stretch = fmax(across, down) / fmin(across, down);
+    const double longer = across == down ? shorter : 2 * round(shorter * stretch / 2);
+    *width = across >= down ? longer : shorter;
+    *height = across >= down ? shorter : longer;
+    return true;
+}
 
 /* A named size sets the shorter side and keeps the shape that `width` and `height` have. */
 static bool parse_size(const char *text, double *width, double *height)
@@ -44,9 +59,11 @@ static bool read_size(sr_scoped from, int *width, int *height, sr_error *error)
                 return false;
             size[i] = (double)pixels;
         }
-    } else if (!parse_size(node->text, &size[0], &size[1])) {
-        return sr_fail(error, SR_BAD_INPUT, node->where, "\"%s\" is not a size; write 1280x720, 720p, 1080p or 4k",
-                       node->text);
+    } else if (!parse_shape(node->text, &size[0], &size[1]) && !parse_size(node->text, &size[0], &size[1])) {
+        return sr_fail(error, SR_BAD_INPUT, node->where,
+                       "\"%s\" is not a size; write 1280x720, 720p, 1080p, 4k or 9:16%s", node->text,
+                       sr_plain_number(node->text, size) ? ". That is the frame's size: --scale N sets the effect's"
+                                                         : "");
     }
     if (fmin(size[0], size[1]) < 1 || fmax(size[0], size[1]) > LONGEST_SIDE || size[0] * size[1] > MOST_PIXELS)
         return sr_fail(error, SR_BAD_INPUT, node->where,
@@ -90,17 +107,17 @@ static bool read_fps(sr_scoped from, sr_scene_facts *facts, sr_error *error)
     return true;
 }
 
-/* In the clip's time, or 0 if the clip never gets there. */
+/* In the clip's time before `adjust`, or 0 if the clip never gets there. */
 static double last_start(const sr_scene *scene)
 {
     double latest = 0;
     for (size_t i = 0; i < scene->instances.count; i++)
         latest = fmax(latest, scene->instances.items[i].shown_from);
-    const double seconds = sr_clock_when(scene->clock, latest);
+    const double seconds = sr_clock_when(&scene->top->clock, latest);
     return seconds > 0 && seconds + ENDLESS_SECONDS <= SR_MAX_SECONDS ? seconds : 0;
 }
 
-/* In the clip's time, or infinity. */
+/* In the clip's time before `adjust`, or infinity. */
 static bool find_end(sr_loader *loader, double *seconds, sr_error *error)
 {
     sr_scene *scene = loader->scene;
@@ -114,16 +131,25 @@ static bool find_end(sr_loader *loader, double *seconds, sr_error *error)
             return false;
         latest = fmax(latest, end);
     }
-    *seconds = sr_clock_when(scene->clock, latest);
+    *seconds = sr_clock_when(&scene->top->clock, latest);
     return true;
 }
 
-/* `seconds` is a duration as it was given or, if it is `automatic`, when the effect ends. */
-static int64_t count_frames(const sr_scene *scene, double seconds, bool automatic, double frame)
+/* When the effect has played for so long, under the clock that `adjust` makes. One that it freezes never has. */
+static double retimed(const sr_clock *adjusted, double seconds)
 {
+    const double when = sr_clock_when(adjusted, seconds);
+    return isfinite(when) ? fmin(when, SR_MAX_SECONDS) : seconds;
+}
+
+/* `seconds` is a duration as it was given or, if it is `automatic`, when the effect ends. */
+static int64_t count_frames(const sr_scene *scene, const sr_clock *adjusted, double seconds, bool automatic,
+                            double frame)
+{
+    seconds = seconds <= SR_MAX_SECONDS ? retimed(adjusted, seconds) : seconds;
     if (automatic) {
         const double music = ceil(scene->music.end / frame - 1e-4) * frame;
-        const double if_endless = scene->music.end > 0 ? music : last_start(scene) + ENDLESS_SECONDS;
+        const double if_endless = scene->music.end > 0 ? music : retimed(adjusted, last_start(scene) + ENDLESS_SECONDS);
         /* One frame more, so that the clip ends empty. */
         seconds = seconds <= SR_MAX_SECONDS ? fmax((ceil(seconds / frame - 1e-4) + 1) * frame, music) : if_endless;
     }
@@ -140,8 +166,17 @@ static bool read_duration(sr_loader *loader, sr_scoped from, sr_error *error)
         seconds = sr_frame_seconds(&scene->facts, loader->shot->frames);
     else if (automatic ? !find_end(loader, &seconds, error) : !sr_bind_key(&key, &seconds, from, NULL, "", error))
         return false;
-    scene->facts.frames = count_frames(scene, seconds, automatic, sr_frame_seconds(&scene->facts, 1));
-    loader->framed_until = (double)(count_frames(scene, seconds, automatic, 1.0 / FRAMING_FPS) - 1) / FRAMING_FPS;
+    const bool fixed = !automatic && (loader->timed_by_footage || loader->timed_by_sequence ||
+                                      sr_is_from_option(sr_node_get(scene->facts.tree, "duration")));
+    const double frame = sr_frame_seconds(&scene->facts, 1), start = fixed ? 0 : scene->top->adjust.start;
+    scene->facts.frames = count_frames(scene, fixed ? NULL : scene->clock->outer, seconds, automatic, frame);
+    /* A loop that is under way when the clip begins still comes round once in it. */
+    const int64_t waiting = llround(start / frame), lap = scene->facts.frames - waiting;
+    if (scene->loop && waiting < 0)
+        scene->facts.frames =
+            count_frames(scene, scene->clock->outer, seconds + sr_clock_read(scene->clock->outer, 0), automatic, frame);
+    scene->loop_seconds = sr_frame_seconds(&scene->facts, waiting > 0 && lap > 0 ? lap : scene->facts.frames);
+    loader->framed_until = (double)(count_frames(scene, NULL, seconds, automatic, 1.0 / FRAMING_FPS) - 1) / FRAMING_FPS;
     sr_music_cut(&scene->music, sr_frame_seconds(&scene->facts, scene->facts.frames));
     return true;
 }
@@ -173,9 +208,12 @@ static bool make_instances(sr_loader *loader, double latest, sr_error *error)
     sr_scene *scene = loader->scene;
     const sr_clock *clock = scene->clock;
     const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
-    const double period = scene->loop ? sr_clock_read(clock, length) - clock->start : 0;
-    const double horizon = fmax(fmax(length, loader->framed_until), latest + sr_frame_seconds(&scene->facts, 1));
-    const double until = sr_clock_read(clock, horizon);
+    const double period =
+        scene->loop ? sr_clock_read(clock, scene->top->adjust.start + scene->loop_seconds) - clock->start : 0;
+    const double horizon =
+        fmax(fmax(length, clock->outer ? 0 : loader->framed_until), latest + sr_frame_seconds(&scene->facts, 1));
+    const double until = fmax(fmax(sr_clock_read(clock, horizon), clock->start + period),
+                              sr_clock_read(&scene->top->clock, loader->framed_until));
     if (!sr_cues_expand(loader, until, period, error))
         return false;
     scene->facts.horizon = period <= 0 && sr_cues_repeat_for_ever(scene) ? horizon : INFINITY;
@@ -189,9 +227,26 @@ static bool make_instances(sr_loader *loader, double latest, sr_error *error)
 bool sr_clip_read_size(sr_document *document, sr_error *error)
 {
     sr_camera *camera = &document->camera;
-    camera->scene_width = 16;
-    camera->scene_height = 9;
+    camera->scene_width = 1920;
+    camera->scene_height = 1080;
     return read_size(document->size, &camera->scene_width, &camera->scene_height, error);
+}
+
+/* Whoever asks for a shape wants it filled. */
+static bool choose_background_fit(const sr_loader *loader, const char *size, sr_error *error)
+{
+    sr_scene *scene = loader->scene;
+    sr_draw_scene *draw_scene = &scene->draw_scene;
+    draw_scene->background_fills =
+        sr_node_get(scene->facts.tree, "background_fill") ? scene->top->background_fill : strchr(size, ':') != NULL;
+    if (!loader->shot)
+        return true;
+    const sr_rect rect = sr_plate_rect(draw_scene, loader->shot->width, loader->shot->height);
+    const int width = rect.x1 - rect.x0, height = rect.y1 - rect.y0;
+    return (sr_max_int(width, height) <= LONGEST_SIDE && (int64_t)width * height <= MOST_PIXELS) ||
+           sr_fail(error, SR_BAD_INPUT, (sr_where){loader->shot->path},
+                   "to fill the frame it would be %dx%d, which is past the limits of a size; crop it first", width,
+                   height);
 }
 
 bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_error *error)
@@ -210,6 +265,8 @@ bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_erro
         if (!read_size(option, &draw_scene->width, &draw_scene->height, error))
             return false;
     }
+    if (!choose_background_fit(loader, size ? size : document->size.node->text, error))
+        return false;
     scene->music = document->music;
     if (!sr_music_open(&scene->music, error) || !sr_background_open_sound(loader, error))
         return false;

@@ -2,8 +2,19 @@
 
 static double within_loop(const sr_scene *scene, double seconds)
 {
-    const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
-    return scene->loop ? fmax(seconds - floor(seconds / length + 1e-12) * length, 0) : seconds;
+    const double length = scene->loop_seconds, start = scene->draw_scene.adjust.start;
+    return scene->loop ? fmax(seconds - floor((seconds - start) / length + 1e-12) * length, start) : seconds;
+}
+
+bool sr_scene_waits(const sr_scene *scene, double clip_seconds)
+{
+    const double instant = 1e-7, start = scene->draw_scene.adjust.start; /* more than sums of seconds round by */
+    return start > 0 && clip_seconds < start - instant;
+}
+
+double sr_scene_sim_time(const sr_scene *scene, double clip_seconds)
+{
+    return sr_scene_waits(scene, clip_seconds) ? -INFINITY : sr_scene_time(scene, clip_seconds);
 }
 
 double sr_scene_time(const sr_scene *scene, double clip_seconds)
@@ -18,8 +29,9 @@ double sr_scene_pace(const sr_scene *scene, double clip_seconds)
 
 sr_view sr_scene_view(const sr_scene *scene, double clip_seconds)
 {
-    return sr_camera_view(&scene->draw_scene.camera, sr_scene_time(scene, clip_seconds), scene->facts.width,
-                          scene->facts.height);
+    const sr_view view = sr_camera_view(&scene->draw_scene.camera, sr_scene_time(scene, clip_seconds),
+                                        scene->facts.width, scene->facts.height);
+    return sr_adjust_view(&scene->draw_scene.adjust, clip_seconds, view);
 }
 
 int64_t sr_scene_footage_frame(const sr_scene *scene, double clip_seconds)

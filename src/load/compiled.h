@@ -12,6 +12,7 @@ struct sr_scene {
     sr_arena *arena;
     sr_scene_facts facts;
     const sr_clock *clock; /* from the clip's time to the scene's */
+    double loop_seconds;   /* the clip's time that a loop takes to come round, counted from `adjust.start` */
     bool loop, sound_delay, in_pixels;
     const sr_emitter **emitters; /* of every document, by rank */
     size_t emitter_count;
@@ -39,6 +40,10 @@ struct sr_scene {
 /* From the clip's time to the scene's, through `loop`, `time_scale` and `prewarm`, and how fast that runs. */
 double sr_scene_time(const sr_scene *scene, double clip_seconds);
 double sr_scene_pace(const sr_scene *scene, double clip_seconds);
+/* The time to simulate: the same, but long ago while the effect has yet to start. */
+double sr_scene_sim_time(const sr_scene *scene, double clip_seconds);
+/* Whether `adjust.start` is still to come. */
+bool sr_scene_waits(const sr_scene *scene, double clip_seconds);
 /* The camera, and the frame of the footage, at a time of the clip. */
 sr_view sr_scene_view(const sr_scene *scene, double clip_seconds);
 int64_t sr_scene_footage_frame(const sr_scene *scene, double clip_seconds);

@@ -40,7 +40,7 @@ typedef enum { SR_METRES, SR_PIXELS } sr_units;
 
 struct sr_document {
     int64_t version, seed, tick_rate;
-    const char *description, *extends, *schema;
+    const char *description, *extends, *schema, *positions;
     sr_scoped size, fps, duration, background, params, locals;
     int color_space, units;
     double prewarm;
@@ -49,6 +49,8 @@ struct sr_document {
     bool loop, sound_delay;
     sr_camera camera;
     sr_post post;
+    sr_adjust adjust;
+    bool background_fill;
     sr_sky sky;
     sr_fog fog;
     sr_music music;

@@ -201,6 +201,8 @@ sr_document *sr_document_load(sr_loader *loader, const sr_node *root, sr_origin 
     document->breaks_at = -1;
     sr_scope *scope = &document->scope;
     *scope = (sr_scope){loader->arena, loader->store};
+    if (!origin.parent)
+        loader->top_scope = scope;
     sr_scoped camera = {sr_node_get(root, "camera"), scope};
     if (!check_version(root, scope, error) ||
         !sr_scope_params(scope, sr_node_get(root, "params"), sr_node_get(root, "locals"), origin.set, error) ||

@@ -47,7 +47,7 @@ static size_t add_key_moments(const sr_effect_instance *instance, double *moment
 /* In scene time. Instances past the clip's end count for nothing, since how many are expanded depends on --at. */
 static size_t choose_moments(const sr_scene *scene, double until, double *moments)
 {
-    const double first = sr_scene_time(scene, 0), last = sr_clock_read(scene->clock, until);
+    const double first = scene->top->clock.start, last = sr_clock_read(&scene->top->clock, until);
     const double span = fmax(fmin(fmin(scene->loop ? INFINITY : sr_cues_end(scene), last) - first, LONGEST_SPAN), 0);
     size_t count = 0;
     for (; count <= EVEN_MOMENTS; count++)

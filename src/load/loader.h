@@ -3,6 +3,7 @@
 
 #include "base/file_log.h"
 #include "draw/figure/look_keys.h"
+#include "import/positions.h"
 #include "load/compiled.h"
 #include "load/document.h"
 
@@ -16,16 +17,17 @@ typedef struct {
     /* The footage that shapes the clip: the background, or the one that an option replaced with a colour. */
     const sr_footage_facts *shot;
     bool timed_by_sequence; /* the clip has a frame for each of its files */
-    bool sized_by_footage;
+    bool sized_by_footage, timed_by_footage;
     const sr_node *overruled_background; /* as it was before the last option that may replace it */
 
-    double framed_until; /* the time of the clip's last frame at 30 fps, so that `fit` is alike at any rate */
+    double framed_until; /* the time of the last frame, unadjusted and at 30 fps, so that `fit` is always alike */
 
     /* So that what many cues and emitters share is made once. */
     void *parsed_effects, *compiled_effects, *phrases; /* tsearch trees */
     size_t compiled_count, cues_read;
     const sr_vocabulary *vocabulary;
-    const sr_scope *empty_scope;
+    const sr_scope *empty_scope, *top_scope;
+    const sr_positions *positions; /* the site's, or NULL */
     sr_textured_looks textured;
     sr_props props;
     const char *texture;   /* --texture */
@@ -34,6 +36,11 @@ typedef struct {
 
 /* A document's cues name other documents, so loading one is passed down to the code that reads them. */
 typedef sr_document *sr_document_loader(sr_loader *loader, const sr_node *root, sr_origin origin, sr_error *error);
+
+static inline bool sr_is_from_option(const sr_node *node)
+{
+    return node && node->where.file && strncmp(node->where.file, "--", 2) == 0;
+}
 
 /* Adds a warning that lives as long as the scene, unless it is NULL or is there already. */
 void sr_loader_warn(sr_loader *loader, const char *warning);
@@ -54,9 +61,22 @@ bool sr_fit_camera(const sr_loader *loader, const char *zoom, sr_error *error);
 /* Reads a scene in any format. `named_at` is where it was asked for. */
 sr_node *sr_source_read(sr_loader *loader, sr_source_file file, const char *texture, sr_where named_at,
                         sr_error *error);
+/* Reads the table of the site's positions, which must come before any cue sheet. */
+bool sr_source_read_positions(sr_loader *loader, const sr_node *name, sr_error *error);
 /* How many levels of a top-level key are merged. Below them a value is replaced whole, since half of one curve or shape
  * and half of another would mean nothing. */
 int sr_merged_levels(const char *key);
+
+/* Fails if --set has put a name at the top of the tree that means nothing there. */
+bool sr_refuse_unknown_set(sr_arena *arena, const sr_node *root, sr_error *error);
+
+typedef struct sr_adjust_options sr_adjust_options;
+/* Writes the options into the tree's `adjust`. */
+bool sr_adjustment_write(sr_arena *arena, sr_node *root, const sr_adjust_options *options, sr_error *error);
+/* Gives the scene the top document's `adjust`, and its clock as that leaves it. */
+void sr_adjustment_set_clock(sr_scene *scene);
+/* Once the frame has its size. */
+void sr_adjustment_set_units(sr_loader *loader);
 
 /* Reads the size that a document asks for into its camera. */
 bool sr_clip_read_size(sr_document *document, sr_error *error);

@@ -42,7 +42,7 @@ static sr_node *read_one(sr_loader *loader, sr_source_file file, const char *tex
         if (!((const sr_figure *)sr_figures[i])->textured)
             shapes[count++] = sr_figures[i]->name;
     const char *warning = NULL;
-    const sr_import_options options = {texture, shapes, file.cued, sr_builtin_vocabulary, &warning};
+    const sr_import_options options = {texture, shapes, file.cued, sr_builtin_vocabulary, &warning, loader->positions};
     sr_node *root = sr_import(loader->arena, text, name, &options, error);
     sr_loader_warn(loader, warning);
     return root;
@@ -53,8 +53,8 @@ int sr_merged_levels(const char *key)
     static const struct {
         const char *key;
         int levels;
-    } sections[] = {{"emitters", 2}, {"objects", 2}, {"lights", 2}, {"gases", 2}, {"params", 1},
-                    {"locals", 1},   {"camera", 1},  {"post", 1},   {"sky", 1},   {"fog", 1}};
+    } sections[] = {{"emitters", 2}, {"objects", 2}, {"lights", 2}, {"gases", 2}, {"params", 1}, {"locals", 1},
+                    {"camera", 1},   {"post", 1},    {"sky", 1},    {"fog", 1},   {"adjust", 1}};
     for (size_t i = 0; i < SR_COUNT(sections); i++)
         if (strcasecmp(key, sections[i].key) == 0)
             return sections[i].levels;
@@ -83,11 +83,22 @@ static void merge(sr_arena *arena, sr_node *base, const sr_node *own, int levels
     }
 }
 
+bool sr_source_read_positions(sr_loader *loader, const sr_node *name, sr_error *error)
+{
+    if (!name->text[0])
+        return sr_fail(error, SR_BAD_INPUT, name->where, "\"positions\" names a table, as in site.csv");
+    const sr_sheet *sheet = sr_store_sheet(loader->store, sr_node_path(loader->arena, name), name->where, error);
+    loader->positions = sheet ? sr_positions_read(loader->arena, sheet, error) : NULL;
+    return loader->positions != NULL;
+}
+
 static sr_node *read_extended(sr_loader *loader, sr_source_file file, const char *texture, sr_where named_at, int depth,
                               sr_error *error)
 {
     sr_node *root = read_one(loader, file, texture, named_at, error);
-    const sr_node *name = sr_node_get(root, "extends");
+    const sr_node *name = sr_node_get(root, "extends"), *positions = sr_node_get(root, "positions");
+    if (positions && !loader->top_scope && !loader->positions && !sr_source_read_positions(loader, positions, error))
+        return NULL;
     if (!name)
         return root;
     const sr_source_file parent = sr_source_named(loader->arena, name, file);

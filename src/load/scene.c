@@ -42,7 +42,9 @@ static bool apply_options(sr_loader *loader, sr_node *root, const sr_scene_optio
             return false;
         sr_node_put(arena, root, given[i].option + 2, value);
     }
-    return true;
+    if (options->fill)
+        sr_node_put(arena, root, "background_fill", sr_node_scalar(arena, "true", (sr_where){"--fill"}));
+    return sr_refuse_unknown_set(arena, root, error) && sr_adjustment_write(arena, root, &options->adjust, error);
 }
 
 static int compare_layers(const void *first, const void *second)
@@ -103,11 +105,24 @@ static sr_source_file top_file(sr_arena *arena, const char *source, const sr_sce
     return sr_source_find(arena, source, source);
 }
 
+/* Unlike other keys, this one is needed before there is a tree to set it in. */
+static bool read_positions(sr_loader *loader, const sr_scene_options *options, sr_error *error)
+{
+    const char *path = options->positions, *start = "positions=";
+    for (size_t i = 0; i < options->set_count && !options->positions; i++)
+        if (strncasecmp(options->sets[i], start, strlen(start)) == 0)
+            path = options->sets[i] + strlen(start);
+    return !path ||
+           sr_source_read_positions(loader, sr_node_scalar(loader->arena, path, (sr_where){"--positions"}), error);
+}
+
 static bool load(sr_loader *loader, const char *source, const sr_scene_options *options, sr_error *error)
 {
     sr_scene *scene = loader->scene;
     scene->cache = sr_arena_text(scene->arena, options->cache);
     const sr_source_file file = top_file(scene->arena, source, options);
+    if (!read_positions(loader, options, error))
+        return false;
     sr_node *root = sr_source_read(loader, file, options->texture, SR_NOWHERE, error);
     if (!root || !apply_options(loader, root, options, error))
         return false;
@@ -122,7 +137,7 @@ static bool load(sr_loader *loader, const char *source, const sr_scene_options *
                                     .builtin = file.builtin != NULL,
                                     .params = top->scope.params,
                                     .param_count = top->scope.param_count - top->scope.local_count};
-    scene->clock = &top->clock;
+    sr_adjustment_set_clock(scene);
     scene->loop = top->loop;
     scene->sound_delay = top->sound_delay;
     scene->in_pixels = top->units == SR_PIXELS;
@@ -137,6 +152,7 @@ static bool load(sr_loader *loader, const char *source, const sr_scene_options *
         !sr_expectations_read(scene, &top->expect, error) ||
         !sr_world_build(loader, scene->draw_scene.transparent || scene->footage || options->background, error))
         return false;
+    sr_adjustment_set_units(loader);
     size_t count = 0;
     const char *const *warnings = sr_store_warnings(loader->store, &count);
     for (size_t i = 0; i < count; i++)

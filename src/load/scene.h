@@ -3,16 +3,21 @@
 
 #include "load/facts.h"
 
+typedef struct sr_adjust_options {
+    const char *place, *scale, *hue, *speed, *start;
+} sr_adjust_options;
+
 /* The command line's options as typed, or NULL. Loading checks them. */
 typedef struct {
-    const char *size, *fps, *duration, *seed, *background, *zoom, *texture;
+    const char *size, *fps, *duration, *seed, *background, *zoom, *texture, *positions;
     const char *const *sets;  /* "KEY=VALUE" */
     const char *const *cells; /* NULL, or for each set NULL or the cell that it was made from: see sr_tree_set */
     size_t set_count;
     sr_bytes text;     /* if it has data, this is the scene, and the source only names it */
     const char *cache; /* the folder of checkpoints, or NULL for none */
     const char *over;  /* footage or a colour that a transparent clip is meant to lie over */
-    bool loop;
+    sr_adjust_options adjust;
+    bool loop, fill;
     bool unframed; /* nothing will be drawn, so no camera is fitted */
     double latest; /* the latest moment that will be asked for, if that may lie past the clip's end */
 } sr_scene_options;

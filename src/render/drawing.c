@@ -38,6 +38,8 @@ sr_moment sr_drawing_moment(const sr_drawing *drawing, const sr_inspector *inspe
     const double clip_seconds = inspector->seconds;
     sr_moment moment = {.seconds = sr_scene_time(scene, clip_seconds),
                         .frame_seconds = sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds)};
+    moment.clip_seconds = clip_seconds;
+    moment.clip_frame_seconds = sr_frame_seconds(&scene->facts, 1);
     moment.slices = sr_sim_slices(inspector->sim, &moment.slice_count);
     moment.gases = sr_sim_gases(inspector->sim, &moment.gas_count);
     return moment;

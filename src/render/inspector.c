@@ -64,7 +64,7 @@ void sr_inspector_free(sr_inspector **inspector)
 bool sr_inspector_seek(sr_inspector *inspector, double seconds, sr_error *error)
 {
     inspector->seconds = seconds;
-    return sr_sim_seek(inspector->sim, sr_scene_time(inspector->scene, seconds), error);
+    return sr_sim_seek(inspector->sim, sr_scene_sim_time(inspector->scene, seconds), error);
 }
 
 void sr_inspector_list(const sr_inspector *inspector, sr_particle_visitor *visit, void *context,

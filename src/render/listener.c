@@ -41,17 +41,12 @@ static double longest_voice(const sr_scene *scene)
     return longest;
 }
 
-static double clip_length(const sr_scene *scene)
-{
-    return sr_frame_seconds(&scene->facts, scene->facts.frames);
-}
-
 void sr_listener_start(sr_listener *listener, const sr_scene *scene, sr_pool *pool)
 {
     *listener = (sr_listener){scene, pool, {.for_sound = true, .cache = scene->cache}, .reached = INT64_MAX};
     listener->longest_tail =
         llround((longest_voice(scene) + SR_AUDIBLE_RANGE / SR_SPEED_OF_SOUND) * SR_SAMPLE_RATE) + 2;
-    listener->loop_length = scene->loop ? llround(clip_length(scene) * SR_SAMPLE_RATE) : 0;
+    listener->loop_length = scene->loop ? llround(scene->loop_seconds * SR_SAMPLE_RATE) : 0;
     for (size_t i = 0; i < scene->simulated.count; i++) {
         const sr_effect_instance *instance = &scene->simulated.items[i];
         if (is_audible(instance))
@@ -70,19 +65,23 @@ void sr_listener_release(sr_listener *listener)
 }
 
 /* Fills in a voice's distance and pan, and gives the seconds that it takes to arrive. */
-static double locate(const sr_scene *scene, sr_vec place, double seconds, sr_voice *voice)
+static double locate(const sr_scene *scene, sr_vec place, double seconds, double clip_seconds, sr_voice *voice)
 {
     const sr_camera *camera = &scene->draw_scene.camera;
-    const sr_view view = sr_camera_view(camera, seconds, scene->draw_scene.width, scene->draw_scene.height);
+    const sr_view view =
+        sr_adjust_view(&scene->draw_scene.adjust, clip_seconds,
+                       sr_camera_view(camera, seconds, scene->draw_scene.width, scene->draw_scene.height));
     const sr_vec seen = sr_unrotate(view.axes, sr_sub(place, view.eye));
     const float magnify = view.focal / (view.perspective ? sr_max(fabsf(seen.z), SR_NEAREST) : 1);
-    const float across = sr_clamp(1.2f * seen.x * magnify / view.centre_x, -1e3f, 1e3f);
+    const float across =
+        sr_clamp((1.2f * seen.x * magnify + 1.2f * (view.centre_x - view.half_width)) / view.half_width, -1e3f, 1e3f);
     voice->pan = across / sqrtf(1 + across * across);
 
     const bool pixels = scene->in_pixels;
     if (camera->kind == SR_VIEW_FIT || camera->kind == SR_VIEW_PIXELS) {
         /* These cameras stand nowhere, so nothing is late. */
-        voice->distance = pixels ? 0 : sr_min(LENS_DISTANCE * 2 * view.centre_y / view.focal, SR_AUDIBLE_RANGE / 10);
+        voice->distance =
+            pixels ? 0 : sr_min(LENS_DISTANCE * 2 * view.half_height * view.zoom / view.focal, SR_AUDIBLE_RANGE / 10);
         return 0;
     }
     voice->distance = sr_length(seen) / (pixels ? SR_PIXELS_A_METRE : 1);
@@ -100,8 +99,15 @@ static int64_t windows_a_loop(const sr_listener *self)
     return (self->loop_length + WINDOW - 1) / WINDOW;
 }
 
+/* A loop's passes count from the effect's start. */
+static double first_pass(const sr_listener *self)
+{
+    return self->loop_length ? self->scene->draw_scene.adjust.start : 0;
+}
+
 static int64_t window_at(const sr_listener *self, int64_t sample)
 {
+    sample -= llround(first_pass(self) * SR_SAMPLE_RATE);
     const int64_t loops = self->loop_length ? sr_floor_divide(sample, self->loop_length) : 0;
     return loops * windows_a_loop(self) + sr_floor_divide(sample - loops * self->loop_length, WINDOW);
 }
@@ -111,8 +117,9 @@ static window window_numbered(const sr_listener *self, int64_t number)
     const int64_t each = windows_a_loop(self), loops = each ? sr_floor_divide(number, each) : 0;
     const int64_t within = number - loops * each;
     const double to =
-        each && within == each - 1 ? clip_length(self->scene) : (double)((within + 1) * WINDOW) / SR_SAMPLE_RATE;
-    return (window){(double)(within * WINDOW) / SR_SAMPLE_RATE, to, loops * self->loop_length};
+        each && within == each - 1 ? self->scene->loop_seconds : (double)((within + 1) * WINDOW) / SR_SAMPLE_RATE;
+    return (window){first_pass(self) + (double)(within * WINDOW) / SR_SAMPLE_RATE, first_pass(self) + to,
+                    loops * self->loop_length};
 }
 
 static void add_voice(sr_listener *self, const sr_sound_event *sound, window span, int64_t wanted_from)
@@ -121,9 +128,13 @@ static void add_voice(sr_listener *self, const sr_sound_event *sound, window spa
     const sr_effect_instance *instance = sound->instance;
     const double seconds = sr_instance_when(instance, sound->seconds);
     const double clip_seconds = fmin(fmax(sr_clock_when(scene->clock, seconds), span.from), span.to);
+    const double made_at = clip_seconds + (double)span.origin / SR_SAMPLE_RATE;
+    if (sr_scene_waits(scene, made_at))
+        return;
     sr_voice voice = {.sound = &sound->event->sound, .params = sound->params, .key = sound->key};
     voice.params.gain *= sqrtf(1 - sr_instance_faded(instance, seconds));
-    const double delay = locate(scene, sr_instance_point(instance, sound->position), seconds, &voice);
+    const double delay = locate(scene, sr_instance_point(instance, sound->position), seconds,
+                                scene->facts.loops ? clip_seconds : made_at, &voice);
     if (voice.params.duration > 0) {
         const double pace = sr_clock_pace(scene->clock, clip_seconds) * instance->pace *
                             sr_clock_pace(instance->clock, seconds + instance->ahead);

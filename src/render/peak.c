@@ -26,7 +26,7 @@ static bool count_frames(const sr_scene *scene, sr_sim *sim, int64_t first, int6
                          sr_error *error)
 {
     for (int64_t frame = first; frame < past; frame += step) {
-        if (!sr_sim_seek(sim, sr_scene_time(scene, sr_frame_seconds(&scene->facts, frame)), error))
+        if (!sr_sim_seek(sim, sr_scene_sim_time(scene, sr_frame_seconds(&scene->facts, frame)), error))
             return false;
         size_t count = 0;
         const sr_slice *slices = sr_sim_slices(sim, &count);

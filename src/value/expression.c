@@ -156,7 +156,8 @@ static sr_term parse_number(parser *self)
     return sr_number((float)number);
 }
 
-static sr_term parse_argument(parser *self)
+/* Quotes hold a name or, since YAML has taught everyone to quote those, a colour. */
+static sr_term parse_argument(parser *self, const char *function)
 {
     const char *quote = skip_space(self);
     if (*quote != '"' && *quote != '\'')
@@ -164,6 +165,11 @@ static sr_term parse_argument(parser *self)
     const char *end = strchr(quote + 1, *quote);
     if (!end)
         return sr_graph_fail(at(self, quote), "this quote is never closed");
+    const size_t digits = quote[1] == '#' ? strspn(quote + 2, "0123456789abcdefABCDEF") : 0;
+    if (digits && quote + 2 + digits == end && !sr_function_takes_name(function)) {
+        self->next = end + 1;
+        return sr_hex_color(at(self, quote + 1), quote + 2, digits);
+    }
     sr_term name = {.text = quote + 1, .length = (int)(end - quote - 1)};
     for (const char *letter = quote + 1; letter < end; letter++)
         name.salt = sr_hash(name.salt, (unsigned char)*letter);
@@ -182,7 +188,7 @@ static sr_term parse_items(parser *self, const char *start, const char *function
         do {
             if (count == MAX_ARGUMENTS)
                 return sr_graph_fail(at(self, start), "more than %d items in brackets", MAX_ARGUMENTS);
-            items[count++] = function ? parse_argument(self) : parse(self, RANGE);
+            items[count++] = function ? parse_argument(self, function) : parse(self, RANGE);
         } while (accept(self, ","));
     expect(self, closing, function ? "\",\" or \")\"" : "\",\" or \"]\"");
     return function ? sr_call(at(self, start), function, items, count) : sr_vector(at(self, start), items, count);

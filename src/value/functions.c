@@ -249,6 +249,14 @@ sr_term sr_call(sr_graph *graph, const char *name, const sr_term *arguments, siz
     return refuse_call(graph, name);
 }
 
+bool sr_function_takes_name(const char *name)
+{
+    for (const sr_function *row = sr_functions; row->name; row++)
+        if (strcmp(row->name, name) == 0 && quoted_length(row))
+            return true;
+    return false;
+}
+
 bool sr_is_function(const char *name)
 {
     for (const sr_function *row = sr_functions; row->name; row++)

@@ -35,6 +35,8 @@ extern const sr_ease sr_eases[];
 
 sr_term sr_call(sr_graph *graph, const char *name, const sr_term *arguments, size_t count);
 bool sr_is_function(const char *name);
+/* Whether some way of calling it starts with a quoted name. */
+bool sr_function_takes_name(const char *name);
 
 /* Looks among the built-in names, then the colours. */
 bool sr_find_name(sr_graph *graph, const char *name, sr_term *term);

@@ -69,12 +69,18 @@ static bool read_gdx(sr_arena *arena, sr_bytes input, sr_error *error)
     return read_foreign(&sr_format_gdx, arena, input, error);
 }
 
-/* Only as far as the tree, since loading the shells would take nearly all the time. */
+/* Only as far as the tree, since loading the shells would take nearly all the time. Any other table is
+ * read as a site's positions. */
 static bool read_cues(sr_arena *arena, sr_bytes input, sr_error *error)
 {
     const sr_import_options options = {.vocabulary = sr_builtin_vocabulary};
-    return sr_format_show.recognises(input) ? sr_format_show.read(arena, input, START.file, &options, error) != NULL
-                                            : sr_fail(error, SR_BAD_INPUT, START, "another format");
+    if (sr_format_show.recognises(input))
+        return sr_format_show.read(arena, input, START.file, &options, error) != NULL;
+    const sr_sheet *sheet = sr_sheet_read(arena, input, START.file, START, error);
+    const sr_positions *site = sheet ? sr_positions_read(arena, sheet, error) : NULL;
+    for (size_t i = 0; site && i < site->count; i++)
+        require(sr_positions_find(site, site->items[i].name) == &site->items[i], "a position is found by its name");
+    return site != NULL;
 }
 
 static bool read_phrase(sr_arena *arena, sr_bytes input, sr_error *error)

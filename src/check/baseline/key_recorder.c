@@ -13,9 +13,9 @@
 /* Top-level keys that cannot change the picture, or that are recorded by what they lead to. Every other one, present or
  * future, gets a track. */
 static const char *const passed_over[] = {
-    "sparkreel",   "description", "extends",  "$schema",  "params",    "locals",     "expect",
-    "size",        "fps",         "duration", "units",    "tick_rate", "time_scale", "music",
-    "sound_delay", "breaks_at",   "cues",     "emitters", "objects",   "lights",     "gases"};
+    "sparkreel", "description", "extends", "$schema",   "params",     "locals",   "expect",      "size",
+    "fps",       "duration",    "units",   "tick_rate", "time_scale", "music",    "sound_delay", "breaks_at",
+    "cues",      "emitters",    "objects", "lights",    "gases",      "positions"};
 
 /* A track as it is made. All the instances of an effect share one, which keeps a long show's baseline small. Within a
  * frame it folds a value only where it differs from the one before, so a constant and an expression that comes to the

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/help/reference.h"
+#include "cli/help/related.h"
 #include "cli/help/topics.h"
 #include "cli/help/usage.h"
 #include "value/vocabulary.h"
@@ -70,16 +71,19 @@ static bool print_matches(sr_arena *arena, const char *query, sr_error *error)
 {
     const char *dot = strrchr(query, '.');
     sr_suggestion suggestion = {.typed = dot ? dot + 1 : query};
+    const char *plural = sr_arena_printf(arena, "%ss", query);
     int matches = 0;
     for (const sr_topic *topic = sr_topics_list(arena); topic; topic = topic->next) {
         sr_suggest(&suggestion, topic->name);
-        if (!sr_topic_matches(topic, query))
+        if (!sr_topic_matches(topic, query) && (topic->parent || !sr_topic_matches(topic, plural)))
             continue;
         if (matches++)
             putchar('\n');
         print_topic(arena, topic);
     }
-    if (matches || print_vocabulary(query))
+    const bool known = matches || print_vocabulary(query);
+    const bool named = sr_print_named_option(query, known) || known;
+    if (sr_print_mentions(arena, query, named) || named)
         return true;
     sr_suggest(&suggestion, "functions");
     for (const sr_command *const *command = sr_commands; *command; command++)
@@ -123,7 +127,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 const sr_command sr_command_help = {
     .name = "help",
     .operand = "[TOPIC]",
-    .help = "explain a command, a scene key (rate, draw.blend), or functions",
+    .help = "explain a command, a scene key (rate, draw.blend) or functions, or search for a word",
     .options = SR_OPTIONS_MARKDOWN,
     .run = run,
 };

@@ -117,9 +117,9 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         sr_json_add(info, "shells", shells_json(shells, shell_count));
         sr_json_print(stdout, info, SR_JSON_INDENTED);
     } else {
+        print_text_shells(shells, shell_count);
         print_text(sr_scene_describe(scene), emitters, count, peak);
         print_text_gases(gases, gas_count);
-        print_text_shells(shells, shell_count);
     }
     return true;
 }
@@ -127,7 +127,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 const sr_command sr_command_info = {
     .name = "info",
     .operand = "SCENE",
-    .help = "check a scene and show its size, length, params, emitters, gases and shells",
+    .help = "check a scene and show its shells' times, size, length, params, emitters and gases",
     .options = SR_OPTIONS_SCENE | SR_OPTIONS_JSON,
     .run = run,
 };

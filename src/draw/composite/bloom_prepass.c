@@ -65,5 +65,7 @@ sr_layer sr_bloom_prepass(const sr_stack *stack, size_t tile, int level, sr_tile
         else
             composite_finer(&canvas.layer, pass, drawn, full.rect, level, scratch);
     }
+    if (plan->shot.hue.turns > 0)
+        sr_hue_turn_layer(plan->shot.hue, &canvas.layer, NULL);
     return canvas.layer;
 }

@@ -186,13 +186,27 @@ static void start_tile(const sr_stack *stack, size_t tile, const sr_layer *onto,
         sr_backdrop_shade(&stack->backdrop, tile, onto, stack->plan->background);
 }
 
+/* Particles and gases are turned once they are stacked, so that the colours of their pictures turn too. */
+static void turn_hue(const sr_stack *stack, const sr_layer *onto, const sr_layer *backdrop, const sr_layer *light)
+{
+    sr_rgba row[SR_TILE_WIDTH];
+    for (int x = 0; x < SR_TILE_WIDTH; x++)
+        row[x] = stack->plan->background;
+    sr_hue_turn_layer(stack->plan->shot.hue, onto, backdrop ? backdrop : &(sr_layer){onto->rect, row});
+    if (light)
+        sr_hue_turn_layer(stack->plan->shot.hue, light, NULL);
+}
+
 bool sr_stack_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_layer *backdrop, const sr_layer *light,
                    sr_tile_scratch *scratch)
 {
     const sr_grid grid = stack->plan->shot.grid;
     const sr_flat_tile *flat = &stack->flat.items[tile];
     const bool behind = sr_backdrop_touches(&stack->backdrop, tile), particles = sr_stack_has_particles(stack, tile),
-               apart = backdrop && behind && particles;
+               turns = stack->plan->shot.hue.turns > 0;
+    sr_layer unasked;
+    backdrop = turns && !backdrop ? &unasked : backdrop;
+    const bool apart = backdrop && behind && particles;
     if (backdrop)
         *backdrop = apart ? sr_tile_layer(grid, tile, scratch->backdrop) : (sr_layer){onto->rect};
     if (apart)
@@ -211,6 +225,8 @@ bool sr_stack_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_
     else if (light)
         sr_layer_fill(light, (sr_rgba){0});
     composite_passes(stack, flat->pass_count, stack->images.count, tile, onto, light, scratch);
+    if (turns && particles)
+        turn_hue(stack, onto, apart ? backdrop : NULL, light);
     return true;
 }
 

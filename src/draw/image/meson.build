@@ -1,1 +1,2 @@
-sources += files('atlas.c', 'layer.c', 'nearest_mips.c', 'prefilter.c', 'profile.c', 'puff_noise.c', 'sort_keys.c', 'texture.c')
+sources += files('atlas.c', 'hue.c', 'layer.c', 'nearest_mips.c', 'prefilter.c', 'profile.c', 'puff_noise.c',
+                 'sort_keys.c', 'texture.c')

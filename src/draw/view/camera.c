@@ -169,6 +169,9 @@ static void shake(const sr_camera *camera, double seconds, sr_view *view)
 sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int height)
 {
     sr_view view = {.centre_x = (float)width / 2, .centre_y = (float)height / 2, .turn = -1, .handedness = 1};
+    view.half_width = view.centre_x;
+    view.half_height = view.centre_y;
+    view.zoom = 1;
     view.pixel = zoom_to(camera, &view, (float)camera->scene_width, (float)camera->scene_height);
     sr_vec target = camera->fit_centre;
     switch (camera->kind) {

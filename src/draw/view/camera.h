@@ -52,13 +52,15 @@ typedef struct {
     sr_vec eye;
     sr_basis axes; /* right, down and ahead */
     bool perspective;
-    float focal; /* pixels a unit; in perspective, one unit ahead */
-    float centre_x, centre_y;
-    float turn;            /* 1 if +x toward +y is clockwise on the screen, else -1 */
-    float handedness;      /* 1, or -1 for a view through a mirror */
-    float pixel;           /* how many pixels one of the scene's own covers */
-    float focus, aperture; /* the distance that is sharp; the lens's width */
-    float setback;         /* with no perspective, how far behind the eye the things that it sees may lie */
+    float focal;                   /* pixels a unit; in perspective, one unit ahead */
+    float centre_x, centre_y;      /* where the axis meets the picture, which `adjust` may move anywhere */
+    float half_width, half_height; /* of the picture */
+    float zoom;                    /* the part of `focal` that is due to `adjust` */
+    float turn;                    /* 1 if +x toward +y is clockwise on the screen, else -1 */
+    float handedness;              /* 1, or -1 for a view through a mirror */
+    float pixel;                   /* how many pixels one of the scene's own covers */
+    float focus, aperture;         /* the distance that is sharp; the lens's width */
+    float setback;                 /* with no perspective, how far behind the eye the things that it sees may lie */
 } sr_view;
 
 sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int height);
@@ -90,5 +92,6 @@ SR_INLINE float sr_inverse_depth(const sr_view *view, float depth)
 SR_INLINE float sr_defocus(const sr_view *view, float depth)
 {
     const float miss = fabsf(sr_inverse_depth(view, view->focus) - sr_inverse_depth(view, depth));
-    return sr_min(view->aperture / 2 * view->focal * miss * (view->perspective ? 1 : view->setback), view->centre_y);
+    return sr_min(view->aperture / 2 * view->focal * miss * (view->perspective ? 1 : view->setback),
+                  view->half_height * view->zoom);
 }

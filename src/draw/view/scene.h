@@ -4,7 +4,7 @@
 #include "draw/figure/look.h"
 #include "draw/light/rig.h"
 #include "draw/post/post.h"
-#include "draw/view/camera.h"
+#include "draw/view/adjust.h"
 #include "draw/view/settings.h"
 
 typedef struct sr_world sr_world;
@@ -13,8 +13,10 @@ typedef struct {
     int width, height;
     bool linear; /* or blend sRGB values as they stand and clamp, as game engines do */
     bool transparent;
-    float background[3]; /* sRGB */
+    float background[3];   /* sRGB */
+    bool background_fills; /* footage of another shape is cropped, and leaves no bars */
     sr_camera camera;
+    sr_adjust adjust;
     sr_post post;
     sr_rig rig;
     const sr_world *world; /* NULL if there is no object, sky, fog or particle that is a model */

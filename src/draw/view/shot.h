@@ -2,6 +2,7 @@
  * reflection in water or a shadow map. Every stage from projecting to stacking takes either. */
 #pragma once
 
+#include "draw/image/hue.h"
 #include "draw/view/scene.h"
 
 /* Nothing shows where dot(normal, point) < offset. */
@@ -22,6 +23,8 @@ typedef struct {
     const struct sr_lighting *lighting;
     const struct sr_atmosphere *air; /* NULL if the scene has no world */
     const struct sr_volumes *volumes;
+    double clip_seconds, clip_shutter, clip_frame_seconds; /* those three on the clip's clock */
+    sr_hue hue;
 
     /* A secondary view is not exposed, and may have coarser meshes. The rest are zero for the frame. */
     bool secondary;

@@ -91,7 +91,7 @@ SR_PUBLIC_KERNEL(sr_atmosphere_draw_sky,
     const sr_atmosphere air = *given;
     sr_view view = shot->view;
     if (!view.perspective) /* so that it still has a gradient */
-        view.focal = view.centre_y * 2.75f;
+        view.focal = view.half_height * view.zoom * 2.75f;
     /* A reflected ray never points down, and starts at the level of what reflects it. */
     const float upright = view.handedness, sign = view.turn * view.handedness > 0 ? -1.0f : 1.0f;
     const float overhead =

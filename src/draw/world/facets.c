@@ -83,8 +83,11 @@ static bool in_view(const sr_mesh_instance *mesh_instance, const sr_view_transfo
 {
     const sr_vec middle = sr_add(to_view->origin, sr_rotate(to_view->axes, mesh_instance->draw_mesh->middle));
     const float radius = sr_mesh_instance_radius(mesh_instance), farthest = view->perspective ? middle.z + radius : 1;
-    return farthest > 0 && (fabsf(middle.x) - radius) * view->focal < view->centre_x * farthest &&
-           (fabsf(middle.y) - radius) * view->focal < view->centre_y * farthest;
+    /* The axis may lie off the picture's middle, so each way counts as far as the farther edge. */
+    const float across = view->half_width + fabsf(view->centre_x - view->half_width),
+                down = view->half_height + fabsf(view->centre_y - view->half_height);
+    return farthest > 0 && (fabsf(middle.x) - radius) * view->focal < across * farthest &&
+           (fabsf(middle.y) - radius) * view->focal < down * farthest;
 }
 
 /* Nothing of the instance shows at this height or lower. Heights are along the normal of the plane that clips the shot,
@@ -154,14 +157,17 @@ static void add_corners(sr_facets *self, const sr_shot *shot, const uint32_t ind
     sr_corner *out = SR_RESERVE(self->corners, self->corners.count + 3) + self->corners.count;
     self->corners.count += 3;
     /* Nearer is greater, where floats are finest. llvmpipe obeys a clip distance even when it is disabled. */
-    for (int i = 0; i < 3; i++)
-        out[i] = (sr_corner){{corners[i].x * view->focal / view->centre_x, corners[i].y * view->focal / view->centre_y,
-                              view->perspective ? SR_NEAREST : 0.5f - corners[i].z / (2 * view->setback),
-                              view->perspective ? corners[i].z : 1},
-                             {0},
-                             sr_shot_clips(shot) ? self->projected.items[indices[i]][3] - shot->clip.offset : 1,
-                             1,
-                             (uint32_t)self->items.count};
+    for (int i = 0; i < 3; i++) {
+        const float w = view->perspective ? corners[i].z : 1;
+        out[i] =
+            (sr_corner){{(corners[i].x * view->focal + (view->centre_x - view->half_width) * w) / view->half_width,
+                         (corners[i].y * view->focal + (view->centre_y - view->half_height) * w) / view->half_height,
+                         view->perspective ? SR_NEAREST : 0.5f - corners[i].z / (2 * view->setback), w},
+                        {0},
+                        sr_shot_clips(shot) ? self->projected.items[indices[i]][3] - shot->clip.offset : 1,
+                        1,
+                        (uint32_t)self->items.count};
+    }
 }
 
 /* Of the latest three corners. */

@@ -6,16 +6,25 @@
 static int fitted(int side, double scale, int room)
 {
     const int pixels = sr_max_int((int)lround(side * scale), 1);
-    return room - pixels <= 2 ? room : pixels;
+    return abs(room - pixels) <= 2 ? room : pixels;
+}
+
+sr_rect sr_plate_rect(const sr_draw_scene *scene, int width, int height)
+{
+    const double across = (double)scene->width / width, down = (double)scene->height / height;
+    const double scale = scene->background_fills ? fmax(across, down) : fmin(across, down);
+    width = fitted(width, scale, scene->width);
+    height = fitted(height, scale, scene->height);
+    const int left = (scene->width - width) / 2, top = (scene->height - height) / 2;
+    return (sr_rect){left, top, left + width, top + height};
 }
 
 static void set_up(sr_plate *plate, const sr_footage_facts *facts, const sr_draw_scene *scene, int supersample)
 {
-    const double scale = fmin((double)scene->width / facts->width, (double)scene->height / facts->height);
-    const int width = fitted(facts->width, scale, scene->width), height = fitted(facts->height, scale, scene->height);
+    const sr_rect rect = sr_plate_rect(scene, facts->width, facts->height);
     const int white = facts->deep ? UINT16_MAX : UINT8_MAX;
-    *plate = (sr_plate){{width, height}, (scene->width - width) / 2, (scene->height - height) / 2,
-                        supersample,     facts->has_alpha,           sr_alloc((size_t)white + 1, sizeof(float))};
+    *plate = (sr_plate){{rect.x1 - rect.x0, rect.y1 - rect.y0},    rect.x0, rect.y0, supersample, facts->has_alpha,
+                        sr_alloc((size_t)white + 1, sizeof(float))};
     plate->has_alpha |= facts->numbered; /* its facts are those of its first file */
     plate->picture.linear = facts->linear && scene->linear;
     for (int value = 0; value <= white; value++) {

@@ -13,7 +13,11 @@ typedef struct {
     float *light; /* for each value of a channel */
 } sr_plate;
 
-/* Shows that frame of the footage, as large as fits and in the middle. */
+/* Where a picture of that size lies, in output pixels: in the middle, and as large as fits or, if the background fills
+ * the frame, reaching past two of its edges. */
+sr_rect sr_plate_rect(const sr_draw_scene *scene, int width, int height);
+
+/* Shows that frame of the footage there. */
 bool sr_plate_load(sr_plate *plate, sr_footage *footage, int64_t number, const sr_draw_scene *scene, int supersample,
                    sr_error *error);
 void sr_plate_release(sr_plate *plate);

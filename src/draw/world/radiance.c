@@ -167,6 +167,24 @@ SR_KERNEL(find_values, (sr_fragments *restrict self, const sr_shot *shot), (self
         SR_SET_LANE(self->light, i, sr_aov_normal(sr_unrotate(seen.view.axes, SR_LANE(self->normal, i))));
 }
 
+/* What a surface mirrors is the sky, which keeps its hue, or a picture that is turned already. */
+static void turn_hue(sr_fragments *fragments, const sr_evaluated_material *evaluated, sr_hue hue)
+{
+    sr_hue_turn_lanes(hue, SR_CHANNELS(fragments->light), fragments->lanes);
+    if (evaluated->reflect > 0)
+        sr_hue_turn_lanes(hue, SR_CHANNELS(fragments->color), fragments->lanes);
+}
+
+static void add_emitted(sr_fragments *fragments, sr_lanes *emitted, sr_vec strength, sr_hue hue)
+{
+    for (int i = 0; i < fragments->lanes; i++)
+        SR_SET_LANE(emitted, i, sr_mul(SR_LANE(emitted, i), strength));
+    if (hue.turns > 0)
+        sr_hue_turn_lanes(hue, SR_CHANNELS(emitted), fragments->lanes);
+    for (int i = 0; i < fragments->lanes; i++)
+        SR_SET_LANE(fragments->light, i, sr_add(SR_LANE(fragments->light, i), SR_LANE(emitted, i)));
+}
+
 void sr_fragments_light(sr_fragments *fragments, const sr_evaluated_material *evaluated, const sr_shading *shading,
                         sr_lanes *emitted)
 {
@@ -175,18 +193,22 @@ void sr_fragments_light(sr_fragments *fragments, const sr_evaluated_material *ev
         find_values(fragments, shading->shot);
         return;
     }
+    const sr_hue hue = shading->shot->hue;
     if (evaluated->catcher) {
         catch_light(fragments, shading->shot->lighting, shading->gain);
+        if (hue.turns > 0)
+            sr_hue_turn_lanes(hue, SR_CHANNELS(fragments->light), fragments->lanes);
         return;
     }
     if (evaluated->unlit)
         memcpy(fragments->light, fragments->color, sizeof fragments->light);
     else
         add_lamps(fragments, evaluated, shading->shot->lighting);
+    if (hue.turns > 0)
+        turn_hue(fragments, evaluated, hue);
     if (evaluated->reflect > 0)
         reflect(fragments, evaluated, shading);
-    for (int i = 0; emitted && i < fragments->lanes; i++)
-        SR_SET_LANE(fragments->light, i,
-                    sr_add(SR_LANE(fragments->light, i), sr_mul(SR_LANE(emitted, i), evaluated->mapped_emissive)));
-    expose(fragments, evaluated->emissive, shading);
+    if (emitted)
+        add_emitted(fragments, emitted, evaluated->mapped_emissive, hue);
+    expose(fragments, sr_hue_turn(hue, evaluated->emissive), shading);
 }

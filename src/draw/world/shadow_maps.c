@@ -47,7 +47,9 @@ static bounding_sphere bounds_of_objects(const sr_shot *shot)
 /* Around what the camera looks at. */
 static bounding_sphere subject_of(const sr_view *view)
 {
-    const float corner = sqrtf(view->centre_x * view->centre_x + view->centre_y * view->centre_y) / view->focal;
+    /* An effect that is moved or scaled keeps the shadows that it had. */
+    const float corner =
+        sqrtf(view->half_width * view->half_width + view->half_height * view->half_height) / view->focal * view->zoom;
     return view->perspective
                ? (bounding_sphere){sr_madd(view->eye, view->axes.z, view->focus),
                                    view->focus * sr_max(1.2f * corner, 0.6f)}
@@ -60,6 +62,9 @@ static sr_view view_along(sr_vec ahead, int size)
     return (sr_view){.axes = {around.x, sr_cross(ahead, around.x), ahead},
                      .centre_x = (float)size / 2,
                      .centre_y = (float)size / 2,
+                     .half_width = (float)size / 2,
+                     .half_height = (float)size / 2,
+                     .zoom = 1,
                      .turn = -1,
                      .handedness = 1,
                      .pixel = 1};
@@ -211,6 +216,7 @@ bool sr_shadow_maps_draw(sr_shadow *shadow, sr_shadow_casters *casters, sr_visib
         shot.view = map->view;
         shot.view.focal *= (float)samples;
         shot.view.centre_x = shot.view.centre_y = (float)shot.grid.width / 2;
+        shot.view.half_width = shot.view.half_height = shot.view.centre_x;
         if (!sr_facets_find(facets, &shot, models, sr_level_rect(shot.grid, 0)) &&
             casters->nearest[i] == map->nearest && casters->size[i] == map->size)
             continue;

@@ -26,7 +26,8 @@ SR_KERNEL(smear, (const sr_layer *onto, float keep), (onto, keep))
 
 sr_water sr_water_of(const sr_shot *shot)
 {
-    sr_water water = {.focal = shot->view.perspective ? shot->view.focal : 2 * shot->view.centre_y};
+    sr_water water = {.focal =
+                          shot->view.perspective ? shot->view.focal : 2 * shot->view.half_height * shot->view.zoom};
     const double period = shot->scene->camera.period;
     float length = 0.17f;
     for (int i = 0; i < SR_WAVES; i++) {
@@ -43,7 +44,7 @@ sr_water sr_water_of(const sr_shot *shot)
 int sr_water_shrink(const sr_shot *shot, float ripple)
 {
     /* In pixels, through a usual lens. */
-    const float blur = ripple * UNSEEN_SLOPE * 1.4f * (float)shot->grid.height;
+    const float blur = ripple * UNSEEN_SLOPE * 1.4f * (float)shot->grid.height * shot->view.zoom;
     return shot->settings.quality == SR_REFERENCE ? 1 : blur < 12 ? 2 : 4;
 }
 

@@ -198,11 +198,13 @@ bool sr_loop_close(sr_loader *loader, double period, sr_error *error)
     const sr_document *top = scene->top;
     const uint32_t seed = sr_seed_hash(top->seed);
     const double from = top->clock.start;
-    scene->facts.loops = true;
+    scene->facts.loops = !sr_scene_waits(scene, 0);
     scene->draw_scene.camera.period = period;
     check_camera(loader, &top->camera, (cycle){from, period, seed, true});
     check_return(loader, "the scene", sr_scene_keys, top, NULL,
-                 (cycle){0, sr_frame_seconds(&scene->facts, scene->facts.frames), seed});
+                 (cycle){0, sr_clock_read(scene->clock->outer, top->adjust.start + scene->loop_seconds), seed});
+    if (scene->facts.loops && !loader->shot)
+        check_return(loader, "\"adjust\"", sr_adjust_keys, &top->adjust, NULL, (cycle){0, scene->loop_seconds, seed});
     for (size_t i = 0; i < scene->instances.count; i++)
         close_instance(loader, &scene->instances.items[i], period);
     for (size_t i = 0; i < scene->instances.count; i++)

@@ -1,0 +1,88 @@
+#include "draw/image/hue.h"
+
+/* Close to sRGB's curve, and unlike that it gives the same hue at any brightness. */
+#define GAMMA 2.2f
+
+SR_INLINE float channel_at(float sextant, float most, float chroma)
+{
+    const float k = sextant - 6 * sr_floor(sextant * (1.0f / 6));
+    return most - chroma * sr_clamp(sr_min(k, 4 - k), 0, 1);
+}
+
+/* What is below 0 was taken from the background by a blend that darkens, and stays as it is. */
+SR_PUBLIC_KERNEL(sr_hue_turn_lanes, (sr_hue hue, float *const color[3], int lanes), (hue, color, lanes))
+{
+    _Alignas(64) sr_lanes own[3];
+    for (int c = 0; c < 3; c++) {
+        for (int i = 0; i < lanes; i++) {
+            own[c][i] = sr_max(color[c][i], 0);
+            color[c][i] -= own[c][i];
+        }
+        for (int i = 0; i < (hue.linear ? lanes : 0); i++)
+            own[c][i] = sr_pow(own[c][i], 1 / GAMMA);
+    }
+    for (int i = 0; i < lanes; i++) {
+        const float r = own[0][i], g = own[1][i], b = own[2][i];
+        const float most = sr_max(sr_max(r, g), b), chroma = most - sr_min(sr_min(r, g), b);
+        const float base = most == r ? 0 : most == g ? 2 : 4, lean = most == r ? g - b : most == g ? b - r : r - g;
+        const float sextant = base + lean / sr_max(chroma, 1e-20f) + 6 * hue.turns;
+        own[0][i] = channel_at(sextant + 5, most, chroma);
+        own[1][i] = channel_at(sextant + 3, most, chroma);
+        own[2][i] = channel_at(sextant + 1, most, chroma);
+    }
+    for (int c = 0; c < 3; c++) {
+        for (int i = 0; i < (hue.linear ? lanes : 0); i++)
+            own[c][i] = sr_pow(own[c][i], GAMMA);
+        for (int i = 0; i < lanes; i++)
+            color[c][i] += own[c][i];
+    }
+}
+
+sr_vec sr_hue_turn(sr_hue hue, sr_vec color)
+{
+    if (hue.turns == 0)
+        return color;
+    sr_lanes lanes[3];
+    SR_SET_LANE(lanes, 0, color);
+    sr_hue_turn_lanes(hue, SR_CHANNELS(lanes), 1);
+    return SR_LANE(lanes, 0);
+}
+
+SR_INLINE sr_rgba showing_at(const sr_rgba *run, const sr_rgba *behind, int i)
+{
+    if (!behind)
+        return (sr_rgba){0};
+    return behind[i] * (1 - run[i][3]);
+}
+
+SR_INLINE void turn_run(sr_hue hue, sr_rgba *restrict run, const sr_rgba *restrict behind, int count)
+{
+    _Alignas(64) sr_lanes color[3];
+    uint32_t any = 0;
+    for (int i = 0; i < count; i++) {
+        const sr_rgba own = run[i] - showing_at(run, behind, i);
+        SR_SET_LANE(color, i, (sr_vec){own[0], own[1], own[2]});
+        any |= sr_bits(own[0]) | sr_bits(own[1]) | sr_bits(own[2]);
+    }
+    if (!any)
+        return;
+    sr_hue_turn_lanes(hue, SR_CHANNELS(color), count);
+    for (int i = 0; i < count; i++) {
+        const sr_rgba showing = showing_at(run, behind, i);
+        run[i] = (sr_rgba){showing[0] + color[0][i], showing[1] + color[1][i], showing[2] + color[2][i], run[i][3]};
+    }
+}
+
+SR_PUBLIC_KERNEL(sr_hue_turn_layer, (sr_hue hue, const sr_layer *layer, const sr_layer *behind), (hue, layer, behind))
+{
+    /* Short runs, since most of a tile is often empty. */
+    enum { RUN = 64 };
+    for (int y = layer->rect.y0; y < layer->rect.y1; y++)
+        for (int x = layer->rect.x0; x < layer->rect.x1; x += RUN) {
+            const int count = sr_min_int(RUN, layer->rect.x1 - x);
+            if (behind)
+                turn_run(hue, sr_layer_at(layer, x, y), sr_layer_at(behind, x, y), count);
+            else
+                turn_run(hue, sr_layer_at(layer, x, y), NULL, count);
+        }
+}

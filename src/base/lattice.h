@@ -16,8 +16,8 @@ typedef struct {
 } sr_box;
 
 #define SR_EACH_ROW(box, y, z)                           \
-    for (int y = (box).low[1]; y < (box).high[1]; (y)++) \
-        for (int z = (box).low[2]; z < (box).high[2]; (z)++)
+    for (int(y) = (box).low[1]; (y) < (box).high[1]; (y)++) \
+        for (int(z) = (box).low[2]; (z) < (box).high[2]; (z)++)
 
 static inline int sr_box_width(sr_box box)
 {

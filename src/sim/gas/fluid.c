@@ -66,7 +66,8 @@ sr_fluid *sr_fluid_new(sr_fluid_shape shape)
         self->matter[i] = sr_field_new(arena, &self->fine, sizeof(sr_float4));
         self->tint[i] = shape.tinted ? sr_field_new(arena, &self->fine, sizeof(sr_float4)) : NULL;
     }
-    sr_poisson_start(&self->poisson, arena, &self->cells, self->scratch);
+    self->poisson = sr_arena_alloc(arena, 1, sizeof *self->poisson);
+    sr_poisson_start(self->poisson, arena, &self->cells, self->scratch);
     self->eddies = sr_eddies_new(arena);
     return self;
 }
@@ -78,7 +79,7 @@ void sr_fluid_free(sr_fluid **fluid)
         return;
     free(self->moving.runs.items);
     free(self->filled.runs.items);
-    free(self->poisson.sums.items);
+    free(self->poisson->sums.items);
     sr_arena_free(&(sr_arena *){self->arena});
     *fluid = NULL;
 }

@@ -72,7 +72,7 @@ typedef struct {
     float *vorticity; /* its strength */
 
     float *advected[3], *scratch[3];
-    sr_poisson poisson;
+    sr_poisson *poisson; /* apart, since each kernel copies the rest */
     const float *eddies;
 } sr_fluid;
 

@@ -41,7 +41,7 @@ SR_RUN_KERNEL(set_boundaries)
         const int row = sr_lattice_index(&self.cells, run.low[0], y, z);
         const int below_top = y + 1 < run.high[1], before_back = z + 1 < run.high[2];
         const uint8_t *solids = job->rules->solids + row;
-        uint8_t *restrict kinds = self.poisson.levels[0].kinds + row;
+        uint8_t *restrict kinds = self.poisson->levels[0].kinds + row;
         for (int i = 0; i < width; i++)
             kinds[i] = (uint8_t)sr_select_int(solids[i] != 0, SR_SOLID,
                                               (i < inner) & (below_top | above[i]) & (before_back | behind[i]));
@@ -66,7 +66,7 @@ SR_RUN_KERNEL(find_divergence)
         const int row = sr_lattice_index(&self.cells, run.low[0], y, z);
         const float *u = self.velocity[0] + row, *v = self.velocity[1] + row, *w = self.velocity[2] + row,
                     *expansion = self.expansion + row;
-        float *residual = self.poisson.levels[0].residual + row;
+        float *residual = self.poisson->levels[0].residual + row;
         SR_INDEPENDENT
         for (int i = 0; i < width; i++)
             residual[i] = expansion[i] - ((u[i + 1] - u[i]) + (v[i + up] - v[i]) + (w[i + back] - w[i]));
@@ -98,6 +98,6 @@ void sr_fluid_project(const sr_fluid_step_job *job)
     sr_fluid *self = job->fluid;
     sr_tile_set_for(&self->moving, job->pool, set_boundaries, job);
     sr_tile_set_for(&self->moving, job->pool, find_divergence, job);
-    sr_poisson_solve(&self->poisson, &self->moving, self->pressure, job->pool);
+    sr_poisson_solve(self->poisson, &self->moving, self->pressure, job->pool);
     sr_tile_set_for(&self->moving, job->pool, subtract_gradient, job);
 }

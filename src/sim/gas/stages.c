@@ -15,7 +15,7 @@ static void drop_flow(void *context, sr_box cells)
     sr_field_clear(self->pressure, &self->cells, sizeof(float), cells);
     sr_field_clear(self->vorticity, &self->cells, sizeof(float), cells);
     sr_field_clear(self->flow, &self->cells, sizeof(sr_float4), cells);
-    sr_poisson_drop(&self->poisson, cells);
+    sr_poisson_drop(self->poisson, cells);
 }
 
 static void drop_matter(void *context, sr_box cells)

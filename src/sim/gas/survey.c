@@ -38,7 +38,7 @@ SR_RUN_KERNEL(mark_reach)
         }
         self->marks[tile] = self->occupied[tile] || sr_tiles_any(self->occupied, &self->moving.lattice, source);
     }
-    self->poisson.sums.items[index] = fastest;
+    self->poisson->sums.items[index] = fastest;
 }
 
 void sr_fluid_mark_reach(const sr_fluid_step_job *job)
@@ -48,7 +48,7 @@ void sr_fluid_mark_reach(const sr_fluid_step_job *job)
     sr_tile_set_for(&self->moving, job->pool, mark_reach, job);
     self->fastest = 0;
     for (size_t i = 0; i < self->moving.runs.count; i++)
-        self->fastest = sr_max(self->fastest, self->poisson.sums.items[i]);
+        self->fastest = sr_max(self->fastest, self->poisson->sums.items[i]);
 }
 
 /* Only the skin of a sooty cloud can radiate, so it turns black while the inside stays bright. */

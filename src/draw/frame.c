@@ -121,7 +121,8 @@ static sr_shot shot_of(const sr_frame_plan *frame, const sr_draw_scene *scene, s
                     moment->seconds,
                     .frame_seconds = (float)moment->frame_seconds,
                     .lighting = &frame->lighting,
-                    .volumes = &frame->volumes};
+                    .volumes = &frame->volumes,
+                    .masks = scene->matte_count ? &frame->masks : NULL};
     shot.shutter = sr_shot_value(&shot, &scene->camera.shutter).x / 360 * (float)moment->frame_seconds;
     shot.clip_seconds = moment->clip_seconds;
     shot.clip_shutter = sr_shot_value(&shot, &scene->camera.shutter).x / 360 * moment->clip_frame_seconds;
@@ -167,6 +168,7 @@ void sr_frame_plan_release(sr_frame_plan *frame)
     sr_volumes_release(&frame->volumes);
     sr_arena_free(&frame->smoke.arena);
     sr_plate_release(&frame->plate);
+    sr_masks_release(&frame->masks);
 }
 
 /* One shot's passes on their way through GL. */
@@ -283,6 +285,24 @@ static bool rasterise_passes(rasterising *work, sr_error *error)
     return true;
 }
 
+static bool rasterise_fronts(sr_frame_stacks *stacks, const rasterising *whole, sr_error *error)
+{
+    sr_stack *stack = whole->stack;
+    for (size_t i = 0; i < stack->plan->front_count; i++) {
+        const sr_plan *plan = &stack->plan->fronts[i];
+        rasterising front = {&stacks->fronts[i], &stacks->front_layers[i], whole->rasteriser, whole->pool,
+                             plan->shot.front_of->bounds};
+        if (!rasterise_backdrop(&front, plan, error))
+            return false;
+        sr_backdrop_share(&front.stack->backdrop, &stack->backdrop);
+        if (!rasterise_passes(&front, error))
+            return false;
+    }
+    stack->fronts = stacks->fronts;
+    stack->front_count = stack->plan->front_count;
+    return true;
+}
+
 bool sr_frame_rasterise(sr_frame_stacks *stacks, const sr_frame_plan *frame, sr_rasteriser *rasteriser, sr_pool *pool,
                         sr_error *error)
 {
@@ -303,7 +323,7 @@ bool sr_frame_rasterise(sr_frame_stacks *stacks, const sr_frame_plan *frame, sr_
         sr_stack_copy(part.stack, &backdrop->reflection.layer, pool);
         sr_backdrop_reflect(backdrop);
     }
-    return rasterise_passes(&whole, error);
+    return rasterise_passes(&whole, error) && rasterise_fronts(stacks, &whole, error);
 }
 
 void sr_frame_stacks_release(sr_frame_stacks *stacks)
@@ -311,5 +331,9 @@ void sr_frame_stacks_release(sr_frame_stacks *stacks)
     for (int i = 0; i < SR_SHOTS; i++) {
         sr_stack_release(&stacks->shots[i]);
         sr_layer_pool_release(&stacks->layers[i]);
+    }
+    for (int i = 0; i < SR_MAX_MATTES; i++) {
+        sr_stack_release(&stacks->fronts[i]);
+        sr_layer_pool_release(&stacks->front_layers[i]);
     }
 }

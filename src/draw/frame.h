@@ -6,6 +6,7 @@
 #include "draw/composite/stack.h"
 #include "draw/light/lighting.h"
 #include "draw/light/particle_medium.h"
+#include "draw/matte/mask.h"
 #include "draw/volume/volume.h"
 
 enum { SR_MAIN_SHOT, SR_REFLECTION, SR_SHOTS };
@@ -20,7 +21,8 @@ typedef struct {
     sr_shadow shadows[SR_MAX_SHADOWS];
     sr_shadow_casters casters[SR_MAX_SHADOWS];
     sr_particle_medium smoke;
-    sr_plate plate; /* for the caller to load */
+    sr_plate plate; /* these two for the caller to load */
+    sr_masks masks;
 } sr_frame_plan;
 
 /* What the simulation holds at one moment of the scene. */
@@ -49,6 +51,8 @@ void sr_frame_plan_release(sr_frame_plan *frame);
 typedef struct {
     sr_stack shots[SR_SHOTS];
     sr_layer_pool layers[SR_SHOTS];
+    sr_stack fronts[SR_MAX_MATTES];
+    sr_layer_pool front_layers[SR_MAX_MATTES];
 } sr_frame_stacks;
 
 /* The stacks borrow the plan. */

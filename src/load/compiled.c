@@ -1,5 +1,7 @@
 #include "load/compiled.h"
 
+#include "draw/matte/matte.h"
+
 static double within_loop(const sr_scene *scene, double seconds)
 {
     const double length = scene->loop_seconds, start = scene->draw_scene.adjust.start;
@@ -36,12 +38,25 @@ sr_view sr_scene_view(const sr_scene *scene, double clip_seconds)
 
 int64_t sr_scene_footage_frame(const sr_scene *scene, double clip_seconds)
 {
+    return sr_scene_frame_of(scene, scene->footage, clip_seconds);
+}
+
+int64_t sr_scene_frame_of(const sr_scene *scene, const sr_footage *footage, double clip_seconds)
+{
     /* Containers round times and phones jitter, so a frame that is nearly due counts as due. */
-    const sr_footage_facts *facts = sr_footage_describe(scene->footage);
+    const sr_footage_facts *facts = sr_footage_describe(footage);
     if (facts->numbered)
         return (int64_t)fmin(fmax(clip_seconds / sr_frame_seconds(&scene->facts, 1) + 0.49, 0),
                              (double)facts->frames - 1);
     const double own_step = facts->seconds > 0 ? (double)facts->fps_denominator / facts->fps_numerator : 0;
     const double slack = 0.49 * fmin(own_step, sr_frame_seconds(&scene->facts, 1));
-    return sr_footage_frame_at(scene->footage, clip_seconds + slack);
+    return sr_footage_frame_at(footage, clip_seconds + slack);
+}
+
+bool sr_scene_detach(const sr_scene *scene, sr_error *error)
+{
+    for (size_t i = 0; i < scene->draw_scene.matte_count; i++)
+        if (!sr_footage_detach(scene->draw_scene.mattes[i].footage, error))
+            return false;
+    return !scene->footage || sr_footage_detach(scene->footage, error);
 }

@@ -47,3 +47,8 @@ bool sr_scene_waits(const sr_scene *scene, double clip_seconds);
 /* The camera, and the frame of the footage, at a time of the clip. */
 sr_view sr_scene_view(const sr_scene *scene, double clip_seconds);
 int64_t sr_scene_footage_frame(const sr_scene *scene, double clip_seconds);
+/* The same for any footage, such as a matte. */
+int64_t sr_scene_frame_of(const sr_scene *scene, const sr_footage *footage, double clip_seconds);
+
+/* As sr_footage_detach, for the footage and the mattes. */
+bool sr_scene_detach(const sr_scene *scene, sr_error *error);

@@ -1,6 +1,7 @@
 #include "load/document.h"
 
 #include "draw/figure/look_keys.h"
+#include "draw/matte/matte.h"
 #include "draw/volume/gas_look.h"
 #include "load/expectation.h"
 #include "sim/emitter_keys.h"
@@ -45,6 +46,8 @@ const sr_key sr_scene_keys[] = {
      .help = "a colour, `transparent`, or the file of an image or a movie, or a sequence such as plate.####.exr"},
     {"background_fill", SR_FLAG, FIELD(background_fill), .preset = "false", .presence_counts = true,
      .help = "crop an image or a movie of another shape, and leave no bars. It is on for a size such as 9:16"},
+    {"mattes", SR_NAMED, FIELD(mattes), .keys = sr_matte_keys, .item_size = sizeof(sr_matte),
+     .help = "pictures of things in the shot, which hide what is behind them. A cued scene's are not used"},
     {"color_space", SR_CHOICE, FIELD(color_space), .choices = color_spaces, .preset = "linear",
      .help = "`linear` blends light, with headroom; `display` blends sRGB values and clamps, as game engines do"},
     {"units", SR_CHOICE, FIELD(units), .choices = units, .preset = "metres", .pixel_preset = "pixels",

@@ -54,7 +54,7 @@ struct sr_document {
     sr_sky sky;
     sr_fog fog;
     sr_music music;
-    sr_items objects, lights, gases, emitters, cue_list, expect;
+    sr_items mattes, objects, lights, gases, emitters, cue_list, expect;
 
     sr_scope scope;
     sr_effect effect;

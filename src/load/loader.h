@@ -89,3 +89,7 @@ bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_erro
 bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node *root, sr_error *error);
 /* Once `music` is open, passes on its warning. If the scene has none, plays the footage's sound. */
 bool sr_background_open_sound(sr_loader *loader, sr_error *error);
+
+/* Writes --behind into the tree. */
+void sr_mattes_add_option(sr_arena *arena, sr_node *root, const char *file);
+bool sr_mattes_open(sr_loader *loader, sr_error *error);

@@ -54,7 +54,7 @@ int sr_merged_levels(const char *key)
         const char *key;
         int levels;
     } sections[] = {{"emitters", 2}, {"objects", 2}, {"lights", 2}, {"gases", 2}, {"params", 1}, {"locals", 1},
-                    {"camera", 1},   {"post", 1},    {"sky", 1},    {"fog", 1},   {"adjust", 1}};
+                    {"camera", 1},   {"post", 1},    {"sky", 1},    {"fog", 1},   {"adjust", 1}, {"mattes", 2}};
     for (size_t i = 0; i < SR_COUNT(sections); i++)
         if (strcasecmp(key, sections[i].key) == 0)
             return sections[i].levels;

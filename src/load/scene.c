@@ -16,6 +16,8 @@ static bool apply_options(sr_loader *loader, sr_node *root, const sr_scene_optio
 {
     sr_arena *arena = loader->arena;
     const sr_node *background = sr_node_get(root, "background");
+    if (options->behind)
+        sr_mattes_add_option(arena, root, options->behind);
     for (size_t i = 0; i < options->set_count; i++)
         if (!sr_tree_set(arena, root, options->sets[i], options->cells ? options->cells[i] : NULL, error))
             return false;
@@ -148,7 +150,7 @@ static bool load(sr_loader *loader, const char *source, const sr_scene_options *
     sr_variables_list(scene);
     if (!scene->emitter_count && !top->objects.count)
         sr_loader_warn(loader, "the scene has no emitters");
-    if (!sr_clip_resolve(loader, options->size, options->latest, error) ||
+    if (!sr_clip_resolve(loader, options->size, options->latest, error) || !sr_mattes_open(loader, error) ||
         !sr_expectations_read(scene, &top->expect, error) ||
         !sr_world_build(loader, scene->draw_scene.transparent || scene->footage || options->background, error))
         return false;

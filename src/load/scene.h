@@ -9,7 +9,7 @@ typedef struct sr_adjust_options {
 
 /* The command line's options as typed, or NULL. Loading checks them. */
 typedef struct {
-    const char *size, *fps, *duration, *seed, *background, *zoom, *texture, *positions;
+    const char *size, *fps, *duration, *seed, *background, *zoom, *texture, *positions, *behind;
     const char *const *sets;  /* "KEY=VALUE" */
     const char *const *cells; /* NULL, or for each set NULL or the cell that it was made from: see sr_tree_set */
     size_t set_count;

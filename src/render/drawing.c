@@ -21,8 +21,8 @@ void sr_drawing_start(sr_drawing *drawing, const sr_scene *scene, sr_render_sett
     if (sr_pool_threads(pool) > 1)
         sr_rock_texture_prepare();
     *drawing = (sr_drawing){scene, pool, scene->draw_scene, settings};
-    /* Footage keeps the pixels that no particle touches, so it is never halved. */
-    if (!scene->footage)
+    /* Footage keeps the pixels that no particle touches, and mattes serve passes too, so neither is halved. */
+    if (!scene->footage && !scene->draw_scene.matte_count)
         drawing->draw_scene = sr_draft_scene(scene->draw_scene, settings);
     drawing->compositor = sr_compositor_new(&drawing->draw_scene, pool);
 }
@@ -30,6 +30,15 @@ void sr_drawing_start(sr_drawing *drawing, const sr_scene *scene, sr_render_sett
 void sr_drawing_release(sr_drawing *drawing)
 {
     sr_compositor_free(&drawing->compositor);
+}
+
+static bool load_mattes(const sr_drawing *drawing, double clip_seconds, sr_masks *masks, sr_error *error)
+{
+    const sr_draw_scene *scene = &drawing->draw_scene;
+    int64_t numbers[SR_MAX_MATTES] = {0};
+    for (size_t i = 0; i < scene->matte_count; i++)
+        numbers[i] = sr_scene_frame_of(drawing->scene, scene->mattes[i].footage, clip_seconds);
+    return sr_masks_load(masks, scene, numbers, clip_seconds, drawing->settings.supersample, drawing->pool, error);
 }
 
 sr_moment sr_drawing_moment(const sr_drawing *drawing, const sr_inspector *inspector)
@@ -52,6 +61,7 @@ bool sr_drawing_prepare(const sr_drawing *drawing, const sr_inspector *inspector
     const sr_moment moment = sr_drawing_moment(drawing, inspector);
     sr_frame_take_gases(plan, &drawing->draw_scene, drawing->settings, &moment, drawing->pool);
     return sr_models_check_count(&scene->draw_scene, moment.slices, moment.slice_count, error) &&
+           load_mattes(drawing, clip_seconds, &plan->masks, error) &&
            (!scene->footage || sr_plate_load(&plan->plate, scene->footage, sr_scene_footage_frame(scene, clip_seconds),
                                              &scene->draw_scene, drawing->settings.supersample, error));
 }

@@ -44,7 +44,8 @@ typedef struct {
 
 static bool is_preview(const sr_job *job, const sr_clip *clip, size_t output)
 {
-    return job->previews && !sr_job_aov(job, output) && clip->transparent && sr_sink_drops_alpha(job->outputs[output], clip);
+    return job->previews && !sr_job_aov(job, output) && clip->transparent &&
+           sr_sink_drops_alpha(job->outputs[output], clip);
 }
 
 /* The clip as one output sees it. */
@@ -254,8 +255,7 @@ static bool draw_share(sr_worker *worker, const sr_scene *scene, const sr_job *s
     };
     const sr_scheduler scheduler = {stages, SR_COUNT(stages), SR_STAGE_RASTERISE, true, share->frame_count, &self};
     open_drawing(&self);
-    const bool ok =
-        (!scene->footage || sr_footage_detach(scene->footage, error)) && sr_scheduler_run(&scheduler, error);
+    const bool ok = sr_scene_detach(scene, error) && sr_scheduler_run(&scheduler, error);
     for (size_t stage = 0; stage < SR_COUNT(stages); stage++)
         busy_seconds[stage] = stages[stage].busy_seconds;
     return ok;

@@ -50,6 +50,8 @@ FIXTURES = {
     "show.yaml": {"show.yaml": SCENE},
     **{name: {name: SHEET} for name in ("show.csv", "finale.csv")},
     **{name: {name: ("-f", "lavfi", "-i", "testsrc=size=64x36:duration=1", *SOUND)} for name in ("shot.mov", "shot.mp4")},
+    "roto.mov": {"roto.mov": ("-f", "lavfi", "-i", "testsrc=size=64x36:duration=1")},
+    **{name: {name: ("-f", "lavfi", "-i", "testsrc=size=64x36", "-frames:v", "1")} for name in ("site.jpg", "skyline.png")},
     "track.mp3": {"track.mp3": ("-f", "lavfi", "-i", "sine=duration=3:sample_rate=8000")},
     "plate.%04d.png": {"plate.1001.png": PICTURE, "plate.1002.png": PICTURE},
     "wand.csv": {"wand.csv": "frame,x,y\n0,1,2\n9,3,4\n"},

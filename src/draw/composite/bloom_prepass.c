@@ -7,7 +7,8 @@ bool sr_bloom_prepass_serves(const sr_stack *stack, size_t tile)
     const sr_plan *plan = stack->plan;
     const sr_draw_scene *scene = plan->shot.scene;
     if (plan->shot.settings.supersample > 1 || !scene->linear || stack->flat.items[tile].pass_count ||
-        (scene->world && sr_backdrop_touches(&stack->backdrop, tile)))
+        (scene->world && sr_backdrop_touches(&stack->backdrop, tile)) ||
+        (sr_matting_touches(&plan->shot, tile) && sr_stack_has_particles(stack, tile)))
         return false;
     size_t cost = 0;
     for (size_t index = 0; index < plan->passes.count; index++) {

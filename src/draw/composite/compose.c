@@ -169,7 +169,7 @@ static outcome stack_and_expose(const composing *work, size_t tile, const sr_lay
         return result;
     sr_tile_complement(matter, onto, work->gain);
     const sr_layer caught = sr_tile_layer(work->plan->shot.grid, tile, scratch->spare);
-    if (sr_backdrop_catch(&work->stack->backdrop, tile, &caught))
+    if (sr_stack_catch(work->stack, tile, &caught, scratch))
         lay_under(onto, &caught);
     return result;
 }

@@ -11,6 +11,7 @@ sr_tile_scratch *sr_tile_scratch_of(sr_tile_scratch **scratch)
         memset((*scratch)->backdrop, 0, sizeof(*scratch)->backdrop);
         (*scratch)->occluders.cleared = false;
         (*scratch)->order = (sr_sort_keys){0};
+        memset((void *)(*scratch)->front, 0, sizeof(*scratch)->front);
     }
     return *scratch;
 }
@@ -19,6 +20,8 @@ void sr_tile_scratch_free(sr_tile_scratch **scratch)
 {
     if (*scratch)
         free((*scratch)->order.items);
+    for (size_t i = 0; *scratch && i < SR_COUNT((*scratch)->front); i++)
+        free((*scratch)->front[i]);
     free(*scratch);
     *scratch = NULL;
 }
@@ -26,7 +29,7 @@ void sr_tile_scratch_free(sr_tile_scratch **scratch)
 void sr_stack_start(sr_stack *stack, const sr_plan *plan)
 {
     stack->plan = plan;
-    stack->images.count = stack->sources.count = 0;
+    stack->images.count = stack->sources.count = stack->front_count = 0;
     stack->flat_has_backdrop = !plan->shot.scene->linear;
     for (size_t i = 0; i < plan->passes.count; i++) {
         stack->flat_has_backdrop |= plan->passes.items[i].kind == SR_PASS_DIRECT;
@@ -72,12 +75,20 @@ bool sr_stack_touches(const sr_stack *stack, size_t pass, size_t tile)
     return !own->dirty;
 }
 
-bool sr_stack_has_particles(const sr_stack *stack, size_t tile)
+static bool has_own_particles(const sr_stack *stack, size_t tile)
 {
     for (size_t pass = 0; pass < stack->images.count; pass++)
         if (sr_stack_touches(stack, pass, tile))
             return true;
     return stack->flat.items[tile].pass_count > 0;
+}
+
+bool sr_stack_has_particles(const sr_stack *stack, size_t tile)
+{
+    bool any = has_own_particles(stack, tile);
+    for (size_t i = 0; !any && i < stack->front_count; i++)
+        any = has_own_particles(&stack->fronts[i], tile);
+    return any;
 }
 
 SR_PUBLIC_KERNEL(sr_tile_clamp, (const sr_layer *tile), (tile))
@@ -197,36 +208,75 @@ static void turn_hue(const sr_stack *stack, const sr_layer *onto, const sr_layer
         sr_hue_turn_layer(stack->plan->shot.hue, light, NULL);
 }
 
-bool sr_stack_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_layer *backdrop, const sr_layer *light,
-                   sr_tile_scratch *scratch)
+typedef struct {
+    const sr_stack *stack;
+    size_t tile;
+    sr_tile_scratch *scratch;
+} painting;
+
+static void paint_tile(const void *context, int front, const sr_layer parts[SR_TILE_PARTS])
 {
-    const sr_grid grid = stack->plan->shot.grid;
+    const painting *work = context;
+    const sr_stack *stack = front < 0 ? work->stack : &work->stack->fronts[front];
+    const size_t tile = work->tile;
+    const sr_layer *onto = &parts[SR_TILE_PICTURE],
+                   *backdrop = parts[SR_TILE_BACKDROP].pixels ? &parts[SR_TILE_BACKDROP] : NULL,
+                   *light = parts[SR_TILE_LIGHT].pixels ? &parts[SR_TILE_LIGHT] : NULL;
     const sr_flat_tile *flat = &stack->flat.items[tile];
-    const bool behind = sr_backdrop_touches(&stack->backdrop, tile), particles = sr_stack_has_particles(stack, tile),
-               turns = stack->plan->shot.hue.turns > 0;
-    sr_layer unasked;
-    backdrop = turns && !backdrop ? &unasked : backdrop;
-    const bool apart = backdrop && behind && particles;
     if (backdrop)
-        *backdrop = apart ? sr_tile_layer(grid, tile, scratch->backdrop) : (sr_layer){onto->rect};
-    if (apart)
         sr_backdrop_shade(&stack->backdrop, tile, backdrop, stack->plan->background);
-    if (!behind && !particles)
-        return false;
     const sr_layer kept = {onto->rect, flat->pass_count ? flat->pixels + SR_TILE_FIRST : NULL, SR_TILE_STRIDE};
     if (kept.pixels && stack->flat_has_backdrop)
         sr_layer_copy(onto, &kept);
     else
-        start_tile(stack, tile, onto, apart ? backdrop : NULL);
+        start_tile(stack, tile, onto, backdrop);
     if (kept.pixels && !stack->flat_has_backdrop)
         sr_layer_composite(onto, &kept, 0, true);
     if (light && kept.pixels)
         sr_layer_copy(light, &(sr_layer){kept.rect, flat->light + SR_TILE_FIRST, kept.stride});
     else if (light)
         sr_layer_fill(light, (sr_rgba){0});
-    composite_passes(stack, flat->pass_count, stack->images.count, tile, onto, light, scratch);
-    if (turns && particles)
-        turn_hue(stack, onto, apart ? backdrop : NULL, light);
+    composite_passes(stack, flat->pass_count, stack->images.count, tile, onto, light, work->scratch);
+    if (stack->plan->shot.hue.turns > 0 && has_own_particles(stack, tile))
+        turn_hue(stack, onto, backdrop, light);
+}
+
+bool sr_stack_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_layer *backdrop, const sr_layer *light,
+                   sr_tile_scratch *scratch)
+{
+    const sr_shot *shot = &stack->plan->shot;
+    const bool behind = sr_backdrop_touches(&stack->backdrop, tile), particles = sr_stack_has_particles(stack, tile);
+    const bool turns = shot->hue.turns > 0;
+    sr_layer unasked;
+    backdrop = turns && !backdrop ? &unasked : backdrop;
+    if (backdrop)
+        *backdrop = behind && particles ? sr_tile_layer(shot->grid, tile, scratch->backdrop) : (sr_layer){onto->rect};
+    if (!behind && !particles)
+        return false;
+    const sr_layer none = {0};
+    const sr_layer parts[SR_TILE_PARTS] = {*onto, backdrop ? *backdrop : none, light ? *light : none};
+    const painting work = {stack, tile, scratch};
+    if (particles || shot->scene->world)
+        sr_matting_paint(shot, tile, (sr_tile_painter){paint_tile, &work}, parts, scratch->front);
+    else
+        paint_tile(&work, -1, parts);
+    return true;
+}
+
+static void paint_caught(const void *context, int front, const sr_layer parts[SR_TILE_PARTS])
+{
+    const painting *work = context;
+    if (!sr_backdrop_catch(&(front < 0 ? work->stack : &work->stack->fronts[front])->backdrop, work->tile, parts))
+        sr_layer_fill(parts, (sr_rgba){0});
+}
+
+bool sr_stack_catch(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_tile_scratch *scratch)
+{
+    const sr_shot *shot = &stack->plan->shot;
+    if (!shot->scene->world || !sr_matting_touches(shot, tile))
+        return sr_backdrop_catch(&stack->backdrop, tile, onto);
+    sr_matting_paint(shot, tile, (sr_tile_painter){paint_caught, &(painting){stack, tile}},
+                     (sr_layer[SR_TILE_PARTS]){*onto}, scratch->front);
     return true;
 }
 

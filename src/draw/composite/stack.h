@@ -1,6 +1,7 @@
 /* Composites a shot's backdrop and passes over one another, a tile at a time. */
 #pragma once
 
+#include "draw/composite/matting.h"
 #include "draw/gl/raster.h"
 #include "draw/splat/canvas.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     sr_rgba picture[SR_TILE_PIXELS], backdrop[SR_TILE_PIXELS], matter[SR_TILE_PIXELS], spare[2 * SR_TILE_PIXELS];
     sr_occluders occluders;
     sr_sort_keys order;
+    sr_rgba *front[SR_TILE_PARTS]; /* made when first needed */
 } sr_tile_scratch;
 
 /* Makes it if it is NULL. */
@@ -22,7 +24,7 @@ typedef struct {
 } sr_flat_tile;
 
 /* A rasterised plan. Start as {0}; it keeps its memory from frame to frame. */
-typedef struct {
+typedef struct sr_stack {
     const sr_plan *plan;
     sr_backdrop backdrop;
     SR_ARRAY(sr_pass_image) images;    /* by pass */
@@ -30,6 +32,8 @@ typedef struct {
     SR_ARRAY(sr_flat_tile) flat;
     bool flat_has_backdrop; /* only where a blend must see it, since it is then shaded twice */
     SR_ARRAY(sr_tile_scratch *) scratches;
+    const struct sr_stack *fronts; /* of the plan's, once they are rasterised */
+    size_t front_count;
 } sr_stack;
 
 /* Leaves it with no images and nothing flattened. */
@@ -47,6 +51,8 @@ void sr_stack_splat(const sr_stack *stack, size_t pass, size_t tile, const sr_ca
  * the tile shows only the plain background. */
 bool sr_stack_tile(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_layer *backdrop, const sr_layer *light,
                    sr_tile_scratch *scratch);
+/* As sr_backdrop_catch, less what mattes hide. */
+bool sr_stack_catch(const sr_stack *stack, size_t tile, const sr_layer *onto, sr_tile_scratch *scratch);
 /* Turns `part`, such as that `light`, into the rest of a tile. `gain` is its exposure, or 0 if it is unfinished. */
 void sr_tile_complement(const sr_layer *part, const sr_layer *whole, float gain);
 

@@ -22,7 +22,7 @@ struct sr_look {
     sr_scoped texture_source, blend_source;
     sr_flipbook flipbook;
     int premultiply;
-    sr_value intensity, pixels, frame, facing, along;
+    sr_value intensity, pixels, frame, facing, along, haze;
     double aspect, soft;
     bool lit;
     int64_t layer;

@@ -6,7 +6,7 @@
 #include "scene/keys.h"
 
 typedef struct {
-    sr_value bloom, bloom_reach, exposure;
+    sr_value bloom, bloom_reach, exposure, spill, spill_reach;
     bool dither;
 } sr_post;
 

@@ -1,6 +1,7 @@
 #include "draw/project/plan.h"
 
 #include "draw/image/sort_keys.h"
+#include "draw/matte/mask.h"
 #include "draw/project/classify.h"
 #include "draw/project/levels.h"
 #include "draw/project/project.h"
@@ -34,7 +35,7 @@ typedef struct {
     const sr_coarse_depth *behind;
 } planning;
 
-void sr_plan_release(sr_plan *plan)
+static void release_one(sr_plan *plan)
 {
     for (sr_draw_batch *batch = plan->batches.items; batch < plan->batches.items + plan->batches.count; batch++) {
         free(batch->sprites.items);
@@ -47,6 +48,14 @@ void sr_plan_release(sr_plan *plan)
     free(plan->batches.items);
     free(plan->passes.items);
     free(plan->models.items);
+}
+
+void sr_plan_release(sr_plan *plan)
+{
+    for (int i = 0; plan->fronts && i < SR_MAX_MATTES; i++)
+        release_one(&plan->fronts[i]);
+    free(plan->fronts);
+    release_one(plan);
 }
 
 static sr_blend_class class_of(const sr_plan *plan, const sr_look *look)
@@ -105,6 +114,9 @@ static void add_pass(sr_plan *plan, sr_pass pass)
         splats += plan->batches.items[i].splats.count;
     }
     pass.bounds = sr_rect_meet(pass.bounds, sr_level_rect(plan->shot.grid, pass.level));
+    if (plan->shot.front_of)
+        pass.bounds = sr_rect_meet(pass.bounds, sr_rect_grown(sr_rect_shrunk(plan->shot.front_of->bounds, pass.level),
+                                                              SR_LAYER_MARGIN, SR_LAYER_MARGIN));
     if (pass.kind == SR_PASS_SPLATS ? !splats : sr_rect_empty(pass.bounds))
         return;
     sr_pass *last = plan->passes.count ? &plan->passes.items[plan->passes.count - 1] : NULL;
@@ -132,7 +144,7 @@ static sr_lod gather_sprites(sr_plan *plan, size_t first, size_t past)
     sr_lod lod = {0};
     if (all->count)
         sr_lod_start(&lod, batches[first].look, plan->shot.blurred ? SR_DRAFT : plan->shot.settings.quality,
-                     plan->shot.scene->world != NULL);
+                     sr_draw_scene_has_depth(plan->shot.scene));
     return lod;
 }
 
@@ -305,7 +317,7 @@ static const sr_dirty_rects *find_dirty_rects(sr_plan *plan, const sr_pass *pass
     return sr_dirty_rects_finish(dirty) ? dirty : NULL;
 }
 
-void sr_plan_shot(sr_plan *plan, const sr_shot *shot, const sr_slice *slices, size_t slice_count, sr_pool *pool)
+static void plan_one(sr_plan *plan, const sr_shot *shot, const sr_slice *slices, size_t slice_count, sr_pool *pool)
 {
     const sr_draw_scene *scene = shot->scene;
     plan->shot = *shot;
@@ -334,4 +346,20 @@ void sr_plan_shot(sr_plan *plan, const sr_shot *shot, const sr_slice *slices, si
     free(work.records);
     free(work.order.items);
     free(work.sprites.items);
+}
+
+void sr_plan_shot(sr_plan *plan, const sr_shot *shot, const sr_slice *slices, size_t slice_count, sr_pool *pool)
+{
+    static const sr_volumes no_volumes = {0};
+    plan_one(plan, shot, slices, slice_count, pool);
+    plan->front_count = sr_shot_masks(shot) ? (size_t)shot->masks->cut_count : 0;
+    if (plan->front_count && !plan->fronts)
+        plan->fronts = sr_alloc(SR_MAX_MATTES, sizeof *plan);
+    for (size_t i = 0; i < plan->front_count; i++) {
+        sr_shot front = *shot;
+        front.front_of = shot->masks->cuts[i];
+        const bool empty = front.front_of->distance == -INFINITY;
+        front.volumes = empty ? &no_volumes : shot->volumes;
+        plan_one(&plan->fronts[i], &front, slices, empty ? 0 : slice_count, pool);
+    }
 }

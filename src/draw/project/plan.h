@@ -35,12 +35,14 @@ typedef struct {
 } sr_pass;
 
 /* Start as {0}. */
-typedef struct {
+typedef struct sr_plan {
     sr_shot shot;
     sr_rgba background; /* in the blending space, with no coverage */
     sr_model_particles models;
     SR_ARRAY(sr_pass) passes;
     SR_ARRAY(sr_draw_batch) batches; /* they keep their memory from frame to frame, so some may not be in use */
+    struct sr_plan *fronts;          /* one for each matte at a distance, from the farthest */
+    size_t front_count;
 } sr_plan;
 
 void sr_plan_release(sr_plan *plan);

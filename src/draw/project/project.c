@@ -3,6 +3,7 @@
 #include "draw/aov/aov_particles.h"
 #include "draw/figure/look_keys.h"
 #include "draw/light/lighting.h"
+#include "draw/matte/mask.h"
 #include "draw/project/classify.h"
 #include "draw/project/facing.h"
 #include "draw/volume/volume.h"
@@ -44,6 +45,32 @@ SR_KERNEL(illuminate,
     }
 }
 
+/* How much of a particle is nearer than a front's matte. A soft one passes through by degrees, so that it cannot pop.
+ */
+SR_INLINE float share_in_front(const sr_projecting *job, const sr_sample *sample, int i)
+{
+    const sr_shot *shot = job->shot;
+    const float depth = sr_dot(sr_sub(SR_LANE(sample->position, i), shot->view.eye), shot->view.axes.z),
+                thickness = (float)job->look->soft * sample->size[0][i];
+    return sr_clamp(0.5f + (shot->front_of->distance - depth) / sr_max(thickness, 1e-9f), 0, 1);
+}
+
+SR_KERNEL(fade_behind, (const sr_projecting *job, const sr_sample *restrict sample, sr_lanes *restrict color),
+          (job, sample, color))
+{
+    for (int i = 0, lanes = sample->block.lanes; i < lanes; i++) {
+        const float share = share_in_front(job, sample, i);
+        for (int channel = 0; channel < 4; channel++)
+            color[channel][i] *= share;
+    }
+}
+
+SR_KERNEL(drop_behind, (const sr_projecting *job, sr_sample *restrict sample), (job, sample))
+{
+    for (int i = 0, lanes = sample->block.lanes; i < lanes; i++)
+        sample->shown[i] = share_in_front(job, sample, i) > 0 ? sample->shown[i] : 0;
+}
+
 void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const sr_lanes *written, sr_lanes *color,
                         sr_lanes *light_from)
 {
@@ -51,6 +78,8 @@ void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const
     if (job->look->lit && !job->look->aov)
         illuminate(job->shot, job->look, sample, color, light_from);
     sr_volumes_dim(job->shot->volumes, &job->shot->view, sample, color);
+    if (job->shot->front_of && job->look->figure != &sr_figure_model)
+        fade_behind(job, sample, color);
 }
 
 SR_KERNEL(project,
@@ -123,6 +152,8 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
         return;
     for (int i = 0; sr_shot_clips(shot) && i < sample.block.lanes; i++)
         sample.shown[i] = sr_clip_distance(shot->clip, SR_LANE(sample.position, i)) >= 0 ? sample.shown[i] : 0;
+    if (shot->front_of && !look->figure->emit)
+        drop_behind(job, &sample);
     sr_projection_tint(job, &sample, sample.color, out.color, out.light_from);
     for (int i = 0; look->aov && i < sample.block.lanes; i++)
         SR_SET_LANE(out.light_from, i, sr_vec_splat(0));

@@ -33,7 +33,7 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
     *quads = (sr_quads){{quads->attributes.items, 0, quads->attributes.capacity},
                         {quads->points.items, 0, quads->points.capacity},
                         1 << SR_CORNER | 1 << SR_COLOR_OF | 1 << SR_DETAILS | lens << SR_LENS |
-                            (shot->scene->world != NULL) << SR_DISTANCE |
+                            sr_draw_scene_has_depth(shot->scene) << SR_DISTANCE |
                             (sr_look_is_oriented(look) ? 1U << SR_SLANT | 1U << SR_FRAME : 0) |
                             own << SR_ATTRIBUTES_OF_FIGURE,
                         .only_quads = shot->settings.gl == SR_GL_GPU,

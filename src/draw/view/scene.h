@@ -23,7 +23,16 @@ typedef struct {
     const sr_look **looks; /* by emitter's rank */
     size_t look_count;
     sr_aov aov;
+    const struct sr_matte *mattes;
+    size_t matte_count;
+    bool has_depth_map; /* among them */
 } sr_draw_scene;
+
+/* Whether particles may have a depth to be hidden by. */
+static inline bool sr_draw_scene_has_depth(const sr_draw_scene *scene)
+{
+    return scene->world || scene->has_depth_map;
+}
 
 /* What to draw in a scene's place: the same or, for a draft of a large frame, half as large. */
 sr_draw_scene sr_draft_scene(sr_draw_scene scene, sr_render_settings settings);

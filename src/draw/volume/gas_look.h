@@ -4,7 +4,7 @@
 #include "sim/sim.h"
 
 typedef struct {
-    sr_value density, edge, color, soot, fire, flame, glow, film, opacity, light;
+    sr_value density, edge, color, soot, fire, flame, glow, film, opacity, light, haze;
 } sr_gas_look;
 
 /* A gas as both the simulation and the drawing see it. */
@@ -21,6 +21,7 @@ typedef struct {
     float density, edge, flame, glow, film, opacity, light;
     sr_vec smoke, soot;
     sr_vec reddening; /* the logarithm to base 2 of the fire's colour at a heat of 1 */
+    float haze;
 } sr_gas_optics;
 
 sr_gas_optics sr_gas_optics_of(const sr_gas_moment *moment, double seconds, bool linear);

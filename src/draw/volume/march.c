@@ -1,5 +1,6 @@
 #include "draw/volume/march.h"
 
+#include "draw/matte/mask.h"
 #include "draw/volume/march_aov.h"
 #include "draw/world/atmosphere.h"
 
@@ -80,6 +81,7 @@ SR_INLINE void cast_rays(const marching *work, int left, int top, rays *restrict
     const sr_rect all = sr_level_rect(work->shot->grid, work->level);
     const float spreads = view.perspective, width = (float)(1 << work->level);
     const int clips = sr_shot_clips(work->shot);
+    const float farthest = work->shot->front_of ? work->shot->front_of->distance : INFINITY;
     for (int i = 0; i < RAYS; i++) {
         const size_t at =
             sr_rect_index(all, sr_min_int(left + i % SIDE, all.x1 - 1), sr_min_int(top + i / SIDE, all.y1 - 1));
@@ -93,8 +95,8 @@ SR_INLINE void cast_rays(const marching *work, int left, int top, rays *restrict
                      from = sr_madd(view.eye, aside, 1 - spreads), way = sr_madd(view.axes.z, aside, spreads);
         SR_SET_LANE(out->from, i, from);
         SR_SET_LANE(out->way, i, way);
-        out->near[i] = 1 / sr_max(out->near[i], 1e-20f) - view.setback;
-        out->far[i] = 1 / sr_max(out->far[i], 1e-20f) - view.setback;
+        out->near[i] = sr_min(1 / sr_max(out->near[i], 1e-20f) - view.setback, farthest);
+        out->far[i] = sr_min(1 / sr_max(out->far[i], 1e-20f) - view.setback, farthest);
         out->first[i] = sr_max(
             SR_NEAREST * spreads - view.setback,
             sr_select(clips, -sr_clip_distance(clip, from) / sr_max(sr_dot(clip.normal, way), 1e-9f), -INFINITY));
@@ -381,8 +383,11 @@ static void march_band(void *context, size_t item, int worker)
         const sr_layer part = sr_layer_part(i ? work->near : work->far, band);
         sr_layer_fill(&part, (sr_rgba){0});
     }
-    for (int x = band.x0; x < band.x1; x += SIDE)
-        march_packet(work, sr_rect_meet((sr_rect){x, top, x + SIDE, top + HEIGHT}, band));
+    for (int x = band.x0; x < band.x1; x += SIDE) {
+        const sr_rect rect = sr_rect_meet((sr_rect){x, top, x + SIDE, top + HEIGHT}, band);
+        if (sr_shot_shows(work->shot, sr_layer_reach(rect, work->level)))
+            march_packet(work, rect);
+    }
 }
 
 void sr_march(const sr_shot *shot, int level, sr_ray_ends ends, const sr_layer *far, const sr_layer *near,

@@ -1,5 +1,7 @@
 #include "draw/world/backdrop.h"
 
+#include "draw/matte/mask.h"
+
 #include <stdlib.h>
 
 /* Particles have one depth to be hidden by, so a translucent surface hides them wholly from the first alpha. From the
@@ -69,6 +71,12 @@ void sr_backdrop_reflect(sr_backdrop *backdrop)
     sr_water_reflect(&backdrop->shading.water, backdrop->shading.shot, &backdrop->reflection.layer, backdrop->ripple);
 }
 
+void sr_backdrop_share(sr_backdrop *front, const sr_backdrop *whole)
+{
+    front->plate = whole->plate;
+    front->shading.water = whole->shading.water;
+}
+
 /* Edges reach a pixel further than the facets. */
 static sr_rect with_edges(sr_rect bounds, sr_rect within)
 {
@@ -110,16 +118,61 @@ static bool find_what_shows(sr_backdrop *backdrop, sr_visibility_pass **visibili
     return sr_rect_empty(facets->translucent_bounds) || find_layers(backdrop, visibility, gl, shot, pool, error);
 }
 
+typedef struct {
+    sr_depth *depth;
+    const sr_shot *shot;
+    bool among_objects;
+} depth_map_job;
+
+SR_KERNEL(add_depth_map, (const depth_map_job *work, sr_rect rect), (work, rect))
+{
+    const sr_masks *masks = work->shot->masks;
+    const sr_view view = work->shot->view;
+    const int n = masks->supersample;
+    const bool among_objects = work->among_objects;
+    for (int y = rect.y0; y < rect.y1; y++) {
+        float *restrict row = work->depth->inverse_depth.items + (size_t)y * work->depth->grid.width;
+        const float *map = masks->depth + (size_t)(y / n) * masks->width;
+        for (int x = rect.x0; x < rect.x1; x++)
+            row[x] = sr_max(sr_inverse_depth(&view, map[n == 1 ? x : x / n]), among_objects ? row[x] : 0);
+    }
+}
+
+static void add_depth_map_tile(void *context, size_t tile, int worker)
+{
+    (void)worker;
+    const depth_map_job *work = context;
+    add_depth_map(work, sr_tile_rect(work->depth->grid, tile));
+    sr_depth_finish(work->depth, tile);
+}
+
+/* The objects' own depth is lost in this, so the next frame must find it anew. */
+static void join_depth_map(sr_backdrop *backdrop, const sr_shot *shot, sr_pool *pool)
+{
+    if (!sr_shot_masks(shot) || !shot->masks->depth)
+        return;
+    depth_map_job work = {&backdrop->depth, shot, shot->scene->world && !sr_rect_empty(backdrop->depth.rect)};
+    const sr_rect all = sr_level_rect(shot->grid, 0);
+    if (!work.among_objects)
+        sr_depth_begin(work.depth, shot->grid, all);
+    work.depth->rect = all;
+    sr_pool_for(pool, sr_grid_tiles(shot->grid), add_depth_map_tile, &work);
+    backdrop->facets.key.count = 0;
+}
+
 bool sr_backdrop_draw(sr_backdrop *backdrop, sr_visibility_pass **visibility, const sr_gl *gl, const sr_shot *shot,
                       const sr_model_particles *models, sr_rect needed, sr_pool *pool, sr_error *error)
 {
-    if (!shot->scene->world)
+    if (!shot->scene->world) {
+        join_depth_map(backdrop, shot, pool);
         return true;
+    }
     if (sr_facets_find(&backdrop->facets, shot, models, needed) &&
         !find_what_shows(backdrop, visibility, gl, shot, pool, error)) {
         backdrop->facets.key.count = 0;
         return false;
     }
+    join_depth_map(backdrop, shot, pool);
     const float gain =
         shot->secondary || shot->scene->aov ? 1 : sr_exp2(sr_shot_value(shot, &shot->scene->post.exposure).x);
     backdrop->shading = (sr_shading){shot, &backdrop->facets, *shot->air, sr_water_of(shot), gain};
@@ -139,11 +192,12 @@ void sr_backdrop_shade(const sr_backdrop *backdrop, size_t tile, const sr_layer 
 {
     const sr_shading *shading = &backdrop->shading;
     const sr_coverage *coverage = shading->shot ? &backdrop->tiles.items[tile] : &(sr_coverage){0};
-    if (!coverage->full && backdrop->plate)
+    const bool open = !coverage->full || sr_shot_hides_surfaces(shading->shot);
+    if (open && backdrop->plate)
         sr_plate_draw(backdrop->plate, onto);
-    else if (!coverage->full && shading->air.has_sky)
+    else if (open && shading->air.has_sky)
         sr_atmosphere_draw_sky(&shading->air, shading->shot, shading->gain, onto);
-    else if (!coverage->full)
+    else if (open)
         sr_layer_fill(onto, background);
     if (coverage->runs.count)
         sr_fragments_shade(shading, coverage, onto);

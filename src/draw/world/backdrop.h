@@ -14,6 +14,7 @@ typedef SR_ARRAY(sr_coverage) sr_coverages; /* by tile */
 /* Start as {0}. It keeps its memory from frame to frame. */
 typedef struct {
     const sr_plate *plate; /* NULL if there is no footage */
+    const struct sr_plate_effects *effects;
     sr_depth depth;
     sr_facets facets;
     sr_coverages tiles, layers[SR_MAX_TRANSLUCENT_LAYERS]; /* what is opaque; what is not, from the nearest */
@@ -33,6 +34,9 @@ bool sr_backdrop_draw(sr_backdrop *backdrop, sr_visibility_pass **visibility, co
 /* The part of the reflected shot that its water shows. Once `reflection` holds that, comes sr_backdrop_reflect. */
 sr_rect sr_backdrop_reflected_rect(sr_backdrop *backdrop, sr_grid mirror);
 void sr_backdrop_reflect(sr_backdrop *backdrop);
+
+/* Gives the backdrop of a matte's front the footage and the reflection of the whole shot's. */
+void sr_backdrop_share(sr_backdrop *front, const sr_backdrop *whole);
 
 /* False if only the plain background shows there. */
 bool sr_backdrop_touches(const sr_backdrop *backdrop, size_t tile);

@@ -1,5 +1,7 @@
 #include "draw/world/fragments.h"
 
+#include "draw/matte/mask.h"
+
 #include <stdlib.h>
 
 static float uv_density(const sr_mesh_instance *mesh_instance, const sr_vertex *const corners[3], sr_vec u, sr_vec v)
@@ -177,6 +179,36 @@ SR_KERNEL(scatter, (const sr_fragments *restrict from, const sr_run *runs, size_
     }
 }
 
+/* As scatter, but where a matte hides a fragment its pixel keeps what `behind` has. */
+static void scatter_among_mattes(const sr_fragments *from, const sr_run *runs, size_t count, const sr_shot *shot,
+                                 const sr_layer *tile, const sr_layer *behind)
+{
+    int lane = 0;
+    for (const sr_run *run = runs; run < runs + count; run++)
+        for (int x = run->x; x < run->x + run->length; x++, lane++) {
+            sr_rgba own = {from->light[0][lane], from->light[1][lane], from->light[2][lane], 1};
+            if (from->depth[lane] > sr_shot_farthest(shot, x, run->y))
+                own = *sr_layer_at(behind, x, run->y);
+            sr_rgba *out = sr_layer_at(tile, x, run->y);
+            if (run->share < 1)
+                *out += own * run->share;
+            else
+                *out = own;
+        }
+}
+
+/* For what is blended. A shadow catcher stands for a surface that a depth map has too, so that must be well before it.
+ */
+static void clear_hidden(sr_fragments *block, const sr_run *runs, size_t count, const sr_shot *shot, bool catcher)
+{
+    const float slack = catcher && !shot->front_of ? 0.1f : 0;
+    int lane = 0;
+    for (const sr_run *run = runs; run < runs + count; run++)
+        for (int x = run->x; x < run->x + run->length; x++, lane++)
+            if (block->depth[lane] - slack * fabsf(block->depth[lane]) > sr_shot_farthest(shot, x, run->y))
+                block->alpha[lane] = block->light[0][lane] = block->light[1][lane] = block->light[2][lane] = 0;
+}
+
 /* A pixel on an edge has several runs, whose shares add up. */
 static void accumulate(const sr_fragments *from, const sr_run *runs, size_t count, const sr_layer *sum)
 {
@@ -258,7 +290,8 @@ static bool is_caught(const sr_shading *shading, const sr_run *run)
     return shading->shot->scene->transparent && shading->facets->draw_list.materials.items[run->evaluated].catcher;
 }
 
-static void shade_runs(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile, shading_turn turn)
+static void shade_runs(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile, shading_turn turn,
+                       const sr_layer *behind)
 {
     const bool translucent = turn == TRANSLUCENT;
     sr_fragments block = {0};
@@ -273,12 +306,25 @@ static void shade_runs(const sr_shading *shading, const sr_coverage *coverage, c
         if (is_caught(shading, &runs[first]) != (turn == CAUGHT))
             continue;
         shade_batch(&block, &kept, (batch){shading, evaluated, runs + first, past - first}, translucent);
-        (translucent ? accumulate : evaluated->catcher ? overlay : scatter)(&block, runs + first, past - first, tile);
+        const bool matted = sr_shot_hides_surfaces(shading->shot), blended = translucent || evaluated->catcher;
+        if (matted && blended)
+            clear_hidden(&block, runs + first, past - first, shading->shot, evaluated->catcher);
+        if (behind && !blended)
+            scatter_among_mattes(&block, runs + first, past - first, shading->shot, tile, behind);
+        else
+            (translucent          ? accumulate
+             : evaluated->catcher ? overlay
+                                  : scatter)(&block, runs + first, past - first, tile);
     }
 }
 
 void sr_fragments_shade(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile)
 {
+    sr_image_buffer behind = {0};
+    if (sr_shot_hides_surfaces(shading->shot)) {
+        sr_image_buffer_resize(&behind, tile->rect);
+        sr_layer_copy(&behind.layer, tile);
+    }
     for (size_t i = 0; i < coverage->gaps.count; i++) {
         const sr_gap gap = coverage->gaps.items[i];
         sr_rgba *pixel = sr_layer_at(tile, gap.x, gap.y);
@@ -287,7 +333,8 @@ void sr_fragments_shade(const sr_shading *shading, const sr_coverage *coverage, 
         else
             *pixel *= gap.background;
     }
-    shade_runs(shading, coverage, tile, OPAQUE);
+    shade_runs(shading, coverage, tile, OPAQUE, behind.layer.pixels ? &behind.layer : NULL);
+    free(behind.layer.pixels);
 }
 
 bool sr_fragments_catch(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile)
@@ -298,7 +345,7 @@ bool sr_fragments_catch(const sr_shading *shading, const sr_coverage *coverage, 
     if (first == coverage->runs.count)
         return false;
     sr_layer_fill(tile, (sr_rgba){0});
-    shade_runs(shading, coverage, tile, CAUGHT);
+    shade_runs(shading, coverage, tile, CAUGHT, NULL);
     /* On an object's edge, the catcher has its share of what the object leaves. */
     for (const sr_gap *gap = coverage->gaps.items; gap < coverage->gaps.items + coverage->gaps.count; gap++)
         *sr_layer_at(tile, gap->x, gap->y) /= sr_max(gap->background, 1e-3f);
@@ -310,7 +357,7 @@ void sr_fragments_blend(const sr_shading *shading, const sr_coverage *coverage, 
     const sr_rect rect = tile->rect;
     const size_t width = (size_t)(rect.x1 - rect.x0);
     const sr_layer sum = {rect, sr_alloc(width * (size_t)(rect.y1 - rect.y0), sizeof(sr_rgba)), width};
-    shade_runs(shading, coverage, &sum, TRANSLUCENT);
+    shade_runs(shading, coverage, &sum, TRANSLUCENT, NULL);
     for (int y = rect.y0; y < rect.y1; y++) {
         const sr_rgba *over = sr_layer_at(&sum, rect.x0, y);
         sr_rgba *under = sr_layer_at(tile, rect.x0, y);

@@ -9,7 +9,8 @@ static const struct {
     const char *advice, *guesses[8];
 } options[] = {
     {"--speed N plays any effect faster or slower", {"speed", "slow", "fast", "tempo", "pace", "slowmo"}},
-    {"--scale N draws any effect larger or smaller", {"scale", "zoom", "big", "radius", "width", "height"}},
+    {"--scale N draws any effect larger or smaller", {"scale", "zoom", "big", "radius"}},
+    {"-s WIDTHxHEIGHT sets the frame's size, and --scale N the effect's", {"width", "height", "resolution"}},
     {"--place X,Y moves any effect", {"place", "position", "pos", "x", "y", "offset", "center", "centre"}},
     {"--hue DEGREES turns any effect's colours", {"hue", "color", "colour", "tint", "colors", "colours"}},
     {"--start SECONDS delays any effect", {"start", "delay", "at", "begin"}},
@@ -25,6 +26,15 @@ static const char *advice_for(const char *name)
     return NULL;
 }
 
+/* It is given beside any real name that is as near: "sped" may be "speed" or "seed". */
+static const char *advice_for_typo(sr_suggestion real)
+{
+    sr_suggestion guess = {.typed = real.typed};
+    for (size_t i = 0; i < SR_COUNT(options); i++)
+        sr_suggest(&guess, options[i].guesses[0]);
+    return guess.best && (!real.best || guess.distance <= real.distance) ? advice_for(guess.best) : NULL;
+}
+
 static bool refuse(sr_arena *arena, const sr_node *entry, const sr_node *params, sr_error *error)
 {
     const char *advice = advice_for(entry->key), *own = NULL;
@@ -37,6 +47,7 @@ static bool refuse(sr_arena *arena, const sr_node *entry, const sr_node *params,
             own = sr_arena_printf(arena, "%s%s%.40s", own ? own : "", own ? ", " : "",
                                   i < MOST_PARAMS_NAMED ? params->items[i]->key : "...");
     }
+    advice = advice ? advice : advice_for_typo(suggestion);
     return sr_fail(error, SR_BAD_INPUT, entry->key_where, "unknown key \"%.80s\"%s%s%s%s %s%s", entry->key,
                    advice ? "; " : "", advice ? advice : "", sr_suggestion_hint(&suggestion),
                    suggestion.best ? "" : ".", own ? "This scene's params are: " : "This scene has no params",

@@ -76,6 +76,15 @@ class Placing(Case):
         lit = self.still(scene, at=1)[..., 0] > 20
         self.assertGreater(lit.any(0).sum(), lit.any(1).sum() + 0.6 * 64 * 9 / 30)
 
+    def test_resuming_keeps_no_frame_that_they_would_change(self):
+        self.write("shot.png", png_bytes(np.random.default_rng(1).integers(0, 256, (16, 32, 4)) | (0, 0, 0, 255)))
+        render = ("render", self.scene(PLAIN), "--background", "shot.png", "-f", 0, "-o", "f/%d.png", "--resume")
+        frames = set()
+        for options in (("-s", "16x16"), ("-s", "1:1"), ("-s", "1:1", "--hue", 90)):
+            self.sparkreel(*render, *options)
+            frames.add(self.decode("f/0.png"))
+        self.assertEqual(len(frames), 3)
+
     def test_sound_follows(self):
         left, right = np.abs(self.sound(STREAM, "--place", "0,0.5", "--scale", 0.1)).sum(0)
         self.assertGreater(left, 2 * right)
@@ -168,6 +177,7 @@ class FirstGuesses(Case):
             self.assertIn(option, said)
             self.assertIn("amount, glow", said)
             self.assertNotIn("seed", said)
+        self.refused("info", scene, "-D", "sped=2", saying="--speed")
         self.refused("info", scene, "-D", "size=2", saying="--scale")
 
     def test_help_searches(self):

@@ -1,6 +1,7 @@
 #include "cli/batch/render_digest.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static sr_digest with_frames(sr_arena *arena, sr_digest chain, const sr_job *job)
 {
@@ -18,6 +19,7 @@ bool sr_render_digest_of(sr_arena *arena, const sr_scene_options *options, const
     const char *const texts[] = {
         job->provenance.comment, /* the version, the scene's tree, the seed and the params */
         options->zoom,
+        options->size && strchr(options->size, ':') ? "filled" : NULL,
         options->texture,
         options->background,
         options->over,

@@ -13,15 +13,16 @@ static sr_grid shrunk_grid(sr_grid grid, int shrink)
 
 static void aim(sr_shot *shot)
 {
-    const sr_camera *camera = &shot->scene->camera;
+    const sr_camera pinned = sr_camera_pinned(&shot->scene->camera, shot->clip_seconds), *camera = &pinned;
     shot->view = sr_camera_view(camera, shot->seconds, shot->grid.width, shot->grid.height);
-    shot->later = sr_camera_later(camera, shot->seconds, shot->shutter, shot->grid.width, shot->grid.height);
+    shot->later =
+        sr_camera_later(camera, shot->seconds, shot->shutter, shot->clip_shutter, shot->grid.width, shot->grid.height);
     shot->view = sr_adjust_view(&shot->scene->adjust, shot->clip_seconds, shot->view);
     shot->later = sr_adjust_later(&shot->scene->adjust, shot->clip_seconds, shot->clip_shutter, shot->later);
     if (shot->scene->aov == SR_AOV_MOTION)
-        shot->next = sr_adjust_later(
-            &shot->scene->adjust, shot->clip_seconds, shot->clip_frame_seconds,
-            sr_camera_later(camera, shot->seconds, shot->frame_seconds, shot->grid.width, shot->grid.height));
+        shot->next = sr_adjust_later(&shot->scene->adjust, shot->clip_seconds, shot->clip_frame_seconds,
+                                     sr_camera_later(camera, shot->seconds, shot->frame_seconds,
+                                                     shot->clip_frame_seconds, shot->grid.width, shot->grid.height));
 }
 
 /* False if no water reflects the shot. */
@@ -126,6 +127,9 @@ static sr_shot shot_of(const sr_frame_plan *frame, const sr_draw_scene *scene, s
     shot.shutter = sr_shot_value(&shot, &scene->camera.shutter).x / 360 * (float)moment->frame_seconds;
     shot.clip_seconds = moment->clip_seconds;
     shot.clip_shutter = sr_shot_value(&shot, &scene->camera.shutter).x / 360 * moment->clip_frame_seconds;
+    /* A tracked camera blurs a scene that stands still. */
+    if (shot.shutter == 0 && shot.clip_shutter > 0 && scene->camera.tracking.track)
+        shot.shutter = 1e-9f;
     shot.clip_frame_seconds = moment->clip_frame_seconds;
     if (!sr_aov_is_data(scene->aov))
         shot.hue = (sr_hue){sr_adjust_hue(&scene->adjust, moment->clip_seconds), scene->linear};

@@ -276,5 +276,6 @@ bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_erro
     scene->facts.width = draw_scene->width;
     scene->facts.height = draw_scene->height;
     scene->facts.transparent = draw_scene->transparent;
+    sr_clip_time_camera(loader);
     return make_instances(loader, latest, error);
 }

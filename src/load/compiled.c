@@ -31,8 +31,9 @@ double sr_scene_pace(const sr_scene *scene, double clip_seconds)
 
 sr_view sr_scene_view(const sr_scene *scene, double clip_seconds)
 {
-    const sr_view view = sr_camera_view(&scene->draw_scene.camera, sr_scene_time(scene, clip_seconds),
-                                        scene->facts.width, scene->facts.height);
+    const sr_camera camera = sr_camera_pinned(&scene->draw_scene.camera, clip_seconds);
+    const sr_view view =
+        sr_camera_view(&camera, sr_scene_time(scene, clip_seconds), scene->facts.width, scene->facts.height);
     return sr_adjust_view(&scene->draw_scene.adjust, clip_seconds, view);
 }
 

@@ -209,7 +209,8 @@ sr_document *sr_document_load(sr_loader *loader, const sr_node *root, sr_origin 
         !notice_pixel_camera(root, scope, error) || !notice_loop(root, scope, origin.parent, error) ||
         !sr_bind(sr_scene_keys, document, (sr_scoped){root, scope}, NULL, "", error) || !sr_resolve(&camera, error))
         return NULL;
-    sr_camera_prepare(&document->camera, camera.node);
+    if (!sr_camera_prepare(&document->camera, camera, !origin.parent, error))
+        return NULL;
     scope->ignores_profiles = document->color_space != 0;
     if (!origin.parent)
         loader->scene->draw_scene.linear = document->color_space == 0;

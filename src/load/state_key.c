@@ -15,6 +15,7 @@
 typedef struct {
     uint64_t hash;
     void *seen; /* a tsearch tree of params */
+    bool follows_clip;
 } hashing;
 
 static void add_tree(hashing *self, sr_scoped from);
@@ -46,6 +47,7 @@ static void add_tree(hashing *self, sr_scoped from)
                          node->kind + 4 * node->count);
     self->hash = sr_fold_text(sr_fold_bytes(self->hash, node->embedded.data, node->embedded.size),
                               node->verbatim ? node->verbatim->text.text : "");
+    self->follows_clip |= node->key && sr_same_name(node->key, "clock");
     add_params(self, node->text, from.scope);
     for (size_t i = 0; i < node->count; i++)
         add_tree(self, (sr_scoped){node->items[i], from.scope});
@@ -77,7 +79,7 @@ static int add_build(struct dl_phdr_info *object, size_t size, void *context)
     return ours;
 }
 
-uint64_t sr_state_key(sr_loader *loader, const sr_document *document, const sr_file_log *log)
+uint64_t sr_state_key(sr_loader *loader, sr_document *document, const sr_file_log *log)
 {
     /* Those of earlier effects count too, since a file that two share is read once. */
     for (const sr_logged_file *file = log->files.items; file < log->files.items + log->files.count; file++)
@@ -108,6 +110,7 @@ uint64_t sr_state_key(sr_loader *loader, const sr_document *document, const sr_f
             emitter->layout.memos.count || emitter->events.count || (emitter->feed.gas && emitter->feed.gas->tinted);
         add_member(&self, document->emitters.sources[i], sr_drawn_emitter_keys, keeps_color ? "" : "color");
     }
+    document->effect.follows_clip = self.follows_clip;
     tdestroy(self.seen, sr_leave_to_arena);
     return self.hash;
 }

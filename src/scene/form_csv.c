@@ -1,5 +1,6 @@
 /* {csv: FILE}: a curve whose stops are the rows of a sheet. */
 #include "asset/table.h"
+#include "asset/track/keyframe_text.h"
 #include "base/number.h"
 #include "scene/form_parts.h"
 #include "value/curve.h"
@@ -229,6 +230,43 @@ static bool read_stops(const csv_track *self, const sr_ease *ease, sr_stop *stop
                              "\"%s\" has no row with every value filled in", self->sheet->path);
 }
 
+static bool is_flat(const sr_sheet *keys)
+{
+    enum { Z_COLUMN = 3 };
+    double z = 0;
+    for (size_t i = 1; i < keys->count; i++)
+        if (!sr_plain_number(sr_row_cell(&keys->rows[i], Z_COLUMN), &z) || z != 0)
+            return false;
+    return true;
+}
+
+/* Of After Effects' keyframes, one property stands for the whole sheet. */
+static bool choose_property(csv_track *self, sr_scoped map)
+{
+    sr_graph *graph = self->graph;
+    const sr_node *asked = sr_form_resolved(graph, sr_form_member(map, "property")).node;
+    if (!sr_is_keyframe_text(self->sheet))
+        return !asked ||
+               sr_fail(graph->error, SR_BAD_INPUT, asked->where,
+                       "\"property\" is for After Effects keyframes, which \"%s\" does not hold; use \"columns\"",
+                       self->sheet->path);
+    const sr_keyframe_text *text = sr_keyframe_text_read(graph->arena, self->sheet, graph->error);
+    const sr_pasted_property *property =
+        text ? sr_pasted_find(graph->arena, text, asked ? asked->text : NULL, graph->where, graph->error) : NULL;
+    if (!property)
+        return false;
+    self->sheet = &property->sheet;
+    self->fps = self->fps > 0 ? self->fps : text->fps;
+    if (self->width)
+        return true;
+    /* Its headings are units rather than names, so its values are taken by their place. */
+    const size_t values = self->sheet->rows[1].count - 1;
+    for (; (size_t)self->width < values && self->width < (is_flat(self->sheet) ? 2 : 3); self->width++)
+        self->asked[VALUE + self->width] =
+            sr_node_scalar(graph->arena, sr_arena_printf(graph->arena, "%d", self->width + 2), graph->where);
+    return true;
+}
+
 static bool open_track(csv_track *self, sr_scoped map, sr_scoped file)
 {
     sr_graph *graph = self->graph;
@@ -239,7 +277,8 @@ static bool open_track(csv_track *self, sr_scoped map, sr_scoped file)
     if (!read_choices(self, map))
         return false;
     self->sheet = sr_store_sheet(file.scope->store, sr_node_path(graph->arena, file.node), graph->where, graph->error);
-    return self->sheet && find_columns(self) && choose_clock(self, &self->sheet->rows[self->first_row]) &&
+    return self->sheet && choose_property(self, map) && find_columns(self) &&
+           choose_clock(self, &self->sheet->rows[self->first_row]) &&
            choose_values(self, &self->sheet->rows[self->first_row]);
 }
 

@@ -43,9 +43,22 @@ const sr_ease *sr_form_ease(sr_graph *graph, sr_scoped map, const sr_ease *other
     return name ? sr_find_ease(sr_graph_at(graph, name->where), name->text) : otherwise;
 }
 
+sr_term sr_form_time(sr_graph *graph, sr_scoped map)
+{
+    const sr_term own = sr_read(graph, SR_IN_T, 1, "t");
+    const sr_node *clock = sr_form_resolved(graph, sr_form_member(map, "clock")).node;
+    if (!clock || sr_same_name(clock->text, "scene"))
+        return own;
+    return sr_same_name(clock->text, "clip")
+               ? SR_DO(graph, CLIP_TIME, own)
+               : sr_graph_fail(sr_graph_at(graph, clock->where), "\"clock\" is \"scene\" or \"clip\"");
+}
+
 sr_term sr_form_clock(sr_compiler *compiler, sr_graph *graph, sr_scoped map)
 {
-    const sr_term now = sr_node_get(map.node, "over") ? sr_form_number(compiler, graph, map, "over", 0)
-                                                      : sr_read(graph, SR_IN_T, 1, "t");
+    if (sr_node_get(map.node, "over") && sr_node_get(map.node, "clock"))
+        return sr_graph_fail(graph, "\"over\" and \"clock\" both say what it runs by; keep one");
+    const sr_term now =
+        sr_node_get(map.node, "over") ? sr_form_number(compiler, graph, map, "over", 0) : sr_form_time(graph, map);
     return SR_DO(graph, SUBTRACT, now, sr_form_number(compiler, graph, map, "start", 0));
 }

@@ -35,7 +35,9 @@ float sr_form_option(sr_compiler *compiler, sr_graph *graph, sr_scoped map, cons
 sr_term sr_form_number(sr_compiler *compiler, sr_graph *graph, sr_scoped map, const char *key, float otherwise);
 const sr_ease *sr_form_ease(sr_graph *graph, sr_scoped map, const sr_ease *otherwise);
 
-/* Its `over`, or else t, less its `start`. */
+/* t, or the clip's time if its `clock` says so. */
+sr_term sr_form_time(sr_graph *graph, sr_scoped map);
+/* Its `over`, or else that, less its `start`. */
 sr_term sr_form_clock(sr_compiler *compiler, sr_graph *graph, sr_scoped map);
 
 sr_term sr_form_path(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body);

@@ -129,7 +129,7 @@ static sr_term over_life(sr_compiler *compiler, sr_graph *graph, sr_scoped map, 
 
 static sr_term over_time(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body)
 {
-    return curve(compiler, graph, map, body, OVER_TIME, sr_read(graph, SR_IN_T, 1, "t"));
+    return curve(compiler, graph, map, body, OVER_TIME, sr_form_time(graph, map));
 }
 
 static sr_term over(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body)
@@ -154,14 +154,14 @@ const sr_form sr_forms[] = {
     {"pick", "one of a list, chosen once for the particle", {"weights"}, pick},
     {"case", "the value that a word, such as a param's text, selects", {"of", "else"}, by_case},
     {"over_life", "a curve from birth at 0 to death at 1", {"ease", "repeat"}, over_life},
-    {"over_time", "keyframes in seconds", {"ease", "repeat"}, over_time},
+    {"over_time", "keyframes in seconds", {"ease", "repeat", "clock"}, over_time},
     {"path",
      "a point that travels through others at even speed",
-     {"duration", "speed", "start", "closed", "smooth", "repeat", "ease", "over"},
+     {"duration", "speed", "start", "closed", "smooth", "repeat", "ease", "over", "clock"},
      sr_form_path},
     {"csv",
      "keyframes or a motion track from a file",
-     {"column", "columns", "time", "fps", "start", "repeat", "ease", "over"},
+     {"column", "columns", "time", "fps", "start", "repeat", "ease", "over", "clock", "property"},
      sr_form_csv},
     /* Last, because other forms have an option of this name. */
     {"over", "a curve over any expression", {"curve", "ease", "repeat"}, over},

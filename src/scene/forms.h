@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *name, *help;
-    const char *options[9]; /* the other keys that its map may have; ends with NULL */
+    const char *options[11]; /* the other keys that its map may have; ends with NULL */
     /* `body` is the value of the form's own key. graph->where is its place, and graph->salt the form's salt. */
     sr_term (*build)(sr_compiler *compiler, sr_graph *graph, sr_scoped map, sr_scoped body);
 } sr_form;

@@ -22,11 +22,12 @@ void sr_batch_prefetch(const sr_batch *batch, int first)
             (void)*(const volatile float *)&batch->slots[slot][i];
 }
 
-void sr_batch_view(const sr_batch *batch, uint32_t seed, float period, sr_block *block)
+void sr_batch_view(const sr_batch *batch, uint32_t seed, float period, const sr_clip_clock *clip, sr_block *block)
 {
     block->lanes = sr_lanes_for(batch->count);
     block->seed = seed;
     block->period = period;
+    block->clip = clip;
     block->live = NULL;
     block->memos = &batch->layout->memos;
     block->memo_columns = batch->slots + sr_max_int(batch->layout->slot[SR_MEMO], 0);

@@ -46,7 +46,7 @@ SR_INLINE float sr_ticks_old(int32_t tick, float fraction, int32_t birth_tick, f
 void sr_batch_prefetch(const sr_batch *batch, int first);
 
 /* Points a block at the kept inputs; the others mean nothing. Time and age are left for the caller. */
-void sr_batch_view(const sr_batch *batch, uint32_t seed, float period, sr_block *block);
+void sr_batch_view(const sr_batch *batch, uint32_t seed, float period, const sr_clip_clock *clip, sr_block *block);
 
 /* Each particle's age in seconds at a moment; negative before its birth. */
 void sr_batch_ages(const sr_batch *batch, int32_t tick, float fraction, float tick_rate, float *ages);

@@ -16,6 +16,7 @@ typedef struct {
     struct sr_gas **gases; /* and then these */
     size_t gas_count;
     bool has_stepped;   /* emitters */
+    bool follows_clip;  /* what is stepped has a value on the clip's clock. Set only if there is a cache */
     bool gases_audible; /* they carry something that makes a sound */
     uint64_t
         state_key; /* a hash of the build and of all that shapes those emitters and the gases, if there is a cache */
@@ -47,6 +48,7 @@ typedef struct {
         double from, seconds; /* the second is 0 for any other instance */
         bool out;
     } dissolve;
+    const sr_clip_clock *clip;
 } sr_effect_instance;
 
 /* From scene time to its own clock, and back. */
@@ -63,7 +65,7 @@ float sr_instance_faded(const sr_effect_instance *instance, double seconds);
 
 static inline sr_instant sr_instance_instant(const sr_effect_instance *instance, double own_seconds, uint32_t key)
 {
-    return (sr_instant){own_seconds, instance->seed, key, instance->period};
+    return (sr_instant){own_seconds, instance->seed, key, instance->period, .clip = instance->clip};
 }
 
 /* A vector and a point of its own space, as the scene has them. */

@@ -69,6 +69,17 @@ static bool run_unstepped(const seeking *work, int32_t past)
     return true;
 }
 
+/* A clock sums its pace, so a change anywhere shows in the readings after it. */
+static uint64_t fold_clip_clock(uint64_t key, const sr_clip_clock *clip)
+{
+    enum { EVEN_READINGS = 256, DOUBLINGS = 8 };
+    for (int i = 0; i < EVEN_READINGS + DOUBLINGS; i++) {
+        const double reading = sr_clip_time(clip, i < EVEN_READINGS ? i / 4.0 : ldexp(64, i - EVEN_READINGS));
+        key = sr_fold_bytes(key, &reading, sizeof reading);
+    }
+    return key;
+}
+
 static sr_checkpoints checkpoints_of(const sr_playback *self)
 {
     const sr_effect_instance *instance = self->instance;
@@ -77,7 +88,8 @@ static sr_checkpoints checkpoints_of(const sr_playback *self)
     key = sr_fold_bytes(key, &instance->rotation, sizeof instance->rotation);
     key = sr_fold_pair(key, instance->period, instance->flipped);
     key = sr_fold_pair(key, self->options->for_sound, self->system->gases != NULL);
-    return (sr_checkpoints){self->options->cache, key};
+    return (sr_checkpoints){self->options->cache,
+                            instance->effect->follows_clip ? fold_clip_clock(key, instance->clip) : key};
 }
 
 static void transfer(void *context, sr_archive *archive)

@@ -114,7 +114,7 @@ static void view_own_state(sr_sample *sample)
 void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick, const float *share, sr_sample *sample)
 {
     sr_block *block = &sample->block;
-    sr_batch_view(batch, source->instance->seed, source->instance->period, block);
+    sr_batch_view(batch, source->instance->seed, source->instance->period, source->instance->clip, block);
     view_own_state(sample);
     for (int slot = 0; slot < source->emitter->rules.slots; slot++)
         block->input[SR_IN_VARIABLE + slot] = sample->variables[slot];

@@ -141,7 +141,7 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_spawn_qu
         sr_trail_record_state(emitter, batch, tick);
 
     sr_motion motion = {.seconds = seconds, .gases = source->gases};
-    sr_batch_view(batch, source->instance->seed, source->instance->period, &motion.block);
+    sr_batch_view(batch, source->instance->seed, source->instance->period, source->instance->clip, &motion.block);
     motion.block.live = seconds;
     _Alignas(64) midpoints middle;
     if (emitter->tick_reads & (SR_READS(SR_IN_T) | SR_READS(SR_IN_AGE) | SR_READS_VECTOR(SR_IN_POSITION)))

@@ -44,6 +44,19 @@ typedef int32_t __attribute__((may_alias)) sr_lane_int;
 
 typedef struct sr_memos sr_memos;
 
+/* From an effect's time to the clip's. With no `read`, the clip's is `seconds`, whatever the effect's. */
+typedef struct {
+    double (*read)(const void *context, double own_seconds);
+    const void *context;
+    double seconds;
+} sr_clip_clock;
+
+/* NULL is for values whose t is the clip's already. */
+static inline double sr_clip_time(const sr_clip_clock *clip, double own_seconds)
+{
+    return !clip ? own_seconds : clip->read ? clip->read(clip->context, own_seconds) : clip->seconds;
+}
+
 typedef struct {
     int lanes;                          /* how many to compute: a multiple of SR_LANE_STEP, up to SR_BLOCK */
     uint32_t seed;                      /* of the scene or cue: behind noise() and shared_rand("name") */
@@ -53,6 +66,7 @@ typedef struct {
     const sr_memos *memos;
     const sr_lanes *memo_columns;
     float period; /* in a loop, the time after which noise must repeat; else 0 */
+    const sr_clip_clock *clip;
 } sr_block;
 
 #define SR_INPUT_LANE(block, first, i) SR_LANE((block)->input + (first), i)

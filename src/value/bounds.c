@@ -197,6 +197,8 @@ sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3
         return (sr_bounds){-SR_PI, SR_PI, false};
     case SR_OP_WRAP:
         return hull(a, (sr_bounds){0, INFINITY, false});
+    case SR_OP_CLIP_TIME:
+        return anything;
     case SR_OP_PERIOD:
         return (sr_bounds){0, INFINITY, false};
     case SR_OP_CROSSFADE:

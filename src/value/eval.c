@@ -13,9 +13,22 @@ typedef struct {
     size_t stride;
 } lane_source;
 
+/* Most lanes share a time, and under a speed ramp each reading is a search. */
+static void read_clip_times(const sr_block *block, const float *times, float *result)
+{
+    for (int i = 0; i < block->lanes; i++)
+        result[i] = i && times[i] == times[i - 1] ? result[i - 1]
+                    : isfinite(times[i])          ? (float)sr_clip_time(block->clip, times[i])
+                                                  : times[i];
+}
+
 SR_INLINE void map_lanes(sr_operation operation, float *result, lane_source a, lane_source b, lane_source c,
                          sr_immediate immediate, const sr_block *block)
 {
+    if (operation == SR_OP_CLIP_TIME) {
+        read_clip_times(block, a.lanes, result);
+        return;
+    }
     const uint32_t seed = block->seed;
     const float period = block->period;
     for (const float *end = result + block->lanes; result < end; result += SR_LANE_STEP) {
@@ -120,8 +133,11 @@ SR_KERNEL(run_for_each_time, (const sr_value *value, const sr_block *block, sr_l
     const size_t bytes = SR_LANE_STEP * sizeof(float);
     const sr_lane_uint *bits = (const sr_lane_uint *)block->input[SR_IN_T];
     int place[SR_BLOCK / SR_LANE_STEP] = {0};
-    sr_block few = {
-        .seed = block->seed, .period = block->period, .input = {[SR_IN_T] = times}, .live = block->live ? live : NULL};
+    sr_block few = {.seed = block->seed,
+                    .period = block->period,
+                    .clip = block->clip,
+                    .input = {[SR_IN_T] = times},
+                    .live = block->live ? live : NULL};
     for (int first = 0; first < block->lanes; first += SR_LANE_STEP) {
         if (!first || memcmp(bits + first, bits + first - SR_LANE_STEP, bytes) != 0) {
             memcpy(times + few.lanes, bits + first, bytes);
@@ -163,7 +179,7 @@ sr_vec sr_eval_at(const sr_value *value, sr_instant instant)
     float keys[SR_LANE_STEP] = {0}, results[3][SR_BLOCK];
     results[0][0] = results[1][0] = results[2][0] = 0;
     memcpy(keys, &instant.key, sizeof instant.key);
-    sr_block block = {SR_LANE_STEP, instant.seed, .live = live, .period = instant.period};
+    sr_block block = {SR_LANE_STEP, instant.seed, .live = live, .period = instant.period, .clip = instant.clip};
     for (int input = 0; input < SR_INPUT_COUNT; input++)
         block.input[input] = zeros;
     block.input[SR_IN_T] = times;

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t seed, key;
     float period;
     float index, count; /* of a cue among its repeats */
+    const sr_clip_clock *clip;
 } sr_instant;
 
 /* Every other input reads as 0, and components that the value lacks are 0. */

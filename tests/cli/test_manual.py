@@ -54,6 +54,8 @@ FIXTURES = {
     **{name: {name: ("-f", "lavfi", "-i", "testsrc=size=64x36", "-frames:v", "1")} for name in ("site.jpg", "skyline.png")},
     "track.mp3": {"track.mp3": ("-f", "lavfi", "-i", "sine=duration=3:sample_rate=8000")},
     "plate.%04d.png": {"plate.1001.png": PICTURE, "plate.1002.png": PICTURE},
+    "shot.chan": {"shot.chan": "1 0 1.6 8 -5 0 0 40\n25 1 1.6 8 -5 7 0 40\n"},
+    "logo.svg": {"logo.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2"><circle cx="2" cy="1" r="1" fill="red"/></svg>'},
     "wand.csv": {"wand.csv": "frame,x,y\n0,1,2\n9,3,4\n"},
     "fire.pex": {"fire.pex": PEX, "spark.png": PICTURE},
     "effects/*.pex": {"effects/a.pex": PEX, "effects/spark.png": PICTURE},

@@ -9,6 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
+import cameras
 import test_gdx as gdx
 import test_sheets
 from support import QUARTERS, ROOT, png_bytes
@@ -56,6 +57,8 @@ def seeds():
         "cues": blocks("csv") + [test_sheets.PLAIN, test_sheets.PLAIN.encode("utf-16"),
                                  "burst time;shell;caliber;coordinates\n0:05,5;Peony;75mm;1 2 3\n"],
         "phrase": re.findall(r"`([^`\n]+)`", texts("man/fireworks.md")[0]) + [row.replace(",", "") for row in words],
+        "camera": [write(cameras.MOVE) for write in cameras.WRITERS.values()],
+        "track": [cameras.POINTS, cameras.after_effects(cameras.MOVE), "frame,x,y\n0,1,2\n9,3,4\n"],
         "baseline": [text for text in texts("tests/baselines/*/*/baseline.txt") if len(text) < 4000],
     }
 

@@ -1,5 +1,6 @@
 #include "targets.h"
 
+#include "asset/track/camera_track.h"
 #include "base/hash.h"
 #include "base/maths.h"
 #include "check/baseline/baseline.h"
@@ -149,12 +150,30 @@ static bool read_baseline(sr_arena *arena, sr_bytes input, sr_error *error)
     return state == SR_BASELINE_READ;
 }
 
+/* Any of the formats, which are told apart by their content. */
+static bool read_camera(sr_arena *arena, sr_bytes input, sr_error *error)
+{
+    const sr_camera_track *track =
+        sr_camera_track_read(arena, input, START.file, (sr_track_hints){"zxy"}, START, error);
+    if (!track)
+        return false;
+    const sr_camera_key key = sr_camera_track_at(track, (track->keys->at + track->keys[track->count - 1].at) / 2, true);
+    require(isfinite(sr_length(key.position)) && fabsf(sr_length(key.axes.y) - 1) < 0.5f && key.lens > 0,
+            "a camera has a place, a direction and a lens");
+    return true;
+}
+
+static bool read_point_track(sr_arena *arena, sr_bytes input, sr_error *error)
+{
+    static const char value[] = "{csv: input, fps: 25, clock: clip}";
+    put_file(START.file, input);
+    return read_value(arena, (sr_bytes){(const uint8_t *)value, strlen(value)}, error);
+}
+
 const fuzz_target fuzz_targets[] = {
-    {"scene", read_scene},       {"value", read_value},
-    {"pex", read_pex},           {"plist", read_plist},
-    {"psi", read_psi},           {"gdx", read_gdx},
-    {"cues", read_cues},         {"phrase", read_phrase},
-    {"baseline", read_baseline}, {0},
+    {"scene", read_scene},       {"value", read_value},   {"pex", read_pex},           {"plist", read_plist},
+    {"psi", read_psi},           {"gdx", read_gdx},       {"cues", read_cues},         {"phrase", read_phrase},
+    {"baseline", read_baseline}, {"camera", read_camera}, {"track", read_point_track}, {0},
 };
 
 void fuzz_run(const fuzz_target *target, sr_bytes input)

@@ -22,6 +22,7 @@ typedef struct {
     sr_bytes *buffers;      /* by index; each is loaded when first needed */
     sr_accessor *accessors; /* likewise */
     uint32_t *images;       /* likewise: their numbers in the model */
+    bool for_camera;        /* extensions of meshes and materials do not matter */
 } sr_gltf;
 
 /* Reads the JSON, and refuses required extensions that are not understood. It leaves `root` NULL for glTF 1. */
@@ -62,6 +63,10 @@ bool sr_gltf_unpack_draco(sr_gltf *gltf, const json_t *primitive);
 
 /* `material` may be NULL. Gives the TEXCOORD sets of the colour map and the emissive map. */
 void sr_gltf_read_material(sr_gltf *gltf, const json_t *material, sr_imported_part *part, size_t uv_sets[2]);
+
+/* A node's "matrix", and the same from its other three keys. */
+sr_affine sr_gltf_affine(const float matrix[16]);
+sr_affine sr_gltf_compose(const float translation[3], const float rotation[4], const float scale[3]);
 
 /* The default scene's triangles, with morph weights and skins applied. */
 void sr_gltf_read_meshes(sr_gltf *gltf);

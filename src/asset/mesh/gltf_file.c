@@ -74,6 +74,11 @@ static void *one_for_each(const sr_gltf *gltf, const char *array, size_t size)
     return sr_arena_alloc(gltf->model->arena, json_array_size(json_object_get(gltf->root, array)), size);
 }
 
+static void release_json(void *root)
+{
+    json_decref(root);
+}
+
 bool sr_gltf_open(sr_gltf *gltf)
 {
     sr_bytes text = gltf->model->bytes;
@@ -86,11 +91,12 @@ bool sr_gltf_open(sr_gltf *gltf)
         return false;
     /* Some exporters pad the chunk with NULs. */
     json_error_t fault;
-    const json_t *root = json_loadb((const char *)text.data, text.size,
-                                    JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
+    json_t *root = json_loadb((const char *)text.data, text.size,
+                              JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
     if (!root)
         return SR_MODEL_FAIL(gltf->model, "its JSON is damaged at line %d, column %d: %s", fault.line, fault.column,
                              fault.text);
+    sr_arena_adopt(gltf->model->arena, root, release_json);
     /* glTF 1 keeps things by name, and need not state its version. */
     if (json_is_object(json_object_get(root, "meshes")))
         return true;
@@ -102,7 +108,8 @@ bool sr_gltf_open(sr_gltf *gltf)
     gltf->buffers = one_for_each(gltf, "buffers", sizeof *gltf->buffers);
     gltf->accessors = one_for_each(gltf, "accessors", sizeof *gltf->accessors);
     gltf->images = one_for_each(gltf, "images", sizeof *gltf->images);
-    check_extensions(gltf);
+    if (!gltf->for_camera)
+        check_extensions(gltf);
     return sr_gltf_ok(gltf);
 }
 

@@ -23,12 +23,12 @@ typedef struct {
 
 /* ---- Nodes ---- */
 
-static sr_affine affine_of(const float matrix[16])
+sr_affine sr_gltf_affine(const float matrix[16])
 {
     return (sr_affine){{sr_vec_of(matrix), sr_vec_of(matrix + 4), sr_vec_of(matrix + 8)}, sr_vec_of(matrix + 12)};
 }
 
-static sr_affine compose(const float translation[3], const float rotation[4], const float scale[3])
+sr_affine sr_gltf_compose(const float translation[3], const float rotation[4], const float scale[3])
 {
     const float x = rotation[0], y = rotation[1], z = rotation[2], w = rotation[3];
     return (sr_affine){
@@ -42,11 +42,11 @@ static sr_affine local_transform(sr_gltf *gltf, const json_t *node)
 {
     float matrix[16], translation[3] = {0}, rotation[4] = {0, 0, 0, 1}, scale[3] = {1, 1, 1};
     if (sr_gltf_numbers(gltf, node, "matrix", matrix, 16))
-        return affine_of(matrix);
+        return sr_gltf_affine(matrix);
     sr_gltf_numbers(gltf, node, "translation", translation, 3);
     sr_gltf_numbers(gltf, node, "rotation", rotation, 4);
     sr_gltf_numbers(gltf, node, "scale", scale, 3);
-    return compose(translation, rotation, scale);
+    return sr_gltf_compose(translation, rotation, scale);
 }
 
 static bool check_depth(gltf_reader *self, int depth)
@@ -121,8 +121,8 @@ static bool place_instances(gltf_reader *self, const json_t *node, sr_affine aff
                       scales = read_accessor(self, attributes, "SCALE", count, 3);
     for (size_t i = 0; i < count; i++) {
         const sr_affine own =
-            compose(element(translations, i, (float[3]){0}), element(rotations, i, (float[]){0, 0, 0, 1}),
-                    element(scales, i, (float[]){1, 1, 1}));
+            sr_gltf_compose(element(translations, i, (float[3]){0}), element(rotations, i, (float[]){0, 0, 0, 1}),
+                            element(scales, i, (float[]){1, 1, 1}));
         if (!place_primitives(self, node, sr_affine_within(affine, own)))
             return false;
     }
@@ -261,7 +261,7 @@ static const sr_affine *joints_of(gltf_reader *self, const json_t *index, size_t
     sr_affine *matrices = sr_arena_alloc(self->model->arena, *count, sizeof *matrices);
     for (size_t i = 0; i < *count; i++)
         matrices[i] = sr_affine_within(global_transform(self, json_array_get(joints, i), 0),
-                                       inverses.numbers ? affine_of(element(inverses, i, NULL)) : SR_IDENTITY);
+                                       inverses.numbers ? sr_gltf_affine(element(inverses, i, NULL)) : SR_IDENTITY);
     return self->skins[sr_gltf_index(index)] = matrices;
 }
 

@@ -43,6 +43,14 @@ const sr_key sr_camera_keys[] = {
      .presence_counts = true, .help = "the point in the middle of the frame"},
     {"fov", SR_NUMBER, offsetof(sr_camera, fov), SR_OVER_TIME, .unit = "degrees", .preset = "40",
      .presence_counts = true, .min = 0.01, .max = 170, .help = "the angle from the top of the frame to the bottom"},
+    {"rotation", SR_VECTOR, offsetof(sr_camera, rotation), SR_OVER_TIME, .unit = "degrees",
+     .help = "in place of `look_at`: turns it about x, y, then z, from looking along -z"},
+    {"focal_length", SR_NUMBER, offsetof(sr_camera, focal_length), SR_OVER_TIME, .unit = "mm", .min = 0.1, .max = 1e5,
+     .help = "in place of `fov`"},
+    {"sensor", SR_REAL, offsetof(sr_camera, sensor), .unit = "mm", .preset = "36", .min = 0.1, .max = 1000,
+     .help = "for a focal length: the size of the film along the frame's longer side"},
+    {"track", SR_GROUP, offsetof(sr_camera, tracking), .keys = sr_tracking_keys,
+     .help = "a tracked move, which overrules the keys that place, aim and shake the camera"},
     {"frame", SR_GROUP, offsetof(sr_camera, frame), .keys = sr_framing_keys,
      .help = "what must be in view. The camera zooms to it or, if `fov` is given too, moves toward or from `look_at`"},
     {"strays", SR_REAL, offsetof(sr_camera, strays), .preset = "0.002", .max = 0.5,
@@ -61,13 +69,26 @@ const sr_key sr_camera_keys[] = {
     {0},
 };
 
-void sr_camera_prepare(sr_camera *camera, const sr_node *node)
+bool sr_camera_prepare(sr_camera *camera, sr_scoped from, bool used, sr_error *error)
 {
-    const bool has_fov = sr_node_get(node, "fov"), framed = camera->frame.size.width;
-    if (!sr_node_get(node, "view") &&
-        (sr_node_get(node, "position") || sr_node_get(node, "look_at") || has_fov || framed))
+    const sr_node *node = from.node;
+    sr_scoped track = {sr_node_get(node, "track"), from.scope};
+    if (used && (!sr_resolve(&track, error) || !sr_tracking_open(&camera->tracking, track.node, error)))
+        return false;
+    const bool tracked = camera->tracking.track != NULL;
+    if (tracked && camera->kind == SR_VIEW_PIXELS)
+        return sr_fail(
+            error, SR_BAD_INPUT, track.node->where,
+            "a scene in pixels has no depth for a camera to move in; cue it from a scene that has the track");
+    /* These may have come from a scene that this one extends. */
+    if (tracked || camera->rotation.width)
+        camera->frame.size.width = 0;
+    const bool has_fov = sr_node_get(node, "fov") || camera->focal_length.width, framed = camera->frame.size.width;
+    const bool placed = sr_node_get(node, "position") || sr_node_get(node, "look_at") || camera->rotation.width;
+    if (tracked || (!sr_node_get(node, "view") && (placed || has_fov || framed)))
         camera->kind = SR_VIEW_PERSPECTIVE;
     camera->dollies = has_fov && framed;
+    return true;
 }
 
 static sr_vec at_time(const sr_camera *camera, const sr_value *value, double seconds)
@@ -99,12 +120,46 @@ static float zoom_or(const sr_camera *camera, const sr_view *view, double second
     return zoom_to(camera, view, size.x, camera->frame.size.width == 1 ? size.x : size.y);
 }
 
-static void place(const sr_camera *camera, double seconds, sr_vec target, sr_view *view)
+/* In pixels, as sr_view's `focal`. `tracked` is the lens of the camera's track. */
+static float lens_of(const sr_camera *camera, double seconds, float tracked, int width, int height)
 {
+    const float across = (float)width * camera->tracking.across, down = (float)height * camera->tracking.down;
+    const float millimetre = sr_max(across, down) / (float)camera->sensor;
+    const float units[] = {[SR_LENS_HEIGHTS] = down,
+                           [SR_LENS_WIDTHS] = across,
+                           [SR_LENS_LONGER_SIDES] = sr_max(across, down),
+                           [SR_LENS_PIXELS] = down / (float)camera->scene_height,
+                           [SR_LENS_MILLIMETRES] = millimetre};
+    const sr_lens_measure measure = sr_tracking_measure(&camera->tracking);
+    if (measure != SR_LENS_UNKNOWN)
+        return tracked * units[measure];
+    if (camera->focal_length.width)
+        return at_time(camera, &camera->focal_length, seconds).x * millimetre;
     const float half_turns = at_time(camera, &camera->fov, seconds).x / 720;
-    const float lens = view->centre_y * sr_cos_turns(half_turns) / sr_sin_turns(half_turns);
+    return down / 2 * sr_cos_turns(half_turns) / sr_sin_turns(half_turns);
+}
+
+/* From right, up and back. */
+static sr_basis as_seen(sr_basis turn)
+{
+    return (sr_basis){turn.x, sr_scale(turn.y, -1), sr_scale(turn.z, -1)};
+}
+
+static void follow_track(const sr_camera *camera, double seconds, int width, int height, sr_view *view)
+{
+    const sr_camera_key key = sr_tracking_at(&camera->tracking, sr_clip_time(&camera->clip, seconds));
+    view->eye = key.position;
+    view->axes = as_seen(key.axes);
+    view->focus = sr_max(sr_length(sr_sub(at_time(camera, &camera->look_at, seconds), view->eye)), SR_NEAREST);
+    view->perspective = true;
+    view->focal = lens_of(camera, seconds, key.lens, width, height);
+}
+
+static void place(const sr_camera *camera, double seconds, sr_vec target, float lens, sr_view *view)
+{
     view->eye = at_time(camera, &camera->position, seconds);
-    view->axes = facing(sr_sub(target, view->eye));
+    view->axes = camera->rotation.width ? as_seen(sr_basis_from_degrees(at_time(camera, &camera->rotation, seconds)))
+                                        : facing(sr_sub(target, view->eye));
     view->focus = sr_max(sr_length(sr_sub(target, view->eye)), SR_NEAREST);
     view->perspective = camera->kind == SR_VIEW_PERSPECTIVE;
     const float zoom = zoom_or(camera, view, seconds, lens / view->focus);
@@ -188,12 +243,17 @@ sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int h
         break;
     default:
         target = at_time(camera, &camera->look_at, seconds);
-        place(camera, seconds, target, &view);
+        if (camera->tracking.track)
+            follow_track(camera, seconds, width, height, &view);
+        else
+            place(camera, seconds, target, lens_of(camera, seconds, 0, width, height), &view);
     }
-    orbit(camera, seconds, target, &view);
-    view.axes =
-        sr_basis_mul(view.axes, sr_basis_from_degrees((sr_vec){0, 0, -at_time(camera, &camera->roll, seconds).x}));
-    shake(camera, seconds, &view);
+    if (!camera->tracking.track) {
+        orbit(camera, seconds, target, &view);
+        view.axes =
+            sr_basis_mul(view.axes, sr_basis_from_degrees((sr_vec){0, 0, -at_time(camera, &camera->roll, seconds).x}));
+        shake(camera, seconds, &view);
+    }
     if (!view.perspective)
         view.setback = 16 * (float)height / view.focal;
     if (camera->focus.width)
@@ -210,11 +270,20 @@ static float change_between(const sr_view *a, const sr_view *b)
     return shift * a->focal / (2 * a->centre_y) + turn + fabsf(b->focal / a->focal - 1);
 }
 
-sr_view sr_camera_later(const sr_camera *camera, double seconds, float shutter, int width, int height)
+static sr_view view_after(const sr_camera *camera, double seconds, float wait, double clip_wait, int width, int height)
+{
+    const double clip_seconds = sr_clip_time(&camera->clip, seconds);
+    sr_camera then = sr_camera_pinned(camera, clip_seconds + clip_wait);
+    then.tracking.runs_on = then.tracking.track && clip_seconds < sr_tracking_end(&then.tracking) + 1e-4;
+    return sr_camera_view(&then, seconds + wait, width, height);
+}
+
+sr_view sr_camera_later(const sr_camera *camera, double seconds, float shutter, double clip_shutter, int width,
+                        int height)
 {
     const sr_view now = sr_camera_view(camera, seconds, width, height),
-                  midway = sr_camera_view(camera, seconds + shutter / 2, width, height),
-                  later = sr_camera_view(camera, seconds + shutter, width, height);
+                  midway = view_after(camera, seconds, shutter / 2, clip_shutter / 2, width, height),
+                  later = view_after(camera, seconds, shutter, clip_shutter, width, height);
     /* A move is shared between the two halves of the time; a cut falls in one. */
     const float first = change_between(&now, &midway), second = change_between(&midway, &later);
     return fmaxf(first, second) > 10 * fminf(first, second) ? now : later;

@@ -1,7 +1,7 @@
 /* From the scene's space to pixels. */
 #pragma once
 
-#include "scene/keys.h"
+#include "draw/view/tracking.h"
 
 typedef enum { SR_VIEW_FIT, SR_VIEW_PERSPECTIVE, SR_VIEW_ORTHOGRAPHIC, SR_VIEW_PIXELS } sr_view_kind;
 
@@ -27,6 +27,9 @@ typedef struct {
     sr_orbit orbit;
     sr_shake shake;
     double strays;
+    sr_value rotation, focal_length;
+    double sensor;
+    sr_tracking tracking;
     /* Not keys. The scene's own size, which a unit of `pixels` is measured in, and what `fit` frames. */
     int scene_width, scene_height;
     sr_vec fit_centre;
@@ -34,6 +37,7 @@ typedef struct {
     bool dollies; /* it has a `fov` to keep, so it meets its `frame` by moving */
     uint32_t seed;
     double period; /* of a loop, in scene time; else 0 */
+    sr_clip_clock clip;
 } sr_camera;
 
 extern const sr_key sr_camera_keys[], sr_framing_keys[], sr_orbit_keys[], sr_shake_keys[];
@@ -41,11 +45,19 @@ extern const sr_key sr_camera_keys[], sr_framing_keys[], sr_orbit_keys[], sr_sha
 /* For any value of the scene's own. */
 static inline sr_instant sr_camera_instant(const sr_camera *camera, double seconds)
 {
-    return (sr_instant){seconds, camera->seed, camera->seed, (float)camera->period};
+    return (sr_instant){seconds, camera->seed, camera->seed, (float)camera->period, .clip = &camera->clip};
 }
 
-/* Settles the kind of a camera that was bound from `node`, which may be NULL. */
-void sr_camera_prepare(sr_camera *camera, const sr_node *node);
+/* The same camera for one moment of the clip, which the scene's time does not tell while that stands still. */
+static inline sr_camera sr_camera_pinned(const sr_camera *camera, double clip_seconds)
+{
+    sr_camera pinned = *camera;
+    pinned.clip = (sr_clip_clock){.seconds = clip_seconds};
+    return pinned;
+}
+
+/* Settles the kind of a camera that was bound from `from`, which may be empty, and reads its track if it is `used`. */
+bool sr_camera_prepare(sr_camera *camera, sr_scoped from, bool used, sr_error *error);
 
 /* The camera at one moment. Pixel (0, 0) has its corner at the top left of the frame. */
 typedef struct {
@@ -65,8 +77,10 @@ typedef struct {
 
 sr_view sr_camera_view(const sr_camera *camera, double seconds, int width, int height);
 
-/* The view `shutter` seconds on, for motion blur. If a cut comes between, it is the view at `seconds`. */
-sr_view sr_camera_later(const sr_camera *camera, double seconds, float shutter, int width, int height);
+/* The view `shutter` seconds on, or `clip_shutter` of the clip's, for motion blur. If a cut comes between, it is the
+ * view at `seconds`. */
+sr_view sr_camera_later(const sr_camera *camera, double seconds, float shutter, double clip_shutter, int width,
+                        int height);
 
 /* The view whose picture is what a mirror at the level y = `level` shows in this one's. */
 sr_view sr_view_reflected(sr_view view, float level);

@@ -1,1 +1,1 @@
-sources += files('adjust.c', 'camera.c', 'draft.c')
+sources += files('adjust.c', 'camera.c', 'draft.c', 'tracking.c')

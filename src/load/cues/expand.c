@@ -80,8 +80,12 @@ static expanded_cue instantiate(const expansion *work, const expanded_cue *paren
     const sr_effect_instance *outer = &parent->instance;
     const sr_document *document = cue->document;
     const uint32_t key = sr_hash(sr_hash(outer->seed, cue->identity), (uint32_t)index);
-    sr_instant instant = {(double)index * cue->every, outer->seed, key, .index = (float)index,
-                          .count = (float)fmax((double)cue->repeat, 0)};
+    sr_instant instant = {(double)index * cue->every,
+                          outer->seed,
+                          key,
+                          .index = (float)index,
+                          .count = (float)fmax((double)cue->repeat, 0),
+                          .clip = outer->clip};
     instant.seconds += sr_exact_eval(&cue->at, instant);
     const double pace = sr_exact_eval(&cue->time_scale, instant);
     instant.seconds -= cue->lead / pace;
@@ -150,6 +154,7 @@ static bool expand(expansion *work, expanded_cue *self)
 {
     const sr_document *document = sr_document_of(&self->instance);
     self->instance.last_birth = sr_instance_time(&self->instance, fmin(self->stop, self->loop_end));
+    self->instance.clip = sr_clip_clock_of(work->loader->scene, &self->instance);
     SR_PUSH(work->loader->scene->instances, self->instance);
     for (size_t i = 0; i < document->cue_count; i++)
         if (!expand_cue(work, self, &document->cues[i]))

@@ -35,7 +35,8 @@ static void init_columns(newborns *born, const sr_source *source, const sr_birth
     born->block = (sr_block){.lanes = sr_lanes_for(count),
                              .seed = source->instance->seed,
                              .live = born->live,
-                             .period = source->instance->period};
+                             .period = source->instance->period,
+                             .clip = source->instance->clip};
     born->births = births;
     born->count = count;
     born->any_spawned = born->any_become = false;

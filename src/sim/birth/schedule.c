@@ -111,7 +111,8 @@ static void sample_rate(const sr_schedule *schedule, int32_t first, int count, s
     const sr_source *source = &schedule->source;
     const sr_emitter *emitter = source->emitter;
     sr_lanes begin, middle, end, keys, live;
-    sr_block block = {sr_lanes_for(count), source->instance->seed, .live = live, .period = source->instance->period};
+    sr_block block = {sr_lanes_for(count), source->instance->seed, .live = live, .period = source->instance->period,
+                      .clip = source->instance->clip};
     for (int input = 0; input < SR_IN_KEY; input++)
         block.input[input] = zeros;
     block.input[SR_IN_T] = middle;

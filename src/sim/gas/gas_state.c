@@ -113,7 +113,8 @@ SR_KERNEL(force_cells,
         SR_SET_LANE(speed, i, sr_scale(SR_LANE(velocity, i), unit));
         t[i] = now, key[i] = sr_from_bits(grid.shape.seed), life[i] = INFINITY, seconds[i] = step;
     }
-    sr_motion motion = {{count, work->now.seed, .live = seconds, .period = work->now.period}, seconds};
+    sr_motion motion = {{count, work->now.seed, .live = seconds, .period = work->now.period, .clip = work->now.clip},
+                        seconds};
     for (int input = 0; input < SR_INPUT_COUNT; input++)
         motion.block.input[input] = zeros;
     for (int axis = 0; axis < 3; axis++) {

@@ -98,6 +98,7 @@ static void sample_shape(newborns *born, const sr_chosen *shape, sr_shape_points
 {
     for (int axis = 0; axis < 3; axis++)
         memset(points->position[axis], 0, (size_t)born->block.lanes * sizeof(float));
+    points->any_barren = false;
     points->color = born->column + SR_IN_SOURCE;
     ((const sr_shape_kind *)shape->kind)->place(shape->settings, &born->block, points);
 }
@@ -270,6 +271,8 @@ sr_batch *sr_batch_spawn(const sr_source *source, const sr_birth *births, int co
         pick_targets(&born, source);
     start_variables(&born, &emitter->rules, false);
     sr_eval(&emitter->life, &born.block, &born.column[SR_IN_LIFE]);
+    for (int i = 0; points.any_barren && i < born.block.lanes; i++)
+        born.column[SR_IN_LIFE][i] = points.barren[i] ? 0 : born.column[SR_IN_LIFE][i];
     launch(&born, source, &points);
     start_variables(&born, &emitter->rules, true);
     if (emitter->rules.flows)

@@ -1,23 +1,30 @@
-#include "sim/shape/weight_map.h"
+#include "sim/shape/moving_picture.h"
 
-enum { AUTO, ALPHA, BRIGHTNESS, DARKNESS };
 static const char *const measures[] = {"auto", "alpha", "brightness", "darkness", NULL};
 
 typedef struct {
     sr_weight_map map;
+    sr_scoped file;
     const sr_image *image;
+    sr_moving_picture movie;
     int by;
     double threshold;
 } image_shape;
 
 static const sr_key keys[] = {
-    {"file", SR_IMAGE, offsetof(image_shape, image), .required = true,
-     .help = "the image; its longer side is 2 m, or its own pixels under `camera: pixels`"},
+    {"file", SR_RAW, offsetof(image_shape, file), .required = true,
+     .help = "an image, a movie or a sequence; its longer side is 2 m, or its own pixels under `camera: pixels`"},
     {"by", SR_CHOICE, offsetof(image_shape, by), .choices = measures, .preset = "auto",
      .help = "what makes a pixel emit more; `auto` is alpha, or brightness if the image is opaque"},
     {"threshold", SR_REAL, offsetof(image_shape, threshold), .preset = "0", .max = 1,
      .help = "pixels that have less of that emit nothing"},
     SR_WEIGHT_MAP_KEYS,
+    {"time", SR_NUMBER, offsetof(image_shape, movie.time), SR_AT_BIRTH, .unit = "s", .preset = "t",
+     .help = "the moment of a movie that a particle is born from"},
+    {"fps", SR_REAL, offsetof(image_shape, movie.fps), .preset = "30", .min = 0.001, .max = 10000,
+     .help = "the frame rate of a sequence"},
+    {"colors", SR_RAW, offsetof(image_shape, movie.colors),
+     .help = "a movie or an image to take `source` from, where `file` is its matte"},
     {0},
 };
 
@@ -25,10 +32,7 @@ static int weigh(const void *settings, int x, int y)
 {
     const image_shape *self = settings;
     const uint16_t *pixel = self->image->stored->rgba + ((size_t)y * (size_t)self->image->width + (size_t)x) * 4;
-    const uint32_t luma = (2126U * pixel[0] + 7152U * pixel[1] + 722U * pixel[2]) / 10000;
-    const uint32_t share = self->by == ALPHA ? 65535 : self->by == BRIGHTNESS ? luma : 65535 - luma;
-    const int weight = (int)(share * pixel[3] / 65535);
-    return weight < self->threshold * 65535 ? 0 : weight;
+    return sr_pixel_emission(pixel, self->by, self->threshold);
 }
 
 /* Many programs save an alpha channel that hides nothing. */
@@ -40,24 +44,41 @@ static bool is_opaque(const sr_image *image)
     return true;
 }
 
+static bool refuse_empty(const image_shape *self, sr_where where, sr_error *error)
+{
+    return sr_fail(error, SR_BAD_INPUT, where, "the image emits nothing: no pixel has %s %s; see \"by\"",
+                   self->threshold > 0 ? "enough" : "any", measures[self->by]);
+}
+
 static bool prepare(void *settings, sr_scoped from, sr_where where, sr_error *error)
 {
     image_shape *self = settings;
+    sr_footage *footage = NULL;
+    if (!sr_moving_picture_open(self->file, self->movie.colors.node != NULL, &footage, error))
+        return false;
+    if (footage)
+        return sr_moving_picture_load(&self->movie, footage, &self->map, &self->by, self->threshold, self->file,
+                                      error) &&
+               (sr_moving_picture_emits(&self->movie) || refuse_empty(self, where, error));
+    if (!sr_bind_key(&(sr_key){"file", SR_IMAGE}, (void *)&self->image, self->file, "\"image\"", "", error))
+        return false;
     sr_weight_map *map = &self->map;
-    if (self->by == AUTO)
-        self->by = is_opaque(self->image) ? BRIGHTNESS : ALPHA;
+    if (self->by == SR_BY_AUTO)
+        self->by = is_opaque(self->image) ? SR_BY_BRIGHTNESS : SR_BY_ALPHA;
     map->columns = self->image->width;
     map->rows = self->image->height;
     const float pixel = self->image->own_width > 0 ? self->image->own_width / (float)map->columns : 1;
     map->pitch = from.scope->pixels ? pixel : 2 / (float)sr_max_int(map->columns, map->rows);
-    return sr_weight_map_build(map, weigh, self, from.scope) ||
-           sr_fail(error, SR_BAD_INPUT, where, "the image emits nothing: no pixel has %s %s; see \"by\"",
-                   self->threshold > 0 ? "enough" : "any", measures[self->by]);
+    return sr_weight_map_build(map, weigh, self, from.scope) || refuse_empty(self, where, error);
 }
 
 static void place(const void *settings, const sr_block *block, sr_shape_points *points)
 {
     const image_shape *self = settings;
+    if (self->movie.footage) {
+        sr_moving_picture_place(&self->movie, block, points);
+        return;
+    }
     uint32_t pixels[SR_BLOCK];
     sr_weight_map_place(&self->map, block, points, pixels);
     for (int i = 0; i < block->lanes; i++)

@@ -1,2 +1,3 @@
-sources += files('box.c', 'cone.c', 'distribution.c', 'image.c', 'line.c', 'model.c', 'path.c', 'point.c', 'points.c',
-                 'polygon.c', 'round.c', 'shape.c', 'sphere.c', 'surface.c', 'text.c', 'volume.c', 'weight_map.c')
+sources += files('box.c', 'cone.c', 'distribution.c', 'image.c', 'line.c', 'model.c', 'moving_picture.c', 'path.c',
+                 'point.c', 'points.c', 'polygon.c', 'round.c', 'shape.c', 'sphere.c', 'surface.c', 'text.c',
+                 'volume.c', 'weight_map.c')

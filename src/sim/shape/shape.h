@@ -8,6 +8,8 @@ typedef struct {
     sr_lanes position[3]; /* relative to the emitter; 0 to begin with */
     sr_lanes outward[3];  /* the way out of the shape there; of any length */
     sr_lanes *color;      /* given: the four columns behind `source`, which a shape with colours overwrites */
+    /* Given as false. A shape that has no place for some particles sets it, and says which: they die unseen. */
+    bool any_barren, barren[SR_BLOCK];
 } sr_shape_points;
 
 typedef struct {

@@ -6,6 +6,7 @@ params:
   wind: 0.4     # m/s, to the right
   dust: "#7c6a56"
   debris: 1
+  haze: 0       # 1 makes footage shimmer
   detail: 1     # the time goes with its third power
 duration: 5
 camera: {position: [0, 3, 32], look_at: [0, 4.9, 0], frame: [15, 12.6]}
@@ -34,6 +35,7 @@ gases:
     forces: [wind: [wind * scale, 0, 0]]
     collide: ground
     draw:
+      haze: $haze
       density: (7 + 5 * smoothstep(0.8, 2, t)) / scale
       edge: 0.06
       light: 0.5

@@ -6,6 +6,7 @@ params:
   wind: 0.15    # m/s, to the right
   embers: 1
   smoke: 1
+  haze: 0       # 1 makes footage shimmer
   detail: 1     # the time goes with its third power
 duration: 6
 prewarm: 1.5
@@ -29,7 +30,7 @@ gases:
     forces:
       - wind: scale * [wind * (1 + 0.8 * noise(t * 0.7)), 0, 0]
       - turbulence: {strength: 0.6 * scale, scale: 0.5 * scale, evolve: 2, drift: [0, 2 * scale, 0]}
-    draw: {fire: $color, flame: 520 / scale, density: 12 / scale}
+    draw: {fire: $color, flame: 520 / scale, density: 12 / scale, haze: $haze}
 
 emitters:
   fuel:

@@ -6,6 +6,7 @@ params:
   amount: 1     # of flame
   wind: 0.1     # m/s, to the right
   embers: 1
+  haze: 0       # 1 makes footage shimmer
   detail: 1     # the time goes with its third power
 locals:
   lit: smoothstep(0, 0.25, t * 4.5 - 2.4 - position.x + 0.5 * noise(position * 3))
@@ -33,7 +34,7 @@ gases:
     forces:
       - wind: [wind * (1 + noise(t * 0.8)), 0, 0]
       - turbulence: {strength: 0.8, scale: 0.3, evolve: 2, drift: [0, 1, 0]}
-    draw: {fire: $color, flame: 520}
+    draw: {fire: $color, flame: 520, haze: $haze}
 
 emitters:
   fuel:

@@ -5,6 +5,7 @@ params:
   scale: 1
   wind: 0       # m/s, to the right
   sparks: 1
+  haze: 0       # 1 makes footage shimmer
   detail: 1     # the time goes with its third power
 duration: 5
 camera: {position: [0, 4, 26], look_at: [0, 5.4, 0], frame: [10, 12.4]}
@@ -30,6 +31,7 @@ gases:
     fade: 0.15 + 2.4 * smoothstep(2, 5.1, t)
     forces: [wind: [wind * scale, 0, 0]]
     draw:
+      haze: $haze
       density: (8 + 6 * smoothstep(0.8, 2, t)) / scale
       edge: 0.13
       soot: {over_time: {0.8: "#0c0b0a", 2.5: "#302c2a"}}    # as a camera's exposure recovers

@@ -5,6 +5,7 @@ params:
   scale: 1
   wind: 0       # m/s, to the right
   burst: 2.4    # seconds
+  haze: 0       # 1 makes footage shimmer
   detail: 1     # the time goes with its third power
 duration: 4.5
 camera: {position: [0, 1, 20], look_at: [0, 1.3, 0], frame: [11.5, 6], shutter: 60}
@@ -28,7 +29,7 @@ gases:
     expansion: 0.7
     fade: 1.3 + 2 * smoothstep(burst + 0.6, burst + 1.6, t)
     forces: [wind: [wind * scale, 0, 0]]
-    draw: {fire: $color, flame: 40 / scale, glow: 8, density: 7 / scale, edge: 0.06, soot: "#161412"}
+    draw: {fire: $color, flame: 40 / scale, glow: 8, density: 7 / scale, edge: 0.06, soot: "#161412", haze: haze / 2}
 
 emitters:
   jet:

@@ -5,6 +5,7 @@ params:
   scale: 1
   wind: 0       # m/s, to the right
   dust: "#685a4c"
+  haze: 0       # 1 makes footage shimmer
   detail: 1     # the time goes with its third power
 duration: 7.5
 time_scale: 0.75
@@ -34,6 +35,7 @@ gases:
     forces: [wind: [wind * scale, 0, 0]]
     collide: ground
     draw:
+      haze: $haze
       density: (0.8 + 0.7 * smoothstep(2, 4, t)) / scale
       edge: 0.1 + 0.25 * smoothstep(1, 2.5, t) * smoothstep(5.2, 4, t)
       soot: {over_time: {1.5: "#0e0c0b", 3.8: "#403a36"}}    # as a camera's exposure recovers

@@ -5,6 +5,7 @@ params:
   scale: 1
   wind: 0.08    # m/s, to the right
   embers: 1
+  haze: 0       # 1 makes footage shimmer
   detail: 1     # the time goes with its third power
 duration: 6
 prewarm: 0.8
@@ -30,7 +31,7 @@ gases:
     forces:
       - wind: scale * [wind + 0.22 * noise(t * 1.7), 0, 0.15 * noise(t * 1.3 + 9)]
       - turbulence: {strength: 0.8 * scale, scale: 0.12 * scale, evolve: 4, drift: [0, scale, 0]}
-    draw: {fire: $color, flame: 2100 / scale, density: 30 / scale}
+    draw: {fire: $color, flame: 2100 / scale, density: 30 / scale, haze: $haze}
 
 emitters:
   fuel:

@@ -43,6 +43,16 @@ static bool aim_at_reflection(sr_shot *shot)
     return true;
 }
 
+static void plan_plate_effects(sr_frame_plan *frame, sr_shot shot, const sr_moment *moment, sr_pool *pool)
+{
+    sr_haze_find(&frame->haze, &shot, moment->slices, moment->slice_count, pool);
+    frame->spills = sr_spill_shot(&shot, &frame->alone);
+    if (!frame->spills)
+        return;
+    aim(&shot);
+    sr_plan_shot(&frame->shots[SR_SPILL], &shot, moment->slices, moment->slice_count, pool);
+}
+
 bool sr_frame_projects_with_gl(const sr_draw_scene *scene)
 {
     return scene->rig.shadowed && scene->world;
@@ -155,6 +165,8 @@ bool sr_frame_project(sr_frame_plan *frame, const sr_draw_scene *scene, sr_rende
     if (!(scene->aov ? light_aov : light_frame)(frame, &shot, moment, rasteriser, pool, error))
         return false;
     sr_plan_shot(&frame->shots[SR_MAIN_SHOT], &shot, moment->slices, moment->slice_count, pool);
+    if (frame->plate.light && !scene->aov)
+        plan_plate_effects(frame, shot, moment, pool);
     frame->reflects = !scene->aov && aim_at_reflection(&shot);
     if (frame->reflects)
         sr_plan_shot(&frame->shots[SR_REFLECTION], &shot, moment->slices, moment->slice_count, pool);
@@ -173,6 +185,7 @@ void sr_frame_plan_release(sr_frame_plan *frame)
     sr_arena_free(&frame->smoke.arena);
     sr_plate_release(&frame->plate);
     sr_masks_release(&frame->masks);
+    free(frame->haze.shifts.layer.pixels);
 }
 
 /* One shot's passes on their way through GL. */
@@ -289,6 +302,24 @@ static bool rasterise_passes(rasterising *work, sr_error *error)
     return true;
 }
 
+static bool rasterise_plate_effects(sr_frame_stacks *stacks, const sr_frame_plan *frame, sr_rasteriser *rasteriser,
+                                    sr_pool *pool, sr_error *error)
+{
+    stacks->effects = (sr_plate_effects){&frame->haze, frame->spills ? &stacks->spill : NULL};
+    stacks->shots[SR_MAIN_SHOT].backdrop.effects = &stacks->effects;
+    if (!frame->spills)
+        return true;
+    const sr_plan *plan = &frame->shots[SR_SPILL];
+    rasterising small = {&stacks->shots[SR_SPILL], &stacks->layers[SR_SPILL], rasteriser, pool,
+                         sr_level_rect(plan->shot.grid, 0)};
+    if (!rasterise_backdrop(&small, plan, error) || !rasterise_passes(&small, error))
+        return false;
+    sr_image_buffer_resize(&stacks->spill.seen, small.needed);
+    sr_stack_copy(small.stack, &stacks->spill.seen.layer, pool);
+    sr_spill_spread(&stacks->spill, &frame->shots[SR_MAIN_SHOT].shot, &frame->plate);
+    return true;
+}
+
 static bool rasterise_fronts(sr_frame_stacks *stacks, const rasterising *whole, sr_error *error)
 {
     sr_stack *stack = whole->stack;
@@ -315,7 +346,8 @@ bool sr_frame_rasterise(sr_frame_stacks *stacks, const sr_frame_plan *frame, sr_
                          sr_level_rect(plan->shot.grid, 0)};
     sr_backdrop *backdrop = &whole.stack->backdrop;
     backdrop->plate = frame->plate.light && !plan->shot.scene->aov ? &frame->plate : NULL;
-    if (!rasterise_backdrop(&whole, plan, error))
+    if ((backdrop->plate && !rasterise_plate_effects(stacks, frame, rasteriser, pool, error)) ||
+        !rasterise_backdrop(&whole, plan, error))
         return false;
     /* Only now is it known how much of the reflection the water shows. */
     rasterising part = {&stacks->shots[SR_REFLECTION], &stacks->layers[SR_REFLECTION], rasteriser, pool,
@@ -332,6 +364,8 @@ bool sr_frame_rasterise(sr_frame_stacks *stacks, const sr_frame_plan *frame, sr_
 
 void sr_frame_stacks_release(sr_frame_stacks *stacks)
 {
+    free(stacks->spill.seen.layer.pixels);
+    free(stacks->spill.light.layer.pixels);
     for (int i = 0; i < SR_SHOTS; i++) {
         sr_stack_release(&stacks->shots[i]);
         sr_layer_pool_release(&stacks->layers[i]);

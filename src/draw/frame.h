@@ -4,12 +4,13 @@
 
 #include "draw/composite/layer_pool.h"
 #include "draw/composite/stack.h"
+#include "draw/footage/plate_effects.h"
 #include "draw/light/lighting.h"
 #include "draw/light/particle_medium.h"
 #include "draw/matte/mask.h"
 #include "draw/volume/volume.h"
 
-enum { SR_MAIN_SHOT, SR_REFLECTION, SR_SHOTS };
+enum { SR_MAIN_SHOT, SR_REFLECTION, SR_SPILL, SR_SHOTS };
 
 /* Start as {0}. Like the rest here, it keeps its memory from frame to frame. */
 typedef struct {
@@ -21,8 +22,11 @@ typedef struct {
     sr_shadow shadows[SR_MAX_SHADOWS];
     sr_shadow_casters casters[SR_MAX_SHADOWS];
     sr_particle_medium smoke;
-    sr_plate plate; /* these two for the caller to load */
+    sr_plate plate; /* these two for the caller to load first */
     sr_masks masks;
+    sr_haze haze;
+    bool spills;
+    sr_draw_scene alone; /* of the shot that spills */
 } sr_frame_plan;
 
 /* What the simulation holds at one moment of the scene. */
@@ -53,6 +57,8 @@ typedef struct {
     sr_layer_pool layers[SR_SHOTS];
     sr_stack fronts[SR_MAX_MATTES];
     sr_layer_pool front_layers[SR_MAX_MATTES];
+    sr_spill spill;
+    sr_plate_effects effects;
 } sr_frame_stacks;
 
 /* The stacks borrow the plan. */

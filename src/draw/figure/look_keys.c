@@ -51,6 +51,8 @@ const sr_key sr_look_keys[] = {
      .help = "takes its light from the scene's lights; by default so for puffs, cards and models"},
     {"soft", SR_REAL, offsetof(sr_look, soft), .max = 100,
      .help = "it fades over this share of its size in front of an object; by default 0.5 for glows, puffs and sprites"},
+    {"haze", SR_NUMBER, offsetof(sr_look, haze), SR_WHEN_DRAWN, .preset = "0", .min = -10, .max = 10,
+     .help = "it bends footage as hot air does, by up to this share of its radius times its alpha; try 0.05"},
     {"layer", SR_INTEGER, offsetof(sr_look, layer), .preset = "0", .min = -1000, .max = 1000,
      .help = "lower layers are drawn first, across cues too; within one, file order holds"},
     {0},

@@ -23,6 +23,8 @@ static const sr_key look_keys[] = {
      .help = "how far flames hide what is behind them, which keeps their colour over a bright picture"},
     {"light", SR_NUMBER, FIELD(light), SR_OVER_TIME, .preset = "1", .max = 1e6,
      .help = "multiplies the light that its fire casts on smoke, objects and lit particles"},
+    {"haze", SR_NUMBER, FIELD(haze), SR_OVER_TIME, .preset = "0", .max = 100,
+     .help = "how strongly its heat bends footage; 1 suits a fire"},
     {0},
 };
 
@@ -56,5 +58,6 @@ sr_gas_optics sr_gas_optics_of(const sr_gas_moment *moment, double seconds, bool
                            albedo(state->gas->tinted ? smoke : sr_mul(smoke, state->gas->tint)),
                            albedo(sr_color_light(sr_eval_at(&look->soot, now), linear)),
                            {sr_log2(sr_max(fire.x, floor) / peak), sr_log2(sr_max(fire.y, floor) / peak),
-                            sr_log2(sr_max(fire.z, floor) / peak)}};
+                            sr_log2(sr_max(fire.z, floor) / peak)},
+                           sr_eval_at(&look->haze, now).x};
 }

@@ -48,29 +48,11 @@ int sr_march_level(const sr_shot *shot)
     return shot->settings.quality == SR_REFERENCE ? 0 : (pixels >= 2) + (pixels >= 9);
 }
 
-static sr_rect bounds_of(const sr_volume *volume, const sr_shot *shot, int level)
-{
-    const sr_rect all = sr_level_rect(shot->grid, level);
-    const sr_vec low = sr_box_first(volume->medium.bounds), high = sr_box_last(volume->medium.bounds);
-    sr_rect rect = {0};
-    for (int i = 0; i < 8; i++) {
-        const sr_vec corner = {(i & 1 ? high : low).x, (i & 2 ? high : low).y, (i & 4 ? high : low).z};
-        float magnify = 0;
-        const sr_vec seen = sr_project(
-            &shot->view, sr_add(volume->medium.origin, sr_vec_div(corner, volume->medium.per_cell)), &magnify);
-        if (shot->view.perspective && seen.z <= SR_NEAREST)
-            return all;
-        const int x = sr_to_int(seen.x) >> level, y = sr_to_int(seen.y) >> level;
-        rect = sr_rect_join(rect, (sr_rect){x - 1, y - 1, x + 2, y + 2});
-    }
-    return sr_rect_meet(rect, all);
-}
-
 sr_rect sr_march_bounds(const sr_shot *shot, int level)
 {
     sr_rect rect = {0};
     for (size_t i = 0; i < shot->volumes->count; i++)
-        rect = sr_rect_join(rect, bounds_of(shot->volumes->all.items[i], shot, level));
+        rect = sr_rect_join(rect, sr_volume_bounds(shot->volumes->all.items[i], shot, level));
     return rect;
 }
 

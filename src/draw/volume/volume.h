@@ -47,6 +47,9 @@ static inline bool sr_volumes_dissolve(const sr_volume *a, const sr_volume *b)
            sr_length(sr_sub(a->origin, b->origin)) == 0;
 }
 
+/* The pixels of that level in which it may show. */
+sr_rect sr_volume_bounds(const sr_volume *volume, const sr_shot *shot, int level);
+
 /* Start as {0}. They keep their memory from frame to frame. */
 typedef struct sr_volumes {
     SR_ARRAY(sr_volume *) all;

@@ -1,5 +1,6 @@
 #include "draw/world/backdrop.h"
 
+#include "draw/footage/plate_effects.h"
 #include "draw/matte/mask.h"
 
 #include <stdlib.h>
@@ -74,6 +75,7 @@ void sr_backdrop_reflect(sr_backdrop *backdrop)
 void sr_backdrop_share(sr_backdrop *front, const sr_backdrop *whole)
 {
     front->plate = whole->plate;
+    front->effects = whole->effects;
     front->shading.water = whole->shading.water;
 }
 
@@ -194,7 +196,7 @@ void sr_backdrop_shade(const sr_backdrop *backdrop, size_t tile, const sr_layer 
     const sr_coverage *coverage = shading->shot ? &backdrop->tiles.items[tile] : &(sr_coverage){0};
     const bool open = !coverage->full || sr_shot_hides_surfaces(shading->shot);
     if (open && backdrop->plate)
-        sr_plate_draw(backdrop->plate, onto);
+        sr_plate_effects_draw(backdrop->effects, backdrop->plate, onto);
     else if (open && shading->air.has_sky)
         sr_atmosphere_draw_sky(&shading->air, shading->shot, shading->gain, onto);
     else if (open)

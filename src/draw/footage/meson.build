@@ -1,0 +1,1 @@
+sources += files('haze.c', 'plate_effects.c', 'spill.c')

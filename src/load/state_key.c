@@ -47,7 +47,8 @@ static void add_tree(hashing *self, sr_scoped from)
                          node->kind + 4 * node->count);
     self->hash = sr_fold_text(sr_fold_bytes(self->hash, node->embedded.data, node->embedded.size),
                               node->verbatim ? node->verbatim->text.text : "");
-    self->follows_clip |= node->key && sr_same_name(node->key, "clock");
+    /* An image may be a movie. */
+    self->follows_clip |= node->key && (sr_same_name(node->key, "clock") || sr_same_name(node->key, "image"));
     add_params(self, node->text, from.scope);
     for (size_t i = 0; i < node->count; i++)
         add_tree(self, (sr_scoped){node->items[i], from.scope});

@@ -44,6 +44,10 @@ class MovingPictures(Case):
         self.assertFollows(self.dump(dust({"file": "matte.mkv", "colors": "roto.mov"}), 1))
         self.assertFollows(self.dump(dust({"file": "matte.mkv", "colors": "teal.png"}), 1), [(0, 128, 128)] * 4)
 
+    def test_a_movie_runs_on_the_clips_clock(self):
+        particles = self.dump({**dust("roto.mov", start=5), "prewarm": 5}, 1)
+        self.assertFollows(particles)
+
     def test_time_picks_the_frame(self):
         self.assertUniform(self.dump(dust({"file": "roto.mov", "time": 0.75}), 1).x, 30, 40)
 

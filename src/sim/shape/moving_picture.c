@@ -111,9 +111,10 @@ bool sr_moving_picture_load(sr_moving_picture *self, sr_footage *footage, const 
     const sr_footage_facts *facts = sr_footage_describe(footage);
     sr_arena *arena = file.scope->arena;
     self->footage = footage;
-    self->first = frame_at(footage, self->fps, self->time.low[0]);
-    self->count =
-        frame_at(footage, self->fps, (self->time.program ? self->time.high : self->time.low)[0]) - self->first + 1;
+    const sr_value *time = &self->time;
+    const float latest = !time->width ? INFINITY : time->program ? time->high[0] : time->low[0];
+    self->first = frame_at(footage, self->fps, time->low[0]);
+    self->count = frame_at(footage, self->fps, latest) - self->first + 1;
     if (self->count > MOST_FRAMES)
         return sr_fail(error, SR_BAD_INPUT, file.node->where,
                        "births would come from %" PRId64 " frames of \"%s\", past the limit of %d; "
@@ -173,7 +174,10 @@ void sr_moving_picture_place(const sr_moving_picture *self, const sr_block *bloc
 {
     _Alignas(64) sr_lanes seconds;
     const struct sr_emitting_frame *chosen[SR_BLOCK];
-    sr_eval(&self->time, block, &seconds);
+    if (self->time.width)
+        sr_eval(&self->time, block, &seconds);
+    for (int i = 0; !self->time.width && i < block->lanes; i++)
+        seconds[i] = (float)sr_clip_time(block->clip, block->input[SR_IN_T][i]);
     for (int i = 0; i < block->lanes; i++) {
         const int64_t index = frame_at(self->footage, self->fps, seconds[i]) - self->first;
         chosen[i] = &self->frames[index < 0 ? 0 : index < self->count ? index : self->count - 1];

@@ -1,7 +1,6 @@
 /* The clip that a scene makes: its size, rate, length and background. */
 
 #include "base/number.h"
-#include "draw/world/plate.h"
 #include "load/cues/expand.h"
 #include "sim/budget.h"
 
@@ -232,23 +231,6 @@ bool sr_clip_read_size(sr_document *document, sr_error *error)
     return read_size(document->size, &camera->scene_width, &camera->scene_height, error);
 }
 
-/* Whoever asks for a shape wants it filled. */
-static bool choose_background_fit(const sr_loader *loader, const char *size, sr_error *error)
-{
-    sr_scene *scene = loader->scene;
-    sr_draw_scene *draw_scene = &scene->draw_scene;
-    draw_scene->background_fills =
-        sr_node_get(scene->facts.tree, "background_fill") ? scene->top->background_fill : strchr(size, ':') != NULL;
-    if (!loader->shot)
-        return true;
-    const sr_rect rect = sr_plate_rect(draw_scene, loader->shot->width, loader->shot->height);
-    const int width = rect.x1 - rect.x0, height = rect.y1 - rect.y0;
-    return (sr_max_int(width, height) <= LONGEST_SIDE && (int64_t)width * height <= MOST_PIXELS) ||
-           sr_fail(error, SR_BAD_INPUT, (sr_where){loader->shot->path},
-                   "to fill the frame it would be %dx%d, which is past the limits of a size; crop it first", width,
-                   height);
-}
-
 bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_error *error)
 {
     sr_scene *scene = loader->scene;
@@ -265,8 +247,10 @@ bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_erro
         if (!read_size(option, &draw_scene->width, &draw_scene->height, error))
             return false;
     }
-    if (!choose_background_fit(loader, size ? size : document->size.node->text, error))
-        return false;
+    /* Whoever asks for a shape wants it filled. */
+    draw_scene->background_fills = sr_node_get(scene->facts.tree, "background_fill")
+                                       ? document->background_fill
+                                       : strchr(size ? size : document->size.node->text, ':') != NULL;
     scene->music = document->music;
     if (!sr_music_open(&scene->music, error) || !sr_background_open_sound(loader, error))
         return false;

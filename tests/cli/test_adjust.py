@@ -3,7 +3,7 @@
 import colorsys
 
 import numpy as np
-from support import QUARTERS, RATE, Case, decibels, one, png_bytes
+from support import QUARTERS, RATE, Case, decibels, one, png_bytes, to_linear
 
 DOT = one(size=0.3, color="#ff8000", draw={"as": "disc", "blend": "alpha"})
 PLAIN = {"duration": 2, "post": {"dither": False}, "camera": {"position": [0, 0, 4]}, "emitters": {"dot": DOT}}
@@ -18,7 +18,8 @@ WORLD = {
                 "ball": {"sphere": 0.4, "position": [-0.7, 0, 0], "material": {"color": "red"}}},
     "gases": {"air": {"box": [1, 1.5, 1], "position": [0.7, 0.4, 0], "cells": 16, "detail": 1}},
     "emitters": {"dot": DOT, "burner": {"position": [0.7, -0.2, 0], "shape": {"sphere": 0.15}, "rate": 600, "life": 0.1,
-                                        "size": 0.2, "feed": {"gas": "air", "smoke": 1}, "draw": "none"}},
+                                        "size": 0.2, "color": "orange",
+                                        "feed": {"gas": "air", "smoke": 1, "fuel": 0, "heat": 0}, "draw": "none"}},
 }
 
 
@@ -111,11 +112,20 @@ class Hue(Case):
                  "camera": {"position": [0, 1, 4]}}
         self.assertNear(self.still(scene, "--hue", 120), self.still(scene)[..., [2, 0, 1, 3]], 2)
 
+    def test_a_flame_turned_blue_keeps_a_bright_core(self):
+        burner = {**WORLD["emitters"]["burner"], "feed": "air"}
+        scene = {**PLAIN, "gases": WORLD["gases"], "emitters": {"burner": burner}}
+        fire, blue = (self.still(scene, "--hue", degrees)[..., :3] for degrees in (0, 180))
+        self.assertGreater(blue[..., 2].sum(), 1.2 * blue[..., 0].sum())
+        brightness = [to_linear(picture / 255) @ (0.2126, 0.7152, 0.0722) for picture in (fire, blue)]
+        self.assertGreater(brightness[1].flat[brightness[0].argmax()], 0.7 * brightness[0].max())
+
     def test_the_background_keeps_its_colours(self):
         self.write("shot.png", png_bytes(np.full((64, 64, 4), (200, 120, 30, 255))))
-        veil = {**PLAIN, "emitters": {"dot": {**DOT, "size": 1, "color": "gray", "alpha": 0.5}}}
-        for more in ({"background": "shot.png"}, {"background": "#c8781e"}, {"sky": {"top": "#c8781e"}}):
-            self.assertNear(self.still({**veil, **more}, "--hue", 100), self.still({**veil, **more}), 0)
+        for blend in ("alpha", "multiply"):
+            veil = {**PLAIN, "emitters": {"a": one(size=1, color="gray", alpha=0.5, draw={"as": "disc", "blend": blend})}}
+            for more in ({"background": "shot.png"}, {"background": "#c8781e"}, {"sky": {"top": "#c8781e"}}):
+                self.assertNear(self.still({**veil, **more}, "--hue", 100), self.still({**veil, **more}), 0)
 
 
 class Timing(Case):
@@ -164,9 +174,17 @@ class Shapes(Case):
         self.assertNear(self.still(scene, "--fill", size=(32, 32)), shot[:, 16:48], 0)
         self.assertNear(self.still(scene, size=(32, 32))[:8, :, :3], 0, 0)
 
+    def test_a_matte_is_cropped_alike_and_stays_put(self):
+        roto = np.full((32, 64, 4), (0, 0, 0, 255))
+        roto[:, 24:32] = 255
+        scene = {**PLAIN, "mattes": {"post": {"file": self.write("roto.png", png_bytes(roto)), "distance": 1}},
+                 "emitters": {"dot": {**DOT, "size": 9}}}
+        row = self.still(scene, "--fill", "--place", "0.6,0.5", "--hue", 180, size=(32, 32))[16, :, 2]
+        self.assertNear(row, [255] * 8 + [0] * 8 + [255] * 16, 0)
+
     def test_a_sliver_cannot_fill_a_frame(self):
         self.write("sliver.png", png_bytes(np.zeros((1, 4000, 4))))
-        self.refused("info", "fire", "--background", "sliver.png", "-s", "1080x1080", "--fill", saying="crop it first")
+        self.refused("render", "fire", "--at", 0, "-o", "a.png", "--background", "sliver.png", "-s", "1080x1080", "--fill", saying="crop it first")
 
 
 class FirstGuesses(Case):

@@ -67,6 +67,6 @@ sr_layer sr_bloom_prepass(const sr_stack *stack, size_t tile, int level, sr_tile
             composite_finer(&canvas.layer, pass, drawn, full.rect, level, scratch);
     }
     if (plan->shot.hue.turns > 0)
-        sr_hue_turn_layer(plan->shot.hue, &canvas.layer, NULL);
+        sr_hue_turn_layer(plan->shot.hue, &canvas.layer, NULL, false);
     return canvas.layer;
 }

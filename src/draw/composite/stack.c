@@ -200,12 +200,15 @@ static void start_tile(const sr_stack *stack, size_t tile, const sr_layer *onto,
 /* Particles and gases are turned once they are stacked, so that the colours of their pictures turn too. */
 static void turn_hue(const sr_stack *stack, const sr_layer *onto, const sr_layer *backdrop, const sr_layer *light)
 {
+    bool mingled = false;
+    for (size_t i = 0; i < stack->plan->batches.count; i++)
+        mingled |= stack->plan->batches.items[i].look->blend.class == SR_BLEND_DIRECT;
     sr_rgba row[SR_TILE_WIDTH];
     for (int x = 0; x < SR_TILE_WIDTH; x++)
         row[x] = stack->plan->background;
-    sr_hue_turn_layer(stack->plan->shot.hue, onto, backdrop ? backdrop : &(sr_layer){onto->rect, row});
+    sr_hue_turn_layer(stack->plan->shot.hue, onto, backdrop ? backdrop : &(sr_layer){onto->rect, row}, mingled);
     if (light)
-        sr_hue_turn_layer(stack->plan->shot.hue, light, NULL);
+        sr_hue_turn_layer(stack->plan->shot.hue, light, NULL, mingled);
 }
 
 typedef struct {

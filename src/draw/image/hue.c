@@ -1,7 +1,11 @@
 #include "draw/image/hue.h"
 
+#include "sim/world/sweep.h"
+
 /* Close to sRGB's curve, and unlike that it gives the same hue at any brightness. */
 #define GAMMA 2.2f
+/* Of a flame's lost brightness. All of it would wash the colour out. */
+#define REGAINED 0.7f
 
 SR_INLINE float channel_at(float sextant, float most, float chroma)
 {
@@ -9,7 +13,7 @@ SR_INLINE float channel_at(float sextant, float most, float chroma)
     return most - chroma * sr_clamp(sr_min(k, 4 - k), 0, 1);
 }
 
-/* What is below 0 was taken from the background by a blend that darkens, and stays as it is. */
+/* What is below 0 stays as it is. */
 SR_PUBLIC_KERNEL(sr_hue_turn_lanes, (sr_hue hue, float *const color[3], int lanes), (hue, color, lanes))
 {
     _Alignas(64) sr_lanes own[3];
@@ -48,32 +52,64 @@ sr_vec sr_hue_turn(sr_hue hue, sr_vec color)
     return SR_LANE(lanes, 0);
 }
 
-SR_INLINE sr_rgba showing_at(const sr_rgba *run, const sr_rgba *behind, int i)
+SR_PUBLIC_KERNEL(sr_hue_whiten_flame, (sr_hue hue, float *const flame[3], float *const onto[3], int lanes),
+                 (hue, flame, onto, lanes))
+{
+    const sr_vec luminance = {0.2126f, 0.7152f, 0.0722f};
+    _Alignas(64) sr_lanes turned[3];
+    for (int i = 0; i < lanes; i++)
+        SR_SET_LANE(turned, i, SR_LANE(flame, i));
+    sr_hue_turn_lanes(hue, SR_CHANNELS(turned), lanes);
+    for (int i = 0; i < lanes; i++) {
+        const sr_vec own = SR_LANE(flame, i);
+        const float most = sr_vec_extent(own), now = sr_dot(SR_LANE(turned, i), luminance);
+        const float lost = sr_clamp((sr_dot(own, luminance) - now) / sr_max(most - now, 1e-9f), 0, 1);
+        SR_SET_LANE(onto, i, sr_madd(SR_LANE(onto, i), sr_sub(sr_vec_splat(most), own), REGAINED * lost));
+    }
+}
+
+SR_INLINE sr_rgba showing_at(const sr_rgba *run, const sr_rgba *behind, int i, bool mingled)
 {
     if (!behind)
         return (sr_rgba){0};
-    return behind[i] * (1 - run[i][3]);
+    float share = mingled ? 1 : 1 - run[i][3];
+    for (int c = 0; mingled && c < 3; c++)
+        share = sr_min(share, (sr_max(run[i][c], 0) + 1e-9f) / (behind[i][c] + 1e-9f));
+    return behind[i] * share;
 }
 
-SR_INLINE void turn_run(sr_hue hue, sr_rgba *restrict run, const sr_rgba *restrict behind, int count)
+SR_INLINE void negate(sr_lanes *color, int count)
+{
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < count; i++)
+            color[c][i] = -color[c][i];
+}
+
+SR_INLINE void turn_run(sr_hue hue, sr_rgba *restrict run, const sr_rgba *restrict behind, int count, bool mingled)
 {
     _Alignas(64) sr_lanes color[3];
     uint32_t any = 0;
     for (int i = 0; i < count; i++) {
-        const sr_rgba own = run[i] - showing_at(run, behind, i);
+        const sr_rgba own = run[i] - showing_at(run, behind, i, mingled);
         SR_SET_LANE(color, i, (sr_vec){own[0], own[1], own[2]});
         any |= sr_bits(own[0]) | sr_bits(own[1]) | sr_bits(own[2]);
     }
     if (!any)
         return;
     sr_hue_turn_lanes(hue, SR_CHANNELS(color), count);
+    if (any >> 31) /* an enlarged layer rings */ {
+        negate(color, count);
+        sr_hue_turn_lanes(hue, SR_CHANNELS(color), count);
+        negate(color, count);
+    }
     for (int i = 0; i < count; i++) {
-        const sr_rgba showing = showing_at(run, behind, i);
+        const sr_rgba showing = showing_at(run, behind, i, mingled);
         run[i] = (sr_rgba){showing[0] + color[0][i], showing[1] + color[1][i], showing[2] + color[2][i], run[i][3]};
     }
 }
 
-SR_PUBLIC_KERNEL(sr_hue_turn_layer, (sr_hue hue, const sr_layer *layer, const sr_layer *behind), (hue, layer, behind))
+SR_PUBLIC_KERNEL(sr_hue_turn_layer, (sr_hue hue, const sr_layer *layer, const sr_layer *behind, bool mingled),
+                 (hue, layer, behind, mingled))
 {
     /* Short runs, since most of a tile is often empty. */
     enum { RUN = 64 };
@@ -81,8 +117,8 @@ SR_PUBLIC_KERNEL(sr_hue_turn_layer, (sr_hue hue, const sr_layer *layer, const sr
         for (int x = layer->rect.x0; x < layer->rect.x1; x += RUN) {
             const int count = sr_min_int(RUN, layer->rect.x1 - x);
             if (behind)
-                turn_run(hue, sr_layer_at(layer, x, y), sr_layer_at(behind, x, y), count);
+                turn_run(hue, sr_layer_at(layer, x, y), sr_layer_at(behind, x, y), count, mingled);
             else
-                turn_run(hue, sr_layer_at(layer, x, y), NULL, count);
+                turn_run(hue, sr_layer_at(layer, x, y), NULL, count, mingled);
         }
 }

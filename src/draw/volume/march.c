@@ -240,7 +240,7 @@ SR_INLINE void shade(const sr_volume *volume, const sr_gas_optics *given, float 
     }
 }
 
-SR_INLINE void add_fire(const sr_gas_optics *given, sr_ray_lanes *picture)
+SR_INLINE void add_fire(const sr_gas_optics *given, sr_hue hue, sr_ray_lanes *picture)
 {
     const sr_gas_optics optics = *given;
     const float film = optics.film;
@@ -253,7 +253,10 @@ SR_INLINE void add_fire(const sr_gas_optics *given, sr_ray_lanes *picture)
             film);
         SR_SET_LANE(picture, i, sr_add(SR_LANE(picture, i), fire));
         picture[ALPHA][i] = sr_lerp(picture[ALPHA][i], 1, sr_fire_opacity(&optics, sr_vec_extent(fire)));
+        SR_SET_LANE(picture + FIRE, i, fire);
     }
+    if (hue.turns > 0)
+        sr_hue_whiten_flame(hue, SR_CHANNELS(picture + FIRE), SR_CHANNELS(picture), RAYS);
 }
 
 SR_INLINE void march_volume(const sr_volume *volume, const sr_shot *shot, float step, sr_ray_packet *restrict self,
@@ -286,8 +289,8 @@ SR_INLINE void march_volume(const sr_volume *volume, const sr_shot *shot, float 
         for (int channel = 0; channel < CHANNELS; channel++)
             sum->far[channel][i] *= gain, sum->near[channel][i] *= gain;
     }
-    add_fire(&optics, sum->far);
-    add_fire(&optics, sum->near);
+    add_fire(&optics, shot->hue, sum->far);
+    add_fire(&optics, shot->hue, sum->near);
 }
 
 /* The fog in front of a volume is taken as that in front of its middle. */

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* As for a frame. */
+enum { LONGEST_SIDE = 16384, MOST_PIXELS = 1 << 26 };
+
 /* A named size is rounded to an even width, which is no reason for a bar one pixel wide. */
 static int fitted(int side, double scale, int room)
 {
@@ -38,6 +41,11 @@ bool sr_plate_load(sr_plate *plate, sr_footage *footage, int64_t number, const s
 {
     if (!plate->light)
         set_up(plate, sr_footage_describe(footage), scene, supersample);
+    const int width = plate->picture.width, height = plate->picture.height;
+    if (sr_max_int(width, height) > LONGEST_SIDE || (int64_t)width * height > MOST_PIXELS)
+        return sr_fail(error, SR_BAD_INPUT, (sr_where){sr_footage_describe(footage)->path},
+                       "to fill the frame it would be %dx%d, which is past the limits of a size; crop it first", width,
+                       height);
     return sr_footage_read(footage, number, &plate->picture, error);
 }
 

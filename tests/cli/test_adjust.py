@@ -72,6 +72,15 @@ class Placing(Case):
         self.assertNear(middle_of(self.still(PLAIN, *options)), [210 * 0.16, 24 + 30 * 0.16], 0.1)
         self.assertNear(middle_of(self.still(PLAIN, *options, "--fill")), [32 + 10 * 0.64, 30 * 0.64], 0.1)
 
+    def test_after_effects_keyframes_are_a_track_too(self):
+        self.write("point.txt", "Adobe After Effects 8.0 Keyframe Data\n\n\tUnits Per Second\t10\n\tSource Width\t64\n"
+                   "\tSource Height\t64\n\nTransform\tPosition\n\tFrame\tX pixels\tY pixels\tZ pixels\n"
+                   "\t0\t10\t20\t0\n\t10\t30\t60\t0\n\nEnd of Keyframe Data\n")
+        scene = {**PLAIN, "size": "64x64", "prewarm": 3}
+        self.assertNear(middle_of(self.still(scene, "--place", "point.txt", "--speed", 2)), [20, 40], 0.1)
+        scene["adjust"] = {"place": {"csv": "point.txt", "clock": "clip"}, "units": "pixels", "start": 0.25}
+        self.assertNear(middle_of(self.still(scene)), [20, 40], 0.1)
+
     def test_a_moving_place_is_blurred(self):
         scene = {**PLAIN, "camera": {"position": [0, 0, 4], "shutter": 360}, "adjust": {"place": ["0.5 + 9 * (t - 1)", 0.5]}}
         lit = self.still(scene, at=1)[..., 0] > 20

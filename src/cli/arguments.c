@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "check/compare/difference.h"
 #include "cli/command.h"
+#include "cli/flipbook.h"
 #include "cli/passes.h"
 #include "draw/view/settings.h"
 
@@ -191,5 +192,5 @@ bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *ar
     if (command->operand && command->operand[0] != '[' && !arguments->operand)
         return sr_usage_error(error, "%s needs %s%s; see sparkreel %s --help", command->name,
                               strchr(command->operand, ' ') ? "" : "a ", command->operand, command->name);
-    return sr_passes_add(arena, arguments, error);
+    return sr_flipbook_parse(arguments, error) && sr_passes_add(arena, arguments, error);
 }

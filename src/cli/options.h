@@ -72,6 +72,9 @@ typedef struct {
     const char *frames, *codec, *preset, *stats, *baseline, *report, *junit;
     const char *shard, *timecode;
     int first_frame;
+    const char *grid;
+    int padding;
+    bool trim, power_of_two;
     bool resume;
     double at;
     int premultiplied, depth, quality, supersample, threads, crf, gl;

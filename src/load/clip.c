@@ -6,7 +6,7 @@
 
 #include <ctype.h>
 
-enum { LONGEST_SIDE = 16384, MOST_PIXELS = 1 << 26, MOST_FPS = 10000, ENDLESS_SECONDS = 5, FRAMING_FPS = 30 };
+enum { LONGEST_SIDE = 16384, MOST_PIXELS = 1 << 26, ENDLESS_SECONDS = 5, FRAMING_FPS = 30 };
 
 /* As in 9:16 or 2.39:1. It keeps the shorter side. */
 static bool parse_shape(const char *text, double *width, double *height)
@@ -86,10 +86,10 @@ static bool read_fps(sr_scoped from, sr_scene_facts *facts, sr_error *error)
             return false;
     }
     const double fps = numerator / denominator, whole = round(fps * 1.001);
-    if (*rest || !(fps >= 0.001 && fps <= MOST_FPS) || !(denominator > 0 && fmax(numerator, denominator) <= 1e9))
+    if (*rest || !(fps >= 0.001 && fps <= SR_MOST_FPS) || !(denominator > 0 && fmax(numerator, denominator) <= 1e9))
         return sr_fail(error, SR_BAD_INPUT, from.node->where,
                        "\"%s\" is not an fps from 0.001 to %d; write 30, 29.97 or 24000/1001", from.node->text,
-                       MOST_FPS);
+                       SR_MOST_FPS);
     if (numerator != floor(numerator) || denominator != floor(denominator)) {
         const bool broadcast = fmod(whole, 6) == 0 && whole >= 24 && fabs(fps - whole / 1.001) < 0.005;
         numerator = broadcast ? whole * 1000 : round(fps * 1000);
@@ -180,6 +180,28 @@ static bool read_duration(sr_loader *loader, sr_scoped from, sr_error *error)
     return true;
 }
 
+/* The length is counted in milliseconds, since it decides the rate. No cell is spent after the effect has ended. */
+static bool fill_grid(sr_loader *loader, sr_scoped duration, sr_error *error)
+{
+    sr_scene *scene = loader->scene;
+    if (!loader->timed_by_sequence) {
+        scene->facts.fps_numerator = 1000;
+        scene->facts.fps_denominator = 1;
+    }
+    if (!read_duration(loader, duration, error))
+        return false;
+    const sr_node *written = sr_node_get(scene->facts.tree, "duration");
+    double end = INFINITY;
+    scene->facts.ends_with_effect = !scene->loop && !(written && sr_is_from_option(written)) && !loader->shot;
+    if (scene->facts.ends_with_effect && !find_end(loader, &end, error))
+        return false;
+    if (end > 0 && end <= SR_MAX_SECONDS) {
+        const int64_t frames = count_frames(scene, scene->clock->outer, end, false, 0.001);
+        scene->facts.frames = frames < scene->facts.frames ? frames : scene->facts.frames;
+    }
+    return sr_grid_fill(loader, error);
+}
+
 static bool read_color(sr_scoped from, float rgb[3], sr_error *error)
 {
     const sr_key key = {"background", SR_COLOR, .max = 1};
@@ -242,6 +264,8 @@ bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_erro
         draw_scene->width = loader->shot->width;
         draw_scene->height = loader->shot->height;
     }
+    if (loader->grid.columns && (!size || strchr(size, ':')) && !sr_grid_size(loader, error))
+        return false;
     if (size) {
         const sr_scoped option = {sr_node_scalar(loader->arena, size, (sr_where){"--size"}), &document->scope};
         if (!read_size(option, &draw_scene->width, &draw_scene->height, error))
@@ -254,7 +278,8 @@ bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_erro
     scene->music = document->music;
     if (!sr_music_open(&scene->music, error) || !sr_background_open_sound(loader, error))
         return false;
-    if (!read_fps(document->fps, &scene->facts, error) || !read_duration(loader, document->duration, error) ||
+    if (!read_fps(document->fps, &scene->facts, error) ||
+        !(loader->grid.filled ? fill_grid : read_duration)(loader, document->duration, error) ||
         (!scene->footage && !read_background(loader, document->background, error)))
         return false;
     scene->facts.width = draw_scene->width;

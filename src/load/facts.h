@@ -5,6 +5,12 @@
 
 typedef struct sr_scene sr_scene;
 
+/* The sprite sheet that the clip is to fit. */
+typedef struct {
+    int columns, rows, padding; /* no columns if there is none */
+    bool filled;                /* the clip has a frame for each cell, unless options state its rate and its length */
+} sr_grid_request;
+
 typedef struct {
     const char *name; /* the built-in effect's, or the file's without folder and extension */
     const char *description;
@@ -14,6 +20,8 @@ typedef struct {
     int64_t seed;
     bool transparent;
     bool loops;
+    bool sized_by_grid;    /* its size is a cell of a sprite sheet whose sides are powers of two */
+    bool ends_with_effect; /* a grid spread its frames over an effect that plays once, and no length was given */
     double horizon; /* the time up to which cues that repeat for ever are laid out; infinity if there is no such end */
     const char *seam; /* of a loop: the first thing found that does not come round, or NULL */
     const sr_param *params;

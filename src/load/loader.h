@@ -7,6 +7,8 @@
 #include "load/compiled.h"
 #include "load/document.h"
 
+enum { SR_MOST_FPS = 10000 };
+
 typedef struct {
     sr_scene *scene; /* as far as it is built */
     sr_arena *arena; /* the scene's */
@@ -20,6 +22,7 @@ typedef struct {
     bool sized_by_footage, timed_by_footage;
     const sr_node *overruled_background; /* as it was before the last option that may replace it */
 
+    sr_grid_request grid;
     double framed_until; /* the time of the last frame, unadjusted and at 30 fps, so that `fit` is always alike */
 
     /* So that what many cues and emitters share is made once. */
@@ -88,6 +91,12 @@ bool sr_clip_read_size(sr_document *document, sr_error *error);
 
 /* Works out the clip, and expands its cues as far as `latest` or its end. `size` is the option as typed, or NULL. */
 bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_error *error);
+
+/* With a grid, in this order: gives the tree a clear background and a length; gives the clip the size of a cell; and,
+ * once its length is counted, spreads the cells over that. */
+void sr_grid_apply(sr_loader *loader, sr_node *root);
+bool sr_grid_size(const sr_loader *loader, sr_error *error);
+bool sr_grid_fill(const sr_loader *loader, sr_error *error);
 
 /* If the top document's background is a file, or was until an option made it a colour, opens it and gives the document
  * its size, fps and duration. */

@@ -44,6 +44,9 @@ static bool apply_options(sr_loader *loader, sr_node *root, const sr_scene_optio
             return false;
         sr_node_put(arena, root, given[i].option + 2, value);
     }
+    loader->grid = options->grid;
+    if (options->grid.columns)
+        sr_grid_apply(loader, root);
     if (options->fill)
         sr_node_put(arena, root, "background_fill", sr_node_scalar(arena, "true", (sr_where){"--fill"}));
     return sr_refuse_unknown_set(arena, root, error) && sr_adjustment_write(arena, root, &options->adjust, error);

@@ -16,6 +16,7 @@ typedef struct {
     sr_bytes text;     /* if it has data, this is the scene, and the source only names it */
     const char *cache; /* the folder of checkpoints, or NULL for none */
     const char *over;  /* footage or a colour that a transparent clip is meant to lie over */
+    sr_grid_request grid;
     sr_adjust_options adjust;
     bool loop, fill;
     bool unframed; /* nothing will be drawn, so no camera is fitted */

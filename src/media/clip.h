@@ -7,6 +7,7 @@
 #include "base/pool.h"
 #include "media/parts/part.h"
 #include "media/provenance.h"
+#include "media/sheet/sheet.h"
 
 #include <stdint.h>
 
@@ -29,6 +30,7 @@ typedef struct {
     bool data;                  /* its channels are the numbers of a pass, which an EXR holds as 32-bit floats */
     sr_pixels pixels;           /* what its frames hold. sr_sink_open sets this in the copy that a format sees */
     sr_part_place part;         /* of a movie that is to be joined to others */
+    sr_sprite_sheet sheet;
     const struct AVCodecParameters *coding; /* if not NULL, a joinable movie's frames come already coded, like this */
 } sr_clip;
 

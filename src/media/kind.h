@@ -31,4 +31,6 @@ typedef struct {
 
 extern const sr_sink_kind sr_sink_exr, sr_sink_mkv, sr_sink_mov;
 extern const sr_sink_kind sr_sink_mp4, sr_sink_png, sr_sink_raw, sr_sink_wav;
-extern const sr_sink_kind sr_sink_apng, sr_sink_gif, sr_sink_matte, sr_sink_sprites, sr_sink_webm;
+extern const sr_sink_kind sr_sink_apng, sr_sink_gif, sr_sink_matte, sr_sink_tga, sr_sink_webm;
+/* The descriptions of a sprite sheet, and the picture of one in whichever format its name has. */
+extern const sr_sink_kind sr_sink_sprites, sr_sink_godot, sr_sink_sheet;

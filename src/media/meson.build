@@ -5,4 +5,5 @@ endforeach
 libraries += cc.find_library('gif', has_headers: 'gif_lib.h')
 subdir('encode')
 subdir('parts')
+subdir('sheet')
 subdir('sinks')

@@ -10,9 +10,9 @@
 #include <libavutil/avstring.h>
 #include <string.h>
 
-static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4,  &sr_sink_mov,    &sr_sink_mkv,  &sr_sink_exr,
-                                                 &sr_sink_png,  &sr_sink_wav,    &sr_sink_webm, &sr_sink_gif,
-                                                 &sr_sink_apng, &sr_sink_sprites};
+static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4,  &sr_sink_mov, &sr_sink_mkv,     &sr_sink_exr,
+                                                 &sr_sink_png,  &sr_sink_wav, &sr_sink_webm,    &sr_sink_gif,
+                                                 &sr_sink_apng, &sr_sink_tga, &sr_sink_sprites, &sr_sink_godot};
 
 struct sr_sink {
     sr_arena *arena;
@@ -50,8 +50,20 @@ bool sr_sink_takes_matte(const char *path)
     return find_kind(path) == &sr_sink_mp4;
 }
 
-static const sr_sink_kind *choose_kind(const char *path, bool matte)
+static bool is_still(const sr_sink_kind *kind)
 {
+    return kind->image && !kind->image->animated;
+}
+
+static bool is_description(const sr_sink_kind *kind)
+{
+    return kind == &sr_sink_sprites || kind == &sr_sink_godot;
+}
+
+static const sr_sink_kind *choose_kind(const char *path, bool matte, const sr_sprite_sheet *sheet)
+{
+    if (sheet->columns && is_still(find_kind(path)) && !sr_is_sequence(path))
+        return &sr_sink_sheet;
     return matte && sr_sink_takes_matte(path) ? &sr_sink_matte : find_kind(path);
 }
 
@@ -62,7 +74,7 @@ bool sr_sink_takes_codec(const char *path)
 
 bool sr_sink_drops_alpha(const char *path, const sr_clip *clip)
 {
-    const sr_sink_kind *kind = choose_kind(path, clip->matte);
+    const sr_sink_kind *kind = choose_kind(path, clip->matte, &clip->sheet);
     return kind->drops_alpha && kind->drops_alpha(clip);
 }
 
@@ -74,19 +86,29 @@ bool sr_sink_is_joinable(const char *path)
 
 bool sr_sink_is_sequence(const char *path)
 {
-    const sr_sink_kind *kind = find_kind(path);
-    return (kind == &sr_sink_png || kind == &sr_sink_exr) && sr_is_sequence(path);
+    return is_still(find_kind(path)) && sr_is_sequence(path);
 }
 
-const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte)
+bool sr_sink_is_sheet(const char *path, const sr_sprite_sheet *sheet)
 {
-    const sr_sink_kind *kind = choose_kind(path, matte);
+    const sr_sink_kind *kind = choose_kind(path, false, sheet);
+    return kind == &sr_sink_sheet || is_description(kind);
+}
+
+const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte, const sr_sprite_sheet *sheet)
+{
+    const sr_sink_kind *kind = choose_kind(path, matte, sheet);
+    if (is_description(kind)) {
+        bool own = false;
+        const char *picture = sr_sheet_picture(arena, sheet, path, &own);
+        return own ? picture : NULL;
+    }
     return kind->companion ? kind->companion(arena, path) : NULL;
 }
 
 bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error)
 {
-    const sr_sink_kind *kind = choose_kind(path, clip->matte);
+    const sr_sink_kind *kind = choose_kind(path, clip->matte, &clip->sheet);
     return (!kind->check || kind->check(path, clip, error)) &&
            (!sr_sink_is_joinable(path) || sr_timecode_check(clip, error));
 }
@@ -104,7 +126,7 @@ bool sr_sink_takes_sound(const char *path, const sr_clip *clip)
 
 sr_pixels sr_sink_pixels_for(const char *path, const sr_clip *clip)
 {
-    const sr_sink_kind *kind = choose_kind(path, clip->matte);
+    const sr_sink_kind *kind = is_description(find_kind(path)) && clip->sheet.columns ? &sr_sink_png : find_kind(path);
     if (kind->takes_codec && clip->depth_10)
         return SR_SRGB16;
     if (clip->data && kind->pixels == SR_LINEAR_HALF)
@@ -116,7 +138,7 @@ sr_sink *sr_sink_open_in(sr_arena *arena, const char *path, const sr_clip *clip,
 {
     if (!sr_sink_check(path, clip, error))
         return NULL;
-    const sr_sink_kind *kind = choose_kind(path, clip->matte);
+    const sr_sink_kind *kind = choose_kind(path, clip->matte, &clip->sheet);
     sr_sink *sink = sr_arena_alloc(arena, 1, sizeof *sink);
     *sink = (sr_sink){arena, kind, NULL, sr_sink_takes_sound(path, clip), *clip};
     sink->clip.pixels = sr_sink_pixels_for(path, clip);

@@ -18,8 +18,10 @@ bool sr_sink_drops_alpha(const char *path, const sr_clip *clip);
 /* Whether the path is a movie that can be made in parts, and whether it stands for a file a frame. */
 bool sr_sink_is_joinable(const char *path);
 bool sr_sink_is_sequence(const char *path);
+/* Whether it is a sprite sheet's picture or description. */
+bool sr_sink_is_sheet(const char *path, const sr_sprite_sheet *sheet);
 /* The second file that the path's format writes, or NULL. */
-const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte);
+const char *sr_sink_companion(sr_arena *arena, const char *path, bool matte, const sr_sprite_sheet *sheet);
 /* Picks the format by extension ("-" is raw RGBA on standard output) and makes missing folders.
  * The sink may spread its work over the pool, which never changes a byte. */
 sr_sink *sr_sink_open(const char *path, const sr_clip *clip, sr_pool *pool, sr_error *error);

@@ -4,6 +4,7 @@
 #include "base/aov.h"
 #include "media/parts/part.h"
 #include "media/provenance.h"
+#include "media/sheet/sheet.h"
 #include "render/context.h"
 
 typedef enum {
@@ -30,6 +31,7 @@ typedef struct {
     int64_t first_number; /* of that frame's file in a sequence */
     const char *codec, *preset;
     int crf; /* negative for the default */
+    sr_sprite_sheet sheet;
     sr_provenance provenance;
     sr_part_place part; /* if its movies are to be joined to others */
     int threads;

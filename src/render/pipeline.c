@@ -60,6 +60,7 @@ static sr_clip clip_for(const sr_scene *scene, const sr_job *job, const sr_clip 
     if (aov) {
         clip.data = sr_aov_is_data(aov);
         clip.matte = clip.has_sound = false;
+        memset(clip.sheet.background, 0, sizeof clip.sheet.background);
         /* The alpha of this map is no coverage, so no sink may change its colours by it. */
         clip.premultiplied = aov == SR_AOV_NEGATIVE;
         clip.transparent = clip.premultiplied || (clip.data && !sr_sink_drops_alpha(job->outputs[output], &clip));
@@ -369,6 +370,7 @@ static sr_clip clip_of(const sr_scene *scene, const sr_job *job)
                      .part = job->part,
                      .depth_16 = job->depth_16,
                      .depth_10 = job->depth_10,
+                     .sheet = job->sheet,
                      .timecode = job->timecode,
                      .first_frame =
                          job->frames ? job->frames[0] : llround(job->still_seconds / sr_frame_seconds(facts, 1)),

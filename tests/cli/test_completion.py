@@ -106,8 +106,9 @@ class Completion(Case):
                 continue
             for value in values.split():
                 with self.subTest(f"{option} {value}"):
-                    output = "a.webm" if value == "vp9" else "a.mp4"
-                    command = ["render", "-f", 0, "-o", output] if option in ("--codec", "--preset") else ["info"]
+                    output = "a.webm" if value == "vp9" else "a.json" if option == "--grid" else "a.mp4"
+                    renders = option in ("--codec", "--preset", "--over", "--timecode", "--grid")
+                    command = ["render", "-f", 0, "-o", output] if renders else ["info"]
                     self.sparkreel(*command, self.scene({"size": "32x32", "duration": 0.1}), option, value)
 
     def test_another_shell_is_refused(self):

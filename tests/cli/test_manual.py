@@ -18,6 +18,7 @@ NOT_RUN = [
     ("batches.md", r"sbatch", 1, "needs Slurm"),
     ("check.md", r"^simulation  ", 1, "output"),
     ("check.md", r"debian:12", 2, "a CI service's file; its sparkreel line is run"),
+    ("flipbooks.md", r"^preload|^const sheet|^frames = ", 3, "needs a game engine"),
     ("installing.md", r"^tools/", 2, "installs into the system; tools/test-install does it in a fresh one"),
     ("installing.md", r"^#include|^cc ", 2, "needs the installed library; test_embedding.py builds and runs it"),
     ("sparkreel.md", r"\[OPTION\]", 1, "a synopsis"),
@@ -29,6 +30,8 @@ WRAPPER = r"""#!/bin/bash
 size=(-s 64x36) frames=(-f 0-1)
 [[ " $* " == *" -o - "* ]] && size=()
 [[ " $* " == *" --shard "* ]] && frames=(-f 0-7)
+[[ " $* " == *" --trim "* ]] && frames+=(-d 0.1) # or it would measure the whole clip
+[[ " $* " == *" --first-frame 1001 "* ]] && frames=(-f 1001-1002)
 [[ " $* " =~ \ (-f|--frames|--at|--sheet)\  ]] && frames=()
 case $1 in
 render) exec "$REAL_SPARKREEL" "$@" "${size[@]}" "${frames[@]}" ;;

@@ -2,6 +2,7 @@
 
 #include "asset/av/libav.h"
 #include "asset/image/image.h"
+#include "base/half.h"
 
 #include <libavutil/pixdesc.h>
 #include <string.h>
@@ -74,15 +75,6 @@ static void list_unread(sr_exr *self, sr_bytes rest)
 
 /* ---- Pixels ---- */
 
-static float from_half(uint16_t half)
-{
-    const int exponent = half >> 10 & 31, fraction = half & 1023;
-    const float size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                       : exponent     ? ldexpf((float)(fraction + 1024), exponent - 25)
-                                      : ldexpf((float)fraction, -24);
-    return half >> 15 ? -size : size;
-}
-
 /* FFmpeg 5 widens halves to floats, and later versions do not. A channel of whole numbers comes as 16 bits. */
 static float read_sample(const AVPixFmtDescriptor *layout, const AVFrame *frame, int component, int x, int y)
 {
@@ -94,7 +86,7 @@ static float read_sample(const AVPixFmtDescriptor *layout, const AVFrame *frame,
     if (where->depth == 32)
         return *(float *)memcpy(&single, at, sizeof single);
     memcpy(&narrow, at, sizeof narrow);
-    return layout->flags & AV_PIX_FMT_FLAG_FLOAT ? from_half(narrow) : (float)narrow / UINT16_MAX;
+    return layout->flags & AV_PIX_FMT_FLAG_FLOAT ? sr_from_half(narrow) : (float)narrow / UINT16_MAX;
 }
 
 static void copy_pixels(sr_exr *self, const AVFrame *frame)

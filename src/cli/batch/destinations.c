@@ -19,7 +19,7 @@ void sr_destinations_add_outputs(sr_arena *arena, sr_destinations *destinations,
     for (size_t i = 0; i < job->output_count; i++) {
         SR_PUSH(*destinations,
                 (sr_destination){outputs[i], sr_sink_is_sequence(outputs[i]) ? frames : 0, variant, job->first_number});
-        const char *companion = sr_sink_companion(arena, outputs[i], job->matte);
+        const char *companion = sr_sink_companion(arena, outputs[i], job->matte, &job->sheet);
         if (companion)
             SR_PUSH(*destinations, (sr_destination){companion, 0, variant});
     }

@@ -5,6 +5,7 @@
 #include "cli/batch/rows.h"
 #include "cli/batch/vary.h"
 #include "cli/command.h"
+#include "cli/flipbook.h"
 #include "media/protect.h"
 
 #include <inttypes.h>
@@ -52,7 +53,10 @@ static bool choose_patterns(batch_plan *self)
     for (size_t i = 0; i < arguments->varies.count; i++)
         stem = sr_arena_printf(self->arena, "%s-{%s}", stem, self->grid.axes[i].key);
     self->patterns = (sr_texts){sr_arena_alloc(self->arena, 1, sizeof(char *)), 1};
-    self->patterns.items[0] = sr_arena_printf(self->arena, "%s.%s", stem, arguments->at >= 0 ? "png" : "mp4");
+    self->patterns.items[0] = sr_arena_printf(self->arena, "%s.%s", stem,
+                                              arguments->grid      ? "json"
+                                              : arguments->at >= 0 ? "png"
+                                                                   : "mp4");
     return true;
 }
 
@@ -171,6 +175,7 @@ static sr_destinations destinations_of(const batch_plan *self, const sr_batch_it
         const sr_job job = {.outputs = own->outputs.items,
                             .output_count = own->outputs.count,
                             .matte = own->matte,
+                            .sheet = sr_flipbook_sheet(own, own->outputs.items, own->outputs.count),
                             .first_number = own->first_frame};
         sr_destinations_add_outputs(self->arena, &destinations, &job, frames ? frames : 1, item->label);
         if (own->stats && strcmp(own->stats, "-") != 0)

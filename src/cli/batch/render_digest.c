@@ -25,6 +25,8 @@ bool sr_render_digest_of(sr_arena *arena, const sr_scene_options *options, const
         options->over,
         job->timecode,
         sr_arena_printf(arena, "%d %" PRId64, job->depth_10, job->first_number),
+        sr_arena_printf(arena, "%dx%d %d %d %d", job->sheet.columns, job->sheet.rows, job->sheet.padding,
+                        job->sheet.power_of_two, job->sheet.trimmed),
         job->codec,
         job->preset,
         job->settings.gl == SR_GL_GPU ? "gpu" : NULL, /* the other sources draw the same pixels */

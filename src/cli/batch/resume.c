@@ -106,7 +106,7 @@ static void open_target(const resume_state *self, const char *path, const sr_ren
                              : sr_sink_is_sequence(path) ? SEQUENCE
                              : sr_sink_is_joinable(path) ? MOVIE
                                                          : WHOLE;
-    *each = (resume_target){path, sr_sink_companion(arena, path, job->matte), kind};
+    *each = (resume_target){path, sr_sink_companion(arena, path, job->matte, &job->sheet), kind};
 
     if (kind == SEQUENCE) {
         each->record = sr_resume_record_read(arena, record_path(arena, job, path), render_digest->frame,

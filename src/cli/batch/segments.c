@@ -48,7 +48,7 @@ static bool holds_segment(const char *path, const sr_segments *segments, size_t 
 bool sr_segment_is_finished(sr_arena *arena, const sr_segments *segments, size_t first)
 {
     const char *path = sr_segment_path(arena, segments, first);
-    const char *matte = sr_sink_companion(arena, path, segments->job->matte);
+    const char *matte = sr_sink_companion(arena, path, segments->job->matte, &segments->job->sheet);
     return holds_segment(path, segments, first) && (!matte || holds_segment(matte, segments, first));
 }
 
@@ -62,9 +62,9 @@ bool sr_segments_join(sr_arena *arena, const sr_segments *segments, sr_error *er
     sr_joining joining = {parts, count, segments->movie, job->part.total > 0, sr_signals_caught};
     if (!sr_join(arena, &joining, error))
         return false;
-    joining.output = sr_sink_companion(arena, segments->movie, job->matte);
+    joining.output = sr_sink_companion(arena, segments->movie, job->matte, &job->sheet);
     for (size_t i = 0; i < count; i++)
-        parts[i] = sr_sink_companion(arena, parts[i], job->matte);
+        parts[i] = sr_sink_companion(arena, parts[i], job->matte, &job->sheet);
     return !joining.output || sr_join(arena, &joining, error);
 }
 

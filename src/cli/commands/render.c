@@ -9,6 +9,7 @@
 #include "cli/commands/provenance.h"
 #include "cli/commands/stats.h"
 #include "cli/commands/watch.h"
+#include "cli/flipbook.h"
 #include "cli/heap.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
@@ -89,10 +90,11 @@ static bool plan(sr_arena *arena, const sr_arguments *arguments, const sr_scene_
     };
     if (!job->output_count) {
         const char **output = sr_arena_alloc(arena, 1, sizeof *output);
-        *output = sr_command_default_output(arena, facts, still ? ".png" : ".mp4");
+        *output = sr_command_default_output(arena, facts, arguments->grid ? ".json" : still ? ".png" : ".mp4");
         job->outputs = output;
         job->output_count = 1;
     }
+    job->sheet = sr_flipbook_sheet(arguments, job->outputs, job->output_count);
     job->previews = arguments->scene.over || keeps_alpha(job);
     return check_destinations(arena, job, facts->frames, arguments->stats, error) && check_heeded(job, error) &&
            (still || sr_frames_choose(arena, arguments->frames, facts->frames, job, error));
@@ -148,12 +150,15 @@ static bool render_clip(sr_arena *arena, const sr_arguments *arguments, sr_rende
         return false;
     job.render_context = render_context;
     job.renderer = &(sr_gl_renderer){0};
+    sr_signals_catch_stops();
+    scene = sr_flipbook_prepare(arena, scene, &job, error);
+    if (!scene)
+        return false;
 
     sr_render_digest render_digest = {0};
     if ((arguments->shard || arguments->resume) &&
         !sr_render_digest_of(arena, &arguments->scene, facts, &job, &render_digest, error))
         return false;
-    sr_signals_catch_stops();
     /* A shard may get other names than those that were checked. */
     if (arguments->shard && !(sr_shard_cut(arena, arguments, &render_digest, &job, error) &&
                               check_destinations(arena, &job, facts->frames, arguments->stats, error)))
@@ -191,6 +196,8 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     if (arguments->at >= 0 && arguments->frames)
         return sr_usage_error(error, "--at and --frames both choose what to render; give one of them");
+    if (arguments->sheet && (arguments->grid || arguments->trim || arguments->padding || arguments->power_of_two))
+        return sr_usage_error(error, "--sheet is a labelled contact sheet; for a flipbook, leave it out");
     if (arguments->sheet && (arguments->shard || arguments->resume))
         return sr_usage_error(error, "a contact sheet is made at one go; leave out --shard and --resume");
     sr_watched_work *work = arguments->sheet ? sr_contact_sheet_render : render_clips;

@@ -1,5 +1,7 @@
 #include "draw/post/post.h"
 
+#include "base/half.h"
+
 const sr_key sr_post_keys[] = {
     {"bloom", SR_NUMBER, offsetof(sr_post, bloom), SR_OVER_TIME, .preset = "0", .max = 100,
      .help = "a halo around everything bright, as a share of its light"},
@@ -179,15 +181,6 @@ SR_INLINE void pack(const run *restrict pixels, uint32_t *restrict out, int x0, 
     }
 }
 
-/* The bits of the nearest finite 16-bit float, for a number that is not negative. */
-SR_INLINE int32_t to_half(float number)
-{
-    const float held = sr_min(number, 65504);
-    const int32_t normal = ((int32_t)sr_bits(held) - ((127 - 15) << 23) + (1 << 12)) >> 13;
-    const int32_t subnormal = (int32_t)(sr_min(held, 0x1p-14f) * 0x1p24f + 0.5f);
-    return held < 0x1p-14f ? subnormal : normal;
-}
-
 /* Takes a run that is not yet developed. */
 SR_INLINE void pack_light(const run *restrict pixels, const run *restrict matter, uint32_t *restrict out,
                           sr_encoding how)
@@ -211,7 +204,7 @@ SR_INLINE void pack_light(const run *restrict pixels, const run *restrict matter
     for (int i = 0; i < RUN; i++) {
         const float r = light->channel[0][i], g = light->channel[1][i], b = light->channel[2][i];
         const float alpha = sr_clamp(sr_max(peak_of(light, i), light->channel[3][i]), least_alpha, 1);
-        store(out, (size_t)i, SR_LINEAR_HALF, to_half(r), to_half(g), to_half(b), to_half(alpha));
+        store(out, (size_t)i, SR_LINEAR_HALF, sr_to_half(r), sr_to_half(g), sr_to_half(b), sr_to_half(alpha));
     }
 }
 

@@ -40,7 +40,10 @@ static sr_vec lens_at(const sr_adjust *adjust, double seconds)
     const sr_vec place = adjust->place.width
                              ? sr_add(adjust->origin, sr_mul(at_time(adjust, &adjust->place, seconds), adjust->unit))
                              : anchor;
-    return (sr_vec){place.x + (0.5f - anchor.x) * scale, place.y + (0.5f - anchor.y) * scale, scale};
+    const sr_vec lens = {place.x + (0.5f - anchor.x) * scale, place.y + (0.5f - anchor.y) * scale, scale},
+                 trim = adjust->trim;
+    return trim.z > 0 ? (sr_vec){trim.x + (lens.x - 0.5f) * trim.z, trim.y + (lens.y - 0.5f) * trim.z, scale * trim.z}
+                      : lens;
 }
 
 static sr_view through(sr_vec lens, sr_view view)

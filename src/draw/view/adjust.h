@@ -11,6 +11,7 @@ typedef struct {
     int units;
     /* Not keys. A `place` is origin + place * unit, in shares of the frame. */
     sr_vec origin, unit;
+    sr_vec trim; /* a last lens: where the frame's middle goes, in shares, and in z a scale, which is 0 for none */
     uint32_t seed;
 } sr_adjust;
 

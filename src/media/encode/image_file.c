@@ -18,10 +18,11 @@ bool sr_image_file_check_still(const char *path, const sr_clip *clip, sr_error *
     if (clip->frame_count <= 1 || sr_is_sequence(path))
         return true;
     const char *extension = sr_path_extension(path);
-    return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
-                   "\"%s\" names one file, but there are %" PRId64 " frames; "
-                   "write a sequence with \"%.*s-%%04d%s\", or one still with --at SECONDS",
-                   path, clip->frame_count, (int)(extension - path), path, extension);
+    return sr_fail(
+        error, SR_BAD_INPUT, SR_NOWHERE,
+        "\"%s\" names one file, but there are %" PRId64 " frames; "
+        "write a sequence with \"%.*s-%%04d%s\", one still with --at SECONDS, or a sprite sheet with --grid 8x8",
+        path, clip->frame_count, (int)(extension - path), path, extension);
 }
 
 void *sr_image_file_open(sr_arena *arena, const char *path, sr_image_encoding encoding, const sr_clip *clip,

@@ -1,2 +1,2 @@
-sources += files('exr.c', 'gif.c', 'matte.c', 'mkv.c', 'mov.c', 'mp4.c', 'png.c', 'raw.c', 'sprites.c', 'wav.c',
-                 'webm.c')
+sources += files('exr.c', 'gif.c', 'matte.c', 'mkv.c', 'mov.c', 'mp4.c', 'png.c', 'raw.c', 'sprites.c', 'tga.c',
+                 'wav.c', 'webm.c')

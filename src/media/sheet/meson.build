@@ -1,0 +1,1 @@
+sources += files('canvas.c', 'godot.c', 'json.c', 'sheet.c')

@@ -1,0 +1,1 @@
+sources += files('adjustment.c', 'background.c', 'clip.c', 'clip_clock.c', 'grid.c')

@@ -36,7 +36,7 @@ const sr_option sr_options[] = {
     {"set", 'D', "KEY=VALUE", SR_OPTION_TEXTS, FIELD(sets), SR_OPTIONS_SCENE,
      "a param, or any key by path: emitters.fire.rate=500; repeatable", .more = "See [scenes.md](scenes.md#--set)"},
     {"background", 0, "WHAT", SR_OPTION_TEXT, FIELD(scene.background), SR_OPTIONS_SCENE,
-     "a colour, transparent, an image or a movie", .offers = "transparent black white",
+     "a colour, transparent, an image, a sequence or a movie", .offers = "transparent black white",
      .more = "See [footage.md](footage.md)"},
     {"behind", 0, "MATTE", SR_OPTION_TEXT, FIELD(scene.behind), SR_OPTIONS_SCENE,
      "an image or a movie that hides the effect where it is white or solid",

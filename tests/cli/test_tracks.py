@@ -1,5 +1,7 @@
 """Tracked cameras and points: where a marker lands, against a pinhole's formula and against Blender."""
 
+import os
+
 import cameras
 import numpy as np
 from cameras import FPS, MOVE, WRITERS, Key, project
@@ -139,3 +141,13 @@ class Points(Case):
         self.write("inner.yaml", {"emitters": {"a": one(bursts=[{"at": 1, "count": 1}], position=clip)}})
         cued = self.dump({"prewarm": 1, "cues": [{"effect": "inner.yaml", "at": 2, "time_scale": 2}]}, 4)
         self.assertNear(cued.position[0, 0], 1.5, 1e-3)
+
+    def test_checkpoints_know_the_clips_clock(self):
+        """The same tick of the scene is another moment of the track, once the prewarm changes."""
+        emitter = {"rate": 20000, "life": "forever", "speed": 0, "position": {"over_time": {0: [0, 0], 9: [9, 0]}, "clock": "clip"}}
+        cached = {"env": {**os.environ, "SPARKREEL_CACHE_MB": "99"}}
+        for prewarm in (0, 1):
+            scene = self.scene({"prewarm": prewarm, "camera": {"position": [2, 0, 9]}, "emitters": {"a": emitter}})
+            still = ("--at", 4 - prewarm, "-s", "64x36")
+            self.assertSameBytes(self.raw(scene, *still, "--cache", "cache", **cached), self.raw(scene, *still, "--cache", "none"))
+        self.assertTrue(list((self.folder / "cache").rglob("*")))

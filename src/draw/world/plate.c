@@ -26,13 +26,13 @@ static void set_up(sr_plate *plate, const sr_footage_facts *facts, const sr_draw
 {
     const sr_rect rect = sr_plate_rect(scene, facts->width, facts->height);
     const int white = facts->deep ? UINT16_MAX : UINT8_MAX;
-    *plate = (sr_plate){{rect.x1 - rect.x0, rect.y1 - rect.y0},    rect.x0, rect.y0, supersample, facts->has_alpha,
-                        sr_alloc((size_t)white + 1, sizeof(float))};
+    float *light = sr_alloc((size_t)white + 1, sizeof *light);
+    *plate = (sr_plate){{rect.x1 - rect.x0, rect.y1 - rect.y0}, rect.x0, rect.y0, supersample, facts->has_alpha, light};
     plate->has_alpha |= facts->numbered; /* its facts are those of its first file */
     plate->picture.linear = facts->linear && scene->linear;
     for (int value = 0; value <= white; value++) {
         const float encoded = (float)value / (float)white;
-        plate->light[value] = scene->linear ? sr_srgb_to_linear(encoded) : encoded;
+        light[value] = scene->linear ? sr_srgb_to_linear(encoded) : encoded;
     }
 }
 

@@ -1,7 +1,7 @@
 """Numbered PNGs and EXRs as the background. The ffmpeg command line writes and reads the EXRs."""
 
 import numpy as np
-from support import Case, png_bytes, to_srgb
+from support import Case, one, png_bytes, to_srgb
 
 IDLE = {"post": {"dither": False}, "emitters": {"idle": {"rate": 0}}}
 WIDTH, HEIGHT = 16, 8
@@ -54,6 +54,13 @@ class Plates(Case):
         self.exrs(np.broadcast_to(np.arange(WIDTH) + 0.5, (1, 3, HEIGHT, WIDTH)))
         self.assertNear(self.light("-s", "8x4").reshape(3, 4, 8)[0, :, 1:-1], np.arange(3, 15, 2), 0.02)
         self.assertNear(self.light("-s", "32x16").reshape(3, 16, 32)[0, :, 1:-1], np.arange(1.5, 31) / 2, 0.02)
+
+    def test_a_matte_takes_a_file_a_frame(self):
+        for number, grey in enumerate((0, 255, 0)):
+            self.write(f"roto.{1001 + number}.png", png_bytes(np.full((HEIGHT, WIDTH, 4), [grey, grey, grey, 255])))
+        sheet = one(size=200, color="white", draw={"as": "square", "blend": "alpha"})
+        scene = {"camera": "pixels", "size": [WIDTH, HEIGHT], "duration": 0.1, "emitters": {"a": sheet}}
+        self.assertNear(self.over("transparent", "--behind", "roto.####.png", scene=scene)[:, 4, 4, 3], [255, 0, 255], 0)
 
     def test_its_files_are_inputs(self):
         self.pngs([0, 1, 2])

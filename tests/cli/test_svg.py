@@ -41,10 +41,17 @@ class Svg(Case):
 
     def test_a_texture(self):
         inline = "data:image/svg+xml;base64," + base64.b64encode(svg(HALVES).encode()).decode()
-        sprite = one(position=[32, 32], size=64, color="white", draw={"texture": inline, "blend": "alpha"})
-        picture = self.still({"camera": "pixels", "size": "64x64", "post": {"dither": False}, "emitters": {"a": sprite}})
         inside = np.r_[2:30, 34:62]
-        self.assertNear(picture[inside][:, inside, :3], halves(64)[inside][:, inside], 3)
+        for texture in (inline, [self.write("a.svg", svg(HALVES))] * 3):
+            sprite = one(position=[32, 32], size=64, color="white", draw={"texture": texture, "blend": "alpha"})
+            picture = self.still({"camera": "pixels", "size": "64x64", "post": {"dither": False}, "emitters": {"a": sprite}})
+            self.assertNear(picture[inside][:, inside, :3], halves(64)[inside][:, inside], 3)
+
+    def test_a_matte(self):
+        sheet = one(position=[32, 32], size=200, color="white", draw={"as": "square", "blend": "alpha"})
+        scene = {"camera": "pixels", "size": "64x64", "background": "transparent", "emitters": {"a": sheet}}
+        alpha = self.still(scene, "--behind", self.write("a.svg", svg(HALVES)))[..., 3]
+        self.assertNear(alpha, 255 - halves(64).max(axis=2), 1)
 
     def test_it_reads_nothing_outside_its_own_file(self):
         white = png_bytes(np.full((4, 4, 4), 255))

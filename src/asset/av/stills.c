@@ -115,8 +115,9 @@ static bool decode_bytes(sr_stills *self, sr_bytes bytes, const char *path, sr_f
     if (self->facts->width && sr_png_frame_decode(&self->png, bytes))
         return keep_png(self, found, error);
     const bool vector = sr_svg_recognised(bytes, path);
-    const sr_image *image = vector ? sr_svg_draw(self->scratch, bytes, GLANCE, GLANCE, path, self->where, error)
-                                   : sr_image_decode(self->scratch, bytes, path, self->where, error);
+    const sr_image *image =
+        vector ? sr_svg_draw(self->scratch, bytes, (sr_svg_size){GLANCE, GLANCE}, path, self->where, error)
+               : sr_image_decode(self->scratch, bytes, path, self->where, error);
     if (!keep_image(self, image, error))
         return false;
     self->svg = vector ? bytes : (sr_bytes){0};
@@ -217,7 +218,9 @@ static bool redraw(sr_stills *self, const sr_picture *picture, sr_error *error)
 {
     sr_arena *arena = sr_arena_new();
     const bool ok = keep_image(
-        self, sr_svg_draw(arena, self->svg, picture->width, picture->height, self->held, self->where, error), error);
+        self,
+        sr_svg_draw(arena, self->svg, (sr_svg_size){picture->width, picture->height}, self->held, self->where, error),
+        error);
     sr_arena_free(&arena);
     return ok;
 }

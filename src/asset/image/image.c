@@ -95,7 +95,7 @@ static const uint16_t *keep_upright(const sr_decoding *job, uint16_t *pixels, co
 const sr_image *sr_image_decode(sr_arena *arena, sr_bytes bytes, const char *name, sr_where where, sr_error *error)
 {
     if (sr_svg_recognised(bytes, name))
-        return sr_svg_draw(arena, bytes, 0, 0, name, where, error);
+        return sr_svg_draw(arena, bytes, (sr_svg_size){0}, name, where, error);
     sr_decoding job = {.arena = arena, .bytes = bytes, .name = name, .where = where, .error = error};
     uint16_t *srgb = NULL;
     if (!(is_png(bytes) ? sr_decode_png(&job) : sr_decode_libav(&job)) || !convert(&job, &srgb)) {

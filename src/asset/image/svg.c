@@ -29,6 +29,7 @@ typedef struct {
     sr_arena *arena;
     sr_bytes bytes;
     svg_header header;
+    double pixels; /* for one with no size */
     sr_image *image;
 } svg_job;
 
@@ -77,7 +78,7 @@ static bool measure(RsvgHandle *handle, svg_header *header)
                    *width, *height, SR_MAX_IMAGE_SIDE, SR_MAX_IMAGE_PIXELS >> 20);
 }
 
-static const uint8_t *paint(sr_bytes bytes, svg_header *header)
+static const uint8_t *paint(sr_bytes bytes, double fine_pixels, svg_header *header)
 {
     GError *fault = NULL;
     RsvgHandle *handle = RSVG(rsvg_handle_new_from_data)(bytes.data, bytes.size, &fault);
@@ -90,7 +91,7 @@ static const uint8_t *paint(sr_bytes bytes, svg_header *header)
         return NULL;
     const double width = header->own_width, height = header->own_height;
     if (!header->width) {
-        const double scale = fmin(sqrt(FINE_PIXELS / (width * height)), FINE_SIDE / fmax(width, height));
+        const double scale = fmin(sqrt(fine_pixels / (width * height)), FINE_SIDE / fmax(width, height));
         header->width = (int)fmax(round(width * scale), 1);
         header->height = (int)fmax(round(height * scale), 1);
     }
@@ -107,7 +108,7 @@ static const uint8_t *paint(sr_bytes bytes, svg_header *header)
 static void send_pixels(void *context, FILE *out)
 {
     svg_job *job = context;
-    const uint8_t *pixels = paint(job->bytes, &job->header);
+    const uint8_t *pixels = paint(job->bytes, job->pixels, &job->header);
     fwrite(&job->header, sizeof job->header, 1, out);
     if (pixels && job->header.error.status == SR_OK)
         fwrite(pixels, (size_t)job->header.width * 4, (size_t)job->header.height, out);
@@ -152,7 +153,7 @@ static void receive_pixels(void *context, FILE *in)
                              .own_height = (float)header.own_height};
 }
 
-const sr_image *sr_svg_draw(sr_arena *arena, sr_bytes bytes, int width, int height, const char *name, sr_where where,
+const sr_image *sr_svg_draw(sr_arena *arena, sr_bytes bytes, sr_svg_size size, const char *name, sr_where where,
                             sr_error *error)
 {
     if (bytes.size > SR_MAX_SVG_BYTES)
@@ -162,7 +163,7 @@ const sr_image *sr_svg_draw(sr_arena *arena, sr_bytes bytes, int width, int heig
     if (!sr_lazy_load(RSVG_FILE, &missing))
         return sr_fail_null(error, SR_SYSTEM_FAILURE, where, "\"%s\" needs librsvg 2.52 or later: %.600s", name,
                             missing.message);
-    svg_job job = {arena, bytes, {.width = width, .height = height}};
+    svg_job job = {arena, bytes, {.width = size.width, .height = size.height}, FINE_PIXELS / fmax(size.one_of, 1)};
     const char *failure = sr_child_run(&(sr_child_job){send_pixels, receive_pixels, &job, (size_t)MOST_GIB << 30});
     if (failure)
         return sr_fail_null(error, SR_SYSTEM_FAILURE, where, "cannot draw \"%s\": %s", name, failure);

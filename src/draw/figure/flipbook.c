@@ -1,4 +1,5 @@
 /* A look's `texture`, and which of its pictures each particle shows. */
+#include "asset/image/svg.h"
 #include "draw/figure/look_keys.h"
 
 #include "draw/project/projection.h"
@@ -52,6 +53,22 @@ static bool pick_frame(sr_look *look, sr_scoped choice, const sr_node *files, sr
     return sr_bind_key(&key, &look->frame, (sr_scoped){map, choice.scope}, "\"draw\"", "draw.texture", error);
 }
 
+/* A list of SVGs shares the pixels of two, or its atlas would take gigabytes. */
+static bool load_image(const sr_image **image, sr_scoped file, size_t count, sr_error *error)
+{
+    if (!sr_resolve(&file, error))
+        return false;
+    sr_arena *arena = file.scope->arena;
+    if (count <= 2 || !file.node || file.node->embedded.data || !sr_path_has_extension(file.node->text, ".svg .svgz"))
+        return sr_bind_key(&(sr_key){"texture", SR_IMAGE}, (void *)image, file, "\"draw\"", "", error);
+    const char *path = sr_node_path(arena, file.node);
+    const sr_where where = file.node->where;
+    sr_bytes bytes;
+    return sr_file_examine(path, &(struct stat){0}, where, error) &&
+           sr_file_read(arena, path, SR_MAX_SVG_BYTES, where, &bytes, error) &&
+           (*image = sr_svg_draw(arena, bytes, (sr_svg_size){.one_of = (int)(count + 1) / 2}, path, where, error));
+}
+
 static bool load_images(sr_pictures *pictures, sr_scoped files, sr_error *error)
 {
     const bool listed = files.node->kind == SR_LIST;
@@ -63,7 +80,7 @@ static bool load_images(sr_pictures *pictures, sr_scoped files, sr_error *error)
     pictures->images = (const sr_image **)sr_arena_alloc(files.scope->arena, count, sizeof(const sr_image *));
     for (size_t i = 0; i < count; i++) {
         const sr_scoped file = {listed ? files.node->items[i] : files.node, files.scope};
-        if (!sr_bind_key(&(sr_key){"texture", SR_IMAGE}, (void *)&pictures->images[i], file, "\"draw\"", "", error))
+        if (!load_image(&pictures->images[i], file, count, error))
             return false;
     }
     return true;

@@ -259,7 +259,8 @@ static bool read_settings(fbx_rig *rig, const sr_fbx_record *settings)
                             25, 24,  1000, 24 / 1.001, number_in(settings, "CustomFrameRate", 0, 0)};
     const float mode = number_in(settings, "TimeMode", 0, 0);
     sr_camera_track *track = &rig->reader->track;
-    const double fps = mode > 0 && mode < (float)SR_COUNT(rates) ? rates[(int)mode] : 0;
+    const size_t modes = SR_COUNT(rates);
+    const double fps = mode > 0 && mode < (float)modes ? rates[(int)mode] : 0;
     track->fps = fps >= 0.001 && fps <= 10000 ? fps : 0;
     track->unit = number_in(settings, "UnitScaleFactor", 0, 1) / 100;
     const sr_vec x = axis_in(settings, "CoordAxis", "CoordAxisSign", 0),

@@ -114,12 +114,14 @@ const sr_keyframe_text *sr_keyframe_text_read(sr_arena *arena, const sr_sheet *s
     if (!(text->fps >= 0.001))
         return sr_fail_null(error, SR_BAD_INPUT, sr_row_where(sheet, sheet->rows),
                             "its head needs \"Units Per Second\", the frame rate, of at least 0.001");
-    for (size_t past = at; at < end; at = past) {
-        for (past = at + 2; past < end && !is_title(sheet, past);)
+    while (at < end) {
+        size_t past = at + 2;
+        while (past < end && !is_title(sheet, past))
             past++;
         if (past > at + 2)
             text->properties[text->count++] = (sr_pasted_property){
                 words_of(arena, &sheet->rows[at]), align(arena, *sheet, &sheet->rows[at + 1], past - at - 1)};
+        at = past;
     }
     return text->count ? text : sr_fail_null(error, SR_BAD_INPUT, last, "it holds no keys");
 }
@@ -147,7 +149,9 @@ const sr_pasted_property *sr_pasted_find(sr_arena *arena, const sr_keyframe_text
 {
     const sr_pasted_property *found = sr_pasted_own(text, words ? words : "Position");
     found = found ? found : find_words(text, words ? words : "Attach Point");
-    found = found || words ? found : text->count == 1 ? text->properties : find_words(text, "Feature Center");
+    if (!found && !words && text->count == 1)
+        return text->properties;
+    found = found || words ? found : find_words(text, "Feature Center");
     if (found)
         return found;
     const char *names = "";

@@ -4,42 +4,47 @@
 
 /* Close to sRGB's curve, and unlike that it gives the same hue at any brightness. */
 #define GAMMA 2.2f
+/* More than a hue rounds by. */
+#define END 1e-5f
 /* Of a flame's lost brightness. All of it would wash the colour out. */
 #define REGAINED 0.7f
 
-SR_INLINE float channel_at(float sextant, float most, float chroma)
+/* How far a channel lies from the strongest toward the weakest. */
+SR_INLINE float fall_at(float sextant)
 {
     const float k = sextant - 6 * sr_floor(sextant * (1.0f / 6));
-    return most - chroma * sr_clamp(sr_min(k, 4 - k), 0, 1);
+    return sr_clamp(sr_min(k, 4 - k), 0, 1);
+}
+
+/* One channel is the strongest and one the weakest, before and after, so only the middle one is encoded and decoded. */
+SR_INLINE void turn_lanes(float turns, bool linear, float *restrict red, float *restrict green, float *restrict blue,
+                          int lanes)
+{
+    for (int i = 0; i < lanes; i++) {
+        const float r = sr_max(red[i], 0), g = sr_max(green[i], 0), b = sr_max(blue[i], 0);
+        const float high = sr_max(r, g), low = sr_min(r, g), most = sr_max(high, b), least = sr_min(low, b);
+        const float per_most = 1 / sr_max(most, 1e-20f), middle = sr_max(low, sr_min(high, b)) * per_most;
+        const float bottom = linear ? sr_pow(least * per_most, 1 / GAMMA) : least * per_most;
+        const float rise = ((linear ? sr_pow(middle, 1 / GAMMA) : middle) - bottom) / sr_max(1 - bottom, 1e-9f);
+        const float base = sr_select(most == r, 0, sr_select(most == g, 2, 4)),
+                    lean = sr_select(most == r, g - b, sr_select(most == g, b - r, r - g));
+        const float sextant = base + copysignf(sr_clamp(rise, 0, 1), lean) + 6 * turns;
+        const float falls[] = {fall_at(sextant + 5), fall_at(sextant + 3), fall_at(sextant + 1)};
+        const float encoded = 1 - (1 - bottom) * (falls[0] + falls[1] + falls[2] - 1);
+        const float between = most * (linear ? sr_pow(encoded, GAMMA) : encoded);
+        red[i] = (red[i] - r) + sr_select(falls[0] < END, most, sr_select(falls[0] > 1 - END, least, between));
+        green[i] = (green[i] - g) + sr_select(falls[1] < END, most, sr_select(falls[1] > 1 - END, least, between));
+        blue[i] = (blue[i] - b) + sr_select(falls[2] < END, most, sr_select(falls[2] > 1 - END, least, between));
+    }
 }
 
 /* What is below 0 stays as it is. */
 SR_PUBLIC_KERNEL(sr_hue_turn_lanes, (sr_hue hue, float *const color[3], int lanes), (hue, color, lanes))
 {
-    _Alignas(64) sr_lanes own[3];
-    for (int c = 0; c < 3; c++) {
-        for (int i = 0; i < lanes; i++) {
-            own[c][i] = sr_max(color[c][i], 0);
-            color[c][i] -= own[c][i];
-        }
-        for (int i = 0; i < (hue.linear ? lanes : 0); i++)
-            own[c][i] = sr_pow(own[c][i], 1 / GAMMA);
-    }
-    for (int i = 0; i < lanes; i++) {
-        const float r = own[0][i], g = own[1][i], b = own[2][i];
-        const float most = sr_max(sr_max(r, g), b), chroma = most - sr_min(sr_min(r, g), b);
-        const float base = most == r ? 0 : most == g ? 2 : 4, lean = most == r ? g - b : most == g ? b - r : r - g;
-        const float sextant = base + lean / sr_max(chroma, 1e-20f) + 6 * hue.turns;
-        own[0][i] = channel_at(sextant + 5, most, chroma);
-        own[1][i] = channel_at(sextant + 3, most, chroma);
-        own[2][i] = channel_at(sextant + 1, most, chroma);
-    }
-    for (int c = 0; c < 3; c++) {
-        for (int i = 0; i < (hue.linear ? lanes : 0); i++)
-            own[c][i] = sr_pow(own[c][i], GAMMA);
-        for (int i = 0; i < lanes; i++)
-            color[c][i] += own[c][i];
-    }
+    if (hue.linear)
+        turn_lanes(hue.turns, true, color[0], color[1], color[2], lanes);
+    else
+        turn_lanes(hue.turns, false, color[0], color[1], color[2], lanes);
 }
 
 sr_vec sr_hue_turn(sr_hue hue, sr_vec color)
@@ -112,7 +117,7 @@ SR_PUBLIC_KERNEL(sr_hue_turn_layer, (sr_hue hue, const sr_layer *layer, const sr
                  (hue, layer, behind, mingled))
 {
     /* Short runs, since most of a tile is often empty. */
-    enum { RUN = 64 };
+    enum { RUN = 16 };
     for (int y = layer->rect.y0; y < layer->rect.y1; y++)
         for (int x = layer->rect.x0; x < layer->rect.x1; x += RUN) {
             const int count = sr_min_int(RUN, layer->rect.x1 - x);

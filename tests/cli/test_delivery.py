@@ -82,7 +82,8 @@ class Previews(Delivery):
         self.shot()
         for line, words in {"--over shot.mkv -o shot.mkv": "would replace", "--over gone.mov -o a.mov": "gone.mov",
                             "--over white --background red -o a.mov": "leave out --background",
-                            "--over whit -o a.mov": "--over"}.items():
+                            "--over whit -o a.mov": "--over",
+                            "--background transparent -o a.mp4 --pass depth=%d.exr": "MP4 cannot hold"}.items():
             self.refused("render", self.scene(SCENE), *line.split(), saying=words)
 
 

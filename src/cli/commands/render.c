@@ -60,7 +60,8 @@ static bool keeps_alpha(const sr_job *job)
 {
     const sr_clip clip = {.codec = job->codec, .matte = job->matte, .depth_10 = job->depth_10};
     for (size_t i = 0; i < job->output_count; i++)
-        if (sr_sink_takes_frames(job->outputs[i]) && !sr_sink_drops_alpha(job->outputs[i], &clip))
+        if (!sr_job_aov(job, i) && sr_sink_takes_frames(job->outputs[i]) &&
+            !sr_sink_drops_alpha(job->outputs[i], &clip))
             return true;
     return false;
 }

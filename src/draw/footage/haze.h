@@ -14,4 +14,4 @@ typedef struct {
     sr_grid grid;   /* the shot's */
 } sr_haze;
 
-void sr_haze_find(sr_haze *haze, const sr_shot *shot, const sr_slice *slices, size_t slice_count, sr_pool *pool);
+void sr_haze_find(sr_haze *self, const sr_shot *shot, const sr_slice *slices, size_t slice_count, sr_pool *pool);

@@ -15,6 +15,6 @@ typedef struct {
 
 /* Turns the frame's shot into the small one, whose scene is kept in `alone`. False if nothing spills. */
 bool sr_spill_shot(sr_shot *shot, sr_draw_scene *alone);
-void sr_spill_spread(sr_spill *spill, const sr_shot *frame, const sr_plate *plate);
+void sr_spill_spread(sr_spill *self, const sr_shot *frame, const sr_plate *plate);
 /* Adds it to a tile of footage. `spare` has the same rectangle. */
-void sr_spill_light(const sr_spill *spill, const sr_layer *tile, const sr_layer *spare);
+void sr_spill_light(const sr_spill *self, const sr_layer *tile, const sr_layer *spare);

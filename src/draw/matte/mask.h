@@ -34,15 +34,15 @@ typedef struct sr_masks {
 } sr_masks;
 
 /* `numbers` has the frame of each of the scene's mattes. */
-bool sr_masks_load(sr_masks *masks, const sr_draw_scene *scene, const int64_t *numbers, double clip_seconds,
+bool sr_masks_load(sr_masks *self, const sr_draw_scene *scene, const int64_t *numbers, double clip_seconds,
                    int supersample, sr_pool *pool, sr_error *error);
-void sr_masks_release(sr_masks *masks);
+void sr_masks_release(sr_masks *self);
 
 /* Here places are on the shot's grid. The range may be wider than the truth. */
-sr_mask_range sr_mask_range_in(const sr_mask *mask, sr_rect rect);
+sr_mask_range sr_mask_range_in(const sr_mask *self, sr_rect rect);
 
 /* How much shows at a pixel of something at that depth. */
-float sr_masks_visibility(const sr_masks *masks, int x, int y, float depth);
+float sr_masks_visibility(const sr_masks *self, int x, int y, float depth);
 
 /* NULL if none apply to it. */
 static inline const sr_masks *sr_shot_masks(const sr_shot *shot)

@@ -21,4 +21,4 @@ typedef struct sr_matte {
 extern const sr_key sr_matte_keys[];
 
 /* Opens its file, and settles `by`. */
-bool sr_matte_open(sr_matte *matte, sr_error *error);
+bool sr_matte_open(sr_matte *self, sr_error *error);

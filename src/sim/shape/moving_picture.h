@@ -18,8 +18,8 @@ typedef struct {
 
 /* Opens `file` if it is a movie or a sequence, or if `always`. Otherwise `footage` is left NULL. */
 bool sr_moving_picture_open(sr_scoped file, bool always, sr_footage **footage, sr_error *error);
-/* `map` holds the shape's keys. `by` is settled, if it is SR_BY_AUTO. */
-bool sr_moving_picture_load(sr_moving_picture *self, sr_footage *footage, const sr_weight_map *map, int *by,
+/* `keys` has only the shape's keys set. `by` is settled, if it is SR_BY_AUTO. */
+bool sr_moving_picture_load(sr_moving_picture *self, sr_footage *footage, const sr_weight_map *keys, int *by,
                             double threshold, sr_scoped file, sr_error *error);
 bool sr_moving_picture_emits(const sr_moving_picture *self);
 void sr_moving_picture_place(const sr_moving_picture *self, const sr_block *block, sr_shape_points *points);

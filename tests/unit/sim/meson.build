@@ -1,1 +1,1 @@
-unit_sources += files('fluid.c', 'listening.c', 'objects.c', 'plumes.c', 'seeking.c')
+unit_sources += files('fluid.c', 'grid.c', 'listening.c', 'objects.c', 'plumes.c', 'seeking.c')

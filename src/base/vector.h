@@ -61,6 +61,32 @@ SR_INLINE sr_vec sr_select_vec(int first, sr_vec a, sr_vec b)
     return (sr_vec){sr_select(first, a.x, b.x), sr_select(first, a.y, b.y), sr_select(first, a.z, b.z)};
 }
 
+SR_INLINE sr_vec sr_vec_splat(float value)
+{
+    return (sr_vec){value, value, value};
+}
+
+SR_INLINE sr_vec sr_vec_div(sr_vec a, sr_vec b)
+{
+    return (sr_vec){a.x / b.x, a.y / b.y, a.z / b.z};
+}
+
+SR_INLINE sr_vec sr_vec_min(sr_vec a, sr_vec b)
+{
+    return (sr_vec){sr_min(a.x, b.x), sr_min(a.y, b.y), sr_min(a.z, b.z)};
+}
+
+SR_INLINE sr_vec sr_vec_max(sr_vec a, sr_vec b)
+{
+    return (sr_vec){sr_max(a.x, b.x), sr_max(a.y, b.y), sr_max(a.z, b.z)};
+}
+
+/* The largest magnitude among its components. */
+SR_INLINE float sr_vec_extent(sr_vec a)
+{
+    return sr_max(sr_max(fabsf(a.x), fabsf(a.y)), fabsf(a.z));
+}
+
 SR_INLINE float sr_dot(sr_vec a, sr_vec b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;

@@ -11,7 +11,7 @@ static const char *action(sr_arena *arena, sr_offer_list offers)
         return sr_arena_printf(arena, "{_alternative 'words\\:name\\:(%s)' 'files\\:file\\:_files'}", offers.words);
     if (offers.files || offers.folders)
         return offers.files ? "_files" : "_files -/";
-    return *offers.words ? sr_arena_printf(arena, "(%s)", offers.words) : " ";
+    return *offers.words ? sr_arena_printf(arena, "(%s)", sr_escape(arena, offers.words, ":")) : " ";
 }
 
 static const char *quoted(sr_arena *arena, const char *text)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "draw/view/shot.h"
-#include "sim/world/sweep.h"
+#include "base/vector.h"
 
 /* All that the values need of a shot, to be copied out of a loop. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "draw/image/hue.h"
 
-#include "sim/world/sweep.h"
+#include "base/vector.h"
 
 /* Close to sRGB's curve, and unlike that it gives the same hue at any brightness. */
 #define GAMMA 2.2f

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/lattice.h"
-#include "sim/world/sweep.h"
+#include "base/vector.h"
 
 enum { SR_QUADRATIC_POINTS = 32 };
 

@@ -62,32 +62,6 @@ SR_INLINE void sr_sweep_set_hit(sr_sweep *sweep, int i, int hit, float share, sr
     sweep->penetration[i] = penetration;
 }
 
-SR_INLINE sr_vec sr_vec_splat(float value)
-{
-    return (sr_vec){value, value, value};
-}
-
-SR_INLINE sr_vec sr_vec_div(sr_vec a, sr_vec b)
-{
-    return (sr_vec){a.x / b.x, a.y / b.y, a.z / b.z};
-}
-
-SR_INLINE sr_vec sr_vec_min(sr_vec a, sr_vec b)
-{
-    return (sr_vec){sr_min(a.x, b.x), sr_min(a.y, b.y), sr_min(a.z, b.z)};
-}
-
-SR_INLINE sr_vec sr_vec_max(sr_vec a, sr_vec b)
-{
-    return (sr_vec){sr_max(a.x, b.x), sr_max(a.y, b.y), sr_max(a.z, b.z)};
-}
-
-/* The largest magnitude among its components. */
-SR_INLINE float sr_vec_extent(sr_vec a)
-{
-    return sr_max(sr_max(fabsf(a.x), fabsf(a.y)), fabsf(a.z));
-}
-
 SR_INLINE bool sr_any(const int32_t *flags)
 {
     int32_t any = 0;

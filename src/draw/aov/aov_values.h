@@ -2,8 +2,8 @@
  * as other colours are, so that every shortcut treats them alike. aov_encode.c turns them back. */
 #pragma once
 
-#include "draw/view/shot.h"
 #include "base/vector.h"
+#include "draw/view/shot.h"
 
 /* All that the values need of a shot, to be copied out of a loop. */
 typedef struct {

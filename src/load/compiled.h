@@ -22,7 +22,8 @@ struct sr_scene {
     SR_ARRAY(sr_effect_instance) simulated; /* the same or, in a loop, their copies for each period */
     sr_draw_scene draw_scene;
     sr_music music;
-    sr_footage *footage; /* NULL unless the background is an image or a movie */
+    struct sr_music_source *music_source; /* what values, bursts and cues hear: see load/music.h */
+    sr_footage *footage;                  /* NULL unless the background is an image or a movie */
     /* What a preview of a transparent clip shows behind it. */
     struct {
         sr_footage *footage;    /* NULL for the colour */

@@ -2,6 +2,7 @@
 
 #include "draw/volume/gas_look.h"
 #include "load/cues/cue_list.h"
+#include "load/music.h"
 #include "sim/emitter_keys.h"
 #include "sim/event/event.h"
 
@@ -201,8 +202,11 @@ sr_document *sr_document_load(sr_loader *loader, const sr_node *root, sr_origin 
     document->breaks_at = -1;
     sr_scope *scope = &document->scope;
     *scope = (sr_scope){loader->arena, loader->store};
-    if (!origin.parent)
+    if (!origin.parent) {
         loader->top_scope = scope;
+        sr_music_attach(loader, root);
+    }
+    scope->music = loader->scene->music_source;
     sr_scoped camera = {sr_node_get(root, "camera"), scope};
     if (!check_version(root, scope, error) ||
         !sr_scope_params(scope, sr_node_get(root, "params"), sr_node_get(root, "locals"), origin.set, error) ||

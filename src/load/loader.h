@@ -18,6 +18,7 @@ typedef struct {
 
     /* The footage that shapes the clip: the background, or the one that an option replaced with a colour. */
     const sr_footage_facts *shot;
+    sr_footage *footage;    /* that itself, once it is open */
     bool timed_by_sequence; /* the clip has a frame for each of its files */
     bool sized_by_footage, timed_by_footage;
     const sr_node *overruled_background; /* as it was before the last option that may replace it */
@@ -101,6 +102,8 @@ bool sr_grid_fill(const sr_loader *loader, sr_error *error);
 /* If the top document's background is a file, or was until an option made it a colour, opens it and gives the document
  * its size, fps and duration. */
 bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node *root, sr_error *error);
+/* The footage that sr_background_open takes, or NULL, ahead of the binding of the top document. */
+bool sr_background_footage(sr_loader *loader, const sr_node *root, sr_footage **footage, sr_error *error);
 /* Once `music` is open, passes on its warning. If the scene has none, plays the footage's sound. */
 bool sr_background_open_sound(sr_loader *loader, sr_error *error);
 

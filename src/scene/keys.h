@@ -112,6 +112,7 @@ struct sr_scope {
     bool pixels;           /* picks pixel_preset */
     bool loops;            /* the clip does */
     bool ignores_profiles; /* of images, as game engines do */
+    struct sr_music_source *music;
 };
 
 /* Reads a scene's `params` and `locals` (NULL for none) into the scope. `set` is a map that replaces some of the

@@ -1,5 +1,7 @@
 #include "sound/music.h"
 
+#include "asset/music/analysis.h"
+
 #include <math.h>
 #include <strings.h>
 
@@ -8,7 +10,7 @@ enum { BATCH = 1024 };
 #define FIELD(name) offsetof(sr_music, name)
 
 const sr_key sr_music_keys[] = {
-    {"file", SR_RAW, FIELD(file), .required = true, .help = "a sound file, or `none`"},
+    {"file", SR_RAW, FIELD(file), .help = "a sound file, or `none`"},
     {"gain", SR_REAL, FIELD(gain), .preset = "1", .max = 100, .help = "multiplies the samples; 0.5 is 6 dB down"},
     {"offset", SR_REAL, FIELD(offset), .unit = "s", .preset = "0", .min = -SR_MAX_STREAM_SECONDS,
      .max = SR_MAX_STREAM_SECONDS, .help = "how far into the file the clip begins; below 0, the music starts late"},
@@ -16,27 +18,42 @@ const sr_key sr_music_keys[] = {
      .help = "rises from silence, from when it is first heard"},
     {"fade_out", SR_REAL, FIELD(fade_out), .unit = "s", .preset = "0", .max = SR_MAX_STREAM_SECONDS,
      .help = "falls to silence at the end of the file or of the clip, whichever comes first"},
+    {"bpm", SR_REAL, FIELD(bpm), .unit = "1/min", .preset = "0", .max = SR_MOST_BPM,
+     .help = "a steady tempo, in place of the beats that are found; 0 finds them"},
+    {"first_beat", SR_REAL, FIELD(first_beat), .unit = "s", .preset = "-1", .min = -1, .max = SR_MAX_STREAM_SECONDS,
+     .help = "how far into the file the first bar begins; -1 finds it"},
     {0},
 };
 
-bool sr_music_open(sr_music *music, sr_error *error)
+bool sr_music_path(const sr_music *music, sr_arena *arena, const char **path, sr_error *error)
 {
     const sr_node *node = music->file.node;
     const sr_key key = {"music", SR_TEXT};
     const char *name = "";
     if (node && !sr_bind_key(&key, (void *)&name, music->file, NULL, "", error))
         return false;
-    if (!*name || strcasecmp(name, "none") == 0)
+    *path = !*name || strcasecmp(name, "none") == 0 ? NULL : sr_node_path(arena, node);
+    return music->bpm == 0 || music->bpm >= SR_LEAST_BPM ||
+           sr_fail(error, SR_BAD_INPUT, node ? node->where : SR_NOWHERE,
+                   "the music's \"bpm\" must be at least %d, or 0 to find it, not %g", SR_LEAST_BPM, music->bpm);
+}
+
+bool sr_music_open(sr_music *music, sr_arena *arena, sr_error *error)
+{
+    const sr_node *node = music->file.node;
+    const char *path = NULL;
+    if (!sr_music_path(music, arena, &path, error))
+        return false;
+    if (!path)
         return true;
-    sr_arena *arena = music->file.scope->arena;
-    music->stream = sr_sound_stream_open(arena, sr_node_path(arena, node), NULL, node->where, error);
+    music->stream = sr_sound_stream_open(arena, path, NULL, node->where, error);
     if (!music->stream)
         return false;
     const double seconds = sr_sound_stream_seconds(music->stream);
     music->end = seconds - music->offset;
     return music->offset < seconds ||
            sr_fail(error, SR_BAD_INPUT, node->where, "the music's \"offset\" is %g s, but \"%s\" lasts only %g s",
-                   music->offset, name, seconds);
+                   music->offset, node->text, seconds);
 }
 
 void sr_music_cut(sr_music *music, double clip_seconds)

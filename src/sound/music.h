@@ -6,7 +6,7 @@
 
 typedef struct {
     sr_scoped file;
-    double gain, offset, fade_in, fade_out;
+    double gain, offset, fade_in, fade_out, bpm, first_beat;
 
     sr_sound_stream *stream; /* NULL if there is no music */
     double end;              /* the clip's time at which it stops */
@@ -14,8 +14,10 @@ typedef struct {
 
 extern const sr_key sr_music_keys[];
 
-/* Opens the file, once the keys are bound. */
-bool sr_music_open(sr_music *music, sr_error *error);
+/* Once the keys are bound: the file, or NULL for none. */
+bool sr_music_path(const sr_music *music, sr_arena *arena, const char **path, sr_error *error);
+/* Opens it. */
+bool sr_music_open(sr_music *music, sr_arena *arena, sr_error *error);
 /* Makes it end, and fade out, no later than the clip does. */
 void sr_music_cut(sr_music *music, double clip_seconds);
 /* Adds to `count` pairs of left and right, from any sample of the clip. For one thread at a time. */

@@ -32,12 +32,12 @@ static sr_scoped as_if_written(sr_document *document, const char *text)
 
 /* An overlay for a shot is rendered with a colour in the shot's place, and must still fit it. A scene that states all
  * that the shot would tell does not need it to be there. NULL if there is no footage. */
-static const sr_node *find_footage(const sr_loader *loader, const sr_document *document, const sr_node *root)
+static const sr_node *find_footage(const sr_loader *loader, sr_scoped background, const sr_node *root)
 {
     sr_arena *arena = loader->arena;
-    if (names_file(arena, document->background.node))
-        return document->background.node;
-    sr_scoped own = {loader->overruled_background, &document->scope};
+    if (background.node && names_file(arena, background.node))
+        return background.node;
+    sr_scoped own = {loader->overruled_background, loader->top_scope};
     if (!own.node || !sr_resolve(&own, &(sr_error){0}) || !own.node || !names_file(arena, own.node))
         return NULL;
     const bool needed = footage_decides(root, "size", own.node) || footage_decides(root, "fps", own.node) ||
@@ -46,14 +46,31 @@ static const sr_node *find_footage(const sr_loader *loader, const sr_document *d
                                                                                                             : NULL;
 }
 
+static sr_footage *open_once(sr_loader *loader, const sr_node *node, sr_error *error)
+{
+    if (!loader->footage)
+        loader->footage = sr_footage_open(loader->arena, sr_node_path(loader->arena, node), node->where, error);
+    return loader->footage;
+}
+
+bool sr_background_footage(sr_loader *loader, const sr_node *root, sr_footage **footage, sr_error *error)
+{
+    sr_scoped background = {sr_node_get(root, "background"), loader->top_scope};
+    if (!sr_resolve(&background, error))
+        return false;
+    const sr_node *node = find_footage(loader, background, root);
+    *footage = node ? open_once(loader, node, error) : NULL;
+    return !node || *footage;
+}
+
 bool sr_background_open(sr_loader *loader, sr_document *document, const sr_node *root, sr_error *error)
 {
     sr_scene *scene = loader->scene;
     sr_arena *arena = loader->arena;
-    const sr_node *node = find_footage(loader, document, root);
+    const sr_node *node = find_footage(loader, document->background, root);
     if (!node)
         return true;
-    sr_footage *footage = sr_footage_open(arena, sr_node_path(arena, node), node->where, error);
+    sr_footage *footage = open_once(loader, node, error);
     if (!footage)
         return false;
     scene->footage = node == document->background.node ? footage : NULL;

@@ -85,7 +85,8 @@ typedef struct {
     const sr_effect_instance *instance;
     uint32_t key; /* behind every random number of its own and of its particles */
     float tick_rate;
-    const struct sr_gas_state *gases; /* of its system, while it is being stepped */
+    const struct sr_gas_state *gases;   /* of its system, while it is being stepped */
+    const struct sr_pairings *pairings; /* of its particles with their targets, likewise */
 } sr_source;
 
 static inline sr_source sr_source_of(const sr_effect_instance *instance, const sr_emitter *emitter)

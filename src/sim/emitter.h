@@ -4,6 +4,7 @@
 #include "sim/clip.h"
 #include "sim/columns.h"
 #include "sim/rules.h"
+#include "sim/target/target.h"
 
 enum { SR_MAX_PARTICLES = 30 * 1000 * 1000 };
 
@@ -12,11 +13,6 @@ typedef struct {
     double every;
     int64_t repeat; /* 0 for no end */
 } sr_burst;
-
-/* The keys of `target` beside its shape. */
-typedef struct {
-    sr_value position, by, over;
-} sr_target_settings;
 
 /* What its particles give to a gas. */
 typedef struct {
@@ -34,7 +30,8 @@ typedef struct {
 
     sr_value position, rotation;
     int space;
-    sr_chosen shape, target;
+    sr_chosen shape;
+    sr_items targets;
     bool even, flat;
     sr_value life, direction, heading, spread, speed, outward, velocity, inherit_velocity;
     sr_items forces, colliders, events;
@@ -58,6 +55,7 @@ typedef struct {
     bool aimed;         /* it says which way its particles leave */
     bool inherits_look; /* it reads its parents' colour or size */
     bool audible;       /* it, or something that it leads to, makes a sound */
+    bool spawned;       /* by an event, which may be `become` */
     bool carried;       /* by a gas */
     bool stepped;       /* as playback.h has it */
     double family_life; /* seconds from a birth until all that it leads to is gone, at most */

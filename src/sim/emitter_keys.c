@@ -20,16 +20,6 @@ static const sr_key burst_keys[] = {
     {0},
 };
 
-static const sr_key target_keys[] = {
-    {"by", SR_NUMBER, offsetof(sr_target_settings, by), SR_WHEN_DRAWN, .unit = "s", .preset = "3",
-     .help = "the time at which the particle is in its place, to stay"},
-    {"over", SR_NUMBER, offsetof(sr_target_settings, over), SR_WHEN_DRAWN, .unit = "s", .preset = "forever",
-     .max = INFINITY, .help = "how long before that it starts on its way; at its birth at the earliest"},
-    {"position", SR_VECTOR, offsetof(sr_target_settings, position), SR_AT_BIRTH, .unit = "m", .preset = "[0, 0, 0]",
-     .help = "of the shape's middle"},
-    {0},
-};
-
 static const char *const spaces[] = {[SR_WORLD_SPACE] = "world", [SR_LOCAL_SPACE] = "local", NULL};
 
 #define FIELD(name) offsetof(sr_emitter, name)
@@ -84,8 +74,9 @@ const sr_key sr_emitter_keys[] = {
     {"rules", SR_GROUP, FIELD(rules), .keys = sr_rules_keys, .help = "a particle's own variables and equations"},
     {"feed", SR_GROUP, FIELD(feed), .keys = sr_feed_keys, .presence_counts = true,
      .help = "what its particles give to a gas, within their size and times their alpha"},
-    {"target", SR_KIND, FIELD(target), .kinds = sr_shapes, .keys = target_keys, .item_size = sizeof(sr_target_settings),
-     .help = "a shape that the particles gather into"},
+    {"target", SR_KINDS, FIELD(targets), .kinds = sr_shapes, .keys = sr_target_keys,
+     .item_size = sizeof(sr_target_settings), .describe = sr_targets_describe,
+     .help = "a shape that the particles gather into, or a series of them"},
     {"clip", SR_GROUP, FIELD(clip), .keys = sr_clipping_keys, .help = "hides particles inside or outside a polygon"},
 
     {"size", SR_PAIR, FIELD(size), SR_WHEN_DRAWN, .unit = "m", .preset = "0.1", .pixel_preset = "24", .max = INFINITY,
@@ -119,6 +110,8 @@ static void drop_unasked_launch(sr_emitter *emitter, sr_scoped from)
         emitter->speed = zero;
 }
 
+static const sr_inputs source_inputs = SR_READS_VECTOR(SR_IN_SOURCE) | SR_READS(SR_IN_SOURCE_ALPHA);
+
 static sr_inputs read_after_birth(const sr_emitter *emitter)
 {
     sr_inputs reads = SR_READS(SR_IN_LIFE) | SR_READS(SR_IN_KEY) | SR_READS_VECTOR(SR_IN_POSITION) |
@@ -130,8 +123,9 @@ static sr_inputs read_after_birth(const sr_emitter *emitter)
     for (size_t i = 0; i < emitter->events.count; i++)
         reads |= sr_keys_read(sr_event_keys, &events[i]) |
                  (events[i].become.node ? SR_READS(SR_IN_INDEX) | SR_READS(SR_IN_COUNT) : 0);
-    if (emitter->target.kind)
-        reads |= SR_READS_VECTOR(SR_IN_TARGET) | sr_keys_read(target_keys, emitter->target.common);
+    for (size_t i = 0; i < emitter->targets.count; i++)
+        reads |=
+            SR_READS_VECTOR(SR_IN_TARGET) | sr_keys_read(sr_target_keys, sr_target_settings_at(&emitter->targets, i));
     if (emitter->space == SR_LOCAL_SPACE)
         reads |= SR_READS_VECTOR(SR_IN_EMITTER) | SR_READS(SR_IN_PARENT_KEY) | emitter->position.reads |
                  emitter->rotation.reads;
@@ -150,18 +144,28 @@ static bool is_kept(const sr_emitter *emitter, sr_inputs reads, int column)
         return emitter->colliders.count > 0;
     if (column >= SR_TRAIL_START)
         return sr_trail_keeps(emitter, column);
+    if (column >= SR_TARGETS)
+        return sr_targets_paired(&emitter->targets) && column < sr_target_column(emitter->targets.count) &&
+               ((column - SR_TARGETS) % SR_TARGET_RECORD < 3 || (reads & source_inputs));
     const size_t event = (size_t)(column - SR_EVENT_STATE);
     return event < emitter->events.count && sr_event_has_state((const sr_event *)emitter->events.items + event);
 }
 
-static void add_memos(void *memos, const sr_value *value)
+static void add_memos(void *context, const sr_value *value)
 {
-    sr_memos_add(memos, value);
+    sr_emitter *emitter = context;
+    /* A memo takes these to be fixed at birth. */
+    const sr_inputs changing = (emitter->targets.count > 1 ? SR_READS_VECTOR(SR_IN_TARGET) : 0) |
+                               (sr_targets_paired(&emitter->targets) ? source_inputs : 0);
+    if (!(value->reads & changing))
+        sr_memos_add(&emitter->layout.memos, value);
 }
 
 static void lay_out(sr_emitter *emitter, sr_inputs reads)
 {
-    sr_keys_visit(sr_emitter_keys, emitter, add_memos, &emitter->layout.memos);
+    sr_keys_visit(sr_emitter_keys, emitter, add_memos, emitter);
+    if (sr_targets_paired(&emitter->targets) && (reads & source_inputs))
+        reads |= source_inputs;
     /* Vectors are found by their first column. */
     for (int first = SR_IN_ORIGIN; first < SR_IN_SOURCE; first += 3)
         reads |= reads & SR_READS_VECTOR(first) ? SR_READS_VECTOR(first) : 0;
@@ -187,6 +191,14 @@ static bool prepare_shape(const sr_chosen *chosen, sr_scoped from, sr_error *err
 {
     const sr_shape_kind *shape = (const sr_shape_kind *)chosen->kind;
     return !shape || !shape->prepare || shape->prepare(chosen->settings, from, chosen->where, error);
+}
+
+static bool prepare_targets(const sr_items *targets, sr_scoped from, sr_error *error)
+{
+    bool ok = sr_targets_prepare(targets, error);
+    for (size_t i = 0; ok && i < targets->count; i++)
+        ok = prepare_shape(sr_target_at(targets, i), from, error);
+    return ok;
 }
 
 static bool check_counts(sr_emitter *emitter, sr_error *error)
@@ -222,7 +234,7 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_scoped 
     const bool pushed = emitter->forces.count || !sr_value_is(&emitter->speed, 0) ||
                         !sr_value_is(&emitter->velocity, 0) || emitter->outward.width ||
                         emitter->inherit_velocity.width;
-    if (!prepare_shape(&emitter->shape, from, error) || !prepare_shape(&emitter->target, from, error) ||
+    if (!prepare_shape(&emitter->shape, from, error) || !prepare_targets(&emitter->targets, from, error) ||
         !sr_forces_prepare(&emitter->forces, &emitter->tick_reads, &emitter->drags, error) ||
         !sr_rules_prepare(&emitter->rules, pushed, emitter->tick_reads, error) ||
         !sr_clipping_prepare(&emitter->clip, error) || !sr_colliders_prepare(emitter, effect, error) ||
@@ -236,7 +248,6 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_scoped 
     sr_inputs reads = kept | sr_keys_read(sr_emitter_keys, emitter);
     for (size_t i = 0; i < emitter->rules.scope.variable_count; i++)
         reads |= emitter->rules.each[i].start.reads;
-    emitter->inherits_look =
-        reads & (SR_READS_VECTOR(SR_IN_SOURCE) | SR_READS(SR_IN_SOURCE_ALPHA) | SR_READS(SR_IN_PARENT_SIZE));
+    emitter->inherits_look = reads & (source_inputs | SR_READS(SR_IN_PARENT_SIZE));
     return true;
 }

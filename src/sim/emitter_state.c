@@ -22,6 +22,7 @@ void sr_emitter_state_start(sr_emitter_state *state, sr_source source, size_t mo
     /* An unbounded rate says nothing of how many there will be. */
     if (most && isfinite(alive) && source.emitter->rate.high[0] < 1e8f)
         state->thinning += (uint32_t)(fmin(alive, SR_MAX_PARTICLES) / (double)most);
+    source.pairings = &state->pairings;
     sr_schedule_start(&state->schedule, &source);
 }
 
@@ -34,6 +35,7 @@ void sr_emitter_state_release(sr_emitter_state *state)
     free(state->batches.items);
     free(state->births.items);
     free(state->spawned.items);
+    sr_pairings_release(&state->pairings);
     sr_schedule_release(&state->schedule);
 }
 

@@ -5,6 +5,7 @@
 #include "sim/birth/schedule.h"
 #include "sim/checkpoint.h"
 #include "sim/event/dispatch.h"
+#include "sim/target/pairing.h"
 
 typedef struct {
     sr_schedule schedule;
@@ -15,7 +16,8 @@ typedef struct {
     sr_memory_budget *budget;
     size_t claimed; /* of the budget */
     sr_births births;
-    sr_births spawned; /* by its parents, in the ticks that it is about to run */
+    sr_births spawned;    /* by its parents, in the ticks that it is about to run */
+    sr_pairings pairings; /* for the births of those ticks */
 } sr_emitter_state;
 
 typedef SR_ARRAY(sr_spawn_queue) sr_spawn_queues;

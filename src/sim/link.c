@@ -69,6 +69,7 @@ static bool link_child(linker *self, const sr_node *name, const sr_emitter **res
     sr_emitter *child = name ? find_emitter(self, name) : NULL;
     if (!child || !visit(self, child, name->where))
         return !name;
+    child->spawned = true;
     *result = child;
     return true;
 }

@@ -81,23 +81,11 @@ static void take_earlier_state(const sr_source *source, const sr_batch *batch, s
         memcpy(sample->variables[slot], sr_batch_read(batch, SR_EARLIER_VARIABLE + slot), bytes);
 }
 
-/* Blends from the simulated path to the target, so that whatever the forces do, the particle is there on time. */
-SR_KERNEL(blend_to_target, (const sr_target_settings *settings, sr_sample *sample), (settings, sample))
+static void blend_to_targets(const sr_emitter *emitter, const sr_batch *batch, sr_sample *sample)
 {
-    const sr_block block = sample->block;
-    sr_lanes by, over;
-    sr_eval(&settings->by, &block, &by);
-    sr_eval(&settings->over, &block, &over);
-    SR_INDEPENDENT
-    for (int i = 0; i < block.lanes; i++) {
-        const float left = by[i] - sample->t[i], seconds = sr_max(sr_min(over[i], left + sample->age[i]), 1e-6f);
-        const float x = sr_clamp(left / seconds, 0, 1), away = sr_smootherstep(x);
-        const float closing = 30 * x * x * (1 - x) * (1 - x) / seconds;
-        const sr_vec target = SR_LANE(block.input + SR_IN_TARGET, i),
-                     gap = sr_sub(SR_LANE(sample->own_position, i), target);
-        SR_SET_LANE(sample->own_position, i, sr_madd(target, gap, away));
-        SR_SET_LANE(sample->own_velocity, i, sr_madd(sr_scale(SR_LANE(sample->own_velocity, i), away), gap, -closing));
-    }
+    if (emitter->targets.count)
+        sr_targets_blend(&emitter->targets, batch, &sample->block, sample->own_position, sample->own_velocity,
+                         &sample->gathered);
 }
 
 static void view_own_state(sr_sample *sample)
@@ -122,8 +110,7 @@ void sr_sample_move(const sr_source *source, const sr_batch *batch, int32_t tick
         interpolate(source, batch, tick, share, sample);
     else
         take_earlier_state(source, batch, sample);
-    if (source->emitter->target.kind)
-        blend_to_target(source->emitter->target.common, sample);
+    blend_to_targets(source->emitter, batch, sample);
 }
 
 /* Adds `offset`, and its rate of change to the velocity, so that streaks and blur follow what is seen. */
@@ -259,8 +246,7 @@ void sr_slice_locate_earlier(const sr_slice *slice, const sr_sample *now, sr_sam
         then->t[i] = now->t[i] - (now->age[i] - then->age[i]);
         then->size[0][i] = then->size[1][i] = then->angle[i] = 0;
     }
-    if (source->emitter->target.kind)
-        blend_to_target(source->emitter->target.common, then);
+    blend_to_targets(source->emitter, slice->batch, then);
     sr_sample_locate(source, then);
     to_scene_space(source->instance, 1, then);
 }

@@ -3,6 +3,7 @@
 
 #include "sim/batch.h"
 #include "sim/effect.h"
+#include "sim/target/blend.h"
 
 /* A batch, and a moment within the tick that it last ran. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     sr_lanes position[3], velocity[3];                 /* in the scene's, with `offset` */
     sr_lanes size[2], angle, color[3], alpha;
     sr_lanes variables[SR_MAX_VARIABLES];
+    sr_target_inputs gathered;
     sr_block block; /* for evaluating anything else when drawn */
 } sr_sample;
 

@@ -1,5 +1,7 @@
 #include "sim/system.h"
 
+#include "sim/target/survey.h"
+
 #include <stdlib.h>
 
 static size_t gas_count(const sr_system *system)
@@ -74,6 +76,51 @@ static bool deliver(sr_system *system, sr_spawn_queue *queue, sr_sound_events *s
     return !queue->overflow || sr_budget_refuse(queue->overflow, error);
 }
 
+/* Pairs the births of the epoch that starts at `first`. The trial depends on nothing that the system has done so far.
+ */
+static bool pair_epoch(const sr_system *system, sr_emitter_state *state, int32_t first, sr_pool *pool, sr_error *error)
+{
+    enum { TICKS_A_RUN = 64 };
+    const sr_emitter *emitter = state->schedule.source.emitter;
+    sr_memory_budget budget = {0};
+    sr_system *trial = sr_system_new(system->instance, &(sr_sim_options){system->most}, &budget);
+    trial->trial = true;
+    trial->only = emitter->stepped || emitter->spawned || emitter->events.count ? NULL : emitter;
+    sr_purpose purpose = {first, .stepped = emitter->stepped};
+    bool ok = true;
+    for (int32_t tick = 0; ok && tick < first; tick += TICKS_A_RUN)
+        ok = sr_system_advance(trial, tick, sr_min_int(tick + TICKS_A_RUN, first), purpose, NULL, pool, error);
+    sr_survey *survey = sr_survey_new(&state->schedule.source, first);
+    const sr_emitter_state *watched = &trial->emitters[emitter->index];
+    for (bool more = true; ok && more; purpose.goal++) {
+        ok = sr_system_advance(trial, purpose.goal, purpose.goal + 1, purpose, NULL, pool, error);
+        more = ok && sr_survey_observe(survey, watched->batches.items, watched->batches.count, purpose.goal);
+    }
+    sr_system_free(&trial);
+    if (ok)
+        SR_PUSH(state->pairings.epochs, sr_survey_pair(survey, pool));
+    sr_survey_free(&survey);
+    return ok;
+}
+
+/* Leaves the emitter with the pairings that its births in ticks [from, to) need, and no earlier ones. */
+static bool pair_births(const sr_system *system, sr_emitter_state *state, int32_t from, int32_t to, sr_pool *pool,
+                        sr_error *error)
+{
+    const sr_source *source = &state->schedule.source;
+    if (system->trial || !sr_targets_paired(&source->emitter->targets))
+        return true;
+    sr_pairings *pairings = &state->pairings;
+    const int32_t ticks = sr_epoch_ticks(system->effect), end = sr_survey_births_end(source);
+    sr_pairings_drop(pairings, from < end ? from : INT32_MAX);
+    int64_t next =
+        pairings->epochs.count ? pairings->epochs.items[pairings->epochs.count - 1].end : from - from % ticks;
+    for (to = sr_min_int(to, end); from < to && next < to; next += ticks)
+        if (!pair_epoch(system, state, (int32_t)next, pool, error))
+            return false;
+    return true;
+}
+
 static bool advance_emitters(sr_system *system, int32_t from, int32_t to, sr_purpose purpose, sr_sound_events *sounds,
                              sr_pool *pool, sr_error *error)
 {
@@ -82,9 +129,14 @@ static bool advance_emitters(sr_system *system, int32_t from, int32_t to, sr_pur
     bool ok = true;
     for (size_t i = 0; i < effect->emitter_count && ok; i++) {
         const size_t index = effect->parents_first[i], delivered = queues.count;
-        if (!sr_purpose_runs(purpose, effect->emitters[index]))
+        if (!sr_purpose_runs(purpose, effect->emitters[index]) || (system->only && system->only->index != index))
             continue;
-        ok = sr_emitter_state_advance(&system->emitters[index], from, to, purpose, &queues, pool, error);
+        sr_emitter_state *state = &system->emitters[index];
+        const int32_t first_birth = effect->emitters[index]->spawned
+                                        ? from
+                                        : sr_max_int(from, sr_emitter_state_first_needed(state, purpose.goal));
+        ok = pair_births(system, state, first_birth, to, pool, error) &&
+             sr_emitter_state_advance(state, from, to, purpose, &queues, pool, error);
         for (size_t b = delivered; b < queues.count; b++)
             ok = deliver(system, &queues.items[b], sounds, error) && ok;
     }

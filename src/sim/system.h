@@ -16,7 +16,9 @@ typedef struct {
     const sr_effect_instance *instance;
     size_t most;
     sr_memory_budget *budget;
-    sr_gas_state *gases;         /* NULL if they are not run */
+    sr_gas_state *gases;    /* NULL if they are not run */
+    bool trial;             /* it runs ahead of another, to pair particles with targets, and so pairs none itself */
+    const sr_emitter *only; /* if a trial needs no other */
     sr_emitter_state emitters[]; /* in file order */
 } sr_system;
 

@@ -1,6 +1,7 @@
 #include "sim/birth/birth.h"
 
 #include "sim/shape/shape.h"
+#include "sim/target/pairing.h"
 
 #include <string.h>
 
@@ -133,16 +134,75 @@ SR_KERNEL(place, (newborns * born, const sr_source *source, sr_shape_points *poi
     }
 }
 
-static void pick_targets(newborns *born, const sr_source *source)
+static bool is_colored(const sr_chosen *shape)
 {
-    const sr_chosen *target = &source->emitter->target;
+    return ((const sr_shape_kind *)shape->kind)->colored;
+}
+
+/* Sets `target`, and `source` if the target has colours, which the result tells. */
+static bool draw_places(newborns *born, const sr_source *source, size_t index)
+{
+    const sr_chosen *target = sr_target_at(&source->emitter->targets, index);
+    const sr_target_settings *settings = target->common;
     sr_shape_points points;
-    random_numbers(born, source, TARGET_SALT, true, points.random);
+    random_numbers(born, source, TARGET_SALT + (uint32_t)index, true, points.random);
     sample_shape(born, target, &points);
-    sr_lanes centre[3];
-    sr_eval(&((const sr_target_settings *)target->common)->position, &born->block, centre);
+    if (settings->rotation.width)
+        sr_pose_rotate(&settings->rotation, &born->block, points.position);
+    sr_lanes centre[3], tint[3], *color = born->column + SR_IN_SOURCE;
+    sr_eval(&settings->position, &born->block, centre);
     for (int i = 0; i < born->block.lanes; i++)
         SR_SET_LANE(born->column + SR_IN_TARGET, i, sr_add(SR_LANE(centre, i), SR_LANE(points.position, i)));
+    if (!settings->color.width)
+        return is_colored(target);
+    sr_eval(&settings->color, &born->block, tint);
+    for (int i = 0; i < born->block.lanes; i++)
+        SR_SET_LANE(color, i, is_colored(target) ? sr_mul(SR_LANE(color, i), SR_LANE(tint, i)) : SR_LANE(tint, i));
+    return true;
+}
+
+void sr_target_places(const sr_source *source, size_t target, const sr_birth *births, int count, sr_vec *places)
+{
+    _Alignas(64) newborns born;
+    init_columns(&born, source, births, count);
+    draw_places(&born, source, target);
+    for (int i = 0; i < count; i++)
+        places[i] = SR_LANE(born.column + SR_IN_TARGET, i);
+}
+
+/* Fills the batch's record of each target. A particle that was not paired draws its own places. */
+static void take_paired_places(newborns *born, const sr_source *source, sr_batch *batch)
+{
+    const sr_emitter *emitter = source->emitter;
+    const sr_assignment *assigned[SR_BLOCK];
+    const sr_lane_uint *key = (const sr_lane_uint *)born->column[SR_IN_KEY];
+    for (int i = 0; i < born->count; i++)
+        assigned[i] = source->pairings ? sr_pairings_find(source->pairings, born->births[i].tick, key[i]) : NULL;
+    const bool keeps_colors = emitter->layout.slot[sr_target_column(0) + 3] >= 0;
+    const sr_lanes *color = (const sr_lanes *)born->column + SR_IN_SOURCE;
+    for (size_t target = 0; target < emitter->targets.count; target++) {
+        sr_birth births[SR_BLOCK];
+        for (int i = 0; i < born->count; i++)
+            births[i] = assigned[i] ? sr_stand_in(born->births[i], assigned[i]->index[target], assigned[i]->count)
+                                    : born->births[i];
+        _Alignas(64) newborns drawn;
+        init_columns(&drawn, source, births, born->count);
+        const bool colored = draw_places(&drawn, source, target);
+        const size_t bytes = (size_t)born->block.lanes * sizeof(float);
+        sr_lanes *record = sr_batch_column(batch, sr_target_column(target));
+        for (int axis = 0; axis < 3; axis++)
+            memcpy(record[axis], drawn.column[SR_IN_TARGET + axis], bytes);
+        for (int channel = 0; keeps_colors && channel < 4; channel++)
+            memcpy(record[3 + channel], colored ? drawn.column[SR_IN_SOURCE + channel] : color[channel], bytes);
+        color = keeps_colors ? (const sr_lanes *)record + 3 : color;
+        if (target > 0)
+            continue;
+        for (int axis = 0; axis < 3; axis++)
+            memcpy(born->column[SR_IN_TARGET + axis], record[axis], bytes);
+        /* With no colours of their own, particles have those of their first target from the start. */
+        for (int channel = 0; colored && !is_colored(&emitter->shape) && !emitter->spawned && channel < 4; channel++)
+            memcpy(born->column[SR_IN_SOURCE + channel], drawn.column[SR_IN_SOURCE + channel], bytes);
+    }
 }
 
 static void start_variables(newborns *born, const sr_rules *rules, bool late)
@@ -245,19 +305,18 @@ SR_KERNEL(launch, (newborns * born, const sr_source *source, const sr_shape_poin
         SR_SET_LANE(born->column + SR_IN_VELOCITY, i, SR_LANE(velocity, i));
 }
 
-static sr_batch *to_batch(newborns *born, const sr_layout *layout)
+static void fill_batch(newborns *born, sr_batch *batch)
 {
+    const sr_layout *layout = batch->layout;
     const size_t bytes = (size_t)born->block.lanes * sizeof(float);
     memcpy(born->column[SR_END], born->column[SR_IN_LIFE], bytes);
-    sr_batch *batch = sr_batch_new(layout);
     batch->count = born->count;
     for (int column = 0; column < (layout->slot[SR_TRAIL_START] < 0 ? SR_TRAIL_START : SR_COLUMN_COUNT); column++) {
         if (layout->slot[column] >= 0 && column < SR_EARLIER_POSITION)
             memcpy(sr_batch_column(batch, column), born->column[column], bytes);
-        else if (layout->slot[column] >= 0)
+        else if (layout->slot[column] >= 0 && (column < SR_TARGETS || column >= SR_TRAIL_START))
             memset(sr_batch_column(batch, column), 0, bytes);
     }
-    return batch;
 }
 
 sr_batch *sr_batch_spawn(const sr_source *source, const sr_birth *births, int count)
@@ -267,8 +326,11 @@ sr_batch *sr_batch_spawn(const sr_source *source, const sr_birth *births, int co
     sr_shape_points points;
     init_columns(&born, source, births, count);
     place(&born, source, &points);
-    if (emitter->target.kind)
-        pick_targets(&born, source);
+    sr_batch *batch = sr_batch_new(&emitter->layout);
+    if (sr_targets_paired(&emitter->targets))
+        take_paired_places(&born, source, batch);
+    else if (emitter->targets.count)
+        draw_places(&born, source, 0);
     start_variables(&born, &emitter->rules, false);
     sr_eval(&emitter->life, &born.block, &born.column[SR_IN_LIFE]);
     for (int i = 0; points.any_barren && i < born.block.lanes; i++)
@@ -278,5 +340,6 @@ sr_batch *sr_batch_spawn(const sr_source *source, const sr_birth *births, int co
     if (emitter->rules.flows)
         sr_eval(&emitter->rules.position, &born.block, born.column + SR_IN_VELOCITY);
     sr_memos_compute(&emitter->layout.memos, &born.block, born.column + SR_MEMO);
-    return to_batch(&born, &emitter->layout);
+    fill_batch(&born, batch);
+    return batch;
 }

@@ -15,8 +15,8 @@ SR_KERNEL(aim, (const sr_source *source, const sr_block *block, sr_lanes *restri
                     sr_select_vec(parent[i] == 0, sr_rotate(basis, SR_LANE(vectors, i)), SR_LANE(vectors, i)));
 }
 
-SR_KERNEL(rotate, (const sr_value *rotation, const sr_block *block, sr_lanes *restrict vectors),
-          (rotation, block, vectors))
+SR_PUBLIC_KERNEL(sr_pose_rotate, (const sr_value *rotation, const sr_block *block, sr_lanes *restrict vectors),
+                 (rotation, block, vectors))
 {
     if (sr_value_is(rotation, 0))
         return;
@@ -28,7 +28,7 @@ SR_KERNEL(rotate, (const sr_value *rotation, const sr_block *block, sr_lanes *re
 
 void sr_pose_turn(const sr_source *source, const sr_block *block, sr_lanes *vectors)
 {
-    rotate(&source->emitter->rotation, block, vectors);
+    sr_pose_rotate(&source->emitter->rotation, block, vectors);
     aim(source, block, vectors);
 }
 

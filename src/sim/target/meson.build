@@ -1,0 +1,1 @@
+sources += files('blend.c', 'pairing.c', 'survey.c', 'target.c', 'transport.c')

@@ -164,6 +164,8 @@ bool sr_frame_project(sr_frame_plan *frame, const sr_draw_scene *scene, sr_rende
     }
     if (!(scene->aov ? light_aov : light_frame)(frame, &shot, moment, rasteriser, pool, error))
         return false;
+    sr_networks_find(&frame->networks, scene, moment->slices, moment->slice_count, pool);
+    shot.networks = &frame->networks;
     sr_plan_shot(&frame->shots[SR_MAIN_SHOT], &shot, moment->slices, moment->slice_count, pool);
     if (frame->plate.light && !scene->aov)
         plan_plate_effects(frame, shot, moment, pool);
@@ -181,6 +183,7 @@ void sr_frame_plan_release(sr_frame_plan *frame)
         sr_shadow_release(&frame->shadows[i]);
         sr_shadow_casters_release(&frame->casters[i]);
     }
+    sr_networks_release(&frame->networks);
     sr_volumes_release(&frame->volumes);
     sr_arena_free(&frame->smoke.arena);
     sr_plate_release(&frame->plate);

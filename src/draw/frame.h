@@ -7,6 +7,7 @@
 #include "draw/footage/plate_effects.h"
 #include "draw/light/lighting.h"
 #include "draw/light/particle_medium.h"
+#include "draw/links/network.h"
 #include "draw/matte/mask.h"
 #include "draw/volume/volume.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     sr_shadow shadows[SR_MAX_SHADOWS];
     sr_shadow_casters casters[SR_MAX_SHADOWS];
     sr_particle_medium smoke;
+    sr_networks networks;
     sr_plate plate; /* these two for the caller to load first */
     sr_masks masks;
     sr_haze haze;

@@ -1,6 +1,7 @@
 #include "load/document.h"
 
 #include "draw/figure/look_keys.h"
+#include "draw/links/links.h"
 #include "draw/matte/matte.h"
 #include "draw/volume/gas_look.h"
 #include "load/expectation.h"
@@ -10,6 +11,8 @@ const sr_key sr_drawn_emitter_keys[] = {
     {"draw", SR_GROUP, offsetof(sr_drawn_emitter, look), .keys = sr_look_keys, .help = "how its particles are drawn"},
     {"light", SR_GROUP, offsetof(sr_drawn_emitter, emission), .keys = sr_emission_keys,
      .help = "the light that its particles cast on objects and on lit particles"},
+    {"links", SR_ITEMS, offsetof(sr_drawn_emitter, look.links), .keys = sr_links_keys, .item_size = sizeof(sr_links),
+     .help = "lines between its near particles, and faces between those; a list gives several sets"},
     {0},
 };
 

@@ -1,5 +1,6 @@
 /* From a tree to a document. */
 
+#include "draw/links/links.h"
 #include "draw/volume/gas_look.h"
 #include "load/cues/cue_list.h"
 #include "load/music.h"
@@ -116,7 +117,8 @@ static bool load_emitter(sr_loader *loader, sr_document *document, sr_scoped fro
         return false;
     drawn->look.layer += document->origin.layer;
     if (!sr_resolve(&draw, error) ||
-        !sr_look_prepare(&drawn->look, draw, loader->scene->draw_scene.linear, &loader->textured, error))
+        !sr_look_prepare(&drawn->look, draw, loader->scene->draw_scene.linear, &loader->textured, error) ||
+        !sr_links_prepare(&drawn->look, error))
         return false;
     if (drawn->look.figure->trail_seconds)
         emitter->trail.seconds = drawn->look.figure->trail_seconds(&drawn->look);

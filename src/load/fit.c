@@ -86,7 +86,7 @@ static void measure_slice(const sr_scene *scene, const sr_slice *slice, side_rea
 {
     const sr_look *look = scene->draw_scene.looks[slice->source->emitter->rank];
     sr_sample sample;
-    if (!sr_figure_shows(look->figure) || !sr_slice_sample(slice, &sample))
+    if (!(sr_figure_shows(look->figure) || look->links.count) || !sr_slice_sample(slice, &sample))
         return;
     const float visible_share = look->figure->sized_in_pixels ? 0 : sr_min(2.5f * sqrtf(look->profile.variance), 0.5f);
     const float aspect = slice->source->emitter->size.width == 1 ? (float)look->aspect : 1;

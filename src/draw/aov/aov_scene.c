@@ -1,6 +1,7 @@
 #include "draw/aov/aov_scene.h"
 
 #include "draw/aov/aov_values.h"
+#include "draw/links/links.h"
 
 /* Only what covers has data of its own, so light is made to cover as far as it is bright. */
 static const sr_look *data_look(sr_arena *arena, const sr_look *given, sr_aov aov)
@@ -17,6 +18,12 @@ static const sr_look *data_look(sr_arena *arena, const sr_look *given, sr_aov ao
     const float *mean = given->profile.mean;
     const sr_rgba flat = sr_look_flattened(look, (sr_rgba){mean[0], mean[1], mean[2], mean[3]});
     memcpy(look->profile.mean, &flat, sizeof flat);
+    if (!given->links.count)
+        return look;
+    sr_links *links = look->links.items = sr_arena_copy(arena, given->links.items, given->links.count * sizeof *links);
+    for (size_t i = 0; i < given->links.count; i++)
+        for (int part = 0; part < SR_LINK_PARTS; part++)
+            links[i].looks[part] = *data_look(arena, &links[i].looks[part], aov);
     return look;
 }
 

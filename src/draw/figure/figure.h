@@ -25,6 +25,7 @@ typedef struct {
     bool tumbles;         /* `arrange` orients it, with or without `draw.facing` */
     bool sized_in_pixels;
     bool round;          /* it lies within the circle that its square holds */
+    bool triangular;     /* it lies within the equilateral triangle, point up, that that circle holds */
     bool radial;         /* it is the same every way round */
     bool streak;         /* when it is thin, it is a line splat however long it is */
     bool lit;            /* by default */

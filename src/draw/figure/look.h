@@ -26,6 +26,7 @@ struct sr_look {
     double aspect, soft;
     bool lit;
     int64_t layer;
+    sr_items links; /* of sr_links: the emitter's own key, beside `draw` */
 
     /* Worked out by sr_look_prepare. */
     const sr_figure *figure;

@@ -9,4 +9,5 @@ const sr_figure sr_figure_triangle = {
         "vec4 figure() { return vec4(side(vec2(0, 1)) * side(vec2(0.866025, -0.5)) * side(vec2(-0.866025, -0.5))); }",
     .mean = 0.32476f,
     .variance = 1.0f / 32,
+    .triangular = true,
 };

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PARTICLES_A_BATCH = 8192, FEWEST_TO_SPLIT = 8192, GL_TILE = 64 };
+enum { PARTICLES_A_BATCH = 8192, LINKS_A_BATCH = 4096, FEWEST_TO_SPLIT = 8192, GL_TILE = 64 };
 
 /* Emitters that are sorted together take turns within each of so many slices of the depth, which bounds GL's calls. */
 enum { DEPTH_SLICES = 128 };
@@ -63,26 +63,50 @@ static sr_blend_class class_of(const sr_plan *plan, const sr_look *look)
     return plan->shot.settings.quality == SR_REFERENCE ? SR_BLEND_DIRECT : look->blend.class;
 }
 
+static sr_draw_batch *add_batch(planning *work, const sr_look *look)
+{
+    if (work->used++ == work->plan->batches.count)
+        SR_PUSH(work->plan->batches, (sr_draw_batch){0});
+    sr_draw_batch *batch = &work->plan->batches.items[work->used - 1];
+    batch->look = look;
+    batch->slice_count = 0;
+    batch->links.network = NULL;
+    return batch;
+}
+
+static void share_out_network(planning *work, const sr_network *network)
+{
+    for (sr_link_part part = 0; part < SR_LINK_PARTS; part++) {
+        const sr_look *look = &network->links->looks[part];
+        const size_t count = sr_figure_shows(look->figure) ? network->parts[part].count : 0;
+        for (size_t first = 0; first < count; first += LINKS_A_BATCH)
+            add_batch(work, look)->links =
+                (sr_network_slice){network, part, first, count - first < LINKS_A_BATCH ? count : first + LINKS_A_BATCH};
+    }
+}
+
 /* Where one batch ends and the next begins depends on the dead lanes among the living, and so on the frames that came
  * before. Nothing that shows may be decided for a batch: only for a particle, or for a whole emitter. */
-static size_t share_out(sr_plan *plan, const sr_slice *slices, size_t slice_count)
+static void share_out(planning *work, const sr_slice *slices, size_t slice_count)
 {
-    size_t used = 0;
-    for (size_t i = 0, load = 0; i < slice_count; i++) {
-        const sr_look *look = plan->shot.scene->looks[slices[i].source->emitter->rank];
+    const sr_shot *shot = &work->plan->shot;
+    const sr_networks *networks = shot->networks;
+    sr_draw_batch *batch = NULL;
+    for (size_t i = 0, load = 0, linked = 0; i < slice_count; i++) {
+        const size_t rank = slices[i].source->emitter->rank;
+        for (; networks && linked < networks->count && networks->all.items[linked].rank <= rank; batch = NULL)
+            share_out_network(work, &networks->all.items[linked++]);
+        const sr_look *look = shot->scene->looks[rank];
         if (!sr_figure_shows(look->figure))
             continue;
-        if (!used || plan->batches.items[used - 1].look != look || load >= PARTICLES_A_BATCH) {
-            if (used++ == plan->batches.count)
-                SR_PUSH(plan->batches, (sr_draw_batch){0});
-            plan->batches.items[used - 1].look = look;
-            plan->batches.items[used - 1].slices = &slices[i];
-            plan->batches.items[used - 1].slice_count = load = 0;
+        if (!batch || batch->look != look || load >= PARTICLES_A_BATCH) {
+            batch = add_batch(work, look);
+            batch->slices = &slices[i];
+            load = 0;
         }
-        plan->batches.items[used - 1].slice_count++;
+        batch->slice_count++;
         load += (size_t)slices[i].batch->count;
     }
-    return used;
 }
 
 static void project_batch(void *context, size_t item, int worker)
@@ -99,6 +123,8 @@ static void project_batch(void *context, size_t item, int worker)
         &records,    work->any_size, work->behind};
     for (size_t i = 0; i < batch->slice_count; i++)
         sr_project_slice(&job, &batch->slices[i]);
+    if (batch->links.network)
+        sr_project_network(&job, batch->links);
     work->records[worker] = records;
     sr_splats_bin(&batch->splats, &records, plan->shot.grid);
     for (int level = 0; level < SR_LEVELS; level++)
@@ -231,15 +257,6 @@ static int list_sprites(planning *work, size_t first, size_t past)
     return level;
 }
 
-static sr_draw_batch *add_batch(planning *work, const sr_look *look)
-{
-    if (work->used++ == work->plan->batches.count)
-        SR_PUSH(work->plan->batches, (sr_draw_batch){0});
-    sr_draw_batch *batch = &work->plan->batches.items[work->used - 1];
-    batch->look = look;
-    return batch;
-}
-
 /* Gives each run of one look among the sorted sprites from `first` to `past` a batch of its own. */
 static void add_slice(planning *work, size_t first, size_t past, int level, size_t runs_from)
 {
@@ -326,10 +343,11 @@ static void plan_one(sr_plan *plan, const sr_shot *shot, const sr_slice *slices,
         plan->background[channel] =
             scene->linear ? sr_srgb_to_linear(scene->background[channel]) : scene->background[channel];
 
-    const size_t used = share_out(plan, slices, slice_count), workers = (size_t)sr_pool_threads(pool);
+    const size_t workers = (size_t)sr_pool_threads(pool);
     planning work = {plan, pool, sr_alloc(workers, sizeof(sr_splat_array)), .splats = true};
+    share_out(&work, slices, slice_count);
+    const size_t used = work.used;
     sr_pool_for(pool, used, project_batch, &work);
-    work.used = used;
     if (shot->volumes->count) {
         const int level = sr_march_level(shot);
         add_pass(plan, (sr_pass){SR_PASS_VOLUMES, level, true, .bounds = sr_march_bounds(shot, level)});

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "base/pool.h"
+#include "draw/links/project_network.h"
 #include "draw/project/dirty_rects.h"
 #include "draw/project/projection.h"
 
-/* What some of one emitter's particles come to. An emitter's first batch has the quads of all. */
+/* What some of one emitter's particles, or of its links, come to. An emitter's first batch has the quads of all. */
 typedef struct {
     const sr_look *look;
     const sr_slice *slices; /* only while planning */
     size_t slice_count;
+    sr_network_slice links; /* in their place, if it has a network */
     sr_sprites sprites;
     sr_quads quads[SR_LEVELS];
     sr_dirty_rects dirty; /* for a full-size layer that starts with this batch */

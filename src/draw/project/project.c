@@ -82,7 +82,7 @@ void sr_projection_tint(const sr_projecting *job, const sr_sample *sample, const
         fade_behind(job, sample, color);
 }
 
-SR_KERNEL(project,
+SR_KERNEL(size_and_turn,
           (const sr_projecting *job, const sr_emitter *emitter, const sr_sample *restrict sample,
            sr_projection *restrict out),
           (job, emitter, sample, out))
@@ -93,15 +93,8 @@ SR_KERNEL(project,
     const float aspect = emitter->size.width == 1 ? (float)look->aspect : 1;
     sr_lanes width, height;
     for (int i = 0; i < lanes; i++) {
-        float magnify = 0;
-        const sr_vec seen = sr_project(&view, SR_LANE(sample->position, i), &magnify);
-        out->x[i] = seen.x;
-        out->y[i] = seen.y;
-        out->depth[i] = seen.z;
-        out->magnify[i] = magnify;
-        out->sweep[0][i] = out->sweep[1][i] = out->defocus[i] = 0;
-        width[i] = sample->size[0][i] * magnify;
-        height[i] = sample->size[1][i] * magnify * aspect;
+        width[i] = sample->size[0][i] * out->magnify[i];
+        height[i] = sample->size[1][i] * out->magnify[i] * aspect;
     }
     if (look->figure->sized_in_pixels) {
         sr_eval(&look->pixels, &sample->block, &width);
@@ -116,8 +109,6 @@ SR_KERNEL(project,
             const float turns = fabsf(sample->angle[i]) < INFINITY ? view.turn * sample->angle[i] / 360 : 0;
             sr_projection_turn(out, i, width[i], height[i], sr_cos_turns(turns), sr_sin_turns(turns));
         }
-    for (int i = 0; view.aperture > 0 && i < lanes; i++)
-        out->defocus[i] = sr_defocus(&view, out->depth[i]);
 }
 
 /* The blur is centred on the frame's time, except that it cannot reach back before the particle's birth. */
@@ -142,6 +133,27 @@ SR_KERNEL(sweep, (const sr_shot *shot, float pace, const sr_sample *restrict sam
     }
 }
 
+SR_PUBLIC_KERNEL(sr_projection_place,
+                 (const sr_shot *shot, float pace, const sr_sample *restrict sample, sr_projection *restrict out),
+                 (shot, pace, sample, out))
+{
+    const sr_view view = shot->view;
+    const int lanes = sample->block.lanes;
+    for (int i = 0; i < lanes; i++) {
+        float magnify = 0;
+        const sr_vec seen = sr_project(&view, SR_LANE(sample->position, i), &magnify);
+        out->x[i] = seen.x;
+        out->y[i] = seen.y;
+        out->depth[i] = seen.z;
+        out->magnify[i] = magnify;
+        out->sweep[0][i] = out->sweep[1][i] = out->defocus[i] = 0;
+    }
+    for (int i = 0; view.aperture > 0 && i < lanes; i++)
+        out->defocus[i] = sr_defocus(&view, out->depth[i]);
+    if (shot->shutter > 0)
+        sweep(shot, pace, sample, out);
+}
+
 void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
 {
     const sr_shot *shot = job->shot;
@@ -157,9 +169,8 @@ void sr_project_slice(const sr_projecting *job, const sr_slice *slice)
     sr_projection_tint(job, &sample, sample.color, out.color, out.light_from);
     for (int i = 0; look->aov && i < sample.block.lanes; i++)
         SR_SET_LANE(out.light_from, i, sr_vec_splat(0));
-    project(job, slice->source->emitter, &sample, &out);
-    if (shot->shutter > 0)
-        sweep(shot, slice->pace, &sample, &out);
+    sr_projection_place(shot, slice->pace, &sample, &out);
+    size_and_turn(job, slice->source->emitter, &sample, &out);
     if (look->flipbook.atlas)
         sr_flipbook_turn(look, slice, &sample, &out);
     if (look->along.width)

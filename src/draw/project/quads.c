@@ -7,6 +7,9 @@
 /* Half the width, in pixels, from which trimming saves more than its triangles cost. */
 #define SMALLEST_TRIMMED 72.0f
 
+/* A quarter of the area, in pixels, from which a triangle is worth trimming. */
+#define SMALLEST_TRAPEZIUM 100.0f
+
 /* As a share of its figure's radius. */
 #define SMALLEST_HOLE 0.45f
 
@@ -116,6 +119,23 @@ static void find_corners(const sr_footprint *sprite, const sr_look *look, sr_vec
         const sr_vec2 at = moved > 0 ? sr_in_figure(sprite, offset) : (sr_vec2){sign.x * room.x, sign.y * room.y};
         corners[corner] = (sr_rgba){sprite->middle.x + offset.x, sprite->middle.y + offset.y, at.x, at.y};
     }
+}
+
+/* A triangle fills a third of its square, so a large one is drawn in a trapezium that just holds its soft edges. False
+ * if that does not suit it. */
+static bool find_trapezium(const sr_quads *quads, const sr_footprint *sprite, const sr_look *look, sr_vec2 edges,
+                           sr_rgba corners[4])
+{
+    if (!look->figure->triangular || !quads->shortcuts || sprite->warped || sprite->blur.bokeh > 0 ||
+        sprite->sweep.x != 0 || sprite->sweep.y != 0 || sr_footprint_area(sprite) < SMALLEST_TRAPEZIUM)
+        return false;
+    const float cosine = 0.866025f, spill = (cosine / edges.x + 0.5f / edges.y) / 2;
+    const float top = -1 - 0.5f / edges.y, bottom = 0.5f + 0.5f / edges.y;
+    const float narrow = (0.5f + spill + top / 2) / cosine, wide = (0.5f + spill + bottom / 2) / cosine;
+    for (int corner = 0; corner < 4; corner++)
+        corners[corner] = corner_at(
+            sprite, (sr_vec2){(corner & 2 ? wide : narrow) * (corner & 1 ? 1.0f : -1.0f), corner & 2 ? bottom : top});
+    return true;
 }
 
 /* How far from its middle a sprite shows, in x and in y. */
@@ -268,13 +288,15 @@ void sr_quads_add(sr_quads *quads, const sr_sprite *sprite, const sr_look *look,
     const float *outline = outline_of(quads, &self, look);
     const bool boxed = outline && look->texture;
     const sr_rgba box = boxed ? box_of(outline, edges) : (sr_rgba){-1, -1, 1, 1};
-    if (outline && edges.x * edges.y >= SMALLEST_TRIMMED * SMALLEST_TRIMMED) {
+    sr_rgba corners[4];
+    if (find_trapezium(quads, &self, look, edges, corners)) {
+        add_quad(quads, corners, shared);
+    } else if (outline && edges.x * edges.y >= SMALLEST_TRIMMED * SMALLEST_TRIMMED) {
         const float hole = look->figure->hole_of && self.blur.bokeh == 0 ? hole_in(sprite, look->figure) : 0;
         add_trimmed(quads, &self, outline, edges, look->sharp_rim, hole, shared);
     } else if (suits_point(quads, &self, look, extent, box)) {
         add_point(quads, &self, extent, shared);
     } else {
-        sr_rgba corners[4];
         if (boxed)
             for (int corner = 0; corner < 4; corner++)
                 corners[corner] = corner_at(&self, (sr_vec2){box[corner & 1 ? 2 : 0], box[corner & 2 ? 3 : 1]});

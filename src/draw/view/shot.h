@@ -25,8 +25,9 @@ typedef struct {
     const struct sr_volumes *volumes;
     double clip_seconds, clip_shutter, clip_frame_seconds; /* those three on the clip's clock */
     sr_hue hue;
-    const struct sr_masks *masks;   /* NULL if the scene has no mattes */
-    const struct sr_mask *front_of; /* it holds only what is nearer than this one, unless that is NULL */
+    const struct sr_networks *networks; /* NULL until they are found */
+    const struct sr_masks *masks;       /* NULL if the scene has no mattes */
+    const struct sr_mask *front_of;     /* it holds only what is nearer than this one, unless that is NULL */
 
     /* A secondary view is not exposed, and may have coarser meshes. The rest are zero for the frame. */
     bool secondary;

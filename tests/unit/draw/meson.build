@@ -1,1 +1,1 @@
-unit_sources += files('images.c', 'shortcuts.c', 'splats.c')
+unit_sources += files('images.c', 'links.c', 'shortcuts.c', 'splats.c')

@@ -1,0 +1,1 @@
+sources += files('links.c', 'nearest.c', 'network.c', 'project_network.c')

@@ -18,6 +18,7 @@ emitters:
   volume: {<<: *common, shape: {model: {file: wedge.obj, volume: true}}}
   image: {<<: *common, shape: {image: {file: blot.png, width: 3, depth: 0.2}}}
   image_outline: {<<: *common, shape: {image: {file: blot.png, outline: true, random: true}}}
+  morphed: {<<: *common, target: [{ring: 2, by: 1}, {sphere: 1, by: 2, color: red}], color: source}
   gathered: {<<: *common, target: {ring: 2, by: 2, over: 1.5}, color: abs(target) / 2}
   clipped: {<<: *common, shape: {box: [4, 4, 0]}, clip: {polygon: $star, rule: nonzero, keep: outside}}
   walked: {<<: *common, position: [sin(t * 2), t, 0], rate_per_distance: 20, inherit_velocity: 0.5, max_alive: 70}

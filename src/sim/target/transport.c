@@ -85,12 +85,21 @@ SR_KERNEL(project, (const chunk *points, sr_vec direction, float *restrict along
 SR_KERNEL(advect, (const slice *restrict by, chunk *restrict points), (by, points))
 {
     const sr_vec direction = by->direction;
+    const float low = by->low, bins_a_unit = by->bins_a_unit, step = by->step;
+    float within[CHUNK], edges[CHUNK][2];
+    int bin[CHUNK];
+    for (int i = 0; i < CHUNK; i++) {
+        const float bins = sr_clamp((sr_dot(SR_LANE(points->axis, i), direction) - low) * bins_a_unit, 0, BINS);
+        bin[i] = (int)bins;
+        within[i] = bins - (float)bin[i];
+    }
+    /* The look-up has a loop to itself, so that the other two are vectorised. */
+    for (int i = 0; i < CHUNK; i++)
+        memcpy(edges[i], &by->goal[bin[i]], sizeof edges[i]);
     for (int i = 0; i < CHUNK; i++) {
         const sr_vec at = SR_LANE(points->axis, i);
-        const float along = sr_dot(at, direction), bins = sr_clamp((along - by->low) * by->bins_a_unit, 0, BINS);
-        const int bin = (int)bins;
-        const float goal = sr_lerp(by->goal[bin], by->goal[bin + 1], bins - (float)bin);
-        SR_SET_LANE(points->axis, i, sr_madd(at, direction, (goal - along) * by->step));
+        const float goal = sr_lerp(edges[i][0], edges[i][1], within[i]);
+        SR_SET_LANE(points->axis, i, sr_madd(at, direction, (goal - sr_dot(at, direction)) * step));
     }
 }
 

@@ -35,7 +35,7 @@ locals:
         color: mix(color2, color, (0.5 + 0.5 * cos(3 * tau * index / count)) ^ 2)
         by: by3 + sweep
         over: travel
-    else: {model: {file: $model, size: 3.2}, by: by3 + sweep, over: travel}
+    else: {model: {file: $model, size: 2.8}, by: by3 + sweep, over: travel}
   # From 0 to 1 and back, on the way to the second shape and to the third.
   lap: clamp((t - if(t < by2 + hold / 2, by2, by3)) / travel + 1, 0, 1)
   flight: sin(pi * lap) ^ 2

@@ -114,6 +114,13 @@ class Targets(Case):
             alone = self.raw(moving, "--fps", 1, "--duration", 19, "--threads", 3, "--at", 18)
             self.assertSameBytes(alone, whole[-len(alone):])
 
+    def test_the_title_is_empty_at_both_ends_and_its_dust_becomes_its_letters_in_place(self):
+        few = ("-D", "amount=0.01")
+        for at in (0, self.info("title")["duration"] - 0.04):
+            self.assertNear(self.still("title", *few, "--background", "transparent", at=at)[..., 3], 0, 0)
+        dust, letters = self.dump("title", 3.99, *few).of("dust"), self.dump("title", 4.01, *few).of("letters")
+        self.assertNear(np.sort(dust.position, axis=0), np.sort(letters.position, axis=0), 1e-5)
+
     def test_a_bad_series_is_refused(self):
         self.refused("info", self.scene(scene([{"ring": 1, "by": 5}, {"ring": 2, "by": 4}])), saying="later than 5")
         self.refused("info", self.scene(scene(["ring"] * 17)), saying="at most 16")

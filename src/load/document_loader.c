@@ -154,10 +154,13 @@ static bool load_members(sr_loader *loader, sr_document *document, sr_error *err
 static bool load_effect(sr_loader *loader, sr_document *document, sr_error *error)
 {
     const sr_file_log *log = sr_file_log_open(loader->arena);
+    const sr_music_source *music = loader->scene->music_source;
+    const size_t requests = music->requests;
     const bool ok = load_members(loader, document, error);
     sr_file_log_close(log);
     if (ok && loader->scene->cache)
-        document->effect.state_key = sr_state_key(loader, document, log);
+        document->effect.state_key =
+            sr_state_key(loader, document, log, music->requests > requests ? music->analysis->hash : 0);
     return ok;
 }
 
@@ -206,7 +209,7 @@ sr_document *sr_document_load(sr_loader *loader, const sr_node *root, sr_origin 
     *scope = (sr_scope){loader->arena, loader->store};
     if (!origin.parent) {
         loader->top_scope = scope;
-        sr_music_attach(loader, root);
+        sr_music_attach(loader, root, origin.file.builtin != NULL);
     }
     scope->music = loader->scene->music_source;
     sr_scoped camera = {sr_node_get(root, "camera"), scope};

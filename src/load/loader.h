@@ -53,8 +53,9 @@ void sr_loader_release(sr_loader *loader);
 /* Binds a tree, and adds its emitters and those of its cues to the scene. */
 sr_document *sr_document_load(sr_loader *loader, const sr_node *root, sr_origin origin, sr_error *error);
 
-/* For an effect's `state_key`; it sets `follows_clip`. The log has the files that its objects and emitters read. */
-uint64_t sr_state_key(sr_loader *loader, sr_document *document, const sr_file_log *log);
+/* For an effect's `state_key`; it sets `follows_clip`. The log has the files that its objects and emitters read, and
+ * `music` is a hash of what they hear, or 0. */
+uint64_t sr_state_key(sr_loader *loader, sr_document *document, const sr_file_log *log, uint64_t music);
 
 /* The way back from an instance's time to the clip's. */
 const sr_clip_clock *sr_clip_clock_of(const sr_scene *scene, const sr_effect_instance *instance);

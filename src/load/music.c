@@ -1,21 +1,13 @@
 #include "load/music.h"
 
+#include "asset/music/reader.h"
 #include "scene/bind.h"
 
 typedef struct {
     sr_loader *loader;
     const sr_node *root;
+    bool builtin; /* so it is meant to be tried without music */
 } scene_being_loaded;
-
-static bool read_spectrogram(sr_spectrogram *spectrogram, const char *path, sr_where where, sr_arena *arena,
-                             sr_error *error)
-{
-    sr_arena *scratch = sr_arena_new();
-    sr_sound_stream *stream = sr_sound_stream_open(scratch, path, NULL, where, error);
-    const bool ok = stream && sr_spectrogram_read(spectrogram, stream, arena, where, error);
-    sr_arena_free(&scratch);
-    return ok;
-}
 
 static const sr_music_analysis *analyse(const sr_music *music, const sr_footage *footage, sr_arena *arena,
                                         sr_error *error)
@@ -31,7 +23,8 @@ static const sr_music_analysis *analyse(const sr_music *music, const sr_footage 
     if (!path)
         return sr_music_stand_in(arena, timing);
     sr_spectrogram spectrogram = {0};
-    return read_spectrogram(&spectrogram, path, music->file.node ? music->file.node->where : SR_NOWHERE, arena, error)
+    return sr_spectrogram_of_file(&spectrogram, path, arena, music->file.node ? music->file.node->where : SR_NOWHERE,
+                                  error)
                ? sr_music_analyse(arena, spectrogram, timing)
                : NULL;
 }
@@ -48,15 +41,15 @@ static const sr_music_analysis *analyse_while_loading(void *context, sr_error *e
         !sr_background_footage(loader, self->root, &footage, error))
         return NULL;
     const sr_music_analysis *analysis = analyse(&music, footage, loader->arena, error);
-    if (analysis && analysis->stand_in && !from.node)
+    if (analysis && analysis->stand_in && !from.node && !self->builtin)
         sr_loader_warn(loader, "the scene follows music but has none, so it hears a silent stand-in at 120 bpm; "
                                "add -D music=FILE, or music: none to keep that");
     return analysis;
 }
 
-void sr_music_attach(sr_loader *loader, const sr_node *root)
+void sr_music_attach(sr_loader *loader, const sr_node *root, bool builtin)
 {
-    const scene_being_loaded context = {loader, root};
+    const scene_being_loaded context = {loader, root, builtin};
     const sr_music_source source = {loader->arena, analyse_while_loading,
                                     sr_arena_copy(loader->arena, &context, sizeof context)};
     loader->scene->music_source = sr_arena_copy(loader->arena, &source, sizeof source);

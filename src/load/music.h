@@ -7,8 +7,8 @@
 
 /* Gives the scene its `music_source`, before the top document is bound. While loading, the analysis is
  * sr_music_source_analysis(loader->scene->music_source, error); every scope has the source too. */
-void sr_music_attach(sr_loader *loader, const sr_node *root);
+void sr_music_attach(sr_loader *loader, const sr_node *root, bool builtin);
 
 /* For a scene that is loaded, whether or not it hears its music. If loading did not analyse that, this does, into
- * `arena`. The scene is not changed, but no other thread may be reading its footage. */
+ * `arena`. The scene is not changed. */
 const sr_music_analysis *sr_scene_analyse_music(const sr_scene *scene, sr_arena *arena, sr_error *error);

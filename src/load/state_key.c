@@ -80,7 +80,7 @@ static int add_build(struct dl_phdr_info *object, size_t size, void *context)
     return ours;
 }
 
-uint64_t sr_state_key(sr_loader *loader, sr_document *document, const sr_file_log *log)
+uint64_t sr_state_key(sr_loader *loader, sr_document *document, const sr_file_log *log, uint64_t music)
 {
     /* Those of earlier effects count too, since a file that two share is read once. */
     for (const sr_logged_file *file = log->files.items; file < log->files.items + log->files.count; file++)
@@ -90,7 +90,7 @@ uint64_t sr_state_key(sr_loader *loader, sr_document *document, const sr_file_lo
     if (!effect->has_stepped)
         return 0;
     const sr_scope *scope = &document->scope;
-    hashing self = {sr_fold_text(loader->asset_stamps, SR_VERSION)};
+    hashing self = {sr_fold(sr_fold_text(loader->asset_stamps, SR_VERSION), music), .follows_clip = music != 0};
     dl_iterate_phdr(add_build, &self);
     self.hash = sr_fold(sr_fold(self.hash, (uint64_t)effect->tick_rate),
                         4U * scope->pixels + 2U * scope->loops + scope->ignores_profiles);

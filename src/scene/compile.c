@@ -204,7 +204,8 @@ bool sr_compile(const sr_key *key, sr_scoped from, const char *path, sr_value *v
                                   .subject = key->name,
                                   .restriction = stages[key->when].restriction,
                                   .loops = from.scope->loops,
-                                  .where = from.node->where}};
+                                  .where = from.node->where,
+                                  .music = from.scope->music}};
     sr_graph *graph = &self.graph;
     graph->endless = key->type == SR_NUMBER && isinf(key->max) && key->unit && strcmp(key->unit, "s") == 0;
     const bool endless = graph->endless && strcasecmp(from.node->text, "forever") == 0;

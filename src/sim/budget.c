@@ -75,6 +75,8 @@ static double least_bytes(const sr_effect_instance *instance, const sr_emitter *
     double alive = start < stop ? least_from_rate(emitter, start, stop) : 0;
     const sr_burst *bursts = emitter->bursts.items;
     for (const sr_burst *burst = bursts; burst < bursts + emitter->bursts.count; burst++) {
+        if (burst->moments) /* there may be none */
+            continue;
         const double first = burst->at.high[0], end = burst->repeat ? last : stop;
         const double latest = burst->repeat ? burst->at.low[0] + (double)(burst->repeat - 1) * burst->every : end;
         if (burst->repeat == 1)

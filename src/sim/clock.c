@@ -11,6 +11,7 @@ struct sr_ramp {
     const sr_value *pace;
     uint32_t seed;
     double opening; /* its pace before it starts, which a loop with a prewarm reaches back into */
+    const sr_clip_clock *clip;
     pthread_mutex_t lock;
     SR_ARRAY(double) sums; /* the integral up to each whole second, as far as anyone has asked */
 };
@@ -33,6 +34,12 @@ sr_ramp *sr_ramp_new(sr_arena *arena, const sr_value *pace, uint32_t seed)
     return ramp;
 }
 
+void sr_ramp_set_clip(sr_ramp *ramp, const sr_clip_clock *clip)
+{
+    ramp->clip = clip;
+    ramp->sums.count = 1;
+}
+
 /* The pace in the middle of each step of one second. */
 static void sample_second(const sr_ramp *ramp, size_t second, sr_lanes *paces)
 {
@@ -41,7 +48,8 @@ static void sample_second(const sr_ramp *ramp, size_t second, sr_lanes *paces)
         times[i] = (float)((double)second + (i + 0.5) / STEPS);
         ((sr_lane_uint *)keys)[i] = ramp->seed;
     }
-    sr_eval(ramp->pace, &(sr_block){STEPS, ramp->seed, {[SR_IN_T] = times, [SR_IN_KEY] = keys}}, paces);
+    sr_eval(ramp->pace, &(sr_block){STEPS, ramp->seed, {[SR_IN_T] = times, [SR_IN_KEY] = keys}, .clip = ramp->clip},
+            paces);
 }
 
 static double sum_steps(const float *paces, double steps)
@@ -132,7 +140,9 @@ double sr_clock_pace(const sr_clock *clock, double seconds)
     float ramp = clock->ramp ? (float)clock->ramp->opening : 1;
     const double since = elapsed(clock, seconds);
     if (clock->ramp && since >= 0)
-        ramp = sr_eval_at(clock->ramp->pace, (sr_instant){since, clock->ramp->seed, clock->ramp->seed}).x;
+        ramp = sr_eval_at(clock->ramp->pace,
+                          (sr_instant){since, clock->ramp->seed, clock->ramp->seed, .clip = clock->ramp->clip})
+                   .x;
     return sr_clock_pace(clock->outer, seconds) * clock->pace * ramp;
 }
 

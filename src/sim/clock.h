@@ -10,6 +10,8 @@ enum { SR_MAX_SECONDS = 1000 * 1000, SR_MAX_TICK_RATE = 2000 };
 typedef struct sr_ramp sr_ramp;
 /* `pace` is borrowed, and is never negative. */
 sr_ramp *sr_ramp_new(sr_arena *arena, const sr_value *pace, uint32_t seed);
+/* For a ramp whose own time is not the clip's, before any thread shares it. `clip` is borrowed. */
+void sr_ramp_set_clip(sr_ramp *ramp, const sr_clip_clock *clip);
 
 /* With x = (the outer clock - at) * pace, it reads start + x, or start + the ramp's integral up to x.
  * NULL is the clock that reads the time it is given. */

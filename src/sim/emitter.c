@@ -4,6 +4,9 @@
 
 #include <float.h>
 
+/* Only for thinning a crowd, where an estimate will do. */
+#define USUAL_BEAT_SECONDS 0.25
+
 static double stop_bound(const sr_emitter *emitter)
 {
     return emitter->stop.width ? emitter->stop.high[0] : INFINITY;
@@ -16,8 +19,9 @@ static double last_of_all(const sr_emitter *emitter, double rate_end)
                                                  : -INFINITY;
     const sr_burst *bursts = emitter->bursts.items;
     for (size_t i = 0; i < emitter->bursts.count; i++)
-        last = fmax(last, bursts[i].repeat ? bursts[i].at.high[0] + (double)(bursts[i].repeat - 1) * bursts[i].every
-                                           : stop_bound(emitter));
+        last = fmax(last, bursts[i].repeat && !bursts[i].moments
+                              ? bursts[i].at.high[0] + (double)(bursts[i].repeat - 1) * bursts[i].every
+                              : stop_bound(emitter));
     return last;
 }
 
@@ -56,7 +60,8 @@ double sr_emitter_most_alive(const sr_emitter *emitter)
         most += rate * fmin(life, fmax(stop_bound(emitter) - emitter->start.low[0], 0)) + 1;
     const sr_burst *bursts = emitter->bursts.items;
     for (size_t i = 0; i < emitter->bursts.count; i++) {
-        const double overlapping = bursts[i].every > 0 ? floor(life / bursts[i].every) + 1 : 1;
+        const double every = bursts[i].moments ? USUAL_BEAT_SECONDS : bursts[i].every;
+        const double overlapping = every > 0 ? floor(life / every) + 1 : 1;
         most +=
             bursts[i].count.high[0] * (bursts[i].repeat ? fmin(overlapping, (double)bursts[i].repeat) : overlapping);
     }

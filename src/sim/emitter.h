@@ -12,6 +12,9 @@ typedef struct {
     sr_value count, at;
     double every;
     int64_t repeat; /* 0 for no end */
+    int on;         /* an sr_moment_kind */
+    sr_value band;
+    const struct sr_music_moments *moments; /* worked out from those two; NULL if it does not follow the music */
 } sr_burst;
 
 /* What its particles give to a gas. */

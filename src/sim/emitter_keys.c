@@ -1,5 +1,6 @@
 #include "sim/emitter_keys.h"
 
+#include "sim/birth/music_moments.h"
 #include "sim/event/event.h"
 #include "sim/force/force.h"
 #include "sim/gas/gas.h"
@@ -9,14 +10,21 @@
 
 #include <string.h>
 
+static const char *const moment_kinds[] = {
+    [SR_NO_MOMENTS] = "time", [SR_BEATS] = "beat", [SR_BARS] = "bar", [SR_ONSETS] = "onset", NULL};
+
 static const sr_key burst_keys[] = {
-    {"count", SR_NUMBER, offsetof(sr_burst, count), SR_ONCE, .preset = "100", .max = SR_MAX_PARTICLES,
+    {"count", SR_NUMBER, offsetof(sr_burst, count), SR_OVER_TIME, .preset = "100", .max = SR_MAX_PARTICLES,
      .help = "particles born at once"},
     {"at", SR_NUMBER, offsetof(sr_burst, at), SR_ONCE, .unit = "s", .preset = "0", .max = 1e6, .help = "when"},
     {"every", SR_REAL, offsetof(sr_burst, every), .unit = "s", .min = 0.001, .max = 1e6,
      .help = "the time from one burst to the next, if it repeats"},
     {"repeat", SR_INTEGER, offsetof(sr_burst, repeat), .min = 1, .max = 1e9,
      .help = "how many bursts in all; with `every` alone they go on until `stop`"},
+    {"on", SR_CHOICE, offsetof(sr_burst, on), .choices = moment_kinds, .preset = "time",
+     .help = "a burst at each beat, bar or onset of the music, from `at` and `start` until `stop`"},
+    {"band", SR_PAIR, offsetof(sr_burst, band), SR_AT_LOAD, .unit = "Hz",
+     .help = "with `on: onset`, the frequencies to listen to: [low, high]"},
     {0},
 };
 
@@ -201,10 +209,26 @@ static bool prepare_targets(const sr_items *targets, sr_scoped from, sr_error *e
     return ok;
 }
 
+static bool follow_music(sr_burst *burst, sr_scoped from, sr_error *error)
+{
+    if (burst->band.width && burst->on != SR_ONSETS)
+        return sr_fail(error, SR_BAD_INPUT, burst->band.where, "\"band\" goes with \"on: onset\"");
+    if (burst->on && burst->every > 0)
+        return sr_fail(error, SR_BAD_INPUT, from.node->where,
+                       "give \"on\" or \"every\", not both; for every other beat write count: 100 * (beat %% 2)");
+    if (burst->on)
+        burst->moments = sr_music_moments_new((sr_moment_kind)burst->on, &burst->band, from, error);
+    return !burst->on || burst->moments;
+}
+
 static bool check_counts(sr_emitter *emitter, sr_error *error)
 {
     sr_burst *bursts = emitter->bursts.items;
     for (size_t i = 0; i < emitter->bursts.count; i++) {
+        if (!follow_music(&bursts[i], emitter->bursts.sources[i], error))
+            return false;
+        if (bursts[i].moments)
+            continue;
         if (bursts[i].repeat > 1 && bursts[i].every == 0)
             return sr_fail(error, SR_BAD_INPUT, emitter->bursts.sources[i].node->where,
                            "a burst that repeats needs \"every\", the seconds between bursts");

@@ -26,8 +26,9 @@ static bool check_name(const sr_node *entry, sr_error *error)
     if (!sr_is_name(name))
         return sr_fail(error, SR_BAD_INPUT, entry->key_where,
                        "a variable's name is made of letters, digits and _, unlike \"%s\"", name);
+    /* The music's names are younger than scenes that have a variable called `beat`, which comes first. */
     for (const sr_name *row = sr_builtin_names; row->name; row++)
-        if (strcmp(row->name, name) == 0)
+        if (!row->build && strcmp(row->name, name) == 0)
             return sr_fail(
                 error, SR_BAD_INPUT, entry->key_where, "\"%s\" already means something in expressions; %s", name,
                 is_motion(name) ? "the emitter's own key gives its start" : "call the variable something else");

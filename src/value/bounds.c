@@ -198,6 +198,7 @@ sr_bounds sr_operation_bounds(sr_operation operation, const sr_bounds operands[3
     case SR_OP_WRAP:
         return hull(a, (sr_bounds){0, INFINITY, false});
     case SR_OP_CLIP_TIME:
+    case SR_OP_MUSIC:
         return anything;
     case SR_OP_PERIOD:
         return (sr_bounds){0, INFINITY, false};

@@ -3,6 +3,7 @@
 
 #include "value/fault.h"
 #include "value/memo.h"
+#include "value/music.h"
 
 #include <float.h>
 #include <string.h>
@@ -27,6 +28,11 @@ SR_INLINE void map_lanes(sr_operation operation, float *result, lane_source a, l
 {
     if (operation == SR_OP_CLIP_TIME) {
         read_clip_times(block, a.lanes, result);
+        return;
+    }
+    if (operation == SR_OP_MUSIC) {
+        sr_music_read_lanes(immediate, (const float *const[]){a.lanes, b.lanes, c.lanes},
+                            (const size_t[]){a.stride, b.stride, c.stride}, block->lanes, result);
         return;
     }
     const uint32_t seed = block->seed;

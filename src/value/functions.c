@@ -1,4 +1,5 @@
 #include "value/expression.h"
+#include "value/music.h"
 #include "value/periodic.h"
 #include "value/vocabulary.h"
 
@@ -184,6 +185,16 @@ const sr_function sr_functions[] = {
      .build = image_color},
     {"image_alpha", "file, u, v", "its opacity there", .build = image_alpha},
     {"image_luminance", "file, u, v", "its brightness there, laid over black", .build = image_luminance},
+    {"audio", "", "the music's loudness now, from 0 to about 1", .formula = "audio(0, 24000)"},
+    {"audio", "low, high", "the same between two frequencies, which each particle may choose",
+     .formula = "audio(low, high, 0.01, 0.15)"},
+    {"audio", "low, high, attack, release", "the same, rising and falling in so many seconds, not 0.01 and 0.15",
+     .build = sr_audio},
+    {"since_onset", "", "seconds of the clip since a sound last began in the music",
+     .formula = "since_onset(0, 24000)"},
+    {"since_onset", "low, high", "the same between two frequencies", .build = sr_since_onset},
+    {"onset_strength", "", "how sharply that sound began, from 0 to 1", .formula = "onset_strength(0, 24000)"},
+    {"onset_strength", "low, high", "the same between two frequencies", .build = sr_onset_strength},
     {0},
 };
 

@@ -55,6 +55,7 @@ typedef struct {
     sr_where where; /* of what is being compiled now */
     uint32_t salt;  /* from which the next unnamed draw takes its own */
     sr_image_context images;
+    struct sr_music_source *music; /* may be NULL */
     bool failed;
     int depth;
     SR_ARRAY(sr_graph_node) nodes; /* operands come before their users */

@@ -1,5 +1,6 @@
 #include "value/color.h"
 #include "value/expression.h"
+#include "value/music.h"
 #include "value/vocabulary.h"
 
 #include <string.h>
@@ -25,6 +26,10 @@ const sr_name sr_builtin_names[] = {
     {"parent.size", "its parent's size at its birth", SR_IN_PARENT_SIZE, 1},
     {"parent.velocity", "its parent's velocity at its birth", SR_IN_PARENT_VELOCITY, 3},
     {"normal", "of the surface that its parent hit, or else 0", SR_IN_NORMAL, 3},
+    {"beat", "the music's beats so far", .build = sr_beat_count},
+    {"since_beat", "seconds of the clip since the last beat; 10000 before the first", .build = sr_since_beat},
+    {"beat_in_bar", "the last beat's place in its bar, from 1 to 4", .build = sr_beat_in_bar},
+    {"beat_strength", "how hard the last beat was struck, from 0 to 1", .build = sr_beat_strength},
     {"pi", "half a turn in radians", .formula = "3.14159265359"},
     {"tau", "a whole turn in radians", .formula = "2 * pi"},
     {"true", "1", .formula = "1"},
@@ -41,10 +46,10 @@ bool sr_find_name(sr_graph *graph, const char *name, sr_term *term)
     for (const sr_name *row = sr_builtin_names; row->name; row++) {
         /* YAML writers also spell True and TRUE. */
         if (*row->name != (*name | ('a' - 'A')) ||
-            (row->width ? strcmp(row->name, name) : strcasecmp(row->name, name)) != 0)
+            (row->width || row->build ? strcmp(row->name, name) : strcasecmp(row->name, name)) != 0)
             continue;
         const sr_term input = row->width ? sr_read(graph, row->input, row->width, name) : sr_number(0);
-        *term = row->formula ? sr_formula(graph, "x", row->formula, &input) : input;
+        *term = row->build ? row->build(graph) : row->formula ? sr_formula(graph, "x", row->formula, &input) : input;
         return true;
     }
     return sr_find_color(name, term);

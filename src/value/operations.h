@@ -7,12 +7,17 @@
 
 #include <stdbool.h>
 
+typedef struct sr_music_probe sr_music_probe;
+
 /* What an operation has beside its operands. */
 typedef struct {
     const float *table;
     int32_t last;  /* the table's last index */
     uint32_t word; /* a salt, a channel, or an input's number */
-    const sr_image *image;
+    union {
+        const sr_image *image;
+        const sr_music_probe *music;
+    };
 } sr_immediate;
 
 /* X(name, result), in terms of the operands a, b and c, `immediate`, and the block's `seed` and `period`. */
@@ -47,6 +52,7 @@ typedef struct {
     X(NOISE, sr_noise_off_lattice(a, b, c, seed))                                          \
     X(WRAP, sr_wrap_time(a, period))                                                       \
     X(CLIP_TIME, a) /* the evaluator asks the block's clock */                             \
+    X(MUSIC, a)     /* and for this, value/music.h */                                      \
     X(PERIOD, period)                                                                      \
     X(CROSSFADE, sr_crossfade_weight(a, b))                                                \
     X(RANDOM, sr_random(sr_bits(a), immediate.word))                                       \

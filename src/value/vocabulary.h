@@ -13,12 +13,13 @@ typedef struct {
     sr_term (*build)(sr_graph *graph, const sr_term *arguments);
 } sr_function;
 
-/* `width` inputs, a formula, or a formula of those inputs, which it calls x. */
+/* `width` inputs, a formula, a formula of those inputs, which it calls x, or a function that builds it. */
 typedef struct {
     const char *name, *help;
     sr_input input;
     int width;
     const char *formula;
+    sr_term (*build)(sr_graph *graph);
 } sr_name;
 
 typedef enum { SR_EASE_IN, SR_EASE_OUT, SR_EASE_IN_OUT, SR_EASE_HOLD, SR_EASE_SPLINE } sr_ease_kind;

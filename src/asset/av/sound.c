@@ -16,6 +16,7 @@ struct sr_sound_stream {
     const sr_timeline *timeline;
     sr_timeline own_timeline;
     sr_sound_decoder *decoder;
+    bool hasty;
     int64_t taken;      /* samples so far */
     float (*recent)[2]; /* sample n is at n % RECENT */
 };
@@ -70,6 +71,8 @@ static bool restart(sr_sound_stream *self, sr_error *error)
     sr_sound_decoder_free(&self->decoder);
     self->decoder = sr_sound_decoder_new(self->timeline, self->file, self->path, self->where, error);
     self->taken = 0;
+    if (self->decoder && self->hasty)
+        sr_sound_decoder_hasten(self->decoder);
     return self->decoder != NULL;
 }
 
@@ -91,6 +94,12 @@ sr_sound_stream *sr_sound_stream_open(sr_arena *arena, const char *path, const s
         return sr_fail_null(error, SR_BAD_INPUT, where, "\"%s\" is longer than the limit of %d hours", path,
                             SR_MAX_STREAM_SECONDS / 3600);
     return restart(self, error) ? self : NULL;
+}
+
+bool sr_sound_stream_hasten(sr_sound_stream *stream, sr_error *error)
+{
+    stream->hasty = true;
+    return restart(stream, error);
 }
 
 double sr_sound_stream_seconds(const sr_sound_stream *stream)

@@ -20,6 +20,8 @@ typedef struct sr_sound_stream sr_sound_stream;
 struct sr_timeline;
 sr_sound_stream *sr_sound_stream_open(sr_arena *arena, const char *path, const struct sr_timeline *timeline,
                                       sr_where where, sr_error *error);
+/* From now on it resamples with a short filter, which is good enough to measure the sound but not to play it. */
+bool sr_sound_stream_hasten(sr_sound_stream *stream, sr_error *error);
 /* For a lossy format, it may include some hundredths of a second of padding. */
 double sr_sound_stream_seconds(const sr_sound_stream *stream);
 /* What the user should know of the file, or NULL. */

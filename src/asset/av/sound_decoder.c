@@ -3,10 +3,11 @@
 #include "asset/av/libav.h"
 #include "asset/av/sound_format.h"
 
+#include <libavutil/opt.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LOWEST_RATE = 1000, HIGHEST_RATE = 768000, LOOKAHEAD = 16 };
+enum { LOWEST_RATE = 1000, HIGHEST_RATE = 768000, LOOKAHEAD = 16, HASTY_TAPS = 12 };
 
 /* How far, in seconds, sound may stray from its timestamps before it is eased back by resampling, which suits a clock
  * that drifts; and before it is cut or padded, which suits a lost packet. */
@@ -21,7 +22,7 @@ typedef struct {
     double first_time;         /* of the first packet that failed or frame that did not; NAN before that */
     AVFrame *queue[LOOKAHEAD]; /* decoded, with the timeline's pts */
     int queued;
-    bool drained, began;
+    bool drained, began, hasty;
     SwrContext *resampler;
     AVChannelLayout layout; /* these three are what the resampler was made for */
     int rate, format;
@@ -147,6 +148,8 @@ static int make_resampler(track_decoder *self, const AVFrame *frame)
     if (status >= 0)
         status = SR_SWRESAMPLE(swr_alloc_set_opts2)(&self->resampler, &stereo, AV_SAMPLE_FMT_FLT, SR_SAMPLE_RATE, &from,
                                                     self->format, self->rate, 0, NULL);
+    if (status >= 0 && self->hasty)
+        status = SR_AVUTIL(av_opt_set_int)(self->resampler, "filter_size", HASTY_TAPS, 0);
     /* Left to itself, it would play mono 3 dB down. */
     if (status >= 0 && from.nb_channels == 1)
         status = SR_SWRESAMPLE(swr_set_matrix)(self->resampler, (const double[]){1, 1}, 1);
@@ -256,6 +259,12 @@ sr_sound_decoder *sr_sound_decoder_new(const sr_timeline *timeline, FILE *file, 
         sr_sound_decoder_free(&self);
     }
     return self;
+}
+
+void sr_sound_decoder_hasten(sr_sound_decoder *self)
+{
+    for (int i = 0; i < self->track_count; i++)
+        self->tracks[i].hasty = true;
 }
 
 void sr_sound_decoder_free(sr_sound_decoder **decoder)

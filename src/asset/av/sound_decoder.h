@@ -12,6 +12,8 @@ bool sr_sound_scan(sr_timeline *timeline, FILE *file, const char *path, sr_where
 /* The timeline, `file` and `path` are borrowed until the decoder is freed. A file with no sample is an error. */
 sr_sound_decoder *sr_sound_decoder_new(const sr_timeline *timeline, FILE *file, const char *path, sr_where where,
                                        sr_error *error);
+/* As sr_sound_stream_hasten, before the first sample is taken. */
+void sr_sound_decoder_hasten(sr_sound_decoder *self);
 void sr_sound_decoder_free(sr_sound_decoder **decoder);
 /* Fills `stereo` with the next `count` samples, and silence past the end. `held` receives how many came before it. */
 bool sr_sound_decoder_next(sr_sound_decoder *self, float *stereo, size_t count, size_t *held, sr_error *error);

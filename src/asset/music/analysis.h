@@ -16,6 +16,9 @@ typedef struct {
 } sr_band;
 #define SR_WHOLE_BAND ((sr_band){SR_LOWEST_HERTZ, SR_HIGHEST_HERTZ})
 
+/* Fails if a scene's band is upside down or empty. */
+bool sr_band_check(sr_band band, sr_where where, sr_error *error);
+
 /* A beat or an onset. */
 typedef struct {
     double seconds;

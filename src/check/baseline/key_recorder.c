@@ -1,5 +1,6 @@
 #include "check/baseline/key_recorder.h"
 
+#include "asset/music/source.h"
 #include "draw/world/prop.h"
 #include "load/compiled.h"
 #include "load/cues/intervals.h"
@@ -176,6 +177,10 @@ static const key_owner *add_top(sr_key_recorder *self)
     accumulator *lights = add_summary(self, "lights");
     if (scene->draw_scene.rig.lit)
         sr_key_track_add(&lights->track, 0, 1);
+    const sr_music_analysis *heard = scene->music_source->analysis;
+    if (heard)
+        sr_key_track_add(&find_accumulator(self, (sr_key_track){"", "music", .origin = SR_KEY_WRITTEN})->track, 0,
+                         heard->hash | 1);
     return add_owner(self, scene->top, "", &values);
 }
 

@@ -26,7 +26,9 @@ static uint64_t hash_music(const sr_scene *scene, sr_key_values *values)
                                                          (sr_asset){sr_footage_describe(scene->footage)->path})
                                    : 1;
     for (size_t i = 0; i < values->list.count; i++)
-        hash = sr_fold(hash, values->list.items[i].hash);
+        /* These two cannot be heard. */
+        if (strcmp(values->list.items[i].key, "bpm") != 0 && strcmp(values->list.items[i].key, "first_beat") != 0)
+            hash = sr_fold(hash, values->list.items[i].hash);
     return sr_fold(hash, top->loop);
 }
 

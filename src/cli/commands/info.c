@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/node_json.h"
 #include "load/cues/shells.h"
+#include "load/music.h"
 #include "render/peak.h"
 
 #include <inttypes.h>
@@ -64,6 +65,52 @@ static void print_text_gases(const sr_gas_facts *gases, size_t count)
                gas->cells[2], gas->detail, ceil(gas->most_bytes / 1e6));
 }
 
+static json_t *beats_json(sr_beats beats, double until, bool in_bars)
+{
+    json_t *list = sr_json_pack("[]");
+    for (size_t i = 0, count = sr_beats_until(beats, until); i < count; i++) {
+        json_t *item = sr_json_pack("{so so}", "time", sr_json_rounded("%.15g", rounded(beats.items[i].seconds)),
+                                    "strength", sr_json_rounded("%.3g", beats.items[i].strength));
+        if (in_bars)
+            sr_json_add(item, "in_bar", sr_json_count(beats.items[i].in_bar + 1));
+        sr_json_add(list, NULL, item);
+    }
+    return list;
+}
+
+/* The stand-in goes on for an hour, so it is listed only as far as the clip. */
+static double listed_until(const sr_music_analysis *music, const sr_scene_facts *facts)
+{
+    return music->stand_in ? sr_frame_seconds(facts, facts->frames) - 1e-6 : INFINITY;
+}
+
+static json_t *music_json(const sr_music_analysis *music, const sr_scene_facts *facts, sr_arena *arena)
+{
+    const double until = listed_until(music, facts);
+    return sr_json_pack("{sb so so so so}", "stand_in", music->stand_in, "end",
+                        sr_json_rounded("%.15g", rounded(fmin(music->end, until))), "bpm",
+                        sr_json_rounded("%.5g", music->bpm), "beats", beats_json(music->beats, until, true), "onsets",
+                        beats_json(sr_music_onsets(music, SR_WHOLE_BAND, arena), until, false));
+}
+
+static void print_text_music(const sr_music_analysis *music, const sr_scene_facts *facts, sr_arena *arena)
+{
+    const double until = listed_until(music, facts);
+    const size_t count = sr_beats_until(music->beats, until);
+    if (music->stand_in)
+        printf("music: none, so a silent stand-in\n");
+    else
+        printf("music: until %.2f s\n", music->end);
+    if (music->bpm > 0)
+        printf("  bpm: %.1f\n", music->bpm);
+    if (count)
+        printf("  beats: %zu, from %.3f s to %.3f s\n", count, music->beats.items[0].seconds,
+               music->beats.items[count - 1].seconds);
+    else
+        printf("  beats: none\n");
+    printf("  onsets: %zu\n", sr_beats_until(sr_music_onsets(music, SR_WHOLE_BAND, arena), until));
+}
+
 static json_t *facts_json(const sr_scene_facts *facts)
 {
     json_t *params = sr_json_pack("{}");
@@ -109,17 +156,27 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     const sr_shell *shells = sr_scene_shells(scene, arena, &shell_count);
     size_t gas_count = 0;
     const sr_gas_facts *gases = sr_scene_gases(scene, arena, &gas_count);
+    /* Music that is only played is analysed too, so that its beats can be looked up, unless it is too long. */
+    const sr_sound_stream *played = scene->music.stream;
+    const sr_music_analysis *music = scene->music_source->analysis;
+    if (!music && played && sr_sound_stream_seconds(played) <= SR_MAX_ANALYSED_SECONDS &&
+        !(music = sr_scene_analyse_music(scene, arena, error)))
+        return false;
     if (arguments->json) {
         json_t *info = facts_json(sr_scene_describe(scene));
         sr_json_add(info, "emitters", sr_json_texts(emitters, count));
         sr_json_add(info, "peak_particles", sr_json_count(peak));
         sr_json_add(info, "gases", gases_json(gases, gas_count));
         sr_json_add(info, "shells", shells_json(shells, shell_count));
+        if (music)
+            sr_json_add(info, "music", music_json(music, sr_scene_describe(scene), arena));
         sr_json_print(stdout, info, SR_JSON_INDENTED);
     } else {
         print_text_shells(shells, shell_count);
         print_text(sr_scene_describe(scene), emitters, count, peak);
         print_text_gases(gases, gas_count);
+        if (music)
+            print_text_music(music, sr_scene_describe(scene), arena);
     }
     return true;
 }
@@ -127,7 +184,7 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 const sr_command sr_command_info = {
     .name = "info",
     .operand = "SCENE",
-    .help = "check a scene and show its shells' times, size, length, params, emitters and gases",
+    .help = "check a scene and show its shells' times, size, length, params, emitters, gases and beats",
     .options = SR_OPTIONS_SCENE | SR_OPTIONS_JSON,
     .run = run,
 };

@@ -60,6 +60,11 @@ bool sr_adjustment_write(sr_arena *arena, sr_node *root, const sr_adjust_options
     return true;
 }
 
+static double before_adjustment(const void *outer, double seconds)
+{
+    return fmin(sr_clock_when(outer, seconds), SR_MAX_SECONDS);
+}
+
 void sr_adjustment_set_clock(sr_scene *scene)
 {
     const sr_document *top = scene->top;
@@ -79,6 +84,9 @@ void sr_adjustment_set_clock(sr_scene *scene)
     } else {
         *outer = (sr_clock){.at = adjust->start, .pace = speed.constant};
     }
+    if (top->clock.ramp) /* so that a time_scale that follows the music is not shifted */
+        sr_ramp_set_clip(top->clock.ramp, sr_arena_copy(scene->arena, &(sr_clip_clock){before_adjustment, outer},
+                                                        sizeof(sr_clip_clock)));
     clocks[0] = top->clock;
     clocks[0].outer = outer;
     scene->clock = clocks;

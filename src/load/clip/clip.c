@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "load/cues/expand.h"
+#include "load/music.h"
 #include "sim/budget.h"
 
 #include <ctype.h>
@@ -227,6 +228,10 @@ static bool read_background(const sr_loader *loader, sr_scoped from, sr_error *e
 static bool make_instances(sr_loader *loader, double latest, sr_error *error)
 {
     sr_scene *scene = loader->scene;
+    if (scene->loop) {
+        scene->music_source->loop_from = fmax(scene->top->adjust.start, 0);
+        scene->music_source->loop_seconds = scene->loop_seconds;
+    }
     const sr_clock *clock = scene->clock;
     const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
     const double period =

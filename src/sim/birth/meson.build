@@ -1,1 +1,1 @@
-sources += files('birth.c', 'order.c', 'pose.c', 'schedule.c')
+sources += files('birth.c', 'music_moments.c', 'order.c', 'pose.c', 'schedule.c')

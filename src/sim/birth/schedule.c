@@ -1,5 +1,7 @@
 #include "sim/birth/schedule.h"
 
+#include "sim/birth/music_moments.h"
+
 #include <stdlib.h>
 
 /* The births being gathered, and the terms. */
@@ -26,6 +28,11 @@ static double in_ticks(const sr_source *source, const sr_value *seconds)
     return snap((double)eval_once(source, seconds) * source->tick_rate);
 }
 
+static bool count_changes(const sr_burst *burst)
+{
+    return burst->count.reads & SR_READS(SR_IN_T);
+}
+
 void sr_schedule_start(sr_schedule *schedule, const sr_source *source)
 {
     const sr_emitter *emitter = source->emitter;
@@ -42,12 +49,15 @@ void sr_schedule_start(sr_schedule *schedule, const sr_source *source)
         sr_burst_plan *plan = &schedule->bursts[i];
         *plan = (sr_burst_plan){.first = in_ticks(source, &bursts[i].at),
                                 .every = bursts[i].every > 0 ? bursts[i].every * source->tick_rate : 1,
-                                .count = (uint32_t)sr_round(eval_once(source, &bursts[i].count)),
+                                .burst = &bursts[i],
+                                .count =
+                                    (uint32_t)sr_round(count_changes(&bursts[i]) ? bursts[i].count.high[0]
+                                                                                 : eval_once(source, &bursts[i].count)),
                                 .first_id = next_id,
                                 .id_step = 1};
         const double until = bursts[i].repeat ? last : schedule->stop;
         plan->repeat = fmin(bursts[i].repeat ? (double)bursts[i].repeat : INFINITY,
-                            ceil(snap((until - plan->first) / plan->every)));
+                            bursts[i].moments ? INFINITY : ceil(snap((until - plan->first) / plan->every)));
         next_id += plan->count * (uint32_t)bursts[i].repeat;
         schedule->id_step += !bursts[i].repeat;
     }
@@ -82,24 +92,52 @@ static bool make_room(const birth_request *request, double count)
     return true;
 }
 
-static bool gather_burst(const sr_burst_plan *plan, const birth_request *request)
+static bool gather_round(const sr_source *source, const sr_burst_plan *plan, int64_t round, double ticks,
+                         const birth_request *request)
+{
+    const sr_instant now = sr_instance_instant(source->instance, ticks / source->tick_rate, source->key);
+    const uint32_t count =
+        count_changes(plan->burst) ? (uint32_t)sr_round(sr_eval_at(&plan->burst->count, now).x) : plan->count;
+    if (!make_room(request, count))
+        return false;
+    for (uint32_t index = 0; index < count; index += request->thinning) {
+        sr_birth birth =
+            born_at((int32_t)ticks, ticks, plan->first_id + ((uint32_t)round * plan->count + index) * plan->id_step);
+        birth.index = index;
+        birth.count = count;
+        request->births->items[request->births->count++] = birth;
+    }
+    return true;
+}
+
+static bool gather_burst(const sr_source *source, const sr_burst_plan *plan, const birth_request *request)
 {
     for (int64_t round = (int64_t)fmax(floor((request->from - plan->first) / plan->every), 0);
          (double)round < plan->repeat; round++) {
         const double ticks = snap(plan->first + (double)round * plan->every);
         if (ticks >= request->to)
             break;
-        if (ticks < request->from)
-            continue;
-        if (!make_room(request, plan->count))
+        if (ticks >= request->from && !gather_round(source, plan, round, ticks, request))
             return false;
-        for (uint32_t index = 0; index < plan->count; index += request->thinning) {
-            sr_birth birth = born_at((int32_t)ticks, ticks,
-                                     plan->first_id + ((uint32_t)round * plan->count + index) * plan->id_step);
-            birth.index = index;
-            birth.count = plan->count;
-            request->births->items[request->births->count++] = birth;
-        }
+    }
+    return true;
+}
+
+static bool gather_on_music(const sr_schedule *schedule, const sr_burst_plan *plan, const birth_request *request)
+{
+    const sr_source *source = &schedule->source;
+    const sr_moment_clock clock = {plan->burst->moments, source->instance->clip, source->tick_rate};
+    const double start = fmax(plan->first, schedule->start);
+    const double from = fmax(start, request->from), to = fmin(schedule->stop, request->to);
+    if (from >= to)
+        return true;
+    const int64_t first = sr_moment_from(clock, start), past = sr_moment_from(clock, to);
+    for (int64_t number = sr_moment_from(clock, from); number < past && (double)(number - first) < plan->repeat;) {
+        const double ticks = sr_moment_ticks(clock, number, from, to);
+        if (!gather_round(source, plan, number - first, ticks, request))
+            return false;
+        /* All that pass while the clock is frozen make one burst. */
+        number = sr_moment_from(clock, ticks + 0.001);
     }
     return true;
 }
@@ -185,7 +223,8 @@ bool sr_schedule_births(sr_schedule *schedule, int32_t from, int32_t to, uint32_
     const birth_request request = {from, to, thinning, most, births};
     const sr_emitter *emitter = schedule->source.emitter;
     for (size_t i = 0; i < emitter->bursts.count; i++)
-        if (!gather_burst(&schedule->bursts[i], &request))
+        if (schedule->bursts[i].burst->moments ? !gather_on_music(schedule, &schedule->bursts[i], &request)
+                                               : !gather_burst(&schedule->source, &schedule->bursts[i], &request))
             return false;
     return !sr_emitter_has_rate(emitter) || gather_rate(schedule, &request);
 }

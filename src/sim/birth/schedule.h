@@ -5,7 +5,9 @@
 
 typedef struct {
     double first, every, repeat; /* in ticks; `repeat` may be infinite */
-    uint32_t count, first_id, id_step;
+    const sr_burst *burst;
+    uint32_t count; /* or the most that it can be, if it changes with time */
+    uint32_t first_id, id_step;
 } sr_burst_plan;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "sim/event/event.h"
 
 #include "base/hash.h"
+#include "sim/birth/music_moments.h"
 
 #define VALUE offsetof(sr_trigger_settings, value)
 
@@ -10,6 +11,8 @@ static const sr_key collision_keys[] = {
 static const sr_key age_keys[] = {
     {"seconds", SR_NUMBER, VALUE, SR_EACH_TICK, .unit = "s", .required = true, .max = INFINITY, .help = "the age"},
     {0}};
+static const sr_key onset_keys[] = {
+    {"band", SR_PAIR, VALUE, SR_AT_LOAD, .unit = "Hz", .help = "the frequencies to listen to: [low, high]"}, {0}};
 static const sr_key every_keys[] = {{"seconds", SR_NUMBER, VALUE, SR_EACH_TICK, .unit = "s", .required = true,
                                      .min = 1e-5, .max = INFINITY,
                                      .help = "from birth to the first time, and from each to the next"},
@@ -28,6 +31,9 @@ static const sr_kind *const triggers[] = {
     [SR_ON_DEATH] = TRIGGER("death", "as it dies, of age or by being killed", NULL),
     [SR_ON_COLLISION] = TRIGGER("collision", "as it hits an object; resting and sliding do not count", collision_keys),
     [SR_ON_AGE] = TRIGGER("age", "once, at an age", age_keys),
+    [SR_ON_BEAT] = TRIGGER("beat", "at each beat of the music", NULL),
+    [SR_ON_BAR] = TRIGGER("bar", "at the first beat of each bar", NULL),
+    [SR_ON_ONSET] = TRIGGER("onset", "each time a sound begins in the music", onset_keys),
     [SR_ON_EVERY] = TRIGGER("every", "again and again, by time", every_keys),
     [SR_ON_DISTANCE] = TRIGGER("every_distance", "again and again, by distance travelled", distance_keys),
     [SR_ON_TEST] = TRIGGER("test", "each time a condition turns true", test_keys),
@@ -64,6 +70,17 @@ static uint32_t salt_of(const sr_event *event, const sr_event *first)
     return salt;
 }
 
+static bool follow_music(sr_event *event, sr_scoped from, sr_error *error)
+{
+    const sr_moment_kind kind = event->trigger == SR_ON_BEAT    ? SR_BEATS
+                                : event->trigger == SR_ON_BAR   ? SR_BARS
+                                : event->trigger == SR_ON_ONSET ? SR_ONSETS
+                                                                : SR_NO_MOMENTS;
+    if (kind)
+        event->moments = sr_music_moments_new(kind, &event->settings->value, from, error);
+    return !kind || event->moments;
+}
+
 bool sr_events_prepare(sr_emitter *emitter, sr_error *error)
 {
     sr_event *events = emitter->events.items;
@@ -85,7 +102,7 @@ bool sr_events_prepare(sr_emitter *emitter, sr_error *error)
             !sr_node_get(emitter->events.sources[i].node, "kill"))
             return sr_fail(error, SR_BAD_INPUT, where,
                            "this event does nothing; give it \"spawn\", \"become\", \"kill\" or \"sound\"");
-        if (!sr_event_sound_prepare(&event->sound, error))
+        if (!sr_event_sound_prepare(&event->sound, error) || !follow_music(event, emitter->events.sources[i], error))
             return false;
         event->inert =
             event->chance.high[0] <= 0 || (event->count.high[0] <= 0 && !event->ends && !event->sound.play.node);

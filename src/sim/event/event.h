@@ -10,6 +10,9 @@ typedef enum {
     SR_ON_DEATH,
     SR_ON_COLLISION,
     SR_ON_AGE,
+    SR_ON_BEAT,
+    SR_ON_BAR,
+    SR_ON_ONSET,
     SR_ON_EVERY,
     SR_ON_DISTANCE,
     SR_ON_TEST
@@ -30,6 +33,7 @@ typedef struct {
     /* Worked out by sr_events_prepare. */
     sr_trigger trigger;
     const sr_trigger_settings *settings;
+    const struct sr_music_moments *moments; /* of a beat, a bar or an onset */
     uint32_t salt;
     bool inert; /* its chance or its count is always 0, as when a param switches it off */
     bool ends;  /* the particle's life in this emitter */

@@ -1,6 +1,8 @@
 /* When within a step an event is set off. */
 #include "sim/event/dispatch.h"
 
+#include "sim/birth/music_moments.h"
+
 #include <string.h>
 
 enum { MOST_FIRINGS = 1000, TEST_HALVINGS = 8 };
@@ -141,6 +143,23 @@ static void hit(const sr_batch_step *step, const char *object, float *first)
             first[i] = impacts->share[i];
 }
 
+/* A particle does not hear the moment that it is born on, or what it spawned then would spawn again without end. */
+static void hear(const sr_batch_step *step, const sr_event *event, float *first)
+{
+    const sr_moment_clock clock = {event->moments, step->source->instance->clip, step->source->tick_rate};
+    const int64_t number = sr_moment_from(clock, step->tick);
+    if (number == sr_moment_from(clock, step->tick + 1))
+        return;
+    const float fraction = (float)(sr_moment_ticks(clock, number, step->tick, step->tick + 1) - step->tick);
+    const sr_lane_int *birth_tick = sr_batch_birth_ticks(step->batch);
+    const float *born = sr_batch_read(step->batch, SR_BIRTH_FRACTION);
+    for (int i = 0; i < step->batch->count; i++)
+        if (birth_tick[i] < step->tick)
+            first[i] = fraction;
+        else if (birth_tick[i] == step->tick && fraction > born[i] + EARLY)
+            first[i] = (fraction - born[i]) / (1 - born[i]);
+}
+
 void sr_trigger_find_times(const sr_batch_step *step, const sr_event *event, sr_trigger_times *times)
 {
     sr_batch *batch = step->batch;
@@ -166,7 +185,9 @@ void sr_trigger_find_times(const sr_batch_step *step, const sr_event *event, sr_
         hit(step, event->settings->object, times->first);
         break;
     default:
-        if (state && event->trigger == SR_ON_TEST)
+        if (event->moments)
+            hear(step, event, times->first);
+        else if (state && event->trigger == SR_ON_TEST)
             test(step, &event->settings->value, state, times->first);
         else if (state)
             repeat(step, event, state, times);

@@ -1,0 +1,7 @@
+/* From a file to its spectrogram. */
+#pragma once
+
+#include "asset/music/spectrogram.h"
+
+/* The sound of any file that can be `music`. The result lives in `arena`. */
+bool sr_spectrogram_of_file(sr_spectrogram *self, const char *path, sr_arena *arena, sr_where where, sr_error *error);

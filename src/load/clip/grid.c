@@ -3,7 +3,7 @@
 #include "media/sheet/sheet.h"
 #include "scene/edit.h"
 
-#include <libavutil/rational.h>
+#include <math.h>
 
 enum { USUAL_SHEET_SIDE = 2048, LARGEST_CELL = 512, SMALLEST_CELL = 64 };
 
@@ -51,6 +51,17 @@ bool sr_grid_size(const sr_loader *loader, sr_error *error)
                    side / cells);
 }
 
+/* Euclid's. The library links no part of FFmpeg, so av_reduce is out of reach. */
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    while (b) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 bool sr_grid_fill(const sr_loader *loader, sr_error *error)
 {
     sr_scene_facts *facts = &loader->scene->facts;
@@ -61,7 +72,11 @@ bool sr_grid_fill(const sr_loader *loader, sr_error *error)
         return sr_fail(error, SR_BAD_INPUT, (sr_where){"--grid"},
                        "%d frames in %g s are past the limit of %d a second; give a longer --duration", cells,
                        sr_frame_seconds(facts, facts->frames), SR_MOST_FPS);
-    av_reduce(&facts->fps_numerator, &facts->fps_denominator, numerator, denominator, INT32_MAX);
+    const int64_t divisor = common_divisor(numerator, denominator);
+    const int64_t larger = (numerator > denominator ? numerator : denominator) / divisor;
+    const double scale = (double)divisor * ceil((double)larger / INT32_MAX);
+    facts->fps_numerator = (int)ceil((double)numerator / scale);
+    facts->fps_denominator = (int)ceil((double)denominator / scale);
     facts->frames = cells;
     return true;
 }

@@ -119,14 +119,18 @@ SR_INLINE float count_pieces(const network_block *self, int i, const sr_joint *f
     const float hue = fabsf(change[0]) + fabsf(change[1]) + fabsf(change[2]);
     /* Between two ends that are blurred, it may pass through the focus. */
     const float focus = self->job->shot->view.focus, *blur = self->seen.defocus + i;
-    const float blurring = (from->depth < focus) != (to->depth < focus) ? blur[0] + blur[1] : fabsf(blur[0] - blur[1]);
-    const float widening = (fabsf(from->width - to->width) + 2 * blurring) /
-                           (PIECE_WIDTH + sr_min(from->width + 2 * blur[0], to->width + 2 * blur[1]) / 2);
+    const bool crosses = (from->depth < focus) != (to->depth < focus);
+    const float sharpest = crosses ? 0 : sr_min(blur[0], blur[1]), narrowest = sr_min(from->width, to->width);
+    const float widening = fabsf(from->width - to->width) + 2 * (blur[0] + blur[1] - 2 * sharpest);
+    /* A wide piece is a quad, whose width and hue change along it. */
+    const float variance = narrowest * narrowest * SR_STRIP_VARIANCE + sharpest * sharpest / 4,
+                thin = sr_clamp(2 - variance / SR_POINT_VARIANCE, 0, 1);
+    const float by_look = sr_max(thin * hue / PIECE_HUE, widening / (PIECE_WIDTH + 2 * sharpest + narrowest / 2));
     const float sloping = sr_min(fabsf(from->depth - to->depth) * self->seen.magnify[i], pixels);
     const float by_depth = scene->aov                       ? sloping / PIECE_OF_DATA
                            : sr_draw_scene_has_depth(scene) ? sloping / PIECE_PIXELS
                                                             : 0;
-    return sr_clamp(sr_max(sr_min(sr_max(hue / PIECE_HUE, widening), pixels / PIECE_PIXELS), by_depth), 1, MOST_PIECES);
+    return sr_clamp(sr_max(sr_min(by_look, pixels / PIECE_PIXELS), by_depth), 1, MOST_PIECES);
 }
 
 SR_KERNEL(draw_lines, (network_block * self), (self))

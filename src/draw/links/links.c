@@ -7,7 +7,7 @@
 const sr_key sr_links_keys[] = {
     {"distance", SR_NUMBER, FIELD(distance), SR_WHEN_DRAWN, .unit = "m", .preset = "1", .pixel_preset = "100",
      .max = 1e9, .help = "particles nearer than this are joined"},
-    {"most", SR_INTEGER, FIELD(most), .preset = "6", .min = 1, .max = SR_MOST_LINKS,
+    {"most", SR_INTEGER, FIELD(most), .preset = "8", .min = 1, .max = SR_MOST_LINKS,
      .help = "the most lines at one particle: two are joined if each is among so many nearest to the other"},
     {"fade", SR_REAL, FIELD(fade), .preset = "1", .max = 100,
      .help = "a line dims as it nears `distance` by this power: 0 only at the last, 1 evenly"},

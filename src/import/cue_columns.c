@@ -30,6 +30,7 @@ static const char *const headings[SR_CUE_COLUMNS] = {
     [SR_CUE_CHAINS] = "number of chains|chains",
     [SR_CUE_CHAIN_ID] = "chain identifier|chain reference|chain",
     [SR_CUE_DMX] = "dmx value",
+    [SR_CUE_SET] = "params",
 };
 
 static const sr_dimension dimensions[SR_CUE_COLUMNS] = {

@@ -25,6 +25,7 @@ typedef enum {
     SR_CUE_CHAINS,
     SR_CUE_CHAIN_ID,
     SR_CUE_DMX,
+    SR_CUE_SET,
     SR_CUE_COLUMNS
 } sr_cue_column;
 

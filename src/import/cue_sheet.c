@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "import/chain.h"
+#include "scene/yaml.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -21,6 +22,7 @@ typedef struct {
     const sr_sheet_row *row;
     size_t unfired_rows;
     SR_ARRAY(sr_show_cue) cues;
+    sr_node *settings;
     sr_error *error;
 } cue_reader;
 
@@ -55,6 +57,27 @@ static const char *scan_number(const char *text, double *number)
     for (size_t i = 0; i < length && i + 1 < sizeof plain; i++)
         plain[i] = text[i] == ',' ? '.' : text[i];
     return text + (sr_scan_number(plain, number) - plain);
+}
+
+static void set_base(sr_node *node, const char *file)
+{
+    node->base = file;
+    for (size_t i = 0; i < node->count; i++)
+        set_base(node->items[i], file);
+}
+
+/* The cell is a YAML map without its braces. An empty one leaves `map` as it is. */
+static bool read_params(const cue_reader *self, sr_node **map)
+{
+    const char *text = cell(self, SR_CUE_SET);
+    if (!*text)
+        return true;
+    *map = sr_yaml_value(self->arena, sr_arena_printf(self->arena, "{%s}", text), sr_row_where(&self->sheet, self->row),
+                         &(sr_error){0});
+    if (!*map || (*map)->kind != SR_MAP || !strchr(text, ':'))
+        return REFUSE(self, "the params \"%.60s\" are not names and values, as in rise: 0.6, tail: 1", text);
+    set_base(*map, self->sheet.path);
+    return true;
 }
 
 /* ---- Rows ---- */
@@ -321,8 +344,14 @@ static bool read_rows(cue_reader *self)
     for (self->row = self->columns.first_row; self->row < self->sheet.rows + self->sheet.count; self->row++) {
         if (!check_one_script(self))
             return false;
-        if (is_aside(self))
+        sr_node *params = NULL;
+        if (is_aside(self)) {
+            if (!*cell(self, SR_CUE_TIME) && !*cell(self, SR_CUE_BURST_TIME) && !read_params(self, &params))
+                return false;
+            if (params)
+                sr_node_add(self->arena, self->settings, NULL, params);
             continue;
+        }
         if (is_unfired(self)) {
             self->unfired_rows++;
             continue;
@@ -331,7 +360,9 @@ static bool read_rows(cue_reader *self)
             sr_sheet_is_number(cell(self, SR_CUE_SHELL)))
             return REFUSE(self, "this row has more cells than the header; put quotes around a cell with a comma in it");
         settle_decimal_mark(self);
-        sr_show_cue cue = {sr_row_where(&self->sheet, self->row)};
+        if (!read_params(self, &params))
+            return false;
+        sr_show_cue cue = {sr_row_where(&self->sheet, self->row), .set = params};
         if (!read_device(self, &cue) || !read_time(self, &cue) || !read_place(self, &cue) ||
             !fire_each_listed(self, cue))
             return false;
@@ -381,12 +412,12 @@ static const char *tell_of_unread(const cue_reader *self)
 bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary,
                        const sr_positions *positions, sr_show_cues *cues, sr_error *error)
 {
-    cue_reader self = {arena, vocabulary, *sheet, .error = error};
+    cue_reader self = {arena, vocabulary, *sheet, .settings = sr_node_new(arena, SR_LIST, SR_NOWHERE), .error = error};
     const char *spread = NULL;
     const bool ok = sr_cue_columns_find(sheet, &self.columns, error) && read_rows(&self) &&
                     place_by_name(&self, positions, &spread);
     sr_arena_adopt(arena, self.cues.items, free);
-    *cues = (sr_show_cues){self.cues.items, self.cues.count, ok ? tell_of_unread(&self) : NULL};
+    *cues = (sr_show_cues){self.cues.items, self.cues.count, ok ? tell_of_unread(&self) : NULL, self.settings};
     if (spread)
         cues->warning = sr_arena_printf(arena, "%s%s %s", cues->warning ? cues->warning : sheet->path,
                                         cues->warning ? ";" : ":", spread);

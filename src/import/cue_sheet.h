@@ -16,14 +16,19 @@ typedef struct {
     double angle;        /* degrees from upright, toward +x */
     double inches;       /* the calibre, if the row has one beside its phrase */
     double duration;     /* of an effect; 0 if not given */
+    const sr_node *set;  /* a map of params, or NULL */
 } sr_show_cue;
 
 typedef struct {
     const sr_show_cue *items;
     size_t count;
-    const char *warning; /* of columns and rows that were not read; or NULL */
+    const char *warning;     /* of columns and rows that were not read; or NULL */
+    const sr_node *settings; /* a list of maps of the scene's own keys */
 } sr_show_cues;
 
 /* With no `positions`, those that it names are spread evenly. */
 bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary,
                        const sr_positions *positions, sr_show_cues *cues, sr_error *error);
+
+/* The params of `night` that frame a show. It ends with NULL. */
+extern const char *const sr_show_framing[];

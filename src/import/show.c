@@ -3,8 +3,11 @@
 #include "import/import.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double USUAL_INCHES = 3;
+
+const char *const sr_show_framing[] = {"center", "width", "height", "depth", "distance", NULL};
 
 typedef struct {
     double low[3], high[3];
@@ -44,6 +47,14 @@ static show_bounds bounds_of(sr_show_cues cues, const sr_vocabulary *vocabulary)
     return all;
 }
 
+static bool is_framing(const char *key)
+{
+    for (const char *const *name = sr_show_framing; *name; name++)
+        if (strcmp(*name, key) == 0)
+            return true;
+    return false;
+}
+
 static void add_setting(sr_arena *arena, sr_node *root, sr_show_cues cues, const sr_vocabulary *vocabulary)
 {
     const show_bounds all = bounds_of(cues, vocabulary);
@@ -57,6 +68,11 @@ static void add_setting(sr_arena *arena, sr_node *root, sr_show_cues cues, const
     sr_node_add_numbers(arena, params, "depth", &(double){ceil(all.high[2] - all.low[2])}, 1);
     sr_node_add(arena, root, "description", sr_node_scalar(arena, "A firework show from a cue sheet", root->where));
     sr_node_add(arena, root, "duration", sr_node_scalar(arena, "auto", root->where));
+    for (size_t row = 0; row < cues.settings->count; row++)
+        for (size_t i = 0; i < cues.settings->items[row]->count; i++) {
+            sr_node *setting = cues.settings->items[row]->items[i];
+            sr_node_put(arena, is_framing(setting->key) ? params : root, setting->key, setting);
+        }
 }
 
 /* The list that `cues` would hold. Paths in it are relative to `base`. */
@@ -71,9 +87,12 @@ static sr_node *cue_list(sr_arena *arena, sr_show_cues cues, const char *base)
         sr_node_add_numbers(arena, map, "position", cue->position, 3);
         if (cue->angle != 0)
             sr_node_add_numbers(arena, map, "rotation", (double[]){0, 0, -cue->angle}, 3);
-        if (cue->inches != 0)
-            sr_node_add_numbers(arena, sr_node_add(arena, map, "set", sr_node_new(arena, SR_MAP, cue->where)),
-                                "caliber", &(double){round(cue->inches * 1000) / 1000}, 1);
+        sr_node *set = NULL;
+        if (cue->set || cue->inches != 0)
+            set = sr_node_add(arena, map, "set",
+                              cue->set ? sr_node_copy(arena, cue->set) : sr_node_new(arena, SR_MAP, cue->where));
+        if (cue->inches != 0 && !sr_node_get(set, "caliber"))
+            sr_node_add_numbers(arena, set, "caliber", &(double){round(cue->inches * 1000) / 1000}, 1);
         if (cue->duration != 0)
             sr_node_add_numbers(arena, map, "duration", &cue->duration, 1);
     }
@@ -93,7 +112,7 @@ static sr_node *read_show(sr_arena *arena, sr_bytes bytes, const char *file, con
     sr_node *root = sr_node_new(arena, SR_MAP, (sr_where){file});
     if (!options->cued)
         add_setting(arena, root, cues, vocabulary);
-    sr_node_add(arena, root, "cues", cue_list(arena, cues, file));
+    sr_node_put(arena, root, "cues", cue_list(arena, cues, file));
     return root;
 }
 

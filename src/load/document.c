@@ -32,7 +32,7 @@ const sr_key sr_scene_keys[] = {
     {"fps", SR_RAW, FIELD(fps), .preset = "30", .help = "frames a second: 30, 29.97 or 24000/1001"},
     {"duration", SR_RAW, FIELD(duration), .unit = "s", .preset = "5",
      .help = "the clip's length, rounded to whole frames. `auto` plays a finite effect to its end and an endless one "
-             "for 5 s, and covers any music"},
+             "for 5 s, and covers any music. `music` is as long as the music"},
     {"loop", SR_FLAG, FIELD(loop), .preset = "false", .help = "the clip repeats with no seam"},
     {"prewarm", SR_REAL, FIELD(prewarm), .unit = "s", .preset = "0", .max = SR_MAX_SECONDS,
      .help = "what the scene's clock reads at the first frame"},

@@ -1,5 +1,6 @@
 /* Runs bytecode over a block, one instruction at a time across all lanes. */
 #include "value/program.h"
+#include "value/variables.h"
 
 #include "value/fault.h"
 #include "value/memo.h"
@@ -175,13 +176,13 @@ void sr_eval(const sr_value *value, const sr_block *block, sr_lanes *out)
             fill(out[part], block->lanes, value->low[part]);
 }
 
-sr_vec sr_eval_at(const sr_value *value, sr_instant instant)
+sr_vec sr_eval_with(const sr_value *value, sr_instant instant, const float *variables, size_t count)
 {
     if (!value->program)
         return (sr_vec){value->low[0], value->width > 1 ? value->low[1] : 0, value->width > 2 ? value->low[2] : 0};
     static const float zeros[SR_LANE_STEP], live[SR_LANE_STEP] = {1};
     const float times[SR_LANE_STEP] = {(float)instant.seconds}, index[SR_LANE_STEP] = {instant.index},
-                count[SR_LANE_STEP] = {instant.count};
+                repeats[SR_LANE_STEP] = {instant.count};
     float keys[SR_LANE_STEP] = {0}, results[3][SR_BLOCK];
     results[0][0] = results[1][0] = results[2][0] = 0;
     memcpy(keys, &instant.key, sizeof instant.key);
@@ -190,8 +191,19 @@ sr_vec sr_eval_at(const sr_value *value, sr_instant instant)
         block.input[input] = zeros;
     block.input[SR_IN_T] = times;
     block.input[SR_IN_ID] = block.input[SR_IN_INDEX] = index;
-    block.input[SR_IN_COUNT] = count;
+    block.input[SR_IN_COUNT] = repeats;
     block.input[SR_IN_KEY] = keys;
+    float columns[SR_MAX_VARIABLES][SR_LANE_STEP];
+    for (size_t i = 0; i < count; i++) {
+        for (int lane = 0; lane < SR_LANE_STEP; lane++)
+            columns[i][lane] = variables[i];
+        block.input[SR_IN_VARIABLE + i] = columns[i];
+    }
     sr_eval(value, &block, results);
     return SR_LANE(results, 0);
+}
+
+sr_vec sr_eval_at(const sr_value *value, sr_instant instant)
+{
+    return sr_eval_with(value, instant, NULL, 0);
 }

@@ -1,6 +1,8 @@
 #include "cli/command.h"
 #include "cli/commands/scene_files.h"
+#include "cli/sheet_text.h"
 #include "cli/signals.h"
+#include "load/cues/sheet_rows.h"
 #include "load/minimal_tree.h"
 #include "media/output.h"
 #include "media/protect.h"
@@ -13,10 +15,11 @@
 static bool check_usage(const sr_arguments *arguments, sr_error *error)
 {
     if (arguments->outputs.count != 1)
-        return sr_usage_error(error, "convert needs one -o SCENE.yaml, or -o - for standard output");
+        return sr_usage_error(error, "convert needs one -o SCENE.yaml or -o SHEET.csv, or -o - for standard output");
     const char *output = arguments->outputs.items[0];
-    if (strcmp(output, "-") != 0 && !sr_path_has_extension(output, ".yaml .yml"))
-        return sr_usage_error(error, "convert writes YAML, so \"%s\" must end in .yaml or .yml", output);
+    if (strcmp(output, "-") != 0 && !sr_path_has_extension(output, ".yaml .yml .csv"))
+        return sr_usage_error(error, "convert writes a scene or a cue sheet, so \"%s\" must end in .yaml, .yml or .csv",
+                              output);
     if (arguments->scene.size)
         return sr_usage_error(error, "--size is not kept in a scene; give it to render, or use --set size=1280x720");
     return !arguments->scene.zoom || sr_usage_error(error, "--zoom is not kept in a scene; give it to render");
@@ -36,18 +39,25 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
     if (!scene)
         return false;
     const sr_scene_facts *facts = sr_scene_describe(scene);
-    if (!facts->imported)
-        return sr_usage_error(error, "\"%s\" is a sparkreel scene already; %s", arguments->operand,
+    const bool as_sheet = sr_path_has_extension(arguments->outputs.items[0], ".csv");
+    if (!facts->imported && !as_sheet)
+        return sr_usage_error(error, "\"%s\" is a sparkreel scene already; %s, and -o SHEET.csv writes its cues",
+                              arguments->operand,
                               facts->builtin ? "\"sparkreel new\" prints it" : "convert takes other tools' files");
     const char *output = strcmp(arguments->outputs.items[0], "-") == 0 ? NULL : arguments->outputs.items[0];
     if (output && (!sr_check_not_input(output, error) || !sr_make_folders(output, error)))
         return false;
 
-    sr_node *root = sr_scene_minimal_tree(scene, arena);
+    const char *warning = NULL;
+    sr_node *root = as_sheet ? sr_scene_sheet(scene, arena, &warning, error) : sr_scene_minimal_tree(scene, arena);
+    if (!root)
+        return false;
+    if (warning && !arguments->quiet)
+        fprintf(stderr, "sparkreel: warning: %s\n", warning);
     sr_new_files files = {0};
     sr_scene_files_move(arena, facts, root, output, &files);
-    sr_bytes text = {0};
-    bool ok = print(arena, root, &text, error);
+    sr_bytes text = as_sheet ? sr_sheet_text(arena, root) : (sr_bytes){0};
+    bool ok = as_sheet || print(arena, root, &text, error);
     if (ok && output) {
         SR_PUSH(files, (sr_new_file){output, text}); /* last, so that it never names a texture that is not there */
         sr_signals_catch_stops();
@@ -65,7 +75,7 @@ const sr_command sr_command_convert = {
     .name = "convert",
     .operand = "FILE",
     .needs = "-o SCENE.yaml",
-    .help = "write another tool's effect or a cue sheet as a scene to edit",
+    .help = "write another tool's effect or a cue sheet as a scene to edit, or a show as a cue sheet",
     .options = SR_OPTIONS_SCENE | SR_OPTIONS_CONVERT,
     .run = run,
 };

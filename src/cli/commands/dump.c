@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/commands/csv.h"
+#include "cli/csv.h"
 #include "render/inspector.h"
 
 #include <math.h>

@@ -25,8 +25,8 @@ static const char *const type_definitions[] = {
 static const struct {
     const char *key, *definition;
 } special_keys[] = {
-    {"params", "names"},         {"locals", "names"}, {"set", "names"},     {"start", "variables"},
-    {"per_second", "variables"}, {"of", "object"},    {"effect", "effect"}, {"extends", "effect"},
+    {"params", "names"}, {"locals", "names"}, {"set", "names"},   {"start", "variables"}, {"per_second", "variables"},
+    {"of", "object"},    {"effect", "cued"},  {"shell", "words"}, {"extends", "effect"},
 };
 
 /* A table that several keys share is defined once, under its first path. */

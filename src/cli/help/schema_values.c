@@ -36,6 +36,11 @@ static const struct {
                                        "{value: " REF("extent") ", at: " REF("number") ", ease: " REF("ease") "}}]}"},
     {"stops", "{anyOf: [{type: [array, object], items: " REF("stop") ", additionalProperties: " REF("stop") "}, " REF(
                   "indirect") "]}"},
+    {"words", "{anyOf: [" REF("text") ", " REF("chosen") "]}"},
+    {"chosen", "{anyOf: [{type: array, items: " REF("words") "}, {type: object, required: [choose], "
+                                                             "additionalProperties: false, properties: {choose: " REF(
+                                                                 "choices") ", by: " REF("number") "}}]}"},
+    {"cued", "{anyOf: [" REF("effect") ", " REF("chosen") "]}"},
     {"anything", "{}"},
 };
 

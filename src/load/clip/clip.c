@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "load/cues/expand.h"
+#include "load/cues/song.h"
 #include "load/music.h"
 #include "sim/budget.h"
 
@@ -161,12 +162,15 @@ static bool read_duration(sr_loader *loader, sr_scoped from, sr_error *error)
     sr_scene *scene = loader->scene;
     const sr_key key = {"duration", SR_REAL, .min = 1e-6, .max = SR_MAX_SECONDS};
     const bool automatic = !loader->timed_by_sequence && strcasecmp(from.node->text, "auto") == 0;
+    const bool musical = strcasecmp(from.node->text, "music") == 0;
     double seconds = 0;
     if (loader->timed_by_sequence)
         seconds = sr_frame_seconds(&scene->facts, loader->shot->frames);
+    else if (musical)
+        seconds = scene->music.end > 0 ? fmin(scene->music.end, SR_MAX_SECONDS) : SR_STAND_IN_SONG_SECONDS;
     else if (automatic ? !find_end(loader, &seconds, error) : !sr_bind_key(&key, &seconds, from, NULL, "", error))
         return false;
-    const bool fixed = !automatic && (loader->timed_by_footage || loader->timed_by_sequence ||
+    const bool fixed = !automatic && (loader->timed_by_footage || musical || loader->timed_by_sequence ||
                                       sr_is_from_option(sr_node_get(scene->facts.tree, "duration")));
     const double frame = sr_frame_seconds(&scene->facts, 1), start = fixed ? 0 : scene->top->adjust.start;
     scene->facts.frames = count_frames(scene, fixed ? NULL : scene->clock->outer, seconds, automatic, frame);

@@ -4,6 +4,9 @@
 
 #define FIELD(name) offsetof(sr_cue, name)
 
+static const char *const moments[] = {
+    [SR_CUE_ON_BEAT] = "beat", [SR_CUE_ON_BAR] = "bar", [SR_CUE_ON_ONSET] = "onset", [SR_CUE_ON_PULSE] = "pulse", NULL};
+
 const sr_key sr_cue_keys[] = {
     {"effect", SR_RAW, FIELD(effect), .help = "a scene file, an imported file or a built-in effect"},
     {"shell", SR_RAW, FIELD(shell), .help = "in place of `effect`: a firework in the trade's words, as 3\" Red Peony"},
@@ -26,6 +29,11 @@ const sr_key sr_cue_keys[] = {
      .help = "how many instances in all; with `every` alone they never end"},
     {"every", SR_REAL, FIELD(every), .unit = "s", .min = 0.001, .max = SR_MAX_SECONDS,
      .help = "the time from one instance to the next"},
+    {"on", SR_RAW, FIELD(on), .choices = moments,
+     .help = "it fires at each of these in the music, and `at` or `burst_at` counts from there"},
+    {"band", SR_RAW, FIELD(band), .unit = "Hz", .help = "with `on: onset`: the frequencies to listen to, as [60, 250]"},
+    {"chance", SR_RAW, FIELD(chance), .max = 1,
+     .help = "with `on`: how likely it is to fire each time, or a test such as `beat % 4 == 1`"},
     {"set", SR_RAW, FIELD(set), .help = "values for the effect's params; they may use this scene's own"},
     {"seed", SR_INTEGER, FIELD(seed), .help = "pins the take to the one that --seed gives the effect alone"},
     {"texture", SR_RAW, FIELD(texture), .help = "the sprite of an imported effect, or a shape such as `glow`"},

@@ -18,9 +18,13 @@ typedef struct sr_document sr_document;
 
 enum { SR_MAX_CUE_DEPTH = 16, SR_MAX_INSTANCES = 200 * 1000 };
 
+enum { SR_CUE_ON_BEAT, SR_CUE_ON_BAR, SR_CUE_ON_ONSET, SR_CUE_ON_PULSE };
+
 typedef struct sr_cue {
     sr_scoped effect, shell, texture, set;
-    sr_scoped csv; /* only for the key table: sheets.c has replaced it by the time a cue is read */
+    sr_scoped given_set; /* `set` before a phrase added to it */
+    sr_scoped csv, on, band,
+        chance; /* only for the key table: sheets.c and triggers.c replace them before a cue is read */
     const char *name;
     sr_exact at, time_scale; /* `at` also receives `burst_at` */
     sr_value position, rotation, scale;

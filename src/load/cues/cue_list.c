@@ -42,6 +42,10 @@ static bool read_cue(sr_loader *loader, sr_cue *cue, sr_scoped from, sr_error *e
     if (!sr_bind(sr_cue_keys, cue, from, "a cue", "cue", error) || !check_name(cue->effect, "effect", error) ||
         !check_name(cue->texture, "texture", error) || !read_phrase(loader, cue, error))
         return false;
+    if (cue->chance.node || cue->band.node)
+        return sr_fail(error, SR_BAD_INPUT, cue->where, "a cue's \"%s\" needs \"on\" beside it, as in on: onset",
+                       cue->band.node ? "band" : "chance");
+    cue->given_set = cue->set;
     cue->timed_by_burst = sr_node_get(from.node, "burst_at") != NULL;
     if (cue->timed_by_burst && sr_node_get(from.node, "at"))
         return sr_fail(error, SR_BAD_INPUT, cue->where, "a cue takes \"at\" or \"burst_at\", not both");
@@ -145,7 +149,7 @@ static sr_cue *split_into_parts(sr_loader *loader, sr_cue *cues, size_t *count)
 
 bool sr_cues_load(sr_loader *loader, sr_document *document, sr_document_loader *load, sr_error *error)
 {
-    if (!sr_sheets_inline(loader, &document->cue_list, error))
+    if (!sr_sheets_inline(loader, &document->cue_list, error) || !sr_triggers_inline(loader, document, error))
         return false;
     const sr_items *list = &document->cue_list;
     loader->cues_read += list->count;

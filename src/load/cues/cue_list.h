@@ -9,6 +9,9 @@ bool sr_cues_load(sr_loader *loader, sr_document *document, sr_document_loader *
 /* Puts the cues of each sheet in the place of the item that names it. */
 bool sr_sheets_inline(sr_loader *loader, sr_items *list, sr_error *error);
 
+/* Replaces each cue that has `on` by a plain cue for every time that the music fires it. */
+bool sr_triggers_inline(sr_loader *loader, sr_document *document, sr_error *error);
+
 /* Reads each distinct phrase once, and warns of its unknown words then. */
 const sr_phrase *sr_shell_phrase(sr_loader *loader, const sr_node *text, sr_error *error);
 /* A cue of the effect that plays one part of a cue's phrase. */

@@ -75,25 +75,31 @@ static double loop_end_of(const expansion *work, const expanded_cue *self)
     return (self->instance.shown_from > 0 ? 0 : fmin(origin, 0)) + work->period;
 }
 
-static expanded_cue instantiate(const expansion *work, const expanded_cue *parent, const sr_cue *cue, int64_t index)
+sr_instant sr_cue_instant(const sr_effect_instance *outer, const sr_cue *cue, int64_t index, double *pace)
 {
-    const sr_effect_instance *outer = &parent->instance;
-    const sr_document *document = cue->document;
-    const uint32_t key = sr_hash(sr_hash(outer->seed, cue->identity), (uint32_t)index);
     sr_instant instant = {(double)index * cue->every,
                           outer->seed,
-                          key,
+                          sr_hash(sr_hash(outer->seed, cue->identity), (uint32_t)index),
                           .index = (float)index,
                           .count = (float)fmax((double)cue->repeat, 0),
                           .clip = outer->clip};
     instant.seconds += sr_exact_eval(&cue->at, instant);
-    const double pace = sr_exact_eval(&cue->time_scale, instant);
-    instant.seconds -= cue->lead / pace;
+    *pace = sr_exact_eval(&cue->time_scale, instant);
+    instant.seconds -= cue->lead / *pace;
+    return instant;
+}
+
+static expanded_cue instantiate(const expansion *work, const expanded_cue *parent, const sr_cue *cue, int64_t index)
+{
+    const sr_effect_instance *outer = &parent->instance;
+    const sr_document *document = cue->document;
+    double pace = 1;
+    const sr_instant instant = sr_cue_instant(outer, cue, index, &pace);
 
     const uint32_t pinned = index ? sr_hash(sr_seed_hash(cue->seed), (uint32_t)index) : sr_seed_hash(cue->seed);
     const double begins = fmax(sr_instance_when(outer, instant.seconds), outer->shown_from);
     expanded_cue self = {{.effect = &document->effect,
-                          .seed = cue->seeded ? pinned : sr_hash(key, sr_seed_hash(document->seed)),
+                          .seed = cue->seeded ? pinned : sr_hash(instant.key, sr_seed_hash(document->seed)),
                           .at = outer->at + instant.seconds / outer->pace,
                           .pace = outer->pace * pace,
                           .clock = outer->clock,

@@ -7,6 +7,9 @@
  * stop as a loop needs. */
 bool sr_cues_expand(sr_loader *loader, double until, double period, sr_error *error);
 
+/* When one repeat of a cue starts, on the clock of the instance that holds it, and how fast it plays. */
+sr_instant sr_cue_instant(const sr_effect_instance *outer, const sr_cue *cue, int64_t index, double *pace);
+
 /* Makes the copies that are simulated, from instances that were expanded for this period of scene time. */
 bool sr_loop_close(sr_loader *loader, double period, sr_error *error);
 

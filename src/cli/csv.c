@@ -1,4 +1,4 @@
-#include "cli/commands/csv.h"
+#include "cli/csv.h"
 
 #include <math.h>
 #include <string.h>

@@ -97,12 +97,14 @@ SR_INLINE bool find_one(const search_level *self, const nearby_cells *cells, uin
         return true;
     }
     const float beyond = self->radius * self->radius * (self->scale[own] * all->least_scale) + self->bias[own];
-    for (float bound = self->level ? sr_min(beyond, 1) : 1;; bound = 1) {
+    float bound = self->level ? sr_min(beyond, 1) : 1;
+    for (;;) {
         const int within = scan(self, cells, own, bound, best);
         if (bound == 1 || best[all->wanted - 1].index != SR_NO_NEIGHBOUR)
             return true;
         if (within <= CROWD)
             return false;
+        bound = 1;
     }
 }
 

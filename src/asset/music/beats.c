@@ -13,7 +13,7 @@
 #define DRUM_BAND ((sr_band){30, 6000})
 #define BASS_BAND ((sr_band){30, 150})
 /* What a gap that is an octave off the period costs, in strong beats. */
-#define TIGHTNESS 12.0f
+#define TIGHTNESS 30.0f
 /* A beat with this share of the usual strength is heard, and not just counted. */
 #define HEARD_SHARE 0.35f
 

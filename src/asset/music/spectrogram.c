@@ -6,7 +6,7 @@
 
 #include <libavutil/tx.h>
 
-enum { HOP = SR_SAMPLE_RATE / SR_SPECTRA_A_SECOND, LONGEST = 1024, BASS_LENGTH = 512, DECIMATION = 8, TAPS = 48 };
+enum { HOP = SR_SAMPLE_RATE / SR_SPECTRA_A_SECOND, LONGEST = 1024, BASS_LENGTH = 512, DECIMATION = 8, TAPS = 72 };
 /* A chunk has an even number of frames, and enough samples on each side for the long window and its filter. */
 enum { CHUNK_FRAMES = 256, MARGIN = BASS_LENGTH * DECIMATION / 2 + TAPS, CHUNK = CHUNK_FRAMES * HOP + 2 * MARGIN };
 
@@ -24,16 +24,16 @@ typedef struct {
     float stereo[CHUNK][2], mono[CHUNK], decimated[CHUNK / DECIMATION];
 } analyser;
 
-static float hann(float share)
+static float blackman(float share)
 {
-    return 0.5f - 0.5f * sr_cos_turns(share);
+    return 0.42f - 0.5f * sr_cos_turns(share) + 0.08f * sr_cos_turns(2 * share);
 }
 
 static bool transform_open(transform *self, int length, int rate, int first_band, int past_band)
 {
     *self = (transform){.length = length, .first_band = first_band, .past_band = past_band};
     for (int i = 0; i < length; i++)
-        self->window[i] = hann((float)i / (float)length);
+        self->window[i] = blackman((float)i / (float)length);
     for (int i = 0; i <= SR_MUSIC_BANDS; i++)
         self->edges[i] = sr_place_hertz((float)i) * (float)length / (float)rate + 0.5f;
     return SR_AVUTIL(av_tx_init)(&self->context, &self->run, AV_TX_INT32_FFT, 0, length, &(float){1}, 0) >= 0;
@@ -64,8 +64,8 @@ static void transform_pair(const transform *self, const float *first, const floa
     float scale = 0;
     quantise(first - self->length / 2, second - self->length / 2, self, in, &scale);
     self->run(self->context, out, in, sizeof *in);
-    /* So that a band's power is the mean square of its sound: Hann's window keeps 3/8 of that. */
-    const float unit = sqrtf(4.0f / 3) / (scale * (float)self->length);
+    /* So that a band's power is the mean square of its sound: the window keeps 0.3046 of that. */
+    const float unit = sqrtf(0.5f / 0.3046f) / (scale * (float)self->length);
     for (int band = self->first_band; band < self->past_band; band++) {
         const float from = self->edges[band], to = self->edges[band + 1];
         power[0][band] = power[1][band] = 0;
@@ -84,8 +84,8 @@ static void design_low_pass(float taps[TAPS])
 {
     float sum = 0;
     for (int i = 0; i < TAPS; i++) {
-        const float x = (float)i - (TAPS - 1) / 2.0f, window = hann(((float)i + 0.5f) / TAPS);
-        sum += taps[i] = window * window * sr_sin_turns(x * (2000.0f / SR_SAMPLE_RATE)) / x;
+        const float x = (float)i - (TAPS - 1) / 2.0f, window = blackman(((float)i + 0.5f) / TAPS);
+        sum += taps[i] = window * sr_sin_turns(x * (2700.0f / SR_SAMPLE_RATE)) / x;
     }
     for (int i = 0; i < TAPS; i++)
         taps[i] /= sum;

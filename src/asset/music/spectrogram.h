@@ -6,8 +6,9 @@
 
 enum { SR_MUSIC_BANDS = 64, SR_SPECTRA_A_SECOND = 100, SR_MAX_ANALYSED_SECONDS = 2 * 3600 };
 enum { SR_LOWEST_HERTZ = 20, SR_HIGHEST_HERTZ = 20480, SR_OCTAVES = 10 };
-/* Bands below this one, which starts at 713 Hz, are measured over 85 ms to tell them apart, and the rest over 21 ms. */
-enum { SR_FIRST_QUICK_BAND = 33 };
+/* Bands below this one, which starts at 1.4 kHz, are measured over 85 ms to tell them apart, and the rest over 21 ms.
+ */
+enum { SR_FIRST_QUICK_BAND = 39 };
 
 typedef struct {
     const float (*power)[SR_MUSIC_BANDS]; /* frame n is centred on n / SR_SPECTRA_A_SECOND seconds */

@@ -50,6 +50,11 @@ class Tracking(SongCase):
                     scene = on_beat(self.song(songs.drums(beats, 0.03, band)))
                     self.assertTimes(self.births(scene, beats[-1] + 1), beats)
 
+    def test_a_beat_on_the_first_sample_is_found_but_a_hiss_is_none(self):
+        for start in (0, 0.75):
+            beats = songs.beat_times(start, (160, 12))
+            self.assertTimes(self.births(on_beat(self.song(songs.drums(beats, 0.1))), 6), beats)
+
     def test_bursts_follow_a_change_of_tempo(self):
         for before, after in ((100, 140), (165, 120), (75, 90)):
             with self.subTest(before=before, after=after):

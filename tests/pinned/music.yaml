@@ -10,7 +10,7 @@ emitters:
         of_band: audio(60, 250)
         of_own_band: audio(40 + 60 * id, 90 + 70 * id, 0.02, 0.3)
         of_beats: [beat + beat_in_bar / 8, since_beat, beat_strength]
-        of_onsets: [since_onset(), onset_strength(2000, 9000), 0]
+        of_onsets: [since_onset(), "onset_strength(2000, 9000)", 0]
   bursts:
     bursts: [{on: beat, count: 2 + 5 * audio()}, {on: onset, band: [30, 120], count: 2}]
     events:

@@ -6,7 +6,7 @@
 
 enum { SR_BEATS_A_BAR = 4, SR_LEAST_BPM = 20, SR_MOST_BPM = 400 };
 
-/* In seconds: how quickly a level rises and falls, unless a scene says otherwise. */
+/* In seconds: how quickly a level rises and falls, as audio() has it by default. */
 #define SR_USUAL_ATTACK 0.01f
 #define SR_USUAL_RELEASE 0.15f
 

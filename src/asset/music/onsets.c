@@ -33,6 +33,19 @@ static void remove_local_mean(const sr_spectrogram *spectrogram, float *flux)
     free(sums);
 }
 
+/* What stands for the time before the file, so that a hiss that is there from its start is no onset. */
+static void opening_median(const sr_spectrogram *spectrogram, float power[SR_MUSIC_BANDS])
+{
+    enum { OPENING = SR_SPECTRA_A_SECOND / 2 };
+    const int count = sr_min_int(spectrogram->frames, OPENING);
+    for (int band = 0; band < SR_MUSIC_BANDS; band++) {
+        float column[OPENING];
+        for (int frame = 0; frame < count; frame++)
+            column[frame] = spectrogram->power[frame][band];
+        power[band] = sr_quantile(column, (size_t)count, 0.5f);
+    }
+}
+
 /* Each band is compared with the highest of its neighbours a moment before, so that vibrato is no onset (Böck and
  * Widmer's SuperFlux). The long window hears a sound sooner, so the bass counts a frame later. */
 float *sr_spectral_flux(const sr_spectrogram *spectrogram, sr_band band)
@@ -42,6 +55,10 @@ float *sr_spectral_flux(const sr_spectrogram *spectrogram, sr_band band)
     for (int i = 0; i < SR_MUSIC_BANDS; i++)
         total += shares[i];
     const float gain = 1 / (KNEE * sqrtf(sr_full_power(spectrogram, band)));
+    float opening[SR_MUSIC_BANDS];
+    opening_median(spectrogram, opening);
+    for (int i = 0; i <= LAG; i++)
+        compress(opening, gain, recent[i] + 1);
     float *flux = sr_alloc((size_t)spectrogram->frames + 1, sizeof *flux);
     for (int frame = 0; frame < spectrogram->frames; frame++) {
         float *now = recent[frame % (LAG + 1)] + 1;

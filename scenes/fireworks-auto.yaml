@@ -59,13 +59,13 @@ cues:
     shell: {choose: [6" Gold Willow, 6" Gold Palm w/ Tail, 6" Silver Horsetail, 6" Brocade Crown, 6" White Strobe], by: flower}
     set: $crown
   - on: pulse
-    chance: quiet and aloft and tick > 0 and tick % 4 == 0 and bar % 2 == 0
+    chance: quiet and t > 3.6 and tick > 0 and tick % 4 == 0 and bar % 2 == 0
     shell: [5", $color, Dahlia]
     set: $middle
     repeat: 2
     position: [140 * side, 0, 0]
   - on: pulse
-    chance: quiet and aloft and tick % 8 == 4
+    chance: quiet and t > 3.3 and tick % 8 == 4
     shell: [4", $color, Peony]
     set: $middle
     position: [170 * swing * (1 - 2 * (bar > 1)), 0, 0]

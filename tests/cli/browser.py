@@ -14,7 +14,9 @@ from support import PATIENCE
 CHROMIUM = shutil.which("chromium")
 needs_chromium = unittest.skipUnless(CHROMIUM, "chromium is absent")
 
-KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "Home": 36, "ArrowLeft": 37, "ArrowRight": 39}
+KEY_CODES = {"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "Home": 36, "ArrowLeft": 37, "ArrowUp": 38,
+             "ArrowRight": 39, "ArrowDown": 40, "Delete": 46, "F2": 113}
+MODIFIERS = {"Alt": 1, "Ctrl": 2, "Shift": 8}
 # Its sandbox cannot start in most containers. No name resolves, so the browser's own services reach nothing.
 FLAGS = ["--headless", "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
          "--no-first-run", "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
@@ -58,27 +60,51 @@ class Browser:
     def seen(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path):
+    def open(self, page, size=None):
+        """A file, or an address."""
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", **target, flatten=True)
         for domain in ("Page", "Runtime", "Network", "Log"):
             self.call(f"{domain}.enable")
         self.call("Page.setLifecycleEventsEnabled", enabled=True)
-        loader = self.call("Page.navigate", url=path.as_uri())["loaderId"]
+        if size:
+            self.call("Emulation.setDeviceMetricsOverride", width=size[0], height=size[1], deviceScaleFactor=1, mobile=False)
+        loader = self.call("Page.navigate", url=page if isinstance(page, str) else page.as_uri())["loaderId"]
         while ("load", loader) not in [(event["name"], event["loaderId"]) for event in self.seen("Page.lifecycleEvent")]:
             self.receive()
 
-    def value(self, expression):
-        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
+    def evaluate(self, expression, **options):
+        answer = self.call("Runtime.evaluate", expression=expression, awaitPromise=True, **options)
         assert "exceptionDetails" not in answer, answer
-        return answer["result"].get("value")
+        return answer["result"]
+
+    def value(self, expression):
+        return self.evaluate(expression, returnByValue=True).get("value")
 
     def press(self, *keys):
-        for key in keys:
-            text = "\r" if key == "Enter" else key if len(key) == 1 else ""
-            event = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
+        """Such as "a", "Enter" or "Ctrl+Shift+z"."""
+        for chord in keys:
+            *held, key = chord.split("+") if len(chord) > 1 else [chord]
+            text = "" if held else "\r" if key == "Enter" else key if len(key) == 1 else ""
+            code = KEY_CODES.get(key, ord(key.upper()) if len(key) == 1 and (key.isalnum() or key == " ") else 0)
+            event = {"key": key, "windowsVirtualKeyCode": code, "modifiers": sum(MODIFIERS[each] for each in held)}
             self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
             self.call("Input.dispatchKeyEvent", type="keyUp", **event)
+
+    def type(self, text):
+        self.call("Input.insertText", text=text)
+
+    def drag(self, x, y, dx=0, dy=0, button="left", held=(), clicks=1):
+        """A click, if it goes nowhere."""
+        def send(kind, share, **more):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x + dx * share, y=y + dy * share,
+                      modifiers=sum(MODIFIERS[each] for each in held), **more)
+
+        send("mouseMoved", 0)
+        send("mousePressed", 0, button=button, clickCount=clicks)
+        for share in (0.5, 1) if dx or dy else ():
+            send("mouseMoved", share, button=button)
+        send("mouseReleased", 1, button=button, clickCount=clicks)
 
     def screenshot(self):
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])

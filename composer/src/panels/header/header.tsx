@@ -1,0 +1,6 @@
+export function Header() {
+  return null;
+}
+export function StatusBar() {
+  return null;
+}

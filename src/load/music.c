@@ -37,7 +37,7 @@ static const sr_music_analysis *analyse_while_loading(void *context, sr_error *e
     const sr_scoped from = {sr_node_get(self->root, "music"), loader->top_scope};
     sr_music music = {0};
     sr_footage *footage = NULL;
-    if (!sr_bind(sr_music_keys, &music, from, "\"music\"", "music", error) ||
+    if (!sr_bind(sr_music_keys, &music, from, "\"music\"", "music", error) || !sr_music_check(&music, from, error) ||
         !sr_background_footage(loader, self->root, &footage, error))
         return NULL;
     const sr_music_analysis *analysis = analyse(&music, footage, loader->arena, error);

@@ -10,7 +10,7 @@ enum { BATCH = 1024 };
 #define FIELD(name) offsetof(sr_music, name)
 
 const sr_key sr_music_keys[] = {
-    {"file", SR_RAW, FIELD(file), .help = "a sound file, or `none`"},
+    {"file", SR_RAW, FIELD(file), .help = "a sound file, or `none`. `bpm` or `first_beat` can do without it"},
     {"gain", SR_REAL, FIELD(gain), .preset = "1", .max = 100, .help = "multiplies the samples; 0.5 is 6 dB down"},
     {"offset", SR_REAL, FIELD(offset), .unit = "s", .preset = "0", .min = -SR_MAX_STREAM_SECONDS,
      .max = SR_MAX_STREAM_SECONDS, .help = "how far into the file the clip begins; below 0, the music starts late"},
@@ -25,6 +25,20 @@ const sr_key sr_music_keys[] = {
     {0},
 };
 
+bool sr_music_check(const sr_music *music, sr_scoped from, sr_error *error)
+{
+    if (!sr_resolve(&from, error))
+        return false;
+    if (!from.node)
+        return true;
+    if (from.node->count && !music->file.node && music->bpm == 0 && music->first_beat < 0)
+        return sr_fail(error, SR_BAD_INPUT, from.node->where,
+                       "\"music\" needs the key \"file\": a sound file, or `none`");
+    return music->bpm == 0 || music->bpm >= SR_LEAST_BPM ||
+           sr_fail(error, SR_BAD_INPUT, from.node->where,
+                   "the music's \"bpm\" must be at least %d, or 0 to find it, not %g", SR_LEAST_BPM, music->bpm);
+}
+
 bool sr_music_path(const sr_music *music, sr_arena *arena, const char **path, sr_error *error)
 {
     const sr_node *node = music->file.node;
@@ -33,9 +47,7 @@ bool sr_music_path(const sr_music *music, sr_arena *arena, const char **path, sr
     if (node && !sr_bind_key(&key, (void *)&name, music->file, NULL, "", error))
         return false;
     *path = !*name || strcasecmp(name, "none") == 0 ? NULL : sr_node_path(arena, node);
-    return music->bpm == 0 || music->bpm >= SR_LEAST_BPM ||
-           sr_fail(error, SR_BAD_INPUT, node ? node->where : SR_NOWHERE,
-                   "the music's \"bpm\" must be at least %d, or 0 to find it, not %g", SR_LEAST_BPM, music->bpm);
+    return true;
 }
 
 bool sr_music_open(sr_music *music, sr_arena *arena, sr_error *error)

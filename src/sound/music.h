@@ -14,7 +14,9 @@ typedef struct {
 
 extern const sr_key sr_music_keys[];
 
-/* Once the keys are bound: the file, or NULL for none. */
+/* Once the keys are bound from a node, which may be missing. */
+bool sr_music_check(const sr_music *music, sr_scoped from, sr_error *error);
+/* Then its file, or NULL for none. */
 bool sr_music_path(const sr_music *music, sr_arena *arena, const char **path, sr_error *error);
 /* Opens it. */
 bool sr_music_open(sr_music *music, sr_arena *arena, sr_error *error);

@@ -7,7 +7,7 @@
 /* A particle that is born on a beat has heard it, however their times were rounded. */
 #define SLACK_SECONDS 0.001
 
-typedef enum { LEVEL, CHOSEN_LEVEL, COUNT, SINCE, STRENGTH, IN_BAR } reading;
+typedef enum { LEVEL, CHOSEN_LEVEL, COUNT, SINCE, STRENGTH, IN_BAR } music_quantity;
 
 struct sr_music_probe {
     const sr_music_source *source;
@@ -16,7 +16,7 @@ struct sr_music_probe {
     sr_beats moments;
 };
 
-static float read_moments(sr_beats moments, reading what, double seconds)
+static float read_moments(sr_beats moments, music_quantity what, double seconds)
 {
     const size_t count = sr_beats_until(moments, seconds + SLACK_SECONDS);
     if (!count || what == COUNT)
@@ -27,7 +27,7 @@ static float read_moments(sr_beats moments, reading what, double seconds)
                               : (float)last->in_bar + 1;
 }
 
-static float read_one(const sr_music_probe *probe, reading what, float clip_seconds, sr_band band)
+static float read_one(const sr_music_probe *probe, music_quantity what, float clip_seconds, sr_band band)
 {
     const double seconds = sr_music_source_time(probe->source, sr_clamp(clip_seconds, -1e9f, 1e9f));
     if (what != LEVEL && what != CHOSEN_LEVEL)
@@ -50,7 +50,7 @@ void sr_music_read_lanes(sr_immediate immediate, const float *const operands[3],
             now[k] = operand;
         }
         result[i] = same ? result[i - 1]
-                         : read_one(immediate.music, (reading)immediate.word, now[0], (sr_band){now[1], now[2]});
+                         : read_one(immediate.music, (music_quantity)immediate.word, now[0], (sr_band){now[1], now[2]});
     }
 }
 
@@ -64,7 +64,7 @@ static sr_term listen(sr_graph *graph, const char *name)
     return seconds;
 }
 
-static sr_term apply(sr_graph *graph, sr_music_probe probe, reading what, const sr_term operands[3])
+static sr_term apply(sr_graph *graph, sr_music_probe probe, music_quantity what, const sr_term operands[3])
 {
     static const float highest[] = {[LEVEL] = SR_HIGHEST_LEVEL,
                                     [CHOSEN_LEVEL] = SR_HIGHEST_LEVEL,
@@ -123,7 +123,7 @@ sr_term sr_audio(sr_graph *graph, const sr_term *arguments)
                  (const sr_term[3]){seconds, arguments[0], arguments[1]});
 }
 
-static sr_term of_beats(sr_graph *graph, const char *name, reading what)
+static sr_term of_beats(sr_graph *graph, const char *name, music_quantity what)
 {
     const sr_term seconds = listen(graph, name);
     return graph->failed ? sr_number(0)
@@ -151,7 +151,7 @@ sr_term sr_since_beat(sr_graph *graph)
     return of_beats(graph, "since_beat", SINCE);
 }
 
-static sr_term of_onsets(sr_graph *graph, const char *name, reading what, const sr_term *edges)
+static sr_term of_onsets(sr_graph *graph, const char *name, music_quantity what, const sr_term *edges)
 {
     sr_band band = {0};
     if (!fixed_band(graph, edges, &band))

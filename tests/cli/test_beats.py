@@ -202,7 +202,7 @@ class Sources(SongCase):
                                ({"bursts": {"on": "onset", "band": 99}}, "two frequencies"),
                                ({"bursts": {"on": "beat", "every": 2}}, "not both")):
             self.refused("info", self.scene(single(**emitter)), saying=words)
-        self.refused("info", self.scene(on_beat({"bpm": 3})), saying="at least 20")
+        self.refused("info", self.scene(on_beat({"bpm": 3})), saying=["scene.yaml:1", "at least 20"])
         self.refused("info", self.scene(on_beat(self.write("bad.mp3", "words"))), saying=["scene.yaml:1", "bad.mp3"])
 
     def test_a_variable_may_be_called_beat(self):

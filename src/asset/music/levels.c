@@ -149,26 +149,26 @@ sr_envelope sr_music_envelope(const sr_music_analysis *music, sr_band band, floa
 typedef struct {
     int frame[2];
     float weight[2];
-} frame_pair;
+} frame_weights;
 
-static frame_pair frames_at(const sr_music_analysis *music, double seconds)
+static frame_weights frames_at(const sr_music_analysis *music, double seconds)
 {
     /* So that the last frame's level does not vanish at once. */
     const double fading = 10, frames = music->spectrogram.frames;
     const double period = music->spectrogram.period, time = seconds + music->offset;
     const double place = period > 0 ? (time / period - floor(time / period)) * frames : time * SR_SPECTRA_A_SECOND;
     if (!(place > -1e-3 && place < frames + fading))
-        return (frame_pair){0};
+        return (frame_weights){0};
     const int last = music->spectrogram.frames - 1, first = sr_min_int((int)place, last);
     const float past = (float)fmax(place - first, 0);
     if (first == last && period == 0)
-        return (frame_pair){{last, last}, {sr_max(1 - past / (float)fading, 0), 0}};
-    return (frame_pair){{first, first == last ? 0 : first + 1}, {1 - past, past}};
+        return (frame_weights){{last, last}, {sr_max(1 - past / (float)fading, 0), 0}};
+    return (frame_weights){{first, first == last ? 0 : first + 1}, {1 - past, past}};
 }
 
 float sr_envelope_at(sr_envelope envelope, double seconds)
 {
-    const frame_pair at = frames_at(envelope.music, seconds);
+    const frame_weights at = frames_at(envelope.music, seconds);
     return envelope.levels[at.frame[0]] * at.weight[0] + envelope.levels[at.frame[1]] * at.weight[1];
 }
 
@@ -228,7 +228,7 @@ const sr_band_envelopes *sr_music_band_envelopes(const sr_music_analysis *music,
 
 float sr_band_envelopes_at(const sr_band_envelopes *self, sr_band band, double seconds)
 {
-    const frame_pair at = frames_at(self->music, seconds);
+    const frame_weights at = frames_at(self->music, seconds);
     const band_places places = places_of(band);
     const int from = sr_min_int((int)places.from, SR_MUSIC_BANDS - 1),
               to = sr_min_int((int)places.to, SR_MUSIC_BANDS - 1);

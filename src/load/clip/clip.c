@@ -285,7 +285,8 @@ bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_erro
                                        ? document->background_fill
                                        : strchr(size ? size : document->size.node->text, ':') != NULL;
     scene->music = document->music;
-    if (!sr_music_open(&scene->music, loader->arena, error) || !sr_background_open_sound(loader, error))
+    if (!sr_music_check(&scene->music, (sr_scoped){sr_node_get(scene->facts.tree, "music"), &document->scope}, error) ||
+        !sr_music_open(&scene->music, loader->arena, error) || !sr_background_open_sound(loader, error))
         return false;
     if (!read_fps(document->fps, &scene->facts, error) ||
         !(loader->grid.filled ? fill_grid : read_duration)(loader, document->duration, error) ||

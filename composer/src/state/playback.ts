@@ -6,6 +6,7 @@ import {facts} from "./document";
 export const frame = signal(0);
 export const playing = signal(false);
 export const looping = signal(true);
+export const muted = signal(false);
 
 export const fps = computed(() => facts.value?.fps ?? 30);
 export const frames = computed(() => facts.value?.frames ?? 1);

@@ -52,7 +52,7 @@ typedef struct {
     X(NOISE, sr_noise_off_lattice(a, b, c, seed))                                          \
     X(WRAP, sr_wrap_time(a, period))                                                       \
     X(CLIP_TIME, a) /* the evaluator asks the block's clock */                             \
-    X(MUSIC, a)     /* and for this, value/music.h */                                      \
+    X(MUSIC, 0)     /* and for this, value/music.h */                                      \
     X(PERIOD, period)                                                                      \
     X(CROSSFADE, sr_crossfade_weight(a, b))                                                \
     X(RANDOM, sr_random(sr_bits(a), immediate.word))                                       \

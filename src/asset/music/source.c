@@ -51,11 +51,11 @@ const sr_envelope *sr_music_source_envelope(sr_music_source *self, sr_band band,
 
 const sr_band_envelopes *sr_music_source_band_envelopes(sr_music_source *self, float attack, float release)
 {
-    derived *entry = find(self, (derived){BAND_ENVELOPES, .attack = attack, .release = release});
     int count = 0;
     for (const derived *each = self->derived; each; each = each->next)
         count += each->kind == BAND_ENVELOPES;
-    if (!entry->result && count <= SR_MAX_BAND_ENVELOPES)
+    derived *entry = find(self, (derived){BAND_ENVELOPES, .attack = attack, .release = release});
+    if (!entry->result && count < SR_MAX_BAND_ENVELOPES)
         entry->result = sr_music_band_envelopes(self->analysis, attack, release, self->arena);
     return entry->result;
 }

@@ -8,7 +8,10 @@ enum { MOST_BYTES = 1500 * 1000 * 1000 };
 
 size_t sr_budget_cost(const sr_emitter *emitter)
 {
-    return (size_t)emitter->layout.slot_count * sizeof(float) + sizeof(sr_birth);
+    /* What the search for neighbours, and the solving of contacts, hold for each. */
+    enum { SEARCH_BYTES = 140, CONTACT_BYTES = 280 };
+    return (size_t)emitter->layout.slot_count * sizeof(float) + sizeof(sr_birth) +
+           (emitter->interacts ? SEARCH_BYTES : 0) + (emitter->separate ? CONTACT_BYTES : 0);
 }
 
 size_t sr_budget_room(const sr_memory_budget *budget, const sr_emitter *emitter)

@@ -15,9 +15,11 @@ typedef struct {
     size_t object_count;
     struct sr_gas **gases; /* and then these */
     size_t gas_count;
-    bool has_stepped;   /* emitters */
-    bool follows_clip;  /* what is stepped has a value on the clip's clock. Set only if there is a cache */
-    bool gases_audible; /* they carry something that makes a sound */
+    bool has_stepped;         /* emitters */
+    bool interacts;           /* some emitter does */
+    bool interaction_audible; /* one of those makes a sound */
+    bool follows_clip;        /* what is stepped has a value on the clip's clock. Set only if there is a cache */
+    bool gases_audible;       /* they carry something that makes a sound */
     uint64_t
         state_key; /* a hash of the build and of all that shapes those emitters and the gases, if there is a cache */
 } sr_effect;

@@ -54,6 +54,9 @@ typedef struct {
     size_t index; /* in its effect */
     sr_layout layout;
     sr_inputs tick_reads;
+    const sr_chosen *flocks[SR_MAX_FLOCKS], *separate; /* among its forces; the last may be NULL */
+    int flock_count;
+    bool interacts; /* its particles see others, or are seen */
     bool drags;
     bool aimed;         /* it says which way its particles leave */
     bool inherits_look; /* it reads its parents' colour or size */

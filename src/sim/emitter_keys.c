@@ -4,6 +4,7 @@
 #include "sim/event/event.h"
 #include "sim/force/force.h"
 #include "sim/gas/gas.h"
+#include "sim/neighbour/prepare.h"
 #include "sim/shape/shape.h"
 #include "sim/trail.h"
 #include "sim/world/collide.h"
@@ -155,6 +156,10 @@ static bool is_kept(const sr_emitter *emitter, sr_inputs reads, int column)
     if (column >= SR_TARGETS)
         return sr_targets_paired(&emitter->targets) && column < sr_target_column(emitter->targets.count) &&
                ((column - SR_TARGETS) % SR_TARGET_RECORD < 3 || (reads & source_inputs));
+    if (column >= SR_REST)
+        return emitter->separate != NULL;
+    if (column >= SR_STEERING)
+        return column < SR_STEERING + 3 * emitter->flock_count;
     const size_t event = (size_t)(column - SR_EVENT_STATE);
     return event < emitter->events.count && sr_event_has_state((const sr_event *)emitter->events.items + event);
 }
@@ -262,8 +267,8 @@ bool sr_emitter_prepare(sr_emitter *emitter, const sr_effect *effect, sr_scoped 
         !sr_forces_prepare(&emitter->forces, &emitter->tick_reads, &emitter->drags, error) ||
         !sr_rules_prepare(&emitter->rules, pushed, emitter->tick_reads, error) ||
         !sr_clipping_prepare(&emitter->clip, error) || !sr_colliders_prepare(emitter, effect, error) ||
-        !sr_events_prepare(emitter, error) || !sr_gases_link(emitter, effect, from, error) ||
-        !check_birth_order(emitter, error))
+        !sr_neighbours_prepare(emitter, effect, error) || !sr_events_prepare(emitter, error) ||
+        !sr_gases_link(emitter, effect, from, error) || !check_birth_order(emitter, error))
         return false;
     sr_trail_prepare(emitter, effect->tick_rate);
     const sr_inputs kept = read_after_birth(emitter) | drawn_reads;

@@ -65,7 +65,8 @@ static void run_job(void *context, size_t job, int worker)
             sr_batch_prefetch(state->batches.items[i], SR_IN_POSITION);
         }
         sr_batch *batch = state->batches.items[i];
-        while (tick < range->to && !queue.overflow && sr_step(source, batch, tick, &queue))
+        const bool moved = source->emitter->separate && i < range->first_newborn;
+        while (tick < range->to && !queue.overflow && sr_step(source, batch, tick, moved, &queue))
             tick++;
         sr_batch_compact(batch, range->to - 1, source->tick_rate);
     }

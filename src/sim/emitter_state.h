@@ -32,6 +32,7 @@ int32_t sr_emitter_state_first_needed(const sr_emitter_state *state, int32_t goa
 /* Saves it between two ticks, or loads it into one that has just started. */
 void sr_emitter_state_transfer(sr_emitter_state *state, sr_archive *archive);
 
-/* Runs ticks [from, to), and appends what its events lead to. Fails past the budget's limit. */
+/* Runs ticks [from, to), and appends what its events lead to. Fails past the budget's limit. With
+ * `separate`, that is one tick, for which sr_pile_move has been called. */
 bool sr_emitter_state_advance(sr_emitter_state *state, int32_t from, int32_t to, sr_purpose purpose,
                               sr_spawn_queues *queues, sr_pool *pool, sr_error *error);

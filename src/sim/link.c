@@ -2,6 +2,7 @@
 #include "sim/effect.h"
 
 #include "sim/event/event.h"
+#include "sim/force/flock.h"
 #include "sim/gas/gas.h"
 #include "value/bounds.h"
 
@@ -24,7 +25,8 @@ static int compare_names(const void *a, const void *b)
     return strcmp((*(sr_emitter *const *)a)->name, (*(sr_emitter *const *)b)->name);
 }
 
-static sr_emitter *find_emitter(const linker *self, const sr_node *name)
+/* `entry` is what the scene must repeat to name several. */
+static sr_emitter *find_emitter(const linker *self, const sr_node *name, const char *entry)
 {
     const size_t count = self->effect->emitter_count;
     const sr_emitter *wanted = &(const sr_emitter){.name = name->text};
@@ -36,7 +38,7 @@ static sr_emitter *find_emitter(const linker *self, const sr_node *name)
         sr_suggest(&suggestion, self->by_name[i]->name);
     if (name->kind != SR_SCALAR)
         return sr_fail_null(self->error, SR_BAD_INPUT, name->where,
-                            "this takes one emitter's name; for several, write an event for each");
+                            "this takes one emitter's name; for several, write an %s for each", entry);
     return sr_fail_null(self->error, SR_BAD_INPUT, name->where, "there is no emitter \"%s\"%s", name->text,
                         sr_suggestion_hint(&suggestion));
 }
@@ -66,7 +68,7 @@ static bool visit(linker *self, sr_emitter *emitter, sr_where where);
 
 static bool link_child(linker *self, const sr_node *name, const sr_emitter **result)
 {
-    sr_emitter *child = name ? find_emitter(self, name) : NULL;
+    sr_emitter *child = name ? find_emitter(self, name, "event") : NULL;
     if (!child || !visit(self, child, name->where))
         return !name;
     child->spawned = true;
@@ -95,6 +97,23 @@ static bool visit(linker *self, sr_emitter *emitter, sr_where where)
     self->depth--;
     self->visited[emitter->index] = true;
     self->effect->parents_first[--self->unvisited] = emitter->index;
+    return true;
+}
+
+static bool link_flock(const linker *self, const sr_emitter *emitter, const sr_flock *flock)
+{
+    sr_flock_other *others = flock->with.items;
+    for (sr_flock_other *other = others; other < others + flock->with.count; other++) {
+        sr_emitter *seen = find_emitter(self, other->name.node, "entry");
+        if (!seen)
+            return false;
+        if (seen == emitter || seen->space == SR_LOCAL_SPACE)
+            return sr_fail(self->error, SR_BAD_INPUT, other->name.node->where, "\"with\" cannot name \"%s\": %s",
+                           seen->name,
+                           seen == emitter ? "a flock always sees its own particles" : "it is in local space");
+        seen->interacts = true;
+        other->emitter = seen;
+    }
     return true;
 }
 
@@ -134,8 +153,9 @@ static void measure(sr_emitter *emitter, const sr_effect *effect)
 {
     const sr_gas *gas = emitter->feed.gas;
     emitter->family_life = emitter->life.high[0] + (gas ? gas->linger : 0);
-    emitter->lookback = emitter->max_alive || emitter->min_alive || gas ? INFINITY : emitter->family_life;
-    emitter->audible |= gas && effect->gases_audible;
+    emitter->lookback =
+        emitter->max_alive || emitter->min_alive || gas || emitter->interacts ? INFINITY : emitter->family_life;
+    emitter->audible |= (gas && effect->gases_audible) || (emitter->interacts && effect->interaction_audible);
     const sr_event *events = emitter->events.items;
     for (size_t i = 0; i < emitter->events.count; i++) {
         const sr_event *event = &events[i];
@@ -150,13 +170,18 @@ static void measure(sr_emitter *emitter, const sr_effect *effect)
     }
 }
 
-static void measure_all(sr_effect *effect)
+/* True if it found a sound that more emitters lead to than it knew. */
+static bool measure_all(sr_effect *effect)
 {
+    const int known = effect->gases_audible + effect->interaction_audible;
     for (size_t i = effect->emitter_count; i-- > 0;) {
         sr_emitter *emitter = effect->emitters[effect->parents_first[i]];
         measure(emitter, effect);
         effect->gases_audible |= emitter->carried && emitter->audible;
+        effect->interacts |= emitter->interacts;
+        effect->interaction_audible |= emitter->interacts && emitter->audible;
     }
+    return effect->gases_audible + effect->interaction_audible > known;
 }
 
 /* Parents and children run their ticks together, so a family is stepped as a whole. */
@@ -195,11 +220,13 @@ bool sr_effect_link(sr_effect *effect, sr_error *error)
     bool ok = true;
     for (size_t i = 0; i < count && ok; i++)
         ok = visit(&self, effect->emitters[i], effect->emitters[i]->where);
+    for (size_t i = 0; i < count; i++)
+        for (int k = 0; ok && k < effect->emitters[i]->flock_count; k++)
+            ok = link_flock(&self, effect->emitters[i], effect->emitters[i]->flocks[k]->settings);
     if (ok) {
         bound_lives(effect);
-        measure_all(effect);
-        if (effect->gases_audible)
-            measure_all(effect);
+        for (bool again = true; again;)
+            again = measure_all(effect);
         find_stepped(effect);
     }
     free(self.by_name);

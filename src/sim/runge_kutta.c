@@ -135,6 +135,7 @@ void sr_runge_kutta(const sr_source *source, sr_batch *batch, int32_t tick, cons
     self.emitter = source->emitter;
     self.parts = VARIABLES + rules->slots;
     self.motion = (sr_motion){.seconds = self.instant, .gases = source->gases};
+    self.motion.steering = self.emitter->flock_count ? sr_batch_vector(batch, SR_STEERING) : NULL;
     sr_batch_view(batch, source->instance->seed, source->instance->period, source->instance->clip, &self.motion.block);
     self.motion.block.live = seconds;
     self.motion.block.input[SR_IN_T] = self.t;

@@ -126,7 +126,62 @@ static void check_positions(const sr_emitter *emitter, const sr_batch *batch, co
         sr_fault_report(emitter->where, "position", INFINITY);
 }
 
-bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_spawn_queue *queue)
+void sr_step_look(const sr_source *source, const sr_batch *batch, int32_t tick, sr_step_start *start)
+{
+    time_step(batch, tick, source->tick_rate, start->seconds, start->age, &start->living);
+    sr_batch_view(batch, source->instance->seed, source->instance->period, source->instance->clip, &start->block);
+    const float now = (float)tick / source->tick_rate;
+    for (int i = 0, lanes = start->block.lanes; i < lanes; i++)
+        start->t[i] = now;
+    start->block.live = start->seconds;
+    start->block.input[SR_IN_T] = start->t;
+    start->block.input[SR_IN_AGE] = start->age;
+}
+
+/* `position` is the column that has where its particles start. */
+static void view_motion(const sr_source *source, const sr_batch *batch, int32_t tick, int position, const float *age,
+                        sr_motion *motion, midpoints *middle)
+{
+    const sr_emitter *emitter = source->emitter;
+    sr_batch_view(batch, source->instance->seed, source->instance->period, source->instance->clip, &motion->block);
+    motion->block.live = motion->seconds;
+    motion->gases = source->gases;
+    motion->steering = emitter->flock_count ? sr_batch_vector(batch, SR_STEERING) : NULL;
+    for (int axis = 0; axis < 3; axis++)
+        motion->block.input[SR_IN_POSITION + axis] = sr_batch_read(batch, position + axis);
+    if (emitter->tick_reads & (SR_READS(SR_IN_T) | SR_READS(SR_IN_AGE) | SR_READS_VECTOR(SR_IN_POSITION)))
+        find_midpoints(motion, age, (float)(tick + 1) / source->tick_rate, middle);
+}
+
+static void move(const sr_source *source, sr_batch *batch, int32_t tick, bool remembers, const float *age,
+                 const sr_motion *motion)
+{
+    const sr_emitter *emitter = source->emitter;
+    if (remembers || emitter->colliders.count || emitter->events.count || emitter->rules.changes || emitter->feed.gas)
+        remember_state(batch, emitter->rules.slots);
+    if (emitter->trail.records)
+        sr_trail_record_state(emitter, batch, tick);
+    if (!emitter->rules.moves) {
+        _Alignas(64) sr_force_sum total;
+        sr_forces_add_up(&emitter->forces, motion, &total);
+        integrate(batch, &total, motion->seconds, emitter->drags);
+    }
+    if (emitter->rules.changes)
+        sr_runge_kutta(source, batch, tick, motion->seconds, age);
+    sr_forces_limit(&emitter->forces, motion, sr_batch_column(batch, SR_IN_VELOCITY));
+}
+
+void sr_step_move(const sr_source *source, sr_batch *batch, int32_t tick)
+{
+    sr_step_start start;
+    sr_step_look(source, batch, tick, &start);
+    sr_motion motion = {.seconds = start.seconds};
+    _Alignas(64) midpoints middle;
+    view_motion(source, batch, tick, SR_IN_POSITION, start.age, &motion, &middle);
+    move(source, batch, tick, true, start.age, &motion);
+}
+
+bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, bool moved, sr_spawn_queue *queue)
 {
     const sr_emitter *emitter = source->emitter;
     _Alignas(64) sr_lanes seconds, age = {0};
@@ -134,26 +189,11 @@ bool sr_step(const sr_source *source, sr_batch *batch, int32_t tick, sr_spawn_qu
     time_step(batch, tick, source->tick_rate, seconds, age, &living);
     if (!living)
         return false;
-    if (tick == queue->purpose.goal || emitter->colliders.count || emitter->events.count || emitter->rules.changes ||
-        emitter->feed.gas)
-        remember_state(batch, emitter->rules.slots);
-    if (emitter->trail.records)
-        sr_trail_record_state(emitter, batch, tick);
-
-    sr_motion motion = {.seconds = seconds, .gases = source->gases};
-    sr_batch_view(batch, source->instance->seed, source->instance->period, source->instance->clip, &motion.block);
-    motion.block.live = seconds;
+    sr_motion motion = {.seconds = seconds};
     _Alignas(64) midpoints middle;
-    if (emitter->tick_reads & (SR_READS(SR_IN_T) | SR_READS(SR_IN_AGE) | SR_READS_VECTOR(SR_IN_POSITION)))
-        find_midpoints(&motion, age, (float)(tick + 1) / source->tick_rate, &middle);
-    if (!emitter->rules.moves) {
-        _Alignas(64) sr_force_sum total;
-        sr_forces_add_up(&emitter->forces, &motion, &total);
-        integrate(batch, &total, seconds, emitter->drags);
-    }
-    if (emitter->rules.changes)
-        sr_runge_kutta(source, batch, tick, seconds, age);
-    sr_forces_limit(&emitter->forces, &motion, sr_batch_column(batch, SR_IN_VELOCITY));
+    view_motion(source, batch, tick, moved ? SR_EARLIER_POSITION : SR_IN_POSITION, age, &motion, &middle);
+    if (!moved)
+        move(source, batch, tick, tick == queue->purpose.goal, age, &motion);
 
     _Alignas(64) sr_impacts impacts;
     const bool hit = emitter->colliders.count && sr_collide(source, batch, tick, seconds, &motion.block, &impacts);

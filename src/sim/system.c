@@ -53,6 +53,8 @@ void sr_system_free(sr_system **system)
         return;
     release_group(*system, false);
     release_group(*system, true);
+    sr_steering_free(&(*system)->steering);
+    sr_pile_free(&(*system)->pile);
     free((*system)->gases);
     free(*system);
     *system = NULL;
@@ -162,15 +164,28 @@ static bool advance_gases(sr_system *system, int32_t tick, sr_pool *pool, sr_err
     return true;
 }
 
+/* Flocks look before anything moves. */
+static void meet_neighbours(sr_system *system, int32_t tick, sr_pool *pool)
+{
+    const sr_effect *effect = system->effect;
+    for (size_t i = 0; i < effect->emitter_count; i++)
+        if (effect->emitters[i]->flock_count)
+            sr_steer(&system->steering, system->emitters, i, tick, pool);
+    sr_pile_move(&system->pile, system->emitters, effect->emitter_count, tick, pool);
+}
+
 bool sr_system_advance(sr_system *system, int32_t from, int32_t to, sr_purpose purpose, sr_sound_events *sounds,
                        sr_pool *pool, sr_error *error)
 {
-    if (!purpose.stepped || !system->gases)
+    if (!purpose.stepped || !(system->gases || system->effect->interacts))
         return advance_emitters(system, from, to, purpose, sounds, pool, error);
-    for (int32_t tick = from; tick < to; tick++)
+    for (int32_t tick = from; tick < to; tick++) {
+        if (system->effect->interacts)
+            meet_neighbours(system, tick, pool);
         if (!advance_emitters(system, tick, tick + 1, purpose, sounds, pool, error) ||
-            !advance_gases(system, tick, pool, error))
+            (system->gases && !advance_gases(system, tick, pool, error)))
             return false;
+    }
     return true;
 }
 
@@ -200,12 +215,13 @@ int32_t sr_system_last_start(const sr_system *system, int32_t goal)
 
 sr_system_load sr_system_stepped_load(const sr_system *system)
 {
-    enum { EMITTER_WORK = 200, GAS_BYTES_A_WORK = 12 };
+    enum { EMITTER_WORK = 200, GAS_BYTES_A_WORK = 12, FLOCK_WORK = 20, CONTACT_WORK = 60 };
     sr_system_load load = {0};
     for (size_t i = 0; i < system->effect->emitter_count; i++) {
         const sr_emitter *emitter = system->effect->emitters[i];
         const double held = emitter->stepped ? (double)system->emitters[i].held : 0;
-        load.work += EMITTER_WORK * emitter->stepped + held;
+        load.work += EMITTER_WORK * emitter->stepped +
+                     held * (1 + FLOCK_WORK * emitter->flock_count + (emitter->separate ? CONTACT_WORK : 0));
         load.bytes += held * emitter->layout.slot_count * sizeof(float);
     }
     for (size_t i = 0; i < gas_count(system); i++) {

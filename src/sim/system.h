@@ -3,6 +3,8 @@
 
 #include "sim/emitter_state.h"
 #include "sim/gas/gas_state.h"
+#include "sim/neighbour/pile.h"
+#include "sim/neighbour/steering.h"
 
 typedef struct {
     size_t most; /* above 0, each emitter keeps an even sample of about so many births alive, and gases are rough */
@@ -19,14 +21,16 @@ typedef struct {
     sr_gas_state *gases;    /* NULL if they are not run */
     bool trial;             /* it runs ahead of another, to pair particles with targets, and so pairs none itself */
     const sr_emitter *only; /* if a trial needs no other */
+    sr_steering *steering;
+    sr_pile *pile;
     sr_emitter_state emitters[]; /* in file order */
 } sr_system;
 
 sr_system *sr_system_new(const sr_effect_instance *instance, const sr_sim_options *options, sr_memory_budget *budget);
 void sr_system_free(sr_system **system);
 
-/* Runs ticks [from, to), parents before their children. In each tick, particles read a gas as the tick before left
- * it, and then feed it. `sounds` may be NULL. */
+/* Runs ticks [from, to), parents before their children. In each tick, particles read a gas and their neighbours as the
+ * tick before left them, and then feed the gas. `sounds` may be NULL. */
 bool sr_system_advance(sr_system *system, int32_t from, int32_t to, sr_purpose purpose, sr_sound_events *sounds,
                        sr_pool *pool, sr_error *error);
 

@@ -141,14 +141,17 @@ static void close_instance(sr_loader *loader, sr_effect_instance *instance, doub
                      effect->objects[i], NULL, lap);
 }
 
-static bool feeds_for_ever(const sr_effect_instance *instance)
+static bool runs_for_ever(const sr_effect_instance *instance)
 {
-    return instance->period > 0 && instance->shown_from < 0 && instance->effect->gas_count &&
-           sr_document_of(instance)->endless;
+    const sr_effect *effect = instance->effect;
+    bool lasts = (effect->gas_count || effect->interacts) && sr_document_of(instance)->endless;
+    for (size_t i = 0; i < effect->emitter_count; i++)
+        lasts |= effect->emitters[i]->interacts && isinf(effect->emitters[i]->life.low[0]);
+    return instance->period > 0 && instance->shown_from < 0 && lasts;
 }
 
-/* Gases do not add up as particles do. So the instance goes on feeding, and at the loop's start the copy that has run
- * a period longer dissolves into the other. */
+/* Gases, flocks and piles do not add up as plain particles do. So the instance goes on, and at the loop's start the
+ * copy that has run a period longer dissolves into the other. */
 static void add_dissolving_copies(sr_scene *scene, sr_effect_instance copy, double from, double period)
 {
     const double run = from - sr_instance_when(&copy, 0);
@@ -208,7 +211,7 @@ bool sr_loop_close(sr_loader *loader, double period, sr_error *error)
     for (size_t i = 0; i < scene->instances.count; i++)
         close_instance(loader, &scene->instances.items[i], period);
     for (size_t i = 0; i < scene->instances.count; i++)
-        if (feeds_for_ever(&scene->instances.items[i]))
+        if (runs_for_ever(&scene->instances.items[i]))
             add_dissolving_copies(scene, scene->instances.items[i], from, period);
         else if (!add_copies(scene, scene->instances.items[i], from, period, error))
             return false;

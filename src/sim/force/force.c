@@ -21,6 +21,8 @@ const sr_kind *const sr_forces[] = {
     &sr_force_accelerate.kind,
     &sr_force_acceleration.kind,
     &sr_force_flow.kind,
+    &sr_force_flock.kind,
+    &sr_force_separate.kind,
     NULL,
 };
 

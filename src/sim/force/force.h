@@ -47,6 +47,7 @@ typedef struct {
     sr_block block;
     const float *seconds;             /* the step's length: less than a tick for a newborn, 0 for the dead and unborn */
     const struct sr_gas_state *gases; /* of their instance */
+    const sr_lanes *steering;         /* their SR_STEERING columns, if they flock */
 } sr_motion;
 
 /* The settings of `flow`. */
@@ -55,6 +56,12 @@ typedef struct {
     sr_value drag;
     size_t gas; /* its index, from sr_gases_link */
 } sr_flow;
+
+/* The settings of `separate`. */
+typedef struct {
+    sr_value radius, friction;
+    int64_t substeps;
+} sr_separate;
 
 typedef struct {
     sr_kind kind;
@@ -67,7 +74,8 @@ typedef struct {
 
 extern const sr_force_kind sr_force_gravity, sr_force_accelerate, sr_force_acceleration, sr_force_drag, sr_force_wind,
     sr_force_radial, sr_force_tangential, sr_force_along, sr_force_across, sr_force_turbulence, sr_force_vortex,
-    sr_force_attract, sr_force_repel, sr_force_flutter, sr_force_limit, sr_force_flow;
+    sr_force_attract, sr_force_repel, sr_force_flutter, sr_force_limit, sr_force_flow, sr_force_flock,
+    sr_force_separate;
 extern const sr_kind *const sr_forces[];
 
 /* Finishes a list of sr_chosen, and says what it reads each tick and whether any of it drags. */

@@ -1,1 +1,1 @@
-sources += files('grid.c')
+sources += files('contact.c', 'grid.c', 'pile.c', 'prepare.c', 'steering.c', 'survey.c')

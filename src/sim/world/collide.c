@@ -2,8 +2,6 @@
  * clear. A moving object is met in its pose at the end of the tick, by a move whose start it has carried along. */
 #include "sim/world/collide.h"
 
-#include "sim/world/hits.h"
-
 #include <stdlib.h>
 
 /* A particle with more impacts than this in a tick waits out the rest of it. */
@@ -17,7 +15,7 @@ typedef struct {
     sr_batch *batch;
     const float *seconds;
     sr_impacts *impacts;
-    sr_obstacle *obstacles;
+    const sr_obstacle *obstacles;
     int count;
     int32_t tick;
     float tick_rate;
@@ -251,18 +249,14 @@ SR_KERNEL(collide_packets, (const collision_job *job, bool *any), (job, any))
     }
 }
 
-bool sr_collide(const sr_source *source, sr_batch *batch, int32_t tick, const float *seconds, const sr_block *block,
-                sr_impacts *impacts)
+sr_obstacles sr_obstacles_place(const sr_collider *colliders, size_t count, const sr_source *source, int32_t tick,
+                                const sr_block *block)
 {
-    const sr_collider *colliders = source->emitter->colliders.items;
-    const size_t count = source->emitter->colliders.count;
     size_t objects = 0;
     for (size_t i = 0; i < count; i++)
         objects += colliders[i].object_count;
     sr_collider_values *values = sr_alloc_aligned(count * sizeof *values + objects * sizeof(sr_obstacle));
-    sr_obstacle *obstacles = (sr_obstacle *)(values + count);
-    const bool drags = source->emitter->drags;
-    collision_job job = {batch, seconds, impacts, obstacles, 0, tick, source->tick_rate, drags, .steady = true};
+    sr_obstacle *obstacles = (sr_obstacle *)(values + count), *next = obstacles;
     for (size_t i = 0; i < count; i++) {
         const sr_collider *collider = &colliders[i];
         sr_eval(&collider->bounce, block, &values[i].bounce);
@@ -271,20 +265,44 @@ bool sr_collide(const sr_source *source, sr_batch *batch, int32_t tick, const fl
         sr_eval(&collider->radius, block, &values[i].radius);
         sr_eval(&collider->stick, block, &values[i].stick);
         sr_eval(&collider->die, block, &values[i].die);
+        for (size_t k = 0; k < collider->object_count; k++)
+            *next++ = sr_obstacle_place(collider->objects[k], &values[i], source, tick);
+    }
+    return (sr_obstacles){obstacles, (int)objects, source->tick_rate, values};
+}
+
+bool sr_is_stuck(const sr_batch *batch, int lane)
+{
+    return sr_batch_read(batch, HOLD)[lane] < 0;
+}
+
+void sr_forget_support(sr_batch *batch, int lane)
+{
+    (*sr_batch_column(batch, SUPPORT))[lane] = 0;
+}
+
+bool sr_collide(const sr_source *source, sr_batch *batch, int32_t tick, const float *seconds, const sr_block *block,
+                sr_impacts *impacts)
+{
+    const sr_collider *colliders = source->emitter->colliders.items;
+    const size_t count = source->emitter->colliders.count;
+    const sr_obstacles scene = sr_obstacles_place(colliders, count, source, tick, block);
+    const bool drags = source->emitter->drags;
+    collision_job job = {batch, seconds,           impacts, scene.obstacles, scene.count,
+                         tick,  source->tick_rate, drags,   .steady = true};
+    for (const sr_collider *collider = colliders; collider < colliders + count; collider++) {
         job.scatters |= !sr_value_is(&collider->scatter, 0);
         job.halts |= !sr_value_is(&collider->stick, 0) || !sr_value_is(&collider->die, 0);
         const sr_inputs reads =
             collider->friction.reads | collider->radius.reads | collider->stick.reads | collider->die.reads;
         job.steady &= !(reads & ~(SR_READS(SR_IN_KEY) | SR_READS(SR_IN_ID) | SR_READS(SR_IN_LIFE)));
-        for (size_t k = 0; k < collider->object_count; k++) {
-            const sr_obstacle obstacle = sr_obstacle_place(collider->objects[k], &values[i], source, tick);
-            job.obstacles[job.count++] = obstacle;
-            job.moves |= obstacle.moves;
-            job.steady &= !obstacle.moves && obstacle.present;
-        }
+    }
+    for (const sr_obstacle *obstacle = scene.obstacles; obstacle < scene.obstacles + scene.count; obstacle++) {
+        job.moves |= obstacle->moves;
+        job.steady &= !obstacle->moves && obstacle->present;
     }
     bool any = false;
     collide_packets(&job, &any);
-    free(values);
+    free(scene.values);
     return any;
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "sim/batch.h"
-#include "sim/effect.h"
-#include "sim/world/object.h"
+#include "sim/world/hits.h"
 
 /* One entry of an emitter's `collide`. */
 typedef struct {
@@ -20,6 +19,15 @@ bool sr_colliders_prepare(sr_emitter *emitter, const sr_effect *effect, sr_error
 
 /* The same for one that has nothing but `with`. */
 bool sr_collider_find_objects(sr_collider *collider, const sr_effect *effect, const char *who, sr_error *error);
+
+/* The objects of some colliders, as the particles of a block meet them in `tick`. Release with free(values). */
+sr_obstacles sr_obstacles_place(const sr_collider *colliders, size_t count, const sr_source *source, int32_t tick,
+                                const sr_block *block);
+
+/* For a particle of an emitter with colliders: whether it has stuck to an object. */
+bool sr_is_stuck(const sr_batch *batch, int lane);
+/* For one that something else has moved, so that friction does not put it back. */
+void sr_forget_support(sr_batch *batch, int lane);
 
 /* Each particle's first impact within a step. A particle that rests or slides on a surface has none. */
 typedef struct {

@@ -38,6 +38,7 @@ typedef struct {
     const sr_obstacle *obstacles;
     int count;
     float tick_rate;
+    sr_collider_values *values; /* of each collider. Freeing these frees the obstacles */
 } sr_obstacles;
 
 /* A packet of particles, on their way through a tick. */
@@ -55,6 +56,16 @@ typedef struct {
 
 /* Fills `share`, `contact` and the rest for the active ones that hit. `round` counts their sweeps in this tick. */
 void sr_find_hits(const sr_obstacles *scene, sr_collision_state *packet, int round);
+
+/* Readies a lane for sr_find_hits, to ask what a move would meet without making it. */
+SR_INLINE void sr_aim_probe(sr_collision_state *packet, int i, int active, sr_vec from, sr_vec move)
+{
+    SR_SET_LANE(packet->start, i, from);
+    SR_SET_LANE(packet->from, i, from);
+    SR_SET_LANE(packet->path.end, i, sr_add(from, move));
+    packet->carried[i] = 1;
+    packet->active[i] = active;
+}
 
 SR_INLINE void sr_store_if(float *row, int i, int taken, float value)
 {

@@ -18,7 +18,7 @@ strict_warnings = cc.get_supported_arguments(
 sources = []
 libraries = [cc.find_library('m'), cc.find_library('dl', required: false), dependency('threads')]
 cli_sources = []
-foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'sound', 'media', 'load', 'render', 'check', 'embed', 'cli']
+foreach folder : ['base', 'asset', 'value', 'scene', 'import', 'sim', 'draw', 'sound', 'media', 'load', 'render', 'check', 'embed', 'edit', 'cli']
   subdir('src' / folder)
 endforeach
 

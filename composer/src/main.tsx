@@ -1,9 +1,11 @@
 import "./theme.css";
+import {effect} from "@preact/signals";
 import {render} from "preact";
 import {api} from "./api";
 import {App} from "./app";
 import {runShortcut} from "./state/commands";
-import {keyTables, start} from "./state/document";
+import {file, isModified, keyTables, start} from "./state/document";
+import {refreshLibrary} from "./state/library";
 import {attempt} from "./state/status";
 
 async function open() {
@@ -16,3 +18,7 @@ async function open() {
 addEventListener("keydown", runShortcut);
 render(<App />, document.body);
 attempt(open());
+attempt(refreshLibrary());
+effect(() => {
+  document.title = `${isModified.value ? "• " : ""}${file.value?.path ?? ""} - sparkreel`;
+});

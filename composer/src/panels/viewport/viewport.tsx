@@ -1,3 +1,75 @@
+// The picture, as the real renderer draws it.
+
+import "./viewport.css";
+import {useComputed, useSignalEffect} from "@preact/signals";
+import {useLayoutEffect, useRef} from "preact/hooks";
+import {file} from "../../state/document";
+import {problem} from "../../state/status";
+import {actualSize, room, shown} from "../../state/view";
+import {IconButton} from "../../widgets/icon";
+import {showLine} from "../text/text";
+import {pending, settled, startFrameLoop} from "./frame_loop";
+import {pictureSize} from "./picture_size";
+import {reload} from "./wanted";
+
+const MARGIN = 8;
+
+function Picture() {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useSignalEffect(() => {
+    const [element, picture] = [canvas.current, shown.value?.picture];
+    if (!element || !picture) return;
+    if (element.width !== picture.width) element.width = picture.width;
+    if (element.height !== picture.height) element.height = picture.height;
+    const context = element.getContext("2d");
+    context?.clearRect(0, 0, picture.width, picture.height);
+    context?.drawImage(picture, 0, 0);
+  });
+  const frame = useComputed(() => shown.value?.info.frame);
+  return <canvas ref={canvas} role="img" aria-label="Picture" aria-busy={!settled.value} data-frame={frame} />;
+}
+
+/** Its key starts its animation anew for each request, and that shows nothing until the request is slow. */
+function Progress() {
+  return pending.value && <div key={pending.value.serial} class="progress" />;
+}
+
+function ProblemStrip() {
+  const found = problem.value;
+  if (!found) return null;
+  const line = found.file === file.value?.path ? found.line : 0;
+  return (
+    <div class="problem" role="alert">
+      <button class="grow" title={found.message} disabled={!line} onClick={() => showLine(line)}>
+        {line > 0 && <b>Line {line}</b>}
+        <span>{line ? found.cause : found.message}</span>
+      </button>
+      <IconButton icon="reset" label="Try again" onClick={reload} />
+    </div>
+  );
+}
+
 export function Viewport() {
-  return null;
+  const stage = useRef<HTMLDivElement>(null);
+  useLayoutEffect(startFrameLoop, []);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => {
+      const {offsetWidth = 0, offsetHeight = 0} = stage.current ?? {};
+      room.value = [offsetWidth - 2 * MARGIN, offsetHeight - 2 * MARGIN];
+    });
+    if (stage.current) observer.observe(stage.current, {box: "border-box"});
+    return () => observer.disconnect();
+  }, []);
+  const [width, height] = pictureSize.value;
+  return (
+    <div class="viewport">
+      <div class="stage" ref={stage} style={{overflow: actualSize.value ? "auto" : "hidden"}}>
+        <div class="picture" style={{width, height}}>
+          <Picture />
+        </div>
+      </div>
+      <Progress />
+      <ProblemStrip />
+    </div>
+  );
 }

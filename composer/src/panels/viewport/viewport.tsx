@@ -10,6 +10,7 @@ import {IconButton} from "../../widgets/icon";
 import {showLine} from "../text/text";
 import {pending, settled, startFrameLoop} from "./frame_loop";
 import {pictureSize} from "./picture_size";
+import {startPlayer} from "./player";
 import {reload} from "./wanted";
 
 const MARGIN = 8;
@@ -52,6 +53,7 @@ function ProblemStrip() {
 export function Viewport() {
   const stage = useRef<HTMLDivElement>(null);
   useLayoutEffect(startFrameLoop, []);
+  useLayoutEffect(startPlayer, []);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => {
       const {offsetWidth = 0, offsetHeight = 0} = stage.current ?? {};

@@ -144,6 +144,50 @@ export interface CueInstance {
   colors: string[];
 }
 
+export type SheetField =
+  | "time"
+  | "burstTime"
+  | "deviceDelay"
+  | "prefire"
+  | "shell"
+  | "effect"
+  | "freeName"
+  | "x"
+  | "y"
+  | "z"
+  | "coordinates"
+  | "position"
+  | "caliber"
+  | "angle"
+  | "angles";
+
+export interface SheetColumn {
+  /** From 0, or -1 if the sheet lacks it. `heading` is then the one to add. */
+  index: number;
+  heading: string;
+  /** To seconds, metres or degrees. */
+  scale: number;
+  /** Of frames and timecodes; 0 if it is not given. */
+  fps: number;
+}
+
+/** How the program reads a cue sheet. */
+export interface Sheet {
+  separator: string;
+  decimalMark: string;
+  /** 0 if it has no header. */
+  headerLine: number;
+  /** A COBRA remote reads its columns by their places. */
+  cobra: boolean;
+  columns: Record<SheetField, SheetColumn>;
+  /** The scale of each unit that follows a number in a cell. */
+  units: Record<string, number>;
+  /** The prefire from which a row gives its break's time. */
+  shortestClimb: number;
+  /** The cells of the rows below the header that fire nothing. Every other with two cells or more is a cue. */
+  otherRows: string[][];
+}
+
 export interface Facts {
   /** The scene's own size, whatever that of the picture. */
   width: number;
@@ -164,8 +208,7 @@ export interface Facts {
   positions: {name: string; position: Vector}[];
   /** Changes with the music's file or its keys; `null` if there is none. */
   music: string | null;
-  /** Of a cue sheet: its separator, the line of its header (0 if none), and from 0 the column of each field read. */
-  sheet?: {separator: string; headerLine: number; columns: Record<string, number>};
+  sheet?: Sheet;
 }
 
 /** A point `p` is seen at `centre + focal * [d·right, d·down] / (perspective ? d·ahead : 1)`, with `d = p - eye`. */

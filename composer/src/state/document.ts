@@ -21,6 +21,8 @@ export const isModified = computed(() => file.value !== null && text.value !== f
 
 /** Of the last text that loaded. */
 export const facts = signal<Facts | null>(null);
+/** That text. */
+export const describedText = signal<string | null>(null);
 
 export const source = computed(() => parseSource(isSheet.value ? "" : text.value));
 /** `undefined` while the text is not YAML. */
@@ -83,6 +85,7 @@ export function start(opened: OpenedFile, openedSets: string[]) {
     text.value = opened.text;
     sets.value = openedSets;
     facts.value = null;
+    describedText.value = null;
     undoable.value = [];
     redoable.value = [];
   });

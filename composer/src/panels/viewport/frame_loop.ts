@@ -3,7 +3,7 @@
 import {batch, computed, effect, signal, untracked} from "@preact/signals";
 import {api, ApiError, type FrameInfo, type FrameRequest, type Problem} from "../../api";
 import {FrameCost, openingFrames} from "../../model/preview";
-import {facts} from "../../state/document";
+import {describedText, facts} from "../../state/document";
 import {fps, frame, playing, seek} from "../../state/playback";
 import {problem} from "../../state/status";
 import {camera, shown} from "../../state/view";
@@ -69,7 +69,7 @@ function passOver(info: FrameInfo, isNew: boolean): boolean {
 function accept(asked: Asked, info: FrameInfo, picture: ImageBitmap) {
   const isNew = !facts.value && loaded.value?.path !== asked.source.path;
   loaded.value = asked.source;
-  if (info.facts) facts.value = info.facts;
+  if (info.facts) [facts.value, describedText.value] = [info.facts, asked.source.text];
   if (asked.source === asked.wish.source) problem.value = null;
   if (frame.value >= (facts.value?.frames ?? Infinity)) seek(frame.value);
   if (passOver(info, isNew)) {

@@ -1,6 +1,6 @@
 description: A school of silver fish that circles, and parts for hunters
 params:
-  color: "#bfe3f2"
+  color: "#b4e2fa"
   amount: 1
   scale: 1      # of the fish
   hunters: 2
@@ -11,18 +11,17 @@ locals:
 duration: 12
 prewarm: 5
 tick_rate: 30
-camera: {position: [0, -0.6, 12], look_at: [0, 0, 0], frame: [8, 6.4]}
-post: {bloom: 0.3}
+camera: {position: [0, -0.6, 12], look_at: [0, 0, 0], frame: [7.4, 5.8]}
 sky: {top: "#2aa0c4", horizon: "#06466e", bottom: "#010a1c", height: 16}
 fog: {density: 0.045}
 lights:
   surface: {sun: [-0.2, 1, 0.45], color: "#e6fbff", intensity: 1.1}
-  water: {ambient: "#27688c"}
+  water: {ambient: "#3a86ad"}
 
 emitters:
   fish: &fish
     shape: {sphere: 2.4}
-    bursts: [{count: 2600 * amount}]
+    bursts: [{count: 2000 * amount}]
     life: forever
     velocity: "[position.z, 0, -position.x]"
     forces:
@@ -38,16 +37,14 @@ emitters:
       - accelerate: 0.35 * [position.z, 0, -position.x]
       - turbulence: {strength: 1.2, scale: 3, octaves: 1}
     size: scale * (0.2..0.28)
-    color: color * (0.55 + 1.7 * flash)
+    color: color * (0.75 + 1.6 * flash)
     draw:
       as:
         model:
           of:
             polygon:
-              points: [[50, 0], [38, 8], [15, 13], [-12, 9], [-34, 2.5], [-50, 13], [-45, 0], [-50, -13], [-34, -2.5],
-                       [-12, -9], [15, -12], [38, -7]]
-              depth: 6
-            material: {specular: 0.15, shininess: 20}
+              points: [[50, 0], [34, 9], [5, 12], [-34, 2], [-50, 12], [-45, 0], [-50, -12], [-34, -2], [5, -11], [34, -8]]
+              depth: 0
           rotation:
             - -30
             - atan2(-velocity.z, velocity.x) * 180 / pi + 9 * sin(age * (11..15) + id)
@@ -61,7 +58,7 @@ emitters:
       - flock: {radius: 3, alignment: 0, cohesion: 0, separation: 0.15, speed: 2.6}
       - accelerate: (middle - position) * [0.3, 1, 0.7] + [0, -velocity.y, 0]
       - turbulence: {strength: 2, scale: 3, octaves: 1}
-    size: scale * 1.3
+    size: scale * 1.1
     color: color * 0.12
   motes:
     shape: {box: [18, 11, 12]}

@@ -101,6 +101,10 @@ class Pile(Case):
         self.assertGreater(heap.y.max(), 7 * RADIUS)
         self.assertLess(self.dump(scene(FLOOR, a=grains({"friction": 0})), 7).y.max(), 3 * RADIUS)
 
+    def test_snow_lies_still_in_a_breeze(self):
+        snow = grains(rate=100, forces=["gravity", {"drag": 8}, {"turbulence": 1.5}, {"separate": RADIUS}])
+        self.assert_at_rest(scene(FLOOR, a=snow), 7)
+
     def test_a_deep_bin_fills_as_loose_spheres_do(self):
         walls = {f"wall{i}": {"box": [0.1, 9, 1] if i < 2 else [1, 9, 0.1], "position": place}
                  for i, place in enumerate([[-0.3, 4, 0], [0.3, 4, 0], [0, 4, -0.3], [0, 4, 0.3]])}

@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* A search stops at either of these, so that a crowd on one spot costs a bounded time for each grain. */
-enum { MOST_CONTACTS = 24, MOST_CANDIDATES = 2048, LONG_RUN = 64, BALLS_A_JOB = 256 };
+enum { MOST_CONTACTS = 24, MOST_CANDIDATES = 2048 };
+enum { STRETCH = 32 /* candidates that are tested at a time */, BALLS_A_JOB = 256 };
 
 /* Of the sum of two radii: within this, one grain may lie on the other. */
 #define TOUCHING 1.05f
@@ -81,35 +82,60 @@ typedef struct {
     int count;
 } touching_balls;
 
+/* Of the sorted points [first, past), appends those within `farthest`. It has no branch, since none could be guessed.
+ */
+SR_INLINE int keep_near(const sr_cell_grid *grid, uint32_t first, uint32_t past, sr_vec place, float farthest,
+                        uint32_t *near, int count)
+{
+    for (uint32_t i = first; i < past; i++) {
+        const sr_vec gap = sr_sub(SR_LANE(grid->position, i), place);
+        near[count] = i;
+        count += sr_dot(gap, gap) < farthest * farthest;
+    }
+    return count;
+}
+
+SR_INLINE void keep_touching(const ball_set *set, const contact_ball *ball, const uint32_t *near, int count,
+                             touching_balls *found)
+{
+    for (int i = 0; i < count && found->count < MOST_CONTACTS; i++) {
+        const contact_ball *other = &set->balls.items[set->grid.index[near[i]]];
+        const sr_vec gap = sr_sub(other->position, ball->position);
+        const float within = (ball->radius + other->radius) * TOUCHING;
+        found->balls[found->count] = other;
+        found->count += (sr_dot(gap, gap) < within * within) & (other->grain != ball->grain);
+    }
+}
+
 /* Where it starts is left to `salt`, so that the grains of a crowd do not all find the same few. */
 static void find_touching(const ball_set *set, const contact_ball *ball, float reach, uint32_t salt,
                           touching_balls *found)
 {
     const sr_cell_grid *grid = &set->grid;
+    found->count = 0;
+    if (!set->balls.count)
+        return;
     sr_cell_grid_run runs[SR_CELL_GRID_RUNS];
-    const int run_count = grid->count ? sr_cell_grid_runs(grid, sr_cell_grid_bucket(grid, ball->position), runs) : 0;
+    const int run_count = sr_cell_grid_runs(grid, sr_cell_grid_bucket(grid, ball->position), runs);
     const float farthest = ball->radius * TOUCHING + reach / 2;
     const int first_run = (int)((salt >> 16) * (uint32_t)run_count >> 16);
-    uint32_t allowed = MOST_CANDIDATES;
-    found->count = 0;
+    uint32_t near[2 * STRETCH], tested = 0;
+    int near_count = 0;
     for (int r = first_run; r < first_run + run_count; r++) {
         const sr_cell_grid_run run = runs[r < run_count ? r : r - run_count];
-        const uint32_t length = run.past - run.first, tested = length < allowed ? length : allowed;
-        allowed -= tested;
-        for (uint32_t done = 0, i = run.first + (length > LONG_RUN ? salt % length : 0); done < tested; done++) {
-            const sr_vec gap = sr_sub(SR_LANE(grid->position, i), ball->position);
-            const float square = sr_dot(gap, gap);
-            if (square < farthest * farthest) {
-                const contact_ball *other = &set->balls.items[grid->index[i]];
-                const float within = (ball->radius + other->radius) * TOUCHING;
-                found->balls[found->count] = other;
-                found->count += square < within * within && other->grain != ball->grain;
-                if (found->count == MOST_CONTACTS)
-                    return;
+        const uint32_t stretches = (run.past - run.first + STRETCH - 1) / STRETCH;
+        for (uint32_t done = 0; done < stretches && tested < MOST_CANDIDATES && found->count < MOST_CONTACTS; done++) {
+            const uint32_t first = run.first + (stretches > 1 ? (salt / 2 + done) % stretches * STRETCH : 0);
+            const uint32_t past = first + STRETCH < run.past ? first + STRETCH : run.past;
+            near_count = keep_near(grid, first, past, ball->position, farthest, near, near_count);
+            tested += past - first;
+            if (near_count >= STRETCH) {
+                keep_touching(set, ball, near, near_count, found);
+                near_count = 0;
             }
-            i = i + 1 < run.past ? i + 1 : run.first;
         }
     }
+    keep_touching(set, ball, near, near_count, found);
 }
 
 /* What a grain's contacts ask of it in one substep. */

@@ -142,7 +142,8 @@ static void load_batch(const sr_pile *self, const pile_batch *entry)
         grain->acceleration = sr_scale(sr_sub(SR_LANE(free_velocity, i), grain->velocity), entry->source->tick_rate);
         grain->up = sr_normalize(sr_scale(grain->acceleration, -1));
         const sr_vec held = SR_LANE(anchor, i), gust = sr_sub(grain->acceleration, held);
-        const bool changed = !alive || sr_dot(gust, gust) > 0.1f * sr_dot(held, held) ||
+        /* Friction holds it against small changes in its forces, such as a breeze. */
+        const bool changed = !alive || sr_length(gust) > sr_clamp(1.3f * friction[i], 0.3f, 0.9f) * sr_length(held) ||
                              fabsf(radius[i] - radius_before[i]) > 0.03f * radius_before[i];
         const bool finite = sr_length(grain->position) + sr_length(grain->acceleration) <= FLT_MAX;
         grain->radius = alive && finite ? radius[i] : 0;

@@ -171,6 +171,7 @@ bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *ar
         .supersample = 1,
         .threads = sr_available_cores(),
         .crf = -1,
+        .port = -1,
     };
     bool given[SR_MAX_OPTIONS] = {0};
     if (!read_arguments(arena, argc, argv, arguments, given, error))

@@ -7,19 +7,13 @@
 #include <string.h>
 
 const sr_command *const sr_commands[] = {
-    &sr_command_render,
-    &sr_command_info,
-    &sr_command_dump,
-    &sr_command_convert,
-    &sr_command_check,
-    &sr_command_compare,
-    &sr_command_join,
-    &sr_command_list,
-    &sr_command_new,
-    &sr_command_help,
-    &sr_command_schema,
-    &sr_command_completion,
-    NULL,
+    &sr_command_render,     &sr_command_edit,
+    &sr_command_info,       &sr_command_dump,
+    &sr_command_convert,    &sr_command_check,
+    &sr_command_compare,    &sr_command_join,
+    &sr_command_list,       &sr_command_new,
+    &sr_command_help,       &sr_command_schema,
+    &sr_command_completion, NULL,
 };
 
 const sr_command *sr_command_find(const char *name)

@@ -18,7 +18,7 @@ struct sr_command {
 
 extern const sr_command sr_command_render, sr_command_info, sr_command_dump, sr_command_list, sr_command_new,
     sr_command_help, sr_command_check, sr_command_compare, sr_command_join, sr_command_convert, sr_command_schema,
-    sr_command_completion;
+    sr_command_completion, sr_command_edit;
 
 /* Ends with NULL. */
 extern const sr_command *const sr_commands[];

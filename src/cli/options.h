@@ -16,6 +16,7 @@ typedef enum {
     SR_OPTIONS_TOLERANCE = 1 << 9,
     SR_OPTIONS_CONVERT = 1 << 12,
     SR_OPTIONS_JOIN = 1 << 14,
+    SR_OPTIONS_EDIT = 1 << 15,
 } sr_option_group;
 
 enum { SR_MAX_OPTIONS = 96 };
@@ -76,6 +77,8 @@ typedef struct {
     int padding;
     bool trim, power_of_two;
     bool resume;
+    int port;
+    bool no_open;
     double at;
     int premultiplied, depth, quality, supersample, threads, crf, gl;
     bool update, expect_only, ignore_sound, matte, sheet, watch, quiet, json, markdown, help, version;

@@ -25,9 +25,13 @@ bool sr_folder_holds(sr_arena *arena, const char *folder, const char *path)
 
 bool sr_request_confine(sr_request *request, const char *path, sr_error *error)
 {
-    if (path[0] != '/' && sr_folder_holds(request->arena, request->session->folder, path))
+    const sr_edit_session *session = request->session;
+    sr_arena *arena = request->arena;
+    /* A path that climbs out and back in could have folders made for it on its way. */
+    const bool descends = path[0] != '/' && !strstr(sr_arena_printf(arena, "/%s/", path), "/../");
+    const bool named = session->real_path && strcmp(sr_path_resolve(arena, path), session->real_path) == 0;
+    if (descends && (named || sr_folder_holds(arena, session->folder, path)))
         return true;
     request->status = SR_HTTP_FORBIDDEN;
-    return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "\"%s\" is not within the folder %s", path,
-                   request->session->folder);
+    return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "\"%s\" is not within the folder %s", path, session->folder);
 }

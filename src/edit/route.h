@@ -9,6 +9,7 @@
 typedef struct {
     const char *folder;         /* absolute and without links; it is also the working folder */
     const char *path, *builtin; /* the scene: a file in the folder, a built-in effect, or neither */
+    const char *real_path;      /* of that file, which may be a link that leads out of the folder */
     const char *const *sets;
     size_t set_count;
     const char *cache; /* as --cache, made absolute; or NULL */
@@ -53,5 +54,5 @@ bool sr_request_unpack(sr_request *request, sr_error *error, const char *format,
 
 /* Whether the path, after any links in it, lies within the folder. It need not exist. */
 bool sr_folder_holds(sr_arena *arena, const char *folder, const char *path);
-/* Fails with 403 unless the path is relative and the session's folder holds it. */
+/* Fails with 403 unless the path is relative, has no "..", and is the session's scene or lies in its folder. */
 bool sr_request_confine(sr_request *request, const char *path, sr_error *error);

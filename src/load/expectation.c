@@ -30,7 +30,7 @@ const sr_kind *const sr_expectation_kinds[] = {&kinds[SR_EXPECT_COUNT], &kinds[S
 
 const sr_key sr_expectation_keys[] = {
     {"at", SR_RAW, offsetof(sr_expectation, moment), .unit = "s", .help = "the one moment of the clip to look at"},
-    {"emitter", SR_TEXT, offsetof(sr_expectation, emitter), .help = "look at this emitter alone"},
+    {"emitter", SR_TEXT, offsetof(sr_expectation, emitter), .refers = "emitters", .help = "look at this emitter alone"},
     {0},
 };
 

@@ -65,6 +65,7 @@ struct sr_key {
     size_t item_size;   /* of the struct that `keys` describes; with 0, items are left for their module to bind */
     const sr_key *more; /* for help: a second table, where the key's module joins two with sr_bind_joined */
     const sr_kind *const *kinds; /* ends with NULL */
+    const char *refers;          /* for the composer: the section of the scene whose members its text names, or NULL */
     /* For a raw key whose text does not tell all that it means: lists that for `check`, as scene/key_values.h says.
      * `target` is the struct that holds the key's field. */
     void (*describe)(sr_key_values *values, const char *path, const sr_key *key, const void *target);

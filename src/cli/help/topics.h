@@ -1,7 +1,7 @@
 /* The key tables as one list of things that help can speak of: every key, shape, force and the like. */
 #pragma once
 
-#include "scene/keys.h"
+#include "scene/when_words.h"
 
 typedef struct sr_topic sr_topic;
 struct sr_topic {
@@ -29,9 +29,3 @@ typedef struct {
 
 /* `quote` goes around whatever is scene text. */
 sr_topic_facts sr_topic_describe(sr_arena *arena, const sr_topic *topic, const char *quote);
-
-/* What a value may read at each sr_when. */
-typedef struct {
-    const char *name, *reads;
-} sr_when_words;
-extern const sr_when_words sr_whens[SR_WHEN_DRAWN + 1];

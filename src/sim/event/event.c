@@ -5,9 +5,9 @@
 
 #define VALUE offsetof(sr_trigger_settings, value)
 
-static const sr_key collision_keys[] = {
-    {"with", SR_TEXT, offsetof(sr_trigger_settings, object), .help = "one object's name; by default any in `collide`"},
-    {0}};
+static const sr_key collision_keys[] = {{"with", SR_TEXT, offsetof(sr_trigger_settings, object), .refers = "objects",
+                                         .help = "one object's name; by default any in `collide`"},
+                                        {0}};
 static const sr_key age_keys[] = {
     {"seconds", SR_NUMBER, VALUE, SR_EACH_TICK, .unit = "s", .required = true, .max = INFINITY, .help = "the age"},
     {0}};
@@ -44,10 +44,11 @@ static const sr_kind *const triggers[] = {
 
 const sr_key sr_event_keys[] = {
     {"when", SR_KIND, FIELD(when), .kinds = triggers, .required = true, .help = "what sets the event off"},
-    {"spawn", SR_RAW, FIELD(spawn), .help = "the name of an emitter that gives birth where the particle is"},
+    {"spawn", SR_RAW, FIELD(spawn), .refers = "emitters",
+     .help = "the name of an emitter that gives birth where the particle is"},
     {"count", SR_NUMBER, FIELD(count), SR_EACH_TICK, .preset = "1", .max = SR_MAX_PARTICLES,
      .help = "how many to spawn; a fraction is the chance of one more"},
-    {"become", SR_RAW, FIELD(become),
+    {"become", SR_RAW, FIELD(become), .refers = "emitters",
      .help = "the name of an emitter that takes the particle over, with its place, velocity, id and variables"},
     {"kill", SR_FLAG, FIELD(kill), .preset = "false", .presence_counts = true, .help = "the particle dies"},
     {"sound", SR_GROUP, FIELD(sound), .keys = sr_event_sound_keys, .help = "a sound to make there"},

@@ -7,7 +7,7 @@
 #define FIELD(name) offsetof(sr_flock, name)
 
 static const sr_key other_keys[] = {
-    {"emitter", SR_RAW, OTHER(name), .required = true, .help = "its name"},
+    {"emitter", SR_RAW, OTHER(name), .refers = "emitters", .required = true, .help = "its name"},
     {"follow", SR_NUMBER, OTHER(follow), SR_EACH_TICK, .max = 100,
      .help = "how hard to join its particles and fly with them. 1 if neither this nor `flee` is given"},
     {"flee", SR_NUMBER, OTHER(flee), SR_EACH_TICK, .max = 100, .help = "how hard to get away from them"},
@@ -17,7 +17,7 @@ static const sr_key other_keys[] = {
 };
 
 static const sr_key obstacle_keys[] = {
-    {"objects", SR_RAW, OBSTACLE(collider.with), .help = "an object's name, a list, or `all`"},
+    {"objects", SR_RAW, OBSTACLE(collider.with), .refers = "objects", .help = "an object's name, a list, or `all`"},
     {"distance", SR_NUMBER, OBSTACLE(collider.radius), SR_EACH_TICK, .unit = "m", .max = 1e6,
      .help = "how far from them to stay; by default the flock's spacing"},
     {"ahead", SR_NUMBER, OBSTACLE(ahead), SR_EACH_TICK, .unit = "s", .preset = "0.8", .max = 100,

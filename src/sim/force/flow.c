@@ -6,7 +6,8 @@
 #define USUAL_DRAG 20
 
 static const sr_key keys[] = {
-    {"gas", SR_TEXT, offsetof(sr_flow, name), .help = "its name, which the scene's only gas can do without"},
+    {"gas", SR_TEXT, offsetof(sr_flow, name), .refers = "gases",
+     .help = "its name, which the scene's only gas can do without"},
     {"drag", SR_NUMBER, offsetof(sr_flow, drag), SR_EACH_TICK, .unit = "1/s", .max = 10000,
      .help = "how quickly particles take up its motion: 20 unless the emitter has a drag force"},
     {0},

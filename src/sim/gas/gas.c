@@ -46,12 +46,14 @@ const sr_key sr_gas_keys[] = {
      .help = "everything in it thins to 37% in 1 / fade seconds"},
     {"forces", SR_KINDS, FIELD(forces), .kinds = sr_forces, .keys = sr_force_mask_keys,
      .item_size = sizeof(sr_force_mask), .help = "what else acts on it, as on particles"},
-    {"collide", SR_RAW, FIELD(collide), .help = "the objects that it flows around: a name, a list, or `all`"},
+    {"collide", SR_RAW, FIELD(collide), .refers = "objects",
+     .help = "the objects that it flows around: a name, a list, or `all`"},
     {0},
 };
 
 const sr_key sr_feed_keys[] = {
-    {"gas", SR_TEXT, offsetof(sr_feed, name), .help = "its name, which the scene's only gas can do without"},
+    {"gas", SR_TEXT, offsetof(sr_feed, name), .refers = "gases",
+     .help = "its name, which the scene's only gas can do without"},
     {"fuel", SR_NUMBER, offsetof(sr_feed, fuel), SR_EACH_TICK, .max = SR_MOST_MATTER,
      .help = "1 makes a wood fire. That is the default, unless `heat` or `smoke` is given"},
     {"heat", SR_NUMBER, offsetof(sr_feed, heat), SR_EACH_TICK, .max = SR_MOST_MATTER,

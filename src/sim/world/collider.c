@@ -8,7 +8,8 @@
 #define FIELD(name) offsetof(sr_collider, name)
 
 const sr_key sr_collider_keys[] = {
-    {"with", SR_RAW, FIELD(with), .help = "an object's name, or a list; by default all that no other entry names"},
+    {"with", SR_RAW, FIELD(with), .refers = "objects",
+     .help = "an object's name, or a list; by default all that no other entry names"},
     {"bounce", SR_NUMBER, FIELD(bounce), SR_EACH_TICK, .preset = "0.5", .max = 10,
      .help = "the share of its speed into the surface that a particle leaves with"},
     {"friction", SR_NUMBER, FIELD(friction), SR_EACH_TICK, .preset = "0", .max = 100,

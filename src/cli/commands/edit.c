@@ -1,0 +1,61 @@
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/signals.h"
+#include "edit/server.h"
+#include "load/document.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Finds what the operand names, and makes its folder the working one. */
+static bool enter(sr_arena *arena, const char *operand, sr_edit_session *session, sr_error *error)
+{
+    const sr_source_file source = operand ? sr_source_find(arena, operand, operand) : (sr_source_file){0};
+    if (operand && !source.path) {
+        sr_suggestion suggestion = {.typed = operand};
+        for (const sr_builtin *builtin = sr_builtins; builtin->name; builtin++)
+            sr_suggest(&suggestion, builtin->name);
+        return sr_usage_error(error, "\"%s\" is neither a file nor a built-in effect%s", operand,
+                              suggestion.best ? sr_suggestion_hint(&suggestion) : "; a new scene's name ends in .yaml");
+    }
+    if (operand && !source.regular)
+        return sr_usage_error(error, "cannot edit \"%s\": it is not a regular file", operand);
+    const char *file = source.builtin ? NULL : operand;
+    session->folder = sr_path_resolve(arena, sr_path_beside(arena, file, "."));
+    session->builtin = source.builtin ? operand : NULL;
+    session->path = file ? sr_path_last_name(file) : NULL;
+    session->real_path = file ? sr_path_resolve(arena, file) : NULL;
+    return chdir(session->folder) == 0 ||
+           sr_usage_error(error, "cannot work in the folder \"%s\": %s", session->folder, strerror(errno));
+}
+
+static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
+{
+    sr_edit_session session = {
+        .sets = arguments->sets.items,
+        .set_count = arguments->sets.count,
+        .cache = arguments->scene.cache ? sr_path_resolve(arena, arguments->scene.cache) : NULL,
+        .threads = arguments->threads,
+    };
+    if (!enter(arena, arguments->operand, &session, error))
+        return false;
+    sr_signals_catch_stops();
+    sr_server *server = sr_server_start(&session, arguments->port, error);
+    if (!server)
+        return false;
+    puts(sr_server_address(server));
+    fflush(stdout);
+    while (sr_signals_sleep()) {
+    }
+    sr_server_stop(&server);
+    return true;
+}
+
+const sr_command sr_command_edit = {
+    .name = "edit",
+    .operand = "[SCENE]",
+    .help = "design an effect or a show by eye, in the browser",
+    .options = SR_OPTIONS_EDIT,
+    .run = run,
+};

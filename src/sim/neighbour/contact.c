@@ -99,11 +99,13 @@ SR_INLINE void keep_touching(const ball_set *set, const contact_ball *ball, cons
                              touching_balls *found)
 {
     for (int i = 0; i < count && found->count < MOST_CONTACTS; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): keep_near writes each before it counts it
+         */
         const contact_ball *other = &set->balls.items[set->grid.index[near[i]]];
         const sr_vec gap = sr_sub(other->position, ball->position);
         const float within = (ball->radius + other->radius) * TOUCHING;
-        found->balls[found->count] = other;
-        found->count += (sr_dot(gap, gap) < within * within) & (other->grain != ball->grain);
+        if (sr_dot(gap, gap) < within * within && other->grain != ball->grain)
+            found->balls[found->count++] = other;
     }
 }
 

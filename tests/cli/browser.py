@@ -20,7 +20,7 @@ MODIFIERS = {"Alt": 1, "Ctrl": 2, "Shift": 8}
 # Its sandbox cannot start in most containers. No name resolves, so the browser's own services reach nothing.
 FLAGS = ["--headless", "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
          "--no-first-run", "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
-         "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1280,1100"]
+         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--window-size=1280,1100"]
 
 
 class Browser:

@@ -1,10 +1,10 @@
 // How the viewport looks at the scene. None of it is part of the scene.
 
-import {signal} from "@preact/signals";
+import {batch, signal} from "@preact/signals";
 import type {FrameInfo, ViewCamera} from "../api";
 
 /** The last picture that the program drew. */
-export const shown = signal<{info: FrameInfo; picture: ImageBitmap} | null>(null);
+export const shown = signal<{info: FrameInfo; picture: ImageBitmap; byScenesCamera: boolean} | null>(null);
 
 /** `undefined` is the scene's own. */
 export const camera = signal<ViewCamera | undefined>(undefined);
@@ -15,3 +15,17 @@ export const background = signal<string | undefined>(undefined);
 export const room = signal<[width: number, height: number] | null>(null);
 /** One of the scene's pixels to each of the screen's, whatever the room. */
 export const actualSize = signal(false);
+/** A scene in pixels has no camera to move, so zooming enlarges its picture. */
+export const magnification = signal(1);
+
+/** Widths over heights, as `16:9`. */
+export const safeAreas = signal<string[]>([]);
+export const showHandles = signal(true);
+export const tool = signal<"move" | "turn">("move");
+
+export function resetView() {
+  batch(() => {
+    camera.value = undefined;
+    magnification.value = 1;
+  });
+}

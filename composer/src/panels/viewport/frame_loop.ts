@@ -6,7 +6,7 @@ import {FrameCost, openingFrames} from "../../model/preview";
 import {describedText, facts} from "../../state/document";
 import {fps, frame, playing, seek} from "../../state/playback";
 import {problem} from "../../state/status";
-import {camera, shown} from "../../state/view";
+import {resetView, shown} from "../../state/view";
 import {wanted, type Source, type Wanted} from "./wanted";
 
 /** In milliseconds: the stillness that counts as rest, and the most that a picture may take while something moves. */
@@ -77,7 +77,7 @@ function accept(asked: Asked, info: FrameInfo, picture: ImageBitmap) {
     return;
   }
   shown.value?.picture.close();
-  shown.value = {info, picture};
+  shown.value = {info, picture, byScenesCamera: !asked.wish.camera};
 }
 
 function finish(asked: Asked, apply: () => void) {
@@ -144,7 +144,7 @@ function forgetOtherFile(path: string | undefined) {
   cost = new FrameCost();
   batch(() => {
     loaded.value = shown.value = problem.value = null;
-    camera.value = undefined;
+    resetView();
     playing.value = false;
     frame.value = 0;
   });

@@ -1,16 +1,21 @@
 // The picture, as the real renderer draws it.
 
+import "./overlay.css";
 import "./viewport.css";
 import {useComputed, useSignalEffect} from "@preact/signals";
 import {useLayoutEffect, useRef} from "preact/hooks";
 import {file} from "../../state/document";
 import {problem} from "../../state/status";
-import {actualSize, room, shown} from "../../state/view";
+import {actualSize, magnification, room, shown} from "../../state/view";
 import {IconButton} from "../../widgets/icon";
 import {showLine} from "../text/text";
 import {pending, settled, startFrameLoop} from "./frame_loop";
+import {Handles} from "./handles";
+import {onStageDown, onStageWheel, stage} from "./navigation";
 import {pictureSize} from "./picture_size";
 import {startPlayer} from "./player";
+import {SafeAreas} from "./safe_areas";
+import {Toolbar} from "./toolbar";
 import {reload} from "./wanted";
 
 const MARGIN = 8;
@@ -51,7 +56,6 @@ function ProblemStrip() {
 }
 
 export function Viewport() {
-  const stage = useRef<HTMLDivElement>(null);
   useLayoutEffect(startFrameLoop, []);
   useLayoutEffect(startPlayer, []);
   useLayoutEffect(() => {
@@ -63,11 +67,27 @@ export function Viewport() {
     return () => observer.disconnect();
   }, []);
   const [width, height] = pictureSize.value;
+  const overflow = actualSize.value || magnification.value > 1 ? "auto" : "clip";
   return (
     <div class="viewport">
-      <div class="stage" ref={stage} style={{overflow: actualSize.value ? "auto" : "hidden"}}>
+      <Toolbar />
+      <div
+        class="stage"
+        ref={stage}
+        style={{overflow}}
+        role="application"
+        aria-label="View"
+        tabIndex={0}
+        onPointerDown={onStageDown}
+        onWheel={onStageWheel}
+        onContextMenu={(event) => event.preventDefault()}
+      >
         <div class="picture" style={{width, height}}>
           <Picture />
+          <svg>
+            <SafeAreas />
+            <Handles />
+          </svg>
         </div>
       </div>
       <Progress />

@@ -193,7 +193,8 @@ bool sr_gas_state_advance(sr_gas_state *state, int32_t tick, sr_pool *pool, sr_e
     state->deposits.count = 0;
     const size_t before = state->claimed;
     state->claimed = sr_fluid_bytes(state->fluid);
-    const size_t total = state->budget->gas_bytes += state->claimed - before;
+    const size_t growth = state->claimed - before;
+    const size_t total = atomic_fetch_add(&state->budget->gas_bytes, growth) + growth;
     return (double)total <= SR_MAX_GAS_BYTES ||
            sr_fail(error, SR_BAD_INPUT, state->gas->where,
                    "gas \"%s\" takes the scene past the limit of %.0f GB of gases at once; lower its \"cells\" or "

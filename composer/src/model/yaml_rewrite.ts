@@ -1,7 +1,7 @@
 // Makes a YAML text mean another value by the least change to it, so that comments, order, anchors and layout stay.
 
 import {applyEdits, type TextEdit} from "./text_edit";
-import {equal, isList, isMapping, type List, type Mapping, type Value} from "./value";
+import {asNumber, equal, isList, isMapping, type List, type Mapping, type Value} from "./value";
 import {
   formatBlock,
   formatBlockEntry,
@@ -49,6 +49,13 @@ function matchEntries(node: SourceNode, before: Mapping, after: Mapping): Wanted
   return starts.every((from, i) => from > (starts[i - 1] ?? -1)) ? wanted : undefined;
 }
 
+/** The keys of a curve are places, so a stop with another key is still the same stop. */
+function matchStops({members}: SourceNode, after: Mapping): Wanted[] | undefined {
+  const keys = [...after.keys(), ...members.map(({key}) => key?.text)];
+  if (members.length !== after.size || keys.some((key) => asNumber(key) === undefined)) return undefined;
+  return [...after].map(([key, value], i) => ({key, value, member: members[i]}));
+}
+
 class Rewriter {
   readonly edits: TextEdit[] = [];
   private readonly text: string;
@@ -78,7 +85,8 @@ class Rewriter {
 
   private match(node: SourceNode, value: Value): Wanted[] | undefined {
     if (isList(node.value) && isList(value)) return matchItems(node.members, value);
-    return isMapping(node.value) && isMapping(value) ? matchEntries(node, node.value, value) : undefined;
+    if (!isMapping(node.value) || !isMapping(value)) return undefined;
+    return matchStops(node, value) ?? matchEntries(node, node.value, value);
   }
 
   private members(node: SourceNode, wanted: Wanted[]) {
@@ -91,6 +99,8 @@ class Rewriter {
     let previous: Member | undefined;
     for (const {key, value, member} of wanted) {
       if (member) {
+        if (member.key && key !== undefined && key !== member.key.text)
+          this.replace(member.key.from, member.key.to, key);
         this.node(member.node, value, member, inFlow);
         previous = member;
       } else if (inFlow) {

@@ -1,14 +1,34 @@
 import "./app.css";
-import {Header, StatusBar} from "./panels/header/header";
+import {ExportDialog} from "./panels/export/export";
+import {Alerts} from "./panels/header/alerts";
+import {Header} from "./panels/header/header";
+import {SaveAsDialog} from "./panels/header/save_as";
+import {ShortcutsDialog} from "./panels/header/shortcuts";
+import {StatusBar} from "./panels/header/status_bar";
 import {Inspector} from "./panels/inspector/inspector";
+import {LibraryDialog} from "./panels/library/library";
 import {Outline} from "./panels/outline/outline";
 import {Show} from "./panels/show/show";
 import {TextPanel} from "./panels/text/text";
 import {Timeline} from "./panels/timeline/timeline";
 import {Viewport} from "./panels/viewport/viewport";
+import {dialog} from "./state/dialogs";
 import * as layout from "./state/layout";
 import {Splitter} from "./widgets/splitter";
 import {Tabs} from "./widgets/tabs";
+
+const DIALOGS = {
+  library: LibraryDialog,
+  "library-cue": LibraryDialog,
+  "save-as": SaveAsDialog,
+  export: ExportDialog,
+  shortcuts: ShortcutsDialog,
+};
+
+function OpenDialog() {
+  const Shown = dialog.value && DIALOGS[dialog.value];
+  return Shown && <Shown />;
+}
 
 export function App() {
   const beside = layout.textBeside.value;
@@ -17,6 +37,7 @@ export function App() {
   return (
     <div class="app">
       <Header />
+      <Alerts />
       <main>
         <aside class="panel" style={{width: layout.leftWidth.value}}>
           <Tabs names={layout.LEFT_TABS} chosen={layout.leftTab} />
@@ -45,6 +66,7 @@ export function App() {
         )}
       </main>
       <StatusBar />
+      <OpenDialog />
     </div>
   );
 }

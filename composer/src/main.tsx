@@ -1,24 +1,30 @@
 import "./theme.css";
-import {effect} from "@preact/signals";
 import {render} from "preact";
 import {api} from "./api";
 import {App} from "./app";
 import {runShortcut} from "./state/commands";
-import {file, isModified, keyTables, start} from "./state/document";
+import {dialog} from "./state/dialogs";
+import {watchDisk} from "./state/disk";
+import {keyTables} from "./state/document";
+import {session, watchDrafts} from "./state/drafts";
+import {followExport} from "./state/export";
+import {open, openFirst, showInBrowser} from "./state/files";
 import {refreshLibrary} from "./state/library";
-import {attempt} from "./state/status";
+import {followItems} from "./state/members";
+import {attempt, messageOf, tell} from "./state/status";
 
-async function open() {
-  const [session, tables] = await Promise.all([api.session(), api.keys()]);
+async function begin() {
+  const [started, tables] = await Promise.all([api.session(), api.keys(), refreshLibrary()]);
+  session.value = started;
   keyTables.value = tables;
-  const what = session.builtin === null ? {path: session.path ?? "untitled.yaml"} : {builtin: session.builtin};
-  start(await api.open(what), session.sets);
+  if (await openFirst(started).catch((error: unknown) => tell(messageOf(error), true))) return;
+  await open({template: "effect"}, started.sets);
+  dialog.value = "library";
 }
 
 addEventListener("keydown", runShortcut);
 render(<App />, document.body);
-attempt(open());
-attempt(refreshLibrary());
-effect(() => {
-  document.title = `${isModified.value ? "• " : ""}${file.value?.path ?? ""} - sparkreel`;
-});
+showInBrowser();
+watchDrafts();
+followItems();
+attempt(begin().then(followExport).finally(watchDisk));

@@ -180,23 +180,23 @@ export function pasteCues(seconds: number): number[] {
 }
 
 /** `order` lists the old indices that remain. What is selected, hidden and soloed follows its cue. */
-function rearrange(order: number[], edit: (editor: CueEditor) => void): boolean {
+function rearrange(order: number[], edit: (editor: CueEditor) => void, gesture?: object): boolean {
   const places = new Map<string | number, number>(order.map((old, index) => [old, index]));
   const follow = ([section, member]: ItemPath): ItemPath[] => {
     const place = section === "cues" ? places.get(member) : member;
     return place === undefined ? [] : [[section, place]];
   };
   return batch(() => {
-    if (!editCues("rearrange", edit)) return false;
+    if (!editCues("rearrange", edit, gesture)) return false;
     for (const items of [selection, hidden, soloed]) items.value = items.value.flatMap(follow);
     return true;
   });
 }
 
-export function deleteCues(indices: number[]): boolean {
+export function deleteCues(indices: number[], gesture?: object): boolean {
   const gone = new Set(indices);
   const order = cues.value.flatMap(({index}) => (gone.has(index) ? [] : [index]));
-  return rearrange(order, (editor) => editor.remove(indices));
+  return rearrange(order, (editor) => editor.remove(indices), gesture);
 }
 
 /** `to` is its index afterwards. */

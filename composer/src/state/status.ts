@@ -14,7 +14,9 @@ export function tell(text: string, bad = false) {
   setTimeout(() => notice.value === told && (notice.value = null), bad ? 10_000 : 4000);
 }
 
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
 /** Runs work that nothing waits for, and reports its failure. */
 export function attempt(work: Promise<unknown>) {
-  work.catch((error: unknown) => tell(error instanceof Error ? error.message : String(error), true));
+  work.catch((error: unknown) => tell(messageOf(error), true));
 }

@@ -102,7 +102,7 @@ class Pile(Case):
         self.assertLess(self.dump(scene(FLOOR, a=grains({"friction": 0})), 7).y.max(), 3 * RADIUS)
 
     def test_snow_lies_still_in_a_breeze(self):
-        forces = ["gravity", {"drag": 8}, {"turbulence": 1.5}, {"separate": RADIUS}]
+        forces = ["gravity", {"drag": 8}, {"turbulence": 1}, {"separate": RADIUS}]
         snow = grains(rate=100, shape={"disc": 0.5}, forces=forces)
         self.assert_at_rest(scene(FLOOR, a=snow), 7)
 

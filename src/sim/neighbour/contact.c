@@ -7,7 +7,7 @@
 
 /* A search stops at either of these, so that a crowd on one spot costs a bounded time for each grain. */
 enum { MOST_CONTACTS = 24, MOST_CANDIDATES = 2048 };
-enum { STRETCH = 32 /* candidates that are tested at a time */, BALLS_A_JOB = 256 };
+enum { STRETCH = 32 /* candidates that are tested at a time */, BALLS_A_JOB = 256, PREFETCH_AHEAD = 4 };
 
 /* Of the sum of two radii: within this, one grain may lie on the other. */
 #define TOUCHING 1.05f
@@ -99,8 +99,7 @@ SR_INLINE void keep_touching(const ball_set *set, const contact_ball *ball, cons
                              touching_balls *found)
 {
     for (int i = 0; i < count && found->count < MOST_CONTACTS; i++) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): keep_near writes each before it counts it
-         */
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): keep_near wrote all that it counted */
         const contact_ball *other = &set->balls.items[set->grid.index[near[i]]];
         const sr_vec gap = sr_sub(other->position, ball->position);
         const float within = (ball->radius + other->radius) * TOUCHING;
@@ -283,8 +282,16 @@ static void solve_some(void *context, size_t job, int worker)
     (void)worker;
     const sr_contact_solver *self = context;
     const ball_set *awake = &self->awake;
-    for (size_t i = job * BALLS_A_JOB; i < (job + 1) * BALLS_A_JOB && i < awake->balls.count; i++)
+    for (size_t i = job * BALLS_A_JOB; i < (job + 1) * BALLS_A_JOB && i < awake->balls.count; i++) {
+        /* Grains stay in the order of birth, so each is a miss. */
+        if (i + PREFETCH_AHEAD < awake->balls.count) {
+            const sr_grain *soon = &self->grains[awake->balls.items[awake->grid.index[i + PREFETCH_AHEAD]].grain];
+            __builtin_prefetch(soon);
+            __builtin_prefetch(&soon->plane_count);
+            __builtin_prefetch(&soon->touched, 1);
+        }
         self->next.items[i] = solve_ball(self, awake->balls.items[awake->grid.index[i]]);
+    }
 }
 
 static contact_ball ball_of(const sr_grain *grains, size_t index)

@@ -1,0 +1,95 @@
+// What the timeline shows, and what in it is selected.
+
+import {computed, effect, signal} from "@preact/signals";
+import {api, type CueInstance, type Music} from "../../api";
+import {packLanes} from "../../model/cue_lanes";
+import {itemTracks, sceneClock, sceneTracks} from "../../model/keyframes";
+import {firings} from "../../state/cues";
+import {describedText, facts, file, keys, scene, sets, text} from "../../state/document";
+import {fps, frames} from "../../state/playback";
+import {selectedCues, selection} from "../../state/selection";
+import {attempt} from "../../state/status";
+
+export const duration = computed(() => frames.value / fps.value);
+
+export const music = signal<Music | null>(null);
+export const musicName = computed(() => facts.value?.music ?? null);
+
+/** The answer ends with the clip, so a clip that has outgrown it asks again. */
+const heardUntil = signal(0);
+effect(() => {
+  if (duration.value > heardUntil.peek()) heardUntil.value = duration.value;
+});
+let asked = 0;
+effect(() => {
+  const [turn, path] = [++asked, file.peek()?.path];
+  if (musicName.value === null || path === undefined || !heardUntil.value) {
+    music.value = null;
+    return;
+  }
+  const request = {path, text: describedText.peek() ?? text.peek(), sets: sets.peek()};
+  attempt(api.music(request).then((found) => turn === asked && (music.value = found)));
+});
+
+interface Forecast {
+  before: string;
+  after: string;
+  apply: (cues: CueInstance[]) => CueInstance[];
+}
+
+/** The latest edits in a row, with what each does to the cues. They show until the program has described them. */
+const forecasts = signal<Forecast[]>([]);
+
+export function forecast(before: string, apply: Forecast["apply"]) {
+  const waiting = before !== describedText.value && forecasts.value.at(-1)?.after === before;
+  forecasts.value = [...(waiting ? forecasts.value : []), {before, after: text.value, apply}];
+}
+
+export const shownCues = computed(() => {
+  const edits = forecasts.value;
+  const first = edits.findIndex(({before}) => before === describedText.value);
+  if (first < 0 || edits.at(-1)?.after !== text.value) return firings.value;
+  return edits.slice(first).reduce((cues, {apply}) => apply(cues), facts.value?.cues ?? []);
+});
+
+export const lanes = computed(() => packLanes(shownCues.value));
+
+/** A selected cue leaves the rows as they are, or they would move under the pointer. */
+export const items = computed(() => selection.value.filter(([section]) => section !== "cues"));
+
+export const tracks = computed(() => {
+  const clock = sceneClock(facts.value?.sceneTimes ?? [0, duration.value], duration.value);
+  if (!items.value.length) return sceneTracks(keys.value, scene.value, clock);
+  return items.value.flatMap((item) =>
+    itemTracks(keys.value, scene.value, item, clock).map((track) =>
+      items.value.length > 1 ? {...track, label: `${item[1]}: ${track.label}`} : track,
+    ),
+  );
+});
+
+export const keyframes = computed(() => tracks.value.flatMap((track) => track.keyframes));
+
+export const keyframeSelection = signal<ReadonlySet<string>>(new Set());
+const cueSelection = computed(() => new Set<number | null>(selectedCues.value));
+
+/** A firing of a cue, or a keyframe. */
+export type Mark = CueInstance | (typeof keyframes.value)[number];
+
+export const isSelected = (mark: Mark) =>
+  "id" in mark ? keyframeSelection.value.has(mark.id) : cueSelection.value.has(mark.cue);
+
+/** The moment of it that snaps. */
+export const timeOf = (mark: Mark) => ("id" in mark ? mark.time : (mark.breaksAt ?? mark.at));
+
+/** In order of time. */
+export const marks = computed(() => [...keyframes.value, ...shownCues.value].sort((a, b) => timeOf(a) - timeOf(b)));
+export const selectedMarks = computed(() => marks.value.filter(isSelected));
+
+/** An item stays selected unless a cue takes its place, since its keyframes are in view only while it is. */
+export function selectMarks(chosen: Mark[]) {
+  const cues = new Set(chosen.flatMap((mark) => ("id" in mark ? [] : (mark.cue ?? []))));
+  keyframeSelection.value = new Set(chosen.flatMap((mark) => ("id" in mark ? mark.id : [])));
+  if (cues.size === selectedCues.value.length && selectedCues.value.every((cue) => cues.has(cue))) return;
+  const kept = keyframeSelection.value.size || !cues.size ? items.value : [];
+  selection.value = [...kept, ...[...cues].map((cue): [string, number] => ["cues", cue])];
+}

@@ -48,7 +48,9 @@ function Feedback() {
   const top = Math.max(band?.top ?? 0, headHeight.value);
   return (
     <>
-      {band && <div class="band" style={{left: band.left, top, width: band.right - band.left, height: band.bottom - top}} />}
+      {band && (
+        <div class="band" style={{left: band.left, top, width: band.right - band.left, height: band.bottom - top}} />
+      )}
       {guide && (
         <div class={guide.caught ? "guide caught" : "guide"} style={at(guide.time)}>
           <span class={xOf(guide.time) > width.value - 70 ? "before" : ""}>{formatTime(guide.time)}</span>
@@ -64,7 +66,9 @@ export function Canvas() {
   useLayoutEffect(() => {
     const canvas = element.current;
     if (!canvas) return;
-    const observer = new ResizeObserver(() => ([width.value, height.value] = [canvas.clientWidth, canvas.clientHeight]));
+    const observer = new ResizeObserver(
+      () => ([width.value, height.value] = [canvas.clientWidth, canvas.clientHeight]),
+    );
     observer.observe(canvas);
     const stop = effect(() => draw(canvas));
     return () => {

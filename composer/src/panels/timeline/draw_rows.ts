@@ -107,7 +107,8 @@ function drawLane(context: Context, lane: Lane, top: number) {
 
 export function drawRows(context: Context) {
   const shows = (top: number, tall: number) => top + tall > headHeight.value && top < height.value;
-  for (const [i, track] of tracks.value.entries()) if (shows(trackTop(i), TRACK)) drawTrack(context, track, trackTop(i));
+  for (const [i, track] of tracks.value.entries())
+    if (shows(trackTop(i), TRACK)) drawTrack(context, track, trackTop(i));
   for (const [i, lane] of lanes.value.entries())
     if (shows(laneTop(i), laneHeight.value)) drawLane(context, lane, laneTop(i) + 1);
 }

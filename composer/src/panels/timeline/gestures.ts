@@ -119,7 +119,8 @@ function dragMarks(down: OnCanvas<PointerEvent>, mark: Mark) {
     dragged.value = {seconds, copies};
     guide.value = {time: timeOf(mark) + seconds, caught: caught && seconds === wanted};
   };
-  const isOther = (each: Mark) => ("id" in mark ? !("id" in each) || each.id !== mark.id : "id" in each || each.cue !== mark.cue);
+  const isOther = (each: Mark) =>
+    "id" in mark ? !("id" in each) || each.id !== mark.id : "id" in each || each.cue !== mark.cue;
   const end = () => {
     if (dragged.value) (dragged.value.copies ? duplicateSelection : shiftSelection)(dragged.value.seconds);
     else if (wasSelected) selectMarks(adds(down) ? selectedMarks.value.filter(isOther) : [mark]);

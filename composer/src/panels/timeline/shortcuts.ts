@@ -16,13 +16,15 @@ import {fit, reveal, zoom} from "./view";
 export const ZOOM_STEP = 1.6;
 
 const hasFocus = () => Boolean(document.activeElement?.closest(".timeline"));
+const zooms = () => !document.activeElement?.closest("[aria-label=Viewport]");
 const hasCues = () => selectedCues.value.length > 0;
 const canNudge = () => selectedMarks.value.length > 0;
 const flip = (flag: Signal<boolean>) => () => (flag.value = !flag.value);
 
 /** Past the music's end, or with none, seconds stand in for beats. */
 const beatAfter = (time: number, way: number, margin: number) =>
-  beyond(music.value?.beats ?? [], time, way, margin) ?? (way > 0 ? Math.floor(time + margin) + 1 : Math.ceil(time - margin) - 1);
+  beyond(music.value?.beats ?? [], time, way, margin) ??
+  (way > 0 ? Math.floor(time + margin) + 1 : Math.ceil(time - margin) - 1);
 
 const earliestSelected = () => (selectedMarks.value[0] ? timeOf(selectedMarks.value[0]) : seconds.value);
 
@@ -58,7 +60,12 @@ function cut() {
 }
 
 /** One command for the key that goes back and one for the key that goes forward. */
-function bothWays(label: string, [back, forward]: [string, string], run: (way: number) => void, when?: () => boolean): Command[] {
+function bothWays(
+  label: string,
+  [back, forward]: [string, string],
+  run: (way: number) => void,
+  when?: () => boolean,
+): Command[] {
   return [
     {label: label.replace("%", "previous").replace("@", "back"), keys: [back], run: () => run(-1), when},
     {label: label.replace("%", "next").replace("@", "forward"), keys: [forward], run: () => run(1), when},
@@ -76,23 +83,48 @@ commands.push(
   {label: "Loop", keys: ["L"], run: flip(looping)},
   {label: "Mute", keys: ["M"], run: flip(muted)},
   {label: "Snap in the timeline", keys: ["S"], run: flip(snapping)},
-  {label: "Zoom the timeline in", keys: ["+", "="], run: () => zoom(ZOOM_STEP)},
-  {label: "Zoom the timeline out", keys: ["-"], run: () => zoom(1 / ZOOM_STEP)},
+  {label: "Zoom the timeline in", keys: ["+", "="], run: () => zoom(ZOOM_STEP), when: zooms},
+  {label: "Zoom the timeline out", keys: ["-"], run: () => zoom(1 / ZOOM_STEP), when: zooms},
   {label: "Fit the clip in the timeline", keys: ["\\"], run: fit},
   ...bothWays("Nudge cues or keyframes a frame @", [",", "."], (way) => nudge(way / fps.value), canNudge),
-  ...bothWays("Nudge them to the % beat, or second", ["<", ">"], (way) => nudge(toBeat(earliestSelected(), way)), canNudge),
+  ...bothWays(
+    "Nudge them to the % beat, or second",
+    ["<", ">"],
+    (way) => nudge(toBeat(earliestSelected(), way)),
+    canNudge,
+  ),
   {label: "Copy cues", keys: ["Ctrl+C"], run: () => copyCues(selectedCues.value), when: hasCues},
   {label: "Cut cues", keys: ["Ctrl+X"], run: cut, when: hasCues},
-  {label: "Paste cues at the playhead", keys: ["Ctrl+V"], run: () => pasteCues(seconds.value), when: () => canPasteCues.value},
+  {
+    label: "Paste cues at the playhead",
+    keys: ["Ctrl+V"],
+    run: () => pasteCues(seconds.value),
+    when: () => canPasteCues.value,
+  },
 );
 
 // These come first, since the keys mean other things in other panels.
 commands.unshift(
-  ...bothWays("Timeline: select the % cue or keyframe", ["ArrowUp", "ArrowDown"], (way) => selectNext(way, false), hasFocus),
-  ...bothWays("Timeline: select the % too", ["Shift+ArrowUp", "Shift+ArrowDown"], (way) => selectNext(way, true), hasFocus),
+  ...bothWays(
+    "Timeline: select the % cue or keyframe",
+    ["ArrowUp", "ArrowDown"],
+    (way) => selectNext(way, false),
+    hasFocus,
+  ),
+  ...bothWays(
+    "Timeline: select the % too",
+    ["Shift+ArrowUp", "Shift+ArrowDown"],
+    (way) => selectNext(way, true),
+    hasFocus,
+  ),
   {label: "Timeline: select all", keys: ["Ctrl+A"], run: () => selectMarks(marks.value), when: hasFocus},
   {label: "Timeline: select nothing", keys: ["Escape"], run: deselect, when: hasFocus},
-  {label: "Timeline: go to the selection", keys: ["G"], run: () => goTo(earliestSelected() * fps.value), when: hasFocus},
+  {
+    label: "Timeline: go to the selection",
+    keys: ["G"],
+    run: () => goTo(earliestSelected() * fps.value),
+    when: hasFocus,
+  },
   {
     label: "Timeline: copy cues to the next beat, or second",
     keys: ["Ctrl+D"],

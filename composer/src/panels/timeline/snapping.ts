@@ -16,7 +16,11 @@ export function snapper(moves: (mark: Mark) => boolean): Snap {
   const still = marks.value.filter((mark) => !moves(mark)).map(timeOf);
   return (time, keys) => {
     if (snapping.value === (keys.ctrlKey || keys.metaKey)) return {time, caught: false};
-    const near = [nearest(music.value?.beats ?? [], time), nearest(still, time), playing.value ? undefined : seconds.value];
+    const near = [
+      nearest(music.value?.beats ?? [], time),
+      nearest(still, time),
+      playing.value ? undefined : seconds.value,
+    ];
     const targets = near.filter((each) => each !== undefined).sort((a, b) => a - b);
     const target = nearest(targets, time);
     if (target !== undefined && Math.abs(target - time) * scale.value <= REACH) return {time: target, caught: true};

@@ -65,8 +65,23 @@ function Scrollbars() {
   const {start, end} = view.extent.value;
   return (
     <>
-      <Scrollbar label="Scroll the rows" vertical start={0} end={rowsHeight.value} from={rowsScroll.value} span={room.value} scrollTo={scrollRowsTo} />
-      <Scrollbar label="Scroll in time" start={start} end={end} from={from.value} span={span.value} scrollTo={view.scrollTo} />
+      <Scrollbar
+        label="Scroll the rows"
+        vertical
+        start={0}
+        end={rowsHeight.value}
+        from={rowsScroll.value}
+        span={room.value}
+        scrollTo={scrollRowsTo}
+      />
+      <Scrollbar
+        label="Scroll in time"
+        start={start}
+        end={end}
+        from={from.value}
+        span={span.value}
+        scrollTo={view.scrollTo}
+      />
     </>
   );
 }

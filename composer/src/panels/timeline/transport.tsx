@@ -69,7 +69,13 @@ export function Transport() {
       <SeekField unit="s" />
       <span class="dim length">/ {formatTime(duration.value)}</span>
       <SeekField unit="f" />
-      <IconButton icon="loop" label="Loop" shortcut="L" pressed={looping.value} onClick={() => (looping.value = !looping.value)} />
+      <IconButton
+        icon="loop"
+        label="Loop"
+        shortcut="L"
+        pressed={looping.value}
+        onClick={() => (looping.value = !looping.value)}
+      />
       <IconButton
         icon={muted.value ? "muted" : "sound"}
         label="Mute"

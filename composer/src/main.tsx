@@ -11,13 +11,13 @@ import {followExport} from "./state/export";
 import {open, openFirst, showInBrowser} from "./state/files";
 import {refreshLibrary} from "./state/library";
 import {followItems} from "./state/members";
-import {attempt, messageOf, tell} from "./state/status";
+import {attempt, report} from "./state/status";
 
 async function begin() {
-  const [started, tables] = await Promise.all([api.session(), api.keys(), refreshLibrary()]);
+  const [started, tables] = await Promise.all([api.session(), api.keys(), refreshLibrary().catch(report)]);
   session.value = started;
   keyTables.value = tables;
-  if (await openFirst(started).catch((error: unknown) => tell(messageOf(error), true))) return;
+  if (await openFirst(started).catch(report)) return;
   await open({template: "effect"}, started.sets);
   dialog.value = "library";
 }

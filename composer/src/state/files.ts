@@ -9,7 +9,7 @@ import {inTurn, keepDraft, resumeDraft} from "./drafts";
 import {library, refreshLibrary} from "./library";
 import {frame, playing} from "./playback";
 import {hidden, selection, soloed} from "./selection";
-import {attempt, problem, tell} from "./status";
+import {attempt, problem, report, tell} from "./status";
 
 const TEMPLATES = {
   effect: "duration: 5\ncamera: {position: [0, 1.5, 8], look_at: [0, 1.5, 0]}\npost: {bloom: 0.3}\n",
@@ -23,7 +23,6 @@ const origin = signal<Origin | null>(null);
 
 async function read(what: Origin): Promise<OpenedFile> {
   if (!("template" in what)) return api.open(what);
-  await refreshLibrary();
   return {path: `${what.template}.yaml`, text: TEMPLATES[what.template], format: "yaml", stamp: null};
 }
 
@@ -43,7 +42,8 @@ function begin(what: Origin, opened: OpenedFile, openedSets: string[]) {
 export const open = (what: Origin, givenSets: string[] = [], resumes = false) =>
   inTurn(async () => {
     await keepDraft();
-    let [opened, drafts] = await Promise.all([read(what), api.drafts()]);
+    let opened = await read(what);
+    const drafts = (await api.drafts().catch(report)) ?? [];
     if (!resumes && !("path" in what && what.path === opened.path)) {
       const taken = [...drafts, ...library.value.files].map(({path}) => path);
       opened = {...opened, path: freeName(withoutExtension(opened.path), taken, "-", extensionOf(opened.path))};

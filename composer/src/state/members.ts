@@ -65,14 +65,15 @@ function nameTheOnlyGas(gesture: object) {
 }
 
 /** The first is then selected. */
-export function addMembers(added: [Member, Value][]) {
-  if (!canEdit()) return;
+export function addMembers(added: [Member, Value][]): boolean {
+  if (!canEdit()) return false;
   const gesture = {};
   batch(() => {
     if (added.some(([[section]]) => section === "gases")) nameTheOnlyGas(gesture);
     setKeys(added, gesture);
     selection.value = added.slice(0, 1).map(([member]) => member);
   });
+  return true;
 }
 
 /** Returns the copies. */

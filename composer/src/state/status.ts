@@ -16,7 +16,9 @@ export function tell(text: string, bad = false) {
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
+export const report = (error: unknown) => tell(messageOf(error), true);
+
 /** Runs work that nothing waits for, and reports its failure. */
 export function attempt(work: Promise<unknown>) {
-  work.catch((error: unknown) => tell(messageOf(error), true));
+  work.catch(report);
 }

@@ -9,7 +9,7 @@ import {parseSource} from "../../model/yaml_source";
 import {addCues, cues, deleteCues, duplicateCues, reorderCue, setCueField} from "../../state/cues";
 import {facts, file, isSheet} from "../../state/document";
 import * as members from "../../state/members";
-import {seconds} from "../../state/playback";
+import {fps, seconds, seek} from "../../state/playback";
 import {hidden, selectedCues, selection, soloed} from "../../state/selection";
 import {tell} from "../../state/status";
 import {shown} from "../../state/view";
@@ -18,7 +18,12 @@ import {shown} from "../../state/view";
 const STARTER_VIEW = 6;
 
 function stage(): Stage {
-  if (facts.value?.pixels) return {unit: 100, origin: [facts.value.width / 2, facts.value.height * 0.8], up: -1};
+  if (facts.value?.pixels)
+    return {
+      unit: Math.ceil(facts.value.height / 60) * 10,
+      origin: [facts.value.width / 2, facts.value.height * 0.8],
+      up: -1,
+    };
   const info = shown.value?.info;
   if (!info) return {unit: 1, origin: [0, 0], up: 1};
   const {eye, lookAt, focal, perspective} = info.view;
@@ -35,7 +40,8 @@ export function addStarter({section, name: wanted, keys, feeder}: Starter) {
     const feeding = withValue(read(feeder), ["feed", "gas"], name) ?? "";
     added.push([["emitters", members.freeMemberName("emitters", `${name}_source`)], feeding]);
   }
-  members.addMembers(added);
+  // At the very start, nothing has been born yet.
+  if (members.addMembers(added) && seconds.value === 0 && (feeder || section === "emitters")) seek(fps.value);
 }
 
 /** So that it is in the air, and lifts after the show has begun. */

@@ -4,7 +4,7 @@ import {commands} from "../../state/commands";
 import {leftTab} from "../../state/layout";
 import {hidden, selection, soloed} from "../../state/selection";
 import {deleteSelection, duplicateSelection, itemKey, reorderItem, selectedMembers, toggleIn} from "./actions";
-import {adding} from "./add_menu";
+import {wantsToAdd} from "./add_menu";
 import {choose, cursor, renaming, rowIndex, rows, setOpen} from "./rows";
 
 const PAGE = 20;
@@ -29,7 +29,7 @@ function moveBy(way: number) {
 
 function openAddMenu() {
   leftTab.value = "Outline";
-  adding.value = {};
+  wantsToAdd.value = true;
 }
 
 commands.push(

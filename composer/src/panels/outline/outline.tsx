@@ -6,8 +6,9 @@ import {useLayoutEffect, useRef, useState} from "preact/hooks";
 import {selection} from "../../state/selection";
 import {startDrag} from "../../widgets/drag";
 import {Icon, IconButton} from "../../widgets/icon";
+import {MenuButton} from "../../widgets/menu";
 import {deleteSelection, duplicateSelection, itemKey, reorderItem} from "./actions";
-import {adding, AddMenu} from "./add_menu";
+import {addMenu, wantsToAdd} from "./add_menu";
 import {onTreeKey} from "./keys";
 import {RowContent} from "./row";
 import {choose, cursor, filter, renaming, rowIndex, rows, selectedKeys, setOpen, type Row} from "./rows";
@@ -26,12 +27,17 @@ function dropTarget(from: number, wanted: number): number {
 
 export function Outline() {
   const tree = useRef<HTMLDivElement>(null);
+  const toolbar = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
   const [drop, setDrop] = useState<{from: number; to: number} | null>(null);
 
   useSignalEffect(() => {
     const last = selection.value.at(-1);
     if (last) cursor.value = itemKey(last);
+  });
+  useSignalEffect(() => {
+    if (wantsToAdd.value) toolbar.current?.querySelector("button")?.click();
+    wantsToAdd.value = false;
   });
   useLayoutEffect(() => {
     const [element, y] = [tree.current, rowIndex(cursor.value) * HEIGHT];
@@ -41,7 +47,11 @@ export function Outline() {
 
   function onPointerDown(down: PointerEvent, row: Row, from: number) {
     const element = tree.current;
-    if (!element || down.button !== 0 || (down.target instanceof Element && down.target.closest("button, input")))
+    if (
+      !element ||
+      down.button !== 0 ||
+      (down.target instanceof Element && down.target.closest("button, input, .popup"))
+    )
       return;
     choose(row, down);
     if (row.is === "section") setOpen(row.section, !row.open);
@@ -67,20 +77,15 @@ export function Outline() {
     if (row.is === "item" && !(target instanceof Element && target.closest("button"))) renaming.value = row.key;
   }
 
-  function closeMenu() {
-    adding.value = null;
-    tree.current?.focus();
-  }
-
   const count = Math.ceil(innerHeight / HEIGHT) + 2 * SPARE_ROWS;
   const first = Math.max(0, Math.min(Math.floor(top / HEIGHT) - SPARE_ROWS, rows.value.length - count));
   const nothing = selection.value.length === 0;
   return (
     <div class="panel grow outline">
-      <div class="toolbar">
-        <button aria-haspopup="menu" title="Shift+A" onClick={() => (adding.value = {})}>
+      <div class="toolbar" ref={toolbar}>
+        <MenuButton label="Add" class="add" items={addMenu}>
           <Icon name="add" /> Add
-        </button>
+        </MenuButton>
         <input
           class="grow"
           aria-label="Filter the outline"
@@ -92,7 +97,6 @@ export function Outline() {
         <IconButton icon="copy" label="Duplicate" shortcut="Ctrl+D" disabled={nothing} onClick={duplicateSelection} />
         <IconButton icon="delete" label="Delete" shortcut="Del" disabled={nothing} onClick={deleteSelection} />
       </div>
-      {adding.value && <AddMenu {...adding.value} onDone={closeMenu} />}
       <div
         ref={tree}
         class="scrolls"

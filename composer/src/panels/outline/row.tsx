@@ -4,8 +4,9 @@ import type {ItemPath} from "../../api";
 import {cueTime} from "../../state/cues";
 import {hidden, selection, soloed} from "../../state/selection";
 import {Icon, isIconName, type IconName} from "../../widgets/icon";
+import {MenuButton} from "../../widgets/menu";
 import {itemKey, renameItem, toggleIn} from "./actions";
-import {adding} from "./add_menu";
+import {addMenu} from "./add_menu";
 import {renaming, selectedKeys, type Row} from "./rows";
 
 const hiddenKeys = computed(() => new Set(hidden.value.map(itemKey)));
@@ -14,8 +15,8 @@ const soloedKeys = computed(() => new Set(soloed.value.map(itemKey)));
 interface RowButtonProps {
   icon: IconName;
   label: string;
-  pressed?: boolean;
-  onClick: (event: MouseEvent) => void;
+  pressed: boolean;
+  onClick: () => void;
 }
 
 /** The tree is one stop for Tab, and has keys for what these do. */
@@ -106,11 +107,9 @@ export function RowContent({row}: {row: Row}) {
       <Icon name={row.open ? "down" : "right"} />
       <span>{row.label}</span>
       <small class="grow">{row.count || ""}</small>
-      <RowButton
-        icon="add"
-        label={`Add to the ${row.section}`}
-        onClick={({clientY}) => (adding.value = {section: row.section, top: clientY + 12})}
-      />
+      <MenuButton label={`Add to the ${row.section}`} items={() => addMenu(row.section)}>
+        <Icon name="add" />
+      </MenuButton>
     </>
   );
 }

@@ -146,15 +146,20 @@ static bool read_arguments(sr_arena *arena, int argc, char **argv, sr_arguments 
     return true;
 }
 
-/* The default is as the XDG specification has it, which ignores a relative path. */
+/* The specification ignores a relative path. */
+const char *sr_user_folder(sr_arena *arena, const char *variable, const char *in_home, const char *name)
+{
+    const char *base = getenv(variable), *home = getenv("HOME");
+    if (base && *base == '/')
+        return sr_arena_printf(arena, "%s/%s", base, name);
+    return home && *home == '/' ? sr_arena_printf(arena, "%s/%s/%s", home, in_home, name) : NULL;
+}
+
 static const char *cache_folder(sr_arena *arena, const char *given)
 {
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     if (given)
         return *given && strcasecmp(given, "none") != 0 ? given : NULL;
-    if (cache && *cache == '/')
-        return sr_arena_printf(arena, "%s/sparkreel", cache);
-    return home && *home == '/' ? sr_arena_printf(arena, "%s/.cache/sparkreel", home) : NULL;
+    return sr_user_folder(arena, "XDG_CACHE_HOME", ".cache", "sparkreel");
 }
 
 bool sr_arguments_parse(sr_arena *arena, int argc, char **argv, sr_arguments *arguments, sr_error *error)

@@ -1,7 +1,12 @@
 /* Opening and saving. */
+#include "edit/drafts.h"
 #include "edit/routes.h"
+#include "edit/subcommand.h"
 #include "edit/text_file.h"
+#include "import/import.h"
 #include "load/document.h"
+
+#include <stdlib.h>
 
 static bool answer_session(sr_request *request, sr_error *error)
 {
@@ -40,6 +45,24 @@ static bool open_builtin(sr_request *request, const char *name, sr_error *error)
     return opened(request, free_name(request->arena, name), text, "yaml", NULL);
 }
 
+/* Its embedded images go inline, so that the text is whole wherever it is saved or kept as a draft. */
+static bool open_imported(sr_request *request, const char *path, sr_error *error)
+{
+    sr_arena *arena = request->arena;
+    const char *name = sr_path_last_name(path), *said = NULL;
+    const char *const words[] = {"sparkreel", "convert", "-q", "-o", "-", "--", name, NULL};
+    sr_subcommand child;
+    if (!sr_subcommand_start(words, sr_path_beside(arena, path, "."), &child, error))
+        return false;
+    char *text = NULL;
+    size_t room = 0;
+    const bool printed = getdelim(&text, &room, '\0', child.output) > 0;
+    sr_arena_adopt(arena, text, free);
+    if (!sr_subcommand_finish(arena, &child, &said) || !printed)
+        return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "%s", said);
+    return opened(request, free_name(arena, path), text, "yaml", NULL);
+}
+
 static bool read_named(sr_request *request, const char **path, sr_text_file *file, sr_error *error)
 {
     return sr_request_unpack(request, error, "{ss}", "path", path) && sr_request_confine(request, *path, error) &&
@@ -54,10 +77,13 @@ static bool answer_open(sr_request *request, sr_error *error)
     sr_text_file file;
     if (!read_named(request, &path, &file, error))
         return false;
+    const bool is_sheet = sr_format_show.recognises(file.bytes) || sr_path_has_extension(path, ".csv .tsv");
+    if (!is_sheet && sr_import_recognises(file.bytes))
+        return open_imported(request, path, error);
     const char *text = sr_text_file_decode(request->arena, &file);
     if (!text)
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "\"%s\" is not a scene, a cue sheet or an effect", path);
-    return opened(request, path, text, sr_path_has_extension(path, ".csv .tsv") ? "csv" : "yaml", file.stamp);
+    return opened(request, path, text, is_sheet ? "csv" : "yaml", file.stamp);
 }
 
 static bool answer_stamp(sr_request *request, sr_error *error)
@@ -83,6 +109,7 @@ static bool answer_save(sr_request *request, sr_error *error)
         request->status = SR_HTTP_CONFLICT;
     if (!stamp)
         return false;
+    sr_draft_drop(request, path);
     request->json = sr_json_pack("{ss}", "stamp", stamp);
     return true;
 }

@@ -5,6 +5,13 @@
 #include "base/file.h"
 #include "base/json.h"
 
+/* An option of `render` that an export may give. */
+typedef struct {
+    const char *name, *help;
+    const char *value;  /* what help calls it; NULL for a switch */
+    const char *offers; /* parted by spaces */
+} sr_export_option;
+
 /* What the command line gave. It does not change while the server runs. */
 typedef struct {
     const char *folder;         /* absolute and without links; it is also the working folder */
@@ -12,8 +19,10 @@ typedef struct {
     const char *real_path;      /* of that file, which may be a link that leads out of the folder */
     const char *const *sets;
     size_t set_count;
-    const char *cache; /* as --cache, made absolute; or NULL */
-    int threads;       /* as -j */
+    const char *cache;                      /* as --cache, made absolute; or NULL */
+    int threads;                            /* as -j */
+    const char *drafts;                     /* their folder, or NULL */
+    const sr_export_option *export_options; /* ends with {0} */
 } sr_edit_session;
 
 enum { SR_HTTP_OK = 200, SR_HTTP_BAD_REQUEST = 400, SR_HTTP_FORBIDDEN = 403, SR_HTTP_CONFLICT = 409 };

@@ -6,6 +6,7 @@
 typedef struct {
     const char *name;
     sr_bytes text;
+    bool shell; /* a firework to cue in a show */
 } sr_builtin;
 
 /* In alphabetical order; ends with {0}. */

@@ -14,6 +14,11 @@ static const sr_sink_kind *const file_kinds[] = {&sr_sink_mp4,  &sr_sink_mov, &s
                                                  &sr_sink_png,  &sr_sink_wav, &sr_sink_webm,    &sr_sink_gif,
                                                  &sr_sink_apng, &sr_sink_tga, &sr_sink_sprites, &sr_sink_godot};
 
+const char *sr_sink_extension(size_t index)
+{
+    return index < SR_COUNT(file_kinds) ? file_kinds[index]->extension : NULL;
+}
+
 struct sr_sink {
     sr_arena *arena;
     const sr_sink_kind *kind;

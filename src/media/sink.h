@@ -5,6 +5,8 @@
 
 typedef struct sr_sink sr_sink;
 
+/* Of each format in turn, such as ".mp4", and then NULL. */
+const char *sr_sink_extension(size_t index);
 /* Whether the path's format can hold this clip. Touches nothing. The message names what would work. */
 bool sr_sink_check(const char *path, const sr_clip *clip, sr_error *error);
 /* Whether the path's format holds pictures, and whether it takes this clip's sound. A sink ignores what it does not. */

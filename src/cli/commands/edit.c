@@ -1,5 +1,8 @@
 #include "base/text.h"
+#include "cli/arguments.h"
+#include "cli/browser.h"
 #include "cli/command.h"
+#include "cli/help/completion.h"
 #include "cli/signals.h"
 #include "edit/server.h"
 #include "load/document.h"
@@ -30,6 +33,18 @@ static bool enter(sr_arena *arena, const char *operand, sr_edit_session *session
            sr_usage_error(error, "cannot work in the folder \"%s\": %s", session->folder, strerror(errno));
 }
 
+static const sr_export_option *export_options(sr_arena *arena)
+{
+    /* The server gives some itself, and the rest make a batch or never end. */
+    static const char withheld[] = " output set threads cache progress quiet stats watch vary variants shard resume ";
+    sr_export_option *all = sr_arena_alloc(arena, sr_option_count + 1, sizeof *all), *next = all;
+    for (const sr_option *option = NULL; (option = sr_next_option(option, sr_command_render.options));)
+        if (option->group && !strstr(withheld, sr_arena_printf(arena, " %s ", option->name)))
+            *next++ =
+                (sr_export_option){option->name, option->help, option->value, sr_option_offers(arena, option).words};
+    return all;
+}
+
 static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
 {
     sr_edit_session session = {
@@ -37,6 +52,8 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         .set_count = arguments->sets.count,
         .cache = arguments->scene.cache ? sr_path_resolve(arena, arguments->scene.cache) : NULL,
         .threads = arguments->threads,
+        .drafts = sr_user_folder(arena, "XDG_STATE_HOME", ".local/state", "sparkreel/drafts"),
+        .export_options = export_options(arena),
     };
     if (!enter(arena, arguments->operand, &session, error))
         return false;
@@ -46,6 +63,8 @@ static bool run(sr_arena *arena, const sr_arguments *arguments, sr_error *error)
         return false;
     puts(sr_server_address(server));
     fflush(stdout);
+    if (!arguments->no_open)
+        sr_browser_open(arena, sr_server_address(server));
     while (sr_signals_sleep()) {
     }
     sr_server_stop(&server);

@@ -2,8 +2,8 @@
 
 import {computed, effect, signal} from "@preact/signals";
 import {api, type CueInstance, type Music} from "../../api";
-import {packLanes} from "../../model/cue_lanes";
-import {itemTracks, sceneClock, sceneTracks} from "../../model/keyframes";
+import {anchorOf, packLanes} from "../../model/cue_lanes";
+import {itemTracks, sceneClock, sceneTracks, type Keyframe} from "../../model/keyframes";
 import {firings} from "../../state/cues";
 import {describedText, facts, file, keys, scene, sets, text} from "../../state/document";
 import {fps, frames} from "../../state/playback";
@@ -15,15 +15,10 @@ export const duration = computed(() => frames.value / fps.value);
 export const music = signal<Music | null>(null);
 export const musicName = computed(() => facts.value?.music ?? null);
 
-/** The answer ends with the clip, so a clip that has outgrown it asks again. */
-const heardUntil = signal(0);
-effect(() => {
-  if (duration.value > heardUntil.peek()) heardUntil.value = duration.value;
-});
 let asked = 0;
 effect(() => {
   const [turn, path] = [++asked, file.peek()?.path];
-  if (musicName.value === null || path === undefined || !heardUntil.value) {
+  if (musicName.value === null || path === undefined) {
     music.value = null;
     return;
   }
@@ -73,13 +68,13 @@ export const keyframeSelection = signal<ReadonlySet<string>>(new Set());
 const cueSelection = computed(() => new Set<number | null>(selectedCues.value));
 
 /** A firing of a cue, or a keyframe. */
-export type Mark = CueInstance | (typeof keyframes.value)[number];
+export type Mark = CueInstance | Keyframe;
 
 export const isSelected = (mark: Mark) =>
   "id" in mark ? keyframeSelection.value.has(mark.id) : cueSelection.value.has(mark.cue);
 
 /** The moment of it that snaps. */
-export const timeOf = (mark: Mark) => ("id" in mark ? mark.time : (mark.breaksAt ?? mark.at));
+export const timeOf = (mark: Mark) => ("id" in mark ? mark.time : anchorOf(mark));
 
 /** In order of time. */
 export const marks = computed(() => [...keyframes.value, ...shownCues.value].sort((a, b) => timeOf(a) - timeOf(b)));

@@ -1,25 +1,22 @@
 // The timeline's keys.
 
-import type {Signal} from "@preact/signals";
 import {beyond} from "../../model/sorted";
 import {commands, type Command} from "../../state/commands";
 import {canPasteCues, copyCues, pasteCues} from "../../state/cues";
-import {fps, looping, muted, seconds, seek} from "../../state/playback";
+import {fps, looping, muted, playing, seconds, seek} from "../../state/playback";
 import {selectedCues, selection} from "../../state/selection";
 import {isSelected, marks, music, selectedMarks, selectMarks, timeOf} from "./content";
 import {deleteSelection, duplicateSelection, shiftSelection} from "./edits";
 import {revealRowOf} from "./rows";
 import {snapping} from "./snapping";
-import {goTo, step, togglePlaying} from "./transport";
+import {flip, goTo, step} from "./transport";
 import {fit, reveal, zoom} from "./view";
 
 export const ZOOM_STEP = 1.6;
 
 const hasFocus = () => Boolean(document.activeElement?.closest(".timeline"));
-const zooms = () => !document.activeElement?.closest("[aria-label=Viewport]");
 const hasCues = () => selectedCues.value.length > 0;
 const canNudge = () => selectedMarks.value.length > 0;
-const flip = (flag: Signal<boolean>) => () => (flag.value = !flag.value);
 
 /** Past the music's end, or with none, seconds stand in for beats. */
 const beatAfter = (time: number, way: number, margin: number) =>
@@ -59,41 +56,42 @@ function cut() {
   deleteSelection();
 }
 
-/** One command for the key that goes back and one for the key that goes forward. */
-function bothWays(
-  label: string,
-  [back, forward]: [string, string],
-  run: (way: number) => void,
-  when?: () => boolean,
-): Command[] {
-  return [
-    {label: label.replace("%", "previous").replace("@", "back"), keys: [back], run: () => run(-1), when},
-    {label: label.replace("%", "next").replace("@", "forward"), keys: [forward], run: () => run(1), when},
-  ];
-}
+/** A command that goes back and one that goes forward. Where their labels differ, write `previous|next`. */
+const bothWays = (label: string, keys: [string, string], run: (way: number) => void, when?: () => boolean) =>
+  keys.map((key, i): Command => ({
+    label: label.replace(/(\w+)\|(\w+)/, `$${i + 1}`),
+    keys: [key],
+    run: () => run(i ? 1 : -1),
+    when,
+  }));
 
 commands.push(
-  {label: "Play or pause", keys: ["Space"], run: togglePlaying},
+  {label: "Play or pause", keys: ["Space"], run: flip(playing)},
   {label: "Go to the first frame", keys: ["Home"], run: () => seek(0)},
   {label: "Go to the last frame", keys: ["End"], run: () => goTo(Infinity)},
-  ...bothWays("Go to the % frame", ["ArrowLeft", "ArrowRight"], step),
-  ...bothWays("Go to the % beat, or second", ["Shift+ArrowLeft", "Shift+ArrowRight"], (way) =>
+  ...bothWays("Go to the previous|next frame", ["ArrowLeft", "ArrowRight"], step),
+  ...bothWays("Go to the previous|next beat, or second", ["Shift+ArrowLeft", "Shift+ArrowRight"], (way) =>
     goTo(beatAfter(seconds.value, way, 0.51 / fps.value) * fps.value),
   ),
   {label: "Loop", keys: ["L"], run: flip(looping)},
   {label: "Mute", keys: ["M"], run: flip(muted)},
   {label: "Snap in the timeline", keys: ["S"], run: flip(snapping)},
-  {label: "Zoom the timeline in", keys: ["+", "="], run: () => zoom(ZOOM_STEP), when: zooms},
-  {label: "Zoom the timeline out", keys: ["-"], run: () => zoom(1 / ZOOM_STEP), when: zooms},
+  {label: "Zoom the timeline in", keys: ["+", "="], run: () => zoom(ZOOM_STEP)},
+  {label: "Zoom the timeline out", keys: ["-"], run: () => zoom(1 / ZOOM_STEP)},
   {label: "Fit the clip in the timeline", keys: ["\\"], run: fit},
-  ...bothWays("Nudge cues or keyframes a frame @", [",", "."], (way) => nudge(way / fps.value), canNudge),
+  ...bothWays("Nudge cues or keyframes a frame back|forward", [",", "."], (way) => nudge(way / fps.value), canNudge),
   ...bothWays(
-    "Nudge them to the % beat, or second",
+    "Nudge them to the previous|next beat, or second",
     ["<", ">"],
     (way) => nudge(toBeat(earliestSelected(), way)),
     canNudge,
   ),
-  {label: "Copy cues", keys: ["Ctrl+C"], run: () => copyCues(selectedCues.value), when: hasCues},
+  {
+    label: "Copy cues",
+    keys: ["Ctrl+C"],
+    run: () => copyCues(selectedCues.value),
+    when: () => hasCues() && !getSelection()?.toString(),
+  },
   {label: "Cut cues", keys: ["Ctrl+X"], run: cut, when: hasCues},
   {
     label: "Paste cues at the playhead",
@@ -106,13 +104,13 @@ commands.push(
 // These come first, since the keys mean other things in other panels.
 commands.unshift(
   ...bothWays(
-    "Timeline: select the % cue or keyframe",
+    "Timeline: select the previous|next cue or keyframe",
     ["ArrowUp", "ArrowDown"],
     (way) => selectNext(way, false),
     hasFocus,
   ),
   ...bothWays(
-    "Timeline: select the % too",
+    "Timeline: select the previous|next too",
     ["Shift+ArrowUp", "Shift+ArrowDown"],
     (way) => selectNext(way, true),
     hasFocus,

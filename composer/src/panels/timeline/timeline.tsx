@@ -7,7 +7,7 @@ import {headHeight, MUSIC, room, rowsHeight, rowsScroll, RULER, scrollRowsTo, TR
 import {Scrollbar} from "./scrollbar";
 import {ZOOM_STEP} from "./shortcuts";
 import {snapping} from "./snapping";
-import {Transport} from "./transport";
+import {flip, Transport} from "./transport";
 import * as view from "./view";
 
 const counted = (count: number, noun: string) => (count ? [`${count} ${noun}${count > 1 ? "s" : ""}`] : []);
@@ -97,7 +97,7 @@ export function Timeline() {
           label="Snap to beats, cues and frames"
           shortcut="S, or hold Ctrl"
           pressed={snapping.value}
-          onClick={() => (snapping.value = !snapping.value)}
+          onClick={flip(snapping)}
         />
         <IconButton icon="minus" label="Zoom the timeline out" shortcut="-" onClick={() => view.zoom(1 / ZOOM_STEP)} />
         <IconButton icon="add" label="Zoom the timeline in" shortcut="+" onClick={() => view.zoom(ZOOM_STEP)} />

@@ -1,3 +1,4 @@
+import type {Signal} from "@preact/signals";
 import {useState} from "preact/hooks";
 import {formatTime, parseTime} from "../../model/timecode";
 import {fps, frame, frames, looping, muted, playing, seconds, seek} from "../../state/playback";
@@ -12,10 +13,7 @@ export function goTo(to: number) {
 
 export const step = (by: number) => goTo(frame.value + by);
 
-export function togglePlaying() {
-  if (!playing.value && frame.value >= frames.value - 1) seek(0);
-  playing.value = !playing.value;
-}
+export const flip = (flag: Signal<boolean>) => () => (flag.value = !flag.value);
 
 /** It shows where the playhead is, except while it is typed in. */
 function SeekField({unit}: {unit: "s" | "f"}) {
@@ -62,26 +60,20 @@ export function Transport() {
         icon={playing.value ? "pause" : "play"}
         label={playing.value ? "Pause" : "Play"}
         shortcut="Space"
-        onClick={togglePlaying}
+        onClick={flip(playing)}
       />
       <IconButton icon="right" label="Next frame" shortcut="→" onClick={() => step(1)} />
       <IconButton icon="last" label="Last frame" shortcut="End" onClick={() => goTo(Infinity)} />
       <SeekField unit="s" />
       <span class="dim length">/ {formatTime(duration.value)}</span>
       <SeekField unit="f" />
-      <IconButton
-        icon="loop"
-        label="Loop"
-        shortcut="L"
-        pressed={looping.value}
-        onClick={() => (looping.value = !looping.value)}
-      />
+      <IconButton icon="loop" label="Loop" shortcut="L" pressed={looping.value} onClick={flip(looping)} />
       <IconButton
         icon={muted.value ? "muted" : "sound"}
         label="Mute"
         shortcut="M"
         pressed={muted.value}
-        onClick={() => (muted.value = !muted.value)}
+        onClick={flip(muted)}
       />
     </>
   );

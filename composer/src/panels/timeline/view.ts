@@ -3,7 +3,7 @@
 import {computed, effect, signal, untracked} from "@preact/signals";
 import {file} from "../../state/document";
 import {playing, seconds} from "../../state/playback";
-import {duration, marks, shownCues, timeOf} from "./content";
+import {duration, marks, music, shownCues, timeOf} from "./content";
 
 /** So that a mark at either end of the clip shows whole. */
 const MARGIN = 10;
@@ -30,7 +30,8 @@ export const timeAt = (x: number) => from.value + x / scale.value;
 export const extent = computed(() => {
   const [first, last] = [marks.value[0], marks.value.at(-1)];
   const earliest = shownCues.value.reduce((time, cue) => Math.min(time, cue.at), first ? timeOf(first) : 0);
-  return {start: Math.min(0, earliest), end: Math.max(duration.value, last ? timeOf(last) : 0)};
+  const song = music.value ? music.value.peaks.length / music.value.rate : 0;
+  return {start: Math.min(0, earliest), end: Math.max(duration.value, song, last ? timeOf(last) : 0)};
 });
 
 /** It may go most of a screen past the end, where a show that is being written goes on. */

@@ -13,6 +13,7 @@ import {wanted, type Source, type Wanted} from "./wanted";
 const [REST, QUICK] = [150, 60];
 /** A request this old no longer holds back a newer one, which makes the program drop it. */
 const PATIENCE = 250;
+const STALE = 409;
 
 interface Asked {
   serial: number;
@@ -34,6 +35,7 @@ export const settled = computed(
 );
 
 let refused: Source | null = null;
+let serial = 0;
 let latest: Asked | null = null;
 let cost = new FrameCost();
 /** Requests dropped in a row. Each doubles the patience, so that even a slow scene gets a picture during a drag. */
@@ -41,7 +43,8 @@ let dropped = 0;
 let changedAt = 0;
 let timer: ReturnType<typeof setTimeout> | undefined;
 /** While a new scene has shown no particle: the frames left to try, and the one tried last. */
-let opening: {untried: number[]; tried: number} | null = null;
+let untried: number[] = [];
+let tried: number | undefined;
 
 function problemOf(error: unknown): Problem {
   if (error instanceof ApiError) return error.problem;
@@ -49,21 +52,19 @@ function problemOf(error: unknown): Problem {
   return {message: cause, cause, file: "", line: 0, column: 0};
 }
 
-/** Moves a newly opened scene on to a frame with something in it. Returns whether this one is passed over. */
-function passOver(info: FrameInfo, isNew: boolean): boolean {
+/** Moves a newly opened scene on to a frame with something in it. */
+function seekOpening(info: FrameInfo, isNew: boolean) {
+  // A gas shows with no particles, and is slow to seek through.
+  const showsSomething = info.particles > 0 || info.handles.some(({item}) => item[0] === "gases");
   if (isNew && info.facts) {
     const frames = openingFrames(info.facts);
-    // With no particles anywhere, as in a scene of gases, the best guess stands.
-    opening = {untried: [...frames, ...frames.slice(0, 1)], tried: frame.value};
-  } else if (info.frame !== opening?.tried || info.particles > 0) opening = null;
-  if (opening?.untried[0] === info.frame) opening.untried.shift();
-  const next = opening?.untried.shift();
-  if (!opening || next === undefined || playing.value || (info.frame === 0 && info.facts?.loops && info.particles)) {
-    opening = null;
-    return false;
-  }
-  seek((opening.tried = next));
-  return next !== info.frame;
+    // If all are empty, the first guess stands.
+    untried = [...frames, ...frames.slice(0, 1)];
+    if (frames[0] === info.frame) untried = showsSomething ? [] : untried.slice(1);
+  } else if (showsSomething || frame.value !== tried || playing.value) untried = [];
+  while (untried[0] === info.frame) untried.shift();
+  tried = untried.shift();
+  if (tried !== undefined) seek(tried);
 }
 
 function accept(asked: Asked, info: FrameInfo, picture: ImageBitmap) {
@@ -72,10 +73,7 @@ function accept(asked: Asked, info: FrameInfo, picture: ImageBitmap) {
   if (info.facts) [facts.value, describedText.value] = [info.facts, asked.source.text];
   if (asked.source === asked.wish.source) problem.value = null;
   if (frame.value >= (facts.value?.frames ?? Infinity)) seek(frame.value);
-  if (passOver(info, isNew)) {
-    picture.close();
-    return;
-  }
+  seekOpening(info, isNew);
   shown.value?.picture.close();
   shown.value = {info, picture, byScenesCamera: !asked.wish.camera};
 }
@@ -89,10 +87,21 @@ function finish(asked: Asked, apply: () => void) {
   });
 }
 
+function fail(asked: Asked, error: unknown) {
+  const status = error instanceof ApiError ? error.status : undefined;
+  const isOwn = asked.source === asked.wish.source;
+  if (status && status !== STALE && isOwn && asked.source !== loaded.value) refused = asked.source;
+  // If the latest is stale, another page of the same program has overtaken it.
+  const asksAgain = status === STALE || (asked.source === refused && loaded.value !== null);
+  const final: Asked = {...asked, quality: "exact"};
+  if (latest === asked) latest = asksAgain ? null : final;
+  if (status !== STALE) finish(final, () => isOwn && (problem.value = problemOf(error)));
+}
+
 async function ask(wish: Wanted, quality: Asked["quality"]) {
   const {source: own, ...view} = wish;
   const source = own === refused && loaded.value ? loaded.value : own;
-  const asked = {serial: (latest?.serial ?? 0) + 1, wish, source, quality, at: performance.now()};
+  const asked = {serial: ++serial, wish, source, quality, at: performance.now()};
   const release = () => {
     if (pending.value === asked) pending.value = null;
     advance();
@@ -109,15 +118,7 @@ async function ask(wish: Wanted, quality: Asked["quality"]) {
     const bitmap = await decoding;
     finish(asked, () => accept(asked, info, bitmap));
   } catch (error) {
-    const stale = error instanceof ApiError && error.status === 409;
-    // Another page of the same program may have overtaken it.
-    if (stale && latest === asked) latest = {...asked, wish: {...wish}};
-    if (!stale)
-      finish(latest === asked ? (latest = {...asked, quality: "exact"}) : asked, () => {
-        if (source !== own) return;
-        problem.value = problemOf(error);
-        if (error instanceof ApiError && own !== loaded.value) refused = own;
-      });
+    fail(asked, error);
   }
   release();
 }

@@ -1,8 +1,17 @@
 import {batch} from "@preact/signals";
 import {commands} from "../../state/commands";
 import {library} from "../../state/library";
-import {actualSize, background, camera, magnification, resetView, safeAreas} from "../../state/view";
-import {showHandles, shown, tool} from "../../state/view";
+import {
+  actualSize,
+  background,
+  camera,
+  magnification,
+  resetView,
+  safeAreas,
+  showHandles,
+  shown,
+  tool,
+} from "../../state/view";
 import {IconButton} from "../../widgets/icon";
 import {keepView, KeepViewDialog} from "./keep_view";
 import {isOwnView} from "./navigation";

@@ -42,7 +42,7 @@ function shift(view: View, from: Vector, to: Vector): Point {
   return [b[0] - a[0], b[1] - a[1]];
 }
 
-test("a free move stays under the pointer, and leaves z as it is", () => {
+void test("a free move stays under the pointer, and leaves z as it is", () => {
   for (const view of views) {
     const by = moveAcross(view, point, [120, -70]);
     near(shift(view, point, add(point, by)), [120, -70]);
@@ -50,7 +50,7 @@ test("a free move stays under the pointer, and leaves z as it is", () => {
   }
 });
 
-test("a move along an axis reaches the point that the pointer is over", () => {
+void test("a move along an axis reaches the point that the pointer is over", () => {
   for (const view of views)
     for (const axis of view === pixels ? [X, Y] : [X, Y, Z])
       for (const far of [-4, 2]) {
@@ -59,7 +59,7 @@ test("a move along an axis reaches the point that the pointer is over", () => {
       }
 });
 
-test("a ring follows the pointer from either side, and where y is down", () => {
+void test("a ring follows the pointer from either side, and where y is down", () => {
   for (const view of [...views, viewOf({...lens, position: [1, 2, -7]})]) {
     const [first] = ringBasis(view, point, Z);
     const onRing = add(point, rotate(first, Z, 70), pixelAt(view, point));
@@ -67,14 +67,14 @@ test("a ring follows the pointer from either side, and where y is down", () => {
   }
 });
 
-test("each ring of a gimbal changes one angle", () => {
+void test("each ring of a gimbal changes one angle", () => {
   const turned = ([x, y, z]: Vector) => rotate(rotate(rotate(point, X, x), Y, y), Z, z);
   const angles: Vector = [20, -50, 110];
   for (const [i, axis] of gimbalAxes(angles).entries())
     near(rotate(turned(angles), axis, 30), turned(add(angles, [X, Y, Z][i] ?? X, 30)));
 });
 
-test("the stand-in camera sees what the view did, and pans, zooms and orbits about its target", () => {
+void test("the stand-in camera sees what the view did, and pans, zooms and orbits about its target", () => {
   for (const camera of [lens, flat]) {
     const view = viewOf(camera);
     near(project(viewOf(cameraOf(view, 600)), point), project(view, point));
@@ -86,7 +86,7 @@ test("the stand-in camera sees what the view did, and pans, zooms and orbits abo
   }
 });
 
-test("keeping a view changes only what would contradict it", () => {
+void test("keeping a view changes only what would contradict it", () => {
   const kept = (view: ViewCamera, text: string, inherited = "") => {
     const [written, base] = [text, inherited].map((each) => parseSource(each).root?.value);
     const read = (path: readonly (string | number)[]) => valueAt(written, path);
@@ -102,7 +102,7 @@ test("keeping a view changes only what would contradict it", () => {
   assert.deepEqual(kept({...flat, height: 10}, "{view: orthographic, frame: {size: span}}"), {});
 });
 
-test("a solo hides other effects, but lights and objects only among their own kind", () => {
+void test("a solo hides other effects, but lights and objects only among their own kind", () => {
   const all = ["emitters a", "gases b", "cues c", "lights d", "lights e", "objects f"].map(
     (each) => each.split(" ") as ItemPath,
   );
@@ -112,13 +112,13 @@ test("a solo hides other effects, but lights and objects only among their own ki
   assert.deepEqual(hiddenBy(["emitters", "deleted"]), []);
 });
 
-test("a one-shot opens under way, and a loop at its start", () => {
+void test("a one-shot opens under way, and a loop at its start", () => {
   assert.equal(openingFrames({cues: [], fps: 30, frames: 120, loops: false})[0], 30);
   assert.equal(openingFrames({cues: [], fps: 30, frames: 120, loops: true})[0], 0);
   assert.equal(Math.max(...openingFrames({cues: [], fps: 30, frames: 1, loops: false})), 0);
 });
 
-test("one long seek does not make a light scene slow", () => {
+void test("one long seek does not make a light scene slow", () => {
   const cost = new FrameCost();
   for (const milliseconds of [10, 900, 10]) cost.add(milliseconds, false);
   assert.equal(cost.usual, 10);

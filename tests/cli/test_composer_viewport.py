@@ -11,7 +11,7 @@ DOT = "bursts: 1, life: 9, speed: 0, color: white"
 LENS = CLIP + f"""\
 camera: {{position: [3, 2, 6], look_at: [0, 0, 0], frame: [6, 4], roll: 5}}  # the shot
 emitters:
-  dot: {{position: [0.2 * t, 0, 0], size: 0.3, {DOT}}}  # drifts
+  dot: {{position: [0.2 * t, 0.5, 0], size: 0.3, {DOT}}}  # drifts
 objects:
   crate: {{position: {{over_time: {{0: [-2, 0, 0], 2: [-2, 1, 0]}}}}, box: 0.2, visible: false}}
 lights:
@@ -90,7 +90,7 @@ class Viewport(PageCase):
         rise = float(re.search(r"0: \[-2, ([\d.]+), 0\]", text)[1])
         self.assertGreater(rise, 0.1)
         raised = LENS
-        for x, y in (("-2", 1), ("-2", 0), ("2", 1), ("0", -1.5), ("-1", 1.5), ("0.2 * t", 0)):
+        for x, y in (("-2", 1), ("-2", 0), ("2", 1), ("0", -1.5), ("-1", 1.5), ("0.2 * t", 0.5)):
             raised = raised.replace(f"[{x}, {y}, 0]", f"[{x}, {y + rise:g}, 0]")
         self.assertEqual(text, raised)
         self.browser.press("Ctrl+z")
@@ -119,7 +119,11 @@ class Viewport(PageCase):
         self.open_scene(PIXELS)
         self.click("100%")
         self.wait(lambda: self.box("Picture")[2:] == [320, 180])
+        x, y = self.spot()
+        self.drag(self.corner(), 30, -20)
+        self.assert_near(self.spot(), (x + 30, y - 20))
         self.drag_dot(40, 20)
+        self.browser.press("0")
         self.quarter_turn("emitters.dot")
         moved = PIXELS.replace("[100, 90]", "[140, 110]").replace("white", "white, rotation: [0, 0, 90]")
         self.assertEqual(self.saved(), moved)

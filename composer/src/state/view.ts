@@ -1,6 +1,6 @@
 // How the viewport looks at the scene. None of it is part of the scene.
 
-import {batch, signal} from "@preact/signals";
+import {signal} from "@preact/signals";
 import type {FrameInfo, ViewCamera} from "../api";
 
 /** The last picture that the program drew. */
@@ -15,8 +15,6 @@ export const background = signal<string | undefined>(undefined);
 export const room = signal<[width: number, height: number] | null>(null);
 /** One of the scene's pixels to each of the screen's, whatever the room. */
 export const actualSize = signal(false);
-/** A scene in pixels has no camera to move, so zooming enlarges its picture. */
-export const magnification = signal(1);
 
 /** Widths over heights, as `16:9`. */
 export const safeAreas = signal<string[]>([]);
@@ -24,8 +22,5 @@ export const showHandles = signal(true);
 export const tool = signal<"move" | "turn">("move");
 
 export function resetView() {
-  batch(() => {
-    camera.value = undefined;
-    magnification.value = 1;
-  });
+  camera.value = undefined;
 }

@@ -128,6 +128,8 @@ function advance() {
   const [wish, busy] = [wanted.value, pending.value];
   const isAsked = wish === latest?.wish;
   if (!wish || (isAsked && (busy || latest?.quality === "exact" || playing.value))) return;
+  // The clock would overtake every slow frame.
+  if (playing.value && busy?.wish.source === wish.source) return;
   const patience = busy?.quality === "exact" ? QUICK : Math.max(PATIENCE, 2 * cost.usual) * 2 ** dropped;
   const due = busy ? busy.at + patience : isAsked ? changedAt + REST : 0;
   if (due > performance.now()) {

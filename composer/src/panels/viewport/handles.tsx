@@ -146,6 +146,9 @@ export function Handles() {
   const selected = selectedHandles.value.filter(({position}) => isInFront(view, position));
   const byItem = new Map(selected.map((handle) => [handle.item.join(), handle]));
   const all = playing.value ? selected : visibleHandles.value.map((each) => byItem.get(each.item.join()) ?? each);
+  const chosenIn = (handles: Handle[]) => handles.find(({item}) => byItem.has(item.join()));
+  // What is selected lies on top.
+  const marks = overlapping(view, all).sort((a, b) => Number(!!chosenIn(a)) - Number(!!chosenIn(b)));
   const last = selected.at(-1);
   return (
     <g class={selected.length > 3 ? "many" : undefined}>
@@ -153,8 +156,8 @@ export function Handles() {
         <Extent key={i} view={view} handle={handle} />
       ))}
       {last && <Gizmo view={view} handle={last} />}
-      {overlapping(view, all).map((handles, i) => (
-        <Marker key={i} view={view} handles={handles} selected={handles.find(({item}) => byItem.has(item.join()))} />
+      {marks.map((handles, i) => (
+        <Marker key={i} view={view} handles={handles} selected={chosenIn(handles)} />
       ))}
     </g>
   );

@@ -27,6 +27,7 @@ function write(changes: Changes) {
 
 function planned(): Changes | string {
   if (!camera.value || !facts.value) return "Orbit, pan or zoom first.";
+  if (facts.value.pixels) return "A scene in pixels has no camera to place.";
   if (isSheet.value) return "A cue sheet cannot hold a camera. Cue it from a scene that has one.";
   if (own.value === undefined) return "Mend the scene's text first.";
   const plan = keptCamera(camera.value, {

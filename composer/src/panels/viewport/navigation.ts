@@ -9,7 +9,7 @@ import {cameraOf, centredOn, orbited, panned, seenFrom, zoomed} from "../../mode
 import {commands} from "../../state/commands";
 import {facts, readKey} from "../../state/document";
 import {includes, selection} from "../../state/selection";
-import {camera, magnification, resetView, shown} from "../../state/view";
+import {camera, resetView, shown} from "../../state/view";
 import {startDrag} from "../../widgets/drag";
 import {pictureSize} from "./picture_size";
 
@@ -17,45 +17,35 @@ const DEGREES_A_PIXEL = 0.4;
 /** What a key does: in degrees, in pixels, and as a factor. */
 const [ORBIT_STEP, PAN_STEP, ZOOM_STEP] = [15, 40, 1.25];
 
-/** What the picture scrolls in. */
+/** What the picture stands in. */
 export const stage = createRef<HTMLDivElement>();
+/** Such a scene is flat, so it cannot be orbited, and its y runs down. */
 export const inPixels = computed(() => facts.value?.pixels === true);
-export const isOwnView = computed(() => camera.value !== undefined || magnification.value !== 1);
 
 /** The scene's camera when the view last left it: as it stood, and as it was written. */
 export let departure: {camera: ViewCamera; written: Value | undefined} | undefined;
 
 function steer(move: (from: ViewCamera) => ViewCamera) {
   const seen = shown.value;
-  if (!seen || inPixels.value) return;
+  if (!seen) return;
   // Just after a return to the scene's camera, the picture is still that of the view before.
   if (!departure || (!camera.value && seen.byScenesCamera))
     departure = {camera: cameraOf(seen.info.view, seen.info.height), written: readKey(["camera"])};
   camera.value = move(camera.value ?? departure.camera);
 }
 
-const orbit = (round: number, above: number) => steer((from) => orbited(from, round, above));
+function swing(move: (from: ViewCamera) => ViewCamera) {
+  if (!inPixels.value) steer(move);
+}
+
+const orbit = (round: number, above: number) => swing((from) => orbited(from, round, above));
+const lookFrom = (round: number, above: number) => () => swing((from) => seenFrom(from, round, above));
+const zoom = (times: number) => steer((from) => zoomed(from, times));
 
 function pan([dx, dy]: Point) {
   const [, height] = pictureSize.value;
-  if (inPixels.value) stage.current?.scrollBy(-dx, -dy);
-  else steer((from) => panned(from, [dx / height, dy / height]));
+  steer((from) => panned(from, [dx / height, (inPixels.value ? -dy : dy) / height]));
 }
-
-function magnify(times: number) {
-  const element = stage.current;
-  if (!element) return;
-  const across = (element.scrollLeft + element.clientWidth / 2) / element.scrollWidth;
-  const down = (element.scrollTop + element.clientHeight / 2) / element.scrollHeight;
-  magnification.value = Math.max(0.2, Math.min(magnification.value * times, 16));
-  // What was in the middle stays there, once the picture has its new size.
-  requestAnimationFrame(() => {
-    const {scrollWidth, scrollHeight, clientWidth, clientHeight} = element;
-    element.scrollTo(across * scrollWidth - clientWidth / 2, down * scrollHeight - clientHeight / 2);
-  });
-}
-
-const zoom = (times: number) => (inPixels.value ? magnify(times) : steer((from) => zoomed(from, times)));
 
 function centreSelection() {
   const places = shown.value?.info.handles.filter(({item}) => includes(selection.value, item)) ?? [];
@@ -95,8 +85,6 @@ export function onStageWheel(event: WheelEvent) {
   // A pinch comes as a wheel with Ctrl, in much smaller steps.
   zoom(Math.exp(-Math.max(-200, Math.min(pixels * (event.ctrlKey ? 6 : 1), 200)) / 700));
 }
-
-const lookFrom = (round: number, above: number) => () => steer((from) => seenFrom(from, round, above));
 
 commands.push(
   {label: "Look through the scene's camera", keys: ["0"], run: resetView},

@@ -1,7 +1,7 @@
 import {computed} from "@preact/signals";
 import {enlarged} from "../../model/projection";
 import {facts} from "../../state/document";
-import {actualSize, magnification, room, shown} from "../../state/view";
+import {actualSize, room, shown} from "../../state/view";
 
 const hasPicture = computed(() => shown.value !== null);
 
@@ -9,8 +9,7 @@ const hasPicture = computed(() => shown.value !== null);
 export const pictureSize = computed((): [width: number, height: number] => {
   if (!facts.value || !room.value || !hasPicture.value) return [0, 0];
   const {width, height} = facts.value;
-  const usual = actualSize.value ? 1 / devicePixelRatio : Math.min(room.value[0] / width, room.value[1] / height);
-  const scale = usual * magnification.value;
+  const scale = actualSize.value ? 1 / devicePixelRatio : Math.min(room.value[0] / width, room.value[1] / height);
   return [Math.round(width * scale), Math.round(height * scale)];
 });
 

@@ -1,20 +1,9 @@
-import {batch} from "@preact/signals";
 import {commands} from "../../state/commands";
 import {library} from "../../state/library";
-import {
-  actualSize,
-  background,
-  camera,
-  magnification,
-  resetView,
-  safeAreas,
-  showHandles,
-  shown,
-  tool,
-} from "../../state/view";
+import {actualSize, background, camera, resetView, safeAreas, showHandles, shown, tool} from "../../state/view";
 import {IconButton} from "../../widgets/icon";
 import {keepView, KeepViewDialog} from "./keep_view";
-import {isOwnView} from "./navigation";
+import {inPixels} from "./navigation";
 import {SHAPES} from "./safe_areas";
 
 /** Marks a file, which might otherwise be taken for a colour's name. */
@@ -26,11 +15,7 @@ const choose = (name: typeof tool.value) => () => {
   showHandles.value = true;
 };
 const toggleHandles = () => (showHandles.value = !showHandles.value);
-const toggleSize = () =>
-  batch(() => {
-    actualSize.value = !actualSize.value;
-    magnification.value = 1;
-  });
+const toggleSize = () => (actualSize.value = !actualSize.value);
 
 function Background() {
   const chosen = background.value ?? "";
@@ -93,8 +78,8 @@ export function Toolbar() {
       <IconButton icon="turn" label="Turn" shortcut="E" pressed={isChosen("turn")} onClick={choose("turn")} />
       <IconButton icon="handles" label="Handles" shortcut="Q" pressed={showHandles.value} onClick={toggleHandles} />
       <hr />
-      <IconButton icon="camera" label="Scene's camera" shortcut="0" pressed={!isOwnView.value} onClick={resetView} />
-      {camera.value && (
+      <IconButton icon="camera" label="Scene's camera" shortcut="0" pressed={!camera.value} onClick={resetView} />
+      {camera.value && !inPixels.value && (
         <button title="Keep this view as the camera (Ctrl+Alt+0)" onClick={keepView}>
           Keep view
         </button>

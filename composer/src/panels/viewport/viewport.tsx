@@ -6,7 +6,7 @@ import {useComputed, useSignalEffect} from "@preact/signals";
 import {useLayoutEffect, useRef} from "preact/hooks";
 import {file} from "../../state/document";
 import {problem} from "../../state/status";
-import {actualSize, magnification, room, shown} from "../../state/view";
+import {actualSize, room, shown} from "../../state/view";
 import {IconButton} from "../../widgets/icon";
 import {showLine} from "../text/text";
 import {pending, settled, startFrameLoop} from "./frame_loop";
@@ -67,7 +67,7 @@ export function Viewport() {
     return () => observer.disconnect();
   }, []);
   const [width, height] = pictureSize.value;
-  const overflow = actualSize.value || magnification.value > 1 ? "auto" : "clip";
+  const overflow = actualSize.value ? "auto" : "clip";
   return (
     <div class="viewport">
       <Toolbar />

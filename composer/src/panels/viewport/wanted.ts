@@ -7,7 +7,7 @@ import {child, isMapping} from "../../model/value";
 import {facts, file, scene, sets, text} from "../../state/document";
 import {frame} from "../../state/playback";
 import {hidden, soloed} from "../../state/selection";
-import {actualSize, background, camera, magnification, room} from "../../state/view";
+import {actualSize, background, camera, room} from "../../state/view";
 
 /** What loading depends on. Two are the same if they are one object. */
 export type Source = Pick<FrameRequest, "path" | "text" | "sets" | "background">;
@@ -51,8 +51,7 @@ const LARGEST = 8192;
 
 const within = computed((): [number, number] | null => {
   if (actualSize.value) return [LARGEST, LARGEST];
-  const density = devicePixelRatio * magnification.value;
-  const pixels = (side: number) => Math.max(16, Math.min(Math.floor(side * density), LARGEST));
+  const pixels = (side: number) => Math.max(16, Math.min(Math.floor(side * devicePixelRatio), LARGEST));
   return room.value && [pixels(room.value[0]), pixels(room.value[1])];
 });
 

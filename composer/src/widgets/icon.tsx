@@ -31,6 +31,7 @@ const outlines = {
   keyframe: "M8 3l5 5-5 5-5-5z",
   minus: "M3 8h10",
   fitWidth: "M1.5 3.5v9M14.5 3.5v9M4 8h8M6 6L4 8l2 2M10 6l2 2-2 2",
+  ease: "M2 13c7 0 5-10 12-10",
   snap: "M3.5 2.5V9a4.5 4.5 0 009 0V2.5h-3V9a1.5 1.5 0 01-3 0V2.5z",
 
   move: "M8 1.5v13M1.5 8h13M6 3.5l2-2 2 2M6 12.5l2 2 2-2M3.5 6l-2 2 2 2M12.5 6l2 2-2 2",

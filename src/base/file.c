@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/confine.h"
 #include "base/file_log.h"
 
 #include <errno.h>
@@ -11,11 +12,24 @@
 
 enum { CHUNK_BYTES = 64 * 1024, MOST_LINKS = 40 };
 
+static bool admit(const char *path, sr_where where, sr_error *error)
+{
+    sr_file_log_note(path);
+    if (!sr_confining_folder())
+        return true;
+    sr_arena *scratch = sr_arena_new();
+    const bool allowed = sr_confinement_allows(sr_path_resolve(scratch, path));
+    sr_arena_free(&scratch);
+    return allowed || sr_fail(error, SR_BAD_INPUT, where,
+                              "cannot read \"%s\": the composer reads only within %s; copy the file there", path,
+                              sr_confining_folder());
+}
+
 bool sr_file_read(sr_arena *arena, const char *path, size_t limit, sr_where where, sr_bytes *bytes, sr_error *error)
 {
     const char *name = path ? path : "standard input";
-    if (path)
-        sr_file_log_note(path);
+    if (path && !admit(path, where, error))
+        return false;
     FILE *file = path ? fopen(path, "rbe") : stdin;
     if (!file)
         return sr_fail(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", name, strerror(errno));
@@ -43,7 +57,8 @@ bool sr_file_read(sr_arena *arena, const char *path, size_t limit, sr_where wher
 
 bool sr_file_examine(const char *path, struct stat *file, sr_where where, sr_error *error)
 {
-    sr_file_log_note(path);
+    if (!admit(path, where, error))
+        return false;
     if (stat(path, file) != 0)
         return sr_fail(error, SR_BAD_INPUT, where, "cannot read \"%s\": %s", path, strerror(errno));
     if (!S_ISREG(file->st_mode))

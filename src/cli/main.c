@@ -4,6 +4,8 @@
 #include "cli/help/usage.h"
 #include "cli/memory_failure.h"
 #include "cli/signals.h"
+#include "edit/worker/confinement.h"
+#include "edit/worker/worker.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,6 +25,12 @@ static void occupy_closed_streams(void)
 
 static bool run(sr_arena *arena, int argc, char **argv, sr_error *error)
 {
+    if (!sr_confinement_obey(&argc, &argv, error))
+        return false;
+    if (sr_is_edit_worker(argc, argv)) {
+        sr_edit_worker_serve(argv);
+        return true;
+    }
     sr_arguments arguments;
     if (!sr_arguments_parse(arena, argc, argv, &arguments, error))
         return false;

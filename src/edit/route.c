@@ -1,5 +1,7 @@
 #include "edit/route.h"
 
+#include "base/confine.h"
+
 #include <stdarg.h>
 #include <string.h>
 
@@ -18,9 +20,7 @@ bool sr_request_unpack(sr_request *request, sr_error *error, const char *format,
 
 bool sr_folder_holds(sr_arena *arena, const char *folder, const char *path)
 {
-    const char *real = sr_path_resolve(arena, path);
-    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    return strncmp(real, folder, length) == 0 && real[length] == '/';
+    return sr_path_is_within(sr_path_resolve(arena, path), folder);
 }
 
 bool sr_request_confine(sr_request *request, const char *path, sr_error *error)

@@ -1,10 +1,11 @@
 /* The functions of sparkreel.h. Each hands a task to the player's owner thread. */
 #include "sparkreel.h"
 
+#include "draw/gl/raster.h"
 #include "embed/arrays.h"
 #include "embed/load_args.h"
 #include "embed/owner_thread.h"
-#include "embed/renderer.h"
+#include "render/renderer.h"
 #include "scene/yaml.h"
 
 #include <inttypes.h>
@@ -24,7 +25,8 @@ struct sr_player {
     double seconds;
     sr_inspector *inspector; /* at `seconds`; NULL until it is needed, and after it has failed */
     sr_arrays *arrays;
-    sr_renderer *renderer; /* NULL until the first frame is drawn */
+    sr_rasteriser *rasteriser; /* these two are NULL until the first frame is drawn */
+    sr_renderer *renderer;
 };
 
 /* The arguments of a call, for the owner thread. Each task uses only its own. */
@@ -60,6 +62,7 @@ static bool clean_up(void *context, sr_error *error)
     sr_arena_free(&self->next_args.arena);
     if (error->out_of_memory) {
         sr_renderer_free(&self->renderer);
+        sr_rasteriser_free(&self->rasteriser);
         sr_inspector_free(&self->inspector);
     }
     return true;
@@ -235,6 +238,7 @@ static bool do_close(void *context, sr_error *error)
     sr_player *self = ((player_request *)context)->player;
     unload(self);
     sr_renderer_free(&self->renderer);
+    sr_rasteriser_free(&self->rasteriser);
     sr_arrays_free(&self->arrays);
     sr_pool_free(&self->pool);
     return true;
@@ -343,8 +347,10 @@ static bool do_render(void *context, sr_error *error)
     if (!request->top_row || (request->stride < row_bytes && request->stride > -row_bytes))
         return sr_fail(error, SR_BAD_INPUT, SR_NOWHERE, "a frame needs a buffer with a stride of at least %td bytes",
                        row_bytes);
-    if (!self->renderer)
-        self->renderer = sr_renderer_new(self->settings, self->pool, error);
+    if (!self->rasteriser)
+        self->rasteriser = sr_rasteriser_new(sr_gl_create(self->settings.gl), error);
+    if (self->rasteriser && !self->renderer)
+        self->renderer = sr_renderer_new(self->settings, self->rasteriser, self->pool);
     const uint8_t *frame = self->renderer && go_to(self, self->seconds, error)
                                ? sr_renderer_draw(self->renderer, self->scene, self->inspector, error)
                                : NULL;

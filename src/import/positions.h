@@ -10,7 +10,7 @@ typedef struct {
     sr_where where;
 } sr_position;
 
-typedef struct {
+typedef struct sr_positions {
     const sr_position *items; /* by key */
     size_t count;
     const char *path; /* of the table; NULL if they were spread evenly */

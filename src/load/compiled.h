@@ -33,7 +33,9 @@ struct sr_scene {
 
     /* What it was made from, for the commands that examine that. */
     const struct sr_document *top;
-    const sr_node *inherited; /* the tree that an imported scene extends, or NULL */
+    const sr_node *inherited;             /* the tree that it extends, or NULL */
+    const struct sr_positions *positions; /* the site's, or NULL */
+    int full_width, full_height;          /* its size before the option `within` */
     const struct sr_expectation *expectations;
     size_t expectation_count;
 };

@@ -91,8 +91,8 @@ void sr_adjustment_set_units(sr_loader *loader);
 /* Reads the size that a document asks for into its camera. */
 bool sr_clip_read_size(sr_document *document, sr_error *error);
 
-/* Works out the clip, and expands its cues as far as `latest` or its end. `size` is the option as typed, or NULL. */
-bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_error *error);
+/* Works out the clip, and expands its cues as far as `latest` or its end. The rest is as in sr_scene_options. */
+bool sr_clip_resolve(sr_loader *loader, const char *size, const int within[2], double latest, sr_error *error);
 
 /* With a grid, in this order: gives the tree a clear background and a length; gives the clip the size of a cell; and,
  * once its length is counted, spreads the cells over that. */

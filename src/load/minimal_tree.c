@@ -30,7 +30,7 @@ static void move_entry(sr_arena *arena, sr_node *to, sr_node *from, const char *
 sr_node *sr_scene_minimal_tree(const sr_scene *scene, sr_arena *arena)
 {
     sr_node *rest = sr_node_copy(arena, scene->facts.tree);
-    const sr_node *inherited = scene->inherited;
+    const sr_node *inherited = scene->facts.imported ? scene->inherited : NULL;
     if (inherited) {
         drop_inherited(rest, inherited, -1);
         /* Where it may replace an inherited value, a default says something. */

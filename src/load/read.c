@@ -112,7 +112,7 @@ static sr_node *read_extended(sr_loader *loader, sr_source_file file, const char
     sr_node *base = read_extended(loader, parent, texture, name->where, depth + 1, error);
     if (!base || base->kind != SR_MAP)
         return base;
-    if (!named_at.file && loader->scene->facts.imported)
+    if (!named_at.file)
         loader->scene->inherited = sr_node_copy(loader->arena, base);
     drop_redeclared(sr_node_get(base, "locals"), sr_node_get(root, "params"));
     drop_redeclared(sr_node_get(base, "params"), sr_node_get(root, "locals"));

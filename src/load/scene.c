@@ -143,6 +143,7 @@ static bool load(sr_loader *loader, const char *source, const sr_scene_options *
                                     .params = top->scope.params,
                                     .param_count = top->scope.param_count - top->scope.local_count};
     sr_adjustment_set_clock(scene);
+    scene->positions = loader->positions;
     scene->loop = top->loop;
     scene->sound_delay = top->sound_delay;
     scene->in_pixels = top->units == SR_PIXELS;
@@ -153,8 +154,8 @@ static bool load(sr_loader *loader, const char *source, const sr_scene_options *
     sr_variables_list(scene);
     if (!scene->emitter_count && !top->objects.count)
         sr_loader_warn(loader, "the scene has no emitters");
-    if (!sr_clip_resolve(loader, options->size, options->latest, error) || !sr_mattes_open(loader, error) ||
-        !sr_expectations_read(scene, &top->expect, error) ||
+    if (!sr_clip_resolve(loader, options->size, options->within, options->latest, error) ||
+        !sr_mattes_open(loader, error) || !sr_expectations_read(scene, &top->expect, error) ||
         !sr_world_build(loader, scene->draw_scene.transparent || scene->footage || options->background, error))
         return false;
     sr_adjustment_set_units(loader);

@@ -21,7 +21,11 @@ typedef struct {
     bool loop, fill;
     bool unframed; /* nothing will be drawn, so no camera is fitted */
     double latest; /* the latest moment that will be asked for, if that may lie past the clip's end */
+    int within[2]; /* unless 0: shrinks a larger picture to fit this width and height, as sr_size_within does */
 } sr_scene_options;
+
+/* The largest size of that shape that fits, and is no larger than it was. */
+void sr_size_within(const int within[2], int *width, int *height);
 
 /* `source` is a file, "-" for standard input, or the name of a built-in effect. */
 sr_scene *sr_scene_load(const char *source, const sr_scene_options *options, sr_error *error);

@@ -2,6 +2,7 @@
  * names, so that a change of camera, light or look finds the same ones. */
 #include "load/loader.h"
 
+#include "base/build_hash.h"
 #include "base/hash64.h"
 #include "draw/volume/gas_look.h"
 #include "draw/world/prop.h"
@@ -9,7 +10,6 @@
 #include "scene/compile.h"
 
 #include <ctype.h>
-#include <link.h>
 #include <search.h>
 
 typedef struct {
@@ -66,20 +66,6 @@ static void add_member(hashing *self, sr_scoped from, const sr_key *drawn, const
             add_tree(self, (sr_scoped){from.node->items[i], from.scope});
 }
 
-/* The notes of the program or library that holds this code include the linker's hash of it. */
-static int add_build(struct dl_phdr_info *object, size_t size, void *context)
-{
-    (void)size;
-    hashing *self = context;
-    bool ours = false;
-    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++)
-        ours = ours || (uintptr_t)add_build - (object->dlpi_addr + part->p_vaddr) < part->p_memsz;
-    for (const ElfW(Phdr) *part = object->dlpi_phdr; ours && part < object->dlpi_phdr + object->dlpi_phnum; part++)
-        if (part->p_type == PT_NOTE) /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives a number */
-            self->hash = sr_fold_bytes(self->hash, (const void *)(object->dlpi_addr + part->p_vaddr), part->p_memsz);
-    return ours;
-}
-
 uint64_t sr_state_key(sr_loader *loader, sr_document *document, const sr_file_log *log, uint64_t music)
 {
     /* Those of earlier effects count too, since a file that two share is read once. */
@@ -90,8 +76,7 @@ uint64_t sr_state_key(sr_loader *loader, sr_document *document, const sr_file_lo
     if (!effect->has_stepped)
         return 0;
     const sr_scope *scope = &document->scope;
-    hashing self = {sr_fold(sr_fold_text(loader->asset_stamps, SR_VERSION), music), .follows_clip = music != 0};
-    dl_iterate_phdr(add_build, &self);
+    hashing self = {sr_fold(sr_fold(loader->asset_stamps, sr_build_hash()), music), .follows_clip = music != 0};
     self.hash = sr_fold(sr_fold(self.hash, (uint64_t)effect->tick_rate),
                         4U * scope->pixels + 2U * scope->loops + scope->ignores_profiles);
     for (size_t i = 0; i < effect->object_count; i++)

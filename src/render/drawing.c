@@ -49,8 +49,15 @@ sr_moment sr_drawing_moment(const sr_drawing *drawing, const sr_inspector *inspe
                         .frame_seconds = sr_frame_seconds(&scene->facts, 1) * sr_scene_pace(scene, clip_seconds)};
     moment.clip_seconds = clip_seconds;
     moment.clip_frame_seconds = sr_frame_seconds(&scene->facts, 1);
-    moment.slices = sr_sim_slices(inspector->sim, &moment.slice_count);
-    moment.gases = sr_sim_gases(inspector->sim, &moment.gas_count);
+    if (inspector->drawn) {
+        moment.slices = inspector->drawn->slices.items;
+        moment.slice_count = inspector->drawn->slices.count;
+        moment.gases = inspector->drawn->gases.items;
+        moment.gas_count = inspector->drawn->gases.count;
+    } else {
+        moment.slices = sr_sim_slices(inspector->sim, &moment.slice_count);
+        moment.gases = sr_sim_gases(inspector->sim, &moment.gas_count);
+    }
     return moment;
 }
 

@@ -18,11 +18,18 @@ typedef struct {
     void *context;
 } sr_sample_visitor;
 
+/* Some of what a simulation holds. */
+typedef struct {
+    SR_ARRAY(sr_slice) slices;
+    SR_ARRAY(sr_gas_moment) gases;
+} sr_sim_subset;
+
 /* It borrows the scene and the pool. */
 typedef struct {
     const sr_scene *scene;
     sr_sim *sim;
-    double seconds; /* of the clip */
+    double seconds;             /* of the clip */
+    const sr_sim_subset *drawn; /* NULL to draw everything */
 } sr_inspector;
 
 /* Without `shows_gases`, a gas is run only if it carries particles. */

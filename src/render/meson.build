@@ -1,2 +1,2 @@
 sources += files('aov_drawing.c', 'context.c', 'drawing.c', 'inspector.c', 'listener.c', 'peak.c', 'pipeline.c', 'preview.c',
-                 'scheduler.c', 'soundtrack.c', 'trim.c', 'workers.c')
+                 'renderer.c', 'scheduler.c', 'soundtrack.c', 'trim.c', 'workers.c')

@@ -1,5 +1,6 @@
 #include "asset/font/faces.h"
 
+#include "base/confine.h"
 #include "base/file.h"
 #include "base/text.h"
 
@@ -89,7 +90,10 @@ static bool open_installed(sr_faces *faces, const FcPattern *font, sr_where wher
 {
     int index = 0;
     FcPatternGetInteger(font, FC_INDEX, 0, &index);
-    return open_file(faces, property(font, FC_FILE, 0), index, where, error);
+    sr_confinement_lift(true);
+    const bool opened = open_file(faces, property(font, FC_FILE, 0), index, where, error);
+    sr_confinement_lift(false);
+    return opened;
 }
 
 /* The first font that bears the suggestion's name in that property. With no property, any will do. */

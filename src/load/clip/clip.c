@@ -4,6 +4,7 @@
 #include "load/cues/expand.h"
 #include "load/cues/song.h"
 #include "load/music.h"
+#include "load/scene.h"
 #include "sim/budget.h"
 
 #include <ctype.h>
@@ -262,7 +263,14 @@ bool sr_clip_read_size(sr_document *document, sr_error *error)
     return read_size(document->size, &camera->scene_width, &camera->scene_height, error);
 }
 
-bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_error *error)
+void sr_size_within(const int within[2], int *width, int *height)
+{
+    const double scale = fmin(1, fmin((double)within[0] / *width, (double)within[1] / *height));
+    *width = (int)fmax(round(*width * scale), 1);
+    *height = (int)fmax(round(*height * scale), 1);
+}
+
+bool sr_clip_resolve(sr_loader *loader, const char *size, const int within[2], double latest, sr_error *error)
 {
     sr_scene *scene = loader->scene;
     const sr_document *document = scene->top;
@@ -280,6 +288,10 @@ bool sr_clip_resolve(sr_loader *loader, const char *size, double latest, sr_erro
         if (!read_size(option, &draw_scene->width, &draw_scene->height, error))
             return false;
     }
+    scene->full_width = draw_scene->width;
+    scene->full_height = draw_scene->height;
+    if (within[0])
+        sr_size_within(within, &draw_scene->width, &draw_scene->height);
     /* Whoever asks for a shape wants it filled. */
     draw_scene->background_fills = sr_node_get(scene->facts.tree, "background_fill")
                                        ? document->background_fill

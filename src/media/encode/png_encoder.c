@@ -272,6 +272,18 @@ static bool encode_animated(void *encoder, const uint8_t *rgba, sr_output *outpu
 const sr_image_encoding sr_png_still = {start, encode_still};
 const sr_image_encoding sr_png_animated = {start, encode_animated, .animated = true};
 
+sr_bytes sr_png_encode_fast(sr_arena *arena, const uint8_t *rgba, const sr_clip *clip, sr_pool *pool)
+{
+    sr_printout file;
+    png_encoder *self = start(arena, clip, pool);
+    self->png = create_writer();
+    png_init_io(self->png, sr_printout_open(&file));
+    write_header(self->png, clip);
+    write_pixels(self, rgba);
+    end_writing(self, true);
+    return sr_printout_close(&file, arena);
+}
+
 sr_bytes sr_png_encode_compact(sr_arena *arena, const uint8_t *rgba, int width, int height)
 {
     sr_printout file;

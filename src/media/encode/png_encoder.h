@@ -9,5 +9,7 @@
  * first frame begins the file and its last one ends it. */
 extern const sr_image_encoding sr_png_still, sr_png_animated;
 
+/* A still in memory, as a render would write it. The arena owns the file. */
+sr_bytes sr_png_encode_fast(sr_arena *arena, const uint8_t *rgba, const sr_clip *clip, sr_pool *pool);
 /* 8-bit RGBA for a picture that is to be kept, where size counts for more than time. The arena owns the file. */
 sr_bytes sr_png_encode_compact(sr_arena *arena, const uint8_t *rgba, int width, int height);

@@ -5,8 +5,8 @@
 
 typedef struct sr_renderer sr_renderer;
 
-/* Opens GL. */
-sr_renderer *sr_renderer_new(sr_render_settings settings, sr_pool *pool, sr_error *error);
+/* It borrows the rasteriser and the pool. */
+sr_renderer *sr_renderer_new(sr_render_settings settings, sr_rasteriser *rasteriser, sr_pool *pool);
 void sr_renderer_free(sr_renderer **renderer);
 /* Needed before the scene that it last drew is freed. The context and its shaders stay. */
 void sr_renderer_forget(sr_renderer *renderer);

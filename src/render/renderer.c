@@ -1,4 +1,4 @@
-#include "embed/renderer.h"
+#include "render/renderer.h"
 
 #include "base/out_of_memory.h"
 #include "draw/gl/raster.h"
@@ -18,11 +18,8 @@ struct sr_renderer {
     uint8_t *frame; /* NULL while it has no scene */
 };
 
-sr_renderer *sr_renderer_new(sr_render_settings settings, sr_pool *pool, sr_error *error)
+sr_renderer *sr_renderer_new(sr_render_settings settings, sr_rasteriser *rasteriser, sr_pool *pool)
 {
-    sr_rasteriser *rasteriser = sr_rasteriser_new(sr_gl_create(settings.gl), error);
-    if (!rasteriser)
-        return NULL;
     sr_renderer *self = sr_alloc(1, sizeof *self);
     *self = (sr_renderer){settings, pool, rasteriser};
     return self;
@@ -45,7 +42,6 @@ void sr_renderer_free(sr_renderer **renderer)
     if (!*renderer)
         return;
     sr_renderer_forget(*renderer);
-    sr_rasteriser_free(&(*renderer)->rasteriser);
     free(*renderer);
     *renderer = NULL;
 }

@@ -211,6 +211,11 @@ bool sr_cue_columns_find(const sr_sheet *sheet, sr_cue_columns *columns, sr_erro
     return true;
 }
 
+const char *sr_cue_column_heading(sr_arena *arena, sr_cue_column column)
+{
+    return sr_arena_printf(arena, "%.*s", (int)strcspn(headings[column], "|"), headings[column]);
+}
+
 const char *sr_cue_columns_unread(sr_arena *arena, const sr_sheet *sheet, const sr_cue_columns *columns)
 {
     const sr_sheet_row *header = columns->header;

@@ -44,5 +44,8 @@ bool sr_cue_sheet_recognises(const sr_sheet *sheet);
 /* Refuses a sheet that lacks a needed column, or whose units are in doubt. */
 bool sr_cue_columns_find(const sr_sheet *sheet, sr_cue_columns *columns, sr_error *error);
 
+/* The best heading for a column. */
+const char *sr_cue_column_heading(sr_arena *arena, sr_cue_column column);
+
 /* The quoted headings of the columns that hold something and have no meaning here; or NULL. */
 const char *sr_cue_columns_unread(sr_arena *arena, const sr_sheet *sheet, const sr_cue_columns *columns);

@@ -30,5 +30,15 @@ typedef struct {
 bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabulary *vocabulary,
                        const sr_positions *positions, sr_show_cues *cues, sr_error *error);
 
+/* How a sheet is read, for those who change it. */
+typedef struct {
+    sr_cue_columns columns;
+    const bool *is_cue;    /* for each of its rows */
+    char decimal_mark;     /* 0 if nothing shows it */
+    double shortest_climb; /* from this prefire on, a row gives the time of its break */
+} sr_cue_sheet_layout;
+
+bool sr_cue_sheet_find_layout(sr_arena *arena, const sr_sheet *sheet, sr_cue_sheet_layout *layout, sr_error *error);
+
 /* The params of `night` that frame a show. It ends with NULL. */
 extern const char *const sr_show_framing[];

@@ -47,8 +47,8 @@ export interface CueEditor {
   move(index: number, by: Vector): void;
   setStation(index: number, name: string): void;
   lean(index: number, degrees: number): void;
-  /** Left for right, about x = `about`. */
-  mirror(index: number, about: number): void;
+  /** Left for right about x = `about`, from its `place`. One on a firing position takes the `opposite` one, if given. */
+  mirror(index: number, about: number, place: Vector, opposite?: string): void;
   setPhrase(index: number, phrase: string): void;
   add(cue: NewCue): void;
   copy(index: number): Value;

@@ -111,9 +111,8 @@ export class SceneCues implements CueEditor {
     this.adjust(index, this.timeKey(index), (time) => offset(time, seconds));
   }
 
-  private leaveStation(index: number) {
-    if (this.station(index) === undefined) return;
-    this.adjust(index, "position", () => this.placeOf(index)?.map((part) => fromNumber(part)));
+  private leaveStation(index: number, place = this.placeOf(index)) {
+    if (this.station(index) !== undefined) this.adjust(index, "position", () => place?.map((part) => fromNumber(part)));
   }
 
   move(index: number, by: Vector) {
@@ -129,7 +128,7 @@ export class SceneCues implements CueEditor {
     this.adjust(index, "rotation", (rotation) => offset(rotation, [0, 0, -degrees]));
   }
 
-  mirror(index: number, about: number) {
+  mirror(index: number, about: number, place: Vector, opposite?: string) {
     const flipping =
       (axes: number[], shift: number) =>
       (vector: Value = ZERO) => {
@@ -137,9 +136,10 @@ export class SceneCues implements CueEditor {
         const parts = vector.map((part, axis) => (axes.includes(axis) ? negated(part) : part));
         return parts.every((part) => part !== undefined) ? offset(parts, [shift, 0, 0]) : undefined;
       };
-    this.leaveStation(index);
-    this.adjust(index, "position", flipping([0], 2 * about));
     this.adjust(index, "rotation", flipping([1, 2], 0));
+    if (opposite && this.station(index)) return this.setStation(index, opposite);
+    this.leaveStation(index, place);
+    this.adjust(index, "position", flipping([0], 2 * about));
   }
 
   setPhrase(index: number, phrase: string) {

@@ -8,6 +8,8 @@ import {isList, type Value} from "./value";
 import {formatInline} from "./yaml_format";
 
 const AXES = ["x", "y", "z"] as const;
+const LEAST_CHANGE = 5e-4;
+const PLAIN = {separator: ",", decimalMark: ".", units: {}};
 const LISTED_NUMBER = /[-+]?\d+(?:[.,]\d+)?/g;
 
 function texts(row: Row | undefined): string[] {
@@ -82,7 +84,7 @@ export class SheetCues implements CueEditor {
   }
 
   private measure(field: SheetField) {
-    return new Measure(this.sheet.columns[field], this.sheet.decimalMark, this.sheet.units);
+    return new Measure(this.sheet.columns[field], this.sheet);
   }
 
   private number(index: number, field: SheetField) {
@@ -102,7 +104,7 @@ export class SheetCues implements CueEditor {
   }
 
   private addTo(index: number, field: SheetField, by: number) {
-    if (Math.abs(by) >= 5e-4) this.setNumber(index, field, this.known(index, field) + by);
+    if (Math.abs(by) >= LEAST_CHANGE) this.setNumber(index, field, this.known(index, field) + by);
   }
 
   /** The numbers in a cell of coordinates or angles. Strokes, as in `\|/ 30 0 30`, may stand for the signs. */
@@ -125,7 +127,7 @@ export class SheetCues implements CueEditor {
     const strokes = changed.map((angle) => (angle < 0 ? "\\" : angle > 0 ? "/" : "|")).join("");
     const drawn = /[\\|/]/.test(this.cell(index, "angles"));
     const unsigned = drawn && !this.cell(index, "angles").includes("-");
-    const measure = new Measure(this.sheet.columns.angles, ".", {});
+    const measure = new Measure(this.sheet.columns.angles, PLAIN);
     const numbers = changed.map((angle) => measure.write(unsigned ? Math.abs(angle) : angle, ""));
     this.setCell(index, "angles", [...(drawn ? [strokes] : []), ...numbers].join(" "));
   }
@@ -185,22 +187,17 @@ export class SheetCues implements CueEditor {
     if (this.cell(index, "time") && this.number(index, "time") !== undefined) this.addTo(index, "time", seconds);
   }
 
-  private placed(index: number): Vector {
-    const position = this.position(index) ?? this.placeOf(index);
-    if (!position) throw new Refusal("This cue's place is not known yet.");
-    return position;
-  }
-
-  move(index: number, by: Vector) {
-    const leaves = this.station(index) !== undefined && by[0] !== 0;
-    const from = leaves ? this.placed(index) : undefined;
+  move(index: number, by: Vector, place = this.placeOf(index)) {
+    const leaves = this.station(index) !== undefined && Math.abs(by[0]) >= LEAST_CHANGE;
+    if (leaves && !place) throw new Refusal("This cue's place is not known yet.");
+    const from = leaves ? place : undefined;
     for (const [i, axis] of AXES.entries()) {
       const [amount = 0, listed] = [by[i], this.cell(index, "coordinates")];
       if (from && (i === 0 || from[i] || amount || this.cell(index, axis))) {
         this.setNumber(index, axis, (from[i] ?? 0) + amount);
       } else if (listed && !this.cell(index, axis) && amount) {
         const number = (this.listed(index, "coordinates")[i] ?? 0) + amount;
-        const measure = new Measure(this.sheet.columns.coordinates, ".", {});
+        const measure = new Measure(this.sheet.columns.coordinates, PLAIN);
         let seen = 0;
         const moved = listed.replace(LISTED_NUMBER, (old) => (seen++ === i ? measure.write(number, old) : old));
         this.setCell(index, "coordinates", moved);
@@ -217,8 +214,9 @@ export class SheetCues implements CueEditor {
     this.changeAngles(index, (angle) => angle + degrees);
   }
 
-  mirror(index: number, about: number) {
-    this.move(index, [2 * (about - this.placed(index)[0]), 0, 0]);
+  mirror(index: number, about: number, place: Vector, opposite?: string) {
+    if (opposite && this.station(index)) this.setCell(index, "position", opposite);
+    else this.move(index, [2 * (about - place[0]), 0, 0], place);
     this.changeAngles(index, (angle) => 0 - angle);
   }
 

@@ -11,7 +11,7 @@ import {SheetCues} from "../model/sheet_cues";
 import type {Value} from "../model/value";
 import {formatInline} from "../model/yaml_format";
 import {parseSource} from "../model/yaml_source";
-import {change, describedText, facts, inherited, isSheet, source, text} from "./document";
+import {change, describedText, facts, inherited, isSheet, readKey, setKey, source, text} from "./document";
 import {hidden, selection, soloed} from "./selection";
 import {tell} from "./status";
 
@@ -130,8 +130,19 @@ export function makeCues(make: (editor: CueEditor) => void, gesture?: object): n
   });
 }
 
-export const addCues = (added: NewCue[], gesture?: object) =>
-  makeCues((editor) => added.forEach((cue) => editor.add(cue)), gesture);
+/** Gives an empty scene a night sky, whose camera sees where shells break. */
+export function setStage(gesture: object) {
+  if (["extends", "camera", "emitters", "objects", "gases", "cues"].some((key) => readKey([key]))) return;
+  setKey(["extends"], "night", gesture);
+  if (readKey(["duration"]) === undefined) setKey(["duration"], "auto", gesture);
+}
+
+export function addCues(added: NewCue[], gesture: object = {}): number[] {
+  return batch(() => {
+    if (added.some(({phrase}) => phrase)) setStage(gesture);
+    return makeCues((editor) => added.forEach((cue) => editor.add(cue)), gesture);
+  });
+}
 
 function appendShifted(editor: CueEditor, copies: Value[], seconds: number) {
   for (const copy of copies) {
@@ -149,7 +160,8 @@ export function duplicateCues(indices: number[], seconds = 0, gesture?: object):
 /** When a cue first breaks, or if it is no shell starts. What the text says plainly wins, since that never lags. */
 export function cueTime(index: number): number {
   const [cue, firing] = [cues.value[index], firstFirings.value.get(index)];
-  return (cue?.atBurst ? cue.time : undefined) ?? firing?.breaksAt ?? cue?.time ?? firing?.at ?? 0;
+  const [at, breaksAt] = [firing?.at ?? 0, firing?.breaksAt ?? firing?.at ?? 0];
+  return cue?.time === undefined ? breaksAt : cue.time + (cue.atBurst ? 0 : breaksAt - at);
 }
 
 export const cuePosition = (index: number): Vector =>

@@ -1,0 +1,112 @@
+import {computed, signal, useSignalEffect} from "@preact/signals";
+import {useEffect, useRef, useState} from "preact/hooks";
+import {cues, setPhrase} from "../../state/cues";
+import {playing} from "../../state/playback";
+import {selectedCues} from "../../state/selection";
+import {addShell} from "./actions";
+import {advance, isWhole, PREVIEW_FPS, previewOf, type Preview} from "./preview";
+
+const TYPING_PAUSE = 250;
+
+export const phrase = signal('3" Red Peony');
+const selectedPhrase = computed(() => cues.value[selectedCues.value[0] ?? -1]?.phrase);
+
+export function dragPhrase(event: DragEvent, words: string) {
+  event.dataTransfer?.setData("application/x-sparkreel-phrase", words);
+  if (event.dataTransfer) event.dataTransfer.effectAllowed = "copy";
+}
+
+/** While the show plays, the phrase is only checked, so that its pictures take no time from the show's. */
+function usePreview(words: string): Preview | undefined {
+  const [loaded, setLoaded] = useState<{words: string; preview: Preview}>();
+  const busy = playing.value;
+  useEffect(() => {
+    const stop = new AbortController();
+    const load = async () => {
+      const preview = previewOf(words);
+      while (!stop.signal.aborted) {
+        if (preview.left) setLoaded({words, preview});
+        if (isWhole(preview) || (busy && preview.left)) return;
+        await advance(words, preview, stop.signal);
+      }
+    };
+    const timer = setTimeout(() => words && void load(), TYPING_PAUSE);
+    return () => {
+      clearTimeout(timer);
+      stop.abort();
+    };
+  }, [words, busy]);
+  return loaded?.words === words ? loaded.preview : undefined;
+}
+
+function Loop({preview}: {preview: Preview | undefined}) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    const still = matchMedia("(prefers-reduced-motion)").matches;
+    let next = 0;
+    const timer = setInterval(() => {
+      if (preview && isWhole(preview) && next >= preview.pictures.length) next = 0;
+      const picture = preview?.pictures[still ? PREVIEW_FPS * 1.5 : next];
+      if (!picture?.width || !canvas.current) return;
+      Object.assign(canvas.current, {width: picture.width, height: picture.height});
+      canvas.current.getContext("2d")?.drawImage(picture, 0, 0);
+      next++;
+    }, 1000 / PREVIEW_FPS);
+    return () => clearInterval(timer);
+  }, [preview]);
+  return <canvas ref={canvas} class={preview && !preview.failed ? "" : "stale"} />;
+}
+
+export function Phrase() {
+  useSignalEffect(() => {
+    if (selectedPhrase.value) phrase.value = selectedPhrase.value;
+  });
+  const words = phrase.value.trim();
+  const preview = usePreview(words);
+  const usable = words !== "" && !preview?.failed;
+  const selected = selectedCues.value;
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || !usable) return;
+    if (event.shiftKey) setPhrase(selected, words);
+    else addShell(words);
+  };
+  return (
+    <section class="phrase" aria-label="Phrase and preview">
+      <div
+        class="preview"
+        title="Drag it to the timeline"
+        aria-busy={words !== "" && !preview}
+        draggable={usable}
+        onDragStart={(event) => dragPhrase(event, words)}
+      >
+        <Loop preview={preview} />
+        <p role="status" class={preview?.failed ? "bad" : ""}>
+          {preview?.messages.join("\n")}
+        </p>
+      </div>
+      <input
+        aria-label="Phrase"
+        aria-invalid={preview?.failed}
+        placeholder='4" Gold Willow w/ Blue Pistil'
+        spellcheck={false}
+        value={phrase}
+        onInput={(event) => (phrase.value = event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
+      <button
+        title="Add a cue that breaks at the playhead (Enter, or B)"
+        disabled={!usable}
+        onClick={() => addShell(words)}
+      >
+        Add cue
+      </button>
+      <button
+        title="Give the selected cues this phrase (Shift+Enter)"
+        disabled={!usable || !selected.length}
+        onClick={() => setPhrase(selected, words)}
+      >
+        Set selected
+      </button>
+    </section>
+  );
+}

@@ -9,6 +9,7 @@ import {isList, isMapping, mapping, valueAt, withValue, type Path, type Value} f
 import {duplicateMember, moveMember, renameMember} from "../src/model/yaml_members";
 import {rewrite} from "../src/model/yaml_rewrite";
 import {lineEnd, lineStart, parseSource, type Member, type Source, type SourceNode} from "../src/model/yaml_source";
+import {randomBelow} from "./random";
 
 const EDITS_A_SCENE = 20;
 const SAMPLES: Value[] = [
@@ -27,13 +28,6 @@ const SAMPLES: Value[] = [
 
 const meaning = (text: string): unknown => parse(text, {schema: "failsafe", merge: true, mapAsMap: true});
 const comments = (text: string) => text.match(/(?<=^| )# [^\\].*\S/gm) ?? [];
-
-function randomBelow(seed: number) {
-  return (count: number) => {
-    seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
-    return Math.floor((seed / 2 ** 32) * count);
-  };
-}
 
 interface Place {
   path: Path;

@@ -60,11 +60,9 @@ export interface CueEditor {
 /** Where each of the cues `before` is among those `after`, given a text that stands for each; `null` if it is gone. */
 export function followCues(before: string[], after: string[]): (number | null)[] {
   const places = new Map<string, number[]>();
-  for (const [i, cue] of after.entries()) if (!places.get(cue)?.push(i)) places.set(cue, [i]);
-  const found = before.map((cue, i) => {
-    const same = places.get(cue) ?? [];
-    return same.splice(before.length === after.length ? Math.max(same.indexOf(i), 0) : 0, 1)[0] ?? null;
-  });
+  const stays = (i: number) => after.length >= before.length && before[i] === after[i];
+  for (const [i, cue] of after.entries()) if (!stays(i) && !places.get(cue)?.push(i)) places.set(cue, [i]);
+  const found = before.map((cue, i) => (stays(i) ? i : (places.get(cue)?.shift() ?? null)));
   // Those that have changed are the ones left over, unless cues went at the same time.
   const free = [...places.values()].flat().sort((a, b) => a - b);
   return after.length < before.length ? found : found.map((place) => place ?? free.shift() ?? null);

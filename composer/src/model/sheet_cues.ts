@@ -66,10 +66,14 @@ export class SheetCues implements CueEditor {
     return cellText(this.cues[index]?.cells[this.place(field)]);
   }
 
+  /** A new cell, in quotes if every heading is. */
+  private blank(): string {
+    return this.header?.cells.every((cell) => cell.trimStart().startsWith('"')) ? '""' : "";
+  }
+
   private put(row: Row | undefined, place: number, text: string) {
     if (!row || cellText(row.cells[place]) === text) return;
-    const blank = row.cells.every((cell) => cell.startsWith('"')) ? '""' : "";
-    while (row.cells.length <= place) row.cells.push(blank);
+    while (row.cells.length <= place) row.cells.push(this.blank());
     row.cells[place] = respell(row.cells[place] ?? "", text, this.sheet.separator);
   }
 
@@ -229,11 +233,8 @@ export class SheetCues implements CueEditor {
   }
 
   add({phrase, effect = "", time, position, station, lean}: NewCue) {
-    const model = this.cues.at(-1)?.cells ?? [];
     const index = this.count;
-    this.append(
-      model.map((cell) => (model.every((each) => each.startsWith('"')) ? '""' : (/^ ?/.exec(cell)?.[0] ?? ""))),
-    );
+    this.append((this.header?.cells ?? []).map(() => this.blank()));
     this.setNumber(index, phrase && this.header && !this.sheet.cobra ? "burstTime" : "time", time);
     if (phrase) this.setPhrase(index, phrase);
     else this.setCell(index, "effect", effect);

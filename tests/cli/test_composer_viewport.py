@@ -11,7 +11,7 @@ DOT = "bursts: 1, life: 9, speed: 0, color: white"
 LENS = CLIP + f"""\
 camera: {{position: [3, 2, 6], look_at: [0, 0, 0], frame: [6, 4], roll: 5}}  # the shot
 emitters:
-  dot: {{position: [0.2 * t, 0.5, 0], size: 0.3, {DOT}}}  # drifts
+  dot: {{position: [0.2 * t, 0.5, 0], space: local, size: 0.3, {DOT}}}  # drifts
 objects:
   crate: {{position: {{over_time: {{0: [-2, 0, 0], 2: [-2, 1, 0]}}}}, box: 0.2, visible: false}}
 lights:
@@ -135,9 +135,9 @@ class Viewport(PageCase):
             self.choose("Behind the effect", value)
             self.assertEqual(self.browser.value(CORNER), colour)
 
-        seen = self.spot()
         self.click("Text")
         self.click(".cm-content")
+        seen = self.spot()
         self.browser.press("Ctrl+End")
         self.browser.type("colour_of_sky: 1")
         self.assertRegex(self.text_of(".viewport .problem"), "(?s)Line 7.*colour_of_sky")

@@ -2,7 +2,7 @@
 
 import "./overlay.css";
 import "./viewport.css";
-import {useComputed, useSignalEffect} from "@preact/signals";
+import {effect, useComputed} from "@preact/signals";
 import {useLayoutEffect, useRef} from "preact/hooks";
 import {file} from "../../state/document";
 import {problem} from "../../state/status";
@@ -20,17 +20,19 @@ import {reload} from "./wanted";
 
 const MARGIN = 8;
 
+function paint(canvas: HTMLCanvasElement | null, picture: ImageBitmap | undefined) {
+  if (!canvas || !picture) return;
+  if (canvas.width !== picture.width) canvas.width = picture.width;
+  if (canvas.height !== picture.height) canvas.height = picture.height;
+  const context = canvas.getContext("2d");
+  context?.clearRect(0, 0, picture.width, picture.height);
+  context?.drawImage(picture, 0, 0);
+}
+
 function Picture() {
   const canvas = useRef<HTMLCanvasElement>(null);
-  useSignalEffect(() => {
-    const [element, picture] = [canvas.current, shown.value?.picture];
-    if (!element || !picture) return;
-    if (element.width !== picture.width) element.width = picture.width;
-    if (element.height !== picture.height) element.height = picture.height;
-    const context = element.getContext("2d");
-    context?.clearRect(0, 0, picture.width, picture.height);
-    context?.drawImage(picture, 0, 0);
-  });
+  // `useSignalEffect` would wait for the next animation frame.
+  useLayoutEffect(() => effect(() => paint(canvas.current, shown.value?.picture)), []);
   const frame = useComputed(() => shown.value?.info.frame);
   return <canvas ref={canvas} role="img" aria-label="Picture" aria-busy={!settled.value} data-frame={frame} />;
 }

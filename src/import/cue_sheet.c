@@ -426,17 +426,20 @@ bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabula
 
 bool sr_cue_sheet_find_layout(sr_arena *arena, const sr_sheet *sheet, sr_cue_sheet_layout *layout, sr_error *error)
 {
-    cue_reader self = {.sheet = *sheet};
+    cue_reader self = {.sheet = *sheet, .error = error};
     if (!sr_cue_columns_find(sheet, &self.columns, error))
         return false;
     bool *is_cue = sr_arena_alloc(arena, sheet->count, sizeof *is_cue), is_first = true;
     for (self.row = self.columns.first_row; self.row < sheet->rows + sheet->count; self.row++) {
         if (is_aside(&self) || is_unfired(&self))
             continue;
-        is_cue[self.row - sheet->rows] = true;
         if (is_first)
             settle_decimal_mark(&self);
-        is_first = false;
+        size_t copies = 0;
+        if (!count_copies(&self, 1, &copies))
+            return false;
+        is_cue[self.row - sheet->rows] = copies > 0;
+        is_first = is_first && copies == 0;
     }
     *layout = (sr_cue_sheet_layout){self.columns, is_cue, self.sheet.decimal_mark, SHORTEST_CLIMB};
     return true;

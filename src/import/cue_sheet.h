@@ -33,7 +33,7 @@ bool sr_cue_sheet_read(sr_arena *arena, const sr_sheet *sheet, const sr_vocabula
 /* How a sheet is read, for those who change it. */
 typedef struct {
     sr_cue_columns columns;
-    const bool *is_cue;    /* for each of its rows */
+    const bool *is_cue;    /* for each of its rows, whether it fires anything */
     char decimal_mark;     /* 0 if nothing shows it */
     double shortest_climb; /* from this prefire on, a row gives the time of its break */
 } sr_cue_sheet_layout;

@@ -41,10 +41,16 @@ const int *sr_cue_indices(const sr_scene *scene, sr_arena *arena)
     const bool own = list.node && same_file(list.node->where.file, top->origin.file.path);
     sr_resolve(&list, &(sr_error){0});
     int *indices = sr_arena_alloc(arena, top->cue_count, sizeof *indices), index = -1;
+    int line = 0;
     for (size_t i = 0, source = 0; i < top->cue_count; i++) {
-        if (own && !top->cues[i].later_part)
-            index =
-                list.node->kind == SR_LIST ? find_item(arena, top->cue_list.sources[source++].node, list, index) : 0;
+        const sr_node *cue = own && !top->cues[i].later_part ? top->cue_list.sources[source++].node : NULL;
+        if (cue && scene->facts.imported) {
+            /* A sheet's row has a cue for each of its devices. */
+            index += cue->where.line != line;
+            line = cue->where.line;
+        } else if (cue) {
+            index = list.node->kind == SR_LIST ? find_item(arena, cue, list, index) : 0;
+        }
         indices[i] = index;
     }
     return indices;

@@ -3,47 +3,12 @@
 #include "base/hash64.h"
 #include "edit/worker/cue_facts.h"
 #include "edit/worker/numbers.h"
-#include "import/cue_sheet.h"
+#include "edit/worker/sheet_facts.h"
 #include "load/document.h"
 #include "render/soundtrack.h"
 #include "scene/yaml_writer.h"
 
 #include <inttypes.h>
-
-static const char *const column_names[SR_CUE_COLUMNS] = {
-    [SR_CUE_TIME] = "time",
-    [SR_CUE_BURST_TIME] = "burstTime",
-    [SR_CUE_DEVICE_DELAY] = "deviceDelay",
-    [SR_CUE_PREFIRE] = "prefire",
-    [SR_CUE_DURATION] = "duration",
-    [SR_CUE_SHELL] = "shell",
-    [SR_CUE_EFFECT] = "effect",
-    [SR_CUE_FREE_NAME] = "description",
-    [SR_CUE_X] = "x",
-    [SR_CUE_Y] = "y",
-    [SR_CUE_Z] = "z",
-    [SR_CUE_COORDINATES] = "coordinates",
-    [SR_CUE_POSITION] = "position",
-    [SR_CUE_CALIBER] = "caliber",
-    [SR_CUE_ANGLE] = "angle",
-    [SR_CUE_ANGLES] = "angles",
-    [SR_CUE_DEVICES] = "devices",
-    [SR_CUE_QUANTITY] = "quantity",
-    [SR_CUE_CHAINS] = "chains",
-    [SR_CUE_CHAIN_ID] = "chain",
-    [SR_CUE_DMX] = "dmx",
-    [SR_CUE_SET] = "params",
-};
-
-static json_t *sheet_json(const sr_sheet *sheet, const sr_cue_columns *columns)
-{
-    json_t *places = sr_json_pack("{}");
-    for (int i = 0; i < SR_CUE_COLUMNS; i++)
-        if (columns->places[i] >= 0 && column_names[i])
-            sr_json_add(places, column_names[i], sr_json_count(columns->places[i]));
-    return sr_json_pack("{so si so}", "separator", sr_json_text((char[]){sheet->separator, '\0'}), "headerLine",
-                        columns->header ? columns->header->line : 0, "columns", places);
-}
 
 static void add_position(json_t *list, const char *name, const double *place)
 {
@@ -75,14 +40,14 @@ static void add_sheet_and_positions(json_t *facts, const sr_scene *scene, sr_byt
     sr_json_add(facts, "positions", positions);
     for (size_t i = 0; scene->positions && i < scene->positions->count; i++)
         add_position(positions, scene->positions->items[i].name, scene->positions->items[i].place);
-    sr_cue_columns columns;
+    sr_cue_sheet_layout layout;
     const sr_sheet *sheet = scene->facts.imported && text.data
                                 ? sr_sheet_read(arena, text, scene->top->origin.file.path, SR_NOWHERE, &(sr_error){0})
                                 : NULL;
-    if (!sheet || !sr_cue_sheet_recognises(sheet) || !sr_cue_columns_find(sheet, &columns, &(sr_error){0}))
+    if (!sheet || !sr_cue_sheet_recognises(sheet) || !sr_cue_sheet_find_layout(arena, sheet, &layout, &(sr_error){0}))
         return;
-    sr_json_add(facts, "sheet", sheet_json(sheet, &columns));
-    if (!scene->positions && columns.places[SR_CUE_POSITION] >= 0)
+    sr_json_add(facts, "sheet", sr_sheet_facts(arena, sheet, &layout));
+    if (!scene->positions && layout.columns.places[SR_CUE_POSITION] >= 0)
         add_spread_positions(positions, sheet, arena);
 }
 

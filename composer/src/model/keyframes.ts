@@ -32,7 +32,9 @@ export interface Clock {
 
 export type Change = [Path, Value | undefined];
 
-const CLIP_CLOCK: Clock = {toClip: (time) => time, fromClip: (time) => time};
+export const CLIP_CLOCK: Clock = {toClip: (time) => time, fromClip: (time) => time};
+/** The sections in which `t` is the clip's time. */
+export const CLIP_TIMED = ["time_scale", "adjust", "mattes"];
 /** Times are written to the millisecond, and two keys of a map must differ. */
 const LEAST_GAP = 0.001;
 
@@ -117,7 +119,7 @@ export function sceneTracks(keys: SceneKeys, scene: Value | undefined, clock: Cl
     const shape = keys.below(keys.root, name);
     const section = shape.key?.name ?? "";
     if (["emitters", "objects", "lights", "gases", "cues"].includes(section)) return [];
-    return curvesIn(keys, shape, value, [name], ["time_scale", "adjust"].includes(section) ? CLIP_CLOCK : clock);
+    return curvesIn(keys, shape, value, [name], CLIP_TIMED.includes(section) ? CLIP_CLOCK : clock);
   });
 }
 

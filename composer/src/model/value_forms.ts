@@ -9,7 +9,7 @@ import {formatInline} from "./yaml_format";
 export type Form = "constant" | "range" | "pick" | "over_life" | "over_time" | "curve" | "expression";
 
 /** What a value is to be, and where it is evaluated. */
-export type Spec = Omit<Key, "keys" | "kinds">;
+export type Spec = Omit<Key, "keys" | "kinds"> & {isClipTimed?: boolean};
 
 /** Says whether a value is a plain colour. */
 export type IsColor = (value: Value) => boolean;

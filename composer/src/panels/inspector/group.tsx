@@ -5,6 +5,7 @@ import type {ComponentChildren} from "preact";
 import type {Path} from "../../model/value";
 import {Icon} from "../../widgets/icon";
 import {MenuButton, type MenuItem} from "../../widgets/menu";
+import {hinting} from "./hint";
 import {Fault} from "./row";
 
 /** A switch for each key path, which outlives a change of selection. */
@@ -37,7 +38,7 @@ export function Group({path, title, label, help, isUnset, control, items, childr
   const isOpen = unfolded.get(path) ?? !isUnset;
   return (
     <section class="group" aria-label={`Keys of ${label}`}>
-      <div class={isUnset ? "key default" : "key"}>
+      <div class={isUnset ? "key default" : "key"} {...hinting({name: title, help})}>
         <button class="plain name" aria-expanded={isOpen} title={help} onClick={() => unfolded.set(path, !isOpen)}>
           <Icon name={isOpen ? "down" : "right"} />
           <span class="clipped">{title}</span>

@@ -12,6 +12,7 @@ import {rightTab} from "../../state/layout";
 import {selection} from "../../state/selection";
 import {Icon, IconButton, isIconName} from "../../widgets/icon";
 import {Group} from "./group";
+import {Hint} from "./hint";
 import {Params} from "./params";
 import {Fault} from "./row";
 import {Matches} from "./search";
@@ -72,10 +73,12 @@ function ItemKeys({item}: {item: ItemPath}) {
   if (isSheet.value && section === "cues") return <SheetRow index={Number(member)} />;
   if (!row) return null;
   if (isIndirect(read(item))) return <AsText path={item} row={row} />;
+  const isTimed = section === "cues" && read([...item, "burst_at"]) === undefined;
+  const always = (key: Key) => isUsual(section)(key) || (isTimed && key.name === "at");
   return (
     <>
       <Fault path={item} />
-      <Struct path={item} table={keys.value.table(row.keys)} always={isUsual(section)} />
+      <Struct path={item} table={keys.value.table(row.keys)} always={always} />
     </>
   );
 }
@@ -152,6 +155,7 @@ export function Inspector() {
       <div class="scrolls" key={JSON.stringify(item)}>
         <Body item={item} />
       </div>
+      <Hint />
     </section>
   );
 }

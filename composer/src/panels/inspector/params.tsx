@@ -2,6 +2,7 @@
 
 import {signal, useSignal} from "@preact/signals";
 import {api} from "../../api";
+import {matches} from "../../model/names";
 import {commentOn, guessType} from "../../model/params";
 import {asNumber, child, isMapping, type Path, type Value} from "../../model/value";
 import {asTyped, type Spec} from "../../model/value_forms";
@@ -72,14 +73,14 @@ export function NewName({label, taken, onAdd}: {label: string; taken: string[]; 
   );
 }
 
-/** `words` keeps only those that match a search. */
-export function Params({section, words}: {section: "params" | "locals"; words?: string[]}) {
+/** `query` keeps only those that match it. */
+export function Params({section, query}: {section: "params" | "locals"; query?: string}) {
   const names = namesIn(read([section]));
   const base = isSheet.value ? "night" : read(["extends"]);
   const sources = [source.value, ...lineage(base)];
   const rows = names.flatMap((name) => {
     const help = firstOf(sources, (each) => commentOn(each, section, name));
-    if (words?.some((word) => !`${name} ${help ?? ""}`.toLowerCase().includes(word))) return [];
+    if (query && !matches(query, `${name} ${help ?? ""}`)) return [];
     const isInherited = child(child(inherited.value, section), name) !== undefined;
     const spec = guessSpec(name, read([section, name]), help);
     return <Row key={name} path={[section, name]} spec={spec} label={name} explained isFree={!isInherited} />;
@@ -88,7 +89,7 @@ export function Params({section, words}: {section: "params" | "locals"; words?: 
   return (
     <>
       {rows}
-      {!words && !isSheet.value && <NewName label={`Add a ${section.slice(0, -1)}`} taken={names} onAdd={add} />}
+      {!query && !isSheet.value && <NewName label={`Add a ${section.slice(0, -1)}`} taken={names} onAdd={add} />}
     </>
   );
 }

@@ -2,6 +2,7 @@
 
 import {useSignal} from "@preact/signals";
 import {Component} from "preact";
+import {CLIP_TIMED} from "../../model/keyframes";
 import {equal, samePath, type Path, type Value} from "../../model/value";
 import {asTyped, convert, formOf, formsFor, isSpatial, neutral, type Form, type Spec} from "../../model/value_forms";
 import {frame} from "../../state/playback";
@@ -10,7 +11,8 @@ import {Icon} from "../../widgets/icon";
 import {MenuButton, type MenuItem} from "../../widgets/menu";
 import {Expression} from "./editors/expression";
 import {ValueEditor} from "./editors/value";
-import {clockSpan, KeyframeButton, timeAt} from "./keyframes";
+import {hinting} from "./hint";
+import {clockOf, KeyframeButton, timeAt} from "./keyframes";
 import {faultyPath, isColor, isOwn, presetOf, read, startsWith, write} from "./store";
 
 const FORM_NAMES: Record<Form, string> = {
@@ -22,12 +24,6 @@ const FORM_NAMES: Record<Form, string> = {
   curve: "Curve over anything",
   expression: "Expression",
 };
-
-export function describe({name, help, unit, min, max, preset, when}: Spec): string {
-  const range = max === undefined ? min !== undefined && `${min} or more` : `${min ?? "up"} to ${max}`;
-  const facts = [unit, range, preset && `default ${preset}`, when && `evaluated ${when}`].filter(Boolean).join(" · ");
-  return [help ? `${name}: ${help}` : name, facts].filter(Boolean).join("\n");
-}
 
 /** The scene's error, if it lies at this key or, with `within`, anywhere in its value. */
 export function Fault({path, within}: {path: Path; within?: boolean}) {
@@ -48,7 +44,7 @@ interface RowProps {
   isOwn: boolean;
   /** Names its controls. */
   label: string;
-  /** Its help is shown, and not only in a tooltip. */
+  /** Its help is shown, and not only while it is pointed at. */
   explained?: boolean;
   /** It has no key table, so there is no default to return to. */
   isFree?: boolean;
@@ -66,7 +62,7 @@ function RowBody({path, spec, value: given, isOwn: own, label, explained, isFree
 
   const turnInto = (to: Form) => {
     isTyped.value = to === "expression";
-    const time = String(timeAt(clockSpan(spec, ""), frame.value));
+    const time = String(timeAt(clockOf(spec, ""), frame.value));
     const isSame = value !== "" && to === formOf(spec, value, isColor);
     if (!isSame && !isTyped.value)
       onChange(convert(spec, value === "" ? neutral(spec) : value, to, {isColor, preset, time}));
@@ -96,10 +92,11 @@ function RowBody({path, spec, value: given, isOwn: own, label, explained, isFree
   };
 
   const isWide = ["over_life", "over_time", "curve"].includes(form) && spec.type !== "raw";
-  const takesKeyframes = forms.includes("over_time") && spec.unit !== "s" && (!isWide || form === "over_time");
+  const takesKeyframes =
+    forms.includes("over_time") && !/^(burst_)?at$/.test(spec.name) && (!isWide || form === "over_time");
   return (
-    <div class={`key${isWide ? " wide" : ""}${own ? "" : " default"}`}>
-      <span class="name clipped" title={describe(spec)}>
+    <div class={`key${isWide ? " wide" : ""}${own ? "" : " default"}`} {...hinting(spec)}>
+      <span class="name clipped" title={spec.help || spec.name}>
         {spec.name}
       </span>
       <div class="editor">{isTyped.value ? <Expression {...editor} /> : <ValueEditor {...editor} />}</div>
@@ -126,5 +123,6 @@ class StableRow extends Component<RowProps> {
 }
 
 export function Row(props: Omit<RowProps, "value" | "isOwn">) {
-  return <StableRow {...props} value={read(props.path)} isOwn={isOwn(props.path)} />;
+  const spec = {...props.spec, isClipTimed: CLIP_TIMED.includes(String(props.path[0]))};
+  return <StableRow {...props} spec={spec} value={read(props.path)} isOwn={isOwn(props.path)} />;
 }

@@ -36,10 +36,9 @@ export function Matches({item, query, onTaken}: {item: Path | undefined; query: 
   const isListedElsewhere = ({path: [first]}: Match) => [...ITEM_SECTIONS, "params", "locals"].includes(String(first));
   const matches = [...(item ? search(item) : []), ...search([]).filter((match) => !isListedElsewhere(match))];
   const placeOf = (match: Match | undefined) => match && (match.kind ? match.path : match.path.slice(0, -1));
-  const words = query.toLowerCase().split(/\s+/);
   return (
     <div class="matches" role="group" aria-label="Keys found">
-      <Params section="params" words={words} />
+      <Params section="params" query={query} />
       {matches.slice(0, MOST_MATCHES).map((match, i) => {
         const place = placeOf(match) ?? [];
         const trail = place

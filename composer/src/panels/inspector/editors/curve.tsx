@@ -6,10 +6,10 @@ import {clamp, niceCeiling, type Range} from "../../../model/soft_range";
 import {asNumber, child, fromNumber, withChild} from "../../../model/value";
 import {asTyped} from "../../../model/value_forms";
 import {keyTables} from "../../../state/document";
-import {frame, seek} from "../../../state/playback";
+import {frame, frames, seek} from "../../../state/playback";
 import {Icon, IconButton} from "../../../widgets/icon";
 import {MenuButton} from "../../../widgets/menu";
-import {clockSpan, frameAt, mixerFor, stopAtPlayhead, timeAt} from "../keyframes";
+import {clockOf, frameAt, mixerFor, stopAtPlayhead, timeAt} from "../keyframes";
 import type {NestingProps} from "./editor";
 import {Expression} from "./expression";
 import {Slider} from "./slider";
@@ -19,9 +19,11 @@ export function Curve({label, spec, value, onChange, Part}: NestingProps) {
   const [stops, holder] = [stopsOf(value) ?? [], holderOf(value)];
   const isTimed = holder === "over_time";
   const reach = holder === "curve" ? niceCeiling(Math.max(stops.at(-1)?.at ?? 0, 0.5) * 1.5) : 1;
-  const span: Range = isTimed ? clockSpan(spec, value) : [0, reach];
+  const clock = clockOf(spec, value);
+  const start = timeAt(clock, 0);
+  const span: Range = isTimed ? [start, Math.max(timeAt(clock, frames.value), start + 0.1)] : [0, reach];
   const [clicked, setClicked] = useState<number | null>(null);
-  const atPlayhead = isTimed ? stopAtPlayhead(span, stops) : -1;
+  const atPlayhead = isTimed ? stopAtPlayhead(clock, stops) : -1;
   const index = atPlayhead >= 0 ? atPlayhead : Math.min(clicked ?? 0, stops.length - 1);
   const stop = stops[index] ?? {at: 0, value: ""};
 
@@ -29,7 +31,7 @@ export function Curve({label, spec, value, onChange, Part}: NestingProps) {
   const setStop = (to: Partial<Stop>, gesture?: object) => setStops(stops.with(index, {...stop, ...to}), gesture);
   const choose = (chosen: number, at = stops[chosen]?.at ?? 0) => {
     setClicked(chosen);
-    if (isTimed) seek(frameAt(span, at));
+    if (isTimed) seek(frameAt(clock, at));
   };
   const add = (at: number, height?: string) => {
     const added = addStop(stops, at, mixerFor(spec));
@@ -86,10 +88,11 @@ export function Curve({label, spec, value, onChange, Part}: NestingProps) {
         onAdd={add}
         onRemove={remove}
       >
-        {(across) => isTimed && <span class="now" style={{left: across(timeAt(span, frame.value))}} />}
+        {(across) => isTimed && <span class="now" style={{left: across(timeAt(clock, frame.value))}} />}
       </Stops>
       <span class="across chosen">
-        <span class="narrow" title="The stop's place">
+        <span class="dim">at</span>
+        <span class="narrow">
           <Slider
             label={`${label} stop place`}
             spec={{

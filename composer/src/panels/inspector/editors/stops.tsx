@@ -6,7 +6,7 @@ import {clamp, limitsOf, niceCeiling, roundTo, stepOf, type Range} from "../../.
 import {asNumber, type Value} from "../../../model/value";
 import {asTyped, rangeEnds, type Spec} from "../../../model/value_forms";
 import {startDrag} from "../../../widgets/drag";
-import {colorOf} from "../store";
+import {colorOf, unitOf} from "../store";
 
 interface StopsProps {
   label: string;
@@ -124,7 +124,11 @@ export function Stops({label, spec, stops, ease, span, chosen, ...on}: StopsProp
         ) : (
           <div class="ramp" style={{backgroundImage: `linear-gradient(to right, ${ramp.join(", ")})`}} />
         )}
-        {isGraph && <span class="scale">{top}</span>}
+        {isGraph && (
+          <span class="scale">
+            {top} {unitOf(spec.unit)}
+          </span>
+        )}
         {on.children?.((at) => `${clamp(x(at), [0, 100])}%`)}
         {stops.map(({at, value}, i) => (
           <button

@@ -82,7 +82,7 @@ class Viewport(PageCase):
         self.browser.press("Ctrl+z")
         self.assertEqual(self.saved(), LENS)
 
-        for item in ("objects.crate", "lights.lamp", "gases.haze", "cues.0"):
+        for item in ("cues.0", "objects.crate", "lights.lamp", "gases.haze"):
             self.settle()
             self.click(marker(item), held=["Shift"])
         self.drag(".axis.y .tip", 0, -25)

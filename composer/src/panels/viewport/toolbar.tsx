@@ -66,7 +66,8 @@ function SafeAreaButton({shape}: {shape: string}) {
 
 function Readout() {
   const info = shown.value?.info;
-  const words = info && `${info.particles.toLocaleString("en")} particles · ${Math.round(info.milliseconds)} ms`;
+  const noun = info?.particles === 1 ? "particle" : "particles";
+  const words = info && `${info.particles.toLocaleString("en")} ${noun} · ${Math.round(info.milliseconds)} ms`;
   return <span class="readout grow clipped dim">{words}</span>;
 }
 

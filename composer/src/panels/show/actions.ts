@@ -46,7 +46,7 @@ export function setMusic(path: string) {
       setKey(["params", written.slice(1)], path || "none", gesture);
     } else if (path) {
       setStage(gesture);
-      setKey(["music", "file"], path, gesture);
+      setKey(readKey(["music"]) ? ["music", "file"] : ["music"], path, gesture);
       if (readKey(["duration"]) === undefined) setKey(["duration"], "auto", gesture);
     } else {
       setKey(["music"], undefined, gesture);

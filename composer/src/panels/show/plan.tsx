@@ -147,7 +147,7 @@ export function Plan() {
       <div class="toolbar">
         <h3 class="grow">Positions</h3>
         <span class="dim clipped" title="New cues go here. Click the plan to choose another place.">
-          ⌖ {mortar.value.station ?? `x ${x}, z ${z}`}
+          New at {mortar.value.station ?? `x ${x}, z ${z}`}
         </span>
       </div>
       <svg

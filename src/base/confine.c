@@ -29,10 +29,12 @@ const char *sr_confining_folder(void)
 
 bool sr_confinement_allows(const char *path)
 {
-    /* Links cannot be followed along a longer one, though a shorter spelling of it might still be opened. */
-    return !confining_folder || is_lifted ||
-           (strlen(path) < PATH_MAX &&
-            (sr_path_is_within(path, confining_folder) || tfind(path, &other_files, by_path)));
+    return sr_confinement_allows_writing(path) || tfind(path, &other_files, by_path);
+}
+
+bool sr_confinement_allows_writing(const char *path)
+{
+    return !confining_folder || is_lifted || sr_path_is_within(path, confining_folder);
 }
 
 void sr_confinement_lift(bool lifted)
@@ -43,5 +45,6 @@ void sr_confinement_lift(bool lifted)
 bool sr_path_is_within(const char *path, const char *folder)
 {
     const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    return strncmp(path, folder, length) == 0 && path[length] == '/';
+    /* Links cannot be followed along a longer one, though a shorter spelling of it might still be opened. */
+    return strlen(path) < PATH_MAX && strncmp(path, folder, length) == 0 && path[length] == '/';
 }

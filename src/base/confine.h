@@ -1,5 +1,5 @@
-/* Keeps a process's inputs within one folder, for scenes that come from the composer's page. base/file.h obeys it.
- * Every path here is absolute and has no link in it. */
+/* Keeps a process's inputs and outputs within one folder, for scenes that come from the composer's page. base/file.h
+ * and media/output.h obey it. Every path here is absolute and has no link in it. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,7 +11,8 @@ void sr_confine(const char *list, size_t size);
 /* NULL if the process is not confined. */
 const char *sr_confining_folder(void);
 bool sr_confinement_allows(const char *path);
-/* For this thread, around the reading of a file that the system chose and the scene did not: an installed font. */
+bool sr_confinement_allows_writing(const char *path);
+/* For this thread, around the use of a file that the scene did not choose: an installed font, or the cache. */
 void sr_confinement_lift(bool lifted);
 
 bool sr_path_is_within(const char *path, const char *folder);

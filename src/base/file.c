@@ -99,6 +99,8 @@ const char *sr_path_resolve(sr_arena *arena, const char *path)
         if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
             continue;
         const char *next = sr_arena_printf(arena, "%s/%s", done, name);
+        if (strlen(next) >= PATH_MAX) /* whether it is a link cannot be told, so neither can what ".." means after it */
+            return next;
         const ssize_t length = links < MOST_LINKS ? readlink(next, text, sizeof text) : -1;
         if (length > 0) {
             links++;

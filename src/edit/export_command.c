@@ -107,7 +107,7 @@ bool sr_export_command_read(sr_request *request, sr_arena *arena, sr_export_comm
     add(&self, "--threads", sr_arena_printf(arena, "%d", session->threads));
     add(&self, "--cache", session->cache ? session->cache : "none");
     SR_PUSH(self.words, NULL);
-    command->words = self.words.items;
+    command->words = self.words.items + 1;
     sr_arena_adopt(arena, (void *)self.words.items, free);
     return ok;
 }

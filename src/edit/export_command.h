@@ -6,7 +6,7 @@
 typedef struct {
     const char *scene, *output;
     const char *shown;        /* quoted for a shell */
-    const char *const *words; /* those, and some that change no output. Ends with NULL */
+    const char *const *words; /* from "render" on, with some that change no output. Ends with NULL */
 } sr_export_command;
 
 /* The arena owns the result. */

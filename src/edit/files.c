@@ -50,7 +50,7 @@ static bool open_imported(sr_request *request, const char *path, sr_error *error
 {
     sr_arena *arena = request->arena;
     const char *name = sr_path_last_name(path), *said = NULL;
-    const char *const words[] = {"sparkreel", "convert", "-q", "-o", "-", "--", name, NULL};
+    const char *const words[] = {"convert", "-q", "-o", "-", "--", name, NULL};
     sr_subcommand child;
     if (!sr_subcommand_start(words, sr_path_beside(arena, path, "."), &child, error))
         return false;

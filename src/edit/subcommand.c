@@ -1,10 +1,12 @@
 #include "edit/subcommand.h"
 
 #include "base/text.h"
+#include "edit/worker/confinement.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -28,6 +30,11 @@ static _Noreturn void become(const char *const *words, const char *folder, pid_t
 
 bool sr_subcommand_start(const char *const *words, const char *folder, sr_subcommand *child, sr_error *error)
 {
+    SR_ARRAY(const char *) line = {0};
+    SR_PUSH(line, "sparkreel");
+    SR_PUSH(line, sr_confinement_option());
+    for (const char *const *word = words; line.items[line.count - 1]; word++)
+        SR_PUSH(line, *word);
     int ends[2] = {-1, -1};
     *child = (sr_subcommand){-1, .messages = memfd_create("messages", MFD_CLOEXEC)};
     if (child->messages >= 0 && pipe2(ends, O_CLOEXEC) == 0) {
@@ -38,11 +45,12 @@ bool sr_subcommand_start(const char *const *words, const char *folder, sr_subcom
         const pid_t parent = getpid();
         child->id = fork();
         if (child->id == 0)
-            become(words, folder, parent, ends[1], child->messages);
+            become(line.items, folder, parent, ends[1], child->messages);
         pthread_sigmask(SIG_SETMASK, &before, NULL);
     }
+    free((void *)line.items);
     if (child->id < 0) {
-        sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot run \"%s\": %s", words[1], strerror(errno));
+        sr_error_set(error, SR_SYSTEM_FAILURE, SR_NOWHERE, "cannot run \"%s\": %s", words[0], strerror(errno));
         const int opened[] = {ends[0], ends[1], child->messages};
         for (size_t i = 0; i < SR_COUNT(opened); i++)
             if (opened[i] >= 0)

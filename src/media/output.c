@@ -1,5 +1,6 @@
 #include "media/output.h"
 
+#include "base/confine.h"
 #include "media/protect.h"
 #include "media/temp_file.h"
 
@@ -34,8 +35,21 @@ static bool make_folder(const char *name)
     return (mkdir(name, 0777) == 0 || errno == EEXIST) && access(name, F_OK) == 0;
 }
 
+static bool check_confined(const char *path, sr_error *error)
+{
+    if (!sr_confining_folder())
+        return true;
+    sr_arena *scratch = sr_arena_new();
+    const bool allowed = sr_confinement_allows_writing(sr_path_resolve(scratch, path));
+    sr_arena_free(&scratch);
+    return allowed || sr_fail(error, SR_BAD_INPUT, SR_NOWHERE,
+                              "cannot write \"%s\": the composer writes only within %s", path, sr_confining_folder());
+}
+
 bool sr_make_folders(const char *path, sr_error *error)
 {
+    if (!check_confined(path, error))
+        return false;
     char *folder = sr_alloc(strlen(path) + 1, 1);
     bool made = true;
     for (size_t end = 0; path[end] && made; end++) {

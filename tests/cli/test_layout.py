@@ -109,9 +109,9 @@ class Layout(unittest.TestCase):
     def test_only_the_commands_print(self):
         printing = files_with(r"(?<!\(\(format\()\b(v?printf|puts|putchar|perror|v?warnx|stdout|stderr)\b")
         self.assertEqual(folders_of(printing), {"cli"})
-        # One is the output named -, and the other silences a child.
+        # One is the output named -, and the others give a child its streams.
         self.assertEqual({name for name in files_with(r"\bSTD(OUT|ERR)_FILENO") if not name.startswith("cli/")},
-                         {"media/sinks/raw.c", "asset/child.c"})
+                         {"media/sinks/raw.c", "asset/child.c", "edit/subcommand.c"})
 
     def test_only_the_commands_and_forked_children_exit(self):
         self.assertLessEqual(folders_of(files_with(r"\b(exit|quick_exit|v?errx?)\(|<err(or)?\.h>")), {"cli"})

@@ -55,8 +55,10 @@ static void remove_unused(const char *folder)
 static void keep(const sr_request *request, uint64_t key)
 {
     const char *path = cache_path(request, key);
+    sr_confinement_lift(true);
     if (path && sr_output_save(&(sr_new_file){path, request->bytes}, 1, &(sr_error){0}))
         remove_unused(sr_path_beside(request->arena, path, "."));
+    sr_confinement_lift(false);
 }
 
 bool sr_thumbnail_find(sr_request *request, const char *builtin)

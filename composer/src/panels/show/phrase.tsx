@@ -4,7 +4,7 @@ import {cues, setPhrase} from "../../state/cues";
 import {playing} from "../../state/playback";
 import {selectedCues} from "../../state/selection";
 import {addShell} from "./actions";
-import {advance, isWhole, PREVIEW_FPS, previewOf, type Preview} from "./preview";
+import {advance, cropOf, HEIGHT, isWhole, PREVIEW_FPS, previewOf, WIDTH, type Preview} from "./preview";
 
 const TYPING_PAUSE = 250;
 
@@ -41,20 +41,24 @@ function usePreview(words: string): Preview | undefined {
 
 function Loop({preview}: {preview: Preview | undefined}) {
   const canvas = useRef<HTMLCanvasElement>(null);
+  const ready = preview && isWhole(preview) && preview.shown > 0 ? preview : undefined;
   useEffect(() => {
+    if (!ready) return;
     const still = matchMedia("(prefers-reduced-motion)").matches;
-    let next = 0;
-    const timer = setInterval(() => {
-      if (preview && isWhole(preview) && next >= preview.pictures.length) next = 0;
-      const picture = preview?.pictures[still ? PREVIEW_FPS * 1.5 : next];
-      if (!picture?.width || !canvas.current) return;
-      Object.assign(canvas.current, {width: picture.width, height: picture.height});
-      canvas.current.getContext("2d")?.drawImage(picture, 0, 0);
-      next++;
-    }, 1000 / PREVIEW_FPS);
+    let count = 0;
+    const drawNext = async () => {
+      const picture = ready.pictures[still ? ready.shown >> 1 : count++ % ready.shown];
+      const context = canvas.current?.getContext("2d");
+      if (!picture || !context) return;
+      const bitmap = await createImageBitmap(picture);
+      context.clearRect(0, 0, WIDTH, HEIGHT);
+      context.drawImage(bitmap, ...cropOf(ready), 0, 0, WIDTH, HEIGHT);
+      bitmap.close();
+    };
+    const timer = setInterval(() => void drawNext(), 1000 / PREVIEW_FPS);
     return () => clearInterval(timer);
-  }, [preview]);
-  return <canvas ref={canvas} class={preview && !preview.failed ? "" : "stale"} />;
+  }, [ready]);
+  return <canvas ref={canvas} width={WIDTH} height={HEIGHT} class={ready ? "" : "stale"} />;
 }
 
 export function Phrase() {
@@ -75,7 +79,7 @@ export function Phrase() {
       <div
         class="preview"
         title="Drag it to the timeline"
-        aria-busy={words !== "" && !preview}
+        aria-busy={words !== "" && !(preview && isWhole(preview))}
         draggable={usable}
         onDragStart={(event) => dragPhrase(event, words)}
       >

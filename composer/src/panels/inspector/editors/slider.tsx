@@ -42,7 +42,7 @@ export function Slider({label, spec, value, onChange, axis}: SliderProps) {
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     refit();
     const {range} = kept.current;
-    const perPixel = (range[1] - range[0]) / Math.max(input.clientWidth, LEAST_TRAVEL);
+    const perPixel = (range[1] - range[0]) / Math.max(input.offsetWidth, LEAST_TRAVEL);
     const [min, max] = limitsOf(spec);
     // A drag rests at zero, since most amounts mean nothing below it. The next one may go on.
     const limits: Range = [range[0] === 0 && number > 0 ? Math.max(min, 0) : min, max];

@@ -1,8 +1,10 @@
 // Keys that name something: a choice, a member of the scene, an effect or a file.
 
 import type {Library} from "../../../api";
+import {relativePath} from "../../../model/names";
 import {child, isMapping} from "../../../model/value";
 import {asTyped, type Spec} from "../../../model/value_forms";
+import {file} from "../../../state/document";
 import {library} from "../../../state/library";
 import {Icon} from "../../../widgets/icon";
 import {MenuButton} from "../../../widgets/menu";
@@ -36,7 +38,7 @@ function offersFor(spec: Spec): {label: string; detail?: string}[] {
   const {files, effects} = library.value;
   return [
     ...[...(spec.choices ?? []), ...(isMapping(members) ? members.keys() : [])].map((label) => ({label})),
-    ...files.filter(({kind}) => kinds.includes(kind)).map(({path, kind}) => ({label: path, detail: kind})),
+    ...files.filter(({kind}) => kinds.includes(kind)).map(({path, kind}) => ({label: relativePath(file.value?.path ?? "", path), detail: kind})),
     ...(kinds.includes("scene") ? effects.map(({name, description}) => ({label: name, detail: description})) : []),
   ];
 }

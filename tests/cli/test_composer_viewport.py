@@ -23,6 +23,12 @@ cues:
   - {{effect: dot.yaml, at: 1.9, position: [-1, 1.5, 0]}}
 """
 PIXELS = CLIP + f"camera: pixels\nemitters:\n  dot: {{position: [100, 90], size: 9, {DOT}}}\n"
+ORBITING = CLIP + f"""\
+params: {{where: [0, 1.2, 0]}}
+camera: {{view: orthographic, position: [4, 3, 6], frame: 4, orbit: 20}}
+emitters: {{dot: {{size: 0.2, {DOT}}}, held: {{position: $where, rate: 0}}}}
+"""
+SHEET = "time,shell,x,angle,note\n1,2in Red Peony,-10,0,first\n"
 BRIGHT_SPOT = """((canvas) => {
     const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     const box = canvas.getBoundingClientRect();
@@ -150,14 +156,34 @@ class Viewport(PageCase):
 
         self.click(".cm-content")
         self.browser.press("Ctrl+a")
-        self.browser.type(CLIP + "camera: {view: orthographic, position: [4, 3, 6], frame: 4}\n"
-                          f"emitters: {{dot: {{size: 0.2, {DOT}}}}}")
+        self.browser.type(ORBITING)
         self.drag_dot(-35, 25)
+        self.browser.press("w")
+        moved = self.saved()
+        self.drag(marker("emitters.held"), 20, 20)
+        self.wait("document.body.innerText.includes('A drag cannot change')")
+        self.assertEqual(self.saved(), moved)
+        self.drag(self.corner(), 40, 10)
+        seen = self.spot()
+        self.click("Keep view")
+        self.assertIn("camera.orbit", self.text_of(".lost"))
+        self.click("Replace")
+        self.assert_near(self.spot(), seen)
+        self.assertRegex(self.saved(), r"camera: \{view: orthographic, position: \[[^]]*\], frame: 4, look_at: \[0, 0, 0\]\}")
+        self.click(marker("emitters.held"))
+        self.browser.press("Shift+h")
+        self.assertFalse(self.spot())
 
-    def test_it_opens_on_something_and_plays_with_sound(self):
-        self.open_scene("size: 160x90\nduration: 8\ncues: [{shell: 2in Red Peony, at: 1}]\n")
+    def test_a_sheet_opens_on_something_and_plays_with_sound(self):
+        self.open_scene(SHEET, "show.csv", "-D", "size=160x90")
         opened = self.browser.value(FRAME)
-        self.assertTrue(self.spot())
+        self.assertGreater(opened, 30)
+        self.click(marker("cues.0"))
+        self.drag(".axis.x .tip", 30, 0)
+        self.quarter_turn("cues.0")
+        self.assertGreater(float(re.fullmatch(SHEET.replace("-10,0", "(.*),90"), self.saved())[1]), -10)
+        self.browser.press("Ctrl+z", "Ctrl+z")
+        self.assertEqual(self.saved(), SHEET)
         self.browser.evaluate("""{
             const start = AudioBufferSourceNode.prototype.start;
             window.heard = [];

@@ -20,8 +20,11 @@ const ANGLE_STEP = 15;
 /** Where the pointer has put the selection, which a slow picture has yet to show; and how far, in words. */
 export const dragged = signal<{handles?: Handle[]; amount: string} | null>(null);
 
+/** Where handles lie on one another, a click means the effect sooner than the ground that it stands on. */
+const rank = ({item}: Handle) => Number(item[0] === "objects" || item[0] === "lights");
+
 export const visibleHandles = computed(() => {
-  const [view, all] = [pageView.value, shown.value?.info.handles ?? []];
+  const [view, all] = [pageView.value, shown.value?.info.handles.toSorted((a, b) => rank(a) - rank(b)) ?? []];
   return all.filter(({item, position}) => view && isInFront(view, position) && !includes(hidden.value, item));
 });
 

@@ -70,6 +70,11 @@ export function Viewport() {
   }, []);
   const [width, height] = pictureSize.value;
   const overflow = actualSize.value ? "auto" : "clip";
+  // At actual size it starts on the middle of the picture.
+  useLayoutEffect(() => {
+    const {scrollWidth = 0, scrollHeight = 0, clientWidth = 0, clientHeight = 0} = stage.current ?? {};
+    stage.current?.scrollTo((scrollWidth - clientWidth) / 2, (scrollHeight - clientHeight) / 2);
+  }, [width, height]);
   return (
     <div class="viewport">
       <Toolbar />

@@ -8,6 +8,8 @@ export const shown = signal<{info: FrameInfo; picture: ImageBitmap; byScenesCame
 
 /** `undefined` is the scene's own. */
 export const camera = signal<ViewCamera | undefined>(undefined);
+/** Stands in during a drag for a camera that frames the scene, and so would run after what is dragged. */
+export const heldCamera = signal<ViewCamera | undefined>(undefined);
 /** As `--background`; `undefined` is the scene's own. */
 export const background = signal<string | undefined>(undefined);
 

@@ -5,9 +5,11 @@ import type {Handle, Vector, View} from "../../api";
 import {angleOnRing, decimalsFor, isInFront, moveAcross, moveAlong, pixelAt, project} from "../../model/projection";
 import {fromNumber, samePath} from "../../model/value";
 import {add, type Point} from "../../model/vector";
+import {cameraOf} from "../../model/view_camera";
+import {facts, isSheet} from "../../state/document";
 import {hidden, includes, select, selection} from "../../state/selection";
 import {problem, tell} from "../../state/status";
-import {shown} from "../../state/view";
+import {heldCamera, shown} from "../../state/view";
 import {startDrag, type Drag} from "../../widgets/drag";
 import {HandleEdit} from "./handle_edits";
 import {pageView} from "./picture_size";
@@ -25,7 +27,8 @@ const rank = ({item}: Handle) => Number(item[0] === "objects" || item[0] === "li
 
 export const visibleHandles = computed(() => {
   const [view, all] = [pageView.value, shown.value?.info.handles.toSorted((a, b) => rank(a) - rank(b)) ?? []];
-  return all.filter(({item, position}) => view && isInFront(view, position) && !includes(hidden.value, item));
+  const isEditable = ({item}: Handle) => (!isSheet.value || item[0] === "cues") && !includes(hidden.value, item);
+  return all.filter((handle) => view && isInFront(view, handle.position) && isEditable(handle));
 });
 
 export const selectedHandles = computed(() => {
@@ -36,6 +39,13 @@ export const selectedHandles = computed(() => {
 const snaps = ({event}: Drag) => event.ctrlKey || event.metaKey;
 const rounded = (number: number, step: number) => Math.round(number / step) * step;
 
+function holdCamera() {
+  const info = shown.value?.info;
+  const mayFit = isSheet.value || (info?.view.perspective === false && !facts.value?.pixels);
+  // A stand-in is upright, so it would turn the picture of a camera that is not.
+  if (info && mayFit && Math.abs(info.view.right[1]) < 1e-4) heldCamera.value ??= cameraOf(info.view, info.height);
+}
+
 function dragSelection(down: PointerEvent, follow: (drag: Drag, edit: HandleEdit) => void, click?: () => void) {
   down.stopPropagation();
   const edit = new HandleEdit(selectedHandles.value);
@@ -43,9 +53,14 @@ function dragSelection(down: PointerEvent, follow: (drag: Drag, edit: HandleEdit
   const isBroken = problem.value !== null;
   startDrag(
     down,
-    (drag) => (isBroken ? tell("Mend the scene's error first.", true) : follow(drag, edit)),
+    (drag) => {
+      holdCamera();
+      if (isBroken) tell("Mend the scene's error first.", true);
+      else follow(drag, edit);
+    },
     (_, moved) => {
       dragged.value = null;
+      heldCamera.value = undefined;
       if (!moved) click?.();
     },
   );

@@ -7,7 +7,7 @@ import {child, isMapping} from "../../model/value";
 import {facts, file, scene, sets, text} from "../../state/document";
 import {frame} from "../../state/playback";
 import {hidden, soloed} from "../../state/selection";
-import {actualSize, background, camera, room} from "../../state/view";
+import {actualSize, background, camera, heldCamera, room} from "../../state/view";
 
 /** What loading depends on. Two are the same if they are one object. */
 export type Source = Pick<FrameRequest, "path" | "text" | "sets" | "background">;
@@ -62,7 +62,7 @@ export const wanted = computed(
       source: source.value,
       frame: frame.value,
       within: within.value,
-      camera: camera.value,
+      camera: camera.value ?? heldCamera.value,
       hidden: JSON.parse(unseen.value) as ItemPath[],
     },
 );

@@ -19,6 +19,8 @@ emitters:
     color: {over_life: [white, red]}
     alpha: {over_life: [1, 0.5, 0]}
     draw: disc
+objects:
+  thing: {sphere: 0.2, visible: false}
 """
 
 
@@ -133,6 +135,12 @@ class Inspector(PageCase):
         self.search("bursts count")
         self.fill("bursts 1 count", "20")
         self.check("{star: {points: 7}}", "{as: sprite, texture: dot.png}\n    bursts: [{count: 20}]")
+        self.click("Search keys")
+        self.browser.press("Escape")
+        self.click("thing")
+        self.click("More keys of thing")
+        self.click("Make it a box")
+        self.check("sphere: 0.2, visible: false", "visible: false, box: {}")
 
     def test_a_cue_sheet_takes_params_as_options_and_cells_as_text(self):
         self.expected = 'time,description,note\n2,Red Peony,opener\n'

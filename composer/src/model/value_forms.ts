@@ -18,6 +18,9 @@ export const isSpatial = ({type}: Spec) => type === "vector" || type === "extent
 /** It takes ranges, curves and the like. */
 export const isVarying = (spec: Spec) => isSpatial(spec) || spec.type === "number" || spec.type === "color";
 
+/** It holds words or a file's name, and no expression. */
+export const isWords = ({type}: Spec) => type === "text" || type === "raw" || type === "image";
+
 const WHEN = ["at load", "once", "over time", "at birth", "once placed", "each tick", "when drawn"];
 const isAsLateAs = (spec: Spec, when: string) => isVarying(spec) && WHEN.indexOf(spec.when ?? "") >= WHEN.indexOf(when);
 

@@ -15,9 +15,11 @@ const MARGIN = 6;
 
 /** Puts a fixed element below another, or above it if there is no room, and within the window. */
 export function placeBy(popup: HTMLElement, anchor: Element) {
-  const [box, {width, height}] = [anchor.getBoundingClientRect(), popup.getBoundingClientRect()];
-  const top = box.bottom + height + MARGIN < innerHeight ? box.bottom + 2 : box.top - height - 2;
-  popup.style.top = `${Math.max(MARGIN, top)}px`;
+  const box = anchor.getBoundingClientRect();
+  const [above, below] = [box.top - MARGIN, innerHeight - box.bottom - MARGIN];
+  popup.style.maxHeight = `${Math.max(above, below)}px`;
+  const {width, height} = popup.getBoundingClientRect();
+  popup.style.top = `${height <= below ? box.bottom + 2 : box.top - height - 2}px`;
   popup.style.left = `${Math.max(MARGIN, Math.min(box.left, innerWidth - width - MARGIN))}px`;
 }
 

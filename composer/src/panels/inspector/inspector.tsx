@@ -36,6 +36,7 @@ commands.push({
 /** What nearly every one of them is tuned by, so that a new one has something to take hold of. */
 const USUAL: Record<string, string[]> = {
   scene: ["duration", "background", "camera", "post", "sky", "music"],
+  sheet: ["music"],
   emitters: ["rate", "shape", "life", "speed", "forces", "size", "color", "draw"],
   objects: ["position", "material"],
   lights: ["color", "intensity"],
@@ -62,7 +63,7 @@ function SceneKeys() {
       <ParamsGroup section="params" isFolded={false} />
       {!isSheet.value && read(["locals"]) !== undefined && <ParamsGroup section="locals" isFolded />}
       <hr />
-      <Struct path={[]} table={table} always={isUsual("scene")} />
+      <Struct path={[]} table={table} always={isUsual(isSheet.value ? "sheet" : "scene")} />
     </>
   );
 }

@@ -3,8 +3,18 @@
 import {useSignal} from "@preact/signals";
 import {Component} from "preact";
 import {CLIP_TIMED} from "../../model/keyframes";
-import {equal, samePath, type Path, type Value} from "../../model/value";
-import {asTyped, convert, formOf, formsFor, isSpatial, neutral, type Form, type Spec} from "../../model/value_forms";
+import {equal, isList, samePath, type Path, type Value} from "../../model/value";
+import {
+  asTyped,
+  convert,
+  formOf,
+  formsFor,
+  isSpatial,
+  isWords,
+  neutral,
+  type Form,
+  type Spec,
+} from "../../model/value_forms";
 import {frame} from "../../state/playback";
 import {problem} from "../../state/status";
 import {Icon} from "../../widgets/icon";
@@ -68,8 +78,7 @@ function RowBody({path, spec, value: given, isOwn: own, label, explained, isFree
       onChange(convert(spec, value === "" ? neutral(spec) : value, to, {isColor, preset, time}));
   };
   const items = (): MenuItem[] => {
-    const hasForms = !["text", "raw", "image"].includes(spec.type);
-    const formItems = (hasForms ? forms : []).map((each) => {
+    const formItems = (isWords(spec) ? [] : forms).map((each) => {
       const name = spec.type === "color" ? FORM_NAMES[each].replace("Curve", "Gradient") : FORM_NAMES[each];
       return {label: name, checked: each === form, run: () => turnInto(each)};
     });
@@ -93,7 +102,10 @@ function RowBody({path, spec, value: given, isOwn: own, label, explained, isFree
 
   const isWide = ["over_life", "over_time", "curve"].includes(form) && spec.type !== "raw";
   const takesKeyframes =
-    forms.includes("over_time") && !/^(burst_)?at$/.test(spec.name) && (!isWide || form === "over_time");
+    forms.includes("over_time") &&
+    !/^(burst_)?at$/.test(spec.name) &&
+    !(isList(value) && form === "expression") &&
+    (!isWide || form === "over_time");
   return (
     <div class={`key${isWide ? " wide" : ""}${own ? "" : " default"}`} {...hinting(spec)}>
       <span class="name clipped" title={spec.help || spec.name}>

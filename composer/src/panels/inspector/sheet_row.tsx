@@ -25,7 +25,6 @@ export function SheetRow({index}: {index: number}) {
                 label={name}
                 spec={{name, help: "", type: Editor === Slider ? "real" : "text"}}
                 value={value}
-                isText
                 onChange={(to, gesture) =>
                   batch(() => {
                     if (setCueField([index], name, asTyped(to), gesture)) noteEdit(path);

@@ -1,5 +1,6 @@
 // Edits to a scene's structure: kinds chosen, and items added to lists, moved and removed.
 
+import {batch} from "@preact/signals";
 import type {Key} from "../../api";
 import {kindOf, type Kind} from "../../model/key_search";
 import {child, isList, isMapping, mapping, valueAt, withChild, type Path, type Value} from "../../model/value";
@@ -33,10 +34,25 @@ function startingKeys(table: Key[]): [string, Value][] {
   });
 }
 
-export function addGroup(path: Path, key: Key) {
-  write(path, new Map(startingKeys(keys.value.table(key.keys))));
+export function addGroup(path: Path, key: Key, gesture?: object) {
+  write(path, new Map(startingKeys(keys.value.table(key.keys))), gesture);
   unfolded.set(path, true);
   showsAll.set(path, true);
+}
+
+/** An object is one of `plane`, `box` and so on, which are keys of their own and no kinds. */
+export const isAlternative = (key: Key) => key.type === "raw" && key.keys !== undefined;
+
+export function chooseAlternative(path: Path, key: Key) {
+  const [parent, gesture] = [path.slice(0, -1), {}];
+  const shape = keys.value.shapeAt(parent);
+  const others = shape.is === "struct" ? shape.keys.filter((each) => each !== key && isAlternative(each)) : [];
+  const isInherited = (other: Path) => keys.value.read(inherited.value, other) !== undefined;
+  batch(() => {
+    addGroup(path, key, gesture);
+    for (const other of others.map(({name}) => [...parent, name]))
+      write(other, isInherited(other) ? "none" : undefined, gesture);
+  });
 }
 
 /** Settings that the new kind has too are kept. */
@@ -60,7 +76,10 @@ export function chooseKind(path: Path, key: Key, kind: Kind) {
 export function addItem(path: Path, key: Key, kind?: Kind) {
   const item = [...path, itemsAt(path).length];
   unfolded.set(path, true);
-  if (kind) return chooseKind(item, key, kind);
+  if (kind) {
+    chooseKind(item, key, kind);
+    return;
+  }
   const table = keys.value.table(key.keys);
   const required = startingKeys(table);
   const [first] = table;

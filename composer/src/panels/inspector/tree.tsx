@@ -4,15 +4,15 @@ import {useSignal} from "@preact/signals";
 import type {Key} from "../../api";
 import {kindOf} from "../../model/key_search";
 import {isIndirect} from "../../model/scene_keys";
-import {asNumber, isList, isMapping, type Path} from "../../model/value";
+import {asNumber, isList, isMapping, type Path, type Value} from "../../model/value";
 import {keys} from "../../state/document";
 import {Icon, IconButton} from "../../widgets/icon";
 import {MenuButton, type MenuItem} from "../../widgets/menu";
-import {Group, showsAll} from "./group";
+import {Group, showsAll, unfolded} from "./group";
 import {FreeMap, NewName} from "./params";
 import {Row} from "./row";
 import {presetOf, read, write} from "./store";
-import {addGroup, addItem, chooseKind, moveItem, removeItem} from "./structure";
+import {addGroup, addItem, chooseAlternative, chooseKind, isAlternative, moveItem, removeItem} from "./structure";
 
 /** The sections whose members are selected in the outline. */
 export const ITEM_SECTIONS = ["emitters", "objects", "lights", "gases", "cues"];
@@ -172,7 +172,9 @@ function Contents({path, row}: {path: Path; row: Key}) {
 function HeadingControl({path, row}: {path: Path; row: Key}) {
   const label = `Add to ${labelOf(path)}`;
   if (row.type === "kind") return <KindChooser path={path} row={row} />;
-  const isAbsent = row.type === "raw" && row.keys !== undefined && read(path) === undefined;
+  const [first] = row.type === "group" && read(path) === undefined ? keys.value.table(row.keys) : [];
+  if (first?.type === "kind" && !unfolded.get(path)) return <KindChooser path={[...path, first.name]} row={first} />;
+  const isAbsent = isAlternative(row) && read(path) === undefined;
   return (
     <span class="across end">
       {row.type === "kinds" && (
@@ -181,18 +183,24 @@ function HeadingControl({path, row}: {path: Path; row: Key}) {
         </MenuButton>
       )}
       {row.type === "items" && <IconButton icon="add" label={label} onClick={() => addItem(path, row)} />}
-      {isAbsent && <IconButton icon="add" label={`Add ${labelOf(path)}`} onClick={() => addGroup(path, row)} />}
+      {isAbsent && (
+        <IconButton icon="add" label={`Make it a ${row.name}`} onClick={() => chooseAlternative(path, row)} />
+      )}
     </span>
   );
+}
+
+/** Some keys of a loose type are plainer to edit as what they hold. */
+function narrowed(row: Key, value: Value | undefined): Key {
+  if (row.type === "number" && (value === "true" || value === "false")) return {...row, type: "flag"};
+  return row.type === "raw" && (row.unit ?? row.max) && asNumber(value) !== undefined ? {...row, type: "real"} : row;
 }
 
 export function Member({path, row, explained}: {path: Path; row: Key; explained?: boolean}) {
   const isTyped = useSignal(false);
   const [label, value] = [labelOf(path), read(path)];
-  if (keys.value.shapeOf(row).is === "leaf" && !isFreeMap(row)) {
-    const slides = row.type === "raw" && Boolean(row.unit ?? row.max) && asNumber(value ?? presetOf(row)) !== undefined;
-    return <Row path={path} spec={slides ? {...row, type: "real"} : row} label={label} explained={explained} />;
-  }
+  if (keys.value.shapeOf(row).is === "leaf" && !isFreeMap(row))
+    return <Row path={path} spec={narrowed(row, value ?? presetOf(row))} label={label} explained={explained} />;
   const items = () => [
     {label: "As text", checked: isTyped.value, run: () => (isTyped.value = !isTyped.value)},
     {label: row.preset ? "Reset to default" : "Remove", apart: true, run: () => write(path, undefined)},

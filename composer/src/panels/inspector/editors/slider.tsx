@@ -23,7 +23,7 @@ export function Slider({label, spec, value, onChange, axis}: SliderProps) {
   // The range follows a number that was typed or undone, and holds still under the pointer and the arrow keys.
   if (number !== kept.current.number) kept.current = {range: softRange(spec, number), number};
   const [low, high] = kept.current.range;
-  const draft = useDraft(asTyped(value), (typed) => onChange(parseTyped(typed)));
+  const draft = useDraft(asTyped(value), (typed) => onChange(parseTyped(typed)), spec);
   const keyGesture = useRef({});
 
   const moveTo = (to: number, step: number, limits: Range, gesture: object) => {
@@ -61,7 +61,10 @@ export function Slider({label, spec, value, onChange, axis}: SliderProps) {
   };
   const onKeyDown = (event: KeyboardEvent & {currentTarget: HTMLInputElement}) => {
     const way = {ArrowUp: 1, ArrowDown: -1}[event.key];
-    if (!way) return draft.props.onKeyDown(event);
+    if (!way || draft.offers) {
+      draft.props.onKeyDown(event);
+      return;
+    }
     event.preventDefault();
     draft.set(null);
     const step = stepOf(spec, kept.current.range) * (event.altKey && spec.type !== "integer" ? 0.1 : 1);
@@ -88,7 +91,8 @@ export function Slider({label, spec, value, onChange, axis}: SliderProps) {
         onKeyDown={onKeyDown}
         onFocus={onFocus}
       />
-      {!axis && spec.unit && <span class="unit">{unitOf(spec.unit)}</span>}
+      {!axis && rest.length < 12 && spec.unit && <span class="unit">{unitOf(spec.unit)}</span>}
+      {draft.offers}
     </span>
   );
 }

@@ -2,7 +2,7 @@
 
 import {isIndirect} from "../../../model/scene_keys";
 import {asNumber, isList} from "../../../model/value";
-import {formOf, leadingNumber} from "../../../model/value_forms";
+import {formOf, isWords, leadingNumber} from "../../../model/value_forms";
 import {isColor} from "../store";
 import {Color} from "./color";
 import {Curve} from "./curve";
@@ -30,7 +30,7 @@ export function ValueEditor(props: EditorProps) {
   if (isIndirect(value)) return <Expression {...props} />;
   if (spec.type === "choice" && (word === "" || spec.choices?.includes(word ?? ""))) return <Choice {...props} />;
   if (namesSomething(spec)) return <Name {...props} />;
-  if (spec.type === "text" || spec.type === "raw") return <Expression {...props} isText />;
+  if (isWords(spec)) return <Expression {...props} />;
   if (spec.type === "flag")
     return /^(true|false|yes|no|on|off|)$/.test(word ?? "?") ? <Flag {...props} /> : <Expression {...props} />;
 

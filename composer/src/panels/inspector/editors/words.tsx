@@ -38,7 +38,9 @@ function offersFor(spec: Spec): {label: string; detail?: string}[] {
   const {files, effects} = library.value;
   return [
     ...[...(spec.choices ?? []), ...(isMapping(members) ? members.keys() : [])].map((label) => ({label})),
-    ...files.filter(({kind}) => kinds.includes(kind)).map(({path, kind}) => ({label: relativePath(file.value?.path ?? "", path), detail: kind})),
+    ...files
+      .filter(({kind}) => kinds.includes(kind))
+      .map(({path, kind}) => ({label: relativePath(file.value?.path ?? "", path), detail: kind})),
     ...(kinds.includes("scene") ? effects.map(({name, description}) => ({label: name, detail: description})) : []),
   ];
 }
@@ -66,7 +68,7 @@ export function Name(props: EditorProps) {
   return (
     <span class="across">
       {props.spec.help.includes("colour,") && isColor(props.value) && <Swatch {...props} />}
-      <Expression {...props} isText />
+      <Expression {...props} />
       <MenuButton label={`Choose ${props.label}`} items={() => itemsFor(props)}>
         <Icon name="down" />
       </MenuButton>

@@ -17,8 +17,7 @@ static void slide_picture(sr_draw_scene *scene, const sr_staging *staging)
 {
     const double width = scene->camera.scene_width, height = scene->camera.scene_height;
     const double zoom = staging->camera.height > 0 ? height / staging->camera.height : 1;
-    scene->adjust.trim = (sr_vec){(float)(0.5 + (0.5 - staging->camera.look_at[0] / width) * zoom),
-                                  (float)(0.5 + (0.5 - staging->camera.look_at[1] / height) * zoom), (float)zoom};
+    scene->adjust.trim = sr_lens_toward(staging->camera.look_at[0] / width, staging->camera.look_at[1] / height, zoom);
 }
 
 static void replace_camera(sr_camera *camera, const sr_staging *staging)
@@ -182,6 +181,7 @@ void sr_staged_scene_make(sr_staged_scene *staged, const sr_scene *scene, const 
     sr_draw_scene *drawn = &staged->scene.draw_scene;
     staged->scene.facts.width = drawn->width = staging->width;
     staged->scene.facts.height = drawn->height = staging->height;
+    drawn->adjust.trim = staging->lens;
     if (staging->camera.given && drawn->camera.kind == SR_VIEW_PIXELS)
         slide_picture(drawn, staging);
     else if (staging->camera.given)
@@ -204,7 +204,7 @@ bool sr_staged_scene_matches(const sr_staged_scene *staged, const sr_staging *st
     const sr_staging *own = &staged->staging;
     bool same = own->width == staging->width && own->height == staging->height &&
                 own->camera.given == staging->camera.given && own->camera.fov == staging->camera.fov &&
-                own->camera.height == staging->camera.height;
+                own->camera.height == staging->camera.height && sr_length(sr_sub(own->lens, staging->lens)) == 0;
     for (int axis = 0; axis < 3; axis++)
         same = same && own->camera.position[axis] == staging->camera.position[axis] &&
                own->camera.look_at[axis] == staging->camera.look_at[axis];

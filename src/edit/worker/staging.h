@@ -14,7 +14,14 @@ typedef struct {
         double fov, height; /* with no `fov` it is orthographic */
     } camera;
     json_t *hidden; /* an array of [section, member], or NULL */
+    sr_vec lens;    /* as the `trim` of sr_adjust */
 } sr_staging;
+
+/* The lens that brings a point, in shares of the frame, to its middle. */
+static inline sr_vec sr_lens_toward(double x, double y, double zoom)
+{
+    return (sr_vec){(float)(0.5 + (0.5 - x) * zoom), (float)(0.5 + (0.5 - y) * zoom), (float)zoom};
+}
 
 /* Start as {0}. */
 typedef struct {

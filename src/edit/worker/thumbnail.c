@@ -3,7 +3,7 @@
 #include "base/build_hash.h"
 #include "base/confine.h"
 #include "base/hash64.h"
-#include "edit/worker/state.h"
+#include "edit/worker/strip.h"
 #include "load/document.h"
 #include "media/encode/jpeg_encoder.h"
 #include "media/output.h"
@@ -13,14 +13,10 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { WIDTH = 160, HEIGHT = 90, FRAMES = 16, JPEG_QUALITY = 85, MOST_FILE_BYTES = 1 << 20, DAYS_KEPT = 30 };
-enum { ROW_BYTES = 4 * WIDTH, FRAME_BYTES = ROW_BYTES * HEIGHT };
-enum { MOST_CELLS = 64, BRIEF_SECONDS = 2, SECONDS_TO_FILL = 3, LONGEST_WHOLE_SECONDS = 25 };
-static const double LIVELY_SHARE = 0.15;
+enum { JPEG_QUALITY = 85, MOST_FILE_BYTES = 1 << 20, DAYS_KEPT = 30, MOST_CELLS = 72, MOST_DETAIL = 2 };
 
 /* ---- The cache ---- */
 
@@ -88,7 +84,7 @@ static bool name_builtin(sr_request *request, const char *name, sr_scene_source 
 /* The built-in gases have a param that also thins the particles they carry. */
 static bool load_coarsely(sr_worker_state *worker, sr_scene_source *source, bool builtin, sr_error *error)
 {
-    static const char *const coarse[] = {"detail=0.3"};
+    static const char *const coarse[] = {"detail=0.35"};
     if (!sr_worker_load(worker, source, error))
         return false;
     if (builtin && worker->scene->gas_count && sr_find_param(&worker->scene->top->scope, "detail")) {
@@ -102,83 +98,20 @@ static bool load_coarsely(sr_worker_state *worker, sr_scene_source *source, bool
         const sr_effect *effect = worker->scene->instances.items[i].effect;
         for (size_t gas = 0; gas < effect->gas_count; gas++) {
             effect->gases[gas]->cells = sr_min_int((int)effect->gases[gas]->cells, MOST_CELLS);
-            effect->gases[gas]->detail = 1;
+            effect->gases[gas]->detail = sr_min_int((int)effect->gases[gas]->detail, MOST_DETAIL);
         }
     }
     return true;
 }
 
-/* ---- Drawing ---- */
-
-typedef struct {
-    double from, seconds;
-} clip_span;
-
-/* Frames from evenly spaced moments, each over black and in the middle of its own WIDTH by HEIGHT. */
-static const uint8_t *draw_strip(sr_request *request, clip_span span, sr_error *error)
-{
-    sr_worker_state *worker = request->state;
-    const sr_staging staging = {worker->scene->facts.width, worker->scene->facts.height};
-    const ptrdiff_t left = (WIDTH - staging.width) / 2, top = (HEIGHT - staging.height) / 2;
-    uint8_t *strip = sr_arena_alloc(request->arena, FRAMES, FRAME_BYTES);
-    for (ptrdiff_t i = 0; i < FRAMES; i++) {
-        const double seconds = span.from + span.seconds * (double)i / FRAMES;
-        const uint8_t *from = sr_worker_draw(worker, &staging, SR_NORMAL, seconds, error);
-        if (!from)
-            return NULL;
-        for (ptrdiff_t y = 0; y < staging.height; y++) {
-            uint8_t *to = strip + i * FRAME_BYTES + (top + y) * ROW_BYTES + left * 4;
-            for (int x = 0; x < staging.width; x++, from += 4, to += 4)
-                for (int channel = 0; channel < 3; channel++)
-                    to[channel] = (uint8_t)(from[channel] * from[3] / UINT8_MAX);
-        }
-    }
-    return strip;
-}
-
-/* The part of a strip's span in which the picture differs much from its first, which is as a rule empty. */
-static clip_span liveliest_part(const uint8_t *strip, clip_span span)
-{
-    double changes[FRAMES] = {0}, most = 0;
-    for (ptrdiff_t i = 1; i < FRAMES; i++) {
-        for (ptrdiff_t byte = 0; byte < FRAME_BYTES; byte++)
-            changes[i] += abs(strip[i * FRAME_BYTES + byte] - strip[byte]);
-        most = fmax(most, changes[i]);
-    }
-    int first = 1, last = FRAMES - 1;
-    while (changes[first] < most * LIVELY_SHARE)
-        first++;
-    while (changes[last] < most * LIVELY_SHARE)
-        last--;
-    const double step = span.seconds / FRAMES;
-    return (clip_span){span.from + (first - 0.75) * step, (last - first + 1.25) * step};
-}
-
-/* An effect that goes on is shown near its own speed once it is under way, and so is the middle of a show. One that
- * plays once is shown whole, without the stillness at either end. */
-static const uint8_t *draw_best_strip(sr_request *request, sr_error *error)
-{
-    const sr_scene *scene = ((sr_worker_state *)request->state)->scene;
-    const double length = sr_frame_seconds(&scene->facts, scene->facts.frames), brief = fmin(length, BRIEF_SECONDS);
-    const sr_effect_instance *middle = &scene->instances.items[scene->instances.count / 2];
-    if (scene->loop || scene->top->prewarm > 0)
-        return draw_strip(request, (clip_span){0, brief}, error);
-    if (scene->top->endless || length > LONGEST_WHOLE_SECONDS) {
-        const double begin = middle->cue ? fmax(sr_clock_when(scene->clock, sr_instance_begin(middle)), 0) : 0;
-        return draw_strip(request, (clip_span){fmin(begin + SECONDS_TO_FILL, length - brief), brief}, error);
-    }
-    /* A gas would cost as much to run again, and lingers to the end. */
-    if (scene->gas_count)
-        return draw_strip(request, (clip_span){length * 0.02, fmin(length * 0.7, 2 * BRIEF_SECONDS)}, error);
-    const uint8_t *whole = draw_strip(request, (clip_span){0, length}, error);
-    return whole ? draw_strip(request, liveliest_part(whole, (clip_span){0, length}), error) : NULL;
-}
+/* ---- The whole ---- */
 
 static bool make_thumbnail(sr_request *request, sr_error *error)
 {
     sr_worker_state *worker = request->state;
     const char *builtin = json_string_value(json_object_get(request->body, "builtin"));
-    sr_scene_source source = {json_string_value(json_object_get(request->body, "path")), {.within = {WIDTH, HEIGHT}}};
+    sr_scene_source source = {json_string_value(json_object_get(request->body, "path")),
+                              {.within = {SR_STRIP_WIDTH, SR_STRIP_HEIGHT}}};
     if ((builtin && !name_builtin(request, builtin, &source, error)) || !load_coarsely(worker, &source, builtin, error))
         return false;
     uint64_t key = sr_fold_text(!builtin, source.path);
@@ -186,8 +119,9 @@ static bool make_thumbnail(sr_request *request, sr_error *error)
         key = sr_fold_bytes(key, &worker->log->files.items[i].stamp, sizeof(sr_file_stamp));
     if (read_cached(request, key))
         return true;
-    const uint8_t *strip = draw_best_strip(request, error);
-    if (!strip || !sr_jpeg_encode(request->arena, strip, WIDTH, HEIGHT * FRAMES, JPEG_QUALITY, &request->bytes, error))
+    const uint8_t *strip = sr_strip_draw(worker, builtin && sr_builtin_find(builtin)->shell, request->arena, error);
+    if (!strip || !sr_jpeg_encode(request->arena, strip, SR_STRIP_WIDTH, SR_STRIP_HEIGHT * SR_STRIP_FRAMES,
+                                  JPEG_QUALITY, &request->bytes, error))
         return false;
     keep(request, key);
     return true;

@@ -220,6 +220,8 @@ export interface View {
   perspective: boolean;
   focal: number;
   centre: [number, number];
+  /** The part of `focal` that is due to `adjust`, which enlarges a stand-in camera's picture too. */
+  zoom: number;
   /** What to orbit about. */
   lookAt: Vector;
 }

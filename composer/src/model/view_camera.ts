@@ -10,7 +10,7 @@ const STANDOFF = 1.5;
 
 /** The upright camera that sees what a view does in a picture of this height. */
 export function cameraOf(view: View, pictureHeight: number): ViewCamera {
-  const span = pictureHeight / view.focal;
+  const span = (pictureHeight * view.zoom) / view.focal;
   const depth = dot(subtract(view.lookAt, view.eye), view.ahead);
   if (view.perspective) {
     const lookAt = add(view.eye, view.ahead, depth > 1e-3 ? depth : length(subtract(view.lookAt, view.eye)) || 1);

@@ -24,11 +24,11 @@ json_t *sr_view_json(const sr_scene *scene, double clip_seconds)
         const sr_instant now = sr_camera_instant(&camera, sr_scene_time(scene, clip_seconds));
         distance = sr_length(sr_sub(sr_eval_at(&camera.look_at, now), view.eye));
     }
-    return sr_json_pack("{so so so so sb so s[oo] so}", "eye", sr_vector_json(view.eye), "right",
-                        sr_vector_json(view.axes.x), "down", sr_vector_json(view.axes.y), "ahead",
-                        sr_vector_json(view.axes.z), "perspective", view.perspective, "focal",
-                        sr_float_json(view.focal), "centre", sr_float_json(view.centre_x), sr_float_json(view.centre_y),
-                        "lookAt", sr_vector_json(sr_madd(view.eye, view.axes.z, distance)));
+    return sr_json_pack(
+        "{so so so so sb so s[oo] so so}", "eye", sr_vector_json(view.eye), "right", sr_vector_json(view.axes.x),
+        "down", sr_vector_json(view.axes.y), "ahead", sr_vector_json(view.axes.z), "perspective", view.perspective,
+        "focal", sr_float_json(view.focal), "centre", sr_float_json(view.centre_x), sr_float_json(view.centre_y),
+        "lookAt", sr_vector_json(sr_madd(view.eye, view.axes.z, distance)), "zoom", sr_float_json(view.zoom));
 }
 
 static json_t *key_json(const char *key)

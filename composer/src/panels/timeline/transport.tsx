@@ -1,7 +1,7 @@
 import type {Signal} from "@preact/signals";
 import {useState} from "preact/hooks";
 import {formatTime, parseTime} from "../../model/timecode";
-import {fps, frame, frames, looping, muted, playing, seconds, seek} from "../../state/playback";
+import {fps, frame, looping, muted, playing, seconds, seek} from "../../state/playback";
 import {tell} from "../../state/status";
 import {IconButton} from "../../widgets/icon";
 import {duration} from "./content";

@@ -199,8 +199,8 @@ export interface Facts {
   /** Whether it has `camera: pixels`. */
   pixels: boolean;
   hasSound: boolean;
-  /** The scene's clock `t` at the first frame and at the end of the clip. */
-  sceneTimes: [number, number];
+  /** The scene's clock `t` at even steps from the first frame to the end of the clip: two, unless its pace changes. */
+  sceneTimes: number[];
   warnings: string[];
   /** YAML of all that `extends` brings, or that a sheet plays over; empty if there is nothing. */
   inherited: string;

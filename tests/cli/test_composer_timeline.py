@@ -110,6 +110,7 @@ class Timeline(PageCase):
         self.settle()
 
         self.drag(at(3.2, lane), 3 * second, 0, held=["Alt"])
+        self.settle()
         self.browser.press("Ctrl+c")
         self.x_of(16)
         self.settle()
@@ -130,6 +131,14 @@ class Timeline(PageCase):
     def test_a_sheet_keeps_its_other_columns(self):
         sheet = 'burst time,shell,crew\r\n4,"1"" Red Peony",Ann\r\n12,"1"" Blue Peony",Bo\r\n'
         self.open_scene(sheet, "show.csv")
-        self.click(CANVAS)
+        self.x_of(0)
         self.browser.press("ArrowDown", "ArrowDown", ">")
         self.assertEqual(self.saved(), sheet.replace("12,", "13,"))
+
+    def test_a_cue_lands_where_it_is_dragged_in_slow_motion(self):
+        self.write("dot.yaml", "emitters: {dot: {bursts: 1, life: 0.5}}\n")
+        self.open_scene("size: [64, 36]\nfps: 10\nduration: 10\ntime_scale: {over_time: {0: 1, 4: 0.5}, ease: hold}\n"
+                        "cues: [{at: 2, effect: dot.yaml}]\n")
+        at, second = self.measure()
+        self.drag(at(2.2, RULER + TRACK + LANE / 2), 6 * second, 0)
+        self.assertIn("{at: 6, effect", self.saved(), "4 s at full speed and 4 s at half")

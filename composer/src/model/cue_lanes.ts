@@ -5,6 +5,8 @@ import {lowerBound} from "./sorted";
 
 /** A shell keeps its lane for so long after its break. Its smoke, which hangs for far longer, may be overdrawn. */
 const AFTER_BREAK = 0.6;
+/** The same for an effect from the ground, which breaks as it lifts. */
+const AFTER_LIFT = 3;
 const SHORTEST = 0.25;
 /** Past this, cues overlap. */
 const MOST_LANES = 200;
@@ -19,9 +21,10 @@ export interface Lane {
 /** The moment that is put on a beat. */
 export const anchorOf = (cue: CueInstance) => cue.breaksAt ?? cue.at;
 
-/** Where its bar ends. An effect from the ground breaks as it lifts, and so is shown for as long as it lasts. */
-export const barEnd = (cue: CueInstance) =>
-  Math.max(anchorOf(cue) > cue.at ? anchorOf(cue) + AFTER_BREAK : cue.end, cue.at + SHORTEST);
+export function barEnd({at, breaksAt, end}: CueInstance): number {
+  const until = breaksAt === null ? end : breaksAt > at ? breaksAt + AFTER_BREAK : Math.min(end, at + AFTER_LIFT);
+  return Math.max(until, at + SHORTEST);
+}
 
 export function packLanes(cues: readonly CueInstance[]): Lane[] {
   const lanes: Lane[] = [];

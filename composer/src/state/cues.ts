@@ -12,6 +12,7 @@ import type {Value} from "../model/value";
 import {formatInline} from "../model/yaml_format";
 import {parseSource} from "../model/yaml_source";
 import {change, describedText, facts, inherited, isSheet, readKey, setKey, source, text} from "./document";
+import {clock} from "./playback";
 import {hidden, selection, soloed} from "./selection";
 import {tell} from "./status";
 
@@ -160,7 +161,8 @@ export function duplicateCues(indices: number[], seconds = 0, gesture?: object):
 /** When a cue first breaks, or if it is no shell starts. What the text says plainly wins, since that never lags. */
 export function cueTime(index: number): number {
   const [cue, firing] = [cues.value[index], firstFirings.value.get(index)];
-  const [at, breaksAt] = [firing?.at ?? 0, firing?.breaksAt ?? firing?.at ?? 0];
+  const at = clock.value.fromClip(firing?.at ?? 0);
+  const breaksAt = clock.value.fromClip(firing?.breaksAt ?? firing?.at ?? 0);
   return cue?.time === undefined ? breaksAt : cue.time + (cue.atBurst ? 0 : breaksAt - at);
 }
 

@@ -81,18 +81,30 @@ static json_t *music_stamp_json(const sr_scene *scene, sr_arena *arena)
     return sr_json_text(sr_arena_printf(arena, "%016" PRIx64, sr_fold_bytes(0, numbers, sizeof numbers)));
 }
 
+static json_t *scene_times_json(const sr_scene *scene)
+{
+    enum { MOST_STEPS = 2000 };
+    int64_t steps = 1;
+    for (const sr_clock *clock = scene->clock; clock; clock = clock->outer)
+        if (clock->ramp)
+            steps = scene->facts.frames < MOST_STEPS ? scene->facts.frames : MOST_STEPS;
+    const double length = sr_frame_seconds(&scene->facts, scene->facts.frames);
+    json_t *times = sr_json_pack("[]");
+    for (int64_t i = 0; i <= steps; i++)
+        sr_json_add(times, NULL, sr_seconds_json(sr_clock_read(scene->clock, length * (double)i / (double)steps)));
+    return times;
+}
+
 json_t *sr_facts_json(const sr_scene *scene, sr_bytes text, sr_arena *arena)
 {
     const sr_scene_facts *facts = &scene->facts;
-    const double length = sr_frame_seconds(facts, facts->frames);
     json_t *json = sr_json_pack(
-        "{si si so sI sb sb sb sb s[oo] so so so so}", "width", scene->full_width, "height", scene->full_height, "fps",
+        "{si si so sI sb sb sb sb so so so so so}", "width", scene->full_width, "height", scene->full_height, "fps",
         sr_json_rounded("%.15g", (double)facts->fps_numerator / facts->fps_denominator), "frames",
         (json_int_t)facts->frames, "loops", scene->loop, "transparent", facts->transparent, "pixels",
         scene->draw_scene.camera.kind == SR_VIEW_PIXELS, "hasSound", sr_scene_has_sound(scene), "sceneTimes",
-        sr_seconds_json(sr_clock_read(scene->clock, 0)), sr_seconds_json(sr_clock_read(scene->clock, length)),
-        "warnings", sr_json_texts(facts->warnings, facts->warning_count), "inherited", inherited_json(scene, arena),
-        "cues", sr_cues_json(scene, arena), "music", music_stamp_json(scene, arena));
+        scene_times_json(scene), "warnings", sr_json_texts(facts->warnings, facts->warning_count), "inherited",
+        inherited_json(scene, arena), "cues", sr_cues_json(scene, arena), "music", music_stamp_json(scene, arena));
     add_sheet_and_positions(json, scene, text, arena);
     return json;
 }

@@ -1,25 +1,18 @@
 // Keyframes: the stops of `over_time`, at the playhead.
 
-import {computed} from "@preact/signals";
 import {addStop, blend, holderOf, stopsOf, withStops, type Stop} from "../../model/curve";
 import {mixHex} from "../../model/color";
-import {CLIP_CLOCK, sceneClock, type Clock} from "../../model/keyframes";
+import {CLIP_CLOCK, type Clock} from "../../model/keyframes";
 import {child, fromNumber, mapping, type Value} from "../../model/value";
 import {neutral, type Spec} from "../../model/value_forms";
-import {facts} from "../../state/document";
-import {fps, frame, frames} from "../../state/playback";
+import {clock as sceneClock, fps, frame, frames} from "../../state/playback";
 import {IconButton} from "../../widgets/icon";
 import type {EditorProps} from "./editors/editor";
 import {isColor, plainColor} from "./store";
 
-const clockOfScene = computed(() => {
-  const duration = frames.value / fps.value;
-  return sceneClock(facts.value?.sceneTimes ?? [0, duration], duration);
-});
-
 /** The clock that a key's keyframes go by. */
 export const clockOf = (spec: Spec, curve: Value): Clock =>
-  spec.isClipTimed || child(curve, "clock") === "clip" ? CLIP_CLOCK : clockOfScene.value;
+  spec.isClipTimed || child(curve, "clock") === "clip" ? CLIP_CLOCK : sceneClock.value;
 
 export const timeAt = (clock: Clock, at: number) => Number(fromNumber(clock.fromClip(at / fps.value)));
 export const frameAt = (clock: Clock, time: number) => Math.round(clock.toClip(time) * fps.value);

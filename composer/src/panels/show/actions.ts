@@ -7,7 +7,7 @@ import type {CueEditor} from "../../model/cue_editor";
 import {addCues, cuePosition, cues, cueTime, editCues, leanCues, makeCues, moveCues} from "../../state/cues";
 import {selectCues, setStage, shiftCues} from "../../state/cues";
 import {change, facts, file, isSheet, readKey, sets, setKey, text} from "../../state/document";
-import {frame, frames, seconds} from "../../state/playback";
+import {clock, seconds} from "../../state/playback";
 import {selectedCues} from "../../state/selection";
 import {tell} from "../../state/status";
 
@@ -15,9 +15,7 @@ import {tell} from "../../state/status";
 export const mortar = signal<{position: Vector; station?: string}>({position: [0, 0, 0]});
 
 export function addShell(phrase: string) {
-  const [start, end] = facts.value?.sceneTimes ?? [0, seconds.value];
-  const time = facts.value ? start + ((end - start) * frame.value) / frames.value : end;
-  addCues([{phrase, time, ...mortar.value}]);
+  addCues([{phrase, time: clock.value.fromClip(seconds.value), ...mortar.value}]);
 }
 
 const isMusicSet = (set: string) => /^music(\.file)?=/.test(set);
@@ -95,7 +93,7 @@ export function stagger(step: number) {
 export async function staggerOnBeats() {
   const {beats} = await api.music({path: file.value?.path ?? "", text: text.value, sets: sets.value});
   const order = inTurn();
-  const times = beatsFrom(beats, cueTime(order[0] ?? 0), order.length);
+  const times = beatsFrom(beats.map(clock.value.fromClip), cueTime(order[0] ?? 0), order.length);
   if (times.length < order.length) tell("The music has too few beats from here on.", true);
   else shiftCues(order, toward(order, times, cueTime));
 }

@@ -3,8 +3,8 @@
 import {effect, useSignal} from "@preact/signals";
 import {useLayoutEffect, useRef} from "preact/hooks";
 import {formatTime} from "../../model/timecode";
-import {seconds} from "../../state/playback";
-import {duration, marks, type Mark} from "./content";
+import {duration, seconds} from "../../state/playback";
+import {marks, type Mark} from "./content";
 import {drawGrid, drawHead} from "./draw_head";
 import {drawRows} from "./draw_rows";
 import * as gestures from "./gestures";
@@ -28,13 +28,13 @@ function draw(canvas: HTMLCanvasElement) {
   context.textBaseline = "middle";
   ink(context, color("well"));
   context.fillRect(0, 0, width.value, height.value);
+  const [start, end] = [Math.max(xOf(0), 0), Math.max(xOf(duration.value), 0)];
+  ink(context, "black", 0.6);
+  context.fillRect(0, 0, start, height.value);
+  context.fillRect(end, 0, width.value, height.value);
   drawGrid(context);
   drawRows(context);
   drawHead(context);
-  const [start, end] = [Math.max(xOf(0), 0), Math.max(xOf(duration.value), 0)];
-  ink(context, "black", 0.35);
-  context.fillRect(0, 0, start, height.value);
-  context.fillRect(end, 0, width.value, height.value);
 }
 
 const at = (time: number) => ({transform: `translateX(${Math.round(xOf(time))}px)`});

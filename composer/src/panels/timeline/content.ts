@@ -3,14 +3,12 @@
 import {computed, effect, signal} from "@preact/signals";
 import {api, type CueInstance, type Music} from "../../api";
 import {anchorOf, packLanes} from "../../model/cue_lanes";
-import {itemTracks, sceneClock, sceneTracks, type Keyframe} from "../../model/keyframes";
+import {itemTracks, sceneTracks, type Keyframe} from "../../model/keyframes";
 import {firings} from "../../state/cues";
 import {describedText, facts, file, keys, scene, sets, text} from "../../state/document";
-import {fps, frames} from "../../state/playback";
+import {clock} from "../../state/playback";
 import {selectedCues, selection} from "../../state/selection";
 import {attempt} from "../../state/status";
-
-export const duration = computed(() => frames.value / fps.value);
 
 export const music = signal<Music | null>(null);
 export const musicName = computed(() => facts.value?.music ?? null);
@@ -53,10 +51,9 @@ export const lanes = computed(() => packLanes(shownCues.value));
 export const items = computed(() => selection.value.filter(([section]) => section !== "cues"));
 
 export const tracks = computed(() => {
-  const clock = sceneClock(facts.value?.sceneTimes ?? [0, duration.value], duration.value);
-  if (!items.value.length) return sceneTracks(keys.value, scene.value, clock);
+  if (!items.value.length) return sceneTracks(keys.value, scene.value, clock.value);
   return items.value.flatMap((item) =>
-    itemTracks(keys.value, scene.value, item, clock).map((track) =>
+    itemTracks(keys.value, scene.value, item, clock.value).map((track) =>
       items.value.length > 1 ? {...track, label: `${item[1]}: ${track.label}`} : track,
     ),
   );

@@ -34,7 +34,7 @@ function drawTrack(context: Context, {kind, keyframes, unplaced}: Track, top: nu
     polygon(context, [x - DIAMOND, y], [x, y - DIAMOND], [x + DIAMOND, y], [x, y + DIAMOND]);
   }
   ink(context, color("dim"));
-  const note = `also at ${unplaced.slice(0, 4).join(", ")}`.slice(first ? 0 : "also ".length);
+  const note = `${first ? "also at" : "at"} ${unplaced.slice(0, 4).join(", ")}`;
   if (unplaced.length) context.fillText(note, width.value - context.measureText(note).width - 8, y + 1);
 }
 
@@ -54,9 +54,9 @@ function drawCue(context: Context, cue: CueInstance, top: number, selected: bool
   const [tint = color("dim"), y] = [cue.colors[0], top + tall / 2];
   const detailed = tall >= 7 && right - left >= 12;
   if (!detailed) {
-    ink(context, selected ? color("accent") : tint, (selected ? 0.8 : 0.35) * opacity);
+    ink(context, selected ? color("accent") : tint, (selected ? 0.8 : 0.25) * opacity);
     context.fillRect(left, top, right - left, tall);
-    ink(context, selected ? color("text") : tint, opacity);
+    ink(context, selected ? color("text") : tint, (selected || right - left > 6 ? 1 : 0.4) * opacity);
     context.fillRect(anchor - 1, top, 2, tall);
     return;
   }

@@ -3,8 +3,9 @@
 import {batch} from "@preact/signals";
 import type {CueInstance} from "../../api";
 import {allowedShift, keyframesMoved, keyframesRemoved} from "../../model/keyframes";
-import {deleteCues, duplicateCues, shiftCues} from "../../state/cues";
+import {cueTime, deleteCues, duplicateCues, shiftCues} from "../../state/cues";
 import {setKeys, text} from "../../state/document";
+import {clock} from "../../state/playback";
 import {selectedCues} from "../../state/selection";
 import {forecast, keyframeSelection, tracks} from "./content";
 
@@ -18,6 +19,13 @@ export const later = (cue: CueInstance, seconds: number): CueInstance => ({
   end: cue.end + seconds,
 });
 
+/** Cues are written by the scene's clock, which may not keep pace with the clip's. */
+function shiftOf(index: number, seconds: number): number {
+  const {toClip, fromClip} = clock.value;
+  const time = cueTime(index);
+  return fromClip(toClip(time) + seconds) - time;
+}
+
 export const limitShift = (seconds: number) => allowedShift(tracks.value, keyframeSelection.value, seconds);
 
 export function shiftSelection(wanted: number) {
@@ -26,7 +34,7 @@ export function shiftSelection(wanted: number) {
   const moving = new Set<number | null>(selectedCues.value);
   const changes = keyframesMoved(tracks.value, keyframeSelection.value, seconds);
   batch(() => {
-    if (moving.size && !shiftCues(selectedCues.value, seconds, gesture)) return;
+    if (moving.size && !shiftCues(selectedCues.value, (index) => shiftOf(index, seconds), gesture)) return;
     if (changes.length) setKeys(changes, gesture);
     forecast(before, (cues) => cues.map((cue) => (moving.has(cue.cue) ? later(cue, seconds) : cue)));
   });
@@ -35,7 +43,7 @@ export function shiftSelection(wanted: number) {
 export function duplicateSelection(seconds: number) {
   const [before, originals] = [text.value, [...selectedCues.value].sort((a, b) => a - b)];
   batch(() => {
-    const made = duplicateCues(originals, seconds);
+    const made = duplicateCues(originals, shiftOf(originals[0] ?? 0, seconds));
     const copies = new Map<number | null, number | undefined>(originals.map((index, i) => [index, made[i]]));
     const copyOf = (cue: CueInstance) => {
       const index = copies.get(cue.cue);

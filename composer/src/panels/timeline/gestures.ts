@@ -2,7 +2,7 @@
 
 import {batch, signal} from "@preact/signals";
 import {addCues} from "../../state/cues";
-import {fps, playing, seek} from "../../state/playback";
+import {clock, fps, playing, seek} from "../../state/playback";
 import {selectedCues} from "../../state/selection";
 import {tell} from "../../state/status";
 import {startDrag} from "../../widgets/drag";
@@ -172,6 +172,6 @@ export function onDrop(event: OnCanvas<DragEvent>) {
   guide.value = null;
   if (!phrase) return;
   event.preventDefault();
-  addCues([{phrase, time: landing(event).time}]);
+  addCues([{phrase, time: clock.value.fromClip(landing(event).time)}]);
   event.currentTarget.focus();
 }

@@ -3,7 +3,7 @@
 import {beyond} from "../../model/sorted";
 import {commands, type Command} from "../../state/commands";
 import {canPasteCues, copyCues, pasteCues} from "../../state/cues";
-import {fps, looping, muted, playing, seconds, seek} from "../../state/playback";
+import {clock, fps, looping, muted, playing, seconds, seek} from "../../state/playback";
 import {selectedCues, selection} from "../../state/selection";
 import {isSelected, marks, music, selectedMarks, selectMarks, timeOf} from "./content";
 import {deleteSelection, duplicateSelection, shiftSelection} from "./edits";
@@ -96,7 +96,7 @@ commands.push(
   {
     label: "Paste cues at the playhead",
     keys: ["Ctrl+V"],
-    run: () => pasteCues(seconds.value),
+    run: () => pasteCues(clock.value.fromClip(seconds.value)),
     when: () => canPasteCues.value,
   },
 );

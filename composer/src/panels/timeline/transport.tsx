@@ -1,10 +1,9 @@
 import type {Signal} from "@preact/signals";
 import {useState} from "preact/hooks";
 import {formatTime, parseTime} from "../../model/timecode";
-import {fps, frame, looping, muted, playing, seconds, seek} from "../../state/playback";
+import {duration, fps, frame, looping, muted, playing, seconds, seek} from "../../state/playback";
 import {tell} from "../../state/status";
 import {IconButton} from "../../widgets/icon";
-import {duration} from "./content";
 
 export function goTo(to: number) {
   playing.value = false;

@@ -2,8 +2,8 @@
 
 import {computed, effect, signal, untracked} from "@preact/signals";
 import {file} from "../../state/document";
-import {playing, seconds} from "../../state/playback";
-import {duration, marks, music, shownCues, timeOf} from "./content";
+import {duration, playing, seconds} from "../../state/playback";
+import {marks, music, shownCues, timeOf} from "./content";
 
 /** So that a mark at either end of the clip shows whole. */
 const MARGIN = 10;

@@ -81,7 +81,9 @@ class Timeline(PageCase):
         expected = expected.replace("stop: 7", "stop: 6").replace("3: 0.2", "4.6: 0.2").replace("{at: 2, count: 3}, ", "")
         self.assertEqual(self.saved(), expected)
 
-        self.browser.press(*"++++", "Home", "End")
+        self.browser.call("Input.dispatchMouseEvent", type="mouseWheel", x=at(0, 0)[0], y=at(0, 10)[1], deltaX=0, deltaY=-500)
+        self.box(".timeline [aria-orientation=horizontal][aria-valuenow]:not([aria-valuenow='100']) div")
+        self.browser.press(*"++", "Home", "End")
         self.frame_becomes(99)
         left, _, width, _ = self.box(CANVAS)
         self.assertTrue(left < self.box(".playhead")[0] < left + width)
@@ -98,6 +100,10 @@ class Timeline(PageCase):
         expected = SHOW.replace("at: 1,", "at: 2.75,")
         self.assertEqual(self.saved(), expected, "the break, and not the lift, lands on a beat")
 
+        self.drag(at(9.2, lane), 0.15 * second, 0, held=["Ctrl"])
+        self.assertRegex(self.saved(), r"at: 8\.1\d* \+ index", "Ctrl suspends snapping")
+        self.browser.press("Ctrl+z")
+        self.settle()
         self.drag(at(9.2, lane), 3 * second, 0)
         expected = expected.replace("8 + index", "11 + index")
         self.assertEqual(self.saved(), expected)

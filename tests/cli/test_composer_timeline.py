@@ -129,7 +129,7 @@ class Timeline(PageCase):
         data = {"items": [{"mimeType": "application/x-sparkreel-phrase", "data": "Gold Comet"}], "dragOperationsMask": 1}
         for kind in ("dragEnter", "dragOver", "drop"):
             self.browser.call("Input.dispatchDragEvent", type=kind, x=x, y=y, data=data)
-        self.wait(lambda: self.text_of("Selected in the timeline").startswith("Gold Comet"))
+        self.wait(lambda: self.text_of("Selected in the timeline").endswith("Gold Comet"))
         lines = [line.split(", set")[0] for line in self.saved().splitlines()[5:]]
         self.assertEqual(lines, ['  - {at: 5.75, shell: 1" Red Peony', '  - {at: 14.75, shell: 1" Red Peony',
                                  "  - {burst_at: 12, shell: Gold Comet}"])

@@ -4,7 +4,7 @@ import {effect, useSignal} from "@preact/signals";
 import {useLayoutEffect, useRef} from "preact/hooks";
 import {formatTime} from "../../model/timecode";
 import {duration, seconds} from "../../state/playback";
-import {marks, type Mark} from "./content";
+import {marks, timeOf, type Mark} from "./content";
 import {drawGrid, drawHead} from "./draw_head";
 import {drawRows} from "./draw_rows";
 import * as gestures from "./gestures";
@@ -14,8 +14,8 @@ import {height, width, xOf} from "./view";
 
 export function describe(mark: Mark): string {
   if ("id" in mark) return `Keyframe at ${formatTime(mark.time)}`;
-  if (mark.breaksAt === null) return `${mark.label}: starts ${formatTime(mark.at)}`;
-  return `${mark.label}: lifts ${formatTime(mark.at)}, breaks ${formatTime(mark.breaksAt)}`;
+  if (timeOf(mark) === mark.at) return `Starts ${formatTime(mark.at)} · ${mark.label}`;
+  return `Breaks ${formatTime(timeOf(mark))}, lifts ${formatTime(mark.at)} · ${mark.label}`;
 }
 
 function draw(canvas: HTMLCanvasElement) {

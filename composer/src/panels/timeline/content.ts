@@ -1,7 +1,7 @@
 // What the timeline shows, and what in it is selected.
 
-import {computed, effect, signal} from "@preact/signals";
-import {api, type CueInstance, type Music} from "../../api";
+import {batch, computed, effect, signal} from "@preact/signals";
+import {api, type CueInstance, type ItemPath, type Music} from "../../api";
 import {anchorOf, packLanes} from "../../model/cue_lanes";
 import {itemTracks, sceneTracks, type Keyframe} from "../../model/keyframes";
 import {firings} from "../../state/cues";
@@ -61,7 +61,11 @@ export const tracks = computed(() => {
 
 export const keyframes = computed(() => tracks.value.flatMap((track) => track.keyframes));
 
-export const keyframeSelection = signal<ReadonlySet<string>>(new Set());
+/** Keyframes stay selected only until another panel selects something. */
+const picked = signal({ids: new Set<string>(), beside: selection.peek()});
+export const keyframeSelection = computed(() =>
+  picked.value.beside === selection.value ? picked.value.ids : new Set<string>(),
+);
 const cueSelection = computed(() => new Set<number | null>(selectedCues.value));
 
 /** A firing of a cue, or a keyframe. */
@@ -80,8 +84,11 @@ export const selectedMarks = computed(() => marks.value.filter(isSelected));
 /** An item stays selected unless a cue takes its place, since its keyframes are in view only while it is. */
 export function selectMarks(chosen: Mark[]) {
   const cues = new Set(chosen.flatMap((mark) => ("id" in mark ? [] : (mark.cue ?? []))));
-  keyframeSelection.value = new Set(chosen.flatMap((mark) => ("id" in mark ? mark.id : [])));
-  if (cues.size === selectedCues.value.length && selectedCues.value.every((cue) => cues.has(cue))) return;
-  const kept = keyframeSelection.value.size || !cues.size ? items.value : [];
-  selection.value = [...kept, ...[...cues].map((cue): [string, number] => ["cues", cue])];
+  const ids = new Set(chosen.flatMap((mark) => ("id" in mark ? mark.id : [])));
+  const sameCues = cues.size === selectedCues.value.length && selectedCues.value.every((cue) => cues.has(cue));
+  const kept = ids.size || !cues.size ? items.value : [];
+  batch(() => {
+    if (!sameCues) selection.value = [...kept, ...[...cues].map((cue): ItemPath => ["cues", cue])];
+    picked.value = {ids, beside: selection.value};
+  });
 }

@@ -10,7 +10,7 @@ import {color, ink, polygon, type Context} from "./paint";
 import {headHeight, LABELLED_LANE, laneHeight, laneTop, TRACK, trackTop} from "./rows";
 import {from, height, timeAt, width, xOf} from "./view";
 
-const DIAMOND = 5;
+const [DIAMOND, NARROWEST] = [5, 2];
 /** A canvas loses precision far outside itself. */
 const edge = (time: number) => Math.round(Math.max(-50, Math.min(xOf(time), width.value + 50)));
 
@@ -50,13 +50,15 @@ function drawLabel(context: Context, label: string, left: number, right: number,
 /** A bar from an arrow at the lift to a disc at the break, and then a thin line for as long as anything is left. */
 function drawCue(context: Context, cue: CueInstance, top: number, selected: boolean, opacity = 1) {
   const [left, anchor] = [edge(cue.at), edge(anchorOf(cue))];
-  const [right, tall] = [Math.max(edge(barEnd(cue)) - 1, left + 2), laneHeight.value - 1];
+  const [right, tall] = [Math.max(edge(barEnd(cue)) - 1, left + NARROWEST), laneHeight.value - 1];
   const [tint = color("dim"), y] = [cue.colors[0], top + tall / 2];
   const detailed = tall >= 7 && right - left >= 12;
   if (!detailed) {
-    ink(context, selected ? color("accent") : tint, (selected ? 0.8 : 0.25) * opacity);
+    const hasMark = right - left > 4;
+    ink(context, selected ? color("accent") : tint, (selected ? 0.9 : hasMark ? 0.25 : 0.5) * opacity);
     context.fillRect(left, top, right - left, tall);
-    ink(context, selected ? color("text") : tint, (selected || right - left > 6 ? 1 : 0.4) * opacity);
+    if (!hasMark) return;
+    ink(context, selected ? color("text") : tint, opacity);
     context.fillRect(anchor - 1, top, 2, tall);
     return;
   }
@@ -87,7 +89,8 @@ function drawCue(context: Context, cue: CueInstance, top: number, selected: bool
     drawLabel(context, cue.label, Math.max(start, 4), end, y + 0.5);
   }
   ink(context, color("accent"));
-  if (selected) context.strokeRect(left + 0.5, top + 0.5, right - left - 1, tall - 1);
+  context.lineWidth = 2;
+  if (selected) context.strokeRect(left, top, right - left, tall);
 }
 
 function drawLane(context: Context, lane: Lane, top: number) {
@@ -95,7 +98,7 @@ function drawLane(context: Context, lane: Lane, top: number) {
   let drawn = NaN;
   for (const cue of cuesBetween(lane, start, end)) {
     const [x, selected] = [Math.round(xOf(cue.at)), isSelected(cue)];
-    if (x === drawn && !selected) continue;
+    if (x - drawn < NARROWEST && !selected) continue;
     drawn = x;
     const leaves = selected && drag?.copies === false;
     drawCue(context, cue, top, selected && !drag, leaves ? 0.25 : cue.cue === null ? 0.6 : 1);

@@ -7,7 +7,7 @@ import {cueTime, deleteCues, duplicateCues, shiftCues} from "../../state/cues";
 import {setKeys, text} from "../../state/document";
 import {clock} from "../../state/playback";
 import {selectedCues} from "../../state/selection";
-import {forecast, keyframeSelection, tracks} from "./content";
+import {forecast, keyframeSelection, selectMarks, tracks} from "./content";
 
 /** Times are written to the millisecond. */
 const LEAST_SHIFT = 0.0005;
@@ -58,6 +58,6 @@ export function deleteSelection() {
   batch(() => {
     if (selectedCues.value.length && !deleteCues(selectedCues.value, gesture)) return;
     if (changes.length) setKeys(changes, gesture);
-    keyframeSelection.value = new Set();
+    selectMarks([]);
   });
 }

@@ -97,20 +97,30 @@ function pan(down: PointerEvent) {
 
 const adds = (event: MouseEvent) => event.shiftKey || event.ctrlKey || event.metaKey;
 
-function dragBand(down: OnCanvas<PointerEvent>) {
+/** What a click on a mark, or on nothing, makes of a selection. */
+function clicked(before: Mark[], mark: Mark | undefined, event: MouseEvent): Mark[] {
+  if (!mark) return adds(event) ? before : [];
+  if (!adds(event)) return [mark];
+  const nameOf = (each: Mark) => ("id" in each ? each.id : each.cue);
+  const others = before.filter((each) => nameOf(each) !== nameOf(mark));
+  return others.length < before.length ? others : [...before, mark];
+}
+
+/** With Shift it may start on a mark, since a full show leaves no room between them. */
+function dragBand(down: OnCanvas<PointerEvent>, mark: Mark | undefined) {
   const [time, depth] = [timeAt(down.offsetX), down.offsetY + rowsScroll.value];
   const kept = adds(down) ? selectedMarks.value : [];
   const move = (x: number, y: number) => {
     const [x0, y0] = [xOf(time), depth - rowsScroll.value];
     band.value = {left: Math.min(x, x0), top: Math.min(y, y0), right: Math.max(x, x0), bottom: Math.max(y, y0)};
   };
-  const end = () => selectMarks([...kept, ...(band.value ? marksIn(band.value) : [])]);
+  const end = () => selectMarks(band.value ? [...kept, ...marksIn(band.value)] : clicked(kept, mark, down));
   follow(down, {move, end, scrolls: ["time", "rows"]});
 }
 
 function dragMarks(down: OnCanvas<PointerEvent>, mark: Mark) {
-  const [wasSelected, grabbed] = [isSelected(mark), timeAt(down.offsetX)];
-  if (!wasSelected) selectMarks([...(adds(down) ? selectedMarks.value : []), mark]);
+  const [before, grabbed] = [selectedMarks.value, timeAt(down.offsetX)];
+  if (!isSelected(mark)) selectMarks([mark]);
   const snap = snapper(isSelected);
   const move = (x: number, _: number, event: PointerEvent) => {
     const {time, caught} = snap(timeOf(mark) + timeAt(x) - grabbed, event);
@@ -119,11 +129,9 @@ function dragMarks(down: OnCanvas<PointerEvent>, mark: Mark) {
     dragged.value = {seconds, copies};
     guide.value = {time: timeOf(mark) + seconds, caught: caught && seconds === wanted};
   };
-  const isOther = (each: Mark) =>
-    "id" in mark ? !("id" in each) || each.id !== mark.id : "id" in each || each.cue !== mark.cue;
   const end = () => {
     if (dragged.value) (dragged.value.copies ? duplicateSelection : shiftSelection)(dragged.value.seconds);
-    else if (wasSelected) selectMarks(adds(down) ? selectedMarks.value.filter(isOther) : [mark]);
+    else selectMarks(clicked(before, mark, down));
   };
   follow(down, {move, end, scrolls: ["time"]});
 }
@@ -133,7 +141,7 @@ export function onPointerDown(event: OnCanvas<PointerEvent>) {
   if (event.button === 1) pan(event);
   else if (event.button !== 0) return;
   else if (event.offsetY < headHeight.value || !marks.value.length) scrub(event);
-  else if (!mark) dragBand(event);
+  else if (!mark || event.shiftKey) dragBand(event, mark);
   else if ("id" in mark || mark.cue !== null) dragMarks(event, mark);
   else tell(`This cue is inherited from ${mark.file}, and can be changed only there.`);
 }

@@ -5,7 +5,7 @@ import {commands, type Command} from "../../state/commands";
 import {canPasteCues, copyCues, pasteCues} from "../../state/cues";
 import {clock, fps, looping, muted, playing, seconds, seek} from "../../state/playback";
 import {selectedCues, selection} from "../../state/selection";
-import {isSelected, marks, music, selectedMarks, selectMarks, timeOf} from "./content";
+import {isSelected, items, marks, music, selectedMarks, selectMarks, timeOf} from "./content";
 import {deleteSelection, duplicateSelection, shiftSelection} from "./edits";
 import {revealRowOf} from "./rows";
 import {snapping} from "./snapping";
@@ -16,6 +16,9 @@ export const ZOOM_STEP = 1.6;
 
 const hasFocus = () => Boolean(document.activeElement?.closest(".timeline"));
 const hasCues = () => selectedCues.value.length > 0;
+/** The outline has its own commands for what is selected in it, and for all but cues. */
+const ownsSelection = () =>
+  hasFocus() || (hasCues() && !items.value.length && !document.activeElement?.closest(".outline"));
 const canNudge = () => selectedMarks.value.length > 0;
 
 /** Past the music's end, or with none, seconds stand in for beats. */
@@ -127,7 +130,12 @@ commands.unshift(
     label: "Timeline: copy cues to the next beat, or second",
     keys: ["Ctrl+D"],
     run: () => duplicateSelection(toBeat(earliestSelected(), 1)),
-    when: () => hasFocus() && hasCues(),
+    when: () => ownsSelection() && hasCues(),
   },
-  {label: "Timeline: delete cues and keyframes", keys: ["Delete", "Backspace"], run: deleteSelection, when: hasFocus},
+  {
+    label: "Timeline: delete cues and keyframes",
+    keys: ["Delete", "Backspace"],
+    run: deleteSelection,
+    when: ownsSelection,
+  },
 );

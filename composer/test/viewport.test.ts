@@ -27,6 +27,7 @@ function viewOf({position, lookAt, fov, height = 1}: ViewCamera): View {
     perspective: !!fov,
     focal,
     centre: [400, 300],
+    zoom: 1,
     lookAt,
   };
 }

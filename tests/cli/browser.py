@@ -73,6 +73,12 @@ class Browser:
         while ("load", loader) not in [(event["name"], event["loaderId"]) for event in self.seen("Page.lifecycleEvent")]:
             self.receive()
 
+    def reload(self):
+        loads = len(self.seen("Page.loadEventFired"))
+        self.call("Page.reload")
+        while len(self.seen("Page.loadEventFired")) == loads:
+            self.receive()
+
     def evaluate(self, expression, **options):
         answer = self.call("Runtime.evaluate", expression=expression, awaitPromise=True, **options)
         assert "exceptionDetails" not in answer, answer

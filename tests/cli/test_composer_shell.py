@@ -18,7 +18,6 @@ emitters:
   rain: {rate: 20, collide: floor, events: [{when: death, spawn: drop}]}
   drop: {life: 0.2}  # short
 """
-TEXT = "The scene's text"
 
 
 def row(name):
@@ -34,7 +33,7 @@ class ShellCase(PageCase):
 
     def append(self, text):
         self.click("Text")
-        self.click(TEXT)
+        self.click(".cm-scroller")
         self.browser.press("Ctrl+End")
         self.browser.type(text)
 

@@ -9,13 +9,22 @@ import {fromNumber} from "../../model/value";
 import {closeDialog} from "../../state/dialogs";
 import {facts, file, isModified, sets} from "../../state/document";
 import {exportState, runExport} from "../../state/export";
-import {attempt, messageOf} from "../../state/status";
+import {attempt, messageOf, report} from "../../state/status";
 import {Dialog} from "../../widgets/dialog";
 import {IconButton} from "../../widgets/icon";
 
 const USUAL = ["size", "fps", "quality", "background"];
 const SEQUENCE = "/%04d";
-const STILLS = [".png", ".exr", ".jpg", ".tif", ".tga"];
+const STILLS = [".png", ".exr", ".tga"];
+
+const NOTES: Record<string, string> = {
+  ".png": "still or flipbook",
+  ".exr": "still",
+  ".tga": "still or flipbook",
+  ".wav": "sound",
+  ".json": "atlas",
+  ".tres": "atlas for Godot",
+};
 
 /** They last until another scene is opened. */
 const choices = signal<Omit<ExportRequest, "sets"> | null>(null);
@@ -25,7 +34,7 @@ const formatOf = (output: string) => (/%\d*d|#/.test(output) ? SEQUENCE : "") + 
 const withFormat = (output: string, format: string) =>
   withoutExtension(output).replace(/[/._-]?(%\d*d|#+)/, "") + format;
 const formatName = (format: string) =>
-  extensionOf(format).slice(1).toUpperCase() + (format.startsWith(SEQUENCE) ? " sequence" : "");
+  `${extensionOf(format).slice(1).toUpperCase()} ${format.startsWith(SEQUENCE) ? "sequence" : (NOTES[format] ?? "")}`.trim();
 
 function ownValue(name: string): string | undefined {
   if (!facts.value) return undefined;
@@ -102,20 +111,21 @@ export function ExportDialog() {
   const usual = {path, output: `output/${stemOf(path)}${facts.value?.transparent ? ".mov" : ".mp4"}`, options: {}};
   const request: ExportRequest = {...(choices.value?.path === path ? choices.value : usual), sets: sets.value};
   const command = useCommand(request);
-  const [offered, setOffered] = useState<{extensions: string[]; options: ExportOption[]}>({
-    extensions: [],
-    options: [],
-  });
+  const [offered, setOffered] = useState<{extensions: string[]; options: ExportOption[]} | null>(null);
   const [asking, setAsking] = useState(false);
   const [failure, setFailure] = useState("");
   const [copied, setCopied] = useState("");
-  useEffect(() => attempt(api.exportOptions().then(setOffered)), []);
+  useEffect(() => {
+    api.exportOptions().then(setOffered, (error: unknown) => {
+      report(error);
+      closeDialog();
+    });
+  }, []);
+  if (!offered) return null;
 
   const running = exportState.value?.state === "running";
   const format = formatOf(request.output);
-  const formats = offered.extensions
-    .map((each) => (each.startsWith(".") ? each : `.${each}`))
-    .flatMap((each) => (STILLS.includes(each) ? [SEQUENCE + each, each] : [each]));
+  const formats = offered.extensions.flatMap((each) => (STILLS.includes(each) ? [SEQUENCE + each, each] : [each]));
 
   function choose(changes: Partial<ExportRequest>) {
     choices.value = {...request, ...changes};

@@ -11,8 +11,9 @@ const PAGE = 20;
 
 const hasFocus = () => document.activeElement?.closest(".outline") != null;
 const anySelected = () => selection.value.length > 0;
-/** Elsewhere, the timeline has its own way with cues. */
-const owns = () => anySelected() && (hasFocus() || selectedMembers().length > 0);
+/** The timeline has its own way with cues, and a key pressed in the inspector is not meant for the whole item. */
+const owns = () =>
+  anySelected() && (hasFocus() || (selectedMembers().length > 0 && !document.activeElement?.closest("aside")));
 
 function renameSelected() {
   const item = selection.value.at(-1);

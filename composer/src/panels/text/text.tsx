@@ -102,7 +102,10 @@ function mount(parent: HTMLElement, sheet: boolean): () => void {
   const stops = [
     effect(() => {
       const changes = difference(view.state.doc.toString(), asShown(text.value));
-      if (changes.insert || changes.to > changes.from) view.dispatch({changes, annotations: fromElsewhere.of(true)});
+      if (!changes.insert && changes.to === changes.from) return;
+      // Undo takes the cursor to what it has changed.
+      const shown = view.hasFocus && {selection: {anchor: changes.from + changes.insert.length}, scrollIntoView: true};
+      view.dispatch({changes, annotations: fromElsewhere.of(true), ...shown});
     }),
     effect(() => showProblem(view)),
     effect(() => followSelection(view)),
@@ -122,6 +125,6 @@ function mount(parent: HTMLElement, sheet: boolean): () => void {
 export function TextPanel() {
   const parent = useRef<HTMLDivElement>(null);
   const sheet = isSheet.value;
-  useLayoutEffect(() => (parent.current ? mount(parent.current, sheet) : undefined), [sheet]);
+  useLayoutEffect(() => (parent.current ? mount(parent.current, sheet) : undefined), [sheet, file.value?.path]);
   return <div class="panel grow" ref={parent} />;
 }

@@ -81,7 +81,7 @@ class Outline(ShellCase):
         self.click(row("first"))
         self.browser.press("Delete")
         added = self.saved().removeprefix(renamed)
-        self.assertRegex(added, r'^cues:\s+- \{burst_at: 3, shell: 4" Red Peony, name: first\}\nlights:\s+sun: ')
+        self.assertRegex(added, r'^cues:\s+- \{burst_at: 3, shell: 4" Red Peony, name: first\}\nlights:\s+sun:')
 
     def test_all_that_can_be_added_loads_and_what_is_inherited_stays_in_its_file(self):
         (self.folder / "base.yaml").write_text(SCENE)

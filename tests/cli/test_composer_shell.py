@@ -185,7 +185,7 @@ class Files(ShellCase):
         self.browser.press("Ctrl+z", "Ctrl+e")
         output = self.folder / "clip.gif"
         output.write_text("old")
-        self.click("size")
+        self.click("[list=offers-size]")
         self.browser.type("64x36")
         self.fill("Output", "clip.gif")
         self.box("Replace")

@@ -13,12 +13,14 @@ interface Strip {
 }
 
 const builtins = new Map<string, Strip>();
-const waiting = new Set<() => Promise<void>>();
+const waiting = new Map<() => Promise<void>, Element>();
 let loading = 0;
 
 function loadNext() {
-  const [next] = waiting;
-  if (!next || loading === AT_ONCE) return;
+  if (loading === AT_ONCE) return;
+  const inReadingOrder = [...waiting].sort(([, a], [, b]) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  const next = inReadingOrder[0]?.[0];
+  if (!next) return;
   waiting.delete(next);
   loading++;
   void next().finally(() => {
@@ -56,20 +58,21 @@ function Loop({address, lasting}: {address: string; lasting: boolean}) {
   }, []);
   useEffect(() => {
     if (strip) return lasting ? undefined : () => URL.revokeObjectURL(strip.url);
-    if (!inView) return;
+    if (!inView || !element.current) return;
     const load = async () => {
       const loaded = builtins.get(address) ?? (await loadStrip(address));
       if (lasting && loaded.frames) builtins.set(address, loaded);
       setStrip(loaded);
     };
-    waiting.add(load);
-    loadNext();
+    waiting.set(load, element.current);
+    // Others come into view in the same frame.
+    setTimeout(loadNext, 30);
     return () => waiting.delete(load);
   }, [strip, inView && !strip]);
   const frames = strip?.frames ?? 0;
   const style = {animationDuration: `${frames / FRAMES_A_SECOND}s`, animationTimingFunction: `steps(${frames})`};
   return (
-    <span class="thumbnail" ref={element} aria-hidden="true">
+    <span class="thumbnail" ref={element} aria-hidden="true" data-waiting={!strip || undefined}>
       {frames > 0 && inView && <img src={strip?.url} alt="" draggable={false} style={style} />}
       {strip?.frames === 0 && "No picture"}
     </span>

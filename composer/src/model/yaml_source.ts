@@ -2,6 +2,7 @@
 
 import * as yaml from "yaml";
 import {isList, isMapping, spelling, type Path, type Value} from "./value";
+import {reparse} from "./yaml_reparse";
 
 export interface Span {
   from: number;
@@ -103,11 +104,23 @@ class Reader {
   }
 }
 
-export function parseSource(text: string): Source {
+export function parseWhole(text: string): Source {
   const document = yaml.parseDocument(text, {schema: "failsafe", keepSourceTokens: true, uniqueKeys: false});
   const reader = new Reader(text);
   const root = document.errors.length ? undefined : reader.node(document.contents, text.length);
   return {text, root, newline: text.includes("\r\n") ? "\r\n" : "\n", aliases: reader.aliases};
+}
+
+/** From this many characters on, parsing them all takes longer than a frame. */
+const LONG = 20_000;
+let lastLong: Source | undefined;
+
+export function parseSource(text: string): Source {
+  if (text.length < LONG) return parseWhole(text);
+  if (text === lastLong?.text) return lastLong;
+  const source = (lastLong && reparse(lastLong, text, parseWhole)) ?? parseWhole(text);
+  if (source.root) lastLong = source;
+  return source;
 }
 
 /** What a user typed into a field: YAML if it is in brackets or quotes, and otherwise text as it stands. */

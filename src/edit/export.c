@@ -1,4 +1,5 @@
 /* Exports, one at a time. A thread starts `render` and follows its progress. */
+#include "base/sequence.h"
 #include "edit/export_command.h"
 #include "edit/routes.h"
 #include "edit/subcommand.h"
@@ -151,13 +152,21 @@ static bool answer_cancel(sr_request *request, sr_error *error)
     return answer_state(request, error);
 }
 
+static bool output_exists(sr_arena *arena, const char *output)
+{
+    size_t frames = 0;
+    if (sr_is_sequence(output))
+        sr_sequence_list(arena, output, &frames);
+    return frames > 0 || access(output, F_OK) == 0;
+}
+
 static bool answer_command(sr_request *request, sr_error *error)
 {
     sr_export_command command;
     if (!sr_export_command_read(request, request->arena, &command, error))
         return false;
-    request->json =
-        sr_json_pack("{so sb}", "command", sr_json_text(command.shown), "exists", access(command.output, F_OK) == 0);
+    request->json = sr_json_pack("{so sb}", "command", sr_json_text(command.shown), "exists",
+                                 output_exists(request->arena, command.output));
     return true;
 }
 

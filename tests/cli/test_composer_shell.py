@@ -200,6 +200,9 @@ class Files(ShellCase):
         subprocess.run([PROGRAM, *words[1:], "-q"], cwd=self.folder, check=True, timeout=PATIENCE)
         self.assertEqual(output.read_bytes(), exported)
 
+        (self.folder / "take-0007.png").touch()
+        self.fill("Output", "take-%04d.png")
+        self.box("Replace")
         self.browser.press("Escape")
         self.closed()
         self.click("Library")

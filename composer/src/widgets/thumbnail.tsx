@@ -4,7 +4,7 @@ import {api} from "../api";
 
 /** A browser opens six connections to a server, and the viewport must always find one free. */
 const AT_ONCE = 2;
-const [FRAME_SHAPE, FRAMES_A_SECOND] = [16 / 9, 12];
+const [FRAME_SHAPE, FRAMES_A_SECOND] = [16 / 9, 8];
 
 /** A strip's address, and how many frames it holds; none if it could not be drawn. */
 interface Strip {
@@ -18,7 +18,9 @@ let loading = 0;
 
 function loadNext() {
   if (loading === AT_ONCE) return;
-  const inReadingOrder = [...waiting].sort(([, a], [, b]) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  const inReadingOrder = [...waiting].sort(([, a], [, b]) =>
+    a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,
+  );
   const next = inReadingOrder[0]?.[0];
   if (!next) return;
   waiting.delete(next);

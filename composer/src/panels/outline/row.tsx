@@ -1,6 +1,7 @@
 import {computed} from "@preact/signals";
 import {useLayoutEffect, useRef} from "preact/hooks";
 import type {ItemPath} from "../../api";
+import {formatTime} from "../../model/timecode";
 import {cueTime} from "../../state/cues";
 import {hidden, selection, soloed} from "../../state/selection";
 import {Icon, isIconName, type IconName} from "../../widgets/icon";
@@ -76,7 +77,7 @@ function Item({row: {key, label, item, inherited}}: {row: Row & {is: "item"}}) {
         {label}
       </span>
       {inherited && <small title="It comes from the scene that this one extends">inherited</small>}
-      {typeof member === "number" && <small class="time">{cueTime(member).toFixed(2)}</small>}
+      {typeof member === "number" && <small class="time">{formatTime(cueTime(member))}</small>}
       <RowButton
         icon="solo"
         label={`Solo ${label}`}

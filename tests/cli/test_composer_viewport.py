@@ -26,16 +26,17 @@ PIXELS = CLIP + f"camera: pixels\nemitters:\n  dot: {{position: [100, 90], size:
 ORBITING = CLIP + f"""\
 params: {{where: [0, 1.2, 0]}}
 camera: {{view: orthographic, position: [4, 3, 6], frame: 4, orbit: 20}}
+adjust: {{scale: 0.8}}
 emitters: {{dot: {{size: 0.2, {DOT}}}, held: {{position: $where, rate: 0}}}}
 """
 SHEET = "time,shell,x,angle,note\n1,2in Red Peony,-10,0,first\n"
 BRIGHT_SPOT = """((canvas) => {
     const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const box = canvas.getBoundingClientRect();
+    const box = canvas.getBoundingClientRect(), scale = box.width / canvas.width;
     let [x, y, count] = [0, 0, 0];
     for (let i = 0; i < data.length / 4; i++)
         if (data[4 * i] > 60) [x, y, count] = [x + i % canvas.width, y + Math.floor(i / canvas.width), count + 1];
-    return count && [box.x + (x / count + 0.5) * box.width / canvas.width, box.y + (y / count + 0.5) * box.height / canvas.height];
+    return count && [box.x + (x / count + 0.5) * scale, box.y + (y / count + 0.5) * scale];
 })(document.querySelector(".stage canvas"))"""
 FRAME = "Number(document.querySelector('.stage canvas').dataset.frame)"
 CORNER = "[...document.querySelector('.stage canvas').getContext('2d').getImageData(0, 0, 1, 1).data]"
@@ -163,13 +164,17 @@ class Viewport(PageCase):
         self.drag(marker("emitters.held"), 20, 20)
         self.wait("document.body.innerText.includes('A drag cannot change')")
         self.assertEqual(self.saved(), moved)
+        seen = self.spot()
+        self.browser.press("4", "6")
+        self.assert_near(self.spot(), seen)
         self.drag(self.corner(), 40, 10)
         seen = self.spot()
         self.click("Keep view")
         self.assertIn("camera.orbit", self.text_of(".lost"))
         self.click("Replace")
         self.assert_near(self.spot(), seen)
-        self.assertRegex(self.saved(), r"camera: \{view: orthographic, position: \[[^]]*\], frame: 4, look_at: \[0, 0, 0\]\}")
+        self.assertRegex(self.saved(),
+                         r"camera: \{view: orthographic, position: \[[^]]*\], frame: 4, look_at: \[0, 0, 0\]\}")
         self.click(marker("emitters.held"))
         self.browser.press("Shift+h")
         self.assertFalse(self.spot())

@@ -51,8 +51,9 @@ class Inspector(PageCase):
         self.browser.type(words)
 
     def test_values_are_dragged_typed_and_completed(self):
-        self.open_scene(SCENE)
+        self.open_scene(SCENE, "scene.yaml", "--set", "tint=blue")
         self.box("of sparks")
+        self.assertEqual(self.text_of("tint"), "blue")
         # Its range is 0 to 2.
         self.drag("amount", self.box("amount")[2] / 4, 0)
         self.check("amount: 1 ", "amount: 1.5 ")
@@ -63,6 +64,7 @@ class Inspector(PageCase):
             picker.dispatchEvent(new Event("input", {{bubbles: true}}));
         }})({self.find("Pick tint")})""")
         self.check("#ff8000", "#00ff80")
+        self.assertEqual(self.text_of("tint"), "#00ff80")
 
         self.click("spray")
         self.click("rate")

@@ -8,6 +8,7 @@ import {neutral} from "../../model/value_forms";
 import {moveMember} from "../../model/yaml_members";
 import {membersAlong} from "../../model/yaml_source";
 import {change, inherited, keys, source} from "../../state/document";
+import {tell} from "../../state/status";
 import {showsAll, unfolded} from "./group";
 import {presetOf, read, write} from "./store";
 
@@ -47,12 +48,13 @@ export function chooseAlternative(path: Path, key: Key) {
   const [parent, gesture] = [path.slice(0, -1), {}];
   const shape = keys.value.shapeAt(parent);
   const others = shape.is === "struct" ? shape.keys.filter((each) => each !== key && isAlternative(each)) : [];
-  const isInherited = (other: Path) => keys.value.read(inherited.value, other) !== undefined;
-  batch(() => {
-    addGroup(path, key, gesture);
-    for (const other of others.map(({name}) => [...parent, name]))
-      write(other, isInherited(other) ? "none" : undefined, gesture);
-  });
+  const given = others.find(({name}) => keys.value.read(inherited.value, [...parent, name]) !== undefined);
+  if (given) tell(`It inherits being a ${given.name}. Delete it, and add a new object.`, true);
+  else
+    batch(() => {
+      addGroup(path, key, gesture);
+      for (const {name} of others) write([...parent, name], undefined, gesture);
+    });
 }
 
 /** Settings that the new kind has too are kept. */

@@ -25,7 +25,10 @@ function complete(field: Field, spec: Spec): Completion | null {
   if (!word || isWords(spec)) return null;
   const colors = Object.keys(spec.type === "color" ? keys.value.described.colors : {});
   const all = [...nameOffers(keys.value, shown.value), ...colors.map((label): Offer => ({label, type: "enum"}))];
-  const offers = all.filter(({label}) => label.startsWith(word) && label !== word).slice(0, MOST_OFFERS);
+  const offers = all
+    .filter(({label}) => label.startsWith(word) && label !== word)
+    .sort((a, b) => Number(b.type === "variable") - Number(a.type === "variable"))
+    .slice(0, MOST_OFFERS);
   return offers.length ? {field, from: before.length - word.length, offers, chosen: null} : null;
 }
 

@@ -18,7 +18,9 @@ interface SliderProps extends EditorProps {
 }
 
 export function Slider({label, spec, value, onChange, axis}: SliderProps) {
-  const {number, rest} = leadingNumber(value) ?? {number: softRange(spec, 1)[0], rest: ""};
+  // Where a drag starts if the key has no value and no default.
+  const unset = clamp((spec.min ?? 0) > 0 ? 1 : 0, limitsOf(spec));
+  const {number, rest} = leadingNumber(value) ?? {number: unset, rest: ""};
   const kept = useRef({range: softRange(spec, number), number});
   // The range follows a number that was typed or undone, and holds still under the pointer and the arrow keys.
   if (number !== kept.current.number) kept.current = {range: softRange(spec, number), number};

@@ -78,10 +78,12 @@ class Timeline(PageCase):
         self.browser.press(".")
         self.click(at(1, bursts))
         self.browser.press("Delete", "Delete")
-        expected = expected.replace("stop: 7", "stop: 6").replace("3: 0.2", "4.6: 0.2").replace("{at: 2, count: 3}, ", "")
+        expected = expected.replace("stop: 7", "stop: 6").replace("3: 0.2", "4.6: 0.2")
+        expected = expected.replace("{at: 2, count: 3}, ", "")
         self.assertEqual(self.saved(), expected)
 
-        self.browser.call("Input.dispatchMouseEvent", type="mouseWheel", x=at(0, 0)[0], y=at(0, 10)[1], deltaX=0, deltaY=-500)
+        x, y = at(0, 10)
+        self.browser.call("Input.dispatchMouseEvent", type="mouseWheel", x=x, y=y, deltaX=0, deltaY=-500)
         self.box(".timeline [aria-orientation=horizontal][aria-valuenow]:not([aria-valuenow='100']) div")
         self.browser.press(*"++", "Home", "End")
         self.frame_becomes(99)
@@ -126,7 +128,8 @@ class Timeline(PageCase):
         self.click(at(11.2, lane), held=["Shift"])
         self.browser.press("Delete")
         x, y = at(12.1, lane)
-        data = {"items": [{"mimeType": "application/x-sparkreel-phrase", "data": "Gold Comet"}], "dragOperationsMask": 1}
+        phrase = {"mimeType": "application/x-sparkreel-phrase", "data": "Gold Comet"}
+        data = {"items": [phrase], "dragOperationsMask": 1}
         for kind in ("dragEnter", "dragOver", "drop"):
             self.browser.call("Input.dispatchDragEvent", type=kind, x=x, y=y, data=data)
         self.wait(lambda: self.text_of("Selected in the timeline").endswith("Gold Comet"))

@@ -5,7 +5,7 @@ import {mixHex} from "../../model/color";
 import {CLIP_CLOCK, type Clock} from "../../model/keyframes";
 import {child, fromNumber, mapping, type Value} from "../../model/value";
 import {neutral, type Spec} from "../../model/value_forms";
-import {clock as sceneClock, fps, frame, frames} from "../../state/playback";
+import {clock as sceneClock, fps, frame} from "../../state/playback";
 import {IconButton} from "../../widgets/icon";
 import type {EditorProps} from "./editors/editor";
 import {isColor, plainColor} from "./store";

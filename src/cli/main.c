@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/faults.h"
+#include "cli/heap.h"
 #include "cli/help/usage.h"
 #include "cli/memory_failure.h"
 #include "cli/signals.h"
@@ -28,6 +29,7 @@ static bool run(sr_arena *arena, int argc, char **argv, sr_error *error)
     if (!sr_confinement_obey(&argc, &argv, error))
         return false;
     if (sr_is_edit_worker(argc, argv)) {
+        sr_heap_tune();
         sr_edit_worker_serve(argv);
         return true;
     }

@@ -80,6 +80,7 @@ class Frames(FrameCase):
             (BUSY_SCENE, 80, [500, 500], (160, 90), {}, ()),
             (BUSY_SCENE, 20, [101, 90], (101, 57), {}, ()),
             (BUSY_SCENE, 20, [101, 90], (101, 57), {"background": "transparent"}, ("--background", "transparent")),
+            (BUSY_SCENE.replace("as: glow", "as: disc"), 20, [160, 90], (160, 90), {}, ()),
             (DOTS, 1, [90, 35], (62, 35), {"sets": ["emitters.left.size=1"]}, ("-D", "emitters.left.size=1")),
             (WORLD, 30, [160, 90], (160, 90), {}, ()),
         ]:

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { RETIRED_CHAINS = 12 };
+
 struct sr_rasteriser {
     sr_gl *gl;
     sr_batcher batcher;
@@ -12,6 +14,8 @@ struct sr_rasteriser {
     SR_ARRAY(sr_target) targets;
     sr_staging staging;
     SR_ARRAY(sr_mip_chain *) chains;
+    sr_mip_chain *retired[RETIRED_CHAINS]; /* of earlier scenes' figures; any may be NULL */
+    size_t evictions;
 };
 
 sr_rasteriser *sr_rasteriser_new(sr_gl *gl, sr_error *error)
@@ -31,6 +35,8 @@ void sr_rasteriser_free(sr_rasteriser **rasteriser)
     if (!*rasteriser)
         return;
     sr_rasteriser_forget(*rasteriser);
+    for (size_t i = 0; i < RETIRED_CHAINS; i++)
+        sr_mip_chain_free(&(*rasteriser)->retired[i]);
     free((*rasteriser)->targets.items);
     free((void *)(*rasteriser)->chains.items);
     sr_shaders_release(&(*rasteriser)->batcher.shaders);
@@ -47,6 +53,39 @@ sr_gl_renderer sr_rasteriser_renderer(const sr_rasteriser *rasteriser)
     return rasteriser->gl->renderer;
 }
 
+/* Filtering a figure costs more than a light frame, and the next scene, as in the composer, is often much the same. */
+static void retire(sr_rasteriser *self, sr_mip_chain *chain)
+{
+    if (!chain->drawn.pixels) {
+        sr_mip_chain_free(&chain);
+        return;
+    }
+    size_t place = 0;
+    while (place < RETIRED_CHAINS && self->retired[place])
+        place++;
+    if (place == RETIRED_CHAINS) {
+        place = self->evictions++ % RETIRED_CHAINS;
+        sr_mip_chain_free(&self->retired[place]);
+    }
+    chain->look = NULL;
+    self->retired[place] = chain;
+}
+
+/* Takes the pictures over. */
+static sr_mip_chain *chain_for(sr_rasteriser *self, const sr_look *look, sr_layer drawn)
+{
+    for (size_t i = 0; i < RETIRED_CHAINS; i++) {
+        sr_mip_chain *chain = self->retired[i];
+        if (chain && sr_mip_chain_holds(chain, look, drawn)) {
+            self->retired[i] = NULL;
+            chain->look = look;
+            free(drawn.pixels);
+            return chain;
+        }
+    }
+    return sr_mip_chain_new(look, drawn);
+}
+
 void sr_rasteriser_forget(sr_rasteriser *rasteriser)
 {
     const sr_gl *gl = rasteriser->gl;
@@ -55,7 +94,7 @@ void sr_rasteriser_forget(sr_rasteriser *rasteriser)
     for (size_t i = 0; i < rasteriser->targets.count; i++)
         sr_target_release(gl, &rasteriser->targets.items[i]);
     for (size_t i = 0; i < rasteriser->chains.count; i++)
-        sr_mip_chain_free(&rasteriser->chains.items[i]);
+        retire(rasteriser, rasteriser->chains.items[i]);
     rasteriser->targets.count = rasteriser->chains.count = 0;
 }
 
@@ -213,7 +252,7 @@ sr_mip_chain *sr_rasterise_pictures(sr_rasteriser *self, const sr_shot *shot, co
             return NULL;
         }
     }
-    sr_mip_chain *chain = sr_mip_chain_new(look, drawn.layer);
+    sr_mip_chain *chain = chain_for(self, look, drawn.layer);
     SR_PUSH(self->chains, chain);
     return chain;
 }

@@ -3,6 +3,7 @@
 #include "draw/image/prefilter.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The RMS error allowed in a radial profile. A pixel is square, so a sharp rim is never quite the same all round. */
 #define SOFT_TOLERANCE 0.004f
@@ -14,7 +15,8 @@ sr_mip_chain *sr_mip_chain_new(const sr_look *look, sr_layer drawn)
 {
     const size_t slots = (size_t)look->picture_count * SR_MIP_INDICES * SR_MIP_INDICES;
     sr_mip_chain *chain = sr_alloc(1, sizeof *chain + slots * sizeof *chain->levels);
-    *chain = (sr_mip_chain){look, drawn, {{0, 0, SMALL_COPY, drawn.rect.y1 / 4}, .stride = SMALL_COPY}, slots};
+    *chain = (sr_mip_chain){look,  drawn,        {{0, 0, SMALL_COPY, drawn.rect.y1 / 4}, .stride = SMALL_COPY},
+                            slots, look->radial, look->sharp_rim};
     if (drawn.pixels) {
         chain->small.pixels = sr_alloc((size_t)SMALL_COPY * chain->small.rect.y1, sizeof(sr_rgba));
         sr_layer_shrink(&chain->small, drawn, 2);
@@ -42,6 +44,14 @@ bool sr_mip_chain_serves(const sr_mip_chain *chain, const sr_look *look)
     for (int i = 0; i < 4; i++)
         same = same && own->uniforms[i] == look->uniforms[i];
     return own == look || same;
+}
+
+bool sr_mip_chain_holds(const sr_mip_chain *chain, const sr_look *look, sr_layer drawn)
+{
+    return drawn.pixels && chain->radial == look->radial && chain->sharp_rim == look->sharp_rim &&
+           chain->drawn.rect.y1 == drawn.rect.y1 &&
+           memcmp((const char *)chain->drawn.pixels, (const char *)drawn.pixels,
+                  drawn.stride * (size_t)drawn.rect.y1 * sizeof(sr_rgba)) == 0;
 }
 
 /* The smallest copy of a picture that has at least so many texels each way, or else the largest. */
@@ -169,13 +179,13 @@ static sr_mip_level *make_level(const sr_mip_chain *chain, int picture, int inde
     const sr_vec2 pixels = {size_of(index_x), size_of(index_y)};
     const sr_layer source = source_of(chain, picture, sr_vec2_scale(pixels, 5));
     /* An odd count puts a texel in the very middle, for the fit. */
-    const bool radial = chain->look->radial && index_x == index_y && index_x != SR_UNFILTERED;
+    const bool radial = chain->radial && index_x == index_y && index_x != SR_UNFILTERED;
     sr_prefilter_axis x = axis_for(pixels.x, source.rect.x1), y = axis_for(pixels.y, source.rect.y1);
     x.texels |= radial;
     y.texels |= radial;
     sr_mip_level *level = filter_picture(&source, x, y);
     if (radial)
-        level->radial = fit_radial_profile(level, chain->look->sharp_rim ? SHARP_TOLERANCE : SOFT_TOLERANCE);
+        level->radial = fit_radial_profile(level, chain->sharp_rim ? SHARP_TOLERANCE : SOFT_TOLERANCE);
     return level;
 }
 

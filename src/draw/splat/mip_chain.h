@@ -39,9 +39,10 @@ typedef struct {
 } sr_mip_level;
 
 typedef struct {
-    const sr_look *look;
+    const sr_look *look;   /* NULL while the chain is kept for a later scene */
     sr_layer drawn, small; /* the second is quicker to filter */
     size_t slot_count;
+    bool radial, sharp_rim;           /* the look's */
     _Atomic(sr_mip_level *) levels[]; /* by picture, then index along y, then along x */
 } sr_mip_chain;
 
@@ -50,6 +51,8 @@ sr_mip_chain *sr_mip_chain_new(const sr_look *look, sr_layer drawn);
 void sr_mip_chain_free(sr_mip_chain **chain);
 /* Whether it would be the same for that look. */
 bool sr_mip_chain_serves(const sr_mip_chain *chain, const sr_look *look);
+/* The same for a chain that has no look, by the pictures that were drawn for this one. */
+bool sr_mip_chain_holds(const sr_mip_chain *chain, const sr_look *look, sr_layer drawn);
 
 /* The index of the level for a figure that is so many pixels wide. */
 SR_INLINE int sr_mip_index(float pixels)

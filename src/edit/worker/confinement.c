@@ -51,7 +51,7 @@ const char *sr_confinement_option(void)
 
 bool sr_confinement_obey(int *argc, char ***argv, sr_error *error)
 {
-    static sr_arena *arena; /* lasts as long as the process */
+    static sr_arena *volatile arena; /* lasts as long as the process, and stays in sight of leak checkers */
     char **arguments = *argv;
     if (*argc < 2 || strncmp(arguments[1], OPTION, strlen(OPTION)) != 0)
         return true;

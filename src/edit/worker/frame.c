@@ -3,6 +3,7 @@
 #include "edit/worker/cue_origins.h"
 #include "edit/worker/facts.h"
 #include "edit/worker/handles.h"
+#include "edit/worker/numbers.h"
 #include "edit/worker/state.h"
 #include "media/encode/jpeg_encoder.h"
 #include "media/encode/png_encoder.h"
@@ -13,7 +14,7 @@ enum { LONGEST_SIDE = 16384, MOVING_JPEG_QUALITY = 90 };
 
 typedef struct {
     sr_scene_source source;
-    sr_staging staging;
+    sr_scene_staging staging;
     double frame;
     bool exact, draft, describes;
 } frame_request;
@@ -74,11 +75,11 @@ static sr_bytes encode(sr_request *request, const uint8_t *rgba, bool exact)
 
 static sr_bytes join(sr_arena *arena, json_t *info, sr_bytes picture)
 {
-    const char *text = sr_json_dump(arena, info, JSON_COMPACT);
-    const size_t size = strlen(text);
+    const sr_bytes text = sr_rounded_json_bytes(arena, info);
+    const size_t size = text.size;
     const uint32_t length = htole32((uint32_t)size);
     uint8_t *bytes = sr_arena_alloc(arena, sizeof length + size + picture.size, 1);
-    memcpy(mempcpy(mempcpy(bytes, &length, sizeof length), text, size), picture.data, picture.size);
+    memcpy(mempcpy(mempcpy(bytes, &length, sizeof length), text.data, size), picture.data, picture.size);
     return (sr_bytes){bytes, sizeof length + size + picture.size};
 }
 
@@ -90,7 +91,7 @@ bool sr_answer_frame(sr_request *request, sr_error *error)
     if (!read_frame_request(request, &wanted, error) || !sr_worker_load(worker, &wanted.source, error))
         return false;
     const sr_scene *scene = worker->scene;
-    sr_staging *staging = &wanted.staging;
+    sr_scene_staging *staging = &wanted.staging;
     staging->width = scene->full_width;
     staging->height = scene->full_height;
     sr_size_within(wanted.source.options.within, &staging->width, &staging->height);

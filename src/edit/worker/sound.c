@@ -52,12 +52,10 @@ bool sr_answer_music(sr_request *request, sr_error *error)
     for (size_t i = 0, count = analysis ? sr_beats_until(analysis->beats, until) : 0; i < count; i++)
         sr_json_add(beats, NULL, sr_seconds_json(analysis->beats.items[i].seconds));
     const bool ok = add_peaks(peaks, music, request->arena, error);
-    const char *text = sr_json_dump(request->arena,
-                                    sr_json_pack("{so so so si}", "beats", beats, "bpm",
-                                                 sr_json_rounded("%.5g", analysis ? analysis->bpm : 0.0), "peaks",
-                                                 peaks, "rate", PEAKS_A_SECOND),
-                                    JSON_COMPACT);
-    request->bytes = (sr_bytes){(const uint8_t *)text, strlen(text)};
+    request->bytes =
+        sr_rounded_json_bytes(request->arena, sr_json_pack("{so so so si}", "beats", beats, "bpm",
+                                                           sr_json_rounded("%.5g", analysis ? analysis->bpm : 0.0),
+                                                           "peaks", peaks, "rate", PEAKS_A_SECOND));
     return ok;
 }
 

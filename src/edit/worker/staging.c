@@ -13,14 +13,14 @@ static sr_value constant_vector(double x, double y, double z)
 }
 
 /* A scene in pixels is flat and its y runs down, so the stand-in can only slide and zoom it. */
-static void slide_picture(sr_draw_scene *scene, const sr_staging *staging)
+static void slide_picture(sr_draw_scene *scene, const sr_scene_staging *staging)
 {
     const double width = scene->camera.scene_width, height = scene->camera.scene_height;
     const double zoom = staging->camera.height > 0 ? height / staging->camera.height : 1;
     scene->adjust.trim = sr_lens_toward(staging->camera.look_at[0] / width, staging->camera.look_at[1] / height, zoom);
 }
 
-static void replace_camera(sr_camera *camera, const sr_staging *staging)
+static void replace_camera(sr_camera *camera, const sr_scene_staging *staging)
 {
     const double *eye = staging->camera.position, *target = staging->camera.look_at;
     const bool perspective = staging->camera.fov > 0;
@@ -173,7 +173,7 @@ const sr_sim_subset *sr_staged_scene_select(sr_staged_scene *staged, const sr_si
 
 /* ---- The whole ---- */
 
-void sr_staged_scene_make(sr_staged_scene *staged, const sr_scene *scene, const sr_staging *staging)
+void sr_staged_scene_make(sr_staged_scene *staged, const sr_scene *scene, const sr_scene_staging *staging)
 {
     sr_staged_scene_release(staged);
     *staged = (sr_staged_scene){*scene, *staging, sr_arena_new()};
@@ -199,9 +199,9 @@ void sr_staged_scene_release(sr_staged_scene *staged)
     *staged = (sr_staged_scene){0};
 }
 
-bool sr_staged_scene_matches(const sr_staged_scene *staged, const sr_staging *staging)
+bool sr_staged_scene_matches(const sr_staged_scene *staged, const sr_scene_staging *staging)
 {
-    const sr_staging *own = &staged->staging;
+    const sr_scene_staging *own = &staged->staging;
     bool same = own->width == staging->width && own->height == staging->height &&
                 own->camera.given == staging->camera.given && own->camera.fov == staging->camera.fov &&
                 own->camera.height == staging->camera.height && sr_length(sr_sub(own->lens, staging->lens)) == 0;

@@ -79,8 +79,8 @@ bool sr_worker_load(sr_worker_state *worker, const sr_scene_source *source, sr_e
     return true;
 }
 
-const uint8_t *sr_worker_draw(sr_worker_state *worker, const sr_staging *staging, sr_quality quality, double seconds,
-                              sr_error *error)
+const uint8_t *sr_worker_draw(sr_worker_state *worker, const sr_scene_staging *staging, sr_quality quality,
+                              double seconds, sr_error *error)
 {
     sr_pool *pool = sr_render_context_pool(worker->context);
     if (!worker->inspector)

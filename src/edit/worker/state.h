@@ -40,5 +40,5 @@ bool sr_worker_load(sr_worker_state *worker, const sr_scene_source *source, sr_e
 void sr_worker_unload(sr_worker_state *worker);
 
 /* Draws a moment as 8-bit RGBA, which lasts until the next call. `worker->staged` is then what was drawn. */
-const uint8_t *sr_worker_draw(sr_worker_state *worker, const sr_staging *staging, sr_quality quality, double seconds,
-                              sr_error *error);
+const uint8_t *sr_worker_draw(sr_worker_state *worker, const sr_scene_staging *staging, sr_quality quality,
+                              double seconds, sr_error *error);

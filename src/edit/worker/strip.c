@@ -14,14 +14,14 @@ static const double LIVELY_SHARE = 0.15, FILLED_SHARE = 0.85;
 typedef struct {
     sr_worker_state *worker;
     sr_arena *arena;
-    sr_staging staging;
+    sr_scene_staging staging;
     double from, seconds; /* of the clip */
 } strip_plan;
 
 /* Frames from evenly spaced moments, each over black and in the middle of its place. */
 static const uint8_t *draw(const strip_plan *plan, sr_error *error)
 {
-    const sr_staging *staging = &plan->staging;
+    const sr_scene_staging *staging = &plan->staging;
     const ptrdiff_t left = (WIDTH - staging->width) / 2, top = (HEIGHT - staging->height) / 2;
     uint8_t *strip = sr_arena_alloc(plan->arena, FRAMES, FRAME_BYTES);
     for (ptrdiff_t i = 0; i < FRAMES; i++) {

@@ -10,7 +10,7 @@ import {parseSource} from "../src/model/yaml_source";
 
 const valueOf = (text: string) => parseSource(text).root?.value;
 
-test("an offset keeps what it adds to", () => {
+void test("an offset keeps what it adds to", () => {
   const cases: [string, number | Vector, string | undefined][] = [
     ["0.1", 0.2, "0.3"],
     ["0.12345", 1, "1.12345"],
@@ -45,7 +45,7 @@ test("an offset keeps what it adds to", () => {
   }
 });
 
-test("negating twice gives the value back", () => {
+void test("negating twice gives the value back", () => {
   assert.deepEqual(["2", "0", "-1..3", "a + 1"].map(negated), ["-2", "0", "1..-3", "-(a + 1)"]);
   assert.equal(negated("-(a) + (b)"), "-(-(a) + (b))");
   for (const value of ["2", "-1..3", "a + 1", "-(a) + (b)"]) assert.equal(negated(negated(value)), value);
@@ -57,7 +57,7 @@ function edited(text: string, edit: (editor: SceneCues) => void, inherited = "")
   return editor.text();
 }
 
-test("a scene's cues keep their forms", () => {
+void test("a scene's cues keep their forms", () => {
   const text = "cues:\n  - smoke # first\n  # loud\n  - {on: bar, shell: Palm, position: [9 * index, 0]}\n";
   const after = (edit: (editor: SceneCues) => void) => edited(text, edit);
   assert.equal(
@@ -91,7 +91,7 @@ test("a scene's cues keep their forms", () => {
   assert.throws(() => edited("cues: [{effect: a, at: $when}]", (cues) => cues.shift(0, 1)), Refusal);
 });
 
-test("a named position becomes a place when it moves", () => {
+void test("a named position becomes a place when it moves", () => {
   const text = "positions: site.csv\ncues: [{shell: Palm, position: Left}]\n";
   assert.equal(
     edited(text, (cues) => cues.move(0, [5, 0, 0])),
@@ -99,12 +99,12 @@ test("a named position becomes a place when it moves", () => {
   );
 });
 
-test("inherited cues are kept when one is added", () => {
+void test("inherited cues are kept when one is added", () => {
   const text = edited("extends: a\n", (cues) => cues.add({phrase: "Palm", time: 3}), "cues: [smoke]");
   assert.equal(text, "extends: a\ncues:\n  - smoke\n  - {burst_at: 3, shell: Palm}\n");
 });
 
-test("cues are followed through an edit", () => {
+void test("cues are followed through an edit", () => {
   const follow = (before: string, after: string) => followCues(before.split(""), after.split(""));
   assert.deepEqual(follow("abc", "ac"), [0, null, 1]);
   assert.deepEqual(follow("abc", "cab"), [1, 2, 0]);
@@ -113,7 +113,7 @@ test("cues are followed through an edit", () => {
   assert.deepEqual(follow("abc", "bC"), [null, 0, null]);
 });
 
-test("patterns", () => {
+void test("patterns", () => {
   assert.deepEqual(evenly(3, 10, 40), [-10, 10, 30]);
   assert.deepEqual(beatsFrom([1, 2, 3, 4], 2.4, 2), [2, 3]);
   assert.deepEqual(beatsFrom([1, 2], 9, 2), [2]);

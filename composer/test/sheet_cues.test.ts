@@ -57,7 +57,7 @@ const LENGTHS: Spelling[] = [
 ];
 
 for (let seed = 1; seed <= SHEETS; seed++)
-  test(`random edits change only their cells in sheet ${seed}`, () => {
+  void test(`random edits change only their cells in sheet ${seed}`, () => {
     const below = randomBelow(seed * 7919);
     const pick = <Item>(items: Item[]) => items[below(items.length)] as Item;
     const [separator, newline] = [pick([",", ";", "\t", "|"]), pick(["\n", "\r\n", "\r"])];
@@ -111,22 +111,32 @@ for (let seed = 1; seed <= SHEETS; seed++)
         row[place] = cell;
       };
       const phrase = pick(PHRASES);
-      pick([
-        () => [editor.shift(index, amount), addsTo(1, time)],
-        () => [editor.move(index, [amount, 0, 0]), addsTo(4, length)],
-        () => {
-          editor.lean(index, amount);
-          header[5] = quote("angle");
-          if (Number(editor.cue(index).lean) !== 0 || row[5]) addsTo(5, PLAIN);
-        },
-        () => {
-          editor.setPhrase(index, phrase);
-          row[3] = row[3]?.startsWith('"') ? `"${phrase.replaceAll('"', '""')}"` : quote(phrase);
-        },
-        () => [editor.append(editor.copy(index)), rows.push([...row])],
-        () => [editor.reorder(index, to), rows.splice(to, 0, ...rows.splice(index, 1))],
-        () => rows.length > 1 && [editor.remove([index]), rows.splice(index, 1)],
-      ] as (() => unknown)[])();
+      const edit = pick(["shift", "move", "lean", "phrase", "copy", "reorder", "remove"]);
+      if (edit === "shift") {
+        editor.shift(index, amount);
+        addsTo(1, time);
+      } else if (edit === "move") {
+        editor.move(index, [amount, 0, 0]);
+        addsTo(4, length);
+      } else if (edit === "lean") {
+        editor.lean(index, amount);
+        header[5] = quote("angle");
+        addsTo(5, PLAIN);
+      } else if (edit === "phrase") {
+        editor.setPhrase(index, phrase);
+        const bare = text.includes('5" bare') || text.includes(`${separator}3" G`);
+        const plain = bare && !phrase.includes(separator) ? phrase : quote(phrase);
+        row[3] = row[3]?.startsWith('"') ? `"${phrase.replaceAll('"', '""')}"` : plain;
+      } else if (edit === "copy") {
+        editor.append(editor.copy(index));
+        rows.push([...row]);
+      } else if (edit === "reorder") {
+        editor.reorder(index, to);
+        rows.splice(to, 0, ...rows.splice(index, 1));
+      } else if (rows.length > 1) {
+        editor.remove([index]);
+        rows.splice(index, 1);
+      }
       text = editor.text();
       assert.equal(text, format());
     }
@@ -140,14 +150,22 @@ function edited(text: string, sheet: Sheet, edit: (editor: SheetCues) => void) {
 
 const heading = (...fields: SheetField[]) => facts(Object.fromEntries(fields.map((field, index) => [field, {index}])));
 
-test("a new shell breaks at its time, in a column that is added once", () => {
+void test("a new shell breaks at its time, in a column that is added once", () => {
   const sheet = heading("time", "shell");
   const once = edited("time,shell\n1,Comet", sheet, (editor) => editor.add({phrase: '3" Ring', time: 4}));
   const twice = edited(once, sheet, (editor) => editor.add({phrase: "Palm", time: 5, position: [7, 0, 0]}));
   assert.equal(twice, 'time,shell,burstTime,x\n1,Comet\n,"3"" Ring",4\n,Palm,5,7');
 });
 
-test("a cue leaves its firing position only to move sideways", () => {
+void test("a new shell whose climb is known lifts that much earlier", () => {
+  const add = (text: string, ...fields: SheetField[]) =>
+    edited(text, heading(...fields), (editor) => editor.add({phrase: '3" Ring', time: 64, climb: 2.8}));
+  assert.equal(add('time,shell\n0:01,4" Comet\n', "time", "shell"), 'time,shell\n0:01,4" Comet\n1:01.2,3" Ring\n');
+  assert.match(add("time,prefire,shell\n1,0,A\n", "time", "prefire", "shell"), /\n61.2,2.8,"3"" Ring"\n$/);
+  assert.match(add("time,burstTime,shell\n1,2,A\n", "time", "burstTime", "shell"), /\n61.2,64,"3"" Ring"\n$/);
+});
+
+void test("a cue leaves its firing position only to move sideways", () => {
   const [text, sheet] = ["time,shell,position\n1,Comet,Left\n", heading("time", "shell", "position")];
   assert.equal(
     edited(text, sheet, (editor) => editor.move(0, [0, 0, -3])),
@@ -163,7 +181,7 @@ test("a cue leaves its firing position only to move sideways", () => {
   );
 });
 
-test("a firing script's lists of coordinates and angles are changed in place", () => {
+void test("a firing script's lists of coordinates and angles are changed in place", () => {
   const sheet = heading("time", "shell", "coordinates", "angles");
   const text = "time,shell,coordinates,angles\n1,Comet,10.0 0.0 5.0 90 0 0,\\|/ 30 0 20\n";
   assert.equal(
@@ -172,7 +190,7 @@ test("a firing script's lists of coordinates and angles are changed in place", (
   );
 });
 
-test("three decimals are not left to pass for thousands", () => {
+void test("three decimals are not left to pass for thousands", () => {
   const sheet = {...heading("time", "shell"), separator: ";", decimalMark: ","};
   assert.equal(
     edited("time;shell\n1;A", sheet, (editor) => editor.shift(0, 0.234)),
@@ -184,6 +202,6 @@ test("three decimals are not left to pass for thousands", () => {
   );
 });
 
-test("the last cue stays, since a sheet with none does not load", () => {
+void test("the last cue stays, since a sheet with none does not load", () => {
   assert.throws(() => edited("time,shell\n1,A\n", heading("time", "shell"), (editor) => editor.remove([0])), Refusal);
 });

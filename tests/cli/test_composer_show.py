@@ -8,6 +8,7 @@ import yaml
 from composer import EditorCase, PageCase
 from support import RATE
 
+MODIFIED = "document.title.startsWith('•')"
 SHEET = ('\ufeffSummer show\r\n'
          'Cue;Event Time;Description;x (ft);Qty;Notes\r\n'
          'A;0:04,50;Red Comet;-100;2;"keep; this"\r\n'
@@ -72,8 +73,9 @@ class ShowPanel(PageCase):
         self.assertEqual([(cue["burst_at"], cue.get("position"), cue.get("rotation")) for cue in self.cues()],
                          [(0, [-80, 0, 0], [0, 0, 20]), (0.2, None, None), (0.4, [80, 0, 0], [0, 0, -20])])
         self.press("Flip")
+        self.saved()
         self.press("On beats")
-        self.wait(lambda: self.cues()[1]["burst_at"] != 0.2)
+        self.wait(MODIFIED)
         first, second, third = self.cues()
         self.assertEqual((first["position"], first["rotation"]), ([80, 0, 0], [0, 0, -20]))
         self.assertNear([second["burst_at"] - first["burst_at"], third["burst_at"] - second["burst_at"]], 0.5, 0.03)
@@ -82,6 +84,14 @@ class ShowPanel(PageCase):
         self.wait("/zorb/i.test(document.querySelector('.show .preview').innerText)")
         self.press("Set selected")
         self.assertEqual({cue["shell"] for cue in self.cues()}, {"Gold Zorb Mine"})
+        self.browser.evaluate("""{
+            const dataTransfer = new DataTransfer(), canvas = document.querySelector("[aria-label=Timeline] canvas");
+            const box = canvas.getBoundingClientRect(), at = {clientX: box.x + box.width / 2, clientY: box.bottom - 20};
+            const send = (to, type) => to.dispatchEvent(new DragEvent(type, {dataTransfer, bubbles: true, ...at}));
+            send(document.querySelector(".show .palette button"), "dragstart");
+            send(canvas, "drop");
+        }""")
+        self.assertEqual(self.cues()[3]["shell"], '3" Blue Brocade')
         self.type_phrase("Zorb")
         self.box(".show input[aria-invalid=true]")
 
@@ -102,8 +112,18 @@ class ShowPanel(PageCase):
         self.settle()
         self.drag(".show circle[aria-label^='x -30.5,']", 0, -20)
         rows = list(csv.reader(io.StringIO(self.saved()), delimiter=";"))
-        self.assertEqual((rows[1][-1], rows[2][:-1]), ("z", ["A", "0:04,50", "Red Comet", "-100", "2", "keep; this", ""]))
+        self.assertEqual(rows[1][-1], "z")
+        self.assertEqual(rows[2][:-1], ["A", "0:04,50", "Red Comet", "-100", "2", "keep; this", ""])
         self.assertLess(float(rows[2][-1]), -10)
         for _ in range(3):
             self.browser.press("Ctrl+z")
         self.assertEqual(self.saved(), moved)
+
+        self.settle()
+        # A 3" shell climbs for 2.8 s, and this sheet has the times of lifts.
+        self.click(".show circle[aria-label^='x -30.5,']")
+        self.fill("Frame", "300")
+        self.type_phrase("Palm")
+        self.browser.press("Enter")
+        self.wait(MODIFIED)
+        self.assertEqual(self.saved(), moved + ";0:07,20;Palm;-100;;\r\n")

@@ -38,11 +38,12 @@ const QUOTED = /^\s*"(.*)"\s*$/s;
 
 export const cellText = (written = "") => (QUOTED.exec(written)?.[1]?.replaceAll('""', '"') ?? written).trim();
 
-/** A cell that holds `text`, quoted and padded as `before` is. */
-export function respell(before: string, text: string, separator: string): string {
+export const hasBareQuote = (written: string) => written.includes('"') && !QUOTED.test(written);
+
+/** A cell that holds `text`, quoted and padded as `before` is. `bare` lets a quote stand within it. */
+export function respell(before: string, text: string, separator: string, bare: boolean): string {
   if (cellText(before) === text) return before;
   const [, lead = "", trail = ""] = /^(\s*)(?:.*\S)?(\s*)$/s.exec(before) ?? [];
-  const hasBareQuote = !QUOTED.test(before) && before.includes('"');
-  const needsQuotes = text.includes(separator) || (hasBareQuote ? /^"|[\r\n]/ : /["\r\n]/).test(text);
+  const needsQuotes = text.includes(separator) || (bare ? /^"|[\r\n]/ : /["\r\n]/).test(text);
   return lead + (needsQuotes || QUOTED.test(before) ? `"${text.replaceAll('"', '""')}"` : text) + trail;
 }

@@ -25,6 +25,8 @@ export interface NewCue {
   effect?: string;
   /** When a shell breaks, or an effect starts. */
   time: number;
+  /** The seconds from its lift to its break, if they are known. A sheet may want the time of the lift. */
+  climb?: number;
   position?: Vector;
   station?: string;
   lean?: number;
@@ -35,8 +37,6 @@ export class Refusal extends Error {}
 
 /** A draft of one text. Its methods change it or throw a `Refusal`. New cues come last, so others keep their indices. */
 export interface CueEditor {
-  /** Copies pass only between editors of the same layout. */
-  readonly layout: string;
   readonly count: number;
   text(): string;
   cue(index: number): Cue;

@@ -22,7 +22,6 @@ const asWords = (value: Value | undefined): string | undefined =>
   isList(value) ? value.map(asWords).join(" ") : isMapping(value) ? "…" : value;
 
 export class SceneCues implements CueEditor {
-  readonly layout = "yaml";
   private items: Value[];
   private readonly written: Value | undefined;
 
@@ -137,7 +136,10 @@ export class SceneCues implements CueEditor {
         return parts.every((part) => part !== undefined) ? offset(parts, [shift, 0, 0]) : undefined;
       };
     this.adjust(index, "rotation", flipping([1, 2], 0));
-    if (opposite && this.station(index)) return this.setStation(index, opposite);
+    if (opposite && this.station(index)) {
+      this.setStation(index, opposite);
+      return;
+    }
     this.leaveStation(index, place);
     this.adjust(index, "position", flipping([0], 2 * about));
   }

@@ -4,17 +4,17 @@
 // Within a gesture an amount is the total since its start: a call replaces the last one if that was of its kind.
 
 import {batch, computed, signal} from "@preact/signals";
-import type {CueInstance, ItemPath, Vector} from "../api";
+import {api, ApiError, type CueInstance, type ItemPath, type Vector} from "../api";
 import {followCues, Refusal, type Cue, type CueEditor, type NewCue} from "../model/cue_editor";
 import {SceneCues} from "../model/scene_cues";
 import {SheetCues} from "../model/sheet_cues";
 import type {Value} from "../model/value";
 import {formatInline} from "../model/yaml_format";
 import {parseSource} from "../model/yaml_source";
-import {change, describedText, facts, inherited, isSheet, readKey, setKey, source, text} from "./document";
+import {change, describedText, facts, file, inherited, isSheet, readKey, setKey, source, text} from "./document";
 import {clock} from "./playback";
 import {hidden, selection, soloed} from "./selection";
-import {tell} from "./status";
+import {attempt, tell} from "./status";
 
 export type {Cue, NewCue};
 
@@ -145,6 +145,31 @@ export function addCues(added: NewCue[], gesture: object = {}): number[] {
   });
 }
 
+/** Asks the program. A preview may overtake the request, which is then made again. */
+async function climbOf(phrase: string): Promise<number> {
+  const text = `cues: {shell: ${formatInline(phrase, true)}}\n`;
+  const scene = {path: "climb.yaml", text, sets: [], describe: true};
+  try {
+    const {info} = await api.frame({...scene, lane: "preview", frame: 0, within: [16, 16], quality: "draft"});
+    return info.facts?.cues[0]?.breaksAt ?? 0;
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    if (error.status === 409) return climbOf(phrase);
+    throw new Refusal(error.problem.cause);
+  }
+}
+
+/** Where new shells go. */
+export const mortar = signal<{position: Vector; station?: string}>({position: [0, 0, 0]});
+computed(() => file.value?.path).subscribe(() => (mortar.value = {position: [0, 0, 0]}));
+
+/** Where a sheet has the times of lifts, which are what a firing system reads, the cue waits for its shell's climb. */
+export function addShell(phrase: string, time: number) {
+  const [cue, opened] = [{phrase, time, ...mortar.value}, file.value?.path];
+  if ((facts.value?.sheet?.columns.time.index ?? -1) < 0) addCues([cue]);
+  else attempt(climbOf(phrase).then((climb) => file.value?.path === opened && addCues([{...cue, climb}])));
+}
+
 function appendShifted(editor: CueEditor, copies: Value[], seconds: number) {
   for (const copy of copies) {
     editor.append(copy);
@@ -172,23 +197,35 @@ export const cuePosition = (index: number): Vector =>
 const clipboard = signal<{layout: string; copies: Value[]; plain: NewCue[]} | null>(null);
 export const canPasteCues = computed(() => clipboard.value !== null);
 
+/** A row's cells mean the same only in its own sheet. */
+const layout = () => (isSheet.value ? `rows of ${file.value?.path}` : "scene");
+
 export function copyCues(indices: number[]) {
   const [editor, copied] = [present.value, existing(indices)];
   if (!editor || !copied.length) return;
   const plain = copied.map((index): NewCue => {
     const {phrase, label, lean} = editor.cue(index);
-    return {phrase, effect: phrase ? undefined : label, time: cueTime(index), position: cuePosition(index), lean};
+    const firing = firstFirings.value.get(index);
+    const climb = phrase && firing ? (firing.breaksAt ?? firing.at) - firing.at : undefined;
+    return {
+      phrase,
+      effect: phrase ? undefined : label,
+      time: cueTime(index),
+      climb,
+      position: cuePosition(index),
+      lean,
+    };
   });
-  clipboard.value = {layout: editor.layout, copies: copied.map((index) => editor.copy(index)), plain};
+  clipboard.value = {layout: layout(), copies: copied.map((index) => editor.copy(index)), plain};
 }
 
 /** The earliest of them breaks, or starts, at `seconds`. */
 export function pasteCues(seconds: number): number[] {
   if (!clipboard.value) return [];
-  const {layout, copies, plain} = clipboard.value;
+  const {layout: copiedFrom, copies, plain} = clipboard.value;
   const later = seconds - plain.reduce((earliest, {time}) => Math.min(earliest, time), Infinity);
   return makeCues((editor) => {
-    if (editor.layout === layout) appendShifted(editor, copies, later);
+    if (copiedFrom === layout()) appendShifted(editor, copies, later);
     else for (const cue of plain) editor.add({...cue, time: cue.time + later});
   });
 }

@@ -6,7 +6,15 @@ import {relativePath} from "../../model/names";
 import {onStage, type Stage, type Starter} from "../../model/starters";
 import {withValue, type Value} from "../../model/value";
 import {parseSource} from "../../model/yaml_source";
-import {addCues, cues, deleteCues, duplicateCues, reorderCue, setCueField} from "../../state/cues";
+import {
+  addCues,
+  addShell as addShellCue,
+  cues,
+  deleteCues,
+  duplicateCues,
+  reorderCue,
+  setCueField,
+} from "../../state/cues";
 import {facts, file, isSheet} from "../../state/document";
 import * as members from "../../state/members";
 import {fps, seconds, seek} from "../../state/playback";
@@ -47,7 +55,7 @@ export function addStarter({section, name: wanted, keys, feeder}: Starter) {
 /** So that it is in the air, and lifts after the show has begun. */
 const EARLIEST_BREAK = 3;
 
-export const addShell = () => addCues([{phrase: '4" Red Peony', time: Math.max(seconds.value, EARLIEST_BREAK)}]);
+export const addShell = () => addShellCue('4" Red Peony', Math.max(seconds.value, EARLIEST_BREAK));
 
 export function addEffectCue(of: {builtin: string} | {path: string}) {
   const effect = "builtin" in of ? of.builtin : relativePath(file.value?.path ?? "", of.path);

@@ -1,21 +1,18 @@
 // What the Show panel does to the document.
 
-import {batch, signal} from "@preact/signals";
+import {batch} from "@preact/signals";
 import {api, type Vector} from "../../api";
 import {beatsFrom, evenly, middleOf} from "../../model/arrange";
 import type {CueEditor} from "../../model/cue_editor";
-import {addCues, cuePosition, cues, cueTime, editCues, leanCues, makeCues, moveCues} from "../../state/cues";
+import {addShell, cuePosition, cues, cueTime, editCues, leanCues, makeCues, moveCues} from "../../state/cues";
 import {selectCues, setStage, shiftCues} from "../../state/cues";
 import {change, facts, file, isSheet, readKey, sets, setKey, text} from "../../state/document";
 import {clock, seconds} from "../../state/playback";
 import {selectedCues} from "../../state/selection";
 import {tell} from "../../state/status";
 
-/** Where new cues go. */
-export const mortar = signal<{position: Vector; station?: string}>({position: [0, 0, 0]});
-
-export function addShell(phrase: string) {
-  addCues([{phrase, time: clock.value.fromClip(seconds.value), ...mortar.value}]);
+export function addAtPlayhead(phrase: string) {
+  addShell(phrase, clock.value.fromClip(seconds.value));
 }
 
 const isMusicSet = (set: string) => /^music(\.file)?=/.test(set);
@@ -104,11 +101,11 @@ export function fan(degrees: number) {
   leanCues(order, toward(order, evenly(order.length, 0, degrees), leanOf));
 }
 
-/** The middle of the firing positions, or else x = 0. */
-const centreLine = () => {
-  const named = facts.value?.positions ?? [];
-  return named.length ? middleOf(named.map(({position}) => position[0])) : 0;
-};
+/** x = 0, unless the site was surveyed from one side of it. */
+function centreLine() {
+  const across = facts.value?.positions.map(({position}) => position[0]) ?? [];
+  return across.length < 2 || (across.some((x) => x < 0) && across.some((x) => x > 0)) ? 0 : middleOf(across);
+}
 
 /** A cue on a named position goes to the one opposite, if there is one. */
 function mirrorCue(editor: CueEditor, index: number, like: number) {
@@ -124,8 +121,10 @@ export const flip = () =>
 export function mirror() {
   const originals = selectedCues.value;
   const isOwnImage = (index: number) => cues.value[index]?.lean === 0 && Math.abs(xOf(index) - centreLine()) < 1e-3;
-  if (originals.every(isOwnImage))
-    return tell("These stand upright in the middle, so they are their own mirror image.");
+  if (originals.every(isOwnImage)) {
+    tell("These stand upright in the middle, so they are their own mirror image.");
+    return;
+  }
   batch(() => {
     const images = makeCues((editor) => {
       for (const index of originals.filter((each) => !isOwnImage(each))) {

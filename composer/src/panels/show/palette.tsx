@@ -1,7 +1,7 @@
 import {signal} from "@preact/signals";
 import {library} from "../../state/library";
 import {Thumbnail} from "../../widgets/thumbnail";
-import {addShell} from "./actions";
+import {addAtPlayhead} from "./actions";
 import {dragPhrase, phrase} from "./phrase";
 
 const CALIBRES = ['1"', '2"', '2.5"', '3"', '4"', '5"', '6"', '8"'];
@@ -21,7 +21,7 @@ const asWords = (name: string) =>
 function Shell({name, description}: {name: string; description: string}) {
   const words = [calibre.value, colour.value, asWords(name)].filter(Boolean).join(" ");
   const use = (event: MouseEvent) => {
-    if (!event.shiftKey) addShell(words);
+    if (!event.shiftKey) addAtPlayhead(words);
     phrase.value = words;
   };
   return (

@@ -3,7 +3,7 @@ import {useEffect, useRef, useState} from "preact/hooks";
 import {cues, setPhrase} from "../../state/cues";
 import {playing} from "../../state/playback";
 import {selectedCues} from "../../state/selection";
-import {addShell} from "./actions";
+import {addAtPlayhead} from "./actions";
 import {advance, cropOf, HEIGHT, isWhole, PREVIEW_FPS, previewOf, WIDTH, type Preview} from "./preview";
 
 const TYPING_PAUSE = 250;
@@ -41,13 +41,15 @@ function usePreview(words: string): Preview | undefined {
 
 function Loop({preview}: {preview: Preview | undefined}) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const ready = preview && isWhole(preview) && preview.shown > 0 ? preview : undefined;
+  const ready = preview?.shown ? preview : undefined;
   useEffect(() => {
     if (!ready) return;
     const still = matchMedia("(prefers-reduced-motion)").matches;
     let count = 0;
     const drawNext = async () => {
-      const picture = ready.pictures[still ? ready.shown >> 1 : count++ % ready.shown];
+      if (count >= ready.shown && !isWhole(ready)) return;
+      if (count >= ready.shown) count = 0;
+      const picture = ready.pictures[still ? ready.shown >> 1 : count++];
       const context = canvas.current?.getContext("2d");
       if (!picture || !context) return;
       const bitmap = await createImageBitmap(picture);
@@ -72,7 +74,7 @@ export function Phrase() {
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || !usable) return;
     if (event.shiftKey) setPhrase(selected, words);
-    else addShell(words);
+    else addAtPlayhead(words);
   };
   return (
     <section class="phrase" aria-label="Phrase and preview">
@@ -100,7 +102,7 @@ export function Phrase() {
       <button
         title="Add a cue that breaks at the playhead (Enter, or B)"
         disabled={!usable}
-        onClick={() => addShell(words)}
+        onClick={() => addAtPlayhead(words)}
       >
         Add cue
       </button>

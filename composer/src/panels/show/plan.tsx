@@ -5,12 +5,11 @@ import {useState} from "preact/hooks";
 import type {Vector} from "../../api";
 import {gatherSpots, middleOf, roundStep, type Spot} from "../../model/arrange";
 import {fromNumber} from "../../model/value";
-import {cuePosition, cues, editCues, firings, moveCues, selectCues} from "../../state/cues";
+import {cuePosition, cues, editCues, firings, mortar, moveCues, selectCues} from "../../state/cues";
 import {facts} from "../../state/document";
 import {leftWidth} from "../../state/layout";
 import {selectedCues} from "../../state/selection";
 import {startDrag} from "../../widgets/drag";
-import {mortar} from "./actions";
 
 /** In pixels, but for the least width of the site, which is in metres. */
 const [HEIGHT, PADDING, MARGIN, REACH, LEAST_WIDTH] = [92, 8, 14, 7, 240];

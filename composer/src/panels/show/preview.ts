@@ -80,7 +80,7 @@ export async function advance(phrase: string, preview: Preview, signal: AbortSig
       return;
     }
     const bitmap = await createImageBitmap(picture);
-    if (signal.aborted) return bitmap.close();
+    signal.throwIfAborted();
     preview.pictures.push(picture);
     preview.left?.shift();
     if (findLit(bitmap, preview.lit)) preview.shown = preview.pictures.length;

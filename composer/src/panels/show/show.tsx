@@ -1,7 +1,7 @@
 import "./show.css";
 import {commands} from "../../state/commands";
 import {leftTab} from "../../state/layout";
-import {addShell} from "./actions";
+import {addAtPlayhead} from "./actions";
 import {Music} from "./music";
 import {Palette} from "./palette";
 import {Phrase, phrase} from "./phrase";
@@ -12,7 +12,7 @@ commands.push({
   label: "Break the Show panel's phrase at the playhead, even while it plays",
   keys: ["B"],
   when: () => leftTab.value === "Show" && phrase.value.trim() !== "",
-  run: () => addShell(phrase.value.trim()),
+  run: () => addAtPlayhead(phrase.value.trim()),
 });
 
 export function Show() {

@@ -1,7 +1,7 @@
 // What the pointer and the wheel do on the canvas.
 
 import {batch, signal} from "@preact/signals";
-import {addCues} from "../../state/cues";
+import {addShell} from "../../state/cues";
 import {clock, fps, playing, seek} from "../../state/playback";
 import {selectedCues} from "../../state/selection";
 import {tell} from "../../state/status";
@@ -180,6 +180,6 @@ export function onDrop(event: OnCanvas<DragEvent>) {
   guide.value = null;
   if (!phrase) return;
   event.preventDefault();
-  addCues([{phrase, time: clock.value.fromClip(landing(event).time)}]);
+  addShell(phrase, clock.value.fromClip(landing(event).time));
   event.currentTarget.focus();
 }

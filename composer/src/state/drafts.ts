@@ -9,12 +9,14 @@ const DELAY_MS = 300;
 
 export const session = signal<Session | null>(null);
 
-/** A sheet's file cannot hold its `sets`, so they are unsaved work for good. */
+/** A sheet's file cannot hold its `sets`, so they outlive a save, in a draft with no text. */
 const draft = computed((): Draft | null =>
   file.value && (isModified.value || (isSheet.value && sets.value.length > 0))
-    ? {...file.value, text: text.value, sets: sets.value}
+    ? {...file.value, text: isModified.value ? text.value : "", sets: sets.value}
     : null,
 );
+
+export const holdsText = ({format, text}: Draft) => format !== "csv" || text !== "";
 
 /** What the program holds of the open document. */
 let held: Draft | null = null;

@@ -5,7 +5,7 @@ import {api, ApiError, type OpenedFile, type Session} from "../api";
 import {extensionOf, freeName, withoutExtension} from "../model/names";
 import {compareWithDisk, conflict} from "./disk";
 import {change, file, isModified, sets, start, text} from "./document";
-import {inTurn, keepDraft, resumeDraft} from "./drafts";
+import {holdsText, inTurn, keepDraft, resumeDraft} from "./drafts";
 import {library, refreshLibrary} from "./library";
 import {frame, playing} from "./playback";
 import {hidden, selection, soloed} from "./selection";
@@ -53,7 +53,9 @@ export const open = (what: Origin, givenSets: string[] = [], resumes = false) =>
     batch(() => {
       if (!draft) return begin(what, opened, givenSets);
       const draftSets = givenSets.length ? givenSets : draft.sets;
-      if (opened.stamp === null) {
+      if (!holdsText(draft)) {
+        begin(what, opened, draftSets);
+      } else if (opened.stamp === null) {
         begin({path: opened.path}, {...opened, text: draft.text}, draftSets);
         file.value = {...opened, text: ""};
       } else {

@@ -8,7 +8,7 @@ import {api, type Draft} from "../../api";
 import {matches} from "../../model/names";
 import {closeDialog, dialog} from "../../state/dialogs";
 import {file} from "../../state/document";
-import {inTurn} from "../../state/drafts";
+import {holdsText, inTurn} from "../../state/drafts";
 import {open, type Origin} from "../../state/files";
 import {leftTab} from "../../state/layout";
 import {library, refreshLibrary} from "../../state/library";
@@ -103,7 +103,7 @@ export function LibraryDialog() {
   const [failure, setFailure] = useState("");
   const field = useRef<HTMLInputElement>(null);
   const list = useRef<HTMLDivElement>(null);
-  const readDrafts = () => inTurn(api.drafts).then(setDrafts);
+  const readDrafts = () => inTurn(api.drafts).then((all) => setDrafts(all.filter(holdsText)));
   useEffect(() => attempt(Promise.all([refreshLibrary(), readDrafts()])), []);
 
   const onOpen = (what: Origin) =>

@@ -4,37 +4,21 @@ import "./export.css";
 import {signal} from "@preact/signals";
 import {useEffect, useState} from "preact/hooks";
 import {api, type ExportOption, type ExportRequest} from "../../api";
-import {extensionOf, stemOf, withoutExtension} from "../../model/names";
+import {stemOf} from "../../model/names";
 import {fromNumber} from "../../model/value";
 import {closeDialog} from "../../state/dialogs";
 import {facts, file, isModified, sets} from "../../state/document";
 import {exportState, runExport} from "../../state/export";
+import {seconds} from "../../state/playback";
 import {attempt, messageOf, report} from "../../state/status";
 import {Dialog} from "../../widgets/dialog";
 import {IconButton} from "../../widgets/icon";
+import {formatName, formatOf, formatsFor, framingOptions, inFormat} from "./formats";
 
 const USUAL = ["size", "fps", "quality", "background"];
-const SEQUENCE = "/%04d";
-const STILLS = [".png", ".exr", ".tga"];
-
-const NOTES: Record<string, string> = {
-  ".png": "still or flipbook",
-  ".exr": "still",
-  ".tga": "still or flipbook",
-  ".wav": "sound",
-  ".json": "atlas",
-  ".tres": "atlas for Godot",
-};
 
 /** They last until another scene is opened. */
 const choices = signal<Omit<ExportRequest, "sets"> | null>(null);
-
-/** The end of an output's name that says its format. */
-const formatOf = (output: string) => (/%\d*d|#/.test(output) ? SEQUENCE : "") + extensionOf(output).toLowerCase();
-const withFormat = (output: string, format: string) =>
-  withoutExtension(output).replace(/[/._-]?(%\d*d|#+)/, "") + format;
-const formatName = (format: string) =>
-  `${extensionOf(format).slice(1).toUpperCase()} ${format.startsWith(SEQUENCE) ? "sequence" : (NOTES[format] ?? "")}`.trim();
 
 function ownValue(name: string): string | undefined {
   if (!facts.value) return undefined;
@@ -125,7 +109,7 @@ export function ExportDialog() {
 
   const running = exportState.value?.state === "running";
   const format = formatOf(request.output);
-  const formats = offered.extensions.flatMap((each) => (STILLS.includes(each) ? [SEQUENCE + each, each] : [each]));
+  const shownFirst = [...framingOptions(format), ...USUAL];
 
   function choose(changes: Partial<ExportRequest>) {
     choices.value = {...request, ...changes};
@@ -164,9 +148,9 @@ export function ExportDialog() {
             aria-label="Format"
             autofocus
             value={format}
-            onChange={(event) => choose({output: withFormat(request.output, event.currentTarget.value)})}
+            onChange={(event) => choose(inFormat(request, event.currentTarget.value, seconds.value))}
           >
-            {[...new Set([...formats, format])].map((each) => (
+            {[...new Set([...formatsFor(offered.extensions), format])].map((each) => (
               <option key={each} value={each}>
                 {formatName(each)}
               </option>
@@ -184,10 +168,10 @@ export function ExportDialog() {
             onInput={(event) => choose({output: event.currentTarget.value})}
           />
         </label>
-        {USUAL.flatMap((name) => offered.options.filter((option) => option.name === name)).map(optionRow)}
+        {shownFirst.flatMap((name) => offered.options.filter((option) => option.name === name)).map(optionRow)}
         <details>
           <summary>More options</summary>
-          {offered.options.filter(({name}) => !USUAL.includes(name)).map(optionRow)}
+          {offered.options.filter(({name}) => !shownFirst.includes(name)).map(optionRow)}
         </details>
       </form>
       <div class="export-command">

@@ -111,6 +111,8 @@ export function LibraryDialog() {
       () => {
         leftTab.value = "template" in what && what.template === "show" ? "Show" : "Outline";
         closeDialog();
+        // Space then plays the scene, and does not press the Library button again.
+        setTimeout(() => document.activeElement?.closest<HTMLElement>(".header button")?.blur());
       },
       (error: unknown) => setFailure(messageOf(error)),
     );

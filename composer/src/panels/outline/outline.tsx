@@ -127,6 +127,9 @@ export function Outline() {
             </div>
           ))}
         </div>
+        {!filter.value && rows.value.every((row) => row.is === "scene" || (row.is === "section" && !row.count)) && (
+          <p class="dim">The scene is empty. Add an emitter to begin.</p>
+        )}
       </div>
     </div>
   );

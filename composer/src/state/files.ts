@@ -51,9 +51,8 @@ export const open = (what: Origin, givenSets: string[] = [], resumes = false) =>
     await keepDraft();
     const draft = resumeDraft(opened.path, drafts);
     batch(() => {
-      if (!draft) return begin(what, opened, givenSets);
-      const draftSets = givenSets.length ? givenSets : draft.sets;
-      if (!holdsText(draft)) {
+      const draftSets = givenSets.length || !draft ? givenSets : draft.sets;
+      if (!draft || !holdsText(draft)) {
         begin(what, opened, draftSets);
       } else if (opened.stamp === null) {
         begin({path: opened.path}, {...opened, text: draft.text}, draftSets);

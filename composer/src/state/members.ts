@@ -102,12 +102,12 @@ export function deleteMembers(members: Member[], gesture: object) {
 export function rename(member: Member, to: string) {
   const [section, name] = member;
   if (to === name || !canEdit() || !isOwn(member, "renamed")) return;
-  if (taken(section).some((other) => other !== name && other.toLowerCase() === to.toLowerCase()))
-    return tell(`There is a "${to}" among the ${section} already.`, true);
-  if (["all", "none", "<<"].includes(to) || to.startsWith("$")) return tell(`"${to}" has a meaning of its own.`, true);
+  const isTaken = taken(section).some((other) => other !== name && other.toLowerCase() === to.toLowerCase());
   const renamed = renameMember(source.value, member, to);
-  if (renamed === text.value) return tell(`"${name}" comes from an alias, so rename it in the text.`, true);
-  change({text: renameReferences(keys.value, parseSource(renamed), section, name, to)});
+  if (isTaken) tell(`There is a "${to}" among the ${section} already.`, true);
+  else if (/^(all$|none$|<<$|\$)/.test(to)) tell(`"${to}" has a meaning of its own.`, true);
+  else if (renamed === text.value) tell(`"${name}" comes from an alias, so rename it in the text.`, true);
+  else change({text: renameReferences(keys.value, parseSource(renamed), section, name, to)});
 }
 
 /** `to` is its place afterwards among all of its section. */

@@ -13,7 +13,7 @@ import {seconds} from "../../state/playback";
 import {attempt, messageOf, report} from "../../state/status";
 import {Dialog} from "../../widgets/dialog";
 import {IconButton} from "../../widgets/icon";
-import {formatName, formatOf, formatsFor, framingOptions, inFormat} from "./formats";
+import {filesWritten, formatName, formatOf, formatsFor, framingOptions, inFormat} from "./formats";
 
 const USUAL = ["size", "fps", "quality", "background"];
 
@@ -96,7 +96,7 @@ export function ExportDialog() {
   const request: ExportRequest = {...(choices.value?.path === path ? choices.value : usual), sets: sets.value};
   const command = useCommand(request);
   const [offered, setOffered] = useState<{extensions: string[]; options: ExportOption[]} | null>(null);
-  const [asking, setAsking] = useState(false);
+  const [inTheWay, setInTheWay] = useState("");
   const [failure, setFailure] = useState("");
   const [copied, setCopied] = useState("");
   useEffect(() => {
@@ -114,7 +114,7 @@ export function ExportDialog() {
   function choose(changes: Partial<ExportRequest>) {
     choices.value = {...request, ...changes};
     if (!running) exportState.value = null;
-    setAsking(false);
+    setInTheWay("");
     setFailure("");
   }
 
@@ -126,9 +126,11 @@ export function ExportDialog() {
   }
 
   async function submit() {
-    const ask = !asking && (await api.exportCommand(request)).exists;
-    setAsking(ask);
-    if (!ask) await runExport(request);
+    const there: string[] = [];
+    for (const output of inTheWay ? [] : filesWritten(request))
+      if ((await api.exportCommand({...request, output})).exists) there.push(output);
+    setInTheWay(there.join(" and "));
+    if (!there.length) await runExport(request);
   }
 
   function onSubmit(event: Event) {
@@ -138,7 +140,7 @@ export function ExportDialog() {
   }
 
   const copy = () => attempt(navigator.clipboard.writeText(command.text).then(() => setCopied(command.text)));
-  const action = asking ? "Replace" : isModified.value || file.value?.stamp === null ? "Save and export" : "Export";
+  const action = inTheWay ? "Replace" : isModified.value || file.value?.stamp === null ? "Save and export" : "Export";
   return (
     <Dialog title="Export" onClose={closeDialog}>
       <form id="export" class="export scrolls" onSubmit={onSubmit}>
@@ -183,11 +185,7 @@ export function ExportDialog() {
       </div>
       <footer>
         <div class="export-progress grow" role="status">
-          {failure || asking ? (
-            <span class="bad">{failure || `${request.output} is there already.`}</span>
-          ) : (
-            <Progress />
-          )}
+          {failure || inTheWay ? <span class="bad">{failure || `This would replace ${inTheWay}.`}</span> : <Progress />}
         </div>
         {running && <button onClick={() => attempt(api.cancelExport())}>Cancel</button>}
         <button class="primary" form="export" disabled={running || command.bad}>

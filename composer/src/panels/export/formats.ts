@@ -40,3 +40,10 @@ export function inFormat({output, options}: ExportRequest, format: string, secon
   if (ATLASES.includes(format)) kept.push(["grid", "8x8"]);
   return {output: withFormat(output, format), options: Object.fromEntries(kept)};
 }
+
+/** An atlas brings its picture with it, and a movie may bring its matte. */
+export function filesWritten({output, options}: ExportRequest): string[] {
+  const [stem, extension] = [withoutExtension(output), extensionOf(output)];
+  if (ATLASES.includes(formatOf(output))) return [output, `${stem}.png`];
+  return options.matte ? [output, `${stem}-matte${extension}`] : [output];
+}

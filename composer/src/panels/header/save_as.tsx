@@ -28,9 +28,8 @@ export function SaveAsDialog() {
     const [{stamp}, drafts] = await Promise.all([api.stamp(path), api.drafts()]);
     const taken =
       path === from ? stamp !== file.value?.stamp : stamp !== null || drafts.some((draft) => draft.path === path);
-    if (taken && replacing?.stamp !== stamp) return setAsked({path, stamp});
-    await saveAs(path, stamp);
-    closeDialog();
+    if (taken && replacing?.stamp !== stamp) setAsked({path, stamp});
+    else await saveAs(path, stamp).then(closeDialog);
   }
 
   function onSubmit(event: Event) {

@@ -17,10 +17,11 @@ export function moveFocus(event: KeyboardEvent, search: HTMLElement | null, list
   let next: HTMLElement | null | undefined;
   if (event.target === search) {
     if (event.key === "ArrowDown") next = first;
-    if (event.key !== "Enter") return focus(event, next);
-    event.preventDefault();
-    if (event.shiftKey) first?.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", shiftKey: true}));
-    else first?.click();
+    if (event.key === "Enter") {
+      event.preventDefault();
+      if (event.shiftKey) first?.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", shiftKey: true}));
+      else first?.click();
+    }
   } else if (from) {
     if (event.key === "ArrowLeft") next = choices[at - 1];
     if (event.key === "ArrowRight") next = choices[at + 1];
@@ -30,11 +31,7 @@ export function moveFocus(event: KeyboardEvent, search: HTMLElement | null, list
     if (event.key === "End") next = choices.at(-1);
     // The letter then lands in the field.
     if (/^(\S|Backspace)$/.test(event.key) && !event.ctrlKey && !event.metaKey) search?.focus();
-    focus(event, next);
   }
-}
-
-function focus(event: KeyboardEvent, next: HTMLElement | null | undefined) {
   if (!next) return;
   event.preventDefault();
   next.focus({preventScroll: true});

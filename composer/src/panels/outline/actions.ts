@@ -1,6 +1,6 @@
 // What the outline does to its items, whether they are cues or have names.
 
-import {batch} from "@preact/signals";
+import {batch, type Signal} from "@preact/signals";
 import type {ItemPath} from "../../api";
 import {relativePath} from "../../model/names";
 import {onStage, type Stage, type Starter} from "../../model/starters";
@@ -18,7 +18,7 @@ import {
 import {facts, file, isSheet} from "../../state/document";
 import * as members from "../../state/members";
 import {fps, seconds, seek} from "../../state/playback";
-import {hidden, selectedCues, selection, soloed} from "../../state/selection";
+import {selectedCues, selection} from "../../state/selection";
 import {tell} from "../../state/status";
 import {shown} from "../../state/view";
 
@@ -81,8 +81,8 @@ export function deleteSelection() {
 }
 
 export function renameItem([section, member]: ItemPath, to: string) {
-  if (typeof member === "string") return to ? members.rename([section, member], to) : undefined;
-  if (isSheet.value) tell("A sheet's cue is called by its description.", true);
+  if (typeof member === "string") members.rename([section, member], to || member);
+  else if (isSheet.value) tell("A sheet's cue is called by its description.", true);
   else if (to !== cues.value[member]?.label) setCueField([member], "name", to || undefined);
 }
 
@@ -95,7 +95,7 @@ export function reorderItem([section, member]: ItemPath, to: number) {
 export const itemKey = (item: ItemPath) => JSON.stringify(item);
 
 /** They all join the list, unless they are all in it. */
-export function toggleIn(list: typeof hidden | typeof soloed, items: ItemPath[]) {
+export function toggleIn(list: Signal<ItemPath[]>, items: ItemPath[]) {
   const toggled = new Set(items.map(itemKey));
   const others = list.value.filter((item) => !toggled.has(itemKey(item)));
   list.value = others.length + toggled.size === list.value.length ? others : [...others, ...items];

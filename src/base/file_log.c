@@ -12,7 +12,7 @@ static uint64_t nanoseconds(struct timespec time)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-static sr_file_stamp stamp_of(const char *path)
+sr_file_stamp sr_file_stamp_of(const char *path)
 {
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
@@ -57,7 +57,7 @@ void sr_file_log_note(const char *path)
         if (tfind(path, &log->paths, compare_paths))
             return;
         const char *copy = sr_arena_copy(log->arena, path, strlen(path));
-        SR_PUSH(log->files, (sr_logged_file){copy, stamp_of(path)});
+        SR_PUSH(log->files, (sr_logged_file){copy, sr_file_stamp_of(path)});
         sr_required(tsearch(copy, &log->paths, compare_paths));
     }
 }
@@ -75,7 +75,7 @@ const char *const *sr_file_log_found(const sr_file_log *log, size_t *count)
 bool sr_file_log_is_stale(const sr_file_log *log)
 {
     for (size_t i = 0; i < log->files.count; i++)
-        if (!same_stamp(log->files.items[i].stamp, stamp_of(log->files.items[i].path)))
+        if (!same_stamp(log->files.items[i].stamp, sr_file_stamp_of(log->files.items[i].path)))
             return true;
     return false;
 }
@@ -83,5 +83,5 @@ bool sr_file_log_is_stale(const sr_file_log *log)
 void sr_file_log_restamp(sr_file_log *log)
 {
     for (size_t i = 0; i < log->files.count; i++)
-        log->files.items[i].stamp = stamp_of(log->files.items[i].path);
+        log->files.items[i].stamp = sr_file_stamp_of(log->files.items[i].path);
 }

@@ -11,6 +11,8 @@ typedef struct {
     uint64_t device, inode, size, modified, changed;
 } sr_file_stamp;
 
+sr_file_stamp sr_file_stamp_of(const char *path);
+
 typedef struct {
     const char *path;
     sr_file_stamp stamp; /* from just before it was first read */

@@ -178,6 +178,10 @@ class Frames(FrameCase):
         self.assertEqual((music["beats"], music["bpm"]), ([beat["time"] for beat in heard["beats"]], heard["bpm"]))
         self.assertNear(music["peaks"], np.abs(clicks).reshape(8 * music["rate"], -1).max(1), 0.002)
 
+        self.write_wav("song.wav", np.round(np.roll(clicks, RATE // 8) / STEP))
+        self.assertNear(editor.call("music", **scene)["beats"][2:9], np.array(music["beats"][2:9]) + 1 / 8, 0.02)
+        self.assertEqual(editor.call("music", **{**scene, "sets": ["seed=2"]}), editor.call("music", **scene))
+
     def test_a_thumbnail_skips_the_stillness_and_follows_its_file(self):
         editor = self.edit()
 

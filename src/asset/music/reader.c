@@ -5,8 +5,11 @@
 
 #include "asset/av/libav.h"
 #include "asset/child.h"
+#include "base/file_log.h"
 
 #include <libavutil/cpu.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_BYTES = 1 << 30 };
 
@@ -47,7 +50,7 @@ static void receive(void *context, FILE *in)
     job->whole = fread(power, sizeof *power, (size_t)frames, in) == (size_t)frames;
 }
 
-bool sr_spectrogram_of_file(sr_spectrogram *self, const char *path, sr_arena *arena, sr_where where, sr_error *error)
+static bool read_in_child(sr_spectrogram *self, const char *path, sr_arena *arena, sr_where where, sr_error *error)
 {
     if (!sr_libav_load(path, where, error))
         return false;
@@ -62,4 +65,39 @@ bool sr_spectrogram_of_file(sr_spectrogram *self, const char *path, sr_arena *ar
         *error = job.error;
     *self = job.result;
     return job.error.status == SR_OK;
+}
+
+static struct {
+    bool wanted;
+    sr_file_stamp file;
+    void *power;
+    int frames;
+} latest;
+
+void sr_spectrogram_keep_latest(void)
+{
+    latest.wanted = true;
+}
+
+bool sr_spectrogram_of_file(sr_spectrogram *self, const char *path, sr_arena *arena, sr_where where, sr_error *error)
+{
+    if (!latest.wanted)
+        return read_in_child(self, path, arena, where, error);
+    if (!sr_file_examine(path, &(struct stat){0}, where, error))
+        return false;
+    const sr_file_stamp file = sr_file_stamp_of(path);
+    if (latest.power && memcmp(&file, &latest.file, sizeof file) == 0) {
+        *self = (sr_spectrogram){sr_arena_copy(arena, latest.power, (size_t)latest.frames * sizeof *self->power),
+                                 latest.frames};
+        return true;
+    }
+    if (!read_in_child(self, path, arena, where, error))
+        return false;
+    const size_t bytes = (size_t)self->frames * sizeof *self->power;
+    void *copy = memcpy(sr_alloc(bytes, 1), self->power, bytes);
+    free(latest.power);
+    latest.power = copy;
+    latest.frames = self->frames;
+    latest.file = file;
+    return true;
 }

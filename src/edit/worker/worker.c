@@ -1,12 +1,12 @@
 #include "edit/worker/worker.h"
 
+#include "asset/music/reader.h"
+#include "base/printout.h"
 #include "edit/worker/frame.h"
 #include "edit/worker/process.h"
 #include "edit/worker/sound.h"
 #include "edit/worker/state.h"
 #include "edit/worker/thumbnail.h"
-
-#include "base/printout.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -87,6 +87,7 @@ void sr_edit_worker_serve(char **argv)
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
     const sr_edit_session session = {.cache = *argv[CACHE_ARGUMENT] ? argv[CACHE_ARGUMENT] : NULL,
                                      .threads = (int)strtol(argv[THREADS_ARGUMENT], NULL, 10)};
+    sr_spectrogram_keep_latest();
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, die_with_server, NULL) == 0)
         pthread_detach(watcher);

@@ -102,6 +102,7 @@ static splitter split_text(sr_arena *arena, const char *text, int last_line)
     const bool declared = strncasecmp(text, "sep=", 4) == 0 && text[4];
     splitter whole = {.arena = arena, .separator = declared ? text[4] : find_separator(text)};
     split(&whole, declared ? text + 5 : text, 1, last_line);
+    SR_RESERVE(whole.rows, 1); /* so that even an empty sheet has a first row to point at */
     sr_arena_adopt(arena, whole.rows.items, free);
     return whole;
 }

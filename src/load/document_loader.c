@@ -148,7 +148,7 @@ static bool load_members(sr_loader *loader, sr_document *document, sr_error *err
             sr_loader_warn(loader,
                            sr_arena_printf(loader->arena, "nothing feeds gas \"%1$s\"; give an emitter feed: %1$s",
                                            effect->gases[i]->name));
-    return sr_effect_link(effect, error);
+    return sr_effect_resolve(effect, error);
 }
 
 static bool load_effect(sr_loader *loader, sr_document *document, sr_error *error)

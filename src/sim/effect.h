@@ -28,7 +28,7 @@ typedef struct {
 size_t sr_effect_find_object(const sr_effect *effect, sr_suggestion *name);
 
 /* Once every emitter is prepared: joins events to the emitters that they name. */
-bool sr_effect_link(sr_effect *effect, sr_error *error);
+bool sr_effect_resolve(sr_effect *effect, sr_error *error);
 
 typedef struct {
     const sr_effect *effect;

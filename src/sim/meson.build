@@ -1,5 +1,5 @@
 sources += files('batch.c', 'budget.c', 'checkpoint.c', 'clip.c', 'clock.c', 'effect.c', 'emitter.c', 'emitter_keys.c',
-                 'emitter_state.c', 'link.c', 'playback.c', 'rules.c', 'runge_kutta.c', 'sample.c', 'sim.c', 'step.c',
+                 'emitter_state.c', 'families.c', 'playback.c', 'rules.c', 'runge_kutta.c', 'sample.c', 'sim.c', 'step.c',
                  'system.c', 'trail.c')
 subdir('birth')
 subdir('event')

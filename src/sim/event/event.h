@@ -37,7 +37,7 @@ typedef struct {
     uint32_t salt;
     bool inert; /* its chance or its count is always 0, as when a param switches it off */
     bool ends;  /* the particle's life in this emitter */
-    /* And by sr_effect_link. */
+    /* And by sr_effect_resolve. */
     const sr_emitter *child, *successor;
 } sr_event;
 

@@ -8,7 +8,7 @@ typedef struct {
     sr_scoped name;
     sr_value follow, flee;
     double radius;
-    const sr_emitter *emitter; /* from sr_effect_link */
+    const sr_emitter *emitter; /* from sr_effect_resolve */
 } sr_flock_other;
 
 typedef struct {

@@ -204,7 +204,7 @@ static void find_stepped(sr_effect *effect)
     }
 }
 
-bool sr_effect_link(sr_effect *effect, sr_error *error)
+bool sr_effect_resolve(sr_effect *effect, sr_error *error)
 {
     const size_t count = effect->emitter_count;
     if (!count)

@@ -1,4 +1,4 @@
-project('sparkreel', 'c', version: '0.6.0', meson_version: '>=0.61',
+project('sparkreel', 'c', version: '0.7.0', meson_version: '>=0.61',
         default_options: ['c_std=c11', 'warning_level=2', 'optimization=3', 'debug=true'])
 
 cc = meson.get_compiler('c')

@@ -60,7 +60,8 @@ class ShowPanel(PageCase):
         self.open_scene("# mine\nsize: 160x90\n")
         self.click("Show")
         self.choose("Music", "song.wav")
-        self.assertEqual(self.saved(), "# mine\nsize: 160x90\nextends: night\nduration: auto\nmusic: song.wav\n")
+        self.assertEqual(self.saved(), "# mine\nsize: 160x90\nextends: night\nparams:\n  width: 420\n  height: 280\n"
+                                       "duration: music\nmusic: song.wav\n")
 
         self.settle()
         self.browser.press("Home")

@@ -18,6 +18,8 @@ NOT_RUN = [
     ("batches.md", r"sbatch", 1, "needs Slurm"),
     ("check.md", r"^simulation  ", 1, "output"),
     ("check.md", r"debian:12", 2, "a CI service's file; its sparkreel line is run"),
+    ("README.md", r"^build/sparkreel edit", 1, "serves until it is stopped; test_edit.py runs it"),
+    ("composer.md", r"^sparkreel edit", 1, "likewise"),
     ("flipbooks.md", r"^preload|^const sheet|^frames = ", 3, "needs a game engine"),
     ("installing.md", r"^tools/", 2, "installs into the system; tools/test-install does it in a fresh one"),
     ("installing.md", r"^#include|^cc ", 2, "needs the installed library; test_embedding.py builds and runs it"),

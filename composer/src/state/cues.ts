@@ -8,7 +8,7 @@ import {api, ApiError, type CueInstance, type ItemPath, type Vector} from "../ap
 import {followCues, Refusal, type Cue, type CueEditor, type NewCue} from "../model/cue_editor";
 import {SceneCues} from "../model/scene_cues";
 import {SheetCues} from "../model/sheet_cues";
-import type {Value} from "../model/value";
+import {mapping, type Value} from "../model/value";
 import {formatInline} from "../model/yaml_format";
 import {parseSource} from "../model/yaml_source";
 import {change, describedText, facts, file, inherited, isSheet, readKey, setKey, source, text} from "./document";
@@ -131,11 +131,15 @@ export function makeCues(make: (editor: CueEditor) => void, gesture?: object): n
   });
 }
 
+/** Params of `night` that leave room for shells of up to six inches. */
+export const SHOW_FRAMING = mapping({width: "420", height: "280"});
+
 /** Gives an empty scene a night sky, whose camera sees where shells break. */
 export function setStage(gesture: object) {
   if (["extends", "camera", "emitters", "objects", "gases", "cues"].some((key) => readKey([key]))) return;
   setKey(["extends"], "night", gesture);
-  if (readKey(["duration"]) === undefined) setKey(["duration"], "auto", gesture);
+  if (readKey(["params"]) === undefined) setKey(["params"], SHOW_FRAMING, gesture);
+  if (readKey(["duration"]) === undefined) setKey(["duration"], "music", gesture);
 }
 
 export function addCues(added: NewCue[], gesture: object = {}): number[] {

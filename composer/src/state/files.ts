@@ -3,6 +3,8 @@
 import {batch, effect, signal} from "@preact/signals";
 import {api, ApiError, type OpenedFile, type Session} from "../api";
 import {extensionOf, freeName, withoutExtension} from "../model/names";
+import {formatInline} from "../model/yaml_format";
+import {SHOW_FRAMING} from "./cues";
 import {compareWithDisk, conflict} from "./disk";
 import {change, file, isModified, sets, start, text} from "./document";
 import {holdsText, inTurn, keepDraft, resumeDraft} from "./drafts";
@@ -13,7 +15,7 @@ import {attempt, problem, report, tell} from "./status";
 
 const TEMPLATES = {
   effect: "duration: 5\ncamera: {position: [0, 1.5, 8], look_at: [0, 1.5, 0]}\npost: {bloom: 0.3}\n",
-  show: "extends: night\nduration: 30\n",
+  show: `extends: night\nparams: ${formatInline(SHOW_FRAMING)}\nduration: music\n`,
 };
 
 export type Origin = {path: string} | {builtin: string} | {template: keyof typeof TEMPLATES};

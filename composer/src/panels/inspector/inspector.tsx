@@ -149,7 +149,7 @@ export function Inspector() {
         <Icon name={isIconName(section) ? section : "scene"} />
         <h2 class="grow clipped">
           {typeof member === "number" ? `Cue ${member + 1}` : member}
-          {item && count > 1 && <span class="dim"> (of {count})</span>}
+          {item && count > 1 && <span class="dim"> +{count - 1}</span>}
         </h2>
         <Search />
       </div>

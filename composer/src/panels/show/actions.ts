@@ -42,7 +42,7 @@ export function setMusic(path: string) {
     } else if (path) {
       setStage(gesture);
       setKey(readKey(["music"]) ? ["music", "file"] : ["music"], path, gesture);
-      if (readKey(["duration"]) === undefined) setKey(["duration"], "auto", gesture);
+      if (readKey(["duration"]) === undefined) setKey(["duration"], "music", gesture);
     } else {
       setKey(["music"], undefined, gesture);
       if (musicFile()) setKey(["music"], "none", gesture);

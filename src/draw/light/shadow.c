@@ -16,6 +16,17 @@ void sr_shadow_release(sr_shadow *shadow)
     free(shadow->media.items);
 }
 
+void sr_shadow_detail(const sr_shadow *shadow, float *width, float *widening)
+{
+    /* The first map is the finest, and its blur makes anything four texels wide at half its height. */
+    const float blur = shadow->map_count ? 4 / shadow->maps[0].view.focal : 1e9f;
+    const bool spreads = shadow->map_count && !shadow->lamp.sun;
+    *widening = spreads ? blur : 0;
+    *width = spreads ? 0 : blur;
+    for (size_t i = 0; i < shadow->media.count; i++)
+        *width = sr_min(*width, 2 / sr_length(shadow->media.items[i].medium->per_cell));
+}
+
 /* The most that can be farther than a depth, given the mean of those around and of their squares. */
 SR_INLINE float chebyshev(float mean, float squares, float depth)
 {

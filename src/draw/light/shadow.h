@@ -43,6 +43,9 @@ typedef struct sr_shadow {
 
 void sr_shadow_release(sr_shadow *shadow);
 
+/* No feature of the shadow is narrower than `width`, plus `widening` for each unit from its lamp. */
+void sr_shadow_detail(const sr_shadow *shadow, float *width, float *widening);
+
 /* Up to SR_BLOCK places. */
 typedef struct {
     const float *place[3];

@@ -61,7 +61,7 @@ SR_PUBLIC_KERNEL(sr_atmosphere_transmittance,
     const sr_view view = shot->view;
     const sr_clip_plane clip = shot->clip;
     const float clips = sr_shot_clips(shot), spreads = view.perspective;
-    float distance[SR_BLOCK] = {0}, rise[SR_BLOCK] = {0};
+    float distance[SR_BLOCK], rise[SR_BLOCK];
     for (int i = 0; i < lanes; i++) {
         const sr_vec straight = sr_sub(SR_LANE(point, i), view.eye);
         const sr_vec way =

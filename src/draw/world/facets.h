@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draw/world/draw_list.h"
+#include "draw/world/fragment_block.h"
 
 /* A quantity that is linear across the screen: its value at the middle of an anchor pixel, and its slopes. */
 typedef struct {
@@ -46,20 +47,6 @@ bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_model_parti
 /* Works out the plane equations and side of a facet from its instance, triangle and anchor. False if it is seen edge
  * on. */
 bool sr_facet_set_up(sr_facet *facet, const sr_draw_list *draw_list, const sr_view *view);
-
-typedef float sr_lane_step __attribute__((vector_size(SR_LANE_STEP * sizeof(float)), aligned(4), may_alias));
-#define SR_LANE_PLACES ((sr_lane_step){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
-
-/* Writes whole vectors, so it may overshoot by nearly SR_LANE_STEP. */
-SR_INLINE void sr_write_ramp(float *out, float start, float step, int count)
-{
-    sr_lane_step places = SR_LANE_PLACES;
-    *(sr_lane_step *)out = start + step * places;
-    for (int first = SR_LANE_STEP; first < count; first += SR_LANE_STEP) {
-        places += SR_LANE_STEP;
-        *(sr_lane_step *)(out + first) = start + step * places;
-    }
-}
 
 SR_INLINE float sr_equation_at(sr_plane_equation ramp, const sr_facet *facet, int x, int y)
 {

@@ -4,6 +4,25 @@
 #include "base/vector.h"
 #include "value/block.h"
 
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Pixels side by side. Wider vectors than AVX2's would be put together in memory, a lane at a time. */
+enum { SR_SPAN = 8 };
+typedef float sr_span __attribute__((vector_size(SR_SPAN * sizeof(float)), aligned(4), may_alias));
+#define SR_SPAN_PLACES ((sr_span){0, 1, 2, 3, 4, 5, 6, 7})
+
+/* Writes whole spans, so it may overshoot by nearly one. */
+SR_INLINE void sr_write_ramp(float *out, float start, float step, int count)
+{
+    sr_span places = SR_SPAN_PLACES;
+    *(sr_span *)out = start + step * places;
+    for (int first = SR_SPAN; first < count; first += SR_SPAN) {
+        places += SR_SPAN;
+        *(sr_span *)(out + first) = start + step * places;
+    }
+}
+
 /* A run is written a whole vector at a time, so there is room to overshoot. */
 typedef float sr_padded_lanes[SR_BLOCK + SR_LANE_STEP];
 
@@ -13,6 +32,7 @@ typedef struct {
     sr_padded_lanes uv_density;                    /* uv a unit */
     sr_padded_lanes position[3], to_eye[3], width; /* `width` is how much of the surface a pixel spans */
     sr_padded_lanes light[3];
+    float extent[SR_BLOCK / SR_SPAN]; /* the square of each span's length; infinite unless it is straight */
     int lanes;
 } sr_fragments;
 

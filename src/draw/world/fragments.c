@@ -1,6 +1,7 @@
 #include "draw/world/fragments.h"
 
 #include "draw/matte/mask.h"
+#include "draw/world/coarse_shading.h"
 
 #include <stdlib.h>
 
@@ -100,20 +101,21 @@ SR_KERNEL(interpolate,
         const int x = run->x + run->aside_x, y = run->y + run->aside_y, length = run->length;
         const sr_vec shares = shares_at(facet, x, y);
         const attributes start = own->corners[0] * shares.x + own->corners[1] * shares.y + own->corners[2] * shares.z;
-        const float depth = sr_equation_at(facet->inverse_depth, facet, x, y);
-        sr_lane_step places = SR_LANE_PLACES;
-        for (int at = lane; at < lane + length; at += SR_LANE_STEP, places += SR_LANE_STEP) {
-            *(sr_lane_step *)(out->x + at) = ((float)x + 0.5f) + places;
-            *(sr_lane_step *)(out->y + at) = ((float)y + 0.5f) - (sr_lane_step){0};
-            *(sr_lane_step *)(out->depth + at) = depth + facet->inverse_depth.across * places;
-            *(sr_lane_step *)(out->weight + at) = start[WEIGHT] + own->step[WEIGHT] * places;
+        const attributes step = own->step;
+        const float depth = sr_equation_at(facet->inverse_depth, facet, x, y), slope = facet->inverse_depth.across;
+        sr_span places = SR_SPAN_PLACES;
+        for (int at = lane; at < lane + length; at += SR_SPAN, places += SR_SPAN) {
+            *(sr_span *)(out->x + at) = ((float)x + 0.5f) + places;
+            *(sr_span *)(out->y + at) = ((float)y + 0.5f) - (sr_span){0};
+            *(sr_span *)(out->depth + at) = depth + slope * places;
+            *(sr_span *)(out->weight + at) = start[WEIGHT] + step[WEIGHT] * places;
             for (int i = 0; i < 3; i++) {
-                *(sr_lane_step *)(out->normal[i] + at) = start[NORMAL + i] + own->step[NORMAL + i] * places;
-                *(sr_lane_step *)(out->color[i] + at) = start[COLOR + i] + own->step[COLOR + i] * places;
+                *(sr_span *)(out->normal[i] + at) = start[NORMAL + i] + step[NORMAL + i] * places;
+                *(sr_span *)(out->color[i] + at) = start[COLOR + i] + step[COLOR + i] * places;
             }
         }
         if (with_alpha)
-            sr_write_ramp(out->alpha + lane, start[ALPHA], own->step[ALPHA], length);
+            sr_write_ramp(out->alpha + lane, start[ALPHA], step[ALPHA], length);
     }
     out->lanes = sr_lanes_for(lane);
 }
@@ -266,6 +268,7 @@ static void shade_batch(sr_fragments *block, facet_cache *kept, batch work, bool
     const sr_evaluated_material *evaluated = work.evaluated;
     interpolate(block, kept, shading->facets, work.runs, work.count, with_alpha);
     locate(block, &shading->shot->view, evaluated);
+    sr_coarse_measure(block, shading->shot->settings.quality == SR_REFERENCE);
     if (evaluated->textures[SR_COLOR_MAP] && evaluated->tile == 0)
         interpolate_uvs(block, shading->facets, work.runs, work.count, evaluated->maps[SR_COLOR_MAP], false);
     if (evaluated->textures[SR_COLOR_MAP])

@@ -1,6 +1,7 @@
 /* The light that leaves a surface toward the eye. */
 #include "draw/aov/aov_values.h"
 #include "draw/light/lighting.h"
+#include "draw/world/coarse_shading.h"
 #include "draw/world/fragments.h"
 
 /* As in sr_medium_shade. Smoke sends on some of the light that it stops. */
@@ -33,18 +34,27 @@ SR_INLINE void add_lamp(const sr_fragments *restrict self, gathered *restrict su
     }
 }
 
+static void find_shadow(const void *shadow, const float *const in[], int lanes, float *const out[])
+{
+    sr_shadow_find(shadow, &(sr_receivers){{in[0], in[1], in[2]}, lanes, {in[3], in[4], in[5]}, SCATTERED}, out[0]);
+}
+
 /* The share of a lamp's light that reaches each fragment. */
 static const float *light_reaching(const sr_fragments *self, bool casts, const sr_shadow *shadow, float *memory)
 {
     __extension__ static const sr_lanes all = {[0 ... SR_BLOCK - 1] = 1};
     if (!shadow)
         return all;
-    sr_shadow_find(shadow,
-                   &(sr_receivers){{self->position[0], self->position[1], self->position[2]},
-                                   self->lanes,
-                                   {casts ? self->normal[0] : NULL, self->normal[1], self->normal[2]},
-                                   SCATTERED},
-                   memory);
+    sr_coarse_term term = {find_shadow,
+                           shadow,
+                           {self->position[0], self->position[1], self->position[2]},
+                           {memory},
+                           .apex = shadow->lamp.place,
+                           .tolerance = 0.3f};
+    for (int axis = 0; casts && axis < 3; axis++)
+        term.in[3 + axis] = self->normal[axis];
+    sr_shadow_detail(shadow, &term.reach, &term.widening);
+    sr_coarse_evaluate(self, &term);
     return memory;
 }
 
@@ -135,17 +145,28 @@ SR_KERNEL(reflect, (sr_fragments *restrict self, const sr_evaluated_material *ev
     }
 }
 
+static void find_fog(const void *context, const float *const in[], int lanes, float *const out[])
+{
+    const sr_shading *shading = context;
+    sr_atmosphere_transmittance(&shading->air, shading->shot, in, lanes, out[0]);
+}
+
 SR_KERNEL(expose, (sr_fragments *restrict self, sr_vec emissive, const sr_shading *shading), (self, emissive, shading))
 {
     const sr_vec fog = shading->air.fog;
     const float gain = shading->gain;
     sr_lanes transmittance;
-    for (int i = 0; i < SR_BLOCK; i++)
-        transmittance[i] = 1;
     if (shading->air.density > 0)
-        sr_atmosphere_transmittance(&shading->air, shading->shot,
-                                    (const float *[]){self->position[0], self->position[1], self->position[2]},
-                                    self->lanes, transmittance);
+        sr_coarse_evaluate(self,
+                           &(sr_coarse_term){find_fog,
+                                             shading,
+                                             {self->position[0], self->position[1], self->position[2]},
+                                             {transmittance},
+                                             .reach = 1 / sr_max(30 * shading->air.density, 4 * shading->air.thinning),
+                                             .tolerance = 0.02f});
+    else
+        for (int i = 0; i < self->lanes; i++)
+            transmittance[i] = 1;
     for (int i = 0, lanes = self->lanes; i < lanes; i++) {
         const sr_vec light = sr_scale(
             sr_madd(sr_scale(sr_add(SR_LANE(self->light, i), emissive), transmittance[i]), fog, 1 - transmittance[i]),

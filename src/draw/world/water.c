@@ -1,5 +1,7 @@
 #include "draw/world/water.h"
 
+#include "draw/world/coarse_shading.h"
+
 /* The slope of each wave at a `ripple` of 1, and the blur in radians from those too small to see. */
 #define WAVE_SLOPE 0.022f
 #define UNSEEN_SLOPE 0.03f
@@ -57,14 +59,17 @@ void sr_water_reflect(sr_water *water, const sr_shot *shot, const sr_layer *refl
         smear(reflection, sr_exp(-1 / blur));
 }
 
-SR_PUBLIC_KERNEL(sr_water_ripple, (const sr_water *water, sr_fragments *restrict self, float ripple),
-                 (water, self, ripple))
+/* From x, z, the pixel's width and the y of the way to the eye, to the slopes along x and z. */
+SR_KERNEL(find_slopes, (const void *context, const float *const in[], int lanes, float *const out[]),
+          (context, in, lanes, out))
 {
-    const int lanes = self->lanes;
-    sr_lanes slope_x = {0}, slope_z = {0}, warp = {0}, span = {0};
+    const sr_water *water = context;
+    const float *x = in[0], *z = in[1], *width = in[2], *rise = in[3];
+    _Alignas(64) sr_lanes slope_x, slope_z, warp, span;
     int32_t finest = INT32_MAX;
     for (int i = 0; i < lanes; i++) {
-        span[i] = 1.5f * self->width[i] * sr_rough_per_root(sr_max(fabsf(self->to_eye[1][i]), 0.01f));
+        slope_x[i] = slope_z[i] = warp[i] = 0;
+        span[i] = 1.5f * width[i] * sr_rough_per_root(sr_max(fabsf(rise[i]), 0.01f));
         finest = sr_min_int(finest, (int32_t)sr_bits(fabsf(span[i])));
     }
     /* Each wave is bent by the longer one before it, so that their crests are not straight. */
@@ -73,15 +78,28 @@ SR_PUBLIC_KERNEL(sr_water_ripple, (const sr_water *water, sr_fragments *restrict
         const float per_length = 1 / wave.length, along_x = wave.x * per_length, along_z = wave.z * per_length;
         /* Two short chains of steps overlap better than one long one. */
         for (int i = 0; i < lanes; i++)
-            warp[i] = sr_past_whole((self->position[0][i] * along_x + self->position[2][i] * along_z) +
-                                    (0.12f * warp[i] - wave.phase));
+            warp[i] = sr_past_whole((x[i] * along_x + z[i] * along_z) + (0.12f * warp[i] - wave.phase));
         for (int i = 0; i < lanes; i++) {
             warp[i] = sr_rough_sin_within(warp[i]) * sr_max(1 - span[i] * per_length, 0);
             slope_x[i] += warp[i] * wave.x;
             slope_z[i] += warp[i] * wave.z;
         }
     }
-    for (int i = 0; i < lanes; i++)
+    memcpy(out[0], slope_x, (size_t)lanes * sizeof(float));
+    memcpy(out[1], slope_z, (size_t)lanes * sizeof(float));
+}
+
+SR_PUBLIC_KERNEL(sr_water_ripple, (const sr_water *water, sr_fragments *self, float ripple), (water, self, ripple))
+{
+    _Alignas(64) sr_lanes slope_x, slope_z;
+    /* The error in the slope grows with the waves' height, and with the square of the samples' distance. */
+    sr_coarse_evaluate(self, &(sr_coarse_term){find_slopes,
+                                               water,
+                                               {self->position[0], self->position[2], self->width, self->to_eye[1]},
+                                               {slope_x, slope_z},
+                                               .reach = sr_min(0.025f / sqrtf(ripple), 0.2f),
+                                               .tolerance = INFINITY});
+    for (int i = 0, lanes = self->lanes; i < lanes; i++)
         SR_SET_LANE(
             self->normal, i,
             sr_quick_unit(sr_madd(SR_LANE(self->normal, i), (sr_vec){slope_x[i], 0, slope_z[i]}, ripple * WAVE_SLOPE)));

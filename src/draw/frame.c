@@ -258,9 +258,8 @@ static bool rasterise_pass(rasterising *work, size_t index, sr_error *error)
         bounds.y0 = sr_max_int(bounds.y0, (work->needed.y0 >> pass->level) - SR_LAYER_MARGIN);
     if (sr_rect_empty(bounds))
         return true;
-    /* So that memory does not grow with the number of passes. */
-    const bool full =
-        work->held >= 2 && (float)work->layers->taken > sr_rect_area(sr_level_rect(plan->shot.grid, 0)) / 4;
+    /* So that memory does not grow with the number of passes. The flat tiles fill a frame, so less is not worth it. */
+    const bool full = work->held >= 2 && (float)work->layers->taken > sr_rect_area(sr_level_rect(plan->shot.grid, 0));
     if (full || pass->kind == SR_PASS_DIRECT) {
         sr_stack_flatten(stack, index, NULL, work->pool);
         sr_layer_pool_reset(work->layers);

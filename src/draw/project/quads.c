@@ -26,7 +26,6 @@ void sr_quads_release(sr_quads *quads)
 {
     free(quads->attributes.items);
     free(quads->points.items);
-    free(quads->reaches.items);
 }
 
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
@@ -42,8 +41,7 @@ void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look)
                         .only_quads = shot->settings.gl == SR_GL_GPU,
                         .shortcuts = shot->settings.quality != SR_REFERENCE && look->blend.class != SR_BLEND_DIRECT,
                         .farthest = -INFINITY,
-                        .perspective = shot->view.perspective,
-                        .reaches = {quads->reaches.items, 0, quads->reaches.capacity}};
+                        .perspective = shot->view.perspective};
 }
 
 static float texels_a_pixel(const sr_texture *texture, sr_vec2 edges)
@@ -178,33 +176,21 @@ static void add_vertex(sr_vertices *vertices, unsigned layout, sr_rgba corner, c
     vertices->count = (size_t)(out - vertices->items);
 }
 
-static void add_reach(sr_quads *quads, sr_vec2 low, sr_vec2 high)
-{
-    const sr_rect reach = {sr_to_int(low.x - 1), sr_to_int(low.y - 1), sr_to_int(high.x + 1), sr_to_int(high.y + 1)};
-    quads->bounds = sr_rect_join(quads->bounds, reach);
-    SR_PUSH(quads->reaches, reach);
-}
-
 static void add_point(sr_quads *quads, const sr_footprint *sprite, sr_vec2 extent, sr_rgba shared[SR_VERTEX_INPUTS])
 {
     const sr_vec2 right = sr_in_figure(sprite, (sr_vec2){1, 0}), below = sr_in_figure(sprite, (sr_vec2){0, 1});
     const float half = sr_max(extent.x, extent.y);
     shared[SR_AXES] = (sr_rgba){right.x, right.y, below.x, below.y};
-    add_vertex(&quads->points, quads->layout | 1 << SR_AXES, (sr_rgba){sprite->middle.x, sprite->middle.y, 2 * half},
-               shared);
-    add_reach(quads, (sr_vec2){sprite->middle.x - half, sprite->middle.y - half},
-              (sr_vec2){sprite->middle.x + half, sprite->middle.y + half});
+    const sr_rgba point = {sprite->middle.x, sprite->middle.y, 2 * half};
+    add_vertex(&quads->points, quads->layout | 1 << SR_AXES, point, shared);
+    quads->bounds = sr_rect_join(quads->bounds, sr_point_reach(point));
 }
 
 static void add_quad(sr_quads *quads, const sr_rgba corners[4], const sr_rgba shared[SR_VERTEX_INPUTS])
 {
-    sr_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
-    for (int corner = 0; corner < 4; corner++) {
+    for (int corner = 0; corner < 4; corner++)
         add_vertex(&quads->attributes, quads->layout, corners[corner], shared);
-        low = (sr_vec2){sr_min(low.x, corners[corner][0]), sr_min(low.y, corners[corner][1])};
-        high = (sr_vec2){sr_max(high.x, corners[corner][0]), sr_max(high.y, corners[corner][1])};
-    }
-    add_reach(quads, low, high);
+    quads->bounds = sr_rect_join(quads->bounds, sr_quad_reach(corners));
 }
 
 /* NULL for a sprite that is better drawn whole. */

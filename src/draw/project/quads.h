@@ -44,8 +44,30 @@ typedef struct {
     bool perspective; /* of the view */
     bool swept, defocused, tilted, warped; /* any of them */
     bool steep;                            /* some change their mip level from one end to the other */
-    SR_ARRAY(sr_rect) reaches;             /* of each quad and point */
 } sr_quads;
+
+/* The pixels that may be drawn between two places. */
+static inline sr_rect sr_reach_between(sr_vec2 low, sr_vec2 high)
+{
+    return (sr_rect){sr_to_int(low.x - 1), sr_to_int(low.y - 1), sr_to_int(high.x + 1), sr_to_int(high.y + 1)};
+}
+
+/* The same for the SR_CORNER of a point, and for those of a quad. */
+static inline sr_rect sr_point_reach(sr_rgba point)
+{
+    const float half = point[2] / 2;
+    return sr_reach_between((sr_vec2){point[0] - half, point[1] - half}, (sr_vec2){point[0] + half, point[1] + half});
+}
+
+static inline sr_rect sr_quad_reach(const sr_rgba corners[4])
+{
+    sr_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    for (int corner = 0; corner < 4; corner++) {
+        low = (sr_vec2){sr_min(low.x, corners[corner][0]), sr_min(low.y, corners[corner][1])};
+        high = (sr_vec2){sr_max(high.x, corners[corner][0]), sr_max(high.y, corners[corner][1])};
+    }
+    return sr_reach_between(low, high);
+}
 
 void sr_quads_release(sr_quads *quads);
 void sr_quads_clear(sr_quads *quads, const sr_shot *shot, const sr_look *look);

@@ -41,13 +41,18 @@ Test(draw_shortcuts, soft_sprites_are_gl_points_on_a_reduced_layer)
     finish(self);
 }
 
+static size_t quads_in(const sr_quads *quads)
+{
+    return quads->attributes.count / (4 * (size_t)__builtin_popcount(quads->layout));
+}
+
 Test(draw_shortcuts, a_large_disc_is_an_octagon_and_a_ring_has_a_hole)
 {
     drawn *self = draw_crowd("", "bursts: 1, size: 200, draw: disc");
-    cr_expect_eq(first_quads(self)->reaches.count, 3);
+    cr_expect_eq(quads_in(first_quads(self)), 3);
     finish(self);
     self = draw_crowd("", "bursts: 1, size: 200, draw: ring");
-    cr_expect_eq(first_quads(self)->reaches.count, 8);
+    cr_expect_eq(quads_in(first_quads(self)), 8);
     finish(self);
 }
 
@@ -75,6 +80,27 @@ Test(draw_shortcuts, only_dirty_rectangles_of_a_sparse_layer_are_read)
     for (size_t i = 0; i < pass->dirty->rects.count; i++)
         area += sr_rect_area(pass->dirty->rects.items[i]);
     cr_expect_lt(area, sr_rect_area(pass->bounds) / 2);
+    finish(self);
+}
+
+Test(draw_shortcuts, a_slanting_bar_dirties_only_a_band_that_holds_all_of_it)
+{
+    text = "{size: 512x256, camera: pixels, emitters: {a: {life: 9, speed: 0, position: [256, 128], bursts: 1,"
+           " size: [330, 8], angle: 40, draw: square}}}";
+    drawn *self = draw_scene(text, SR_NORMAL, 1);
+    const sr_pass *pass = self->plan->passes.items;
+    cr_assert(pass->dirty);
+    const sr_layer *layer = &self->stack->images.items[0].layer;
+    float area = 0, covered = 0;
+    for (size_t i = 0; i < pass->dirty->rects.count; i++) {
+        const sr_rect rect = pass->dirty->rects.items[i];
+        area += sr_rect_area(rect);
+        for (int y = rect.y0; y < rect.y1; y++)
+            for (int x = rect.x0; x < rect.x1; x++)
+                covered += (*sr_layer_at(layer, x, y))[3];
+    }
+    cr_expect_lt(area, sr_rect_area(pass->bounds) / 3);
+    cr_expect_float_eq(covered, 330 * 8, 3);
     finish(self);
 }
 

@@ -10,6 +10,9 @@
 #define HIDING_ALPHA 0.5f
 #define OPAQUE_ALPHA 0.998f
 
+/* Textures are kept from frame to frame, at 24 bytes a pixel, for frames up to about 1440p. */
+enum { MOST_CACHED_TILES = 256 };
+
 typedef struct {
     sr_depth *depth;
     sr_coverages *tiles;
@@ -19,10 +22,8 @@ typedef struct {
 
 static void release_tiles(sr_coverages *tiles)
 {
-    for (size_t i = 0; i < tiles->count; i++) {
-        free(tiles->items[i].runs.items);
-        free(tiles->items[i].gaps.items);
-    }
+    for (size_t i = 0; i < tiles->count; i++)
+        sr_coverage_release(&tiles->items[i]);
     free(tiles->items);
 }
 
@@ -169,8 +170,10 @@ bool sr_backdrop_draw(sr_backdrop *backdrop, sr_visibility_pass **visibility, co
         join_depth_map(backdrop, shot, pool);
         return true;
     }
-    if (sr_facets_find(&backdrop->facets, shot, models, needed) &&
-        !find_what_shows(backdrop, visibility, gl, shot, pool, error)) {
+    if (!sr_facets_find(&backdrop->facets, shot, models, needed)) {
+        for (size_t i = 0; i < backdrop->tiles.count && sr_grid_tiles(shot->grid) <= MOST_CACHED_TILES; i++)
+            sr_coverage_keep(&backdrop->tiles.items[i]);
+    } else if (!find_what_shows(backdrop, visibility, gl, shot, pool, error)) {
         backdrop->facets.key.count = 0;
         return false;
     }

@@ -282,11 +282,33 @@ static void measure_gaps(covering *work, sr_coverage *coverage)
     }
 }
 
+static void drop_texels(sr_coverage *coverage)
+{
+    if (coverage->texels)
+        free(coverage->texels->values.items);
+    free(coverage->texels);
+    coverage->texels = NULL;
+}
+
+void sr_coverage_release(sr_coverage *coverage)
+{
+    drop_texels(coverage);
+    free(coverage->runs.items);
+    free(coverage->gaps.items);
+}
+
+void sr_coverage_keep(sr_coverage *coverage)
+{
+    if (!coverage->texels)
+        coverage->texels = sr_alloc(1, sizeof *coverage->texels);
+}
+
 void sr_coverage_find(sr_coverage *coverage, const sr_visibility_buffer *visible, sr_rect tile)
 {
     const sr_rect rect = sr_rect_meet(tile, visible->rect);
     coverage->runs.count = coverage->gaps.count = 0;
     coverage->full = false;
+    drop_texels(coverage);
     if (sr_rect_empty(rect))
         return;
     covering *work = sr_alloc_aligned(sizeof *work);

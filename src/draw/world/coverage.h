@@ -19,11 +19,18 @@ typedef struct {
     float background;
 } sr_gap;
 
+/* What the colour textures gave a tile's fragments, in the order in which those are shaded. */
+typedef struct {
+    SR_ARRAY(float) values;
+    size_t next;
+} sr_texture_cache;
+
 /* Start as {0}. */
 typedef struct {
     SR_ARRAY(sr_run) runs; /* those of one material together, with the whole ones last */
     SR_ARRAY(sr_gap) gaps;
-    bool full; /* no background shows */
+    bool full;                /* no background shows */
+    sr_texture_cache *texels; /* NULL until the runs have outlasted a frame. Shading fills it in */
 } sr_coverage;
 
 /* The visibility pass's result. */
@@ -37,4 +44,7 @@ typedef struct {
     bool translucent; /* it is one of the layers in front of the opaque surfaces */
 } sr_visibility_buffer;
 
+void sr_coverage_release(sr_coverage *coverage);
+/* In place of sr_coverage_find, if the facets were kept. */
+void sr_coverage_keep(sr_coverage *coverage);
 void sr_coverage_find(sr_coverage *coverage, const sr_visibility_buffer *visible, sr_rect tile);

@@ -271,6 +271,16 @@ static sr_visibility_key key_of(const sr_draw_list *draw_list, const sr_shot *sh
                                evaluated->translucent};
         note(&key, sides, sizeof sides);
         SR_PUSH(key, (uintptr_t)evaluated->cutout);
+        SR_PUSH(key, (uintptr_t)evaluated->textures[SR_COLOR_MAP]);
+        if (!evaluated->textures[SR_COLOR_MAP])
+            continue;
+        const sr_vec mapping[] = {evaluated->origin,
+                                  evaluated->rotation.x,
+                                  evaluated->rotation.y,
+                                  evaluated->rotation.z,
+                                  {evaluated->tile, evaluated->up, shot->scene->transparent}};
+        note(&key, mapping, sizeof mapping);
+        SR_PUSH(key, (uintptr_t)evaluated->material);
     }
     return key;
 }

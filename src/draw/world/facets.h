@@ -27,7 +27,7 @@ typedef struct {
     uint32_t facet;
 } sr_corner;
 
-/* Every number on which it depends what the pixels see. */
+/* Every number on which it depends what the pixels see, down to the texel. */
 typedef SR_ARRAY(uint64_t) sr_visibility_key;
 
 /* Start as {0}. */

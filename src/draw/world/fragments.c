@@ -1,183 +1,53 @@
 #include "draw/world/fragments.h"
 
 #include "draw/matte/mask.h"
-#include "draw/world/coarse_shading.h"
+#include "draw/world/run_batch.h"
 
 #include <stdlib.h>
 
-static float uv_density(const sr_mesh_instance *mesh_instance, const sr_vertex *const corners[3], sr_vec u, sr_vec v)
+SR_INLINE sr_rgba light_at(const sr_fragments *from, int lane)
 {
-    const sr_vec origin = sr_vec_of(corners[0]->position);
-    const float area =
-        sr_length(sr_cross(sr_rotate(mesh_instance->axes, sr_sub(sr_vec_of(corners[1]->position), origin)),
-                           sr_rotate(mesh_instance->axes, sr_sub(sr_vec_of(corners[2]->position), origin))));
-    return sqrtf(fabsf((u.y - u.x) * (v.z - v.x) - (v.y - v.x) * (u.z - u.x)) / sr_max(area, 1e-30f));
+    return (sr_rgba){from->light[0][lane], from->light[1][lane], from->light[2][lane], 1};
 }
 
-/* What a corner gives its pixels. */
-enum { WEIGHT, NORMAL, COLOR = NORMAL + 3, ALPHA = COLOR + 3, ATTRIBUTES = 8 };
-typedef float attributes __attribute__((vector_size(ATTRIBUTES * sizeof(float))));
+typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
 
-/* Rows that follow one another cross the same facets, so what these need is worked out once and kept for a while. */
-enum { KEPT_FACETS = 256 };
-typedef struct {
-    attributes corners[3], step;
-} facet_attributes;
-typedef struct {
-    facet_attributes items[KEPT_FACETS];
-    uint32_t facets[KEPT_FACETS];
-} facet_cache;
-
-SR_INLINE const sr_vertex *corner_of(const sr_mesh_instance *mesh_instance, const sr_facet *facet, int corner)
+/* Four at a time, by transposing. */
+SR_INLINE void interleave(sr_rgba *restrict out, const sr_fragments *restrict from, int lane, int count)
 {
-    return &mesh_instance->draw_mesh->vertices[mesh_instance->draw_mesh->mesh->triangles[facet->triangle][corner]];
-}
-
-SR_INLINE void find_attributes(facet_attributes *restrict out, const sr_mesh_instance *mesh_instance,
-                               const sr_facet *facet)
-{
-    out->step = (attributes){0};
-    for (int i = 0; i < 3; i++) {
-        const sr_vertex *vertex = corner_of(mesh_instance, facet, i);
-        const sr_vec normal = sr_scale(sr_rotate(mesh_instance->normals, sr_vec_of(vertex->normal)),
-                                       facet->back ? -1.0f : 1.0f),
-                     color = mesh_instance->holds_data
-                                 ? sr_add(mesh_instance->tint,
-                                          sr_rotate(mesh_instance->tint_slopes, sr_vec_of(vertex->position)))
-                                 : sr_mul(mesh_instance->tint, sr_vec_of(vertex->color));
-        out->corners[i] = (attributes){1, normal.x, normal.y, normal.z, color.x, color.y, color.z, vertex->color[3]};
-        out->step += out->corners[i] * facet->weights[i].across;
-    }
-}
-
-/* Each corner's weight at the start of a run. GL's rounding may give a sliver a pixel that lies just outside it. */
-SR_INLINE sr_vec shares_at(const sr_facet *facet, int x, int y)
-{
-    return (sr_vec){sr_max(sr_equation_at(facet->weights[0], facet, x, y), 0),
-                    sr_max(sr_equation_at(facet->weights[1], facet, x, y), 0),
-                    sr_max(sr_equation_at(facet->weights[2], facet, x, y), 0)};
-}
-
-SR_KERNEL(interpolate_uvs,
-          (sr_fragments *restrict out, const sr_facets *facets, const sr_run *runs, size_t count,
-           const sr_texture_map *map, bool emissive),
-          (out, facets, runs, count, map, emissive))
-{
-    int lane = 0;
-    for (const sr_run *run = runs; run < runs + count; lane += run++->length) {
-        const sr_facet *facet = &facets->items.items[run->facet];
-        const sr_mesh_instance *mesh_instance = &facets->draw_list.mesh_instances.items[facet->mesh_instance];
-        const sr_vertex *const corners[3] = {corner_of(mesh_instance, facet, 0), corner_of(mesh_instance, facet, 1),
-                                             corner_of(mesh_instance, facet, 2)};
-        const sr_vec start = shares_at(facet, run->x + run->aside_x, run->y + run->aside_y),
-                     step = {facet->weights[0].across, facet->weights[1].across, facet->weights[2].across};
-        float ends[2][3];
-        for (int axis = 0; axis < 2; axis++) {
-            for (int i = 0; i < 3; i++)
-                ends[axis][i] = sr_map_coordinate(map, emissive ? corners[i]->emissive_uv : corners[i]->uv, axis);
-            sr_write_ramp(out->uv[axis] + lane, sr_dot(sr_vec_of(ends[axis]), start),
-                          sr_dot(sr_vec_of(ends[axis]), step), run->length);
+    const quad ones = {1, 1, 1, 1};
+    int i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const quad r = *(const quad *)(from->light[0] + lane + i), g = *(const quad *)(from->light[1] + lane + i),
+                   b = *(const quad *)(from->light[2] + lane + i);
+        const quad rg[2] = {__builtin_shufflevector(r, g, 0, 4, 1, 5), __builtin_shufflevector(r, g, 2, 6, 3, 7)},
+                   ba[2] = {__builtin_shufflevector(b, ones, 0, 4, 1, 5), __builtin_shufflevector(b, ones, 2, 6, 3, 7)};
+        for (int half = 0; half < 2; half++) {
+            out[i + 2 * half] = __builtin_shufflevector(rg[half], ba[half], 0, 1, 4, 5);
+            out[i + 2 * half + 1] = __builtin_shufflevector(rg[half], ba[half], 2, 3, 6, 7);
         }
-        sr_write_ramp(out->uv_density + lane,
-                      uv_density(mesh_instance, corners, sr_vec_of(ends[0]), sr_vec_of(ends[1])), 0, run->length);
     }
-}
-
-SR_KERNEL(interpolate,
-          (sr_fragments *restrict out, facet_cache *restrict kept, const sr_facets *facets, const sr_run *runs,
-           size_t count, bool with_alpha),
-          (out, kept, facets, runs, count, with_alpha))
-{
-    int lane = 0;
-    for (const sr_run *run = runs; run < runs + count; lane += run++->length) {
-        if (run + 8 < runs + count)
-            __builtin_prefetch(&facets->items.items[run[8].facet].normal);
-        const sr_facet *facet = &facets->items.items[run->facet];
-        const uint32_t slot = run->facet * 0x9e3779b1U / (UINT32_MAX / KEPT_FACETS + 1);
-        facet_attributes *own = &kept->items[slot];
-        if (kept->facets[slot] != run->facet)
-            find_attributes(own, &facets->draw_list.mesh_instances.items[facet->mesh_instance], facet);
-        kept->facets[slot] = run->facet;
-        const int x = run->x + run->aside_x, y = run->y + run->aside_y, length = run->length;
-        const sr_vec shares = shares_at(facet, x, y);
-        const attributes start = own->corners[0] * shares.x + own->corners[1] * shares.y + own->corners[2] * shares.z;
-        const attributes step = own->step;
-        const float depth = sr_equation_at(facet->inverse_depth, facet, x, y), slope = facet->inverse_depth.across;
-        sr_span places = SR_SPAN_PLACES;
-        for (int at = lane; at < lane + length; at += SR_SPAN, places += SR_SPAN) {
-            *(sr_span *)(out->x + at) = ((float)x + 0.5f) + places;
-            *(sr_span *)(out->y + at) = ((float)y + 0.5f) - (sr_span){0};
-            *(sr_span *)(out->depth + at) = depth + slope * places;
-            *(sr_span *)(out->weight + at) = start[WEIGHT] + step[WEIGHT] * places;
-            for (int i = 0; i < 3; i++) {
-                *(sr_span *)(out->normal[i] + at) = start[NORMAL + i] + step[NORMAL + i] * places;
-                *(sr_span *)(out->color[i] + at) = start[COLOR + i] + step[COLOR + i] * places;
-            }
-        }
-        if (with_alpha)
-            sr_write_ramp(out->alpha + lane, start[ALPHA], step[ALPHA], length);
-    }
-    out->lanes = sr_lanes_for(lane);
-}
-
-SR_KERNEL(locate, (sr_fragments *restrict out, const sr_view *camera, const sr_evaluated_material *evaluated),
-          (out, camera, evaluated))
-{
-    const sr_view view = *camera;
-    const sr_vec color = evaluated->color;
-    const int lanes = out->lanes;
-    const float spreads = view.perspective, per_pixel = 1 / view.focal;
-    for (int i = 0; view.perspective && i < lanes; i++)
-        out->depth[i] = 1 / sr_max(out->depth[i], 1e-12f);
-    for (int i = 0; i < lanes; i++) {
-        const sr_vec aside = sr_pixel_aside(&view, out->x[i], out->y[i]), ray = sr_madd(view.axes.z, aside, spreads);
-        SR_SET_LANE(out->position, i, sr_madd(sr_madd(view.eye, aside, 1 - spreads), ray, out->depth[i]));
-        SR_SET_LANE(out->to_eye, i, sr_quick_unit(sr_scale(ray, -1)));
-    }
-    for (int i = 0; i < lanes; i++) {
-        out->weight[i] = 1 / sr_max(out->weight[i], 1e-20f);
-        SR_SET_LANE(out->color, i, sr_scale(sr_mul(SR_LANE(out->color, i), color), out->weight[i]));
-        SR_SET_LANE(out->normal, i, sr_quick_unit(SR_LANE(out->normal, i)));
-    }
-    /* Between the footprint's length and its breadth. */
-    for (int i = 0; i < lanes; i++)
-        out->width[i] = (out->depth[i] * spreads + (1 - spreads)) * per_pixel *
-                        sr_rough_per_root(fabsf(sr_dot(SR_LANE(out->normal, i), SR_LANE(out->to_eye, i))) + 0.01f);
-}
-
-SR_INLINE void interleave(float *restrict out, const sr_fragments *restrict from, int count)
-{
-    for (ptrdiff_t i = 0; i < count; i++) {
-        out[i * 4] = from->light[0][i];
-        out[i * 4 + 1] = from->light[1][i];
-        out[i * 4 + 2] = from->light[2][i];
-        out[i * 4 + 3] = 1;
-    }
+    for (; i < count; i++)
+        out[i] = light_at(from, lane + i);
 }
 
 SR_KERNEL(scatter, (const sr_fragments *restrict from, const sr_run *runs, size_t count, const sr_layer *tile),
           (from, runs, count, tile))
 {
-    if (count == 1 && runs->length == from->lanes) {
-        interleave((float *)sr_layer_at(tile, runs->x, runs->y), from, runs->length);
-        return;
-    }
-    _Alignas(64) float packed[SR_BLOCK * 4];
-    interleave(packed, from, from->lanes);
-    const sr_rgba *next = (const sr_rgba *)packed;
+    int lane = 0;
     for (const sr_run *run = runs, *end = runs + count; run < end;) {
         const sr_run first = *run++;
         sr_rgba *out = sr_layer_at(tile, first.x, first.y);
         if (first.share < 1) {
-            *out += *next++ * first.share;
+            *out += light_at(from, lane++) * first.share;
             continue;
         }
         /* Runs that abut are written as one. Only whole ones follow a whole one. */
         int length = first.length;
         for (; run < end && run->y == first.y && run->x == first.x + length; run++)
             length += run->length;
-        memcpy(out, next, (size_t)length * sizeof *next);
-        next += length;
+        interleave(out, from, lane, length);
+        lane += length;
     }
 }
 
@@ -188,7 +58,7 @@ static void scatter_among_mattes(const sr_fragments *from, const sr_run *runs, s
     int lane = 0;
     for (const sr_run *run = runs; run < runs + count; run++)
         for (int x = run->x; x < run->x + run->length; x++, lane++) {
-            sr_rgba own = {from->light[0][lane], from->light[1][lane], from->light[2][lane], 1};
+            sr_rgba own = light_at(from, lane);
             if (from->depth[lane] > sr_shot_farthest(shot, x, run->y))
                 own = *sr_layer_at(behind, x, run->y);
             sr_rgba *out = sr_layer_at(tile, x, run->y);
@@ -218,8 +88,7 @@ static void accumulate(const sr_fragments *from, const sr_run *runs, size_t coun
     for (const sr_run *run = runs; run < runs + count; run++) {
         sr_rgba *out = sr_layer_at(sum, run->x, run->y);
         for (int i = 0; i < run->length; i++, lane++)
-            out[i] += (sr_rgba){from->light[0][lane], from->light[1][lane], from->light[2][lane], 1} *
-                      (from->alpha[lane] * run->share);
+            out[i] += light_at(from, lane) * (from->alpha[lane] * run->share);
     }
 }
 
@@ -235,54 +104,6 @@ static void overlay(const sr_fragments *from, const sr_run *runs, size_t count, 
     }
 }
 
-/* Runs of one material that fit in a block. */
-typedef struct {
-    const sr_shading *shading;
-    const sr_evaluated_material *evaluated;
-    const sr_run *runs;
-    size_t count;
-} batch;
-
-static void sample_map(sr_fragments *block, batch work, int role, sr_lanes texels[4])
-{
-    interpolate_uvs(block, work.shading->facets, work.runs, work.count, work.evaluated->maps[role],
-                    role == SR_EMISSIVE_MAP);
-    sr_fragments_sample(block, work.evaluated, role, texels);
-}
-
-static void find_alpha(sr_fragments *block, batch work)
-{
-    sr_lanes texels[4];
-    for (int i = 0; i < block->lanes; i++)
-        block->alpha[i] = sr_clamp(block->alpha[i] * block->weight[i] * work.evaluated->alpha, 0, 1);
-    if (!work.evaluated->textures[SR_OPACITY_MAP])
-        return;
-    sample_map(block, work, SR_OPACITY_MAP, texels);
-    for (int i = 0; i < block->lanes; i++)
-        block->alpha[i] *= texels[3][i];
-}
-
-static void shade_batch(sr_fragments *block, facet_cache *kept, batch work, bool with_alpha)
-{
-    const sr_shading *shading = work.shading;
-    const sr_evaluated_material *evaluated = work.evaluated;
-    interpolate(block, kept, shading->facets, work.runs, work.count, with_alpha);
-    locate(block, &shading->shot->view, evaluated);
-    sr_coarse_measure(block, shading->shot->settings.quality == SR_REFERENCE);
-    if (evaluated->textures[SR_COLOR_MAP] && evaluated->tile == 0)
-        interpolate_uvs(block, shading->facets, work.runs, work.count, evaluated->maps[SR_COLOR_MAP], false);
-    if (evaluated->textures[SR_COLOR_MAP])
-        sr_fragments_texture(block, evaluated, shading->shot->scene->linear);
-    if (with_alpha)
-        find_alpha(block, work);
-    sr_lanes emitted[4];
-    if (evaluated->textures[SR_EMISSIVE_MAP])
-        sample_map(block, work, SR_EMISSIVE_MAP, emitted);
-    if (evaluated->ripple > 0)
-        sr_water_ripple(&shading->water, block, evaluated->ripple);
-    sr_fragments_light(block, evaluated, shading, evaluated->textures[SR_EMISSIVE_MAP] ? emitted : NULL);
-}
-
 _Static_assert((int)SR_TILE_WIDTH <= SR_BLOCK, "a block holds any run");
 
 typedef enum { OPAQUE, TRANSLUCENT, CAUGHT } shading_turn;
@@ -293,32 +114,136 @@ static bool is_caught(const sr_shading *shading, const sr_run *run)
     return shading->shot->scene->transparent && shading->facets->draw_list.materials.items[run->evaluated].catcher;
 }
 
+/* One tile's shading. */
+typedef struct {
+    sr_fragments block;
+    sr_facet_cache kept;
+    const sr_layer *tile, *behind;
+    bool translucent;
+    SR_ARRAY(sr_run) left; /* by variable-rate shading */
+} tile_shading;
+
+/* Takes the first runs of `all` that fit in a block. */
+static sr_run_batch take_batch(sr_run_batch *all)
+{
+    sr_run_batch batch = *all;
+    batch.count = 0;
+    for (int lanes = 0; batch.count < all->count && lanes + all->runs[batch.count].length <= SR_BLOCK;)
+        lanes += all->runs[batch.count++].length;
+    all->runs += batch.count;
+    all->count -= batch.count;
+    return batch;
+}
+
+static void shade_each_pixel(tile_shading *work, sr_run_batch all)
+{
+    const sr_shot *shot = all.shading->shot;
+    const bool catcher = all.evaluated->catcher, blended = work->translucent || catcher;
+    while (all.count) {
+        const sr_run_batch batch = take_batch(&all);
+        sr_run_batch_shade(&work->block, &work->kept, batch, work->translucent);
+        if (blended && sr_shot_hides_surfaces(shot))
+            clear_hidden(&work->block, batch.runs, batch.count, shot, catcher);
+        if (work->behind && !blended)
+            scatter_among_mattes(&work->block, batch.runs, batch.count, shot, work->tile, work->behind);
+        else
+            (work->translucent ? accumulate
+             : catcher         ? overlay
+                               : scatter)(&work->block, batch.runs, batch.count, work->tile);
+    }
+}
+
+/* Variable-rate shading: a long run with no texture and no highlight is shaded at every few pixels, and then at those
+ * between two that differ by more than about three steps of 255. */
+enum { COARSE_STRIDE = 4, SHORTEST_COARSE_RUN = 32 };
+#define CONTRAST 8e-4f
+
+static bool is_plain(const tile_shading *work, const sr_shot *shot, const sr_evaluated_material *evaluated)
+{
+    return !work->translucent && !work->behind && !evaluated->catcher && evaluated->specular == 0 &&
+           !evaluated->textures[SR_COLOR_MAP] && !evaluated->textures[SR_EMISSIVE_MAP] && !shot->scene->aov &&
+           shot->settings.quality != SR_REFERENCE;
+}
+
+static void leave(tile_shading *work, sr_run run, int first, int past)
+{
+    run.x = (uint16_t)(run.x + first);
+    run.length = (uint16_t)(past - first);
+    if (run.length)
+        SR_PUSH(work->left, run);
+}
+
+/* The runs' lengths count samples. */
+SR_KERNEL(upsample, (tile_shading * work, const sr_run *runs, size_t count), (work, runs, count))
+{
+    const sr_fragments *from = &work->block;
+    sr_rgba samples[SR_BLOCK];
+    int sharp[SR_BLOCK];
+    interleave(samples, from, 0, from->lanes);
+    for (int i = 0, lanes = from->lanes; i < lanes; i++) {
+        const sr_vec own = SR_LANE(from->light, i), change = sr_sub(SR_LANE(from->light, i + 1), own);
+        sharp[i] = sr_dot(change, change) > CONTRAST / 3 * sr_min(own.x + own.y + own.z, 3) + 1e-7f;
+    }
+    int lane = 0;
+    for (const sr_run *run = runs; run < runs + count; lane += run++->length) {
+        sr_rgba *out = sr_layer_at(work->tile, run->x, run->y);
+        for (int i = 0, first = 0, steps = run->length - 1; i < steps; first = ++i) {
+            while (i < steps && sharp[lane + i])
+                i++;
+            if (i > first)
+                leave(work, *run, first * COARSE_STRIDE, i * COARSE_STRIDE);
+            if (i == steps)
+                break;
+            const sr_rgba start = samples[lane + i], step = (samples[lane + i + 1] - start) * (1.0f / COARSE_STRIDE);
+            for (int k = 0; k < COARSE_STRIDE; k++)
+                out[i * COARSE_STRIDE + k] = start + step * (float)k;
+        }
+    }
+}
+
+/* Returns what is left to shade at each pixel. */
+static sr_run_batch shade_long_runs(tile_shading *work, sr_run_batch all)
+{
+    SR_ARRAY(sr_run) sparse = {0};
+    work->left.count = 0;
+    for (const sr_run *run = all.runs; run < all.runs + all.count; run++) {
+        const int steps = run->length < SHORTEST_COARSE_RUN ? 0 : run->length / COARSE_STRIDE;
+        leave(work, *run, steps * COARSE_STRIDE, run->length);
+        if (!steps)
+            continue;
+        SR_PUSH(sparse, *run);
+        sparse.items[sparse.count - 1].length = (uint16_t)(steps + 1);
+    }
+    for (sr_run_batch rest = {all.shading, all.evaluated, sparse.items, sparse.count, COARSE_STRIDE}; rest.count;) {
+        const sr_run_batch batch = take_batch(&rest);
+        sr_run_batch_shade(&work->block, &work->kept, batch, false);
+        upsample(work, batch.runs, batch.count);
+    }
+    free(sparse.items);
+    return (sr_run_batch){all.shading, all.evaluated, work->left.items, work->left.count, 1};
+}
+
 static void shade_runs(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile, shading_turn turn,
                        const sr_layer *behind)
 {
-    const bool translucent = turn == TRANSLUCENT;
-    sr_fragments block = {0};
-    facet_cache kept;
-    memset(kept.facets, 0, sizeof kept.facets);
+    tile_shading work;
+    work.block = (sr_fragments){0};
+    memset(work.kept.facets, 0, sizeof work.kept.facets);
+    work.tile = tile, work.behind = behind, work.translucent = turn == TRANSLUCENT;
+    memset(&work.left, 0, sizeof work.left);
+    sr_texture_cache *texels = turn == OPAQUE ? coverage->texels : NULL;
+    if (texels)
+        texels->next = 0;
     const sr_run *runs = coverage->runs.items;
     for (size_t first = 0, past = 0; first < coverage->runs.count; first = past) {
         const sr_evaluated_material *evaluated = &shading->facets->draw_list.materials.items[runs[first].evaluated];
-        for (int lanes = 0; past < coverage->runs.count && runs[past].evaluated == runs[first].evaluated &&
-                            lanes + runs[past].length <= SR_BLOCK;)
-            lanes += runs[past++].length;
-        if (is_caught(shading, &runs[first]) != (turn == CAUGHT))
-            continue;
-        shade_batch(&block, &kept, (batch){shading, evaluated, runs + first, past - first}, translucent);
-        const bool matted = sr_shot_hides_surfaces(shading->shot), blended = translucent || evaluated->catcher;
-        if (matted && blended)
-            clear_hidden(&block, runs + first, past - first, shading->shot, evaluated->catcher);
-        if (behind && !blended)
-            scatter_among_mattes(&block, runs + first, past - first, shading->shot, tile, behind);
-        else
-            (translucent          ? accumulate
-             : evaluated->catcher ? overlay
-                                  : scatter)(&block, runs + first, past - first, tile);
+        while (past < coverage->runs.count && runs[past].evaluated == runs[first].evaluated)
+            past++;
+        const sr_run_batch all = {shading, evaluated, runs + first, past - first, 1, texels};
+        if (is_caught(shading, &runs[first]) == (turn == CAUGHT))
+            shade_each_pixel(&work, is_plain(&work, shading->shot, evaluated) ? shade_long_runs(&work, all) : all);
     }
+    free(work.left.items);
 }
 
 void sr_fragments_shade(const sr_shading *shading, const sr_coverage *coverage, const sr_layer *tile)

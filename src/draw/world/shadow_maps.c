@@ -119,28 +119,30 @@ typedef struct {
     const uint32_t *seen; /* within the facets' bounds */
 } map_filtering;
 
-/* Adds one row of samples to a row of texels. */
-SR_INLINE void add_moments(const map_filtering *work, int y, sr_float4 *restrict texels)
+typedef float sample_row[SUN_TEXELS];
+
+/* Adds one row of samples to the sums of their columns. */
+SR_INLINE void add_moments(const map_filtering *work, int y, sample_row *restrict sums)
 {
     const sr_shadow_map map = *work->map;
     const sr_rect rect = work->facets->bounds;
     const uint32_t *seen = work->seen + sr_rect_index(rect, rect.x0, y);
-    const int count = rect.x1 - rect.x0, samples = work->samples;
+    const int count = rect.x1 - rect.x0;
     _Alignas(64) float depth[SUN_TEXELS];
     for (int i = 0; i < count; i++) {
         const sr_facet *facet = &work->facets->items.items[seen[i]];
         depth[i] = sr_equation_at(facet->inverse_depth, facet, rect.x0 + i, y);
     }
-    if (map.view.perspective)
-        for (int i = 0; i < count; i++)
-            depth[i] = sr_shadow_warp(sr_shadow_map_depth(&map, 1 / sr_max(depth[i], 1e-20f), true));
-    else
-        for (int i = 0; i < count; i++)
-            depth[i] = sr_shadow_warp(sr_shadow_map_depth(&map, depth[i], false));
-    const float share = 1 / (float)(samples * samples);
-    for (int i = 0; i < count; i++)
-        if (seen[i])
-            texels[(rect.x0 + i) / samples] += (sr_float4){1, depth[i], depth[i] * depth[i]} * share;
+    for (int i = 0; map.view.perspective && i < count; i++)
+        depth[i] = sr_shadow_map_depth(&map, 1 / sr_max(depth[i], 1e-20f), true);
+    for (int i = 0; !map.view.perspective && i < count; i++)
+        depth[i] = sr_shadow_map_depth(&map, depth[i], false);
+    for (int i = 0; i < count; i++) {
+        const float warped = sr_select(seen[i] != 0, sr_shadow_warp(depth[i]), 0);
+        sums[0][i] += sr_select(seen[i] != 0, 1, 0);
+        sums[1][i] += warped;
+        sums[2][i] += warped * warped;
+    }
 }
 
 /* Fills a row's texels as far as the blur reads them, which may be past the map's edge. */
@@ -150,8 +152,16 @@ SR_INLINE void find_moments(const map_filtering *work, int y, sr_float4 *texels)
     const int last = work->map->size - 1, first = sr_min_int(sr_max_int(y, 0), last) * work->samples;
     for (int x = filled.x0; x < filled.x1; x++)
         texels[x] = (sr_float4){0};
-    for (int row = sr_max_int(first, seen.y0); row < sr_min_int(first + work->samples, seen.y1); row++)
-        add_moments(work, row, texels);
+    const int samples = work->samples, count = seen.x1 - seen.x0;
+    _Alignas(64) sample_row sums[3];
+    for (int i = 0; i < 3; i++)
+        memset(sums[i], 0, (size_t)count * sizeof(float));
+    for (int row = sr_max_int(first, seen.y0); row < sr_min_int(first + samples, seen.y1); row++)
+        add_moments(work, row, sums);
+    const float share = 1 / (float)(samples * samples);
+    for (int x = seen.x0 / samples, i = 0; i < count; x++)
+        for (const int past = sr_min_int((x + 1) * samples - seen.x0, count); i < past; i++)
+            texels[x] += (sr_float4){sums[0][i], sums[1][i], sums[2][i]} * share;
     for (int i = 1; i <= BLUR; i++)
         texels[-i] = texels[0], texels[last + i] = texels[last];
 }

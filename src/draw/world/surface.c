@@ -124,23 +124,11 @@ SR_PUBLIC_KERNEL(sr_fragments_sample,
     look_up(self, texture, &at, 0, lanes, texels);
 }
 
-SR_KERNEL(apply_by_uvs, (sr_fragments *restrict self, const sr_evaluated_material *evaluated), (self, evaluated))
-{
-    const int lanes = self->lanes;
-    sr_lanes texel[4];
-    sr_fragments_sample(self, evaluated, SR_COLOR_MAP, texel);
-    for (int i = 0; i < lanes; i++)
-        SR_SET_LANE(self->color, i,
-                    sr_mul(SR_LANE(self->color, i), evaluated->material->pattern
-                                                        ? (sr_vec){texel[0][i], texel[0][i], texel[0][i]}
-                                                        : SR_LANE(texel, i)));
-}
-
 /* Triplanar mapping: the texture is projected along the two of the object's axes that a surface faces most. */
 typedef struct {
     _Alignas(64) sr_lanes place[3]; /* in the object's own space, in repeats */
     sr_lanes axes[2], second;       /* and the second one's share */
-    sr_lanes texel[4], tilt[3];     /* its slopes, in that space too */
+    sr_lanes tilt[3];               /* its slopes, in that space too */
 } triplanar;
 
 SR_INLINE sr_vec into_own(const sr_basis *own, bool turned, sr_vec way)
@@ -172,7 +160,7 @@ SR_INLINE sr_vec tilt_along(float axis, float across, float down)
     return (sr_vec){axis == 0 ? 0 : across, axis == 1 ? 0 : -down, axis == 0 ? across : axis == 1 ? down : 0};
 }
 
-SR_INLINE void map_along(triplanar *restrict mapped, const sr_fragments *restrict self,
+SR_INLINE void map_along(triplanar *restrict mapped, sr_lanes *restrict tones, const sr_fragments *restrict self,
                          const sr_evaluated_material *evaluated, int turn, int first, int past)
 {
     const float per_unit = 1 / evaluated->tile;
@@ -184,16 +172,16 @@ SR_INLINE void map_along(triplanar *restrict mapped, const sr_fragments *restric
         at.v[i] = (mapped->axes[turn][i] == 1 ? place.z : -place.y) + 0.5f;
         at.density[i] = self->width[i] * per_unit;
     }
-    look_up(self, evaluated->textures[SR_COLOR_MAP], &at, first, past, turn ? texel : mapped->texel);
+    look_up(self, evaluated->textures[SR_COLOR_MAP], &at, first, past, turn ? texel : tones);
     for (int i = first; turn == 0 && i < past; i++)
-        SR_SET_LANE(mapped->tilt, i, tilt_along(mapped->axes[0][i], mapped->texel[1][i], mapped->texel[2][i]));
+        SR_SET_LANE(mapped->tilt, i, tilt_along(mapped->axes[0][i], tones[1][i], tones[2][i]));
     for (int i = first; turn == 1 && i < past; i++) {
         const sr_vec tilt = SR_LANE(mapped->tilt, i);
         SR_SET_LANE(
             mapped->tilt, i,
             sr_madd(tilt, sr_sub(tilt_along(mapped->axes[1][i], texel[1][i], texel[2][i]), tilt), mapped->second[i]));
         for (int channel = 0; channel < 4; channel++)
-            mapped->texel[channel][i] = sr_lerp(mapped->texel[channel][i], texel[channel][i], mapped->second[i]);
+            tones[channel][i] = sr_lerp(tones[channel][i], texel[channel][i], mapped->second[i]);
     }
 }
 
@@ -207,7 +195,7 @@ SR_INLINE bool blends(const triplanar *mapped, int first)
 }
 
 /* Leaves the tilt in the scene's space. */
-SR_INLINE void map_triplanar(triplanar *restrict mapped, const sr_fragments *restrict self,
+SR_INLINE void map_triplanar(triplanar *restrict mapped, sr_lanes *restrict tones, const sr_fragments *restrict self,
                              const sr_evaluated_material *evaluated)
 {
     const sr_basis own = evaluated->rotation;
@@ -217,64 +205,75 @@ SR_INLINE void map_triplanar(triplanar *restrict mapped, const sr_fragments *res
         choose_axes(mapped, self, evaluated, true);
     else
         choose_axes(mapped, self, evaluated, false);
-    map_along(mapped, self, evaluated, 0, 0, lanes);
+    map_along(mapped, tones, self, evaluated, 0, 0, lanes);
     for (int first = 0, past = 0; first < lanes; first = past += SR_LANE_STEP) {
         while (past < lanes && blends(mapped, past))
             past += SR_LANE_STEP;
         if (past > first)
-            map_along(mapped, self, evaluated, 1, first, past);
+            map_along(mapped, tones, self, evaluated, 1, first, past);
     }
     for (int i = 0; turned && i < lanes; i++)
         SR_SET_LANE(mapped->tilt, i, sr_rotate(own, SR_LANE(mapped->tilt, i)));
 }
 
 /* Turns the stone's texels into the colours of rock and grass, and tilts the normals. */
-SR_INLINE void weather(triplanar *restrict mapped, sr_fragments *restrict self, const sr_evaluated_material *evaluated)
+SR_INLINE void weather(const triplanar *restrict mapped, sr_lanes *restrict tones, sr_fragments *restrict self,
+                       const sr_evaluated_material *evaluated)
 {
     const sr_material *material = evaluated->material;
     const int lanes = self->lanes;
     const float flattest = material->pattern == SR_GRASS ? -9 : material->moss > 0 ? 1.25f - (float)material->moss : 9;
     const float per_unit = 1 / evaluated->tile, up = evaluated->up;
+    /* Broad patches hide that the texture repeats. Short chains of steps overlap better than one long one. */
+    _Alignas(64) sr_lanes warps, patches, cover;
+    for (int i = 0; i < lanes; i++)
+        warps[i] = sr_rough_sin_turns(sr_dot(SR_LANE(mapped->place, i), (sr_vec){-0.11f, 0.41f, 0.23f}));
+    for (int i = 0; i < lanes; i++)
+        patches[i] = sr_rough_sin_turns(0.31f * mapped->place[0][i] + 0.27f * mapped->place[1][i] + 0.3f * warps[i]) *
+                     (warps[i] / (1 + self->width[i] * (per_unit * 8)));
     for (int i = 0; i < lanes; i++) {
-        /* Broad patches hide that the texture repeats. */
-        const sr_vec place = SR_LANE(mapped->place, i), normal = SR_LANE(self->normal, i);
-        const float warp = sr_rough_sin_turns(0.23f * place.z + 0.41f * place.y - 0.11f * place.x);
-        const float patch = sr_rough_sin_turns(0.31f * place.x + 0.27f * place.y + 0.3f * warp) * warp /
-                            (1 + self->width[i] * per_unit * 8);
-        const float tone = sr_max(mapped->texel[0][i] + 0.05f * patch, 0.05f),
-                    lush = sr_max(mapped->texel[3][i] + 0.1f * patch, 0.05f);
+        tones[0][i] = sr_max(tones[0][i] + 0.05f * patches[i], 0.05f);
+        tones[3][i] = sr_max(tones[3][i] + 0.1f * patches[i], 0.05f);
+        cover[i] = sr_clamp(
+            (up * (self->normal[1][i] + 0.25f * mapped->tilt[1][i]) + 0.9f * (tones[3][i] - tones[0][i]) - flattest) *
+                    6 +
+                0.5f,
+            0, 1);
+    }
+    for (int i = 0; i < lanes; i++)
+        SR_SET_LANE(self->normal, i,
+                    sr_quick_unit(sr_madd(SR_LANE(self->normal, i), SR_LANE(mapped->tilt, i), 1 - 0.9f * cover[i])));
+    for (int i = 0; i < lanes; i++) {
+        const float patch = patches[i], tone = tones[0][i], lush = tones[3][i];
         const sr_vec rock =
             sr_scale((sr_vec){0.62f + 0.06f * patch, 0.56f, 0.5f - 0.06f * patch}, tone * (0.2f + tone));
         const sr_vec grass =
             sr_scale((sr_vec){0.08f + 0.3f * lush + 0.06f * patch, 0.38f, 0.05f}, lush * (0.1f + lush + 0.6f * tone));
-        const float grown =
-            sr_clamp((up * (normal.y + 0.25f * mapped->tilt[1][i]) + 0.9f * (lush - tone) - flattest) * 6 + 0.5f, 0, 1);
-        SR_SET_LANE(mapped->texel, i, sr_madd(rock, sr_sub(grass, rock), grown));
-        SR_SET_LANE(self->normal, i, sr_quick_unit(sr_madd(normal, SR_LANE(mapped->tilt, i), 1 - 0.9f * grown)));
+        SR_SET_LANE(tones, i, sr_madd(rock, sr_sub(grass, rock), cover[i]));
     }
 }
 
-SR_KERNEL(apply_by_place, (sr_fragments *restrict self, const sr_evaluated_material *evaluated, bool linear),
-          (self, evaluated, linear))
+SR_KERNEL(map_by_place,
+          (sr_fragments *restrict self, const sr_evaluated_material *evaluated, bool linear, sr_lanes *restrict tones),
+          (self, evaluated, linear, tones))
 {
-    const sr_material *material = evaluated->material;
-    const int lanes = self->lanes;
     triplanar mapped;
-    map_triplanar(&mapped, self, evaluated);
-    if (material->pattern)
-        weather(&mapped, self, evaluated);
-    for (int channel = 0; channel < 3; channel++) {
-        for (int i = 0; material->pattern && !linear && i < lanes; i++)
-            mapped.texel[channel][i] = sqrtf(mapped.texel[channel][i]);
-        for (int i = 0; i < lanes; i++)
-            self->color[channel][i] *= mapped.texel[channel][i];
-    }
+    map_triplanar(&mapped, tones, self, evaluated);
+    if (!evaluated->material->pattern)
+        return;
+    weather(&mapped, tones, self, evaluated);
+    for (int channel = 0; !linear && channel < 3; channel++)
+        for (int i = 0, lanes = self->lanes; i < lanes; i++)
+            tones[channel][i] = sqrtf(tones[channel][i]);
 }
 
-void sr_fragments_texture(sr_fragments *fragments, const sr_evaluated_material *evaluated, bool linear)
+void sr_fragments_texture(sr_fragments *fragments, const sr_evaluated_material *evaluated, bool linear, sr_lanes *tones)
 {
-    if (evaluated->tile > 0)
-        apply_by_place(fragments, evaluated, linear);
-    else
-        apply_by_uvs(fragments, evaluated);
+    if (evaluated->tile > 0) {
+        map_by_place(fragments, evaluated, linear, tones);
+        return;
+    }
+    sr_fragments_sample(fragments, evaluated, SR_COLOR_MAP, tones);
+    for (int channel = 1; evaluated->material->pattern && channel < 3; channel++)
+        memcpy(tones[channel], tones[0], sizeof tones[0]);
 }

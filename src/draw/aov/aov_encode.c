@@ -89,7 +89,8 @@ SR_INLINE void encode_emission(const encoding_job *work, const sr_layer *row)
     }
     for (int i = 0; i < (scene->linear ? 0 : count); i++)
         kept[i] = sr_srgb_to_linear(sr_min(kept[i], 1));
-    sr_post_encode(row, NULL, (sr_encoding){scene->linear, .dither = scene->post.dither}, work->frame, scene->width);
+    sr_post_encode(row, NULL, NULL, (sr_encoding){scene->linear, .dither = scene->post.dither}, work->frame,
+                   scene->width);
 }
 
 SR_KERNEL(encode_row, (void *context, size_t item, int worker), (context, item, worker))

@@ -3,6 +3,7 @@
 #include "draw/composite/bloom_prepass.h"
 #include "draw/post/bloom.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef enum { UNTOUCHED, PREPASSED, KEPT } tile_state;
@@ -13,8 +14,10 @@ struct sr_compositor {
     bool blooms;
     sr_bloom bloom;
     /* Bloom needs the whole frame before any of it can be finished. Where the prepass will not do for that, a tile is
-     * composited and kept. */
+     * composited and kept. These are handed out in turn, so that there are only as many as one frame needs. */
     sr_rgba **kept, **kept_matter;
+    atomic_size_t kept_count;
+    size_t *kept_at; /* by tile */
     tile_state *states;
     sr_rgba **tiles, **glows, **matters; /* these and the scratches are one for each worker */
     sr_tile_scratch **scratches;
@@ -43,6 +46,7 @@ sr_compositor *sr_compositor_new(const sr_draw_scene *scene, sr_pool *pool)
     self->matters = sr_arena_alloc(arena, workers, sizeof(sr_rgba *));
     self->kept_matter = sr_arena_alloc(arena, sr_grid_tiles(self->grid), sizeof(sr_rgba *));
     self->scratches = sr_arena_alloc(arena, workers, sizeof(sr_tile_scratch *));
+    self->kept_at = sr_arena_alloc(arena, sr_grid_tiles(self->grid), sizeof *self->kept_at);
     self->states = sr_arena_alloc(arena, sr_grid_tiles(self->grid), sizeof *self->states);
     if (self->blooms)
         sr_bloom_start(&self->bloom, scene->width, scene->height);
@@ -220,13 +224,12 @@ static void average_samples(const composing *work, const sr_layer *onto, const s
         }
 }
 
-static void encode_part(const void *context, const sr_layer *part)
+static void encode_part(const composing *work, const sr_layer *part, const sr_halo *halo)
 {
-    const composing *work = context;
     const sr_draw_scene *scene = work->plan->shot.scene;
     const sr_encoding encoding = {scene->linear, scene->transparent, work->plan->shot.settings.premultiplied,
                                   scene->post.dither};
-    sr_post_encode(part, work->matter.pixels ? &work->matter : NULL, encoding, work->frame, scene->width);
+    sr_post_encode(part, work->matter.pixels ? &work->matter : NULL, halo, encoding, work->frame, scene->width);
 }
 
 /* Fills only the tile's top row. */
@@ -241,7 +244,7 @@ static sr_layer plain_row(const composing *work, const sr_layer *tile)
 static void encode_plain(const composing *work, const sr_layer *tile)
 {
     const sr_layer top = plain_row(work, tile);
-    encode_part(work, &top);
+    encode_part(work, &top, NULL);
     sr_post_repeat_row(tile->rect, work->frame, work->plan->shot.scene->width);
 }
 
@@ -256,9 +259,13 @@ static void compose_tile(void *context, size_t item, int worker)
         self->states[item] = PREPASSED;
         return;
     }
-    const sr_layer tile = sr_tile_layer_in(self->grid, item, self->blooms ? &self->kept[item] : &self->tiles[worker]);
+    if (self->blooms)
+        self->kept_at[item] = self->kept_count++;
+    const sr_layer tile =
+        sr_tile_layer_in(self->grid, item, self->blooms ? &self->kept[self->kept_at[item]] : &self->tiles[worker]);
     sr_layer glow = {0};
-    work->matter = matter_in(work, self->blooms ? &self->kept_matter[item] : &self->matters[worker], item);
+    work->matter =
+        matter_in(work, self->blooms ? &self->kept_matter[self->kept_at[item]] : &self->matters[worker], item);
     outcome result = SEPARATED;
     if (work->plan->shot.settings.supersample > 1) {
         glow = sr_tile_layer_in(self->grid, item, &self->glows[worker]);
@@ -270,7 +277,7 @@ static void compose_tile(void *context, size_t item, int worker)
     if (!self->blooms && result == PLAIN)
         encode_plain(work, &tile);
     else if (!self->blooms)
-        encode_part(work, &tile);
+        encode_part(work, &tile, NULL);
     else if (result == GLOWING)
         sr_bloom_feed(&self->bloom, &tile, work->plan->background);
     else
@@ -281,23 +288,24 @@ static void bloom_tile(void *context, size_t item, int worker)
 {
     composing own = *(const composing *)context, *work = &own;
     sr_compositor *self = work->self;
-    work->matter =
-        matter_in(work, self->states[item] == KEPT ? &self->kept_matter[item] : &self->matters[worker], item);
-    const sr_layer tile =
-        sr_tile_layer_in(self->grid, item, self->states[item] == KEPT ? &self->kept[item] : &self->tiles[worker]);
+    work->matter = matter_in(
+        work, self->states[item] == KEPT ? &self->kept_matter[self->kept_at[item]] : &self->matters[worker], item);
+    const sr_layer tile = sr_tile_layer_in(
+        self->grid, item, self->states[item] == KEPT ? &self->kept[self->kept_at[item]] : &self->tiles[worker]);
     const bool plain = self->states[item] == PREPASSED
                            ? stack_and_expose(work, item, &tile, NULL, &work->matter,
                                               sr_tile_scratch_of(&self->scratches[worker])) == PLAIN
                            : self->states[item] == UNTOUCHED;
     if (self->bloom.first_level > 0) {
-        sr_layer_stream(plain ? &(sr_layer){tile.rect, plain_row(work, &tile).pixels} : &tile, work->halo,
-                        self->bloom.first_level, (sr_row_taker){encode_part, work});
+        const sr_halo halo = {work->halo, self->bloom.first_level, work->plan->shot.settings.quality != SR_REFERENCE,
+                              work->plan->background};
+        encode_part(work, plain ? &(sr_layer){tile.rect, plain_row(work, &tile).pixels} : &tile, &halo);
         return;
     }
     if (plain)
         sr_layer_fill(&tile, work->plan->background);
     sr_layer_composite(&tile, work->halo, 0, false);
-    encode_part(work, &tile);
+    encode_part(work, &tile, NULL);
 }
 
 void sr_compose(sr_compositor *compositor, const sr_stack *stack, sr_frame_forms frame)
@@ -306,6 +314,7 @@ void sr_compose(sr_compositor *compositor, const sr_stack *stack, sr_frame_forms
     const sr_post *post = &shot->scene->post;
     composing work = {compositor, stack, stack->plan, frame, sr_exp2(sr_shot_value(shot, &post->exposure).x)};
 
+    compositor->kept_count = 0;
     sr_pool_for(compositor->pool, sr_grid_tiles(compositor->grid), compose_tile, &work);
     if (!compositor->blooms)
         return;

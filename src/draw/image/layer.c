@@ -1,12 +1,10 @@
 #include "draw/image/layer.h"
 
 #include "base/memory.h"
+#include "draw/image/cubic.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Enlarging goes in strips this wide, whose four live rows stay in the first-level cache. */
-enum { STRIP = 256, MOST_PHASES = 1 << SR_MAX_ENLARGEMENT };
 
 void sr_image_buffer_resize(sr_image_buffer *buffer, sr_rect rect)
 {
@@ -29,63 +27,6 @@ sr_rect sr_layer_reach(sr_rect rect, int level)
                      rect.y1 * scale + spill};
 }
 
-#define TWICE(pixel) SR_PAIR_OF(pixel, pixel)
-
-typedef struct {
-    int level;
-    float weight[MOST_PHASES][4];
-    sr_rgba_pair weight_pairs[MOST_PHASES / 2][4];
-} cubic_filter;
-
-/* Pixel x takes source pixels first_tap(x) to first_tap(x) + 3, with the weights of its phase. */
-SR_INLINE int first_tap(int x, int level)
-{
-    return ((x + (1 << level) / 2) >> level) - 2;
-}
-
-SR_INLINE int phase_of(int x, int level)
-{
-    return (x + (1 << level) / 2) & ((1 << level) - 1);
-}
-
-/* All the phases between two source pixels share their taps, and go two pixels at a time. */
-SR_INLINE void widen_taps(sr_rgba *restrict wide, const sr_rgba *restrict taps, int groups, int pairs,
-                          const cubic_filter *restrict cubic)
-{
-    sr_rgba_pair a, b = TWICE(taps[0]), c = TWICE(taps[1]), d = TWICE(taps[2]);
-    for (int group = 0; group < groups; group++) {
-        a = b, b = c, c = d, d = TWICE(taps[group + 3]);
-        for (int pair = 0; pair < pairs; pair++, wide += 2) {
-            const sr_rgba_pair *weight = cubic->weight_pairs[pair];
-            *(sr_rgba_pair *)wide = (a * weight[0] + b * weight[1]) + (c * weight[2] + d * weight[3]);
-        }
-    }
-}
-
-SR_INLINE void widen_row(sr_rgba *wide, const sr_layer *from, int row, int x0, int x1, const cubic_filter *cubic)
-{
-    const int level = cubic->level, first = first_tap(x0, level), past = first_tap(x1 - 1, level) + 4;
-    if (row < from->rect.y0 || row >= from->rect.y1) {
-        memset(wide, 0, (size_t)(x1 - x0) * sizeof *wide);
-        return;
-    }
-    sr_rgba padded[STRIP / 2 + 8];
-    const sr_rgba *taps = padded;
-    if (first >= from->rect.x0 && past <= from->rect.x1)
-        taps = sr_layer_at(from, first, row);
-    else
-        for (int x = first; x < past; x++)
-            padded[x - first] = x >= from->rect.x0 && x < from->rect.x1 ? *sr_layer_at(from, x, row) : (sr_rgba){0};
-    const int groups = past - first - 3;
-    wide -= phase_of(x0, level);
-    if (level == 1)
-        widen_taps(wide, taps, groups, 1, cubic);
-    else if (level == 2)
-        widen_taps(wide, taps, groups, 2, cubic);
-    else
-        widen_taps(wide, taps, groups, 1 << (level - 1), cubic);
-}
-
 SR_INLINE void composite_row(sr_rgba *restrict onto, const sr_rgba *restrict from, int count, bool covers)
 {
     float *below = (float *)onto;
@@ -100,44 +41,35 @@ SR_INLINE void composite_row(sr_rgba *restrict onto, const sr_rgba *restrict fro
             below[i * 4 + channel] = below[i * 4 + channel] * (1 - above[i * 4 + 3]) + above[i * 4 + channel];
 }
 
-typedef struct {
-    cubic_filter cubic;
-    bool covers;
-    sr_row_taker taker; /* with none, the result replaces what was under it */
-} enlarging;
-
-SR_KERNEL(composite_strip, (const sr_layer *onto, const sr_layer *from, sr_rect strip, const enlarging *how),
-          (onto, from, strip, how))
+SR_KERNEL(composite_strip,
+          (const sr_layer *onto, const sr_layer *from, sr_rect strip, const sr_cubic_filter *cubic, bool covers),
+          (onto, from, strip, cubic, covers))
 {
-    const cubic_filter *cubic = &how->cubic;
     const int level = cubic->level, count = strip.x1 - strip.x0;
-    /* Widening spills up to one source pixel past either end. */
-    _Alignas(64) sr_rgba rows[4 * (STRIP + MOST_PHASES) + MOST_PHASES], mixed[STRIP];
+    _Alignas(64) sr_rgba rows[4 * (SR_STRIP + SR_MAX_PHASES) + SR_MAX_PHASES], mixed[SR_STRIP];
     sr_rgba *wide[4];
     for (int i = 0; i < 4; i++)
-        wide[i] = rows + MOST_PHASES + (ptrdiff_t)i * (STRIP + MOST_PHASES);
-    int widened = first_tap(strip.y0, level);
+        wide[i] = rows + SR_MAX_PHASES + (ptrdiff_t)i * (SR_STRIP + SR_MAX_PHASES);
+    int widened = sr_first_tap(strip.y0, level);
     for (int y = strip.y0; y < strip.y1; y++) {
         sr_rgba *below = sr_layer_at(onto, strip.x0, y);
-        const int first = first_tap(y, level);
+        const int first = sr_first_tap(y, level);
         for (; widened < first + 4; widened++)
-            widen_row(wide[widened & 3], from, widened, strip.x0, strip.x1, cubic);
-        const float *weight = cubic->weight[phase_of(y, level)];
+            sr_widen_row(wide[widened & 3], from, widened, strip.x0, strip.x1, cubic);
+        const float *weight = cubic->weight[sr_phase_of(y, level)];
         const float w0 = weight[0], w1 = weight[1], w2 = weight[2], w3 = weight[3];
         const float *a = (float *)wide[first & 3], *b = (float *)wide[(first + 1) & 3];
         const float *c = (float *)wide[(first + 2) & 3], *d = (float *)wide[(first + 3) & 3];
-        if (how->covers) {
+        if (covers) {
             for (int i = 0; i < count * 4; i++)
                 ((float *)mixed)[i] = (a[i] * w0 + b[i] * w1) + (c[i] * w2 + d[i] * w3);
             composite_row(below, mixed, count, true);
             continue;
         }
-        float *sum = (float *)(how->taker.take ? mixed : below);
+        float *sum = (float *)below;
         SR_INDEPENDENT
         for (int i = 0; i < count * 4; i++)
-            sum[i] = ((float *)below)[i] + ((a[i] * w0 + b[i] * w1) + (c[i] * w2 + d[i] * w3));
-        if (how->taker.take)
-            how->taker.take(how->taker.context, &(sr_layer){{strip.x0, y, strip.x1, y + 1}, mixed});
+            sum[i] += (a[i] * w0 + b[i] * w1) + (c[i] * w2 + d[i] * w3);
     }
 }
 
@@ -148,7 +80,7 @@ SR_KERNEL(composite_unscaled, (const sr_layer *onto, const sr_layer *from, sr_re
         composite_row(sr_layer_at(onto, shared.x0, y), sr_layer_at(from, shared.x0, y), shared.x1 - shared.x0, covers);
 }
 
-static void enlarge(const sr_layer *onto, const sr_layer *from, int level, bool covers, sr_row_taker taker)
+void sr_layer_composite(const sr_layer *onto, const sr_layer *from, int level, bool covers)
 {
     const sr_rect shared = sr_rect_meet(onto->rect, sr_layer_reach(from->rect, level));
     if (sr_rect_empty(shared))
@@ -157,25 +89,11 @@ static void enlarge(const sr_layer *onto, const sr_layer *from, int level, bool 
         composite_unscaled(onto, from, shared, covers);
         return;
     }
-    enlarging how;
-    how.cubic.level = level, how.covers = covers, how.taker = taker;
-    for (int phase = 0; phase < 1 << level; phase++) {
-        sr_cubic_weights(((float)phase + 0.5f) / (float)(1 << level), how.cubic.weight[phase]);
-        for (int part = 0; part < 16; part++)
-            how.cubic.weight_pairs[phase / 2][part / 4][phase % 2 * 4 + part % 4] = how.cubic.weight[phase][part / 4];
-    }
-    for (int x = shared.x0; x < shared.x1; x += STRIP)
-        composite_strip(onto, from, (sr_rect){x, shared.y0, sr_min_int(x + STRIP, shared.x1), shared.y1}, &how);
-}
-
-void sr_layer_composite(const sr_layer *onto, const sr_layer *from, int level, bool covers)
-{
-    enlarge(onto, from, level, covers, (sr_row_taker){0});
-}
-
-void sr_layer_stream(const sr_layer *under, const sr_layer *from, int level, sr_row_taker to)
-{
-    enlarge(under, from, level, false, to);
+    sr_cubic_filter cubic;
+    sr_cubic_filter_start(&cubic, level);
+    for (int x = shared.x0; x < shared.x1; x += SR_STRIP)
+        composite_strip(onto, from, (sr_rect){x, shared.y0, sr_min_int(x + SR_STRIP, shared.x1), shared.y1}, &cubic,
+                        covers);
 }
 
 SR_KERNEL(shrink_strip, (const sr_layer *onto, const sr_layer *from, sr_rect strip, int level),
@@ -183,7 +101,7 @@ SR_KERNEL(shrink_strip, (const sr_layer *onto, const sr_layer *from, sr_rect str
 {
     const int scale = 1 << level, left = strip.x0 & -scale, count = strip.x1 - strip.x0;
     const sr_rect small = sr_rect_shrunk(strip, level);
-    _Alignas(64) sr_rgba sums[STRIP];
+    _Alignas(64) sr_rgba sums[SR_STRIP];
     for (int y = small.y0; y < small.y1; y++) {
         memset(sums, 0, (size_t)((small.x1 - small.x0) << level) * sizeof *sums);
         for (int row = sr_max_int(y * scale, strip.y0); row < sr_min_int((y + 1) * scale, strip.y1); row++)
@@ -211,8 +129,8 @@ void sr_layer_shrink(const sr_layer *onto, sr_layer from, int level)
         composite_unscaled(onto, &from, shared, false);
         return;
     }
-    for (int x = shared.x0 & -scale; x < shared.x1; x += STRIP)
-        shrink_strip(onto, &from, sr_rect_meet(shared, (sr_rect){x, shared.y0, x + STRIP, shared.y1}), level);
+    for (int x = shared.x0 & -scale; x < shared.x1; x += SR_STRIP)
+        shrink_strip(onto, &from, sr_rect_meet(shared, (sr_rect){x, shared.y0, x + SR_STRIP, shared.y1}), level);
 }
 
 void sr_layer_copy(const sr_layer *onto, const sr_layer *from)

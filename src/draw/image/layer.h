@@ -102,14 +102,6 @@ sr_rect sr_layer_reach(sr_rect rect, int level);
 
 /* Enlarges `from` by 2^level and adds it to `onto`; if it `covers`, it hides what is there by its alpha. */
 void sr_layer_composite(const sr_layer *onto, const sr_layer *from, int level, bool covers);
-/* Enlarges `from`, which reaches all of `under`, by a level above 0, and hands on the sum of the two in parts of rows,
- * while they are in cache. A part is aligned like a tile's row. `under` may have a stride of 0, and is left as it was.
- */
-typedef struct {
-    void (*take)(const void *context, const sr_layer *row);
-    const void *context;
-} sr_row_taker;
-void sr_layer_stream(const sr_layer *under, const sr_layer *from, int level, sr_row_taker to);
 
 /* Adds to each pixel of `onto` the mean of the 2^level by 2^level of `from` that it holds. */
 void sr_layer_shrink(const sr_layer *onto, sr_layer from, int level);

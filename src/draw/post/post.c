@@ -1,6 +1,7 @@
 #include "draw/post/post.h"
 
 #include "base/half.h"
+#include "draw/image/cubic.h"
 
 const sr_key sr_post_keys[] = {
     {"bloom", SR_NUMBER, offsetof(sr_post, bloom), SR_OVER_TIME, .preset = "0", .max = 100,
@@ -28,21 +29,37 @@ typedef struct {
     _Alignas(64) float channel[4][RUN];
 } run;
 
-/* Returns the brightest channel. What is not a number counts as dark. Floats that are not negative are ordered as their
- * bits are, and integers are compared in one step. */
-SR_INLINE float split(const float *restrict light, run *restrict out)
+/* Pixels are paired four apart, so that no shuffle crosses the middle of a vector. The shuffles that compilers choose
+ * for a plain loop do, and take four times as long. */
+SR_INLINE void split(const sr_rgba *restrict light, run *restrict out)
+{
+    for (int i = 0; i < RUN; i += 8) {
+        sr_rgba_pair in[4];
+        for (int k = 0; k < 4; k++)
+            in[k] = __builtin_shufflevector(light[i + k], light[i + k + 4], 0, 1, 2, 3, 4, 5, 6, 7);
+        const sr_rgba_pair halves[2][2] = {{__builtin_shufflevector(in[0], in[1], 0, 1, 8, 9, 4, 5, 12, 13),
+                                            __builtin_shufflevector(in[2], in[3], 0, 1, 8, 9, 4, 5, 12, 13)},
+                                           {__builtin_shufflevector(in[0], in[1], 2, 3, 10, 11, 6, 7, 14, 15),
+                                            __builtin_shufflevector(in[2], in[3], 2, 3, 10, 11, 6, 7, 14, 15)}};
+        for (int c = 0; c < 4; c += 2) {
+            const sr_rgba_pair a = halves[c / 2][0], b = halves[c / 2][1];
+            *(sr_rgba_pair *)&out->channel[c][i] = __builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14);
+            *(sr_rgba_pair *)&out->channel[c + 1][i] = __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+        }
+    }
+}
+
+/* Keeps colours within range, and returns the brightest. What is not a number counts as dark. Floats that are not
+ * negative are ordered as their bits are, and integers are compared in one step. */
+SR_INLINE float limit(run *restrict out)
 {
     int32_t peak = 0;
-    for (int i = 0; i < RUN; i++) {
-        const int32_t r = sr_max_int((int32_t)sr_bits(light[i * 4]), 0),
-                      g = sr_max_int((int32_t)sr_bits(light[i * 4 + 1]), 0),
-                      b = sr_max_int((int32_t)sr_bits(light[i * 4 + 2]), 0);
-        out->channel[0][i] = sr_from_bits((uint32_t)r);
-        out->channel[1][i] = sr_from_bits((uint32_t)g);
-        out->channel[2][i] = sr_from_bits((uint32_t)b);
-        out->channel[3][i] = light[i * 4 + 3];
-        peak = sr_max_int(peak, sr_max_int(sr_max_int(r, g), b));
-    }
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < RUN; i++) {
+            const int32_t light = sr_max_int((int32_t)sr_bits(out->channel[c][i]), 0);
+            out->channel[c][i] = sr_from_bits((uint32_t)light);
+            peak = sr_max_int(peak, light);
+        }
     if (peak <= (int32_t)sr_bits(BRIGHTEST))
         return sr_from_bits((uint32_t)peak);
     for (int c = 0; c < 3; c++)
@@ -155,22 +172,40 @@ SR_INLINE void store(uint32_t *restrict out, size_t i, sr_pixels form, int32_t r
     }
 }
 
-/* Takes a developed run to either depth of sRGB. */
-SR_INLINE void pack(const run *restrict pixels, uint32_t *restrict out, int x0, int y, sr_encoding how,
+/* Dither is a lattice that spreads its values evenly over any small patch. It holds still, so encoders keep it cheaply.
+ */
+#define LATTICE_ACROSS 0xc13fa9a9U
+#define LATTICE_DOWN 0x91e10da5U
+
+/* A developed run: `pixels` itself, or a share of the way from it to another. */
+typedef struct {
+    const run *pixels, *toward;
+    float share;
+} developed;
+
+SR_INLINE float channel_of(developed from, int c, int i)
+{
+    const float own = from.pixels->channel[c][i];
+    return from.toward ? sr_lerp(own, from.toward->channel[c][i], from.share) : own;
+}
+
+/* Takes a run to either depth of sRGB. */
+SR_INLINE void pack(developed from, uint32_t *restrict out, const uint32_t *restrict columns, int y, sr_encoding how,
                     bool transparent, sr_pixels form)
 {
     const float scale = form == SR_SRGB8 ? 1 : 257, top = 255 * scale;
     const float noise_scale = how.dither && form == SR_SRGB8 ? 0.96f * 0x1p-24f : 0,
                 least_alpha = how.premultiplied ? top : 0.01f;
-    /* A lattice that spreads its values evenly over any small patch. It holds still, so encoders keep it cheaply. */
-    uint32_t lattice = (uint32_t)x0 * 0xc13fa9a9U + (uint32_t)y * 0x91e10da5U;
-    for (int i = 0; i < RUN; i++, lattice += 0xc13fa9a9U) {
-        float r = pixels->channel[0][i] * scale, g = pixels->channel[1][i] * scale, b = pixels->channel[2][i] * scale;
+    SR_INDEPENDENT
+    for (int i = 0; i < RUN; i++) {
+        const uint32_t lattice = columns[i] + (uint32_t)y * LATTICE_DOWN;
+        float r = channel_of(from, 0, i) * scale, g = channel_of(from, 1, i) * scale,
+              b = channel_of(from, 2, i) * scale;
         const float rounding = 0.5f + (float)((int32_t)lattice >> 8) * noise_scale;
         int32_t alpha = (int32_t)top;
         if (transparent) {
             /* Glow covers nothing, yet must survive in a format whose colour cannot exceed its alpha. */
-            const float exact = sr_lerp(sr_max(sr_max(r, g), b), top, sr_clamp(pixels->channel[3][i], 0, 1));
+            const float exact = sr_lerp(sr_max(sr_max(r, g), b), top, sr_clamp(from.pixels->channel[3][i], 0, 1));
             alpha = (int32_t)(exact + rounding);
             const float straighten = top * (float)sr_min_int(alpha, 1) / sr_max(exact, least_alpha);
             r = sr_min(r * straighten, top);
@@ -214,49 +249,165 @@ _Static_assert(SR_TILE_WIDTH % RUN == 0, "the last run of a row lies within the 
 /* Where a run goes. */
 typedef struct {
     sr_frame_forms frame;
+    const uint32_t *lattice; /* its part that depends on x */
     int frame_width, x, y, count;
 } placing;
 
-SR_INLINE void put_run(const run *restrict pixels, const run *restrict matter, sr_encoding how, placing to,
-                       sr_pixels form)
+SR_INLINE void put_run(developed from, const run *restrict matter, sr_encoding how, placing to, sr_pixels form)
 {
     if (!to.frame.as[form])
         return;
     uint32_t last[2 * RUN];
     void *place = to.frame.as[form] + ((size_t)to.y * to.frame_width + to.x) * sr_pixel_bytes(form);
+    /* A tile's rows are too short for the processor to learn where the next one is. */
+    for (size_t byte = 0; byte < RUN * sr_pixel_bytes(form); byte += 64)
+        __builtin_prefetch((uint8_t *)place + 2 * sr_pixel_bytes(form) * to.frame_width + byte, 1);
     uint32_t *out = to.count == RUN ? place : last;
     if (form == SR_LINEAR_HALF)
-        pack_light(pixels, matter, out, how);
+        pack_light(from.pixels, matter, out, how);
     else if (how.transparent)
-        pack(pixels, out, to.x, to.y, how, true, form);
+        pack(from, out, to.lattice, to.y, how, true, form);
     else
-        pack(pixels, out, to.x, to.y, how, false, form);
+        pack(from, out, to.lattice, to.y, how, false, form);
     if (out == last)
         memcpy(place, last, to.count * sr_pixel_bytes(form));
 }
 
+SR_INLINE void encode_run(run *restrict pixels, const sr_layer *matter, sr_encoding how, placing to)
+{
+    run solid;
+    const float peak = limit(pixels);
+    if (matter) {
+        split(sr_layer_at(matter, to.x, to.y), &solid);
+        limit(&solid);
+    }
+    put_run((developed){pixels}, matter ? &solid : NULL, how, to, SR_LINEAR_HALF);
+    if (!to.frame.as[SR_SRGB8] && !to.frame.as[SR_SRGB16])
+        return;
+    if (matter)
+        encode_matter(pixels, &solid, how.linear);
+    tone_map(pixels, peak, how.linear);
+    put_run((developed){pixels}, NULL, how, to, SR_SRGB8);
+    put_run((developed){pixels}, NULL, how, to, SR_SRGB16);
+}
+
+enum { RUNS = SR_TILE_WIDTH / RUN, TAPS = 4 };
+_Static_assert((int)SR_TILE_WIDTH <= SR_STRIP, "a tile's row is widened at once");
+
+/* One column of runs of the halo: the four rows about the pixels in hand, widened. Row n is at n & 3. */
+typedef struct {
+    run light[TAPS];
+    run steps[TAPS]; /* over the background, and tone-mapped */
+    int mapped;      /* the row past the last of those */
+    bool straight;   /* whether the middle two can be joined by a line */
+} halo_column;
+
+SR_INLINE void widen_halo(halo_column *columns, const sr_halo *halo, int row, sr_rect rect,
+                          const sr_cubic_filter *cubic)
+{
+    _Alignas(64) sr_rgba wide[SR_TILE_WIDTH + 2 * SR_MAX_PHASES];
+    sr_widen_row(wide + SR_MAX_PHASES, halo->light, row, rect.x0, rect.x1, cubic);
+    for (int x = rect.x1 - rect.x0; x % RUN; x++)
+        wide[SR_MAX_PHASES + x] = (sr_rgba){0};
+    for (int x = 0; x < rect.x1 - rect.x0; x += RUN)
+        split(wide + SR_MAX_PHASES + x, &columns[x / RUN].light[row & 3]);
+}
+
+SR_INLINE void add_halo(run *restrict pixels, const halo_column *restrict column, int first, const float *weight)
+{
+    const run *a = &column->light[first & 3], *b = &column->light[(first + 1) & 3],
+              *c = &column->light[(first + 2) & 3], *d = &column->light[(first + 3) & 3];
+    const float w0 = weight[0], w1 = weight[1], w2 = weight[2], w3 = weight[3];
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < RUN; i++)
+            pixels->channel[k][i] +=
+                (a->channel[k][i] * w0 + b->channel[k][i] * w1) + (c->channel[k][i] * w2 + d->channel[k][i] * w3);
+}
+
+SR_INLINE bool is_background(const sr_rgba *light, int count, sr_rgba background)
+{
+    typedef int32_t pair_bits __attribute__((vector_size(sizeof(sr_rgba_pair))));
+    if (count < 2 || light[0][0] != background[0] || light[count - 1][0] != background[0])
+        return false;
+    pair_bits differ = {0};
+    for (int i = 0; i < count; i += 2)
+        differ |= *(const sr_rgba_pair *)(light + sr_min_int(i, count - 2)) != SR_PAIR_OF(background, background);
+    int32_t any = 0;
+    for (int i = 0; i < 8; i++)
+        any |= differ[i];
+    return !any;
+}
+
+/* Tone-maps the rows from `first` that are not yet so. A line strays from a curve by an eighth of its second
+ * difference, which must come to under a quarter of a step. */
+SR_INLINE bool is_straight(halo_column *column, int first, sr_rgba background, bool linear)
+{
+    if (column->mapped == first + TAPS)
+        return column->straight;
+    for (int row = sr_max_int(column->mapped, first); row < first + TAPS; row++) {
+        run *steps = &column->steps[row & 3];
+        for (int i = 0; i < RUN; i++) {
+            for (int k = 0; k < 3; k++)
+                steps->channel[k][i] = background[k] + column->light[row & 3].channel[k][i];
+            steps->channel[3][i] = background[3];
+        }
+        tone_map(steps, limit(steps), linear);
+    }
+    column->mapped = first + TAPS;
+    const run *a = &column->steps[first & 3], *b = &column->steps[(first + 1) & 3],
+              *c = &column->steps[(first + 2) & 3], *d = &column->steps[(first + 3) & 3];
+    int bent = 0;
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < RUN; i++) {
+            const float rise = c->channel[k][i] - b->channel[k][i];
+            bent |=
+                fabsf(b->channel[k][i] - a->channel[k][i] - rise) + fabsf(d->channel[k][i] - c->channel[k][i] - rise) >
+                2;
+        }
+    return column->straight = !bent;
+}
+
 SR_PUBLIC_KERNEL(sr_post_encode,
-                 (const sr_layer *light, const sr_layer *matter, sr_encoding how, sr_frame_forms frame,
-                  int frame_width),
-                 (light, matter, how, frame, frame_width))
+                 (const sr_layer *light, const sr_layer *matter, const sr_halo *halo, sr_encoding how,
+                  sr_frame_forms frame, int frame_width),
+                 (light, matter, halo, how, frame, frame_width))
 {
     const sr_rect rect = light->rect;
-    for (int y = rect.y0; y < rect.y1; y++)
+    const int level = halo ? halo->level : 1;
+    const bool interpolates = halo && halo->interpolates && !matter && frame.as[SR_SRGB8];
+    _Alignas(64) uint32_t lattice[SR_TILE_WIDTH];
+    for (int i = 0; i < SR_TILE_WIDTH; i++)
+        lattice[i] = (uint32_t)(rect.x0 + i) * LATTICE_ACROSS;
+    sr_cubic_filter cubic;
+    sr_cubic_filter_start(&cubic, level);
+    halo_column columns[RUNS];
+    int widened = sr_first_tap(rect.y0, level);
+    for (int i = 0; i < RUNS; i++)
+        columns[i].mapped = widened;
+    for (int y = rect.y0; y < rect.y1; y++) {
+        const int first = sr_first_tap(y, level), phase = sr_phase_of(y, level);
+        for (; halo && widened < first + TAPS; widened++)
+            widen_halo(columns, halo, widened, rect, &cubic);
         for (int x = rect.x0; x < rect.x1; x += RUN) {
-            run pixels, solid;
-            const placing to = {frame, frame_width, x, y, sr_min_int(RUN, rect.x1 - x)};
-            const float peak = split((const float *)sr_layer_at(light, x, y), &pixels);
-            if (matter)
-                split((const float *)sr_layer_at(matter, x, y), &solid);
-            put_run(&pixels, matter ? &solid : NULL, how, to, SR_LINEAR_HALF);
-            if (!frame.as[SR_SRGB8] && !frame.as[SR_SRGB16])
-                continue;
-            if (matter)
-                encode_matter(&pixels, &solid, how.linear);
-            tone_map(&pixels, peak, how.linear);
-            put_run(&pixels, NULL, how, to, SR_SRGB8);
-            put_run(&pixels, NULL, how, to, SR_SRGB16);
+            run pixels;
+            placing to = {frame, lattice + (x - rect.x0), frame_width, x, y, sr_min_int(RUN, rect.x1 - x)};
+            halo_column *column = &columns[(x - rect.x0) / RUN];
+            const sr_rgba *own = sr_layer_at(light, x, y);
+            if (interpolates && (!light->stride || is_background(own, to.count, halo->background)) &&
+                is_straight(column, first, halo->background, how.linear)) {
+                const float share = ((float)phase + 0.5f) / (float)(1 << level);
+                put_run((developed){&column->steps[(first + 1) & 3], &column->steps[(first + 2) & 3], share}, NULL, how,
+                        to, SR_SRGB8);
+                if (!frame.as[SR_SRGB16] && !frame.as[SR_LINEAR_HALF])
+                    continue;
+                to.frame.as[SR_SRGB8] = NULL;
+            }
+            split(own, &pixels);
+            if (halo)
+                add_halo(&pixels, column, first, cubic.weight[phase]);
+            encode_run(&pixels, matter, how, to);
         }
+    }
 }
 
 void sr_post_repeat_row(sr_rect rect, sr_frame_forms frame, int frame_width)

@@ -268,7 +268,9 @@ static bool rasterise_pass(rasterising *work, size_t index, sr_error *error)
     work->held++;
     const sr_hiding hiding = sr_pass_hiding(plan, pass, &stack->backdrop.depth);
     sr_pass_image *coarser = hiding == SR_UNHIDDEN ? foldable(stack, index, &bounds) : NULL;
-    sr_pass_image image = {sr_layer_pool_take(work->layers, bounds)};
+    sr_pass_image image = {pass->dirty
+                               ? (sr_layer){bounds, sr_layer_pool_pixels(work->layers, pass->dirty->pixel_count)}
+                               : sr_layer_pool_take(work->layers, bounds)};
     if (hiding == SR_HIDDEN_BY_RANGES) {
         image.near = sr_layer_pool_take(work->layers, bounds);
         image.upsampling = sr_layer_pool_upsampling(work->layers, all);

@@ -114,6 +114,21 @@ class Bloom(Case):
                 self.assertGreater(plain, 0.001)
                 self.assertNear(usual / plain, 1, 0.05)
 
+    def test_a_halo_over_the_plain_background_is_within_a_step_of_the_16_bit_picture(self):
+        # At 8 bits a smooth halo is interpolated and a faint one is left out. At 16 every pixel is worked out.
+        size = (1411, 1086)
+        for background in ("black", "#203050"):
+            scene = {"size": "%dx%d" % size, "camera": "pixels", "background": background,
+                     "post": {"bloom": 1, "dither": False},
+                     "emitters": {"a": one(position=[250, 130], size=14, color="orange", draw={"as": "disc", "intensity": 90})}}
+            self.sparkreel("render", self.scene(scene), "--at", 0.5, "--depth", 16, "-o", "deep.png")
+            exact = np.frombuffer(self.tool("ffmpeg", "-v", "error", "-i", "deep.png", "-f", "rawvideo", "-pix_fmt", "rgb48le", "-"),
+                                  "<u2").reshape(size[1], size[0], 3) / 257
+            picture = self.still(scene, size=size)
+            self.assertGreater(exact[130, 450, 0] - exact[-1, -1, 0], 1)
+            self.assertLess(abs(picture[..., :3] - exact).max(), 0.85)
+            self.assertSameBytes(self.raw(scene, "--at", 0.5, "-o", "beside.exr"), picture.astype(np.uint8).tobytes())
+
     def test_a_glow_that_drifts_in_from_beyond_the_frame_gives_the_frames_of_stills(self):
         scene = {"size": "321x180", "fps": 10, "duration": 4, "camera": "pixels", "post": {"bloom": 1},
                  "emitters": {"a": one(position=[1400, 90], velocity=[-80, 0], size=2000, alpha=0.1)}}

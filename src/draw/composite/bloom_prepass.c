@@ -40,7 +40,8 @@ static void composite_finer(const sr_layer *onto, const sr_pass *pass, const sr_
         sr_layer_fill(&shrunk, (sr_rgba){0});
     const sr_rect *rect = &drawn->rect, *past = pass->dirty ? sr_dirty_rects_near(pass->dirty, tile, &rect) : rect + 1;
     for (; rect < past; rect++)
-        sr_layer_shrink(&shrunk, sr_layer_part(drawn, *rect), level - pass->level);
+        sr_layer_shrink(&shrunk, pass->dirty ? sr_dirty_rects_part(pass->dirty, drawn, rect) : *drawn,
+                        level - pass->level);
     if (pass->covers)
         sr_layer_composite(onto, &shrunk, 0, true);
 }

@@ -284,6 +284,24 @@ static void compose_tile(void *context, size_t item, int worker)
         sr_bloom_feed(&self->bloom, result == SEPARATED ? &glow : &(sr_layer){tile.rect}, (sr_rgba){0});
 }
 
+/* Whether the halo is too faint over a plain tile to change any byte of it. */
+static bool is_unlit(const composing *work, sr_rect tile)
+{
+    /* A hundredth of a step at the steepest part of the sRGB curve, with room for the filter's overshoot. */
+    const float faintest = 0.01f / (12.92f * 255) / 1.6f;
+    if (work->frame.as[SR_SRGB16] || work->frame.as[SR_LINEAR_HALF])
+        return false;
+    const sr_rect taps =
+        sr_rect_grown(sr_rect_shrunk(tile, work->self->bloom.first_level), SR_LAYER_MARGIN, SR_LAYER_MARGIN);
+    for (int y = taps.y0; y < taps.y1; y++)
+        for (int x = taps.x0; x < taps.x1; x++) {
+            const sr_rgba light = *sr_layer_at(work->halo, x, y);
+            if (sr_max(sr_max(fabsf(light[0]), fabsf(light[1])), fabsf(light[2])) > faintest)
+                return false;
+        }
+    return true;
+}
+
 static void bloom_tile(void *context, size_t item, int worker)
 {
     composing own = *(const composing *)context, *work = &own;
@@ -296,6 +314,10 @@ static void bloom_tile(void *context, size_t item, int worker)
                            ? stack_and_expose(work, item, &tile, NULL, &work->matter,
                                               sr_tile_scratch_of(&self->scratches[worker])) == PLAIN
                            : self->states[item] == UNTOUCHED;
+    if (plain && is_unlit(work, tile.rect)) {
+        encode_plain(work, &tile);
+        return;
+    }
     if (self->bloom.first_level > 0) {
         const sr_halo halo = {work->halo, self->bloom.first_level, work->plan->shot.settings.quality != SR_REFERENCE,
                               work->plan->background};

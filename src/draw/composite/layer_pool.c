@@ -24,10 +24,10 @@ void sr_layer_pool_reset(sr_layer_pool *pool)
     pool->used = pool->taken = pool->upsamplings_used = 0;
 }
 
-sr_layer sr_layer_pool_take(sr_layer_pool *pool, sr_rect rect)
+sr_rgba *sr_layer_pool_pixels(sr_layer_pool *pool, size_t count)
 {
     enum { PIXELS_A_LINE = 4 };
-    const size_t size = (sr_rect_index(rect, rect.x0, rect.y1) + PIXELS_A_LINE - 1) / PIXELS_A_LINE * PIXELS_A_LINE;
+    const size_t size = (count + PIXELS_A_LINE - 1) / PIXELS_A_LINE * PIXELS_A_LINE;
     pool->taken += size;
     if (pool->used + size > pool->capacity) {
         /* Room for the next frame's in one block, though only what is used is ever touched. */
@@ -37,7 +37,12 @@ sr_layer sr_layer_pool_take(sr_layer_pool *pool, sr_rect rect)
         pool->used = 0;
     }
     pool->used += size;
-    return (sr_layer){rect, pool->blocks.items[pool->blocks.count - 1] + pool->used - size,
+    return pool->blocks.items[pool->blocks.count - 1] + pool->used - size;
+}
+
+sr_layer sr_layer_pool_take(sr_layer_pool *pool, sr_rect rect)
+{
+    return (sr_layer){rect, sr_layer_pool_pixels(pool, sr_rect_index(rect, rect.x0, rect.y1)),
                       (size_t)(rect.x1 - rect.x0)};
 }
 

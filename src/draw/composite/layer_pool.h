@@ -16,5 +16,6 @@ void sr_layer_pool_release(sr_layer_pool *pool);
 void sr_layer_pool_reset(sr_layer_pool *pool);
 /* With rows end to end and no particular content. */
 sr_layer sr_layer_pool_take(sr_layer_pool *pool, sr_rect rect);
+sr_rgba *sr_layer_pool_pixels(sr_layer_pool *pool, size_t count);
 /* For a layer of a level whose pixels are `all`. */
 sr_upsampling *sr_layer_pool_upsampling(sr_layer_pool *pool, sr_rect all);

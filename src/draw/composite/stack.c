@@ -137,7 +137,7 @@ static void composite_pass(const sr_stack *stack, size_t index, size_t tile, sr_
     } else if (pass->dirty) {
         const sr_rect *rect = NULL;
         for (const sr_rect *past = sr_dirty_rects_near(pass->dirty, onto->rect, &rect); rect < past; rect++) {
-            const sr_layer part = sr_layer_part(&image->layer, *rect);
+            const sr_layer part = sr_dirty_rects_part(pass->dirty, &image->layer, rect);
             sr_layer_composite(onto, &part, 0, pass->covers);
         }
     } else if (image->near.pixels) {

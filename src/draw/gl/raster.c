@@ -206,8 +206,11 @@ bool sr_rasterise_pass(sr_rasteriser *self, const sr_plan *plan, const sr_pass *
         return false;
     if (direct)
         gl->ReadPixels(bounds.x0, bounds.y0, width, height, GL_RGBA, GL_FLOAT, image->layer.pixels);
-    for (size_t i = 0; !direct && i < (pass->dirty ? pass->dirty->rects.count : 1); i++)
-        sr_target_read(gl, &self->staging, onto, 0, pass->dirty ? pass->dirty->rects.items[i] : bounds, &image->layer);
+    for (size_t i = 0; !direct && i < (pass->dirty ? pass->dirty->rects.count : 1); i++) {
+        const sr_layer part =
+            pass->dirty ? sr_dirty_rects_part(pass->dirty, &image->layer, &pass->dirty->rects.items[i]) : image->layer;
+        sr_target_read(gl, &self->staging, onto, 0, part.rect, &part);
+    }
     if (hiding == SR_HIDDEN_BY_RANGES)
         sr_target_read(gl, &self->staging, onto, 2, bounds, &image->near);
     return (hiding != SR_HIDDEN_BY_RANGES || draw_for_upsampling(self, plan, pass, depth, onto, image, error)) &&

@@ -10,6 +10,7 @@ void sr_dirty_rects_release(sr_dirty_rects *dirty)
 {
     free(dirty->cells.items);
     free(dirty->rects.items);
+    free(dirty->starts.items);
 }
 
 void sr_dirty_rects_start(sr_dirty_rects *dirty, sr_rect bounds)
@@ -80,7 +81,7 @@ bool sr_dirty_rects_finish(sr_dirty_rects *dirty)
     const sr_rect bounds = dirty->bounds;
     const int columns = dirty->columns;
     size_t cost = 0;
-    dirty->rects.count = 0;
+    dirty->rects.count = dirty->starts.count = dirty->pixel_count = 0;
     for (int row = 0; row < dirty->rows; row++) {
         const uint8_t *cells = dirty->cells.items + (size_t)row * (size_t)columns;
         for (int first = 0, past = 0; first < columns; first = past) {
@@ -92,7 +93,10 @@ bool sr_dirty_rects_finish(sr_dirty_rects *dirty)
                 past++;
             const sr_rect rect = {bounds.x0 + first * SR_DIRTY_CELL_WIDTH, bounds.y0 + row * SR_DIRTY_CELL_HEIGHT,
                                   bounds.x0 + past * SR_DIRTY_CELL_WIDTH, bounds.y0 + (row + 1) * SR_DIRTY_CELL_HEIGHT};
-            SR_PUSH(dirty->rects, sr_rect_meet(rect, bounds));
+            const sr_rect within = sr_rect_meet(rect, bounds);
+            SR_PUSH(dirty->rects, within);
+            SR_PUSH(dirty->starts, dirty->pixel_count);
+            dirty->pixel_count += sr_rect_index(within, within.x0, within.y1);
             cost += RECT_COST + (size_t)(past - first) * SR_DIRTY_CELL_WIDTH * SR_DIRTY_CELL_HEIGHT;
         }
     }

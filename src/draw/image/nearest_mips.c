@@ -17,10 +17,10 @@ static float size_of(int level)
     return FIRST_SIZE * sr_exp2((float)level / 2);
 }
 
-/* In texels. A small level can afford to be fine, and a larger one than 500 would be slowed by the cache. */
+/* In texels. A small level can afford to be fine, and a larger one than 700 would be slowed by the cache. */
 static float side_of(int level)
 {
-    return sr_clamp(ENOUGH_TEXELS * size_of(level), sr_min(10 * size_of(level), 320), 500);
+    return sr_clamp(ENOUGH_TEXELS * size_of(level), sr_min(10 * size_of(level), 320), 700);
 }
 
 static float longer_side(sr_mip mip)

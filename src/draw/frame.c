@@ -1,6 +1,7 @@
 #include "draw/frame.h"
 
 #include "draw/aov/aov_scene.h"
+#include "draw/composite/fold.h"
 #include "draw/volume/march.h"
 #include "draw/volume/volume_light.h"
 
@@ -212,24 +213,6 @@ static bool find_pictures(const rasterising *work, const sr_pass *pass, sr_error
     return true;
 }
 
-/* The pass before, if it is a coarser layer of light that is cheaper to add to this one than to the frame. Then
- * `bounds` grows to hold it. */
-static sr_pass_image *foldable(const sr_stack *stack, size_t index, sr_rect *bounds)
-{
-    const sr_pass *pass = &stack->plan->passes.items[index];
-    sr_pass_image *last = index ? &stack->images.items[index - 1] : NULL;
-    if (!last || sr_rect_empty(last->layer.rect) || last->near.pixels || pass[-1].covers || pass->covers ||
-        pass->level == 0 || pass[-1].level <= pass->level)
-        return NULL;
-    const sr_rect reach = sr_rect_meet(sr_layer_reach(last->layer.rect, pass[-1].level - pass->level),
-                                       sr_level_rect(stack->plan->shot.grid, pass->level));
-    const sr_rect joined = sr_rect_join(reach, *bounds);
-    if (sr_rect_area(joined) > 0.7f * sr_rect_area(reach) + sr_rect_area(*bounds))
-        return NULL;
-    *bounds = joined;
-    return last;
-}
-
 /* As sr_rasterise_pass does for quads. */
 static void march_volumes(const rasterising *work, int level, sr_hiding hiding, sr_pass_image *image)
 {
@@ -267,7 +250,6 @@ static bool rasterise_pass(rasterising *work, size_t index, sr_error *error)
     }
     work->held++;
     const sr_hiding hiding = sr_pass_hiding(plan, pass, &stack->backdrop.depth);
-    sr_pass_image *coarser = hiding == SR_UNHIDDEN ? foldable(stack, index, &bounds) : NULL;
     sr_pass_image image = {pass->dirty
                                ? (sr_layer){bounds, sr_layer_pool_pixels(work->layers, pass->dirty->pixel_count)}
                                : sr_layer_pool_take(work->layers, bounds)};
@@ -281,11 +263,8 @@ static bool rasterise_pass(rasterising *work, size_t index, sr_error *error)
         march_volumes(work, pass->level, hiding, &image);
     else if (!sr_rasterise_pass(work->rasteriser, plan, pass, &stack->backdrop.depth, &image, error))
         return false;
-    if (coarser) {
-        sr_layer_composite(&image.layer, &coarser->layer, pass[-1].level - pass->level, false);
-        *coarser = (sr_pass_image){0};
-    }
     stack->images.items[index] = image;
+    sr_stack_fold(stack, index, work->layers);
     return true;
 }
 

@@ -1,1 +1,1 @@
-sources += files('bloom_prepass.c', 'compose.c', 'layer_pool.c', 'matting.c', 'stack.c')
+sources += files('bloom_prepass.c', 'compose.c', 'fold.c', 'layer_pool.c', 'matting.c', 'stack.c')

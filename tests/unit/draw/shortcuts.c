@@ -93,11 +93,12 @@ Test(draw_shortcuts, a_slanting_bar_dirties_only_a_band_that_holds_all_of_it)
     const sr_layer *layer = &self->stack->images.items[0].layer;
     float area = 0, covered = 0;
     for (size_t i = 0; i < pass->dirty->rects.count; i++) {
-        const sr_rect rect = pass->dirty->rects.items[i];
+        const sr_layer part = sr_dirty_rects_part(pass->dirty, layer, &pass->dirty->rects.items[i]);
+        const sr_rect rect = part.rect;
         area += sr_rect_area(rect);
         for (int y = rect.y0; y < rect.y1; y++)
             for (int x = rect.x0; x < rect.x1; x++)
-                covered += (*sr_layer_at(layer, x, y))[3];
+                covered += (*sr_layer_at(&part, x, y))[3];
     }
     cr_expect_lt(area, sr_rect_area(pass->bounds) / 3);
     cr_expect_float_eq(covered, 330 * 8, 3);
@@ -110,6 +111,20 @@ Test(draw_shortcuts, a_coarse_layer_of_light_is_added_to_the_next_finer)
     const sr_pass *passes = self->plan->passes.items;
     cr_assert(self->plan->passes.count == 2 && passes[0].level > passes[1].level);
     cr_expect(sr_rect_empty(self->stack->images.items[0].layer.rect) && !self->stack->flat.items[0].pass_count);
+    finish(self);
+}
+
+Test(draw_shortcuts, reduced_layers_that_cover_are_merged_in_their_order)
+{
+    text = "{size: 512x256, camera: pixels, emitters: {"
+           "a: &a {life: 9, speed: 0, position: [256, 128], shape: {box: [200, 100, 0]}, bursts: 9, size: 300,"
+           " color: red, draw: {blend: alpha}}, b: {<<: *a, size: 90, color: lime}, c: {<<: *a, color: blue}}}";
+    drawn *self = draw_scene(text, SR_NORMAL, 1);
+    const sr_pass *passes = self->plan->passes.items;
+    const sr_pass_image *images = self->stack->images.items;
+    cr_assert(self->plan->passes.count == 3 && passes[0].level > passes[1].level && passes[2].level > passes[1].level);
+    cr_expect(sr_rect_empty(images[0].layer.rect) && sr_rect_empty(images[2].layer.rect));
+    cr_expect_eq(self->stack->flat.items[0].pass_count, 0);
     finish(self);
 }
 

@@ -11,27 +11,38 @@ typedef struct {
     _Alignas(64) sr_lanes diffuse[3], specular[3];
 } gathered;
 
-/* The highlight is Blinn's near its peak, with the long skirt that real surfaces have. */
+SR_INLINE sr_vec way_to_lamp(const sr_fragments *self, sr_lamp lamp, bool sun, int i)
+{
+    return sun ? lamp.place : sr_sub(lamp.place, SR_LANE(self->position, i));
+}
+
+/* The highlight is Blinn's near its peak, with the long skirt that real surfaces have. In one loop, the CPU would wait
+ * on its long chain of results. */
 SR_INLINE void add_lamp(const sr_fragments *restrict self, gathered *restrict sum, sr_lamp lamp, bool sun, bool glossy,
                         float shininess, const float *restrict lit)
 {
-    for (int i = 0, lanes = self->lanes; i < lanes; i++) {
-        const sr_vec normal = SR_LANE(self->normal, i),
-                     way = sun ? lamp.place : sr_sub(lamp.place, SR_LANE(self->position, i));
-        const float square = sr_dot(way, way), spread = square + lamp.radius * lamp.radius;
-        const float per_length = sun ? 1 : sr_rough_per_root(spread), fall = per_length * per_length * lit[i];
-        /* A broad lamp still lights a surface that its middle lies in. */
-        const float facing =
-            sr_max(sr_dot(normal, way) + (sun ? 0 : 0.5f * lamp.radius * lamp.radius * per_length), 0) * per_length;
-        SR_SET_LANE(sum->diffuse, i, sr_madd(SR_LANE(sum->diffuse, i), lamp.light, facing * fall));
-        if (!glossy)
-            continue;
-        const sr_vec half = sr_madd(SR_LANE(self->to_eye, i), way, per_length);
-        const float along = sr_dot(normal, half), whole = sr_dot(half, half) + 1e-12f;
-        const float peak = whole / (whole + shininess / 4 * sr_max(whole - along * along, 0));
-        SR_SET_LANE(sum->specular, i,
-                    sr_madd(SR_LANE(sum->specular, i), lamp.light, peak * peak * fall * sr_min(facing * 8, 1)));
+    const int lanes = self->lanes;
+    _Alignas(64) sr_lanes per_length, gloss, peak;
+    for (int i = 0; i < lanes; i++) {
+        const sr_vec way = way_to_lamp(self, lamp, sun, i);
+        per_length[i] = sun ? 1 : sr_rough_per_root(sr_dot(way, way) + lamp.radius * lamp.radius);
     }
+    for (int i = 0; i < lanes; i++) {
+        /* A broad lamp still lights a surface that its middle lies in. */
+        const float wrap = sun ? 0 : 0.5f * lamp.radius * lamp.radius * per_length[i];
+        const float facing =
+            sr_max(sr_dot(SR_LANE(self->normal, i), way_to_lamp(self, lamp, sun, i)) + wrap, 0) * per_length[i];
+        const float fall = per_length[i] * per_length[i] * lit[i];
+        SR_SET_LANE(sum->diffuse, i, sr_madd(SR_LANE(sum->diffuse, i), lamp.light, facing * fall));
+        gloss[i] = fall * sr_min(facing * 8, 1);
+    }
+    for (int i = 0; glossy && i < lanes; i++) {
+        const sr_vec half = sr_madd(SR_LANE(self->to_eye, i), way_to_lamp(self, lamp, sun, i), per_length[i]);
+        const float along = sr_dot(SR_LANE(self->normal, i), half), whole = sr_dot(half, half) + 1e-12f;
+        peak[i] = whole / (whole + shininess / 4 * sr_max(whole - along * along, 0));
+    }
+    for (int i = 0; glossy && i < lanes; i++)
+        SR_SET_LANE(sum->specular, i, sr_madd(SR_LANE(sum->specular, i), lamp.light, peak[i] * peak[i] * gloss[i]));
 }
 
 static void find_shadow(const void *shadow, const float *const in[], int lanes, float *const out[])

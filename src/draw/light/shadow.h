@@ -18,14 +18,17 @@ typedef struct {
     SR_ARRAY(sr_float4) moments;
 } sr_shadow_map;
 
+/* The bound holds for any rising warp, so a float's bits can stand for the logarithm here and the power below. */
 SR_INLINE float sr_shadow_map_depth(const sr_shadow_map *map, float depth, bool perspective)
 {
-    return sr_clamp(((perspective ? sr_log2(sr_max(depth, 1e-9f)) : depth) - map->nearest) * map->per_range, 0, 1);
+    const float octaves = (float)((int32_t)sr_bits(depth) - (int32_t)sr_bits(1)) * 0x1p-23f;
+    return sr_clamp(((perspective ? sr_select(depth > 0, octaves, -127) : depth) - map->nearest) * map->per_range, 0,
+                    1);
 }
 
 SR_INLINE float sr_shadow_warp(float depth)
 {
-    return sr_exp2(56 * depth);
+    return sr_from_bits(sr_bits(1) + (uint32_t)(int32_t)(depth * (56 * 0x1p23f)));
 }
 
 typedef struct {

@@ -141,8 +141,8 @@ static void add_materials(sr_draw_list *draw_list, const sr_shot *shot, const sr
 
 static const sr_draw_mesh *draw_mesh_for(const sr_prop *prop, const sr_shot *shot)
 {
-    const bool rough = shot->settings.quality == SR_DRAFT ||
-                       (shot->secondary && !shot->for_shadow && shot->settings.quality != SR_REFERENCE);
+    const bool rough = shot->settings.quality == SR_DRAFT || (shot->secondary && (!shot->for_shadow || shot->blurred) &&
+                                                              shot->settings.quality != SR_REFERENCE);
     return rough && prop->draw_mesh->rough ? prop->draw_mesh->rough : prop->draw_mesh;
 }
 

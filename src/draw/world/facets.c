@@ -1,6 +1,11 @@
 #include "draw/world/facets.h"
 
+#include "draw/world/occlusion.h"
+
 #include <stdlib.h>
+
+/* Culling what is hidden pays once facets cover their bounds so many times over. */
+#define DEEP_OVERDRAW 1.5f
 
 void sr_facets_release(sr_facets *facets)
 {
@@ -232,6 +237,7 @@ static void add_mesh_instance(sr_facets *self, const sr_shot *shot, uint32_t ind
             if (evaluated->translucent)
                 self->translucent_bounds = sr_rect_join(self->translucent_bounds, rect);
             SR_PUSH(self->items, facet);
+            self->area += behind > 0 ? 0 : sr_min(fabsf(area) / 2, sr_rect_area(rect));
             self->bounds = sr_rect_join(self->bounds, rect);
         }
     }
@@ -299,8 +305,11 @@ bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_model_parti
         return false;
     facets->items.count = facets->corners.count = 0;
     facets->bounds = facets->translucent_bounds = (sr_rect){0};
+    facets->area = 0;
     SR_PUSH(facets->items, (sr_facet){.mesh_instance = UINT32_MAX});
     for (uint32_t i = 0; i < facets->draw_list.mesh_instances.count; i++)
         add_mesh_instance(facets, shot, i);
+    if (shot->settings.quality != SR_REFERENCE && facets->area > DEEP_OVERDRAW * sr_rect_area(facets->bounds))
+        sr_occlusion_cull(facets, shot->grid);
     return true;
 }

@@ -218,6 +218,7 @@ bool sr_shadow_maps_draw(sr_shadow *shadow, sr_shadow_casters *casters, sr_visib
     const int samples = shadow->lamp.softness;
     sr_shot shot = *frame;
     shot.secondary = shot.for_shadow = true;
+    shot.blurred = samples >= 3;
     aim_maps(shadow, &shot, subject_of(&frame->view), models->count > 0);
     for (int i = 0; i < shadow->map_count; i++) {
         sr_shadow_map *map = &shadow->maps[i];

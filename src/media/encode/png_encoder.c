@@ -5,6 +5,7 @@
 #include "base/printout.h"
 
 #include <ctype.h>
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <libavutil/rational.h>
 #include <png.h>
@@ -41,6 +42,8 @@ typedef struct {
 
     png_structp png;
     sr_output *output;
+    FILE *memory; /* in place of the output, for a file that is only to be sent */
+    uint32_t crc; /* of the chunk in hand */
     sr_error *error;
     bool failed;
 } png_encoder;
@@ -178,11 +181,18 @@ static void write_header(png_structp png, const sr_clip *clip)
     png_destroy_info_struct(png, &info);
 }
 
+static void write_bytes(png_encoder *self, const uint8_t *data, size_t size)
+{
+    if (self->memory)
+        fwrite(data, 1, size, self->memory);
+    else
+        self->failed = self->failed || !sr_output_write(self->output, (sr_bytes){data, size}, self->error);
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): libpng sets the type. */
 static void on_write(png_structp png, png_bytep data, size_t size)
 {
-    png_encoder *self = png_get_io_ptr(png);
-    self->failed = self->failed || !sr_output_write(self->output, (sr_bytes){data, size}, self->error);
+    write_bytes(png_get_io_ptr(png), data, size);
 }
 
 static void begin_writing(png_encoder *self, sr_output *output, sr_error *error)
@@ -202,11 +212,18 @@ static bool end_writing(png_encoder *self, bool ends_file)
     return !self->failed;
 }
 
-static void write_number(const png_encoder *self, uint32_t number)
+/* libpng's CRC would be half of the work that one thread must do alone for a frame. ISA-L's costs next to nothing. */
+static void write_checked(png_encoder *self, const void *data, size_t size)
+{
+    self->crc = crc32_gzip_refl(self->crc, data, size);
+    write_bytes(self, data, size);
+}
+
+static void write_number(png_encoder *self, uint32_t number)
 {
     uint8_t bytes[4];
     png_save_uint_32(bytes, number);
-    png_write_chunk_data(self->png, bytes, sizeof bytes);
+    write_checked(self, bytes, sizeof bytes);
 }
 
 /* One zlib stream, in a chunk for each band. After an animation's first frame the chunks are numbered fdATs. */
@@ -223,15 +240,16 @@ static void write_pixels(png_encoder *self, const uint8_t *rgba)
         const size_t header_size = i ? 0 : sizeof zlib_header;
         const bool last = i + 1 == self->band_count;
         adler = adler32_combine(adler, band->adler, (z_off_t)band->filtered_size);
-        png_write_chunk_start(self->png, (png_const_bytep)(numbered ? "fdAT" : "IDAT"),
-                              (png_uint_32)(header_size + band->size) + 4 * (numbered + last));
+        write_number(self, (uint32_t)(header_size + band->size) + 4 * (numbered + last));
+        self->crc = 0;
+        write_checked(self, numbered ? "fdAT" : "IDAT", 4);
         if (numbered)
             write_number(self, self->chunks_numbered++);
-        png_write_chunk_data(self->png, zlib_header, header_size);
-        png_write_chunk_data(self->png, band->deflated, band->size);
+        write_checked(self, zlib_header, header_size);
+        write_checked(self, band->deflated, band->size);
         if (last)
             write_number(self, (uint32_t)adler);
-        png_write_chunk_end(self->png);
+        write_number(self, self->crc);
     }
 }
 
@@ -276,8 +294,8 @@ sr_bytes sr_png_encode_fast(sr_arena *arena, const uint8_t *rgba, const sr_clip 
 {
     sr_printout file;
     png_encoder *self = start(arena, clip, pool);
-    self->png = create_writer();
-    png_init_io(self->png, sr_printout_open(&file));
+    self->memory = sr_printout_open(&file);
+    begin_writing(self, NULL, NULL);
     write_header(self->png, clip);
     write_pixels(self, rgba);
     end_writing(self, true);

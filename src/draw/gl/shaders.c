@@ -158,7 +158,8 @@ enum {
     DATA = 512,
     NORMALS = 1024,
     SIX_WAY = 2048,
-    HIDING = 4096
+    ADDED = 4096,
+    HIDING = 8192
 };
 
 void sr_shaders_release(sr_shaders *shaders)
@@ -186,15 +187,15 @@ static sr_gl_object *find(sr_gl_objects *made, const void *key, unsigned variant
 
 static GLuint make_program(const sr_gl *gl, const sr_figure *figure, unsigned variant, sr_error *error)
 {
-    char head[448];
+    char head[512];
     snprintf(head, sizeof head,
              "#version 330 core\n#define HARD_EDGED bool(%u)\n#define CLAMPED bool(%u)\n#define SWEPT bool(%u)\n"
              "#define DEFOCUSED bool(%u)\n#define POINTS %d\n#define HALVED %d\n#define NEAREST_MIPS bool(%u)\n#define "
              "HIDING %u\n#define TILTED %d\n#define WARPED bool(%u)\n"
-             "#define DATA bool(%u)\n#define NORMALS bool(%u)\n#define SIX_WAY bool(%u)\n",
+             "#define DATA bool(%u)\n#define NORMALS bool(%u)\n#define SIX_WAY bool(%u)\n#define ADDED bool(%u)\n",
              variant & HARD_EDGED, variant & CLAMPED, variant & SWEPT, variant & DEFOCUSED, (variant & POINTS) != 0,
              (variant & HALVED) != 0, variant & NEAREST_MIPS, variant / HIDING, (variant & TILTED) != 0,
-             variant & WARPED, variant & DATA, variant & NORMALS, variant & SIX_WAY);
+             variant & WARPED, variant & DATA, variant & NORMALS, variant & SIX_WAY, variant & ADDED);
     const char *const vertex[] = {head, vertex_stage, NULL};
     const char *const fragment[] = {head,    before_figure, figure->shader, through_warp,
                                     as_data, through_lens,  among_objects,  NULL};
@@ -286,7 +287,8 @@ bool sr_shaders_use(sr_shaders *shaders, const sr_gl *gl, const sr_draw_call *ca
                              (call->quads->defocused ? DEFOCUSED : 0) | (call->points ? POINTS : 0) |
                              (call->halved ? HALVED : 0) | call->hiding * HIDING | (call->quads->warped ? WARPED : 0) |
                              (call->hiding && call->quads->tilted ? TILTED : 0) | (look->aov ? DATA : 0) |
-                             (look->aov == SR_AOV_NORMAL ? NORMALS : 0) | (sr_aov_is_six_way(look->aov) ? SIX_WAY : 0);
+                             (look->aov == SR_AOV_NORMAL ? NORMALS : 0) | (sr_aov_is_six_way(look->aov) ? SIX_WAY : 0) |
+                             (look->blend.class == SR_BLEND_ADD ? ADDED : 0);
     GLuint *program = &find(&shaders->programs, look->figure->shader, variant)->name;
     if (!*program)
         *program = make_program(gl, look->figure, variant, error);

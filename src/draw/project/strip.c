@@ -11,7 +11,7 @@
  * radii. */
 enum { TILT, RADII = 4, HALF_LENGTH = 6 };
 
-/* Pieces that cover must share the opacity between them as factors, not as terms. */
+/* Pieces that cover must share the opacity between them as factors, not as terms. Light that is ADDED has none. */
 const char sr_strip_shader[] =
     "vec4 figure() {\n"
     "    float x = at.x * (attributes1.z + 1), u = clamp(x / (2 * attributes1.z) + 0.5, 0, 1), thinning = 1 / "
@@ -23,7 +23,7 @@ const char sr_strip_shader[] =
     "    vec4 whole = inside * inside * thinning * (1 + attributes0 * (1 - 2 * u));\n"
     "    bulge.x = 0;\n"
     "    float share = max(passed.x - passed.y, 0), opacity = min(whole.a * color.a, 0.995);\n"
-    "    return whole * (opacity > 0.01 ? (1 - pow(1 - opacity, share)) / opacity : share);\n"
+    "    return whole * (!ADDED && opacity > 0.01 ? (1 - pow(1 - opacity, share)) / opacity : share);\n"
     "}";
 
 sr_rgba sr_strip_mean(const sr_look *look, const float attributes[SR_INSTANCE_ATTRIBUTES])

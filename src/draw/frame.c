@@ -65,7 +65,7 @@ static bool draw_shadow_maps(sr_frame_plan *frame, const sr_shot *shot, const sr
 {
     SR_ARRAY(sr_slice) solid = {0};
     for (size_t i = 0; i < moment->slice_count; i++)
-        if (shot->scene->looks[moment->slices[i].source->emitter->rank]->figure == &sr_figure_model)
+        if (shot->scene->looks[moment->slices[i].source->rank]->figure == &sr_figure_model)
             SR_PUSH(solid, moment->slices[i]);
     sr_plan *plan = &frame->shots[SR_MAIN_SHOT];
     sr_plan_shot(plan, shot, solid.items, solid.count, pool);

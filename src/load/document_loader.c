@@ -3,6 +3,7 @@
 #include "draw/links/links.h"
 #include "draw/volume/gas_look.h"
 #include "load/cues/cue_list.h"
+#include "load/emitter_cache.h"
 #include "load/music.h"
 #include "sim/emitter_keys.h"
 #include "sim/event/event.h"
@@ -96,18 +97,12 @@ static bool load_gas(sr_loader *loader, sr_effect *effect, sr_scoped from, sr_er
     return true;
 }
 
-static bool load_emitter(sr_loader *loader, sr_document *document, sr_scoped from, sr_error *error)
+static bool load_emitter(sr_loader *loader, const sr_document *document, sr_scoped from, sr_drawn_emitter *drawn,
+                         sr_error *error)
 {
-    if (loader->emitters.count >= MOST_EMITTERS)
-        return sr_fail(error, SR_BAD_INPUT, from.node->key_where, "the scene has more than the limit of %d emitters",
-                       MOST_EMITTERS);
-    sr_drawn_emitter *drawn = sr_arena_alloc(loader->arena, 1, sizeof *drawn);
     sr_emitter *emitter = &drawn->emitter;
     emitter->name = from.node->key;
     emitter->where = from.node->key_where;
-    SR_PUSH(loader->emitters, drawn);
-    document->effect.emitters[document->effect.emitter_count++] = emitter;
-
     const char *what = sr_arena_printf(loader->arena, "emitter \"%s\"", emitter->name);
     if (!sr_rules_declare(&emitter->rules, from, error))
         return false;
@@ -127,7 +122,7 @@ static bool load_emitter(sr_loader *loader, sr_document *document, sr_scoped fro
                               error);
 }
 
-static bool load_members(sr_loader *loader, sr_document *document, sr_error *error)
+static bool load_members(sr_loader *loader, sr_document *document, const sr_node *root, sr_error *error)
 {
     sr_effect *effect = &document->effect;
     effect->tick_rate = (int)document->tick_rate;
@@ -140,23 +135,28 @@ static bool load_members(sr_loader *loader, sr_document *document, sr_error *err
     for (size_t i = 0; i < document->gases.count; i++)
         if (!load_gas(loader, effect, document->gases.sources[i], error))
             return false;
-    for (size_t i = 0; i < document->emitters.count; i++)
-        if (!load_emitter(loader, document, document->emitters.sources[i], error))
-            return false;
+    const size_t room = MOST_EMITTERS - loader->scene->emitter_count;
+    if (document->emitters.count > room)
+        return sr_fail(error, SR_BAD_INPUT, document->emitters.sources[room].node->key_where,
+                       "the scene has more than the limit of %d emitters", MOST_EMITTERS);
+    loader->scene->emitter_count += document->emitters.count;
+    SR_PUSH(loader->effects, effect);
+    if (!sr_emitters_load(loader, document, root, load_emitter, error))
+        return false;
     for (size_t i = 0; i < effect->gas_count; i++)
         if (!effect->gases[i]->fed)
             sr_loader_warn(loader,
                            sr_arena_printf(loader->arena, "nothing feeds gas \"%1$s\"; give an emitter feed: %1$s",
                                            effect->gases[i]->name));
-    return sr_effect_resolve(effect, error);
+    return true;
 }
 
-static bool load_effect(sr_loader *loader, sr_document *document, sr_error *error)
+static bool load_effect(sr_loader *loader, sr_document *document, const sr_node *root, sr_error *error)
 {
     const sr_file_log *log = sr_file_log_open(loader->arena);
     const sr_music_source *music = loader->scene->music_source;
     const size_t requests = music->requests;
-    const bool ok = load_members(loader, document, error);
+    const bool ok = load_members(loader, document, root, error);
     sr_file_log_close(log);
     if (ok && loader->scene->cache)
         document->effect.state_key =
@@ -231,7 +231,7 @@ sr_document *sr_document_load(sr_loader *loader, const sr_node *root, sr_origin 
         return NULL;
 
     const sr_effect *effect = &document->effect;
-    if (!load_effect(loader, document, error) ||
+    if (!load_effect(loader, document, root, error) ||
         (!cues_first && !sr_cues_load(loader, document, sr_document_load, error)))
         return NULL;
     for (size_t i = 0; i < effect->emitter_count; i++)

@@ -84,7 +84,7 @@ static void add_ball(const sr_camera *camera, side_reaches *sides, sr_vec place,
 
 static void measure_slice(const sr_scene *scene, const sr_slice *slice, side_reaches *sides)
 {
-    const sr_look *look = scene->draw_scene.looks[slice->source->emitter->rank];
+    const sr_look *look = scene->draw_scene.looks[slice->source->rank];
     sr_sample sample;
     if (!(sr_figure_shows(look->figure) || look->links.count) || !sr_slice_sample(slice, &sample))
         return;

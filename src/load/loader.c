@@ -1,5 +1,7 @@
 #include "load/loader.h"
 
+#include "load/emitter_cache.h"
+
 #include <search.h>
 #include <stdlib.h>
 
@@ -16,7 +18,8 @@ void sr_loader_release(sr_loader *loader)
     tdestroy(loader->parsed_effects, sr_leave_to_arena);
     tdestroy(loader->compiled_effects, sr_leave_to_arena);
     tdestroy(loader->phrases, sr_leave_to_arena);
-    free(loader->emitters.items);
+    sr_emitter_cache_release(loader);
+    free((void *)loader->effects.items);
     free(loader->warnings.items);
     free(loader->textured.items);
     free(loader->props.items);

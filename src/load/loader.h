@@ -13,7 +13,7 @@ typedef struct {
     sr_scene *scene; /* as far as it is built */
     sr_arena *arena; /* the scene's */
     sr_store *store;
-    SR_ARRAY(sr_drawn_emitter *) emitters; /* of every document */
+    SR_ARRAY(sr_effect *) effects; /* of every document, in the order of their emitters */
     SR_ARRAY(const char *) warnings;
 
     /* The footage that shapes the clip: the background, or the one that an option replaced with a colour. */
@@ -27,7 +27,7 @@ typedef struct {
     double framed_until; /* the time of the last frame, unadjusted and at 30 fps, so that `fit` is always alike */
 
     /* So that what many cues and emitters share is made once. */
-    void *parsed_effects, *compiled_effects, *phrases; /* tsearch trees */
+    void *parsed_effects, *compiled_effects, *phrases, *emitter_templates; /* tsearch trees */
     size_t compiled_count, cues_read;
     const sr_vocabulary *vocabulary;
     const sr_scope *empty_scope, *top_scope;

@@ -1,4 +1,5 @@
-sources += files('compiled.c', 'document.c', 'document_loader.c', 'exact.c', 'expectation.c', 'fit.c', 'loader.c',
+sources += files('compiled.c', 'document.c', 'document_loader.c', 'emitter_cache.c', 'exact.c',
+                 'expectation.c', 'fit.c', 'loader.c',
                  'mattes.c', 'minimal_tree.c', 'music.c',
                  'read.c', 'scene.c', 'source_file.c', 'state_key.c', 'unknown_set.c',
                  'variables.c', 'world.c')

@@ -52,29 +52,34 @@ static bool apply_options(sr_loader *loader, sr_node *root, const sr_scene_optio
     return sr_refuse_unknown_set(arena, root, error) && sr_adjustment_write(arena, root, &options->adjust, error);
 }
 
+typedef struct {
+    const sr_drawn_emitter *drawn;
+    size_t *rank; /* in its effect's list */
+} ranked_emitter;
+
 static int compare_layers(const void *first, const void *second)
 {
-    const sr_drawn_emitter *a = *(sr_drawn_emitter *const *)first, *b = *(sr_drawn_emitter *const *)second;
-    return a->look.layer != b->look.layer ? SR_COMPARE(a->look.layer, b->look.layer)
-                                          : SR_COMPARE(a->emitter.rank, b->emitter.rank);
+    const ranked_emitter *a = first, *b = second;
+    const int order = SR_COMPARE(a->drawn->look.layer, b->drawn->look.layer);
+    return order ? order : SR_COMPARE(*a->rank, *b->rank);
 }
 
 /* Brings those that are sorted together to the place of the first in their layer. */
-static void gather_sorted(sr_drawn_emitter **drawn, size_t count)
+static void gather_sorted(ranked_emitter *all, size_t count)
 {
-    sr_drawn_emitter **others = sr_alloc(count, sizeof(sr_drawn_emitter *));
+    ranked_emitter *others = sr_alloc(count, sizeof *others);
     for (size_t first = 0, past = 0; first < count; first = past) {
+        const sr_look *look = &all[first].drawn->look;
         size_t sorted = first, other = 0;
-        for (past = first + 1; sr_look_sorts_with_others(&drawn[first]->look) && past < count &&
-                               drawn[past]->look.layer == drawn[first]->look.layer;
-             past++)
-            if (sr_look_sorts_with_others(&drawn[past]->look))
-                drawn[++sorted] = drawn[past];
+        for (past = first + 1;
+             sr_look_sorts_with_others(look) && past < count && all[past].drawn->look.layer == look->layer; past++)
+            if (sr_look_sorts_with_others(&all[past].drawn->look))
+                all[++sorted] = all[past];
             else
-                others[other++] = drawn[past];
-        memcpy((void *)(drawn + sorted + 1), (const void *)others, other * sizeof(sr_drawn_emitter *));
+                others[other++] = all[past];
+        memcpy(all + sorted + 1, others, other * sizeof *others);
     }
-    free((void *)others);
+    free(others);
 }
 
 /* File order, within layers. */
@@ -82,23 +87,28 @@ static void rank_emitters(const sr_loader *loader)
 {
     sr_scene *scene = loader->scene;
     sr_draw_scene *draw_scene = &scene->draw_scene;
-    sr_drawn_emitter **drawn = loader->emitters.items;
-    const size_t count = scene->emitter_count = draw_scene->look_count = loader->emitters.count;
-    for (size_t i = 0; i < count; i++)
-        drawn[i]->emitter.rank = i;
-    if (count)
-        qsort(drawn, count, sizeof(sr_drawn_emitter *), compare_layers);
-    if (draw_scene->rig.shadowed)
-        gather_sorted(drawn, count);
+    const size_t count = draw_scene->look_count = scene->emitter_count;
     scene->emitters = sr_arena_alloc(scene->arena, count, sizeof(sr_emitter *));
     draw_scene->looks = sr_arena_alloc(scene->arena, count, sizeof(sr_look *));
     draw_scene->rig.emissions = sr_arena_alloc(scene->arena, count, sizeof(sr_emission *));
-    for (size_t i = 0; i < count; i++) {
-        drawn[i]->emitter.rank = i;
-        scene->emitters[i] = &drawn[i]->emitter;
-        draw_scene->looks[i] = &drawn[i]->look;
-        draw_scene->rig.emissions[i] = &drawn[i]->emission;
+    ranked_emitter *all = sr_alloc(count, sizeof *all);
+    for (size_t e = 0, rank = 0; e < loader->effects.count; e++) {
+        const sr_effect *effect = loader->effects.items[e];
+        for (size_t i = 0; i < effect->emitter_count; i++, rank++) {
+            effect->ranks[i] = rank;
+            all[rank] = (ranked_emitter){(const sr_drawn_emitter *)effect->emitters[i], &effect->ranks[i]};
+        }
     }
+    qsort(all, count, sizeof *all, compare_layers);
+    if (draw_scene->rig.shadowed)
+        gather_sorted(all, count);
+    for (size_t i = 0; i < count; i++) {
+        *all[i].rank = i;
+        scene->emitters[i] = &all[i].drawn->emitter;
+        draw_scene->looks[i] = &all[i].drawn->look;
+        draw_scene->rig.emissions[i] = &all[i].drawn->emission;
+    }
+    free(all);
 }
 
 static sr_source_file top_file(sr_arena *arena, const char *source, const sr_scene_options *options)

@@ -1,5 +1,7 @@
 #include "scene/node.h"
 
+#include "base/maths.h"
+
 #include <string.h>
 
 sr_node *sr_node_new(sr_arena *arena, sr_node_kind kind, sr_where where)
@@ -86,6 +88,19 @@ sr_node *sr_node_copy(sr_arena *arena, const sr_node *node)
     for (size_t i = 0; i < node->count; i++)
         sr_node_add(arena, copy, node->items[i]->key, sr_node_copy(arena, node->items[i]));
     return copy;
+}
+
+int sr_node_compare(const sr_node *a, const sr_node *b)
+{
+    if (a->kind != b->kind || a->count != b->count)
+        return a->kind != b->kind ? SR_COMPARE(a->kind, b->kind) : SR_COMPARE(a->count, b->count);
+    int order = strcmp(a->text, b->text);
+    order = order ? order : sr_compare_texts(a->base, b->base);
+    for (size_t i = 0; !order && i < a->count; i++) {
+        order = sr_compare_texts(a->items[i]->key, b->items[i]->key);
+        order = order ? order : sr_node_compare(a->items[i], b->items[i]);
+    }
+    return order;
 }
 
 bool sr_node_equal(const sr_node *a, const sr_node *b)

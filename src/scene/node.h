@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 
+#include <string.h>
 #include <strings.h>
 
 typedef enum { SR_SCALAR, SR_LIST, SR_MAP } sr_node_kind;
@@ -53,6 +54,8 @@ void sr_node_remove(sr_node *parent, const sr_node *item);
 sr_node *sr_node_copy(sr_arena *arena, const sr_node *node);
 /* Whether both are there and are written alike. */
 bool sr_node_equal(const sr_node *a, const sr_node *b);
+/* An order of trees, in which two are equal if they are written alike and their paths lead to the same files. */
+int sr_node_compare(const sr_node *a, const sr_node *b);
 /* The file that a scalar names. */
 const char *sr_node_path(sr_arena *arena, const sr_node *scalar);
 
@@ -60,6 +63,12 @@ const char *sr_node_path(sr_arena *arena, const sr_node *scalar);
 static inline bool sr_same_name(const char *a, const char *b)
 {
     return (*a | ' ') == (*b | ' ') && strcasecmp(a, b) == 0;
+}
+
+/* As strcmp, with NULL for an empty text. */
+static inline int sr_compare_texts(const char *a, const char *b)
+{
+    return a == b ? 0 : strcmp(a ? a : "", b ? b : "");
 }
 
 /* True for a key with nothing after it, and for no node at all. */

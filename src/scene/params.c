@@ -20,8 +20,11 @@ bool sr_is_name(const char *text)
 const sr_param *sr_find_param(const sr_scope *scope, const char *name)
 {
     for (size_t i = 0; i < scope->param_count; i++)
-        if (*scope->params[i].name == *name && strcmp(scope->params[i].name, name) == 0)
+        if (*scope->params[i].name == *name && strcmp(scope->params[i].name, name) == 0) {
+            if (scope->params_read)
+                scope->params_read[i] = true;
             return &scope->params[i];
+        }
     return NULL;
 }
 

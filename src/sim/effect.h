@@ -10,6 +10,7 @@ typedef struct {
     sr_emitter **emitters;
     size_t emitter_count;
     size_t *parents_first; /* indices of emitters */
+    size_t *ranks;         /* of each, in drawing order across the whole scene; set by whoever joins the effects */
     int tick_rate;
     struct sr_object **objects; /* loaded before any emitter is */
     size_t object_count;
@@ -27,8 +28,9 @@ typedef struct {
 /* The index of the object called name->typed, or else their count; `name` then holds the closest. */
 size_t sr_effect_find_object(const sr_effect *effect, sr_suggestion *name);
 
-/* Once every emitter is prepared: joins events to the emitters that they name. */
-bool sr_effect_resolve(sr_effect *effect, sr_error *error);
+/* Once every emitter is prepared: joins events to the emitters that they name. They may be copies of emitters
+ * that another effect has resolved. */
+bool sr_effect_resolve(sr_effect *effect, sr_arena *arena, sr_error *error);
 
 typedef struct {
     const sr_effect *effect;
@@ -87,6 +89,7 @@ typedef struct {
     const sr_effect_instance *instance;
     uint32_t key; /* behind every random number of its own and of its particles */
     float tick_rate;
+    size_t rank;
     const struct sr_gas_state *gases;   /* of its system, while it is being stepped */
     const struct sr_pairings *pairings; /* of its particles with their targets, likewise */
 } sr_source;
@@ -94,5 +97,5 @@ typedef struct {
 static inline sr_source sr_source_of(const sr_effect_instance *instance, const sr_emitter *emitter)
 {
     return (sr_source){emitter, instance, sr_hash_text(instance->seed, emitter->name),
-                       (float)instance->effect->tick_rate};
+                       (float)instance->effect->tick_rate, instance->effect->ranks[emitter->index]};
 }

@@ -1,4 +1,5 @@
-/* An emitter as its scene describes it. Immutable once prepared, and shared by every cue of its effect. */
+/* An emitter as its scene describes it. Immutable once prepared, and shared by every cue of its effect, and by
+ * other effects that have its like. */
 #pragma once
 
 #include "sim/clip.h"
@@ -50,7 +51,6 @@ typedef struct {
     /* Worked out by sr_emitter_prepare. */
     const char *name;
     sr_where where;
-    size_t rank;  /* in drawing order, across the whole scene; set by whoever joins the effects */
     size_t index; /* in its effect */
     sr_layout layout;
     sr_inputs tick_reads;

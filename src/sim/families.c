@@ -204,17 +204,20 @@ static void find_stepped(sr_effect *effect)
     }
 }
 
-bool sr_effect_resolve(sr_effect *effect, sr_error *error)
+bool sr_effect_resolve(sr_effect *effect, sr_arena *arena, sr_error *error)
 {
     const size_t count = effect->emitter_count;
     if (!count)
         return true;
-    effect->parents_first = sr_arena_alloc(effect->emitters[0]->rules.scope.arena, count, sizeof(size_t));
+    effect->parents_first = sr_arena_alloc(arena, count, sizeof(size_t));
+    effect->ranks = sr_arena_alloc(arena, count, sizeof(size_t));
     linker self = {effect, sr_alloc(count, sizeof(sr_emitter *)), .unvisited = count,
                    .visited = sr_alloc(count, sizeof(bool)), .error = error};
     for (size_t i = 0; i < count; i++) {
-        effect->emitters[i]->index = i;
-        self.by_name[i] = effect->emitters[i];
+        sr_emitter *emitter = self.by_name[i] = effect->emitters[i];
+        emitter->index = i;
+        emitter->spawned = emitter->audible = false;
+        emitter->interacts = emitter->flock_count || emitter->separate;
     }
     qsort(self.by_name, count, sizeof(sr_emitter *), compare_names);
     bool ok = true;

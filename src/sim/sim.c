@@ -92,7 +92,7 @@ static void advance(void *context, size_t item, int worker)
 static int compare_ranks(const void *first, const void *second)
 {
     const ranked_emitter *a = first, *b = second;
-    const size_t a_rank = a->state->schedule.source.emitter->rank, b_rank = b->state->schedule.source.emitter->rank;
+    const size_t a_rank = a->state->schedule.source.rank, b_rank = b->state->schedule.source.rank;
     if (a_rank != b_rank)
         return SR_COMPARE(a_rank, b_rank);
     const sr_effect_instance *ours = a->owner->instance, *theirs = b->owner->instance;

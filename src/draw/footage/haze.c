@@ -67,7 +67,7 @@ static void add_lens(const finding *work, sr_vec seen, float radius, float stren
 static void add_particles(const finding *work, const sr_slice *slice)
 {
     const sr_view *view = &work->shot->view;
-    const sr_look *look = work->shot->scene->looks[slice->source->emitter->rank];
+    const sr_look *look = work->shot->scene->looks[slice->source->rank];
     sr_sample sample;
     if (sr_value_is(&look->haze, 0) || !sr_slice_sample(slice, &sample))
         return;

@@ -94,7 +94,7 @@ static void add_light_instance(sr_lighting *lighting, sr_clusters *shared, cued_
 static void find_streams(light_gathering *work, const sr_slice *slices, size_t slice_count)
 {
     for (size_t i = 0; i < slice_count; i++) {
-        const sr_emission *emission = work->shot->scene->rig.emissions[slices[i].source->emitter->rank];
+        const sr_emission *emission = work->shot->scene->rig.emissions[slices[i].source->rank];
         if (!sr_emits_light(emission))
             continue;
         if (!work->streams.count || slices[i].source != slices[i - 1].source)

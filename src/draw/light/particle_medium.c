@@ -109,7 +109,7 @@ void sr_particle_medium_cast(sr_particle_medium *self, const sr_draw_scene *scen
 {
     casting work = {self, .shadows = shadows};
     for (size_t i = 0; shadow_count && i < slice_count; i++)
-        list_balls(&work, scene->looks[slices[i].source->emitter->rank], &slices[i]);
+        list_balls(&work, scene->looks[slices[i].source->rank], &slices[i]);
     if (!work.balls.count)
         return;
     if (!self->arena) {

@@ -137,7 +137,7 @@ static void find_network(sr_network *network, const sr_slice *slices, size_t sli
 /* The copies that make a loop are one crowd, unless one dissolves into the other. */
 static bool same_network(const sr_source *a, const sr_source *b)
 {
-    return a->emitter == b->emitter &&
+    return a->rank == b->rank &&
            (a->instance == b->instance || (a->instance->dissolve.seconds == 0 && b->instance->dissolve.seconds == 0));
 }
 
@@ -148,7 +148,7 @@ void sr_networks_find(sr_networks *networks, const sr_draw_scene *scene, const s
     for (size_t first = 0, past = 0; first < slice_count; first = past) {
         while (past < slice_count && same_network(slices[first].source, slices[past].source))
             past++;
-        const size_t rank = slices[first].source->emitter->rank;
+        const size_t rank = slices[first].source->rank;
         const sr_items *sets = &scene->looks[rank]->links;
         for (size_t i = 0; i < sets->count; i++) {
             if (networks->count == networks->all.count)

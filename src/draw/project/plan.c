@@ -93,7 +93,7 @@ static void share_out(planning *work, const sr_slice *slices, size_t slice_count
     const sr_networks *networks = shot->networks;
     sr_draw_batch *batch = NULL;
     for (size_t i = 0, load = 0, linked = 0; i < slice_count; i++) {
-        const size_t rank = slices[i].source->emitter->rank;
+        const size_t rank = slices[i].source->rank;
         for (; networks && linked < networks->count && networks->all.items[linked].rank <= rank; batch = NULL)
             share_out_network(work, &networks->all.items[linked++]);
         const sr_look *look = shot->scene->looks[rank];

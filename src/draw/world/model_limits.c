@@ -9,7 +9,7 @@ bool sr_models_check_count(const sr_draw_scene *scene, const sr_slice *slices, s
     sr_sample sample;
     for (size_t i = 0, models = 0; i < count; i++) {
         const sr_emitter *emitter = slices[i].source->emitter;
-        if (scene->looks[emitter->rank]->figure == &sr_figure_model &&
+        if (scene->looks[slices[i].source->rank]->figure == &sr_figure_model &&
             (models += (size_t)sr_slice_count_alive(&slices[i], &sample)) > MOST_MODELS)
             return sr_fail(error, SR_BAD_INPUT, emitter->where,
                            "emitter \"%s\" takes the scene past the limit of %d particles drawn as models at once",

@@ -17,29 +17,11 @@ typedef struct {
     const sr_document *document;
 } compiled_effect;
 
-static int compare_texts(const char *a, const char *b)
-{
-    return a == b ? 0 : strcmp(a ? a : "", b ? b : "");
-}
-
 static int compare_parsed(const void *first, const void *second)
 {
     const parsed_effect *a = first, *b = second;
     const int order = strcmp(a->identity, b->identity);
-    return order ? order : compare_texts(a->texture, b->texture);
-}
-
-static int compare_trees(const sr_node *a, const sr_node *b)
-{
-    if (a->kind != b->kind || a->count != b->count)
-        return a->kind != b->kind ? SR_COMPARE(a->kind, b->kind) : SR_COMPARE(a->count, b->count);
-    int order = strcmp(a->text, b->text);
-    order = order ? order : compare_texts(a->base, b->base);
-    for (size_t i = 0; !order && i < a->count; i++) {
-        order = compare_texts(a->items[i]->key, b->items[i]->key);
-        order = order ? order : compare_trees(a->items[i], b->items[i]);
-    }
-    return order;
+    return order ? order : sr_compare_texts(a->texture, b->texture);
 }
 
 static int compare_compiled(const void *first, const void *second)
@@ -48,7 +30,7 @@ static int compare_compiled(const void *first, const void *second)
     const uintptr_t ours[] = {(uintptr_t)a->parsed, (uintptr_t)a->set.scope, (uintptr_t)a->layer};
     const uintptr_t theirs[] = {(uintptr_t)b->parsed, (uintptr_t)b->set.scope, (uintptr_t)b->layer};
     const int order = memcmp(ours, theirs, sizeof ours);
-    return order || !a->set.node ? order : compare_trees(a->set.node, b->set.node);
+    return order || !a->set.node ? order : sr_node_compare(a->set.node, b->set.node);
 }
 
 static const char *texture_of(sr_loader *loader, const sr_cue *cue)

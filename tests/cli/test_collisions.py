@@ -48,6 +48,22 @@ class Collisions(Case):
                 "terrain": {"terrain": {"size": 24, "height": 0}, **turn},
                 "model": {"model": "sheet.obj", **turn}}
 
+    def test_a_few_among_many_that_miss_collide_as_a_crowd_does(self):
+        def falling(every):
+            collide = {"bounce": "0.1..0.8", "friction": "0..1", "scatter": 0.3, "radius": "0..0.1", "stick": 0.1, "die": 0.1}
+            return many(600, position=f"[0, if(index % {every} == 0, 1, 900), 0]", speed="0..2", spread=180, forces=FALL,
+                        collide=collide, events=[{"when": "collision", "spawn": "mark"}])
+
+        floors = self.floors(10)
+        floors["lift"] = {"plane": None, "position": "[0, 0.3 * t, 0]"}
+        for name, floor in floors.items():
+            with self.subTest(name):
+                few, crowd = (self.dump({"objects": {"floor": floor}, "emitters": {"p": falling(every), "mark": one(bursts=[])}}, 1.51)
+                              for every in (10, 1))
+                low = few.position[few.position[:, 1] < 100]
+                self.assertGreater(len(low), 100)
+                self.assertLessEqual(set(map(tuple, low)), set(map(tuple, crowd.position)))
+
     def test_each_bounce_is_e_squared_as_high(self):
         e, first = 0.7, np.sqrt(2 * 2 / G)
         for kind, floor in self.floors().items():

@@ -3,6 +3,7 @@
 #include "sim/world/collide.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A particle with more impacts than this in a tick waits out the rest of it. */
 enum { MOST_ROUNDS = 48 };
@@ -249,6 +250,94 @@ SR_KERNEL(collide_packets, (const collision_job *job, bool *any), (job, any))
     }
 }
 
+/* Lists the particles that touch a surface or may reach one. With more than `most`, it gives only a count above that.
+ */
+SR_KERNEL(list_candidates, (const collision_job *job, int most, int *restrict list, int *count),
+          (job, most, list, count))
+{
+    const sr_lane_uint *support = (const sr_lane_uint *)sr_batch_read(job->batch, SUPPORT);
+    const float *hold = sr_batch_read(job->batch, HOLD), *seconds = job->seconds;
+    float *bend = *sr_batch_column(job->batch, SR_BEND_SHARE), *impact = job->impacts->share;
+    const int lanes = sr_lanes_for(job->batch->count);
+    _Alignas(64) int32_t near[SR_BLOCK] = {0};
+    int found = 0;
+    SR_INDEPENDENT
+    for (int i = 0; i < lanes; i++) {
+        near[i] = (seconds[i] > 0) & ((support[i] != 0) | (hold[i] < 0));
+        found += near[i];
+        bend[i] = impact[i] = SR_MISS;
+    }
+    if (found <= most) {
+        sr_mark_near(&(sr_obstacles){job->obstacles, job->count, job->tick_rate}, job->batch, seconds, near);
+        found = 0;
+        for (int first = 0; first < lanes && found <= most; first += SR_PACKET_SIZE)
+            for (int i = sr_any(near + first) ? 0 : SR_PACKET_SIZE; i < SR_PACKET_SIZE; i++) {
+                list[found] = first + i;
+                found += near[first + i];
+            }
+    }
+    *count = found;
+}
+
+/* The columns that collisions use. */
+static const struct {
+    int first, count;
+    bool written;
+} used_columns[] = {{SR_IN_POSITION, 3, true}, {SR_IN_VELOCITY, 3, true}, {SR_END, 1, true}, {SR_BEND_SHARE, 6, true},
+                    {SR_EARLIER_POSITION, 6},  {SR_BIRTH_TICK, 2},        {SR_IN_KEY, 1}};
+
+/* `to` may be `from`, since the list rises. Lanes up to the packet's end are cleared. */
+static void gather(float *to, const float *from, const int *list, int count)
+{
+    float picked[SR_PACKET_SIZE];
+    for (int first = 0; first < count; first += SR_PACKET_SIZE) {
+        memset(picked, 0, sizeof picked);
+        for (int i = 0; i < SR_PACKET_SIZE && first + i < count; i++)
+            memcpy(&picked[i], &from[list[first + i]], sizeof(float));
+        memcpy(to + first, picked, sizeof picked);
+    }
+}
+
+/* A packet costs as much for one hit as for sixteen, so a few candidates are collided in a batch of their own. */
+static bool collide_gathered(collision_job job, sr_collider_values *values, size_t collider_count, const int *list,
+                             int count)
+{
+    sr_batch *whole = job.batch, *few = sr_batch_new(whole->layout);
+    sr_impacts *impacts = job.impacts;
+    _Alignas(64) sr_impacts own;
+    _Alignas(64) sr_lanes seconds;
+    few->count = count;
+    gather(seconds, job.seconds, list, count);
+    for (size_t k = 0; k < SR_COUNT(used_columns); k++)
+        for (int part = 0; part < used_columns[k].count; part++)
+            gather(sr_batch_column(few, used_columns[k].first)[part],
+                   sr_batch_vector(whole, used_columns[k].first)[part], list, count);
+    sr_lanes *rows = (sr_lanes *)values;
+    for (size_t k = 0; k < collider_count * sizeof *values / sizeof *rows; k++)
+        gather(rows[k], rows[k], list, count);
+
+    job.batch = few, job.seconds = seconds, job.impacts = &own;
+    bool any = false;
+    collide_packets(&job, &any);
+
+    for (size_t k = 0; k < SR_COUNT(used_columns); k++)
+        for (int part = 0; used_columns[k].written && part < used_columns[k].count; part++) {
+            float *to = sr_batch_column(whole, used_columns[k].first)[part];
+            const float *from = sr_batch_vector(few, used_columns[k].first)[part];
+            for (int i = 0; i < count; i++)
+                memcpy(&to[list[i]], &from[i], sizeof(float));
+        }
+    for (int i = 0; any && i < count; i++)
+        if (own.share[i] <= 1) {
+            impacts->share[list[i]] = own.share[i];
+            impacts->speed[list[i]] = own.speed[i];
+            impacts->object[list[i]] = own.object[i];
+            SR_SET_LANE(impacts->normal, list[i], SR_LANE(own.normal, i));
+        }
+    free(few);
+    return any;
+}
+
 sr_obstacles sr_obstacles_place(const sr_collider *colliders, size_t count, const sr_source *source, int32_t tick,
                                 const sr_block *block)
 {
@@ -302,7 +391,13 @@ bool sr_collide(const sr_source *source, sr_batch *batch, int32_t tick, const fl
         job.steady &= !obstacle->moves && obstacle->present;
     }
     bool any = false;
-    collide_packets(&job, &any);
+    const int most = batch->count / 4;
+    int candidates[SR_BLOCK], candidate_count = 0;
+    list_candidates(&job, most, candidates, &candidate_count);
+    if (candidate_count > most)
+        collide_packets(&job, &any);
+    else if (candidate_count)
+        any = collide_gathered(job, scene.values, count, candidates, candidate_count);
     free(scene.values);
     return any;
 }

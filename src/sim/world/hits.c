@@ -2,6 +2,52 @@
 
 #include "sim/world/bvh.h"
 
+/* A move in an object's frame. */
+typedef struct {
+    sr_vec from, to;
+    float rounding, skin, reach;
+    int near; /* it meets the object's bounds */
+} local_move;
+
+SR_INLINE local_move localise(const sr_obstacle *obstacle, sr_vec start, sr_vec end, float radius)
+{
+    const sr_vec from = sr_unrotate(obstacle->pose.rotation, sr_sub(start, obstacle->pose.position));
+    const sr_vec to = sr_unrotate(obstacle->pose.rotation, sr_sub(end, obstacle->pose.position));
+    const float rounding = 2e-6f * (4 + obstacle->remoteness + sr_vec_extent(from));
+    const float skin = sr_max(rounding, 2e-6f * sr_vec_extent(to)), reach = skin + radius;
+    const sr_vec apart =
+        sr_vec_max(sr_sub(sr_vec_min(from, to), obstacle->high), sr_sub(obstacle->low, sr_vec_max(from, to)));
+    const int near = (sr_max(sr_max(apart.x, apart.y), apart.z) <= 2 * reach) & (sr_dot(to, to) < 1e24f);
+    return (local_move){from, to, rounding, skin, reach, near};
+}
+
+SR_INLINE void mark_near(const sr_obstacle *obstacle, bool moves, const sr_batch *batch, const float *seconds,
+                         float tick_rate, int32_t *restrict near)
+{
+    const sr_lanes *earlier = sr_batch_vector(batch, SR_EARLIER_POSITION),
+                   *end = sr_batch_vector(batch, SR_IN_POSITION);
+    const float *radius = obstacle->collider->radius;
+    const sr_obstacle own = *obstacle;
+    const int lanes = sr_lanes_for(batch->count);
+    SR_INDEPENDENT
+    for (int i = 0; i < lanes; i++) {
+        sr_vec start = SR_LANE(earlier, i);
+        if (moves)
+            start = sr_madd(start, sr_obstacle_shift(&own, start), seconds[i] * tick_rate);
+        near[i] |= (seconds[i] > 0) & localise(&own, start, SR_LANE(end, i), radius[i]).near;
+    }
+}
+
+SR_PUBLIC_KERNEL(sr_mark_near, (const sr_obstacles *scene, const sr_batch *batch, const float *seconds, int32_t *near),
+                 (scene, batch, seconds, near))
+{
+    for (const sr_obstacle *obstacle = scene->obstacles; obstacle < scene->obstacles + scene->count; obstacle++)
+        if (obstacle->moves)
+            mark_near(obstacle, true, batch, seconds, scene->tick_rate, near);
+        else if (obstacle->present)
+            mark_near(obstacle, false, batch, seconds, scene->tick_rate, near);
+}
+
 /* The broad phase: takes the moves into the object's frame, and finds those that meet its bounds. */
 SR_INLINE void broad_phase(const sr_obstacle *obstacle, const sr_collision_state *packet, bool moves, sr_sweep *sweep)
 {
@@ -12,18 +58,13 @@ SR_INLINE void broad_phase(const sr_obstacle *obstacle, const sr_collision_state
         sr_vec start = SR_LANE(packet->from, i);
         if (moves)
             start = sr_madd(start, sr_obstacle_shift(&own, SR_LANE(packet->start, i)), packet->carried[i]);
-        const sr_vec from = sr_unrotate(own.pose.rotation, sr_sub(start, own.pose.position));
-        const sr_vec to = sr_unrotate(own.pose.rotation, sr_sub(SR_LANE(packet->path.end, i), own.pose.position));
-        const float rounding = 2e-6f * (4 + own.remoteness + sr_vec_extent(from));
-        const float skin = sr_max(rounding, 2e-6f * sr_vec_extent(to)), reach = skin + radius[i];
-        const sr_vec apart = sr_vec_max(sr_sub(sr_vec_min(from, to), own.high), sr_sub(own.low, sr_vec_max(from, to)));
-        SR_SET_LANE(sweep->from, i, from);
-        SR_SET_LANE(sweep->to, i, to);
-        sweep->skin[i] = skin;
-        sweep->reach[i] = reach;
-        sweep->grace[i] = rounding / 4 * (float)packet->newborn[i];
-        sweep->near[i] =
-            packet->active[i] & (sr_max(sr_max(apart.x, apart.y), apart.z) <= 2 * reach) & (sr_dot(to, to) < 1e24f);
+        const local_move move = localise(&own, start, SR_LANE(packet->path.end, i), radius[i]);
+        SR_SET_LANE(sweep->from, i, move.from);
+        SR_SET_LANE(sweep->to, i, move.to);
+        sweep->skin[i] = move.skin;
+        sweep->reach[i] = move.reach;
+        sweep->grace[i] = move.rounding / 4 * (float)packet->newborn[i];
+        sweep->near[i] = packet->active[i] & move.near;
     }
 }
 

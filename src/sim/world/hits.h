@@ -1,6 +1,7 @@
 /* Finds the first obstacle that each particle's move meets. */
 #pragma once
 
+#include "sim/batch.h"
 #include "sim/effect.h"
 #include "sim/world/object.h"
 #include "sim/world/rebound.h"
@@ -40,6 +41,9 @@ typedef struct {
     float tick_rate;
     sr_collider_values *values; /* of each collider. Freeing these frees the obstacles */
 } sr_obstacles;
+
+/* Sets `near` for each particle whose step meets the bounds of an obstacle. No other can hit one. */
+void sr_mark_near(const sr_obstacles *scene, const sr_batch *batch, const float *seconds, int32_t *near);
 
 /* A packet of particles, on their way through a tick. */
 typedef struct {

@@ -147,8 +147,14 @@ SR_INLINE void move_row(const sr_fluid *self, const sr_fluid_rules *rules, const
     for (int i = 0; i < count; i++)
         sr_lattice_points_set(&points, i, &fine, SR_LANE(source, i));
     sr_weigh_cubic(&weights, &points, count);
-    for (int i = 0; i < count; i++)
+    /* Rows are short and far apart, which defeats the CPU's own prefetching. Four cells fill a line, so they take turns
+     * to fetch the rows that the next cell of motion will be the first to read. */
+    const ptrdiff_t up = fine.step[1], ahead = (ptrdiff_t)(detail + 2) * fine.step[2];
+    for (int i = 0; i < count; i++) {
+        __builtin_prefetch(self->matter[0] + points.index[i] + ahead + (i % 4 - 1) * up);
+        __builtin_prefetch(self->matter[1] + row + i, 1);
         arrived[i] = sr_tricubic4(self->matter[0], &self->fine, points.index[i], &weights, i);
+    }
     react(rules, (const float *)arrived, kept, mixing, shelter, count, (float *)(self->matter[1] + row), sums, amount);
     for (int i = 0; self->tint[0] && i < count; i++)
         self->tint[1][row + i] = self->matter[1][row + i][SR_SMOKE] > 0

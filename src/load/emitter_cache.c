@@ -1,54 +1,17 @@
 #include "load/emitter_cache.h"
 
-#include "asset/music/source.h"
+#include "scene/param_cache.h"
 #include "sim/event/event.h"
 
 #include <search.h>
 #include <stdlib.h>
 
-/* An emitter's node, with all but params that its loading depends on. */
+/* An emitter as some values of the params that it reads make it. */
 typedef struct {
-    struct {
-        const sr_node *root, *node;
-        int64_t layer, tick_rate, flags;
-    } key;
-    bool *reads;    /* for each param, whether any loading of it has looked that up */
-    void *variants; /* a tsearch tree */
-} emitter_template;
-
-typedef struct {
-    size_t index;
-    sr_scoped value;
-} set_param;
-
-/* A template as some values of the params that it reads make it. `reads` only grows, so a match under a later mask
- * is also one under the mask that this was made with. */
-typedef struct {
-    set_param *set;
-    size_t set_count;
     const sr_emitter *emitter;
     sr_value life;  /* before its parents bounded it */
     void *resolved; /* a tsearch tree of the emitters that it has become in their families */
 } emitter_variant;
-
-static int compare_templates(const void *first, const void *second)
-{
-    const emitter_template *a = first, *b = second;
-    return memcmp(&a->key, &b->key, sizeof a->key);
-}
-
-static int compare_variants(const void *first, const void *second)
-{
-    const emitter_variant *a = first, *b = second;
-    int order = SR_COMPARE(a->set_count, b->set_count);
-    for (size_t i = 0; !order && i < a->set_count; i++) {
-        const set_param *ours = &a->set[i], *theirs = &b->set[i];
-        order = SR_COMPARE(ours->index, theirs->index);
-        order = order ? order : SR_COMPARE((uintptr_t)ours->value.scope, (uintptr_t)theirs->value.scope);
-        order = order ? order : sr_node_compare(ours->value.node, theirs->value.node);
-    }
-    return order;
-}
 
 /* Copies of one variant differ only in what sr_effect_resolve wrote, which may be any field, so all their bytes are
  * compared. Bytes that differ for no reason would only leave two alike unshared. */
@@ -62,32 +25,9 @@ static int compare_resolved(const void *first, const void *second)
                                      : memcmp(a->events.items, b->events.items, a->events.count * sizeof(sr_event));
 }
 
-static void insert(const void *entry, void **tree, int (*compare)(const void *, const void *))
+static void release_resolved(void *variant)
 {
-    sr_required(tsearch(entry, tree, compare));
-}
-
-static emitter_template *find_template(sr_loader *loader, const sr_document *document, const sr_node *root,
-                                       const sr_node *node)
-{
-    const sr_scope *scope = &document->scope;
-    emitter_template wanted = {
-        {root, node, document->origin.layer, document->tick_rate, 2 * scope->pixels + scope->ignores_profiles}};
-    emitter_template *const *known = tfind(&wanted, &loader->emitter_templates, compare_templates);
-    if (known)
-        return *known;
-    wanted.reads = sr_arena_alloc(loader->arena, scope->param_count, sizeof(bool));
-    emitter_template *kept = sr_arena_copy(loader->arena, &wanted, sizeof wanted);
-    insert(kept, &loader->emitter_templates, compare_templates);
-    return kept;
-}
-
-static void list_set_params(emitter_variant *variant, const bool *reads, const sr_scope *scope)
-{
-    variant->set_count = 0;
-    for (size_t i = 0; i < scope->param_count; i++)
-        if (reads[i] && scope->params[i].value.scope != scope)
-            variant->set[variant->set_count++] = (set_param){i, scope->params[i].value};
+    tdestroy(((emitter_variant *)variant)->resolved, sr_leave_to_arena);
 }
 
 static size_t copy_bytes(const sr_emitter *emitter)
@@ -119,15 +59,14 @@ typedef struct {
     sr_document *document;
     const sr_node *root;
     sr_emitter_loader *load;
-    set_param *set; /* room for every param */
     emitter_load *each;
     sr_error *error;
 } effect_load;
 
-static sr_drawn_emitter *load_anew(const effect_load *self, sr_scoped from)
+static sr_emitter *load_anew(const effect_load *self, sr_scoped from)
 {
     sr_drawn_emitter *drawn = sr_arena_alloc(self->loader->arena, 1, sizeof *drawn);
-    return self->load(self->loader, self->document, from, drawn, self->error) ? drawn : NULL;
+    return self->load(self->loader, self->document, from, drawn, self->error) ? &drawn->emitter : NULL;
 }
 
 static sr_emitter *load_or_copy(const effect_load *self, size_t index)
@@ -139,32 +78,32 @@ static sr_emitter *load_or_copy(const effect_load *self, size_t index)
     /* Emitters point to their own document's objects and gases, and a loop fits their rates to each instance. */
     if (!document->origin.parent || from.scope != scope || !scope->param_count || scope->loops ||
         document->objects.count || document->gases.count)
-        return (sr_emitter *)load_anew(self, from);
+        return load_anew(self, from);
 
-    emitter_template *template = find_template(loader, document, self->root, from.node);
-    emitter_variant wanted = {self->set};
-    list_set_params(&wanted, template->reads, scope);
-    emitter_variant *const *known = tfind(&wanted, &template->variants, compare_variants);
-    if (known) {
-        sr_emitter *copy = copy_emitter(sr_required(malloc(copy_bytes((*known)->emitter))), (*known)->emitter);
-        copy->life = (*known)->life;
-        self->each[index] = (emitter_load){*known, copy};
-        return copy;
+    const sr_cache_key key = {self->root,
+                              from.node,
+                              {(uint64_t)document->origin.layer, (uint64_t)document->tick_rate,
+                               2U * scope->pixels + scope->ignores_profiles}};
+    emitter_load *own = &self->each[index];
+    sr_cache_miss miss;
+    scope->cache = loader->cache;
+    own->variant = sr_param_cache_find(scope, key, &miss);
+    sr_emitter *emitter = NULL;
+    if (own->variant) {
+        emitter = own->trial =
+            copy_emitter(sr_required(malloc(copy_bytes(own->variant->emitter))), own->variant->emitter);
+        emitter->life = own->variant->life;
+    } else {
+        emitter = load_anew(self, from);
+        /* A flock points to the emitters that it sees. */
+        own->variant = sr_param_cache_close(
+            scope, miss, emitter && !emitter->interacts ? &(emitter_variant){emitter, emitter->life} : NULL,
+            sizeof *own->variant);
+        if (own->variant)
+            sr_arena_adopt(loader->scratch, own->variant, release_resolved);
     }
-    const size_t requests = scope->music->requests;
-    scope->params_read = template->reads;
-    sr_drawn_emitter *drawn = load_anew(self, from);
-    scope->params_read = NULL;
-    /* A flock points to the emitters that it sees, and the state key must learn of each use of the music. */
-    if (drawn && !drawn->emitter.interacts && scope->music->requests == requests) {
-        list_set_params(&wanted, template->reads, scope);
-        wanted.set = sr_arena_copy(loader->arena, wanted.set, wanted.set_count * sizeof *wanted.set);
-        wanted.emitter = &drawn->emitter;
-        wanted.life = drawn->emitter.life;
-        self->each[index].variant = sr_arena_copy(loader->arena, &wanted, sizeof wanted);
-        insert(self->each[index].variant, &template->variants, compare_variants);
-    }
-    return (sr_emitter *)drawn;
+    scope->cache = NULL;
+    return emitter;
 }
 
 static const sr_emitter *current(const sr_effect *effect, const sr_emitter *emitter)
@@ -191,7 +130,7 @@ static void intern_emitters(const effect_load *self)
         if (own.trial)
             effect->emitters[index] = known ? *known : keep_emitter(loader->arena, emitter);
         if (own.variant && !known)
-            insert(effect->emitters[index], &own.variant->resolved, compare_resolved);
+            sr_required(tsearch(effect->emitters[index], &own.variant->resolved, compare_resolved));
     }
 }
 
@@ -224,28 +163,12 @@ bool sr_emitters_load(sr_loader *loader, sr_document *document, const sr_node *r
                               document,
                               root,
                               load,
-                              sr_alloc(document->scope.param_count, sizeof(set_param)),
+
                               sr_alloc(document->emitters.count, sizeof(emitter_load)),
                               error};
     const bool ok = load_all(&self);
     for (size_t i = 0; i < document->emitters.count; i++)
         free(self.each[i].trial);
     free(self.each);
-    free(self.set);
     return ok;
-}
-
-static void release_variant(void *variant)
-{
-    tdestroy(((emitter_variant *)variant)->resolved, sr_leave_to_arena);
-}
-
-static void release_template(void *template)
-{
-    tdestroy(((emitter_template *)template)->variants, release_variant);
-}
-
-void sr_emitter_cache_release(sr_loader *loader)
-{
-    tdestroy(loader->emitter_templates, release_template);
 }

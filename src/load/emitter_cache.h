@@ -11,4 +11,3 @@ typedef bool sr_emitter_loader(sr_loader *loader, const sr_document *document, s
 /* Loads and resolves the document's emitters, once its objects and gases are there. `root` is its tree. */
 bool sr_emitters_load(sr_loader *loader, sr_document *document, const sr_node *root, sr_emitter_loader *load,
                       sr_error *error);
-void sr_emitter_cache_release(sr_loader *loader);

@@ -1,6 +1,6 @@
 #include "load/loader.h"
 
-#include "load/emitter_cache.h"
+#include "scene/param_cache.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -18,7 +18,9 @@ void sr_loader_release(sr_loader *loader)
     tdestroy(loader->parsed_effects, sr_leave_to_arena);
     tdestroy(loader->compiled_effects, sr_leave_to_arena);
     tdestroy(loader->phrases, sr_leave_to_arena);
-    sr_emitter_cache_release(loader);
+    if (loader->cache)
+        sr_param_cache_release(loader->cache);
+    sr_arena_free(&loader->scratch);
     free((void *)loader->effects.items);
     free(loader->warnings.items);
     free(loader->textured.items);

@@ -27,7 +27,9 @@ typedef struct {
     double framed_until; /* the time of the last frame, unadjusted and at 30 fps, so that `fit` is always alike */
 
     /* So that what many cues and emitters share is made once. */
-    void *parsed_effects, *compiled_effects, *phrases, *emitter_templates; /* tsearch trees */
+    void *parsed_effects, *compiled_effects, *phrases; /* tsearch trees */
+    struct sr_param_cache *cache;                      /* of emitters and their values */
+    sr_arena *scratch;
     size_t compiled_count, cues_read;
     const sr_vocabulary *vocabulary;
     const sr_scope *empty_scope, *top_scope;

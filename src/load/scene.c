@@ -6,6 +6,7 @@
 #include "load/loader.h"
 #include "load/variables.h"
 #include "scene/edit.h"
+#include "scene/param_cache.h"
 #include "scene/yaml.h"
 #include "sim/gas/gas.h"
 
@@ -201,6 +202,8 @@ static void load_logged(void *context)
     loader->arena = scene->arena = sr_arena_new();
     loader->store = sr_store_new(scene->arena);
     loader->empty_scope = sr_arena_copy(scene->arena, &(sr_scope){scene->arena, loader->store}, sizeof(sr_scope));
+    loader->cache = sr_arena_copy(scene->arena, &(sr_param_cache){scene->arena}, sizeof(sr_param_cache));
+    loader->scratch = sr_arena_new();
     self->log = sr_file_log_open(scene->arena);
     const bool loaded = load(loader, self->source, self->options, self->error);
     scene->facts.inputs = sr_file_log_found(self->log, &scene->facts.input_count);

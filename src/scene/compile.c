@@ -1,7 +1,9 @@
 #include "scene/compile.h"
 
+#include "base/hash64.h"
 #include "base/number.h"
 #include "scene/forms.h"
+#include "scene/param_cache.h"
 #include "value/expression.h"
 
 #include <stdio.h>
@@ -196,7 +198,7 @@ static bool check_constant(const sr_key *key, double number, bool rounded, sr_wh
     return true;
 }
 
-bool sr_compile(const sr_key *key, sr_scoped from, const char *path, sr_value *value, sr_error *error)
+static bool compile_value(const sr_key *key, sr_scoped from, const char *path, sr_value *value, sr_error *error)
 {
     sr_compiler self = {.graph = {.arena = from.scope->arena,
                                   .error = error,
@@ -218,6 +220,25 @@ bool sr_compile(const sr_key *key, sr_scoped from, const char *path, sr_value *v
                            is_ranged(key) ? (float)key->max : INFINITY, value);
     free(graph->nodes.items);
     free(self.params.items);
+    return ok;
+}
+
+bool sr_compile(const sr_key *key, sr_scoped from, const char *path, sr_value *value, sr_error *error)
+{
+    const sr_scope *scope = from.scope;
+    /* A default's node has no key, and does not last. Variables hide params. */
+    if (!scope->cache || !scope->cache->open || !from.node->key || scope->variable_count)
+        return compile_value(key, from, path, value, error);
+    sr_cache_miss miss;
+    const sr_cache_key subject = {
+        scope->cache->open, from.node, {sr_fold_text(sr_fold_text(0, path), key->name), key->type, key->when}};
+    const sr_value *known = sr_param_cache_find(scope, subject, &miss);
+    if (known) {
+        *value = *known;
+        return true;
+    }
+    const bool ok = compile_value(key, from, path, value, error);
+    sr_param_cache_close(scope, miss, ok ? value : NULL, sizeof *value);
     return ok;
 }
 

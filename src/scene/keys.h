@@ -114,7 +114,7 @@ struct sr_scope {
     bool loops;            /* the clip does */
     bool ignores_profiles; /* of images, as game engines do */
     struct sr_music_source *music;
-    bool *params_read; /* or NULL. Each param that is looked up is marked here */
+    struct sr_param_cache *cache; /* or NULL */
 };
 
 /* Reads a scene's `params` and `locals` (NULL for none) into the scope. `set` is a map that replaces some of the

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "scene/bind.h"
+#include "scene/param_cache.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -21,8 +22,8 @@ const sr_param *sr_find_param(const sr_scope *scope, const char *name)
 {
     for (size_t i = 0; i < scope->param_count; i++)
         if (*scope->params[i].name == *name && strcmp(scope->params[i].name, name) == 0) {
-            if (scope->params_read)
-                scope->params_read[i] = true;
+            if (scope->cache && scope->cache->reads)
+                scope->cache->reads[i] = true;
             return &scope->params[i];
         }
     return NULL;

@@ -27,6 +27,37 @@ class CueCase(Case):
         self.write("spray.yaml", SPRAY)
 
 
+class Sharing(CueCase):
+    """Cues of one file share what their `set`s leave alike. Cues of a copy each share nothing."""
+
+    EFFECT = {
+        "params": {"tint": "white", "late": "tint", "span": 1, "kid": "spark", "shy": 0, "flocks": "no"},
+        "emitters": {
+            "rocket": one(bursts=4, life="span", speed="1..2", spread=180, size=0.3, color="late", draw="disc",
+                          events=[{"when": {"every": 0.2}, "spawn": "$kid", "count": 2}]),
+            "spark": {"life": "parent.life", "speed": "0..1", "spread": 180, "size": 0.2, "color": "source"},
+            "ember": {"life": 0.5, "speed": 0, "size": 0.4, "alpha": "1 - shy", "draw": "none", "rate": 0,
+                      "forces": {"case": "$flocks", "of": {"no": [], "yes": [{"flock": {"with": "smoke"}}]}}},
+            "smoke": one(bursts=9, speed="0..1", spread=180, size=1, color="rgb(255 * rand(), 90, 0)", alpha=0.6,
+                         draw={"as": "square", "blend": "alpha"})}}
+    SETS = ({}, {"late": "red"}, {"late": "red", "tint": "blue"}, {"tint": "blue"}, {"tint": "green"}, {"span": 3},
+            {"span": 3, "tint": "green"}, {"kid": "ember"}, {"flocks": "yes"}, {"flocks": "yes", "span": 2}, {"shy": 1})
+
+    def show(self, folder_of):
+        for i in range(len(self.SETS)):
+            self.write(f"{folder_of(i)}/effect.yaml", self.EFFECT)
+        return cued(*({"effect": f"{folder_of(i)}/effect.yaml", "set": values, "seed": i, "position": [i / 5, 0, 0]}
+                      for i, values in enumerate(self.SETS)), camera={"position": [1, 0, 9], "look_at": [1, 0, 0]})
+
+    def test_it_changes_no_particle_and_no_pixel(self):
+        shared, apart = self.show(lambda i: "all"), self.show(lambda i: f"own{i}")
+        for at in (0.7, 1.9, 5.5):
+            ours, theirs = self.dump(shared, at), self.dump(apart, at)
+            self.assertGreater(len(theirs), 9 * len(self.SETS))
+            self.assertNear(ours.position, theirs.position, 0)
+            self.assertNear(self.still(shared, at=at), self.still(apart, at=at), 0)
+
+
 class Placing(CueCase):
     def test_time_place_turn_scale_and_pace(self):
         self.write("fall.yaml", {"emitters": {"a": one(velocity=[1, 0, 0], size=0.5, forces={"gravity": [0, 0, -2]})}})

@@ -63,12 +63,13 @@ static sr_blend_class class_of(const sr_plan *plan, const sr_look *look)
     return plan->shot.settings.quality == SR_REFERENCE ? SR_BLEND_DIRECT : look->blend.class;
 }
 
-static sr_draw_batch *add_batch(planning *work, const sr_look *look)
+static sr_draw_batch *add_batch(planning *work, const sr_look *look, size_t rank)
 {
     if (work->used++ == work->plan->batches.count)
         SR_PUSH(work->plan->batches, (sr_draw_batch){0});
     sr_draw_batch *batch = &work->plan->batches.items[work->used - 1];
     batch->look = look;
+    batch->rank = rank;
     batch->slice_count = 0;
     batch->links.network = NULL;
     return batch;
@@ -80,7 +81,7 @@ static void share_out_network(planning *work, const sr_network *network)
         const sr_look *look = &network->links->looks[part];
         const size_t count = sr_figure_shows(look->figure) ? network->parts[part].count : 0;
         for (size_t first = 0; first < count; first += LINKS_A_BATCH)
-            add_batch(work, look)->links =
+            add_batch(work, look, network->rank)->links =
                 (sr_network_slice){network, part, first, count - first < LINKS_A_BATCH ? count : first + LINKS_A_BATCH};
     }
 }
@@ -99,8 +100,8 @@ static void share_out(planning *work, const sr_slice *slices, size_t slice_count
         const sr_look *look = shot->scene->looks[rank];
         if (!sr_figure_shows(look->figure))
             continue;
-        if (!batch || batch->look != look || load >= PARTICLES_A_BATCH) {
-            batch = add_batch(work, look);
+        if (!batch || batch->rank != rank || load >= PARTICLES_A_BATCH) {
+            batch = add_batch(work, look, rank);
             batch->slices = &slices[i];
             load = 0;
         }
@@ -233,7 +234,8 @@ static void keep_in_order(planning work, size_t first, size_t past)
 static size_t end_of_emitter(const sr_plan *plan, size_t first, size_t limit)
 {
     size_t past = first;
-    while (past < limit && plan->batches.items[past].look == plan->batches.items[first].look)
+    while (past < limit && plan->batches.items[past].look == plan->batches.items[first].look &&
+           plan->batches.items[past].rank == plan->batches.items[first].rank)
         past++;
     return past;
 }
@@ -269,7 +271,8 @@ static void add_slice(planning *work, size_t first, size_t past, int level, size
                 continue;
             const sr_look *look = work->plan->batches.items[emitter].look;
             if (work->used == runs_from || work->plan->batches.items[work->used - 1].look != look)
-                sr_quads_clear(&add_batch(work, look)->quads[level], &work->plan->shot, look);
+                sr_quads_clear(&add_batch(work, look, work->plan->batches.items[emitter].rank)->quads[level],
+                               &work->plan->shot, look);
             sr_quads_add(&work->plan->batches.items[work->used - 1].quads[level], own.sprite, look, level);
         }
     }

@@ -9,6 +9,7 @@
 /* What some of one emitter's particles, or of its links, come to. An emitter's first batch has the quads of all. */
 typedef struct {
     const sr_look *look;
+    size_t rank;            /* of its emitter, since several may share a look */
     const sr_slice *slices; /* only while planning */
     size_t slice_count;
     sr_network_slice links; /* in their place, if it has a network */

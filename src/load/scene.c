@@ -56,19 +56,19 @@ static bool apply_options(sr_loader *loader, sr_node *root, const sr_scene_optio
 typedef struct {
     const sr_drawn_emitter *drawn;
     size_t *rank; /* in its effect's list */
-} ranked_emitter;
+} rank_entry;
 
 static int compare_layers(const void *first, const void *second)
 {
-    const ranked_emitter *a = first, *b = second;
+    const rank_entry *a = first, *b = second;
     const int order = SR_COMPARE(a->drawn->look.layer, b->drawn->look.layer);
     return order ? order : SR_COMPARE(*a->rank, *b->rank);
 }
 
 /* Brings those that are sorted together to the place of the first in their layer. */
-static void gather_sorted(ranked_emitter *all, size_t count)
+static void gather_sorted(rank_entry *all, size_t count)
 {
-    ranked_emitter *others = sr_alloc(count, sizeof *others);
+    rank_entry *others = sr_alloc(count, sizeof *others);
     for (size_t first = 0, past = 0; first < count; first = past) {
         const sr_look *look = &all[first].drawn->look;
         size_t sorted = first, other = 0;
@@ -92,12 +92,12 @@ static void rank_emitters(const sr_loader *loader)
     scene->emitters = sr_arena_alloc(scene->arena, count, sizeof(sr_emitter *));
     draw_scene->looks = sr_arena_alloc(scene->arena, count, sizeof(sr_look *));
     draw_scene->rig.emissions = sr_arena_alloc(scene->arena, count, sizeof(sr_emission *));
-    ranked_emitter *all = sr_alloc(count, sizeof *all);
+    rank_entry *all = sr_alloc(count, sizeof *all);
     for (size_t e = 0, rank = 0; e < loader->effects.count; e++) {
         const sr_effect *effect = loader->effects.items[e];
         for (size_t i = 0; i < effect->emitter_count; i++, rank++) {
             effect->ranks[i] = rank;
-            all[rank] = (ranked_emitter){(const sr_drawn_emitter *)effect->emitters[i], &effect->ranks[i]};
+            all[rank] = (rank_entry){(const sr_drawn_emitter *)effect->emitters[i], &effect->ranks[i]};
         }
     }
     qsort(all, count, sizeof *all, compare_layers);

@@ -18,8 +18,8 @@ void sr_shadow_release(sr_shadow *shadow)
 
 void sr_shadow_detail(const sr_shadow *shadow, float *width, float *widening)
 {
-    /* The first map is the finest, and its blur spreads anything over eight texels. */
-    const float blur = shadow->map_count ? 8 / shadow->maps[0].view.focal : 1e9f;
+    /* The first map is the finest, and its blur leaves little of anything narrower than four texels. */
+    const float blur = shadow->map_count ? 4.5f / shadow->maps[0].view.focal : 1e9f;
     const bool spreads = shadow->map_count && !shadow->lamp.sun;
     *widening = spreads ? blur : 0;
     *width = spreads ? 0 : blur;

@@ -1,6 +1,7 @@
 #include "draw/world/atmosphere.h"
 
 #include "draw/light/lamp.h"
+#include "draw/world/fragment_block.h"
 
 const sr_key sr_sky_keys[] = {
     {"top", SR_COLOR, offsetof(sr_sky, top), SR_OVER_TIME, .help = "the colour straight up"},
@@ -52,6 +53,14 @@ SR_INLINE float density_at(const sr_atmosphere *air, float y)
     return air->density * sr_exp(sr_clamp((air->level - y) * air->thinning, -60, 30));
 }
 
+/* exp(-depth) within 0.02%, in half the steps. */
+SR_INLINE float rough_decay(float depth)
+{
+    const float power = sr_min(depth, 60) * -1.44269504f, part = sr_past_whole(power);
+    return (1 + part * (0.693283f + part * (0.242211f + part * 0.055009f))) *
+           sr_from_bits((uint32_t)((int32_t)(power - part) + 127) << 23);
+}
+
 SR_PUBLIC_KERNEL(sr_atmosphere_transmittance,
                  (const sr_atmosphere *given, const sr_shot *shot, const float *const point[3], int lanes,
                   float *restrict transmittance),
@@ -62,7 +71,12 @@ SR_PUBLIC_KERNEL(sr_atmosphere_transmittance,
     const sr_clip_plane clip = shot->clip;
     const float clips = sr_shot_clips(shot), spreads = view.perspective;
     float distance[SR_BLOCK], rise[SR_BLOCK];
-    for (int i = 0; i < lanes; i++) {
+    const bool plain = view.perspective && !sr_shot_clips(shot);
+    for (int i = 0; i < (plain ? lanes : 0); i++) {
+        distance[i] = sr_length(sr_sub(SR_LANE(point, i), view.eye));
+        rise[i] = point[1][i] - view.eye.y;
+    }
+    for (int i = 0; i < (plain ? 0 : lanes); i++) {
         const sr_vec straight = sr_sub(SR_LANE(point, i), view.eye);
         const sr_vec way =
             sr_select_vec(spreads > 0, straight, sr_scale(view.axes.z, sr_max(sr_dot(straight, view.axes.z), 0)));
@@ -80,7 +94,7 @@ SR_PUBLIC_KERNEL(sr_atmosphere_transmittance,
             distance[i] *= density_at(&air, point[1][i] - sr_max(rise[i], 0)) * (1 - sr_exp(-sr_min(drop, 60))) / drop;
         }
     for (int i = 0; i < lanes; i++)
-        transmittance[i] = sr_exp(-sr_min(distance[i] * (air.thinning > 0 ? 1 : air.density), 60));
+        transmittance[i] = rough_decay(distance[i] * (air.thinning > 0 ? 1 : air.density));
 }
 
 /* Low fog hides the sky near the horizon. Fog with no top would hide all of it, so that kind leaves it alone. */

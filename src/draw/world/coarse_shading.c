@@ -77,12 +77,13 @@ SR_INLINE void refine(const sr_coarse_term *term, packed_columns *restrict packe
 SR_PUBLIC_KERNEL(sr_coarse_evaluate, (const sr_fragments *self, const sr_coarse_term *term), (self, term))
 {
     const int spans = self->lanes / SR_SPAN;
-    int smooth[SR_BLOCK / SR_SPAN], count = 0;
+    float coarseness[SR_BLOCK / SR_SPAN];
+    int count = 0;
     for (int span = 0; span < spans; span++) {
         const sr_vec way = sr_sub(SR_LANE(self->position, span * SR_SPAN), term->apex);
-        smooth[span] =
-            self->extent[span] < term->reach * term->reach + term->widening * term->widening * sr_dot(way, way);
-        count += smooth[span];
+        coarseness[span] =
+            self->extent[span] / (term->reach * term->reach + term->widening * term->widening * sr_dot(way, way));
+        count += coarseness[span] < 1;
     }
     if (2 * count < spans) {
         term->find(term->context, term->in, self->lanes, term->out);
@@ -91,10 +92,16 @@ SR_PUBLIC_KERNEL(sr_coarse_evaluate, (const sr_fragments *self, const sr_coarse_
     packed_columns packed;
     interpolate(term, &packed, self->lanes);
     int rough[SR_BLOCK / SR_SPAN];
+    /* Two samples may agree because a peak lies between them, but then their neighbours do not. */
+    float changes[SR_BLOCK / SR_SPAN + 2];
+    for (int span = 0; span < spans; span++)
+        changes[span + 1] = fabsf(packed.out[0][span + 1] - packed.out[0][span]);
+    changes[0] = changes[spans + 1] = 1e30f;
     count = 0;
     for (int span = 0; span < spans; span++) {
+        const float change = sr_max(changes[span + 1], sr_min(changes[span], changes[span + 2]));
         rough[count] = span;
-        count += !(smooth[span] & (fabsf(packed.out[0][span + 1] - packed.out[0][span]) <= term->tolerance));
+        count += !((coarseness[span] < 1) & (change * coarseness[span] <= term->tolerance));
     }
     if (count)
         refine(term, &packed, rough, count);

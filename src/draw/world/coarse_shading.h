@@ -1,4 +1,4 @@
-/* Coarse shading: what changes slowly over a surface, such as shadow, fog and waves, is worked out at every eighth
+/* Coarse shading: what changes slowly over a surface, such as shadows and waves, is worked out at every eighth
  * fragment and interpolated. Fragments at an edge, or where it changes quickly after all, get values of their own. */
 #pragma once
 
@@ -15,7 +15,9 @@ typedef struct {
     /* Nothing is missed between samples that lie `reach` apart, plus `widening` for each unit from `apex`. */
     float reach, widening;
     sr_vec apex;
-    float tolerance; /* samples whose first outputs differ by more are not interpolated */
+    /* The most by which the first outputs of samples so far apart may differ. The error falls with the square of their
+     * distance, so nearer ones may differ by more. */
+    float tolerance;
 } sr_coarse_term;
 
 /* Fills `extent` from the positions. If `exact`, nothing will be interpolated. */

@@ -178,12 +178,16 @@ SR_KERNEL(upsample, (tile_shading * work, const sr_run *runs, size_t count), (wo
 {
     const sr_fragments *from = &work->block;
     sr_rgba samples[SR_BLOCK];
-    int sharp[SR_BLOCK];
+    int steep[SR_BLOCK + 1] = {0}, sharp[SR_BLOCK];
     interleave(samples, from, 0, from->lanes);
     for (int i = 0, lanes = from->lanes; i < lanes; i++) {
         const sr_vec own = SR_LANE(from->light, i), change = sr_sub(SR_LANE(from->light, i + 1), own);
-        sharp[i] = sr_dot(change, change) > CONTRAST / 3 * sr_min(own.x + own.y + own.z, 3) + 1e-7f;
+        steep[i] = sr_dot(change, change) > CONTRAST / 3 * sr_min(own.x + own.y + own.z, 3) + 1e-7f;
     }
+    /* Two samples may agree because a peak lies between them. */
+    sharp[0] = steep[0] | steep[1];
+    for (int i = 1, lanes = from->lanes; i < lanes; i++)
+        sharp[i] = steep[i] | (steep[i - 1] & steep[i + 1]);
     int lane = 0;
     for (const sr_run *run = runs; run < runs + count; lane += run++->length) {
         sr_rgba *out = sr_layer_at(work->tile, run->x, run->y);

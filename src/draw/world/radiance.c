@@ -61,7 +61,7 @@ static const float *light_reaching(const sr_fragments *self, bool casts, const s
                            {self->position[0], self->position[1], self->position[2]},
                            {memory},
                            .apex = shadow->lamp.place,
-                           .tolerance = 0.3f};
+                           .tolerance = 0.03f};
     for (int axis = 0; casts && axis < 3; axis++)
         term.in[3 + axis] = self->normal[axis];
     sr_shadow_detail(shadow, &term.reach, &term.widening);
@@ -156,25 +156,15 @@ SR_KERNEL(reflect, (sr_fragments *restrict self, const sr_evaluated_material *ev
     }
 }
 
-static void find_fog(const void *context, const float *const in[], int lanes, float *const out[])
-{
-    const sr_shading *shading = context;
-    sr_atmosphere_transmittance(&shading->air, shading->shot, in, lanes, out[0]);
-}
-
 SR_KERNEL(expose, (sr_fragments *restrict self, sr_vec emissive, const sr_shading *shading), (self, emissive, shading))
 {
     const sr_vec fog = shading->air.fog;
     const float gain = shading->gain;
     sr_lanes transmittance;
     if (shading->air.density > 0)
-        sr_coarse_evaluate(self,
-                           &(sr_coarse_term){find_fog,
-                                             shading,
-                                             {self->position[0], self->position[1], self->position[2]},
-                                             {transmittance},
-                                             .reach = 1 / sr_max(30 * shading->air.density, 4 * shading->air.thinning),
-                                             .tolerance = 0.02f});
+        sr_atmosphere_transmittance(&shading->air, shading->shot,
+                                    (const float *[]){self->position[0], self->position[1], self->position[2]},
+                                    self->lanes, transmittance);
     else
         for (int i = 0; i < self->lanes; i++)
             transmittance[i] = 1;

@@ -1,5 +1,6 @@
 #include "draw/world/run_batch.h"
 
+#include "draw/light/lighting.h"
 #include "draw/world/coarse_shading.h"
 
 static float uv_density(const sr_mesh_instance *mesh_instance, const sr_vertex *const corners[3], sr_vec u, sr_vec v)
@@ -192,7 +193,8 @@ void sr_run_batch_shade(sr_fragments *block, sr_facet_cache *kept, sr_run_batch 
     const sr_evaluated_material *evaluated = work.evaluated;
     interpolate(block, kept, shading->facets, work.runs, work.count, work.stride, with_alpha);
     locate(block, &shading->shot->view, evaluated);
-    sr_coarse_measure(block, shading->shot->settings.quality == SR_REFERENCE);
+    if (shading->shot->lighting->shadow_count || evaluated->ripple > 0)
+        sr_coarse_measure(block, shading->shot->settings.quality == SR_REFERENCE);
     if (evaluated->textures[SR_COLOR_MAP])
         apply_texture(block, work);
     if (with_alpha)

@@ -286,16 +286,23 @@ static const struct {
 } used_columns[] = {{SR_IN_POSITION, 3, true}, {SR_IN_VELOCITY, 3, true}, {SR_END, 1, true}, {SR_BEND_SHARE, 6, true},
                     {SR_EARLIER_POSITION, 6},  {SR_BIRTH_TICK, 2},        {SR_IN_KEY, 1}};
 
-/* `to` may be `from`, since the list rises. Lanes up to the packet's end are cleared. */
+/* `to` may be `from`, since the list rises. Columns hold integers too, so these copy bits. */
 static void gather(float *to, const float *from, const int *list, int count)
 {
-    float picked[SR_PACKET_SIZE];
-    for (int first = 0; first < count; first += SR_PACKET_SIZE) {
-        memset(picked, 0, sizeof picked);
-        for (int i = 0; i < SR_PACKET_SIZE && first + i < count; i++)
-            memcpy(&picked[i], &from[list[first + i]], sizeof(float));
-        memcpy(to + first, picked, sizeof picked);
-    }
+    for (int i = 0; i < count; i++)
+        ((sr_lane_uint *)to)[i] = ((const sr_lane_uint *)from)[list[i]];
+}
+
+static void gather_padded(float *to, const float *from, const int *list, int count)
+{
+    memset(to + sr_lanes_for(count) - SR_PACKET_SIZE, 0, sizeof(sr_packet));
+    gather(to, from, list, count);
+}
+
+static void scatter(float *to, const float *from, const int *list, int count)
+{
+    for (int i = 0; i < count; i++)
+        ((sr_lane_uint *)to)[list[i]] = ((const sr_lane_uint *)from)[i];
 }
 
 /* A packet costs as much for one hit as for sixteen, so a few candidates are collided in a batch of their own. */
@@ -307,11 +314,11 @@ static bool collide_gathered(collision_job job, sr_collider_values *values, size
     _Alignas(64) sr_impacts own;
     _Alignas(64) sr_lanes seconds;
     few->count = count;
-    gather(seconds, job.seconds, list, count);
+    gather_padded(seconds, job.seconds, list, count);
     for (size_t k = 0; k < SR_COUNT(used_columns); k++)
         for (int part = 0; part < used_columns[k].count; part++)
-            gather(sr_batch_column(few, used_columns[k].first)[part],
-                   sr_batch_vector(whole, used_columns[k].first)[part], list, count);
+            gather_padded(sr_batch_column(few, used_columns[k].first)[part],
+                          sr_batch_vector(whole, used_columns[k].first)[part], list, count);
     sr_lanes *rows = (sr_lanes *)values;
     for (size_t k = 0; k < collider_count * sizeof *values / sizeof *rows; k++)
         gather(rows[k], rows[k], list, count);
@@ -321,12 +328,9 @@ static bool collide_gathered(collision_job job, sr_collider_values *values, size
     collide_packets(&job, &any);
 
     for (size_t k = 0; k < SR_COUNT(used_columns); k++)
-        for (int part = 0; used_columns[k].written && part < used_columns[k].count; part++) {
-            float *to = sr_batch_column(whole, used_columns[k].first)[part];
-            const float *from = sr_batch_vector(few, used_columns[k].first)[part];
-            for (int i = 0; i < count; i++)
-                memcpy(&to[list[i]], &from[i], sizeof(float));
-        }
+        for (int part = 0; used_columns[k].written && part < used_columns[k].count; part++)
+            scatter(sr_batch_column(whole, used_columns[k].first)[part],
+                    sr_batch_vector(few, used_columns[k].first)[part], list, count);
     for (int i = 0; any && i < count; i++)
         if (own.share[i] <= 1) {
             impacts->share[list[i]] = own.share[i];

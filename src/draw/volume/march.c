@@ -142,8 +142,20 @@ SR_INLINE bool locate(const sr_volume *volume, sr_ray_packet *restrict self)
     return any;
 }
 
+/* A ray leaps from row to row, which the CPU cannot foresee. Neighbours read much the same cells, so each fetches one
+ * of the nine rows that they will need a few steps on. */
+SR_INLINE void find_lookahead(const sr_lattice *fine, const sr_ray_packet *restrict self, int *restrict ahead)
+{
+    const float cells = 5;
+    for (int i = 0; i < RAYS; i++) {
+        const sr_vec way = sr_scale(SR_LANE(self->way, i), cells);
+        ahead[i] =
+            sr_lattice_index(fine, sr_to_int(way.x), sr_to_int(way.y) + i % 3 - 1, sr_to_int(way.z) + i / 3 % 3 - 1);
+    }
+}
+
 /* Lists the rays that meet anything, and counts them. */
-SR_INLINE int read_matter(const sr_volume *volume, sr_ray_packet *restrict self, int *restrict met)
+SR_INLINE int read_matter(const sr_volume *volume, sr_ray_packet *restrict self, const int *ahead, int *restrict met)
 {
     const sr_lattice fine = volume->fine;
     const uint8_t *clearances = volume->clearance;
@@ -153,11 +165,11 @@ SR_INLINE int read_matter(const sr_volume *volume, sr_ray_packet *restrict self,
         self->clearance[i] = self->cell[i] == INT32_MIN ? 2 : clearances[self->cell[i]];
         met[near] = i;
         near += self->clearance[i] < 2;
+        ((sr_float4 *)self->matter)[i] = (sr_float4){0};
     }
-    for (int i = 0; i < 4 * RAYS; i++)
-        self->matter[i] = 0;
     for (int n = 0; n < near; n++) {
         const int i = met[n];
+        __builtin_prefetch(field + self->fine.index[i] + ahead[i]);
         const sr_float4 matter = ((sr_float4 *)self->matter)[i] = sr_triquadratic4(field, &fine, &self->fine, i);
         met[count] = i;
         count += !sr_float4_is_zero(matter) | (self->fuel[i] > 0);
@@ -265,11 +277,12 @@ SR_INLINE void march_volume(const sr_volume *volume, const sr_shot *shot, float 
     const float k = (float)volume->coarseness;
     const sr_aov aov = shot->scene->aov;
     const sr_gas_optics optics = sr_aov_optics(volume->optics, aov);
-    int met[RAYS + 1];
+    int met[RAYS + 1], ahead[RAYS];
+    find_lookahead(&volume->fine, self, ahead);
     for (int i = 0; i < 4 * RAYS; i++)
         self->light[i] = self->taps[i / RAYS % 2][i % RAYS] = 0, self->tint[i] = 1;
     while (locate(volume, self)) {
-        const int count = read_matter(volume, self, met);
+        const int count = read_matter(volume, self, ahead, met);
         if (count && aov == SR_BEAUTY)
             read_light(volume, self, met, count);
         else if (count && sr_aov_is_data(aov))

@@ -63,8 +63,9 @@ static inline sr_rect sr_quad_reach(const sr_rgba corners[4])
 {
     sr_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
-        low = (sr_vec2){sr_min(low.x, corners[corner][0]), sr_min(low.y, corners[corner][1])};
-        high = (sr_vec2){sr_max(high.x, corners[corner][0]), sr_max(high.y, corners[corner][1])};
+        const sr_rgba at = corners[corner];
+        low = (sr_vec2){sr_min(low.x, at[0]), sr_min(low.y, at[1])};
+        high = (sr_vec2){sr_max(high.x, at[0]), sr_max(high.y, at[1])};
     }
     return sr_reach_between(low, high);
 }

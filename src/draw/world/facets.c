@@ -1,11 +1,6 @@
 #include "draw/world/facets.h"
 
-#include "draw/world/occlusion.h"
-
 #include <stdlib.h>
-
-/* Culling what is hidden pays once facets cover their bounds so many times over. */
-#define DEEP_OVERDRAW 1.5f
 
 void sr_facets_release(sr_facets *facets)
 {
@@ -309,7 +304,5 @@ bool sr_facets_find(sr_facets *facets, const sr_shot *shot, const sr_model_parti
     SR_PUSH(facets->items, (sr_facet){.mesh_instance = UINT32_MAX});
     for (uint32_t i = 0; i < facets->draw_list.mesh_instances.count; i++)
         add_mesh_instance(facets, shot, i);
-    if (shot->settings.quality != SR_REFERENCE && facets->area > DEEP_OVERDRAW * sr_rect_area(facets->bounds))
-        sr_occlusion_cull(facets, shot->grid);
     return true;
 }

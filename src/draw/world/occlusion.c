@@ -7,6 +7,9 @@
 /* A cell's row fits in a word, with room to shift past its end. */
 enum { CELL_WIDTH = 24, CELL_HEIGHT = 8 };
 
+/* Culling pays once facets cover their bounds so many times over. */
+#define DEEP_OVERDRAW 1.5f
+
 /* So far off the screen, floats still place an edge within a fiftieth of a pixel. */
 #define FARTHEST_CORNER 1e5f
 
@@ -23,18 +26,18 @@ typedef struct {
 
 typedef struct {
     float x, y;
-} point;
+} screen_point;
 
 /* A facet on the screen. Its depths are GL's, so nearer is greater. */
 typedef struct {
-    point corners[3]; /* from the top down */
+    screen_point corners[3]; /* from the top down */
     float nearest, farthest;
     bool occludes, hidden;
 } outline;
 
-static void order_by_height(point *a, point *b)
+static void order_by_height(screen_point *a, screen_point *b)
 {
-    const point upper = a->y <= b->y ? *a : *b, lower = a->y <= b->y ? *b : *a;
+    const screen_point upper = a->y <= b->y ? *a : *b, lower = a->y <= b->y ? *b : *a;
     *a = upper, *b = lower;
 }
 
@@ -44,7 +47,7 @@ static bool find_outline(outline *out, const sr_corner corners[3], sr_grid grid,
     *out = (outline){.farthest = 1, .occludes = opaque};
     for (int i = 0; i < 3; i++) {
         const float *clip = corners[i].clip, per_w = 1 / clip[3], depth = clip[2] * per_w;
-        const point own = {(clip[0] * per_w + 1) * (float)grid.width / 2,
+        const screen_point own = {(clip[0] * per_w + 1) * (float)grid.width / 2,
                            (clip[1] * per_w + 1) * (float)grid.height / 2};
         if (!(depth > 0 && depth < 1 && fabsf(own.x) + fabsf(own.y) < FARTHEST_CORNER))
             return false;
@@ -61,7 +64,7 @@ static bool find_outline(outline *out, const sr_corner corners[3], sr_grid grid,
 /* A pixel wider each way than it need be, since GL rounds an occluder's edge in its own way. */
 SR_INLINE sr_rect bounds_of(const outline *facet, sr_rect needed)
 {
-    const point a = facet->corners[0], b = facet->corners[1], c = facet->corners[2];
+    const screen_point a = facet->corners[0], b = facet->corners[1], c = facet->corners[2];
     return sr_rect_meet(needed, (sr_rect){(int)(sr_min(sr_min(a.x, b.x), c.x) - 0.5f), (int)(a.y - 0.5f),
                                           (int)(sr_max(sr_max(a.x, b.x), c.x) + 1.5f), (int)(c.y + 1.5f)});
 }
@@ -88,7 +91,7 @@ SR_INLINE bool is_hidden(const occlusion_buffer *buffer, const outline *facet, s
     return true;
 }
 
-SR_INLINE float slope_of(point upper, point lower)
+SR_INLINE float slope_of(screen_point upper, screen_point lower)
 {
     return (lower.x - upper.x) / sr_max(lower.y - upper.y, 1e-20f);
 }
@@ -96,7 +99,7 @@ SR_INLINE float slope_of(point upper, point lower)
 /* Facets that share an edge work it out from the same numbers, so no crack opens between them. */
 SR_INLINE void add_occluder(const occlusion_buffer *buffer, const outline *facet, sr_rect rect)
 {
-    const point a = facet->corners[0], b = facet->corners[1], c = facet->corners[2];
+    const screen_point a = facet->corners[0], b = facet->corners[1], c = facet->corners[2];
     const float whole = slope_of(a, c), upper = slope_of(a, b), lower = slope_of(b, c);
     for (int row = rect.y0 / CELL_HEIGHT; row * CELL_HEIGHT < rect.y1; row++) {
         int first[CELL_HEIGHT], past[CELL_HEIGHT];
@@ -158,8 +161,11 @@ static void drop_hidden(sr_facets *facets, const outline *outlines)
     facets->corners.count = 3 * (size_t)(kept - 1);
 }
 
-void sr_occlusion_cull(sr_facets *facets, sr_grid grid)
+void sr_occlusion_cull(sr_facets *facets, const sr_shot *shot)
 {
+    if (shot->settings.quality == SR_REFERENCE || !(facets->area > DEEP_OVERDRAW * sr_rect_area(facets->bounds)))
+        return;
+    const sr_grid grid = shot->grid;
     outline *outlines = sr_alloc(facets->items.count, sizeof *outlines);
     sr_sort_keys order = {0};
     uint64_t *keys = sr_sort_keys_start(&order, facets->items.count);

@@ -4,5 +4,5 @@
 
 #include "draw/world/facets.h"
 
-/* Drops facets that opaque ones hide wholly. The rest keep their order. */
-void sr_occlusion_cull(sr_facets *facets, sr_grid grid);
+/* Drops facets that opaque ones hide wholly, if there may be many. The rest keep their order. */
+void sr_occlusion_cull(sr_facets *facets, const sr_shot *shot);

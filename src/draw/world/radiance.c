@@ -2,7 +2,7 @@
 #include "draw/aov/aov_values.h"
 #include "draw/light/lighting.h"
 #include "draw/world/coarse_shading.h"
-#include "draw/world/fragments.h"
+#include "draw/world/shading.h"
 
 /* As in sr_medium_shade. Smoke sends on some of the light that it stops. */
 #define SCATTERED 0.1f

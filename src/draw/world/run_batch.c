@@ -114,23 +114,42 @@ SR_KERNEL(locate, (sr_fragments *restrict out, const sr_view *camera, const sr_e
     const sr_view view = *camera;
     const sr_vec color = evaluated->color;
     const int lanes = out->lanes;
-    const float spreads = view.perspective, per_pixel = 1 / view.focal;
-    for (int i = 0; view.perspective && i < lanes; i++)
+    for (int i = 0; i < (view.perspective ? lanes : 0); i++) {
         out->depth[i] = 1 / sr_max(out->depth[i], 1e-12f);
-    for (int i = 0; i < lanes; i++) {
-        const sr_vec aside = sr_pixel_aside(&view, out->x[i], out->y[i]), ray = sr_madd(view.axes.z, aside, spreads);
-        SR_SET_LANE(out->position, i, sr_madd(sr_madd(view.eye, aside, 1 - spreads), ray, out->depth[i]));
-        SR_SET_LANE(out->to_eye, i, sr_quick_unit(sr_scale(ray, -1)));
+        SR_SET_LANE(out->position, i,
+                    sr_madd(view.eye, sr_add(view.axes.z, sr_pixel_aside(&view, out->x[i], out->y[i])), out->depth[i]));
     }
+    for (int i = 0; i < (view.perspective ? 0 : lanes); i++)
+        SR_SET_LANE(out->position, i,
+                    sr_madd(sr_add(view.eye, sr_pixel_aside(&view, out->x[i], out->y[i])), view.axes.z, out->depth[i]));
     for (int i = 0; i < lanes; i++) {
         out->weight[i] = 1 / sr_max(out->weight[i], 1e-20f);
         SR_SET_LANE(out->color, i, sr_scale(sr_mul(SR_LANE(out->color, i), color), out->weight[i]));
-        SR_SET_LANE(out->normal, i, sr_quick_unit(SR_LANE(out->normal, i)));
     }
+    for (int i = 0; i < lanes; i++)
+        SR_SET_LANE(out->normal, i, sr_quick_unit(SR_LANE(out->normal, i)));
+}
+
+/* Only highlights, reflections and the filtering of textures and waves need these. */
+SR_KERNEL(face_eye, (sr_fragments *restrict out, const sr_view *camera), (out, camera))
+{
+    const sr_view view = *camera;
+    const int lanes = out->lanes;
+    const float spreads = view.perspective, per_pixel = 1 / view.focal;
+    for (int i = 0; i < lanes; i++)
+        SR_SET_LANE(out->to_eye, i,
+                    sr_scale(sr_madd(view.axes.z, sr_pixel_aside(&view, out->x[i], out->y[i]), spreads), -1));
+    for (int i = 0; i < lanes; i++)
+        SR_SET_LANE(out->to_eye, i, sr_quick_unit(SR_LANE(out->to_eye, i)));
     /* Between the footprint's length and its breadth. */
     for (int i = 0; i < lanes; i++)
         out->width[i] = (out->depth[i] * spreads + (1 - spreads)) * per_pixel *
                         sr_rough_per_root(fabsf(sr_dot(SR_LANE(out->normal, i), SR_LANE(out->to_eye, i))) + 0.01f);
+}
+
+static bool is_cached(sr_run_batch work)
+{
+    return work.texels && work.texels->next < work.texels->values.count;
 }
 
 static void sample_map(sr_fragments *block, sr_run_batch work, int role, sr_lanes texels[4])
@@ -154,7 +173,7 @@ static void apply_texture(sr_fragments *block, sr_run_batch work)
 {
     sr_texture_cache *cache = work.texels;
     const size_t lanes = (size_t)block->lanes, bytes = lanes * sizeof(float);
-    if (cache && cache->next < cache->values.count) {
+    if (is_cached(work)) {
         const float *kept = cache->values.items + cache->next;
         cache->next += 6 * lanes;
         tint(block, (const float *[]){kept, kept + lanes, kept + 2 * lanes});
@@ -193,6 +212,9 @@ void sr_run_batch_shade(sr_fragments *block, sr_facet_cache *kept, sr_run_batch 
     const sr_evaluated_material *evaluated = work.evaluated;
     interpolate(block, kept, shading->facets, work.runs, work.count, work.stride, with_alpha);
     locate(block, &shading->shot->view, evaluated);
+    if (evaluated->specular != 0 || evaluated->reflect > 0 || evaluated->ripple > 0 || with_alpha ||
+        evaluated->textures[SR_EMISSIVE_MAP] || (evaluated->textures[SR_COLOR_MAP] && !is_cached(work)))
+        face_eye(block, &shading->shot->view);
     if (shading->shot->lighting->shadow_count || evaluated->ripple > 0)
         sr_coarse_measure(block, shading->shot->settings.quality == SR_REFERENCE);
     if (evaluated->textures[SR_COLOR_MAP])

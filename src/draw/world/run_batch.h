@@ -1,7 +1,7 @@
 /* From runs of one material to a block of shaded fragments. */
 #pragma once
 
-#include "draw/world/fragments.h"
+#include "draw/world/shading.h"
 
 /* What a corner gives its pixels. */
 typedef float sr_attributes __attribute__((vector_size(8 * sizeof(float))));

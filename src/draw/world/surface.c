@@ -1,5 +1,5 @@
 /* Textures on objects: images, rock and grass. */
-#include "draw/world/fragments.h"
+#include "draw/world/shading.h"
 #include "draw/world/rock_texture.h"
 
 typedef struct {

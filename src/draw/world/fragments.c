@@ -178,7 +178,7 @@ SR_KERNEL(upsample, (tile_shading * work, const sr_run *runs, size_t count), (wo
 {
     const sr_fragments *from = &work->block;
     sr_rgba samples[SR_BLOCK];
-    int steep[SR_BLOCK + 1] = {0}, sharp[SR_BLOCK];
+    int steep[SR_BLOCK + 1] = {0}, sharp[SR_BLOCK] = {0};
     interleave(samples, from, 0, from->lanes);
     for (int i = 0, lanes = from->lanes; i < lanes; i++) {
         const sr_vec own = SR_LANE(from->light, i), change = sr_sub(SR_LANE(from->light, i + 1), own);

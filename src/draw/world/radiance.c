@@ -59,11 +59,12 @@ static const float *light_reaching(const sr_fragments *self, bool casts, const s
     sr_coarse_term term = {find_shadow,
                            shadow,
                            {self->position[0], self->position[1], self->position[2]},
-                           {memory},
+
                            .apex = shadow->lamp.place,
                            .tolerance = 0.03f};
     for (int axis = 0; casts && axis < 3; axis++)
         term.in[3 + axis] = self->normal[axis];
+    term.out[0] = memory;
     sr_shadow_detail(shadow, &term.reach, &term.widening);
     sr_coarse_evaluate(self, &term);
     return memory;

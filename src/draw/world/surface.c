@@ -1,6 +1,6 @@
 /* Textures on objects: images, rock and grass. */
-#include "draw/world/shading.h"
 #include "draw/world/rock_texture.h"
+#include "draw/world/shading.h"
 
 typedef struct {
     _Alignas(64) sr_lanes u, v, density; /* `density` is repeats a pixel */
@@ -258,6 +258,7 @@ SR_KERNEL(map_by_place,
           (self, evaluated, linear, tones))
 {
     triplanar mapped;
+    memset(mapped.second, 0, sizeof mapped.second);
     map_triplanar(&mapped, tones, self, evaluated);
     if (!evaluated->material->pattern)
         return;

@@ -12,7 +12,7 @@
 #define WIDEST_SOFTENED 8.0f
 
 /* Beside the kinds of splat. */
-enum { FOR_GL = SR_SPLAT_SPRITE + 1, HIDDEN };
+enum { WIDE_LINE = SR_SPLAT_SPRITE + 1, FOR_GL, HIDDEN };
 
 typedef struct {
     _Alignas(64) sr_lanes area, variance;
@@ -27,6 +27,7 @@ typedef struct {
     float largest_area, largest; /* of a splat that has one */
     float variance;              /* of the figure, in widths squared */
     int streak, radial, softens;
+    int wide_lines; /* its shape is the very one that a wide line splat draws */
 } size_limits;
 
 static size_limits limits_of(const sr_projecting *job)
@@ -48,7 +49,8 @@ static size_limits limits_of(const sr_projecting *job)
                          look->profile.variance,
                          look->figure->streak,
                          look->radial && look->picture_count == 1 && !sr_look_is_oriented(look),
-                         look->sharp_rim && !job->any_size};
+                         look->sharp_rim && !job->any_size,
+                         job->splats && look->figure->streak && !look->texture};
 }
 
 SR_INLINE int near_frame(float x, float y, float reach, sr_grid frame)
@@ -75,6 +77,10 @@ SR_KERNEL(choose,
         const float area = 4 * fabsf(sr_vec2_cross(across, down));
         const float variance = sr_select(rules.streak, height * height, area) * rules.variance + lens * lens / 16;
         const int tiny = (width <= rules.longest) & (height <= rules.widest) & (variance <= SR_POINT_VARIANCE * 1.001f);
+        /* A wide line is blurred only along itself. */
+        const int slender =
+            rules.wide_lines & (width <= rules.longest) & (variance <= SR_WIDE_VARIANCE) & (width >= 2 * height) &
+            (lens <= 1) & (fabsf(sr_vec2_cross(across, lane_of(in->sweep, i))) <= width / 2) & (moved <= rules.longest);
         const int point = tiny & (moved < SHORTEST_LINE) & (rules.streak ^ 1);
         const int softened = rules.softens & (longest > WIDEST_SOFTENED) & (lens > 1) &
                              (lens * lens < 36 * longest * longest * rules.variance);
@@ -85,9 +91,10 @@ SR_KERNEL(choose,
         const float strength = in->color[0][i] + in->color[1][i] + in->color[2][i] + in->color[3][i];
         const int visible = (sample->shown[i] > 0) & (strength > rules.unlit) & (in->depth[i] > rules.nearest) &
                             (area > 0) & (longest < 1e9f) & near_frame(in->x[i], in->y[i], reach, rules.frame);
-        const int splat = sr_select_int(tiny, sr_select_int(point, SR_SPLAT_POINT, SR_SPLAT_LINE),
-                                        sr_select_int(round, SR_SPLAT_ROUND, SR_SPLAT_SPRITE));
-        out->kind[i] = sr_select_int(visible, sr_select_int(tiny | small, splat, FOR_GL), HIDDEN);
+        const int splat =
+            sr_select_int(tiny, sr_select_int(point, SR_SPLAT_POINT, SR_SPLAT_LINE),
+                          sr_select_int(round, SR_SPLAT_ROUND, sr_select_int(slender, WIDE_LINE, SR_SPLAT_SPRITE)));
+        out->kind[i] = sr_select_int(visible, sr_select_int(tiny | small | slender, splat, FOR_GL), HIDDEN);
         out->area[i] = area;
         out->variance[i] = sr_select(round, width, variance + sr_select(point, moved * moved / 24, 0));
     }
@@ -122,6 +129,14 @@ static sr_line line_of(const sr_sprite *sprite, float variance, bool streak)
         half = sr_vec2_scale(way, sqrtf(own * own + moved * moved) / sr_max(sr_vec2_length(way), 1e-12f));
     }
     return (sr_line){half, variance, streak ? SR_SPINDLE : 0};
+}
+
+static sr_line wide_line_of(const sr_sprite *sprite, float variance)
+{
+    const float squared = sr_vec2_dot(sprite->across, sprite->across);
+    const float aside = sr_vec2_cross(sprite->across, sprite->sweep);
+    return (sr_line){sprite->across, variance + aside * aside / squared / 12, SR_SPINDLE, .wide = true,
+                     .smear = fabsf(sr_vec2_dot(sprite->across, sprite->sweep)) / (2 * squared)};
 }
 
 /* Only as much of it as `bytes` says. */
@@ -219,9 +234,10 @@ void sr_classify(const sr_projecting *job, const sr_sample *sample, const sr_pro
         *next = made[i];
         if (look->figure->mean_of && (kind == SR_SPLAT_POINT || kind == SR_SPLAT_LINE))
             next->color = sprite.color * sr_look_mean(look, sprite.attributes) * chosen.area[i];
-        if (kind == SR_SPLAT_LINE)
+        if (kind == SR_SPLAT_LINE || kind == WIDE_LINE)
             *(sr_line *)sr_splats_add_shape(job->splats, next, SR_SPLAT_LINE, sizeof(sr_line)) =
-                line_of(&sprite, chosen.variance[i], look->figure->streak);
+                kind == WIDE_LINE ? wide_line_of(&sprite, chosen.variance[i])
+                                  : line_of(&sprite, chosen.variance[i], look->figure->streak);
         else if (kind == SR_SPLAT_SPRITE)
             fill_sprite(sr_splats_add_shape(job->splats, next, SR_SPLAT_SPRITE, bytes), bytes, look, sample, projection,
                         i);

@@ -1,7 +1,7 @@
 #include "draw/project/strip.h"
 
-/* Line splats hand over to quads gradually, from this variance on, since their ends do not match. */
-#define HANDOVER 0.35f
+/* Line splats hand over to quads gradually, from this share of their greatest variance on. */
+#define HANDOVER 0.7f
 /* A narrower quad would pulse as it crossed the pixels' centres. */
 #define THINNEST_QUAD 2.8f
 /* How far an end juts past its joint, in widths, to hold the light of a round cap. */
@@ -45,9 +45,21 @@ SR_INLINE section section_of(const sr_projecting *job, const sr_joint *joint)
     const sr_view *view = &job->shot->view;
     const float blur = view->aperture > 0 ? sr_defocus(view, joint->depth) : 0;
     const float variance = joint->width * joint->width * SR_STRIP_VARIANCE + blur * blur / 4;
-    const float thin = sr_clamp((SR_POINT_VARIANCE - variance) * (1 / (SR_POINT_VARIANCE - HANDOVER)), 0, 1);
     const sr_rgba light = joint->color * (joint->width * SR_STRIP_MEAN);
-    return (section){light, joint->at, variance, joint->depth, joint->soft, job->splats ? thin : 0};
+    return (section){light, joint->at, variance, joint->depth, joint->soft};
+}
+
+/* A line splat has one width and one hue, which will do for a wide piece only if they hardly change along it. */
+SR_INLINE bool is_even(const section *from, const section *to)
+{
+    const float first = sr_rgba_sum(from->light), last = sr_rgba_sum(to->light);
+    return fabsf(sqrtf(from->variance) - sqrtf(to->variance)) < 0.16f &&
+           sr_rgba_gap_squared(from->light * last, to->light * first) <= 0.015f * (first * last) * (first * last);
+}
+
+SR_INLINE float share_of_line(const section *end, float widest)
+{
+    return sr_clamp((1 - end->variance / widest) * (1 / (1 - HANDOVER)), 0, 1);
 }
 
 /* A quad is sampled at points, so the blur of a pixel's own area is built into its width. */
@@ -62,17 +74,17 @@ SR_INLINE bool in_frame(sr_vec2 a, sr_vec2 b, float reach, sr_grid frame)
            sr_min(a.y, b.y) < (float)frame.height + reach;
 }
 
-SR_INLINE void add_line(const sr_projecting *job, const section *from, const section *to, float length)
+SR_INLINE void add_line(const sr_projecting *job, const section *from, const section *to, float length, bool wide)
 {
     const sr_rgba first = from->light * from->thin, last = to->light * to->thin;
     const float total = sr_rgba_sum(first + last);
-    if (!(total > 0) || !in_frame(from->at, to->at, 3, job->shot->grid))
+    if (!(total > 0) || !in_frame(from->at, to->at, wide ? 8 : 3, job->shot->grid))
         return;
     const sr_vec2 half = sr_vec2_scale(sr_vec2_along(from->at, to->at, -1), 0.5f);
     sr_splat middle = {to->at.x + half.x, to->at.y + half.y, .depth = (from->depth + to->depth) / 2,
                        (first + last) * (length / 2)};
-    const sr_line line = {half, sr_min((from->variance + to->variance) / 2, SR_POINT_VARIANCE),
-                          sr_rgba_sum(first - last) / total, .joined = true};
+    const sr_line line = {half, sr_min((from->variance + to->variance) / 2, SR_WIDE_VARIANCE),
+                          sr_rgba_sum(first - last) / total, .joined = true, .wide = wide};
     *(sr_line *)sr_splats_add_shape(job->splats, &middle, SR_SPLAT_LINE, sizeof line) = line;
     SR_PUSH(*job->records, middle);
 }
@@ -100,10 +112,19 @@ SR_INLINE void add_quad(const sr_projecting *job, const section *from, const sec
 SR_PUBLIC_KERNEL(sr_strip_emit, (const sr_projecting *job, const sr_joint *joints, int count), (job, joints, count))
 {
     const int pieces = sr_max_int(count - 1, 1);
+    /* All its lines are of one sort, so that their ends match. */
+    bool wide = false;
+    for (int k = 0; k < count && !wide; k++)
+        wide = section_of(job, &joints[k]).variance > HANDOVER * SR_POINT_VARIANCE;
     section next = section_of(job, joints);
     for (int k = 1; k <= pieces; k++) {
         const sr_joint *end = &joints[sr_min_int(k, count - 1)];
         section from = next, to = next = section_of(job, end);
+        if (job->splats) {
+            const float widest = wide && is_even(&from, &to) ? SR_WIDE_VARIANCE : SR_POINT_VARIANCE;
+            from.thin = share_of_line(&from, widest);
+            to.thin = share_of_line(&to, widest);
+        }
         const sr_vec2 line = sr_vec2_along(to.at, from.at, -1);
         const float between = sr_vec2_length(line);
         const sr_vec2 way = between > 1e-3f ? sr_vec2_scale(line, 1 / between) : (sr_vec2){1, 0};
@@ -112,7 +133,7 @@ SR_PUBLIC_KERNEL(sr_strip_emit, (const sr_projecting *job, const sr_joint *joint
         from.at = sr_vec2_along(from.at, way, -before);
         to.at = sr_vec2_along(to.at, way, after);
         if (length > 0 && from.thin + to.thin > 0)
-            add_line(job, &from, &to, length);
+            add_line(job, &from, &to, length, wide);
         if (length > 0 && from.thin + to.thin < 2)
             add_quad(job, &from, &to, way, length);
     }

@@ -25,16 +25,18 @@ SR_INLINE float sr_bump_share(float x)
     return x * (15.0f / 16 + square * (-10.0f / 16 + square * (3.0f / 16)));
 }
 
-/* Fills lane i of four rows. The outer pixels take the tails, so the four always sum to `total`. */
-SR_INLINE void sr_bump_spread(float centre, float sharpness, float total, float *weight, int stride, int i)
+/* Fills lane i of an even number of rows. The outer pixels take the tails, so they always sum to `total`. */
+SR_INLINE void sr_bump_spread(float centre, float sharpness, float total, int taps, float *weight, int stride, int i)
 {
-    const float border = (float)sr_first_pixel(centre) + 1 - centre;
-    const float a = sr_bump_share(border * sharpness), b = sr_bump_share((border + 1) * sharpness),
-                c = sr_bump_share((border + 2) * sharpness);
-    weight[i] = (a + 0.5f) * total;
-    weight[stride + i] = (b - a) * total;
-    weight[2 * stride + i] = (c - b) * total;
-    weight[3 * stride + i] = (0.5f - c) * total;
+    const int first = sr_first_pixel(centre) + 2 - taps / 2;
+    const float border = (float)first + 1 - centre;
+    float before = -0.5f;
+#pragma GCC unroll 8
+    for (int tap = 0; tap < taps; tap++) {
+        const float share = tap == taps - 1 ? 0.5f : sr_bump_share((tap ? border + (float)tap : border) * sharpness);
+        weight[tap * stride + i] = (share - before) * total;
+        before = share;
+    }
 }
 
 /* The bump peaks above a flat figure of the same spread, and nothing may cover more than all. */
@@ -64,8 +66,8 @@ SR_INLINE void sr_weigh_points(sr_point_weights *restrict out, const sr_splat *r
     }
     for (int i = 0; i < lanes; i++) {
         const float sharpness = sr_bump_sharpness(variance[i]) * scale;
-        sr_bump_spread(x[i], sharpness, shrink, out->across, SR_SPLAT_GROUP, i);
-        sr_bump_spread(y[i], sharpness, shrink, out->down, SR_SPLAT_GROUP, i);
+        sr_bump_spread(x[i], sharpness, shrink, 4, out->across, SR_SPLAT_GROUP, i);
+        sr_bump_spread(y[i], sharpness, shrink, 4, out->down, SR_SPLAT_GROUP, i);
         out->corner[i] = sr_canvas_index(canvas, sr_first_pixel(x[i]), sr_first_pixel(y[i]));
     }
 }

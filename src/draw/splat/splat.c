@@ -44,8 +44,10 @@ static sr_vec2 reach_of(const sr_splats *splats, const sr_splat *splat)
 {
     if (sr_splat_kind_of(splat) == SR_SPLAT_SPRITE)
         return sr_sprite_reach(sr_splat_shape(splats, splat));
-    const sr_vec2 half = ((const sr_line *)sr_splat_shape(splats, splat))->half;
-    return (sr_vec2){fabsf(half.x) + 4, fabsf(half.y) + 4};
+    const sr_line *line = sr_splat_shape(splats, splat);
+    const sr_vec2 half = sr_vec2_scale(line->half, 1 + line->smear);
+    const float beyond = line->wide ? 11 : 4;
+    return (sr_vec2){fabsf(half.x) + beyond, fabsf(half.y) + beyond};
 }
 
 /* Counts each record in every tile that it touches and, given somewhere to, puts it there. */

@@ -6,6 +6,8 @@
 
 /* The widest spread, as a variance in square pixels, that a point or the width of a line can have. */
 #define SR_POINT_VARIANCE 0.5f
+/* The same for a line that is `wide`. */
+#define SR_WIDE_VARIANCE 2.0f
 /* A `taper` that gathers the light toward the head, as a streak does. */
 #define SR_SPINDLE 2.0f
 
@@ -38,6 +40,8 @@ typedef struct {
     float variance; /* across it */
     float taper;    /* from -1 to 1: its head is 1 + taper as bright as its middle */
     bool joined;    /* to others, so it ends exactly at its ends */
+    bool wide;      /* so it is spread over eight pixels, not four, and its ends are square to it */
+    float smear;    /* of a wide one: how far the shutter draws it along itself, in lengths */
 } sr_line;
 
 typedef SR_ARRAY(sr_splat) sr_splat_array;

@@ -65,6 +65,14 @@ Test(splats, figures_too_small_for_a_shape)
     compare("as: {ribbon: 0.3}", "0.1", "", "", SR_SPLAT_LINE);
 }
 
+Test(splats, streaks_and_ribbons_up_to_seven_pixels_wide_are_lines)
+{
+    compare("as: {streak: 0.3}", "0.4..0.7", "", "", SR_SPLAT_LINE);
+    compare("as: {streak: 0.3}, blend: alpha", "0.4..0.7", "", "", SR_SPLAT_LINE);
+    compare("as: {streak: 0.3}", "0.4..0.7", ", shutter: 360", "fps: 4,", SR_SPLAT_LINE);
+    compare("as: {ribbon: {length: 0.3, taper: 0.1}}", "0.35..0.55", "", "", SR_SPLAT_LINE);
+}
+
 Test(splats, blurred_by_the_shutter_and_the_lens)
 {
     write_textures();

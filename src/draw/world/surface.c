@@ -210,7 +210,7 @@ SR_INLINE void map_triplanar(triplanar *restrict mapped, sr_lanes *restrict tone
         while (past < lanes && blends(mapped, past))
             past += SR_LANE_STEP;
         if (past > first)
-            map_along(mapped, tones, self, evaluated, 1, first, past);
+            map_along(mapped, tones, self, evaluated, 1, first, sr_min_int(past, lanes));
     }
     for (int i = 0; turned && i < lanes; i++)
         SR_SET_LANE(mapped->tilt, i, sr_rotate(own, SR_LANE(mapped->tilt, i)));

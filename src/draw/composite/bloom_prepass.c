@@ -1,5 +1,7 @@
 #include "draw/composite/bloom_prepass.h"
 
+#include "draw/image/resample.h"
+
 bool sr_bloom_prepass_serves(const sr_stack *stack, size_t tile)
 {
     /* In point splats. The last is what it costs to write a tile to memory and read it back. */

@@ -1,6 +1,7 @@
 #include "draw/composite/compose.h"
 
 #include "draw/composite/bloom_prepass.h"
+#include "draw/image/resample.h"
 #include "draw/post/bloom.h"
 
 #include <stdatomic.h>
@@ -74,8 +75,6 @@ void sr_compositor_free(sr_compositor **compositor)
     *compositor = NULL;
 }
 
-typedef int32_t pair_bits __attribute__((vector_size(sizeof(sr_rgba_pair))));
-
 /* Exposes the particles, and leaves in `backdrop` what blooms: their light, and the backdrop's beyond white. */
 SR_KERNEL(separate, (const sr_layer *tile, const sr_layer *backdrop, float gain), (tile, backdrop, gain))
 {
@@ -90,7 +89,7 @@ SR_KERNEL(separate, (const sr_layer *tile, const sr_layer *backdrop, float gain)
                 1 - (sr_rgba_pair){own[3], own[3], own[3], own[3], own[7], own[7], own[7], own[7]};
             const sr_rgba_pair showing = back * clear, light = (own - showing * colors) * gains;
             row[x] = showing + light;
-            behind[x] = light + (excess + (sr_rgba_pair)((pair_bits)excess & INT32_MAX)) * (clear * 0.5f);
+            behind[x] = light + (excess + (sr_rgba_pair)((sr_rgba_pair_bits)excess & INT32_MAX)) * (clear * 0.5f);
         }
     }
 }

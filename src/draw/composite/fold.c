@@ -1,5 +1,7 @@
 #include "draw/composite/fold.h"
 
+#include "draw/image/resample.h"
+
 /* Outside linear light, the picture is clamped under each pass that covers. */
 static bool may_fold(const sr_stack *stack, size_t index)
 {

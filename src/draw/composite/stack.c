@@ -1,5 +1,7 @@
 #include "draw/composite/stack.h"
 
+#include "draw/image/resample.h"
+
 #include <stdlib.h>
 
 sr_tile_scratch *sr_tile_scratch_of(sr_tile_scratch **scratch)

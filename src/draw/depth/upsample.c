@@ -1,6 +1,8 @@
 /* Composites a reduced layer among objects, each pixel by its own depth: see depth.h. */
 #include "draw/depth/upsampling.h"
 
+#include "draw/image/resample.h"
+
 enum { FILTER_REACH = SR_LAYER_MARGIN };
 
 /* To within a third of a step of eight bits, even near black. */

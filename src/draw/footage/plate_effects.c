@@ -1,5 +1,7 @@
 #include "draw/footage/plate_effects.h"
 
+#include "draw/image/resample.h"
+
 #include <stdlib.h>
 
 SR_KERNEL(find_longest, (const sr_layer *shifts, float *longest), (shifts, longest))

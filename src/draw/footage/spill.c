@@ -1,5 +1,7 @@
 #include "draw/footage/spill.h"
 
+#include "draw/image/resample.h"
+
 #include <stdlib.h>
 
 /* The light is found in at least so many rows, and drawn this many levels finer. */

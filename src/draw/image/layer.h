@@ -21,6 +21,7 @@ SR_INLINE float sr_rgba_gap_squared(sr_rgba a, sr_rgba b)
 
 /* Two neighbouring pixels. */
 typedef float sr_rgba_pair __attribute__((vector_size(32), aligned(16), may_alias));
+typedef int32_t sr_rgba_pair_bits __attribute__((vector_size(sizeof(sr_rgba_pair))));
 #define SR_PAIR_OF(a, b) ((sr_rgba_pair){(a)[0], (a)[1], (a)[2], (a)[3], (b)[0], (b)[1], (b)[2], (b)[3]})
 
 /* From (x0, y0) up to but not including (x1, y1). */
@@ -100,10 +101,5 @@ enum { SR_LEVELS = 5, SR_LAYER_MARGIN = 2, SR_MAX_ENLARGEMENT = 6 };
 /* The pixels that a layer can touch when it is enlarged by 2^level. */
 sr_rect sr_layer_reach(sr_rect rect, int level);
 
-/* Enlarges `from` by 2^level and adds it to `onto`; if it `covers`, it hides what is there by its alpha. */
-void sr_layer_composite(const sr_layer *onto, const sr_layer *from, int level, bool covers);
-
-/* Adds to each pixel of `onto` the mean of the 2^level by 2^level of `from` that it holds. */
-void sr_layer_shrink(const sr_layer *onto, sr_layer from, int level);
 void sr_layer_copy(const sr_layer *onto, const sr_layer *from);
 void sr_layer_fill(const sr_layer *layer, sr_rgba color);

@@ -1,6 +1,7 @@
 #include "draw/post/bloom.h"
 
 #include "base/memory.h"
+#include "draw/image/resample.h"
 
 #include <stdlib.h>
 

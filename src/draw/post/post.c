@@ -326,10 +326,9 @@ SR_INLINE void add_halo(run *restrict pixels, const halo_column *restrict column
 
 SR_INLINE bool is_background(const sr_rgba *light, int count, sr_rgba background)
 {
-    typedef int32_t pair_bits __attribute__((vector_size(sizeof(sr_rgba_pair))));
     if (count < 2 || light[0][0] != background[0] || light[count - 1][0] != background[0])
         return false;
-    pair_bits differ = {0};
+    sr_rgba_pair_bits differ = {0};
     for (int i = 0; i < count; i += 2)
         differ |= *(const sr_rgba_pair *)(light + sr_min_int(i, count - 2)) != SR_PAIR_OF(background, background);
     int32_t any = 0;

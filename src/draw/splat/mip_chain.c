@@ -1,6 +1,7 @@
 #include "draw/splat/mip_chain.h"
 
 #include "draw/image/prefilter.h"
+#include "draw/image/resample.h"
 
 #include <stdlib.h>
 #include <string.h>

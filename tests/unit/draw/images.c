@@ -1,6 +1,7 @@
 /* Filters and sorting, against formulas and qsort. */
 #include "base/hash.h"
 #include "draw/image/prefilter.h"
+#include "draw/image/resample.h"
 #include "draw/image/sort_keys.h"
 
 #include <criterion/criterion.h>

@@ -214,6 +214,7 @@ void sr_classify(const sr_projecting *job, const sr_sample *sample, const sr_pro
     const size_t bytes = sr_look_sprite_bytes(look);
     int others = look->figure->mean_of || job->behind;
     for (int i = 0; i < count; i++)
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): there are at least `count` lanes.
         others |= (chosen.kind[i] > SR_SPLAT_ROUND) & (chosen.kind[i] != HIDDEN);
     for (int i = 0; !others && i < count; i++) {
         *next = made[i];

@@ -1,7 +1,7 @@
 #include "draw/project/strip.h"
 
-/* Line splats hand over to quads gradually, from this share of their greatest variance on. */
-#define HANDOVER 0.7f
+/* Line splats hand over to quads gradually, from this variance on, since their ends do not match. */
+#define HANDOVER 0.35f
 /* A narrower quad would pulse as it crossed the pixels' centres. */
 #define THINNEST_QUAD 2.8f
 /* How far an end juts past its joint, in widths, to hold the light of a round cap. */
@@ -57,9 +57,24 @@ SR_INLINE bool is_even(const section *from, const section *to)
            sr_rgba_gap_squared(from->light * last, to->light * first) <= 0.015f * (first * last) * (first * last);
 }
 
-SR_INLINE float share_of_line(const section *end, float widest)
+SR_INLINE float share_of_line(const section *end)
 {
-    return sr_clamp((1 - end->variance / widest) * (1 / (1 - HANDOVER)), 0, 1);
+    return sr_clamp((SR_POINT_VARIANCE - end->variance) * (1 / (SR_POINT_VARIANCE - HANDOVER)), 0, 1);
+}
+
+/* A strip that would need quads may be all wide lines instead. Gives its greatest variance if so, and otherwise 0. */
+SR_INLINE float wide_variance(const sr_projecting *job, const sr_joint *joints, int count)
+{
+    section last = section_of(job, joints);
+    float widest = last.variance;
+    for (int k = 1; k < count; k++) {
+        const section next = section_of(job, &joints[k]);
+        if (sr_max(last.variance, next.variance) > SR_POINT_VARIANCE && !is_even(&last, &next))
+            return 0;
+        widest = sr_max(widest, next.variance);
+        last = next;
+    }
+    return widest > HANDOVER && widest <= SR_WIDE_VARIANCE ? widest : 0;
 }
 
 /* A quad is sampled at points, so the blur of a pixel's own area is built into its width. */
@@ -74,17 +89,21 @@ SR_INLINE bool in_frame(sr_vec2 a, sr_vec2 b, float reach, sr_grid frame)
            sr_min(a.y, b.y) < (float)frame.height + reach;
 }
 
-SR_INLINE void add_line(const sr_projecting *job, const section *from, const section *to, float length, bool wide)
+SR_INLINE void add_line(const sr_projecting *job, const section *from, const section *to, float length, float wide)
 {
     const sr_rgba first = from->light * from->thin, last = to->light * to->thin;
     const float total = sr_rgba_sum(first + last);
-    if (!(total > 0) || !in_frame(from->at, to->at, wide ? 8 : 3, job->shot->grid))
+    if (!(total > 0) || !in_frame(from->at, to->at, wide > 0 ? 8 : 3, job->shot->grid))
         return;
     const sr_vec2 half = sr_vec2_scale(sr_vec2_along(from->at, to->at, -1), 0.5f);
     sr_splat middle = {to->at.x + half.x, to->at.y + half.y, .depth = (from->depth + to->depth) / 2,
                        (first + last) * (length / 2)};
-    const sr_line line = {half, sr_min((from->variance + to->variance) / 2, SR_WIDE_VARIANCE),
-                          sr_rgba_sum(first - last) / total, .joined = true, .wide = wide};
+    const sr_line line = {half,
+                          sr_min((from->variance + to->variance) / 2, wide > 0 ? wide : SR_POINT_VARIANCE),
+                          sr_rgba_sum(first - last) / total,
+                          .joined = true,
+                          .wide = wide > 0,
+                          .cap = wide};
     *(sr_line *)sr_splats_add_shape(job->splats, &middle, SR_SPLAT_LINE, sizeof line) = line;
     SR_PUSH(*job->records, middle);
 }
@@ -112,18 +131,14 @@ SR_INLINE void add_quad(const sr_projecting *job, const section *from, const sec
 SR_PUBLIC_KERNEL(sr_strip_emit, (const sr_projecting *job, const sr_joint *joints, int count), (job, joints, count))
 {
     const int pieces = sr_max_int(count - 1, 1);
-    /* All its lines are of one sort, so that their ends match. */
-    bool wide = false;
-    for (int k = 0; k < count && !wide; k++)
-        wide = section_of(job, &joints[k]).variance > HANDOVER * SR_POINT_VARIANCE;
+    const float wide = job->splats ? wide_variance(job, joints, count) : 0;
     section next = section_of(job, joints);
     for (int k = 1; k <= pieces; k++) {
         const sr_joint *end = &joints[sr_min_int(k, count - 1)];
         section from = next, to = next = section_of(job, end);
         if (job->splats) {
-            const float widest = wide && is_even(&from, &to) ? SR_WIDE_VARIANCE : SR_POINT_VARIANCE;
-            from.thin = share_of_line(&from, widest);
-            to.thin = share_of_line(&to, widest);
+            from.thin = wide > 0 ? 1 : share_of_line(&from);
+            to.thin = wide > 0 ? 1 : share_of_line(&to);
         }
         const sr_vec2 line = sr_vec2_along(to.at, from.at, -1);
         const float between = sr_vec2_length(line);

@@ -53,12 +53,11 @@ SR_INLINE void sr_draw_columns(const sr_canvas *canvas, const sr_splat *splat, c
                 taper = line->taper;
     /* The ends of a piece are softened by its width, less so at its sides, which rounds a cap. They add up to those of
      * its neighbours. */
-    const float smear = 2 * reach * line->smear,
-                cap = line->joined && line->wide ? 21 * line->variance * shrink * shrink / (1 + slant) : 0;
+    const float smear = 2 * reach * line->smear, cap = 21 * line->cap * shrink * shrink / (1 + slant);
     const sr_line_profile along = {sqrtf(smear * smear + sr_max(cap, 1)), slope / (1 + slant), per_pixel,
                                    cap > 0 ? 0 : taper, cap > 0 ? taper : 0};
     const float extent = reach + (along.blur - 1) / 2 + (wide ? 4 * fabsf(along.shear) : 0), per_blur = 1 / along.blur;
-    const float rounding = line->joined ? 0.6f * sharpness * sharpness : 0;
+    const float rounding = cap > 0 ? 0.6f / (7 * line->cap * (1 + slant)) : 0;
     /* Only as far as it runs within the tile's breadth. */
     const float per_slope = 1 / (fabsf(slope) > 1e-6f ? slope : 1e-6f), one = ((float)(1 - taps) - side) * per_slope,
                 other = ((float)(breadth + taps - 1) - side) * per_slope;

@@ -42,6 +42,7 @@ typedef struct {
     bool joined;    /* to others, so it ends exactly at its ends */
     bool wide;      /* so it is spread over eight pixels, not four, and its ends are square to it */
     float smear;    /* of a wide one: how far the shutter draws it along itself, in lengths */
+    float cap;      /* the variance that its ends are rounded for: alike all along a strip, so that the joints add up */
 } sr_line;
 
 typedef SR_ARRAY(sr_splat) sr_splat_array;

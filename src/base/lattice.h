@@ -15,7 +15,7 @@ typedef struct {
     int low[3], high[3];
 } sr_box;
 
-#define SR_EACH_ROW(box, y, z)                           \
+#define SR_EACH_ROW(box, y, z)                              \
     for (int(y) = (box).low[1]; (y) < (box).high[1]; (y)++) \
         for (int(z) = (box).low[2]; (z) < (box).high[2]; (z)++)
 

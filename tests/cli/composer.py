@@ -101,12 +101,14 @@ class PageCase(EditorCase):
         }})({json.dumps(name)})"""
 
     def box(self, name):
-        """Left, top, width and height, once it is there and in view."""
-        return self.wait(f"""((found) => {{
+        """Left, top, width and height, once it is there and holds still: a pop-up is placed a frame after it is made."""
+        return self.wait(f"""(async (found) => {{
             if (!found) return null;
             found.scrollIntoView({{block: "nearest", inline: "nearest"}});
-            const box = found.getBoundingClientRect();
-            return [box.x, box.y, box.width, box.height];
+            const measure = () => (({{x, y, width, height}}) => [x, y, width, height])(found.getBoundingClientRect());
+            const before = measure();
+            await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+            return found.isConnected && String(before) === String(measure()) ? before : null;
         }})({self.find(name)})""")
 
     def middle(self, name):

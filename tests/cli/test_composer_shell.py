@@ -115,6 +115,7 @@ class Files(ShellCase):
         self.append("see")
         self.wait_for(".cm-tooltip-autocomplete", "seed")
         self.click(".cm-tooltip-autocomplete li")
+        self.wait(lambda: self.shown_text().endswith("seed: "))
         self.browser.type("many")
         self.click("Line 11")
         self.wait_for(".cm-lintRange-error", "many")

@@ -48,7 +48,7 @@ static bool find_outline(outline *out, const sr_corner corners[3], sr_grid grid,
     for (int i = 0; i < 3; i++) {
         const float *clip = corners[i].clip, per_w = 1 / clip[3], depth = clip[2] * per_w;
         const screen_point own = {(clip[0] * per_w + 1) * (float)grid.width / 2,
-                           (clip[1] * per_w + 1) * (float)grid.height / 2};
+                                  (clip[1] * per_w + 1) * (float)grid.height / 2};
         if (!(depth > 0 && depth < 1 && fabsf(own.x) + fabsf(own.y) < FARTHEST_CORNER))
             return false;
         out->corners[i] = own;

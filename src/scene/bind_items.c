@@ -161,7 +161,7 @@ bool sr_bind_kind(const sr_key *key, sr_chosen *chosen, sr_scoped from, sr_binde
     if (ok && found.count > 1)
         ok = SR_REFUSE(binder, found.items[1].where, "%s cannot be both \"%s\" and \"%s\"; keep one",
                        sr_binder_name(binder, key->name), found.items[0].kind->name, found.items[1].kind->name);
-    ok = ok && bind_kind_use(key, chosen, found.items, binder);
+    ok = ok && found.count && bind_kind_use(key, chosen, found.items, binder);
     free(found.items);
     return ok;
 }

@@ -38,5 +38,5 @@ typedef struct {
 } sr_tone;
 
 void sr_add_shock(const sr_synth *synth, sr_shock shock);
-void sr_add_noise(const sr_synth *synth, sr_noise_burst rush);
+void sr_add_noise(const sr_synth *synth, sr_noise_burst burst);
 void sr_add_tone(const sr_synth *synth, sr_tone tone);

@@ -81,24 +81,24 @@ SR_INLINE void add_swept(const lighting_job *work, int slot, bool is_key, lit_ro
     const sr_shadow *shadow = sr_lighting_shadow(work->lighting, &lamp);
     const sr_vec low = sr_box_first(medium.bounds), high = sr_box_last(medium.bounds);
     const float point = !lamp.sun, reach = is_key || work->six_way ? 1.5f : 1, share = work->six_way ? 1 : 0.6f;
+    const int count = own->count;
     _Alignas(64) sr_lanes lit, root;
     sr_lattice_points points;
-    for (int i = 0; i < own->count; i++) {
+    for (int i = 0; i < count; i++) {
         const sr_vec way = sr_normalize(sr_mul(sr_madd(lamp.place, SR_LANE(own->place, i), -point), medium.per_cell));
         const sr_vec at = sr_madd((sr_vec){(float)(own->x + i), (float)own->y, (float)own->z}, way, reach);
         sr_lattice_points_set(&points, i, &medium.lattice, sr_vec_min(sr_vec_max(at, low), high));
         lit[i] = 1;
     }
-    for (int i = 0; i < own->count; i++)
+    for (int i = 0; i < count; i++)
         root[i] = sr_trilinear(volume->reached[slot], &medium.lattice, sr_lattice_points_get(&points, i));
     if (shadow)
-        sr_shadow_find(shadow,
-                       &(sr_receivers){{own->place[0], own->place[1], own->place[2]},
-                                       own->count,
-                                       .scattered = DIFFUSED,
-                                       .own = &volume->medium},
-                       lit);
-    for (int i = 0; i < own->count; i++) {
+        sr_shadow_find(
+            shadow,
+            &(sr_receivers){
+                {own->place[0], own->place[1], own->place[2]}, count, .scattered = DIFFUSED, .own = &volume->medium},
+            lit);
+    for (int i = 0; i < count; i++) {
         const float arriving = lit[i] * falloff(&lamp, SR_LANE(own->place, i), 1 / medium.per_cell.x),
                     direct = DIRECT * (root[i] * root[i]) * (root[i] * root[i]) * arriving;
         own->key[i] += sr_select(is_key, direct, 0);

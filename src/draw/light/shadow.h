@@ -21,7 +21,7 @@ typedef struct {
 /* The bound holds for any rising warp, so a float's bits can stand for the logarithm here and the power below. */
 SR_INLINE float sr_shadow_map_depth(const sr_shadow_map *map, float depth, bool perspective)
 {
-    const float octaves = (float)((int32_t)sr_bits(depth) - (int32_t)sr_bits(1)) * 0x1p-23f;
+    const float octaves = (float)(int32_t)(sr_bits(depth) - sr_bits(1)) * 0x1p-23f;
     return sr_clamp(((perspective ? sr_select(depth > 0, octaves, -127) : depth) - map->nearest) * map->per_range, 0,
                     1);
 }

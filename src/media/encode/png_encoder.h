@@ -1,6 +1,6 @@
-/* sRGB PNG and APNG files of 8 or 16 bits. libpng writes every chunk. A render's rows are filtered here and compressed
- * by ISA-L, in bands so that one frame can use every core: with libpng's own row writer at its fastest, a whole render
- * to PNG takes 2 to 2.9 times the CPU. */
+/* sRGB PNG and APNG files of 8 or 16 bits. libpng writes every chunk but those of a render's pixels. Its rows are
+ * filtered here and compressed by ISA-L, in bands so that one frame can use every core: with libpng's own row writer at
+ * its fastest, a whole render to PNG takes 2 to 2.9 times the CPU. */
 #pragma once
 
 #include "media/encode/image_file.h"

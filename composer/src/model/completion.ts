@@ -2,7 +2,7 @@
 
 import type {Key} from "../api";
 import type {SceneKeys, Shape} from "./scene_keys";
-import {child, isMapping, type Value} from "./value";
+import {child, namesIn, type Value} from "./value";
 import {lineStart, parseSource, pathAtOffset} from "./yaml_source";
 
 export interface Offer {
@@ -14,8 +14,6 @@ export interface Offer {
 }
 
 const PLACEHOLDER = "placeholder_";
-
-const namesIn = (value: Value | undefined) => (isMapping(value) ? [...value.keys()] : []);
 
 function keyOffers(keys: SceneKeys, shape: Shape | undefined): Offer[] {
   const offer = (row: Pick<Key, "name" | "help" | "unit">): Offer => {

@@ -10,6 +10,8 @@ export type Path = readonly Step[];
 export const isList = (value: Value | undefined): value is List => Array.isArray(value);
 export const isMapping = (value: Value | undefined): value is Mapping => value instanceof Map;
 
+export const namesIn = (value: Value | undefined) => (isMapping(value) ? [...value.keys()] : []);
+
 /** For keys that are not numbers. Those with no value are left out. */
 export function mapping(entries: Record<string, Value | undefined>): Mapping {
   return new Map(Object.entries(entries).filter((entry): entry is [string, Value] => entry[1] !== undefined));

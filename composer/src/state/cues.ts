@@ -92,10 +92,6 @@ export const shiftCues = (indices: number[], seconds: Amount<number>, gesture?: 
 export const moveCues = (indices: number[], by: Amount<Vector>, gesture?: object) =>
   editEach("move", indices, (editor, index) => editor.move(index, amountFor(by, index)), gesture);
 
-/** Puts them on a firing position, by its name. */
-export const stationCues = (indices: number[], name: string, gesture?: object) =>
-  editEach("move", indices, (editor, index) => editor.setStation(index, name), gesture);
-
 /** Further toward +x, by so many degrees. */
 export const leanCues = (indices: number[], degrees: Amount<number>, gesture?: object) =>
   editEach("lean", indices, (editor, index) => editor.lean(index, amountFor(degrees, index)), gesture);
@@ -105,8 +101,6 @@ export const setPhrase = (indices: number[], phrase: string, gesture?: object) =
 
 /** The keys that a scene's cue has, or all of a row's cells by their headings. */
 export const cueFields = (index: number) => (existing([index]).length ? (present.value?.fields(index) ?? []) : []);
-
-export const readCueField = (index: number, name: string) => cueFields(index).find(([field]) => field === name)?.[1];
 
 /** `undefined` removes a key, or empties a cell. */
 export const setCueField = (indices: number[], name: string, value: Value | undefined, gesture?: object) =>

@@ -5,7 +5,7 @@ import type {ItemPath} from "../api";
 import {followCues} from "../model/cue_editor";
 import {followName, freeName} from "../model/names";
 import {renameReferences} from "../model/references";
-import {child, isList, isMapping, valueAt, type Path, type Value} from "../model/value";
+import {child, isList, namesIn, valueAt, type Path, type Value} from "../model/value";
 import {duplicateMember, moveMember, renameMember} from "../model/yaml_members";
 import {parseSource} from "../model/yaml_source";
 import {cues, type Cue} from "./cues";
@@ -16,23 +16,18 @@ import {tell} from "./status";
 export const SECTIONS = ["emitters", "gases", "objects", "lights"] as const;
 export type Member = [section: string, name: string];
 
-function namesIn(root: Value | undefined, section: string): string[] {
-  const members = child(root, section);
-  return isMapping(members) ? [...members.keys()] : [];
-}
-
 let lastNames = new Map<string, string[]>();
 
 /** By section. They stay as they were while the text is not YAML. */
 export const memberNames = computed(() => {
-  if (scene.value !== undefined) lastNames = new Map(SECTIONS.map((each) => [each, namesIn(scene.value, each)]));
+  if (scene.value !== undefined) lastNames = new Map(SECTIONS.map((each) => [each, namesIn(child(scene.value, each))]));
   return lastNames;
 });
 
 export const isInherited = (member: Member) =>
   valueAt(inherited.value, member) !== undefined && valueAt(scene.value, member) !== undefined;
 
-const taken = (section: string) => [...namesIn(own.value, section), ...namesIn(inherited.value, section)];
+const taken = (section: string) => [...namesIn(child(own.value, section)), ...namesIn(child(inherited.value, section))];
 export const freeMemberName = (section: string, wanted: string) => freeName(wanted, taken(section));
 
 /** Says why not. */
@@ -55,7 +50,7 @@ function nameTheOnlyGas(gesture: object) {
     const forces = readKey([...holder, "forces"]);
     return [[...holder, "feed"], ...(isList(forces) ? forces : []).map((_, i) => [...holder, "forces", i, "flow"])];
   };
-  const unnamed = namesIn(scene.value, "emitters")
+  const unnamed = namesIn(child(scene.value, "emitters"))
     .flatMap((name) => uses(["emitters", name]))
     .filter((use) => readKey(use) !== undefined && readKey([...use, "gas"]) === undefined);
   setKeys(
@@ -116,7 +111,7 @@ export function reorder(member: Member, to: number) {
   const displaced = memberNames.value.get(section)?.[to];
   if (displaced === undefined || !canEdit() || !isOwn(member, "moved")) return;
   if (isInherited([section, displaced])) tell(`Inherited ${section} come first.`, true);
-  else change({text: moveMember(source.value, member, namesIn(own.value, section).indexOf(displaced))});
+  else change({text: moveMember(source.value, member, namesIn(child(own.value, section)).indexOf(displaced))});
 }
 
 /** Where each cue has gone. Cues that are edited in place keep their indices. */

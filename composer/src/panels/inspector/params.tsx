@@ -4,7 +4,7 @@ import {signal, useSignal} from "@preact/signals";
 import {api} from "../../api";
 import {matches} from "../../model/names";
 import {commentOn, guessType} from "../../model/params";
-import {asNumber, child, isMapping, type Path, type Value} from "../../model/value";
+import {asNumber, child, namesIn, type Path, type Value} from "../../model/value";
 import {asTyped, type Spec} from "../../model/value_forms";
 import {parseSource, type Source} from "../../model/yaml_source";
 import {inherited, isSheet, keyTables, source} from "../../state/document";
@@ -33,7 +33,6 @@ function lineage(effect: Value | undefined, depth = 0): Source[] {
   return found ? [found, ...lineage(child(found.root?.value, "extends"), depth + 1)] : [];
 }
 
-const namesIn = (value: Value | undefined) => (isMapping(value) ? [...value.keys()] : []);
 const firstOf = <Found,>(sources: Source[], look: (source: Source) => Found | undefined) =>
   sources.map(look).find((found) => found !== undefined);
 
